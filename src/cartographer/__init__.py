@@ -1,0 +1,1 @@
+"""An onboarding map for any repository."""

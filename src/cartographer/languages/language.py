@@ -1,0 +1,28 @@
+"""What each language's folder provides."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cartographer.records.facts import Facts
+from cartographer.records.files import Role, Tree
+from cartographer.records.layout import Layout
+
+
+@dataclass(frozen=True)
+class Language:
+    """A folder's `LANGUAGE`. Languages that share one, as C and C++ do, can link to each other."""
+
+    # Turns a file's suffix and text into facts. The result may depend on nothing else.
+    lower: Callable[[str, str], Facts]
+    # Reads the manifests. It is given the tree and the paths of this language's files.
+    survey: Callable[[Tree, Sequence[str]], Layout]
+    # Declarations of the standard containers, written in the language itself.
+    prelude: Path | None = None
+    # Matches import statements, so that a file can be outlined without parsing the rest.
+    import_statement: re.Pattern[str] | None = None
+    # Paths whose role the language's own tools take from their name. The first match wins.
+    roles: dict[Role, re.Pattern[str]] = field(default_factory=dict)
+    # The file that makes its folder an importable package.
+    package_marker: str = ""

@@ -1,0 +1,116 @@
+"""What a language tells the other stages: how modules are found, and what manifests declare."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from cartographer.records.files import Problem
+
+EntryKind = Literal["program", "application", "routes", "commands", "worker", "api"]
+
+
+class Command(Struct, frozen=True):
+    """A shell command that the repository itself supports, and the file that shows it."""
+
+    purpose: Literal["install", "build", "test", "run"]
+    command: str
+    file: str
+
+
+class Launcher(Struct, frozen=True):
+    """An entry point that a manifest or a file's place declares."""
+
+    kind: EntryKind
+    name: str  # What a user types or requests: `pip`, `python -m pip`, `GET /users`.
+    module: str  # A key as `Layout.locate` returns it.
+    attribute: str = ""  # Dotted. Empty for the module itself.
+    manifest: str = ""  # The declaring file. Empty for a convention, such as `__main__.py`.
+
+
+class Package(Struct, frozen=True):
+    """One unit that is built or published, as its manifest describes it."""
+
+    name: str
+    folder: str  # Empty for the root.
+    manifest: str  # Empty where there is none.
+    language: str
+    description: str = ""
+    launchers: tuple[Launcher, ...] = ()
+    public_modules: tuple[str, ...] = ()  # Keys of the modules that users import, the main first.
+    commands: tuple[Command, ...] = ()
+    # Runs one test file. It may use {path}, {folder}, {stem} and {dotted}, relative to `folder`.
+    test_one: str = ""
+
+
+class Api(Struct, frozen=True):
+    """What a call to a framework, or a decorator from one, means.
+
+    Names are qualified as the code reaches them, with `()` for a call's result:
+    `flask.Flask().route`. They may hold `*` and `{a,b}`.
+
+    An argument is picked by position, keyword, or either: `"0"`, `"prefix"`, `"0|rule"`. A negative
+    position counts from the end, and `"0.RunE"` picks a member of an object literal.
+    """
+
+    names: str
+    role: Literal[
+        "application",  # Creates the thing that serves routes, commands or tasks.
+        "router",  # Creates a group under `label`; as a class decorator, groups the methods.
+        "mount",  # Puts the router in `target` under the receiver, at `label`.
+        "route",
+        "command",
+        "task",
+        "start",  # Starts the program at `target`, as an application's root render does.
+        "database",
+        "network",
+        "files",
+        "process",
+    ]
+    framework: str = ""
+    label: str = ""  # The argument that holds the path, prefix or name.
+    target: str = "-1"  # The argument that holds the handler, where the call is no decorator.
+    method: str = ""  # The HTTP method, or the argument that lists them. `*` is the name called.
+
+
+class Layout:
+    """One language's view of one repository. Each language subclasses it.
+
+    A module is known by its key. A file's key is its path. A namespace that many files share has
+    the key that `namespace` gives it, which must not be the path of a file.
+    """
+
+    packages: Sequence[Package] = ()
+    problems: Sequence[Problem] = ()
+    apis: Sequence[Api] = ()
+
+    # How members are ordered among several bases.
+    member_order: Literal["linearized", "breadth-first"] = "breadth-first"
+    # Whether a method sees its class's members without naming the receiver.
+    implicit_receiver: bool = False
+    # Whether functions of one name coexist and are chosen by their arguments.
+    overloads: bool = False
+    # Whether a subclass's method replaces its base's. Interfaces always dispatch.
+    virtual_methods: bool = True
+    # The method that runs when an instance is called.
+    call_method: str = ""
+    # The member that holds the object to which a wrapper, such as `Box<T>`, forwards the rest.
+    forwarding_member: str = ""
+    # Outside functions with a meaning of their own, mapped to their stand-ins in the prelude.
+    prelude_names: Mapping[str, str] = {}
+
+    def locate(self, importer: str, module: str) -> str | None:
+        """The key of the module that a file imports, or None if it is outside the repository."""
+        raise NotImplementedError
+
+    def child(self, key: str, name: str) -> str | None:
+        """The key of a module's submodule."""
+        return None
+
+    def namespace(self, path: str, declared: str) -> str:
+        """The key of the namespace that a file adds to when it declares this name."""
+        return declared
+
+    def expects_locally(self, importer: str, module: str) -> bool:
+        """Whether an import that was not located should have been, and so counts as unresolved."""
+        return module.startswith(".")

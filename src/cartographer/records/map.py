@@ -1,0 +1,221 @@
+"""The map's data, which is also its JSON format.
+
+Users store this format, so a field may be added, with a default, but never changed or removed.
+Prose is plain text, already redacted and in the map's language, in which `backticks` mark code.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from cartographer.records.files import Role
+from cartographer.records.graph import Resolution, Rule, SymbolKind
+from cartographer.records.layout import Command, EntryKind
+
+FORMAT = 1
+
+
+class Place(Struct, frozen=True):
+    file: str
+    line: int
+
+
+class Excerpt(Struct, frozen=True):
+    """Consecutive source lines, starting at `line`."""
+
+    file: str
+    line: int
+    language: str
+    text: str
+
+
+class LanguageShare(Struct, frozen=True):
+    name: str
+    files: int
+    lines: int
+    supported: bool = True
+
+
+class Member(Struct, frozen=True):
+    """One package of a repository that holds several."""
+
+    name: str
+    folder: str
+    description: str = ""
+    uses: tuple[str, ...] = ()
+
+
+class Project(Struct, frozen=True):
+    name: str  # Never the folder's name. Empty if the repository states none.
+    description: str
+    files: int  # Of the project's own source, as is `lines`.
+    lines: int
+    test_files: int
+    languages: tuple[LanguageShare, ...]
+    commands: tuple[Command, ...] = ()
+    packages: tuple[Member, ...] = ()
+    focus: str = ""
+
+
+class Handler(Struct, frozen=True):
+    """A route, command, task or exported name, under the entry point that serves it."""
+
+    name: str
+    file: str
+    symbol: str
+    line: int
+
+
+class EntryPoint(Struct, frozen=True):
+    file: str
+    symbol: str
+    line: int
+    kind: EntryKind
+    evidence: str
+    name: str = ""
+    summary: str = ""
+    handlers: tuple[Handler, ...] = ()
+    handler_count: int = 0  # `handlers` holds only the first of them.
+
+
+class KeySymbol(Struct, frozen=True):
+    file: str
+    symbol: str
+    line: int
+    kind: SymbolKind
+    summary: str = ""
+
+
+class CoreFile(Struct, frozen=True):
+    file: str
+    reasons: tuple[str, ...]
+    lines: int = 0
+    summary: str = ""
+    symbols: tuple[KeySymbol, ...] = ()
+
+
+class Step(Struct, frozen=True):
+    file: str
+    symbol: str
+    line: int
+    called_at: Place | None  # None for the first step.
+    caller: int | None = None  # The index of the earlier step that calls this one.
+    rule: Rule | None = None
+    data: str = ""  # What is handed over.
+    summary: str = ""
+    excerpt: Excerpt | None = None  # Around the call; for the first step, its definition.
+
+
+class DataPath(Struct, frozen=True):
+    """A pruned call tree, in the order it runs."""
+
+    title: str
+    steps: tuple[Step, ...]
+    ending: str = ""  # Why the trace stops.
+    ends_at: Excerpt | None = None  # Around the call that cannot be followed, if there is one.
+    ending_line: int | None = None
+
+
+class Move(Struct, frozen=True):
+    """One thing to do in making a change."""
+
+    text: str
+    at: Place | None = None
+
+
+class FirstChange(Struct, frozen=True):
+    title: str
+    file: str
+    line: int
+    kind: Literal["extend", "test", "todo", "task", "document"] = "extend"
+    why: str = ""
+    moves: tuple[Move, ...] = ()
+    impact: str = ""  # How much depends on the place.
+    test_file: str = ""
+    test_command: str = ""
+    excerpt: Excerpt | None = None
+
+
+class Dependency(Struct, frozen=True):
+    area: str
+    weight: int  # Pairs of files joined by an import or a call.
+
+
+class Area(Struct, frozen=True):
+    name: str
+    summary: str
+    layer: int  # Entry points are in layer 0, and areas mostly use higher numbers.
+    folders: tuple[str, ...]
+    files: int
+    lines: int
+    uses: tuple[Dependency, ...] = ()
+
+
+class Listing(Struct, frozen=True):
+    """One source file, for search and browsing."""
+
+    file: str
+    area: str
+    lines: int
+    summary: str = ""
+    symbols: tuple[KeySymbol, ...] = ()
+    uses: tuple[int, ...] = ()  # Indexes into the map's `files`.
+
+
+class Skipped(Struct, frozen=True):
+    reason: str
+    count: int
+    examples: tuple[str, ...]
+
+
+class Coverage(Struct, frozen=True):
+    imports: Resolution = Resolution()
+    calls: Resolution = Resolution()
+    roles: dict[Role, int] = {}
+    skipped: tuple[Skipped, ...] = ()
+
+
+class Churn(Struct, frozen=True):
+    files: tuple[str, ...]  # One file, or a pair that changes together.
+    commits: int
+
+
+class PastChange(Struct, frozen=True):
+    commit: str
+    subject: str
+    files: tuple[str, ...]
+
+
+class History(Struct, frozen=True):
+    commits: int
+    note: str = ""
+    busiest: tuple[Churn, ...] = ()
+    together: tuple[Churn, ...] = ()
+    example: PastChange | None = None
+
+
+class Passage(Struct, frozen=True):
+    """Prose that a model wrote, with citations that were checked."""
+
+    # "overview", "file:PATH", "step:PATH_INDEX:STEP_INDEX" or "change:INDEX", counting from 0.
+    about: str
+    text: str
+    citations: tuple[Place, ...] = ()
+    model: str = ""
+
+
+class MapData(Struct, frozen=True):
+    format: int
+    language: str
+    project: Project
+    entrypoints: tuple[EntryPoint, ...]
+    core_files: tuple[CoreFile, ...]
+    paths: tuple[DataPath, ...]
+    first_changes: tuple[FirstChange, ...]
+    areas: tuple[Area, ...] = ()
+    key_types: tuple[KeySymbol, ...] = ()
+    # Most important first and bounded in number. It holds every file that the map names elsewhere.
+    files: tuple[Listing, ...] = ()
+    coverage: Coverage = Coverage()
+    history: History | None = None
+    narration: tuple[Passage, ...] = ()
