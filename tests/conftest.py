@@ -1,0 +1,16 @@
+import pytest
+
+from tests.support import write_repo
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(tmp_path_factory, monkeypatch):
+    """Keep the tests away from the user's cache and model."""
+    monkeypatch.setenv("CARTOGRAPHER_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.delenv("CARTOGRAPHER_MODEL", raising=False)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """Write a fixture string as a repository, and return its folder."""
+    return lambda fixture: write_repo(tmp_path / "repo", fixture)
