@@ -15,9 +15,29 @@ _Item = TypeVar("_Item")
 class Codebase:
     """What every analysis reads. Each table is built on first use, and a missing key is empty."""
 
-    def __init__(self, graph: Graph, tree: Tree) -> None:
+    def __init__(self, graph: Graph, tree: Tree, focus: str = "") -> None:
         self.graph = graph
         self.tree = tree
+        self.focus = focus
+        self._lines: dict[str, Sequence[str]] = {}
+
+    @cached_property
+    def subject(self) -> Mapping[str, File]:
+        """The files that a map is about: the project's own source, within the focus."""
+        return {
+            file.path: file
+            for file in self.graph.files
+            if file.role == "source" and is_within(file.path, self.focus)
+        }
+
+    def is_subject(self, symbol: Symbol) -> bool:
+        return symbol.file in self.subject and not symbol.test
+
+    def lines(self, path: str) -> Sequence[str]:
+        """A file's lines, not yet redacted."""
+        if path not in self._lines:
+            self._lines[path] = self.tree.read(path).removesuffix("\n").split("\n")
+        return self._lines[path]
 
     @cached_property
     def files(self) -> Mapping[str, File]:
@@ -58,6 +78,27 @@ class Codebase:
     @cached_property
     def imports_to(self) -> Mapping[str, Sequence[Import]]:
         return grouped(self.graph.imports, lambda edge: edge.imported)
+
+    @cached_property
+    def own_lines(self) -> Mapping[str, int]:
+        """The lines of each symbol, less those of the symbols written inside it."""
+        sizes: dict[str, int] = {}
+        for symbols in self.symbols_in.values():
+            enclosing: list[Symbol] = []
+            for symbol in symbols:
+                sizes[symbol.id] = symbol.end_line - symbol.line + 1
+                while enclosing and enclosing[-1].end_line < symbol.end_line:
+                    enclosing.pop()
+                if enclosing:
+                    outer = enclosing[-1].id
+                    sizes[outer] = max(1, sizes[outer] - sizes[symbol.id])
+                enclosing.append(symbol)
+        return sizes
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether a path is the folder or lies under it. The empty folder is the root."""
+    return not folder or path == folder or path.startswith(folder + "/")
 
 
 def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:

@@ -1,0 +1,45 @@
+"""The repository's own words and code, made safe and short enough to show."""
+
+import re
+
+from cartographer.analysis.codebase import Codebase
+from cartographer.records.graph import Symbol
+from cartographer.records.map import Excerpt, KeySymbol
+from cartographer.redaction import redact
+
+# Longer lines are data or minified code, which nobody reads in an excerpt.
+_LONGEST_LINE = 200
+# A summary has to fit on two lines of a page.
+_LONGEST_SUMMARY = 200
+
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s+[^a-z\s]|$)|。")
+
+
+def excerpt(codebase: Codebase, file: str, line: int, before: int = 2, after: int = 4) -> Excerpt:
+    """The lines around `line`."""
+    first = max(1, line - before)
+    # The whole file is redacted, since a secret may start above the excerpt.
+    lines = redact("\n".join(codebase.lines(file))).split("\n")[first - 1 : line + after]
+    text = "\n".join(_cut(text, _LONGEST_LINE) for text in lines).rstrip()
+    known = codebase.files.get(file)
+    return Excerpt(file, first, known.language if known else "", text)
+
+
+def summary(symbol: Symbol) -> str:
+    """The first sentence of a symbol's documentation."""
+    return first_sentence(symbol.doc)
+
+
+def first_sentence(text: str) -> str:
+    text = " ".join(redact(text).split())
+    if end := _SENTENCE_END.search(text):
+        text = text[: end.end()]
+    return _cut(text, _LONGEST_SUMMARY)
+
+
+def key_symbol(symbol: Symbol) -> KeySymbol:
+    return KeySymbol(symbol.file, symbol.name, symbol.line, symbol.kind, summary(symbol))
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
