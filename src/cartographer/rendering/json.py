@@ -1,0 +1,34 @@
+"""The map as JSON, and back."""
+
+from typing import Any
+
+import msgspec
+
+from cartographer.errors import UsageError
+from cartographer.records.map import FORMAT, MapData
+from cartographer.rendering.options import Options
+
+
+def render(data: MapData, options: Options) -> str:
+    return msgspec.json.format(msgspec.json.encode(data), indent=2).decode() + "\n"
+
+
+def read_json(text: str) -> MapData:
+    """The map that `render` wrote. Fields that a later version added are ignored."""
+    text = text.removeprefix("\ufeff")
+    try:
+        found = msgspec.json.decode(text, type=_Header).format
+        if found != FORMAT:
+            raise UsageError(f"the map has format {found}, and this version reads format {FORMAT}")
+        return msgspec.json.decode(text, type=MapData)
+    except msgspec.DecodeError as error:
+        raise UsageError(f"not a cartographer map: {error}") from error
+
+
+def json_schema() -> dict[str, Any]:
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, **msgspec.json.schema(MapData)}
+
+
+class _Header(msgspec.Struct):
+    format: int
