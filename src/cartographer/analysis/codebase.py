@@ -1,10 +1,11 @@
 """The graph with its lookup tables, and the text behind it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from typing import TypeVar
 
+from cartographer.analysis.edges import LIKELY, Weights, weigh_calls
 from cartographer.records.files import File, Tree
 from cartographer.records.graph import Call, Exit, Graph, Import, Reference, Symbol
 
@@ -21,6 +22,9 @@ class Codebase:
         self.focus = focus
         self._lines: dict[str, Sequence[str]] = {}
 
+    def focused_on(self, folder: str) -> "Codebase":
+        return self if folder == self.focus else Codebase(self.graph, self.tree, folder)
+
     @cached_property
     def subject(self) -> Mapping[str, File]:
         """The files that a map is about: the project's own source, within the focus."""
@@ -29,6 +33,9 @@ class Codebase:
             for file in self.graph.files
             if file.role == "source" and is_within(file.path, self.focus)
         }
+
+    def is_source(self, symbol: Symbol) -> bool:
+        return self.files[symbol.file].role == "source" and not symbol.test
 
     def is_subject(self, symbol: Symbol) -> bool:
         return symbol.file in self.subject and not symbol.test
@@ -78,6 +85,52 @@ class Codebase:
     @cached_property
     def imports_to(self) -> Mapping[str, Sequence[Import]]:
         return grouped(self.graph.imports, lambda edge: edge.imported)
+
+    @cached_property
+    def subclasses_of(self) -> Mapping[str, Sequence[Symbol]]:
+        subclasses = defaultdict(list)
+        for symbol in self.graph.symbols:
+            for base in symbol.bases:
+                subclasses[base].append(symbol)
+        return subclasses
+
+    @cached_property
+    def call_weights(self) -> Weights:
+        return weigh_calls(self.graph.calls)
+
+    @cached_property
+    def users_of(self) -> Mapping[str, Set[str]]:
+        """The other source files that call, name or extend a symbol, or a member of a type."""
+        uses = [
+            (caller, callee)
+            for caller, callees in self.call_weights.items()
+            for callee, weight in callees.items()
+            if weight >= LIKELY
+        ]
+        uses += [(reference.user, reference.used) for reference in self.graph.references]
+        uses += [(symbol.id, base) for symbol in self.graph.symbols for base in symbol.bases]
+        users = defaultdict(set)
+        for user_id, used_id in uses:
+            user, used = self.symbols[user_id], self.symbols[used_id]
+            if user.file != used.file and self.is_source(user):
+                users[used.id].add(user.file)
+                if used.owner:
+                    users[used.owner].add(user.file)
+        return users
+
+    @cached_property
+    def files_used_by(self) -> Mapping[str, Set[str]]:
+        """The other files that a source file imports, calls, names or extends."""
+        used = defaultdict(set)
+        for symbol, users in self.users_of.items():
+            for user in users:
+                used[user].add(self.symbols[symbol].file)
+        for edge in self.graph.imports:
+            if self.files[edge.importer].role == "source":
+                used[edge.importer].add(edge.imported)
+        for user, files in used.items():
+            files.discard(user)
+        return used
 
     @cached_property
     def own_lines(self) -> Mapping[str, int]:
