@@ -1,0 +1,180 @@
+"""A first change that the maintainers asked for: a TODO in tested code that little depends on."""
+
+import re
+from collections.abc import Iterator
+from math import sqrt
+
+from msgspec import Struct
+
+from cartographer.analysis.changes.impact import describe_impact, users_of
+from cartographer.analysis.changes.suite import Suite
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.excerpts import excerpt, first_sentence
+from cartographer.analysis.paths.hops import name_words
+from cartographer.records.graph import Symbol
+from cartographer.records.map import FirstChange, Move, Place
+from cartographer.wording import Wording
+
+_TODO = re.compile(
+    r"(?:^|\s)(?P<leader>#|//+|/?\*+)\s*(?:TODO|FIXME)\b(?:\([^)]*\))?[:\s-]*(?P<note>.*)"
+)
+# A note that asks for new behaviour can be finished and tested.
+_REQUESTS = frozenset(
+    [
+        "accept",
+        "add",
+        "allow",
+        "check",
+        "detect",
+        "handle",
+        "implement",
+        "include",
+        "parse",
+        "raise",
+        "reject",
+        "report",
+        "return",
+        "show",
+        "support",
+        "validate",
+        "verify",
+        "warn",
+    ]
+)
+# These mark debt, a doubt, or work that waits for something else.
+_DETERRENTS = frozenset(
+    [
+        "after",
+        "cleanup",
+        "clean",
+        "delete",
+        "deprecate",
+        "deprecated",
+        "deprecation",
+        "drop",
+        "dropped",
+        "eventually",
+        "figure",
+        "future",
+        "hack",
+        "hacky",
+        "investigate",
+        "maybe",
+        "merge",
+        "move",
+        "once",
+        "perhaps",
+        "probably",
+        "redesign",
+        "refactor",
+        "release",
+        "remove",
+        "removed",
+        "rename",
+        "replace",
+        "revisit",
+        "rewrite",
+        "rid",
+        "simplify",
+        "somehow",
+        "ugly",
+        "until",
+        "upstream",
+        "when",
+        "why",
+        "workaround",
+    ]
+)
+# A shorter note does not say what to do, and a longer one describes a hard problem.
+_NOTE_WORDS = range(3, 40)
+# Reading stops here, so that a huge repository costs no more than a large one.
+_MOST_LINES_READ = 60_000
+# Only this many of the best notes have their tests looked up.
+_MOST_CANDIDATES = 12
+
+
+class _Todo(Struct, frozen=True):
+    symbol: Symbol
+    line: int
+    note: str
+
+
+def suggest_todos(codebase: Codebase, suite: Suite, words: Wording) -> Iterator[FirstChange]:
+    todos = sorted(_find_todos(codebase), key=lambda todo: -_promise(codebase, todo))
+    for todo in todos[:_MOST_CANDIDATES]:
+        named = suite.naming(todo.symbol)
+        covering = suite.covering(todo.symbol.file)
+        if covering or named:
+            test = named or Place(covering[0], 1)
+            yield _suggestion(codebase, suite, todo, test, words)
+        elif not suite.files:
+            yield _suggestion(codebase, suite, todo, None, words)
+
+
+def _find_todos(codebase: Codebase) -> Iterator[_Todo]:
+    unread = _MOST_LINES_READ
+    for path in sorted(codebase.subject, key=lambda path: -_tests_importing(codebase, path)):
+        text = codebase.tree.read(path)
+        if "TODO" in text or "FIXME" in text:
+            yield from _todos_in(codebase, path)
+        unread -= codebase.files[path].lines
+        if unread < 0:
+            return
+
+
+def _tests_importing(codebase: Codebase, path: str) -> float:
+    edges = codebase.imports_to.get(path, ())
+    tests = sum(codebase.files[edge.importer].role == "test" for edge in edges)
+    return min(tests, 1) + 1 / (1 + len(edges) - tests)
+
+
+def _todos_in(codebase: Codebase, path: str) -> Iterator[_Todo]:
+    lines = codebase.lines(path)
+    for number, line in enumerate(lines, 1):
+        found = _TODO.search(line) if "TODO" in line or "FIXME" in line else None
+        if found is None:
+            continue
+        note = found["note"]
+        leader = found["leader"].removeprefix("/") if "*" in found["leader"] else found["leader"]
+        for following in map(str.strip, lines[number : number + 5]):
+            if not following.startswith(leader) or _TODO.search(following):
+                break
+            note += " " + following.lstrip("#/* ")
+        note = note.strip().removesuffix("*/").strip()
+        spoken = name_words(note)
+        around = [s for s in codebase.symbols_in[path] if s.line <= number <= s.end_line]
+        is_task = "?" not in note and _DETERRENTS.isdisjoint(spoken)
+        if around and not around[-1].test and is_task and len(spoken) in _NOTE_WORDS:
+            yield _Todo(around[-1], number, note)
+
+
+def _promise(codebase: Codebase, todo: _Todo) -> float:
+    """A plain request, in a short function that has few users, is the easiest to finish."""
+    spoken = name_words(todo.note)
+    clarity = 4 if spoken[0] in _REQUESTS else 1 if _REQUESTS.isdisjoint(spoken) else 2
+    size = todo.symbol.end_line - todo.symbol.line + 1
+    return clarity / sqrt((20 + size) * (1 + len(users_of(codebase, todo.symbol))))
+
+
+def _suggestion(
+    codebase: Codebase, suite: Suite, todo: _Todo, test: Place | None, words: Wording
+) -> FirstChange:
+    symbol = todo.symbol
+    name = symbol.file if symbol.kind == "module" else symbol.name
+    moves = [
+        Move(words.say("Do what the note asks, and delete it."), Place(symbol.file, todo.line))
+    ]
+    if test:
+        moves.append(Move(words.say("Add a test of the new behaviour beside these."), test))
+    return FirstChange(
+        words.say("Resolve the TODO in `{name}`", name=name),
+        symbol.file,
+        todo.line,
+        "todo",
+        words.say("The maintainers left a note: “{note}”", note=first_sentence(todo.note)),
+        tuple(moves),
+        describe_impact(codebase, symbol, words),
+        test.file if test else "",
+        suite.command(test.file) if test else "",
+        excerpt(codebase, symbol.file, todo.line),
+    )

@@ -1,0 +1,90 @@
+"""Puts a trace into words and excerpts."""
+
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.excerpts import excerpt, summary
+from cartographer.analysis.paths.tracer import Trace, Visit
+from cartographer.records.graph import Exit
+from cartographer.records.map import DataPath, Place, Step
+from cartographer.redaction import redact
+from cartographer.wording import Wording
+
+_UNNAMED = "…"
+_MOST_NAMES = 4
+
+
+def tell(codebase: Codebase, trace: Trace, title: str, words: Wording) -> DataPath:
+    steps = tuple(_step(codebase, trace, visit, words) for visit in trace.visits)
+    if trace.exit is None:
+        return DataPath(title, steps, _ending_inside(codebase, trace, words))
+    caller = codebase.symbols[trace.exit.caller]
+    return DataPath(
+        title,
+        steps,
+        _ending_outside(trace.exit, caller.name, words),
+        excerpt(codebase, caller.file, trace.exit.line),
+        trace.exit.line,
+    )
+
+
+def _step(codebase: Codebase, trace: Trace, visit: Visit, words: Wording) -> Step:
+    symbol = visit.symbol
+    if visit.hop is None or visit.caller is None:
+        return Step(
+            symbol.file,
+            symbol.name,
+            symbol.line,
+            None,
+            data=_listed(symbol.parameters),
+            summary=summary(symbol),
+            excerpt=excerpt(codebase, symbol.file, symbol.line, before=0, after=6),
+        )
+    call = visit.hop.call
+    site = Place(trace.visits[visit.caller].symbol.file, call.line)
+    return Step(
+        symbol.file,
+        symbol.name,
+        symbol.line,
+        site,
+        visit.caller,
+        call.rule,
+        _listed(call.arguments),
+        summary(symbol),
+        excerpt(codebase, site.file, site.line),
+    )
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    shown = [f"`{name}`" for name in names if name != _UNNAMED]
+    return redact(", ".join(shown[:_MOST_NAMES] + [_UNNAMED] * (len(shown) > _MOST_NAMES)))
+
+
+def _ending_outside(leaving: Exit, caller: str, words: Wording) -> str:
+    names = {"caller": caller, "called": redact(leaving.called)}
+    match leaving.kind:
+        case "callback":
+            return words.say(
+                "`{caller}` calls `{called}`, which is only known at run time: "
+                "the code that it was given takes over here.",
+                **names,
+            )
+        case "database":
+            return words.say("`{caller}` reaches the database through `{called}`.", **names)
+        case "network":
+            return words.say("`{caller}` reaches the network through `{called}`.", **names)
+        case "files":
+            return words.say("`{caller}` reaches the file system through `{called}`.", **names)
+        case "process":
+            return words.say("`{caller}` starts another program through `{called}`.", **names)
+
+
+def _ending_inside(codebase: Codebase, trace: Trace, words: Wording) -> str:
+    last = trace.visits[-1].symbol
+    shown = {visit.symbol.id for visit in trace.visits}
+    if onward := {call.callee for call in codebase.calls_from.get(last.id, ())} - shown:
+        return words.count(
+            len(onward),
+            "The trace stops at `{name}`, which calls {n} more function for the details.",
+            "The trace stops at `{name}`, which calls {n} more functions for the details.",
+            name=last.name,
+        )
+    return words.say("No further call could be followed from `{name}`.", name=last.name)
