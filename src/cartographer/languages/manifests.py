@@ -1,0 +1,140 @@
+"""What every language needs to read manifests, which may hold anything at all."""
+
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Callable, Container, Iterator
+from configparser import Error as IniError
+from configparser import RawConfigParser
+from typing import Literal
+
+from cartographer.records.files import Problem, Tree
+from cartographer.records.layout import Command
+
+Table = dict[str, object]
+
+
+class ManifestReader:
+    """Parses manifests. A missing one is empty. A malformed one is empty and is reported."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.paths = frozenset(tree.paths)
+        self._malformed: set[str] = set()
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [Problem(path, "malformed manifest") for path in sorted(self._malformed)]
+
+    def text(self, path: str) -> str:
+        return self.tree.read(path) if path in self.paths else ""
+
+    def toml(self, path: str) -> Table:
+        return self.parse(path, tomllib.loads)
+
+    def json(self, path: str) -> Table:
+        return self.parse(path, json.loads)
+
+    def ini(self, path: str) -> Table:
+        return self.parse(path, _parse_ini)
+
+    def parse(self, path: str, parser: Callable[[str], object]) -> Table:
+        text = self.text(path)
+        try:
+            return table_at(parser(text)) if text else {}
+        except (ValueError, SyntaxError, IniError, RecursionError, MemoryError):
+            self._malformed.add(path)
+            return {}
+
+
+def _parse_ini(text: str) -> Table:
+    parser = RawConfigParser(strict=False, inline_comment_prefixes=("#",), delimiters=("=", ":"))
+    # Keys can be the names of commands and packages, so their case matters.
+    parser.optionxform = str  # type: ignore[assignment,method-assign]
+    parser.read_string(text)
+    return {section: dict(parser[section]) for section in parser.sections()}
+
+
+def value_at(data: object, *keys: str) -> object:
+    """What nested tables hold under these keys, or None."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def table_at(data: object, *keys: str) -> Table:
+    value = value_at(data, *keys)
+    return value if isinstance(value, dict) else {}
+
+
+def text_at(data: object, *keys: str) -> str:
+    value = value_at(data, *keys)
+    return value if isinstance(value, str) else ""
+
+
+def list_at(data: object, *keys: str) -> list[object]:
+    """A list's items. A lone value counts as a list of one, as most manifests allow."""
+    value = value_at(data, *keys)
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def texts_at(data: object, *keys: str) -> list[str]:
+    return [item for item in list_at(data, *keys) if isinstance(item, str)]
+
+
+def join(folder: str, *relative: str) -> str:
+    """A normalised path in the repository, where the root is the empty string."""
+    path = posixpath.normpath(posixpath.join(folder, *relative))
+    return "" if path == "." else path
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The folders that hold a path, from its own to the root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def nearest_folder(path: str, folders: Container[str]) -> str | None:
+    """The innermost of these folders that holds a path."""
+    return next((folder for folder in folders_above(path) if folder in folders), None)
+
+
+_TASK_RUNNERS = {
+    "GNUmakefile": "make",
+    "Makefile": "make",
+    "makefile": "make",
+    "justfile": "just",
+    "Justfile": "just",
+    ".justfile": "just",
+}
+_TARGETS: dict[Literal["install", "build", "test"], tuple[str, ...]] = {
+    "install": ("install",),
+    "build": ("build",),
+    "test": ("test", "tests"),
+}
+# What stands before a rule's colon. An assignment has `:=` or `::=` there.
+_RULE = re.compile(r"^@?(\w[^:#\n]*):(?!:?=)", re.MULTILINE)
+
+
+def task_commands(reader: ManifestReader, folder: str) -> list[Command]:
+    """The install, build and test targets of a folder's Makefile or justfile."""
+    commands = []
+    for name, runner in _TASK_RUNNERS.items():
+        path = join(folder, name)
+        declared = _declared_targets(runner, reader.text(path))
+        for purpose, targets in _TARGETS.items():
+            if target := next((target for target in targets if target in declared), None):
+                commands.append(Command(purpose, f"{runner} {target}", path))
+    return commands
+
+
+def _declared_targets(runner: str, text: str) -> set[str]:
+    heads = _RULE.findall(text)
+    if runner == "just":
+        # The words after a recipe's name are its parameters.
+        return {head.split()[0] for head in heads}
+    return {target for head in heads if "=" not in head for target in head.split()}

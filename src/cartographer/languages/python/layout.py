@@ -1,0 +1,75 @@
+"""Python's view of a repository: where imports lead, and what its projects declare."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from cartographer.languages.manifests import ManifestReader, nearest_folder
+from cartographer.languages.python.commands import find_commands
+from cartographer.languages.python.frameworks import APIS
+from cartographer.languages.python.imports import ImportFinder
+from cartographer.languages.python.launchers import LauncherFinder
+from cartographer.languages.python.manifests import Project, read_projects
+from cartographer.languages.python.modules import Modules
+from cartographer.languages.python.shipping import ASIDE, public_modules
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout, Package
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    return PythonLayout(tree, paths)
+
+
+class PythonLayout(Layout):
+    apis = APIS
+    member_order = "linearized"
+    call_method = "__call__"
+
+    def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
+        reader = ManifestReader(tree)
+        modules = Modules(paths)
+        projects = read_projects(reader, paths)
+        self._imports = ImportFinder(tree, modules, projects)
+        launchers = LauncherFinder(reader, self._imports, paths)
+        self.packages = list(_packages(reader, modules, launchers, projects))
+        # Tests keep broken manifests on purpose.
+        self.problems = [problem for problem in reader.problems if not ASIDE.search(problem.path)]
+
+    def locate(self, importer: str, module: str) -> str | None:
+        return self._imports.locate(importer, module)
+
+    def child(self, key: str, name: str) -> str | None:
+        return self._imports.child(key, name)
+
+    def expects_locally(self, importer: str, module: str) -> bool:
+        return module.startswith(".") or self._imports.is_under_local_package(importer, module)
+
+
+def _packages(
+    reader: ManifestReader,
+    modules: Modules,
+    launchers: LauncherFinder,
+    projects: Mapping[str, Project],
+) -> Iterator[Package]:
+    own = {folder: project for folder, project in projects.items() if not ASIDE.search(folder)}
+    members = defaultdict(list)
+    for path in reader.tree.paths:
+        members[nearest_folder(path, own)].append(path)
+
+    for folder, project in own.items():
+        started = list(launchers.declared_by(project))
+        for path in members[folder]:
+            started += launchers.implied_by(project, path)
+        commands, test_one = find_commands(reader, project, members[folder])
+        public = public_modules(project, modules)
+        if project.manifest or started or commands or public:
+            yield Package(
+                name=project.name,
+                folder=folder,
+                manifest=project.manifest,
+                language="python",
+                description=project.description,
+                launchers=tuple(dict.fromkeys(started)),
+                public_modules=public,
+                commands=commands,
+                test_one=test_one,
+            )
