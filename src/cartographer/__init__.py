@@ -1,1 +1,50 @@
-"""An onboarding map for any repository."""
+"""An onboarding map for any repository.
+
+    onboarding = cartographer.map_repo("./repo")
+    onboarding.write("map.html")
+
+The API is imported when it is first used, so that importing this package costs nothing.
+"""
+
+from typing import TYPE_CHECKING
+
+from cartographer.errors import (
+    CartographerError,
+    ModelError,
+    NoSourceError,
+    OutputError,
+    SettingsError,
+    TargetError,
+    UsageError,
+)
+from cartographer.version import __version__
+
+if TYPE_CHECKING:
+    from cartographer.api import Index, Map, index_repo, map_repo
+
+__all__ = [
+    "CartographerError",
+    "Index",
+    "Map",
+    "ModelError",
+    "NoSourceError",
+    "OutputError",
+    "SettingsError",
+    "TargetError",
+    "UsageError",
+    "__version__",
+    "index_repo",
+    "map_repo",
+]
+
+if not TYPE_CHECKING:  # A type checker would take this to mean that every name exists.
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from cartographer import api
+
+        return getattr(api, name)
+
+    def __dir__():
+        return __all__

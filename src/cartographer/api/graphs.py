@@ -1,0 +1,61 @@
+"""The graph in the forms that leave cartographer: JSON and networkx.
+
+They carry names and places only. Docstrings, arguments and routes could hold a secret.
+"""
+
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from cartographer.records.graph import Graph
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
+_PUBLIC_FIELDS = {
+    "files": ("path", "language", "role", "lines"),
+    "symbols": ("id", "file", "name", "kind", "line", "end_line"),
+    "imports": ("importer", "imported", "line", "type_only"),
+    "calls": ("caller", "callee", "line", "rule"),
+    "problems": ("path", "cause"),
+}
+
+
+def graph_json(graph: Graph) -> str:
+    tables = {table: _rows(graph, table) for table in _PUBLIC_FIELDS}
+    resolved = {"imports": graph.resolved_imports, "calls": graph.resolved_calls}
+    document = {"format": graph.format, **tables, "resolved": resolved}
+    return msgspec.json.encode(document).decode() + "\n"
+
+
+def import_graph(graph: Graph) -> "DiGraph[str]":
+    nodes = zip((file.path for file in graph.files), _rows(graph, "files"), strict=True)
+    return _network(nodes, ((edge.importer, edge.imported, edge.line) for edge in graph.imports))
+
+
+def call_graph(graph: Graph) -> "DiGraph[str]":
+    nodes = zip((symbol.id for symbol in graph.symbols), _rows(graph, "symbols"), strict=True)
+    return _network(nodes, ((call.caller, call.callee, call.line) for call in graph.calls))
+
+
+def _rows(graph: Graph, table: str) -> list[dict[str, object]]:
+    fields = _PUBLIC_FIELDS[table]
+    values = map(attrgetter(*fields), getattr(graph, table))
+    return [dict(zip(fields, row, strict=True)) for row in values]
+
+
+def _network(
+    nodes: Iterable[tuple[str, dict[str, object]]], edges: Iterable[tuple[str, str, int]]
+) -> "DiGraph[str]":
+    """One edge for each pair of nodes, with the `lines` that join them."""
+    from networkx import DiGraph
+
+    lines: dict[tuple[str, str], set[int]] = {}
+    for start, end, line in edges:
+        lines.setdefault((start, end), set()).add(line)
+    network: DiGraph[str] = DiGraph()
+    network.add_nodes_from(nodes)
+    network.add_edges_from((*pair, {"lines": sorted(found)}) for pair, found in lines.items())
+    return network

@@ -1,0 +1,97 @@
+"""`Map`: the answers about a repository, and the ways to write them down."""
+
+from functools import cached_property
+from typing import Unpack
+
+from msgspec.structs import astuple
+
+from cartographer import rendering
+from cartographer.api.options import RepoOptions
+from cartographer.api.outputs import Output
+from cartographer.api.pipeline import Pipeline
+from cartographer.api.repository import Origin, StrPath
+from cartographer.records.map import MapData
+
+
+def map_repo(repo: StrPath = ".", **options: Unpack[RepoOptions]) -> "Map":
+    """Map a folder or a git URL."""
+    return map_of(Pipeline(repo, **options))
+
+
+class Map(MapData, frozen=True, dict=True):
+    """An immutable map, whose attributes are the fields of its JSON.
+
+    Where a method takes `link`, that is a URL template with `{path}` and `{line}`. A `budget` is
+    the most tokens that Markdown may take.
+    """
+
+    def __repr__(self) -> str:
+        return f"<Map of {self.project.name or 'a repository'}: {self.project.files:,} files>"
+
+    @staticmethod
+    def from_json(text: str) -> "Map":
+        """Read back what `to_json` or a `.json` output holds."""
+        return Map(*astuple(rendering.read_json(text)))
+
+    def to_json(self) -> str:
+        return self._render("json", root=".")
+
+    def to_markdown(self, *, link: str = "", budget: int | None = None) -> str:
+        """Markdown whose links are right for a file in the repository's root."""
+        return self._render("markdown", root=self._origin.root_from(), link=link, budget=budget)
+
+    def to_html(self, *, link: str = "") -> str:
+        """One self-contained page."""
+        return self._render("html", root=self._origin.root_from(), link=link)
+
+    def write(
+        self, path: StrPath, *, link: str = "", budget: int | None = None, force: bool = False
+    ) -> None:
+        """Write the format that the suffix names: .html, .md, .json or .tour.
+
+        In Markdown that has cartographer's markers, only the region between them is replaced. Any
+        other file that cartographer did not write is replaced only with `force`.
+        """
+        output = Output(path, self._origin.root)
+        output.ensure_writable(force=force)
+        root = self._origin.root_from(output.file.parent)
+        nested = output.has_region
+        output.write(self._render(output.format, root, link, budget, nested=nested))
+
+    def check(self, path: StrPath) -> list[str]:
+        """How the structure of the map in a file differs from this one: empty if it is current."""
+        written = Output(path, self._origin.root).written_map()
+        return ["it does not exist"] if written is None else rendering.differences(written, self)
+
+    def _repr_html_(self) -> str:
+        return rendering.notebook_frame(self._render("html", root=None))
+
+    @cached_property
+    def _origin(self) -> Origin:
+        # This is no field, because where a map came from is no part of its JSON or its equality.
+        return Origin()
+
+    def _render(
+        self,
+        format: rendering.Format,
+        root: str | None,
+        link: str = "",
+        budget: int | None = None,
+        *,
+        nested: bool = False,
+    ) -> str:
+        options = rendering.Options(
+            root=root,
+            remote=self._origin.remote,
+            remote_folder=self._origin.remote_folder,
+            link=link,
+            budget=budget,
+            nested=nested,
+        )
+        return rendering.render(self, format, options)
+
+
+def map_of(pipeline: Pipeline) -> Map:
+    onboarding = Map(*astuple(pipeline.map_data()))
+    vars(onboarding)["_origin"] = pipeline.repository.origin()
+    return onboarding

@@ -1,0 +1,42 @@
+"""Whole results, kept for as long as every file that went into them is unchanged."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import msgspec
+
+from cartographer.sources import SourceTree
+from cartographer.storage import Cache, key_of
+
+_Result = TypeVar("_Result")
+
+
+class _Entry(msgspec.Struct, array_like=True):
+    consulted: dict[str, bytes]  # Digests of content. A file's time and size prove nothing.
+    result: msgspec.Raw  # Decoded only once it is known to be current.
+
+
+class Memo:
+    def __init__(self, cache: Cache, tree: SourceTree) -> None:
+        self.cache = cache
+        self._tree = tree
+        self._storing = True
+
+    def recall(
+        self, kind: type[_Result], inputs: object, compute: Callable[[], _Result]
+    ) -> _Result:
+        """The stored result, or else a new one. It may depend only on the tree and `inputs`."""
+        key = key_of(kind.__name__, inputs, self._tree.listing_digest)
+        if stored := self.cache.get(key):
+            entry = msgspec.msgpack.decode(stored, type=_Entry)
+            # Checking consults the same files, so a result built on this one inherits them.
+            if all(self._tree.digest(path) == old for path, old in entry.consulted.items()):
+                return msgspec.msgpack.decode(entry.result, type=kind)
+        result = compute()
+        if self._storing:
+            self.cache.put({key: msgspec.msgpack.encode((dict(self._tree.consulted), result))})
+        return result
+
+    def stop_storing(self) -> None:
+        """Keep the result being computed out of the cache, and everything built on it."""
+        self._storing = False

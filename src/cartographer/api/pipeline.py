@@ -1,0 +1,116 @@
+"""Runs the stages in order, and skips those whose inputs have not changed."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from msgspec.structs import replace
+
+from cartographer import sources
+from cartographer.api.memo import Memo
+from cartographer.api.options import Progress
+from cartographer.api.repository import Repository, StrPath
+from cartographer.errors import UsageError
+from cartographer.records.files import Role
+from cartographer.records.graph import Graph
+from cartographer.records.map import MapData
+from cartographer.records.settings import Settings
+from cartographer.storage import Cache, fingerprint, storage_folder
+from cartographer.wording import Wording
+
+# The map asks of these files only what they import, and they are often most of a repository.
+_OUTLINED_FOR_THE_MAP: tuple[Role, ...] = ("test", "example", "vendored")
+_GRAPH_STAGES = ("api", "extraction", "languages", "linking", "records", "sources")
+# These may come from the machine, as when memory runs out, so the next run tries the file again.
+_PASSING_FAULTS = ("parser crashed", "parser timed out")
+
+
+class Pipeline:
+    """One repository with its settings. The keyword arguments are those of `RepoOptions`."""
+
+    def __init__(
+        self,
+        location: StrPath,
+        *,
+        include: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+        focus: str | None = None,
+        language: str | None = None,
+        jobs: int | None = None,
+        cache: bool = True,
+        progress: Progress | None = None,
+    ) -> None:
+        if jobs is not None and jobs < 1:
+            raise UsageError(f"jobs must be 1 or more, not {jobs}")
+        self._jobs = jobs
+        self._progress: Progress = progress or (lambda stage, done, total: None)
+        self.storage = storage_folder() if cache else None
+        self.repository = Repository(location, self._progress)
+        self._progress("reading", 0, 0)
+        self.tree = sources.open_tree(self.repository.root)
+        own = sources.read_settings(self.tree)
+        self.settings = replace(
+            own,
+            include=own.include + _patterns(include),
+            exclude=own.exclude + _patterns(exclude),
+            focus=own.focus if focus is None else focus,
+            language=language or own.language,
+        )
+        self.words = Wording(self.settings.language)
+
+    def complete_graph(self) -> Graph:
+        with self._memo() as memo:
+            return self._graph(memo, outlined=())
+
+    def map_data(self) -> MapData:
+        with self._memo() as memo:
+            inputs = (fingerprint(), self.settings)
+            return memo.recall(MapData, inputs, partial(self._analyse, memo))
+
+    def _analyse(self, memo: Memo) -> MapData:
+        from cartographer.analysis import build_map
+        from cartographer.analysis.codebase import Codebase
+
+        codebase = Codebase(self._graph(memo, _OUTLINED_FOR_THE_MAP), self.tree)
+        self._progress("mapping", 0, 0)
+        return build_map(codebase, self.settings, self.words)
+
+    def _graph(self, memo: Memo, outlined: tuple[Role, ...]) -> Graph:
+        # The other settings shape only the map, so maps that differ in them share one graph.
+        settings = Settings(include=self.settings.include, exclude=self.settings.exclude)
+        inputs = (fingerprint(*_GRAPH_STAGES), settings, outlined)
+        return memo.recall(Graph, inputs, partial(self._link, memo, settings, outlined))
+
+    def _link(self, memo: Memo, settings: Settings, outlined: tuple[Role, ...]) -> Graph:
+        from cartographer.api.indexing import build_graph
+        from cartographer.extraction.extractor import Extractor
+
+        report = partial(self._progress, "parsing")
+        extractor = Extractor(self.tree, self.tree.root, memo.cache, self._jobs, outlined, report)
+        graph = build_graph(self.tree, settings, extractor, self._progress)
+        if any(problem.cause in _PASSING_FAULTS for problem in graph.problems):
+            memo.stop_storing()
+        return graph
+
+    @contextmanager
+    def _memo(self) -> Iterator[Memo]:
+        with _collector_paused(), Cache(self.storage) as cache:
+            yield Memo(cache, self.tree)
+
+
+def _patterns(given: Sequence[str]) -> tuple[str, ...]:
+    # A lone string is a sequence too, of letters.
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The stages make millions of lasting objects, which the collector would visit in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

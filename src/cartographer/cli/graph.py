@@ -1,0 +1,20 @@
+"""`cartographer graph`."""
+
+from typing import Any
+
+import click
+
+import cartographer
+from cartographer.cli.commands import COMMANDS
+from cartographer.cli.options import index_options, repo_option
+from cartographer.cli.progress import showing_progress
+from cartographer.cli.streams import emit
+
+
+@click.command(help=COMMANDS["graph"])
+@repo_option
+@index_options
+def command(repo: str, **options: Any) -> None:
+    with showing_progress() as progress:
+        index = cartographer.index_repo(repo, progress=progress, **options)
+    emit(index.to_json())

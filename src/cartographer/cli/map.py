@@ -1,0 +1,89 @@
+"""`cartographer [REPO]`, the command that runs when no other is named."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+import cartographer
+from cartographer.cli.commands import COMMANDS
+from cartographer.cli.options import index_options
+from cartographer.cli.progress import showing_progress
+from cartographer.cli.streams import emit, say
+from cartographer.errors import CartographerError, UsageError
+
+# Enough to see what kind of change made a map stale. Writing it again shows the rest.
+_DIFFERENCES_SHOWN = 20
+
+
+class _MainCommand(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Other commands (cartographer COMMAND --help)"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.command(cls=_MainCommand)
+@click.argument("repo", default=".")
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    metavar="FILE",
+    multiple=True,
+    help="Write the map. The suffix picks the format: .html, .md, .json or .tour. May be repeated.",
+)
+@click.option("--check", is_flag=True, help="Write nothing, and exit with 1 if an output is stale.")
+@click.option("--force", is_flag=True, help="Replace a file that cartographer did not write.")
+@click.option("--focus", metavar="DIR", help="Map one folder, still resolving its imports.")
+@click.option("--language", metavar="CODE", help="The language of the map's words: en or zh.")
+@click.option("--link", metavar="URL", default="", help="Link to source with {path} and {line}.")
+@click.option("--budget", metavar="TOKENS", type=int, help="The most that Markdown may take.")
+@index_options
+@click.version_option(cartographer.__version__, message="cartographer %(version)s")
+def command(
+    repo: str,
+    outputs: Sequence[str],
+    check: bool,
+    force: bool,
+    link: str,
+    budget: int | None,
+    **options: Any,
+) -> None:
+    """Map REPO, a folder or a git URL: where it starts, which files carry it, how data travels
+    through it, and where a first change should go.
+
+    With no -o, a terminal gets a summary and a pipe gets Markdown.
+    """
+    from cartographer.api.outputs import vet_outputs
+
+    if check and not outputs:
+        raise UsageError("--check needs the file to compare with: add -o FILE")
+    vet_outputs(outputs, link=link, budget=budget, writing=not check, force=force)
+    with showing_progress() as progress:
+        onboarding = cartographer.map_repo(repo, progress=progress, **options)
+
+    if check:
+        _check(onboarding, outputs)
+    elif outputs:
+        for output in outputs:
+            onboarding.write(output, link=link, budget=budget, force=force)
+            if sys.stderr.isatty():
+                say(f"Wrote {output}")
+    elif sys.stdout.isatty() and budget is None:
+        from cartographer.cli.summary import print_summary
+
+        print_summary(onboarding)
+    else:
+        emit(onboarding.to_markdown(link=link, budget=budget))
+
+
+def _check(onboarding: "cartographer.Map", outputs: Sequence[str]) -> None:
+    stale = {output: lines for output in outputs if (lines := onboarding.check(output))}
+    for output, lines in stale.items():
+        shown = lines[:_DIFFERENCES_SHOWN]
+        if len(lines) > len(shown):
+            shown.append(f"and {len(lines) - len(shown)} more")
+        emit(f"{output} is stale:\n" + "".join(f"  {line}\n" for line in shown))
+    if stale:
+        raise CartographerError(f"to update {', '.join(stale)}, run again without --check")

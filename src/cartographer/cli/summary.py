@@ -1,0 +1,108 @@
+"""The map on one screen of a terminal.
+
+Everything is built as `Text`, never as markup, so that a repository's words stay words.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from cartographer.cli.streams import printable
+from cartographer.records.map import DataPath, MapData
+from cartographer.wording import Wording
+
+_WIDEST = 110  # Longer lines are hard to read.
+_ENTRY_POINTS_SHOWN = 5
+_DEEPEST_INDENT = 8
+
+
+def print_summary(data: MapData) -> None:
+    console = Console(highlight=False)
+    console.print(
+        Group(*_sections(data, Wording(data.language))), width=min(console.width, _WIDEST)
+    )
+
+
+def _sections(data: MapData, words: Wording) -> Iterator[RenderableType]:
+    yield from _introduction(data, words)
+    entries = (
+        (_symbol(entry.symbol, entry.file, entry.line, entry.name), _prose(entry.evidence))
+        for entry in data.entrypoints[:_ENTRY_POINTS_SHOWN]
+    )
+    yield from _section(words.say("Where it starts"), _numbered(entries))
+    core = ((_place(core.file), _prose(next(iter(core.reasons), ""))) for core in data.core_files)
+    yield from _section(words.say("Core files"), _numbered(core))
+    for path in data.paths[:1]:
+        yield from _section(words.say("How data travels"), list(_walk(path)))
+    changes = (
+        (_prose(change.title, ""), _place(change.file, change.line), _code(change.test_command))
+        for change in data.first_changes
+    )
+    yield from _section(words.say("Your first change"), _numbered(changes))
+    skipped = [_prose(f"{group.count:,} · {group.reason}") for group in data.coverage.skipped]
+    yield from _section(words.say("Skipped"), skipped)
+    yield Text()
+    yield _prose(words.say("For the whole map, add `-o map.html`."))
+
+
+def _introduction(data: MapData, words: Wording) -> Iterator[RenderableType]:
+    project = data.project
+    facts = [
+        words.count(project.files, "{n} file", "{n} files"),
+        words.count(project.lines, "{n} line", "{n} lines"),
+        ", ".join(language.name for language in project.languages),
+    ]
+    title = Text(printable(" · ".join(filter(None, [project.name, project.focus]))), "bold")
+    yield Text("  ").join(filter(None, [title, _prose(" · ".join(facts))]))
+    if project.description:
+        yield _prose(project.description, "")
+    for command in project.commands:
+        yield Text.assemble(("  $ ", "dim"), _code(command.command))
+
+
+def _section(title: str, rows: list[RenderableType]) -> Iterator[RenderableType]:
+    if rows:
+        yield Text("\n" + title, "bold magenta")
+        yield Padding(Group(*rows), (0, 0, 0, 2), expand=False)
+
+
+def _numbered(items: Iterable[Iterable[Text]]) -> list[RenderableType]:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(justify="right", style="dim")
+    grid.add_column(overflow="fold")
+    for number, lines in enumerate(items, start=1):
+        grid.add_row(str(number), Text("\n").join(filter(None, lines)))
+    return [grid] if grid.rows else []
+
+
+def _walk(path: DataPath) -> Iterator[RenderableType]:
+    """Each step, indented beneath the one that calls it."""
+    yield _prose(path.title, "")
+    depths: list[int] = []
+    for step in path.steps:
+        depths.append(0 if step.caller is None else depths[step.caller] + 1)
+        arrow = "  " * min(depths[-1], _DEEPEST_INDENT) + "→ "
+        yield Text.assemble((arrow, "dim"), _symbol(step.symbol, step.file, step.line))
+    if path.ending:
+        yield _prose(path.ending)
+
+
+def _symbol(symbol: str, file: str, line: int, label: str = "") -> Text:
+    return Text.assemble((printable(label or symbol), "bold"), "  ", _place(file, line))
+
+
+def _place(file: str, line: int | None = None) -> Text:
+    return Text(printable(f"{file}:{line}" if line else file), "cyan")
+
+
+def _code(text: str) -> Text:
+    return Text(printable(text), "green")
+
+
+def _prose(text: str, style: str = "dim") -> Text:
+    """A sentence of the map, in which backticks mark code."""
+    parts = printable(text).split("`")
+    return Text.assemble(*((part, "" if at % 2 else style) for at, part in enumerate(parts)))

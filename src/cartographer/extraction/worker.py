@@ -1,0 +1,69 @@
+"""The worker process: it reads batches of tasks, and answers each task as soon as it is done."""
+
+import faulthandler
+import gc
+import os
+import re
+import signal
+import sys
+
+import msgspec
+
+from cartographer import languages
+from cartographer.extraction.messages import Outcome, Task, receive, send
+
+# Parsing takes under a second a megabyte, so only a parser that is stuck comes near these.
+BASE_SECONDS = 10.0
+SECONDS_PER_MEGABYTE = 10.0
+# Generated code chains hundreds of operators or `elif`s, and each link takes a few frames.
+RECURSION_LIMIT = 5000
+
+
+def serve() -> None:
+    """Work until the pool closes the pipe, as it also does by dying."""
+    # Whatever a parser prints must not end up among the answers.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    gc.disable()
+    send(answers, "ready")
+    while batch := receive(sys.stdin.buffer):
+        for task in msgspec.msgpack.decode(batch, type=list[Task]):
+            _end_process_after(BASE_SECONDS + SECONDS_PER_MEGABYTE * len(task.text) / 1e6)
+            send(answers, _lower(task))
+        # The collector is off, so the cycles that this batch left are all in the youngest group.
+        gc.collect(0)
+
+
+def _lower(task: Task) -> Outcome:
+    try:
+        language = languages.load(task.language)
+        text = task.text
+        if task.outline and language.import_statement:
+            text = _only(language.import_statement, text)
+        return Outcome(msgspec.msgpack.encode(language.lower(task.suffix, text)))
+    except RecursionError:
+        return Outcome(failure="too deeply nested")
+    except Exception:
+        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        return Outcome(failure="parser crashed")
+
+
+def _only(statement: re.Pattern[str], text: str) -> str:
+    """The matching statements, each without its indentation and on its own line number."""
+    kept = []
+    position = 0
+    for match in statement.finditer(text):
+        start = match.end() - len(match[0].lstrip())
+        kept += ["\n" * text.count("\n", position, start) or " " * bool(kept), match[0].lstrip()]
+        position = match.end()
+    return "".join(kept) + "\n"
+
+
+def _end_process_after(seconds: float) -> None:
+    """Set a limit that holds even while a parser spins in C, or after the pool has died."""
+    if sys.platform == "win32":
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        # This counts processor time, so a busy machine cannot make a file look stuck.
+        signal.setitimer(signal.ITIMER_PROF, seconds)

@@ -1,0 +1,55 @@
+"""Cache keys, which change with their inputs and with the code that computed the value."""
+
+import sys
+from functools import cache
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel has the templates inside the package, and a checkout has them beside `src`.
+_CHECKOUT_TEMPLATES = _PACKAGE.parent.parent / "templates"
+# The libraries whose version can change a result. Every grammar's name starts with the first.
+_LIBRARIES = (
+    "tree_sitter",
+    "charset_normalizer",
+    "jinja2",
+    "json5",
+    "markdown_it",
+    "msgspec",
+    "numpy",
+    "pathspec",
+    "pygments",
+)
+
+
+def key_of(*parts: object) -> bytes:
+    """A digest of any values that msgspec can encode."""
+    return sha256(msgspec.msgpack.encode(parts)).digest()
+
+
+@cache
+def fingerprint(*stages: str) -> bytes:
+    """A digest of these parts of cartographer, or of all of it, and of the libraries beneath."""
+    paths = [_PACKAGE / stage for stage in stages] or [_PACKAGE, _CHECKOUT_TEMPLATES]
+    return key_of(sys.version, _library_versions(), [_digest(path) for path in paths])
+
+
+@cache
+def _digest(path: Path) -> bytes:
+    if path.is_file():
+        return key_of(path.name, path.read_bytes())
+    if not path.is_dir() or path.name == "__pycache__":
+        return b""
+    return key_of(path.name, b"".join(_digest(child) for child in sorted(path.iterdir())))
+
+
+@cache
+def _library_versions() -> list[str]:
+    """Names such as `numpy-2.1.0.dist-info`. Asking importlib.metadata costs ten times as much."""
+    specs = (find_spec(library) for library in _LIBRARIES)
+    homes = {Path(spec.origin).parent.parent for spec in specs if spec and spec.origin}
+    names = (entry.name.lower() for home in homes for entry in home.glob("*-info"))
+    return sorted(name for name in names if name.startswith(_LIBRARIES))
