@@ -1,1 +1,7 @@
+"""A folder into files, each with a role. Nothing here knows any language's syntax."""
 
+from cartographer.sources.inventory import Inventory, take_inventory
+from cartographer.sources.settings import read_settings
+from cartographer.sources.tree import SourceTree, open_tree
+
+__all__ = ["Inventory", "SourceTree", "open_tree", "read_settings", "take_inventory"]

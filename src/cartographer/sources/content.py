@@ -1,0 +1,44 @@
+"""One file's bytes and text. These functions hold no state, so worker processes can call them."""
+
+import os
+import stat
+from pathlib import Path
+
+from cartographer.records.files import Cause
+
+# SQLite's amalgamation, about the largest source file in common use, has 9 MB.
+MAX_FILE_BYTES = 16 * 2**20
+
+# A file may have become a link or a pipe since it was listed. Windows lacks the first two flags.
+_OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+
+def read_text(root: Path, path: str) -> str:
+    """A listed file's text: empty if it is missing, binary, too large or unreadable."""
+    content = read_bytes(root, path)
+    return decode(content) if isinstance(content, bytes) else ""
+
+
+def read_bytes(root: Path, path: str) -> bytes | Cause:
+    """A listed file's bytes, or the reason why they cannot be had."""
+    try:
+        descriptor = os.open(f"{root}/{path}", os.O_RDONLY | _OPEN_FLAGS)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                return "unreadable"
+            if status.st_size > MAX_FILE_BYTES:
+                return "too large"
+            return os.read(descriptor, status.st_size)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return "unreadable"
+
+
+def decode(content: bytes) -> str:
+    """Text with `\\n` line ends, or nothing for binary content."""
+    from charset_normalizer import from_bytes
+
+    text = str(from_bytes(content).best() or "")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,197 @@
+"""The role that a folder gives its files.
+
+A name only raises the question. The answer depends on where the folder lies and what it holds.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from cartographer.records.files import Role
+
+# A test suite has helpers too, but a library of testing tools has hardly any tests in it.
+TEST_SUITE_SHARE = 1 / 3
+
+_TESTS = re.compile(
+    r"__(tests?|mocks|fixtures|snapshots)__|.+\.(\w*tests?|specs)|tests|test[-_]?(data|suite)"
+    r"|(unit|perf|self|integration|functional|e2e|smoke|regression)[-_]?tests?"
+)
+_TESTS_IF_FULL_OF_TESTS = re.compile(r"test|testing|specs?|t|tests?[-_].+|.+[-_]tests?")
+_TESTS_BESIDE_SOURCE = re.compile(
+    r"test|testing|tests?[-_].+|.+[-_](tests|testsuite)|fixtures?|e2e|cypress"
+    r"|fuzz(ing|ers?)?|oss-fuzz|test(utils?|helpers?|cases)|\w{1,4}test"
+)
+_NOT_TESTS = frozenset({"latest", "contest", "attest", "protest", "pytest", "_pytest", "vitest"})
+_TEST_SOURCE_SET = re.compile(r"it|test([A-Z]\w*)?|\w+Test|(it|test|xdocs)-[\w-]+")
+_TEST_FILE = re.compile(r"(?i:^test|[-_.](tests?|spec)\.)|(Tests?|Spec)\.|\.t$")
+
+_EXAMPLES = re.compile(r"_?examples?|.+[-_.]examples")
+_EXAMPLES_BESIDE_SOURCE = re.compile(
+    r"docs?|docs?[-_]src|documentation|samples?|demos?|tutorials?|cookbook|playground|showcase"
+    r"|(examples?|samples?|demo)[-_].+|.+[-_.](example|samples?|demos?)"
+)
+_SCRIPTS = re.compile(
+    r"_?scripts?|_?tools?|tooling|ci|hack|misc|lab|xtask|buildsrc|gradle|cmake|packaging|build"
+    r"|(build|dev|release|ci)[-_]?(aux|tools?|scripts|support|logic|utils)|maint(enance)?"
+)
+_BENCHMARKS = re.compile(r"bench(es|marks?|marking)?|.+[-_.](bench|benchmarks?)|asv_bench|jmh")
+
+_VENDORED = re.compile(r"_vendor|_?vendored|_?(third|3rd)[-_]?party|godeps")
+_VENDORED_IF_MARKED = re.compile(r"vendors?|_?extern(als?)?|deps")
+_VENDOR_MARK = re.compile(r"(?i)licen[cs]e|copying|^(modules|vendor)\.txt$|[.-]min\.js$")
+
+_GENERATED = re.compile(r"__generated__|_?generated([-_]sources)?|\.next|\.nuxt|\.svelte-kit")
+_BUILD_OUTPUT = re.compile(r"dist([-_].+)?|_?build|out|lib|esm?|cjs|umd|target|obj")
+_BUILD_MARKS = frozenset(
+    ["CMakeCache.txt", "CACHEDIR.TAG", "project.assets.json", "searchindex.js", "coverage_html.js"]
+)
+
+_MANIFESTS = frozenset(
+    [
+        "pyproject.toml",
+        "setup.py",
+        "setup.cfg",
+        "package.json",
+        "go.mod",
+        "Cargo.toml",
+        "pom.xml",
+        "build.gradle",
+        "build.gradle.kts",
+        "Gemfile",
+        "composer.json",
+        "configure.ac",
+    ]
+)
+# By convention, what lies beneath these is the product itself.
+_SOURCE_ROOTS = frozenset(
+    ["src", "lib", "app", "internal", "pkg", "cmd", "include", "source", "sources"]
+)
+# Beneath these, folders spell a reversed domain name, such as com/example.
+_DOMAIN_ROOTS = frozenset({"com", "org", "net", "io"})
+_JVM_ROOTS = frozenset({"java", "kotlin", "scala", "groovy"})
+
+
+class _Place(NamedTuple):
+    role: Role = "source"
+    in_product: bool = False  # Inside an importable package or a source root.
+    in_namespace: bool = False  # The names of folders say nothing from here down.
+
+
+class Folders:
+    def __init__(self, paths: Sequence[str], is_package: Callable[[Sequence[str]], bool]) -> None:
+        self._is_package = is_package
+        self._files: dict[str, list[str]] = defaultdict(list)
+        self._children: dict[str, list[str]] = defaultdict(list)
+        for path in paths:
+            folder, _, name = path.rpartition("/")
+            self._files[folder].append(name)
+        known = {""}
+        for folder in self._files:
+            while folder not in known:
+                known.add(folder)
+                parent = folder.rpartition("/")[0]
+                self._children[parent].append(folder)
+                folder = parent
+        self._places = {"": _Place(in_product=self._package("") and not self.is_project(""))}
+        for folder in sorted(known)[1:]:
+            self._places[folder] = self._place(folder)
+
+    def role_of(self, folder: str) -> Role:
+        return self._places[folder].role
+
+    def is_project(self, folder: str) -> bool:
+        return not _MANIFESTS.isdisjoint(self._files[folder])
+
+    def _place(self, folder: str) -> _Place:
+        parent, _, name = folder.rpartition("/")
+        above = self._places[parent]
+        if above.in_namespace or above.role in ("test", "vendored", "generated"):
+            return above
+        role = self._own_role(folder, above)
+        if role is None or (above.role != "source" and role in ("script", "example")):
+            role = above.role
+        in_product = (above.in_product or name.lower() in _SOURCE_ROOTS) and not self.is_project(
+            folder
+        )
+        in_namespace = (name in _JVM_ROOTS and "src" in parent.split("/")[-2:]) or (
+            name in _DOMAIN_ROOTS and not self._files[folder]
+        )
+        return _Place(role, in_product or self._package(folder), in_namespace)
+
+    def _own_role(self, folder: str, above: _Place) -> Role | None:
+        name = folder.rpartition("/")[2].lower()
+        if self._is_vendored(folder, name, above):
+            return "vendored"
+        if self._is_generated(folder, name):
+            return "generated"
+        if self._is_tests(folder, name, above):
+            return "test"
+        if _EXAMPLES.fullmatch(name) and not (name == "example" and self._package(folder)):
+            return "example"
+        if name.startswith(".") or (_BENCHMARKS.fullmatch(name) and not self._package(folder)):
+            return "script"
+        if above.in_product:
+            return None
+        if _EXAMPLES_BESIDE_SOURCE.fullmatch(name):
+            return "example"
+        return "script" if _SCRIPTS.fullmatch(name) or _BENCHMARKS.fullmatch(name) else None
+
+    def _is_tests(self, folder: str, name: str, above: _Place) -> bool:
+        parent, _, spelling = folder.rpartition("/")
+        if _TESTS.fullmatch(name):
+            return True
+        if f"/{parent}".endswith("/src") and _TEST_SOURCE_SET.fullmatch(spelling):
+            return True
+        if not above.in_product and _TESTS_BESIDE_SOURCE.fullmatch(name):
+            return name not in _NOT_TESTS
+        if not _TESTS_IF_FULL_OF_TESTS.fullmatch(name):
+            return False
+        if name == "test" and not self._package(folder):
+            return True
+        names = self._files[folder] if self._package(folder) else list(self._beneath(folder))
+        return sum(1 for file in names if _TEST_FILE.search(file)) > TEST_SUITE_SHARE * len(names)
+
+    def _is_vendored(self, folder: str, name: str, above: _Place) -> bool:
+        if _VENDORED.fullmatch(name):
+            return True
+        if not _VENDORED_IF_MARKED.fullmatch(name):
+            return False
+        if name == "vendor" and not above.in_product and not self._package(folder):
+            return True
+        return any(_VENDOR_MARK.search(file) for file in self._beneath(folder))
+
+    def _is_generated(self, folder: str, name: str) -> bool:
+        if _GENERATED.fullmatch(name) or not _BUILD_MARKS.isdisjoint(self._files[folder]):
+            return True
+        parent = folder.rpartition("/")[0]
+        if not _BUILD_OUTPUT.fullmatch(name) or self._package(folder):
+            return False
+        if parent and not self.is_project(parent):
+            return False
+        siblings = [other for other in self._children[parent] if other != folder]
+        sources = [other for other in siblings if other.rpartition("/")[2] in ("src", "lib")]
+        if name.startswith("dist") and sources:
+            return True
+        if name == "lib" and not any(file.endswith(".js") for file in self._beneath(folder)):
+            return False
+        # A build repeats the names of the files that it was made from.
+        sources += filter(self._package, siblings)
+        stems = {_stem(file) for source in sources for file in self._beneath(source)}
+        copies = [_stem(file) in stems for file in self._beneath(folder)]
+        return 2 * sum(copies) > len(copies)
+
+    def _package(self, folder: str) -> bool:
+        return self._is_package(self._files[folder])
+
+    def _beneath(self, folder: str) -> Iterator[str]:
+        """The names of all the files in a folder, at any depth."""
+        pending = [folder]
+        while pending:
+            folder = pending.pop()
+            yield from self._files[folder]
+            pending += self._children[folder]
+
+
+def _stem(name: str) -> str:
+    return name.partition(".")[0]

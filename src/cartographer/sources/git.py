@@ -1,0 +1,75 @@
+"""Questions for git, asked so that none of the repository's code can run."""
+
+import os
+import subprocess
+from pathlib import Path
+from urllib.parse import urlsplit
+
+# Far above any honest answer. A repository can make git wait for ever, on a named pipe.
+TIMEOUT_SECONDS = 60
+
+# Each of these would otherwise let the repository's configuration name a program.
+_DISARMED = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "log.showSignature=false")
+
+_ENVIRONMENT = {
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    # A partial clone fetches missing objects through a command of its own choosing.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+}
+
+
+def run(root: Path, *arguments: str) -> str:
+    """The output of a read-only command: empty if git is missing, or fails.
+
+    Use only commands that read the index, history or configuration. Those that compare files,
+    such as `status` and `diff`, run the repository's filters.
+    """
+    # Inside a hook, git's variables point at the hook's repository and not at this one.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    # Git distrusts another owner's repository because of the programs that are disarmed here.
+    options = [f for setting in (*_DISARMED, "safe.directory=*") for f in ("-c", setting)]
+    try:
+        finished = subprocess.run(
+            ["git", "--no-pager", *options, "-C", root, *arguments],
+            env=inherited | _ENVIRONMENT,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=TIMEOUT_SECONDS,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return finished.stdout.decode(errors="replace")
+
+
+def top_level(root: Path) -> Path | None:
+    """The top of the working tree that the folder lies in, found without running git."""
+    return next((top for top in (root, *root.parents) if os.path.lexists(top / ".git")), None)
+
+
+def tracked_files(root: Path) -> list[str]:
+    """What the index holds beneath the folder, deleted files included."""
+    return run(root, "ls-files", "-z").split("\0")[:-1] if top_level(root) else []
+
+
+def remote_url(root: Path) -> str | None:
+    """The address of `origin`, or else of the first remote, without any credentials.
+
+    A folder that merely lies inside another project's working tree has none.
+    """
+    lines = run(root, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
+    if not lines or not tracked_files(root):
+        return None
+    line = min(lines, key=lambda line: not line.startswith("remote.origin.url "))
+    url = line.partition(" ")[2]
+    scheme, separator, rest = url.partition("://")
+    if not separator:
+        return url
+    try:
+        parts = urlsplit(f"{scheme}://{rest.rpartition('@')[2]}")
+    except ValueError:
+        return None
+    return f"{parts.scheme}://{parts.netloc}{parts.path}"

@@ -1,0 +1,80 @@
+"""The source files of a tree, each with its language, role and size."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cartographer.records.files import Cause, File, FileConventions, Problem, Role
+from cartographer.records.settings import Settings
+from cartographer.sources import evidence, unsupported
+from cartographer.sources.content import decode
+from cartographer.sources.patterns import Patterns
+from cartographer.sources.roles import Roles
+from cartographer.sources.tree import SourceTree
+
+# What a repository without any ordinary source is taken to be about, in order of preference.
+_STAND_INS: tuple[tuple[Role, ...], ...] = (("script", "example"), ("generated",), ("test",))
+
+
+class Inventory(Struct, frozen=True):
+    files: tuple[File, ...]
+    unsupported: tuple[File, ...]  # Source in languages that cannot be mapped.
+    problems: tuple[Problem, ...]
+
+
+def take_inventory(tree: SourceTree, settings: Settings, conventions: FileConventions) -> Inventory:
+    """Classify the files of `tree.select(settings)`, holding only one in memory at a time."""
+    candidates = list(_candidates(tree, conventions))
+    supported = {language for _, language, is_supported in candidates if is_supported}
+    roles = Roles(tree, conventions, supported)
+    include = Patterns(settings.include)
+    files: list[File] = []
+    others: list[File] = []
+    problems = list(tree.problems)
+    for path, language, is_supported in candidates:
+        content = _source_bytes(tree, path)
+        is_included = bool(settings.include) and include.covers(path)
+        if not isinstance(content, bytes):
+            problems.append(Problem(path, content))
+        elif not is_included and evidence.is_minified(path, content):
+            problems.append(Problem(path, "minified"))
+        else:
+            role = "source" if is_included else roles.role_of(path, language, content)
+            file = File(path, language, role, evidence.count_lines(content))
+            (files if is_supported else others).append(file)
+    return Inventory(_with_source(files), tuple(others), tuple(sorted(problems)))
+
+
+def _candidates(tree: SourceTree, conventions: FileConventions) -> Iterator[tuple[str, str, bool]]:
+    """Each source file with its language, and whether that is supported."""
+    for path in tree.paths:
+        if language := conventions.language_of(path):
+            yield path, language, True
+        elif language := unsupported.language_of(path):
+            yield path, language, False
+        elif "." not in path.rpartition("/")[2]:
+            content = tree.read_bytes(path)
+            if not isinstance(content, bytes) or not (program := evidence.interpreter_of(content)):
+                continue
+            if language := conventions.language_run_by(program):
+                yield path, language, True
+            elif language := unsupported.language_run_by(program):
+                yield path, language, False
+
+
+def _source_bytes(tree: SourceTree, path: str) -> bytes | Cause:
+    content = tree.read_bytes(path)
+    # Zero bytes mean binary content, or else text with wide characters.
+    if isinstance(content, bytes) and b"\0" in content[: evidence.HEAD_BYTES]:
+        return decode(content).encode() or "binary"
+    return content
+
+
+def _with_source(files: list[File]) -> tuple[File, ...]:
+    """A repository of nothing but scripts or examples is about those."""
+    present = {file.role for file in files if file.lines}
+    if "source" in present:
+        return tuple(files)
+    roles = next((roles for roles in _STAND_INS if present.intersection(roles)), ())
+    return tuple(replace(file, role="source") if file.role in roles else file for file in files)

@@ -1,0 +1,191 @@
+"""Which files a folder holds.
+
+There is one walk, with git or without it. Git adds a single fact: a tracked file counts even if
+an ignore rule matches it. That also spares a checkout nearly all of the pattern matching.
+"""
+
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from cartographer.records.files import Cause, Problem
+from cartographer.records.settings import Settings
+from cartographer.sources import git
+from cartographer.sources.content import read_text
+from cartographer.sources.patterns import Patterns
+
+_NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", "__pycache__"})
+
+# Only package managers make folders with these names.
+_INSTALL_FOLDERS = frozenset(
+    [
+        "node_modules",
+        "bower_components",
+        "jspm_packages",
+        "site-packages",
+        "dist-packages",
+        "__pypackages__",
+        ".eggs",
+        ".tox",
+        ".nox",
+        ".yarn",
+        ".pnpm-store",
+    ]
+)
+# An entry that gives away an environment or a package store, whatever the folder is called.
+_INSTALL_MARKERS = frozenset({"pyvenv.cfg", "conda-meta", "Manifest.lock"})
+
+_SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\n]*[^"\s/])', re.MULTILINE)
+
+
+class Listing(NamedTuple):
+    paths: list[str]
+    problems: list[Problem]
+
+
+def list_files(root: Path, settings: Settings) -> Listing:
+    walk = _Walk(root, settings)
+    pending = [_Folder("", _rules_above(root))]
+    while pending:
+        pending += walk.visit(pending.pop())
+    return Listing(sorted(walk.paths), sorted(walk.problems))
+
+
+class _IgnoreFile(NamedTuple):
+    patterns: Patterns
+    folder: str = ""  # Where it lies, if that is beneath the root.
+    way_down: str = ""  # The path from it to the root, if it lies above.
+
+
+class _Folder(NamedTuple):
+    prefix: str  # Empty for the root, and otherwise ending in a slash.
+    rules: tuple[_IgnoreFile, ...]  # The nearest comes first.
+    ignored: bool = False  # Only what is tracked or included counts.
+    skipped: bool = False  # Only what is included counts.
+
+
+class _Walk:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.paths: list[str] = []
+        self.problems: list[Problem] = []
+        self._root = root
+        self._is_checkout = os.path.lexists(root / ".git")
+        self._tracked = _with_folders(git.tracked_files(root))
+        self._submodules: set[str] = set()
+        self._include = Patterns(settings.include) if settings.include else None
+        self._exclude = Patterns(settings.exclude) if settings.exclude else None
+        self._toward_included = _with_folders([line.strip("/") for line in settings.include])
+
+    def visit(self, folder: _Folder) -> list[_Folder]:
+        """Take in a folder's files, and return the folders to visit next."""
+        path = folder.prefix[:-1]
+        try:
+            with os.scandir(f"{self._root}/{path}") as scan:
+                entries = {entry.name: entry for entry in scan}
+        except OSError:
+            self._report(path or ".", "unreadable")
+            return []
+        if path and (cause := self._foreign(path, entries)) and not self._included(path, True):
+            self._report(path, cause)
+            if path not in self._toward_included:
+                return []
+            folder = folder._replace(skipped=True)
+        if ".gitignore" in entries:
+            patterns = _read_patterns(self._root, f"{folder.prefix}.gitignore")
+            folder = folder._replace(rules=(_IgnoreFile(patterns, folder.prefix), *folder.rules))
+        if ".gitmodules" in entries:
+            declared = _SUBMODULE_PATH.findall(read_text(self._root, f"{folder.prefix}.gitmodules"))
+            self._submodules.update(folder.prefix + name for name in declared)
+        children = [self._take(folder, entry) for entry in entries.values()]
+        return [child for child in children if child]
+
+    def _take(self, folder: _Folder, entry: os.DirEntry[str]) -> _Folder | None:
+        if entry.name in _NEVER_LISTED:
+            return None
+        path = folder.prefix + entry.name
+        is_folder = entry.is_dir(follow_symlinks=False)
+        if self._exclude and self._exclude.verdict(path, is_folder):
+            self._report(path, "excluded")
+        elif self._included(path, is_folder):
+            return self._keep(entry, path, folder.rules, ignored=False)
+        elif not folder.skipped:
+            tracked = path in self._tracked
+            ignored = folder.ignored or (not tracked and _is_ignored(folder.rules, path, is_folder))
+            if tracked or not ignored:
+                return self._keep(entry, path, folder.rules, ignored=ignored)
+        if is_folder and path in self._toward_included:
+            return _Folder(f"{path}/", folder.rules, skipped=True)
+        return None
+
+    def _keep(
+        self, entry: os.DirEntry[str], path: str, rules: tuple[_IgnoreFile, ...], *, ignored: bool
+    ) -> _Folder | None:
+        if not path.isascii() and _printable(path) != path:
+            self._report(path, "unreadable")
+        elif entry.is_file(follow_symlinks=False):
+            self.paths.append(path)
+        elif entry.is_dir(follow_symlinks=False):
+            return _Folder(f"{path}/", rules, ignored)
+        else:
+            self._report(path, "link" if entry.is_symlink() else "unreadable")
+        return None
+
+    def _foreign(self, path: str, names: Collection[str]) -> Cause | None:
+        """Why a folder is not part of this project at all."""
+        if path in self._submodules or (self._is_checkout and ".git" in names):
+            return "submodule"
+        if (
+            path.rpartition("/")[2] in _INSTALL_FOLDERS
+            or not _INSTALL_MARKERS.isdisjoint(names)
+            or ("autoload.php" in names and "composer" in names)
+        ):
+            return "installed packages"
+        return None
+
+    def _included(self, path: str, is_folder: bool) -> bool:
+        return bool(self._include and self._include.verdict(path, is_folder))
+
+    def _report(self, path: str, cause: Cause) -> None:
+        self.problems.append(Problem(_printable(path), cause))
+
+
+def _rules_above(root: Path) -> tuple[_IgnoreFile, ...]:
+    """The ignore files of an enclosing repository, unless they disown the root itself."""
+    top = git.top_level(root) or root
+    steps = root.relative_to(top).parts
+    rules: tuple[_IgnoreFile, ...] = ()
+    for depth, step in enumerate(steps):
+        patterns = _read_patterns(top.joinpath(*steps[:depth]), ".gitignore")
+        rules = (_IgnoreFile(patterns), *rules)
+        if _is_ignored(rules, step, is_folder=True):
+            return ()
+        rules = tuple(rule._replace(way_down=f"{rule.way_down}{step}/") for rule in rules)
+    return rules
+
+
+def _is_ignored(rules: tuple[_IgnoreFile, ...], path: str, is_folder: bool) -> bool:
+    for patterns, folder, way_down in rules:
+        verdict = patterns.verdict(way_down + path.removeprefix(folder), is_folder)
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _read_patterns(root: Path, path: str) -> Patterns:
+    return Patterns(read_text(root, path).split("\n"))
+
+
+def _with_folders(paths: list[str]) -> set[str]:
+    """The paths, and every folder on the way to one."""
+    found = set(paths)
+    for path in paths:
+        while (path := path.rpartition("/")[0]) and path not in found:
+            found.add(path)
+    return found
+
+
+def _printable(path: str) -> str:
+    """A name that is not UTF-8 cannot be written to JSON, so its stray bytes are spelled out."""
+    return os.fsencode(path).decode(errors="backslashreplace")

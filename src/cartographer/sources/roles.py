@@ -1,0 +1,82 @@
+"""A file's role, from the strongest evidence that there is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from cartographer.records.files import FileConventions, Role
+from cartographer.sources.evidence import is_generated
+from cartographer.sources.folders import Folders
+from cartographer.sources.patterns import Patterns
+from cartographer.sources.tree import SourceTree
+
+# Files that build tools look for, by name, at the top of a project.
+_BUILD_SCRIPT = re.compile(
+    r"(setup|noxfile|fabfile|pavement|dodo|versioneer|ez_setup|conanfile|(hatch|pdm)_build)\.py"
+    r"|build\.rs|configure(\.py)?|(gradle|mvn)w|magefile\.go|(?i:(gulp|grunt|rake)file(\..+)?)"
+    r"|.+\.(config|conf)\.[cm]?[jt]s|.+\.gradle\.kts|\..+"
+)
+_LINGUIST = re.compile(
+    r"(?<=\s)([-!]?)linguist-(generated|vendored|documentation)(=false)?(?:=true)?(?!\S)"
+)
+_LINGUIST_ROLES: dict[str, Role] = {
+    "generated": "generated",
+    "vendored": "vendored",
+    "documentation": "example",
+}
+
+
+class Roles:
+    def __init__(
+        self, tree: SourceTree, conventions: FileConventions, languages: Collection[str]
+    ) -> None:
+        self._conventions = conventions
+        self._languages = languages
+        self._attributes = _read_attributes(tree)
+        self._folders = Folders(
+            tree.paths, lambda names: any(conventions.is_package(one, names) for one in languages)
+        )
+
+    def role_of(self, path: str, language: str, content: bytes) -> Role:
+        declared = self._declared(path)
+        if stated := next((role for role, holds in declared.items() if holds), None):
+            return stated
+        role = self._inferred(path, language, content)
+        return "source" if role in declared else role
+
+    def _inferred(self, path: str, language: str, content: bytes) -> Role:
+        folder, _, name = path.rpartition("/")
+        role = self._folders.role_of(folder)
+        if role in ("test", "vendored", "generated"):
+            return role
+        if is_generated(content):
+            return "generated"
+        if language in self._languages and (named := self._conventions.role_of(path, language)):
+            return named
+        at_top = not folder or self._folders.is_project(folder)
+        return "script" if role == "source" and at_top and _BUILD_SCRIPT.fullmatch(name) else role
+
+    def _declared(self, path: str) -> dict[Role, bool]:
+        """The roles that .gitattributes files grant or deny. The nearest file has the last word."""
+        declared: dict[Role, bool] = {}
+        for folder, role, patterns in self._attributes:
+            if path.startswith(folder):
+                verdict = patterns.verdict(path.removeprefix(folder), is_folder=False)
+                if verdict is not None:
+                    declared[role] = verdict
+        return declared
+
+
+def _read_attributes(tree: SourceTree) -> list[tuple[str, Role, Patterns]]:
+    attributes = []
+    for path in sorted((p for p in tree.paths if p.endswith(".gitattributes")), key=len):
+        lines = defaultdict(list)
+        for line in tree.read(path).split("\n"):
+            for unset, attribute, false in _LINGUIST.findall(line):
+                if not (pattern := line.split()[0]).startswith("#"):
+                    lines[_LINGUIST_ROLES[attribute]].append(
+                        f"!{pattern}" if unset or false else pattern
+                    )
+        folder = path.removesuffix(".gitattributes")
+        attributes += [(folder, role, Patterns(patterns)) for role, patterns in lines.items()]
+    return attributes

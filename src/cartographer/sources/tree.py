@@ -1,0 +1,68 @@
+"""Read access to the listed files of a repository, and to nothing else."""
+
+import os
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from cartographer.errors import UsageError
+from cartographer.records.files import Cause, Problem
+from cartographer.records.settings import Settings
+from cartographer.sources.content import decode, read_bytes
+from cartographer.sources.listing import Listing, list_files
+
+
+class SourceTree:
+    """A `Tree` on disk. It keeps no text, so its size does not grow with that of the files."""
+
+    def __init__(self, root: Path, listing: Listing) -> None:
+        self.root = root
+        self.paths: Sequence[str] = listing.paths
+        self.problems: Sequence[Problem] = listing.problems
+        # The digest that each file had when it was first looked at. A result stays valid for as
+        # long as these, `paths` and `problems` stay the same.
+        self.consulted: dict[str, bytes] = {}
+        self._listed = frozenset(listing.paths)
+
+    def select(self, settings: Settings) -> "SourceTree":
+        """The tree as the settings' `include` and `exclude` patterns shape it."""
+        if not settings.include and not settings.exclude:
+            return self
+        return SourceTree(self.root, list_files(self.root, settings))
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._listed
+
+    def read(self, path: str) -> str:
+        """A file's text with `\\n` line ends: empty if it is unlisted, binary or unreadable."""
+        content = self.read_bytes(path)
+        return decode(content) if isinstance(content, bytes) else ""
+
+    def digest(self, path: str) -> bytes:
+        """A hash of a file's content. Sizes and times are never trusted."""
+        if path not in self.consulted:
+            self.read_bytes(path)
+        return self.consulted.get(path, b"")
+
+    def read_bytes(self, path: str) -> bytes | Cause:
+        if path not in self._listed:
+            return "unreadable"
+        content = read_bytes(self.root, path)
+        if path not in self.consulted:
+            hashed = content if isinstance(content, bytes) else f"\0{content}".encode()
+            self.consulted[path] = sha256(hashed).digest()
+        return content
+
+
+def open_tree(root: Path) -> SourceTree:
+    """List a folder. No file is read but those that say what to ignore."""
+    try:
+        os.scandir(root).close()
+    except FileNotFoundError:
+        raise UsageError(f"{root} does not exist.") from None
+    except NotADirectoryError:
+        raise UsageError(f"{root} is not a folder.") from None
+    except OSError as error:
+        raise UsageError(f"{root} cannot be read: {error.strerror}.") from None
+    root = root.resolve()
+    return SourceTree(root, list_files(root, Settings()))

@@ -1,0 +1,82 @@
+"""Source languages that are counted, so that a map can say what it does not cover.
+
+A language that cartographer supports is recognised before this table is asked.
+"""
+
+from posixpath import splitext
+
+_SUFFIXES = {
+    "ada": ".adb .ads",
+    "assembly": ".asm .s .S",
+    "c": ".c .h",
+    "clojure": ".clj .cljs .cljc",
+    "cobol": ".cob .cbl",
+    "coffeescript": ".coffee",
+    "cpp": ".cc .cpp .cxx .hh .hpp .hxx",
+    "crystal": ".cr",
+    "csharp": ".cs",
+    "cuda": ".cu .cuh",
+    "cython": ".pyx .pxd",
+    "dart": ".dart",
+    "elixir": ".ex .exs",
+    "elm": ".elm",
+    "erlang": ".erl .hrl",
+    "fortran": ".f .f90 .f95 .F .F90",
+    "fsharp": ".fs .fsx",
+    "go": ".go",
+    "groovy": ".groovy",
+    "haskell": ".hs",
+    "java": ".java",
+    "javascript": ".js .jsx .mjs .cjs",
+    "julia": ".jl",
+    "kotlin": ".kt",
+    "lex": ".l .lex",
+    "lisp": ".lisp .el .scm .rkt",
+    "lua": ".lua",
+    "nim": ".nim",
+    "objective-c": ".m .mm",
+    "ocaml": ".ml .mli",
+    "pascal": ".pas",
+    "perl": ".pl .pm",
+    "php": ".php",
+    "powershell": ".ps1 .psm1",
+    "r": ".r .R",
+    "ruby": ".rb",
+    "rust": ".rs",
+    "scala": ".scala",
+    "shell": ".sh .bash .zsh .fish",
+    "solidity": ".sol",
+    "sql": ".sql",
+    "svelte": ".svelte",
+    "swift": ".swift",
+    "tcl": ".tcl",
+    "terraform": ".tf",
+    "typescript": ".ts .tsx .mts .cts",
+    "verilog": ".sv",
+    "vhdl": ".vhd .vhdl",
+    "visual-basic": ".vb",
+    "vue": ".vue",
+    "yacc": ".y .yy",
+    "zig": ".zig",
+}
+_INTERPRETERS = {
+    "javascript": "node",
+    "lua": "lua luajit",
+    "perl": "perl",
+    "php": "php",
+    "r": "Rscript",
+    "ruby": "ruby",
+    "shell": "sh bash dash ksh zsh fish",
+    "tcl": "tclsh wish",
+}
+
+_BY_SUFFIX = {suffix: name for name, row in _SUFFIXES.items() for suffix in row.split()}
+_BY_INTERPRETER = {word: name for name, row in _INTERPRETERS.items() for word in row.split()}
+
+
+def language_of(path: str) -> str | None:
+    return _BY_SUFFIX.get(splitext(path)[1])
+
+
+def language_run_by(interpreter: str) -> str | None:
+    return _BY_INTERPRETER.get(interpreter.rstrip("0123456789."))
