@@ -1,26 +1,47 @@
 """Puts the map together from its parts."""
 
+import posixpath
+
+from msgspec.structs import replace
+
+from cartographer.analysis.areas import describe_areas
 from cartographer.analysis.centrality import rank
+from cartographer.analysis.changes import suggest_changes
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.entries import find_entries
-from cartographer.records.map import FORMAT, CoreFile, EntryPoint, MapData, Project
+from cartographer.analysis.core import choose_core_files
+from cartographer.analysis.coverage import report_coverage
+from cartographer.analysis.entries import describe_entry, find_entries
+from cartographer.analysis.highlights import key_types
+from cartographer.analysis.listing import list_files
+from cartographer.analysis.overview import describe_project
+from cartographer.analysis.paths import trace_paths
+from cartographer.errors import UsageError
+from cartographer.records.map import FORMAT, MapData
 from cartographer.records.settings import Settings
 from cartographer.wording import Wording
 
 
 def build_map(codebase: Codebase, settings: Settings, words: Wording) -> MapData:
+    focus = posixpath.normpath(settings.focus)
+    codebase = codebase.focused_on("" if focus == "." else focus)
+    if codebase.focus and not codebase.subject:
+        raise UsageError(f"the focus {settings.focus!r} holds none of the project's own source")
+
     entries = find_entries(codebase, settings.entrypoints)
     ranking = rank(codebase, [entry.symbol for entry in entries])
-    files = codebase.subject.values()
-    return MapData(
+    paths = trace_paths(codebase, entries, ranking, words)
+    entry_file = entries[0].symbol.file if entries else ""
+    areas, area_of = describe_areas(codebase, ranking, entry_file, words)
+    data = MapData(
         format=FORMAT,
         language=words.language,
-        project=Project("", "", len(files), sum(file.lines for file in files), 0, ()),
-        entrypoints=tuple(
-            EntryPoint(entry.symbol.file, entry.symbol.name, entry.symbol.line, entry.kind, "")
-            for entry in entries
-        ),
-        core_files=tuple(CoreFile(path, ()) for path in list(ranking.files)[:10]),
-        paths=(),
-        first_changes=(),
+        project=describe_project(codebase),
+        entrypoints=tuple(describe_entry(entry, words) for entry in entries),
+        core_files=choose_core_files(codebase, ranking, entries, paths, words),
+        paths=paths,
+        first_changes=suggest_changes(codebase, ranking, paths, words),
+        areas=areas,
+        key_types=key_types(codebase, ranking),
+        coverage=report_coverage(codebase, words),
     )
+    return replace(data, files=list_files(codebase, ranking, area_of, data))

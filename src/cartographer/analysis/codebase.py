@@ -1,13 +1,16 @@
 """The graph with its lookup tables, and the text behind it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from typing import TypeVar
 
 from cartographer.analysis.edges import LIKELY, Weights, weigh_calls
 from cartographer.records.files import File, Tree
 from cartographer.records.graph import Call, Exit, Graph, Import, Reference, Symbol
+
+TYPES = ("class", "interface")
+"""The kinds of symbol that have members."""
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Item = TypeVar("_Item")
@@ -152,6 +155,13 @@ class Codebase:
 def is_within(path: str, folder: str) -> bool:
     """Whether a path is the folder or lies under it. The empty folder is the root."""
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The folders that hold a path, from the nearest to the root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
 
 
 def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:

@@ -1,6 +1,7 @@
 """The repository's own words and code, made safe and short enough to show."""
 
 import re
+from collections.abc import Iterable
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.records.graph import Symbol
@@ -13,6 +14,7 @@ _LONGEST_LINE = 200
 _LONGEST_SUMMARY = 200
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s+[^a-z\s]|$)|。")
+_LEGAL_NOTICE = re.compile(r"copyright|licensed (?:under|to)|spdx-|©", re.IGNORECASE)
 
 
 def excerpt(codebase: Codebase, file: str, line: int, before: int = 2, after: int = 4) -> Excerpt:
@@ -30,6 +32,13 @@ def summary(symbol: Symbol) -> str:
     return first_sentence(symbol.doc)
 
 
+def file_summary(codebase: Codebase, file: str) -> str:
+    """The first sentence of a file's documentation, unless that is a legal notice."""
+    symbols = codebase.symbols_in[file]
+    text = summary(symbols[0]) if symbols else ""
+    return "" if _LEGAL_NOTICE.search(text) else text
+
+
 def first_sentence(text: str) -> str:
     text = " ".join(redact(text).split())
     if end := _SENTENCE_END.search(text):
@@ -39,6 +48,15 @@ def first_sentence(text: str) -> str:
 
 def key_symbol(symbol: Symbol) -> KeySymbol:
     return KeySymbol(symbol.file, symbol.name, symbol.line, symbol.kind, summary(symbol))
+
+
+def code(symbol: Symbol) -> str:
+    """A symbol as prose names it. Top-level code goes by its file."""
+    return f"`{symbol.file if symbol.kind == 'module' else symbol.name}`"
+
+
+def listed(items: Iterable[str]) -> str:
+    return ", ".join(items)
 
 
 def _cut(text: str, length: int) -> str:

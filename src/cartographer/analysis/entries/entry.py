@@ -1,16 +1,33 @@
 """An entry point as the analyses see it."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from cartographer.records.graph import Start, Symbol
 from cartographer.records.layout import EntryKind
+
+Basis = Literal[
+    "start",  # A manifest, a convention, a framework or an export shows it.
+    "settings",
+    "target",  # The entry point in `via` is a thin wrapper around it.
+    "factory",  # It makes and returns the application in `via`.
+    "used",  # Code outside the focus uses it.
+    "uncalled",  # Nothing declares it, but nothing calls it either.
+]
 
 
 class Entry(Struct, frozen=True):
     symbol: Symbol
     kind: EntryKind
     name: str  # What a user types, requests or imports. It may be empty, and is not yet redacted.
-    start: Start | None = None  # The evidence. None where the settings name the entry point.
+    start: Start | None = None
     # The routes, commands, tasks or exported names that it serves, the most important first.
     handlers: tuple["Entry", ...] = ()
-    wrapper: Symbol | None = None  # The thin wrapper that is started, and hands over to `symbol`.
+    basis: Basis = "start"
+    via: Symbol | None = None
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        """Every symbol at which execution starts through this entry point."""
+        return [self.symbol, *(handler.symbol for handler in self.handlers)]

@@ -1,0 +1,120 @@
+"""Divides the source by its folders, and lets the graph decide what small parts belong with."""
+
+import heapq
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from cartographer.analysis.centrality import Ranking
+from cartographer.analysis.codebase import Codebase, grouped
+
+MOST_AREAS = 12
+# An area with more of the project than this says too little, and is split if there is room.
+_LARGEST_SHARE = 0.25
+# A part with less than this does not earn a place in the overview.
+_SMALLEST_SHARE = 0.01
+# A handful of files may each be an area. Beyond that, an area should group at least two.
+_FEW_FILES = 5
+
+
+class Piece(Struct, frozen=True):
+    """A folder, the files that lie directly in one, or a single file."""
+
+    path: str
+    files: tuple[str, ...]
+    weight: float
+
+
+Group = list[Piece]
+"""The pieces of one area, the heaviest first."""
+
+
+def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
+    weights = _weights(codebase, ranking)
+    if not weights:
+        return []
+    groups = [[Piece(codebase.focus, tuple(sorted(weights)), 1.0)]]
+    settled: list[Group] = []
+    while groups:
+        groups.sort(key=lambda group: (group[0].weight, group[0].path))
+        group = groups.pop()
+        largest, *attached = group
+        room = MOST_AREAS - len(groups) - len(settled)
+        wanted = min(
+            room, round(largest.weight * MOST_AREAS), max(_FEW_FILES, len(largest.files) // 2)
+        )
+        if largest.weight <= _LARGEST_SHARE or len(largest.files) == 1 or wanted < 2:
+            settled.append(group)
+        else:
+            groups += _merge(codebase, [*_split(largest, weights), *attached], wanted)
+    return settled
+
+
+def _weights(codebase: Codebase, ranking: Ranking) -> dict[str, float]:
+    """Each file's share of the project, half by its length and half by how central it is."""
+    lines = sum(file.lines + 1 for file in codebase.subject.values())
+    scores = sum(ranking.files.values())
+    return {
+        path: ((file.lines + 1) / lines + ranking.files[path] / scores) / 2
+        for path, file in codebase.subject.items()
+    }
+
+
+def _split(whole: Piece, weights: Mapping[str, float]) -> list[Piece]:
+    def piece(path: str, files: Sequence[str]) -> Piece:
+        return Piece(path, tuple(files), round(sum(weights[file] for file in files), 9))
+
+    def child(file: str) -> str:
+        name, slash, _ = file[len(folder) :].lstrip("/").partition("/")
+        return posixpath.join(folder, name) if slash else folder
+
+    folder = posixpath.commonpath(whole.files)
+    children = grouped(whole.files, child)
+    loose = piece(folder, children.pop(folder, []))
+    # A folder that holds nothing but one other folder goes by the longer path.
+    pieces = [piece(posixpath.commonpath(map(posixpath.dirname, f)), f) for f in children.values()]
+    if pieces and len(loose.files) > 1 and loose.weight <= _LARGEST_SHARE:
+        return [*pieces, loose]
+    return pieces + [piece(file, [file]) for file in loose.files]
+
+
+def _merge(codebase: Codebase, pieces: Sequence[Piece], wanted: int) -> list[Group]:
+    """Joins the lightest group to the one that it has most to do with, until few enough remain."""
+    groups = {index: [piece] for index, piece in enumerate(pieces)}
+    weights = {index: piece.weight for index, piece in enumerate(pieces)}
+    ties = _ties(codebase, pieces)
+    queue = sorted((weight, index) for index, weight in weights.items())
+    while len(groups) > wanted or (len(groups) > 1 and queue[0][0] < _SMALLEST_SHARE):
+        weight, light = heapq.heappop(queue)
+        if weights.get(light) != weight:
+            continue
+        del weights[light]
+        neighbours = ties.pop(light, Counter())
+        # Everything has many ties to a large group, so a tie counts for less the larger it is.
+        host = max(
+            neighbours or [next(iter(weights))],
+            key=lambda other: (round(neighbours[other] / weights[other], 6), -other),
+        )
+        groups[host] += groups.pop(light)
+        weights[host] = round(weights[host] + weight, 9)
+        heapq.heappush(queue, (weights[host], host))
+        for other, count in neighbours.items():
+            del ties[other][light]
+            if other != host:
+                ties[other][host] += count
+                ties[host][other] += count
+    return [sorted(group, key=lambda p: (-p.weight, p.path)) for group in groups.values()]
+
+
+def _ties(codebase: Codebase, pieces: Sequence[Piece]) -> dict[int, Counter[int]]:
+    """How many pairs of files join each two pieces, in either direction."""
+    owner = {file: index for index, piece in enumerate(pieces) for file in piece.files}
+    ties: dict[int, Counter[int]] = defaultdict(Counter)
+    for file, index in owner.items():
+        for used in codebase.files_used_by[file]:
+            if (other := owner.get(used, index)) != index:
+                ties[index][other] += 1
+                ties[other][index] += 1
+    return ties

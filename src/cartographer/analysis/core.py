@@ -1,0 +1,187 @@
+"""The core files: which they are, the order to read them in, and why each matters."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from cartographer.analysis.centrality import Ranking, best_first
+from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.edges import LIKELY
+from cartographer.analysis.entries import Entry
+from cartographer.analysis.excerpts import code, file_summary, key_symbol, listed
+from cartographer.analysis.highlights import key_symbols
+from cartographer.records.graph import Symbol
+from cartographer.records.map import CoreFile, DataPath
+from cartographer.redaction import redact
+from cartographer.wording import Wording
+
+_CORE_FILES = 10
+_KEY_SYMBOLS = 4
+_MOST_REASONS = 3
+_MOST_EXAMPLES = 2
+# A file through which the main data path runs is one that the reader will meet at once.
+_PATH_BONUS = 2.0
+# Fewer subclasses than these are variants, not a family.
+_SMALLEST_FAMILY = 3
+
+
+def choose_core_files(
+    codebase: Codebase,
+    ranking: Ranking,
+    entries: Sequence[Entry],
+    paths: Sequence[DataPath],
+    words: Wording,
+) -> tuple[CoreFile, ...]:
+    chosen = _reading_order(codebase, _choose(codebase, ranking, paths), paths)
+    core = []
+    for file in chosen:
+        symbols = key_symbols(codebase, ranking, file)
+        reasons = [
+            *_as_entry(file, entries, words),
+            *_on_path(file, paths, words),
+            *_as_base(codebase, ranking, symbols, words),
+            *_as_driver(codebase, ranking, file, words),
+        ][: _MOST_REASONS - 1]
+        reasons += _as_dependency(codebase, file, symbols, words)
+        core.append(
+            CoreFile(
+                file=file,
+                reasons=tuple(reasons) or (_by_size(codebase, file, words),),
+                lines=codebase.files[file].lines,
+                summary=file_summary(codebase, file),
+                symbols=tuple(map(key_symbol, symbols[:_KEY_SYMBOLS])),
+            )
+        )
+    return tuple(core)
+
+
+def _choose(codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]) -> list[str]:
+    on_path = {step.file for path in paths for step in path.steps}
+    scores = {
+        file: score * (_PATH_BONUS if file in on_path else 1)
+        for file, score in ranking.files.items()
+    }
+    # A file that defines and calls nothing is worth reading only where all files are like that.
+    with_code = [file for file in best_first(scores) if _has_code(codebase, file)]
+    return (with_code or list(scores))[:_CORE_FILES]
+
+
+def _has_code(codebase: Codebase, file: str) -> bool:
+    symbols = codebase.symbols_in[file]
+    return any(symbol.kind != "module" or codebase.calls_from[symbol.id] for symbol in symbols)
+
+
+def _reading_order(
+    codebase: Codebase, files: Sequence[str], paths: Sequence[DataPath]
+) -> list[str]:
+    """The most central file, then those that the data meets, then each after one that uses it."""
+    met = [step.file for path in paths for step in path.steps if step.file in files]
+    order = list(dict.fromkeys([*files[:1], *met]))
+    while remaining := [file for file in files if file not in order]:
+        introduced = (f for f in remaining if any(f in codebase.files_used_by[o] for o in order))
+        order.append(next(introduced, remaining[0]))
+    return order
+
+
+def _as_entry(file: str, entries: Sequence[Entry], words: Wording) -> Iterator[str]:
+    entry = next((entry for entry in entries if entry.symbol.file == file), None)
+    served = [h for each in entries if each.kind != "api" for h in each.handlers]
+    handlers = [handler for handler in served if handler.symbol.file == file]
+    if handlers:
+        yield words.count(
+            len(handlers),
+            "It handles {example}.",
+            "It holds {n} handlers, such as {example}.",
+            example=f"`{redact(handlers[0].name) or handlers[0].symbol.name}`",
+        )
+    elif entry and entry.kind == "api":
+        names = listed(map(code, entry.symbols[: _MOST_EXAMPLES + 1]))
+        yield words.say("Users of this code start here, with {names}.", names=names)
+    elif entry and entry.symbol.kind != "module":
+        yield words.say("Execution starts here, in {name}.", name=code(entry.symbol))
+    elif entry:
+        yield words.say("Execution starts here.")
+
+
+def _on_path(file: str, paths: Sequence[DataPath], words: Wording) -> Iterator[str]:
+    for number, path in enumerate(paths, 1):
+        steps = [step for step in path.steps if step.file == file and step.called_at]
+        if names := list(dict.fromkeys(f"`{step.symbol}`" for step in steps)):
+            yield words.say(
+                "Data path {number} runs through {names}.",
+                number=number,
+                names=listed(names[:_MOST_EXAMPLES]),
+            )
+            return
+
+
+def _as_base(
+    codebase: Codebase, ranking: Ranking, symbols: Sequence[Symbol], words: Wording
+) -> Iterator[str]:
+    types = [symbol for symbol in symbols[:_KEY_SYMBOLS] if symbol.kind in TYPES]
+    families = [(base, _descendants(codebase, base)) for base in types]
+    base, family = max(families, key=lambda pair: len(pair[1]), default=(None, []))
+    if base and len(family) >= _SMALLEST_FAMILY:
+        example = max(family, key=lambda s: (s.public, ranking.files.get(s.file, 0)))
+        yield words.say(
+            "{n} types build on {base}, such as {example}.",
+            n=len(family),
+            base=code(base),
+            example=code(example),
+        )
+
+
+def _descendants(codebase: Codebase, base: Symbol) -> list[Symbol]:
+    found, waiting = {base.id: base}, [base]
+    for parent in waiting:
+        for child in codebase.subclasses_of[parent.id]:
+            if child.id not in found and codebase.is_source(child):
+                found[child.id] = child
+                waiting.append(child)
+    return waiting[1:]
+
+
+def _as_driver(codebase: Codebase, ranking: Ranking, file: str, words: Wording) -> Iterator[str]:
+    called = Counter(
+        codebase.symbols[callee].file
+        for symbol in codebase.symbols_in[file]
+        for callee, weight in codebase.call_weights[symbol.id].items()
+        if weight >= LIKELY
+    )
+    del called[file]
+    if called:
+        chief = best_first({other: n * ranking.files.get(other, 0) for other, n in called.items()})
+        yield words.count(
+            len(called),
+            "It puts {files} to work.",
+            "It puts {n} other files to work, chiefly {files}.",
+            files=listed(f"`{_short_path(codebase, f)}`" for f in list(chief)[:_MOST_EXAMPLES]),
+        )
+
+
+def _short_path(codebase: Codebase, file: str) -> str:
+    """The shortest ending of a path that no other source file shares."""
+    parts = file.split("/")
+    endings = ("/".join(parts[start:]) for start in range(len(parts) - 1, 0, -1))
+    unique = (e for e in endings if sum(p.endswith("/" + e) for p in codebase.subject) == 1)
+    return next(unique, file)
+
+
+def _as_dependency(
+    codebase: Codebase, file: str, symbols: Sequence[Symbol], words: Wording
+) -> Iterator[str]:
+    users = {user for symbol in symbols for user in codebase.users_of[symbol.id]} - {file}
+    if users:
+        yield words.count(
+            len(users),
+            "One other file uses it, for {name}.",
+            "{n} other files use it, most often for {name}.",
+            name=code(max(symbols, key=lambda symbol: len(codebase.users_of[symbol.id]))),
+        )
+
+
+def _by_size(codebase: Codebase, file: str, words: Wording) -> str:
+    return words.say(
+        "It holds {lines} of the project's {total} lines.",
+        lines=f"{codebase.files[file].lines:,}",
+        total=f"{sum(each.lines for each in codebase.subject.values()):,}",
+    )

@@ -1,0 +1,88 @@
+"""What a repository's README and guides say, leaving out any map written into them."""
+
+import html
+import posixpath
+import re
+from collections.abc import Iterator
+
+from cartographer.analysis.excerpts import first_sentence
+from cartographer.records.files import Tree
+from cartographer.redaction import redact
+
+PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt")
+
+# Fewer words than these make a caption or a label, not a description.
+_SHORTEST_DESCRIPTION = 4
+# A README says what the project is near its top, or not at all.
+_OPENING_BLOCKS = 25
+
+_MAP_REGION = re.compile(r"<!-- cartographer:start -->.*?(?:<!-- cartographer:end -->|\Z)", re.S)
+_WHOLE_MAP = "<!-- cartographer:structure"
+_NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)", re.S | re.M)
+_HEADING = re.compile(
+    r"^(?:#{1,6}|=) +(.+?)[ #]*$|^(?:[=*#~-]{3,}\n)? *(\S.*)\n[=*#~^-]{3,} *$"
+    r"|<h\d[^<>]*>((?s:.{0,500}?))</h\d>",
+    re.M,
+)
+# Lists, tables, indented code, directives, admonitions and link definitions.
+_STRUCTURE = re.compile(r"\A(?: {4}|\t|\s*(?:[-*+] |\d+\. |\||\.\. |:\w|> ?\[!|\[[^]]+\]: ))")
+_IMAGE = re.compile(r"!\[[^][]*\](?:\([^()]*\)|\[[^][]*\])?|\|[\w -]+\|_?")
+_LINK = re.compile(
+    r"\[([^][]*)\](?:\([^()]*\)|\[[^][]*\])?|`([^`<]+?)(?:\s*<[^<>]*>)?`__?|<a\b[^<>]*>([^<]*)</a>"
+)
+_DECORATION = re.compile(r"</?[A-Za-z][^<>]*>|\*+|^\s*> ?|(?<![\w`])_+|_+(?![\w`])", re.M)
+
+
+def read_document(tree: Tree, path: str) -> str:
+    text = _MAP_REGION.sub("", tree.read(path))
+    return "" if _WHOLE_MAP in text else text
+
+
+def read_readme(tree: Tree, folder: str = "") -> str:
+    prefix = posixpath.join(folder, "readme").lower()
+    wanted = [prefix + suffix for suffix in (*PROSE_SUFFIXES, "")]
+    paths = [path for path in tree.paths if path.lower() in wanted]
+    texts = (read_document(tree, path) for path in paths)
+    return next(filter(str.strip, texts), "")
+
+
+def title_of(document: str) -> str:
+    """The heading that opens a document, without any tagline after it."""
+    for text, is_heading in _blocks(document):
+        if is_heading:
+            title = re.split(r"[:(]| [-\u2013\u2014|] ", _plain(text))[0]
+            return redact(title.removeprefix("Welcome to ").strip(" !`"))
+        if _is_description(text):
+            break
+    return ""
+
+
+def description_of(document: str) -> str:
+    """The first real sentence of a document, passing over titles, badges and rows of links."""
+    paragraphs = (text for text, is_heading in _blocks(document) if not is_heading)
+    return first_sentence(_plain(next(filter(_is_description, paragraphs), "")))
+
+
+def _blocks(document: str) -> Iterator[tuple[str, bool]]:
+    """Each opening heading and paragraph, and whether it is a heading."""
+    text = _HEADING.sub(
+        lambda heading: "\n\n# " + " ".join("".join(heading.groups("")).split()) + "\n\n",
+        _NOT_PROSE.sub("", document),
+    )
+    blocks = [block for block in re.split(r"\n(?:[ \t]*\n)+", text.strip("\n")) if block]
+    for block in blocks[:_OPENING_BLOCKS]:
+        if not _STRUCTURE.match(block) and _plain(block.removeprefix("# ")):
+            yield block.removeprefix("# "), block.startswith("# ")
+
+
+def _is_description(paragraph: str) -> bool:
+    outside_links = _plain(_LINK.sub("", _IMAGE.sub("", paragraph)))
+    # Chinese and Japanese put no spaces between words, so two of their characters count as one.
+    words = re.findall(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}", outside_links)
+    introduces_something = first_sentence(_plain(paragraph)).endswith(":")
+    return len(words) >= _SHORTEST_DESCRIPTION and not introduces_something
+
+
+def _plain(markup: str) -> str:
+    text = _LINK.sub(lambda link: "".join(link.groups("")), _IMAGE.sub("", markup))
+    return " ".join(html.unescape(_DECORATION.sub("", text)).replace("``", "`").split())

@@ -1,0 +1,102 @@
+"""Says in words why something is an entry point."""
+
+from cartographer.analysis.entries.entry import Entry
+from cartographer.analysis.excerpts import code, summary
+from cartographer.records.graph import Start
+from cartographer.records.map import EntryPoint, Handler
+from cartographer.redaction import redact
+from cartographer.wording import Wording
+
+# Enough to show what is served. The count tells of the rest.
+_MOST_HANDLERS = 30
+
+
+def describe_entry(entry: Entry, words: Wording) -> EntryPoint:
+    symbol = entry.symbol
+    handlers = (
+        Handler(redact(each.name), each.symbol.file, each.symbol.name, each.symbol.line)
+        for each in entry.handlers[:_MOST_HANDLERS]
+    )
+    start = entry.start
+    starts_in_file = start and symbol.kind == "module" and start.file == symbol.file
+    return EntryPoint(
+        file=symbol.file,
+        symbol=symbol.name,
+        line=start.line if start and starts_in_file else symbol.line,
+        kind=entry.kind,
+        evidence=redact(_declared(entry, start, words) if start else _inferred(entry, words)),
+        name=redact(entry.name),
+        summary=summary(symbol),
+        handlers=tuple(handlers),
+        handler_count=len(entry.handlers),
+    )
+
+
+def _declared(entry: Entry, start: Start, words: Wording) -> str:
+    values = {
+        "file": f"`{start.file}`",
+        "name": f"`{entry.name}`",
+        "line": start.line,
+        "detail": start.detail,
+    }
+    if start.origin == "export":
+        return words.say("{file} exports it to the library's users.", **values)
+    if start.origin == "manifest":
+        if entry.kind == "program" and entry.name:
+            return words.say("{file} declares it as the command {name}.", **values)
+        return words.say("{file} names it as the place to start.", **values)
+    if start.origin == "framework":
+        return _served(entry, start, words)
+    if entry.kind == "application":
+        return words.say("A server calls it for each request ({detail}).", **values)
+    if entry.name and entry.name != entry.symbol.name:
+        return words.say("{name} runs it.", **values)
+    if start.detail:
+        return words.say("It runs when started as a program ({detail}, line {line}).", **values)
+    return words.say("It runs when started as a program.")
+
+
+def _served(entry: Entry, start: Start, words: Wording) -> str:
+    count, framework = len(entry.handlers), start.detail
+    match entry.handlers[0].kind if entry.handlers else None:
+        case "routes":
+            return words.count(
+                count,
+                "{framework} serves {n} route from here.",
+                "{framework} serves {n} routes from here.",
+                framework=framework,
+            )
+        case "commands":
+            return words.count(
+                count,
+                "{framework} runs {n} command from here.",
+                "{framework} runs {n} commands from here.",
+                framework=framework,
+            )
+        case "worker":
+            return words.count(
+                count,
+                "{framework} runs {n} background task from here.",
+                "{framework} runs {n} background tasks from here.",
+                framework=framework,
+            )
+    return words.say(
+        "It is set up with {framework}, on line {line} of {file}.",
+        framework=framework,
+        line=start.line,
+        file=f"`{start.file}`",
+    )
+
+
+def _inferred(entry: Entry, words: Wording) -> str:
+    other = code(entry.via) if entry.via else ""
+    match entry.basis:
+        case "target":
+            return words.say("The entry point {other} leaves the work to it.", other=other)
+        case "factory":
+            return words.say("It gives a server the application, {other}.", other=other)
+        case "used":
+            return words.say("The rest of the repository uses it.")
+        case "uncalled":
+            return words.say("No entry point is declared, and no other file uses this.")
+    return words.say("The settings name it as an entry point.")

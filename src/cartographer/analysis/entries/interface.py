@@ -1,0 +1,96 @@
+"""Entry points that other code calls: a library's principal API."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from cartographer.analysis.codebase import TYPES, Codebase, grouped
+from cartographer.analysis.entries.entry import Entry
+from cartographer.analysis.entries.mentions import Mentions
+from cartographer.analysis.reach import Reach
+from cartographer.records.graph import Symbol
+
+# With these, a name that is never mentioned is still told apart by its reach, and the reverse.
+_LEAST_MENTION = 0.1
+_LEAST_REACH = 0.01
+# A library's front door often bears its name.
+_NAMESAKE_BONUS = 3.0
+# A file's other names add to its claim, but many small helpers must not beat one front door.
+_RUNNER_UP_SHARE = 0.5
+# Files that fall this far behind the best are the rest of the API, not its principal part.
+_LEAST_SHARE_OF_BEST = 0.1
+_MOST_FILES = 5
+
+
+def exported(codebase: Codebase) -> list[Entry]:
+    """The names that the project exports, and those that code outside the focus uses."""
+    entries: dict[str, Entry] = {}
+    for start in codebase.graph.starts:
+        symbol = codebase.symbols[start.symbol]
+        if start.origin == "export" and symbol.kind != "module" and codebase.is_subject(symbol):
+            entries.setdefault(symbol.id, Entry(symbol, "api", start.name or symbol.name, start))
+    if codebase.focus:
+        for symbol in _top_level(codebase):
+            if any(user not in codebase.subject for user in codebase.users_of[symbol.id]):
+                entries.setdefault(symbol.id, Entry(symbol, "api", symbol.name, basis="used"))
+    return list(entries.values())
+
+
+def uncalled(codebase: Codebase) -> list[Entry]:
+    """Where nothing declares an entry point, execution must start at what nothing else uses."""
+    scripts = [
+        Entry(symbol, "program", "", basis="uncalled")
+        for symbol in codebase.graph.symbols
+        if symbol.kind == "module"
+        and codebase.is_subject(symbol)
+        and any(call.rule != "decorator" for call in codebase.calls_from[symbol.id])
+        and not codebase.imports_to[symbol.file]
+    ]
+    return scripts + [
+        Entry(symbol, "api", symbol.name, basis="uncalled")
+        for symbol in _top_level(codebase)
+        if symbol.public and not codebase.users_of[symbol.id] and not codebase.calls_to[symbol.id]
+    ]
+
+
+def principal(
+    names: Sequence[Entry], reach: Reach, mentions: Mentions, project: str
+) -> list[tuple[Entry, float]]:
+    """The few files that users meet first, each under its best name and scored from 0 to 1."""
+
+    def importance(entry: Entry) -> float:
+        name = short_name(entry)
+        bonus = _NAMESAKE_BONUS if is_namesake(name, project) else 1
+        code = (reach.share([entry.symbol]) + _LEAST_REACH) ** 0.5
+        return round(float((mentions.weight(name) + _LEAST_MENTION) * code * bonus), 9)
+
+    ranked = sorted(((entry, importance(entry)) for entry in names), key=lambda pair: -pair[1])
+    files = []
+    for group in grouped(ranked, lambda pair: pair[0].symbol.file).values():
+        best, *others = (entry for entry, _ in group)
+        score = sum(score * _RUNNER_UP_SHARE**place for place, (_, score) in enumerate(group))
+        files.append((replace(best, handlers=tuple(others)), score))
+    files.sort(key=lambda pair: -pair[1])
+    shares = [(entry, score / files[0][1]) for entry, score in files[:_MOST_FILES]]
+    return [(entry, share) for entry, share in shares if share >= _LEAST_SHARE_OF_BEST]
+
+
+def short_name(entry: Entry) -> str:
+    name = entry.name.replace("::", ".").rpartition(".")[2]
+    return name if name.isidentifier() and name != "default" else entry.symbol.name
+
+
+def is_namesake(name: str, project: str) -> bool:
+    """Whether a name is the project's own, apart from case, punctuation and any scope before it."""
+    letters = [
+        "".join(filter(str.isalpha, text.lower())) for text in (name, project.split("/")[-1])
+    ]
+    return bool(letters[0]) and letters[0] == letters[1]
+
+
+def _top_level(codebase: Codebase) -> list[Symbol]:
+    return [
+        symbol
+        for symbol in codebase.graph.symbols
+        if symbol.kind in ("function", *TYPES) and not symbol.owner and codebase.is_subject(symbol)
+    ]

@@ -1,0 +1,48 @@
+"""Sees through an entry point that only hands over to another file."""
+
+from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.edges import LIKELY
+from cartographer.analysis.entries.entry import Entry
+from cartographer.analysis.reach import Reach
+from cartographer.records.graph import Symbol
+
+# A wrapper may set up logging and catch errors, but is short beside the code that it starts.
+_LONGEST_WRAPPER = 60
+# The target must account for nearly all that the wrapper reaches.
+_LEAST_SHARE = 0.75
+# A short function is a helper that the entry point uses, unless it is called a main function.
+_SHORTEST_TARGET = 20
+# Wrappers wrap wrappers, but not without end.
+_MOST_HOPS = 3
+
+
+def real_target(codebase: Codebase, reach: Reach, entry: Entry) -> Entry | None:
+    find = _larger_base if entry.symbol.kind in TYPES else _delegate
+    target = find(codebase, reach, entry.symbol)
+    if target is None or target.file == entry.symbol.file or not codebase.is_subject(target):
+        return None
+    return Entry(target, entry.kind, entry.name, basis="target", via=entry.symbol)
+
+
+def _delegate(codebase: Codebase, reach: Reach, wrapper: Symbol) -> Symbol | None:
+    current = wrapper
+    for _ in range(_MOST_HOPS):
+        if codebase.own_lines[current.id] > _LONGEST_WRAPPER:
+            return None
+        weights = codebase.call_weights[current.id]
+        callees = [codebase.symbols[c] for c, weight in weights.items() if weight >= LIKELY]
+        heavy = [c for c in callees if reach.share([c]) >= _LEAST_SHARE * reach.share([current])]
+        if not heavy:
+            return None
+        current = max(heavy, key=lambda callee: reach.share([callee]))
+        is_main = current.name.rpartition(".")[2].lower() == "main"
+        is_substantial = is_main or codebase.own_lines[current.id] >= _SHORTEST_TARGET
+        if current.file != wrapper.file and is_substantial:
+            return current
+    return None
+
+
+def _larger_base(codebase: Codebase, _: Reach, wrapper: Symbol) -> Symbol | None:
+    bases = [codebase.symbols[base] for base in wrapper.bases]
+    large = (base for base in bases if base.end_line - base.line > _LONGEST_WRAPPER)
+    return next(large, None) if wrapper.end_line - wrapper.line <= _LONGEST_WRAPPER else None
