@@ -1,9 +1,11 @@
 """Where a newcomer's first change should go."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain
 
 from cartographer.analysis.centrality import Ranking
+from cartographer.analysis.changes.extensions import suggest_extensions
+from cartographer.analysis.changes.gaps import small_functions, suggest_descriptions, suggest_tests
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.changes.todos import suggest_todos
 from cartographer.analysis.codebase import Codebase
@@ -16,5 +18,21 @@ _MOST_CHANGES = 3
 def suggest_changes(
     codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath], words: Wording
 ) -> tuple[FirstChange, ...]:
-    """Up to three first changes."""
-    return tuple(islice(suggest_todos(codebase, Suite(codebase), words), _MOST_CHANGES))
+    """Up to three first changes, each at a place of its own, and of different kinds if possible."""
+    suite = Suite(codebase)
+    candidates = small_functions(codebase, ranking, paths)
+    kinds = [
+        suggest_extensions(codebase, ranking, suite, words),
+        suggest_tests(codebase, suite, candidates, words),
+        suggest_todos(codebase, suite, words),
+        suggest_descriptions(codebase, suite, candidates, words),
+    ]
+    chosen: dict[tuple[str, int], FirstChange] = {}
+    # Each kind has a turn before any has a second.
+    for suggestions in chain(*[kinds] * _MOST_CHANGES):
+        fresh = next((s for s in suggestions if (s.file, s.line) not in chosen), None)
+        if fresh:
+            chosen[fresh.file, fresh.line] = fresh
+        if len(chosen) == _MOST_CHANGES:
+            break
+    return tuple(chosen.values())

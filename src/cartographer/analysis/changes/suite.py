@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from cartographer.analysis.codebase import Codebase, is_within
-from cartographer.analysis.paths.hops import name_words
+from cartographer.analysis.paths.names import folder_of, name_words, short_name
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Place
 
@@ -25,6 +25,8 @@ _SHARES_A_WORD = 0.5
 
 # A symbol's tests are looked for in this many of the files closest to it.
 _MOST_FILES_READ = 12
+# A suite of this many lines is searched whole, in a few hundredths of a second.
+_MOST_LINES_READ = 100_000
 
 _PLACEHOLDER = re.compile(r"\{(?:path|folder|stem|dotted)\}")
 
@@ -48,19 +50,49 @@ class Suite:
         """The test files that import a file or are named after it, the closest first."""
         return [test for test, score in self.closeness(path).items() if score >= _IMPORTS]
 
-    def naming(self, symbol: Symbol) -> Place | None:
-        """Where one of the tests closest to a symbol uses its name."""
+    def nearest(self, path: str) -> str:
+        """The file in which a new test of this file belongs. Empty if there is none."""
+        if close := self.closeness(path):
+            return next(iter(close))
+        wanted = _stems(name_words(path))
+        return max(self._runnable, key=lambda t: _likeness(wanted, self._runnable[t]), default="")
+
+    def named_after(self, symbol: Symbol) -> Place | None:
+        """The test file that bears the name of a symbol or of the file that it has to itself."""
+        own_file = _topic(symbol.file) in _topic(symbol.name + ".") or symbol.kind == "module"
+        tests = self._by_topic.get(_topic(symbol.file if own_file else symbol.name + "."), ())
+        return next((Place(test, 1) for test in self.closeness(symbol.file) if test in tests), None)
+
+    def naming(self, symbol: Symbol, name: str = "") -> Place | None:
+        """Where one of the tests closest to a symbol uses its name, or another that it goes by."""
         for test in list(self.closeness(symbol.file))[:_MOST_FILES_READ]:
-            if line := self.line_naming(test, short_name(symbol)):
+            if line := self.line_naming(test, name or short_name(symbol)):
                 return Place(test, line)
         return None
+
+    @cached_property
+    def is_read_in_full(self) -> bool:
+        """Whether `may_name` searches every test, or only those close to the symbol."""
+        return sum(self._codebase.files[test].lines for test in self.files) <= _MOST_LINES_READ
+
+    def may_name(self, symbol: Symbol) -> bool:
+        """Whether a symbol's name appears in the tests, even as part of a test's own name."""
+        tests: Sequence[str] = self.files
+        if not self.is_read_in_full:
+            covering = self.covering(symbol.file)
+            # Silence means nothing unless the tests that know the file can all be read.
+            if not 0 < len(covering) <= _MOST_FILES_READ:
+                return True
+            tests = list(self.closeness(symbol.file))[: _MOST_FILES_READ * 2]
+        name = short_name(symbol)
+        return any(name in self.text(test) for test in tests)
 
     def line_naming(self, test: str, name: str) -> int | None:
         """The first line of a test file that uses a name, past the imports if possible."""
         text = self.text(test)
         if name not in text:
             return None
-        lines = lines_naming(text, name)
+        lines = lines_naming(text.split("\n"), name)
         indented = (number for number, line in lines if line[0].isspace() and "(" in line)
         return next(indented, lines[-1][0] if lines else None)
 
@@ -109,14 +141,17 @@ class Suite:
         topic = _topic(path)
         for test in self._by_topic.get(topic, ()):
             # Where many files share a name, the name alone does not say which one is tested.
-            if test in scores or self._topic_counts[topic] == 1 or _folder(test) == _folder(path):
+            if (
+                test in scores
+                or self._topic_counts[topic] == 1
+                or folder_of(test) == folder_of(path)
+            ):
                 scores[test] += _SAME_NAME
         if path in self._runnable:
             scores[path] = _SAME_NAME + _IMPORTS
         wanted = _stems(name_words(path.rpartition(".")[0]))
         for test in scores:
-            shared = wanted & self._runnable[test]
-            scores[test] += _SHARES_A_WORD * len(shared) / (len(self._runnable[test]) + 1)
+            scores[test] += _SHARES_A_WORD * _likeness(wanted, self._runnable[test])
         return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0])))
 
     def _importers(self, path: str) -> set[str]:
@@ -148,22 +183,14 @@ class Suite:
         return Counter(_topic(f.path) for f in self._codebase.graph.files if f.role == "source")
 
 
-def short_name(symbol: Symbol) -> str:
-    """The name by which other code mentions a symbol."""
-    if symbol.kind == "module":
-        return PurePosixPath(symbol.file).stem
-    return symbol.name.rpartition(".")[2]
-
-
-def lines_naming(text: str, name: str) -> list[tuple[int, str]]:
+def lines_naming(lines: Iterable[str], name: str) -> list[tuple[int, str]]:
     """The numbers and text of the lines that hold a name as a whole word."""
     word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-    lines = enumerate(text.split("\n"), 1)
-    return [(number, line) for number, line in lines if name in line and word.search(line)]
+    return [(n, line) for n, line in enumerate(lines, 1) if name in line and word.search(line)]
 
 
 def _topic(path: str) -> str:
-    """What a file is about, by its name: `parser` for `tests/test_parser.py` and `parser/mod.rs`."""
+    """What a file's name says it is about: `parser` for `test_parser.py` and `parser/mod.rs`."""
     for part in reversed(path.rpartition(".")[0].split("/")):
         topic = "".join(word for word in name_words(part) if word not in _TEST_WORDS)
         if topic not in _FOLDER_NAMES:
@@ -175,5 +202,5 @@ def _stems(words: Iterable[str]) -> frozenset[str]:
     return frozenset(word.removesuffix("s") for word in words if word not in _TEST_WORDS)
 
 
-def _folder(path: str) -> str:
-    return path.rpartition("/")[0]
+def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / (len(one | other) or 1)

@@ -10,7 +10,7 @@ from cartographer.analysis.changes.impact import describe_impact, users_of
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt, first_sentence
-from cartographer.analysis.paths.hops import name_words
+from cartographer.analysis.paths.names import name_words, shown_name, word_set
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange, Move, Place
 from cartographer.wording import Wording
@@ -19,72 +19,17 @@ _TODO = re.compile(
     r"(?:^|\s)(?P<leader>#|//+|/?\*+)\s*(?:TODO|FIXME)\b(?:\([^)]*\))?[:\s-]*(?P<note>.*)"
 )
 # A note that asks for new behaviour can be finished and tested.
-_REQUESTS = frozenset(
-    [
-        "accept",
-        "add",
-        "allow",
-        "check",
-        "detect",
-        "handle",
-        "implement",
-        "include",
-        "parse",
-        "raise",
-        "reject",
-        "report",
-        "return",
-        "show",
-        "support",
-        "validate",
-        "verify",
-        "warn",
-    ]
-)
+_REQUESTS = word_set("""
+    accept add allow check detect handle implement include parse raise reject report return show
+    support validate verify warn
+""")
 # These mark debt, a doubt, or work that waits for something else.
-_DETERRENTS = frozenset(
-    [
-        "after",
-        "cleanup",
-        "clean",
-        "delete",
-        "deprecate",
-        "deprecated",
-        "deprecation",
-        "drop",
-        "dropped",
-        "eventually",
-        "figure",
-        "future",
-        "hack",
-        "hacky",
-        "investigate",
-        "maybe",
-        "merge",
-        "move",
-        "once",
-        "perhaps",
-        "probably",
-        "redesign",
-        "refactor",
-        "release",
-        "remove",
-        "removed",
-        "rename",
-        "replace",
-        "revisit",
-        "rewrite",
-        "rid",
-        "simplify",
-        "somehow",
-        "ugly",
-        "until",
-        "upstream",
-        "when",
-        "why",
-        "workaround",
-    ]
-)
+_DETERRENTS = word_set("""
+    after cleanup clean delete deprecate deprecated deprecation drop dropped eventually figure
+    future hack hacky investigate maybe merge move once perhaps probably redesign refactor
+    release remove removed rename replace revisit rewrite rid simplify somehow ugly until
+    upstream when why workaround
+""")
 # A shorter note does not say what to do, and a longer one describes a hard problem.
 _NOTE_WORDS = range(3, 40)
 # Reading stops here, so that a huge repository costs no more than a large one.
@@ -160,14 +105,13 @@ def _suggestion(
     codebase: Codebase, suite: Suite, todo: _Todo, test: Place | None, words: Wording
 ) -> FirstChange:
     symbol = todo.symbol
-    name = symbol.file if symbol.kind == "module" else symbol.name
     moves = [
         Move(words.say("Do what the note asks, and delete it."), Place(symbol.file, todo.line))
     ]
     if test:
         moves.append(Move(words.say("Add a test of the new behaviour beside these."), test))
     return FirstChange(
-        words.say("Resolve the TODO in `{name}`", name=name),
+        words.say("Resolve the TODO in `{name}`", name=shown_name(symbol)),
         symbol.file,
         todo.line,
         "todo",

@@ -1,6 +1,5 @@
 """Which calls carry the story on, and which only serve it."""
 
-import re
 from collections.abc import Sequence
 from math import sqrt
 
@@ -8,6 +7,7 @@ from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.paths.names import name_words, word_set
 from cartographer.records.graph import Call, Rule, Symbol
 
 # A property or an operator reads as data, not as a step. Decorators run long before the path does.
@@ -24,35 +24,10 @@ _BRANCH = 0.8
 _CARRIES_NOTHING = 0.7
 # Logging, errors, help and clean-up have the same names in every language.
 _ASIDE = 0.1
-_ASIDE_WORDS = frozenset(
-    [
-        "abort",
-        "cleanup",
-        "close",
-        "completion",
-        "debug",
-        "deprecated",
-        "deprecation",
-        "error",
-        "errors",
-        "exception",
-        "exit",
-        "fail",
-        "fatal",
-        "help",
-        "log",
-        "logger",
-        "logging",
-        "panic",
-        "repr",
-        "shutdown",
-        "stop",
-        "usage",
-        "warn",
-        "warning",
-    ]
-)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ASIDE_WORDS = word_set("""
+    abort cleanup close completion debug deprecated deprecation error errors exception exit fail
+    fatal help log logger logging panic repr shutdown stop usage warn warning
+""")
 # A site with hundreds of callees is represented by the most important few.
 _WIDEST_SITE = 8
 
@@ -108,11 +83,6 @@ class Hops:
 def is_aside(symbol: Symbol) -> bool:
     """Whether the name says that this is logging, an error, help or clean-up."""
     return not _ASIDE_WORDS.isdisjoint(name_words(symbol.name))
-
-
-def name_words(name: str) -> list[str]:
-    """The lower-case words of an identifier or a path, however they are joined."""
-    return [word.lower() for word in _WORD.findall(name)]
 
 
 def _strength(call: Call, caller: Symbol) -> float:

@@ -1,0 +1,135 @@
+"""Finds the sets of like things by which a project grows: its commands, rules, routes or types."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.paths.names import folder_of, name_words, stem
+from cartographer.records.graph import Start, Symbol
+
+# Two alike may be chance. Three are a pattern.
+_FEWEST_MEMBERS = 3
+# Being listed together or sharing a folder says less than a base class does, and takes more.
+_FEWEST_LOOSE_MEMBERS = 5
+# The entries of one table stand within this many lines of each other.
+_WIDEST_GAP = 4
+# The share of a folder's files that must define the same function to count as alike.
+_ALIKE = 0.7
+
+
+class Family(Struct, frozen=True):
+    bond: Literal["base", "route", "command", "task", "decorator", "table", "folder"]
+    name: str  # Of the base class, decorator, folder or file with the table. Not yet redacted.
+    members: tuple[Symbol, ...]
+    head: Symbol | None = None  # The base class, or the code that holds the table.
+    starts: Mapping[str, Start] = {}  # For routes, commands and tasks, by member.
+
+
+def find_families(codebase: Codebase) -> Iterator[Family]:
+    symbols = list(filter(codebase.is_subject, codebase.graph.symbols))
+    yield from _served(codebase)
+    yield from _subclasses(codebase, symbols)
+    yield from _decorated(symbols)
+    yield from _tabled(codebase)
+    yield from _alike_files(codebase)
+
+
+def _served(codebase: Codebase) -> Iterator[Family]:
+    bonds: dict[str, Literal["route", "command", "task"]]
+    bonds = {"routes": "route", "commands": "command", "worker": "task"}
+    served = (
+        start
+        for start in codebase.graph.starts
+        if start.kind in bonds
+        and start.origin == "framework"
+        and start.name
+        and codebase.is_subject(codebase.symbols[start.symbol])
+        and codebase.symbols[start.symbol].kind != "module"
+    )
+    for (kind, framework), group in grouped(served, lambda s: (s.kind, s.detail)).items():
+        starts = {start.symbol: start for start in reversed(group)}
+        # Even a second route shows how to add a third.
+        if len(starts) > 1:
+            members = tuple(codebase.symbols[member] for member in sorted(starts))
+            yield Family(bonds[kind], framework, members, starts=starts)
+
+
+def _subclasses(codebase: Codebase, symbols: Sequence[Symbol]) -> Iterator[Family]:
+    parents = {base for symbol in symbols for base in symbol.bases}
+    leaves: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        if symbol.kind == "class" and symbol.id not in parents and not symbol.abstract:
+            for ancestor in _ancestors(codebase, symbol):
+                leaves.setdefault(ancestor, []).append(symbol)
+    for base, members in leaves.items():
+        if len(members) >= _FEWEST_MEMBERS:
+            head = codebase.symbols[base]
+            yield Family("base", head.name, tuple(members), head)
+
+
+def _ancestors(codebase: Codebase, symbol: Symbol) -> list[str]:
+    found = list(symbol.bases)
+    for ancestor in found:
+        found += [base for base in codebase.symbols[ancestor].bases if base not in found]
+    return found
+
+
+def _decorated(symbols: Sequence[Symbol]) -> Iterator[Family]:
+    uses = ((decorator, symbol) for symbol in symbols for decorator in symbol.decorators)
+    for decorator, group in grouped(uses, lambda use: use[0]).items():
+        if len(group) >= _FEWEST_MEMBERS and "register" in name_words(decorator):
+            yield Family("decorator", decorator, tuple(symbol for _, symbol in group))
+
+
+def _tabled(codebase: Codebase) -> Iterator[Family]:
+    """Functions that a file's top level lists one after another."""
+    listed = (
+        reference
+        for reference in codebase.graph.references
+        if codebase.symbols[reference.user].kind == "module"
+        and codebase.symbols[reference.used].kind == "function"
+        and codebase.is_subject(codebase.symbols[reference.used])
+        and codebase.is_subject(codebase.symbols[reference.user])
+    )
+    for user, references in grouped(listed, lambda reference: reference.user).items():
+        tables: list[dict[str, Symbol]] = []
+        last_line = -_WIDEST_GAP
+        for reference in sorted(references, key=lambda reference: reference.line):
+            if reference.line - last_line > _WIDEST_GAP:
+                tables.append({})
+            tables[-1][reference.used] = codebase.symbols[reference.used]
+            last_line = reference.line
+        head = codebase.symbols[user]
+        for table in tables:
+            if len(table) >= _FEWEST_LOOSE_MEMBERS:
+                yield Family("table", head.file, tuple(table.values()), head)
+
+
+def _alike_files(codebase: Codebase) -> Iterator[Family]:
+    """Files of one folder that define the same function, as plug-ins without classes do."""
+    for folder, paths in grouped(codebase.subject, folder_of).items():
+        if len(paths) < _FEWEST_LOOSE_MEMBERS:
+            continue
+        defined = {
+            path: {s.name for s in codebase.symbols_in.get(path, ()) if s.kind == "function"}
+            for path in paths
+        }
+        counts = Counter(name for names in defined.values() for name in sorted(names))
+        for name, count in counts.most_common(1):
+            if count >= max(_FEWEST_LOOSE_MEMBERS, _ALIKE * len(paths)):
+                modules = [codebase.symbols_in[path][0] for path in paths if name in defined[path]]
+                yield Family("folder", folder or ".", tuple(modules))
+
+
+def mention_names(family: Family) -> dict[str, str]:
+    """What other code calls each member. Members with one name are told apart by their files."""
+    counts = Counter(member.name for member in family.members)
+    return {
+        member.id: stem(member.file)
+        if counts[member.name] > len(family.members) / 2
+        else member.name.rpartition(".")[2]
+        for member in family.members
+    }

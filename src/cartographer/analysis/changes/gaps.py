@@ -1,0 +1,165 @@
+"""First changes that fill a gap beside the data path: a missing test or a missing description."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import sqrt
+
+from cartographer.analysis.centrality import Ranking
+from cartographer.analysis.changes.impact import describe_impact
+from cartographer.analysis.changes.suite import Suite
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.excerpts import excerpt
+from cartographer.analysis.paths.names import short_name
+from cartographer.records.graph import Symbol
+from cartographer.records.map import DataPath, FirstChange, Move, Place
+from cartographer.wording import Wording
+
+# Shorter functions have nothing to get wrong, and longer ones take a day to understand.
+_SMALL = range(4, 41)
+_IDEAL_LINES = 14
+# How much more it teaches to work on a function that a step calls, or on one in a step's file.
+_CALLED_BY_A_STEP = 4.0
+_IN_A_STEPS_FILE = 2.0
+# A method needs an object built first, and an effect needs a stand-in.
+_METHOD = 0.3
+_HAS_EFFECT = 0.3
+_TAKES_NOTHING = 0.3
+# Each candidate costs one search of the tests' text.
+_MOST_CANDIDATES = 60
+# Only the best-ranked files are searched for candidates, besides those on a path.
+_MOST_FILES = 30
+
+
+def small_functions(
+    codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]
+) -> list[tuple[Symbol, Symbol | None]]:
+    """Small functions near the paths, the easiest first, each with the step that calls it."""
+    steps = [step for path in paths for step in path.steps]
+    on_path = {(step.file, step.line) for step in steps}
+    step_files = dict.fromkeys(step.file for step in steps)
+    callers: dict[str, Symbol] = {}
+    for path in step_files:
+        for symbol in codebase.symbols_in[path]:
+            if (path, symbol.line) in on_path:
+                for call in codebase.calls_from.get(symbol.id, ()):
+                    if call.rule in ("name", "receiver"):
+                        callers.setdefault(call.callee, symbol)
+
+    def merit(symbol: Symbol) -> float:
+        nearness = _IN_A_STEPS_FILE if symbol.file in step_files else 1.0
+        return _ease(codebase, symbol) * (_CALLED_BY_A_STEP if symbol.id in callers else nearness)
+
+    files = [*step_files, *islice(ranking.files, _MOST_FILES)]
+    near = [*callers, *(s.id for path in files for s in codebase.symbols_in.get(path, ()))]
+    symbols = (codebase.symbols[key] for key in dict.fromkeys(near))
+    small = sorted(
+        (s for s in symbols if _is_small_and_public(codebase, s)), key=merit, reverse=True
+    )
+    return [(symbol, callers.get(symbol.id)) for symbol in small[:_MOST_CANDIDATES]]
+
+
+def _is_small_and_public(codebase: Codebase, symbol: Symbol) -> bool:
+    owner = codebase.symbols[symbol.owner] if symbol.owner else None
+    return (
+        symbol.kind in ("function", "method")
+        and codebase.is_subject(symbol)
+        and symbol.public
+        and short_name(symbol)[0].isalpha()
+        and not symbol.abstract
+        # An override is tested through its base, and under no name of its own.
+        and not symbol.overrides
+        and (owner is None or (owner.public and owner.kind in ("class", "module")))
+        and symbol.end_line - symbol.line + 1 in _SMALL
+    )
+
+
+def _ease(codebase: Codebase, symbol: Symbol) -> float:
+    lines = symbol.end_line - symbol.line + 1
+    ease = sqrt(min(lines / _IDEAL_LINES, _IDEAL_LINES / lines))
+    ease /= sqrt(1 + len(codebase.calls_from.get(symbol.id, ())))
+    if symbol.kind == "method" or symbol.decorators:
+        ease *= _METHOD
+    if codebase.exits_from.get(symbol.id):
+        ease *= _HAS_EFFECT
+    return ease if symbol.parameters else ease * _TAKES_NOTHING
+
+
+def suggest_tests(
+    codebase: Codebase,
+    suite: Suite,
+    candidates: Sequence[tuple[Symbol, Symbol | None]],
+    words: Wording,
+) -> Iterator[FirstChange]:
+    # A route or a command is tested by its address, so its name proves nothing.
+    served = {start.symbol for start in codebase.graph.starts if start.origin == "framework"}
+    for symbol, step in candidates:
+        if suite.files and (symbol.id in served or suite.may_name(symbol)):
+            continue
+        test = suite.nearest(symbol.file)
+        if not suite.files:
+            gap = words.say("No tests were found, so this would be the first.")
+        elif suite.is_read_in_full:
+            gap = words.say("No test mentions it by name.")
+        else:
+            gap = words.say("None of the tests closest to its file mentions it by name.")
+        check = words.say("Call it with a usual input and an awkward one, and check what it does.")
+        yield FirstChange(
+            words.say("Add a test for `{name}`", name=symbol.name),
+            symbol.file,
+            symbol.line,
+            "test",
+            f"{_place(symbol, step, words)} {gap}",
+            (
+                Move(
+                    words.say("Read `{name}`.", name=symbol.name), Place(symbol.file, symbol.line)
+                ),
+                *_usage(codebase, symbol, words),
+                Move(check, Place(test, codebase.files[test].lines) if test else None),
+            ),
+            describe_impact(codebase, symbol, words),
+            test,
+            suite.command(test) if test else "",
+            excerpt(codebase, symbol.file, symbol.line, 0, symbol.end_line - symbol.line),
+        )
+
+
+def suggest_descriptions(
+    codebase: Codebase,
+    suite: Suite,
+    candidates: Sequence[tuple[Symbol, Symbol | None]],
+    words: Wording,
+) -> Iterator[FirstChange]:
+    for symbol, step in candidates:
+        if symbol.doc:
+            continue
+        test = suite.nearest(symbol.file)
+        write = words.say("Write down what it takes, what it returns and when it fails.")
+        yield FirstChange(
+            words.say("Document `{name}`", name=symbol.name),
+            symbol.file,
+            symbol.line,
+            "document",
+            f"{_place(symbol, step, words)} {words.say('It has no documentation.')}",
+            (*_usage(codebase, symbol, words), Move(write, Place(symbol.file, symbol.line))),
+            describe_impact(codebase, symbol, words),
+            test,
+            suite.command(test) if test else "",
+            excerpt(codebase, symbol.file, symbol.line, 0, symbol.end_line - symbol.line),
+        )
+
+
+def _place(symbol: Symbol, step: Symbol | None, words: Wording) -> str:
+    if step is None:
+        return words.say("`{name}` is small and public.", name=symbol.name)
+    return words.say(
+        "`{name}` is small, and `{step}` calls it on a data path.", name=symbol.name, step=step.name
+    )
+
+
+def _usage(codebase: Codebase, symbol: Symbol, words: Wording) -> list[Move]:
+    calls = (call for call in codebase.calls_to.get(symbol.id, ()) if call.caller != symbol.id)
+    for call in calls:
+        caller = codebase.symbols[call.caller]
+        if codebase.is_source(caller):
+            return [Move(words.say("See what it is given here."), Place(caller.file, call.line))]
+    return []

@@ -1,0 +1,83 @@
+"""Finds the line that makes a member of a family known to the rest of the program."""
+
+import re
+from collections import Counter
+
+from cartographer.analysis.changes.families import Family, mention_names
+from cartographer.analysis.changes.suite import lines_naming
+from cartographer.analysis.codebase import Codebase, is_within
+from cartographer.analysis.paths.names import folder_of, stem, word_set
+from cartographer.records.graph import Symbol
+from cartographer.records.map import Place
+
+# Lists that name their members in strings leave no edge. They live in files with names like these.
+_LIST_WORDS = word_set("config conf defaults factory plugins registry settings")
+_INDEX_WORDS = word_set("init index mod")
+_MOST_FILES_READ = 12
+# A file that names fewer of the members than this only uses some of them.
+_LISTED_SHARE = 0.4
+_COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
+
+
+class Registries:
+    """The files that list a family's members."""
+
+    def __init__(self, codebase: Codebase, family: Family) -> None:
+        self._codebase = codebase
+        self._family = family
+        self._names = mention_names(family)
+        self._lists = self._find_lists() if family.bond in ("base", "table", "folder") else []
+
+    def of(self, member: Symbol) -> list[Place]:
+        """Where this member stands among the others, once for each file that lists them."""
+        if start := self._family.starts.get(member.id):
+            return [Place(start.file, start.line)]
+        lines = ((path, self._line(path, member)) for path in self._lists)
+        return [Place(path, line) for path, line in lines if line]
+
+    def _find_lists(self) -> list[str]:
+        members = self._family.members
+        listed = {
+            path: sum(self._line(path, member) is not None for member in members)
+            for path in self._candidates()[:_MOST_FILES_READ]
+        }
+        enough = max(2, _LISTED_SHARE * len(members))
+        return sorted((p for p in listed if listed[p] >= enough), key=lambda path: -listed[path])
+
+    def _candidates(self) -> list[str]:
+        codebase, members = self._codebase, self._family.members
+        users = Counter(path for member in members for path in sorted(self._files_using(member)))
+        folder = Counter(folder_of(member.file) for member in members).most_common(1)[0][0]
+        indexes = [
+            path
+            for path in codebase.subject
+            if is_within(folder, folder_of(path)) and word_set(stem(path)) & _INDEX_WORDS
+        ]
+        lists = [path for path in codebase.subject if word_set(stem(path)) & _LIST_WORDS]
+        manifests = [p.manifest for p in codebase.graph.packages if is_within(folder, p.folder)]
+        found = [
+            *(path for path, count in users.most_common(3) if count > 1),
+            *sorted(indexes, key=len)[-2:],
+            *filter(None, manifests),
+            *sorted(lists, key=lambda path: path.count("/")),
+        ]
+        return list(dict.fromkeys(found))
+
+    def _files_using(self, member: Symbol) -> set[str]:
+        codebase = self._codebase
+        users = {use.user for use in codebase.references_to.get(member.id, ())}
+        paths = {codebase.symbols[user].file for user in users}
+        paths |= {edge.importer for edge in codebase.imports_to.get(member.file, ())}
+        return {path for path in paths if codebase.files[path].role == "source"}
+
+    def _line(self, path: str, member: Symbol) -> int | None:
+        codebase = self._codebase
+        for use in codebase.references_to.get(member.id, ()):
+            user = codebase.symbols[use.user]
+            if user.file == path and user.kind == "module":
+                return use.line
+        if path == member.file:
+            return None
+        lines = lines_naming(codebase.lines(path), self._names[member.id])
+        # An import comes first, and the entry that it serves later.
+        return next((n for n, line in reversed(lines) if not _COMMENT.match(line)), None)

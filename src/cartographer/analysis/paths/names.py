@@ -1,0 +1,36 @@
+"""Identifiers and paths, read as words."""
+
+import re
+
+from cartographer.records.graph import Symbol
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+def name_words(name: str) -> list[str]:
+    """The lower-case words of an identifier or a path, however they are joined."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(name_words(text))
+
+
+def short_name(symbol: Symbol) -> str:
+    """The name by which other code mentions a symbol."""
+    if symbol.kind == "module":
+        return stem(symbol.file)
+    return symbol.name.rpartition(".")[2]
+
+
+def shown_name(symbol: Symbol) -> str:
+    """The name by which a reader knows a symbol."""
+    return symbol.file if symbol.kind == "module" else symbol.name
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].rsplit(".", 1)[0]
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
