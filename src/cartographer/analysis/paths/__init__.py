@@ -6,9 +6,9 @@ from statistics import fmean
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry
+from cartographer.analysis.paths.origins import find_origins
 from cartographer.analysis.paths.telling import tell
 from cartographer.analysis.paths.tracer import Trace, Tracer
-from cartographer.analysis.paths.origins import find_origins
 from cartographer.records.map import DataPath
 from cartographer.wording import Wording
 

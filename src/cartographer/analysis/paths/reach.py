@@ -1,7 +1,7 @@
 """The calls beneath one symbol as a tree, with how much each branch deserves a reader's time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from heapq import heappop, heappush
 from math import inf, log
 
@@ -62,7 +62,7 @@ def grow(root: str, hops: Hops, substance: Callable[[str], float], deepest: int)
     return [branches[symbol] for symbol in ways_in if symbol in branches]
 
 
-def _explore(root: str, hops: Hops) -> Mapping[str, list[Hop]]:
+def _explore(root: str, hops: Hops) -> dict[str, list[Hop]]:
     """Symbols in order of nearness, each with the hops to it from nearer ones: no cycle remains."""
     costs = {root: 0.0}
     pending: dict[str, list[Hop]] = defaultdict(list)

@@ -1,7 +1,7 @@
 """Prunes the calls beneath one symbol to the few that tell its story."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
-from math import sqrt
+from collections.abc import Iterator, Sequence, Set
+from math import pow, sqrt
 
 from msgspec import Struct
 
@@ -61,14 +61,14 @@ class Tracer:
             chosen += chain
             worth += gain
         ordered = list(_in_running_order(root, chosen))
+        places: dict[Branch | None, int] = {branch: index for index, branch in enumerate(ordered)}
         visits = tuple(
-            Visit(self._codebase.symbols[b.symbol], b.hop, b.parent and ordered.index(b.parent))
-            for b in ordered
+            Visit(self._codebase.symbols[b.symbol], b.hop, places.get(b.parent)) for b in ordered
         )
         return Trace(visits, self._ending(ordered), worth)
 
     def _importance(self, file: str) -> float:
-        return _FILE_FLOOR + self._ranking.files.get(file, 0) ** _FILE_POWER
+        return _FILE_FLOOR + pow(self._ranking.files.get(file, 0), _FILE_POWER)
 
     def _substance(self, symbol: str) -> float:
         found = self._codebase.symbols[symbol]
