@@ -52,7 +52,7 @@ def find_commands(
         commands.append(Command("test", prefix + runner.command, runner.file))
     commands += task_commands(reader, project.folder)
     commands += _automation(reader, project)
-    if _is_django_site(reader, project):
+    if is_django_site(reader, project):
         serve = f"{prefix}python manage.py runserver"
         commands.append(Command("run", serve, project.path("manage.py")))
     return tuple(commands), prefix + runner.test_one if runner and runner.test_one else ""
@@ -99,18 +99,16 @@ def _pip_install(project: Project) -> list[Command]:
     )
     lists = [by_name[key] for key in ("", "base") if key in by_name][:1]
 
-    arguments = []
-    if project.manifest:
-        extra, group = _test_list(project.extras), _test_list(project.groups)
-        arguments = ["-e", f".[{extra}]" if extra else "."]
-        if group and not extra:
-            arguments += ["--group", group]
-    if for_tests and not (project.manifest and arguments != ["-e", "."]):
+    extra, group = _test_list(project.extras), _test_list(project.groups)
+    arguments = ["-e", f".[{extra}]" if extra else "."] if project.is_installable else []
+    if group and not extra:
+        arguments += ["--group", group]
+    elif for_tests and not extra:
         lists.append(by_name[for_tests])
     arguments += [word for name in lists for word in ("-r", name)]
     if not arguments:
         return []
-    evidence = project.manifest or files[lists[0]]
+    evidence = project.manifest or (files[lists[0]] if lists else project.path("pyproject.toml"))
     return [Command("install", shlex.join(["pip", "install", *arguments]), evidence)]
 
 
@@ -137,7 +135,7 @@ def _test_runners(
     listing = [path for path, names in project.requirements.items() if _has_pytest(names)]
     if _has_pytest(project.dependencies):
         yield _TestRunner("pytest", [*listing, project.manifest or tests[0]][0], "pytest {path}")
-    if _is_django_site(reader, project):
+    if is_django_site(reader, project):
         command = "python manage.py test"
         yield _TestRunner(command, project.path("manage.py"), command + " {dotted}")
     samples = {path: reader.text(path) for path in tests[:_SAMPLED_TESTS]}
@@ -189,5 +187,5 @@ def _has_pytest(distributions: set[str]) -> bool:
     return any(name.partition("_")[0] == "pytest" for name in distributions)
 
 
-def _is_django_site(reader: ManifestReader, project: Project) -> bool:
+def is_django_site(reader: ManifestReader, project: Project) -> bool:
     return "django" in reader.text(project.path("manage.py"))

@@ -116,10 +116,17 @@ _TASKS = [
 
 _SQL = "{execute,executemany,executescript,commit,fetch*}"
 _SESSION = "{add,add_all,commit,delete,exec,execute,flush,get,merge,query,scalar,scalars}"
+_QUERY = (
+    "{get,aget,create,acreate,*_or_create,bulk_*,update,all,filter,exclude,order_by,values,raw}"
+)
+_QUERY_END = "{count,exists,first,last,latest,aggregate,delete,save}"
+_REDIS = "{get,mget,set,setex,delete,incr,expire,exists,publish,hget*,hset,lpush,rpush,sadd,zadd}"
 _HTTP = "{get,post,put,patch,delete,head,options,request,send,stream}"
 
 _EFFECTS = [
-    Api("django.*.{objects,_default_manager}.*", "database"),
+    # A wildcard would also match the methods of whatever a query returns, so each is named.
+    Api(f"django.*.{{objects,_default_manager}}.{_QUERY}", "database"),
+    Api(f"django.*.{{objects,_default_manager}}*.{_QUERY_END}", "database"),
     Api("django.{db.models,contrib.auth}.*().{save,asave,delete,adelete}", "database"),
     Api("django.shortcuts.get_{object,list}_or_404", "database"),
     Api(f"django.db.connection*.{_SQL}", "database"),
@@ -129,19 +136,20 @@ _EFFECTS = [
     ),
     Api(f"sqlalchemy.*{{Connection,connect,begin}}().{_SQL}", "database"),
     Api(f"flask_sqlalchemy.*.session.{_SESSION}", "database"),
-    Api("flask_sqlalchemy.*.{query.*,get_or_404,first_or_404,paginate}", "database"),
+    Api("flask_sqlalchemy.*.{query.get,all,first,count,*_or_404,paginate}", "database"),
     Api(
         f"{{sqlite3,aiosqlite,psycopg*,asyncpg,pymysql,MySQLdb,mysql,duckdb}}.*.{_SQL}", "database"
     ),
     Api("{pymongo,motor}.*.{find*,insert_*,update_*,replace_one,delete_*,aggregate}", "database"),
     Api("{peewee,tortoise}.*Model*.{create,get,select,filter,save,delete*}", "database"),
-    Api("redis.*{Redis,from_url}().*", "database"),
+    Api(f"redis.*{{Redis,from_url}}().{_REDIS}", "database"),
     Api(f"{{requests,httpx}}.{_HTTP}", "network"),
     Api(f"{{requests,httpx,aiohttp}}.*{{Session,session,Client}}().{_HTTP}", "network"),
     Api("{urllib.request.urlopen,urllib3.request,urllib3.*().request}", "network"),
     Api("http.client.*Connection().{request,getresponse}", "network"),
     Api("socket.{create_connection,socket().connect,socket().send*,socket().recv*}", "network"),
-    Api("{asyncio.open_connection,websockets.connect,boto3.client().*}", "network"),
+    Api("{asyncio.open_connection,websockets.connect}", "network"),
+    Api("boto3.client().{*_object,*_file,*_item,*_message,invoke,publish,query}", "network"),
     Api("{smtplib.SMTP*().send*,django.core.mail.send_mail}", "network"),
     Api("{open,builtins.open,io.open,codecs.open,gzip.open,tarfile.open,aiofiles.open}", "files"),
     Api("pathlib.*.{open,read_text,read_bytes,write_text,write_bytes,unlink}", "files"),

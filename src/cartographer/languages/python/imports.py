@@ -7,7 +7,7 @@ name.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from posixpath import basename, dirname
@@ -20,10 +20,13 @@ from cartographer.languages.python.shipping import ASIDE, roots_of, shipped_modu
 from cartographer.records.files import Tree
 
 _IMPORTED = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import|import[ \t]+([\w.]+))", re.M)
+_MEMBER_IMPORT = re.compile(r"^from (\w+)\.([\w.]+) import (\w+)", re.MULTILINE)
 _LONG_STRING = re.compile(r"(\"\"\"|''').*?\1", re.DOTALL)
 _MAIN_GUARD = re.compile(r"^if __name__ *==", re.MULTILINE)
 _SHARES_NAMESPACE = re.compile(r"extend_path\(|declare_namespace\(")
 _PROGRAM_NAMES = ("main", "app", "manage")
+# Folders that a project often adds to `sys.path` while it starts.
+_CUSTOMARY_ROOTS = ("lib", "apps")
 # Enough files to see what a package calls itself, without reading all of a large one.
 _SAMPLED_FILES = 100
 
@@ -35,11 +38,10 @@ class ImportFinder:
         self._projects = projects
         self._candidates = cache(self._find_candidates)
         self._imports_of = cache(self._read_imports)
-        self._holds_scripts = cache(self._check_for_scripts)
+        self._could_be_root = cache(self._check_root)
 
-        main = [project for project in projects.values() if not ASIDE.search(project.folder)]
-        self._dependencies = {name for project in main for name in project.dependencies}
-        self._dependencies -= {normalise(project.name) for project in projects.values()}
+        self._own_names = {normalise(project.name) for project in projects.values()}
+        self._dependencies = {folder: project.dependencies for folder, project in projects.items()}
         self._shipped = {
             folder: shipped_modules(project, modules) for folder, project in projects.items()
         }
@@ -47,13 +49,17 @@ class ImportFinder:
             self._shipped[""] = {name: INIT}
 
         self._installed: dict[str, list[str]] = defaultdict(list)
-        for project in main:
-            for name, key in self._shipped[project.folder].items():
+        for folder, shipped in self._shipped.items():
+            for name, key in () if ASIDE.search(folder) else shipped.items():
                 self._installed[name].append(key)
-        self._top_packages: dict[str, list[str]] = defaultdict(list)
+        self._shipped_folders = {
+            folder_of(key) for keys in self._installed.values() for key in keys
+        }
+        self._loose_packages: dict[str, list[str]] = defaultdict(list)
         for folder in sorted(modules.packages):
-            if dirname(folder) not in modules.packages and not ASIDE.search(folder):
-                self._top_packages[basename(folder)].append(modules.key_of(folder))
+            is_top = dirname(folder) not in modules.packages and not self._is_shipped(folder)
+            if is_top and not ASIDE.search(folder):
+                self._loose_packages[basename(folder)].append(modules.key_of(folder))
         self._portions = self._find_portions()
 
     def locate(self, importer: str, module: str) -> str | None:
@@ -88,50 +94,58 @@ class ImportFinder:
 
     def _find_candidates(self, folder: str, name: str) -> list[str]:
         """The modules that a top-level name could mean in a folder, the likeliest first."""
-        if name in STANDARD_MODULES or normalise(name) in self._dependencies:
+        if name in STANDARD_MODULES:
             return []
-        enclosing = list(folders_above(join(folder, INIT)))
-        projects = [self._projects[above] for above in enclosing if above in self._projects]
-        shipped = [key for own in projects if (key := self._shipped[own.folder].get(name))]
-        installed = self._installed.get(name, [])
+        projects = [above for above in _enclosing(folder) if above in self._projects]
+        shipped = [key for own in projects if (key := self._shipped[own].get(name))]
+        is_dependency = any(normalise(name) in self._dependencies[own] for own in projects)
+        if is_dependency and normalise(name) not in self._own_names:
+            return [key for key in shipped if not is_namespace(key)]
+        if name in POPULAR_MODULES:
+            return shipped or self._installed.get(name, [])
 
         # The folder of a script, or the one above a package, comes first on `sys.path`.
-        base = self._modules.base_of(folder)
-        declared = [root for project in projects for root in roots_of(project)]
-        found = [*self._search([base], name), *shipped, *self._search(declared, name)]
-        guessed = (root for above in enclosing for root in (above, join(above, "src")))
-        found += self._search([root for root in guessed if self._could_be_root(root, name)], name)
-        found += installed
-        if not found and len(self._top_packages.get(name, ())) == 1:
-            found = self._top_packages[name]
-
-        certain = {*shipped, *installed}
-        keys = [key for key in dict.fromkeys(found) if key in certain or self._is_meant(key, name)]
+        found = [*self._guess([self._modules.base_of(folder)], name), *shipped]
+        declared = (root for own in projects for root in roots_of(self._projects[own]))
+        found += self._search(declared, name)
+        found += self._guess(_enclosing(folder), name)
+        customary = (join(own, root) for own in projects for root in _CUSTOMARY_ROOTS)
+        found += self._search(customary, name)
+        found += self._guess((join(above, "src") for above in _enclosing(folder)), name)
+        if all(map(is_namespace, found)):
+            loose = self._loose_packages.get(name, [])
+            found += self._installed.get(name) or (loose if len(loose) == 1 else [])
         # Python settles for a namespace only when no folder on its path has anything better.
-        return sorted(keys, key=lambda key: is_namespace(key) and key not in certain)
+        return sorted(
+            dict.fromkeys(found), key=lambda key: is_namespace(key) and key not in shipped
+        )
 
-    def _search(self, roots: list[str], name: str) -> Iterator[str]:
-        return (key for root in roots if (key := self._modules.inside(root).get(name)))
+    def _search(self, roots: Iterable[str], name: str) -> Iterator[str]:
+        keys = (self._modules.inside(root).get(name) for root in roots)
+        return (key for key in keys if key and not self._wraps(key, name))
 
-    def _could_be_root(self, folder: str, name: str) -> bool:
-        if name not in self._modules.inside(folder):
-            return False
-        return folder not in self._modules.packages or self._holds_scripts(folder)
+    def _guess(self, folders: Iterable[str], name: str) -> Iterator[str]:
+        # Judging a folder reads its files, so only those that have the name are judged.
+        holders = (folder for folder in folders if name in self._modules.inside(folder))
+        return self._search(filter(self._could_be_root, holders), name)
 
-    def _is_meant(self, key: str, name: str) -> bool:
-        """Whether a module that nothing ships is more than the namesake of an outside one."""
-        if name in POPULAR_MODULES:
-            return False
-        # A file that imports its own name is a wrapper around the real module.
-        is_plain = folder_of(key) is None
-        return not (is_plain and any(_top(module) == name for module in self._imports_of(key)))
+    def _wraps(self, key: str, name: str) -> bool:
+        """Whether a file imports its own name, which shows that the real module is elsewhere."""
+        return folder_of(key) is None and name in map(_top, self._imports_of(key))
 
-    def _check_for_scripts(self, folder: str) -> bool:
-        """Whether a folder's files run as scripts, although it has an `__init__.py`."""
+    def _is_shipped(self, folder: str) -> bool:
+        return not self._shipped_folders.isdisjoint(_enclosing(folder))
+
+    def _check_root(self, folder: str) -> bool:
+        """Whether a folder could be on `sys.path`. Within a package, that takes a script."""
+        is_package = folder in self._modules.packages
+        if not is_package and (ASIDE.search(folder) or not self._is_shipped(folder)):
+            return True
         inside = self._modules.inside(folder)
         files = [key for key in inside.values() if folder_of(key) is None]
-        package_names = {"", *folder.split("/")}
-        if any(_top(name) in package_names for file in files for name in self._imports_of(file)):
+        # Relative imports, and those through the package, work only where it is used as one.
+        imported = (_top(module) for file in files for module in self._imports_of(file))
+        if is_package and not {"", *folder.split("/")}.isdisjoint(imported):
             return False
         has_program = any(name in inside for name in _PROGRAM_NAMES)
         return has_program or any(_MAIN_GUARD.search(self._tree.read(file)) for file in files)
@@ -142,17 +156,14 @@ class ImportFinder:
 
     def _name_of_root(self) -> str | None:
         """What the root calls itself when it is a package. A clone's folder can have any name."""
-        inside = self._modules.inside("")
-        files = [key for key in inside.values() if not is_namespace(key)][:_SAMPLED_FILES]
-        seconds: dict[str, set[str]] = defaultdict(set)
-        for file in files:
-            for module in self._imports_of(file):
-                top, *rest = module.split(".")
-                if top and top not in STANDARD_MODULES and top not in inside:
-                    seconds[top].update(rest[:1])
-        votes = Counter(
-            {top: len(names) for top, names in seconds.items() if names and names <= inside.keys()}
-        )
+        files = self._modules.files
+        votes: Counter[str] = Counter()
+        for file in files[:: 1 + len(files) // _SAMPLED_FILES]:
+            for top, rest, member in _MEMBER_IMPORT.findall(self._tree.read(file)):
+                source = self._tree.read(rest.replace(".", "/") + ".py")
+                is_defined = re.search(rf"^(?:def |class )?{member}\b", source, re.MULTILINE)
+                if is_defined and top not in self._modules.inside(""):
+                    votes[top] += 1
         return votes.most_common(1)[0][0] if votes else None
 
     def _find_portions(self) -> dict[str, list[str]]:
@@ -174,6 +185,11 @@ class ImportFinder:
 
     def _is_portion(self, key: str) -> bool:
         return is_namespace(key) or bool(_SHARES_NAMESPACE.search(self._tree.read(key)))
+
+
+def _enclosing(folder: str) -> Iterator[str]:
+    """A folder and those above it."""
+    return folders_above(join(folder, INIT))
 
 
 def _top(module: str) -> str:

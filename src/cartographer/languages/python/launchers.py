@@ -19,6 +19,7 @@ _PROCESS = re.compile(r"^(?!release:)[\w-]+:(.*)", re.MULTILINE)
 _REFERENCE = re.compile(r"\s*([\w.]+)\s*(?::\s*([\w.]+))?")
 _SERVED = re.compile(r"[\w.]+:[^\W\d][\w.]*(?:\(\))?|[\w.]*wsgi")
 _SERVERS = {"gunicorn", "uvicorn", "hypercorn", "daphne", "granian", "waitress-serve"}
+_SCRIPT_SERVERS = {"fastapi", "streamlit", "chainlit"}
 
 
 class LauncherFinder:
@@ -36,9 +37,9 @@ class LauncherFinder:
 
     def implied_by(self, project: Project, path: str) -> Iterator[Launcher]:
         """What a file starts, if it is a `__main__.py`, a Procfile or a Dockerfile."""
-        if basename(path) == "__main__.py" and path in self._paths and not ASIDE.search(path):
+        if basename(path) == "__main__.py" and path in self._paths:
             yield Launcher("program", self._main_command(project, path), path)
-        elif _DEPLOYMENT.search(path):
+        elif _DEPLOYMENT.search(path) and not ASIDE.search(path):
             for words in _command_lines(path, self._reader.text(path)):
                 yield from islice(self._started_by(path, words), 1)
 
@@ -67,15 +68,17 @@ class LauncherFinder:
                 for reference in (f"{rest[0]}.__main__", rest[0]):
                     yield from self._launch("program", f"python -m {rest[0]}", manifest, reference)
             elif word.endswith(".py") and words[position - 1] not in ("-c", "--config"):
-                yield from self._scripts(manifest, word)
+                yield from self._scripts(manifest, word, _SCRIPT_SERVERS.intersection(words))
 
-    def _scripts(self, manifest: str, word: str) -> Iterator[Launcher]:
+    def _scripts(self, manifest: str, word: str, servers: set[str]) -> Iterator[Launcher]:
         """An image copies the code elsewhere, so an absolute path's first folders are not ours."""
+        kind: EntryKind = "application" if servers else "program"
+        runner = f"{min(servers)} run" if servers else "python"
         parts = word.split("/")
         for folder in folders_above(manifest):
             for start in range(len(parts) if word.startswith("/") else 1):
                 if (path := join(folder, *parts[start:])) in self._paths:
-                    yield Launcher("program", basename(path), path, manifest=manifest)
+                    yield Launcher(kind, f"{runner} {shlex.quote(path)}", path, manifest=manifest)
 
     def _launch(self, kind: EntryKind, name: str, manifest: str, reference: str) -> list[Launcher]:
         """The launcher for `module:attribute`, if the module is in the repository."""
@@ -92,8 +95,10 @@ def _command_lines(path: str, text: str) -> list[list[str]]:
     else:
         # ENTRYPOINT and CMD make one command between them.
         lines = [" ".join(_DOCKER_START.findall(text.replace("\\\n", " ")))]
+    # Earlier commands on a line, such as migrations, only prepare for the last.
+    commands = (re.split(r";|&&", line.rstrip("; "))[-1] for line in lines)
     # Dropping the punctuation gives the same words for the shell form, JSON and `sh -c "..."`.
-    return [re.findall(r"[^\s\"',\[\]=;]+", line) for line in lines]
+    return [re.findall(r"[^\s\"',\[\]=]+", command) for command in commands]
 
 
 def _option(words: list[str], *names: str) -> str:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from cartographer.languages.manifests import ManifestReader, nearest_folder
-from cartographer.languages.python.commands import find_commands
+from cartographer.languages.python.commands import find_commands, is_django_site
 from cartographer.languages.python.frameworks import APIS
 from cartographer.languages.python.imports import ImportFinder
 from cartographer.languages.python.launchers import LauncherFinder
 from cartographer.languages.python.manifests import Project, read_projects
 from cartographer.languages.python.modules import Modules
-from cartographer.languages.python.shipping import ASIDE, public_modules
+from cartographer.languages.python.shipping import ASIDE, public_modules, shipped_modules
 from cartographer.records.files import Tree
 from cartographer.records.layout import Layout, Package
 
@@ -60,10 +60,12 @@ def _packages(
         for path in members[folder]:
             started += launchers.implied_by(project, path)
         commands, test_one = find_commands(reader, project, members[folder])
-        public = public_modules(project, modules)
+        # Code that is run, and never packaged, has no users who import it.
+        is_run = any(item.manifest for item in started) or is_django_site(reader, project)
+        public = () if is_run and not project.manifest else public_modules(project, modules)
         if project.manifest or started or commands or public:
             yield Package(
-                name=project.name,
+                name=project.name or _name_of_code(project, modules),
                 folder=folder,
                 manifest=project.manifest,
                 language="python",
@@ -73,3 +75,8 @@ def _packages(
                 commands=commands,
                 test_one=test_one,
             )
+
+
+def _name_of_code(project: Project, modules: Modules) -> str:
+    """Stands in for a name that setup.py computes."""
+    return next(iter(shipped_modules(project, modules)), "") if project.manifest else ""

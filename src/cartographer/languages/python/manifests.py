@@ -25,7 +25,7 @@ class Project:
     """A folder that is installed or run as a unit. Its paths start at the repository's root."""
 
     folder: str
-    manifest: str = ""  # The file that makes it installable, if any.
+    manifest: str = ""  # The file that names it, if any.
     name: str = ""
     description: str = ""
     pyproject: Table = field(default_factory=dict)
@@ -46,6 +46,13 @@ class Project:
     def dependencies(self) -> set[str]:
         lists = [*self.requirements.values(), *self.extras.values(), *self.groups.values()]
         return set().union(*lists)
+
+    @property
+    def is_installable(self) -> bool:
+        """An application can have a manifest only to list its dependencies."""
+        tools = table_at(self.pyproject, "tool")
+        switches = (value_at(tools, "uv", "package"), value_at(tools, "poetry", "package-mode"))
+        return bool(self.manifest) and False not in switches
 
     def path(self, relative: str) -> str:
         return join(self.folder, relative)
@@ -96,10 +103,9 @@ def _read_project(reader: ManifestReader, folder: str, requirement_files: list[s
     _read_pyproject(project)
     _read_setuptools(project, project.path("setup.cfg"), _setup_cfg_arguments(project.setup_cfg))
     script = project.path("setup.py")
-    if script in reader.paths and (not folder or _marks_project(reader, script)):
+    if _marks_project(reader, script):
         _read_setuptools(project, script, reader.parse(script, setup_arguments))
-        if _marks_project(reader, script):
-            project.manifest = project.manifest or script
+        project.manifest = project.manifest or script
 
     for path in requirement_files:
         project.requirements[path] = _distributions(reader.text(path).splitlines())
@@ -231,7 +237,7 @@ def _describe(project: Project, manifest: str, name: str, description: str) -> N
         project.name, project.manifest = name, manifest
     # setup.cfg can point to a file in place of the text.
     if not project.description and not description.startswith("file:"):
-        project.description = " ".join(description.split())
+        project.description = " ".join(description.strip().partition("\n\n")[0].split())
 
 
 def _add_roots(project: Project, folders: Iterable[str]) -> None:

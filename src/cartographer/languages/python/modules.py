@@ -13,6 +13,7 @@ class Modules:
 
     def __init__(self, paths: Sequence[str]) -> None:
         files = [path for path in paths if path.endswith((".py", ".pyw"))]
+        self.files = files
         self.packages = {_split(path)[0] for path in files if _split(path)[1] == INIT}
         namespaces = {folder for path in files for folder in folders_above(path)} - self.packages
 

@@ -18,7 +18,7 @@ def setup_arguments(source: str) -> Table:
     """
     with warnings.catch_warnings(action="ignore"):
         module = ast.parse(source)
-    script = _Script()
+    script = _Script(ast.get_docstring(module))
     script.visit(module)
     return script.arguments
 
@@ -26,9 +26,9 @@ def setup_arguments(source: str) -> Table:
 class _Script(ast.NodeVisitor):
     """Follows assignments in source order, taking every branch and entering every function."""
 
-    def __init__(self) -> None:
+    def __init__(self, docstring: str | None) -> None:
         self.arguments: Table = {}
-        self._names: Table = {}
+        self._names: Table = {"__doc__": docstring}
 
     def visit_Assign(self, node: ast.Assign) -> None:
         for target in node.targets:

@@ -38,8 +38,10 @@ def shipped_modules(project: Project, modules: Modules) -> dict[str, str]:
 
 def public_modules(project: Project, modules: Modules) -> tuple[str, ...]:
     """The shipped modules, with each namespace replaced by the packages that it holds."""
+    if not project.manifest and project.folder in modules.packages:
+        return (modules.key_of(project.folder),)
     shipped = shipped_modules(project, modules)
-    if not project.manifest and len(shipped) > 1:
+    if not project.is_installable and (project.manifest or len(shipped) > 1):
         return ()
     return tuple(inner for key in shipped.values() for inner in _unwrap(key, modules))
 
@@ -51,11 +53,11 @@ def roots_of(project: Project) -> list[str]:
 
 def _is_shipped(project: Project, name: str, key: str) -> bool:
     tops = [pattern.partition(".")[0] for pattern in project.included]
+    is_namesake = name.lower() == normalise(project.name)
     if name in tops or name in project.renamed:
-        return not ASIDE.match(name)
+        return is_namesake or not ASIDE.match(name)
     if tops and "*" not in tops:
         return any(fnmatchcase(name, top) for top in tops)
-    is_namesake = name.lower() == normalise(project.name)
     # The distribution `acme-billing` often ships `acme.billing`, in a namespace.
     is_vendor = is_namespace(key) and normalise(project.name).startswith(f"{name}_")
     takes_all = "*" in tops or key.startswith(project.path("src") + "/")
