@@ -26,7 +26,7 @@ class Memo:
         self, kind: type[_Result], inputs: object, compute: Callable[[], _Result]
     ) -> _Result:
         """The stored result, or else a new one. It may depend only on the tree and `inputs`."""
-        key = key_of(kind.__name__, inputs, self._tree.listing_digest)
+        key = key_of(kind.__name__, inputs, self._tree.paths, self._tree.problems)
         if stored := self.cache.get(key):
             entry = msgspec.msgpack.decode(stored, type=_Entry)
             # Checking consults the same files, so a result built on this one inherits them.
@@ -34,7 +34,7 @@ class Memo:
                 return msgspec.msgpack.decode(entry.result, type=kind)
         result = compute()
         if self._storing:
-            self.cache.put({key: msgspec.msgpack.encode((dict(self._tree.consulted), result))})
+            self.cache.put({key: msgspec.msgpack.encode((self._tree.consulted, result))})
         return result
 
     def stop_storing(self) -> None:

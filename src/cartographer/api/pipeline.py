@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from cartographer import sources
 from cartographer.api.memo import Memo
 from cartographer.api.options import Progress
+from cartographer.api.own_maps import without_own_maps
 from cartographer.api.repository import Repository, StrPath
 from cartographer.errors import UsageError
 from cartographer.records.files import Role
@@ -47,9 +48,7 @@ class Pipeline:
         self._progress: Progress = progress or (lambda stage, done, total: None)
         self.storage = storage_folder() if cache else None
         self.repository = Repository(location, self._progress)
-        self._progress("reading", 0, 0)
-        self.tree = sources.open_tree(self.repository.root)
-        own = sources.read_settings(self.tree)
+        own = sources.read_settings(self.repository.tree)
         self.settings = replace(
             own,
             include=own.include + _patterns(include),
@@ -58,6 +57,7 @@ class Pipeline:
             language=language or own.language,
         )
         self.words = Wording(self.settings.language)
+        self.tree = without_own_maps(self.repository.tree.select(self.settings))
 
     def complete_graph(self) -> Graph:
         with self._memo() as memo:

@@ -1,20 +1,16 @@
 """The folder to be mapped, and where its files can be found by a reader of the map."""
 
 import os
-import re
-import stat
 import weakref
 from dataclasses import dataclass
 from pathlib import Path
 
+from cartographer.api.cloning import GIT_URL, clone
 from cartographer.api.options import Progress
 from cartographer.errors import UsageError
-from cartographer.sources import git
+from cartographer.sources import git, open_tree
 
 StrPath = str | os.PathLike[str]
-
-# `https://host/path`, or the short form `user@host:path`.
-_GIT_URL = re.compile(r"(https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:")
 
 
 @dataclass(frozen=True)
@@ -40,32 +36,24 @@ class Repository:
 
     def __init__(self, location: StrPath, progress: Progress) -> None:
         location = os.fspath(location)
-        self._is_clone = bool(_GIT_URL.match(location))
+        if not location:
+            raise UsageError("the repository's path is empty")
+        self._is_clone = bool(GIT_URL.match(location))
         if self._is_clone:
             progress("cloning", 0, 0)
-        self.root = self._clone(location) if self._is_clone else _existing_folder(location)
+        folder = self._clone(location) if self._is_clone else Path(location)
+        progress("reading", 0, 0)
+        self.tree = open_tree(folder)
 
     def origin(self) -> Origin:
-        root = None if self._is_clone else self.root
-        return Origin(root, git.remote_url(self.root) or "")
+        root = self.tree.root
+        inside = "/".join(root.relative_to(git.top_level(root) or root).parts)
+        return Origin(None if self._is_clone else root, git.remote_url(root) or "", inside)
 
     def _clone(self, url: str) -> Path:
         from tempfile import TemporaryDirectory
 
         folder = TemporaryDirectory(prefix="cartographer-")
         weakref.finalize(self, folder.cleanup)
-        root = Path(folder.name).resolve()
-        git.clone(url, root)
-        return root
-
-
-def _existing_folder(location: str) -> Path:
-    try:
-        mode = os.stat(location).st_mode  # noqa: PTH116 - A Path would take "" for ".".
-    except FileNotFoundError:
-        raise UsageError(f"no such folder: {location}") from None
-    except OSError as error:
-        raise UsageError(f"cannot open {location}: {error.strerror}") from error
-    if not stat.S_ISDIR(mode):
-        raise UsageError(f"{location} is a file; name the repository's folder")
-    return Path(location).resolve()
+        clone(url, Path(folder.name))
+        return Path(folder.name)

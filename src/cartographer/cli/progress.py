@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from cartographer.cli.streams import say
+
 if TYPE_CHECKING:
     from cartographer.api.options import Progress, Stage
 
@@ -16,9 +18,16 @@ def showing_progress() -> Iterator["Progress | None"]:
         return
     from rich.console import Console
 
-    with Console(stderr=True).status("Starting") as status:
+    status = Console(stderr=True).status("")
 
-        def show(stage: "Stage", done: int, total: int) -> None:
-            status.update(stage.capitalize() + (f" {done:,} of {total:,} files" if total else ""))
+    def show(stage: "Stage", done: int, total: int) -> None:
+        if stage == "cloning":
+            say("Cloning")  # A spinner would draw over git's request for a password.
+            return
+        status.update(stage.capitalize() + (f" {done:,} of {total:,} files" if total else ""))
+        status.start()
 
+    try:
         yield show
+    finally:
+        status.stop()

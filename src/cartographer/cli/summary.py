@@ -3,7 +3,7 @@
 Everything is built as `Text`, never as markup, so that a repository's words stay words.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
@@ -63,7 +63,7 @@ def _introduction(data: MapData, words: Wording) -> Iterator[RenderableType]:
         yield Text.assemble(("  $ ", "dim"), _code(command.command))
 
 
-def _section(title: str, rows: list[RenderableType]) -> Iterator[RenderableType]:
+def _section(title: str, rows: Sequence[RenderableType]) -> Iterator[RenderableType]:
     if rows:
         yield Text("\n" + title, "bold magenta")
         yield Padding(Group(*rows), (0, 0, 0, 2), expand=False)

@@ -45,13 +45,13 @@ def _lower(task: Task) -> Outcome:
     except RecursionError:
         return Outcome(failure="too deeply nested")
     except Exception:
-        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.excepthook(*sys.exc_info())
         return Outcome(failure="parser crashed")
 
 
 def _only(statement: re.Pattern[str], text: str) -> str:
     """The matching statements, each without its indentation and on its own line number."""
-    kept = []
+    kept: list[str] = []
     position = 0
     for match in statement.finditer(text):
         start = match.end() - len(match[0].lstrip())

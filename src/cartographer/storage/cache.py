@@ -12,7 +12,7 @@ from typing import Self
 # Room for the facts of a kernel-sized repository beside a few dozen ordinary ones.
 SIZE_LIMIT = 2 * 1024**3
 # Eviction frees more than it must, so that a full cache is not trimmed on every run.
-_SHARE_KEPT = 0.75
+_SHARE_KEPT = 0.5
 # Another run holds the write lock for milliseconds. A longer wait costs more than a miss.
 _LOCK_WAIT_SECONDS = 2.0
 # A hit renews an entry only this often, so that a warm run writes nothing.
