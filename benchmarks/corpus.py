@@ -60,6 +60,21 @@ class Source(NamedTuple):
     sha256: str
 
 
+def find_project(name: str) -> Path:
+    """The pinned project of that name, fetched if need be, or else the folder at that path."""
+    for project in pinned_projects():
+        if project["name"] == name:
+            return fetch(project, CORPUS / "sweep")
+    if not Path(name).is_dir():
+        raise BenchmarkError(f"{name} is neither in projects.json nor a folder")
+    return Path(name).resolve()
+
+
+def pinned_projects(language: str | None = None) -> list[Json]:
+    projects = read_json(BENCHMARKS / "projects.json")
+    return [project for project in projects if language in (None, project["language"])]
+
+
 def fetch(project: Json, folder: Path) -> Path:
     """Unpack a project into `folder` unless it is there, without the paths under its "hide"."""
     target = folder.resolve() / project["name"]

@@ -1,0 +1,208 @@
+#!/usr/bin/env python3
+"""Time the `cartographer` on PATH beside its peers, as whole processes, and print a table.
+
+docs/evaluation.md describes the scenarios and the method.
+"""
+
+import argparse
+import os
+import platform
+import shutil
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cached_property
+from pathlib import Path
+from statistics import median
+
+from corpus import CORPUS, BenchmarkError, Json, find_project, read_json, run
+from tools import PEERS, QUIET_PEERS, Tool, cartographer
+
+PROJECTS = ["click", "django", "effect", "hugo", "cargo", "netty", "git"]
+QUERIES = ["where", "explain", "trace"]
+SCENARIOS = ["cold", "unchanged", "edited", *QUERIES, "memory"]
+TASK = "report a clear error when a configuration option has an invalid value"
+SECONDS_BETWEEN_MEMORY_SAMPLES = 0.02
+
+
+def main() -> None:
+    options = parse_options()
+    peers = [PEERS[name](CORPUS / "peers" / name) for name in options.peers]
+    repos = [find_project(name) for name in options.projects]
+    columns = ["Project", "Scenario", "cartographer", *options.peers]
+    if peers:
+        columns.append("Best peer / cartographer")
+    print(table_row(columns), table_row(["---"] * len(columns)), sep="\n")
+    for repo in repos:
+        for scenario, results in compare(repo, [cartographer(), *peers], options):
+            print(table_row([repo.name, scenario, *cells(scenario, results)]), flush=True)
+    print(f"\nMedians of {options.repeats} on {hardware()}.")
+
+
+def parse_options() -> Namespace:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    option = parser.add_argument
+    option("projects", nargs="*", default=PROJECTS, help="names in projects.json, or ./folders")
+    option("--peers", nargs="*", choices=PEERS, default=list(PEERS))
+    option("--scenarios", nargs="+", choices=SCENARIOS, default=SCENARIOS)
+    option("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    if options.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    return options
+
+
+class Workspace:
+    """One tool's own git repository and home folder, since the peers write into both."""
+
+    def __init__(self, tool: Tool, source: Path, folder: Path) -> None:
+        self.tool, self.repo, self.home = tool, folder / "repo", folder / "home"
+        self.is_warm = False
+        shutil.copytree(source, self.repo, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        self.home.mkdir()
+        git = ["git", "-c", "user.name=-", "-c", "user.email=-", "-c", "gc.auto=0"]
+        for arguments in (["init"], ["add", "--all"], ["commit", "--message", "Start"]):
+            self.run(*git, *arguments)
+
+    def run(self, *command: str | Path) -> float:
+        """The seconds that a command takes."""
+        environment = {
+            **QUIET_PEERS,
+            "HOME": str(self.home),
+            "CARTOGRAPHER_CACHE": str(self.home / "cartographer"),
+            "CARTOGRAPHER_MODEL": "",
+            **{f"XDG_{kind}_HOME": str(self.home) for kind in ("CACHE", "CONFIG", "DATA")},
+        }
+        start = time.perf_counter()
+        run(*command, cwd=self.repo, env=environment)
+        return time.perf_counter() - start
+
+    def run_cold(self) -> float:
+        leavings = self.repo.glob(self.tool.leaves) if self.tool.leaves else []
+        for folder in (self.home, *filter(Path.is_dir, leavings)):
+            shutil.rmtree(folder)
+        self.home.mkdir()
+        seconds = self.run(*self.tool.first_run)
+        self.is_warm = True
+        return seconds
+
+    def warm_up(self) -> None:
+        if not self.is_warm:
+            self.run_cold()
+
+    @cached_property
+    def onboarding(self) -> Json:
+        self.run("cartographer", ".", "-o", "../map.json")
+        return read_json(self.repo / "../map.json")
+
+
+def compare(
+    repo: Path, tools: list[Tool], options: Namespace
+) -> Iterator[tuple[str, list[float | None]]]:
+    """Each scenario's median for each tool, or None for a peer that failed."""
+    with tempfile.TemporaryDirectory() as scratch:
+        spaces = [Workspace(tool, repo, Path(scratch, tool.name)) for tool in tools]
+        ours = spaces[0]
+        for scenario in options.scenarios:
+            samples = {space: [] for space in spaces}
+            # The tools take turns, so that a change in the machine's load meets them all.
+            for space in spaces * options.repeats:
+                try:
+                    if space in samples:
+                        samples[space].append(measure(scenario, space, ours))
+                except BenchmarkError as error:
+                    if space is ours:
+                        raise
+                    print(f"{space.tool.name} failed on {repo.name}: {error}", file=sys.stderr)
+                    del samples[space]
+            yield scenario, [median(samples[s]) if s in samples else None for s in spaces]
+
+
+def measure(scenario: str, space: Workspace, ours: Workspace) -> float:
+    if scenario == "cold":
+        return space.run_cold()
+    if scenario == "memory":
+        return peak_megabytes(space.run_cold)
+    space.warm_up()
+    if scenario == "edited":
+        # A new second line is valid in every language, and moves every definition in the file.
+        file = space.repo / ours.onboarding["core_files"][0]["file"]
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\n\n", 1))
+    if scenario in QUERIES and space is ours:
+        query = ["cartographer", scenario, subject(scenario, ours.onboarding)]
+        space.run(*query)  # The first query may fill caches that a map does not need.
+        return space.run(*query)
+    # A query is held against the time that a peer takes to see that nothing has changed.
+    return space.run(*space.tool.later_run)
+
+
+def subject(query: str, onboarding: Json) -> str:
+    if query == "where":
+        return TASK
+    if query == "explain":
+        return onboarding["core_files"][0]["file"]
+    if not onboarding["paths"]:
+        raise BenchmarkError("the map has no path to trace")
+    start = onboarding["paths"][0]["steps"][0]
+    return f"{start['file']}::{start['symbol']}"
+
+
+def peak_megabytes(job: Callable[[], object]) -> float:
+    """The most resident memory that the job's processes hold at one time."""
+    peak = 0.0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(job)
+        while wait([running], SECONDS_BETWEEN_MEMORY_SAMPLES).not_done:
+            peak = max(peak, descendants_megabytes())
+        running.result()
+    return peak
+
+
+def descendants_megabytes() -> float:
+    children = defaultdict(list)
+    for line in run("ps", "-A", "-o", "ppid=,pid=,rss=,comm=").splitlines():
+        parent, process, kilobytes, *name = line.split()
+        if name != ["ps"]:
+            children[int(parent)].append((int(process), int(kilobytes)))
+
+    def below(parent: int) -> int:
+        return sum(kilobytes + below(process) for process, kilobytes in children[parent])
+
+    return below(os.getpid()) / 1024
+
+
+def cells(scenario: str, results: list[float | None]) -> list[str]:
+    pattern = "{:,.0f} MB" if scenario == "memory" else "{:.2f} s"
+    texts = ["failed" if result is None else pattern.format(result) for result in results]
+    ours, *peers = results
+    if peers:
+        best = min(filter(None, peers), default=None)
+        texts.append(f"{best / ours:.1f}x" if best and ours else "")
+    return texts
+
+
+def table_row(texts: list[str]) -> str:
+    return f"| {' | '.join(texts)} |"
+
+
+def hardware() -> str:
+    processor, cores = platform.machine(), os.cpu_count()
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
+        for line in Path("/proc/cpuinfo").read_text().splitlines():
+            if line.startswith("model name"):
+                processor = line.partition(": ")[2]
+    gigabytes = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
+    software = f"{platform.system()}, Python {platform.python_version()}"
+    return f"{cores} cores of {processor}, {gigabytes:.0f} GiB, {software}"
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BenchmarkError as error:
+        sys.exit(f"error: {error}")
