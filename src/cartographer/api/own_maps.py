@@ -9,7 +9,7 @@ from cartographer.sources.listing import Listing
 
 # A repository may hold gigabytes of JSON, so a file is read only if it opens as a map might.
 _OPENING_BYTES = 200
-_OPENING = re.compile(rb'cartographer|"format"|codetour')
+_OPENING = re.compile(rb'cartographer|"format"|"title"')
 
 
 def without_own_maps(tree: SourceTree) -> SourceTree:

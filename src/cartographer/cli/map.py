@@ -10,7 +10,7 @@ import cartographer
 from cartographer.cli.commands import COMMANDS
 from cartographer.cli.options import index_options
 from cartographer.cli.progress import showing_progress
-from cartographer.cli.streams import emit, say
+from cartographer.cli.streams import emit, printable, say
 from cartographer.errors import CartographerError, UsageError
 
 # Enough to see what kind of change made a map stale. Writing it again shows the rest.
@@ -84,6 +84,6 @@ def _check(onboarding: "cartographer.Map", outputs: Sequence[str]) -> None:
         shown = lines[:_DIFFERENCES_SHOWN]
         if len(lines) > len(shown):
             shown.append(f"and {len(lines) - len(shown)} more")
-        emit(f"{output} is stale:\n" + "".join(f"  {line}\n" for line in shown))
+        emit(f"{output} is stale:\n" + "".join(f"  {printable(line)}\n" for line in shown))
     if stale:
         raise CartographerError(f"to update {', '.join(stale)}, run again without --check")

@@ -1,0 +1,17 @@
+- id: cartographer
+  name: update the onboarding map
+  description: Write the map again. Name its file in `args`.
+  entry: cartographer
+  args: [-o, docs/map.md]
+  language: python
+  pass_filenames: false
+  always_run: true
+
+- id: cartographer-check
+  name: check the onboarding map
+  description: Fail when the committed map's structure is stale. Name its file in `args`.
+  entry: cartographer --check
+  args: [-o, docs/map.md]
+  language: python
+  pass_filenames: false
+  always_run: true
