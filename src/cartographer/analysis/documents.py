@@ -17,10 +17,9 @@ _SHORTEST_DESCRIPTION = 4
 _OPENING_BLOCKS = 25
 
 _MAP_REGION = re.compile(r"<!-- cartographer:start -->.*?(?:<!-- cartographer:end -->|\Z)", re.S)
-_WHOLE_MAP = "<!-- cartographer:structure"
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)", re.S | re.M)
 _HEADING = re.compile(
-    r"^(?:#{1,6}|=) +(.+?)[ #]*$|^(?:[=*#~-]{3,}\n)? *(\S.*)\n[=*#~^-]{3,} *$"
+    r"^(?:#{1,6}|=+) +(.+?)[ #]*$|^(?:[=*#~-]{3,}\n)? *(\S.*)\n[=*#~^-]{3,} *$"
     r"|<h\d[^<>]*>((?s:.{0,500}?))</h\d>",
     re.M,
 )
@@ -34,8 +33,7 @@ _DECORATION = re.compile(r"</?[A-Za-z][^<>]*>|\*+|^\s*> ?|(?<![\w`])_+|_+(?![\w`
 
 
 def read_document(tree: Tree, path: str) -> str:
-    text = _MAP_REGION.sub("", tree.read(path))
-    return "" if _WHOLE_MAP in text else text
+    return _MAP_REGION.sub("", tree.read(path))
 
 
 def read_readme(tree: Tree, folder: str = "") -> str:
@@ -48,31 +46,33 @@ def read_readme(tree: Tree, folder: str = "") -> str:
 
 def title_of(document: str) -> str:
     """The heading that opens a document, without any tagline after it."""
-    for text, is_heading in _blocks(document):
-        if is_heading:
-            title = re.split(r"[:(]| [-\u2013\u2014|] ", _plain(text))[0]
-            return redact(title.removeprefix("Welcome to ").strip(" !`"))
-        if _is_description(text):
+    for block in _blocks(document):
+        if block.startswith("# "):
+            title = re.split(r"[:(]| [-\u2013\u2014|] ", redact(_plain(block[2:])))[0]
+            return title.removeprefix("Welcome to ").strip(" !`")
+        if block.startswith("#") or _is_description(block):
             break
     return ""
 
 
 def description_of(document: str) -> str:
     """The first real sentence of a document, passing over titles, badges and rows of links."""
-    paragraphs = (text for text, is_heading in _blocks(document) if not is_heading)
+    paragraphs = (block for block in _blocks(document) if not block.startswith("#"))
     return first_sentence(_plain(next(filter(_is_description, paragraphs), "")))
 
 
-def _blocks(document: str) -> Iterator[tuple[str, bool]]:
-    """Each opening heading and paragraph, and whether it is a heading."""
-    text = _HEADING.sub(
-        lambda heading: "\n\n# " + " ".join("".join(heading.groups("")).split()) + "\n\n",
-        _NOT_PROSE.sub("", document),
-    )
+def _blocks(document: str) -> Iterator[str]:
+    """The opening paragraphs and headings, with every heading written as Markdown writes it."""
+
+    def as_markdown(heading: re.Match[str]) -> str:
+        marks = "##" if heading[0].startswith(("##", "== ")) else "#"
+        return f"\n\n{marks} {' '.join(''.join(heading.groups('')).split())}\n\n"
+
+    text = _HEADING.sub(as_markdown, _NOT_PROSE.sub("", document))
     blocks = [block for block in re.split(r"\n(?:[ \t]*\n)+", text.strip("\n")) if block]
     for block in blocks[:_OPENING_BLOCKS]:
-        if not _STRUCTURE.match(block) and _plain(block.removeprefix("# ")):
-            yield block.removeprefix("# "), block.startswith("# ")
+        if not _STRUCTURE.match(block) and _plain(block.lstrip("#")):
+            yield block
 
 
 def _is_description(paragraph: str) -> bool:

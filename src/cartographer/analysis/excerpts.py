@@ -10,18 +10,23 @@ from cartographer.redaction import redact
 
 # Longer lines are data or minified code, which nobody reads in an excerpt.
 _LONGEST_LINE = 200
+# In lines. A secret, such as a private key, may start this far above an excerpt.
+_LONGEST_SECRET = 100
 # A summary has to fit on two lines of a page.
 _LONGEST_SUMMARY = 200
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s+[^a-z\s]|$)|。")
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s+(?:[^a-z\s]|http)|$)|。"
+)
 _LEGAL_NOTICE = re.compile(r"copyright|licensed (?:under|to)|spdx-|©", re.IGNORECASE)
 
 
 def excerpt(codebase: Codebase, file: str, line: int, before: int = 2, after: int = 4) -> Excerpt:
     """The lines around `line`."""
     first = max(1, line - before)
-    # The whole file is redacted, since a secret may start above the excerpt.
-    lines = redact("\n".join(codebase.lines(file))).split("\n")[first - 1 : line + after]
+    top = max(1, first - _LONGEST_SECRET)
+    lines = redact("\n".join(codebase.lines(file)[top - 1 : line + after])).split("\n")
+    lines = lines[first - top :]
     text = "\n".join(_cut(text, _LONGEST_LINE) for text in lines).rstrip()
     known = codebase.files.get(file)
     return Excerpt(file, first, known.language if known else "", text)

@@ -1,5 +1,6 @@
 """What the project is: its name, size, languages, commands and packages."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -79,10 +80,12 @@ def _commands(packages: Sequence[Package]) -> tuple[Command, ...]:
     distinct: dict[str, Command] = {}
     for package in packages:
         for command in package.commands:
-            distinct.setdefault(command.command, command)
+            # A package's commands run in its folder, and the reader stands at the root.
+            prefix = f"cd {shlex.quote(package.folder)} && " if package.folder else ""
+            text = redact(prefix + command.command)
+            distinct.setdefault(text, replace(command, command=text))
     chosen = list(distinct.values())[:_MOST_COMMANDS]
-    chosen.sort(key=lambda command: _PURPOSES.index(command.purpose))
-    return tuple(replace(command, command=redact(command.command)) for command in chosen)
+    return tuple(sorted(chosen, key=lambda command: _PURPOSES.index(command.purpose)))
 
 
 def _members(codebase: Codebase, packages: Sequence[Package]) -> tuple[Member, ...]:

@@ -7,8 +7,8 @@ from operator import mul
 from cartographer.analysis.edges import Weights
 
 DAMPING = 0.85
-# What is still unsettled after this many rounds is too small to change an order that matters.
-_ROUNDS = 16
+# The walk has settled once a round adds less than this share to the scores.
+_TOLERANCE = 0.002
 
 
 def pagerank(edges: Weights, restarts: Mapping[str, float]) -> dict[str, float]:
@@ -33,10 +33,11 @@ def pagerank(edges: Weights, restarts: Mapping[str, float]) -> dict[str, float]:
     scores = list(restarts.values())
     rows = [row for row in zip(number.values(), scores, sources, shares, strict=True) if row[2]]
     score_of = scores.__getitem__
-    for _ in range(_ROUNDS):
+    previous, total = 0.0, sum(scores)
+    while total - previous > _TOLERANCE * total:
         for index, restart, inflow, weights in rows:
             scores[index] = sum(map(mul, map(score_of, inflow), weights), restart)
-    total = sum(scores) or 1
+        previous, total = total, sum(scores)
     return {node: score / total for node, score in zip(number, scores, strict=True)}
 
 

@@ -20,6 +20,8 @@ _INDEX_STEMS = frozenset({"__init__", "doc", "index", "lib", "mod", "package-inf
 _CONTAINERS = frozenset({"internal", "lib", "main", "pkg", "source", "src"})
 # A second piece shares the area's name if it has at least this share of the first one's weight.
 _NAMED_SHARE = 0.4
+# A name that covers less of its area than this ends in an ellipsis.
+_COVERED_SHARE = 0.6
 _NAMES_IN_SUMMARY = 3
 
 
@@ -72,12 +74,15 @@ def _names(codebase: Codebase, groups: Sequence[Group], words: Wording) -> list[
             return piece.path or "."
         return "/".join(telling[-depth:]) or words.say("top level")
 
+    def name_of(group: Group, depth: int) -> str:
+        named = _leading(group)
+        share = sum(piece.weight for piece in named) / sum(piece.weight for piece in group)
+        labels = dict.fromkeys(label(piece, depth) for piece in named)
+        return ", ".join(labels if share >= _COVERED_SHARE else [*labels, "…"])
+
     depths = [1] * len(groups)
     while True:
-        names = [
-            ", ".join(dict.fromkeys(label(piece, depth) for piece in _leading(group)))
-            for group, depth in zip(groups, depths, strict=True)
-        ]
+        names = list(map(name_of, groups, depths))
         if len(set(names)) == len(names):
             return names
         depths = [depth + (names.count(n) > 1) for depth, n in zip(depths, names, strict=True)]

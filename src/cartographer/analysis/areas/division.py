@@ -15,8 +15,9 @@ MOST_AREAS = 12
 _LARGEST_SHARE = 0.25
 # A part with less than this does not earn a place in the overview.
 _SMALLEST_SHARE = 0.01
-# A handful of files may each be an area. Beyond that, an area should group at least two.
+# A handful of files may each be an area, but only where there are too few areas to make a picture.
 _FEW_FILES = 5
+_FEW_AREAS = 3
 
 
 class Piece(Struct, frozen=True):
@@ -41,15 +42,20 @@ def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
         groups.sort(key=lambda group: (group[0].weight, group[0].path))
         group = groups.pop()
         largest, *attached = group
-        room = MOST_AREAS - len(groups) - len(settled)
-        wanted = min(
-            room, round(largest.weight * MOST_AREAS), max(_FEW_FILES, len(largest.files) // 2)
-        )
-        if largest.weight <= _LARGEST_SHARE or len(largest.files) == 1 or wanted < 2:
+        wanted = _parts_wanted(largest, others=len(groups) + len(settled))
+        if wanted < 2:
             settled.append(group)
         else:
             groups += _merge(codebase, [*_split(largest, weights), *attached], wanted)
     return settled
+
+
+def _parts_wanted(piece: Piece, others: int) -> int:
+    files = len(piece.files)
+    if piece.weight <= _LARGEST_SHARE or (files <= _FEW_FILES and others >= _FEW_AREAS):
+        return 1
+    by_files = files if files <= _FEW_FILES else max(_FEW_FILES, files // 2)
+    return min(MOST_AREAS - others, round(piece.weight * MOST_AREAS), by_files)
 
 
 def _weights(codebase: Codebase, ranking: Ranking) -> dict[str, float]:

@@ -45,11 +45,10 @@ class Mentions:
     def _weights(self) -> dict[str, float]:
         tree = self._codebase.tree
         paths = [p for p in tree.paths if p.endswith(PROSE_SUFFIXES) and _GUIDE.search(p)]
-        guides = [text for path in paths if (text := read_document(tree, path)).strip()]
         weights: dict[str, float] = {}
         for weight, texts in (
             (_README_WEIGHT, [self._readme]),
-            (_GUIDE_WEIGHT, _sample(guides)),
+            (_GUIDE_WEIGHT, [read_document(tree, path) for path in _sample(paths)]),
             (_EXAMPLE_WEIGHT, self._code("example")),
             (_TEST_WEIGHT, self._code("test")),
         ):

@@ -1,0 +1,112 @@
+"""Ranking, core files and areas, on graphs that are built without any parsing."""
+
+import random
+from types import SimpleNamespace
+
+import networkx as nx
+import pytest
+
+from cartographer.analysis import Codebase, build_map
+from cartographer.analysis.edges import weigh_calls
+from cartographer.analysis.reach import Reach
+from cartographer.analysis.walks import DAMPING, pagerank
+from cartographer.records.files import File
+from cartographer.records.graph import MODULE, Call, Graph, Start, Symbol
+from cartographer.records.settings import Settings
+from cartographer.wording import Wording
+
+FUNCTION_LINES = 20
+
+
+def codebase_of(edges):
+    """Equally long functions, named `file::name`, of which the first caller is the program."""
+    functions = {}
+    for name in dict.fromkeys(name for edge in edges for name in edge):
+        functions.setdefault(name.split("::")[0], []).append(name)
+    files, symbols = [], []
+    for path, names in sorted(functions.items()):
+        lines = 1 + FUNCTION_LINES * len(names)
+        files.append(File(path, "go", "source", lines))
+        symbols.append(Symbol(f"{path}::{MODULE}", path, MODULE, "module", 1, lines))
+        symbols += [
+            Symbol(name, path, name.split("::")[1], "function", line, line + FUNCTION_LINES - 1)
+            for name, line in zip(names, range(2, lines, FUNCTION_LINES), strict=True)
+        ]
+    calls = [Call(*edge, 2, "name", site) for site, edge in enumerate(edges)]
+    start = Start("program", edges[0][0], "run", "manifest", "go.mod", 1)
+    graph = Graph(1, tuple(files), tuple(symbols), (), tuple(calls), starts=(start,))
+    return Codebase(graph, SimpleNamespace(paths=sorted(functions), read=lambda path: ""))
+
+
+def map_of(edges):
+    return build_map(codebase_of(edges), Settings(), Wording())
+
+
+def random_edges(seed):
+    chance = random.Random(seed)
+    folders = ["", "a/", "a/util/", "b/util/", "b/c/d/", *(f"e/{n}/" for n in range(20))]
+    folders = folders[: chance.randint(1, len(folders))]
+    files = [f"{chance.choice(folders)}f{n % 7}.go" for n in range(chance.randint(1, 80))]
+    names = [f"{chance.choice(files)}::f{n}" for n in range(150)]
+    return [(chance.choice(names), chance.choice(names)) for _ in range(chance.randint(1, 300))]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pagerank_agrees_with_networkx(seed):
+    chance = random.Random(seed)
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from((*edge, chance.random()) for edge in random_edges(seed))
+    restarts = {node: chance.random() for node in graph}
+    edges = {node: {to: edge["weight"] for to, edge in graph[node].items()} for node in graph}
+    expected = nx.pagerank(graph, DAMPING, restarts, tol=1e-10, max_iter=1000)
+    assert pagerank(edges, restarts) == pytest.approx(expected, rel=0.05)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_reach_agrees_with_a_search(seed):
+    edges = random_edges(seed)
+    codebase, graph = codebase_of(edges), nx.DiGraph(edges)
+    reach = Reach(codebase)
+    lines = sum(file.lines for file in codebase.graph.files)
+    for name in graph:
+        expected = FUNCTION_LINES * (1 + len(nx.descendants(graph, name))) / lines
+        assert reach.share([codebase.symbols[name]]) == pytest.approx(expected, abs=0.02)
+
+
+def test_the_alternatives_of_one_site_share_its_weight():
+    calls = [Call("run", f"rule{n}", 1, "override", site=1) for n in range(100)]
+    weights = weigh_calls([*calls, Call("run", "report", 2, "name", site=2)])["run"]
+    assert (weights["rule7"], weights["report"]) == (0.01, 1)
+
+
+def test_the_file_that_drives_the_work_leads_the_one_that_everything_calls():
+    stages = [f"stage{n}.go::run" for n in range(4)]
+    edges = [("main.go::main", "engine.go::run"), ("engine.go::run", "engine.go::step")]
+    edges += [("engine.go::step", stage) for stage in stages]
+    edges += [(user, f"text.go::trim{n}") for user in stages for n in range(3)]
+    edges += [(f"dead.go::f{n}", f"dead.go::f{n + 1}") for n in range(3)]
+    core = map_of(edges).core_files
+    assert core[0].file == "engine.go"
+    assert "`run`" in " ".join(core[0].reasons)
+
+
+def test_areas_follow_the_folders_and_lie_above_what_they_use():
+    edges = [
+        (f"src/{user}/f{n}.go::run", f"src/{used}/f{n}.go::run")
+        for user, used in [("web", "orders"), ("web", "stock"), ("orders", "db"), ("stock", "db")]
+        for n in range(2)
+    ]
+    areas = map_of(edges).areas
+    assert {area.name: area.layer for area in areas} == {"web": 0, "orders": 1, "stock": 1, "db": 2}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_graph_gives_a_consistent_map(seed):
+    data = map_of(random_edges(seed))
+    names = {area.name for area in data.areas}
+    assert 0 < len(names) == len(data.areas) <= 12
+    assert sum(area.files for area in data.areas) == data.project.files
+    assert {listing.area for listing in data.files} == names
+    assert all(use.area in names for area in data.areas for use in area.uses)
+    assert 0 < len({core.file for core in data.core_files}) == len(data.core_files) <= 10
+    assert all(core.reasons for core in data.core_files)
