@@ -59,7 +59,8 @@ def test_pagerank_agrees_with_networkx(seed):
     restarts = {node: chance.random() for node in graph}
     edges = {node: {to: edge["weight"] for to, edge in graph[node].items()} for node in graph}
     expected = nx.pagerank(graph, DAMPING, restarts, tol=1e-10, max_iter=1000)
-    assert pagerank(edges, restarts) == pytest.approx(expected, rel=0.05)
+    scores = pagerank(edges, restarts)
+    assert sum(abs(scores[node] - expected[node]) for node in graph) < 0.025
 
 
 @pytest.mark.parametrize("seed", range(5))
