@@ -5,7 +5,8 @@ that the time stays linear on hostile text.
 """
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice, pairwise
 
 HIDDEN = "[redacted]"
 
@@ -13,6 +14,10 @@ HIDDEN = "[redacted]"
 MIN_RANDOM_LENGTH = 24
 # Random text changes between digits, capitals and small letters far more often than names do.
 RANDOM_CHANGE_SHARE = 0.4
+# Names are made of words, while random text has few runs of letters as long as a word.
+RANDOM_WORD_SHARE = 0.6
+# How far an expression is searched for literals. This bounds the work done for one name.
+MAX_EXPRESSION_TOKENS = 40
 
 
 def redact(text: str) -> str:
@@ -58,10 +63,9 @@ def _is_random(word: str) -> bool:
     kinds = [(letter.isdigit(), letter.isupper()) for letter in word if letter.isalnum()]
     if len(set(kinds)) < 3 or len(kinds) < MIN_RANDOM_LENGTH:
         return False
-    # Names are made of words, and random text has few runs of small letters as long as a word.
     in_words = sum(map(len, re.findall(r"[a-z]{3,}|[A-Z]{4,}", word)))
     changes = sum(first != second for first, second in pairwise(kinds))
-    return changes >= RANDOM_CHANGE_SHARE * len(kinds) and in_words < 0.6 * len(kinds)
+    return changes >= RANDOM_CHANGE_SHARE * len(kinds) and in_words < RANDOM_WORD_SHARE * len(kinds)
 
 
 def _hide(match: re.Match[str]) -> str:
@@ -76,15 +80,186 @@ def _blank(secret: str) -> str:
 
 # Secrets that show by the name they are given.
 
-_NAME = re.compile(r"(?i)(?<![\w-])[\w-]{0,80}?(?:pass|pwd|secret|token|key|cred|auth|salt)[\w-]*+")
-_VALUE = re.compile(r"""["']?\s{0,9}[:=,]\s{0,9}["'](?P<secret>[^"'\n]+)""")
+_NAME = re.compile(
+    r"(?i)(?<![\w.-])[\w.-]{0,80}?(?:pass|pw|secret|token|key|cred|auth|salt|cookie|session)"
+    r"(?:[.-]?\w){0,80}+"
+)
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+
+# Names are matched as their words, in small letters and joined by spaces.
+_DESCRIBES_A_SECRET = re.compile(
+    r"\b(field|file|filename|path|dir|url|uri|endpoint|name|label|prompt|type|kind|length|len|size"
+    r"|env|var|header|error|message|msg|help|text|template|regex|re|pattern|prefix|format|hasher"
+    r"|validator|class|form|view|backend|policy|mode|method|algorithm|count|timeout|required"
+    r"|reset|change|strip|split|encode|decode|startswith|endswith|replace|get)s?$"
+)
+_PASSWORD_NAME = re.compile(
+    r"pass ?(word|wd|phrase|code)|secrets?\b|\bcredentials?\b|\w (pass|pwd?)$|^pwd?$"
+    r"|(api|access|private|signing|encryption|auth|licen[cs]e|master|account|app|aes) ?keys?\b"
+)
+_TOKEN_NAME = re.compile(r"token$|^pass$|\b(auth|authorization|creds)$")
+_DOUBTFUL_NAME = re.compile(r"(key|token|salt|cookie|session|auth)s?\b")
+
+# The more ordinary a name is, the more its value has to look like a secret.
+_ANY_VALUE = re.compile(r"\s*+\S")
+_WORDLIKE_VALUE = re.compile(r"(?=\W*+\w).{6}", re.DOTALL)
+_MIXED_VALUE = re.compile(r"(?=\S*+$)[A-Za-z_]*+[^A-Za-z_]")
+_KEYLIKE_VALUE = re.compile(
+    r"(?![a-z\d]++(?:[._][a-z]++){2})(?=\D*+\d)(?=[^A-Za-z]*+[A-Za-z])[^\s{}]{10,}+$"
+)
+_PLACEHOLDER = re.compile(r"\$?\{\{?[\w. ]*+\}?\}|\$[A-Z_]++|%\(?\w*\)?s|<[\w -]++>|\*++|\.\.\.")
+
+_ASSIGNMENT = re.compile(
+    r"""(?x)
+    (?:\\?["'`][\])]?)?(?:\[\w{0,20}\])?
+    (?:[ \t]{0,40}\??:[ ]?[\w.&'|?<>\[\] ]{1,60}?(?:,[\w ]{1,30}\][ ])?(?<=[ \]])(?==)
+      | :[ ]?(?:str|[sS]tring)(?==) | [ ](?:string|\[\]byte))?
+    [ \t]{0,80}+
+    (?P<operator>[!=]==?|=>|(?:\|\||\?\?|[:?+])?=|:-|:(?!:)|\|\||\?\?|\?:|or\b
+      |\{[ ]get;[ \w;]{0,20}\}[ ]=)
+    (?P<gap>[ \t]{0,80}+)
+    """
+)
+# Other ways to pass a value: a setter, a pair of arguments, a macro, an attribute or prose.
+_HANDOVER = re.compile(
+    r"""(?x)
+    (?: \( | ["'],\s{0,80}(?:default(?:_?[vV]alue)?[ ]?[=:][ ]?)?
+      | ["'][ ]value= | [ \t]{1,40}(?:is[ ])? )
+    (?=[bLr@]?["'])
+    """
+)
+_UNQUOTED_HANDOVER = re.compile(
+    r">(?P<element>[^<\s][^<\n]{0,200})</|(?:[ ]is)?[ ](?P<word>[^\s\"'<$-][^\s\"']{0,200})"
+)
+# In a prompt such as `ask("Password: ")` the quote that follows closes a string.
+_ENDS_A_STRING = re.compile(r"""["'](?:\)+[;:]?$|, | \+ | % |\.format\()""", re.MULTILINE)
+_TOKEN = re.compile(
+    r"""(?xs)
+    (?P<triple>\"\"\"|\'\'\')(?P<long>.*?)(?:(?P=triple)|\Z)
+    | \\(?P<escaped>["'])(?P<inner>[^\\\n]*+)\\(?P=escaped)
+    | (?P<quote>["'`])(?P<short>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)?
+    | \\\n | :: | [bBrRuUfFL]{1,2}(?=["']) | [\w.%]{1,80}+["']? | [^ \t]
+    """
+)
+# What comes before a literal that says where a secret is kept, or how it is handled.
+_BEFORE_A_LABEL = re.compile(
+    r"(?i)(?:[\w\])]\[|(?:\b(?:get\w*|\w*env|var|config|fetch|pop|input|prompt|ask|_|[lr]?strip"
+    r"|split|join|(?:en|de)code|replace|open|\w+with|\w*field|\w*option|\w*argument))\(\s*"
+    r"|(?<!default)(?<!value)(?<=\w)=)[a-z]?$"
+)
+_BARE_VALUE = re.compile(r"(?P<word>[^\s\"'`,;(){}\[\]]{1,200}+)(?P<rest>[^\n\"'`]{0,200})")
+_BLOCK_VALUE = re.compile(r"[|>][+-]?\n(?P<lines>([ \t]++)[^\n]*+(?:\n\2[^\n]*+){0,100})")
+_CODE_WORD = re.compile(
+    r"""(?x)
+    [$&*@<!].* | \W+ | [A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+[?!]? | \w+<.*
+    | (?:[A-Z][a-z]+)*(?:Str|String|Token|Key|Type|Secret|Password|Credentials?|Auth|Bytes)\??
+    | (?i:str|string|bytes|int|bool|boolean|number|any|object|unknown|undefined|none|null|nil
+      |true|false|self|this|new|await|not|return|raise|pass|lambda|the|an?|if|optional|required
+      |bearer|basic)\??
+    """
+)
+
+Span = tuple[int, int]
 
 
 def _hide_named_values(text: str) -> str:
+    spans = [span for name in _NAME.finditer(text) for span in _values_of(name)]
     pieces = []
     position = 0
-    for name in _NAME.finditer(text):
-        if name.start() >= position and (value := _VALUE.match(text, name.end())):
-            pieces += [text[position : value.start("secret")], _blank(value["secret"])]
-            position = value.end("secret")
+    for start, end in sorted(spans):
+        if end > position:
+            pieces += [text[position:start], _blank(text[max(start, position) : end])]
+            position = end
     return "".join(pieces) + text[position:]
+
+
+def _values_of(name: re.Match[str]) -> Iterator[Span]:
+    shape = _shape_of_secret(name[0])
+    if shape is None:
+        return
+    text = name.string
+    if assignment := _ASSIGNMENT.match(text, name.end()):
+        if shape is _WORDLIKE_VALUE and assignment["operator"].startswith(("==", "!=")):
+            shape = _KEYLIKE_VALUE  # Parsers compare tokens with keywords.
+        if assignment[0].strip() == ":" and text.startswith("\n", assignment.end()):
+            return  # The colon opens a block.
+        spans = _unquoted_value(name, assignment) or list(_literals(text, assignment.end()))
+    elif handover := _HANDOVER.match(text, name.end()):
+        is_first_argument = text.endswith("(", 0, max(name.start() - 1, 0))
+        if shape is not _KEYLIKE_VALUE and "," in handover[0] and not is_first_argument:
+            shape = _MIXED_VALUE  # This may be just a list of names.
+        spans = list(islice(_literals(text, handover.end()), 1))
+    elif unquoted := _UNQUOTED_HANDOVER.match(text, name.end()):
+        word = unquoted["word"]
+        is_prose = word and shape is _ANY_VALUE and _has_digit_and_letter(word)
+        is_stated = not word or is_prose or name[0].startswith("--")
+        spans = [unquoted.span("word" if word else "element")] if is_stated else []
+    else:
+        return
+    for start, end in spans:
+        if shape.match(text, start, end) and not _PLACEHOLDER.fullmatch(text, start, end):
+            yield start, end
+
+
+def _shape_of_secret(name: str) -> re.Pattern[str] | None:
+    """What a value given to this name must look like to be hidden."""
+    words = " ".join(_WORDS.findall(name)).lower()
+    if not _DESCRIBES_A_SECRET.search(words):
+        if _PASSWORD_NAME.search(words):
+            return _ANY_VALUE
+        if _TOKEN_NAME.search(words):
+            return _WORDLIKE_VALUE
+    return _KEYLIKE_VALUE if _DOUBTFUL_NAME.search(words) or _PASSWORD_NAME.search(words) else None
+
+
+def _literals(text: str, start: int) -> Iterator[Span]:
+    """The contents of the strings in the expression that starts here."""
+    if _ENDS_A_STRING.match(text, start):
+        return
+    depth = 0
+    previous = "="
+    for token in islice(_TOKEN.finditer(text, start), MAX_EXPRESSION_TOKENS):
+        if token.lastgroup:
+            before = text[max(start, token.start() - 40) : token.start()]
+            if not _BEFORE_A_LABEL.search(before):
+                yield max(map(token.span, ("long", "inner", "short")))
+        elif token[0].endswith(("'", '"')):
+            return  # A quote straight after a word is an apostrophe, or closes an outer string.
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        ends_line = token[0] == "\n" and previous not in "=+"
+        if depth < 0 or (depth == 0 and (ends_line or token[0] in (",", ";", "#", ":"))):
+            return
+        previous = token[0]
+
+
+def _unquoted_value(name: re.Match[str], assignment: re.Match[str]) -> list[Span]:
+    """A value as configuration files, shells and prose give it, told apart from code."""
+    text, operator = name.string, assignment["operator"]
+    if block := _BLOCK_VALUE.match(text, assignment.end()):
+        return [block.span("lines")]
+    value = _BARE_VALUE.match(text, assignment.end())
+    if not value or operator not in ("=", ":", ":-", ":=", "?="):
+        return []
+    word, rest = value["word"], value["rest"].rstrip()
+    opens_line = text[max(name.start() - 1, 0) : name.start()] in ("", "\n")
+    is_tight = operator != ":" and not assignment["gap"]
+    if len(word) <= 2 and text.startswith(("'", '"'), value.end("word")):
+        return []  # This is the prefix of a literal.
+    if opens_line and is_tight and name[0].isupper() and not re.match(r"\$|[\w.]+[(\[]", value[0]):
+        return [value.span()]
+    if _CODE_WORD.fullmatch(word.rstrip(".:")) or rest.startswith(("(", "[", "{")):
+        return []
+    if _has_digit_and_letter(word) or not re.fullmatch(r"[\w.:]+", word):
+        return [value.span("word")]
+    # Shell defaults and connection strings end a value with punctuation, just as code does.
+    if operator == ":-" or (is_tight and name[0][0].isupper() and rest.startswith(";")):
+        return [value.span("word")]
+    is_code = "_" in word or word == name[0] or re.search(r"[,;(){}\[\]=|:]", rest)
+    is_sentence = rest and (word.istitle() or _NAME.match(word))
+    if is_code or is_sentence or not (operator == ":" or is_tight or opens_line):
+        return []
+    return [value.span() if operator == ":" else value.span("word")]
+
+
+def _has_digit_and_letter(word: str) -> bool:
+    return any(map(str.isdigit, word)) and any(map(str.isalpha, word))

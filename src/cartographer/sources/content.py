@@ -1,5 +1,6 @@
 """One file's bytes and text. These functions hold no state, so worker processes can call them."""
 
+import math
 import os
 import stat
 from pathlib import Path
@@ -8,6 +9,11 @@ from cartographer.records.files import Cause
 
 # SQLite's amalgamation, about the largest source file in common use, has 9 MB.
 MAX_FILE_BYTES = 16 * 2**20
+
+# Git looks this far for a zero byte. It also reaches past the longest licence headers.
+HEAD_BYTES = 8000
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 # A file may have become a link or a pipe since it was listed. Windows lacks the first two flags.
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -40,5 +46,17 @@ def decode(content: bytes) -> str:
     """Text with `\\n` line ends, or nothing for binary content."""
     from charset_normalizer import from_bytes
 
-    text = str(from_bytes(content).best() or "")
+    # Weighing samples of code as if they were prose misreads valid UTF-8, and so does heeding any
+    # `encoding="latin-1"` in it. With one tiny sample, the first encoding that fits is taken.
+    matches = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    text = str(matches.best() or "")
+    if "\0" in text[:HEAD_BYTES]:
+        return ""
     return text.replace("\r\n", "\n").replace("\r", "\n")

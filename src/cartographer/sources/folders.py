@@ -6,35 +6,40 @@ A name only raises the question. The answer depends on where the folder lies and
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from posixpath import join
 from typing import NamedTuple
 
-from cartographer.records.files import Role
+from cartographer.records.files import Role, Tree
 
 # A test suite has helpers too, but a library of testing tools has hardly any tests in it.
-TEST_SUITE_SHARE = 1 / 3
+TEST_SUITE_SHARE = 0.3
 
 _TESTS = re.compile(
-    r"__(tests?|mocks|fixtures|snapshots)__|.+\.(\w*tests?|specs)|tests|test[-_]?(data|suite)"
-    r"|(unit|perf|self|integration|functional|e2e|smoke|regression)[-_]?tests?"
+    r"__(tests?|mocks|fixtures|snapshots)__|.+\.(\w*tests?|specs)|tests|test[-_]?data"
+    r"|(unit|perf|self|integration|functional|e2e|smoke|regression)[-_]?tests"
 )
-_TESTS_IF_FULL_OF_TESTS = re.compile(r"test|testing|specs?|t|tests?[-_].+|.+[-_]tests?")
+_TESTS_IF_FULL_OF_TESTS = re.compile(r"test.*|.+tests?|specs?|t|integration|e2e")
 _TESTS_BESIDE_SOURCE = re.compile(
-    r"test|testing|tests?[-_].+|.+[-_](tests|testsuite)|fixtures?|e2e|cypress"
-    r"|fuzz(ing|ers?)?|oss-fuzz|test(utils?|helpers?|cases)|\w{1,4}test"
+    r"test|testing|tests?[-_].+|.+[-_](tests?|testsuite)|fixtures?|e2e|cypress"
+    r"|fuzz(ing|ers?)?|oss-fuzz|test(utils?|helpers?|cases|suite)|(unit|perf|self)test"
 )
-_NOT_TESTS = frozenset({"latest", "contest", "attest", "protest", "pytest", "_pytest", "vitest"})
 _TEST_SOURCE_SET = re.compile(r"it|test([A-Z]\w*)?|\w+Test|(it|test|xdocs)-[\w-]+")
 _TEST_FILE = re.compile(r"(?i:^test|[-_.](tests?|spec)\.)|(Tests?|Spec)\.|\.t$")
 
+_DOCUMENTATION = re.compile(r"docs?([-_]src)?")
 _EXAMPLES = re.compile(r"_?examples?|.+[-_.]examples")
 _EXAMPLES_BESIDE_SOURCE = re.compile(
-    r"docs?|docs?[-_]src|documentation|samples?|demos?|tutorials?|cookbook|playground|showcase"
+    r"documentation|samples?|demos?|tutorials?|cookbook|playground|showcase"
     r"|(examples?|samples?|demo)[-_].+|.+[-_.](example|samples?|demos?)"
 )
 _SCRIPTS = re.compile(
-    r"_?scripts?|_?tools?|tooling|ci|hack|misc|lab|xtask|buildsrc|gradle|cmake|packaging|build"
-    r"|(build|dev|release|ci)[-_]?(aux|tools?|scripts|support|logic|utils)|maint(enance)?"
+    r"_?scripts?|ci|(build|dev|release|ci)[-_]?(aux|tools?|scripts|support|logic)"
 )
+_SCRIPTS_AT_TOP = re.compile(
+    r"_?tools?|tooling|hack|misc|lab|extras|xtask|buildsrc|gradle|cmake|packaging|build"
+    r"|maint(enance)?"
+)
+_PROGRAM = re.compile(r"(main|app|index|server|cli|run|bot|agent)\.\w+")
 _BENCHMARKS = re.compile(r"bench(es|marks?|marking)?|.+[-_.](bench|benchmarks?)|asv_bench|jmh")
 
 _VENDORED = re.compile(r"_vendor|_?vendored|_?(third|3rd)[-_]?party|godeps")
@@ -44,7 +49,7 @@ _VENDOR_MARK = re.compile(r"(?i)licen[cs]e|copying|^(modules|vendor)\.txt$|[.-]m
 _GENERATED = re.compile(r"__generated__|_?generated([-_]sources)?|\.next|\.nuxt|\.svelte-kit")
 _BUILD_OUTPUT = re.compile(r"dist([-_].+)?|_?build|out|lib|esm?|cjs|umd|target|obj")
 _BUILD_MARKS = frozenset(
-    ["CMakeCache.txt", "CACHEDIR.TAG", "project.assets.json", "searchindex.js", "coverage_html.js"]
+    ["CMakeCache.txt", "CACHEDIR.TAG", "project.assets.json", "searchindex.js"]
 )
 
 _MANIFESTS = frozenset(
@@ -79,11 +84,12 @@ class _Place(NamedTuple):
 
 
 class Folders:
-    def __init__(self, paths: Sequence[str], is_package: Callable[[Sequence[str]], bool]) -> None:
+    def __init__(self, tree: Tree, is_package: Callable[[Sequence[str]], bool]) -> None:
+        self._tree = tree
         self._is_package = is_package
         self._files: dict[str, list[str]] = defaultdict(list)
         self._children: dict[str, list[str]] = defaultdict(list)
-        for path in paths:
+        for path in tree.paths:
             folder, _, name = path.rpartition("/")
             self._files[folder].append(name)
         known = {""}
@@ -93,14 +99,18 @@ class Folders:
                 parent = folder.rpartition("/")[0]
                 self._children[parent].append(folder)
                 folder = parent
-        self._places = {"": _Place(in_product=self._package("") and not self.is_project(""))}
+        self._places = {"": _Place(in_product=self._package("") and not self._is_project(""))}
         for folder in sorted(known)[1:]:
             self._places[folder] = self._place(folder)
 
     def role_of(self, folder: str) -> Role:
         return self._places[folder].role
 
-    def is_project(self, folder: str) -> bool:
+    def is_top(self, folder: str) -> bool:
+        """Whether this is the root, or the top of one of several projects."""
+        return not folder or (self._is_project(folder) and not self._package(folder))
+
+    def _is_project(self, folder: str) -> bool:
         return not _MANIFESTS.isdisjoint(self._files[folder])
 
     def _place(self, folder: str) -> _Place:
@@ -111,13 +121,12 @@ class Folders:
         role = self._own_role(folder, above)
         if role is None or (above.role != "source" and role in ("script", "example")):
             role = above.role
-        in_product = (above.in_product or name.lower() in _SOURCE_ROOTS) and not self.is_project(
-            folder
-        )
+        in_root = above.in_product or name.lower() in _SOURCE_ROOTS
+        in_product = self._package(folder) or (in_root and not self._is_project(folder))
         in_namespace = (name in _JVM_ROOTS and "src" in parent.split("/")[-2:]) or (
             name in _DOMAIN_ROOTS and not self._files[folder]
         )
-        return _Place(role, in_product or self._package(folder), in_namespace)
+        return _Place(role, in_product, in_namespace)
 
     def _own_role(self, folder: str, above: _Place) -> Role | None:
         name = folder.rpartition("/")[2].lower()
@@ -133,9 +142,28 @@ class Folders:
             return "script"
         if above.in_product:
             return None
+        return self._role_beside_source(folder, name)
+
+    def _role_beside_source(self, folder: str, name: str) -> Role | None:
+        if _DOCUMENTATION.fullmatch(name):
+            return "example"
+        if _SCRIPTS.fullmatch(name) or _BENCHMARKS.fullmatch(name):
+            return "script"
+        # The remaining names are also given to parts of applications.
+        if self._package(folder):
+            return None
         if _EXAMPLES_BESIDE_SOURCE.fullmatch(name):
             return "example"
-        return "script" if _SCRIPTS.fullmatch(name) or _BENCHMARKS.fullmatch(name) else None
+        parent = folder.rpartition("/")[0]
+        if _SCRIPTS_AT_TOP.fullmatch(name) and self.is_top(parent):
+            return None if self._is_used_from(parent, name) else "script"
+        return None
+
+    def _is_used_from(self, parent: str, name: str) -> bool:
+        """Whether a program beside the folder loads code from it."""
+        use = re.compile(rf"^(from|import) {name}\b|(from |require\()['\"]\./{name}\b", re.M)
+        programs = filter(_PROGRAM.fullmatch, self._files[parent])
+        return any(use.search(self._tree.read(join(parent, program))) for program in programs)
 
     def _is_tests(self, folder: str, name: str, above: _Place) -> bool:
         parent, _, spelling = folder.rpartition("/")
@@ -144,13 +172,11 @@ class Folders:
         if f"/{parent}".endswith("/src") and _TEST_SOURCE_SET.fullmatch(spelling):
             return True
         if not above.in_product and _TESTS_BESIDE_SOURCE.fullmatch(name):
-            return name not in _NOT_TESTS
+            return True
         if not _TESTS_IF_FULL_OF_TESTS.fullmatch(name):
             return False
-        if name == "test" and not self._package(folder):
-            return True
         names = self._files[folder] if self._package(folder) else list(self._beneath(folder))
-        return sum(1 for file in names if _TEST_FILE.search(file)) > TEST_SUITE_SHARE * len(names)
+        return sum(1 for file in names if _TEST_FILE.search(file)) >= TEST_SUITE_SHARE * len(names)
 
     def _is_vendored(self, folder: str, name: str, above: _Place) -> bool:
         if _VENDORED.fullmatch(name):
@@ -167,7 +193,7 @@ class Folders:
         parent = folder.rpartition("/")[0]
         if not _BUILD_OUTPUT.fullmatch(name) or self._package(folder):
             return False
-        if parent and not self.is_project(parent):
+        if not self.is_top(parent):
             return False
         siblings = [other for other in self._children[parent] if other != folder]
         sources = [other for other in siblings if other.rpartition("/")[2] in ("src", "lib")]

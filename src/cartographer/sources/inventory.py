@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from cartographer.records.files import Cause, File, FileConventions, Problem, Role
 from cartographer.records.settings import Settings
 from cartographer.sources import evidence, unsupported
-from cartographer.sources.content import decode
-from cartographer.sources.patterns import Patterns
-from cartographer.sources.roles import Roles
+from cartographer.sources.content import HEAD_BYTES, decode
+from cartographer.sources.patterns import Patterns, as_typed
+from cartographer.sources.roles import Roles, is_tooling
 from cartographer.sources.tree import SourceTree
 
 # What a repository without any ordinary source is taken to be about, in order of preference.
@@ -28,7 +28,7 @@ def take_inventory(tree: SourceTree, settings: Settings, conventions: FileConven
     candidates = list(_candidates(tree, conventions))
     supported = {language for _, language, is_supported in candidates if is_supported}
     roles = Roles(tree, conventions, supported)
-    include = Patterns(settings.include)
+    include = Patterns(as_typed(settings.include))
     files: list[File] = []
     others: list[File] = []
     problems = list(tree.problems)
@@ -66,7 +66,7 @@ def _candidates(tree: SourceTree, conventions: FileConventions) -> Iterator[tupl
 def _source_bytes(tree: SourceTree, path: str) -> bytes | Cause:
     content = tree.read_bytes(path)
     # Zero bytes mean binary content, or else text with wide characters.
-    if isinstance(content, bytes) and b"\0" in content[: evidence.HEAD_BYTES]:
+    if isinstance(content, bytes) and b"\0" in content[:HEAD_BYTES]:
         return decode(content).encode() or "binary"
     return content
 
@@ -77,4 +77,6 @@ def _with_source(files: list[File]) -> tuple[File, ...]:
     if "source" in present:
         return tuple(files)
     roles = next((roles for roles in _STAND_INS if present.intersection(roles)), ())
-    return tuple(replace(file, role="source") if file.role in roles else file for file in files)
+    candidates = {file.path for file in files if file.role in roles}
+    chosen = {path for path in candidates if not is_tooling(path)} or candidates
+    return tuple(replace(file, role="source") if file.path in chosen else file for file in files)

@@ -14,7 +14,7 @@ from cartographer.records.files import Cause, Problem
 from cartographer.records.settings import Settings
 from cartographer.sources import git
 from cartographer.sources.content import read_text
-from cartographer.sources.patterns import Patterns
+from cartographer.sources.patterns import Patterns, as_typed
 
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", "__pycache__"})
 
@@ -62,7 +62,8 @@ class _IgnoreFile(NamedTuple):
 class _Folder(NamedTuple):
     prefix: str  # Empty for the root, and otherwise ending in a slash.
     rules: tuple[_IgnoreFile, ...]  # The nearest comes first.
-    ignored: bool = False  # Only what is tracked or included counts.
+    # Set if the folder was entered for its tracked files, without asking whether it is ignored.
+    parent: "_Folder | None" = None
     skipped: bool = False  # Only what is included counts.
 
 
@@ -74,9 +75,10 @@ class _Walk:
         self._is_checkout = os.path.lexists(root / ".git")
         self._tracked = _with_folders(git.tracked_files(root))
         self._submodules: set[str] = set()
-        self._include = Patterns(settings.include) if settings.include else None
-        self._exclude = Patterns(settings.exclude) if settings.exclude else None
-        self._toward_included = _with_folders([line.strip("/") for line in settings.include])
+        include = as_typed(settings.include)
+        self._include = Patterns(include) if settings.include else None
+        self._exclude = Patterns(as_typed(settings.exclude)) if settings.exclude else None
+        self._toward_included = _with_folders([line.strip("/") for line in include])
 
     def visit(self, folder: _Folder) -> list[_Folder]:
         """Take in a folder's files, and return the folders to visit next."""
@@ -109,25 +111,29 @@ class _Walk:
         if self._exclude and self._exclude.verdict(path, is_folder):
             self._report(path, "excluded")
         elif self._included(path, is_folder):
-            return self._keep(entry, path, folder.rules, ignored=False)
+            return self._keep(entry, path, folder.rules)
         elif not folder.skipped:
-            tracked = path in self._tracked
-            ignored = folder.ignored or (not tracked and _is_ignored(folder.rules, path, is_folder))
-            if tracked or not ignored:
-                return self._keep(entry, path, folder.rules, ignored=ignored)
+            if path in self._tracked:
+                return self._keep(entry, path, folder.rules, folder)
+            if not _is_ignored(folder.rules, path, is_folder) and not _lies_ignored(folder):
+                return self._keep(entry, path, folder.rules)
         if is_folder and path in self._toward_included:
             return _Folder(f"{path}/", folder.rules, skipped=True)
         return None
 
     def _keep(
-        self, entry: os.DirEntry[str], path: str, rules: tuple[_IgnoreFile, ...], *, ignored: bool
+        self,
+        entry: os.DirEntry[str],
+        path: str,
+        rules: tuple[_IgnoreFile, ...],
+        parent: _Folder | None = None,
     ) -> _Folder | None:
         if not path.isascii() and _printable(path) != path:
             self._report(path, "unreadable")
         elif entry.is_file(follow_symlinks=False):
             self.paths.append(path)
         elif entry.is_dir(follow_symlinks=False):
-            return _Folder(f"{path}/", rules, ignored)
+            return _Folder(f"{path}/", rules, parent)
         else:
             self._report(path, "link" if entry.is_symlink() else "unreadable")
         return None
@@ -170,6 +176,14 @@ def _is_ignored(rules: tuple[_IgnoreFile, ...], path: str, is_folder: bool) -> b
         verdict = patterns.verdict(way_down + path.removeprefix(folder), is_folder)
         if verdict is not None:
             return verdict
+    return False
+
+
+def _lies_ignored(folder: _Folder) -> bool:
+    while folder.parent:
+        if _is_ignored(folder.parent.rules, folder.prefix[:-1], is_folder=True):
+            return True
+        folder = folder.parent
     return False
 
 

@@ -54,6 +54,11 @@ class _Run(NamedTuple):
     paths: re.Pattern[str]
 
 
+def as_typed(lines: Iterable[str]) -> list[str]:
+    """A user's patterns. Shells complete a path as `./path`, which git would never match."""
+    return [re.sub(r"^(!?)\./", r"\1/", line) for line in lines]
+
+
 def is_valid(line: str) -> bool:
     return _parse(line) is not None
 
@@ -76,6 +81,8 @@ def _parse(line: str) -> _Rule | None:
         re.compile(expression)
     except (ValueError, re.error):
         return None
+    if expression == ".":  # The library's shorthand for everything.
+        expression = ".+"
     return _Rule(expression, not line.startswith("!"), "/" in glob, line.endswith("/"))
 
 

@@ -15,7 +15,9 @@ _BUILD_SCRIPT = re.compile(
     r"(setup|noxfile|fabfile|pavement|dodo|versioneer|ez_setup|conanfile|(hatch|pdm)_build)\.py"
     r"|build\.rs|configure(\.py)?|(gradle|mvn)w|magefile\.go|(?i:(gulp|grunt|rake)file(\..+)?)"
     r"|.+\.(config|conf)\.[cm]?[jt]s|.+\.gradle\.kts|\..+"
+    r"|(run[-_]?tests?|release|publish|bump[-_]?version)(\.\w+)?"
 )
+_TEST_PROGRAM = re.compile(r"[-_.](perftest|unittest|fuzzer|bench)\.\w+$")
 _LINGUIST = re.compile(
     r"(?<=\s)([-!]?)linguist-(generated|vendored|documentation)(=false)?(?:=true)?(?!\S)"
 )
@@ -34,7 +36,7 @@ class Roles:
         self._languages = languages
         self._attributes = _read_attributes(tree)
         self._folders = Folders(
-            tree.paths, lambda names: any(conventions.is_package(one, names) for one in languages)
+            tree, lambda names: any(conventions.is_package(one, names) for one in languages)
         )
 
     def role_of(self, path: str, language: str, content: bytes) -> Role:
@@ -53,8 +55,10 @@ class Roles:
             return "generated"
         if language in self._languages and (named := self._conventions.role_of(path, language)):
             return named
-        at_top = not folder or self._folders.is_project(folder)
-        return "script" if role == "source" and at_top and _BUILD_SCRIPT.fullmatch(name) else role
+        if _TEST_PROGRAM.search(name):
+            return "test"
+        is_build_script = _BUILD_SCRIPT.fullmatch(name) and self._folders.is_top(folder)
+        return "script" if role == "source" and is_build_script else role
 
     def _declared(self, path: str) -> dict[Role, bool]:
         """The roles that .gitattributes files grant or deny. The nearest file has the last word."""
@@ -65,6 +69,11 @@ class Roles:
                 if verdict is not None:
                     declared[role] = verdict
         return declared
+
+
+def is_tooling(path: str) -> bool:
+    """Whether a path names a build tool's file, or lies in a dot-folder."""
+    return _BUILD_SCRIPT.fullmatch(path) is not None
 
 
 def _read_attributes(tree: SourceTree) -> list[tuple[str, Role, Patterns]]:

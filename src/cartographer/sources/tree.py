@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
+import msgspec
+
 from cartographer.errors import UsageError
 from cartographer.records.files import Cause, Problem
 from cartographer.records.settings import Settings
@@ -20,7 +22,7 @@ class SourceTree:
         self.paths: Sequence[str] = listing.paths
         self.problems: Sequence[Problem] = listing.problems
         # The digest that each file had when it was first looked at. A result stays valid for as
-        # long as these, `paths` and `problems` stay the same.
+        # long as these and `listing_digest` stay the same.
         self.consulted: dict[str, bytes] = {}
         self._listed = frozenset(listing.paths)
 
@@ -29,6 +31,11 @@ class SourceTree:
         if not settings.include and not settings.exclude:
             return self
         return SourceTree(self.root, list_files(self.root, settings))
+
+    @property
+    def listing_digest(self) -> bytes:
+        """A hash of which files there are, and of what was left out."""
+        return sha256(msgspec.json.encode((self.paths, self.problems))).digest()
 
     def __contains__(self, path: str) -> bool:
         return path in self._listed

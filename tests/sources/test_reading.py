@@ -1,0 +1,93 @@
+import os
+
+import pytest
+
+from cartographer.errors import SettingsError
+from cartographer.records.settings import Settings
+from cartographer.sources import open_tree, read_settings
+from tests.support import write_repo
+
+
+def read(folder, content):
+    (folder / "a.py").write_bytes(content)
+    return open_tree(folder).read("a.py")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "text", ["", "é", "╔═╗║\n", "x = '½'\n", "open(p, encoding='latin-1')  # → 🧭\n"]
+)
+def test_unicode_is_read_exactly(tmp_path, text, end, encoding):
+    assert read(tmp_path, text.replace("\n", end).encode(encoding)) == text
+
+
+@pytest.mark.parametrize("header", ["", "# -*- coding: latin-1 -*-\n"])
+def test_latin_1_is_read_exactly(tmp_path, header):
+    text = f"{header}def größe(): return 'µé'\n"
+    assert read(tmp_path, text.encode("latin-1")) == text
+
+
+def test_binary_content_has_no_text(tmp_path):
+    assert read(tmp_path, b"\x7fELF\0\0\1\2") == ""
+
+
+def test_only_listed_files_can_be_read(tmp_path):
+    write_repo(tmp_path, "--- out\nx\n--- in/.gitignore\n.env\n--- in/.env\nx\n--- in/a.py\nx\n")
+    tree = open_tree(tmp_path / "in")
+    (tmp_path / "in/a.py").unlink()
+    (tmp_path / "in/a.py").symlink_to("../out")
+    for path in ("../out", str(tmp_path / "out"), ".env", "a.py"):
+        assert tree.read(path) == ""
+
+
+def test_an_edit_that_keeps_size_and_time_changes_the_digest(tmp_path):
+    file = write_repo(tmp_path, "--- a.py\nx = 1\n--- b.py\n") / "a.py"
+    before, status = open_tree(tmp_path), file.stat()
+    before.read("a.py")
+    file.write_text("x = 2\n")
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    after = open_tree(tmp_path)
+    assert list(before.consulted) == ["a.py"]
+    assert before.digest("a.py") != after.digest("a.py")
+    assert before.listing_digest == after.listing_digest
+
+
+def settings_of(folder, fixture):
+    return read_settings(open_tree(write_repo(folder, fixture)))
+
+
+@pytest.mark.parametrize(
+    "fixture",
+    [
+        '--- cartographer.toml\nexclude = ["old"]',
+        '--- cartographer.toml\n\ufeff# Ours.\r\nexclude = "old"\r\n',
+        '--- cartographer.toml\n[tool.cartographer]\nexclude = ["old"]',
+        '--- pyproject.toml\n[tool.cartographer]\nexclude = ["old"]',
+        '--- pyproject.toml\ntool.cartographer.exclude = ["old"]',
+        '--- pyproject.toml\n[tool]\ncartographer = { exclude = ["old"] }',
+        '--- cartographer.toml\nexclude = ["old"]\n--- pyproject.toml\ntool.cartographer.focus="a"',
+    ],
+)
+def test_settings_are_read(tmp_path, fixture):
+    assert settings_of(tmp_path, fixture) == Settings(exclude=("old",))
+
+
+def test_a_broken_manifest_without_settings_is_passed_over(tmp_path):
+    assert settings_of(tmp_path, "--- pyproject.toml\n[project") == Settings()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("exlude = []", "Did you mean 'exclude'"),
+        ('model = "x"', "no setting 'model'"),
+        ("focus = 1", "focus must be a string"),
+        ("include = [1]", "include must be a list of strings"),
+        ('exclude = ["[z-a]"]', "not a valid pattern"),
+        ("focus = \n", "not valid TOML.*line 1"),
+    ],
+)
+def test_bad_settings_name_their_fault(tmp_path, text, message):
+    with pytest.raises(SettingsError, match=f"^cartographer.toml.*{message}"):
+        settings_of(tmp_path, f"--- cartographer.toml\n{text}")

@@ -1,0 +1,140 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cartographer.redaction import redact
+
+# Each @@ stands for the secret.
+QUOTED = r"""
+API_KEY = "@@"
+password = '@@'
+self.db_password = b"@@"
+def connect(token, password="@@"):
+def connect(password: str = "@@", port=1):
+def connect(password:str="@@"):
+secret: Final[str] = "@@"
+secret: dict[str, str] = "@@"
+connect(token="@@")
+{"password": "@@", "user": "ann"}
+config["SECRET_KEY"] = "@@"
+os.getenv("DB_PASSWORD", "@@")
+os.environ.get("API_TOKEN", default="@@")
+password = os.environ.get("DB", "@@")
+value = os.getenv("PASSWORD") or "@@"
+password = SecretStr("@@")
+password = Field(default="@@")
+SECRET_KEY_FALLBACKS = ["old", "@@"]
+if password == "@@":
+auth=("ann", "@@")
+const apiKey: string = `@@`;
+const value = process.env.API_SECRET || "@@";
+password := "@@"
+var password string = "@@"
+const PASSWORD: &'static str = "@@";
+let secret = String::from("@@");
+private static final String CLIENT_SECRET = "@@";
+source.setPassword("@@");
+public string Password { get; set; } = "@@";
+char password[] = "@@";
+#define WIFI_PASSWORD "@@"
+:password => '@@'
+define('DB_PASSWORD', '@@');
+<add key="password" value="@@"/>
+<password>@@</password>
+"{\"password\": \"@@\"}"
+password = "@@
+MAIL_PASSWORD=@@
+export PGPASSWORD=@@
+  password: @@
+  - DB_PASS=@@
+password = @@
+spring.datasource.password=@@
+${DB_PASSWORD:-@@}
+mysql --password @@ shop
+mysql --password=@@ shop
+Log in with password: @@
+postgres://app:@@@db.invalid/shop
+redis://:@@@cache.invalid
+"Server=db;Password=@@;Port=1"
+https://api.invalid/v1?api_key=@@&page=2
+Authorization: Bearer @@
+{"Authorization": "token @@"}
+curl -u ann:@@ https://api.invalid
+""".strip().split("\n")
+SPREAD = [
+    'password = """\n@@\n"""',
+    'SECRET_KEY = (\n    "start"\n    "@@"\n)',
+    'String password =\n    "@@";',
+    "password: |\n  @@\nuser: ann",
+    "-----BEGIN RSA PRIVATE KEY-----\n@@\n-----END RSA PRIVATE KEY-----",
+    "-----BEGIN PRIVATE KEY-----\n@@",
+]
+ORDINARY = """
+token = lexer.next()
+key = "name"
+if token == "endblock":
+TOKEN_ADD = "add"
+def login(user: str, password: str, token: Token | None = None):
+    password: SecretStr
+    connect(password=password, token=self.token)
+    password = config["database"]["password"]
+    password = os.environ.get("DB_PASSWORD")
+    password = getpass("Password: ")
+    password = ""
+    secret = value
+    if not password: return None
+    fields = ["password", "email"]
+password_field = "id_password"
+sorted(rows, key=lambda row: row["size"])
+password: The password to log in with.
+:param token: the token to parse
+password: ${DB_PASSWORD}
+author = "Ann Lee"
+raise Error("invalid token: %r" % (bits[0], "end"))
+max_tokens = 4096
+url = f"postgres://{user}:{password}@{host}"
+http://localhost:8000/users/@ann
+ssh://git@example.invalid/shop.git
+class AbstractSingletonProxyFactoryBean2Test:
+from django.contrib.auth.password_validation import validate_password
+src/main/java/org/example/Base64Utf8Decoder
+""".strip().split("\n")
+
+
+@pytest.mark.parametrize("secret", ["hunter2", "swordfish", "FAKE-0000-not-real"])
+@pytest.mark.parametrize("form", QUOTED + SPREAD)
+def test_a_secret_is_hidden(form, secret):
+    text = form.replace("@@", secret, 1)
+    assert secret not in redact(text)
+    assert redact(text).count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "token",
+    [
+        "AKIA" + "A1B2" * 4,
+        "ghp_" + "a1" * 18,
+        "sk-" + "proj-A1" * 5,
+        "xoxb-" + "1234-" * 4,
+        "eyJ" + "abcdefgh." * 2 + "abcd",
+        "0123456789abcdef" * 2,
+        "q8Zr2LmX0vB7nK4tYw9PsD3fHj6GcA1e",
+    ],
+)
+def test_a_token_is_hidden_under_any_name(token):
+    assert redact(f'send("{token}")') == 'send("[redacted]")'
+
+
+@pytest.mark.parametrize("line", [*ORDINARY, 'def tag(parser, token):\n    """Parses."""'])
+def test_ordinary_code_stays_readable(line):
+    assert redact(line) == line
+
+
+def test_only_the_value_is_hidden():
+    assert redact('f(password="x", user="ann")') == 'f(password="[redacted]", user="ann")'
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.lists(st.sampled_from([*"\n\"'\\=:( |a1", "password", '"""', "://", "@"])).map("".join))
+def test_every_line_stays_where_it_was(text):
+    assert redact(text).count("\n") == text.count("\n")
