@@ -1,0 +1,55 @@
+"""A Markdown document in parts, of which the least useful can be left out."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Worth(IntEnum):
+    """How much a part helps someone new to the code, the most first."""
+
+    IDENTITY = 0
+    LEAD = 1  # The first few of each ranked list.
+    OUTLINE = 2
+    SUMMARY = 3
+    DETAIL = 4
+    EXTRA = 5
+    DECORATION = 6  # It only repeats or frames what other parts say.
+
+
+class Part(NamedTuple):
+    """Text that brings its own leading space or line break, and the parts that depend on it."""
+
+    worth: Worth
+    text: str
+    parts: tuple["Part", ...] = ()
+    is_frame: bool = False  # A heading, which shows only with a part under it.
+
+
+class Document:
+    def __init__(self, parts: list[Part]) -> None:
+        self._parts = parts
+        ranked = sorted(_ranks(parts, Worth.IDENTITY), key=lambda pair: pair[0])
+        self._order = {id(part): place for place, (_, part) in enumerate(ranked)}
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def text(self, kept: int) -> str:
+        """The document with only this many parts, the most useful."""
+
+        def write(part: Part) -> str:
+            if not part.is_frame and self._order[id(part)] >= kept:
+                return ""
+            inner = "".join(map(write, part.parts))
+            return part.text + inner if inner or not part.is_frame else ""
+
+        return "".join(map(write, self._parts))
+
+
+def _ranks(parts: list[Part] | tuple[Part, ...], floor: Worth) -> Iterator[tuple[Worth, Part]]:
+    for part in parts:
+        worth = max(part.worth, floor)
+        if not part.is_frame:
+            yield worth, part
+        yield from _ranks(part.parts, worth)

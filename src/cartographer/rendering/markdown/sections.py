@@ -1,0 +1,251 @@
+"""What the Markdown says, as parts that each know their worth."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import astuple
+
+from cartographer.records.map import (
+    CoreFile,
+    DataPath,
+    EntryPoint,
+    FirstChange,
+    KeySymbol,
+    MapData,
+    Place,
+)
+from cartographer.rendering.calltree import guides
+from cartographer.rendering.links import Links
+from cartographer.rendering.markdown.document import Part, Worth
+from cartographer.rendering.markdown.inline import code, link, literal, prose
+from cartographer.rendering.markdown.mermaid import flowchart
+from cartographer.rendering.phrases import Phrases
+from cartographer.rendering.prose import base_name, symbol_name
+
+_LEADING_CORE_FILES = 5
+_MOST_HANDLERS = 8
+# Four spaces nest a list in every dialect.
+_INDENT = "    "
+
+
+class Sections:
+    def __init__(self, data: MapData, links: Links, nested: bool) -> None:
+        self._data, self._links = data, links
+        self._phrases = Phrases(data)
+        self._say = self._phrases.words.say
+        self._top = "##" if nested else "#"
+
+    def parts(self) -> list[Part]:
+        data = self._data
+        sections: dict[str, Iterable[Part]] = {
+            "setup": [_list(self._commands())],
+            "start": [_list(self._entry(*pair) for pair in enumerate(data.entrypoints))],
+            "core": [_list(self._core_file(*pair) for pair in enumerate(data.core_files))],
+            "types": [_list(self._symbol(Worth.DETAIL, symbol, 0) for symbol in data.key_types)],
+            "path": [self._path(*pair) for pair in enumerate(data.paths)],
+            "change": [self._change(*pair) for pair in enumerate(data.first_changes)],
+            "areas": [_list(self._areas())],
+            "packages": [_list(self._packages())],
+            "history": self._history(),
+            "about": self._about(),
+        }
+        return [
+            *self._overview(),
+            *(
+                _frame(f"\n\n{self._top}# {prose(self._phrases.headings[name])}", parts)
+                for name, parts in sections.items()
+            ),
+        ]
+
+    def _overview(self) -> Iterator[Part]:
+        data, phrases = self._data, self._phrases
+        yield _paragraph(Worth.IDENTITY, f"{self._top} {literal(phrases.title)}")
+        if data.project.description:
+            yield _paragraph(Worth.IDENTITY, prose(data.project.description))
+        yield _paragraph(Worth.OUTLINE, prose(" · ".join(phrases.facts())))
+        yield from self._narration("overview", "\n\n")
+        answers = [f"- **{prose(a.question)}** {prose(a.text)}" for a in phrases.answers()]
+        yield _paragraph(Worth.DECORATION, "\n".join(answers))
+        if len(data.areas) > 1:
+            key = self._say(
+                "An arrow means “uses”, and the thick ones carry the data path. "
+                "Rounded areas hold entry points, and ◆ marks a core file."
+            )
+            yield _paragraph(Worth.DECORATION, f"```mermaid\n{flowchart(data)}\n```\n\n{key}")
+
+    def _commands(self) -> Iterator[Part]:
+        for command in self._data.project.commands:
+            text = f"{self._phrases.purposes[command.purpose]}: {code(command.command)}"
+            source = Part(Worth.EXTRA, f" ({self._file(command.file)})")
+            yield _item(Worth.OUTLINE, text, 0, [source] if command.file else [])
+
+    def _entry(self, index: int, entry: EntryPoint) -> Part:
+        name, kind = self._phrases.entry_name(entry), self._phrases.entry_kinds[entry.kind]
+        place = self._place(entry.file, entry.line)
+        if entry.symbol != name and symbol_name(entry.file, entry.symbol) == entry.symbol:
+            place = self._say("{name} in {place}", name=code(entry.symbol), place=place)
+        parts = [*_sentence(Worth.SUMMARY, entry.summary), *_sentence(Worth.DETAIL, entry.evidence)]
+        handlers = entry.handlers[:_MOST_HANDLERS]
+        if handlers:
+            names = [self._named(h.name or h.symbol, h.file, h.line, brief=True) for h in handlers]
+            if (others := entry.handler_count - len(handlers)) > 0:
+                names.append(self._phrases.more(others))
+            parts.append(_item(Worth.DETAIL, ", ".join(names), 1))
+        worth = Worth.LEAD if index == 0 else Worth.OUTLINE if index < 3 else Worth.SUMMARY
+        return _item(worth, f"**{code(name)}** ({kind}): {place}.", 0, parts)
+
+    def _core_file(self, index: int, core: CoreFile) -> Part:
+        parts = _sentence(Worth.SUMMARY, core.summary, ": ")
+        parts += [
+            _item(Worth.SUMMARY if n == 0 else Worth.EXTRA, prose(reason), 1)
+            for n, reason in enumerate(core.reasons)
+        ]
+        if core.symbols:
+            names = [self._named(s.symbol, s.file, s.line, brief=True) for s in core.symbols]
+            text = self._say("Start with {names}.", names=", ".join(names))
+            parts.append(_item(Worth.DETAIL, text, 1))
+        parts += self._narration(f"file:{core.file}", f"\n{_INDENT}- ")
+        worth = Worth.LEAD if index < _LEADING_CORE_FILES else Worth.OUTLINE
+        return Part(worth, f"\n{index + 1}. **{self._file(core.file)}**", tuple(parts))
+
+    def _symbol(self, worth: Worth, symbol: KeySymbol, depth: int) -> Part:
+        name = self._named(symbol.symbol, symbol.file, symbol.line)
+        return _item(worth, name, depth, _sentence(worth, symbol.summary, ": "))
+
+    def _path(self, index: int, path: DataPath) -> Part:
+        steps = []
+        for number, (step, row) in enumerate(zip(path.steps, guides(path), strict=True)):
+            parts = []
+            if step.data:
+                parts.append(Part(Worth.DETAIL, f" ← {prose(step.data)}"))
+            if site := step.called_at:
+                called = self._say("called at {place}", place=self._brief_place(site))
+                parts.append(Part(Worth.EXTRA, f", {called}"))
+            parts += _sentence(Worth.DETAIL, step.summary, ". ")
+            parts += self._narration(f"step:{index}:{number}", " ")
+            name = self._named(symbol_name(step.file, step.symbol), step.file, step.line)
+            steps.append(_item(Worth.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
+        ending = [_paragraph(Worth.SUMMARY, prose(path.ending))] if path.ending else []
+        worth = Worth.OUTLINE if index == 0 else Worth.EXTRA
+        return _frame(f"\n\n{self._top}## {prose(path.title)}", [_list(steps), *ending], worth)
+
+    def _change(self, index: int, change: FirstChange) -> Part:
+        place = self._place(change.file, change.line)
+        moves = [
+            Part(
+                Worth.DETAIL,
+                f"\n{number}. {prose(move.text)}"
+                + (f" ({self._brief_place(move.at)})" if move.at else ""),
+            )
+            for number, move in enumerate(change.moves, 1)
+        ]
+        parts = [*_sentence(Worth.SUMMARY, change.why), *_sentence(Worth.EXTRA, change.impact)]
+        parts.append(_list(moves))
+        if change.test_command or change.test_file:
+            test = (
+                code(change.test_command) if change.test_command else self._file(change.test_file)
+            )
+            parts.append(_paragraph(Worth.SUMMARY, self._say("Check it with {test}.", test=test)))
+        parts += self._narration(f"change:{index}", "\n\n")
+        text = f"{self._top}## {prose(change.title)}\n\n{self._say('In {place}.', place=place)}"
+        return Part(Worth.OUTLINE if index == 0 else Worth.DETAIL, f"\n\n{text}", tuple(parts))
+
+    def _areas(self) -> Iterator[Part]:
+        for area in self._data.areas:
+            parts = _sentence(Worth.DETAIL, area.summary)
+            if area.uses:
+                strongest = sorted(area.uses, key=lambda use: -use.weight)[:3]
+                names = ", ".join(literal(use.area) for use in strongest)
+                parts.append(
+                    Part(Worth.EXTRA, " " + self._say("Mainly uses {names}.", names=names))
+                )
+            text = f"**{code(area.name)}**, {self._phrases.files(area.files)}."
+            yield _item(Worth.DETAIL, text, 0, parts)
+
+    def _packages(self) -> Iterator[Part]:
+        for package in self._data.project.packages:
+            text = self._say(
+                "{name} in {place}",
+                name=f"**{code(package.name)}**",
+                place=code(package.folder or "."),
+            )
+            yield _item(Worth.DETAIL, text, 0, _sentence(Worth.EXTRA, package.description, ": "))
+
+    def _history(self) -> Iterator[Part]:
+        if not (history := self._data.history):
+            return
+        if history.note:
+            yield _paragraph(Worth.EXTRA, prose(history.note))
+        for title, churns in (
+            (self._say("Changed most often"), history.busiest),
+            (self._say("Changed together"), history.together),
+        ):
+            lines = [
+                f"{' + '.join(map(self._file, files))}: {self._phrases.commits(commits)}"
+                for files, commits in map(astuple, churns)
+            ]
+            yield _frame(f"\n\n**{title}**", [_list(_item(Worth.EXTRA, text, 0) for text in lines)])
+        if past := history.example:
+            title = f"**{self._say('A change to learn from')}**"
+            files = _list(_item(Worth.EXTRA, self._file(file), 0) for file in past.files)
+            text = f"\n\n{title}\n\n{code(past.commit)} {literal(past.subject)}"
+            yield Part(Worth.EXTRA, text, (files,))
+
+    def _about(self) -> Iterator[Part]:
+        yield _paragraph(Worth.EXTRA, prose(" ".join(self._phrases.coverage())))
+        yield _list(
+            _item(
+                Worth.EXTRA,
+                f"{prose(skipped.reason)} ({skipped.count:,}): "
+                + ", ".join(map(code, skipped.examples)),
+                0,
+            )
+            for skipped in self._data.coverage.skipped
+        )
+
+    def _narration(self, about: str, opening: str) -> list[Part]:
+        parts = []
+        for passage in self._phrases.passages(about):
+            text = f"*{literal(self._phrases.byline(passage))}:* {prose(passage.text)}"
+            if passage.citations:
+                text += f" ({', '.join(map(self._brief_place, passage.citations))})"
+            parts.append(Part(Worth.DETAIL, opening + text))
+        return parts
+
+    def _file(self, file: str) -> str:
+        return link(code(file), self._links.url(file))
+
+    def _place(self, file: str, line: int) -> str:
+        return link(code(f"{file}:{line}"), self._links.url(file, line))
+
+    def _brief_place(self, place: Place) -> str:
+        if url := self._links.url(place.file, place.line):
+            return link(literal(f"{base_name(place.file)}:{place.line}"), url)
+        return self._place(place.file, place.line)
+
+    def _named(self, name: str, file: str, line: int, *, brief: bool = False) -> str:
+        """A linked name. Where nothing can be linked, its place is written out unless `brief`."""
+        url = self._links.url(file, line)
+        if url or brief:
+            return link(code(name), url)
+        return f"{code(name)} ({self._place(file, line)})"
+
+
+def _frame(text: str, parts: Iterable[Part], worth: Worth = Worth.IDENTITY) -> Part:
+    return Part(worth, text, tuple(parts), is_frame=True)
+
+
+def _list(items: Iterable[Part]) -> Part:
+    return _frame("\n", items)
+
+
+def _item(worth: Worth, text: str, depth: int, parts: Iterable[Part] = ()) -> Part:
+    return Part(worth, f"\n{_INDENT * depth}- {text}", tuple(parts))
+
+
+def _paragraph(worth: Worth, text: str) -> Part:
+    return Part(worth, f"\n\n{text}")
+
+
+def _sentence(worth: Worth, text: str, opening: str = " ") -> list[Part]:
+    """The prose as a continuation of the line, if there is any."""
+    return [Part(worth, opening + prose(text))] if text else []

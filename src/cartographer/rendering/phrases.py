@@ -1,0 +1,205 @@
+"""What every format says about a map, worded once. All of it is prose, with code in backticks."""
+
+from typing import NamedTuple
+
+from cartographer.records.graph import Resolution
+from cartographer.records.map import DataPath, EntryPoint, MapData, Passage, Step
+from cartographer.rendering.prose import short_names, symbol_name
+from cartographer.wording import Wording
+
+# An answer has to fit on a line or two.
+_NAMES_IN_AN_ANSWER = 3
+# A language with a smaller share of the lines does not describe the project.
+_NOTABLE_SHARE = 0.05
+
+
+class Answer(NamedTuple):
+    section: str
+    question: str
+    text: str
+
+
+class Phrases:
+    def __init__(self, data: MapData) -> None:
+        self.words = words = Wording(data.language)
+        self._data = data
+        self.name = data.project.name or words.say("This repository")
+        self.title = words.say("{name}: a map of the code", name=self.name)
+        self.headings = {
+            "setup": words.say("Get it running"),
+            "start": words.say("Where it starts"),
+            "core": words.say("The core files"),
+            "types": words.say("Names to know"),
+            "path": words.say("How data travels"),
+            "change": words.say("Your first change"),
+            "areas": words.say("The areas"),
+            "packages": words.say("The packages"),
+            "history": words.say("What changes most"),
+            "about": words.say("About this map"),
+        }
+        self.entry_kinds = {
+            "program": words.say("Program"),
+            "application": words.say("Application"),
+            "routes": words.say("Routes"),
+            "commands": words.say("Commands"),
+            "worker": words.say("Worker"),
+            "api": words.say("Public API"),
+        }
+        self.purposes = {
+            "install": words.say("Install"),
+            "build": words.say("Build"),
+            "test": words.say("Test"),
+            "run": words.say("Run"),
+        }
+
+    def facts(self) -> list[str]:
+        project = self._data.project
+        total = sum(language.lines for language in project.languages)
+        facts = [
+            language.name
+            for language in project.languages
+            if language.lines >= total * _NOTABLE_SHARE
+        ]
+        facts += [self.files(project.files), self.lines(project.lines)]
+        if project.test_files:
+            facts.append(self.words.count(project.test_files, "{n} test file", "{n} test files"))
+        if project.focus:
+            facts.append(self.words.say("only `{folder}` is mapped", folder=project.focus))
+        return facts
+
+    def answers(self) -> list[Answer]:
+        say = self.words.say
+        changes = self._data.first_changes
+        change = changes[0].title if changes else say("No first change stood out.")
+        return [
+            Answer("start", say("Where does it start?"), self._start()),
+            Answer("core", say("Which files carry it?"), self._core()),
+            Answer("path", say("How does data travel?"), self._path()),
+            Answer("change", say("Where should my first change go?"), change),
+        ]
+
+    def files(self, count: int) -> str:
+        return self.words.count(count, "{n} file", "{n} files")
+
+    def lines(self, count: int) -> str:
+        return self.words.count(count, "{n} line", "{n} lines")
+
+    def commits(self, count: int) -> str:
+        return self.words.count(count, "{n} commit", "{n} commits")
+
+    def more(self, count: int) -> str:
+        return self.words.say("and {n} more", n=f"{count:,}")
+
+    def entry_name(self, entry: EntryPoint) -> str:
+        return entry.name or symbol_name(entry.file, entry.symbol)
+
+    def arrival(self, path: DataPath, step: Step) -> str:
+        """How execution gets to a step."""
+        say = self.words.say
+        if step.caller is None:
+            return say("The path starts here.")
+        source = path.steps[step.caller]
+        caller = symbol_name(source.file, source.symbol)
+        match step.rule:
+            case "constructor":
+                return say("`{caller}` creates this object.", caller=caller)
+            case "override":
+                return say("`{caller}` calls a method that this one implements.", caller=caller)
+            case "callback":
+                return say("`{caller}` is given this function, and calls it.", caller=caller)
+            case "handed":
+                return say("`{caller}` hands this to outside code, which calls it.", caller=caller)
+            case "property":
+                return say("`{caller}` reads this property.", caller=caller)
+            case "operator":
+                return say("`{caller}` runs this without naming it.", caller=caller)
+            case _:
+                return say("`{caller}` calls this.", caller=caller)
+
+    def passages(self, about: str) -> list[Passage]:
+        return [passage for passage in self._data.narration if passage.about == about]
+
+    def byline(self, passage: Passage) -> str:
+        if passage.model:
+            return self.words.say("Written by a model, {model}", model=passage.model)
+        return self.words.say("Written by a model")
+
+    def coverage(self) -> list[str]:
+        """How much of the code the map rests on."""
+        say, coverage = self.words.say, self._data.coverage
+        sentences = [say("cartographer made this map by reading the code, without running it.")]
+        if share := _share(coverage.imports):
+            sentences.append(say("{percent}% of {n} imports were followed.", **share))
+        if share := _share(coverage.calls):
+            sentences.append(say("{percent}% of {n} calls were followed.", **share))
+        roles = {
+            "test": say("tests"),
+            "example": say("examples"),
+            "script": say("scripts"),
+            "generated": say("generated code"),
+            "vendored": say("vendored code"),
+        }
+        aside = [
+            say("{role} ({files})", role=roles[role], files=self.files(count))
+            for role, count in coverage.roles.items()
+            if role in roles and count
+        ]
+        if aside:
+            sentences.append(say("Not ranked: {roles}.", roles=self._join(aside)))
+        unread = [share.name for share in self._data.project.languages if not share.supported]
+        if unread:
+            sentences.append(say("Languages not read: {names}.", names=self._join(unread)))
+        return sentences
+
+    def _start(self) -> str:
+        if not self._data.entrypoints:
+            return self.words.say("No entry point was found.")
+        first, *others = self._data.entrypoints
+        names = {"name": symbol_name(first.file, first.symbol), "file": first.file}
+        if names["name"] == first.symbol:
+            answer = self.words.say("At `{name}`, in `{file}`.", **names)
+        else:
+            answer = self.words.say("At the top of `{file}`.", **names)
+        if not others:
+            return answer
+        return self.words.count(
+            len(others),
+            "{answer} There is {n} other way in.",
+            "{answer} There are {n} other ways in.",
+            answer=answer,
+        )
+
+    def _core(self) -> str:
+        names = [
+            f"`{name}`"
+            for name in short_names([core.file for core in self._data.core_files]).values()
+        ]
+        if not names:
+            return self.words.say("No file stood out.")
+        first, rest = self._join(names[:_NAMES_IN_AN_ANSWER]), len(names) - _NAMES_IN_AN_ANSWER
+        if rest > 0:
+            return self.words.say("Read {files}, then {n} more.", files=first, n=rest)
+        return self.words.say("Read {files}.", files=first)
+
+    def _path(self) -> str:
+        if not self._data.paths:
+            return self.words.say("No path could be traced.")
+        steps = self._data.paths[0].steps
+        first, last = (symbol_name(step.file, step.symbol) for step in (steps[0], steps[-1]))
+        return self.words.count(
+            len(steps),
+            "It stays within `{first}`.",
+            "From `{first}` to `{last}`, in {n} steps.",
+            first=first,
+            last=last,
+        )
+
+    def _join(self, items: list[str]) -> str:
+        return self.words.say(", ").join(items)
+
+
+def _share(resolution: Resolution) -> dict[str, object]:
+    followed = resolution.inside + resolution.outside
+    total = followed + resolution.unknown
+    # Rounding down keeps 100% for a map that missed nothing.
+    return {"percent": 100 * followed // total, "n": f"{total:,}"} if total else {}

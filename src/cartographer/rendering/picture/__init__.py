@@ -1,0 +1,1 @@
+"""The picture of the areas: what it shows (`plan`), in what order (`order`), and where (`draw`)."""

@@ -1,0 +1,123 @@
+"""An area's box and the text in it, which has to be fitted, since SVG neither wraps nor clips."""
+
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+from unicodedata import east_asian_width
+
+from cartographer.rendering.phrases import Phrases
+from cartographer.rendering.picture.plan import Node, step_ranges
+
+_PADDING = 11
+_LINE = 16
+_TITLE_SIZE, _CODE_SIZE, _TAG_SIZE = 13.5, 11, 10  # As in overview.css.
+_CORE_MARK = 12
+_MOST_CORE_FILES = 3
+_MOST_STEP_RANGES = 3
+# Widths in ems. They are generous, because the reader's system chooses the font.
+_NARROW, _USUAL, _WIDE, _FIXED_PITCH = 0.36, 0.62, 1.0, 0.61
+
+
+class Row(NamedTuple):
+    kind: Literal["title", "size", "core"]
+    text: str
+    x: int
+    y: int
+
+
+class Tag(NamedTuple):
+    """A label on a box's top edge."""
+
+    kind: Literal["entry", "steps"]
+    text: str
+    x: int
+    width: int
+
+
+class Box(NamedTuple):
+    node: Node
+    x: int
+    y: int
+    width: int
+    height: int
+    rows: list[Row]  # Placed within the box, as are the tags.
+    tags: list[Tag]
+
+
+def fill_box(phrases: Phrases, node: Node, x: int, y: int, width: int) -> Box:
+    room = width - 2 * _PADDING
+    rows: list[Row] = []
+
+    def add(kind: Literal["title", "size", "core"], text: str, indent: int = 0) -> None:
+        rows.append(Row(kind, text, _PADDING + indent, _PADDING + _LINE * len(rows) + 13))
+
+    for line in _wrap(node.area.name, room / _TITLE_SIZE):
+        add("title", line)
+    size = phrases.files(node.area.files)
+    if len(node.core_files) > _MOST_CORE_FILES:
+        size = phrases.words.say("{files}, {n} core", files=size, n=len(node.core_files))
+    add("size", size)
+    for name in node.core_files[:_MOST_CORE_FILES]:
+        add("core", _clip_path(name, (room - _CORE_MARK) / _CODE_SIZE), _CORE_MARK)
+    height = _LINE * len(rows) + 2 * _PADDING - 1
+    return Box(node, x, y, width, height, rows, _tags(phrases, node, width))
+
+
+def _tags(phrases: Phrases, node: Node, box_width: int) -> list[Tag]:
+    def width_of(text: str) -> int:
+        return round(_width(text) * _TAG_SIZE) + _PADDING
+
+    tags = []
+    if node.is_entry:
+        text = phrases.words.say("entry")
+        tags.append(Tag("entry", text, _PADDING // 2, width_of(text)))
+    if ranges := step_ranges(node.steps):
+        text = ", ".join(ranges[:_MOST_STEP_RANGES]) + "…" * (len(ranges) > _MOST_STEP_RANGES)
+        tags.append(Tag("steps", text, box_width - width_of(text) - _PADDING // 2, width_of(text)))
+    return tags
+
+
+def _wrap(name: str, ems: float) -> list[str]:
+    """A name on one line or two, broken after a separator where there is one."""
+    fitting = _fitting(name, ems, _width)
+    if fitting == len(name):
+        return [name]
+    breaks = [match.end() for match in re.finditer(r"[/._ -]", name[:fitting])]
+    cut = breaks[-1] if breaks else fitting
+    rest = name[cut:]
+    if _width(rest) > ems:
+        rest = rest[: _fitting(rest, ems - _WIDE, _width)] + "…"
+    return [name[:cut].rstrip(), rest]
+
+
+def _clip_path(path: str, ems: float) -> str:
+    """As much of a path as fits in a fixed-pitch font. Its folders go first."""
+    while "/" in path and _fitting(path, ems, _code_width) < len(path):
+        path = path.partition("/")[2]
+    if _fitting(path, ems, _code_width) == len(path):
+        return path
+    return path[: _fitting(path, ems - _FIXED_PITCH, _code_width)] + "…"
+
+
+def _fitting(text: str, ems: float, width: Callable[[str], float]) -> int:
+    """How many characters from the start of a text fit."""
+    for count, character in enumerate(text):
+        ems -= width(character)
+        if ems < 0:
+            return count
+    return len(text)
+
+
+def _width(text: str) -> float:
+    return sum(
+        _NARROW if c in "fijlrt./, " else _WIDE if c in "mwMW…" or _is_wide(c) else _USUAL
+        for c in text
+    )
+
+
+def _code_width(character: str) -> float:
+    return _WIDE if _is_wide(character) else _FIXED_PITCH
+
+
+def _is_wide(character: str) -> bool:
+    return east_asian_width(character) in ("W", "F")

@@ -1,0 +1,183 @@
+"""Gives the picture's boxes and arrows their coordinates, in pixels."""
+
+from collections import defaultdict
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from cartographer.records.map import MapData
+from cartographer.rendering.phrases import Phrases
+from cartographer.rendering.picture.boxes import Box, fill_box
+from cartographer.rendering.picture.order import Grid, Lane, Slot
+from cartographer.rendering.picture.plan import Arrow, plan
+
+_MARGIN = 14  # Room for the tags that sit on a box's top edge.
+_BOX_GAP = 26  # Room for an arrow between two boxes.
+_LANE_GAP = 11
+_ROW_GAP = 46
+_WIDEST_BOX = 196
+_HEAD = 7
+_ALIGNING_PASSES = 6
+
+
+class Line(NamedTuple):
+    arrow: Arrow
+    curve: str  # SVG path data, as is `head`.
+    head: str
+
+
+class Picture(NamedTuple):
+    width: int
+    height: int
+    boxes: list[Box]
+    lines: list[Line]
+
+
+def draw(data: MapData, phrases: Phrases, width: int, columns: int) -> Picture:
+    """The picture of a map that has areas. It is wider than asked if its arrows need the room."""
+    chosen = plan(data, columns)
+    grid = Grid(chosen)
+    fullest = max(len(row) for row in chosen.rows)
+    box_width = min(_WIDEST_BOX, (width - _BOX_GAP * fullest) // fullest)
+    offsets = [_packed(row, box_width) for row in grid.rows]
+    width = max(width, *(round(row[-1]) + box_width + 2 for row in offsets))
+    centres = _align(grid, offsets, box_width / 2 + 1, width - box_width / 2 - 1)
+
+    rows, y = [], _MARGIN
+    for slots in grid.rows:
+        boxes = [
+            fill_box(
+                phrases, chosen.nodes[slot], round(centres[slot] - box_width / 2), y, box_width
+            )
+            for slot in slots
+            if not isinstance(slot, Lane)
+        ]
+        height = max(box.height for box in boxes)
+        rows.append([box._replace(height=height) for box in boxes])
+        y += height + _ROW_GAP
+    router = _Router(grid, centres, rows)
+    # The data path is drawn last, so that it lies on top.
+    lines = [router.line(arrow) for arrow in sorted(grid.routes, key=lambda arrow: arrow.on_path)]
+    return Picture(width, y - _ROW_GAP // 4, [box for row in rows for box in row], lines)
+
+
+def _packed(row: list[Slot], box_width: int) -> list[float]:
+    """Where each slot's centre lies when the row is as tight as it may be."""
+
+    def distance(left: Slot, right: Slot) -> float:
+        boxes = sum(not isinstance(slot, Lane) for slot in (left, right))
+        return boxes * box_width / 2 + (_BOX_GAP if boxes == 2 else _LANE_GAP + boxes * 2)
+
+    return list(accumulate((distance(*pair) for pair in pairwise(row)), initial=0.0))
+
+
+def _align(grid: Grid, offsets: list[list[float]], low: float, high: float) -> dict[Slot, float]:
+    """Moves each slot towards those it is joined to, keeping its row in order and in bounds."""
+    centres = {
+        slot: (low + high - packed[-1]) / 2 + offset
+        for row, packed in zip(grid.rows, offsets, strict=True)
+        for slot, offset in zip(row, packed, strict=True)
+    }
+    for _ in range(_ALIGNING_PASSES):
+        for row, packed in zip(grid.rows, offsets, strict=True):
+            wanted = [
+                _mean([centres[other] for other in grid.neighbours[slot] or [slot]]) - offset
+                for slot, offset in zip(row, packed, strict=True)
+            ]
+            for slot, offset, shift in zip(row, packed, _never_falling(wanted), strict=True):
+                centres[slot] = offset + min(max(shift, low), high - packed[-1])
+    slack = (low + high - min(centres.values()) - max(centres.values())) / 2
+    return {slot: centre + slack for slot, centre in centres.items()}
+
+
+def _never_falling(values: list[float]) -> list[float]:
+    """The nearest sequence that never falls: neighbours out of order move to their mean."""
+    pools: list[list[float]] = []
+    for value in values:
+        pools.append([value])
+        while len(pools) > 1 and _mean(pools[-2]) > _mean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    return [_mean(pool) for pool in pools for _ in pool]
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values)
+
+
+class _Router:
+    """Draws arrows from edge to edge of their boxes, and never through another."""
+
+    def __init__(self, grid: Grid, centres: dict[Slot, float], rows: list[list[Box]]) -> None:
+        self._grid, self._centres, self._rows = grid, centres, rows
+        self._boxes: dict[Slot, Box] = {box.node.area.name: box for row in rows for box in row}
+        self._ports = self._spread_ports()
+
+    def line(self, arrow: Arrow) -> Line:
+        source, target = self._boxes[arrow.source], self._boxes[arrow.target]
+        if self._side_by_side(arrow):
+            return self._across(arrow, source, target)
+        if source.y == target.y:
+            return self._underneath(arrow, source.y + source.height)
+
+        upper, *lanes, lower = self._grid.routes[arrow]
+        points = [(self._ports[arrow, upper], self._boxes[upper].y + self._boxes[upper].height)]
+        for lane in lanes:
+            beside = self._rows[self._grid.row_of[lane]][0]
+            x = round(self._centres[lane])
+            points += [(x, beside.y), (x, beside.y + beside.height)]
+        points.append((self._ports[arrow, lower], self._boxes[lower].y))
+        down = 1 if source.y < target.y else -1
+        *points, (tip_x, tip_y) = points[::down]
+        points.append((tip_x, tip_y - down * _HEAD))
+        curve = "M{} {}".format(*points[0]) + "".join(
+            f"C{x1} {(y1 + y2) // 2} {x2} {(y1 + y2) // 2} {x2} {y2}"
+            for (x1, y1), (x2, y2) in pairwise(points)
+        )
+        return Line(arrow, curve, _head(tip_x, tip_y, 0, down))
+
+    def _across(self, arrow: Arrow, source: Box, target: Box) -> Line:
+        right = 1 if source.x < target.x else -1
+        start = source.x + source.width * (right > 0)
+        tip = target.x + target.width * (right < 0)
+        # Arrows in opposite directions pass each other.
+        y = source.y + source.height // 2 - right * _HEAD
+        return Line(arrow, f"M{start} {y}H{tip - right * _HEAD}", _head(tip, y, right, 0))
+
+    def _underneath(self, arrow: Arrow, y: int) -> Line:
+        start, tip = self._ports[arrow, arrow.source], self._ports[arrow, arrow.target]
+        dip = y + _ROW_GAP * 2 // 3
+        curve = f"M{start} {y}C{start} {dip} {tip} {dip} {tip} {y + _HEAD}"
+        return Line(arrow, curve, _head(tip, y, 0, -1))
+
+    def _side_by_side(self, arrow: Arrow) -> bool:
+        ends = {arrow.source, arrow.target}
+        row = self._rows[self._grid.row_of[arrow.source]]
+        return any({a.node.area.name, b.node.area.name} == ends for a, b in pairwise(row))
+
+    def _spread_ports(self) -> dict[tuple[Arrow, Slot], int]:
+        """Where each arrow meets each of its boxes: along the edge, in the order they head off."""
+        row_of = self._grid.row_of
+        edges: dict[tuple[Slot, bool], list[tuple[float, Arrow]]] = defaultdict(list)
+        for arrow, route in self._grid.routes.items():
+            if not self._side_by_side(arrow):
+                for end, onward in ((route[0], route[1]), (route[-1], route[-2])):
+                    is_top = row_of[onward] < row_of[end]
+                    edges[end, is_top].append((self._centres[onward], arrow))
+        ports = {}
+        for (end, is_top), arrivals in edges.items():
+            box = self._boxes[end]
+            # Arrows keep to the part of the top edge that the tags leave free.
+            tags = {tag.kind: tag for tag in box.tags if is_top}
+            left = tags["entry"].x + tags["entry"].width if "entry" in tags else 0
+            room = (tags["steps"].x if "steps" in tags else box.width) - left
+            for place, (_, arrow) in enumerate(sorted(arrivals), 1):
+                ports[arrow, end] = box.x + left + room * place // (len(arrivals) + 1)
+        return ports
+
+
+def _head(x: int, y: int, right: int, down: int) -> str:
+    """A triangle with its tip at a point, facing along one axis."""
+    half = _HEAD / 2 + 0.5
+    return (
+        f"M{x} {y}l{-right * _HEAD - down * half:g} {-down * _HEAD - right * half:g}"
+        f"l{down * 2 * half:g} {right * 2 * half:g}z"
+    )

@@ -1,0 +1,116 @@
+"""Orders each row of the picture so that few arrows cross."""
+
+from collections import defaultdict
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from cartographer.rendering.picture.plan import Arrow, Plan
+
+# Rows hold a handful of boxes, and their order settles within a few sweeps.
+_SWEEPS = 4
+# Beyond this many arrows for each box, a picture is harder to read and says no more.
+_ARROWS_PER_AREA = 1.4
+
+
+class Lane(NamedTuple):
+    """The gap through which an arrow passes a row."""
+
+    arrow: Arrow
+    row: int
+
+
+Slot = str | Lane
+"""A place in a row: an area's name, or a lane."""
+
+
+class Grid:
+    """The rows with their slots from left to right, and each arrow's route from top to bottom."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.rows: list[list[Slot]] = [list(row) for row in plan.rows]
+        self.row_of = {slot: index for index, row in enumerate(self.rows) for slot in row}
+        self.routes: dict[Arrow, list[Slot]] = {}
+        self.neighbours: dict[Slot, list[Slot]] = defaultdict(list)
+        # For each row, the pieces of the arrows that leave it downwards, and those within it.
+        self._below: dict[int, list[tuple[Slot, Slot]]] = defaultdict(list)
+        self._beside: dict[int, list[tuple[Slot, Slot]]] = defaultdict(list)
+
+        for arrow in plan.arrows:
+            self._route(arrow)
+        self._untangle()
+        for arrow in plan.spare:
+            has_room = len(self.routes) < _ARROWS_PER_AREA * len(plan.nodes)
+            if has_room and not self._would_cross(arrow):
+                self._route(arrow)
+
+    def _route(self, arrow: Arrow) -> None:
+        upper, lower = sorted((arrow.source, arrow.target), key=self.row_of.__getitem__)
+        top, bottom = self.row_of[upper], self.row_of[lower]
+        lanes = [Lane(arrow, row) for row in range(top + 1, bottom)]
+        for lane in lanes:
+            self.rows[lane.row].append(lane)
+            self.row_of[lane] = lane.row
+        self.routes[arrow] = [upper, *lanes, lower]
+        pieces = self._beside if top == bottom else self._below
+        for start, end in pairwise(self.routes[arrow]):
+            pieces[self.row_of[start]].append((start, end))
+            self.neighbours[start].append(end)
+            self.neighbours[end].append(start)
+
+    def _untangle(self) -> None:
+        """Sorts each row by where its neighbours are, down and up in turn, and keeps the best."""
+        downwards = [(row, row - 1) for row in range(1, len(self.rows))]
+        upwards = [(above, row) for row, above in reversed(downwards)]
+        attempts = []
+        for sweep in range(_SWEEPS):
+            for row, fixed in upwards if sweep % 2 else downwards:
+                self._sort(row, fixed)
+            for row in range(len(self.rows)):
+                self._swap_neighbours(row)
+            tangle = sum(self._tangle(row) for row in range(len(self.rows)))
+            attempts.append((tangle, [list(row) for row in self.rows]))
+        self.rows = min(attempts, key=lambda attempt: attempt[0])[1]
+
+    def _sort(self, row: int, fixed: int) -> None:
+        own, others = self._places(row), self._places(fixed)
+
+        def pull(slot: Slot) -> float:
+            places = [others[other] for other in self.neighbours[slot] if other in others]
+            return sum(places) / len(places) if places else own[slot]
+
+        self.rows[row].sort(key=pull)
+
+    def _swap_neighbours(self, row: int) -> None:
+        slots = self.rows[row]
+        best = self._tangle(row - 1) + self._tangle(row)
+        for left in range(len(slots) - 1):
+            if not best:
+                return
+            slots[left], slots[left + 1] = slots[left + 1], slots[left]
+            if (tangle := self._tangle(row - 1) + self._tangle(row)) < best:
+                best = tangle
+            else:
+                slots[left], slots[left + 1] = slots[left + 1], slots[left]
+
+    def _tangle(self, row: int) -> int:
+        """The crossings below a row, and the slots that an arrow within it has to get past."""
+        if row < 0:
+            return 0
+        slots = self.rows[row]
+        detours = sum(abs(slots.index(a) - slots.index(b)) - 1 for a, b in self._beside[row])
+        return detours + self._crossings(row, self._below[row])
+
+    def _would_cross(self, arrow: Arrow) -> bool:
+        row = self.row_of[arrow.source]
+        pieces = self._below[row]
+        with_arrow = [*pieces, (arrow.source, arrow.target)]
+        return self._crossings(row, with_arrow) > self._crossings(row, pieces)
+
+    def _crossings(self, row: int, pieces: list[tuple[Slot, Slot]]) -> int:
+        ends = [(self.rows[row].index(a), self.rows[row + 1].index(b)) for a, b in pieces]
+        return sum((a - c) * (b - d) < 0 for (a, b), (c, d) in combinations(ends, 2))
+
+    def _places(self, row: int) -> dict[Slot, float]:
+        """How far across its row each slot lies, from 0 to 1."""
+        slots = self.rows[row]
+        return {slot: (index + 0.5) / len(slots) for index, slot in enumerate(slots)}

@@ -1,0 +1,147 @@
+"""Chooses what the picture shows: which areas, in which rows, joined by which arrows."""
+
+from collections.abc import Iterable
+from itertools import groupby, pairwise
+from math import ceil, isqrt
+from typing import NamedTuple
+
+from cartographer.records.map import Area, MapData
+from cartographer.rendering.prose import short_names
+
+# More boxes than this cannot be taken in at a glance. The list of areas still has them all.
+_MOST_AREAS = 18
+
+
+class Node(NamedTuple):
+    area: Area
+    is_entry: bool
+    core_files: list[str]
+    steps: list[int]  # The steps of the first data path that run here, counting from 1.
+
+
+class Arrow(NamedTuple):
+    source: str
+    target: str
+    on_path: bool = False
+
+
+class Plan(NamedTuple):
+    nodes: dict[str, Node]
+    rows: list[list[str]]
+    arrows: list[Arrow]  # The data path, and enough to tie each area to the rest.
+    spare: list[Arrow]  # Between neighbouring rows, strongest first, to draw where there is room.
+
+
+_Weights = dict[tuple[str, str], int]
+
+
+def plan(data: MapData, columns: int) -> Plan:
+    area_of = {listing.file: listing.area for listing in data.files}
+    nodes = _nodes(data, area_of)
+    weights = {
+        (name, use.area): use.weight
+        for name, node in nodes.items()
+        for use in node.area.uses
+        if use.area in nodes and use.area != name
+    }
+    rows = _rows([node.area for node in nodes.values()], weights, columns)
+    row_of = {name: index for index, row in enumerate(rows) for name in row}
+
+    hops = [hop for hop in _hops(data, area_of) if set(hop) <= nodes.keys()]
+    chosen = _tie_together(hops, weights, row_of)
+    spare = [
+        Arrow(source, target)
+        for source, target in sorted(weights, key=lambda pair: -weights[pair])
+        if row_of[target] - row_of[source] == 1
+        and (source, target) not in chosen
+        and (target, source) not in chosen
+    ]
+    return Plan(nodes, rows, [Arrow(*pair, pair in hops) for pair in chosen], spare)
+
+
+def step_ranges(steps: list[int]) -> list[str]:
+    """Step numbers with their runs joined: `1-3` and `7`."""
+    runs = [
+        [step for _, step in run]
+        for _, run in groupby(enumerate(steps), key=lambda pair: pair[1] - pair[0])
+    ]
+    return [f"{run[0]}\N{EN DASH}{run[-1]}" if run[1:] else f"{run[0]}" for run in runs]
+
+
+def _nodes(data: MapData, area_of: dict[str, str]) -> dict[str, Node]:
+    entry_areas = {area_of.get(entry.file) for entry in data.entrypoints}
+    core_names = short_names([core.file for core in data.core_files])
+    steps = data.paths[0].steps if data.paths else ()
+    nodes = [
+        Node(
+            area,
+            area.layer == 0 and area.name in entry_areas,
+            [name for file, name in core_names.items() if area_of.get(file) == area.name],
+            [n for n, step in enumerate(steps, 1) if area_of.get(step.file) == area.name],
+        )
+        for area in data.areas
+    ]
+    nodes.sort(key=lambda node: (not node.steps, not node.core_files, -node.area.lines))
+    return {node.area.name: node for node in nodes[:_MOST_AREAS]}
+
+
+def _hops(data: MapData, area_of: dict[str, str]) -> list[tuple[str, str]]:
+    """The calls of the first data path that cross from one area into another."""
+    steps = data.paths[0].steps if data.paths else ()
+    calls = [
+        (area_of.get(steps[step.caller].file, ""), area_of.get(step.file, ""))
+        for step in steps
+        if step.caller is not None
+    ]
+    return [(source, target) for source, target in dict.fromkeys(calls) if source != target]
+
+
+def _rows(areas: list[Area], weights: _Weights, columns: int) -> list[list[str]]:
+    """Layers as rows. Cycles leave layers very wide or very many, so they are split and merged."""
+    rows: list[list[str]] = []
+    for layer in sorted({area.layer for area in areas}):
+        names = _users_first([area.name for area in areas if area.layer == layer], weights)
+        parts = ceil(len(names) / columns)
+        cuts = [len(names) * part // parts for part in range(parts + 1)]
+        rows += [names[start:end] for start, end in pairwise(cuts)]
+
+    # A little taller than square suits the page. The top row stays the entry points' own.
+    while len(rows) > isqrt(len(areas)) + 2:
+        size, upper = min((len(rows[i]) + len(rows[i + 1]), i) for i in range(1, len(rows) - 1))
+        if size > columns:
+            break
+        rows[upper : upper + 2] = [rows[upper] + rows[upper + 1]]
+    return rows
+
+
+def _users_first(names: list[str], weights: _Weights) -> list[str]:
+    def used_more_than_using(name: str) -> int:
+        return sum(weights.get((other, name), 0) - weights.get((name, other), 0) for other in names)
+
+    return sorted(names, key=used_more_than_using)
+
+
+def _tie_together(
+    hops: list[tuple[str, str]], weights: _Weights, row_of: dict[str, int]
+) -> list[tuple[str, str]]:
+    """The hops, an arrow down into each area from its main user, and one for any left alone."""
+
+    def strongest(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        # A long arrow is hard to follow, so it has to be much stronger than a short one.
+        def appeal(pair: tuple[str, str]) -> float:
+            return weights[pair] / max(1, abs(row_of[pair[1]] - row_of[pair[0]])) ** 3
+
+        return sorted(pairs, key=appeal, reverse=True)[:1]
+
+    chosen = list(hops)
+    for name, row in row_of.items():
+        if not any(target == name for _, target in hops):
+            chosen += strongest(
+                (source, target)
+                for source, target in weights
+                if target == name and row_of[source] < row and (target, source) not in hops
+            )
+    for name in row_of:
+        if not any(name in pair for pair in chosen):
+            chosen += strongest(pair for pair in weights if name in pair)
+    return chosen
