@@ -90,6 +90,8 @@ password: The password to log in with.
 :param token: the token to parse
 password: ${DB_PASSWORD}
 author = "Ann Lee"
+token = stream.expect("lbracket")
+apps.get_model("auth", "Permission")
 raise Error("invalid token: %r" % (bits[0], "end"))
 max_tokens = 4096
 url = f"postgres://{user}:{password}@{host}"

@@ -143,7 +143,7 @@ _TOKEN = re.compile(
 )
 # What comes before a literal that says where a secret is kept, or how it is handled.
 _BEFORE_A_LABEL = re.compile(
-    r"(?i)(?:[\w\])]\[|(?:\b(?:get\w*|\w*env|var|config|fetch|pop|input|prompt|ask|_|[lr]?strip"
+    r"(?i)(?:[\w\])]\[|(?:\b(?:(?:\w*_)?get\w*|\w*env|expect|next\w*|compile|var|config|fetch|pop|input|prompt|ask|_|[lr]?strip"
     r"|split|join|(?:en|de)code|replace|open|\w+with|\w*field|\w*option|\w*argument))\(\s*"
     r"|(?<!default)(?<!value)(?<=\w)=)[a-z]?$"
 )
@@ -185,9 +185,8 @@ def _values_of(name: re.Match[str]) -> Iterator[Span]:
             return  # The colon opens a block.
         spans = _unquoted_value(name, assignment) or list(_literals(text, assignment.end()))
     elif handover := _HANDOVER.match(text, name.end()):
-        is_first_argument = text.endswith("(", 0, max(name.start() - 1, 0))
-        if shape is not _KEYLIKE_VALUE and "," in handover[0] and not is_first_argument:
-            shape = _MIXED_VALUE  # This may be just a list of names.
+        if "," in handover[0]:
+            shape = _shape_in_pair(name, shape)
         spans = list(islice(_literals(text, handover.end()), 1))
     elif unquoted := _UNQUOTED_HANDOVER.match(text, name.end()):
         word = unquoted["word"]
@@ -212,6 +211,14 @@ def _shape_of_secret(name: str) -> re.Pattern[str] | None:
     return _KEYLIKE_VALUE if _DOUBTFUL_NAME.search(words) or _PASSWORD_NAME.search(words) else None
 
 
+def _shape_in_pair(name: re.Match[str], shape: re.Pattern[str]) -> re.Pattern[str]:
+    """Two strings side by side may be a variable and its default, or just a list of names."""
+    if shape is _ANY_VALUE:
+        is_first_argument = name.string.endswith("(", 0, max(name.start() - 1, 0))
+        return shape if is_first_argument else _MIXED_VALUE
+    return shape if name[0].isupper() else _KEYLIKE_VALUE
+
+
 def _literals(text: str, start: int) -> Iterator[Span]:
     """The contents of the strings in the expression that starts here."""
     if _ENDS_A_STRING.match(text, start):
@@ -221,7 +228,8 @@ def _literals(text: str, start: int) -> Iterator[Span]:
     for token in islice(_TOKEN.finditer(text, start), MAX_EXPRESSION_TOKENS):
         if token.lastgroup:
             before = text[max(start, token.start() - 40) : token.start()]
-            if not _BEFORE_A_LABEL.search(before):
+            is_key = depth > 0 and text.startswith(":", token.end())
+            if not is_key and not _BEFORE_A_LABEL.search(before):
                 yield max(map(token.span, ("long", "inner", "short")))
         elif token[0].endswith(("'", '"')):
             return  # A quote straight after a word is an apostrophe, or closes an outer string.

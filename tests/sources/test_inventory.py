@@ -50,6 +50,7 @@ test      shop/test/data.py shop/__init__.py shop/test/__init__.py shop/test/tes
 source    shop/test/client.py shop/__init__.py shop/test/__init__.py
 source    shop/testing.py shop/__init__.py
 source    backtest/engine.py
+source    fixtures/base.py fixtures/__init__.py
 source    spec/schema.go
 source    src/locale/it/a.js
 example   examples/a.py
@@ -104,6 +105,11 @@ def test_tools_that_the_program_imports_are_source(tmp_path):
 )
 def test_a_header_marks_generated_code(tmp_path, header, role):
     assert roles_of(tmp_path, f"--- a.py\n{header}\n")["a.py"] == role
+
+
+def test_a_released_library_among_static_files_is_vendored(tmp_path):
+    roles = roles_of(tmp_path, "--- static/a.js\n/*! Slider v1.2.3 */\n--- static/b.js\nf();\n")
+    assert (roles["static/a.js"], roles["static/b.js"]) == ("vendored", "source")
 
 
 def test_attributes_grant_and_deny_roles(tmp_path):

@@ -5,7 +5,7 @@ import subprocess
 import msgspec
 import pytest
 
-from cartographer.errors import CartographerError, UsageError
+from cartographer.errors import UsageError
 from cartographer.records.files import Problem
 from cartographer.records.settings import Settings
 from cartographer.sources import git, open_tree
@@ -168,8 +168,12 @@ def test_the_remote_has_no_credentials(tmp_path):
     assert git.remote_url(make(tmp_path / "untracked", "a.py")) is None
 
 
-def test_cloning_gives_the_files_or_one_line(tmp_path):
-    git.clone(commit(make(tmp_path / "origin", "a.py")).as_uri(), tmp_path / "copy")
-    assert listed(tmp_path / "copy") == ["a.py"]
-    with pytest.raises(CartographerError, match=r"^Cannot clone [^\n]*\Z"):
-        git.clone((tmp_path / "missing").as_uri(), tmp_path / "other")
+def test_an_environment_that_ignores_itself_leaves_no_trace(tmp_path):
+    make(tmp_path / ".venv", "pyvenv.cfg", "a.py", ignore="*")
+    tree = open_tree(tmp_path)
+    assert (tree.paths, tree.problems) == ([], [])
+
+
+def test_only_what_would_be_listed_is_reported_as_excluded(tmp_path):
+    tree = open_tree(make(tmp_path, "a.py", "b.py", ignore="b.py"))
+    assert tree.select(Settings(exclude=("*.py",))).problems == [Problem("a.py", "excluded")]

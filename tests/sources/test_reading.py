@@ -50,7 +50,14 @@ def test_an_edit_that_keeps_size_and_time_changes_the_digest(tmp_path):
     after = open_tree(tmp_path)
     assert list(before.consulted) == ["a.py"]
     assert before.digest("a.py") != after.digest("a.py")
-    assert before.listing_digest == after.listing_digest
+
+
+def test_a_file_edited_between_two_reads_matches_neither_version(tmp_path):
+    tree = open_tree(write_repo(tmp_path, "--- a.py\nx = 1\n"))
+    old = tree.digest("a.py")
+    write_repo(tmp_path, "--- a.py\nx = 2\n")
+    tree.read("a.py")
+    assert tree.consulted["a.py"] not in (old, open_tree(tmp_path).digest("a.py"))
 
 
 def settings_of(folder, fixture):

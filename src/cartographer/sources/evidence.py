@@ -13,6 +13,11 @@ _STATEMENT_MARKS = (b";", b"{", b"(")
 # Minified code has one of those marks every few characters. Embedded data and prose do not.
 _CHARACTERS_PER_MARK = 50
 
+_STATIC_SCRIPT = re.compile(r"(?:^|/)(?:static|assets|public|www|wwwroot)/.*\.js$")
+_RELEASE_BANNER = re.compile(
+    rb"\s*/\*(?=!|.{0,500}(?i:licen[cs]e)).{0,300}?\bv?\d+\.\d+\.\d+", re.DOTALL
+)
+
 _OPENING_COMMENTS = re.compile(
     rb'(?:\xef\xbb\xbf)?(?:\s+|(?:#|//|--|<\?php)[^\n]*|/\*.*?\*/|""".*?"""'
     rb"|[\"']use strict[\"'];?|package [\w.]+;?)*+",
@@ -49,6 +54,11 @@ def is_generated(content: bytes) -> bool:
         and _GENERATED_NOTICE.search(header) is not None
         and _SCAFFOLD_NOTICE.search(header) is None
     )
+
+
+def is_copied_library(path: str, content: bytes) -> bool:
+    """Whether this is another project's release, kept among a web site's static files."""
+    return bool(_STATIC_SCRIPT.search(path) and _RELEASE_BANNER.match(content[:HEAD_BYTES]))
 
 
 def is_minified(path: str, content: bytes) -> bool:

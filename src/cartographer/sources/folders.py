@@ -18,13 +18,13 @@ _TESTS = re.compile(
     r"__(tests?|mocks|fixtures|snapshots)__|.+\.(\w*tests?|specs)|tests|test[-_]?data"
     r"|(unit|perf|self|integration|functional|e2e|smoke|regression)[-_]?tests"
 )
-_TESTS_IF_FULL_OF_TESTS = re.compile(r"test.*|.+tests?|specs?|t|integration|e2e")
+_TESTS_IF_FULL_OF_TESTS = re.compile(r"test.*|.+tests?|specs?|t|integration|e2e|fuzz")
 _TESTS_BESIDE_SOURCE = re.compile(
     r"test|testing|tests?[-_].+|.+[-_](tests?|testsuite)|fixtures?|e2e|cypress"
     r"|fuzz(ing|ers?)?|oss-fuzz|test(utils?|helpers?|cases|suite)|(unit|perf|self)test"
 )
 _TEST_SOURCE_SET = re.compile(r"it|test([A-Z]\w*)?|\w+Test|(it|test|xdocs)-[\w-]+")
-_TEST_FILE = re.compile(r"(?i:^test|[-_.](tests?|spec)\.)|(Tests?|Spec)\.|\.t$")
+_TEST_FILE = re.compile(r"^test|[-_.](tests?|spec)\.|(Tests?|Spec)\.|\.t$")
 
 _DOCUMENTATION = re.compile(r"docs?([-_]src)?")
 _EXAMPLES = re.compile(r"_?examples?|.+[-_.]examples")
@@ -171,7 +171,8 @@ class Folders:
             return True
         if f"/{parent}".endswith("/src") and _TEST_SOURCE_SET.fullmatch(spelling):
             return True
-        if not above.in_product and _TESTS_BESIDE_SOURCE.fullmatch(name):
+        may_be_product = above.in_product or (self._package(folder) and name != "test")
+        if not may_be_product and _TESTS_BESIDE_SOURCE.fullmatch(name):
             return True
         if not _TESTS_IF_FULL_OF_TESTS.fullmatch(name):
             return False

@@ -6,8 +6,6 @@ import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from cartographer.errors import CartographerError
-from cartographer.redaction import redact
 
 # Far above any honest answer. A repository can make git wait for ever, on a named pipe.
 TIMEOUT_SECONDS = 60
@@ -34,12 +32,13 @@ def run(root: Path, *arguments: str) -> str:
     Use only commands that read the index, history or configuration. Those that compare files,
     such as `status` and `diff`, run the repository's filters.
     """
+    inherited = {name: value for name, value in os.environ.items() if not _REDIRECTS.match(name)}
     # Git distrusts another owner's repository because of the programs that are disarmed here.
-    options = [f for setting in (*_DISARMED, "safe.directory=*") for f in ("-c", setting)]
+    options = [word for setting in (*_DISARMED, "safe.directory=*") for word in ("-c", setting)]
     try:
         finished = subprocess.run(
             ["git", "--no-pager", *options, "-C", root, *arguments],
-            env=_own_environment() | _ENVIRONMENT,
+            env=inherited | _ENVIRONMENT,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=TIMEOUT_SECONDS,
@@ -70,24 +69,6 @@ def remote_url(root: Path) -> str | None:
         return None
     line = min(lines, key=lambda line: not line.startswith("remote.origin.url "))
     return _without_credentials(line.partition(" ")[2]) or None
-
-
-def clone(url: str, folder: Path) -> None:
-    """Fetch the latest commit of a repository, with the user's own git settings and credentials."""
-    command = ["git", "-c", "protocol.ext.allow=never", "clone", "--quiet", "--depth=1", "--", url]
-    try:
-        finished = subprocess.run([*command, folder], env=_own_environment(), capture_output=True)
-    except OSError:
-        raise CartographerError("Mapping a URL needs git, which is not installed.") from None
-    if finished.returncode:
-        address = _without_credentials(url)
-        lines = finished.stderr.decode(errors="replace").replace(url, address).splitlines()
-        reason = next((line for line in lines if not line.startswith("warning:")), "git failed")
-        raise CartographerError(redact(f"Cannot clone {address}: {reason.removeprefix('fatal: ')}"))
-
-
-def _own_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not _REDIRECTS.match(name)}
 
 
 def _without_credentials(url: str) -> str:

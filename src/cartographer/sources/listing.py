@@ -89,14 +89,16 @@ class _Walk:
         except OSError:
             self._report(path or ".", "unreadable")
             return []
-        if path and (cause := self._foreign(path, entries)) and not self._included(path, True):
-            self._report(path, cause)
-            if path not in self._toward_included:
-                return []
-            folder = folder._replace(skipped=True)
         if ".gitignore" in entries:
             patterns = _read_patterns(self._root, f"{folder.prefix}.gitignore")
             folder = folder._replace(rules=(_IgnoreFile(patterns, folder.prefix), *folder.rules))
+        if path and (cause := self._foreign(path, entries)) and not self._included(path, True):
+            # Environments often ignore their own content, and then must not change the map.
+            if not entries or any(self._counts(folder, entry) for entry in entries.values()):
+                self._report(path, cause)
+            if path not in self._toward_included:
+                return []
+            folder = folder._replace(skipped=True)
         if ".gitmodules" in entries:
             declared = _SUBMODULE_PATH.findall(read_text(self._root, f"{folder.prefix}.gitmodules"))
             self._submodules.update(folder.prefix + name for name in declared)
@@ -109,17 +111,25 @@ class _Walk:
         path = folder.prefix + entry.name
         is_folder = entry.is_dir(follow_symlinks=False)
         if self._exclude and self._exclude.verdict(path, is_folder):
-            self._report(path, "excluded")
+            if self._counts(folder, entry):
+                self._report(path, "excluded")
         elif self._included(path, is_folder):
             return self._keep(entry, path, folder.rules)
-        elif not folder.skipped:
-            if path in self._tracked:
-                return self._keep(entry, path, folder.rules, folder)
-            if not _is_ignored(folder.rules, path, is_folder) and not _lies_ignored(folder):
-                return self._keep(entry, path, folder.rules)
+        elif self._counts(folder, entry):
+            return self._keep(entry, path, folder.rules, folder if path in self._tracked else None)
         if is_folder and path in self._toward_included:
             return _Folder(f"{path}/", folder.rules, skipped=True)
         return None
+
+    def _counts(self, folder: _Folder, entry: os.DirEntry[str]) -> bool:
+        """Whether an entry is part of the repository, whatever the settings say of it."""
+        if folder.skipped:
+            return False
+        path = folder.prefix + entry.name
+        if path in self._tracked:
+            return True
+        is_folder = entry.is_dir(follow_symlinks=False)
+        return not _is_ignored(folder.rules, path, is_folder) and not _lies_ignored(folder)
 
     def _keep(
         self,

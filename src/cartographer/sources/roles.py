@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from cartographer.records.files import FileConventions, Role
-from cartographer.sources.evidence import is_generated
+from cartographer.sources.evidence import is_copied_library, is_generated
 from cartographer.sources.folders import Folders
 from cartographer.sources.patterns import Patterns
 from cartographer.sources.tree import SourceTree
@@ -51,6 +51,8 @@ class Roles:
         role = self._folders.role_of(folder)
         if role in ("test", "vendored", "generated"):
             return role
+        if is_copied_library(path, content):
+            return "vendored"
         if is_generated(content):
             return "generated"
         if language in self._languages and (named := self._conventions.role_of(path, language)):

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
-import msgspec
-
 from cartographer.errors import UsageError
 from cartographer.records.files import Cause, Problem
 from cartographer.records.settings import Settings
 from cartographer.sources.content import decode, read_bytes
 from cartographer.sources.listing import Listing, list_files
+
+# No content has this digest, so a result drawn from two versions of a file is never reused.
+_CHANGED = b"changed"
 
 
 class SourceTree:
@@ -22,7 +23,7 @@ class SourceTree:
         self.paths: Sequence[str] = listing.paths
         self.problems: Sequence[Problem] = listing.problems
         # The digest that each file had when it was first looked at. A result stays valid for as
-        # long as these and `listing_digest` stay the same.
+        # long as these, `paths` and `problems` stay the same.
         self.consulted: dict[str, bytes] = {}
         self._listed = frozenset(listing.paths)
 
@@ -31,11 +32,6 @@ class SourceTree:
         if not settings.include and not settings.exclude:
             return self
         return SourceTree(self.root, list_files(self.root, settings))
-
-    @property
-    def listing_digest(self) -> bytes:
-        """A hash of which files there are, and of what was left out."""
-        return sha256(msgspec.json.encode((self.paths, self.problems))).digest()
 
     def __contains__(self, path: str) -> bool:
         return path in self._listed
@@ -55,9 +51,9 @@ class SourceTree:
         if path not in self._listed:
             return "unreadable"
         content = read_bytes(self.root, path)
-        if path not in self.consulted:
-            hashed = content if isinstance(content, bytes) else f"\0{content}".encode()
-            self.consulted[path] = sha256(hashed).digest()
+        digest = sha256(content if isinstance(content, bytes) else f"\0{content}".encode()).digest()
+        if self.consulted.setdefault(path, digest) != digest:
+            self.consulted[path] = _CHANGED
         return content
 
 
