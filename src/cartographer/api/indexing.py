@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,17 +10,26 @@ from cartographer import languages, linking, sources
 from cartographer.api.options import Progress
 from cartographer.errors import NoSourceError
 from cartographer.extraction.extractor import Extractor
+from cartographer.extraction.pool import Pool
 from cartographer.records.facts import Facts
-from cartographer.records.files import File, Tree
+from cartographer.records.files import File, Role, Tree
 from cartographer.records.graph import Graph
 from cartographer.records.settings import Settings
+from cartographer.storage import Cache
 
 
 def build_graph(
-    tree: sources.SourceTree, settings: Settings, extractor: Extractor, progress: Progress
+    tree: sources.SourceTree,
+    settings: Settings,
+    outlined: Sequence[Role],
+    cache: Cache,
+    jobs: int | None,
+    progress: Progress,
 ) -> Graph:
-    inventory = sources.take_inventory(tree, settings, languages.Conventions())
-    extraction = extractor.extract(inventory.files)
+    with Pool(tree.root, jobs) as pool:
+        inventory = sources.take_inventory(tree, settings, languages.Conventions())
+        extractor = Extractor(tree, cache, pool, outlined, partial(progress, "parsing"))
+        extraction = extractor.extract(inventory.files)
     problems = {*inventory.problems, *extraction.problems}
     files = [file for file in inventory.files if file.path in extraction.facts]
     if not files:

@@ -84,11 +84,8 @@ class Pipeline:
 
     def _link(self, memo: Memo, settings: Settings, outlined: tuple[Role, ...]) -> Graph:
         from cartographer.api.indexing import build_graph
-        from cartographer.extraction.extractor import Extractor
 
-        report = partial(self._progress, "parsing")
-        extractor = Extractor(self.tree, self.tree.root, memo.cache, self._jobs, outlined, report)
-        graph = build_graph(self.tree, settings, extractor, self._progress)
+        graph = build_graph(self.tree, settings, outlined, memo.cache, self._jobs, self._progress)
         if any(problem.cause in _PASSING_FAULTS for problem in graph.problems):
             memo.stop_storing()
         return graph

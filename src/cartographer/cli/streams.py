@@ -29,8 +29,10 @@ def printable(text: str) -> str:
 
 
 def _write(stream: TextIO, text: str) -> None:
+    unwritten = memoryview(text.encode())
     try:
-        stream.buffer.write(text.encode())
+        while unwritten:  # Under `python -u`, a write may take only a part.
+            unwritten = unwritten[stream.buffer.write(unwritten) :]
         stream.buffer.flush()
     except OSError as error:
         # Python flushes the stream again as it exits, which must not fail a second time.

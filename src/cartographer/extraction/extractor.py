@@ -1,9 +1,7 @@
 """Facts for a repository's files: from the cache where possible, and otherwise from workers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path
 from posixpath import splitext
 
 import msgspec
@@ -11,10 +9,10 @@ import msgspec
 from cartographer import languages
 from cartographer.errors import CartographerError
 from cartographer.extraction.messages import Outcome, Task
-from cartographer.extraction.pool import run_tasks
-from cartographer.extraction.processors import usable_processors
+from cartographer.extraction.pool import Pool
 from cartographer.records.facts import Facts
-from cartographer.records.files import Cause, File, Problem, Role, Tree
+from cartographer.records.files import Cause, File, Problem, Role
+from cartographer.sources import SourceTree
 from cartographer.storage import Cache, fingerprint, key_of
 
 # A notebook is JSON, in which a search for import statements finds nothing.
@@ -32,12 +30,11 @@ class Extraction:
 
 @dataclass(frozen=True)
 class Extractor:
-    tree: Tree
-    root: Path  # Workers import nothing from here.
+    tree: SourceTree
     cache: Cache
-    jobs: int | None = None  # By default, one for each usable processor.
-    outlined: Sequence[Role] = ()  # Of files in these roles, only the imports are wanted.
-    report: Callable[[int, int], None] = lambda done, total: None
+    pool: Pool
+    outlined: Sequence[Role]  # Of files in these roles, only the imports are wanted.
+    report: Callable[[int, int], None]  # Told the files parsed, and the files to parse.
 
     def extract(self, files: Sequence[File]) -> Extraction:
         """Lower the files and their languages' preludes."""
@@ -46,11 +43,14 @@ class Extractor:
 
         def tasks() -> Iterator[Task]:
             for name, path in preludes.items():
-                yield Task(name, path.suffix, path.read_text(encoding="utf-8"))
+                yield Task(name, path.suffix, path.read_bytes())
             for file in files:
                 suffix = splitext(file.path)[1]
                 outline = file.role in self.outlined and suffix != _NEVER_OUTLINED
-                yield Task(file.language, suffix, self.tree.read(file.path), outline)
+                content = self.tree.read_bytes(file.path)  # It may have gone since it was listed.
+                yield Task(
+                    file.language, suffix, content if isinstance(content, bytes) else b"", outline
+                )
 
         results = map(_decode, self._outcomes(tasks()))
         extraction = Extraction()
@@ -69,8 +69,8 @@ class Extractor:
         return extraction
 
     def _outcomes(self, tasks: Iterator[Task]) -> list[Outcome]:
-        """Each task's outcome, in order. Files with the same text are parsed once."""
-        code = fingerprint("extraction", "languages", "records")
+        """Each task's outcome, in order. Files with the same content are parsed once."""
+        code = fingerprint("extraction", "languages", "records", "sources")
         keys = []
         known: dict[bytes, Outcome] = {}
         missing: dict[bytes, Task] = {}
@@ -88,12 +88,11 @@ class Extractor:
     def _parse(self, tasks: Mapping[bytes, Task]) -> dict[bytes, Outcome]:
         outcomes: dict[bytes, Outcome] = {}
         self.report(0, len(tasks))
-        with closing(run_tasks(tasks, self.jobs or usable_processors(), self.root)) as arrivals:
-            for results in arrivals:
-                # A failure is not stored, since its cause may be passing, as a lack of memory is.
-                self.cache.put({key: each.facts for key, each in results.items() if each.facts})
-                outcomes |= results
-                self.report(len(outcomes), len(tasks))
+        for results in self.pool.run(tasks):
+            # A failure is not stored, since its cause may be passing, as a lack of memory is.
+            self.cache.put({key: each.facts for key, each in results.items() if each.facts})
+            outcomes |= results
+            self.report(len(outcomes), len(tasks))
         return outcomes
 
 

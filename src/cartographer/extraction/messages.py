@@ -15,7 +15,7 @@ class Task(Struct, frozen=True, array_like=True):
 
     language: str
     suffix: str
-    text: str
+    content: bytes  # Decoding is costly, so it is left to the workers.
     outline: bool = False  # Only the imports are wanted.
 
 

@@ -9,23 +9,25 @@ import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Generator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib.util import find_spec
 from math import ceil
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Lock, Thread
+from typing import Self
 
 import msgspec
 
 from cartographer.errors import CartographerError
 from cartographer.extraction.messages import Outcome, Task, receive, send
+from cartographer.extraction.processors import usable_processors
 
 # Large enough that a worker seldom waits for its thread, small enough that all finish together.
-_BATCH_CHARACTERS = 100_000
+_BATCH_BYTES = 100_000
 # Starting a worker takes about as long as parsing this much.
-_CHARACTERS_PER_WORKER = 150_000
+_BYTES_PER_WORKER = 150_000
 # An outline is a search through the text, and a parse of a few lines.
 _OUTLINE_COST = 0.1
 
@@ -40,25 +42,46 @@ Batch = dict[bytes, Task]
 Results = dict[bytes, Outcome]
 
 
-def run_tasks(tasks: Mapping[bytes, Task], jobs: int, root: Path) -> Generator[Results, None, None]:
-    """Yield outcomes under their tasks' keys as they arrive. Closing this ends every worker."""
-    batches = _batches(tasks)
-    expected = len(batches)
-    needed = ceil(sum(map(_cost, tasks.values())) / _CHARACTERS_PER_WORKER)
-    command = [sys.executable, "-P", "-S", "-c", _BOOTSTRAP, *_import_path(root)]
-    workers = [_Worker(command) for _ in range(min(jobs, expected, max(needed, 1)))]
-    arrivals: SimpleQueue[Results | Exception] = SimpleQueue()
-    try:
-        for worker in workers:
-            Thread(target=worker.drain, args=(batches, arrivals), daemon=True).start()
+class Pool:
+    """Workers for one round of tasks. Leaving the `with` block in any way ends them."""
+
+    def __init__(self, root: Path, jobs: int | None) -> None:
+        self._command = [sys.executable, "-P", "-S", "-c", _BOOTSTRAP, *_import_path(root)]
+        self._jobs = jobs or usable_processors()
+        self._workers = [_Worker(self._command)]
+        self._threads: list[Thread] = []
+
+    def __enter__(self) -> Self:
+        # The first worker loads its libraries while the caller is still finding the tasks.
+        self._workers[0].launch()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for worker in self._workers:
+            worker.cancel()
+        for thread in self._threads:
+            thread.join()
+        for worker in self._workers:
+            worker.discard_process()
+
+    def run(self, tasks: Mapping[bytes, Task]) -> Iterator[Results]:
+        """Yield outcomes under their tasks' keys, as they arrive."""
+        batches = _batches(tasks)
+        expected = len(batches)
+        worthwhile = ceil(sum(map(_cost, tasks.values())) / _BYTES_PER_WORKER)
+        self._workers += [
+            _Worker(self._command) for _ in range(1, min(self._jobs, expected, worthwhile))
+        ]
+        arrivals: SimpleQueue[Results | Exception] = SimpleQueue()
+        for worker in self._workers:
+            thread = Thread(target=worker.drain, args=(batches, arrivals), daemon=True)
+            thread.start()
+            self._threads.append(thread)
         for _ in range(expected):
             arrival = arrivals.get()
             if isinstance(arrival, Exception):
                 raise arrival
             yield arrival
-    finally:
-        for worker in workers:
-            worker.cancel()
 
 
 class _Worker:
@@ -67,8 +90,9 @@ class _Worker:
     def __init__(self, command: list[str]) -> None:
         self._command = command
         self._process: subprocess.Popen[bytes] | None = None
-        self._cancelled = False
-        self._lock = Lock()
+        self._is_ready = False
+        self._is_cancelled = False
+        self._lock = Lock()  # No process may start once the worker is cancelled.
 
     def drain(self, batches: deque[Batch], arrivals: SimpleQueue[Results | Exception]) -> None:
         try:
@@ -80,21 +104,42 @@ class _Worker:
                 arrivals.put(results)
         except Exception as error:
             arrivals.put(error)
-        finally:
-            self._discard_process()
+
+    def launch(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._is_cancelled:
+                raise CartographerError("parsing was cancelled")
+            self._is_ready = False
+            self._process = subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=None if os.environ.get("CARTOGRAPHER_DEBUG") else subprocess.DEVNULL,
+                env={name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
+                # Ctrl-C is for the caller alone, or it would look like a crash of the parser.
+                start_new_session=True,
+            )
+            return self._process
 
     def cancel(self) -> None:
         with self._lock:
-            self._cancelled = True
-            process = self._process
-        if process:
-            process.kill()
-            process.wait()
+            self._is_cancelled = True
+            if process := self._process:
+                process.kill()
+
+    def discard_process(self) -> None:
+        if self._process:
+            # Leaving the block closes the pipes and waits. Unsent input may fail to flush.
+            with suppress(OSError), self._process:
+                self._process = None
 
     def _attempt(self, batch: Batch) -> Results:
         """The batch's outcomes, up to and including a task that ends the process."""
-        process = self._process or self._start()
+        process = self._process or self.launch()
         assert process.stdin and process.stdout
+        if not self._is_ready and not receive(process.stdout):
+            raise CartographerError("cannot start a parser; CARTOGRAPHER_DEBUG=1 shows why")
+        self._is_ready = True
         with suppress(OSError):  # A dead process shows as a missing answer.
             send(process.stdin, list(batch.values()))
         results = {}
@@ -104,34 +149,9 @@ class _Worker:
                 continue
             timed_out = process.wait() == (1 if sys.platform == "win32" else -signal.SIGPROF)
             results[key] = Outcome(failure="parser timed out" if timed_out else "parser crashed")
-            self._discard_process()
+            self.discard_process()
             break
         return results
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        with self._lock:
-            if self._cancelled:
-                raise CartographerError("parsing was cancelled")
-            process = self._process = subprocess.Popen(
-                self._command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=None if os.environ.get("CARTOGRAPHER_DEBUG") else subprocess.DEVNULL,
-                env={name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
-                # Ctrl-C is for the caller alone, or it would look like a crash of the parser.
-                start_new_session=True,
-            )
-        assert process.stdout
-        if not receive(process.stdout):
-            raise CartographerError("cannot start a parser; CARTOGRAPHER_DEBUG=1 shows why")
-        return process
-
-    def _discard_process(self) -> None:
-        if self._process:
-            # Leaving the block closes the pipes and waits. Unsent input may fail to flush.
-            with suppress(OSError), self._process as process:
-                process.kill()
-            self._process = None
 
 
 def _take(batches: deque[Batch]) -> Batch | None:
@@ -148,14 +168,14 @@ def _batches(tasks: Mapping[bytes, Task]) -> deque[Batch]:
     for key, task in sorted(tasks.items(), key=lambda item: -_cost(item[1])):
         if room <= 0:
             batches.append({})
-            room = _BATCH_CHARACTERS
+            room = _BATCH_BYTES
         batches[-1][key] = task
         room -= _cost(task)
     return batches
 
 
 def _cost(task: Task) -> float:
-    return len(task.text) * (_OUTLINE_COST if task.outline else 1)
+    return len(task.content) * (_OUTLINE_COST if task.outline else 1)
 
 
 def _import_path(root: Path) -> list[str]:

@@ -11,6 +11,7 @@ import msgspec
 
 from cartographer import languages
 from cartographer.extraction.messages import Outcome, Task, receive, send
+from cartographer.sources.content import decode
 
 # Parsing takes under a second a megabyte, so only a parser that is stuck comes near these.
 BASE_SECONDS = 10.0
@@ -29,7 +30,7 @@ def serve() -> None:
     send(answers, "ready")
     while batch := receive(sys.stdin.buffer):
         for task in msgspec.msgpack.decode(batch, type=list[Task]):
-            _end_process_after(BASE_SECONDS + SECONDS_PER_MEGABYTE * len(task.text) / 1e6)
+            _end_process_after(BASE_SECONDS + SECONDS_PER_MEGABYTE * len(task.content) / 1e6)
             send(answers, _lower(task))
         # The collector is off, so the cycles that this batch left are all in the youngest group.
         gc.collect(0)
@@ -38,7 +39,7 @@ def serve() -> None:
 def _lower(task: Task) -> Outcome:
     try:
         language = languages.load(task.language)
-        text = task.text
+        text = decode(task.content)
         if task.outline and language.import_statement:
             text = _only(language.import_statement, text)
         return Outcome(msgspec.msgpack.encode(language.lower(task.suffix, text)))
