@@ -138,6 +138,11 @@ def test_installed_packages_are_reported_once(tmp_path):
     ]
 
 
+def test_files_of_secrets_are_never_listed(tmp_path):
+    make(tmp_path, ".env", "web/.env.local", ".env.example")
+    assert listed(tmp_path, include=(".env",)) == [".env.example"]
+
+
 def test_include_reaches_what_it_names_and_no_further(tmp_path):
     make(tmp_path, "gen/a.py", "gen/a.log", "old/a.py", "old/ours/a.py", ignore="gen/\n*.log")
     make(tmp_path, "node_modules/ours/a.js", "node_modules/other/a.js")

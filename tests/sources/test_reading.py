@@ -33,11 +33,11 @@ def test_binary_content_has_no_text(tmp_path):
 
 
 def test_only_listed_files_can_be_read(tmp_path):
-    write_repo(tmp_path, "--- out\nx\n--- in/.gitignore\n.env\n--- in/.env\nx\n--- in/a.py\nx\n")
+    write_repo(tmp_path, "--- out\nx\n--- in/.gitignore\nown\n--- in/own\nx\n--- in/a.py\nx\n")
     tree = open_tree(tmp_path / "in")
     (tmp_path / "in/a.py").unlink()
     (tmp_path / "in/a.py").symlink_to("../out")
-    for path in ("../out", str(tmp_path / "out"), ".env", "a.py"):
+    for path in ("../out", str(tmp_path / "out"), "own", "a.py"):
         assert tree.read(path) == ""
 
 

@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
 
-
 # Far above any honest answer. A repository can make git wait for ever, on a named pipe.
 TIMEOUT_SECONDS = 60
 

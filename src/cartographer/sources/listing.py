@@ -17,6 +17,8 @@ from cartographer.sources.content import read_text
 from cartographer.sources.patterns import Patterns, as_typed
 
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", "__pycache__"})
+# These hold secrets under any name at all, which redaction could not recognise.
+_SECRET_STORES = re.compile(r"\.env(\.(?!example|sample|template|dist)[\w.-]+)?|\.envrc|\.netrc")
 
 # Only package managers make folders with these names.
 _INSTALL_FOLDERS = frozenset(
@@ -110,6 +112,8 @@ class _Walk:
             return None
         path = folder.prefix + entry.name
         is_folder = entry.is_dir(follow_symlinks=False)
+        if not is_folder and _SECRET_STORES.fullmatch(entry.name):
+            return None
         if self._exclude and self._exclude.verdict(path, is_folder):
             if self._counts(folder, entry):
                 self._report(path, "excluded")
