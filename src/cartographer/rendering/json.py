@@ -20,9 +20,14 @@ def read_json(text: str) -> MapData:
         found = msgspec.json.decode(text, type=_Header).format
         if found != FORMAT:
             raise UsageError(f"the map has format {found}, and this version reads format {FORMAT}")
-        return msgspec.json.decode(text, type=MapData)
+        data = msgspec.json.decode(text, type=MapData)
     except msgspec.DecodeError as error:
         raise UsageError(f"not a cartographer map: {error}") from error
+    for path in data.paths:
+        callers = [step.caller for step in path.steps]
+        if not callers or any(c not in (None, *range(n)) for n, c in enumerate(callers)):
+            raise UsageError("not a cartographer map: a path needs steps, called by earlier steps")
+    return data
 
 
 def json_schema() -> dict[str, Any]:

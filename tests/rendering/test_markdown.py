@@ -1,0 +1,138 @@
+"""Markdown, read back by a Markdown parser and by Mermaid."""
+
+import pytest
+from markdown_it import MarkdownIt
+from msgspec.structs import replace
+
+from cartographer.errors import UsageError
+from cartographer.rendering import Options, render
+from cartographer.wording.tokens import estimate_tokens
+from tests.rendering.samples import EMPTY, MARKUP, TIDES, tangled, with_markup
+
+PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def parse(data, **options):
+    return PARSER.parse(render(data, "markdown", Options(**options)))
+
+
+def headings(tokens):
+    return [
+        (t.tag, tokens[i + 1].content) for i, t in enumerate(tokens) if t.type == "heading_open"
+    ]
+
+
+def diagram(data):
+    return next(token.content for token in parse(data) if token.info == "mermaid")
+
+
+def test_it_answers_the_four_questions_in_order():
+    sections = [text for tag, text in headings(parse(TIDES)) if tag == "h2"]
+    wanted = ["Where it starts", "The core files", "How data travels", "Your first change"]
+    assert [section for section in sections if section in wanted] == wanted
+
+
+def test_steps_are_nested_under_their_callers():
+    lines = render(TIDES, "markdown").split("### What `tides` does\n\n")[1].splitlines()
+    steps = [line.partition(" [")[0] for line in lines if "- **" in line][:5]
+    assert steps == ["- **1**", "    - **2**", "        - **3**", "        - **4**", "    - **5**"]
+
+
+def test_an_empty_map_has_no_empty_sections():
+    assert [text for _, text in headings(parse(EMPTY))][1:] == ["About this map"]
+
+
+def test_inside_another_document_every_heading_is_one_lower():
+    assert {tag for tag, _ in headings(parse(TIDES, nested=True))} == {"h2", "h3", "h4"}
+
+
+def test_a_models_words_are_marked():
+    lines = [line for line in render(TIDES, "markdown").splitlines() if "model's note" in line]
+    assert len(lines) == 4
+    assert all("Written by a model" in line for line in lines)
+
+
+def test_markup_changes_nothing_but_the_text():
+    tokens = parse(with_markup())
+    inline = [child for token in tokens for child in token.children or []]
+    assert [tag for tag, _ in headings(tokens)] == [tag for tag, _ in headings(parse(TIDES))]
+    assert [token.type for token in tokens if token.type in ("html_block", "fence")] == [
+        "html_block",
+        "fence",
+    ]
+    assert not {"image", "html_inline", "s_open"} & {token.type for token in inline}
+    links = [token.attrs["href"] for token in inline if token.type == "link_open"]
+    assert all(link.startswith(("tides/", "tests/", "pyproject.toml")) for link in links)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# a",
+        "#",
+        "- a",
+        "+ a",
+        "1. a",
+        "2) a",
+        "---",
+        "> a",
+        "__init__",
+        "a *b* <c> &lt;",
+        "```",
+        "a\\",
+    ],
+)
+def test_a_description_reads_as_it_was_written(text):
+    data = replace(EMPTY, project=replace(EMPTY.project, description=text))
+    opening, content = parse(data)[4:6]
+    assert opening.type == "paragraph_open"
+    assert [(child.type, child.content) for child in content.children] == [("text", text)]
+
+
+def test_mermaid_parses_the_diagram_and_draws_names_as_text(browser, npm_script):
+    page = browser.new_page()
+    page.add_script_tag(content=npm_script("mermaid/dist/mermaid.min.js"))
+    names = ["end", "click", "__init__", "1. a", "中文", *sorted(set(MARKUP.split()))]
+    awkward = [
+        replace(EMPTY, areas=tuple(replace(TIDES.areas[3], name=name) for name in some))
+        for some in (names[:15], names[15:])
+    ]
+    for data in (TIDES, with_markup(), tangled(0, count=40), *awkward):
+        assert len(diagram(data)) < 5000
+        assert page.evaluate("text => mermaid.parse(text)", diagram(data))
+    for data in awkward:
+        labels = page.evaluate(
+            """async (text) => {
+                document.body.innerHTML = (await mermaid.render("drawn", text)).svg;
+                return [...document.querySelectorAll(".node")].map((node) => node.textContent);
+            }""",
+            diagram(data),
+        )
+        assert sorted(labels) == sorted(area.name for area in data.areas)
+
+
+@pytest.mark.parametrize("data", [TIDES, with_markup()], ids=["plain", "markup"])
+def test_a_budget_is_never_exceeded_and_more_never_gives_less(data):
+    sizes = []
+    for budget in range(300, 2000, 37):
+        sizes.append(estimate_tokens(render(data, "markdown", Options(budget=budget))))
+        assert sizes[-1] <= budget
+    assert sizes == sorted(sizes)
+
+
+def test_a_small_budget_keeps_the_essentials_and_says_so():
+    text = render(TIDES, "markdown", Options(budget=220))
+    assert "tides/cli.py:10" in text
+    assert "tides/forecast.py" in text
+    assert "mermaid" not in text
+    assert text.endswith("This map was shortened to fit.\n")
+
+
+def test_an_ample_budget_changes_nothing():
+    assert render(TIDES, "markdown", Options(budget=100_000)) == render(TIDES, "markdown")
+
+
+@pytest.mark.parametrize("budget", [-1, 0, 10])
+def test_a_useless_budget_is_refused(budget):
+    with pytest.raises(UsageError, match="budget"):
+        render(TIDES, "markdown", Options(budget=budget))

@@ -1,0 +1,189 @@
+"""The page, as a reader uses it in Chromium."""
+
+import pytest
+from msgspec.structs import replace
+from playwright.sync_api import expect
+
+from cartographer.records.map import KeySymbol, Listing
+from cartographer.rendering import Options, notebook_frame, render
+from tests.rendering.samples import EMPTY, TIDES, tangled, with_markup
+
+PHONE = {"width": 360, "height": 740}
+GITHUB = Options(remote="git@github.com:sea/tides.git")
+
+
+def shown_step(page):
+    return page.locator(".step:visible h4")
+
+
+def test_the_first_screen_has_the_project_the_picture_and_four_answers(visit):
+    page = visit(TIDES)
+    for part in ("h1", ".description", ".picture", ".answers"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".answers a")).to_contain_text(
+        ["tides/cli.py", "forecast.py", "From main to render", "Add a unit"]
+    )
+
+
+def test_every_link_within_the_page_has_one_target(visit):
+    page = visit(with_markup())
+    ids = page.eval_on_selector_all("[id]", "all => all.map(it => it.id)")
+    links = page.eval_on_selector_all("[href^='#']", "all => all.map(a => a.getAttribute('href'))")
+    assert len(ids) == len(set(ids))
+    assert {link[1:] for link in links} <= set(ids)
+
+
+def test_the_bar_goes_to_a_section_and_marks_it(visit):
+    page = visit(TIDES)
+    page.get_by_role("link", name="Core files", exact=True).click()
+    expect(page.locator("#core h2")).to_be_in_viewport()
+    expect(page.locator(".bar [aria-current]")).to_have_text("Core files")
+    assert page.url.endswith("#core")
+
+
+def test_choosing_an_area_shows_its_files_and_what_it_uses(visit):
+    page = visit(TIDES)
+    page.locator(".wide [data-area=model]").press("Enter")
+    card = page.locator("#chosen-area")
+    expect(card.locator(".files li")).to_have_text(["tides/forecast.py", "tides/stations.py"])
+    expect(card.locator(".uses")).to_have_text("units")
+    expect(card.locator(".users")).to_have_text("cli")
+    expect(page.locator(".wide .box.faded title")).to_have_text(["output"])
+    card.get_by_role("link", name="units").click()
+    expect(card.locator("h2")).to_have_text("units")
+    page.keyboard.press("Escape")
+    expect(page.locator(".answers")).to_be_visible()
+    expect(page.locator(".wide [data-area=units]")).to_be_focused()
+
+
+def test_keys_and_buttons_move_through_the_path(visit):
+    page = visit(TIDES, "#path")
+    page.keyboard.press("ArrowRight")
+    expect(shown_step(page)).to_have_text("forecast")
+    expect(page.locator(".step:visible .marked")).to_contain_text("table = forecast(")
+    expect(page.locator(".step:visible")).to_contain_text("port, days")
+    expect(page.locator(".step:visible .chip")).to_have_text("model")
+    page.keyboard.press("ArrowDown")
+    expect(shown_step(page)).to_have_text("Station.load")
+    assert page.url.endswith("#path-1-step-3")
+    page.get_by_role("button", name="Back").click()
+    expect(shown_step(page)).to_have_text("forecast")
+    for _ in range(9):
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".step:visible .marked")).to_contain_text("out.write(table)")
+    page.get_by_role("link", name="Updating the stations").click()
+    expect(shown_step(page)).to_have_text("update")
+
+
+def test_an_anchor_opens_its_step_or_area(visit):
+    step = shown_step(visit(TIDES, "#path-2-step-2"))
+    expect(step).to_have_text("download")
+    expect(step).to_be_in_viewport()
+    expect(visit(TIDES, "#area-output").locator("#area-output .files")).to_be_in_viewport()
+
+
+def test_search_finds_a_symbol_and_what_its_file_is_joined_to(visit):
+    page = visit(TIDES, options=GITHUB)
+    page.keyboard.press("/")
+    page.keyboard.type("HEIG")
+    expect(page.get_by_role("option")).to_have_count(1)
+    expect(page.locator("#found h2 a")).to_have_attribute(
+        "href", "https://github.com/sea/tides/blob/HEAD/tides/forecast.py#L9"
+    )
+    expect(page.locator("[data-field=users] li")).to_have_text(["tides/cli.py"])
+    expect(page.locator("[data-field=uses] li")).to_contain_text(["stations.py", "units.py"])
+    page.get_by_role("button", name="tides/units.py").click()
+    expect(page.locator("[data-field=users] li")).to_contain_text(["forecast.py", "report.py"])
+
+    page.get_by_role("combobox").fill("station")
+    expect(page.locator("#found h2")).to_have_text("Station")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#found h2")).to_have_text("tides/stations.py")
+    page.get_by_role("combobox").fill("zzz")
+    expect(page.get_by_text("Nothing has that name.")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    "context", [{}, {"color_scheme": "dark"}, {"viewport": PHONE}], ids=["light", "dark", "phone"]
+)
+def test_axe_finds_nothing_serious(visit, npm_script, context):
+    page = visit(TIDES, reduced_motion="reduce", **context)
+    page.evaluate(npm_script("axe-core/axe.min.js"))
+
+    def findings():
+        violations = page.evaluate("axe.run({preload: false})")["violations"]
+        return [
+            (violation["id"], node["target"])
+            for violation in violations
+            for node in violation["nodes"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+
+    page.locator("#area-model summary").click()
+    assert findings() == []
+    page.locator("[data-area=model].box:visible").click()
+    assert findings() == []
+    page.keyboard.press("/")
+    assert findings() == []
+
+
+def test_markup_stays_text(visit):
+    page = visit(with_markup())
+    page.keyboard.press("/")
+    for place in ("h1", "#core", ".source", ".narration", "#results", "#found"):
+        expect(page.locator(place).first).to_contain_text("</script><img src=x onerror=ran=1>")
+    assert page.locator("img, b").count() == 0
+    assert page.locator("script").count() == 2
+
+
+def test_the_policy_blocks_a_script_that_is_not_the_pages_own(browser):
+    page = browser.new_page()
+    page.set_content(render(TIDES, "html").replace("</main>", "<script>ran = 1</script></main>"))
+    assert page.evaluate("[typeof ran, document.documentElement.className]") == [
+        "undefined",
+        "scripted",
+    ]
+
+
+def test_the_page_works_after_git_gives_it_windows_line_ends(visit):
+    page = visit(render(TIDES, "html").replace("\n", "\r\n"))
+    expect(page.locator(".step:visible")).to_have_count(1)
+
+
+def test_every_step_can_be_read_without_scripts_and_on_paper(visit):
+    unscripted, printed = visit(TIDES, java_script_enabled=False), visit(TIDES)
+    printed.emulate_media(media="print")
+    for page in (unscripted, printed):
+        assert page.locator(".step:visible").count() == 8
+        assert page.locator("button:visible").count() == 0
+        assert page.locator("svg:visible").count() == 1
+
+
+@pytest.mark.parametrize("data", [with_markup(), tangled(1), EMPTY], ids=["long", "wide", "empty"])
+def test_nothing_spills_over_on_a_phone(visit, data):
+    page = visit(data, viewport=PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert page.evaluate("""() => [...document.querySelectorAll(".narrow .box > g > text")].every(
+        text => text.getBBox().x + text.getBBox().width < text.parentNode.firstElementChild.getBBox().width
+    )""")  # noqa: E501
+
+
+def test_the_page_works_inside_a_notebook(visit):
+    notebook = visit(notebook_frame(render(TIDES, "html", Options(root=None))))
+    frame = notebook.frame_locator("iframe")
+    frame.get_by_role("link", name="Data path", exact=True).click()
+    frame.get_by_role("button", name="Next").click()
+    expect(shown_step(frame)).to_have_text("forecast")
+
+
+def test_a_huge_map_gives_a_bounded_page_that_still_searches(visit):
+    symbols = tuple(KeySymbol("", f"name{n}", n, "function", "Words. " * 25) for n in range(8))
+    files = [Listing(f"big/file{n}.py", "model", 9, "", symbols, (n, 2999)) for n in range(3000)]
+    text = render(replace(TIDES, files=tuple(files)), "html")
+    assert len(text.encode()) < 2_000_000
+    page = visit(text)
+    page.keyboard.press("/")
+    page.keyboard.type("file70")
+    expect(page.locator("#found h2")).to_have_text("big/file70.py")
