@@ -6,11 +6,13 @@ from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import file_summary, key_symbol
 from cartographer.analysis.highlights import key_symbols
-from cartographer.records.map import Listing, MapData
+from cartographer.records.map import KeySymbol, Listing, MapData
 
 # These keep the page of a huge repository small enough to open at once.
-_MOST_FILES = 400
+_MOST_FILES = 5000
 _MOST_SYMBOLS = 8
+# Past this many files, only the leading symbol of each is listed.
+_FILES_IN_FULL = 400
 
 
 def list_files(
@@ -19,13 +21,18 @@ def list_files(
     """The most central files, and every other that the map names."""
     wanted = dict.fromkeys([*list(ranking.files)[:_MOST_FILES], *_named_files(data)])
     number = {file: n for n, file in enumerate(f for f in wanted if f in codebase.files)}
+
+    def symbols_of(file: str) -> tuple[KeySymbol, ...]:
+        most = _MOST_SYMBOLS if number[file] < _FILES_IN_FULL else 1
+        return tuple(map(key_symbol, key_symbols(codebase, ranking, file)[:most]))
+
     return tuple(
         Listing(
             file=file,
             area=area_of.get(file, ""),
             lines=codebase.files[file].lines,
             summary=file_summary(codebase, file),
-            symbols=tuple(map(key_symbol, key_symbols(codebase, ranking, file)[:_MOST_SYMBOLS])),
+            symbols=symbols_of(file),
             uses=tuple(sorted(number[f] for f in codebase.files_used_by[file] if f in number)),
         )
         for file in number
