@@ -1,1 +1,93 @@
+"""All files' facts into one graph of symbols, imports and calls. It knows no one language."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from cartographer.linking.edges import Edges
+from cartographer.linking.frameworks import Frameworks
+from cartographer.linking.imports import imports_of
+from cartographer.linking.resolver import Resolver
+from cartographer.linking.starts import declared_starts
+from cartographer.linking.symbols import Symbols
+from cartographer.linking.values import Unit
+from cartographer.records.facts import NO_SCOPE, Facts, Namespace
+from cartographer.records.files import File
+from cartographer.records.graph import (
+    Call,
+    Exit,
+    Graph,
+    Import,
+    Reference,
+    Resolution,
+    Start,
+    Symbol,
+)
+from cartographer.records.layout import Layout
+
+GRAPH_FORMAT = 1
+
+_GUEST_ROLES = ("test", "example", "vendored")
+
+
+class Dialect(NamedTuple):
+    """Languages that can call one another. No edge joins two dialects."""
+
+    languages: frozenset[str]
+    layout: Layout
+    prelude: Facts | None
+
+
+def link(files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[Dialect]) -> Graph:
+    lines = {file.path: file.lines for file in files}
+    symbols: list[Symbol] = []
+    imports: list[Import] = []
+    calls: list[Call] = []
+    exits: list[Exit] = []
+    references: list[Reference] = []
+    starts: list[Start] = []
+    import_outcomes: Counter[str] = Counter()
+    call_outcomes: Counter[str] = Counter()
+    for dialect in dialects:
+        resolver = _resolve(dialect, files, facts)
+        table = Symbols(resolver)
+        edges = Edges(resolver, table)
+        for unit in resolver.units:
+            symbols += table.of_unit(unit, lines[unit.path])
+            imports += imports_of(unit, resolver.names, import_outcomes)
+        calls += edges.calls
+        exits += edges.exits
+        references += edges.references
+        call_outcomes += edges.outcomes
+        starts += declared_starts(resolver, table)
+        starts += Frameworks(resolver, table).starts(len(starts))
+    return Graph(
+        GRAPH_FORMAT,
+        tuple(files),
+        tuple(sorted(symbols, key=lambda symbol: symbol.file)),
+        tuple(imports),
+        tuple(calls),
+        tuple(exits),
+        tuple(references),
+        tuple(starts),
+        tuple(package for dialect in dialects for package in dialect.layout.packages),
+        Resolution(**import_outcomes),
+        Resolution(**call_outcomes),
+    )
+
+
+def _resolve(dialect: Dialect, files: Sequence[File], facts: Mapping[str, Facts]) -> Resolver:
+    units = [
+        Unit(file.path, facts.get(file.path) or _no_facts(), file.role in _GUEST_ROLES)
+        for file in files
+        if file.language in dialect.languages
+    ]
+    units.sort(key=lambda unit: unit.guest)
+    prelude = Unit("<prelude>", dialect.prelude or _no_facts(), prelude=True)
+    resolver = Resolver(units, prelude, dialect.layout)
+    resolver.run()
+    return resolver
+
+
+def _no_facts() -> Facts:
+    return Facts([Namespace(NO_SCOPE, {})])

@@ -26,6 +26,12 @@ Rule = Literal[
     "decorator",
 ]
 
+# "callback" calls a value that came from outside, such as the user's own function.
+ExitKind = Literal["callback", "database", "network", "files", "process"]
+
+NO_SITE = -1
+"""The `site` of a property's edge, which has no call site of its own."""
+
 Guard = Literal["always", "branch", "failure"]
 """When a call runs: on every pass, under a condition, or only while failing."""
 
@@ -73,8 +79,7 @@ class Exit(Struct, frozen=True, gc=False):
 
     caller: str
     line: int
-    # "callback" calls a value that came from outside, such as the user's own function.
-    kind: Literal["callback", "database", "network", "files", "process"]
+    kind: ExitKind
     called: str  # As written: `self.callback`.
     site: int = 0
     guard: Guard = "always"

@@ -1,6 +1,6 @@
 """What a language tells the other stages: how modules are found, and what manifests declare."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -92,12 +92,16 @@ class Layout:
     overloads: bool = False
     # Whether a subclass's method replaces its base's. Interfaces always dispatch.
     virtual_methods: bool = True
-    # The method that runs when an instance is called.
-    call_method: str = ""
-    # The member that holds the object to which a wrapper, such as `Box<T>`, forwards the rest.
-    forwarding_member: str = ""
-    # Outside functions with a meaning of their own, mapped to their stand-ins in the prelude.
-    prelude_names: Mapping[str, str] = {}
+    # Whether using a name that another file defines counts as importing that file.
+    imports_by_use: bool = False
+    # The members that run when a class is called, and the one that runs when an instance is.
+    constructors: Sequence[str] = ("<new>",)
+    call_method: str = "<call>"
+    # How the receiver is spelt, and the type of a string literal.
+    receiver_name: str = "this"
+    text_type: str = "String"
+    # Prefixes of the outside modules whose names the prelude stands in for.
+    standard_modules: tuple[str, ...] = ()
 
     def locate(self, importer: str, module: str) -> str | None:
         """The key of the module that a file imports, or None if it is outside the repository."""
@@ -110,6 +114,10 @@ class Layout:
     def namespace(self, path: str, declared: str) -> str:
         """The key of the namespace that a file adds to when it declares this name."""
         return declared
+
+    def accepts(self, parameter: str, argument: str) -> bool:
+        """Whether an argument of one outside type converts to a parameter of another."""
+        return False
 
     def expects_locally(self, importer: str, module: str) -> bool:
         """Whether an import that was not located should have been, and so counts as unresolved."""

@@ -1,0 +1,280 @@
+"""The walk that turns a syntax tree into facts. A language subclasses it with a method a node."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, TypeVar
+
+from tree_sitter import Node
+
+from cartographer.languages.syntax import line
+from cartographer.records.expressions import (
+    Attribute,
+    Defined,
+    Expression,
+    Imported,
+    Name,
+    Receiver,
+    Result,
+    Text,
+    last_name,
+)
+from cartographer.records.facts import (
+    NO_SCOPE,
+    Block,
+    Class,
+    Facts,
+    Function,
+    ImportFact,
+    Mention,
+    Namespace,
+    Parameter,
+    Scope,
+    Site,
+    SiteKind,
+    Store,
+    Variable,
+)
+from cartographer.records.graph import Guard
+
+# Deeper nodes are walked afterwards, so no nesting can exhaust the stack. Their calls are kept.
+_DEEPEST = 100
+# Longer strings are messages or data, not routes or names.
+_LONGEST_TEXT = 120
+
+_Handler = TypeVar("_Handler", bound=Callable[..., Expression | None])
+_Kind = TypeVar("_Kind", bound=Block)
+
+
+def lowers(*node_types: str) -> Callable[[_Handler], _Handler]:
+    """Make a method the handler of these node types. Nodes without one are walked through."""
+
+    def mark(handler: _Handler) -> _Handler:
+        handler.__dict__["node_types"] = node_types
+        return handler
+
+    return mark
+
+
+class Lowering:
+    """Builds one file's facts. A handler returns its node's value, and records the rest."""
+
+    _handlers: ClassVar[dict[str, Callable[[Any, Node], Expression | None]]]
+
+    def __init_subclass__(cls) -> None:
+        cls._handlers = {
+            node_type: getattr(cls, name)
+            for base in reversed(cls.__mro__)
+            for name, member in vars(base).items()
+            for node_type in getattr(member, "node_types", ())
+        }
+
+    def __init__(self) -> None:
+        self.module = Namespace(NO_SCOPE, {})
+        self.scopes: list[Scope] = [self.module]
+        self.facts = Facts(self.scopes)
+        self.scope = 0
+        self.guard: Guard = "always"
+        self._depth = 0
+        self._postponed: list[tuple[Node, int]] = []
+        self._mentioned: set[tuple[Expression, int, bool]] = set()
+
+    def run(self, root: Node) -> Facts:
+        self.visit(root)
+        while self._postponed:
+            node, self.scope = self._postponed.pop()
+            self.visit(node)
+        self.facts.has_errors = root.has_error
+        return self.facts
+
+    # Walking
+
+    def visit(self, node: Node | None) -> Expression | None:
+        if node is None:
+            return None
+        if self._depth > _DEEPEST:
+            self._postponed.append((node, self.scope))
+            return None
+        self._depth += 1
+        handler = self._handlers.get(node.type)
+        if handler is None:
+            value = None
+            for child in node.named_children:
+                self.visit(child)
+        else:
+            value = handler(self, node)
+        self._depth -= 1
+        return value
+
+    def visit_all(self, nodes: Iterable[Node]) -> list[Expression | None]:
+        return [self.visit(node) for node in nodes if not node.is_extra]
+
+    def field(self, node: Node, name: str) -> Expression | None:
+        return self.visit(node.child_by_field_name(name))
+
+    def guarded(self, node: Node | None, guard: Guard = "branch") -> Expression | None:
+        """Visit code that runs only under a condition, or only while failing."""
+        outer = self.guard
+        if outer != "failure":
+            self.guard = guard
+        value = self.visit(node)
+        self.guard = outer
+        return value
+
+    # Scopes
+
+    def enter(self, scope: Scope) -> "_Inside":
+        """Add a scope, and be inside it for a `with` block, which is given its `Defined`."""
+        self.scopes.append(scope)
+        return _Inside(self, len(self.scopes) - 1)
+
+    def block(self) -> "_Inside":
+        return self.enter(Block(self.scope, {}))
+
+    def enclosing(self, kind: type[_Kind]) -> tuple[int, _Kind] | None:
+        """The innermost scope of a kind, and its index."""
+        index = self.scope
+        while index != NO_SCOPE:
+            scope = self.scopes[index]
+            if isinstance(scope, kind):
+                return index, scope
+            index = scope.parent
+        return None
+
+    def receiver(self) -> Receiver | None:
+        found = self.enclosing(Class)
+        return Receiver(found[0]) if found else None
+
+    # Names
+
+    def bind(
+        self,
+        name: str,
+        value: Expression | None = None,
+        declared: Expression | None = None,
+        scope: int | None = None,
+    ) -> Variable:
+        """Declare a name in a scope, by default the current one, or add to its values."""
+        variables = self.scopes[self.scope if scope is None else scope].variables
+        variable = variables.get(name)
+        if variable is None:
+            variable = variables[name] = Variable([])
+        if value is not None:
+            variable.values.append(value)
+        if declared is not None:
+            variable.declared = declared
+        return variable
+
+    def add_parameter(
+        self,
+        parameter: Parameter,
+        declared: Expression | None = None,
+        default: Expression | None = None,
+    ) -> None:
+        """Give the current function a parameter. A variadic one's type is the whole list's."""
+        function = self.scopes[self.scope]
+        if isinstance(function, Function):
+            function.parameters.append(parameter)
+            self.bind(parameter.name, default, declared)
+
+    def local(self, name: str) -> Variable | None:
+        """The variable of that name declared so far in the enclosing functions and blocks."""
+        scope = self.scopes[self.scope]
+        while not isinstance(scope, (Namespace, Class)):
+            if name in scope.variables:
+                return scope.variables[name]
+            scope = self.scopes[scope.parent]
+        return None
+
+    def name(self, name: str, node: Node) -> Name:
+        """A name that is used without being called."""
+        expression = Name(name, self.scope)
+        if self.local(name) is None:
+            self.mention(expression, node)
+        return expression
+
+    def dotted(self, name: str, separator: str = ".") -> Expression:
+        """The expression for a qualified name that is given as text."""
+        head, *members = name.split(separator)[:_DEEPEST]
+        expression: Expression = Name(head, self.scope)
+        for member in members:
+            expression = Attribute(expression, member)
+        return expression
+
+    def mention(self, expression: Expression, node: Node, *, assigned: bool = False) -> None:
+        key = (expression, self.scope, assigned)
+        if key not in self._mentioned:
+            self._mentioned.add(key)
+            self.facts.mentions.append(Mention(expression, line(node), self.scope, assigned))
+
+    def store(self, of: Expression | None, name: str, value: Expression | None) -> None:
+        if of is not None and value is not None:
+            self.facts.stores.append(Store(of, name, value))
+
+    def import_(self, fact: ImportFact) -> Imported:
+        self.facts.imports.append(fact)
+        return Imported(len(self.facts.imports) - 1)
+
+    def literal(self, content: str) -> Text:
+        return Text(content if len(content) <= _LONGEST_TEXT else "")
+
+    # Calls
+
+    def call(
+        self,
+        callee: Expression | None,
+        arguments: list[Expression | None],
+        node: Node,
+        kind: SiteKind = "call",
+    ) -> Result:
+        """Record a call at a node's line. Its rarer fields are set through `site`."""
+        sites = self.facts.sites
+        sites.append(Site(callee, arguments, line(node), self.scope, self.guard, kind))
+        return Result(len(sites) - 1)
+
+    def site(self, result: Result) -> Site:
+        return self.facts.sites[result.site]
+
+    def operator(
+        self, of: Expression | None, method: str, node: Node, *arguments: Expression | None
+    ) -> Result | None:
+        """Record syntax that calls a method without naming it, such as indexing or iteration."""
+        if of is None or isinstance(of, Text):
+            return None
+        return self.call(Attribute(of, method), list(arguments), node, "operator")
+
+    def decorate(self, defined: Defined, decorator: Expression | None, node: Node) -> None:
+        """Apply a decorator, annotation or attribute. One with arguments is a call's `Result`."""
+        definition = self.scopes[defined.scope]
+        if isinstance(definition, (Class, Function)):
+            definition.decorators.append(self.call(decorator, [defined], node, "decorator").site)
+
+    def decorator_name(self, decorator: Expression | None) -> str:
+        called = self.site(decorator).callee if isinstance(decorator, Result) else decorator
+        return last_name(called)
+
+    def give_back(self, value: Expression | None) -> None:
+        """Record a value that the enclosing function returns."""
+        found = self.enclosing(Function)
+        if found and value is not None:
+            found[1].returns.values.append(value)
+            if isinstance(value, Result):
+                self.site(value).returned = True
+
+
+class _Inside:
+    """Keeps a lowering inside a scope. A function's body starts unguarded."""
+
+    __slots__ = ("_guard", "_index", "_lowering", "_outer")
+
+    def __init__(self, lowering: Lowering, index: int) -> None:
+        self._lowering, self._index = lowering, index
+        self._outer, self._guard = lowering.scope, lowering.guard
+
+    def __enter__(self) -> Defined:
+        self._lowering.scope = self._index
+        scope = self._lowering.scopes[self._index]
+        if isinstance(scope, Function) and scope.name:
+            self._lowering.guard = "always"
+        return Defined(self._index)
+
+    def __exit__(self, *_: object) -> None:
+        self._lowering.scope, self._lowering.guard = self._outer, self._guard

@@ -1,0 +1,123 @@
+"""Python's calls, among them the built-in functions that stand for syntax."""
+
+from tree_sitter import Node
+
+from cartographer.languages.lowering import lowers
+from cartographer.languages.python.expressions import Expressions
+from cartographer.languages.syntax import parts, text
+from cartographer.records.expressions import (
+    Attribute,
+    ClassOf,
+    Expression,
+    Matching,
+    Name,
+    Super,
+    Text,
+    Typed,
+    TypeParameter,
+    either,
+    last_name,
+)
+from cartographer.records.facts import Site
+
+_DELEGATING = {
+    "len": "__len__",
+    "str": "__str__",
+    "repr": "__repr__",
+    "hash": "__hash__",
+    "bool": "__bool__",
+    "iter": "__iter__",
+    "next": "__next__",
+}
+_SYNTAX = frozenset({"super", "type", "getattr", "setattr", "isinstance", *_DELEGATING})
+_TYPING = frozenset({"cast", "TypeVar"})
+
+
+class Calls(Expressions):
+    @lowers("call")
+    def call_(self, node: Node) -> Expression | None:
+        function = node.child_by_field_name("function")
+        callee = self.callee(function)
+        listed = node.child_by_field_name("arguments") or node
+        arguments = parts(listed) if listed.type == "argument_list" else [listed]
+        if isinstance(callee, Name) and callee.name in _SYNTAX and not self._rebound(callee.name):
+            return self._builtin(callee.name, arguments, node)
+        if last_name(callee) in _TYPING and self._is_typing(callee) and arguments:
+            return self._typing(last_name(callee), arguments)
+
+        values, keywords, spread = self._arguments(arguments)
+        result = self.call(callee, values, listed)
+        site: Site = self.site(result)
+        site.keywords, site.spread = keywords or None, spread
+        return result
+
+    def _arguments(
+        self, arguments: list[Node]
+    ) -> tuple[list[Expression | None], dict[str, Expression | None], bool]:
+        values: list[Expression | None] = []
+        keywords: dict[str, Expression | None] = {}
+        spread = False
+        for argument in arguments:
+            kind = argument.type
+            if kind == "keyword_argument":
+                keywords[text(argument.child_by_field_name("name"))] = self.field(argument, "value")
+            elif kind in ("list_splat", "dictionary_splat"):
+                self.parenthesized(argument)
+                spread = True
+            elif spread:
+                self.visit(argument)
+            else:
+                values.append(self.visit(argument))
+        return values, keywords, spread
+
+    def _rebound(self, name: str) -> bool:
+        return name in self.module.variables or self.local(name) is not None
+
+    def _is_typing(self, callee: Expression | None) -> bool:
+        if isinstance(callee, Attribute):
+            return last_name(callee.of) in ("t", "typing", "te", "typing_extensions")
+        return any(
+            fact.member == last_name(callee) and fact.module.startswith("typing")
+            for fact in self.facts.imports
+        )
+
+    def _typing(self, name: str, arguments: list[Node]) -> Expression:
+        if name == "cast":
+            return Typed(self.annotation(arguments[0]), either(*self.visit_all(arguments[1:])))
+        bounds = [argument.child_by_field_name("value") or argument for argument in arguments[1:]]
+        bound = either(*[self.annotation(node) for node in bounds])
+        return TypeParameter(text(arguments[0]).strip("\"'"), bound)
+
+    def _builtin(self, name: str, arguments: list[Node], node: Node) -> Expression | None:
+        if name == "super":
+            receiver = self.receiver()
+            return Super(receiver.scope) if receiver else None
+        subject, second, third = [*self.visit_all(arguments), None, None, None][:3]
+        if name in _DELEGATING:
+            return self.operator(subject, _DELEGATING[name], node)
+        if name == "type" and len(arguments) == 1:
+            return ClassOf(subject)
+        if name == "setattr" and isinstance(second, Text):
+            self.store(subject, second.text, third)
+        if name == "getattr" and subject is not None and len(arguments) > 1:
+            return either(self._looked_up(subject, arguments[1]), third)
+        return None
+
+    def _looked_up(self, subject: Expression, name: Node) -> Expression | None:
+        """`getattr` with a literal name, or with a computed one that has a literal start."""
+        pattern = self._pattern(name)
+        prefix = pattern.partition("{")[0].partition("%")[0]
+        if name.type == "string" and prefix == pattern:
+            member = Attribute(subject, pattern)
+            self.mention(member, name)
+            return member
+        return Matching(subject, prefix) if prefix else None
+
+    def _pattern(self, node: Node) -> str:
+        while node.type in ("binary_operator", "call", "attribute") and node.named_children:
+            node = node.named_children[0]
+        if node.type == "string":
+            return self.string(node).text
+        variable = self.local(text(node))
+        values = variable.values if variable else []
+        return next((value.text for value in values if isinstance(value, Text)), "")

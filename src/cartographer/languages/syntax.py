@@ -1,0 +1,42 @@
+"""Parsing, and the small questions that every lowering asks of a syntax tree."""
+
+from functools import cache
+from typing import cast
+
+from tree_sitter import Node, Parser
+
+
+def parse(grammar: str, source: bytes) -> Node:
+    return _parser(grammar).parse(source).root_node
+
+
+def text(node: Node | None) -> str:
+    if node is None:
+        return ""
+    return (node.text or b"").decode()
+
+
+def line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def end_line(node: Node) -> int:
+    row, column = node.end_point
+    return row + 1 if column or node.start_point[0] == row else row
+
+
+def parts(node: Node | None) -> list[Node]:
+    """A node's named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first(node: Node | None, *types: str) -> Node | None:
+    """The first child of one of these types."""
+    return next((child for child in node.children if child.type in types), None) if node else None
+
+
+@cache
+def _parser(grammar: str) -> Parser:
+    from tree_sitter_language_pack import SupportedLanguage, get_parser
+
+    return get_parser(cast(SupportedLanguage, grammar))

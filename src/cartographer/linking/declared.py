@@ -1,0 +1,319 @@
+"""Declared types as values. A type argument is a cell, so generics and containers share one form."""
+
+from collections.abc import Sequence
+
+from cartographer.linking.hierarchy import Hierarchy
+from cartographer.linking.names import Names
+from cartographer.linking.solver import Solver
+from cartographer.linking.values import (
+    AliasValue,
+    Bindings,
+    Cell,
+    ClassValue,
+    Evaluate,
+    FunctionType,
+    FunctionValue,
+    Instance,
+    Method,
+    Outside,
+    Slot,
+    TypeVariable,
+    Unit,
+    Value,
+    function_of,
+)
+from cartographer.linking.definitions import functions_in
+from cartographer.records import expressions as form
+from cartographer.records.expressions import Expression
+
+SELF = "<self>"
+# Aliases of aliases, and types inside types, are followed this far.
+_DEEPEST = 6
+
+
+class Types:
+    def __init__(
+        self, names: Names, hierarchy: Hierarchy, solver: Solver, evaluate: Evaluate
+    ) -> None:
+        self.unbound = Bindings()
+        self._names, self._hierarchy = names, hierarchy
+        self._solver, self._evaluate = solver, evaluate
+        self._tuple = names.standard_class("tuple")
+        self._instances: dict[tuple[ClassValue, tuple[Cell, ...], bool], Instance] = {}
+        self._variables: dict[int, tuple[str, ...]] = {}
+        self._alias_bindings: dict[tuple[AliasValue, tuple[Cell, ...]], Bindings] = {}
+        self._sole_methods: dict[ClassValue, FunctionValue | None] = {}
+        self._unified: set[tuple[Value, Value]] = set()
+        self._closed: set[Cell] = set()
+
+    # Cells
+
+    def cell_of(self, slot: Slot) -> Cell:
+        if slot.cell is None:
+            slot.cell = self.holding(slot.unit, slot.variable.declared, slot.variable.values)
+        return slot.cell
+
+    def holding(
+        self, unit: Unit, declared: Expression | None, assigned: Sequence[Expression]
+    ) -> Cell:
+        cell = Cell(pending=[(self._evaluate, unit, value) for value in assigned])
+        return cell if declared is None else self._typed(unit, declared, self.unbound, cell)
+
+    def typed_cell(self, unit: Unit, declared: Expression | None, bindings: Bindings) -> Cell:
+        """The cell of a type. For a bound type parameter, that is the cell it is bound to."""
+        if declared is None:
+            return Cell()
+        cell = bindings.cells.get(id(declared))
+        if cell is None:
+            is_name = isinstance(declared, (form.Name, form.Attribute)) and bindings.variables
+            for value in self._names.resolve(unit, declared) if is_name else ():
+                if isinstance(value, TypeVariable):
+                    cell = bindings.variables.get(value.parameter.name)
+            cell = cell or self._typed(unit, declared, bindings, Cell())
+            bindings.cells[id(declared)] = cell
+        return cell
+
+    def _typed(self, unit: Unit, declared: Expression, bindings: Bindings, inbox: Cell) -> Cell:
+        cell = Cell(inbox=inbox)
+        cell.pending = [(self._checked, cell, unit, declared, bindings)]
+        return cell
+
+    def _checked(
+        self, cell: Cell, unit: Unit, declared: Expression, bindings: Bindings
+    ) -> Sequence[Value]:
+        """The declared type, and the assigned values that say more than it does."""
+        expected = self.instantiate(unit, declared, bindings)
+        is_generic = bindings.variables and self.variables_in(unit, declared)
+        if cell.inbox is None or (not is_generic and self.says_all(expected)):
+            self._closed.add(cell)
+            return expected
+        assigned = self._solver.read(cell.inbox)
+        for wanted in expected:
+            for value in assigned:
+                self._unify(wanted, value)
+        return [*expected, *[value for value in assigned if _adds_to(expected, value)]]
+
+    def says_all(self, expected: Sequence[Value], depth: int = 0) -> bool:
+        """Whether a type leaves nothing to learn from the values that are assigned to it."""
+        for value in expected:
+            if isinstance(value, Outside):
+                if value.watched:
+                    return False
+            elif not isinstance(value, Instance) or value.cls.is_interface:
+                return False
+            elif value.cls.unit.prelude and not value.arguments:
+                return False
+            elif not all(self._is_closed(argument) for argument in value.arguments):
+                return False
+        return bool(expected)
+
+    def _is_closed(self, cell: Cell) -> bool:
+        if cell.inbox is not None:
+            self._solver.demand(cell)
+        return cell in self._closed
+
+    # Types to values
+
+    def instantiate(
+        self, unit: Unit, declared: Expression | None, bindings: Bindings, depth: int = 0
+    ) -> Sequence[Value]:
+        """The values that a type describes."""
+        match declared:
+            case form.Either(options):
+                groups = [self.instantiate(unit, option, bindings, depth) for option in options]
+                return [value for group in groups for value in group]
+            case form.Tuple(items):
+                return self.tuple_of([self.typed_cell(unit, item, bindings) for item in items])
+            case form.Signature():
+                return (self._signature(unit, declared, bindings),)
+            case form.ClassOf(of):
+                instances = self.instantiate(unit, of, bindings, depth)
+                return [each.cls.subclass for each in instances if isinstance(each, Instance)]
+            case form.Receiver():
+                return (bindings.receiver,) if bindings.receiver else self._evaluate(unit, declared)
+            case form.Typed() | form.Text():
+                return self._evaluate(unit, declared)
+        listed = declared.arguments if isinstance(declared, form.Applied) else ()
+        values: list[Value] = []
+        for named in self._names.resolve(unit, declared) if depth < _DEEPEST else ():
+            if isinstance(named, Outside):
+                values.append(self._names.world.instance(named))
+            else:
+                arguments = tuple([self.typed_cell(unit, each, bindings) for each in listed])
+                values += self._instances_of(named, arguments, bindings, depth + 1)
+        return values
+
+    def _instances_of(
+        self, named: Value, arguments: tuple[Cell, ...], bindings: Bindings, depth: int
+    ) -> Sequence[Value]:
+        if isinstance(named, ClassValue):
+            return (self.instance(named, arguments),)
+        if isinstance(named, TypeVariable):
+            cell = bindings.variables.get(named.parameter.name)
+            bound = self._solver.read(cell) if cell else ()
+            return bound or self.instantiate(named.unit, named.parameter.bound, self.unbound, depth)
+        if not isinstance(named, AliasValue):
+            return ()
+        inner = self._alias_bindings.get((named, arguments))
+        if inner is None:
+            parameters = named.alias.parameters or self.variables_in(named.unit, named.alias.type)
+            inner = Bindings(dict(zip(parameters, arguments, strict=False)))
+            self._alias_bindings[named, arguments] = inner
+        return self.instantiate(named.unit, named.alias.type, inner, depth)
+
+    def instance(
+        self, cls: ClassValue, arguments: tuple[Cell, ...] = (), *, exact: bool = False
+    ) -> Instance:
+        if not arguments and not exact:
+            return cls.instance
+        key = (cls, arguments, exact)
+        if key not in self._instances:
+            self._instances[key] = Instance(cls, arguments, exact)
+        return self._instances[key]
+
+    def tuple_of(self, items: list[Cell]) -> Sequence[Value]:
+        """A tuple's first argument is all of its items, and the rest are its positions."""
+        if self._tuple is None:
+            return ()
+        key = (self._tuple, tuple(items), False)
+        if key not in self._instances:
+            union = Cell(pending=[(self._solver.read, item) for item in items])
+            if all(self._is_closed(item) for item in items):
+                self._closed.add(union)
+            self._instances[key] = Instance(self._tuple, (union, *items))
+        return (self._instances[key],)
+
+    def part(self, value: Instance, position: int) -> Sequence[Value] | None:
+        """One position of a tuple, or None if the value is no tuple."""
+        if value.cls is not self._tuple or len(value.arguments) < 2:
+            return None
+        cells = value.arguments[1:]
+        return self._solver.read(cells[position]) if position < len(cells) else ()
+
+    def _signature(self, unit: Unit, declared: form.Signature, bindings: Bindings) -> FunctionType:
+        if id(declared) not in bindings.signatures:
+            parameters = [self.typed_cell(unit, each, bindings) for each in declared.parameters]
+            returns = self.typed_cell(unit, declared.returns, bindings)
+            bindings.signatures[id(declared)] = FunctionType(tuple(parameters), returns)
+        return bindings.signatures[id(declared)]
+
+    # Generics
+
+    def variables_in(self, unit: Unit, declared: Expression | None) -> tuple[str, ...]:
+        """The type parameters that a type mentions, with `SELF` for the receiver's type."""
+        found = self._variables.get(id(declared))
+        if found is None:
+            if isinstance(declared, form.Receiver):
+                names = [SELF]
+            elif isinstance(declared, (form.Name, form.Attribute)):
+                values = self._names.resolve(unit, declared)
+                names = [each.parameter.name for each in values if isinstance(each, TypeVariable)]
+            else:
+                names = [name for part in _parts(declared) for name in self.variables_in(unit, part)]
+            found = self._variables[id(declared)] = tuple(dict.fromkeys(names))
+        return found
+
+    def view(self, instance: Instance, owner: ClassValue) -> Bindings:
+        """What the type parameters of one of an instance's ancestors stand for."""
+        bindings = instance.views.get(owner)
+        if bindings is None:
+            bindings = instance.views[owner] = Bindings(receiver=instance)
+            cls = instance.cls
+            if owner is cls:
+                parameters = cls.definition.type_parameters
+                bindings.variables = dict(zip(parameters, instance.arguments, strict=False))
+            elif owner.definition.type_parameters:
+                bindings.variables = self._inherited(instance, owner)
+        return bindings
+
+    def _inherited(self, instance: Instance, owner: ClassValue) -> dict[str, Cell]:
+        own = self.view(instance, instance.cls)
+        ancestors = self._names.lineage(instance.cls)
+        for base in self._names.bases(instance.cls):
+            lineage = self._names.lineage(base.cls)
+            if owner in lineage and len(lineage) < len(ancestors):
+                for parent in self.instantiate(base.unit, base.expression, own):
+                    if isinstance(parent, Instance) and parent.cls is base.cls:
+                        return self.view(parent, owner).variables
+        return {}
+
+    def _unify(self, expected: Value, value: Value) -> None:
+        """Let what is known of a value fill the open parts of the type it is assigned to."""
+        if expected is value or (expected, value) in self._unified:
+            return
+        if isinstance(expected, Instance) and isinstance(value, Instance):
+            if not expected.arguments:
+                return
+            self._unified.add((expected, value))
+            sources = value.arguments
+            if value.cls is not expected.cls:
+                variables = self.view(value, expected.cls).variables
+                sources = tuple(variables.values())
+            for source, target in zip(sources, expected.arguments, strict=False):
+                self._solver.copy(source, target)
+        elif (function := function_of(value)) and (signature := self.signature_of(expected)):
+            self._unified.add((expected, value))
+            self._meet(signature, function)
+
+    def _meet(self, signature: FunctionType, function: FunctionValue) -> None:
+        definition = function.definition
+        for source, parameter in zip(signature.parameters, definition.parameters, strict=False):
+            slot = self._names.definitions.slot(function.unit, definition.variables[parameter.name])
+            if slot.variable.declared is None:
+                self._solver.copy(source, self.cell_of(slot))
+        self._solver.feed(signature.returns, self._returned_by, function)
+
+    def _returned_by(self, function: FunctionValue) -> Sequence[Value]:
+        returns = function.definition.returns
+        slot = self._names.definitions.slot(function.unit, returns)
+        return self._solver.read(self.cell_of(slot))
+
+    def signature_of(self, value: Value) -> FunctionType | None:
+        """A function type, or an interface with one method that a function can stand in for."""
+        if isinstance(value, FunctionType):
+            return value
+        if not isinstance(value, Instance) or not value.cls.is_interface:
+            return None
+        method = self._sole_method(value.cls)
+        if method is None:
+            return None
+        unit, definition = method.unit, method.definition
+        owner = unit.defined.get(definition.parent, value.cls)
+        bindings = self.view(value, owner if isinstance(owner, ClassValue) else value.cls)
+        declared = [definition.variables[each.name].declared for each in definition.parameters]
+        return FunctionType(
+            tuple([self.typed_cell(unit, each, bindings) for each in declared]),
+            self.typed_cell(unit, definition.returns.declared, bindings),
+        )
+
+    def _sole_method(self, interface: ClassValue) -> FunctionValue | None:
+        if interface not in self._sole_methods:
+            methods = self._hierarchy.methods(interface)
+            call = methods.get(self._names.layout.call_method)
+            slots = [call] if call else methods.values()
+            abstract = [f for slot in slots for f in functions_in(slot) if f.definition.abstract]
+            is_sole = len(abstract) == 1 or (call and abstract)
+            self._sole_methods[interface] = abstract[0] if is_sole else None
+        return self._sole_methods[interface]
+
+
+def _adds_to(expected: Sequence[Value], value: Value) -> bool:
+    """Whether an assigned value tells a call more than the declared type and its subtypes do."""
+    if isinstance(value, Outside):
+        return not expected or value.origin is not None
+    if not isinstance(value, Instance) or value.cls.definition.kind == "object":
+        return True
+    if value.cls.unit.prelude:
+        return not any(isinstance(each, Instance) and each.arguments for each in expected)
+    return not any(isinstance(each, Instance) and not each.cls.unit.prelude for each in expected)
+
+
+def _parts(declared: Expression | None) -> Sequence[Expression | None]:
+    match declared:
+        case form.Applied(_, parts) | form.Either(parts) | form.Tuple(parts):
+            return parts
+        case form.Signature(parameters, returns):
+            return (*parameters, returns)
+        case form.ClassOf(of):
+            return (of,)
+    return ()

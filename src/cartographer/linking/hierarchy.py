@@ -1,0 +1,153 @@
+"""Which declarations a member can reach: those it inherits, and those that override it."""
+
+from collections import defaultdict
+
+from cartographer.linking.definitions import functions_in
+from cartographer.linking.names import Names
+from cartographer.linking.values import ClassValue, Outside, Slot
+from cartographer.records.expressions import Defined
+
+
+class Hierarchy:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._subclasses: dict[ClassValue, list[ClassValue]] = defaultdict(list)
+        self._definers: dict[str, list[ClassValue]] = defaultdict(list)
+        self._descendants: dict[ClassValue, list[ClassValue]] = {}
+        self._declared: dict[tuple[ClassValue, str], list[Slot]] = {}
+        self._overriding: dict[tuple[ClassValue, str], list[Slot]] = {}
+        for cls in names.definitions.classes:
+            if cls.unit.prelude:
+                continue
+            for base in names.bases(cls):
+                if base.cls.unit.guest or not cls.unit.guest:
+                    self._subclasses[base.cls].append(cls)
+            for _, part in cls.parts:
+                for name in part.variables:
+                    self._definers[name].append(cls)
+
+    def is_member_name(self, name: str) -> bool:
+        """Whether any class in the repository has a member of this name."""
+        return name in self._definers
+
+    def declared(self, cls: ClassValue, name: str) -> list[Slot]:
+        """The declarations that an instance of exactly this class has for a member."""
+        found = self._declared.get((cls, name))
+        if found is None:
+            found = self._declared[cls, name] = self._along(self._names.lineage(cls), name)
+        return found
+
+    def above(self, cls: ClassValue, name: str) -> tuple[list[Slot], list[Slot]]:
+        """What `super` reaches from a class, and what else it may reach when mixed into others."""
+        lineage = self._names.lineage
+        direct = self._along(lineage(cls)[1:], name)
+        lines = [lineage(each) for each in self.descendants(cls) if self._is_mixed(each)]
+        mixed = [self._along(line[line.index(cls) + 1 :], name) for line in lines if cls in line]
+        is_cooperative = self._names.layout.member_order == "linearized"
+        return direct, _besides(direct, mixed) if is_cooperative else []
+
+    def overriding(self, cls: ClassValue, name: str) -> list[Slot]:
+        """The other declarations that a member may have in the classes below this one."""
+        found = self._overriding.get((cls, name))
+        if found is None:
+            declared = self.declared(cls, name)
+            root = self._dispatch_root(cls, declared) if name in self._definers else None
+            below = [
+                self.declared(each, name)
+                for each in (self.descendants(root) if root else ())
+                if root is not None and root.is_interface or self._may_change(each, name)
+            ]
+            found = self._overriding[cls, name] = _besides(declared, below)
+        return found
+
+    def descendants(self, cls: ClassValue) -> list[ClassValue]:
+        if cls not in self._descendants:
+            found = {cls: None}
+            pending = [cls, *self._conforming(cls)]
+            while pending:
+                current = pending.pop()
+                found[current] = None
+                pending += [each for each in self._subclasses.get(current, ()) if each not in found]
+            self._descendants[cls] = list(found)[1:]
+        return self._descendants[cls]
+
+    def outside_bases(self, cls: ClassValue) -> list[Outside]:
+        return [base for ancestor in self._names.lineage(cls) for base in ancestor.outside_bases]
+
+    def methods(self, cls: ClassValue) -> dict[str, Slot]:
+        """Every method that a class has, by name."""
+        return {
+            name: slot
+            for ancestor in reversed(self._names.lineage(cls))
+            for _, part in ancestor.parts
+            for name in part.variables
+            for slot in self._names.definitions.own_members(ancestor, name)
+            if any(functions_in(slot))
+        }
+
+    def _along(self, lineage: tuple[ClassValue, ...], name: str) -> list[Slot]:
+        layout = self._names.layout
+        collects_overloads = layout.overloads and name not in layout.constructors
+        found: list[Slot] = []
+        for ancestor in lineage:
+            slots = self._names.definitions.own_members(ancestor, name)
+            found += slots
+            if any(_hides(slot) for slot in slots):
+                if not (collects_overloads and any(functions_in(slots[0]))):
+                    break
+        return found
+
+    def _dispatch_root(self, cls: ClassValue, declared: list[Slot]) -> ClassValue | None:
+        if cls.unit.prelude:
+            return None
+        if cls.is_interface or self._names.layout.virtual_methods:
+            return cls
+        # A class that holds an interface's method without a body forwards to any implementation.
+        for slot in declared[:1]:
+            if any(function.definition.abstract for function in functions_in(slot)):
+                return slot.owner
+        return None
+
+    def _may_change(self, cls: ClassValue, name: str) -> bool:
+        return self._is_mixed(cls) or any(name in part.variables for _, part in cls.parts)
+
+    def _is_mixed(self, cls: ClassValue) -> bool:
+        return len(self._names.bases(cls)) > 1
+
+    def _conforming(self, protocol: ClassValue) -> list[ClassValue]:
+        """The classes that have all of a protocol's methods, with as many parameters."""
+        required = self.methods(protocol) if protocol.definition.kind == "protocol" else {}
+        required.pop(self._names.layout.call_method, None)
+        if not required:
+            return []
+        rarest = min(required, key=lambda name: len(self._definers.get(name, ())))
+        definers = [cls for cls in self._definers.get(rarest, ()) if not cls.is_interface]
+        candidates = {each: None for cls in definers for each in (cls, *self.descendants(cls))}
+        return [
+            cls
+            for cls in candidates
+            if (protocol.unit.guest or not cls.unit.guest)
+            and all(self._fits(cls, name, slot) for name, slot in required.items())
+        ]
+
+    def _fits(self, cls: ClassValue, name: str, required: Slot) -> bool:
+        wanted = len(next(functions_in(required)).definition.parameters)
+        return any(
+            sum(not parameter.optional for parameter in function.definition.parameters)
+            <= wanted
+            <= len(function.definition.parameters)
+            for slot in self.declared(cls, name)
+            for function in functions_in(slot)
+        )
+
+
+def _hides(slot: Slot) -> bool:
+    """Whether a member replaces those of the bases, instead of being one more assignment."""
+    variable = slot.variable
+    if variable.declared is not None or any(isinstance(v, Defined) for v in variable.values):
+        return True
+    return bool(variable.values) and not variable.late
+
+
+def _besides(known: list[Slot], groups: list[list[Slot]]) -> list[Slot]:
+    return [slot for slot in {each: None for group in groups for each in group} if slot not in known]

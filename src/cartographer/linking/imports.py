@@ -1,0 +1,65 @@
+"""Which files import which."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from cartographer.linking.names import Names
+from cartographer.linking.values import Meaning, ModuleValue, Slot, Unit
+from cartographer.records import expressions as form
+from cartographer.records.expressions import Expression
+from cartographer.records.graph import Import
+
+
+def imports_of(unit: Unit, names: Names, outcomes: Counter[str]) -> list[Import]:
+    """A unit's import edges, each at its first line. It also counts how the imports resolved."""
+    edges: dict[str, Import] = {}
+    uses = _uses(unit, names) if names.layout.imports_by_use else ()
+    for target, line, type_only in (*_stated(unit, names, outcomes), *uses):
+        known = edges.get(target.path)
+        is_better = known is None or (known.type_only and not type_only)
+        if is_better and target is not unit and not target.prelude:
+            edges[target.path] = Import(unit.path, target.path, line, type_only)
+    return list(edges.values())
+
+
+def _stated(unit: Unit, names: Names, outcomes: Counter[str]) -> Iterator[tuple[Unit, int, bool]]:
+    layout = names.layout
+    for index, fact in enumerate(unit.facts.imports):
+        if fact.implied:
+            continue
+        key = layout.locate(unit.path, fact.module)
+        if not unit.guest:
+            is_missing = key is None and layout.expects_locally(unit.path, fact.module)
+            outcomes["unknown" if is_missing else "outside" if key is None else "inside"] += 1
+        if key is None:
+            continue
+        found = names.imported(unit, index)
+        is_submodule = bool(found) and isinstance(found[0], ModuleValue)
+        for meaning in found if is_submodule else (names.definitions.module(key), *found):
+            if target := _file_of(meaning, by_use=layout.imports_by_use):
+                yield target, fact.line, fact.type_only
+
+
+def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:
+    """The files that define what this one names through a package or namespace."""
+    facts = unit.facts
+    used = [(each.expression, each.line) for each in facts.mentions]
+    used += [(site.callee, site.line) for site in facts.sites if site.callee is not None]
+    seen: set[Expression] = set()
+    for whole, line in used:
+        expression: Expression | None = whole
+        while isinstance(expression, (form.Name, form.Attribute, form.Applied)):
+            if expression in seen:
+                break
+            seen.add(expression)
+            for meaning in names.meanings(unit, expression):
+                if isinstance(meaning, Slot) and meaning.owner is None:
+                    yield meaning.unit, line, False
+            expression = None if isinstance(expression, form.Name) else expression.of
+
+
+def _file_of(meaning: Meaning, *, by_use: bool) -> Unit | None:
+    if isinstance(meaning, ModuleValue):
+        is_file = meaning.pooled is None and meaning.parts
+        return meaning.parts[0][0] if is_file else None
+    return meaning.unit if by_use and isinstance(meaning, Slot) else None

@@ -1,0 +1,315 @@
+"""What names mean before any value has flowed: scopes, imports, re-exports and inheritance."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from cartographer.linking.definitions import Definitions, functions_in
+from cartographer.linking.outside import World
+from cartographer.linking.values import (
+    AliasValue,
+    Base,
+    ClassValue,
+    Meaning,
+    ModuleValue,
+    Outside,
+    Slot,
+    TypeVariable,
+    Unit,
+    Value,
+)
+from cartographer.records import expressions as form
+from cartographer.records.expressions import Expression
+from cartographer.records.facts import NO_SCOPE, Class, Namespace
+from cartographer.records.layout import Layout
+
+# Real chains of aliases, re-exports and bases are far shorter. This one keeps the stack safe.
+_LONGEST_CHAIN = 40
+
+
+class Names:
+    def __init__(self, units: Sequence[Unit], prelude: Unit, layout: Layout) -> None:
+        self.layout = layout
+        self.world = World(layout.apis)
+        self.definitions = Definitions([prelude, *units], layout)
+        self._prelude = prelude
+        self._depth = 0
+        self._globals: dict[tuple[Namespace, str], tuple[Meaning, ...]] = {}
+        self._nearest: dict[tuple[Slot, str, bool], tuple[Meaning, ...]] = {}
+        self._attach_extensions()
+
+    # Scopes
+
+    def lookup(self, unit: Unit, name: form.Name) -> tuple[Meaning, ...] | ClassValue:
+        """What a name refers to, or the class whose member it is where the receiver is implied."""
+        scopes, word, index = unit.facts.scopes, name.name, name.scope
+        while index != NO_SCOPE:
+            scope = scopes[index]
+            if isinstance(scope, Namespace):
+                found = self._globals.get((scope, word))
+                if found is None:
+                    self._globals[scope, word] = ()
+                    found = self._globals[scope, word] = self._in_namespace(unit, index, word)
+                if found:
+                    return found
+            elif isinstance(scope, Class):
+                cls = unit.defined[index]
+                if self.layout.implicit_receiver and isinstance(cls, ClassValue):
+                    if self.class_member(cls, word):
+                        return cls
+            elif word in scope.variables:
+                return (self.definitions.slot(unit, scope.variables[word]),)
+            index = scope.parent
+        return ()
+
+    def _in_namespace(self, unit: Unit, index: int, name: str) -> tuple[Meaning, ...]:
+        scope, module = unit.facts.scopes[index], unit.defined[index]
+        assert isinstance(scope, Namespace) and isinstance(module, ModuleValue)
+        own = scope.variables.get(name)
+        pooled = module.pooled.get(name) if module.pooled else None
+        if own is not None and (own.private or not pooled):
+            return (self.definitions.slot(unit, own),)
+        if pooled and (found := self._closest(unit, pooled)):
+            return found
+        wildcards = [value for each in scope.wildcards for value in self.resolve(unit, each)]
+        for wildcard in wildcards:
+            if found := self._through_wildcard(unit, wildcard, name):
+                return found
+        return self._unbound(unit, name, wildcards) if index == 0 else ()
+
+    def _unbound(self, unit: Unit, name: str, wildcards: list[Value]) -> tuple[Meaning, ...]:
+        if found := self._standard(name):
+            return found
+        for wildcard in wildcards:
+            if isinstance(wildcard, Outside) and self.world.member(wildcard, name).watched:
+                return (self.world.member(wildcard, name),)
+        root = None if unit.prelude else self.layout.child("", name)
+        return (self.world.named(name) if root is None else self.definitions.module(root),)
+
+    def _through_wildcard(self, unit: Unit, source: Value, name: str) -> tuple[Meaning, ...]:
+        if isinstance(source, ClassValue):
+            return tuple(self.class_member(source, name))
+        if not isinstance(source, ModuleValue):
+            return ()
+        listed = source.parts[0][1].exported if source.parts else None
+        if listed is not None:
+            return self.member(unit, source, name) if name in listed else ()
+        found = self._closest(unit, self._held(source, name))
+        return tuple([each for each in found if not _is_private(each)])
+
+    def _standard(self, name: str) -> tuple[Slot, ...]:
+        variable = self._prelude.facts.scopes[0].variables.get(name)
+        return (self.definitions.slot(self._prelude, variable),) if variable else ()
+
+    def standard_class(self, name: str) -> ClassValue | None:
+        constants = [value for slot in self._standard(name) for value in self.constants(slot)]
+        return next((value for value in constants if isinstance(value, ClassValue)), None)
+
+    # Modules
+
+    def imported(self, unit: Unit, index: int) -> tuple[Meaning, ...]:
+        fact = unit.facts.imports[index]
+        key = None if unit.prelude else self.layout.locate(unit.path, fact.module)
+        if key is None:
+            outside = self.world.named(fact.module)
+            return self.outside_member(outside, fact.member) if fact.member else (outside,)
+        module = self.definitions.module(key)
+        if not fact.member:
+            return (module,)
+        # A package that imports from itself means the submodule, not the name it is binding.
+        child = self._submodule(module, fact.member) if key == unit.path else ()
+        return child or self.member(unit, module, fact.member)
+
+    def member(self, unit: Unit, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
+        return self._closest(unit, self._held(module, name)) or self._submodule(module, name)
+
+    def outside_member(self, outside: Outside, name: str) -> tuple[Meaning, ...]:
+        is_standard = outside.name.startswith(self.layout.standard_modules)
+        standard = self._standard(name) if is_standard else ()
+        return standard or (self.world.named(f"{outside.name}.{name}"),)
+
+    def _submodule(self, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
+        key = self.layout.child(module.key, name) if module.key else None
+        return () if key is None else (self.definitions.module(key),)
+
+    def _held(self, module: ModuleValue, name: str) -> Sequence[Meaning]:
+        """What a module defines or re-exports under a name."""
+        if module.pooled is not None:
+            return module.pooled.get(name, ())
+        if name not in module.meanings and self._depth < _LONGEST_CHAIN:
+            module.meanings[name] = ()
+            self._depth += 1
+            for unit, scope in module.parts:
+                module.meanings[name] = self._exported(unit, scope, name)
+            self._depth -= 1
+        return module.meanings.get(name, ())
+
+    def _exported(self, unit: Unit, scope: Namespace, name: str) -> tuple[Meaning, ...]:
+        if name in scope.variables:
+            return (self.definitions.slot(unit, scope.variables[name]),)
+        for reexport in scope.reexports:
+            for source in self.resolve(unit, reexport):
+                if found := self._through_wildcard(unit, source, name):
+                    return found
+        return ()
+
+    def _closest(self, unit: Unit, found: Sequence[Meaning]) -> tuple[Meaning, ...]:
+        """Of the files that define one name in one namespace, the nearest to the user."""
+        if not found or not isinstance(found[0], Slot):
+            return tuple(found)
+        if len(found) == 1:
+            return tuple(found)
+        slots = [slot for slot in found if isinstance(slot, Slot)]
+        key = (slots[0], unit.path, unit.guest)
+        if key not in self._nearest:
+            self._nearest[key] = _nearest_slots(unit, slots, self.layout.overloads)
+        return self._nearest[key]
+
+    # Constant expressions
+
+    def meanings(self, unit: Unit, expression: Expression | None) -> tuple[Meaning, ...]:
+        """What a plain, dotted or imported name refers to."""
+        if isinstance(expression, form.Name):
+            found = self.lookup(unit, expression)
+            if isinstance(found, ClassValue):
+                return tuple(self.class_member(found, expression.name))
+            return found
+        if isinstance(expression, form.Imported):
+            return self.imported(unit, expression.index)
+        if not isinstance(expression, form.Attribute):
+            return ()
+        members: list[Meaning] = []
+        for owner in self.resolve(unit, expression.of):
+            if isinstance(owner, ModuleValue):
+                members += self.member(unit, owner, expression.name)
+            elif isinstance(owner, Outside):
+                members += self.outside_member(owner, expression.name)
+            elif isinstance(owner, ClassValue):
+                members += self.class_member(owner, expression.name)
+        return tuple(members)
+
+    def resolve(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
+        """The definitions that an expression names, through any imports and aliases."""
+        match expression:
+            case form.Defined(scope):
+                return (unit.defined[scope],)
+            case form.Applied(of):
+                return self.resolve(unit, of)
+            case form.Either(options):
+                return [value for option in options for value in self.resolve(unit, option)]
+            case form.Alias():
+                return (AliasValue(unit, expression),)
+            case form.TypeParameter():
+                return (TypeVariable(unit, expression),)
+        return [
+            value
+            for meaning in self.meanings(unit, expression)
+            for value in (self.constants(meaning) if isinstance(meaning, Slot) else (meaning,))
+        ]
+
+    def constants(self, slot: Slot) -> tuple[Value, ...]:
+        if slot.constants is None and self._depth < _LONGEST_CHAIN:
+            slot.constants = ()
+            self._depth += 1
+            found = [self.resolve(slot.unit, value) for value in slot.variable.values]
+            slot.constants = tuple({value: None for values in found for value in values})
+            self._depth -= 1
+        return slot.constants or ()
+
+    # Inheritance
+
+    def class_member(self, cls: ClassValue, name: str) -> list[Slot]:
+        """The nearest declaration of a member."""
+        for ancestor in self.lineage(cls):
+            if slots := self.definitions.own_members(ancestor, name):
+                return slots
+        return []
+
+    def lineage(self, cls: ClassValue) -> tuple[ClassValue, ...]:
+        """A class and its ancestors, in the order that members are looked up."""
+        if cls.lineage is None and self._depth < _LONGEST_CHAIN:
+            cls.lineage = (cls,)
+            self._depth += 1
+            lines = [self.lineage(base.cls) for base in self.bases(cls)]
+            self._depth -= 1
+            if self.layout.member_order == "linearized":
+                # A shared ancestor comes after every class that extends it.
+                backwards = [ancestor for line in reversed(lines) for ancestor in reversed(line)]
+                ancestors = list(dict.fromkeys(backwards))[::-1]
+            else:
+                levels = [(each.is_interface, level, each) for line in lines for level, each in enumerate(line)]
+                ancestors = [each for *_, each in sorted(levels, key=lambda entry: entry[:2])]
+            cls.lineage = tuple(dict.fromkeys([cls, *ancestors]))[:_LONGEST_CHAIN]
+        return cls.lineage or (cls,)
+
+    def bases(self, cls: ClassValue) -> list[Base]:
+        if cls.bases is None:
+            cls.bases, cls.outside_bases = [], []
+            for unit, part in cls.parts:
+                unattached = [part.extends] if part is cls.definition and part.extends else []
+                for expression in (*part.bases, *unattached):
+                    for base in self._classes(unit, expression):
+                        if isinstance(base, Outside):
+                            cls.outside_bases.append(base)
+                        elif base is not cls:
+                            cls.bases.append(Base(base, unit, expression))
+        return cls.bases
+
+    def _classes(
+        self, unit: Unit, expression: Expression | None, hops: int = 3
+    ) -> list[ClassValue | Outside]:
+        """The classes behind a base. A call, such as `mixin(Base)`, extends those it is given."""
+        if hops < 0:
+            return []
+        if isinstance(expression, form.Result):
+            site = unit.facts.sites[expression.site]
+            receiver = site.callee.of if isinstance(site.callee, form.Attribute) else None
+            given = [self._classes(unit, each, hops - 1) for each in (receiver, *site.arguments)]
+            local = [cls for classes in given for cls in classes if isinstance(cls, ClassValue)]
+            makers = self.resolve(unit, site.callee)
+            return [*local, *[self.world.instance(m) for m in makers if isinstance(m, Outside)]]
+        found: list[ClassValue | Outside] = []
+        for value in self.resolve(unit, expression):
+            if isinstance(value, AliasValue):
+                found += self._classes(value.unit, value.alias.type, hops - 1)
+            elif isinstance(value, (ClassValue, Outside)):
+                found.append(value)
+        for slot in () if found else self.meanings(unit, expression):
+            for assigned in slot.variable.values if isinstance(slot, Slot) else ():
+                found += self._classes(slot.unit, assigned, hops - 1)  # type: ignore[union-attr]
+        return found
+
+    def _attach_extensions(self) -> None:
+        definitions = self.definitions
+        for extension in definitions.extensions:
+            unit = extension.unit
+            targets = self._classes(unit, extension.definition.extends)
+            target = next((each for each in targets if isinstance(each, ClassValue)), extension)
+            if target is extension or target.definition.kind == "extension":
+                definitions.classes.append(extension)
+            else:
+                target.parts += extension.parts
+                unit.defined[extension.index] = target
+        if definitions.extensions:
+            for cls in definitions.classes:
+                cls.bases = cls.lineage = None
+
+
+def _is_private(meaning: Meaning) -> bool:
+    return isinstance(meaning, Slot) and meaning.variable.private
+
+
+def _nearest_slots(unit: Unit, slots: list[Slot], overloads: bool) -> tuple[Slot, ...]:
+    """The slots whose path shares most with the unit's. Overloads do not compete."""
+    steps = unit.path.split("/")
+    best: dict[tuple[int, ...], tuple[tuple[bool, int], list[Slot]]] = {}
+    for slot in slots:
+        pairs = zip(steps, slot.unit.path.split("/"), strict=False)
+        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+        closeness = (unit.guest or not slot.unit.guest, shared)
+        arities = [len(each.definition.parameters) for each in functions_in(slot)]
+        shape = tuple(arities) if overloads else ()
+        if shape not in best or closeness > best[shape][0]:
+            best[shape] = (closeness, [slot])
+        elif closeness == best[shape][0]:
+            best[shape][1].append(slot)
+    return tuple([slot for _, nearest in best.values() for slot in nearest])

@@ -1,0 +1,87 @@
+"""Names for what lies beyond the repository, kept only as far as a framework's data needs them."""
+
+import re
+from collections.abc import Sequence
+from itertools import product
+
+from cartographer.linking.values import CallSite, Outside
+from cartographer.records.layout import Api
+
+CALLED = "()"
+# A chain such as `query.filter().filter()` stops growing here, since it says nothing new.
+_MOST_CALLS = 4
+_LONGEST_NAME = 160
+
+
+class World:
+    def __init__(self, apis: Sequence[Api]) -> None:
+        self.anything = Outside("")
+        self._named: dict[str, Outside] = {}
+        patterns = [(pattern, api) for api in apis for pattern in _expand(api.names)]
+        self._exact = {pattern: api for pattern, api in reversed(patterns) if "*" not in pattern}
+        self._order = {api: position for position, api in enumerate(apis)}
+        self._wild = [
+            (pattern.partition("*")[0], re.escape(pattern).replace(r"\*", ".*"), api)
+            for pattern, api in patterns
+            if "*" in pattern
+        ]
+        self._open_ended = tuple({head: None for head, _, _ in self._wild})
+        heads = {pattern.partition("*")[0] for pattern, _ in patterns}
+        self._beginnings = {head[:end] for head in heads for end in range(1, len(head) + 1)}
+
+    def named(self, name: str) -> Outside:
+        found = self._named.get(name)
+        if found is None:
+            watched = name in self._beginnings or name.startswith(self._open_ended)
+            api = self._describe(name) if watched else None
+            found = self._named[name] = Outside(name, watched, api)
+        return found
+
+    def member(self, outside: Outside, name: str) -> Outside:
+        return self._grow(outside, f".{name}") if outside.watched else self.anything
+
+    def instance(self, outside: Outside) -> Outside:
+        """A value of an outside type. It keeps the type's name, which chooses among overloads."""
+        return self.named(outside.name + CALLED) if outside.name else outside
+
+    def result(self, outside: Outside, call: CallSite) -> Outside:
+        api = outside.api
+        if api is not None and api.role in ("application", "router"):
+            if call not in outside.children:
+                made = self.named(outside.name + CALLED)
+                outside.children[call] = Outside(made.name, True, made.api, call)
+            return outside.children[call]
+        if call.site.kind == "new":
+            return self.instance(outside)
+        return self._grow(outside, CALLED) if outside.watched else self.anything
+
+    def _grow(self, outside: Outside, step: str) -> Outside:
+        child = outside.children.get(step)
+        if child is None:
+            name = outside.name + step
+            if name.count(CALLED) > _MOST_CALLS or len(name) > _LONGEST_NAME:
+                return outside
+            child = self.named(name)
+            if not child.watched:
+                child = self.anything
+            elif outside.origin is not None:
+                child = Outside(name, True, child.api, outside.origin)
+            outside.children[step] = child
+        return child
+
+    def _describe(self, name: str) -> Api | None:
+        matches = [
+            api
+            for head, pattern, api in self._wild
+            if name.startswith(head) and re.fullmatch(pattern, name)
+        ]
+        if name in self._exact:
+            matches.append(self._exact[name])
+        return min(matches, key=self._order.__getitem__, default=None)
+
+
+def _expand(pattern: str) -> list[str]:
+    """`a.{b,c}` as `a.b` and `a.c`."""
+    pieces = re.split(r"[{}]", pattern)
+    choices = [piece.split(",") if index % 2 else [piece] for index, piece in enumerate(pieces)]
+    return ["".join(choice) for choice in product(*choices)]

@@ -1,0 +1,174 @@
+"""Choosing among functions of one name by the number and the types of the arguments."""
+
+from collections.abc import Sequence
+
+from cartographer.linking.declared import Types
+from cartographer.linking.hierarchy import Hierarchy
+from cartographer.linking.names import Names
+from cartographer.linking.outside import CALLED
+from cartographer.linking.values import (
+    CallSite,
+    Evaluate,
+    FunctionType,
+    FunctionValue,
+    Instance,
+    Invocation,
+    Method,
+    Outside,
+    Value,
+    function_of,
+)
+from cartographer.records.expressions import Applied, Expression, last_name
+
+# How well an argument fits a parameter. A nearer ancestor scores between the first two.
+_SAME, _CONVERTS, _UNKNOWN, _MISFIT = 100, 50, 20, -1000
+
+
+class Overloads:
+    def __init__(self, names: Names, hierarchy: Hierarchy, types: Types, evaluate: Evaluate) -> None:
+        self._names, self._hierarchy = names, hierarchy
+        self._types, self._evaluate = types, evaluate
+
+    def choose(self, call: CallSite, candidates: list[Invocation]) -> list[Invocation]:
+        """Keep the best of each receiver's overloads, and the overrides of those."""
+        groups: dict[tuple[object, str], list[Invocation]] = {}
+        for candidate in candidates:
+            target, function = candidate.target, candidate.function
+            holder = target.receiver if isinstance(target, Method) else None
+            name = function.definition.name if function else ""
+            groups.setdefault((holder, name), []).append(candidate)
+        return [
+            chosen
+            for (_, name), group in groups.items()
+            for chosen in (self._choose_among(call, group) if name and len(group) > 1 else group)
+        ]
+
+    def same_signature(self, one: FunctionValue, other: FunctionValue) -> bool:
+        mine, theirs = _parameter_types(one), _parameter_types(other)
+        return len(mine) == len(theirs) and all(
+            _spelling(a) == _spelling(b) or self._is_variable(one, a) or self._is_variable(other, b)
+            for a, b in zip(mine, theirs, strict=True)
+        )
+
+    def _choose_among(self, call: CallSite, group: list[Invocation]) -> list[Invocation]:
+        overrides = [each for each in group if _is_override(each)]
+        declared: list[tuple[Invocation, FunctionValue]] = []
+        for candidate in [each for each in group if not _is_override(each)] or overrides:
+            function = candidate.function
+            if function and not any(self._hides(*nearer, candidate) for nearer in declared):
+                declared.append((candidate, function))
+        fitting = [pair for pair in declared if _takes(call, *pair)] or declared
+        if len(fitting) > 1:
+            scores = [self._score(call, *pair) for pair in fitting]
+            fitting = [pair for pair, score in zip(fitting, scores, strict=True) if score == max(scores)]
+        chosen = [candidate for candidate, _ in fitting]
+        return chosen + [
+            each
+            for each in overrides
+            if each not in chosen
+            and each.function
+            and any(self.same_signature(each.function, function) for _, function in fitting)
+        ]
+
+    def _hides(self, nearer: Invocation, function: FunctionValue, farther: Invocation) -> bool:
+        """Whether a method found earlier in the lineage replaces one found later."""
+        one, other = nearer.target, farther.target
+        if not isinstance(one, Method) or not isinstance(other, Method) or _is_override(farther):
+            return False
+        return one.owner is not other.owner and self.same_signature(function, other.function)
+
+    def _is_variable(self, function: FunctionValue, declared: Expression | None) -> bool:
+        is_plain = not isinstance(declared, Applied)
+        return is_plain and bool(self._types.variables_in(function.unit, declared))
+
+    def _score(self, call: CallSite, invocation: Invocation, function: FunctionValue) -> float:
+        parameters, declared = function.definition.parameters, _parameter_types(function)
+        arguments = call.site.arguments[shift(invocation) :]
+        # On a tie, a function that needs neither a default nor a variadic list wins.
+        score = -0.5 * any(each.variadic for each in parameters)
+        score -= 0.1 * abs(len(parameters) - len(arguments))
+        for position, argument in enumerate(arguments if parameters else ()):
+            index = min(position, len(parameters) - 1)
+            options = [declared[index]]
+            if parameters[index].variadic and isinstance(options[0], Applied):
+                options += options[0].arguments[:1]
+            values = self._evaluate(call.unit, argument)
+            score += max(self._fit(function, option, values) for option in options)
+        return score
+
+    def _fit(
+        self, function: FunctionValue, declared: Expression | None, values: Sequence[Value]
+    ) -> int:
+        known = [each for each in values if not isinstance(each, Outside) or _type_name(each)]
+        expected = self._types.instantiate(function.unit, declared, self._types.unbound)
+        if not known:
+            return _UNKNOWN
+        if not expected:
+            return _UNKNOWN + 1
+        return max(self._fit_one(wanted, value) for wanted in expected for value in known)
+
+    def _fit_one(self, wanted: Value, value: Value) -> int:
+        if function := function_of(value):
+            signature = self._types.signature_of(wanted)
+            if signature is None:
+                return _UNKNOWN if isinstance(wanted, Outside) and not self._is_plain(wanted) else _MISFIT
+            return _SAME - abs(len(signature.parameters) - len(function.definition.parameters))
+        if isinstance(value, FunctionType):
+            return _SAME if self._types.signature_of(wanted) else _MISFIT
+        wanted_name, name = _type_name(wanted), _type_name(value)
+        if isinstance(value, Instance):
+            lineage = self._names.lineage(value.cls)
+            if isinstance(wanted, Instance) and wanted.cls in lineage:
+                return _SAME - lineage.index(wanted.cls)
+            inherited = [_last_word(base.name) for base in self._hierarchy.outside_bases(value.cls)]
+            if isinstance(wanted, Outside) and wanted_name in inherited:
+                return _CONVERTS
+        elif isinstance(wanted, Outside) and wanted_name == name:
+            return _SAME
+        if self._names.layout.accepts(wanted_name, name):
+            return _CONVERTS
+        # Two outside types may be related in ways that the repository does not show.
+        unrelated = isinstance(value, Instance) or isinstance(wanted, Instance)
+        return _MISFIT if unrelated else _MISFIT // 2
+
+    def _is_plain(self, wanted: Outside) -> bool:
+        return _type_name(wanted) == self._names.layout.text_type
+
+
+def shift(invocation: Invocation) -> int:
+    """How many leading arguments are the receiver, and so belong to no parameter."""
+    target = invocation.target
+    is_explicit = isinstance(target, Method) and target.unbound
+    return int(is_explicit and target.function.definition.explicit_receiver)  # type: ignore[union-attr]
+
+
+def _is_override(invocation: Invocation) -> bool:
+    return isinstance(invocation.target, Method) and invocation.target.override
+
+
+def _takes(call: CallSite, invocation: Invocation, function: FunctionValue) -> bool:
+    parameters = function.definition.parameters
+    count = len(call.site.arguments) + len(call.site.keywords or ()) - shift(invocation)
+    least = sum(not each.optional and not each.variadic for each in parameters)
+    has_room = count <= len(parameters) or any(each.variadic for each in parameters)
+    return has_room and (count >= least or call.site.spread)
+
+
+def _parameter_types(function: FunctionValue) -> list[Expression | None]:
+    definition = function.definition
+    return [definition.variables[each.name].declared for each in definition.parameters]
+
+
+def _spelling(declared: Expression | None) -> str:
+    return last_name(declared)
+
+
+def _type_name(value: Value) -> str:
+    if isinstance(value, Instance):
+        return value.cls.definition.name
+    is_instance = isinstance(value, Outside) and value.name.endswith(CALLED)
+    return _last_word(value.name) if is_instance else ""  # type: ignore[union-attr]
+
+
+def _last_word(name: str) -> str:
+    return name.removesuffix(CALLED).rpartition(".")[2]

@@ -1,0 +1,194 @@
+"""The shared resolver: evaluates any language's expressions to the values they may hold."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cartographer.linking.calls import Calls
+from cartographer.linking.declared import Types
+from cartographer.linking.hierarchy import Hierarchy
+from cartographer.linking.members import Members
+from cartographer.linking.names import Names
+from cartographer.linking.solver import Solver
+from cartographer.linking.values import (
+    Cell,
+    ClassValue,
+    Instance,
+    Subclass,
+    Unit,
+    Value,
+)
+from cartographer.records import expressions as form
+from cartographer.records.expressions import Expression, last_name
+from cartographer.records.facts import Function, Site, Variable
+from cartographer.records.layout import Layout
+
+# The member of a prelude class that `await` gives, and the method that indexes a project's class.
+_AWAITED = "awaited"
+
+
+class Resolver:
+    def __init__(self, units: Sequence[Unit], prelude: Unit, layout: Layout) -> None:
+        self.units, self.layout = units, layout
+        self.solver = solver = Solver()
+        self.names = names = Names(units, prelude, layout)
+        self.hierarchy = hierarchy = Hierarchy(names)
+        self.types = types = Types(names, hierarchy, solver, self.evaluate)
+        self.members = members = Members(units, names, hierarchy, types, solver, self.evaluate)
+        self.calls = Calls(names, hierarchy, types, members, solver, self.evaluate)
+        # Keyed by identity, since two equal literals are two objects. The key is kept alive.
+        self._literals: dict[int, tuple[Expression, Sequence[Value]]] = {}
+        self._supers: dict[ClassValue, Instance] = {}
+        self._text = types.instantiate(prelude, form.Name(layout.text_type, 0), types.unbound)
+        self._handlers: dict[type, Callable[[Unit, Any], Sequence[Value]]] = {
+            form.Name: self._name,
+            form.Attribute: self._attribute,
+            form.Result: lambda unit, result: self.calls.result(unit, result.site),
+            form.Defined: self._defined,
+            form.Imported: lambda unit, each: members.read(names.imported(unit, each.index)),
+            form.Receiver: self._receiver,
+            form.Super: self._super,
+            form.ClassOf: self._class_of,
+            form.Either: self._either,
+            form.Text: lambda unit, text: self._text,
+            form.Container: self._literal,
+            form.Tuple: self._literal,
+            form.Part: self._part,
+            form.Matching: self._matching,
+            form.Await: self._await,
+            form.Typed: self._typed,
+            form.Applied: lambda unit, applied: self.evaluate(unit, applied.of),
+            form.Alias: self._alias,
+        }
+
+    def run(self) -> None:
+        """Resolve every call site that can lead into the repository or move a value."""
+        for unit in self.units:
+            self._meet_declared_types(unit)
+            for index, site in enumerate(unit.facts.sites):
+                if site.kind != "operator" or self._operator_matters(site):
+                    self.solver.demand(self.calls.at(unit, index).found)
+        self.solver.settle()
+
+    def evaluate(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
+        handler = self._handlers.get(type(expression))
+        return handler(unit, expression) if handler else ()
+
+    def _operator_matters(self, site: Site) -> bool:
+        name = last_name(site.callee)
+        return self.hierarchy.is_member_name(name) or len(site.arguments) > 1 or name == "__add__"
+
+    def _meet_declared_types(self, unit: Unit) -> None:
+        """A lambda that is assigned or returned takes its parameters' types from the declaration."""
+        for scope in unit.facts.scopes:
+            variables: list[Variable] = list(scope.variables.values())
+            if isinstance(scope, Function):
+                variables.append(scope.returns)
+            for variable in variables:
+                if variable.declared and any(isinstance(v, form.Defined) for v in variable.values):
+                    slot = self.names.definitions.slot(unit, variable)
+                    self.solver.demand(self.types.cell_of(slot))
+
+    def _name(self, unit: Unit, name: form.Name) -> Sequence[Value]:
+        found = self.names.lookup(unit, name)
+        if isinstance(found, ClassValue):
+            return self.members.get(unit, found.instance, name.name)
+        return self.members.read(found)
+
+    def _attribute(self, unit: Unit, attribute: form.Attribute) -> Sequence[Value]:
+        owners, get = self.evaluate(unit, attribute.of), self.members.get
+        if len(owners) == 1:
+            return get(unit, owners[0], attribute.name)
+        return list({each: None for owner in owners for each in get(unit, owner, attribute.name)})
+
+    def _defined(self, unit: Unit, defined: form.Defined) -> Sequence[Value]:
+        value = unit.defined[defined.scope]
+        if isinstance(value, ClassValue) and value.definition.kind == "object":
+            return (self.types.instance(value, exact=True),)
+        return (value,)
+
+    def _receiver(self, unit: Unit, receiver: form.Receiver) -> Sequence[Value]:
+        cls = unit.defined[receiver.scope]
+        return (cls.instance,) if isinstance(cls, ClassValue) else ()
+
+    def _super(self, unit: Unit, above: form.Super) -> Sequence[Value]:
+        cls = unit.defined[above.scope]
+        if not isinstance(cls, ClassValue):
+            return ()
+        if cls not in self._supers:
+            self._supers[cls] = Instance(cls, above=True)
+        return (self._supers[cls],)
+
+    def _class_of(self, unit: Unit, expression: form.ClassOf) -> Sequence[Value]:
+        return [
+            value.cls if value.exact else value.cls.subclass
+            for value in self.evaluate(unit, expression.of)
+            if isinstance(value, Instance)
+        ]
+
+    def _either(self, unit: Unit, either: form.Either) -> Sequence[Value]:
+        return [value for option in either.options for value in self.evaluate(unit, option)]
+
+    def _literal(self, unit: Unit, literal: form.Container | form.Tuple) -> Sequence[Value]:
+        if id(literal) not in self._literals:
+            parts = literal.items if isinstance(literal, form.Tuple) else literal.contents
+            cells = [self.solver.cell(self.evaluate, unit, p) if p else Cell() for p in parts]
+            if isinstance(literal, form.Tuple):
+                values = self.types.tuple_of(cells)
+            else:
+                cls = self.names.standard_class(literal.kind)
+                values = (Instance(cls, tuple(cells), exact=True),) if cls else ()
+            self._literals[id(literal)] = (literal, values)
+        return self._literals[id(literal)][1]
+
+    def _part(self, unit: Unit, part: form.Part) -> Sequence[Value]:
+        values: list[Value] = []
+        for whole in self.evaluate(unit, part.of):
+            if isinstance(whole, Instance):
+                item = self.types.part(whole, part.position)
+                values += self._element(whole) if item is None else item
+        return values
+
+    def _element(self, container: Instance) -> Sequence[Value]:
+        """What the nearest prelude class that a value extends holds: its last type argument."""
+        for ancestor in self.names.lineage(container.cls):
+            if ancestor.unit.prelude:
+                cells = list(self.types.view(container, ancestor).variables.values())
+                return self.solver.read(cells[-1]) if cells else ()
+        return ()
+
+    def _matching(self, unit: Unit, matching: form.Matching) -> Sequence[Value]:
+        return [
+            member
+            for owner in self.evaluate(unit, matching.of)
+            for member in self.members.starting_with(unit, owner, matching.prefix)
+        ]
+
+    def _await(self, unit: Unit, expression: form.Await) -> Sequence[Value]:
+        values: list[Value] = []
+        for value in self.evaluate(unit, expression.of):
+            is_promise = isinstance(value, Instance) and self.hierarchy.declared(value.cls, _AWAITED)
+            values += self.members.get(unit, value, _AWAITED) if is_promise else (value,)
+        return values
+
+    def _typed(self, unit: Unit, typed: form.Typed) -> Sequence[Value]:
+        """The stated type where it is one of the repository's, and else what flows there too."""
+        stated = self.types.instantiate(unit, typed.type, self.types.unbound)
+        is_own = [isinstance(v, (Instance, Subclass)) and not v.cls.unit.prelude for v in stated]
+        if typed.of is None or (stated and all(is_own)):
+            return stated
+        flowing = self.evaluate(unit, typed.of)
+        if stated:
+            flowing = [value for value in flowing if not self._is_excluded(value, stated)]
+        return [*stated, *flowing]
+
+    def _is_excluded(self, value: Value, stated: Sequence[Value]) -> bool:
+        """Whether an object of the repository's cannot have any of these outside types."""
+        if not isinstance(value, Instance) or value.cls.unit.prelude:
+            return False
+        lineage = self.names.lineage(value.cls)
+        is_standard = any(isinstance(each, Instance) and each.cls in lineage for each in stated)
+        return not is_standard and not self.hierarchy.outside_bases(value.cls)
+
+    def _alias(self, unit: Unit, alias: form.Alias) -> Sequence[Value]:
+        """Used as a value, an alias of a class is that class."""
+        return self.evaluate(unit, alias.type)

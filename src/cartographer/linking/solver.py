@@ -1,0 +1,121 @@
+"""Lazy, memoised evaluation to a fixed point.
+
+A flow computes values for a cell. It first runs when the cell is read, and runs again whenever a
+cell that it read has grown. Cells only grow, and are bounded, so cycles in the code end.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from cartographer.linking.values import Cell, Compute, Instance, Outside
+
+# A variable that holds more kinds of object than this is generic plumbing, and more would add only
+# time. Tables of functions and classes are the point of a registry, so they may be far longer.
+_MOST_OBJECTS = 16
+_MOST_VALUES = 400
+# Flows nested deeper than this wait in the queue, which keeps the stack shallow.
+_DEEPEST = 24
+
+_Answer = TypeVar("_Answer")
+
+
+class _Flow(Struct, eq=False):
+    cell: Cell
+    compute: Compute
+    arguments: tuple[Any, ...]
+    queued: bool = False
+
+
+class Solver:
+    def __init__(self) -> None:
+        self._queue: deque[_Flow] = deque()
+        self._running: _Flow | None = None
+        self._depth = 0
+        self._copied: set[tuple[Cell, Cell]] = set()
+
+    def cell(self, *flow: Any) -> Cell:
+        """A cell that a function, given with its arguments, computes."""
+        return Cell(pending=[flow])
+
+    def feed(self, cell: Cell, *flow: Any) -> None:
+        """Assign to a cell whatever a function, given with its arguments, computes."""
+        cell = cell.inbox or cell
+        if cell.pending is None:
+            self._queue.append(_Flow(cell, flow[0], flow[1:], True))
+        else:
+            cell.pending.append(flow)
+
+    def copy(self, source: Cell, target: Cell) -> None:
+        if source is not target and (source, target) not in self._copied:
+            self._copied.add((source, target))
+            self.feed(target, self.read, source)
+
+    def read(self, cell: Cell) -> tuple[Any, ...]:
+        if cell.pending is not None:
+            self.demand(cell)
+        running = self._running
+        if running is not None:
+            if cell.readers is None:
+                cell.readers = {running: None}
+            else:
+                cell.readers[running] = None
+        return cell.values
+
+    def demand(self, cell: Cell) -> None:
+        """Run a cell's flows for their effects, without depending on its values."""
+        pending, cell.pending = cell.pending, None
+        for waiting in pending or ():
+            flow = _Flow(cell, waiting[0], waiting[1:])
+            if self._depth < _DEEPEST:
+                self._run(flow)
+            else:
+                flow.queued = True
+                self._queue.append(flow)
+
+    def settle(self) -> None:
+        queue = self._queue
+        while queue:
+            flow = queue.popleft()
+            flow.queued = False
+            self._run(flow)
+
+    def answer(self, ask: Callable[..., _Answer], *arguments: Any) -> _Answer:
+        """The final answer to a question that may read cells which nothing has needed yet."""
+        answer = ask(*arguments)
+        while self._queue:
+            self.settle()
+            answer = ask(*arguments)
+        return answer
+
+    def _run(self, flow: _Flow) -> None:
+        outer, self._running = self._running, flow
+        self._depth += 1
+        values = flow.compute(*flow.arguments)
+        self._depth -= 1
+        self._running = outer
+        cell = flow.cell
+        if not values or values is cell.values:
+            return
+        grown = _union(cell.values, values)
+        if len(grown) > len(cell.values):
+            cell.values = grown
+            for reader in cell.readers or ():
+                if not reader.queued:
+                    reader.queued = True
+                    self._queue.append(reader)
+
+
+def _union(old: tuple[Any, ...], new: Iterable[Any]) -> tuple[Any, ...]:
+    merged = tuple(dict.fromkeys((*old, *new)))
+    if len(merged) <= _MOST_OBJECTS or len(merged) == len(old):
+        return merged
+    room = _MOST_OBJECTS
+    kept = [
+        value
+        for value in merged
+        if not isinstance(value, (Instance, Outside)) or (room := room - 1) >= 0
+    ]
+    return tuple(kept[:_MOST_VALUES])

@@ -1,0 +1,101 @@
+"""Candidate entry points that manifests, conventions and public modules declare."""
+
+from collections.abc import Iterator
+
+from cartographer.linking.resolver import Resolver
+from cartographer.linking.symbols import Symbols
+from cartographer.linking.values import (
+    ClassValue,
+    FunctionValue,
+    Meaning,
+    ModuleValue,
+    Slot,
+    Unit,
+    Value,
+    function_of,
+)
+from cartographer.records.expressions import Imported
+from cartographer.records.graph import Start
+from cartographer.records.layout import Launcher
+
+
+def declared_starts(resolver: Resolver, symbols: Symbols) -> Iterator[Start]:
+    for package in resolver.layout.packages:
+        for launcher in package.launchers:
+            yield from _launched(resolver, symbols, launcher)
+    for unit in resolver.units:
+        for mark in () if unit.guest else unit.facts.marks:
+            symbol = symbols.around(unit, mark.scope)
+            yield Start(mark.kind, symbol, mark.name, "convention", unit.path, mark.line, mark.detail)
+    for package in resolver.layout.packages:
+        for key in package.public_modules:
+            yield from _exports(resolver, symbols, resolver.names.definitions.module(key))
+
+
+def _launched(resolver: Resolver, symbols: Symbols, launcher: Launcher) -> Iterator[Start]:
+    module = resolver.names.definitions.module(launcher.module)
+    if not module.parts or module.parts[0][0].guest:
+        return
+    unit = module.parts[0][0]
+
+    def target() -> list[Value]:
+        values: list[Value] = [module]
+        for name in filter(None, launcher.attribute.split(".")):
+            values = [each for value in values for each in resolver.members.get(unit, value, name)]
+        return values
+
+    found = [_symbol_of(symbols, value) for value in resolver.solver.answer(target)]
+    symbol = next(filter(None, found), symbols.around(unit, 0))
+    if launcher.manifest:
+        yield Start(launcher.kind, symbol, launcher.name, "manifest", launcher.manifest, 1)
+    else:
+        yield Start(launcher.kind, symbol, launcher.name, "convention", unit.path, 1)
+
+
+def _exports(resolver: Resolver, symbols: Symbols, module: ModuleValue) -> Iterator[Start]:
+    seen: set[str] = set()
+    for unit, name in _public_names(resolver, module):
+        for meaning in resolver.names.member(unit, module, name):
+            for value in _definitions(resolver, meaning):
+                symbol = _symbol_of(symbols, value)
+                if symbol and symbol not in seen:
+                    seen.add(symbol)
+                    line = _line_of(unit, meaning, value)
+                    yield Start("api", symbol, name.removesuffix("()"), "export", unit.path, line)
+
+
+def _public_names(resolver: Resolver, module: ModuleValue) -> Iterator[tuple[Unit, str]]:
+    """Each name that a module offers, with the file that offers it."""
+    for unit, _ in module.parts:
+        pending = [] if unit.guest else [part for part in module.parts if part[0] is unit]
+        visited = {scope for _, scope in pending}
+        while pending:
+            home, scope = pending.pop()
+            if scope.exported is not None:
+                yield from ((unit, name) for name in scope.exported)
+                continue
+            yield from ((unit, name) for name, each in scope.variables.items() if not each.private)
+            for reexport in scope.reexports:
+                for source in resolver.names.resolve(home, reexport):
+                    parts = source.parts if isinstance(source, ModuleValue) else []
+                    pending += [part for part in parts if part[1] not in visited]
+                    visited.update(part[1] for part in parts)
+
+
+def _definitions(resolver: Resolver, meaning: Meaning) -> list[ClassValue | FunctionValue]:
+    constants = resolver.names.constants(meaning) if isinstance(meaning, Slot) else ()
+    values = [each for each in constants if isinstance(each, (ClassValue, FunctionValue))]
+    return [each for each in values if each.definition.public and not each.unit.guest]
+
+
+def _line_of(unit: Unit, meaning: Meaning, value: ClassValue | FunctionValue) -> int:
+    if value.unit is unit:
+        return value.definition.line
+    assigned = meaning.variable.values if isinstance(meaning, Slot) and meaning.unit is unit else []
+    lines = [unit.facts.imports[each.index].line for each in assigned if isinstance(each, Imported)]
+    return min(lines, default=1)
+
+
+def _symbol_of(symbols: Symbols, value: Value) -> str | None:
+    defined = value if isinstance(value, ClassValue) else function_of(value)
+    return symbols.id_of(defined) if defined else None

@@ -1,0 +1,215 @@
+"""What an expression can evaluate to, and the cells that hold such values.
+
+Each value is made once, so values are compared by identity.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+from msgspec import Struct, field
+
+from cartographer.records.expressions import Alias, Expression, TypeParameter
+from cartographer.records.facts import Class, Facts, Function, Namespace, Site, Variable
+from cartographer.records.layout import Api
+
+
+class _Entity(Struct, eq=False):
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # The default would follow the cycles between values.
+
+
+class Unit(_Entity):
+    """One file's facts, and what the linker has made of them so far."""
+
+    path: str
+    facts: Facts
+    # A guest, such as a test, uses the project's code but has no effect on what is found there.
+    guest: bool = False
+    prelude: bool = False
+    defined: dict[int, ClassValue | FunctionValue | ModuleValue] = {}
+    calls: dict[int, CallSite] = {}
+
+
+class Cell(_Entity):
+    """A growing set of values. Its flows do not run until something reads it."""
+
+    values: tuple[Any, ...] = ()
+    # Flows that have not run, as (function, *arguments). None once the cell has been read.
+    pending: list[tuple[Any, ...]] | None = []
+    readers: dict[Any, None] | None = None
+    # For a cell with a declared type: where assigned values wait to be checked against it.
+    inbox: Cell | None = None
+
+
+class Slot(_Entity):
+    """A variable of some unit."""
+
+    unit: Unit
+    variable: Variable
+    owner: ClassValue | None = None
+    constants: tuple[Value, ...] | None = None
+    cell: Cell | None = None
+
+
+class _Object(_Entity, kw_only=True):
+    members: dict[str, Cell] = {}
+
+
+class ModuleValue(_Object):
+    """A file's top level, or a namespace that may span many files."""
+
+    key: str
+    parts: list[tuple[Unit, Namespace]] = []
+    pooled: dict[str, list[Slot]] | None = None  # A shared namespace's public names.
+    meanings: dict[str, tuple[Meaning, ...]] = {}
+
+
+class Base(_Entity):
+    """A direct base of a class, with the expression that gives its type arguments."""
+
+    cls: ClassValue
+    unit: Unit
+    expression: Expression
+
+
+class ClassValue(_Object):
+    unit: Unit
+    index: int
+    definition: Class
+    parts: list[tuple[Unit, Class]] = []
+    bases: list[Base] | None = None
+    outside_bases: list[Outside] = []
+    lineage: tuple[ClassValue, ...] | None = None
+    _instance: Instance | None = None
+    _subclass: Subclass | None = None
+
+    @property
+    def is_interface(self) -> bool:
+        return self.definition.kind in ("interface", "protocol")
+
+    @property
+    def instance(self) -> Instance:
+        """An instance of this class or of one below it."""
+        if self._instance is None:
+            self._instance = Instance(self)
+        return self._instance
+
+    @property
+    def subclass(self) -> Subclass:
+        if self._subclass is None:
+            self._subclass = Subclass(self)
+        return self._subclass
+
+
+class Subclass(_Object):
+    """A class, or any class below it."""
+
+    cls: ClassValue
+
+
+class Instance(_Object):
+    cls: ClassValue
+    arguments: tuple[Cell, ...] = ()  # What each of the class's type parameters stands for.
+    exact: bool = False  # Known not to be of a subclass.
+    above: bool = False  # Seen through `super`.
+    views: dict[ClassValue, Bindings] = {}
+
+
+class FunctionValue(_Object):
+    unit: Unit
+    index: int
+    definition: Function
+    returns: Cell | None = None
+
+
+class Method(_Entity):
+    """A function together with the object or class that it was taken from."""
+
+    function: FunctionValue
+    receiver: Instance
+    owner: ClassValue
+    override: bool = False  # One of the implementations that the receiver may turn out to have.
+    unbound: bool = False  # Taken from the class, so the receiver may be the first argument.
+
+
+class FunctionType(_Entity):
+    """Some function with a declared signature."""
+
+    parameters: tuple[Cell, ...]
+    returns: Cell
+
+
+class Outside(_Entity):
+    """Something from beyond the repository. It keeps its name only while the name may matter."""
+
+    name: str
+    watched: bool = False  # The name may grow into one that a framework's data describes.
+    api: Api | None = None
+    origin: CallSite | None = None  # The call that created the application or router.
+    children: dict[Any, Outside] = {}
+
+
+class AliasValue(_Entity):
+    unit: Unit
+    alias: Alias
+
+
+class TypeVariable(_Entity):
+    unit: Unit
+    parameter: TypeParameter
+
+
+class Bindings(_Entity):
+    """What type parameters and `Self` stand for, and the cells of the types made under them."""
+
+    variables: dict[str, Cell] = {}
+    receiver: Instance | None = None
+    cells: dict[int, Cell] = {}
+    signatures: dict[int, FunctionType] = {}
+
+
+class Invocation(_Entity):
+    """One thing that a call site runs."""
+
+    target: Value
+    function: FunctionValue | None = None
+    made: Instance | None = None  # The object that calling a class creates.
+    bindings: Bindings | None = None
+    connected: bool = False
+
+
+class CallSite(_Entity):
+    unit: Unit
+    index: int
+    site: Site
+    found: Cell = field(default_factory=Cell)  # Every invocation that was ever thought possible.
+    chosen: Sequence[Invocation] = ()  # Those that hold now. They differ where overloads compete.
+    known: dict[Value, list[Invocation]] = {}
+    result: Cell | None = None
+
+
+Value: TypeAlias = (
+    ModuleValue
+    | ClassValue
+    | Subclass
+    | Instance
+    | FunctionValue
+    | Method
+    | FunctionType
+    | Outside
+    | AliasValue
+    | TypeVariable
+)
+Meaning: TypeAlias = Slot | ModuleValue | Outside
+"""What a name refers to."""
+
+Evaluate: TypeAlias = Callable[[Unit, Expression | None], Sequence[Value]]
+Compute: TypeAlias = Callable[..., Iterable[Any] | None]
+
+
+def function_of(value: Value) -> FunctionValue | None:
+    if isinstance(value, Method):
+        return value.function
+    return value if isinstance(value, FunctionValue) else None

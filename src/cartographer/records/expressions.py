@@ -1,0 +1,184 @@
+"""The small expression form to which every language is lowered.
+
+An expression says where a value comes from, and drops all else. `None` stands for a value that
+nothing is known about. The same forms spell types: there a class stands for its instances.
+Scopes, sites and imports are referred to by their index in the file's `Facts`.
+"""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+
+class _Form(Struct, frozen=True, array_like=True, gc=False):
+    pass
+
+
+class Name(_Form, tag=0):
+    """A name, looked up from a scope outwards."""
+
+    name: str
+    scope: int
+
+
+class Attribute(_Form, tag=1):
+    """A member of an object, class or module."""
+
+    of: Expression | None
+    name: str
+
+
+class Result(_Form, tag=2):
+    """What a call site returns."""
+
+    site: int
+
+
+class Defined(_Form, tag=3):
+    """The function, class, object literal or namespace that a scope defines."""
+
+    scope: int
+
+
+class Imported(_Form, tag=4):
+    index: int
+
+
+class Receiver(_Form, tag=5):
+    """`self` or `this` in a class's scope. As a type it is `Self`."""
+
+    scope: int
+
+
+class Super(_Form, tag=6):
+    """The receiver, with members looked up after this class."""
+
+    scope: int
+
+
+class ClassOf(_Form, tag=7):
+    """The class of a value. As a type it is a class itself, as in `type[Node]`."""
+
+    of: Expression | None
+
+
+class Either(_Form, tag=8):
+    options: tuple[Expression, ...]
+
+
+class Text(_Form, tag=9):
+    """A short string literal, kept because it may be a route or a command's name."""
+
+    text: str
+
+
+class Container(_Form, tag=10):
+    """A new instance of a prelude class, with the contents for each of its type parameters."""
+
+    kind: str
+    contents: tuple[Expression | None, ...]
+
+
+class Tuple(_Form, tag=11):
+    """Values or types by position. Its members are those of the prelude's class `tuple`."""
+
+    items: tuple[Expression | None, ...]
+
+
+class Part(_Form, tag=12):
+    """One position of a tuple, or any element of another prelude container."""
+
+    of: Expression
+    position: int
+
+
+class Matching(_Form, tag=13):
+    """Every member whose name starts with a prefix: what a computed name may pick."""
+
+    of: Expression
+    prefix: str
+
+
+class Await(_Form, tag=14):
+    """The member `awaited` of a prelude class, or else the value itself."""
+
+    of: Expression
+
+
+class Typed(_Form, tag=15):
+    """A value of a stated type: a cast, a literal, or `of` after a type test."""
+
+    type: Expression | None
+    of: Expression | None = None
+
+
+class Applied(_Form, tag=16):
+    """A generic type with its arguments."""
+
+    of: Expression | None
+    arguments: tuple[Expression | None, ...]
+
+
+class Signature(_Form, tag=17):
+    """The type of a function."""
+
+    parameters: tuple[Expression | None, ...]
+    returns: Expression | None
+
+
+class Alias(_Form, tag=18):
+    """The value of a name that stands for a type."""
+
+    type: Expression | None
+    parameters: tuple[str, ...] = ()
+
+
+class TypeParameter(_Form, tag=19):
+    """The value of a name such as `T`."""
+
+    name: str
+    bound: Expression | None = None
+
+
+Expression: TypeAlias = (
+    Name
+    | Attribute
+    | Result
+    | Defined
+    | Imported
+    | Receiver
+    | Super
+    | ClassOf
+    | Either
+    | Text
+    | Container
+    | Tuple
+    | Part
+    | Matching
+    | Await
+    | Typed
+    | Applied
+    | Signature
+    | Alias
+    | TypeParameter
+)
+
+
+def either(*options: Expression | None) -> Expression | None:
+    """The simplest expression for a value that may be any of these."""
+    known: dict[Expression, None] = {}
+    for option in options:
+        if isinstance(option, Either):
+            known.update(dict.fromkeys(option.options))
+        elif option is not None:
+            known[option] = None
+    return Either(tuple(known)) if len(known) > 1 else next(iter(known), None)
+
+
+def last_name(expression: Expression | None) -> str:
+    """The final word of `name`, `a.name` or `a.name[T]`."""
+    if isinstance(expression, (Name, Attribute)):
+        return expression.name
+    return last_name(expression.of) if isinstance(expression, Applied) else ""
