@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import write_repo
+from tests.support import Linked, write_repo
 
 
 @pytest.fixture(autouse=True)
@@ -14,3 +14,9 @@ def isolated_environment(tmp_path_factory, monkeypatch):
 def repo(tmp_path):
     """Write a fixture string as a repository, and return its folder."""
     return lambda fixture: write_repo(tmp_path / "repo", fixture)
+
+
+@pytest.fixture
+def linked(repo):
+    """Index a fixture string."""
+    return lambda fixture: Linked(repo(fixture))

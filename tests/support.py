@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
+import cartographer
+
 
 def files_of(fixture):
     """A whole repository in one string: a line `--- path` starts each file."""
@@ -17,3 +19,22 @@ def write_repo(folder, fixture):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="")
     return Path(folder)
+
+
+class Linked:
+    """A fixture's graph in a form that is easy to assert on. A symbol is `file::name`."""
+
+    def __init__(self, folder):
+        self.graph = graph = cartographer.index_repo(folder).graph
+        self.imports = {(edge.importer, edge.imported) for edge in graph.imports}
+        self.starts = {(start.kind, start.name, start.symbol) for start in graph.starts}
+
+    def callees(self, caller):
+        """The ids of what a symbol calls. `caller` may leave out its file."""
+        callers = {each.id for each in self.graph.symbols if caller in (each.id, each.name)}
+        assert callers, f"no symbol is called {caller}"
+        return {call.callee for call in self.graph.calls if call.caller in callers}
+
+    def called(self, caller):
+        """Like `callees`, without the files."""
+        return {callee.partition("::")[2] for callee in self.callees(caller)}

@@ -6,6 +6,7 @@ files in its language.
 
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from posixpath import splitext
 from typing import NamedTuple
 
@@ -21,6 +22,24 @@ class Row(NamedTuple):
 
 TABLE = {
     "python": Row("python", ".py .pyw .ipynb", "python pypy uv"),
+    "javascript": Row("javascript", ".js .jsx .mjs .cjs", "node nodejs"),
+    "typescript": Row("javascript", ".ts .tsx .mts .cts"),
+    "vue": Row("javascript", ".vue"),
+    "svelte": Row("javascript", ".svelte"),
+    "go": Row("go", ".go"),
+    "rust": Row("rust", ".rs"),
+    "java": Row("jvm", ".java"),
+    "kotlin": Row("jvm", ".kt"),
+    "c": Row("c", ".c .h"),
+    "cpp": Row("c", ".cc .cpp .cxx .hh .hpp .hxx"),
+    "csharp": Row("csharp", ".cs"),
+    "ruby": Row("ruby", ".rb .rake .ru", "ruby"),
+    "php": Row("php", ".php", "php"),
+}
+TABLE = {
+    name: row
+    for name, row in TABLE.items()
+    if Path(__file__).with_name(row.folder).joinpath("__init__.py").exists()
 }
 
 _BY_SUFFIX = {suffix: name for name, row in TABLE.items() for suffix in row.suffixes.split()}

@@ -14,10 +14,14 @@ def pick(unit: Unit, site: Site, picker: str) -> Expression | None:
     for option in picker.split("|"):
         place, _, member = option.partition(".")
         argument = (site.keywords or {}).get(place)
-        if place.lstrip("-").isdecimal() and -len(site.arguments) <= int(place) < len(site.arguments):
+        if place.lstrip("-").isdecimal() and -len(site.arguments) <= int(place) < len(
+            site.arguments
+        ):
             argument = site.arguments[int(place)]
         if member:
-            scope = unit.facts.scopes[argument.scope] if isinstance(argument, form.Defined) else None
+            scope = (
+                unit.facts.scopes[argument.scope] if isinstance(argument, form.Defined) else None
+            )
             variable = scope.variables.get(member) if scope else None
             argument = either(*variable.values) if variable else None
         if argument is not None:

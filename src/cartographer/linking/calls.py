@@ -21,7 +21,6 @@ from cartographer.linking.values import (
     Invocation,
     Method,
     Outside,
-    Slot,
     Subclass,
     Unit,
     Value,

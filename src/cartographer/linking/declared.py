@@ -1,7 +1,8 @@
-"""Declared types as values. A type argument is a cell, so generics and containers share one form."""
+"""Declared types as values. A type argument is a cell, as a container's contents are."""
 
 from collections.abc import Sequence
 
+from cartographer.linking.definitions import functions_in
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
 from cartographer.linking.solver import Solver
@@ -14,7 +15,6 @@ from cartographer.linking.values import (
     FunctionType,
     FunctionValue,
     Instance,
-    Method,
     Outside,
     Slot,
     TypeVariable,
@@ -22,7 +22,6 @@ from cartographer.linking.values import (
     Value,
     function_of,
 )
-from cartographer.linking.definitions import functions_in
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 
@@ -93,19 +92,18 @@ class Types:
                 self._unify(wanted, value)
         return [*expected, *[value for value in assigned if _adds_to(expected, value)]]
 
-    def says_all(self, expected: Sequence[Value], depth: int = 0) -> bool:
+    def says_all(self, expected: Sequence[Value]) -> bool:
         """Whether a type leaves nothing to learn from the values that are assigned to it."""
-        for value in expected:
-            if isinstance(value, Outside):
-                if value.watched:
-                    return False
-            elif not isinstance(value, Instance) or value.cls.is_interface:
-                return False
-            elif value.cls.unit.prelude and not value.arguments:
-                return False
-            elif not all(self._is_closed(argument) for argument in value.arguments):
-                return False
-        return bool(expected)
+        return bool(expected) and all(self._is_complete(value) for value in expected)
+
+    def _is_complete(self, value: Value) -> bool:
+        if isinstance(value, Outside):
+            return not value.watched
+        if not isinstance(value, Instance) or value.cls.is_interface:
+            return False
+        if value.cls.definition.type_parameters and not value.arguments:
+            return not value.cls.unit.prelude
+        return all(self._is_closed(argument) for argument in value.arguments)
 
     def _is_closed(self, cell: Cell) -> bool:
         if cell.inbox is not None:
@@ -209,7 +207,9 @@ class Types:
                 values = self._names.resolve(unit, declared)
                 names = [each.parameter.name for each in values if isinstance(each, TypeVariable)]
             else:
-                names = [name for part in _parts(declared) for name in self.variables_in(unit, part)]
+                names = [
+                    name for part in _parts(declared) for name in self.variables_in(unit, part)
+                ]
             found = self._variables[id(declared)] = tuple(dict.fromkeys(names))
         return found
 

@@ -70,7 +70,11 @@ class Edges:
         site, target = call.site, invocation.target
         if site.kind == "decorator":
             return "decorator"
-        if isinstance(target, Method) and target.override and not self._is_indirect(call, invocation):
+        if (
+            isinstance(target, Method)
+            and target.override
+            and not self._is_indirect(call, invocation)
+        ):
             return "override"
         if site.kind == "operator":
             return "operator"
@@ -83,7 +87,9 @@ class Edges:
     def _is_indirect(self, call: CallSite, invocation: Invocation) -> bool:
         """Whether the callee arrived as a value, instead of being named at the site."""
         callee, function = call.site.callee, invocation.function
-        called: ClassValue | FunctionValue | None = invocation.made.cls if invocation.made else function
+        called: ClassValue | FunctionValue | None = (
+            invocation.made.cls if invocation.made else function
+        )
         name = last_name(callee).removesuffix("()")
         if called is None or call.site.kind == "new" or isinstance(callee, form.ClassOf):
             return False
@@ -94,7 +100,9 @@ class Edges:
     def _outcome(self, call: CallSite) -> str:
         """Whether a call that reaches no symbol is known to leave the repository."""
         if any(not isinstance(each.target, FunctionType) for each in call.chosen):
-            is_lambda = any(each.function and not each.function.unit.prelude for each in call.chosen)
+            is_lambda = any(
+                each.function and not each.function.unit.prelude for each in call.chosen
+            )
             return "inside" if is_lambda else "outside"
         callee = call.site.callee
         name = last_name(callee)
@@ -110,7 +118,9 @@ class Edges:
             return
         for argument in (*site.arguments, *(site.keywords or {}).values()):
             if isinstance(argument, (form.Name, form.Attribute, form.Defined)):
-                named = resolver.solver.answer(resolver.calls.functions_named_by, call.unit, argument)
+                named = resolver.solver.answer(
+                    resolver.calls.functions_named_by, call.unit, argument
+                )
                 for function in map(function_of, named):
                     if function and (identifier := self._symbols.id_of(function)):
                         yield identifier
@@ -137,26 +147,25 @@ class Edges:
         if not isinstance(callee, form.Name):
             return False
         return any(
-            isinstance(slot, Slot) and not any(isinstance(v, form.Imported) for v in slot.variable.values)
+            isinstance(slot, Slot)
+            and not any(isinstance(v, form.Imported) for v in slot.variable.values)
             for slot in self._resolver.names.meanings(call.unit, callee)
         )
 
     def _add_mention(self, unit: Unit, mention: Mention) -> None:
-        expression, definitions = mention.expression, self._definitions
+        expression, definitions, id_of = mention.expression, self._definitions, self._symbols.id_of
         name = last_name(expression).removesuffix("()")
         if name in definitions.accessor_names:
             accessors = self._resolver.solver.answer(self._accessors, unit, mention)
             caller = self._symbols.around(unit, mention.scope)
             for accessor, rule in accessors.items():
-                if callee := self._symbols.id_of(accessor):
+                if callee := id_of(accessor):
                     self.calls.append(Call(caller, callee, mention.line, rule, NO_SITE))
         if name in definitions.function_names or name in definitions.class_names:
             for value in self._resolver.names.resolve(unit, expression):
-                is_accessor = isinstance(value, FunctionValue) and _is_accessor(value)
-                if isinstance(value, (ClassValue, FunctionValue)) and not is_accessor:
-                    if used := self._symbols.id_of(value):
-                        user = self._symbols.around(unit, mention.scope)
-                        self.references.append(Reference(user, used, mention.line))
+                if isinstance(value, (ClassValue, FunctionValue)) and (used := id_of(value)):
+                    user = self._symbols.around(unit, mention.scope)
+                    self.references.append(Reference(user, used, mention.line))
 
     def _accessors(self, unit: Unit, mention: Mention) -> dict[FunctionValue, Rule]:
         expression, resolver = mention.expression, self._resolver
@@ -176,10 +185,6 @@ class Edges:
             for function in functions_in(slot)
             if function.definition.kind == wanted
         }
-
-
-def _is_accessor(function: FunctionValue) -> bool:
-    return function.definition.kind in ("getter", "setter")
 
 
 def _takes_function(function: FunctionValue) -> bool:

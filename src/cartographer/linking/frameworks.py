@@ -85,7 +85,9 @@ class Frameworks:
                 name = " ".join(filter(None, [*labels, own]))
             server = servers.get(root, servers.get(api.framework))
             symbol = self._symbol(handler)
-            yield Start(_KINDS[api.role], symbol, name, "framework", unit.path, line, api.framework, server)
+            yield Start(
+                _KINDS[api.role], symbol, name, "framework", unit.path, line, api.framework, server
+            )
 
     def _mount(self, use: _Use) -> bool:
         """Record where a call hangs other groups. A route whose target is a group does so too."""
@@ -118,7 +120,9 @@ class Frameworks:
         if use.api.role != "router" or use.api.target == Api("", "router").target:
             return []
         target = pick(unit, use.call.site, use.api.target)
-        keys = [names.layout.locate(unit.path, text) for text in texts(self._resolver, unit, target)]
+        keys = [
+            names.layout.locate(unit.path, text) for text in texts(self._resolver, unit, target)
+        ]
         files = [part for key in keys if key for part, _ in names.definitions.module(key).parts]
         inline = [unit.calls[each.site] for each in _results_in(target) if each.site in unit.calls]
         is_self = isinstance(target, form.Result) and target.site == use.call.index

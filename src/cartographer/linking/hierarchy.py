@@ -55,7 +55,7 @@ class Hierarchy:
             below = [
                 self.declared(each, name)
                 for each in (self.descendants(root) if root else ())
-                if root is not None and root.is_interface or self._may_change(each, name)
+                if (root is not None and root.is_interface) or self._may_change(each, name)
             ]
             found = self._overriding[cls, name] = _besides(declared, below)
         return found
@@ -92,9 +92,9 @@ class Hierarchy:
         for ancestor in lineage:
             slots = self._names.definitions.own_members(ancestor, name)
             found += slots
-            if any(_hides(slot) for slot in slots):
-                if not (collects_overloads and any(functions_in(slots[0]))):
-                    break
+            is_overload = collects_overloads and slots and any(functions_in(slots[0]))
+            if not is_overload and any(_hides(slot) for slot in slots):
+                break
         return found
 
     def _dispatch_root(self, cls: ClassValue, declared: list[Slot]) -> ClassValue | None:
@@ -150,4 +150,6 @@ def _hides(slot: Slot) -> bool:
 
 
 def _besides(known: list[Slot], groups: list[list[Slot]]) -> list[Slot]:
-    return [slot for slot in {each: None for group in groups for each in group} if slot not in known]
+    return [
+        slot for slot in {each: None for group in groups for each in group} if slot not in known
+    ]

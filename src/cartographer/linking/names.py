@@ -53,9 +53,9 @@ class Names:
                     return found
             elif isinstance(scope, Class):
                 cls = unit.defined[index]
-                if self.layout.implicit_receiver and isinstance(cls, ClassValue):
-                    if self.class_member(cls, word):
-                        return cls
+                is_implied = self.layout.implicit_receiver
+                if is_implied and isinstance(cls, ClassValue) and self.class_member(cls, word):
+                    return cls
             elif word in scope.variables:
                 return (self.definitions.slot(unit, scope.variables[word]),)
             index = scope.parent
@@ -236,7 +236,11 @@ class Names:
                 backwards = [ancestor for line in reversed(lines) for ancestor in reversed(line)]
                 ancestors = list(dict.fromkeys(backwards))[::-1]
             else:
-                levels = [(each.is_interface, level, each) for line in lines for level, each in enumerate(line)]
+                levels = [
+                    (each.is_interface, level, each)
+                    for line in lines
+                    for level, each in enumerate(line)
+                ]
                 ancestors = [each for *_, each in sorted(levels, key=lambda entry: entry[:2])]
             cls.lineage = tuple(dict.fromkeys([cls, *ancestors]))[:_LONGEST_CHAIN]
         return cls.lineage or (cls,)

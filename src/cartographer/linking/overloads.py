@@ -25,7 +25,9 @@ _SAME, _CONVERTS, _UNKNOWN, _MISFIT = 100, 50, 20, -1000
 
 
 class Overloads:
-    def __init__(self, names: Names, hierarchy: Hierarchy, types: Types, evaluate: Evaluate) -> None:
+    def __init__(
+        self, names: Names, hierarchy: Hierarchy, types: Types, evaluate: Evaluate
+    ) -> None:
         self._names, self._hierarchy = names, hierarchy
         self._types, self._evaluate = types, evaluate
 
@@ -60,7 +62,9 @@ class Overloads:
         fitting = [pair for pair in declared if _takes(call, *pair)] or declared
         if len(fitting) > 1:
             scores = [self._score(call, *pair) for pair in fitting]
-            fitting = [pair for pair, score in zip(fitting, scores, strict=True) if score == max(scores)]
+            fitting = [
+                pair for pair, score in zip(fitting, scores, strict=True) if score == max(scores)
+            ]
         chosen = [candidate for candidate, _ in fitting]
         return chosen + [
             each
@@ -111,7 +115,11 @@ class Overloads:
         if function := function_of(value):
             signature = self._types.signature_of(wanted)
             if signature is None:
-                return _UNKNOWN if isinstance(wanted, Outside) and not self._is_plain(wanted) else _MISFIT
+                return (
+                    _UNKNOWN
+                    if isinstance(wanted, Outside) and not self._is_plain(wanted)
+                    else _MISFIT
+                )
             return _SAME - abs(len(signature.parameters) - len(function.definition.parameters))
         if isinstance(value, FunctionType):
             return _SAME if self._types.signature_of(wanted) else _MISFIT

@@ -78,7 +78,7 @@ class Resolver:
         return self.hierarchy.is_member_name(name) or len(site.arguments) > 1 or name == "__add__"
 
     def _meet_declared_types(self, unit: Unit) -> None:
-        """A lambda that is assigned or returned takes its parameters' types from the declaration."""
+        """A lambda that is assigned or returned gets its parameters' types from the target."""
         for scope in unit.facts.scopes:
             variables: list[Variable] = list(scope.variables.values())
             if isinstance(scope, Function):
@@ -166,7 +166,9 @@ class Resolver:
     def _await(self, unit: Unit, expression: form.Await) -> Sequence[Value]:
         values: list[Value] = []
         for value in self.evaluate(unit, expression.of):
-            is_promise = isinstance(value, Instance) and self.hierarchy.declared(value.cls, _AWAITED)
+            is_promise = isinstance(value, Instance) and self.hierarchy.declared(
+                value.cls, _AWAITED
+            )
             values += self.members.get(unit, value, _AWAITED) if is_promise else (value,)
         return values
 

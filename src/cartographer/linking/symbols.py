@@ -38,7 +38,9 @@ class Symbols:
             owners, in_function = [ids[0]], [False]
             for index, each in enumerate(scopes[1:], 1):
                 # A class's body runs as part of the function that it stands in.
-                is_own = index in ids and (isinstance(each, Function) or not in_function[each.parent])
+                is_own = index in ids and (
+                    isinstance(each, Function) or not in_function[each.parent]
+                )
                 owners.append(ids[index] if is_own else owners[each.parent])
                 in_function.append(in_function[each.parent] or isinstance(each, Function))
             self._around[unit] = owners
@@ -47,7 +49,9 @@ class Symbols:
     def of_unit(self, unit: Unit, lines: int) -> list[Symbol]:
         top = unit.facts.scopes[0]
         doc = top.doc if isinstance(top, Namespace) else ""
-        symbols = [Symbol(self._ids[unit][0], unit.path, MODULE, "module", 1, max(lines, 1), doc=doc)]
+        symbols = [
+            Symbol(self._ids[unit][0], unit.path, MODULE, "module", 1, max(lines, 1), doc=doc)
+        ]
         for index, identifier in self._ids[unit].items():
             scope = unit.facts.scopes[index]
             if isinstance(scope, (Class, Function)):
@@ -69,7 +73,9 @@ class Symbols:
                 return self.spell(unit, of)
             case form.Result(site) if unit.facts.sites[site].kind != "operator":
                 called = unit.facts.sites[site].callee
-                is_chained = isinstance(called, form.Attribute) and isinstance(called.of, form.Result)
+                is_chained = isinstance(called, form.Attribute) and isinstance(
+                    called.of, form.Result
+                )
                 name = form.last_name(called).removesuffix("()")
                 is_plain = isinstance(called, (form.Name, form.Attribute)) and not is_chained
                 return f"{self.spell(unit, called) if is_plain else name or UNSPELLED}()"
@@ -133,8 +139,7 @@ def _identify(unit: Unit) -> dict[int, str]:
     ids = {0: f"{unit.path}::{MODULE}"}
     seen: Counter[str] = Counter()
     for index, scope in enumerate(unit.facts.scopes):
-        is_class = isinstance(scope, Class) and scope.kind != "extension"
-        if (is_class or isinstance(scope, Function)) and scope.name:  # type: ignore[union-attr]
+        if isinstance(scope, (Class, Function)) and scope.name and scope.kind != "extension":
             name = qualified_name(unit, index)
             seen[name] += 1
             ids[index] = f"{unit.path}::{name}" + (f"#{seen[name]}" if seen[name] > 1 else "")

@@ -12,130 +12,130 @@ from typing import TypeAlias
 from msgspec import Struct
 
 
-class _Form(Struct, frozen=True, array_like=True, gc=False):
+class _Form(Struct, frozen=True, array_like=True, gc=False, tag_field="form"):
     pass
 
 
-class Name(_Form, tag=0):
+class Name(_Form, tag=0, frozen=True):
     """A name, looked up from a scope outwards."""
 
     name: str
     scope: int
 
 
-class Attribute(_Form, tag=1):
+class Attribute(_Form, tag=1, frozen=True):
     """A member of an object, class or module."""
 
     of: Expression | None
     name: str
 
 
-class Result(_Form, tag=2):
+class Result(_Form, tag=2, frozen=True):
     """What a call site returns."""
 
     site: int
 
 
-class Defined(_Form, tag=3):
+class Defined(_Form, tag=3, frozen=True):
     """The function, class, object literal or namespace that a scope defines."""
 
     scope: int
 
 
-class Imported(_Form, tag=4):
+class Imported(_Form, tag=4, frozen=True):
     index: int
 
 
-class Receiver(_Form, tag=5):
+class Receiver(_Form, tag=5, frozen=True):
     """`self` or `this` in a class's scope. As a type it is `Self`."""
 
     scope: int
 
 
-class Super(_Form, tag=6):
+class Super(_Form, tag=6, frozen=True):
     """The receiver, with members looked up after this class."""
 
     scope: int
 
 
-class ClassOf(_Form, tag=7):
+class ClassOf(_Form, tag=7, frozen=True):
     """The class of a value. As a type it is a class itself, as in `type[Node]`."""
 
     of: Expression | None
 
 
-class Either(_Form, tag=8):
+class Either(_Form, tag=8, frozen=True):
     options: tuple[Expression, ...]
 
 
-class Text(_Form, tag=9):
+class Text(_Form, tag=9, frozen=True):
     """A short string literal, kept because it may be a route or a command's name."""
 
     text: str
 
 
-class Container(_Form, tag=10):
+class Container(_Form, tag=10, frozen=True):
     """A new instance of a prelude class, with the contents for each of its type parameters."""
 
     kind: str
     contents: tuple[Expression | None, ...]
 
 
-class Tuple(_Form, tag=11):
+class Tuple(_Form, tag=11, frozen=True):
     """Values or types by position. Its members are those of the prelude's class `tuple`."""
 
     items: tuple[Expression | None, ...]
 
 
-class Part(_Form, tag=12):
+class Part(_Form, tag=12, frozen=True):
     """One position of a tuple, or any element of another prelude container."""
 
     of: Expression
     position: int
 
 
-class Matching(_Form, tag=13):
+class Matching(_Form, tag=13, frozen=True):
     """Every member whose name starts with a prefix: what a computed name may pick."""
 
     of: Expression
     prefix: str
 
 
-class Await(_Form, tag=14):
+class Await(_Form, tag=14, frozen=True):
     """The member `awaited` of a prelude class, or else the value itself."""
 
     of: Expression
 
 
-class Typed(_Form, tag=15):
+class Typed(_Form, tag=15, frozen=True):
     """A value of a stated type: a cast, a literal, or `of` after a type test."""
 
     type: Expression | None
     of: Expression | None = None
 
 
-class Applied(_Form, tag=16):
+class Applied(_Form, tag=16, frozen=True):
     """A generic type with its arguments."""
 
     of: Expression | None
     arguments: tuple[Expression | None, ...]
 
 
-class Signature(_Form, tag=17):
+class Signature(_Form, tag=17, frozen=True):
     """The type of a function."""
 
     parameters: tuple[Expression | None, ...]
     returns: Expression | None
 
 
-class Alias(_Form, tag=18):
+class Alias(_Form, tag=18, frozen=True):
     """The value of a name that stands for a type."""
 
     type: Expression | None
     parameters: tuple[str, ...] = ()
 
 
-class TypeParameter(_Form, tag=19):
+class TypeParameter(_Form, tag=19, frozen=True):
     """The value of a name such as `T`."""
 
     name: str

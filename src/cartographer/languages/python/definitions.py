@@ -149,7 +149,9 @@ class Definitions(Calls):
         return name, defined
 
     def _base(self, node: Node) -> Expression | None:
-        return self.visit(node) if node.type in ("call", "keyword_argument") else self.annotation(node)
+        return (
+            self.visit(node) if node.type in ("call", "keyword_argument") else self.annotation(node)
+        )
 
 
 def docstring(body: Node | None) -> str:

@@ -301,7 +301,9 @@ class Expressions(Annotations):
             item = self.field(node, "body")
         self.known = outer
         kind = _COMPREHENSIONS[node.type]
-        return Container(kind, item.items if kind == "dict" and isinstance(item, Tuple) else (item,))
+        return Container(
+            kind, item.items if kind == "dict" and isinstance(item, Tuple) else (item,)
+        )
 
     def loop(self, node: Node) -> None:
         item = self.element(self.field(node, "right"), node)

@@ -22,7 +22,14 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 class PythonLayout(Layout):
     apis = APIS
     member_order = "linearized"
+    constructors = ("__new__", "__init__")
     call_method = "__call__"
+    receiver_name = "self"
+    text_type = "str"
+    standard_modules = (
+        *("asyncio", "builtins", "collections", "contextlib", "contextvars", "copy"),
+        *("dataclasses", "functools", "itertools", "queue", "typing", "weakref"),
+    )
 
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
         reader = ManifestReader(tree)

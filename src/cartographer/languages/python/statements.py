@@ -10,7 +10,9 @@ from cartographer.languages.syntax import first, line, parts, text
 from cartographer.records.expressions import Alias, Await, Expression, Typed, either
 from cartographer.records.facts import Facts, ImportFact, Mark
 
-_MAIN_GUARD = re.compile(r"""\(?(__name__ *(==|in) *\W{1,2}__main__|["']__main__["'] *== *__name__)""")
+_MAIN_GUARD = re.compile(
+    r"""\(?(__name__ *(==|in) *\W{1,2}__main__|["']__main__["'] *== *__name__)"""
+)
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _TYPE_NAME = re.compile(r"_?[A-Z]\w*[a-z]")
 _LEAVING = ("return_statement", "raise_statement", "continue_statement", "break_statement")
@@ -111,7 +113,10 @@ class PythonLowering(Definitions):
 
     @lowers("if_statement")
     def if_statement(self, node: Node) -> None:
-        condition, body = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
+        condition, body = (
+            node.child_by_field_name("condition"),
+            node.child_by_field_name("consequence"),
+        )
         self.test(condition)
         spelling = text(condition)
         if self.scope == 0 and _MAIN_GUARD.match(spelling):
@@ -124,7 +129,12 @@ class PythonLowering(Definitions):
             self._type_only = outer
         for alternative in node.children_by_field_name("alternative"):
             self.when(condition, alternative, holds=False)
-        if "isinstance(" in spelling and body and body.children and body.children[-1].type in _LEAVING:
+        if (
+            "isinstance(" in spelling
+            and body
+            and body.children
+            and body.children[-1].type in _LEAVING
+        ):
             self.narrow(condition, holds=False)
 
     @lowers("elif_clause", "while_statement")
