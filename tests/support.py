@@ -22,18 +22,27 @@ def write_repo(folder, fixture):
 
 
 class Linked:
-    """A fixture's graph in a form that is easy to assert on. A symbol is `file::name`."""
+    """A fixture's index in a form that is easy to assert on. A symbol's id is `file::name`."""
 
     def __init__(self, folder):
-        self.graph = graph = cartographer.index_repo(folder).graph
-        self.imports = {(edge.importer, edge.imported) for edge in graph.imports}
-        self.starts = {(start.kind, start.name, start.symbol) for start in graph.starts}
+        self.index = cartographer.index_repo(folder)
+        self.imports = {(edge.importer, edge.imported) for edge in self.index.imports}
+
+    @property
+    def entrypoints(self):
+        return [f"{entry.file}::{entry.symbol}" for entry in self.index.map().entrypoints]
+
+    @property
+    def handlers(self):
+        """Each route, command or task, and the name of the symbol that handles it."""
+        entries = self.index.map().entrypoints
+        return {handler.name: handler.symbol for entry in entries for handler in entry.handlers}
 
     def callees(self, caller):
-        """The ids of what a symbol calls. `caller` may leave out its file."""
-        callers = {each.id for each in self.graph.symbols if caller in (each.id, each.name)}
+        """The ids of what a symbol calls. `caller` is an id or a name."""
+        callers = {each.id for each in self.index.symbols if caller in (each.id, each.name)}
         assert callers, f"no symbol is called {caller}"
-        return {call.callee for call in self.graph.calls if call.caller in callers}
+        return {call.callee for call in self.index.calls if call.caller in callers}
 
     def called(self, caller):
         """Like `callees`, without the files."""
