@@ -75,7 +75,11 @@ def environment(**changes):
 def run(*command, cwd=None, **variables):
     """The finished process, with its output as bytes."""
     return subprocess.run(
-        list(map(str, command)), cwd=cwd, env=environment(**variables), capture_output=True
+        list(map(str, command)),
+        cwd=cwd,
+        env=environment(**variables),
+        input=b"",
+        capture_output=True,
     )
 
 
@@ -98,7 +102,7 @@ def contents(folder):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)

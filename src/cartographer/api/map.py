@@ -1,6 +1,7 @@
 """`Map`: the answers about a repository, and the ways to write them down."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import Unpack
 
 from msgspec.structs import astuple
@@ -11,6 +12,7 @@ from cartographer.api.outputs import Output
 from cartographer.api.pipeline import Pipeline
 from cartographer.api.repository import Origin, StrPath
 from cartographer.records.map import MapData
+from cartographer.storage import Cache, fingerprint, key_of
 
 
 def map_repo(repo: StrPath = ".", **options: Unpack[RepoOptions]) -> "Map":
@@ -66,10 +68,14 @@ class Map(MapData, frozen=True, dict=True):
     def _repr_html_(self) -> str:
         return rendering.notebook_frame(self._render("html", root=None))
 
+    # These two are not fields, because how a map was made is no part of its JSON or its equality.
     @cached_property
     def _origin(self) -> Origin:
-        # This is no field, because where a map came from is no part of its JSON or its equality.
         return Origin()
+
+    @cached_property
+    def _storage(self) -> Path | None:
+        return None
 
     def _render(
         self,
@@ -88,10 +94,18 @@ class Map(MapData, frozen=True, dict=True):
             budget=budget,
             nested=nested,
         )
-        return rendering.render(self, format, options)
+        if format != "html":
+            return rendering.render(self, format, options)
+        # Rendering the page takes half as long as all the rest of an unchanged repository's run.
+        with Cache(self._storage) as cache:
+            key = key_of(fingerprint(), self, options)
+            if not (page := cache.get(key)):
+                page = rendering.render(self, format, options).encode()
+                cache.put({key: page})
+        return page.decode()
 
 
 def map_of(pipeline: Pipeline) -> Map:
     onboarding = Map(*astuple(pipeline.map_data()))
-    vars(onboarding)["_origin"] = pipeline.repository.origin()
+    vars(onboarding).update(_origin=pipeline.repository.origin(), _storage=pipeline.storage)
     return onboarding

@@ -1,0 +1,130 @@
+"""The cache saves work, and never changes an answer."""
+
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import cartographer
+from tests.running import COMMAND, TIDES, commit, environment, git
+
+
+def stages_of(call, root, **options):
+    stages = set()
+    call(root, progress=lambda stage, done, total: stages.add(stage), **options)
+    return stages - {"reading"}
+
+
+def test_only_the_stages_whose_inputs_changed_run_again(repo):
+    root = repo(TIDES + "--- data.csv\n1\n")
+    assert stages_of(cartographer.map_repo, root) == {"parsing", "linking", "mapping"}
+    for name in ("map.html", "map.json", "docs/map.md", ".tours/map.tour"):
+        cartographer.map_repo(root).write(root / name)
+    (root / "data.csv").write_text("2\n")
+    assert stages_of(cartographer.map_repo, root) == set()
+    assert stages_of(cartographer.map_repo, root, focus="tides") == {"mapping"}
+    (root / "pyproject.toml").write_text("")
+    assert stages_of(cartographer.map_repo, root) == {"linking", "mapping"}
+    cartographer.index_repo(root)
+    assert stages_of(cartographer.index_repo, root) == set()
+
+
+def test_no_cache_leaves_nothing_behind(repo):
+    cartographer.map_repo(repo(TIDES), cache=False)
+    assert not list(Path(os.environ["CARTOGRAPHER_CACHE"]).iterdir())
+
+
+def modules(root):
+    return sorted(root.glob("t*/*.py"))
+
+
+def add_function(root, chance):
+    with chance.choice(modules(root)).open("a") as file:
+        file.write(
+            f"\n\ndef step{chance.randrange(9)}():\n    return step{chance.randrange(9)}()\n"
+        )
+
+
+def add_module(root, chance):
+    (root / f"tides/m{chance.randrange(3)}.py").write_text("from tides.cli import main\nmain()\n")
+
+
+def edit_keeping_size_and_time(root, chance):
+    file = chance.choice([root / "pyproject.toml", *modules(root)])
+    before = file.stat()
+    old, new = chance.sample(["main", "port", "Tide"], 2)
+    file.write_text(file.read_text().replace(old, new))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def rename(root, chance):
+    folder = chance.choice(["tides", "tests"])
+    chance.choice(modules(root)).replace(root / folder / f"m{chance.randrange(3)}.py")
+
+
+def delete(root, chance):
+    if len(modules(root)) > 3:
+        chance.choice(modules(root)).unlink()
+
+
+def change_other_file(root, chance):
+    name, texts = chance.choice(
+        [
+            ("cartographer.toml", ['exclude = ["m1.py"]', 'include = ["tests"]', ""]),
+            ("README.md", ["# Tides\n\nHigh water.\n", "# Tides\n\nLow water.\n"]),
+            (".gitignore", ["m0.py", "m2.py"]),
+            (".gitattributes", ["report.py linguist-generated", ""]),
+            ("setup.cfg", ["[options.entry_points]\nconsole_scripts = r = tides.report:row", ""]),
+        ]
+    )
+    (root / name).write_text(chance.choice(texts))
+
+
+def switch_branch(root, chance):
+    git(commit(root), "switch", chance.choice(["main", "topic"]))
+
+
+CHANGES = [add_function, add_module, edit_keeping_size_and_time, rename, delete]
+CHANGES += [change_other_file, switch_branch]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cached_run_equals_a_cold_one_after_any_changes(repo, seed):
+    chance = random.Random(seed)
+    root = commit(repo(TIDES + "--- tests/README\n"))
+    git(root, "branch", "topic")
+    for change in chance.sample(CHANGES, len(CHANGES)):
+        call = chance.choice([cartographer.map_repo, cartographer.index_repo])
+        call(root)
+        change(root, chance)
+        assert call(root).to_json() == call(root, cache=False).to_json(), change.__name__
+
+
+def test_an_edit_during_a_run_does_not_outlive_its_undoing(repo):
+    root = repo(TIDES)
+    file = root / "tides/report.py"
+    original = file.read_text()
+
+    def edit(stage, done, total):
+        if stage == "mapping":
+            file.write_text(original.replace("height", "depth"))
+            (root / "tides/cli.py").write_text("# Mid-edit.\n" * 20)
+
+    cartographer.map_repo(root, progress=edit)
+    repo(TIDES)
+
+    assert cartographer.map_repo(root) == cartographer.map_repo(root, cache=False)
+
+
+def test_simultaneous_runs_share_a_ruined_cache(repo):
+    root = repo(TIDES)
+    expected = cartographer.map_repo(root).to_markdown().encode()
+    (database,) = Path(os.environ["CARTOGRAPHER_CACHE"]).rglob("*.sqlite3")
+    database.write_bytes(database.read_bytes()[::-1])
+    runs = [
+        subprocess.Popen([*COMMAND, root], env=environment(), stdout=subprocess.PIPE)
+        for _ in range(3)
+    ]
+    assert [process.communicate()[0] for process in runs] == [expected] * 3

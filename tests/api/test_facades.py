@@ -1,0 +1,51 @@
+import gc
+
+import pytest
+
+import cartographer
+from tests.running import TIDES, commit, git
+
+
+def test_every_exported_name_exists():
+    assert all(getattr(cartographer, name) for name in cartographer.__all__)
+    assert not hasattr(cartographer, "map_repository")
+
+
+def test_a_map_is_immutable_data_that_survives_json(repo):
+    onboarding = cartographer.map_repo(repo(TIDES))
+    assert onboarding.core_files[0].reasons
+    assert cartographer.Map.from_json(onboarding.to_json()) == onboarding
+    assert repr(onboarding).startswith("<Map of tides")
+    with pytest.raises(AttributeError):
+        onboarding.core_files = ()
+
+
+def test_a_map_shows_itself_in_a_notebook(repo):
+    assert "<iframe" in cartographer.map_repo(repo(TIDES))._repr_html_()
+
+
+def test_a_page_links_to_the_mapped_folder_on_the_remote(repo, tmp_path):
+    root = repo(TIDES)
+    git(commit(tmp_path), "remote", "add", "origin", "git@github.com:harbour/all.git")
+    assert "https://github.com/harbour/all/blob/HEAD/repo/" in cartographer.map_repo(root).to_html()
+
+
+def test_the_index_gives_graphs_and_the_same_map(repo):
+    root = repo(TIDES)
+    index = cartographer.index_repo(root)
+    assert set(index.import_graph["tides/cli.py"]) >= {"tides/report.py", "tides/tables.py"}
+    assert index.import_graph.nodes["tests/test_report.py"]["role"] == "test"
+    assert index.call_graph["tides/cli.py::main"]["tides/tables.py::Table.heights"]["lines"] == [12]
+    assert index.map() == cartographer.map_repo(root, cache=False)
+
+
+def test_arguments_add_to_the_repositorys_settings(repo):
+    root = repo(TIDES + '--- cartographer.toml\nexclude = ["report.py"]\n')
+    paths = {file.path for file in cartographer.index_repo(root, exclude="tables.py").files}
+    assert paths == {"tides/__init__.py", "tides/cli.py", "tests/test_report.py"}
+
+
+def test_a_folder_without_source_is_an_error(repo):
+    with pytest.raises(cartographer.NoSourceError):
+        cartographer.map_repo(repo("--- README.md\nOnly words.\n"))
+    assert gc.isenabled()

@@ -1,0 +1,43 @@
+"""Real workers, whose parser misbehaves when a file's first line tells it to.
+
+Each file that a worker starts on is logged to `$PARSER_LOG`. As a script, this is the command.
+"""
+
+import sys
+
+from cartographer.cli import main
+from cartographer.extraction import pool
+
+BOOTSTRAP = """
+import sys
+sys.path += sys.argv[1:]
+import dataclasses, os, re, signal
+from cartographer import languages
+from cartographer.extraction import worker
+
+python = languages.load("python")
+
+def lower(suffix, text):
+    order = text.partition("\\n")[0]
+    with open(os.environ["PARSER_LOG"], "a") as log:
+        print(os.getpid(), order, file=log)
+    if order == "# crash":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if order == "# raise":
+        raise ValueError
+    if order == "# recurse":
+        lower(suffix, text)
+    if order == "# print":
+        os.write(1, b"noise")
+    if order == "# hang" and not os.environ.get("PARSER_MENDED"):
+        re.match("(a*)*b", "a" * 100)
+    return python.lower(suffix, text)
+
+languages.load = lambda name: dataclasses.replace(python, lower=lower)
+worker.BASE_SECONDS = float(os.environ.get("PARSER_SECONDS", worker.BASE_SECONDS))
+worker.serve()
+"""
+
+if __name__ == "__main__":
+    pool._BOOTSTRAP = BOOTSTRAP
+    sys.exit(main())
