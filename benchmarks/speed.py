@@ -29,7 +29,7 @@ TASK = "report a clear error when a configuration option has an invalid value"
 SECONDS_BETWEEN_MEMORY_SAMPLES = 0.02
 
 
-def main() -> None:
+def main() -> int:
     options = parse_options()
     peers = [PEERS[name](CORPUS / "peers" / name) for name in options.peers]
     repos = [find_project(name) for name in options.projects]
@@ -37,10 +37,13 @@ def main() -> None:
     if peers:
         columns.append("Best peer / cartographer")
     print(table_row(columns), table_row(["---"] * len(columns)), sep="\n")
+    failed = False
     for repo in repos:
         for scenario, results in compare(repo, [cartographer(), *peers], options):
             print(table_row([repo.name, scenario, *cells(scenario, results)]), flush=True)
+            failed |= None in results
     print(f"\nMedians of {options.repeats} on {hardware()}.")
+    return 1 if failed else 0
 
 
 def parse_options() -> Namespace:
@@ -103,7 +106,7 @@ class Workspace:
 def compare(
     repo: Path, tools: list[Tool], options: Namespace
 ) -> Iterator[tuple[str, list[float | None]]]:
-    """Each scenario's median for each tool, or None for a peer that failed."""
+    """Each scenario's median for each tool, or None for a tool that failed."""
     with tempfile.TemporaryDirectory() as scratch:
         spaces = [Workspace(tool, repo, Path(scratch, tool.name)) for tool in tools]
         ours = spaces[0]
@@ -115,8 +118,6 @@ def compare(
                     if space in samples:
                         samples[space].append(measure(scenario, space, ours))
                 except BenchmarkError as error:
-                    if space is ours:
-                        raise
                     print(f"{space.tool.name} failed on {repo.name}: {error}", file=sys.stderr)
                     del samples[space]
             yield scenario, [median(samples[s]) if s in samples else None for s in spaces]
@@ -203,6 +204,6 @@ def hardware() -> str:
 
 if __name__ == "__main__":
     try:
-        main()
+        sys.exit(main())
     except BenchmarkError as error:
         sys.exit(f"error: {error}")

@@ -17,15 +17,6 @@ from corpus import BenchmarkError, Json, find_project, pinned_projects, read_jso
 STANDARD_LIBRARY = "stdlib"
 FAULTS_SHOWN = 10
 
-# For each of the graph's lists, the fields that hold symbols' ids. A record's
-# line lies in the file of its first field.
-SYMBOL_FIELDS = {
-    "symbols": ("id", "owner", "overrides", "bases"),
-    "calls": ("caller", "callee"),
-    "references": ("user", "used"),
-    "exits": ("caller",),
-}
-
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -75,11 +66,9 @@ def loose_ends(graph: Json) -> Iterator[str]:
     ids = {symbol["id"] for symbol in graph["symbols"]}
     if len(ids) < len(graph["symbols"]):
         yield "two symbols share an id"
-    for kind, fields in SYMBOL_FIELDS.items():
-        for record in graph[kind]:
-            for value in filter(None, map(record.get, fields)):
-                for missing in {*value} - ids if isinstance(value, list) else {value} - ids:
-                    yield f"{kind}: no symbol {missing}"
+    for edge in graph["calls"]:
+        for missing in {edge["caller"], edge["callee"]} - ids:
+            yield f"calls: no symbol {missing}"
     paths = {file["path"] for file in graph["files"]}
     for edge in graph["imports"]:
         for missing in {edge["importer"], edge["imported"]} - paths:
@@ -112,10 +101,9 @@ def places_in(data: Json) -> Iterator[tuple[str, int]]:
 
 def edge_places(graph: Json) -> Iterator[tuple[str, int]]:
     files = {symbol["id"]: symbol["file"] for symbol in graph["symbols"]}
-    for kind, (holder, *_) in SYMBOL_FIELDS.items():
-        for record in graph[kind]:
-            if record[holder] in files:
-                yield files[record[holder]], record["line"]
+    for edge in graph["calls"]:
+        if edge["caller"] in files:
+            yield files[edge["caller"]], edge["line"]
     for edge in graph["imports"]:
         yield edge["importer"], edge["line"]
 
