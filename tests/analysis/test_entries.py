@@ -1,0 +1,147 @@
+import pytest
+
+import cartographer
+from cartographer.errors import SettingsError
+from tests.support import write_repo
+
+
+@pytest.fixture
+def entries(tmp_path):
+    return lambda fixture: cartographer.map_repo(write_repo(tmp_path, fixture)).entrypoints
+
+
+def places(entrypoints):
+    return [f"{entry.file}::{entry.symbol}" for entry in entrypoints]
+
+
+def test_a_declared_command_leads_and_a_wrapper_shows_its_target(entries):
+    found = entries("""
+        --- pyproject.toml
+        [project]
+        name = "tides"
+        [project.scripts]
+        tides3 = "tides.launch:launch"
+        tides = "tides.launch:launch"
+        --- tides/__init__.py
+        --- tides/launch.py
+        from tides.cli import main
+
+        def launch():
+            main()
+
+        if __name__ == "__main__":
+            launch()
+        --- tides/cli.py
+        def main():
+            for hour in range(24):
+                height = hour * 2
+                if height > 3:
+                    print(height)
+                else:
+                    print("low")
+        --- tides/chart.py
+        def demonstrate():
+            print("~")
+
+        if __name__ == "__main__":
+            demonstrate()
+        --- tests/test_cli.py
+        if __name__ == "__main__":
+            print("a test")
+        --- setup.py
+        if __name__ == "__main__":
+            print("a build")
+    """)
+    assert places(found) == [
+        "tides/launch.py::launch",
+        "tides/cli.py::main",
+        "tides/chart.py::demonstrate",
+    ]
+    assert found[0].evidence == "`pyproject.toml` declares it as the command `tides`."
+
+
+def test_routes_stand_under_their_application(entries):
+    [application] = entries("""
+        --- server.py
+        from fastapi import FastAPI
+        import tides
+
+        app = FastAPI()
+        app.include_router(tides.router, prefix="/v1")
+        --- tides.py
+        from fastapi import APIRouter
+
+        router = APIRouter()
+
+        @router.get("/ping")
+        def ping():
+            return 1
+
+        @router.get("/tides")
+        def heights():
+            return table()
+
+        def table():
+            return [1, 2]
+    """)
+    assert application.file == "server.py"
+    assert [handler.name for handler in application.handlers] == ["GET /v1/tides", "GET /v1/ping"]
+    assert application.evidence == "FastAPI serves 2 routes from here."
+
+
+@pytest.mark.parametrize(("shown", "file"), [("predict", "tables"), ("draw", "charts")])
+def test_a_library_is_entered_where_its_readme_shows(entries, shown, file):
+    found = entries(f"""
+        --- pyproject.toml
+        [project]
+        name = "tides"
+        --- README.md
+        You may predict or draw. Begin with `tides.{shown}("Brest")`.
+        --- tides/__init__.py
+        from tides.charts import draw
+        from tides.tables import predict
+
+        __all__ = ["draw", "predict"]
+        --- tides/charts.py
+        def draw(port):
+            return port
+        --- tides/tables.py
+        def predict(port):
+            return port
+    """)
+    assert places(found)[0] == f"tides/{file}.py::{shown}"
+
+
+def test_without_any_declaration_what_nothing_uses_is_the_way_in(entries):
+    found = entries("""
+        --- report.py
+        from tables import predict
+
+        print(predict("Brest"))
+        --- tables.py
+        def predict(port):
+            return port
+    """)
+    assert places(found) == ["report.py::<module>"]
+
+
+NAMED_IN_SETTINGS = """
+    --- cartographer.toml
+    entrypoints = ["{}"]
+    --- main.py
+    if __name__ == "__main__":
+        print(1)
+    --- cloud.py
+    def handle(event):
+        return event
+"""
+
+
+def test_the_settings_add_an_entry_point(entries):
+    found = entries(NAMED_IN_SETTINGS.format("cloud.py::handle"))
+    assert places(found) == ["cloud.py::handle", "main.py::<module>"]
+
+
+def test_the_settings_must_name_something_that_exists(entries):
+    with pytest.raises(SettingsError, match="handel"):
+        entries(NAMED_IN_SETTINGS.format("cloud.py::handel"))
