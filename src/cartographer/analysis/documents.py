@@ -3,7 +3,7 @@
 import html
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cartographer.analysis.excerpts import first_sentence
 from cartographer.records.files import Tree
@@ -22,6 +22,10 @@ _HEADING = re.compile(
     r"^(?:#{1,6}|=+) +(.+?)[ #]*$|^(?:[=*#~-]{3,}\n)? *(\S.*)\n[=*#~^-]{3,} *$"
     r"|<h\d[^<>]*>((?s:.{0,500}?))</h\d>",
     re.M,
+)
+_INTRODUCTION = re.compile(r"\b(?:about|description|introduction|overview|what|why)\b", re.I)
+_HOUSEKEEPING = re.compile(
+    r"^#+ \W*(?:donat|sponsor|install|licen[cs]e\b|contribut|table of|getting|usage|requirem)", re.I
 )
 # Lists, tables, indented code, directives, admonitions and link definitions.
 _STRUCTURE = re.compile(r"\A(?: {4}|\t|\s*(?:[-*+] |\d+\. |\||\.\. |:\w|> ?\[!|\[[^]]+\]: ))")
@@ -47,7 +51,7 @@ def read_readme(tree: Tree, folder: str = "") -> str:
 def title_of(document: str) -> str:
     """The heading that opens a document, without any tagline after it."""
     for block in _blocks(document):
-        if block.startswith("# "):
+        if block.startswith("# ") and not _HOUSEKEEPING.search(block):
             title = re.split(r"[:(]| [-\u2013\u2014|] ", redact(_plain(block[2:])))[0]
             return title.removeprefix("Welcome to ").strip(" !`")
         if block.startswith("#") or _is_description(block):
@@ -57,8 +61,21 @@ def title_of(document: str) -> str:
 
 def description_of(document: str) -> str:
     """The first real sentence of a document, passing over titles, badges and rows of links."""
-    paragraphs = (block for block in _blocks(document) if not block.startswith("#"))
-    return first_sentence(_plain(next(filter(_is_description, paragraphs), "")))
+    headings: list[str] = []
+    for block in _blocks(document):
+        if block.startswith("#"):
+            headings.append(block)
+        elif _is_description(block) and _is_introduction(headings):
+            return first_sentence(_plain(block))
+    return ""
+
+
+def _is_introduction(headings: Sequence[str]) -> bool:
+    """Whether the text after these headings can be expected to say what the project is."""
+    if not headings or _INTRODUCTION.search(headings[-1]):
+        return True
+    is_title = len(headings) == 1 or headings[-1].startswith("# ")
+    return is_title and not _HOUSEKEEPING.search(headings[-1])
 
 
 def _blocks(document: str) -> Iterator[str]:

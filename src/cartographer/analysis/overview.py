@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, folders_above, grouped, is_within
 from cartographer.analysis.documents import description_of, read_readme, title_of
-from cartographer.analysis.excerpts import first_sentence
+from cartographer.analysis.excerpts import file_summary, first_sentence
 from cartographer.records.files import File
 from cartographer.records.layout import Command, Package
 from cartographer.records.map import LanguageShare, Member, Project
@@ -63,6 +63,9 @@ def _identity(codebase: Codebase, packages: Sequence[Package]) -> tuple[str, str
     description = speakers[0].description if speakers else ""
     readme = read_readme(codebase.tree, codebase.focus)
     title, opening = title_of(readme), description_of(readme)
+    exporters = [start.file for start in codebase.graph.starts if start.origin == "export"]
+    if speakers and not opening and exporters and exporters[0] in codebase.subject:
+        opening = file_summary(codebase, exporters[0])
     if at_root:
         return redact(name), first_sentence(description) or opening
     return title or redact(name), opening or first_sentence(description)

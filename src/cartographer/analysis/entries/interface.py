@@ -13,8 +13,12 @@ from cartographer.records.graph import Symbol
 # With these, a name that is never mentioned is still told apart by its reach, and the reverse.
 _LEAST_MENTION = 0.1
 _LEAST_REACH = 0.01
+# A front door may be a few lines that only set things up, so reach counts for less than mention.
+_REACH_POWER = 0.35
 # A library's front door often bears its name.
 _NAMESAKE_BONUS = 3.0
+# Tests and guides often name a library's failures, but nobody starts there.
+_FAILURE_DISCOUNT = 0.1
 # A file's other names add to its claim, but many small helpers must not beat one front door.
 _RUNNER_UP_SHARE = 0.5
 # Files that fall this far behind the best are the rest of the API, not its principal part.
@@ -61,7 +65,9 @@ def principal(
     def importance(entry: Entry) -> float:
         name = short_name(entry)
         bonus = _NAMESAKE_BONUS if is_namesake(name, project) else 1
-        code = (reach.share([entry.symbol]) + _LEAST_REACH) ** 0.5
+        if name.endswith(("Error", "Exception", "Warning")):
+            bonus *= _FAILURE_DISCOUNT
+        code = (reach.share([entry.symbol]) + _LEAST_REACH) ** _REACH_POWER
         return round(float((mentions.weight(name) + _LEAST_MENTION) * code * bonus), 9)
 
     ranked = sorted(((entry, importance(entry)) for entry in names), key=lambda pair: -pair[1])

@@ -14,10 +14,10 @@ _NAME_CALLED = re.compile(r"\b\w+(?=\(|::)")
 _GUIDE = re.compile(r"quick.?start|getting.?started|tutorial|intro|overview|usage|basics", re.I)
 
 # The nearer a text is to the front door, the more it says about what users meet first.
-_README_WEIGHT = 2.0
+_README_WEIGHT = 3.0
 _GUIDE_WEIGHT = 2.0
 _EXAMPLE_WEIGHT = 2.0
-_TEST_WEIGHT = 2.0
+_TEST_WEIGHT = 1.5
 # The shares hardly change beyond this many files of a kind, and reading them all is slow.
 _SAMPLE_FILES = 40
 _SAMPLE_CHARACTERS = 10_000

@@ -1,8 +1,9 @@
 """Ranks entry points by how deliberately each is declared and how much code it reaches."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence, Set
 
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.entries.interface import (
     exported,
@@ -23,18 +24,20 @@ _MOST_ENTRIES = 10
 # How surely each kind of evidence marks a way in that the project's users take.
 _DECLARED = 1.0  # By a manifest, or as an application that serves handlers.
 _CONVENTIONAL = 0.5  # A `main` function, a server's callable or a file named to be run.
-_RUNNABLE = 0.2  # Any file may carry start-up code, for a demonstration or for debugging.
-_EXPORTED = 0.5
+_EXPORTED = 0.3
+_INCIDENTAL = 0.1  # Start-up code for a demonstration or for debugging, or a layer in between.
 _SHOWN = 4.0  # The README teaches the project as a library, whatever programs come with it.
 _NAMESAKE_BONUS = 2.0  # The program that bears the project's name is its main one.
 # A second way to start the same code, such as `python -m pip` beside `pip`, tells little more.
-_REPEAT_DISCOUNT = 0.3
+_REPEAT_DISCOUNT = 0.4
 # What is derived from an entry point comes soon after it.
 _DERIVED_DISCOUNT = 0.9
 # Reach counts only this much even when it is nil, as it is where the graph lacks a dynamic call.
 _LEAST_REACH = 0.05
 # Anything this far behind the best is noise.
 _LEAST_SHARE_OF_BEST = 0.03
+
+_NAMED_TO_RUN = re.compile(r"(?:^|/)_*(?:main|app|cli|run|serve|server|manage|index)_*\.\w+$", re.I)
 
 _Scored = tuple[Entry, float]
 
@@ -52,10 +55,10 @@ def find_entries(codebase: Codebase, extra: Sequence[str] = ()) -> list[Entry]:
     scored.sort(key=lambda pair: (-round(pair[1], 9), pair[0].symbol.id))
     found = [entry for entry, score in scored if score >= scored[0][1] * _LEAST_SHARE_OF_BEST]
     named = [_named(codebase, target, found) for target in extra]
-    distinct: dict[str, Entry] = {}
+    distinct: dict[tuple[str, str], Entry] = {}
     for entry in (*named, *found):
-        if codebase.focus == "" or codebase.is_subject(entry.symbol):
-            distinct.setdefault(entry.symbol.id, entry)
+        if is_within(entry.symbol.file, codebase.focus):
+            distinct.setdefault((entry.symbol.file, entry.symbol.name), entry)
     return list(distinct.values())[: max(_MOST_ENTRIES, len(named))]
 
 
@@ -63,16 +66,18 @@ def _score_programs(
     codebase: Codebase, reach: Reach, programs: Sequence[Entry], project: str
 ) -> Iterator[_Scored]:
     started = {entry.symbol.id for entry in programs}
-    for entry in programs:
-        score = _trust(entry) * _breadth(reach, entry)
+    trusts = [_trust(entry, started) for entry in programs]
+    declared = {e.symbol.file for e, t in zip(programs, trusts, strict=True) if t == _DECLARED}
+    for entry, trust in zip(programs, trusts, strict=True):
+        score = trust * _breadth(reach, entry)
         if is_namesake(entry.name, project):
             score *= _NAMESAKE_BONUS
         derived = list(factories_of(codebase, entry))
-        target = real_target(codebase, reach, entry) if entry.kind == "program" else None
-        if target and target.symbol.id in started and _trust(entry) < _DECLARED:
-            score *= _REPEAT_DISCOUNT
-        elif target:
+        target = real_target(codebase, reach, entry)
+        if target and target.symbol.file not in declared:
             derived.append(target)
+        elif target and trust < _DECLARED:
+            score *= _REPEAT_DISCOUNT
         yield entry, score
         yield from ((other, score * _DERIVED_DISCOUNT) for other in derived)
 
@@ -92,11 +97,17 @@ def _score_interface(
         yield target, score * _DERIVED_DISCOUNT
 
 
-def _trust(entry: Entry) -> float:
+def _trust(entry: Entry, started: Set[str]) -> float:
     assert entry.start
     if entry.start.origin == "manifest" or entry.handlers:
         return _DECLARED
-    return _RUNNABLE if "guard" in entry.start.detail else _CONVENTIONAL
+    symbol = entry.symbol
+    if entry.kind == "application":
+        is_incidental = symbol.overrides in started or "middleware" in symbol.id.lower()
+    else:
+        # Any file may carry a main guard, so the file's name has to confirm it.
+        is_incidental = "guard" in entry.start.detail and not _NAMED_TO_RUN.search(symbol.file)
+    return _INCIDENTAL if is_incidental else _CONVENTIONAL
 
 
 def _breadth(reach: Reach, entry: Entry) -> float:

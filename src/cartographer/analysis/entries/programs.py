@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.reach import Reach
-from cartographer.records.graph import Start
+from cartographer.records.graph import Start, Symbol
 
 _STRONGEST_FIRST = ("manifest", "framework", "convention")
 _SERVED_KINDS = ("routes", "commands", "worker")
@@ -18,11 +18,15 @@ _LONGEST_FACTORY = 30
 def find_programs(codebase: Codebase, reach: Reach) -> list[Entry]:
     """One entry for each symbol that is started, with the strongest evidence for it."""
     found = sorted(_group_handlers(codebase), key=_strength)
+    started = {
+        symbol: _started(codebase, reach, same)
+        for symbol, same in grouped(found, lambda entry: entry.symbol).items()
+    }
     merged = []
-    for same in grouped(found, lambda entry: _started(codebase, reach, entry).symbol.id).values():
+    for symbol, same in grouped(found, lambda entry: started[entry.symbol]).items():
         handlers = [handler for entry in same for handler in entry.handlers]
         handlers.sort(key=lambda handler: -reach.share([handler.symbol]))
-        merged.append(replace(_started(codebase, reach, same[0]), handlers=tuple(handlers)))
+        merged.append(replace(same[0], symbol=symbol, handlers=tuple(handlers)))
     return merged
 
 
@@ -48,19 +52,25 @@ def _group_handlers(codebase: Codebase) -> Iterator[Entry]:
         for index, start in enumerate(starts)
         if start.origin != "export" and codebase.is_subject(codebase.symbols[start.symbol])
     }
-    unserved = []
+    served, unserved = [], []
     for server, group in grouped(entries, lambda index: _server_of(starts, index)).items():
         handlers = tuple(entries[index] for index in group if index != server)
         is_lone_handler = starts[server].origin == "framework" and not handlers
         if server not in entries or (is_lone_handler and starts[server].kind in _SERVED_KINDS):
             unserved += group
         else:
-            yield replace(entries[server], handlers=handlers)
-    # Handlers whose server is unknown, or outside the focus, stand together by their kind.
+            served.append(replace(entries[server], handlers=handlers))
+    yield from served
+    # Handlers whose server is unknown, or outside the focus, stand together by their kind: under
+    # a program in the file that has most of them, or else under the first one there.
     for kin in grouped(unserved, lambda index: (starts[index].kind, starts[index].detail)).values():
         handlers = tuple(entries[index] for index in kin)
         lead = max(grouped(handlers, lambda handler: handler.symbol.file).values(), key=len)[0]
-        yield replace(lead, name="", handlers=handlers) if len(kin) > 1 else lead
+        beside = [e for e in served if e.kind == "program" and e.symbol.file == lead.symbol.file]
+        if beside:
+            yield replace(min(beside, key=_strength), handlers=handlers)
+        else:
+            yield replace(lead, name="", handlers=handlers) if len(kin) > 1 else lead
 
 
 def _server_of(starts: Sequence[Start], index: int) -> int:
@@ -71,23 +81,22 @@ def _server_of(starts: Sequence[Start], index: int) -> int:
     return chain[-1]
 
 
-def _strength(entry: Entry) -> tuple[int, int, str]:
+def _strength(entry: Entry) -> tuple[int, bool, int, str]:
     assert entry.start
     # Of several names for one program, such as `pip` and `pip3`, the shortest is the usual one.
-    return _STRONGEST_FIRST.index(entry.start.origin), len(entry.name), entry.name
+    return _STRONGEST_FIRST.index(entry.start.origin), not entry.name, len(entry.name), entry.name
 
 
-def _started(codebase: Codebase, reach: Reach, entry: Entry) -> Entry:
+def _started(codebase: Codebase, reach: Reach, same: Sequence[Entry]) -> Symbol:
     """A file that is run stands for the function of its own that its start-up code calls."""
-    if entry.kind != "program" or entry.symbol.kind != "module" or not entry.start:
-        return entry
-    first_line = entry.start.line if entry.start.file == entry.symbol.file else 1
+    symbol = same[0].symbol
+    if symbol.kind != "module" or any(entry.kind != "program" for entry in same):
+        return symbol
+    marks = [entry.start.line for entry in same if entry.start and entry.start.file == symbol.file]
     called = [
         codebase.symbols[call.callee]
-        for call in codebase.calls_from[entry.symbol.id]
-        if call.line >= first_line and call.rule != "decorator"
+        for call in codebase.calls_from[symbol.id]
+        if call.line >= max(marks, default=1) and call.rule != "decorator"
     ]
-    main = max(called, key=lambda symbol: reach.share([symbol]), default=None)
-    if main and main.file == entry.symbol.file and main.kind == "function":
-        return replace(entry, symbol=main)
-    return entry
+    main = max(called, key=lambda callee: reach.share([callee]), default=symbol)
+    return main if main.file == symbol.file and main.kind == "function" else symbol

@@ -8,17 +8,22 @@ from cartographer.records.graph import Symbol
 
 # A wrapper may set up logging and catch errors, but is short beside the code that it starts.
 _LONGEST_WRAPPER = 60
+_MOST_CALLEES = 2
 # The target must account for nearly all that the wrapper reaches.
 _LEAST_SHARE = 0.75
-# A short function is a helper that the entry point uses, unless it is called a main function.
+# A shorter function is a helper that the entry point uses.
 _SHORTEST_TARGET = 20
 # Wrappers wrap wrappers, but not without end.
 _MOST_HOPS = 3
 
 
 def real_target(codebase: Codebase, reach: Reach, entry: Entry) -> Entry | None:
-    find = _larger_base if entry.symbol.kind in TYPES else _delegate
-    target = find(codebase, reach, entry.symbol)
+    """The function that a program hands over to, or the base that does a small class's work."""
+    target = None
+    if entry.symbol.kind in TYPES:
+        target = _larger_base(codebase, entry.symbol)
+    elif entry.kind == "program":
+        target = _delegate(codebase, reach, entry.symbol)
     if target is None or target.file == entry.symbol.file or not codebase.is_subject(target):
         return None
     return Entry(target, entry.kind, entry.name, basis="target", via=entry.symbol)
@@ -27,22 +32,23 @@ def real_target(codebase: Codebase, reach: Reach, entry: Entry) -> Entry | None:
 def _delegate(codebase: Codebase, reach: Reach, wrapper: Symbol) -> Symbol | None:
     current = wrapper
     for _ in range(_MOST_HOPS):
-        if codebase.own_lines[current.id] > _LONGEST_WRAPPER:
-            return None
         weights = codebase.call_weights[current.id]
         callees = [codebase.symbols[c] for c, weight in weights.items() if weight >= LIKELY]
-        heavy = [c for c in callees if reach.share([c]) >= _LEAST_SHARE * reach.share([current])]
-        if not heavy:
+        if not callees or codebase.own_lines[current.id] > _LONGEST_WRAPPER:
             return None
-        current = max(heavy, key=lambda callee: reach.share([callee]))
-        is_main = current.name.rpartition(".")[2].lower() == "main"
-        is_substantial = is_main or codebase.own_lines[current.id] >= _SHORTEST_TARGET
-        if current.file != wrapper.file and is_substantial:
-            return current
+        target = max(callees, key=lambda callee: reach.share([callee]))
+        is_main = target.name.lower() == "main"
+        does_the_work = reach.share([target]) >= _LEAST_SHARE * reach.share([current])
+        if not is_main and not (does_the_work and len(callees) <= _MOST_CALLEES):
+            return None
+        is_substantial = is_main or codebase.own_lines[target.id] >= _SHORTEST_TARGET
+        if target.file != wrapper.file and is_substantial:
+            return target
+        current = target
     return None
 
 
-def _larger_base(codebase: Codebase, _: Reach, wrapper: Symbol) -> Symbol | None:
+def _larger_base(codebase: Codebase, wrapper: Symbol) -> Symbol | None:
     bases = [codebase.symbols[base] for base in wrapper.bases]
     large = (base for base in bases if base.end_line - base.line > _LONGEST_WRAPPER)
     return next(large, None) if wrapper.end_line - wrapper.line <= _LONGEST_WRAPPER else None
