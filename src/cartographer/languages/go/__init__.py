@@ -1,0 +1,27 @@
+"""Go."""
+
+import re
+from pathlib import Path
+
+from cartographer.languages.go.layout import GoLayout
+from cartographer.languages.go.statements import GoLowering
+from cartographer.languages.language import Language
+from cartographer.languages.syntax import parse
+from cartographer.records.facts import Facts
+
+
+def lower(suffix: str, text: str) -> Facts:
+    # The grammar wants the last declaration to end in a line break, which Go itself does not.
+    return GoLowering().run(parse("go", f"{text}\n".encode()))
+
+
+LANGUAGE = Language(
+    lower=lower,
+    survey=GoLayout,
+    prelude=Path(__file__).with_name("prelude.go"),
+    roles={
+        "test": re.compile(r"_test\.go$|(^|/)testdata/"),
+        "generated": re.compile(r"\.pb(\.\w+)?\.go$|(^|/)zz_generated[^/]*\.go$"),
+        "script": re.compile(r"(^|/)(magefile\.go$|magefiles/)"),
+    },
+)
