@@ -44,7 +44,7 @@ def test_none_of_the_repositorys_code_runs(repo, tmp_path):
 
 def test_workers_do_not_import_from_a_repository_on_the_callers_path(repo, tmp_path, monkeypatch):
     mark = tmp_path / "ran"
-    root = repo(TIDES + modules_that_leave_a_mark(mark, "msgspec tree_sitter signal annotationlib"))
+    root = repo(TIDES + modules_that_leave_a_mark(mark, "msgspec tree_sitter signal msvcrt"))
     cartographer.map_repo(root, cache=False)  # The caller's own imports are the caller's affair.
     monkeypatch.syspath_prepend(root)
     monkeypatch.setenv("PYTHONPATH", str(root))

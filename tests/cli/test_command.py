@@ -126,6 +126,15 @@ def test_output_is_utf8_whatever_the_locale(repo):
     assert "港口".encode() in run(*COMMAND, root, LC_ALL="C", PYTHONIOENCODING="ascii").stdout
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell, and any bytes in a name")
+def test_closed_streams_and_undecodable_names_are_no_obstacle(repo, tmp_path):
+    root = repo(TIDES).rename(tmp_path / "caf\udce9")
+    arguments = [root, "--exclude", "\udcff", "-o", "map.md", "-o", "map.html"]
+    result = run("sh", "-c", '"$@" >&- 2>&-', "sh", *COMMAND, *arguments, cwd=tmp_path)
+    assert result.returncode == 0
+    assert "tides/cli.py" in (tmp_path / "map.md").read_text()
+
+
 def test_a_closed_pipe_is_no_error(tides):
     reading, writing = os.pipe()
     os.close(reading)

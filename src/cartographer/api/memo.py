@@ -26,7 +26,7 @@ class Memo:
         self, kind: type[_Result], inputs: object, compute: Callable[[], _Result]
     ) -> _Result:
         """The stored result, or else a new one. It may depend only on the tree and `inputs`."""
-        key = key_of(kind.__name__, inputs, self._tree.paths, self._tree.problems)
+        key = key_of(kind.__name__, repr(inputs), self._tree.paths, self._tree.problems)
         if stored := self.cache.get(key):
             entry = msgspec.msgpack.decode(stored, type=_Entry)
             # Checking consults the same files, so a result built on this one inherits them.

@@ -28,7 +28,9 @@ class Origin:
         folder = folder or self.root
         if folder.drive != self.root.drive:
             return None
-        return Path(os.path.relpath(self.root, folder)).as_posix()
+        way = Path(os.path.relpath(self.root, folder)).as_posix()
+        # A folder's name that is not UTF-8 cannot be written in a link.
+        return way if way.encode(errors="replace").decode() == way else None
 
 
 class Repository:

@@ -1,8 +1,12 @@
 """The `cartographer` command: each request becomes one call of the API."""
 
+import atexit
+import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -17,6 +21,8 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit code."""
+    if arguments is None:
+        _prepare_process()
     words = list(sys.argv[1:] if arguments is None else arguments)
     module, program = "map", "cartographer"
     if words and words[0] in COMMANDS:
@@ -37,3 +43,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, click.Abort):
         return _INTERRUPTED
     return 0
+
+
+def _prepare_process() -> None:
+    # Collecting the linker's objects just before exiting would add a tenth to a large run. A
+    # command that keeps running must turn the collector on again.
+    gc.disable()
+    atexit.register(gc.freeze)
+    # Python has None for a stream that the caller closed.
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115

@@ -11,7 +11,6 @@ import sys
 from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from importlib.util import find_spec
 from math import ceil
 from pathlib import Path
 from queue import SimpleQueue
@@ -182,10 +181,9 @@ def _import_path(root: Path) -> list[str]:
     """Where a worker finds its libraries, after the standard one.
 
     The caller's own path often holds the current folder or the repository, whose files must never
-    run. A folder there is kept only if cartographer or its parser is installed in it.
+    run. A folder there is kept only if cartographer or its libraries are installed in it.
     """
-    specs = [find_spec(name) for name in ("cartographer", "msgspec", "tree_sitter")]
-    homes = [Path(spec.origin).parent.parent for spec in specs if spec and spec.origin]
+    homes = [Path(__file__).parents[2], Path(msgspec.__file__).parents[1]]
     others = [Path(entry).resolve() for entry in sys.path]
     current = Path().resolve()
     safe = [folder for folder in others if folder != current and not folder.is_relative_to(root)]
