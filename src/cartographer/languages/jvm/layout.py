@@ -1,0 +1,77 @@
+"""Packages, and the Maven and Gradle modules that hold them."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from cartographer.languages.jvm.frameworks import APIS
+from cartographer.languages.jvm.manifests import Module, read_modules
+from cartographer.languages.manifests import ManifestReader
+from cartographer.languages.nominal.layout import NominalLayout, files_by_folder, front_files, stem
+from cartographer.records.files import Tree
+from cartographer.records.layout import Launcher, Layout, Package
+
+# Under `src/main`, a class such as `SpeedTest` is part of the product.
+TEST_PATH = re.compile(
+    r"(^|/)src/(test\w*|it|\w+Test)/|^(?!(.*/)?src/main/).*[a-z](Tests?|IT)\.(java|kt)$"
+)
+_PROGRAM = re.compile(r"(^|/)(Main|App|\w*Application)\.(java|kt)$")
+_NO_CODE = ("package-info", "module-info")
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    reader = ManifestReader(tree)
+    modules = read_modules(reader)
+    sources = [path for path in paths if not TEST_PATH.search(path) and stem(path) not in _NO_CODE]
+    files = files_by_folder(sources, modules)
+    layout = JvmLayout(sources)
+    modules = modules or {"": Module(Package("", "", "", "java"))}
+    layout.packages = [_package(module, files[folder]) for folder, module in modules.items()]
+    layout.problems = reader.problems
+    return layout
+
+
+class JvmLayout(NominalLayout):
+    apis = APIS
+    standard_modules = ("java.util", "java.lang", "java.io", "kotlin.")
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        super().__init__()
+        self._facades = {_facade(path): path for path in paths if path.endswith(".kt")}
+
+    def child(self, key: str, name: str) -> str | None:
+        if name in self._facades:
+            return key or self._facades[name]
+        return super().child(key, name)
+
+
+def _facade(path: str) -> str:
+    """The class through which Java reaches a Kotlin file's functions."""
+    name = stem(path)
+    return f"{name[:1].upper()}{name[1:]}Kt"
+
+
+def _package(module: Module, paths: Sequence[str]) -> Package:
+    package = module.package
+    launchers = [
+        Launcher("program", package.name, path, attribute, package.manifest)
+        for main_class in module.main_classes
+        for path, attribute in _mains(main_class, paths)[:1]
+    ]
+    kotlin = sum(path.endswith(".kt") for path in paths)
+    is_library = not (launchers or module.is_application or any(map(_PROGRAM.search, paths)))
+    return replace(
+        package,
+        language="kotlin" if 2 * kotlin > len(paths) else "java",
+        launchers=tuple(launchers),
+        public_modules=front_files(package.name, paths) if is_library else (),
+    )
+
+
+def _mains(main_class: str, paths: Sequence[str]) -> list[tuple[str, str]]:
+    """The files that may hold a main class, with the way to `main`. The likeliest is first."""
+    name = main_class.rpartition(".")[2]
+    found = [(path, f"{name}.main()") for path in paths if stem(path) == name]
+    found += [(path, "main()") for path in paths if _facade(path) == name]
+    return sorted(found, key=lambda main: main_class.replace(".", "/") not in main[0])

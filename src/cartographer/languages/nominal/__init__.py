@@ -1,0 +1,1 @@
+"""What Java, Kotlin and C# share: classes in namespaces, declared types, and overloads."""

@@ -1,0 +1,82 @@
+"""Namespaces that are declared in files, wherever those files lie."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from posixpath import basename, splitext
+from xml.etree import ElementTree
+
+from cartographer.languages.manifests import nearest_folder
+from cartographer.records.layout import Layout
+
+_KEY = "namespace:"
+# Each number converts to those after it.
+_WIDENING = ("byte", "short", "char", "int", "long", "float", "double")
+_BOXES = {"integer": "int", "character": "char", "bool": "boolean", "int32": "int", "int64": "long"}
+
+
+class NominalLayout(Layout):
+    implicit_receiver = True
+    overloads = True
+    imports_by_use = True
+
+    def __init__(self) -> None:
+        self._declared = {""}
+
+    def namespace(self, path: str, declared: str) -> str:
+        """Every file's namespace is asked for before any import is, so they are learnt here."""
+        name = declared
+        while name not in self._declared:
+            self._declared.add(name)
+            name = name.rpartition(".")[0]
+        return _KEY + declared
+
+    def locate(self, importer: str, module: str) -> str | None:
+        return _KEY + module if module in self._declared else None
+
+    def child(self, key: str, name: str) -> str | None:
+        return self.locate("", f"{key.removeprefix(_KEY)}.{name}".removeprefix("."))
+
+    def accepts(self, parameter: str, argument: str) -> bool:
+        wanted, given = (_BOXES.get(name, name) for name in (parameter.lower(), argument.lower()))
+        if wanted in (given, "object", "any"):
+            return True
+        if given not in _WIDENING:
+            return False
+        return wanted == "number" or (
+            wanted != "char" and wanted in _WIDENING[_WIDENING.index(given) :]
+        )
+
+
+def parse_xml(text: str) -> dict[str, object]:
+    """The root element, as `_table` gives it."""
+    return _table(ElementTree.fromstring(text.lstrip()))
+
+
+def _table(element: ElementTree.Element) -> dict[str, object]:
+    """Attributes and children by name. A leaf is its text, and a repeated child is a list."""
+    children: dict[str, list[object]] = defaultdict(list)
+    for child in element:
+        is_leaf = len(child) == 0 and (child.text or not child.attrib)
+        value = " ".join((child.text or "").split()) if is_leaf else _table(child)
+        children[child.tag.rpartition("}")[2]].append(value)
+    listed = {tag: found[0] if len(found) == 1 else found for tag, found in children.items()}
+    return {**element.attrib, **listed}
+
+
+def files_by_folder(paths: Sequence[str], folders: Container[str]) -> dict[str, list[str]]:
+    """Each path under the innermost of these folders, or else under the root."""
+    grouped: dict[str, list[str]] = defaultdict(list)
+    for path in paths:
+        grouped[nearest_folder(path, folders) or ""].append(path)
+    return grouped
+
+
+def front_files(name: str, paths: Sequence[str]) -> tuple[str, ...]:
+    """A library's API: the files of its outermost folder, led by those that bear its name."""
+    depth = min((path.count("/") for path in paths), default=0)
+    outermost = [path for path in paths if path.count("/") == depth]
+    return tuple(sorted(outermost, key=lambda path: stem(path).lower() not in name.lower()))
+
+
+def stem(path: str) -> str:
+    return splitext(basename(path))[0]
