@@ -52,11 +52,7 @@ def test_a_declared_command_leads_and_a_wrapper_shows_its_target(entries):
         if __name__ == "__main__":
             print("a build")
     """)
-    assert places(found) == [
-        "tides/launch.py::launch",
-        "tides/cli.py::main",
-        "tides/chart.py::demonstrate",
-    ]
+    assert places(found) == ["tides/launch.py::launch", "tides/cli.py::main"]
     assert found[0].evidence == "`pyproject.toml` declares it as the command `tides`."
 
 

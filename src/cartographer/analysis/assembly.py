@@ -28,7 +28,7 @@ def build_map(codebase: Codebase, settings: Settings, words: Wording) -> MapData
         raise UsageError(f"the focus {settings.focus!r} holds none of the project's own source")
 
     entries = find_entries(codebase, settings.entrypoints)
-    ranking = rank(codebase, [entry.symbol for entry in entries])
+    ranking = rank(codebase, entries)
     paths = trace_paths(codebase, entries, ranking, words)
     entry_file = entries[0].symbol.file if entries else ""
     areas, area_of = describe_areas(codebase, ranking, entry_file, words)

@@ -1,19 +1,43 @@
 """How much each file and symbol carries the system.
 
-A central file has substance, is reached from the entry points, and drives other code. Being used
-is not enough: that finds the plumbing.
+A central function is reached from the entry points and drives much other code. Being called is not
+enough: that finds the plumbing. A central file holds such functions, and joins many other files.
 """
 
-from collections import defaultdict
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from math import sqrt
 
 from msgspec import Struct
 
-from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.edges import Weights
+from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.entries import Entry
 from cartographer.analysis.walks import pagerank, reversed_edges
-from cartographer.records.graph import Symbol
+
+# The graph misses calls that are made by name at run time, so some walks start anywhere.
+_RESTARTS_ANYWHERE = 0.3
+
+# A score is a product, and these are the powers of its factors. docs/ranking.md has the method.
+_SYMBOL_LINES = 0.5
+_REACHED = 0.3
+_DRIVES = 0.7
+_FILE_SYMBOLS = 0.5
+_FILE_LINES = 0.15
+_FILE_USERS = 0.35
+_FILE_USES = 0.5
+
+# Authors say in a file's name, or its folder's, whether it is the heart or something at the side.
+_SIDE_WORDS = frozenset(
+    {
+        *("util", "utils", "utilities", "helper", "helpers", "misc", "common", "compat"),
+        *("error", "errors", "exception", "exceptions", "logger", "logging", "debug", "testing"),
+        *("legacy", "deprecated"),
+    }
+)
+_SIDE_FOLDERS = frozenset({"addons", "contrib", "extensions", "extras", "plugins"})
+_HEART_NAMES = frozenset({"core", "engine"})
+_SIDE_DISCOUNT = 0.4
+_HEART_BONUS = 1.5
 
 
 class Ranking(Struct, frozen=True):
@@ -23,39 +47,20 @@ class Ranking(Struct, frozen=True):
     symbols: Mapping[str, float]
 
 
-def rank(codebase: Codebase, entry_symbols: Sequence[Symbol]) -> Ranking:
-    """Scores the subject. The entry symbols come best first."""
-    symbols = [symbol for symbol in codebase.graph.symbols if codebase.is_subject(symbol)]
-    sizes = {symbol.id: float(codebase.own_lines[symbol.id]) for symbol in symbols}
-    substance = dict.fromkeys(codebase.subject, 1.0)
-    for symbol in symbols:
-        if symbol.kind != "module":
-            substance[symbol.file] += sizes[symbol.id]
-    files = _centrality(_file_edges(codebase), substance, [s.file for s in entry_symbols])
-    scores = _centrality(codebase.call_weights, sizes, [s.id for s in entry_symbols])
-    return Ranking(best_first(files), best_first(scores))
-
-
-def _centrality(
-    edges: Weights, sizes: Mapping[str, float], entries: Sequence[str]
-) -> dict[str, float]:
-    restarts = dict.fromkeys(sizes, 0.5 / max(1, len(sizes)))
-    for entry in entries:
-        if entry in restarts:
-            restarts[entry] += 0.5 / len(entries)
-    reached = pagerank(edges, restarts)
-    drives = pagerank(reversed_edges(edges), dict.fromkeys(sizes, 1.0))
-    return {node: size * sqrt(reached[node] * drives[node]) for node, size in sizes.items()}
-
-
-def _file_edges(codebase: Codebase) -> Weights:
-    edges: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for caller, callees in codebase.call_weights.items():
-        source = codebase.symbols[caller].file
-        for callee, weight in callees.items():
-            if (target := codebase.symbols[callee].file) != source:
-                edges[source][target] += weight
-    return edges
+def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
+    lines = {
+        symbol.id: float(codebase.own_lines[symbol.id])
+        for symbol in codebase.graph.symbols
+        if codebase.is_subject(symbol)
+    }
+    reached = pagerank(codebase.call_weights, _restarts(codebase, entries, list(lines)))
+    # Walking from every line up to its callers credits each function with the code beneath it.
+    drives = pagerank(reversed_edges(codebase.call_weights), lines)
+    symbols = {
+        key: size**_SYMBOL_LINES * reached[key] ** _REACHED * drives[key] ** _DRIVES
+        for key, size in lines.items()
+    }
+    return Ranking(best_first(_score_files(codebase, symbols)), best_first(symbols))
 
 
 def best_first(scores: Mapping[str, float]) -> dict[str, float]:
@@ -63,3 +68,43 @@ def best_first(scores: Mapping[str, float]) -> dict[str, float]:
     top = max(scores.values(), default=0) or 1
     shares = {key: round(score / top, 9) for key, score in scores.items()}
     return dict(sorted(shares.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _restarts(
+    codebase: Codebase, entries: Sequence[Entry], symbols: Sequence[str]
+) -> dict[str, float]:
+    """Where execution starts: the nth entry point has 1/n of the first one's weight."""
+    restarts = dict.fromkeys(symbols, _RESTARTS_ANYWHERE / max(1, len(symbols)))
+    total = sum(1 / place for place in range(1, len(entries) + 1))
+    for place, entry in enumerate(entries, 1):
+        doors = [entry.symbol] if entry.kind == "api" else entry.symbols
+        if entry.symbol.kind in TYPES:
+            doors += [member for member in codebase.members_of[entry.symbol.id] if member.public]
+        for door in doors:
+            if door.id in restarts:
+                restarts[door.id] += (1 - _RESTARTS_ANYWHERE) / (place * total * len(doors))
+    return restarts
+
+
+def _score_files(codebase: Codebase, symbols: Mapping[str, float]) -> dict[str, float]:
+    users = Counter(used for files in codebase.files_used_by.values() for used in files)
+    scores = {}
+    for path in codebase.subject:
+        own = [symbol for symbol in codebase.symbols_in[path] if symbol.id in symbols]
+        defined = sum(codebase.own_lines[symbol.id] for symbol in own if symbol.kind != "module")
+        scores[path] = (
+            sum(symbols[symbol.id] for symbol in own) ** _FILE_SYMBOLS
+            * (1 + defined) ** _FILE_LINES
+            * (1 + users[path]) ** _FILE_USERS
+            * (1 + len(codebase.files_used_by[path])) ** _FILE_USES
+            * _by_name(path)
+        )
+    return scores
+
+
+def _by_name(path: str) -> float:
+    *folders, name = path.rsplit(".", 1)[0].split("/")
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", " ".join([*folders[-1:], name]))}
+    if words & _SIDE_WORDS or _SIDE_FOLDERS.intersection(folders):
+        return _SIDE_DISCOUNT
+    return _HEART_BONUS if _HEART_NAMES.intersection([*folders, name]) else 1

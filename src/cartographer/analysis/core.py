@@ -19,7 +19,7 @@ _KEY_SYMBOLS = 4
 _MOST_REASONS = 3
 _MOST_EXAMPLES = 2
 # A file through which the main data path runs is one that the reader will meet at once.
-_PATH_BONUS = 2.0
+_PATH_BONUS = 1.25
 # Fewer subclasses than these are variants, not a family.
 _SMALLEST_FAMILY = 3
 
@@ -38,7 +38,7 @@ def choose_core_files(
         reasons = [
             *_as_entry(file, entries, words),
             *_on_path(file, paths, words),
-            *_as_base(codebase, ranking, symbols, words),
+            *_as_base(codebase, symbols, words),
             *_as_driver(codebase, ranking, file, words),
         ][: _MOST_REASONS - 1]
         reasons += _as_dependency(codebase, file, symbols, words)
@@ -62,7 +62,7 @@ def _choose(codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]) -> 
     }
     # A file that defines and calls nothing is worth reading only where all files are like that.
     with_code = [file for file in best_first(scores) if _has_code(codebase, file)]
-    return (with_code or list(scores))[:_CORE_FILES]
+    return sorted((with_code or list(scores))[:_CORE_FILES], key=lambda file: -ranking.files[file])
 
 
 def _has_code(codebase: Codebase, file: str) -> bool:
@@ -103,25 +103,25 @@ def _as_entry(file: str, entries: Sequence[Entry], words: Wording) -> Iterator[s
 
 
 def _on_path(file: str, paths: Sequence[DataPath], words: Wording) -> Iterator[str]:
-    for number, path in enumerate(paths, 1):
-        steps = [step for step in path.steps if step.file == file and step.called_at]
-        if names := list(dict.fromkeys(f"`{step.symbol}`" for step in steps)):
-            yield words.say(
-                "Data path {number} runs through {names}.",
-                number=number,
-                names=listed(names[:_MOST_EXAMPLES]),
-            )
+    for path in paths:
+        # The steps that lead on to others say most about the file's part in the path.
+        leads = Counter(step.caller for step in path.steps)
+        here = [n for n, step in enumerate(path.steps) if step.file == file and step.called_at]
+        chief = sorted(sorted(here, key=lambda n: -leads[n])[:_MOST_EXAMPLES])
+        if names := listed(dict.fromkeys(f"`{path.steps[n].symbol}`" for n in chief)):
+            if path is paths[0]:
+                yield words.say("The main data path runs through {names}.", names=names)
+            else:
+                yield words.say("Another data path runs through {names}.", names=names)
             return
 
 
-def _as_base(
-    codebase: Codebase, ranking: Ranking, symbols: Sequence[Symbol], words: Wording
-) -> Iterator[str]:
-    types = [symbol for symbol in symbols[:_KEY_SYMBOLS] if symbol.kind in TYPES]
+def _as_base(codebase: Codebase, symbols: Sequence[Symbol], words: Wording) -> Iterator[str]:
+    types = [symbol for symbol in symbols[:_KEY_SYMBOLS] if symbol.kind in TYPES and symbol.public]
     families = [(base, _descendants(codebase, base)) for base in types]
     base, family = max(families, key=lambda pair: len(pair[1]), default=(None, []))
     if base and len(family) >= _SMALLEST_FAMILY:
-        example = max(family, key=lambda s: (s.public, ranking.files.get(s.file, 0)))
+        example = max(family, key=lambda s: (not s.abstract, len(codebase.users_of[s.id])))
         yield words.say(
             "{n} types build on {base}, such as {example}.",
             n=len(family),
@@ -152,8 +152,8 @@ def _as_driver(codebase: Codebase, ranking: Ranking, file: str, words: Wording) 
         chief = best_first({other: n * ranking.files.get(other, 0) for other, n in called.items()})
         yield words.count(
             len(called),
-            "It puts {files} to work.",
-            "It puts {n} other files to work, chiefly {files}.",
+            "It calls into {files}.",
+            "It calls into {n} other files, chiefly {files}.",
             files=listed(f"`{_short_path(codebase, f)}`" for f in list(chief)[:_MOST_EXAMPLES]),
         )
 

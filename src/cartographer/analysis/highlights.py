@@ -12,20 +12,27 @@ from cartographer.records.map import KeySymbol
 _MOST_TYPES = 8
 # Without a limit, one file of syntax nodes or models would fill the list.
 _MOST_TYPES_OF_A_FILE = 3
+# Anything this far behind the best is a detail.
+_LEAST_SHARE_OF_BEST = 0.08
 # A reader meets a private name only after the public one that uses it.
 _PRIVATE_DISCOUNT = 0.3
 
 
 def key_symbols(codebase: Codebase, ranking: Ranking, file: str) -> list[Symbol]:
-    """A file's types and free functions, best first. A lone type comes with its methods."""
+    """A file's weighty types and free functions, then its methods and the rest, each best first."""
     symbols = [s for s in codebase.symbols_in[file] if s.kind != "module" and not s.test]
-    symbols.sort(key=lambda symbol: -_weight(codebase, ranking, symbol))
     inside = {symbol.id for symbol in symbols}
-    outermost = [symbol for symbol in symbols if symbol.owner not in inside]
-    methods = [symbol for symbol in symbols if symbol.kind == "method" and symbol.owner in inside]
+    weights = {
+        symbol.id: _weight(codebase, ranking, symbol)
+        for symbol in symbols
+        if symbol.kind == "method" or symbol.owner not in inside
+    }
+    least = _LEAST_SHARE_OF_BEST * max(weights.values(), default=0)
+    symbols = [symbol for symbol in symbols if symbol.id in weights]
+    symbols.sort(key=lambda s: (s.owner in inside or weights[s.id] < least, -weights[s.id]))
     # Overloads share a name, and the best of them stands for all.
     by_name: dict[str, Symbol] = {}
-    for symbol in (*outermost, *methods):
+    for symbol in symbols:
         by_name.setdefault(symbol.name, symbol)
     return list(by_name.values())
 
@@ -33,8 +40,11 @@ def key_symbols(codebase: Codebase, ranking: Ranking, file: str) -> list[Symbol]
 def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
     """The types that both hold central code and are met in many other files."""
     scores = {
-        symbol.id: sqrt(_weight(codebase, ranking, symbol) * len(codebase.users_of[symbol.id]))
-        * sqrt(ranking.files[symbol.file])
+        symbol.id: sqrt(
+            _weight(codebase, ranking, symbol)
+            * ranking.files[symbol.file]
+            * (len(codebase.users_of[symbol.id]) + len(codebase.subclasses_of[symbol.id]))
+        )
         for symbol in codebase.graph.symbols
         if symbol.kind in TYPES and codebase.is_subject(symbol)
     }
@@ -43,13 +53,14 @@ def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
     for key, score in best_first(scores).items():
         symbol = codebase.symbols[key]
         per_file[symbol.file] += 1
-        if score and per_file[symbol.file] <= _MOST_TYPES_OF_A_FILE:
+        if score >= _LEAST_SHARE_OF_BEST and per_file[symbol.file] <= _MOST_TYPES_OF_A_FILE:
             chosen.append(symbol)
     return tuple(map(key_symbol, chosen[:_MOST_TYPES]))
 
 
 def _weight(codebase: Codebase, ranking: Ranking, symbol: Symbol) -> float:
-    parts = (symbol, *codebase.members_of[symbol.id])
-    central = sum(ranking.symbols.get(part.id, 0) for part in parts)
-    known = sqrt(1 + len(codebase.users_of[symbol.id]))
-    return round(central * known * (1 if symbol.public else _PRIVATE_DISCOUNT), 9)
+    central = ranking.symbols.get(symbol.id, 0)
+    for member in codebase.members_of.get(symbol.id, ()):
+        central += ranking.symbols.get(member.id, 0)
+    known = sqrt(1 + len(codebase.users_of.get(symbol.id, ())))
+    return central * known * (1 if symbol.public else _PRIVATE_DISCOUNT)

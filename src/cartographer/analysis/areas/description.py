@@ -1,15 +1,17 @@
 """Names each area, and says what its job is and what it uses."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from cartographer.analysis.areas.division import Group, Piece, divide
 from cartographer.analysis.areas.layers import assign_layers
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.documents import description_of, read_readme
-from cartographer.analysis.excerpts import code, file_summary, first_sentence, listed
+from cartographer.analysis.excerpts import code, file_summary, first_sentence, listed, summary
 from cartographer.analysis.highlights import key_symbols
 from cartographer.records.map import Area, Dependency
 from cartographer.wording import Wording
@@ -17,12 +19,16 @@ from cartographer.wording import Wording
 # The files whose documentation speaks for their whole folder, in the languages that have one.
 _INDEX_STEMS = frozenset({"__init__", "doc", "index", "lib", "mod", "package-info"})
 # Folders with these names say where code is kept, not what it is.
-_CONTAINERS = frozenset({"internal", "lib", "main", "pkg", "source", "src"})
+_CONTAINERS = frozenset({"lib", "source", "src"})
 # A second piece shares the area's name if it has at least this share of the first one's weight.
 _NAMED_SHARE = 0.4
 # A name that covers less of its area than this ends in an ellipsis.
 _COVERED_SHARE = 0.6
+# These keep an area's job to one line.
 _NAMES_IN_SUMMARY = 3
+_TOPICS_IN_SUMMARY = 5
+_LONGEST_LINE = 140
+_REMARK = re.compile(r"(?:warning|note|todo|fixme)\b", re.IGNORECASE)
 
 
 def describe_areas(
@@ -46,7 +52,7 @@ def describe_areas(
     areas = [
         Area(
             name=name,
-            summary=next(filter(None, _summaries(codebase, ranking, group, words)), ""),
+            summary=_job(codebase, ranking, group, words),
             layer=layers[name],
             folders=tuple(dict.fromkeys(piece.path or "." for piece in group)),
             files=len(files[name]),
@@ -92,25 +98,50 @@ def _leading(group: Group) -> list[Piece]:
     return [piece for piece in group[:2] if piece.weight >= _NAMED_SHARE * group[0].weight]
 
 
-def _summaries(codebase: Codebase, ranking: Ranking, group: Group, words: Wording) -> Iterator[str]:
-    """What could be said of an area, from the most telling source to the least."""
-    lead = group[0]
-    if lead.path in codebase.files:
-        yield file_summary(codebase, lead.path)
-    elif lead.path != codebase.focus:
-        for file in lead.files:
+def _job(codebase: Codebase, ranking: Ranking, group: Group, words: Wording) -> str:
+    """What an area's own documentation says of it, or else what its names say."""
+    for text in _documentation(codebase, group[0]):
+        if _is_one_line(text):
+            return text
+    files = sorted((f for piece in group for f in piece.files), key=lambda f: -ranking.files[f])
+    symbols = [key_symbols(codebase, ranking, file) for file in files[:_NAMES_IN_SUMMARY]]
+    # The best symbol of each file comes before the second best of any.
+    best = [symbol for rank in zip_longest(*symbols) for symbol in rank if symbol]
+    names = listed(list(dict.fromkeys(map(code, best)))[:_NAMES_IN_SUMMARY])
+    if len(files) > _NAMES_IN_SUMMARY:
+        topics = listed(list(dict.fromkeys(_topics(group, files)))[:_TOPICS_IN_SUMMARY])
+        if names:
+            return words.say("Covers {topics}. Start at {name}.", topics=topics, name=code(best[0]))
+        return words.say("Covers {topics}.", topics=topics)
+    if best and _is_one_line(said := summary(best[0])):
+        return words.say("Built around {name}: {summary}", name=code(best[0]), summary=said)
+    return words.say("Defines {names}.", names=names) if names else listed(f"`{f}`" for f in files)
+
+
+def _documentation(codebase: Codebase, piece: Piece) -> Iterator[str]:
+    if piece.path in codebase.files:
+        yield file_summary(codebase, piece.path)
+    elif piece.path != codebase.focus:
+        for file in piece.files:
             folder, name = posixpath.split(file)
             stems = (*_INDEX_STEMS, posixpath.basename(folder))
-            if folder == lead.path and posixpath.splitext(name)[0] in stems:
+            if folder == piece.path and posixpath.splitext(name)[0] in stems:
                 yield file_summary(codebase, file)
         for package in codebase.graph.packages:
-            if package.folder == lead.path:
+            if package.folder == piece.path:
                 yield first_sentence(package.description)
-        yield description_of(read_readme(codebase.tree, lead.path))
+        yield description_of(read_readme(codebase.tree, piece.path))
 
-    files = [file for piece in _leading(group) for file in piece.files]
-    central = sorted(files, key=lambda file: -ranking.files[file])[:_NAMES_IN_SUMMARY]
-    each = -(-_NAMES_IN_SUMMARY // len(central))
-    symbols = [s for file in central for s in key_symbols(codebase, ranking, file)[:each]]
-    if names := list(dict.fromkeys(map(code, symbols)))[:_NAMES_IN_SUMMARY]:
-        yield words.say("Built around {names}.", names=listed(names))
+
+def _is_one_line(text: str) -> bool:
+    return 0 < len(text) <= _LONGEST_LINE and not _REMARK.match(text)
+
+
+def _topics(group: Group, files: Sequence[str]) -> Iterator[str]:
+    """For each file, the name of the folder or file just inside the area that holds it."""
+    homes = {file: piece.path for piece in group for file in piece.files}
+    for file in files:
+        is_in_lead = homes[file] == group[0].path != file
+        inner = file[len(homes[file]) :].lstrip("/") if is_in_lead else homes[file].split("/")[-1]
+        parts = posixpath.splitext(inner)[0].split("/")
+        yield from [part for part in parts if part and part not in _CONTAINERS | _INDEX_STEMS][:1]

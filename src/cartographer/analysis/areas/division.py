@@ -15,9 +15,14 @@ MOST_AREAS = 12
 _LARGEST_SHARE = 0.25
 # A part with less than this does not earn a place in the overview.
 _SMALLEST_SHARE = 0.01
+# In a small project that is a few lines, so a part needs this many lines, or else this share.
+_FEWEST_LINES = 150
+_SURE_SHARE = 0.05
 # A handful of files may each be an area, but only where there are too few areas to make a picture.
 _FEW_FILES = 5
 _FEW_AREAS = 3
+# Weights are rounded so that no machine's arithmetic shows, but one line among millions must count.
+_DIGITS = 12
 
 
 class Piece(Struct, frozen=True):
@@ -33,9 +38,11 @@ Group = list[Piece]
 
 
 def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
-    weights = _weights(codebase, ranking)
-    if not weights:
+    if not codebase.subject:
         return []
+    lines = sum(file.lines + 1 for file in codebase.subject.values())
+    weights = _weights(codebase, ranking, lines)
+    smallest = max(_SMALLEST_SHARE, min(_SURE_SHARE, _FEWEST_LINES / lines))
     groups = [[Piece(codebase.focus, tuple(sorted(weights)), 1.0)]]
     settled: list[Group] = []
     while groups:
@@ -46,7 +53,7 @@ def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
         if wanted < 2:
             settled.append(group)
         else:
-            groups += _merge(codebase, [*_split(largest, weights), *attached], wanted)
+            groups += _merge(codebase, [*_split(largest, weights), *attached], wanted, smallest)
     return settled
 
 
@@ -58,10 +65,9 @@ def _parts_wanted(piece: Piece, others: int) -> int:
     return min(MOST_AREAS - others, round(piece.weight * MOST_AREAS), by_files)
 
 
-def _weights(codebase: Codebase, ranking: Ranking) -> dict[str, float]:
+def _weights(codebase: Codebase, ranking: Ranking, lines: int) -> dict[str, float]:
     """Each file's share of the project, half by its length and half by how central it is."""
-    lines = sum(file.lines + 1 for file in codebase.subject.values())
-    scores = sum(ranking.files.values())
+    scores = sum(ranking.files.values()) or 1
     return {
         path: ((file.lines + 1) / lines + ranking.files[path] / scores) / 2
         for path, file in codebase.subject.items()
@@ -70,7 +76,7 @@ def _weights(codebase: Codebase, ranking: Ranking) -> dict[str, float]:
 
 def _split(whole: Piece, weights: Mapping[str, float]) -> list[Piece]:
     def piece(path: str, files: Sequence[str]) -> Piece:
-        return Piece(path, tuple(files), round(sum(weights[file] for file in files), 9))
+        return Piece(path, tuple(files), round(sum(weights[file] for file in files), _DIGITS))
 
     def child(file: str) -> str:
         name, slash, _ = file[len(folder) :].lstrip("/").partition("/")
@@ -86,25 +92,32 @@ def _split(whole: Piece, weights: Mapping[str, float]) -> list[Piece]:
     return pieces + [piece(file, [file]) for file in loose.files]
 
 
-def _merge(codebase: Codebase, pieces: Sequence[Piece], wanted: int) -> list[Group]:
+def _merge(
+    codebase: Codebase, pieces: Sequence[Piece], wanted: int, smallest: float
+) -> list[Group]:
     """Joins the lightest group to the one that it has most to do with, until few enough remain."""
     groups = {index: [piece] for index, piece in enumerate(pieces)}
     weights = {index: piece.weight for index, piece in enumerate(pieces)}
     ties = _ties(codebase, pieces)
     queue = sorted((weight, index) for index, weight in weights.items())
-    while len(groups) > wanted or (len(groups) > 1 and queue[0][0] < _SMALLEST_SHARE):
-        weight, light = heapq.heappop(queue)
-        if weights.get(light) != weight:
-            continue
-        del weights[light]
+
+    def lightest() -> int:
+        # A group that has grown or gone leaves its old weight in the queue.
+        while weights.get(queue[0][1]) != queue[0][0]:
+            heapq.heappop(queue)
+        return queue[0][1]
+
+    while len(groups) > wanted or (len(groups) > 1 and weights[lightest()] < smallest):
+        light = lightest()
+        weight = weights.pop(light)
         neighbours = ties.pop(light, Counter())
         # Everything has many ties to a large group, so a tie counts for less the larger it is.
         host = max(
-            neighbours or [next(iter(weights))],
+            neighbours or [lightest()],
             key=lambda other: (round(neighbours[other] / weights[other], 6), -other),
         )
         groups[host] += groups.pop(light)
-        weights[host] = round(weights[host] + weight, 9)
+        weights[host] = round(weights[host] + weight, _DIGITS)
         heapq.heappush(queue, (weights[host], host))
         for other, count in neighbours.items():
             del ties[other][light]

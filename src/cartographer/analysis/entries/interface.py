@@ -1,5 +1,6 @@
 """Entry points that other code calls: a library's principal API."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ _REACH_POWER = 0.35
 # A library's front door often bears its name.
 _NAMESAKE_BONUS = 3.0
 # Tests and guides often name a library's failures, but nobody starts there.
+_FAILURE = re.compile(r"(?:error|exception|warning)s?(?:\.\w+::|$)", re.IGNORECASE)
 _FAILURE_DISCOUNT = 0.1
 # A file's other names add to its claim, but many small helpers must not beat one front door.
 _RUNNER_UP_SHARE = 0.5
@@ -65,7 +67,7 @@ def principal(
     def importance(entry: Entry) -> float:
         name = short_name(entry)
         bonus = _NAMESAKE_BONUS if is_namesake(name, project) else 1
-        if name.endswith(("Error", "Exception", "Warning")):
+        if _FAILURE.search(entry.symbol.id):
             bonus *= _FAILURE_DISCOUNT
         code = (reach.share([entry.symbol]) + _LEAST_REACH) ** _REACH_POWER
         return round(float((mentions.weight(name) + _LEAST_MENTION) * code * bonus), 9)

@@ -68,7 +68,11 @@ def _score_programs(
     started = {entry.symbol.id for entry in programs}
     trusts = [_trust(entry, started) for entry in programs]
     declared = {e.symbol.file for e, t in zip(programs, trusts, strict=True) if t == _DECLARED}
+    is_installed = any(e.start and e.start.origin == "manifest" for e in programs)
     for entry, trust in zip(programs, trusts, strict=True):
+        # A project that declares its commands has said which of its files are meant to be run.
+        if trust == _INCIDENTAL and is_installed:
+            continue
         score = trust * _breadth(reach, entry)
         if is_namesake(entry.name, project):
             score *= _NAMESAKE_BONUS
