@@ -4,7 +4,14 @@ import re
 
 # Tokenizers learn common words whole, but cut names at each change of case and into runs of a few
 # letters. Some give every digit a token of its own, and any symbol may stand alone.
-_PIECE = re.compile(r"[A-Z]?[a-z]{1,4}|[A-Z]{1,2}| {2,8}| (?![A-Za-z])|[\x00-\x1f!-\x7f]")
+_PIECE = re.compile(
+    r"""
+      \b[A-Z]?[a-z]{1,4} | [A-Z]?[a-z]{1,3} | \b[A-Z]{2}  # Letters.
+    | [ ]{2,8} | [ ](?![A-Za-z])                          # A space before a word is part of it.
+    | [\x00-\x1f!-\x7f]
+    """,
+    re.VERBOSE,
+)
 
 
 def estimate_tokens(text: str) -> int:

@@ -15,6 +15,7 @@ _BOX_GAP = 26  # Room for an arrow between two boxes.
 _LANE_GAP = 11
 _ROW_GAP = 46
 _WIDEST_BOX = 196
+_LEAST_WIDTH = 580  # A narrower picture would be scaled up too far.
 _HEAD = 7
 _ALIGNING_PASSES = 6
 
@@ -33,13 +34,14 @@ class Picture(NamedTuple):
 
 
 def draw(data: MapData, phrases: Phrases, width: int, columns: int) -> Picture:
-    """The picture of a map that has areas. It is wider than asked if its arrows need the room."""
+    """The picture of a map that has areas. It is as wide as it needs, and is scaled to fit."""
     chosen = plan(data, columns)
     grid = Grid(chosen)
     fullest = max(len(row) for row in chosen.rows)
     box_width = min(_WIDEST_BOX, (width - _BOX_GAP * fullest) // fullest)
     offsets = [_packed(row, box_width) for row in grid.rows]
-    width = max(width, *(round(row[-1]) + box_width + 2 for row in offsets))
+    needed = max(round(row[-1]) + box_width + 2 for row in offsets)
+    width = max(needed, min(width, _LEAST_WIDTH))
     centres = _align(grid, offsets, box_width / 2 + 1, width - box_width / 2 - 1)
 
     rows, y = [], _MARGIN
