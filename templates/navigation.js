@@ -127,6 +127,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && event.target.closest("#overview") && card) closeArea();
   else onArrowKey(event);
 });
+addEventListener("beforeprint", () => document.querySelector(".more")?.setAttribute("open", ""));
 addEventListener("hashchange", () => reveal(document.getElementById(location.hash.slice(1))));
 
 // The bar marks the section that crosses the upper part of the window.

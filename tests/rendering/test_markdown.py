@@ -33,7 +33,7 @@ def test_it_answers_the_four_questions_in_order():
 
 
 def test_steps_are_nested_under_their_callers():
-    lines = render(TIDES, "markdown").split("### What `tides` does\n\n")[1].splitlines()
+    lines = render(TIDES, "markdown").split("What `tides` does\n\n")[1].splitlines()
     steps = [line.partition(" [")[0] for line in lines if "- **" in line][:5]
     assert steps == ["- **1**", "    - **2**", "        - **3**", "        - **4**", "    - **5**"]
 

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from cartographer.records.map import KeySymbol, Listing
+from cartographer.records.map import Excerpt, KeySymbol, Listing
 from cartographer.rendering import Options, notebook_frame, render
 from tests.rendering.samples import EMPTY, TIDES, tangled, with_markup
 
@@ -73,6 +73,14 @@ def test_keys_and_buttons_move_through_the_path(visit):
     expect(page.locator(".step:visible .marked")).to_contain_text("out.write(table)")
     page.get_by_role("link", name="Updating the stations").click()
     expect(shown_step(page)).to_have_text("update")
+
+
+def test_an_excerpt_that_begins_inside_a_docstring_is_coloured_the_right_way_round(visit):
+    excerpt = Excerpt("a.py", 1, "python", 'if it ends.\n"""\nif ready:\n    run()')
+    change = replace(TIDES.first_changes[0], file="a.py", line=4, excerpt=excerpt)
+    page = visit(replace(EMPTY, first_changes=(change,)))
+    expect(page.locator(".literal")).to_have_text(["if it ends.", '"""'])
+    expect(page.locator(".keyword")).to_have_text(["if"])
 
 
 def test_an_anchor_opens_its_step_or_area(visit):

@@ -2,15 +2,23 @@
 
 from typing import NamedTuple
 
-from cartographer.records.graph import Resolution
+from cartographer.records.graph import MODULE, Resolution
 from cartographer.records.map import DataPath, EntryPoint, MapData, Passage, Step
-from cartographer.rendering.prose import short_names, symbol_name
+from cartographer.rendering.prose import base_name, short_names, symbol_name
 from cartographer.wording import Wording
 
 # An answer has to fit on a line or two.
 _NAMES_IN_AN_ANSWER = 3
 # A language with a smaller share of the lines does not describe the project.
 _NOTABLE_SHARE = 0.05
+# The languages whose names take more than a capital letter.
+_LANGUAGE_NAMES = {
+    "cpp": "C++",
+    "csharp": "C#",
+    "javascript": "JavaScript",
+    "php": "PHP",
+    "typescript": "TypeScript",
+}
 
 
 class Answer(NamedTuple):
@@ -56,7 +64,7 @@ class Phrases:
         project = self._data.project
         total = sum(language.lines for language in project.languages)
         facts = [
-            language.name
+            _language_name(language.name)
             for language in project.languages
             if language.lines >= total * _NOTABLE_SHARE
         ]
@@ -69,13 +77,11 @@ class Phrases:
 
     def answers(self) -> list[Answer]:
         say = self.words.say
-        changes = self._data.first_changes
-        change = changes[0].title if changes else say("No first change stood out.")
         return [
             Answer("start", say("Where does it start?"), self._start()),
             Answer("core", say("Which files carry it?"), self._core()),
             Answer("path", say("How does data travel?"), self._path()),
-            Answer("change", say("Where should my first change go?"), change),
+            Answer("change", say("Where should my first change go?"), self._change()),
         ]
 
     def files(self, count: int) -> str:
@@ -92,6 +98,11 @@ class Phrases:
 
     def entry_name(self, entry: EntryPoint) -> str:
         return entry.name or symbol_name(entry.file, entry.symbol)
+
+    def path_title(self, index: int) -> str:
+        """The title, with the number by which other parts of the map refer to the path."""
+        paths = self._data.paths
+        return f"{index + 1}. {paths[index].title}" if len(paths) > 1 else paths[index].title
 
     def arrival(self, path: DataPath, step: Step) -> str:
         """How execution gets to a step."""
@@ -146,7 +157,8 @@ class Phrases:
         ]
         if aside:
             sentences.append(say("Not ranked: {roles}.", roles=self._join(aside)))
-        unread = [share.name for share in self._data.project.languages if not share.supported]
+        languages = self._data.project.languages
+        unread = [_language_name(share.name) for share in languages if not share.supported]
         if unread:
             sentences.append(say("Languages not read: {names}.", names=self._join(unread)))
         return sentences
@@ -154,20 +166,10 @@ class Phrases:
     def _start(self) -> str:
         if not self._data.entrypoints:
             return self.words.say("No entry point was found.")
-        first, *others = self._data.entrypoints
-        names = {"name": symbol_name(first.file, first.symbol), "file": first.file}
-        if names["name"] == first.symbol:
-            answer = self.words.say("At `{name}`, in `{file}`.", **names)
-        else:
-            answer = self.words.say("At the top of `{file}`.", **names)
-        if not others:
-            return answer
-        return self.words.count(
-            len(others),
-            "{answer} There is {n} other way in.",
-            "{answer} There are {n} other ways in.",
-            answer=answer,
-        )
+        entry = self._data.entrypoints[0]
+        if entry.symbol == MODULE:
+            return self.words.say("At the top of `{file}`.", file=entry.file)
+        return self.words.say("At `{name}`, in `{file}`.", name=entry.symbol, file=entry.file)
 
     def _core(self) -> str:
         names = [
@@ -178,8 +180,8 @@ class Phrases:
             return self.words.say("No file stood out.")
         first, rest = self._join(names[:_NAMES_IN_AN_ANSWER]), len(names) - _NAMES_IN_AN_ANSWER
         if rest > 0:
-            return self.words.say("Read {files}, then {n} more.", files=first, n=rest)
-        return self.words.say("Read {files}.", files=first)
+            return self.words.say("{files} and {n} more.", files=first, n=rest)
+        return self.words.say("{files}.", files=first)
 
     def _path(self) -> str:
         if not self._data.paths:
@@ -194,8 +196,19 @@ class Phrases:
             last=last,
         )
 
+    def _change(self) -> str:
+        if not self._data.first_changes:
+            return self.words.say("No first change stood out.")
+        change = self._data.first_changes[0]
+        title, file = change.title.rstrip("."), base_name(change.file)
+        return self.words.say("{title}, starting from `{file}`.", title=title, file=file)
+
     def _join(self, items: list[str]) -> str:
         return self.words.say(", ").join(items)
+
+
+def _language_name(name: str) -> str:
+    return _LANGUAGE_NAMES.get(name, name[:1].upper() + name[1:])
 
 
 def _share(resolution: Resolution) -> dict[str, object]:

@@ -33,12 +33,26 @@ class SourceLine(NamedTuple):
 
 def highlight(excerpt: Excerpt, marked: int | None) -> list[SourceLine]:
     lines = dedent(excerpt.text.expandtabs(4)).split("\n")
-    # An excerpt may begin inside a string or comment, which would turn the colours inside out.
-    # The marked line is code, so the colouring starts afresh there.
-    restart = max(0, marked - excerpt.line) if marked else 0
     lexer = _lexer(excerpt.language)
-    coloured = _colour(lexer, lines[:restart]) + _colour(lexer, lines[restart:])
+    tail = _string_tail(lexer, lines[: max(0, (marked or 0) - excerpt.line)])
+    coloured = [Markup(_span(line, "literal")) for line in lines[:tail]]
+    coloured += _colour(lexer, lines[tail:])
     return [SourceLine(n, html, n == marked) for n, html in enumerate(coloured, excerpt.line)]
+
+
+def _string_tail(lexer: Lexer, lines: list[str]) -> int:
+    """How many of the lines above the marked one finish a string that began before the excerpt.
+
+    The marked line is code, so quotes that seem to open a string around it really close one.
+    """
+    text = "\n".join([*lines, "code"])
+    opening = None
+    for position, token, _ in lexer.get_tokens_unprocessed(text):
+        if not is_token_subtype(token, String):
+            opening = None
+        elif opening is None:
+            opening = position
+    return 0 if opening is None else text.count("\n", 0, opening) + 1
 
 
 def _colour(lexer: Lexer, lines: list[str]) -> list[Markup]:
@@ -48,9 +62,12 @@ def _colour(lexer: Lexer, lines: list[str]) -> list[Markup]:
         for index, piece in enumerate(text.split("\n")):
             if index:
                 coloured.append("")
-            safe = str(escape(piece))
-            coloured[-1] += f'<span class="{name}">{safe}</span>' if name and piece else safe
+            coloured[-1] += _span(piece, name)
     return [Markup(line) for line in coloured[: len(lines)]]
+
+
+def _span(text: str, name: str) -> str:
+    return f'<span class="{name}">{escape(text)}</span>' if name and text else str(escape(text))
 
 
 @cache

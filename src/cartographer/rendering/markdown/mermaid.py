@@ -3,7 +3,7 @@
 import re
 
 from cartographer.records.map import MapData
-from cartographer.rendering.picture.order import Grid
+from cartographer.rendering.picture.order import arrange
 from cartographer.rendering.picture.plan import Node, plan
 from cartographer.rendering.prose import one_line
 
@@ -16,7 +16,7 @@ _PATH_STYLE = "stroke:#d2562b,stroke-width:3px"
 
 def flowchart(data: MapData) -> str:
     chosen = plan(data, _COLUMNS)
-    grid = Grid(chosen)
+    grid = arrange(chosen)
     # Areas get made-up ids, since a name such as `end` or `click` is a word of Mermaid's own.
     ids = {name: f"a{n}" for n, name in enumerate(name for row in chosen.rows for name in row)}
     lines = [f"{id}{_shape(chosen.nodes[name])}" for name, id in ids.items()]

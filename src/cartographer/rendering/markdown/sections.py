@@ -126,7 +126,8 @@ class Sections:
             steps.append(_item(Worth.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
         ending = [_paragraph(Worth.SUMMARY, prose(path.ending))] if path.ending else []
         worth = Worth.OUTLINE if index == 0 else Worth.EXTRA
-        return _frame(f"\n\n{self._top}## {prose(path.title)}", [_list(steps), *ending], worth)
+        title = prose(self._phrases.path_title(index))
+        return _frame(f"\n\n{self._top}## {title}", [_list(steps), *ending], worth)
 
     def _change(self, index: int, change: FirstChange) -> Part:
         place = self._place(change.file, change.line)

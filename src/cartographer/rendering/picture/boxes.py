@@ -53,7 +53,7 @@ def fill_box(phrases: Phrases, node: Node, x: int, y: int, width: int) -> Box:
 
     for line in _wrap(node.area.name, room / _TITLE_SIZE):
         add("title", line)
-    size = phrases.files(node.area.files)
+    size = phrases.files(node.area.files) if node.area.files > 1 else phrases.lines(node.area.lines)
     if len(node.core_files) > _MOST_CORE_FILES:
         size = phrases.words.say("{files}, {n} core", files=size, n=len(node.core_files))
     add("size", size)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from cartographer.records.map import MapData
 from cartographer.rendering.phrases import Phrases
 from cartographer.rendering.picture.boxes import Box, fill_box
-from cartographer.rendering.picture.order import Grid, Lane, Slot
+from cartographer.rendering.picture.order import Grid, Lane, Slot, arrange
 from cartographer.rendering.picture.plan import Arrow, plan
 
 _MARGIN = 14  # Room for the tags that sit on a box's top edge.
 _BOX_GAP = 26  # Room for an arrow between two boxes.
 _LANE_GAP = 11
 _ROW_GAP = 46
-_WIDEST_BOX = 196
+_WIDEST_BOX = 184
 _LEAST_WIDTH = 580  # A narrower picture would be scaled up too far.
 _HEAD = 7
 _ALIGNING_PASSES = 6
@@ -36,7 +36,7 @@ class Picture(NamedTuple):
 def draw(data: MapData, phrases: Phrases, width: int, columns: int) -> Picture:
     """The picture of a map that has areas. It is as wide as it needs, and is scaled to fit."""
     chosen = plan(data, columns)
-    grid = Grid(chosen)
+    grid = arrange(chosen)
     fullest = max(len(row) for row in chosen.rows)
     box_width = min(_WIDEST_BOX, (width - _BOX_GAP * fullest) // fullest)
     offsets = [_packed(row, box_width) for row in grid.rows]
@@ -74,20 +74,22 @@ def _packed(row: list[Slot], box_width: int) -> list[float]:
 
 def _align(grid: Grid, offsets: list[list[float]], low: float, high: float) -> dict[Slot, float]:
     """Moves each slot towards those it is joined to, keeping its row in order and in bounds."""
+    middle = (low + high) / 2
     centres = {
-        slot: (low + high - packed[-1]) / 2 + offset
+        slot: middle - packed[-1] / 2 + offset
         for row, packed in zip(grid.rows, offsets, strict=True)
         for slot, offset in zip(row, packed, strict=True)
     }
     for _ in range(_ALIGNING_PASSES):
         for row, packed in zip(grid.rows, offsets, strict=True):
+            # The middle pulls as one more neighbour, or the lower rows would drift to one side.
             wanted = [
-                _mean([centres[other] for other in grid.neighbours[slot] or [slot]]) - offset
+                _mean([middle, *(centres[other] for other in grid.neighbours[slot])]) - offset
                 for slot, offset in zip(row, packed, strict=True)
             ]
             for slot, offset, shift in zip(row, packed, _never_falling(wanted), strict=True):
                 centres[slot] = offset + min(max(shift, low), high - packed[-1])
-    slack = (low + high - min(centres.values()) - max(centres.values())) / 2
+    slack = middle - (min(centres.values()) + max(centres.values())) / 2
     return {slot: centre + slack for slot, centre in centres.items()}
 
 

@@ -23,27 +23,36 @@ Slot = str | Lane
 """A place in a row: an area's name, or a lane."""
 
 
+def arrange(plan: Plan) -> "Grid":
+    """The plan's arrows, and those of its spare ones that cross nothing."""
+    most = int(_ARROWS_PER_AREA * len(plan.nodes))
+    # The spare arrows have a say in the first order, so that more of them fit into the final one.
+    trial = Grid(plan.rows, plan.arrows + plan.spare[: max(0, most - len(plan.arrows))])
+    trial.untangle()
+    grid = Grid(plan.rows, plan.arrows)
+    grid.rows = trial.rows
+    grid.untangle()
+    for arrow in plan.spare:
+        if len(grid.routes) < most and not grid.is_in_the_way(arrow):
+            grid.route(arrow)
+    return grid
+
+
 class Grid:
     """The rows with their slots from left to right, and each arrow's route from top to bottom."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.rows: list[list[Slot]] = [list(row) for row in plan.rows]
+    def __init__(self, rows: list[list[str]], arrows: list[Arrow]) -> None:
+        self.rows: list[list[Slot]] = [list(row) for row in rows]
         self.row_of = {slot: index for index, row in enumerate(self.rows) for slot in row}
         self.routes: dict[Arrow, list[Slot]] = {}
         self.neighbours: dict[Slot, list[Slot]] = defaultdict(list)
         # For each row, the pieces of the arrows that leave it downwards, and those within it.
         self._below: dict[int, list[tuple[Slot, Slot]]] = defaultdict(list)
         self._beside: dict[int, list[tuple[Slot, Slot]]] = defaultdict(list)
+        for arrow in arrows:
+            self.route(arrow)
 
-        for arrow in plan.arrows:
-            self._route(arrow)
-        self._untangle()
-        for arrow in plan.spare:
-            has_room = len(self.routes) < _ARROWS_PER_AREA * len(plan.nodes)
-            if has_room and not self._would_cross(arrow):
-                self._route(arrow)
-
-    def _route(self, arrow: Arrow) -> None:
+    def route(self, arrow: Arrow) -> None:
         upper, lower = sorted((arrow.source, arrow.target), key=self.row_of.__getitem__)
         top, bottom = self.row_of[upper], self.row_of[lower]
         lanes = [Lane(arrow, row) for row in range(top + 1, bottom)]
@@ -57,19 +66,30 @@ class Grid:
             self.neighbours[start].append(end)
             self.neighbours[end].append(start)
 
-    def _untangle(self) -> None:
+    def untangle(self) -> None:
         """Sorts each row by where its neighbours are, down and up in turn, and keeps the best."""
         downwards = [(row, row - 1) for row in range(1, len(self.rows))]
         upwards = [(above, row) for row, above in reversed(downwards)]
-        attempts = []
+        least, best = self._whole_tangle(), [list(row) for row in self.rows]
         for sweep in range(_SWEEPS):
+            if not least:
+                break
             for row, fixed in upwards if sweep % 2 else downwards:
                 self._sort(row, fixed)
             for row in range(len(self.rows)):
                 self._swap_neighbours(row)
-            tangle = sum(self._tangle(row) for row in range(len(self.rows)))
-            attempts.append((tangle, [list(row) for row in self.rows]))
-        self.rows = min(attempts, key=lambda attempt: attempt[0])[1]
+            if (tangle := self._whole_tangle()) < least:
+                least, best = tangle, [list(row) for row in self.rows]
+        self.rows = best
+
+    def is_in_the_way(self, arrow: Arrow) -> bool:
+        row = self.row_of[arrow.source]
+        if self.row_of[arrow.target] == row:
+            slots = self.rows[row]
+            return abs(slots.index(arrow.source) - slots.index(arrow.target)) > 1
+        pieces = self._below[row]
+        with_arrow = [*pieces, (arrow.source, arrow.target)]
+        return self._crossings(row, with_arrow) > self._crossings(row, pieces)
 
     def _sort(self, row: int, fixed: int) -> None:
         own, others = self._places(row), self._places(fixed)
@@ -92,6 +112,9 @@ class Grid:
             else:
                 slots[left], slots[left + 1] = slots[left + 1], slots[left]
 
+    def _whole_tangle(self) -> int:
+        return sum(map(self._tangle, range(len(self.rows))))
+
     def _tangle(self, row: int) -> int:
         """The crossings below a row, and the slots that an arrow within it has to get past."""
         if row < 0:
@@ -99,12 +122,6 @@ class Grid:
         slots = self.rows[row]
         detours = sum(abs(slots.index(a) - slots.index(b)) - 1 for a, b in self._beside[row])
         return detours + self._crossings(row, self._below[row])
-
-    def _would_cross(self, arrow: Arrow) -> bool:
-        row = self.row_of[arrow.source]
-        pieces = self._below[row]
-        with_arrow = [*pieces, (arrow.source, arrow.target)]
-        return self._crossings(row, with_arrow) > self._crossings(row, pieces)
 
     def _crossings(self, row: int, pieces: list[tuple[Slot, Slot]]) -> int:
         ends = [(self.rows[row].index(a), self.rows[row + 1].index(b)) for a, b in pieces]

@@ -10,6 +10,8 @@ from cartographer.rendering.prose import short_names
 
 # More boxes than this cannot be taken in at a glance. The list of areas still has them all.
 _MOST_AREAS = 18
+# A use that is slighter than this, beside an area's strongest, is a detail.
+_LEAST_SHARE = 0.33
 
 
 class Node(NamedTuple):
@@ -29,7 +31,7 @@ class Plan(NamedTuple):
     nodes: dict[str, Node]
     rows: list[list[str]]
     arrows: list[Arrow]  # The data path, and enough to tie each area to the rest.
-    spare: list[Arrow]  # Between neighbouring rows, strongest first, to draw where there is room.
+    spare: list[Arrow]  # Short arrows that matter, strongest first, to draw where there is room.
 
 
 _Weights = dict[tuple[str, str], int]
@@ -44,18 +46,18 @@ def plan(data: MapData, columns: int) -> Plan:
         for use in node.area.uses
         if use.area in nodes and use.area != name
     }
-    rows = _rows([node.area for node in nodes.values()], weights, columns)
+    rows = _rows(list(nodes.values()), weights, columns)
     row_of = {name: index for index, row in enumerate(rows) for name in row}
 
     hops = [hop for hop in _hops(data, area_of) if set(hop) <= nodes.keys()]
     chosen = _tie_together(hops, weights, row_of)
-    spare = [
-        Arrow(source, target)
-        for source, target in sorted(weights, key=lambda pair: -weights[pair])
-        if row_of[target] - row_of[source] == 1
-        and (source, target) not in chosen
-        and (target, source) not in chosen
-    ]
+    joined = {frozenset(pair) for pair in chosen}
+    spare = []
+    for source, target in sorted(weights, key=lambda pair: -weights[pair]):
+        is_short = row_of[target] - row_of[source] in (0, 1)
+        if is_short and {source, target} not in joined and _matters(source, target, weights):
+            spare.append(Arrow(source, target))
+            joined.add(frozenset((source, target)))
     return Plan(nodes, rows, [Arrow(*pair, pair in hops) for pair in chosen], spare)
 
 
@@ -96,17 +98,18 @@ def _hops(data: MapData, area_of: dict[str, str]) -> list[tuple[str, str]]:
     return [(source, target) for source, target in dict.fromkeys(calls) if source != target]
 
 
-def _rows(areas: list[Area], weights: _Weights, columns: int) -> list[list[str]]:
+def _rows(nodes: list[Node], weights: _Weights, columns: int) -> list[list[str]]:
     """Layers as rows. Cycles leave layers very wide or very many, so they are split and merged."""
     rows: list[list[str]] = []
-    for layer in sorted({area.layer for area in areas}):
-        names = _users_first([area.name for area in areas if area.layer == layer], weights)
+    layers = {node.area.name: -1 if node.is_entry else node.area.layer for node in nodes}
+    for layer in sorted(set(layers.values())):
+        names = _users_first([name for name in layers if layers[name] == layer], weights)
         parts = ceil(len(names) / columns)
         cuts = [len(names) * part // parts for part in range(parts + 1)]
         rows += [names[start:end] for start, end in pairwise(cuts)]
 
     # A little taller than square suits the page. The top row stays the entry points' own.
-    while len(rows) > isqrt(len(areas)) + 2:
+    while len(rows) > isqrt(len(nodes)) + 2:
         size, upper = min((len(rows[i]) + len(rows[i + 1]), i) for i in range(1, len(rows) - 1))
         if size > columns:
             break
@@ -121,6 +124,14 @@ def _users_first(names: list[str], weights: _Weights) -> list[str]:
     return sorted(names, key=used_more_than_using)
 
 
+def _matters(source: str, target: str, weights: _Weights) -> bool:
+    """Whether a use counts for much at either end, and is not the lesser half of a cycle."""
+    most_used = max(weight for (user, _), weight in weights.items() if user == source)
+    most_using = max(weight for (_, used), weight in weights.items() if used == target)
+    least = max(_LEAST_SHARE * min(most_used, most_using), weights.get((target, source), 0))
+    return weights[source, target] >= least
+
+
 def _tie_together(
     hops: list[tuple[str, str]], weights: _Weights, row_of: dict[str, int]
 ) -> list[tuple[str, str]]:
@@ -129,7 +140,7 @@ def _tie_together(
     def strongest(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
         # A long arrow is hard to follow, so it has to be much stronger than a short one.
         def appeal(pair: tuple[str, str]) -> float:
-            return weights[pair] / max(1, abs(row_of[pair[1]] - row_of[pair[0]])) ** 3
+            return weights[pair] / max(1, abs(row_of[pair[1]] - row_of[pair[0]])) ** 2
 
         return sorted(pairs, key=appeal, reverse=True)[:1]
 
@@ -139,7 +150,10 @@ def _tie_together(
             chosen += strongest(
                 (source, target)
                 for source, target in weights
-                if target == name and row_of[source] < row and (target, source) not in hops
+                if target == name
+                and row_of[source] < row
+                and (target, source) not in hops
+                and _matters(source, target, weights)
             )
     for name in row_of:
         if not any(name in pair for pair in chosen):
