@@ -246,6 +246,8 @@ class Calls:
                 return values
         passed = self._parameters_returned(function)
         values = self._solver.read(self._returns_cell(function, passed))
+        if len(values) > 1 and not unit.prelude:
+            values = self._without_others_arguments(call, invocation, function, values)
         if not passed or (returns.declared is not None and self._types.says_all(values)):
             return values
         values = list(values)
@@ -255,6 +257,28 @@ class Calls:
             if parameter.name in passed:
                 values += self._evaluate(call.unit, argument)
         return values
+
+    def _without_others_arguments(
+        self,
+        call: CallSite,
+        invocation: Invocation,
+        function: FunctionValue,
+        values: Sequence[Value],
+    ) -> Sequence[Value]:
+        """Drop what came in through a parameter and went out again, unless this call gave it."""
+        definition, slot_of = function.definition, self._names.definitions.slot
+        foreign: set[Value] = set()
+        for parameter in definition.parameters:
+            variable = definition.variables[parameter.name]
+            cell = slot_of(function.unit, variable).cell
+            is_reassigned = any(isinstance(v, form.Result) for v in variable.values)
+            if cell is not None and not is_reassigned:
+                foreign.update((cell.inbox or cell).values)
+        if foreign.isdisjoint(values):
+            return values
+        for _, argument in _pairs(call, invocation, function):
+            foreign.difference_update(self._evaluate(call.unit, argument))
+        return [value for value in values if value not in foreign or _is_type(value)]
 
     def _parameters_returned(self, function: FunctionValue) -> tuple[str, ...]:
         """The parameters that a function hands straight back, so each caller gets only its own."""
@@ -315,6 +339,11 @@ def _parameter_named(function: FunctionValue, value: Expression) -> str:
             if parameter.name == value.name and not parameter.variadic:
                 return parameter.name
     return ""
+
+
+def _is_type(value: Value) -> bool:
+    """Whether a value stands for any object of a type, which a function may well make itself."""
+    return isinstance(value, Outside) or (isinstance(value, Instance) and not value.exact)
 
 
 def _holds_function(argument: Expression | None) -> bool:

@@ -22,6 +22,7 @@ from cartographer.linking.values import (
     Subclass,
     Unit,
     Value,
+    function_of,
 )
 from cartographer.records.expressions import Receiver, Result
 from cartographer.records.facts import Store
@@ -46,6 +47,7 @@ class Members:
         self._solver, self._evaluate = solver, evaluate
         self._methods: dict[tuple[FunctionValue, Instance, bool, bool], Method] = {}
         self._added: dict[tuple[Value, str], Cell] = defaultdict(Cell)
+        self._unmodelled = Cell((names.world.anything,), None)
         self._stored: set[tuple[Store, Value]] = set()
         self._stores: dict[str, list[tuple[Unit, Store]]] = defaultdict(list)
         for unit in units:
@@ -53,6 +55,11 @@ class Members:
                 self._stores[store.name].append((unit, store))
 
     def get(self, unit: Unit, value: Value, name: str) -> Sequence[Value]:
+        if isinstance(value, (Instance, ClassValue, Subclass)):
+            cell = value.members.get(name)
+            if cell is None:
+                cell = value.members[name] = self._member_cell(value, name)
+            return self._solver.read(cell)
         if isinstance(value, Outside):
             if value.name.startswith(self._names.layout.standard_modules):
                 found = self._names.outside_member(value, name)
@@ -63,15 +70,15 @@ class Members:
             self._apply_stores(name)
             found = self._names.member(unit, value, name)
             return self.read(found) if found else self._read_added([value], name)
-        if isinstance(value, Method):
-            value = value.function
-        if not isinstance(value, (Instance, ClassValue, Subclass, FunctionValue)):
-            return ()
-        cell = value.members.get(name)
-        if cell is None:
-            compute = self._of_function if isinstance(value, FunctionValue) else self._of_object
-            cell = value.members[name] = self._solver.cell(compute, value, name)
-        return self._solver.read(cell)
+        function = function_of(value)
+        return self._of_function(function, name) if function else ()
+
+    def _member_cell(self, holder: _Holder, name: str) -> Cell:
+        cls = holder if isinstance(holder, ClassValue) else holder.cls
+        if cls.unit.prelude and not self._hierarchy.declared(cls, name):
+            if not self._hierarchy.declared(cls, _POINTEE):
+                return self._unmodelled
+        return self._solver.cell(self._of_object, holder, name)
 
     def read(self, meanings: Sequence[Meaning]) -> Sequence[Value]:
         if len(meanings) == 1 and isinstance(meanings[0], Slot):
@@ -181,12 +188,21 @@ class Members:
     def _of_function(self, function: FunctionValue, name: str) -> list[Value]:
         """What was stored on a function, or belongs to the object that a decorator made of it."""
         self._apply_stores(name)
-        values = list(self._read_added([function], name))
-        for site in function.definition.decorators:
-            for made in self._evaluate(function.unit, Result(site)):
-                if isinstance(made, (Instance, Outside)):
-                    values += self.get(function.unit, made, name)
+        values = self._read_added([function], name)
+        if function.definition.decorators:
+            if function.decorated is None:
+                function.decorated = self._solver.cell(self._decorated, function)
+            for made in self._solver.read(function.decorated):
+                values += self.get(function.unit, made, name)
         return values
+
+    def _decorated(self, function: FunctionValue) -> list[Value]:
+        return [
+            made
+            for site in function.definition.decorators
+            for made in self._evaluate(function.unit, Result(site))
+            if isinstance(made, Instance) or (isinstance(made, Outside) and made.watched)
+        ]
 
     # Stores
 

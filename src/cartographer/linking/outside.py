@@ -9,7 +9,7 @@ from cartographer.records.layout import Api
 
 CALLED = "()"
 # A chain such as `query.filter().filter()` stops growing here, since it says nothing new.
-_MOST_CALLS = 4
+_MOST_CALLS = 3
 _LONGEST_NAME = 160
 
 
@@ -20,12 +20,12 @@ class World:
         patterns = [(pattern, api) for api in apis for pattern in _expand(api.names)]
         self._exact = {pattern: api for pattern, api in reversed(patterns) if "*" not in pattern}
         self._order = {api: position for position, api in enumerate(apis)}
-        self._wild = [
-            (pattern.partition("*")[0], re.escape(pattern).replace(r"\*", ".*"), api)
-            for pattern, api in patterns
-            if "*" in pattern
-        ]
-        self._open_ended = tuple({head: None for head, _, _ in self._wild})
+        # The patterns that hold a star, by the text before it.
+        self._wild: dict[str, list[tuple[str, Api]]] = {}
+        for pattern, api in patterns:
+            if "*" in pattern:
+                self._wild.setdefault(pattern.partition("*")[0], []).append((pattern, api))
+        self._open_ended = tuple(self._wild)
         heads = {pattern.partition("*")[0] for pattern, _ in patterns}
         self._beginnings = {head[:end] for head in heads for end in range(1, len(head) + 1)}
 
@@ -72,12 +72,23 @@ class World:
     def _describe(self, name: str) -> Api | None:
         matches = [
             api
-            for head, pattern, api in self._wild
-            if name.startswith(head) and re.fullmatch(pattern, name)
+            for head in filter(name.startswith, self._open_ended)
+            for pattern, api in self._wild[head]
+            if _matches(name, pattern)
         ]
         if name in self._exact:
             matches.append(self._exact[name])
         return min(matches, key=self._order.__getitem__, default=None)
+
+
+def _matches(name: str, pattern: str) -> bool:
+    head, *middle, tail = pattern.split("*")
+    rest = name[len(head) :]
+    for piece in middle:
+        _, found, rest = rest.partition(piece)
+        if not found:
+            return False
+    return rest.endswith(tail)
 
 
 def _expand(pattern: str) -> list[str]:

@@ -57,7 +57,7 @@ class _Object(_Entity, kw_only=True):
     members: dict[str, Cell] = {}
 
 
-class ModuleValue(_Object):
+class ModuleValue(_Entity):
     """A file's top level, or a namespace that may span many files."""
 
     key: str
@@ -117,11 +117,12 @@ class Instance(_Object):
     views: dict[ClassValue, Bindings] = {}
 
 
-class FunctionValue(_Object):
+class FunctionValue(_Entity):
     unit: Unit
     index: int
     definition: Function
     returns: Cell | None = None
+    decorated: Cell | None = None  # The objects that its decorators made of it.
 
 
 class Method(_Entity):
