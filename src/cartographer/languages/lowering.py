@@ -171,14 +171,14 @@ class Lowering:
     ) -> None:
         """Give the current function a parameter. A variadic one's type is the whole list's."""
         function = self.scopes[self.scope]
-        if isinstance(function, Function):
+        if type(function) is Function:
             function.parameters.append(parameter)
             self.bind(parameter.name, default, declared)
 
     def local(self, name: str) -> Variable | None:
         """The variable of that name declared so far in the enclosing functions and blocks."""
         scope = self.scopes[self.scope]
-        while not isinstance(scope, (Namespace, Class)):
+        while type(scope) is Function or type(scope) is Block:
             if name in scope.variables:
                 return scope.variables[name]
             scope = self.scopes[scope.parent]
@@ -237,7 +237,7 @@ class Lowering:
         self, of: Expression | None, method: str, node: Node, *arguments: Expression | None
     ) -> Result | None:
         """Record syntax that calls a method without naming it, such as indexing or iteration."""
-        if of is None or isinstance(of, Text):
+        if of is None or type(of) is Text:
             return None
         return self.call(Attribute(of, method), list(arguments), node, "operator")
 
@@ -248,7 +248,7 @@ class Lowering:
             definition.decorators.append(self.call(decorator, [defined], node, "decorator").site)
 
     def decorator_name(self, decorator: Expression | None) -> str:
-        called = self.site(decorator).callee if isinstance(decorator, Result) else decorator
+        called = self.site(decorator).callee if type(decorator) is Result else decorator
         return last_name(called)
 
     def give_back(self, value: Expression | None) -> None:
@@ -256,7 +256,7 @@ class Lowering:
         found = self.enclosing(Function)
         if found and value is not None:
             found[1].returns.values.append(value)
-            if isinstance(value, Result):
+            if type(value) is Result:
                 self.site(value).returned = True
 
 
@@ -272,7 +272,7 @@ class _Inside:
     def __enter__(self) -> Defined:
         self._lowering.scope = self._index
         scope = self._lowering.scopes[self._index]
-        if isinstance(scope, Function) and scope.name:
+        if type(scope) is Function and scope.name:
             self._lowering.guard = "always"
         return Defined(self._index)
 

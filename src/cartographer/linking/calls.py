@@ -25,10 +25,11 @@ from cartographer.linking.values import (
     Unit,
     Value,
     function_of,
+    is_standard,
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name
-from cartographer.records.facts import Parameter
+from cartographer.records.facts import Parameter, Site
 
 
 class Calls:
@@ -45,24 +46,56 @@ class Calls:
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._members, self._solver, self._evaluate = members, solver, evaluate
         self._type_variables: dict[FunctionValue, tuple[str, ...]] = {}
+        self._storing = {
+            name
+            for cls in names.definitions.classes
+            if cls.unit.prelude
+            for name, slot in hierarchy.methods(cls).items()
+            for function in functions_in(slot)
+            if any(variable.declared for variable in function.definition.variables.values())
+        }
         self._passed_back: dict[FunctionValue, tuple[str, ...]] = {}
 
     def at(self, unit: Unit, index: int) -> CallSite:
         call = unit.calls.get(index)
         if call is None:
-            call = unit.calls[index] = CallSite(unit, index, unit.facts.sites[index])
+            call = unit.calls[index] = CallSite(unit, index, unit.facts.sites[index], Cell())
             call.found.pending = [(self._resolve, call)]
         return call
 
-    def result(self, unit: Unit, index: int) -> Sequence[Value]:
-        call = self.at(unit, index)
+    def result(self, unit: Unit, result: form.Result) -> Sequence[Value]:
+        call = unit.calls.get(result.site)
+        if call is None:
+            site = unit.facts.sites[result.site]
+            if site.kind == "operator" and type(site.callee) is form.Attribute:
+                owners = self._evaluate(unit, site.callee.of)
+                if all(map(is_standard, owners)):
+                    name = site.callee.name
+                    return [each for owner in owners for each in self._operate(unit, owner, name)]
+            call = self.at(unit, result.site)
         if call.result is None:
             call.result = self._solver.cell(self._results, call)
         return self._solver.read(call.result)
 
+    def may_store(self, site: Site) -> bool:
+        """Whether an operator can put an argument into a container, as `a[key] = value` does."""
+        return bool(site.arguments) and last_name(site.callee) in self._storing
+
+    def _operate(self, unit: Unit, owner: Value, name: str) -> Sequence[Value]:
+        """An operator on a prelude container, which needs no call site: its type says it all."""
+        if not isinstance(owner, Instance):
+            return self._members.get(unit, owner, name) if isinstance(owner, Outside) else ()
+        values: list[Value] = []
+        for slot in self._hierarchy.declared(owner.cls, name)[:1]:
+            bindings = self._types.view(owner, slot.owner or owner.cls)
+            for function in functions_in(slot):
+                declared = function.definition.returns.declared
+                values += self._types.instantiate(slot.unit, declared, bindings)
+        return values
+
     def functions_named_by(self, unit: Unit, argument: Expression | None) -> list[Value]:
         """The functions that an argument spells out, as opposed to those that a variable holds."""
-        if isinstance(argument, form.Defined):
+        if type(argument) is form.Defined:
             return [each for each in self._evaluate(unit, argument) if function_of(each)]
         name = last_name(argument).removesuffix("()")
         if name not in self._names.definitions.function_names:
@@ -271,7 +304,7 @@ class Calls:
         for parameter in definition.parameters:
             variable = definition.variables[parameter.name]
             cell = slot_of(function.unit, variable).cell
-            is_reassigned = any(isinstance(v, form.Result) for v in variable.values)
+            is_reassigned = any(type(v) is form.Result for v in variable.values)
             if cell is not None and not is_reassigned:
                 foreign.update((cell.inbox or cell).values)
         if foreign.isdisjoint(values):
@@ -311,13 +344,13 @@ def _pairs(
     for argument in call.site.arguments[shift(invocation) :]:
         if position >= len(parameters):
             break
-        if argument is not None and not isinstance(argument, form.Text):
+        if argument is not None and type(argument) is not form.Text:
             yield parameters[position], argument
         position += not parameters[position].variadic
     if keywords := call.site.keywords:
         for parameter in parameters:
             argument = keywords.get(parameter.name)
-            if argument is not None and not isinstance(argument, form.Text):
+            if argument is not None and type(argument) is not form.Text:
                 yield parameter, argument
 
 
@@ -325,16 +358,16 @@ def _returned_options(function: FunctionValue) -> list[Expression]:
     return [
         option
         for value in function.definition.returns.values
-        for option in (value.options if isinstance(value, form.Either) else (value,))
+        for option in (value.options if type(value) is form.Either else (value,))
     ]
 
 
 def _parameter_named(function: FunctionValue, value: Expression) -> str:
-    if isinstance(value, form.Typed) and value.type is None and value.of is not None:
+    if type(value) is form.Typed and value.type is None and value.of is not None:
         value = value.of
-    if isinstance(value, form.Receiver) and function.definition.kind == "method":
+    if type(value) is form.Receiver and function.definition.kind == "method":
         return SELF
-    if isinstance(value, form.Name):
+    if type(value) is form.Name:
         for parameter in function.definition.parameters:
             if parameter.name == value.name and not parameter.variadic:
                 return parameter.name
@@ -347,11 +380,11 @@ def _is_type(value: Value) -> bool:
 
 
 def _holds_function(argument: Expression | None) -> bool:
-    if isinstance(argument, form.Container):
+    if type(argument) is form.Container:
         return any(map(_holds_function, argument.contents))
-    if isinstance(argument, form.Either):
+    if type(argument) is form.Either:
         return any(map(_holds_function, argument.options))
-    return isinstance(argument, form.Defined)
+    return type(argument) is form.Defined
 
 
 def _is_override(invocation: Invocation) -> bool:

@@ -28,6 +28,10 @@ from cartographer.records.expressions import Expression
 SELF = "<self>"
 # Aliases of aliases, and types inside types, are followed this far.
 _DEEPEST = 6
+# The types that are not named. The last two are a value's type, as in `typeof x`.
+_COMPOSITE = frozenset(
+    {form.Either, form.Tuple, form.Signature, form.ClassOf, form.Receiver, form.Typed, form.Text}
+)
 
 
 class Types:
@@ -39,6 +43,8 @@ class Types:
         self._solver, self._evaluate = solver, evaluate
         self._tuple = names.standard_class("tuple")
         self._instances: dict[tuple[ClassValue, tuple[Cell, ...], bool], Instance] = {}
+        # These two are keyed by the identity of a type, which the facts keep alive.
+        self._named: dict[int, Sequence[Value]] = {}
         self._variables: dict[int, tuple[str, ...]] = {}
         self._alias_bindings: dict[tuple[AliasValue, tuple[Cell, ...]], Bindings] = {}
         self._sole_methods: dict[ClassValue, FunctionValue | None] = {}
@@ -49,7 +55,12 @@ class Types:
 
     def cell_of(self, slot: Slot) -> Cell:
         if slot.cell is None:
-            slot.cell = self.holding(slot.unit, slot.variable.declared, slot.variable.values)
+            unit, variable = slot.unit, slot.variable
+            values = variable.values
+            if len(values) == 1 and type(values[0]) is form.Defined and variable.declared is None:
+                slot.cell = Cell(tuple(self._evaluate(unit, values[0])), None)
+            else:
+                slot.cell = self.holding(unit, variable.declared, values)
         return slot.cell
 
     def holding(
@@ -64,10 +75,9 @@ class Types:
             return Cell()
         cell = bindings.cells.get(id(declared))
         if cell is None:
-            is_name = isinstance(declared, (form.Name, form.Attribute)) and bindings.variables
-            for value in self._names.resolve(unit, declared) if is_name else ():
-                if isinstance(value, TypeVariable):
-                    cell = bindings.variables.get(value.parameter.name)
+            is_name = type(declared) is form.Name or type(declared) is form.Attribute
+            for name in self.variables_in(unit, declared) if is_name else ():
+                cell = bindings.variables.get(name)
             cell = cell or self._typed(unit, declared, bindings, Cell())
             bindings.cells[id(declared)] = cell
         return cell
@@ -116,6 +126,24 @@ class Types:
         self, unit: Unit, declared: Expression | None, bindings: Bindings, depth: int = 0
     ) -> Sequence[Value]:
         """The values that a type describes."""
+        named = self._named.get(id(declared))
+        if named is None:
+            if type(declared) in _COMPOSITE:
+                return self._composite(unit, declared, bindings, depth)
+            named = self._named[id(declared)] = self._names.resolve(unit, declared)
+        listed = declared.arguments if type(declared) is form.Applied else ()
+        values: list[Value] = []
+        for each in named if depth < _DEEPEST else ():
+            if isinstance(each, Outside):
+                values.append(self._names.world.instance(each))
+            else:
+                arguments = tuple([self.typed_cell(unit, part, bindings) for part in listed])
+                values += self._instances_of(each, arguments, bindings, depth + 1)
+        return values
+
+    def _composite(
+        self, unit: Unit, declared: Expression | None, bindings: Bindings, depth: int
+    ) -> Sequence[Value]:
         match declared:
             case form.Either(options):
                 groups = [self.instantiate(unit, option, bindings, depth) for option in options]
@@ -127,19 +155,9 @@ class Types:
             case form.ClassOf(of):
                 instances = self.instantiate(unit, of, bindings, depth)
                 return [each.cls.subclass for each in instances if isinstance(each, Instance)]
-            case form.Receiver():
-                return (bindings.receiver,) if bindings.receiver else self._evaluate(unit, declared)
-            case form.Typed() | form.Text():
-                return self._evaluate(unit, declared)
-        listed = declared.arguments if isinstance(declared, form.Applied) else ()
-        values: list[Value] = []
-        for named in self._names.resolve(unit, declared) if depth < _DEEPEST else ():
-            if isinstance(named, Outside):
-                values.append(self._names.world.instance(named))
-            else:
-                arguments = tuple([self.typed_cell(unit, each, bindings) for each in listed])
-                values += self._instances_of(named, arguments, bindings, depth + 1)
-        return values
+            case form.Receiver() if bindings.receiver:
+                return (bindings.receiver,)
+        return self._evaluate(unit, declared)
 
     def _instances_of(
         self, named: Value, arguments: tuple[Cell, ...], bindings: Bindings, depth: int
@@ -201,7 +219,7 @@ class Types:
         """The type parameters that a type mentions, with `SELF` for the receiver's type."""
         found = self._variables.get(id(declared))
         if found is None:
-            if isinstance(declared, form.Receiver):
+            if type(declared) is form.Receiver:
                 names = [SELF]
             elif isinstance(declared, (form.Name, form.Attribute)):
                 values = self._names.resolve(unit, declared)

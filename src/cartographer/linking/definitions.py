@@ -28,11 +28,11 @@ class Definitions:
         self._open_classes: dict[tuple[str, str], ClassValue] = {}
         for unit in units:
             for index, scope in enumerate(unit.facts.scopes):
-                if isinstance(scope, Namespace):
+                if type(scope) is Namespace:
                     self._add_namespace(unit, index, scope)
-                elif isinstance(scope, Class):
+                elif type(scope) is Class:
                     self._add_class(unit, index, scope)
-                elif isinstance(scope, Function):
+                elif type(scope) is Function:
                     self._add_function(unit, index, scope)
 
     def module(self, key: str) -> ModuleValue:
@@ -98,7 +98,7 @@ def qualified_name(unit: Unit, index: int) -> str:
 def functions_in(slot: Slot) -> Iterator[FunctionValue]:
     """The functions that are defined under a variable's name."""
     for value in slot.variable.values:
-        if isinstance(value, Defined):
+        if type(value) is Defined:
             defined = slot.unit.defined[value.scope]
             if isinstance(defined, FunctionValue):
                 yield defined

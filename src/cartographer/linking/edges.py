@@ -91,7 +91,7 @@ class Edges:
             invocation.made.cls if invocation.made else function
         )
         name = last_name(callee).removesuffix("()")
-        if called is None or call.site.kind == "new" or isinstance(callee, form.ClassOf):
+        if called is None or call.site.kind == "new" or type(callee) is form.ClassOf:
             return False
         if name == called.definition.name or name in self._resolver.layout.constructors:
             return False
@@ -109,7 +109,7 @@ class Edges:
         is_ours = self._resolver.hierarchy.is_member_name(name) or (
             name.removesuffix("()") in self._definitions.function_names
         )
-        return "outside" if isinstance(callee, form.Attribute) and not is_ours else "unknown"
+        return "outside" if type(callee) is form.Attribute and not is_ours else "unknown"
 
     def _handed(self, call: CallSite) -> Iterator[str]:
         """The named functions that a call gives to code outside the repository to run."""
@@ -140,15 +140,15 @@ class Edges:
 
     def _is_variable(self, call: CallSite) -> bool:
         callee = call.site.callee
-        if isinstance(callee, form.Attribute) and isinstance(callee.of, form.Receiver):
+        if type(callee) is form.Attribute and type(callee.of) is form.Receiver:
             cls = call.unit.defined[callee.of.scope]
             hierarchy = self._resolver.hierarchy
             return isinstance(cls, ClassValue) and bool(hierarchy.declared(cls, callee.name))
-        if not isinstance(callee, form.Name):
+        if type(callee) is not form.Name:
             return False
         return any(
             isinstance(slot, Slot)
-            and not any(isinstance(v, form.Imported) for v in slot.variable.values)
+            and not any(type(v) is form.Imported for v in slot.variable.values)
             for slot in self._resolver.names.meanings(call.unit, callee)
         )
 
@@ -170,9 +170,9 @@ class Edges:
     def _accessors(self, unit: Unit, mention: Mention) -> dict[FunctionValue, Rule]:
         expression, resolver = mention.expression, self._resolver
         owners: Sequence[Value] = ()
-        if isinstance(expression, form.Attribute):
+        if type(expression) is form.Attribute:
             owners = resolver.evaluate(unit, expression.of)
-        elif isinstance(expression, form.Name):
+        elif type(expression) is form.Name:
             found = resolver.names.lookup(unit, expression)
             owners = (found.instance,) if isinstance(found, ClassValue) else ()
         wanted = "setter" if mention.assigned else "getter"

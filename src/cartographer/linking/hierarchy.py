@@ -1,6 +1,7 @@
 """Which declarations a member can reach: those it inherits, and those that override it."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import Names
@@ -12,8 +13,9 @@ class Hierarchy:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._subclasses: dict[ClassValue, list[ClassValue]] = defaultdict(list)
-        self._definers: dict[str, list[ClassValue]] = defaultdict(list)
-        self._descendants: dict[ClassValue, list[ClassValue]] = {}
+        self._definers: dict[str, dict[ClassValue, None]] = defaultdict(dict)
+        self._descendants: dict[ClassValue, dict[ClassValue, None]] = {}
+        self._cousins: dict[ClassValue, dict[ClassValue, list[ClassValue]]] = {}
         self._declared: dict[tuple[ClassValue, str], list[Slot]] = {}
         self._overriding: dict[tuple[ClassValue, str], list[Slot]] = {}
         for cls in names.definitions.classes:
@@ -24,7 +26,7 @@ class Hierarchy:
                     self._subclasses[base.cls].append(cls)
             for _, part in cls.parts:
                 for name in part.variables:
-                    self._definers[name].append(cls)
+                    self._definers[name][cls] = None
 
     def is_member_name(self, name: str) -> bool:
         """Whether any class in the repository has a member of this name."""
@@ -41,26 +43,39 @@ class Hierarchy:
         """What `super` reaches from a class, and what else it may reach when mixed into others."""
         lineage = self._names.lineage
         direct = self._along(lineage(cls)[1:], name)
-        lines = [lineage(each) for each in self.descendants(cls) if self._is_mixed(each)]
-        mixed = [self._along(line[line.index(cls) + 1 :], name) for line in lines if cls in line]
         is_cooperative = self._names.layout.member_order == "linearized"
-        return direct, _besides(direct, mixed) if is_cooperative else []
+        lines = map(lineage, self._inheriting_from_cousins(cls, name) if is_cooperative else ())
+        mixed = [self._along(line[line.index(cls) + 1 :], name) for line in lines if cls in line]
+        return direct, _besides(direct, mixed)
 
     def overriding(self, cls: ClassValue, name: str) -> list[Slot]:
         """The other declarations that a member may have in the classes below this one."""
+        declared = self.declared(cls, name)
+        root = self._dispatch_root(cls, declared) if name in self._definers else None
+        if root is None or not (descendants := self.descendants(root)):
+            return []
         found = self._overriding.get((cls, name))
         if found is None:
-            declared = self.declared(cls, name)
-            root = self._dispatch_root(cls, declared) if name in self._definers else None
-            below = [
-                self.declared(each, name)
-                for each in (self.descendants(root) if root else ())
-                if (root is not None and root.is_interface) or self._may_change(each, name)
-            ]
+            changed = _common(self._definers[name], descendants)
+            changed += self._inheriting_from_cousins(root, name)
+            below = [self.declared(each, name) for each in changed]
             found = self._overriding[cls, name] = _besides(declared, below)
         return found
 
-    def descendants(self, cls: ClassValue) -> list[ClassValue]:
+    def _inheriting_from_cousins(self, cls: ClassValue, name: str) -> list[ClassValue]:
+        """The descendants that have another ancestor, such as a mixin, with this member."""
+        cousins = self._cousins.get(cls)
+        if cousins is None:
+            cousins = self._cousins[cls] = defaultdict(list)
+            descendants, own = self.descendants(cls), self._names.lineage(cls)
+            for descendant in descendants:
+                for ancestor in self._names.lineage(descendant):
+                    if ancestor not in descendants and ancestor not in own:
+                        cousins[ancestor].append(descendant)
+        defining = _common(self._definers.get(name, {}), cousins)
+        return [descendant for cousin in defining for descendant in cousins[cousin]]
+
+    def descendants(self, cls: ClassValue) -> Collection[ClassValue]:
         if cls not in self._descendants:
             found = {cls: None}
             pending = [cls, *self._conforming(cls)]
@@ -68,7 +83,8 @@ class Hierarchy:
                 current = pending.pop()
                 found[current] = None
                 pending += [each for each in self._subclasses.get(current, ()) if each not in found]
-            self._descendants[cls] = list(found)[1:]
+            del found[cls]
+            self._descendants[cls] = found
         return self._descendants[cls]
 
     def outside_bases(self, cls: ClassValue) -> list[Outside]:
@@ -88,13 +104,15 @@ class Hierarchy:
     def _along(self, lineage: tuple[ClassValue, ...], name: str) -> list[Slot]:
         layout = self._names.layout
         collects_overloads = layout.overloads and name not in layout.constructors
+        definers = self._definers.get(name, ())
         found: list[Slot] = []
         for ancestor in lineage:
-            slots = self._names.definitions.own_members(ancestor, name)
-            found += slots
-            is_overload = collects_overloads and slots and any(functions_in(slots[0]))
-            if not is_overload and any(_hides(slot) for slot in slots):
-                break
+            if ancestor in definers or ancestor.unit.prelude:
+                slots = self._names.definitions.own_members(ancestor, name)
+                found += slots
+                is_overload = collects_overloads and slots and any(functions_in(slots[0]))
+                if not is_overload and any(map(_hides, slots)):
+                    break
         return found
 
     def _dispatch_root(self, cls: ClassValue, declared: list[Slot]) -> ClassValue | None:
@@ -107,12 +125,6 @@ class Hierarchy:
             if any(function.definition.abstract for function in functions_in(slot)):
                 return slot.owner
         return None
-
-    def _may_change(self, cls: ClassValue, name: str) -> bool:
-        return self._is_mixed(cls) or any(name in part.variables for _, part in cls.parts)
-
-    def _is_mixed(self, cls: ClassValue) -> bool:
-        return len(self._names.bases(cls)) > 1
 
     def _conforming(self, protocol: ClassValue) -> list[ClassValue]:
         """The classes that have all of a protocol's methods, with as many parameters."""
@@ -144,9 +156,14 @@ class Hierarchy:
 def _hides(slot: Slot) -> bool:
     """Whether a member replaces those of the bases, instead of being one more assignment."""
     variable = slot.variable
-    if variable.declared is not None or any(isinstance(v, Defined) for v in variable.values):
+    if variable.declared is not None or any(type(v) is Defined for v in variable.values):
         return True
     return bool(variable.values) and not variable.late
+
+
+def _common(one: Collection[ClassValue], other: Collection[ClassValue]) -> list[ClassValue]:
+    fewer, more = (one, other) if len(one) < len(other) else (other, one)
+    return [cls for cls in fewer if cls in more]
 
 
 def _besides(known: list[Slot], groups: list[list[Slot]]) -> list[Slot]:

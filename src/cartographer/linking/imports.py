@@ -55,7 +55,7 @@ def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:
             for meaning in names.meanings(unit, expression):
                 if isinstance(meaning, Slot) and meaning.owner is None:
                     yield meaning.unit, line, False
-            expression = None if isinstance(expression, form.Name) else expression.of
+            expression = None if type(expression) is form.Name else expression.of
 
 
 def _file_of(meaning: Meaning, *, by_use: bool) -> Unit | None:

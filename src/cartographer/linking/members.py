@@ -75,9 +75,9 @@ class Members:
 
     def _member_cell(self, holder: _Holder, name: str) -> Cell:
         cls = holder if isinstance(holder, ClassValue) else holder.cls
-        if cls.unit.prelude and not self._hierarchy.declared(cls, name):
-            if not self._hierarchy.declared(cls, _POINTEE):
-                return self._unmodelled
+        declared = self._hierarchy.declared
+        if cls.unit.prelude and not (declared(cls, name) or declared(cls, _POINTEE)):
+            return self._unmodelled
         return self._solver.cell(self._of_object, holder, name)
 
     def read(self, meanings: Sequence[Meaning]) -> Sequence[Value]:
@@ -166,7 +166,7 @@ class Members:
         if self._types.variables_in(getter.unit, returns.declared):
             bindings = self._types.view(receiver, owner)
             return self._types.instantiate(getter.unit, returns.declared, bindings)
-        if returns.values and all(isinstance(value, Receiver) for value in returns.values):
+        if returns.values and all(type(value) is Receiver for value in returns.values):
             return (receiver,)
         return self.read((self._names.definitions.slot(getter.unit, returns),))
 

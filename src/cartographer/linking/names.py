@@ -44,14 +44,14 @@ class Names:
         scopes, word, index = unit.facts.scopes, name.name, name.scope
         while index != NO_SCOPE:
             scope = scopes[index]
-            if isinstance(scope, Namespace):
+            if type(scope) is Namespace:
                 found = self._globals.get((scope, word))
                 if found is None:
                     self._globals[scope, word] = ()
                     found = self._globals[scope, word] = self._in_namespace(unit, index, word)
                 if found:
                     return found
-            elif isinstance(scope, Class):
+            elif type(scope) is Class:
                 cls = unit.defined[index]
                 is_implied = self.layout.implicit_receiver
                 if is_implied and isinstance(cls, ClassValue) and self.class_member(cls, word):
@@ -63,7 +63,7 @@ class Names:
 
     def _in_namespace(self, unit: Unit, index: int, name: str) -> tuple[Meaning, ...]:
         scope, module = unit.facts.scopes[index], unit.defined[index]
-        assert isinstance(scope, Namespace) and isinstance(module, ModuleValue)
+        assert type(scope) is Namespace and isinstance(module, ModuleValue)
         own = scope.variables.get(name)
         pooled = module.pooled.get(name) if module.pooled else None
         if own is not None and (own.private or not pooled):
@@ -168,14 +168,14 @@ class Names:
 
     def meanings(self, unit: Unit, expression: Expression | None) -> tuple[Meaning, ...]:
         """What a plain, dotted or imported name refers to."""
-        if isinstance(expression, form.Name):
+        if type(expression) is form.Name:
             found = self.lookup(unit, expression)
             if isinstance(found, ClassValue):
                 return tuple(self.class_member(found, expression.name))
             return found
-        if isinstance(expression, form.Imported):
+        if type(expression) is form.Imported:
             return self.imported(unit, expression.index)
-        if not isinstance(expression, form.Attribute):
+        if type(expression) is not form.Attribute:
             return ()
         members: list[Meaning] = []
         for owner in self.resolve(unit, expression.of):
@@ -189,22 +189,20 @@ class Names:
 
     def resolve(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
         """The definitions that an expression names, through any imports and aliases."""
-        match expression:
-            case form.Defined(scope):
-                return (unit.defined[scope],)
-            case form.Applied(of):
-                return self.resolve(unit, of)
-            case form.Either(options):
-                return [value for option in options for value in self.resolve(unit, option)]
-            case form.Alias():
-                return (AliasValue(unit, expression),)
-            case form.TypeParameter():
-                return (TypeVariable(unit, expression),)
-        return [
-            value
-            for meaning in self.meanings(unit, expression)
-            for value in (self.constants(meaning) if isinstance(meaning, Slot) else (meaning,))
-        ]
+        if type(expression) is form.Defined:
+            return (unit.defined[expression.scope],)
+        if type(expression) is form.Applied:
+            return self.resolve(unit, expression.of)
+        if type(expression) is form.Either:
+            return [value for option in expression.options for value in self.resolve(unit, option)]
+        if type(expression) is form.Alias:
+            return (AliasValue(unit, expression),)
+        if type(expression) is form.TypeParameter:
+            return (TypeVariable(unit, expression),)
+        values: list[Value] = []
+        for meaning in self.meanings(unit, expression):
+            values += self.constants(meaning) if isinstance(meaning, Slot) else (meaning,)
+        return values
 
     def constants(self, slot: Slot) -> tuple[Value, ...]:
         if slot.constants is None and self._depth < _LONGEST_CHAIN:
@@ -264,9 +262,9 @@ class Names:
         """The classes behind a base. A call, such as `mixin(Base)`, extends those it is given."""
         if hops < 0:
             return []
-        if isinstance(expression, form.Result):
+        if type(expression) is form.Result:
             site = unit.facts.sites[expression.site]
-            receiver = site.callee.of if isinstance(site.callee, form.Attribute) else None
+            receiver = site.callee.of if type(site.callee) is form.Attribute else None
             given = [self._classes(unit, each, hops - 1) for each in (receiver, *site.arguments)]
             local = [cls for classes in given for cls in classes if isinstance(cls, ClassValue)]
             makers = self.resolve(unit, site.callee)

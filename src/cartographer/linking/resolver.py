@@ -16,10 +16,11 @@ from cartographer.linking.values import (
     Subclass,
     Unit,
     Value,
+    is_standard,
 )
 from cartographer.records import expressions as form
-from cartographer.records.expressions import Expression, last_name
-from cartographer.records.facts import Function, Site, Variable
+from cartographer.records.expressions import Expression
+from cartographer.records.facts import Function, Variable
 from cartographer.records.layout import Layout
 
 # The member of a prelude class that `await` gives, and the method that indexes a project's class.
@@ -38,11 +39,12 @@ class Resolver:
         # Keyed by identity, since two equal literals are two objects. The key is kept alive.
         self._literals: dict[int, tuple[Expression, Sequence[Value]]] = {}
         self._supers: dict[ClassValue, Instance] = {}
-        self._text = types.instantiate(prelude, form.Name(layout.text_type, 0), types.unbound)
+        self._text_type = form.Name(layout.text_type, 0)
+        self._text = types.instantiate(prelude, self._text_type, types.unbound)
         self._handlers: dict[type, Callable[[Unit, Any], Sequence[Value]]] = {
             form.Name: self._name,
             form.Attribute: self._attribute,
-            form.Result: lambda unit, result: self.calls.result(unit, result.site),
+            form.Result: self.calls.result,
             form.Defined: self._defined,
             form.Imported: lambda unit, each: members.read(names.imported(unit, each.index)),
             form.Receiver: self._receiver,
@@ -62,29 +64,34 @@ class Resolver:
 
     def run(self) -> None:
         """Resolve every call site that can lead into the repository or move a value."""
+        operators: list[tuple[Unit, int, form.Attribute]] = []
         for unit in self.units:
             self._meet_declared_types(unit)
             for index, site in enumerate(unit.facts.sites):
-                if site.kind != "operator" or self._operator_matters(site):
+                if site.kind != "operator" or self.calls.may_store(site):
                     self.solver.demand(self.calls.at(unit, index).found)
+                elif type(site.callee) is form.Attribute:
+                    operators.append((unit, index, site.callee))
+        self.solver.settle()
+        # Most operators work on strings, numbers and lists, so they are looked at only once.
+        for unit, index, callee in operators:
+            is_defined = self.hierarchy.is_member_name(callee.name)
+            if is_defined and not all(map(is_standard, self.evaluate(unit, callee.of))):
+                self.solver.demand(self.calls.at(unit, index).found)
         self.solver.settle()
 
     def evaluate(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
         handler = self._handlers.get(type(expression))
         return handler(unit, expression) if handler else ()
 
-    def _operator_matters(self, site: Site) -> bool:
-        name = last_name(site.callee)
-        return self.hierarchy.is_member_name(name) or len(site.arguments) > 1 or name == "__add__"
-
     def _meet_declared_types(self, unit: Unit) -> None:
         """A lambda that is assigned or returned gets its parameters' types from the target."""
         for scope in unit.facts.scopes:
             variables: list[Variable] = list(scope.variables.values())
-            if isinstance(scope, Function):
+            if type(scope) is Function:
                 variables.append(scope.returns)
             for variable in variables:
-                if variable.declared and any(isinstance(v, form.Defined) for v in variable.values):
+                if variable.declared and any(type(v) is form.Defined for v in variable.values):
                     slot = self.names.definitions.slot(unit, variable)
                     self.solver.demand(self.types.cell_of(slot))
 
@@ -130,9 +137,9 @@ class Resolver:
 
     def _literal(self, unit: Unit, literal: form.Container | form.Tuple) -> Sequence[Value]:
         if id(literal) not in self._literals:
-            parts = literal.items if isinstance(literal, form.Tuple) else literal.contents
+            parts = literal.items if type(literal) is form.Tuple else literal.contents
             cells = [self.solver.cell(self.evaluate, unit, p) if p else Cell() for p in parts]
-            if isinstance(literal, form.Tuple):
+            if type(literal) is form.Tuple:
                 values = self.types.tuple_of(cells)
             else:
                 cls = self.names.standard_class(literal.kind)

@@ -5,7 +5,7 @@ cell that it read has grown. Cells only grow, and are bounded, so cycles in the 
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -14,8 +14,9 @@ from cartographer.linking.values import Cell, Compute, Instance, Outside
 
 # A variable that holds more kinds of object than this is generic plumbing, and more would add only
 # time. Tables of functions and classes are the point of a registry, so they may be far longer.
-_MOST_OBJECTS = 16
-_MOST_VALUES = 400
+_MOST_OBJECTS = 12
+_MOST_VALUES = 256
+_OBJECTS = (Instance, Outside)
 # Flows nested deeper than this wait in the queue, which keeps the stack shallow.
 _DEEPEST = 24
 
@@ -108,14 +109,12 @@ class Solver:
                     self._queue.append(reader)
 
 
-def _union(old: tuple[Any, ...], new: Iterable[Any]) -> tuple[Any, ...]:
+def _union(old: tuple[Any, ...], new: Sequence[Any]) -> tuple[Any, ...]:
+    if len(new) == 1 and len(old) < _MOST_OBJECTS:
+        return old if new[0] in old else (*old, new[0])
     merged = tuple(dict.fromkeys((*old, *new)))
     if len(merged) <= _MOST_OBJECTS or len(merged) == len(old):
         return merged
     room = _MOST_OBJECTS
-    kept = [
-        value
-        for value in merged
-        if not isinstance(value, (Instance, Outside)) or (room := room - 1) >= 0
-    ]
+    kept = [value for value in merged if type(value) not in _OBJECTS or (room := room - 1) >= 0]
     return tuple(kept[:_MOST_VALUES])

@@ -7,7 +7,7 @@ from cartographer.linking.resolver import Resolver
 from cartographer.linking.values import ClassValue, FunctionValue, Unit
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
-from cartographer.records.facts import Class, Function, FunctionKind, Namespace
+from cartographer.records.facts import Class, Function, FunctionKind, Namespace, Site
 from cartographer.records.graph import MODULE, Symbol, SymbolKind
 
 _KINDS: dict[FunctionKind, SymbolKind] = {
@@ -38,17 +38,15 @@ class Symbols:
             owners, in_function = [ids[0]], [False]
             for index, each in enumerate(scopes[1:], 1):
                 # A class's body runs as part of the function that it stands in.
-                is_own = index in ids and (
-                    isinstance(each, Function) or not in_function[each.parent]
-                )
+                is_own = index in ids and (type(each) is Function or not in_function[each.parent])
                 owners.append(ids[index] if is_own else owners[each.parent])
-                in_function.append(in_function[each.parent] or isinstance(each, Function))
+                in_function.append(in_function[each.parent] or type(each) is Function)
             self._around[unit] = owners
         return self._around[unit][scope]
 
     def of_unit(self, unit: Unit, lines: int) -> list[Symbol]:
         top = unit.facts.scopes[0]
-        doc = top.doc if isinstance(top, Namespace) else ""
+        doc = top.doc if type(top) is Namespace else ""
         symbols = [
             Symbol(self._ids[unit][0], unit.path, MODULE, "module", 1, max(lines, 1), doc=doc)
         ]
@@ -60,26 +58,28 @@ class Symbols:
 
     def spell(self, unit: Unit, expression: Expression | None) -> str:
         """An expression as a reader would recognise it. It never holds a literal."""
-        match expression:
-            case form.Name(name):
-                return name.removesuffix("()")
-            case form.Attribute(of, name):
-                return f"{self.spell(unit, of)}.{name.removesuffix('()')}"
-            case form.Receiver():
-                return self._resolver.layout.receiver_name
-            case form.Super():
-                return "super"
-            case form.Typed(_, of) | form.Await(of) | form.Applied(of) | form.ClassOf(of):
-                return self.spell(unit, of)
-            case form.Result(site) if unit.facts.sites[site].kind != "operator":
-                called = unit.facts.sites[site].callee
-                is_chained = isinstance(called, form.Attribute) and isinstance(
-                    called.of, form.Result
-                )
-                name = form.last_name(called).removesuffix("()")
-                is_plain = isinstance(called, (form.Name, form.Attribute)) and not is_chained
-                return f"{self.spell(unit, called) if is_plain else name or UNSPELLED}()"
-        return UNSPELLED
+        if type(expression) is form.Name:
+            return expression.name.removesuffix("()")
+        if type(expression) is form.Attribute:
+            return f"{self.spell(unit, expression.of)}.{expression.name.removesuffix('()')}"
+        if type(expression) is form.Receiver:
+            return self._resolver.layout.receiver_name
+        if type(expression) is form.Result:
+            return self._spell_call(unit, unit.facts.sites[expression.site])
+        if expression is None or type(expression) is form.Text:
+            return UNSPELLED
+        if isinstance(expression, (form.Typed, form.Await, form.Applied, form.ClassOf)):
+            return self.spell(unit, expression.of)
+        return "super" if type(expression) is form.Super else UNSPELLED
+
+    def _spell_call(self, unit: Unit, site: Site) -> str:
+        """`a.b()`, or only the last call of a chain."""
+        called = site.callee
+        name = form.last_name(called).removesuffix("()")
+        if site.kind == "operator" or not name:
+            return UNSPELLED
+        is_chained = type(called) is form.Attribute and type(called.of) is form.Result
+        return f"{name if is_chained else self.spell(unit, called)}()"
 
     def _symbol(self, unit: Unit, index: int, scope: Class | Function, identifier: str) -> Symbol:
         value, sites = unit.defined[index], unit.facts.sites

@@ -1,14 +1,17 @@
 """What an expression can evaluate to, and the cells that hold such values.
 
-Each value is made once, so values are compared by identity.
+Each value is made once, so values are compared by identity. Values are dataclasses because the
+resolver keeps asking for their class, and a failing `isinstance` on a struct is five times slower.
+For the same reason its hot paths test an expression with `type(expression) is`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from cartographer.records.expressions import Alias, Expression, TypeParameter
 from cartographer.records.facts import Class, Facts, Function, Namespace, Site, Variable
@@ -43,7 +46,8 @@ class Cell(_Entity):
     inbox: Cell | None = None
 
 
-class Slot(_Entity):
+@dataclass(slots=True, eq=False, repr=False)
+class Slot:
     """A variable of some unit."""
 
     unit: Unit
@@ -53,17 +57,14 @@ class Slot(_Entity):
     cell: Cell | None = None
 
 
-class _Object(_Entity, kw_only=True):
-    members: dict[str, Cell] = {}
-
-
-class ModuleValue(_Entity):
+@dataclass(slots=True, eq=False, repr=False)
+class ModuleValue:
     """A file's top level, or a namespace that may span many files."""
 
     key: str
-    parts: list[tuple[Unit, Namespace]] = []
+    parts: list[tuple[Unit, Namespace]] = field(default_factory=list)
     pooled: dict[str, list[Slot]] | None = None  # A shared namespace's public names.
-    meanings: dict[str, tuple[Meaning, ...]] = {}
+    meanings: dict[str, tuple[Meaning, ...]] = field(default_factory=dict)
 
 
 class Base(_Entity):
@@ -74,14 +75,16 @@ class Base(_Entity):
     expression: Expression
 
 
-class ClassValue(_Object):
+@dataclass(slots=True, eq=False, repr=False)
+class ClassValue:
     unit: Unit
     index: int
     definition: Class
-    parts: list[tuple[Unit, Class]] = []
+    parts: list[tuple[Unit, Class]] = field(default_factory=list)
     bases: list[Base] | None = None
-    outside_bases: list[Outside] = []
+    outside_bases: list[Outside] = field(default_factory=list)
     lineage: tuple[ClassValue, ...] | None = None
+    members: dict[str, Cell] = field(default_factory=dict)
     _instance: Instance | None = None
     _subclass: Subclass | None = None
 
@@ -103,21 +106,26 @@ class ClassValue(_Object):
         return self._subclass
 
 
-class Subclass(_Object):
+@dataclass(slots=True, eq=False, repr=False)
+class Subclass:
     """A class, or any class below it."""
 
     cls: ClassValue
+    members: dict[str, Cell] = field(default_factory=dict)
 
 
-class Instance(_Object):
+@dataclass(slots=True, eq=False, repr=False)
+class Instance:
     cls: ClassValue
     arguments: tuple[Cell, ...] = ()  # What each of the class's type parameters stands for.
     exact: bool = False  # Known not to be of a subclass.
     above: bool = False  # Seen through `super`.
-    views: dict[ClassValue, Bindings] = {}
+    views: dict[ClassValue, Bindings] = field(default_factory=dict)
+    members: dict[str, Cell] = field(default_factory=dict)
 
 
-class FunctionValue(_Entity):
+@dataclass(slots=True, eq=False, repr=False)
+class FunctionValue:
     unit: Unit
     index: int
     definition: Function
@@ -125,7 +133,8 @@ class FunctionValue(_Entity):
     decorated: Cell | None = None  # The objects that its decorators made of it.
 
 
-class Method(_Entity):
+@dataclass(slots=True, eq=False, repr=False)
+class Method:
     """A function together with the object or class that it was taken from."""
 
     function: FunctionValue
@@ -135,29 +144,33 @@ class Method(_Entity):
     unbound: bool = False  # Taken from the class, so the receiver may be the first argument.
 
 
-class FunctionType(_Entity):
+@dataclass(slots=True, eq=False, repr=False)
+class FunctionType:
     """Some function with a declared signature."""
 
     parameters: tuple[Cell, ...]
     returns: Cell
 
 
-class Outside(_Entity):
+@dataclass(slots=True, eq=False, repr=False)
+class Outside:
     """Something from beyond the repository. It keeps its name only while the name may matter."""
 
     name: str
     watched: bool = False  # The name may grow into one that a framework's data describes.
     api: Api | None = None
     origin: CallSite | None = None  # The call that created the application or router.
-    children: dict[Any, Outside] = {}
+    children: dict[Any, Outside] = field(default_factory=dict)
 
 
-class AliasValue(_Entity):
+@dataclass(slots=True, eq=False, repr=False)
+class AliasValue:
     unit: Unit
     alias: Alias
 
 
-class TypeVariable(_Entity):
+@dataclass(slots=True, eq=False, repr=False)
+class TypeVariable:
     unit: Unit
     parameter: TypeParameter
 
@@ -185,7 +198,7 @@ class CallSite(_Entity):
     unit: Unit
     index: int
     site: Site
-    found: Cell = field(default_factory=Cell)  # Every invocation that was ever thought possible.
+    found: Cell  # Every invocation that was ever thought possible.
     chosen: Sequence[Invocation] = ()  # Those that hold now. They differ where overloads compete.
     known: dict[Value, list[Invocation]] = {}
     result: Cell | None = None
@@ -207,10 +220,17 @@ Meaning: TypeAlias = Slot | ModuleValue | Outside
 """What a name refers to."""
 
 Evaluate: TypeAlias = Callable[[Unit, Expression | None], Sequence[Value]]
-Compute: TypeAlias = Callable[..., Iterable[Any] | None]
+Compute: TypeAlias = Callable[..., Sequence[Any] | None]
 
 
 def function_of(value: Value) -> FunctionValue | None:
     if isinstance(value, Method):
         return value.function
     return value if isinstance(value, FunctionValue) else None
+
+
+def is_standard(value: Value) -> bool:
+    """Whether a value is sure to have no members that the repository defines."""
+    if isinstance(value, Instance):
+        return value.cls.unit.prelude
+    return not isinstance(value, (ClassValue, Subclass))

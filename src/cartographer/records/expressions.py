@@ -7,7 +7,7 @@ Scopes, sites and imports are referred to by their index in the file's `Facts`.
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ class _Form(Struct, frozen=True, array_like=True, gc=False, tag_field="form"):
     pass
 
 
+@final
 class Name(_Form, tag=0, frozen=True):
     """A name, looked up from a scope outwards."""
 
@@ -23,6 +24,7 @@ class Name(_Form, tag=0, frozen=True):
     scope: int
 
 
+@final
 class Attribute(_Form, tag=1, frozen=True):
     """A member of an object, class or module."""
 
@@ -30,50 +32,59 @@ class Attribute(_Form, tag=1, frozen=True):
     name: str
 
 
+@final
 class Result(_Form, tag=2, frozen=True):
     """What a call site returns."""
 
     site: int
 
 
+@final
 class Defined(_Form, tag=3, frozen=True):
     """The function, class, object literal or namespace that a scope defines."""
 
     scope: int
 
 
+@final
 class Imported(_Form, tag=4, frozen=True):
     index: int
 
 
+@final
 class Receiver(_Form, tag=5, frozen=True):
     """`self` or `this` in a class's scope. As a type it is `Self`."""
 
     scope: int
 
 
+@final
 class Super(_Form, tag=6, frozen=True):
     """The receiver, with members looked up after this class."""
 
     scope: int
 
 
+@final
 class ClassOf(_Form, tag=7, frozen=True):
     """The class of a value. As a type it is a class itself, as in `type[Node]`."""
 
     of: Expression | None
 
 
+@final
 class Either(_Form, tag=8, frozen=True):
     options: tuple[Expression, ...]
 
 
+@final
 class Text(_Form, tag=9, frozen=True):
     """A short string literal, kept because it may be a route or a command's name."""
 
     text: str
 
 
+@final
 class Container(_Form, tag=10, frozen=True):
     """A new instance of a prelude class, with the contents for each of its type parameters."""
 
@@ -81,12 +92,14 @@ class Container(_Form, tag=10, frozen=True):
     contents: tuple[Expression | None, ...]
 
 
+@final
 class Tuple(_Form, tag=11, frozen=True):
     """Values or types by position. Its members are those of the prelude's class `tuple`."""
 
     items: tuple[Expression | None, ...]
 
 
+@final
 class Part(_Form, tag=12, frozen=True):
     """One position of a tuple, or any element of another prelude container."""
 
@@ -94,6 +107,7 @@ class Part(_Form, tag=12, frozen=True):
     position: int
 
 
+@final
 class Matching(_Form, tag=13, frozen=True):
     """Every member whose name starts with a prefix: what a computed name may pick."""
 
@@ -101,12 +115,14 @@ class Matching(_Form, tag=13, frozen=True):
     prefix: str
 
 
+@final
 class Await(_Form, tag=14, frozen=True):
     """The member `awaited` of a prelude class, or else the value itself."""
 
     of: Expression
 
 
+@final
 class Typed(_Form, tag=15, frozen=True):
     """A value of a stated type: a cast, a literal, or `of` after a type test."""
 
@@ -114,6 +130,7 @@ class Typed(_Form, tag=15, frozen=True):
     of: Expression | None = None
 
 
+@final
 class Applied(_Form, tag=16, frozen=True):
     """A generic type with its arguments."""
 
@@ -121,6 +138,7 @@ class Applied(_Form, tag=16, frozen=True):
     arguments: tuple[Expression | None, ...]
 
 
+@final
 class Signature(_Form, tag=17, frozen=True):
     """The type of a function."""
 
@@ -128,6 +146,7 @@ class Signature(_Form, tag=17, frozen=True):
     returns: Expression | None
 
 
+@final
 class Alias(_Form, tag=18, frozen=True):
     """The value of a name that stands for a type."""
 
@@ -135,6 +154,7 @@ class Alias(_Form, tag=18, frozen=True):
     parameters: tuple[str, ...] = ()
 
 
+@final
 class TypeParameter(_Form, tag=19, frozen=True):
     """The value of a name such as `T`."""
 
@@ -168,9 +188,11 @@ Expression: TypeAlias = (
 
 def either(*options: Expression | None) -> Expression | None:
     """The simplest expression for a value that may be any of these."""
+    if len(options) == 1:
+        return options[0]
     known: dict[Expression, None] = {}
     for option in options:
-        if isinstance(option, Either):
+        if type(option) is Either:
             known.update(dict.fromkeys(option.options))
         elif option is not None:
             known[option] = None
@@ -179,6 +201,6 @@ def either(*options: Expression | None) -> Expression | None:
 
 def last_name(expression: Expression | None) -> str:
     """The final word of `name`, `a.name` or `a.name[T]`."""
-    if isinstance(expression, (Name, Attribute)):
+    if type(expression) is Attribute or type(expression) is Name:
         return expression.name
-    return last_name(expression.of) if isinstance(expression, Applied) else ""
+    return last_name(expression.of) if type(expression) is Applied else ""

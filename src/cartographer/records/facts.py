@@ -3,7 +3,7 @@
 The order of statements is dropped, so a variable stands for all that is ever assigned to it.
 """
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, final
 
 from msgspec import Struct, field
 
@@ -44,6 +44,7 @@ class Block(_Fact, tag=0):
     variables: dict[str, Variable]
 
 
+@final
 class Namespace(Block, tag=1):
     """A file's top level, which is scope 0, or a namespace or module inside it."""
 
@@ -65,6 +66,7 @@ class Definition(Block):
     decorators: list[int] = []  # Sites.
 
 
+@final
 class Class(Definition, tag=2):
     """Its variables are its members. Without a constructor, arguments go to its fields."""
 
@@ -84,6 +86,7 @@ class Parameter(_Fact):
     variadic: bool = False
 
 
+@final
 class Function(Definition, tag=3):
     kind: FunctionKind = "function"
     parameters: list[Parameter] = []  # Without the receiver.

@@ -40,7 +40,7 @@ class Calls(Expressions):
         callee = self.callee(function)
         listed = node.child_by_field_name("arguments") or node
         arguments = parts(listed) if listed.type == "argument_list" else [listed]
-        if isinstance(callee, Name) and callee.name in _SYNTAX and not self._rebound(callee.name):
+        if type(callee) is Name and callee.name in _SYNTAX and not self._rebound(callee.name):
             return self._builtin(callee.name, arguments, node)
         if last_name(callee) in _TYPING and self._is_typing(callee) and arguments:
             return self._typing(last_name(callee), arguments)
@@ -74,7 +74,7 @@ class Calls(Expressions):
         return name in self.module.variables or self.local(name) is not None
 
     def _is_typing(self, callee: Expression | None) -> bool:
-        if isinstance(callee, Attribute):
+        if type(callee) is Attribute:
             return last_name(callee.of) in ("t", "typing", "te", "typing_extensions")
         return any(
             fact.member == last_name(callee) and fact.module.startswith("typing")
@@ -97,7 +97,7 @@ class Calls(Expressions):
             return self.operator(subject, _DELEGATING[name], node)
         if name == "type" and len(arguments) == 1:
             return ClassOf(subject)
-        if name == "setattr" and isinstance(second, Text):
+        if name == "setattr" and type(second) is Text:
             self.store(subject, second.text, third)
         if name == "getattr" and subject is not None and len(arguments) > 1:
             return either(self._looked_up(subject, arguments[1]), third)
@@ -120,4 +120,4 @@ class Calls(Expressions):
             return self.string(node).text
         variable = self.local(text(node))
         values = variable.values if variable else []
-        return next((value.text for value in values if isinstance(value, Text)), "")
+        return next((value.text for value in values if type(value) is Text), "")

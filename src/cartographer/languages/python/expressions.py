@@ -76,7 +76,7 @@ class Expressions(Annotations):
     def _class_member(self, name: str) -> Attribute | None:
         """A class's body sees the members bound so far, while its methods see none."""
         scope = self.scopes[self.scope]
-        if isinstance(scope, Class) and name in scope.variables:
+        if type(scope) is Class and name in scope.variables:
             return Attribute(Defined(self.scope), name)
         return None
 
@@ -117,10 +117,10 @@ class Expressions(Annotations):
 
     def _assign_member(self, target: Node, value: Expression | None) -> Variable | None:
         member = self._member(target)
-        if not isinstance(member, Attribute):
+        if type(member) is not Attribute:
             return None
         self.mention(member, target, assigned=True)
-        if not isinstance(member.of, Receiver):
+        if type(member.of) is not Receiver:
             self.store(member.of, member.name, value)
             return None
         members = self.scopes[member.of.scope].variables
@@ -301,9 +301,7 @@ class Expressions(Annotations):
             item = self.field(node, "body")
         self.known = outer
         kind = _COMPREHENSIONS[node.type]
-        return Container(
-            kind, item.items if kind == "dict" and isinstance(item, Tuple) else (item,)
-        )
+        return Container(kind, item.items if kind == "dict" and type(item) is Tuple else (item,))
 
     def loop(self, node: Node) -> None:
         item = self.element(self.field(node, "right"), node)
@@ -317,4 +315,4 @@ def _listing(items: list[Expression | None]) -> Container:
 
 
 def _objects(items: list[Expression | None]) -> Expression | None:
-    return either(*[item for item in items if not isinstance(item, Text)])
+    return either(*[item for item in items if type(item) is not Text])
