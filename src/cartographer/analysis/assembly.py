@@ -30,8 +30,7 @@ def build_map(codebase: Codebase, settings: Settings, words: Wording) -> MapData
     entries = find_entries(codebase, settings.entrypoints)
     ranking = rank(codebase, entries)
     paths = trace_paths(codebase, entries, ranking, words)
-    entry_file = entries[0].symbol.file if entries else ""
-    areas, area_of = describe_areas(codebase, ranking, entry_file, words)
+    areas, area_of = describe_areas(codebase, ranking, entries, words)
     data = MapData(
         format=FORMAT,
         language=words.language,

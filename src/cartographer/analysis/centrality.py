@@ -15,7 +15,7 @@ from cartographer.analysis.entries import Entry
 from cartographer.analysis.walks import pagerank, reversed_edges
 
 # The graph misses calls that are made by name at run time, so some walks start anywhere.
-_RESTARTS_ANYWHERE = 0.3
+_RESTARTS_ANYWHERE = 0.5
 
 # A score is a product, and these are the powers of its factors. docs/ranking.md has the method.
 _SYMBOL_LINES = 0.5
@@ -37,7 +37,7 @@ _SIDE_WORDS = frozenset(
 _SIDE_FOLDERS = frozenset({"addons", "contrib", "extensions", "extras", "plugins"})
 _HEART_NAMES = frozenset({"core", "engine"})
 _SIDE_DISCOUNT = 0.4
-_HEART_BONUS = 1.5
+_HEART_BONUS = 1.25
 
 
 class Ranking(Struct, frozen=True):

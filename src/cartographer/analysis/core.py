@@ -55,7 +55,7 @@ def choose_core_files(
 
 
 def _choose(codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]) -> list[str]:
-    on_path = {step.file for path in paths for step in path.steps}
+    on_path = {step.file for path in paths[:1] for step in path.steps}
     scores = {
         file: score * (_PATH_BONUS if file in on_path else 1)
         for file, score in ranking.files.items()

@@ -15,11 +15,12 @@ PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt")
 _SHORTEST_DESCRIPTION = 4
 # A README says what the project is near its top, or not at all.
 _OPENING_BLOCKS = 25
+_OPENING_CHARACTERS = 20_000
 
 _MAP_REGION = re.compile(r"<!-- cartographer:start -->.*?(?:<!-- cartographer:end -->|\Z)", re.S)
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)", re.S | re.M)
 _HEADING = re.compile(
-    r"^(?:#{1,6}|=+) +(.+?)[ #]*$|^(?:[=*#~-]{3,}\n)? *(\S.*)\n[=*#~^-]{3,} *$"
+    r"^(?:#{1,6}|=+) +(.+)|^(?:[=*#~-]{3,}\n)? *(\S.*)\n[=*#~^-]{3,} *$"
     r"|<h\d[^<>]*>((?s:.{0,500}?))</h\d>",
     re.M,
 )
@@ -31,7 +32,7 @@ _HOUSEKEEPING = re.compile(
 _STRUCTURE = re.compile(r"\A(?: {4}|\t|\s*(?:[-*+] |\d+\. |\||\.\. |:\w|> ?\[!|\[[^]]+\]: ))")
 _IMAGE = re.compile(r"!\[[^][]*\](?:\([^()]*\)|\[[^][]*\])?|\|[\w -]+\|_?")
 _LINK = re.compile(
-    r"\[([^][]*)\](?:\([^()]*\)|\[[^][]*\])?|`([^`<]+?)(?:\s*<[^<>]*>)?`__?|<a\b[^<>]*>([^<]*)</a>"
+    r"\[([^][]*)\](?:\([^()]*\)|\[[^][]*\])?|`([^`<]+)(?:<[^<>]*>)?`__?|<a\b[^<>]*>([^<]*)</a>"
 )
 _DECORATION = re.compile(r"</?[A-Za-z][^<>]*>|\*+|^\s*> ?|(?<![\w`])_+|_+(?![\w`])", re.M)
 
@@ -52,8 +53,8 @@ def title_of(document: str) -> str:
     """The heading that opens a document, without any tagline after it."""
     for block in _blocks(document):
         if block.startswith("# ") and not _HOUSEKEEPING.search(block):
-            title = re.split(r"[:(]| [-\u2013\u2014|] ", redact(_plain(block[2:])))[0]
-            return title.removeprefix("Welcome to ").strip(" !`")
+            title = re.split(r"[:(]| [-\u2013\u2014|] ", _plain(redact(block[2:])))[0]
+            return title.removeprefix("Welcome to ").strip(" !`#")
         if block.startswith("#") or _is_description(block):
             break
     return ""
@@ -66,7 +67,7 @@ def description_of(document: str) -> str:
         if block.startswith("#"):
             headings.append(block)
         elif _is_description(block) and _is_introduction(headings):
-            return first_sentence(_plain(block))
+            return first_sentence(_plain(redact(block)))
     return ""
 
 
@@ -85,7 +86,7 @@ def _blocks(document: str) -> Iterator[str]:
         marks = "##" if heading[0].startswith(("##", "== ")) else "#"
         return f"\n\n{marks} {' '.join(''.join(heading.groups('')).split())}\n\n"
 
-    text = _HEADING.sub(as_markdown, _NOT_PROSE.sub("", document))
+    text = _HEADING.sub(as_markdown, _NOT_PROSE.sub("", document[:_OPENING_CHARACTERS]))
     blocks = [block for block in re.split(r"\n(?:[ \t]*\n)+", text.strip("\n")) if block]
     for block in blocks[:_OPENING_BLOCKS]:
         if not _STRUCTURE.match(block) and _plain(block.lstrip("#")):

@@ -34,7 +34,7 @@ def excerpt(codebase: Codebase, file: str, line: int, before: int = 2, after: in
 
 def summary(symbol: Symbol) -> str:
     """The first sentence of a symbol's documentation."""
-    return first_sentence(symbol.doc)
+    return symbol.doc and first_sentence(symbol.doc)
 
 
 def file_summary(codebase: Codebase, file: str) -> str:

@@ -14,6 +14,7 @@ _MOST_TYPES = 8
 _MOST_TYPES_OF_A_FILE = 3
 # Anything this far behind the best is a detail.
 _LEAST_SHARE_OF_BEST = 0.08
+_LEAST_SHARE_OF_BEST_TYPE = 0.02
 # A reader meets a private name only after the public one that uses it.
 _PRIVATE_DISCOUNT = 0.3
 
@@ -53,7 +54,7 @@ def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
     for key, score in best_first(scores).items():
         symbol = codebase.symbols[key]
         per_file[symbol.file] += 1
-        if score >= _LEAST_SHARE_OF_BEST and per_file[symbol.file] <= _MOST_TYPES_OF_A_FILE:
+        if score >= _LEAST_SHARE_OF_BEST_TYPE and per_file[symbol.file] <= _MOST_TYPES_OF_A_FILE:
             chosen.append(symbol)
     return tuple(map(key_symbol, chosen[:_MOST_TYPES]))
 

@@ -11,6 +11,7 @@ from cartographer.analysis.areas.layers import assign_layers
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.documents import description_of, read_readme
+from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import code, file_summary, first_sentence, listed, summary
 from cartographer.analysis.highlights import key_symbols
 from cartographer.records.map import Area, Dependency
@@ -22,7 +23,7 @@ _INDEX_STEMS = frozenset({"__init__", "doc", "index", "lib", "mod", "package-inf
 _CONTAINERS = frozenset({"lib", "source", "src"})
 # A second piece shares the area's name if it has at least this share of the first one's weight.
 _NAMED_SHARE = 0.4
-# A name that covers less of its area than this ends in an ellipsis.
+# Pieces with less than this share of an area cannot speak for all of it.
 _COVERED_SHARE = 0.6
 # These keep an area's job to one line.
 _NAMES_IN_SUMMARY = 3
@@ -32,7 +33,7 @@ _REMARK = re.compile(r"(?:warning|note|todo|fixme)\b", re.IGNORECASE)
 
 
 def describe_areas(
-    codebase: Codebase, ranking: Ranking, entry_file: str, words: Wording
+    codebase: Codebase, ranking: Ranking, entries: Sequence[Entry], words: Wording
 ) -> tuple[tuple[Area, ...], dict[str, str]]:
     """The areas from the top layer down, and the name of each file's area."""
     divided = divide(codebase, ranking)
@@ -48,7 +49,9 @@ def describe_areas(
         )
         for name, members in files.items()
     }
-    layers = assign_layers(uses, area_of.get(entry_file))
+    # Behind a thin wrapper, the program really starts at the entry point that follows it.
+    starts = [entry for entry in entries[1:2] if entry.basis == "target"] or entries[:1]
+    layers = assign_layers(uses, area_of.get(starts[0].symbol.file) if starts else None)
     areas = [
         Area(
             name=name,
@@ -82,9 +85,8 @@ def _names(codebase: Codebase, groups: Sequence[Group], words: Wording) -> list[
 
     def name_of(group: Group, depth: int) -> str:
         named = _leading(group)
-        share = sum(piece.weight for piece in named) / sum(piece.weight for piece in group)
         labels = dict.fromkeys(label(piece, depth) for piece in named)
-        return ", ".join(labels if share >= _COVERED_SHARE else [*labels, "…"])
+        return ", ".join(labels if _share(named, group) >= _COVERED_SHARE else [*labels, "…"])
 
     depths = [1] * len(groups)
     while True:
@@ -98,18 +100,26 @@ def _leading(group: Group) -> list[Piece]:
     return [piece for piece in group[:2] if piece.weight >= _NAMED_SHARE * group[0].weight]
 
 
+def _share(pieces: Sequence[Piece], group: Group) -> float:
+    return sum(piece.weight for piece in pieces) / sum(piece.weight for piece in group)
+
+
 def _job(codebase: Codebase, ranking: Ranking, group: Group, words: Wording) -> str:
     """What an area's own documentation says of it, or else what its names say."""
-    for text in _documentation(codebase, group[0]):
+    has_one_lead = _share(group[:1], group) >= _COVERED_SHARE
+    for text in _documentation(codebase, group[0]) if has_one_lead else ():
         if _is_one_line(text):
             return text
-    files = sorted((f for piece in group for f in piece.files), key=lambda f: -ranking.files[f])
+    files = [f for piece in group for f in sorted(piece.files, key=lambda f: -ranking.files[f])]
     symbols = [key_symbols(codebase, ranking, file) for file in files[:_NAMES_IN_SUMMARY]]
     # The best symbol of each file comes before the second best of any.
     best = [symbol for rank in zip_longest(*symbols) for symbol in rank if symbol]
     names = listed(list(dict.fromkeys(map(code, best)))[:_NAMES_IN_SUMMARY])
     if len(files) > _NAMES_IN_SUMMARY:
-        topics = listed(list(dict.fromkeys(_topics(group, files)))[:_TOPICS_IN_SUMMARY])
+        parts = [posixpath.basename(piece.path) for piece in group]
+        if has_one_lead and (folder := group[0].path) not in codebase.files:
+            parts[:1] = [file[len(folder) :] for file in files[: len(group[0].files)]]
+        topics = listed(list(dict.fromkeys(filter(None, map(_topic, parts))))[:_TOPICS_IN_SUMMARY])
         if names:
             return words.say("Covers {topics}. Start at {name}.", topics=topics, name=code(best[0]))
         return words.say("Covers {topics}.", topics=topics)
@@ -137,11 +147,7 @@ def _is_one_line(text: str) -> bool:
     return 0 < len(text) <= _LONGEST_LINE and not _REMARK.match(text)
 
 
-def _topics(group: Group, files: Sequence[str]) -> Iterator[str]:
-    """For each file, the name of the folder or file just inside the area that holds it."""
-    homes = {file: piece.path for piece in group for file in piece.files}
-    for file in files:
-        is_in_lead = homes[file] == group[0].path != file
-        inner = file[len(homes[file]) :].lstrip("/") if is_in_lead else homes[file].split("/")[-1]
-        parts = posixpath.splitext(inner)[0].split("/")
-        yield from [part for part in parts if part and part not in _CONTAINERS | _INDEX_STEMS][:1]
+def _topic(path: str) -> str:
+    """The first part of a path that says what lies there."""
+    parts = posixpath.splitext(path)[0].split("/")
+    return next((part for part in parts if part and part not in _CONTAINERS | _INDEX_STEMS), "")

@@ -17,8 +17,9 @@ _LARGEST_SHARE = 0.25
 _SMALLEST_SHARE = 0.01
 # In a small project that is a few lines, so a part needs this many lines, or else this share.
 _FEWEST_LINES = 150
-_SURE_SHARE = 0.05
-# A handful of files may each be an area, but only where there are too few areas to make a picture.
+_SURE_SHARE = 0.03
+# A small folder is split only where there are too few areas to make a picture.
+_SMALL_FOLDER_LINES = 1000
 _FEW_FILES = 5
 _FEW_AREAS = 3
 # Weights are rounded so that no machine's arithmetic shows, but one line among millions must count.
@@ -49,17 +50,21 @@ def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
         groups.sort(key=lambda group: (group[0].weight, group[0].path))
         group = groups.pop()
         largest, *attached = group
-        wanted = _parts_wanted(largest, others=len(groups) + len(settled))
+        wanted = _parts_wanted(codebase, largest, others=len(groups) + len(settled))
         if wanted < 2:
             settled.append(group)
         else:
-            groups += _merge(codebase, [*_split(largest, weights), *attached], wanted, smallest)
+            groups += _merge(
+                codebase, [*_split(largest, weights, smallest), *attached], wanted, smallest
+            )
     return settled
 
 
-def _parts_wanted(piece: Piece, others: int) -> int:
+def _parts_wanted(codebase: Codebase, piece: Piece, others: int) -> int:
     files = len(piece.files)
-    if piece.weight <= _LARGEST_SHARE or (files <= _FEW_FILES and others >= _FEW_AREAS):
+    lines = sum(codebase.files[file].lines for file in piece.files)
+    is_small = files <= _FEW_FILES or lines <= _SMALL_FOLDER_LINES
+    if piece.weight <= _LARGEST_SHARE or (is_small and others >= _FEW_AREAS):
         return 1
     by_files = files if files <= _FEW_FILES else max(_FEW_FILES, files // 2)
     return min(MOST_AREAS - others, round(piece.weight * MOST_AREAS), by_files)
@@ -74,7 +79,7 @@ def _weights(codebase: Codebase, ranking: Ranking, lines: int) -> dict[str, floa
     }
 
 
-def _split(whole: Piece, weights: Mapping[str, float]) -> list[Piece]:
+def _split(whole: Piece, weights: Mapping[str, float], smallest: float) -> list[Piece]:
     def piece(path: str, files: Sequence[str]) -> Piece:
         return Piece(path, tuple(files), round(sum(weights[file] for file in files), _DIGITS))
 
@@ -87,8 +92,12 @@ def _split(whole: Piece, weights: Mapping[str, float]) -> list[Piece]:
     loose = piece(folder, children.pop(folder, []))
     # A folder that holds nothing but one other folder goes by the longer path.
     pieces = [piece(posixpath.commonpath(map(posixpath.dirname, f)), f) for f in children.values()]
-    if pieces and len(loose.files) > 1 and loose.weight <= _LARGEST_SHARE:
-        return [*pieces, loose]
+    # Beside subfolders, the loose files stay together, or at least the minor ones among them do.
+    minor = piece(folder, [file for file in loose.files if weights[file] < smallest])
+    for together in (loose, minor):
+        if pieces and len(together.files) > 1 and together.weight <= _LARGEST_SHARE:
+            apart = sorted(set(loose.files) - set(together.files))
+            return [*pieces, together, *(piece(file, [file]) for file in apart)]
     return pieces + [piece(file, [file]) for file in loose.files]
 
 
