@@ -1,0 +1,42 @@
+"""JavaScript and TypeScript, with JSX and the components of Vue and Svelte."""
+
+import re
+from pathlib import Path
+
+from cartographer.languages.javascript.components import ComponentLowering, split_component
+from cartographer.languages.javascript.layout import survey
+from cartographer.languages.javascript.modules import ModuleLowering
+from cartographer.languages.language import Language
+from cartographer.languages.syntax import parse
+from cartographer.records.facts import Facts
+
+_GRAMMARS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
+
+
+def lower(suffix: str, text: str) -> Facts:
+    if suffix in (".vue", ".svelte"):
+        component = split_component(suffix, text)
+        grammar = _GRAMMARS.get(component.suffix, "javascript")
+        return ComponentLowering(component).run(parse(grammar, component.script.encode()))
+    # Flow's annotations are close enough to TypeScript's for its grammar to read them.
+    grammar = _GRAMMARS.get(suffix, "tsx" if "@flow" in text else "javascript")
+    return ModuleLowering(text).run(parse(grammar, text.encode()))
+
+
+LANGUAGE = Language(
+    lower=lower,
+    survey=survey,
+    prelude=Path(__file__).with_name("prelude.ts"),
+    import_statement=re.compile(
+        r"""^[ \t]*(?:import|export)\b(?:[\w\s$*,]{0,200}(?:\{[^{}]*\}\s*)?from)?\s*["'].*?["'];?"""
+        r"""|(?<![\w.$])(?<!// )(?:require|import)\(\s*["'][^"'\n]*["']\s*\)""",
+        re.MULTILINE,
+    ),
+    roles={
+        "test": re.compile(
+            r"[.-](test|spec)(-d)?\.\w+$|\.(e2e|cy)\.\w+$|(^|/)(tests?|setupTests)\.\w+$"
+        ),
+        "example": re.compile(r"\.stor(y|ies)\.\w+$"),
+        "generated": re.compile(r"[.-](min|bundle|gen|generated)\.\w+$|_pb\.(d\.)?[jt]s$"),
+    },
+)

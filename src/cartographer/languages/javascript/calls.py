@@ -1,0 +1,266 @@
+"""Calls, among them `require`, JSX tags and the built-in functions that stand for syntax."""
+
+import re
+
+from tree_sitter import Node
+
+from cartographer.languages.javascript.classes import CONSTRUCTOR, Classes, class_behind
+from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
+from cartographer.languages.lowering import lowers
+from cartographer.languages.syntax import line, parts, text
+from cartographer.records.expressions import (
+    Attribute,
+    Container,
+    Expression,
+    Imported,
+    Name,
+    Result,
+    Text,
+    Typed,
+    either,
+    last_name,
+)
+from cartographer.records.facts import ImportFact
+
+DEFAULT = "default"
+_VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
+_EVENT = re.compile(r"on[A-Z]")
+_PROTOTYPE_TOOLS = frozenset(
+    {"create", "assign", "setPrototypeOf", "inherits", "defineProperty", "defineProperties"}
+)
+
+
+class Calls(Classes):
+    def __init__(self, source: str) -> None:
+        super().__init__()
+        self.uses_fastify = "fastify" in source
+
+    @lowers("call_expression")
+    def call_expression(self, node: Node) -> Expression | None:
+        function, listed = (
+            node.child_by_field_name("function"),
+            node.child_by_field_name("arguments"),
+        )
+        callee = self.callee(function)
+        if function is None or listed is None:
+            return None
+        if listed.type == "template_string":
+            return self.call(callee, [None, *self.substitutions(listed)], listed)
+        name, arguments = last_name(callee), parts(listed)
+        if function.type == "import" or (name == "require" and isinstance(callee, Name)):
+            return self._load(function, arguments)
+        if function.type == "super":
+            callee = Attribute(callee, CONSTRUCTOR)
+        elif name in _PROTOTYPE_TOOLS and arguments and _is_prototype_tool(function):
+            return self._prototype_tool(name, arguments, node)
+        elif isinstance(callee, Attribute):
+            return self._method_call(callee, arguments, node)
+        return self._call_with(callee, arguments, node)
+
+    @lowers("new_expression")
+    def new_expression(self, node: Node) -> Result:
+        callee = self.callee(node.child_by_field_name("constructor"))
+        result = self._call_with(callee, parts(node.child_by_field_name("arguments")), node)
+        self.site(result).kind = "new"
+        return result
+
+    def callee(self, node: Node | None) -> Expression | None:
+        """Like `visit`, except that a name or member does not count as a mention."""
+        kind = node.type if node else ""
+        if kind == "identifier":
+            return Name(text(node), self.scope)
+        if node is not None and kind == "member_expression":
+            return self.member(
+                self.field(node, "object"), text(node.child_by_field_name("property"))
+            )
+        return self.visit(node)
+
+    def _call_with(self, callee: Expression | None, arguments: list[Node], node: Node) -> Result:
+        values: list[Expression | None] = []
+        spread = False
+        for argument in arguments:
+            spread = spread or argument.type == "spread_element"
+            value = self.visit(argument)
+            if not spread:
+                values.append(value)
+        result = self.call(callee, values, node.child_by_field_name("arguments") or node)
+        site = self.site(result)
+        site.spread, site.type_arguments = spread, self.type_arguments(node)
+        return result
+
+    def _method_call(
+        self, callee: Attribute, arguments: list[Node], node: Node
+    ) -> Expression | None:
+        name = callee.name
+        if not arguments:
+            return self._call_with(callee, arguments, node)
+        if name in ("call", "apply", "bind") and callee.of is not None:
+            return self._function_method(callee, arguments, node)
+        if name in _VERBS or name == "action":
+            self._name_handler(callee, arguments)
+        outer = self.guard
+        self.guard = "failure" if name == "catch" else outer
+        result = self._call_with(callee, arguments, node)
+        self.guard = outer
+        if name == "register" and self.uses_fastify and self.site(result).arguments:
+            # Fastify calls a plugin with an instance that carries the plugin's prefix.
+            plugin, options = [*self.site(result).arguments, None][:2]
+            self.call(plugin, [result, options], node, "operator")
+        return result
+
+    def _function_method(
+        self, callee: Attribute, arguments: list[Node], node: Node
+    ) -> Expression | None:
+        """`call`, `apply` or `bind`: a function's own, or an object's method of that name."""
+        literal = self._call_with(callee, arguments, node)
+        self.site(literal).kind = "operator"
+        this, *rest = self.site(literal).arguments or [None]
+        if callee.name == "bind":
+            if isinstance(callee.of, Name):
+                self.held.append((callee.of, this))
+            else:
+                self.give_this(callee.of, this)
+            return callee.of
+        result = self.call(callee.of, rest if callee.name == "call" else [], node)
+        site = self.site(result)
+        site.line, site.spread = self.site(literal).line, callee.name == "apply"
+        site.keywords = {"this": this} if this else None
+        return result
+
+    def _name_handler(self, callee: Attribute, arguments: list[Node]) -> None:
+        """Name an anonymous handler after its route or command, so that it is a symbol."""
+        handler = arguments[-1]
+        if handler.type == "call_expression":
+            handler = (parts(handler.child_by_field_name("arguments")) or [handler])[-1]
+        if handler.type not in FUNCTIONS or handler.child_by_field_name("name"):
+            return
+        if callee.name == "action":
+            name = self._label_in_chain(callee, "command").partition(" ")[0] or "action"
+        else:
+            is_text = arguments[0].type in ("string", "template_string")
+            path = text(arguments[0])[1:-1] if is_text else self._label_in_chain(callee, "route")
+            name = f"{callee.name.upper()} {path}" if path.startswith(("/", "*")) else ""
+        self.names[handler.id] = name
+
+    def _label_in_chain(self, callee: Expression | None, method: str) -> str:
+        """The text that was given to an earlier call in a chain, as in `route("/a").get(...)`."""
+        while isinstance(callee, Attribute) and isinstance(callee.of, Result):
+            site = self.site(callee.of)
+            label = site.arguments[0] if site.arguments else None
+            if last_name(site.callee) == method and isinstance(label, Text):
+                return label.text
+            callee = site.callee
+        return ""
+
+    # Modules
+
+    def _load(self, function: Node, arguments: list[Node]) -> Expression | None:
+        source = arguments[0] if arguments else function
+        if source.type not in ("string", "template_string") or "${" in text(source):
+            self.visit_all(arguments)
+            return None
+        if function.type == "import":
+            return Container("Promise", (self.import_from(source, ""),))
+        return self.import_from(source, DEFAULT)
+
+    def import_from(self, source: Node, member: str, *, type_only: bool = False) -> Imported:
+        module = text(source)[1:-1].removeprefix("node:")
+        return self.import_(ImportFact(module, member, line(source), type_only))
+
+    # Prototypes
+
+    def _prototype_tool(self, name: str, arguments: list[Node], node: Node) -> Expression | None:
+        target, rest = self.visit(arguments[0]), arguments[1:]
+        if name == "create":
+            self.visit_all(rest)
+            derived = self.new_class(node, "", "object")
+            derived.bases = [class_behind(target) or target] if target else []
+            with self.enter(derived) as defined:
+                return defined
+        if name in ("inherits", "setPrototypeOf"):
+            base = either(*self.visit_all(rest))
+            prototype = Typed(target) if name == "inherits" else target
+            self.inherit(prototype, class_behind(base) or base, node)
+        elif extension := self.extension(target, node):
+            with self.enter(extension):
+                self._extend(name, rest)
+        else:
+            values = self.visit_all(rest)
+            return either(target, *values) if name == "assign" else target
+        return target
+
+    def _extend(self, tool: str, arguments: list[Node]) -> None:
+        if tool == "defineProperty" and len(arguments) == 2:
+            self._describe(self.key(arguments[0]), arguments[1])
+            return
+        for argument in map(unwrapped, arguments):
+            if argument.type != "object":
+                self.visit(argument)
+            elif tool == "assign":
+                self.properties(argument)
+            else:
+                for pair in parts(argument):
+                    key = self.key(pair.child_by_field_name("key"))
+                    self._describe(key, pair.child_by_field_name("value"))
+
+    def _describe(self, name: str, descriptor: Node | None) -> None:
+        """Add the member that a property descriptor gives."""
+        for part in parts(descriptor):
+            role = text(part.child_by_field_name("key") or part.child_by_field_name("name"))
+            value = part.child_by_field_name("value") or part
+            is_function = value.type in FUNCTIONS or value.type == "method_definition"
+            if role in ("get", "set") and is_function:
+                self.bind(name, self.function(value, name, "getter" if role == "get" else "setter"))
+            elif role == "value":
+                self.add_member(name, value)
+
+    # JSX
+
+    @lowers("jsx_opening_element", "jsx_self_closing_element")
+    def tag(self, node: Node) -> None:
+        name = node.child_by_field_name("name")
+        attributes = node.children_by_field_name("attribute")
+        spelling = text(name)
+        if not spelling[:1].isupper() and "." not in spelling:
+            for attribute in attributes:
+                self._attribute(attribute)
+            return
+        component = self.callee(name)
+        spread = []
+        with self.enter(self.new_class(node, "", "object")) as properties:
+            for attribute in attributes:
+                key, value = self._attribute(attribute)
+                if not key:
+                    spread.append(value)
+                elif value is not None:
+                    self.bind(key, value)
+        made = self.call(component, [either(properties, *spread)], node)
+        self.operator(made, "render", node)
+
+    def _attribute(self, node: Node) -> tuple[str, Expression | None]:
+        """An attribute's name and value. A spread has no name."""
+        children = node.named_children
+        if not children:
+            return "", None
+        if node.type == "jsx_expression":
+            return "", self.last_of(children[0])
+        if children[-1].type in ("string", "property_identifier"):
+            return "", None
+        name, outer = text(children[0]), self.guard
+        if not _EVENT.match(name):
+            return name, self.visit(children[-1])
+        self.guard = "branch"
+        handler = self.visit(children[-1])
+        if isinstance(handler, (Name, Attribute)):
+            self.call(Name("addEventListener", 0), [handler], node)
+        self.guard = outer
+        return name, handler
+
+    @lowers("jsx_closing_element")
+    def closing_tag(self, node: Node) -> None:
+        return None
+
+
+def _is_prototype_tool(function: Node) -> bool:
+    spelling = text(function)
+    return spelling.startswith("Object.") or spelling in ("inherits", "util.inherits")

@@ -1,0 +1,244 @@
+"""Classes, interfaces, object literals, and the classes that prototypes build."""
+
+from contextlib import nullcontext
+
+from tree_sitter import Node
+
+from cartographer.languages.javascript.annotations import ANY_KEY, member_type
+from cartographer.languages.javascript.functions import (
+    FUNCTIONS,
+    Functions,
+    documentation,
+    receiver_for,
+    unwrapped,
+)
+from cartographer.languages.lowering import lowers
+from cartographer.languages.syntax import end_line, first, line, parts, text
+from cartographer.records.expressions import (
+    Defined,
+    Expression,
+    Name,
+    Receiver,
+    Text,
+    Typed,
+    either,
+    last_name,
+)
+from cartographer.records.facts import Class, ClassKind, Function, FunctionKind, Variable
+
+CONSTRUCTOR = "constructor"
+_MODIFIERS: dict[str, FunctionKind] = {"get": "getter", "set": "setter", "static": "static"}
+_FIELDS = frozenset({"field_definition", "public_field_definition", "property_signature"})
+_METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
+
+
+class Classes(Functions):
+    def __init__(self) -> None:
+        super().__init__()
+        # The functions that are held by name, with the object that holds each.
+        self.held: list[tuple[Name, Expression | None]] = []
+
+    # Classes and interfaces
+
+    @lowers("class")
+    def class_expression(self, node: Node) -> Defined:
+        own = text(node.child_by_field_name("name"))
+        name = self.names.pop(node.id, own)
+        with self.block():
+            defined = self.class_(node, own or name, "class")
+            if own:
+                self.bind(own, defined)
+        return defined
+
+    @lowers("object_type")
+    def object_type(self, node: Node) -> Defined:
+        with self.enter(self.new_class(node, "", "interface")) as defined:
+            self._members(node)
+        return defined
+
+    def class_(self, node: Node, name: str, kind: ClassKind) -> Defined:
+        with self.block() if node.child_by_field_name("type_parameters") else nullcontext():
+            definition = self.new_class(node, name, kind)
+            definition.type_parameters = self.type_parameters(node)
+            definition.bases = [base for base in self._bases(node) if base is not None]
+            definition.abstract = node.type == "abstract_class_declaration"
+            with self.enter(definition) as defined:
+                self._members(node.child_by_field_name("body") or node.child_by_field_name("value"))
+        self.apply_decorators(defined, node.children_by_field_name("decorator"))
+        return defined
+
+    def new_class(self, node: Node, name: str, kind: ClassKind) -> Class:
+        doc = documentation(node) if name and kind != "extension" else ""
+        return Class(self.scope, {}, name, line(node), end_line(node), doc, False, kind=kind)
+
+    def _bases(self, node: Node) -> list[Expression | None]:
+        bases = []
+        for clause in parts(first(node, "class_heritage", "extends_type_clause")):
+            if clause.type == "extends_clause":
+                bases.append(self.applied(self.field(clause, "value"), clause))
+            else:
+                bases += self.visit_all(parts(clause) if "clause" in clause.type else [clause])
+        return bases
+
+    def _members(self, body: Node | None) -> None:
+        outer = self.this
+        decorators: list[Node] = []
+        for node in parts(body):
+            kind = node.type
+            self.this = receiver_for("static" if first(node, "static") else "method", self.scope)
+            if kind == "decorator":
+                decorators.append(node)
+                continue
+            decorators += node.children_by_field_name("decorator")
+            member: Expression | None = None
+            if kind in _METHODS:
+                member = self._method(node)
+            elif kind in _FIELDS:
+                member = self._field(node)
+            elif kind == "index_signature":
+                self.bind(ANY_KEY, declared=self.field(node, "type"))
+            elif kind == "call_signature":
+                self.bind("<call>", self.function(node, "", "method"))
+            elif kind == "construct_signature":
+                signature = self.function(node, "", "method")
+                self.bind("<call>", signature)
+                if isinstance(made := self.definition(signature), Function):
+                    made.returns.declared = self.field(node, "type")
+            else:
+                self.visit(node)
+            self.apply_decorators(member, decorators)
+            decorators = []
+        self.this = outer
+
+    def _method(self, node: Node) -> Defined | None:
+        name = self.key(node.child_by_field_name("name"))
+        owner = self.scopes[self.scope]
+        is_overload = node.type == "method_signature" and _is_followed_by_namesake(node)
+        if is_overload or not isinstance(owner, Class):
+            return None
+        modifier = first(node, "get", "set") or first(node, "static")
+        kind = _MODIFIERS[modifier.type] if modifier else "method"
+        is_constructor = name == CONSTRUCTOR and owner.kind == "class"
+        return self._member_function(node, name, "constructor" if is_constructor else kind, node)
+
+    def _field(self, node: Node) -> Expression | None:
+        name = self.key(node.child_by_field_name("name") or node.child_by_field_name("property"))
+        value, declared = node.child_by_field_name("value"), self.field(node, "type")
+        if value is None or unwrapped(value).type not in FUNCTIONS:
+            self.bind(name, self.visit(value), declared)
+            return None
+        kind: FunctionKind = "static" if first(node, "static") else "method"
+        defined = self._member_function(unwrapped(value), name, kind, node)
+        self.expect(defined, declared)
+        return defined
+
+    def _member_function(self, node: Node, name: str, kind: FunctionKind, member: Node) -> Defined:
+        defined = self.function(node, "" if name == ANY_KEY else name, kind)
+        self.bind(name, defined)
+        function = self.definition(defined)
+        if function and text(first(member, "accessibility_modifier")) in ("private", "protected"):
+            function.public = False
+        if own := node.type in FUNCTIONS and text(node.child_by_field_name("name")):
+            self.scopes[defined.scope].variables.setdefault(own, Variable([defined]))
+        return defined
+
+    def apply_decorators(self, target: Expression | None, decorators: list[Node]) -> None:
+        for node in decorators:
+            decorator = self.last_of(node)
+            if isinstance(target, Defined):
+                self.decorate(target, decorator, node)
+
+    # Object literals
+
+    @lowers("object")
+    def object_(self, node: Node) -> Expression | None:
+        definition = self.new_class(node, "", "object")
+        name = self.names.pop(node.id, "")
+        with self.enter(definition) as defined:
+            merged = self.properties(node)
+        members = [v for variable in definition.variables.values() for v in variable.values]
+        if name and any(isinstance(self.definition(each), Function) for each in members):
+            definition.name, definition.doc = name, documentation(node)
+        if table := [member for member in members if not isinstance(member, Text)]:
+            definition.variables[ANY_KEY] = Variable([*table])
+        return either(defined, *merged) if merged else defined
+
+    def properties(self, literal: Node) -> list[Expression | None]:
+        """Bind an object literal's members in the current class. Returns what it spreads."""
+        merged = []
+        # Arrow functions among a call's options are callbacks, and so part of the caller's work.
+        parent = literal.parent
+        are_options = parent is not None and parent.type == "arguments" and self.is_in_function()
+        for node in literal.named_children:
+            kind = node.type
+            if kind == "pair":
+                name = self.key(node.child_by_field_name("key"))
+                value = node.child_by_field_name("value")
+                if are_options and value and value.type == "arrow_function" and name != "handler":
+                    self.bind(name, self.visit(value))
+                else:
+                    self.add_member(name, value)
+            elif kind == "shorthand_property_identifier":
+                self.add_member(text(node), node)
+            elif kind == "method_definition":
+                self._method(node)
+            else:
+                merged.append(self.last_of(node))
+        return merged
+
+    def add_member(self, name: str, node: Node | None) -> Expression | None:
+        if node is not None and (inner := unwrapped(node)).type in FUNCTIONS:
+            return self._member_function(inner, name, "method", inner)
+        if node is not None and node.type == "object" and name.isidentifier():
+            self.names[node.id] = name
+        value = self.visit(node)
+        self.bind(name, value)
+        if isinstance(value, Name):
+            self.held.append((value, Receiver(self.scope)))
+        return value
+
+    def conform(self, value: Expression | None, expected: Expression | None) -> None:
+        """Make an object literal an implementation of its stated type."""
+        literal = self.definition(value)
+        if not isinstance(literal, Class) or literal.kind != "object" or expected is None:
+            return
+        literal.bases = [expected]
+        for name, variable in list(literal.variables.items()):
+            for member in variable.values if name != ANY_KEY else ():
+                if isinstance(self.definition(member), Function):
+                    self.expect(member, member_type(expected, name))
+
+    # Prototypes
+
+    def constructor_function(self, node: Node, name: str) -> Defined:
+        """A function that is called with `new`, as the class that it stands for."""
+        with self.enter(self.new_class(node, name, "class")) as defined:
+            self.bind(CONSTRUCTOR, self.function(node, CONSTRUCTOR, "constructor"))
+        return defined
+
+    def extension(self, prototype: Expression | None, node: Node) -> Class | None:
+        """A scope that adds to a class, if an expression is that class's `prototype`."""
+        cls = class_behind(prototype)
+        if cls is None:
+            return None
+        extension = self.new_class(node, last_name(cls), "extension")
+        extension.extends = cls
+        return extension
+
+    def inherit(self, prototype: Expression | None, base: Expression | None, node: Node) -> None:
+        if base is not None and (extension := self.extension(prototype, node)):
+            extension.bases = [base]
+            self.scopes.append(extension)
+
+
+def class_behind(prototype: Expression | None) -> Expression | None:
+    """`Class`, if an expression is `Class.prototype`."""
+    return prototype.type if isinstance(prototype, Typed) and prototype.of is None else None
+
+
+def _is_followed_by_namesake(signature: Node) -> bool:
+    after = signature.next_named_sibling
+    while after is not None and after.type in ("comment", "decorator"):
+        after = after.next_named_sibling
+    name = text(signature.child_by_field_name("name"))
+    return after is not None and text(after.child_by_field_name("name")) == name

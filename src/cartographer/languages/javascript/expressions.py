@@ -1,0 +1,300 @@
+"""Names, members, operators and literals, and the patterns that unpack values."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from cartographer.languages.javascript.annotations import ANY_KEY, Annotations
+from cartographer.languages.lowering import lowers
+from cartographer.languages.syntax import parts, text
+from cartographer.records.expressions import (
+    Attribute,
+    Await,
+    ClassOf,
+    Container,
+    Expression,
+    Imported,
+    Matching,
+    Name,
+    Part,
+    Super,
+    Text,
+    Tuple,
+    Typed,
+    either,
+)
+from cartographer.records.facts import NO_SCOPE, Class, Function, Variable
+from cartographer.records.graph import Guard
+
+# A longer array is a list of like things, whose positions mean nothing.
+_LONGEST_TUPLE = 4
+_NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
+
+
+class Expressions(Annotations):
+    def __init__(self) -> None:
+        super().__init__()
+        # What `instanceof` has proved of a name or dotted name here.
+        self.known: dict[str, Expression] = {}
+        # `this` as a value, or the scope of the plain function whose callers supply it.
+        self.this: Expression | int | None = None
+
+    # Names
+
+    @lowers("identifier", "shorthand_property_identifier")
+    def identifier(self, node: Node) -> Expression:
+        name = text(node)
+        return self.known.get(name) or self.name(name, node)
+
+    @lowers("this")
+    def this_(self, node: Node) -> Expression | None:
+        if not isinstance(self.this, int):
+            return self.this
+        self.bind("this", scope=self.this)
+        return Name("this", self.this)
+
+    @lowers("super")
+    def super_(self, node: Node) -> Expression | None:
+        receiver = self.receiver()
+        return Super(receiver.scope) if receiver else None
+
+    def variable_of(self, name: Name) -> Variable | None:
+        """The variable that a name stands for, among those that are declared so far."""
+        index = name.scope
+        while index > 0:
+            scope = self.scopes[index]
+            if name.name in scope.variables and not isinstance(scope, Class):
+                return scope.variables[name.name]
+            index = scope.parent
+        return None
+
+    # Members
+
+    @lowers("member_expression")
+    def member_expression(self, node: Node) -> Expression | None:
+        of, name = self.field(node, "object"), text(node.child_by_field_name("property"))
+        if of is None:
+            return None
+        member = self.member(of, name)
+        if isinstance(member, Attribute):
+            self.mention(member, node)
+        return (self.known and self.known.get(text(node))) or member
+
+    def member(self, of: Expression | None, name: str) -> Expression | None:
+        if name == "prototype":
+            return Typed(of)
+        if name == "constructor":
+            return ClassOf(of)
+        if name == "default" and isinstance(of, Imported):
+            return of
+        return Attribute(of, name)
+
+    @lowers("subscript_expression")
+    def subscript(self, node: Node) -> Expression | None:
+        of, index = self.field(node, "object"), node.child_by_field_name("index")
+        key = self.key(index)
+        if of is None or index is None:
+            return None
+        if key.isdecimal():
+            return Part(of, int(key[:3]))
+        if prefix := _literal_start(index):
+            return Matching(of, prefix)
+        if key.startswith("[") and key != ANY_KEY:
+            return either(Attribute(of, key), Attribute(of, ANY_KEY))
+        return Attribute(of, key)
+
+    def key(self, node: Node | None) -> str:
+        """The member that a key names. One held in a constant, as symbols are, is `[constant]`."""
+        if node is not None and node.type == "computed_property_name":
+            node = node.named_child(0)
+        if node is None:
+            return ANY_KEY
+        kind, spelling = node.type, text(node)
+        if kind == "string":
+            return spelling[1:-1]
+        if kind.endswith("property_identifier") or kind == "number":
+            return spelling
+        self.visit(node)
+        head = spelling.partition(".")[0]
+        is_constant = head.isidentifier() and head != "this" and self.local(head) is None
+        return f"[{spelling}]" if is_constant and kind.startswith(("iden", "memb")) else ANY_KEY
+
+    # Patterns
+
+    def unpack(
+        self, pattern: Node | None, value: Expression | None
+    ) -> Iterator[tuple[str, Expression | None]]:
+        """Each name in a pattern, with the part of a value that it takes."""
+        pending = [(pattern, value)]
+        while pending:
+            node, value = pending.pop()
+            if node is None:
+                continue
+            kind = node.type
+            if kind in _NAMES:
+                yield text(node), value
+            elif kind.endswith("assignment_pattern"):
+                default = self.guarded(node.child_by_field_name("right"))
+                pending.append((node.child_by_field_name("left"), either(value, default)))
+            elif kind == "rest_pattern":
+                pending.append((node.named_child(0), value))
+            elif kind == "object_pattern":
+                pending += [self._property(part, value) for part in reversed(parts(node))]
+            elif kind == "array_pattern":
+                position = 0
+                for child in node.children:
+                    position += child.type == ","
+                    is_whole = value is None or child.type == "rest_pattern"
+                    pending.append((child, value if is_whole else Part(value, position)))  # type: ignore[arg-type]
+
+    def _property(
+        self, node: Node, whole: Expression | None
+    ) -> tuple[Node | None, Expression | None]:
+        if node.type == "rest_pattern":
+            return node, whole
+        if node.type == "pair_pattern":
+            name = self.key(node.child_by_field_name("key"))
+            return node.child_by_field_name("value"), whole and self.member(whole, name)
+        return node, whole and self.member(whole, text(node.child_by_field_name("left") or node))
+
+    # Conditions
+
+    def when(
+        self,
+        condition: Node | None,
+        body: Node | None,
+        guard: Guard = "branch",
+        *,
+        holds: bool = True,
+    ) -> Expression | None:
+        """Visit code that runs only if a condition holds, or only if it fails."""
+        outer = self.known
+        self.narrow(condition, holds=holds)
+        value = self.guarded(body, guard)
+        self.known = outer
+        return value
+
+    def narrow(self, condition: Node | None, *, holds: bool) -> None:
+        """Note the types that `instanceof` proves when a condition holds, or when it fails."""
+        has_test = condition is not None and b" instanceof " in (condition.text or b"")
+        pending = [(condition, holds)] if condition and has_test else []
+        while pending:
+            node, holds = pending.pop()
+            operator = text(node.child_by_field_name("operator"))
+            joins = operator == ("&&" if holds else "||")
+            if operator == "!" or joins or node.type == "parenthesized_expression":
+                pending += [(part, holds != (operator == "!")) for part in parts(node)]
+            elif operator == "instanceof" and holds:
+                subject, kind = node.child_by_field_name("left"), node.child_by_field_name("right")
+                if all(text(each).replace(".", "_").isidentifier() for each in (subject, kind)):
+                    narrowed = Typed(self.visit(kind), self.visit(subject))
+                    self.known = {**self.known, text(subject): narrowed}
+
+    @lowers("ternary_expression")
+    def ternary(self, node: Node) -> Expression | None:
+        condition = node.child_by_field_name("condition")
+        self.visit(condition)
+        return either(
+            self.when(condition, node.child_by_field_name("consequence")),
+            self.when(condition, node.child_by_field_name("alternative"), holds=False),
+        )
+
+    # Operators
+
+    @lowers("binary_expression")
+    def binary(self, node: Node) -> Expression | None:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        operator = node.child_by_field_name("operator")
+        kind, tested = operator.type if operator else "", self.visit(left)
+        if kind == "&&":
+            return self.when(left, right)
+        if kind in ("||", "??"):
+            return either(tested, self.when(left, right, holds=False))
+        self.visit(right)
+        return None
+
+    @lowers("parenthesized_expression", "sequence_expression", "jsx_expression")
+    def last_of(self, node: Node) -> Expression | None:
+        value = None
+        for child in node.named_children:
+            value = value if child.is_extra else self.visit(child)
+        return value
+
+    @lowers("non_null_expression", "instantiation_expression", "satisfies_expression")
+    def first_of(self, node: Node) -> Expression | None:
+        return self.visit(node.named_child(0))
+
+    @lowers("as_expression", "type_assertion")
+    def cast(self, node: Node) -> Expression | None:
+        subject, *types = parts(node)[:: 1 if node.type == "as_expression" else -1]
+        value = self.visit(subject)
+        stated = either(*self.visit_all(types))
+        is_open = stated is None or isinstance(value, Text)
+        return value if is_open else Typed(stated, value)
+
+    @lowers("type_arguments")
+    def asserted_type(self, node: Node) -> Expression | None:
+        return self.any_of(node)
+
+    @lowers("await_expression")
+    def await_(self, node: Node) -> Expression | None:
+        value = self.last_of(node)
+        return value and Await(value)
+
+    @lowers("yield_expression")
+    def yield_(self, node: Node) -> None:
+        value = self.last_of(node)
+        if value is not None:
+            delegates = node.children[1].type == "*"
+            self.give_back(value if delegates else Container("Iterator", (value,)))
+
+    # Literals
+
+    @lowers("comment", "number", "true", "false", "null", "undefined", "regex", "jsx_text")
+    def nothing(self, node: Node) -> None:
+        return None
+
+    @lowers("string")
+    def string(self, node: Node) -> Text:
+        return self.literal(text(node)[1:-1])
+
+    @lowers("template_string")
+    def template_string(self, node: Node) -> Text:
+        self.substitutions(node)
+        return self.string(node)
+
+    def substitutions(self, template: Node) -> list[Expression | None]:
+        pieces = template.named_children
+        return [self.last_of(piece) for piece in pieces if piece.type == "template_substitution"]
+
+    @lowers("spread_element")
+    def spread(self, node: Node) -> Expression | None:
+        value = self.last_of(node)
+        return value and Part(value, 0)
+
+    @lowers("array")
+    def array(self, node: Node) -> Expression:
+        items = self.visit_all(node.named_children)
+        if 1 < len(items) <= _LONGEST_TUPLE and not any(isinstance(i, Part) for i in items):
+            return Tuple(tuple(items))
+        if len(items) > _LONGEST_TUPLE:
+            items = [item for item in items if not isinstance(item, Text)]
+        return Container("Array", (either(*items),))
+
+    def is_in_function(self) -> bool:
+        """Whether the code here belongs to a named function."""
+        index = self.scope
+        while index != NO_SCOPE:
+            scope = self.scopes[index]
+            if isinstance(scope, Function) and scope.name:
+                return True
+            index = scope.parent
+        return False
+
+
+def _literal_start(key: Node) -> str:
+    """The fixed start of a computed name, as in `"visit" + kind` or its template form."""
+    if key.type == "template_string":
+        return text(key)[1:-1].partition("${")[0]
+    left = key.child_by_field_name("left")
+    return text(left)[1:-1] if left is not None and left.type == "string" else ""

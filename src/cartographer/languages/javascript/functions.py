@@ -1,0 +1,187 @@
+"""Functions, and the names that anonymous ones take from where they stand."""
+
+from tree_sitter import Node
+
+from cartographer.languages.documentation import comment_above
+from cartographer.languages.javascript.expressions import Expressions
+from cartographer.languages.lowering import lowers
+from cartographer.languages.syntax import end_line, first, line, parts, text
+from cartographer.records.expressions import (
+    Await,
+    ClassOf,
+    Container,
+    Defined,
+    Expression,
+    Name,
+    Receiver,
+    Result,
+    Typed,
+    either,
+)
+from cartographer.records.facts import Class, Function, FunctionKind, Parameter
+
+FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
+_TRANSPARENT = frozenset(
+    {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
+)
+# The nodes between a definition and the statement or member that its comment stands above.
+_HOLDERS = frozenset(
+    {
+        *("export_statement", "ambient_declaration", "expression_statement", "pair"),
+        *("lexical_declaration", "variable_declaration", "variable_declarator"),
+        *("assignment_expression", "field_definition", "public_field_definition"),
+        *("arguments", "call_expression", *_TRANSPARENT),
+    }
+)
+_SIGNATURES = ("function_signature", "method_signature")
+_PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
+
+
+class Functions(Expressions):
+    def __init__(self) -> None:
+        super().__init__()
+        # The names that functions, classes and objects further down the tree are to take.
+        self.names: dict[int, str] = {}
+        self._is_async = False
+
+    @lowers(*FUNCTIONS)
+    def function_expression(self, node: Node) -> Defined:
+        own = text(node.child_by_field_name("name"))
+        defined = self.function(node, self.names.pop(node.id, own))
+        if own and own not in self.scopes[defined.scope].variables:
+            self.bind(own, defined, scope=defined.scope)
+        return defined
+
+    def function(self, node: Node, name: str, kind: FunctionKind = "function") -> Defined:
+        """Define a function, which is a member of the current class unless its kind is plain."""
+        home, body = self.scope, node.child_by_field_name("body")
+        function = Function(home, {}, name, line(node), end_line(node), kind=kind)
+        function.abstract = body is None
+        function.public = kind != "function" and not name.startswith(("_", "#"))
+        if name:
+            function.doc = documentation(node)
+
+        outer = self.this, self.known, self._is_async
+        self._is_async = first(node, "async") is not None
+        if self.known:
+            self.known = {}
+        with self.enter(function) as defined:
+            if node.type != "arrow_function":
+                self.this = defined.scope if kind == "function" else receiver_for(kind, home)
+            self.type_parameters(node)
+            self._parameters(node, function)
+            function.returns.declared = self.field(node, "return_type")
+            if body is not None and body.type == "statement_block":
+                for statement in body.named_children:
+                    self.visit(statement)
+            else:
+                self.return_(self.visit(body))
+        self.this, self.known, self._is_async = outer
+
+        this = function.variables.get("this")
+        if this is not None and this.declared is None:
+            # `call` and `apply` give it by keyword.
+            function.parameters.append(Parameter("this", optional=True))
+        return defined
+
+    def return_(self, value: Expression | None) -> None:
+        if value is None or not self._is_async:
+            self.give_back(value)
+            return
+        promised = value.of if isinstance(value, Await) else value
+        if isinstance(promised, Result):
+            self.site(promised).returned = True
+        self.give_back(Container("Promise", (Await(promised),)))
+
+    def _parameters(self, node: Node, function: Function) -> None:
+        if sole := node.child_by_field_name("parameter"):
+            self.add_parameter(Parameter(text(sole)))
+            return
+        for item in parts(node.child_by_field_name("parameters")):
+            if item.type == "identifier":
+                self.add_parameter(Parameter(text(item)))
+            else:
+                self._parameter(item, function)
+
+    def _parameter(self, item: Node, function: Function) -> None:
+        field = item.child_by_field_name
+        pattern, default = (
+            field("pattern") or field("left") or item,
+            field("value") or field("right"),
+        )
+        declared, kind = self.field(item, "type"), pattern.type
+        if kind == "this":
+            self.this = self.scope
+            self.bind("this", declared=declared)
+            return
+        is_variadic = kind == "rest_pattern"
+        is_named = is_variadic or kind == "identifier"
+        name = text(pattern).lstrip(". ") if is_named else _stand_in(pattern, function)
+        is_optional = default is not None or item.type == "optional_parameter"
+        self.add_parameter(Parameter(name, is_optional, is_variadic), declared, self.visit(default))
+        if not is_named:
+            for part, value in self.unpack(pattern, Name(name, self.scope)):
+                self.bind(part, value)
+        elif function.kind == "constructor" and first(item, *_PROPERTY_MODIFIERS):
+            self.bind(name, Name(name, self.scope), declared, scope=function.parent)
+
+    def expect(self, defined: Expression | None, expected: Expression | None) -> None:
+        """Let a function's parameters take their types from the type that it is said to have."""
+        if isinstance(defined, Defined) and expected is not None:
+            self.bind(f"<expected {defined.scope}>", defined, expected, scope=defined.scope)
+
+    def give_this(self, value: Expression | None, this: Expression | None) -> None:
+        """Record an object that a plain function of this file is called on."""
+        variable = self.variable_of(value) if isinstance(value, Name) else None
+        for option in variable.values if variable else (value,):
+            scope = self.scopes[option.scope] if isinstance(option, Defined) else None
+            if isinstance(scope, Function) and "this" in scope.variables and this is not None:
+                scope.variables["this"].values.append(this)
+
+    def definition(self, value: Expression | None) -> Class | Function | None:
+        """The class, object or function that an expression spells out."""
+        if isinstance(value, Typed):
+            value = value.of
+        scope = self.scopes[value.scope] if isinstance(value, Defined) else None
+        return scope if isinstance(scope, (Class, Function)) else None
+
+
+def receiver_for(kind: FunctionKind, cls: int) -> Expression | None:
+    return either(ClassOf(Receiver(cls)) if kind == "static" else Receiver(cls))
+
+
+def unwrapped(node: Node) -> Node:
+    """An expression without its brackets and type assertions."""
+    while node.type in _TRANSPARENT and (inner := parts(node)):
+        node = inner[0]
+    return node
+
+
+def documentation(node: Node) -> str:
+    """The comment above a definition, its decorators or the first of its overloads."""
+    while (parent := node.parent) is not None and parent.type in _HOLDERS:
+        if node.type == "pair":
+            break
+        node = parent
+    while True:
+        above = node.prev_named_sibling
+        if above is None:
+            return ""
+        if above.type == "comment":
+            return comment_above(node)
+        declaration = above.child_by_field_name("declaration") or above
+        if above.type != "decorator" and declaration.type not in _SIGNATURES:
+            return ""
+        if node.type in _SIGNATURES and _name(above) != _name(node):
+            return ""
+        node = above
+
+
+def _name(node: Node) -> str:
+    return text(node.child_by_field_name("name"))
+
+
+def _stand_in(pattern: Node, function: Function) -> str:
+    """A name for a parameter that is unpacked at once."""
+    name = "{…}" if pattern.type == "object_pattern" else "[…]"
+    return name if name not in function.variables else f"{name}{len(function.parameters)}"

@@ -1,0 +1,98 @@
+"""JavaScript's view of a repository: where imports lead, and what its packages declare."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from cartographer.languages.javascript.classes import CONSTRUCTOR
+from cartographer.languages.javascript.commands import command_for_one_test, find_commands
+from cartographer.languages.javascript.frameworks import APIS
+from cartographer.languages.javascript.launchers import declared_by, file_routes
+from cartographer.languages.javascript.projects import MANIFEST, Project, read_projects
+from cartographer.languages.javascript.specifiers import ModuleFinder, export_map
+from cartographer.languages.javascript.tsconfig import Configurations
+from cartographer.languages.manifests import ManifestReader, nearest_folder, text_at
+from cartographer.records.files import Problem, Tree
+from cartographer.records.layout import Layout, Package
+
+# Folders whose packages serve a project without being part of it.
+_ASIDE = re.compile(
+    r"(?:^|/)(?:_*tests?_*|e2e|_*fixtures?_*|examples?|samples?|demos?|benchmarks?|templates?"
+    r"|vendor|third[-_]?party|dist|node_modules)(?:/|$)"
+)
+_ASSET = re.compile(
+    r"\.(json|s?[ac]ss|less|styl|svg|png|jpe?g|gif|webp|ico|html|mdx?|gql|graphql|wasm|node|txt)\b"
+)
+_ENTRY_FIELDS = ("exports", "main", "module")
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    return JavaScriptLayout(tree, paths)
+
+
+class JavaScriptLayout(Layout):
+    apis = APIS
+    constructors = (CONSTRUCTOR,)
+    text_type = "string"
+    standard_modules = ("react", "preact", "vue")
+
+    def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
+        self._reader = reader = ManifestReader(tree)
+        projects = read_projects(reader)
+        self._finder = ModuleFinder(paths, projects, Configurations(reader, projects))
+        # A package.json that only sets `type` or redirects a subpath is no package of its own.
+        own = {
+            folder: project
+            for folder, project in projects.items()
+            if not _ASIDE.search(folder) and _is_package(project, projects)
+        }
+        members = defaultdict(list)
+        for path in paths:
+            members[nearest_folder(path, own)].append(path)
+        self.packages = [self._package(own[folder], members[folder]) for folder in own]
+
+    @property
+    def problems(self) -> Sequence[Problem]:  # type: ignore[override]
+        return [each for each in self._reader.problems if not _ASIDE.search(each.path)]
+
+    def locate(self, importer: str, module: str) -> str | None:
+        return self._finder.locate(importer, module)
+
+    def expects_locally(self, importer: str, module: str) -> bool:
+        return module.startswith((".", "@/", "~/", "#")) and not _ASSET.search(module)
+
+    def _package(self, project: Project, paths: list[str]) -> Package:
+        reader = self._reader
+        launchers = [
+            *declared_by(reader, self._finder, project),
+            *file_routes(reader, project, paths),
+        ]
+        is_typed = 2 * sum(path.endswith(("ts", "tsx")) for path in paths) > len(paths)
+        started = {launcher.module for launcher in launchers}
+        return Package(
+            name=project.name,
+            folder=project.folder,
+            manifest=project.path(MANIFEST),
+            language="typescript" if is_typed else "javascript",
+            description=text_at(project.manifest, "description"),
+            launchers=tuple(dict.fromkeys(launchers)),
+            public_modules=tuple(m for m in self._public_modules(project) if m not in started),
+            commands=find_commands(reader, project),
+            test_one=command_for_one_test(reader, project),
+        )
+
+    def _public_modules(self, project: Project) -> list[str]:
+        is_declared = any(field in project.manifest for field in _ENTRY_FIELDS)
+        if not is_declared and project.manifest.get("private"):
+            return []
+        subpaths = ["", *(key[2:] for key in export_map(project) if "*" not in key)]
+        modules = (self._finder.exported(project, subpath) for subpath in subpaths)
+        return list(dict.fromkeys(filter(None, modules)))
+
+
+def _is_package(project: Project, projects: dict[str, Project]) -> bool:
+    is_outermost = nearest_folder(project.folder, projects) is None
+    has_work = (
+        "scripts" in project.manifest or "version" in project.manifest or project.dependencies
+    )
+    return bool(is_outermost or project.workspace or has_work)

@@ -1,0 +1,225 @@
+"""A file's imports and exports, in ES modules and CommonJS alike.
+
+Scope 0 holds only what a file exports, and the file's own names live in a namespace inside it,
+since one word may mean different things in the two. `module.exports` is the default export, and a
+file without one stands for its own default. So `require` is a default import.
+"""
+
+from tree_sitter import Node
+
+from cartographer.languages.documentation import comment_text
+from cartographer.languages.javascript.annotations import ANY_KEY
+from cartographer.languages.javascript.calls import DEFAULT
+from cartographer.languages.javascript.statements import Statements
+from cartographer.languages.lowering import lowers
+from cartographer.languages.syntax import first, line, parts, text
+from cartographer.records.expressions import Attribute, Defined, Expression, Imported, Name
+from cartographer.records.facts import Class, Facts, ImportFact, Mark, Namespace
+
+_EXPORTS = ("exports", "module.exports")
+
+
+class ModuleLowering(Statements):
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
+        self.body = Namespace(0, {})
+        self.scopes.append(self.body)
+        self.scope = self.top = len(self.scopes) - 1
+        self._exporter = 0
+        self._is_commonjs = False
+
+    def run(self, root: Node) -> Facts:
+        self.module.doc = _file_comment(root)
+        if root.child_count and root.children[0].type == "hash_bang_line":
+            self.facts.marks.append(Mark("program", 0, 1, "shebang"))
+        facts = super().run(root)
+        for name, value in self.assigned:
+            if variable := self.variable_of(name):
+                variable.values.append(value)
+        for name, holder in self.held:
+            self.give_this(name, holder)
+        self.complete_exports()
+        return facts
+
+    # Imports
+
+    @lowers("import_statement")
+    def import_statement(self, node: Node) -> None:
+        clause = first(node, "import_clause", "import_require_clause")
+        source = node.child_by_field_name("source") or first(clause, "string")
+        if source is None:
+            return
+        type_only, before = first(node, "type") is not None, len(self.facts.imports)
+        for item in parts(clause):
+            if item.type == "identifier":
+                self.bind(text(item), self.import_from(source, DEFAULT, type_only=type_only))
+            elif item.type == "namespace_import":
+                whole = self.import_from(source, "", type_only=type_only)
+                self.bind(text(first(item, "identifier")), whole)
+            elif item.type == "named_imports":
+                for member, alias, is_type in _specifiers(item):
+                    imported = self.import_from(source, member, type_only=type_only or is_type)
+                    self.bind(alias, imported)
+        if len(self.facts.imports) == before:
+            self.import_from(source, "", type_only=type_only)
+
+    # Exports
+
+    @lowers("export_statement")
+    def export_statement(self, node: Node) -> None:
+        source, type_only = node.child_by_field_name("source"), first(node, "type") is not None
+        if declaration := node.child_by_field_name("declaration"):
+            self._export_declaration(node, declaration)
+        elif clause := first(node, "export_clause"):
+            for member, alias, is_type in _specifiers(clause):
+                if source is None:
+                    self.export(alias, Name(member, self.scope))
+                else:
+                    imported = self.import_from(source, member, type_only=type_only or is_type)
+                    self.export(alias, imported)
+        elif source is not None:
+            whole = self.import_from(source, "", type_only=type_only)
+            if named := parts(first(node, "namespace_export")):
+                self.export(text(named[0]), whole)
+            else:
+                self.module.reexports.append(whole)
+        elif first(node, "=", DEFAULT) and (operands := parts(node)):
+            value = self.named(operands[-1], DEFAULT)
+            self.apply_decorators(value, node.children_by_field_name("decorator"))
+            self._is_commonjs |= first(node, "=") is not None
+            self.export(DEFAULT, value)
+
+    def _export_declaration(self, node: Node, declaration: Node) -> None:
+        self.apply_decorators(self.visit(declaration), node.children_by_field_name("decorator"))
+        if declaration.type == "ambient_declaration":
+            declaration = (parts(declaration) or [declaration])[0]
+        own = declaration.child_by_field_name("name")
+        targets = (
+            [own] if own else [each.child_by_field_name("name") for each in parts(declaration)]
+        )
+        for name in [name for target in targets for name in _bound_names(target)]:
+            self.export(DEFAULT if first(node, DEFAULT) else name, Name(name, self.scope))
+
+    def export(self, name: str, value: Expression | None) -> None:
+        values = self.bind(name, scope=self._exporter).values
+        if value is not None and value not in values:
+            values.append(value)
+
+    @lowers("internal_module", "module")
+    def namespace(self, node: Node) -> None:
+        """A TypeScript namespace, which has its exports and its own names as a file does."""
+        name, body = text(node.child_by_field_name("name")), node.child_by_field_name("body")
+        outer = self._exporter
+        with self.enter(Namespace(self.scope, {})) as defined:
+            self._exporter = defined.scope
+            with self.enter(Namespace(self.scope, {})):
+                self.visit_all(parts(body))
+        self._exporter = outer
+        head, *rest = name.split(".")
+        for inner in reversed(rest):
+            with self.enter(Namespace(self.scope, {})) as around:
+                self.bind(inner, defined)
+            defined = around
+        self.bind(head, defined)
+
+    def assign_member(self, left: Node, right: Node) -> Expression | None:
+        owner = text(left.child_by_field_name("object"))
+        if owner in _EXPORTS:
+            field = left.child_by_field_name
+            name = self.key(field("property") or field("index"))
+            value = self.named(right, name)
+            self.give_this(value, Defined(0))
+        elif owner == "module" and text(left) in _EXPORTS:
+            name, value = DEFAULT, self.named(right, "" if right.type == "object" else DEFAULT)
+        else:
+            return super().assign_member(left, right)
+        self._is_commonjs = True
+        self.export(name, value)
+        return value
+
+    def member(self, of: Expression | None, name: str) -> Expression | None:
+        if name == "exports" and isinstance(of, Name) and of.name == "module":
+            return Attribute(Defined(0), DEFAULT)
+        return super().member(of, name)
+
+    def complete_exports(self) -> None:
+        exports = self.module.variables
+        default = self.bind(DEFAULT, scope=0)
+        default.private = not default.values
+        if not default.values or (self._is_commonjs and len(exports) > 1):
+            default.values.append(Defined(0))
+        if self._is_commonjs:
+            self.bind("exports", Attribute(Defined(0), DEFAULT), scope=self.top)
+            for value in list(default.values):
+                self._export_members(value)
+        for name, variable in exports.items():
+            for value in variable.values:
+                for each in self._values_behind(value):
+                    if definition := self.definition(each):
+                        definition.public = True
+            # An export is no name inside its own file.
+            if name not in self.body.variables:
+                self.bind(name, scope=self.top)
+
+    def _export_members(self, assigned: Expression) -> None:
+        """What `module.exports` holds can also be imported by name."""
+        for value in self._values_behind(assigned):
+            literal = self.definition(value)
+            if isinstance(value, Imported):
+                fact = self.facts.imports[value.index]
+                whole = ImportFact(fact.module, "", fact.line, implied=True)
+                self.module.reexports.append(self.import_(whole))
+            elif isinstance(literal, Class) and literal.kind == "object":
+                for name, variable in literal.variables.items():
+                    for member in variable.values if name not in (ANY_KEY, DEFAULT) else ():
+                        self.export(name, member)
+
+    def _values_behind(self, value: Expression) -> list[Expression]:
+        """An expression, or what it holds if it is a variable of this file."""
+        variable = self.variable_of(value) if isinstance(value, Name) else None
+        return variable.values if variable else [value]
+
+
+def _specifiers(clause: Node) -> list[tuple[str, str, bool]]:
+    """Each `name as alias` in braces, and whether it is marked as a type."""
+    listed = []
+    for item in parts(clause):
+        name, alias = item.child_by_field_name("name"), item.child_by_field_name("alias")
+        is_type = item.child_count > 1 and item.children[0].type == "type"
+        listed.append((text(name).strip("'\""), text(alias or name).strip("'\""), is_type))
+    return listed
+
+
+def _bound_names(pattern: Node | None) -> list[str]:
+    names, pending = [], [pattern] if pattern else []
+    while pending:
+        node = pending.pop()
+        inner = node.child_by_field_name("left") or node.child_by_field_name("value")
+        if node.type.endswith("_pattern") and node.named_child_count:
+            pending += [inner] if inner else parts(node)
+        elif not node.is_extra:
+            names.append(text(node).partition(".")[0])
+    return names
+
+
+def _file_comment(root: Node) -> str:
+    """An opening comment, unless it stands directly above a definition and so describes that."""
+    for node in root.children:
+        if node.type == "comment":
+            after = node.next_named_sibling
+            is_apart = after is None or line(after) > node.end_point[0] + 2
+            is_own = is_apart or (after is not None and after.type == "import_statement")
+            if is_own and (doc := comment_text(_with_comments_above(node))):
+                return doc
+        elif node.type != "hash_bang_line" and "use " not in text(node)[:6]:
+            break
+    return ""
+
+
+def _with_comments_above(comment: Node) -> str:
+    lines = [text(comment)]
+    while (above := comment.prev_sibling) and above.end_point[0] == comment.start_point[0] - 1:
+        if above.type != "comment":
+            break
+        lines.append(text(comment := above))
+    return "\n".join(reversed(lines)).replace("@fileoverview ", "").replace("@file ", "")

@@ -1,0 +1,287 @@
+"""Declarations, assignments and control flow."""
+
+import re
+from contextlib import nullcontext
+
+from tree_sitter import Node
+
+from cartographer.languages.javascript.calls import Calls
+from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
+from cartographer.languages.lowering import lowers
+from cartographer.languages.syntax import first, line, parts, text
+from cartographer.records.expressions import (
+    Attribute,
+    Await,
+    Defined,
+    Expression,
+    Name,
+    Part,
+    Receiver,
+    Result,
+    Typed,
+)
+from cartographer.records.facts import (
+    Class,
+    Function,
+    FunctionKind,
+    ImportFact,
+    Mark,
+    Namespace,
+    Variable,
+)
+
+_MAIN_GUARD = re.compile(
+    r"\((require\.main ===? module|module ===? require\.main|!module\.parent|import\.meta\.main"
+    r"|import\.meta\.url ===? .*argv|.*argv\[1\].* ===? .*import\.meta\.(url|filename))"
+)
+_FAILED = re.compile(r"\((err|error)( !==? (null|undefined))?\)")
+_LEAVING = ("return_statement", "throw_statement", "continue_statement", "break_statement")
+_NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
+# Inside a function, a call that is given a function mostly computes a value with it. These do not.
+_LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
+_BLOCK_SCOPED = frozenset({"lexical_declaration", "class_declaration"})
+
+
+class Statements(Calls):
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
+        self._source = source
+        # A name may be declared below an assignment to it, so these wait for the file's end.
+        self.assigned: list[tuple[Name, Expression]] = []
+
+    # Declarations
+
+    @lowers("function_declaration", "generator_function_declaration")
+    def function_declaration(self, node: Node) -> Defined:
+        name = text(node.child_by_field_name("name"))
+        is_class = self._is_constructor(name, node)
+        defined = self.constructor_function(node, name) if is_class else self.function(node, name)
+        self.bind(name, defined)
+        return defined
+
+    @lowers("function_signature")
+    def function_signature(self, node: Node) -> None:
+        """An overload's signature adds nothing to the implementation that follows it."""
+        statement = node.parent if node.parent and node.parent.type == "export_statement" else node
+        if statement.parent is not None and statement.parent.type == "ambient_declaration":
+            self.function_declaration(node)
+
+    def _is_constructor(self, name: str, function: Node) -> bool:
+        if not name.lstrip("_")[:1].isupper() or function.type == "arrow_function":
+            return False
+        sets_fields = re.search(rb"^\s*this[.[][\w$\]]+ = ", function.text or b"", re.MULTILINE)
+        return sets_fields is not None or f"{name}.prototype" in self._source
+
+    @lowers("class_declaration", "abstract_class_declaration", "interface_declaration")
+    def class_declaration(self, node: Node) -> Defined:
+        name = text(node.child_by_field_name("name"))
+        defined = self.class_(node, name, "class" if "class" in node.type else "interface")
+        self.bind(name, defined)
+        return defined
+
+    @lowers("enum_declaration")
+    def enum_declaration(self, node: Node) -> Defined:
+        name = text(node.child_by_field_name("name"))
+        with self.enter(self.new_class(node, name, "class")) as defined:
+            for member in parts(node.child_by_field_name("body")):
+                key = self.key(member.child_by_field_name("name") or member)
+                self.bind(key, self.field(member, "value"))
+        self.bind(name, defined)
+        return defined
+
+    @lowers("type_alias_declaration")
+    def type_alias(self, node: Node) -> None:
+        name, value = text(node.child_by_field_name("name")), node.child_by_field_name("value")
+        is_record = value is not None and value.type == "object_type"
+        self.bind(name, self.class_(node, name, "interface") if is_record else self.alias(node))
+
+    @lowers("lexical_declaration", "variable_declaration")
+    def declaration(self, node: Node) -> None:
+        home = self.scope
+        while node.type == "variable_declaration" and not isinstance(
+            self.scopes[home], (Function, Namespace)
+        ):
+            home = self.scopes[home].parent
+        for declarator in node.named_children:
+            if target := declarator.child_by_field_name("name"):
+                self._declare(declarator, target, home)
+
+    def _declare(self, declarator: Node, target: Node, home: int) -> None:
+        declared, node = self.field(declarator, "type"), declarator.child_by_field_name("value")
+        if target.type != "identifier":
+            value = self.visit(node)
+            for name, part in self.unpack(target, Typed(declared, value) if declared else value):
+                self.bind(name, part, scope=home)
+            return
+        name = text(target)
+        self.bind(name, scope=home)
+        value = self.named(node, name)
+        if declared is not None and self._is_spelt_out(value):
+            # What is written here says more than its type does.
+            self.expect(value, declared)
+            self.conform(value, declared)
+            is_fixed = declarator.parent is not None and first(declarator.parent, "const")
+            declared = None if is_fixed and not self._is_empty(value) else declared
+        self.bind(name, value, declared, scope=home)
+
+    def _is_spelt_out(self, value: Expression | None) -> bool:
+        if isinstance(value, Result) and (arguments := self.site(value).arguments):
+            wrapped = self.definition(arguments[0])
+            return isinstance(wrapped, Function) and bool(wrapped.name)
+        return isinstance(value, Defined)
+
+    def _is_empty(self, value: Expression | None) -> bool:
+        literal = self.definition(value)
+        return isinstance(literal, Class) and not literal.variables
+
+    def named(self, node: Node | None, name: str) -> Expression | None:
+        """Visit a value whose function, class or object takes the name that it is assigned to."""
+        if node is None:
+            return None
+        inner = unwrapped(node)
+        if inner.type in FUNCTIONS and self._is_constructor(name, inner):
+            return self.constructor_function(inner, name)
+        while inner.type == "call_expression" and self._wraps(inner):
+            inner = unwrapped((parts(inner.child_by_field_name("arguments")) or [node])[0])
+            if inner.id == unwrapped(node).id:
+                break
+        if inner.type in _NAMEABLE:
+            is_wrapped = inner.parent is not None and inner.parent.type == "arguments"
+            keeps_own = is_wrapped or name == "default"
+            own = text(inner.child_by_field_name("name")) if keeps_own else ""
+            self.names[inner.id] = own or name
+        value = self.visit(node)
+        if node.type in ("satisfies_expression", "as_expression") and len(parts(node)) == 2:
+            self.conform(value, self.visit(parts(node)[1]))
+        return value
+
+    def _wraps(self, call: Node) -> bool:
+        """Whether a call may hand back the function that it is given, as `memo` does."""
+        function = text(call.child_by_field_name("function")).removeprefix("React.")
+        at_top = self.enclosing(Function) is None
+        return function in _LOCAL_WRAPPERS or (at_top and function.isidentifier())
+
+    # Assignments
+
+    @lowers("assignment_expression", "augmented_assignment_expression")
+    def assignment(self, node: Node) -> Expression | None:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        if left is None or right is None:
+            return None
+        left = unwrapped(left)
+        if left.type in ("member_expression", "subscript_expression"):
+            return self.assign_member(left, right)
+        is_name = left.type == "identifier"
+        value = self.named(right, text(left)) if is_name else self.visit(right)
+        for name, part in self.unpack(left, value):
+            if name in self.known:
+                self.known = {key: each for key, each in self.known.items() if key != name}
+            if part is not None:
+                self.assigned.append((Name(name, self.scope), part))
+        return value
+
+    def assign_member(self, left: Node, right: Node) -> Expression | None:
+        field = left.child_by_field_name
+        of, name = self.visit(field("object")), self.key(field("property") or field("index"))
+        if name == "prototype":
+            return self._replace_prototype(Typed(of), right)
+        if extension := self.extension(of, left):
+            with self.enter(extension):
+                return self.add_member(name, right)
+        # A function that is stored on an object at hand is a callback, as in `socket.onopen = ...`.
+        is_callback = self.is_in_function() and not isinstance(of, Receiver)
+        is_definition = name.isidentifier() and not is_callback
+        value = self.named(right, name) if is_definition else self.visit(right)
+        self.mention(Attribute(of, name), left, assigned=True)
+        self.give_this(value if isinstance(value, Defined) else None, of)
+        if function := self.definition(value):
+            function.public = not name.startswith("_")
+        if isinstance(of, Receiver):
+            self.scopes[of.scope].variables.setdefault(name, Variable([], late=True))
+            self.bind(name, value, scope=of.scope)
+        else:
+            self.store(of, name, value)
+        return value
+
+    def _replace_prototype(self, prototype: Typed, right: Node) -> Expression | None:
+        extension = self.extension(prototype, right)
+        if extension and right.type == "object":
+            with self.enter(extension):
+                self.properties(right)
+            return prototype
+        value = self.visit(right)
+        self.inherit(
+            prototype, self.site(value).callee if isinstance(value, Result) else value, right
+        )
+        return prototype
+
+    # Control flow
+
+    @lowers("statement_block", "switch_body", "for_statement")
+    def block_(self, node: Node) -> None:
+        children, outer = node.named_children, self.known
+        has_names = any(child.type in _BLOCK_SCOPED for child in children)
+        with self.block() if has_names else nullcontext():
+            for child in children:
+                self.visit(child)
+        self.known = outer
+
+    @lowers("if_statement")
+    def if_statement(self, node: Node) -> None:
+        field = node.child_by_field_name
+        condition, body, spelling = (
+            field("condition"),
+            field("consequence"),
+            text(field("condition")),
+        )
+        self.visit(condition)
+        if isinstance(self.scopes[self.scope], Namespace) and _MAIN_GUARD.match(spelling):
+            self.facts.marks.append(Mark("program", 0, line(node), "main guard"))
+            self.visit(body)
+        else:
+            self.when(condition, body, "failure" if _FAILED.fullmatch(spelling) else "branch")
+        if alternative := field("alternative"):
+            self.when(condition, alternative, holds=False)
+        if "instanceof" in spelling and body is not None:
+            last = (parts(body) or [body])[-1] if body.type == "statement_block" else body
+            if last.type in _LEAVING:
+                self.narrow(condition, holds=False)
+
+    @lowers("switch_case", "switch_default")
+    def switch_case(self, node: Node) -> None:
+        for child in node.named_children:
+            self.guarded(child)
+
+    @lowers("for_in_statement")
+    def for_in(self, node: Node) -> None:
+        items = self.field(node, "right")
+        item = Await(Part(items, 0)) if items and first(node, "of") else None
+        with self.block():
+            for name, part in self.unpack(node.child_by_field_name("left"), item):
+                self.bind(name, part)
+            self.field(node, "body")
+
+    @lowers("catch_clause")
+    def catch_clause(self, node: Node) -> None:
+        with self.block():
+            for name, _ in self.unpack(node.child_by_field_name("parameter"), None):
+                self.bind(name)
+            self.guarded(node.child_by_field_name("body"), "failure")
+
+    @lowers("throw_statement")
+    def throw_statement(self, node: Node) -> None:
+        for part in node.named_children:
+            self.guarded(part, "failure")
+
+    @lowers("return_statement")
+    def return_statement(self, node: Node) -> None:
+        self.return_(self.last_of(node))
+
+    def function(self, node: Node, name: str, kind: FunctionKind = "function") -> Defined:
+        defined = super().function(node, name, kind)
+        plugin = self.scopes[defined.scope].variables.get("fastify") if self.uses_fastify else None
+        if plugin is not None and not plugin.values and plugin.declared is None:
+            # Plugins that are loaded by their folder are known only by this parameter's name.
+            fact = ImportFact("fastify", "FastifyInstance", line(node), implied=True)
+            plugin.values.append(Typed(self.import_(fact)))
+        return defined
