@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_above
-from cartographer.languages.go.locals import OrderedLowering
+from cartographer.languages.locals import OrderedLowering
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text
 from cartographer.records.expressions import (
