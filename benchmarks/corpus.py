@@ -21,6 +21,9 @@ Json = dict[str, Any]
 BENCHMARKS = Path(__file__).resolve().parent
 CORPUS = Path.home() / ".cache/cartographer-corpus"
 
+# Far longer than any pinned project should take.
+SECONDS_UNTIL_HUNG = 600
+
 # `pip download` asks an sdist's build backend for its metadata, which would run setup.py. These
 # modules are shadowed by one that hands back PKG-INFO instead.
 BUILD_BACKENDS = (
@@ -112,6 +115,7 @@ def run(
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
     stdin: str = "",
+    timeout: float | None = None,
 ) -> str:
     """A command's output. `env` adds to the current environment."""
     name = Path(command[0]).name
@@ -123,13 +127,20 @@ def run(
             input=stdin,
             capture_output=True,
             encoding="utf-8",
+            timeout=timeout,
         )
+    except subprocess.TimeoutExpired:
+        raise BenchmarkError(f"{name} did not finish in {timeout} seconds") from None
     except FileNotFoundError:
         raise BenchmarkError(f"{name} is not on PATH") from None
     if done.returncode != 0:
         last_words = " ".join(done.stderr.split())[-600:]
         raise BenchmarkError(f"{name} exited with {done.returncode}: {last_words}")
     return done.stdout
+
+
+def cartographer(*arguments: str | Path, stdin: str = "") -> str:
+    return run("cartographer", *arguments, stdin=stdin, timeout=SECONDS_UNTIL_HUNG)
 
 
 def download(source: Source, into: Path) -> Path:

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from corpus import BenchmarkError, Json, find_project, pinned_projects, read_json, run
+from corpus import BenchmarkError, Json, cartographer, find_project, pinned_projects, read_json
 
 STANDARD_LIBRARY = "stdlib"
 FAULTS_SHOWN = 10
@@ -52,10 +52,10 @@ def check(name: str) -> tuple[str, list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         outputs = [Path(scratch, f"map.{suffix}") for suffix in ("json", "md", "html")]
         start = time.perf_counter()
-        run("cartographer", repo, *options, *(word for file in outputs for word in ("-o", file)))
+        cartographer(repo, *options, *(word for file in outputs for word in ("-o", file)))
         seconds = time.perf_counter() - start
         onboarding = read_json(outputs[0])
-    graph = json.loads(run("cartographer", "graph", "-C", repo, *options))
+    graph = json.loads(cartographer("graph", "-C", repo, *options))
     places = [*places_in(onboarding), *places_in(graph), *edge_places(graph)]
     faults = [*loose_ends(graph), *unknown_symbols(onboarding, graph), *dead_links(repo, places)]
     counts = ", ".join(f"{len(graph[kind]):,} {kind}" for kind in ("files", "symbols", "calls"))
