@@ -256,8 +256,10 @@ class Lowering:
         found = self.enclosing(Function)
         if found and value is not None:
             found[1].returns.values.append(value)
-            if type(value) is Result:
-                self.site(value).returned = True
+            variable = self.local(value.name) if type(value) is Name else None
+            for source in variable.values if variable else (value,):
+                if type(source) is Result:
+                    self.site(source).returned = True
 
 
 class _Inside:

@@ -11,6 +11,8 @@ _MOST_HOPS = 4
 
 
 def pick(unit: Unit, site: Site, picker: str) -> Expression | None:
+    if picker == "*":
+        return either(*site.arguments)
     for option in picker.split("|"):
         place, _, member = option.partition(".")
         argument = (site.keywords or {}).get(place)

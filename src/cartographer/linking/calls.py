@@ -31,6 +31,8 @@ from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name
 from cartographer.records.facts import Parameter, Site
 
+_MOST_FORWARDED_TO = 3
+
 
 class Calls:
     def __init__(
@@ -161,7 +163,7 @@ class Calls:
         if function is not None:
             if variables := self._variables_of(function):
                 invocation.bindings = self._bind(call, invocation, variables)
-            if call.site.arguments or call.site.keywords:
+            if call.site.arguments or call.site.keywords or call.site.rest:
                 for parameter, argument in _pairs(call, invocation, function):
                     self._pass(call, invocation, function, parameter, argument)
         elif isinstance(target, ClassValue):
@@ -176,8 +178,6 @@ class Calls:
         argument: Expression,
     ) -> None:
         unit, variable = function.unit, function.definition.variables[parameter.name]
-        if parameter.variadic:
-            argument = form.Container("tuple", (argument,))
         bindings, solver = invocation.bindings, self._solver
         variables = self._types.variables_in(unit, variable.declared) if bindings else ()
         if bindings and variables:
@@ -339,14 +339,23 @@ def _pairs(
     call: CallSite, invocation: Invocation, function: FunctionValue
 ) -> Iterator[tuple[Parameter, Expression]]:
     """Each argument that may hold an object, with the parameter that takes it."""
-    parameters = function.definition.parameters
-    position = 0
-    for argument in call.site.arguments[shift(invocation) :]:
-        if position >= len(parameters):
+    parameters, arguments = function.definition.parameters, call.site.arguments[shift(invocation) :]
+    # A wrapper that forwards its arguments to many functions would mix up those of them all.
+    rest = call.site.rest if len(call.known) <= _MOST_FORWARDED_TO else None
+    for position, parameter in enumerate(parameters):
+        if parameter.variadic:
+            extra = arguments[position:]
+            if packed := form.Tuple(tuple(extra)) if any(extra) else rest:
+                yield parameter, packed
             break
-        if argument is not None and type(argument) is not form.Text:
-            yield parameters[position], argument
-        position += not parameters[position].variadic
+        if position < len(arguments):
+            argument = arguments[position]
+            if argument is not None and type(argument) is not form.Text:
+                yield parameter, argument
+        elif rest is not None:
+            yield parameter, form.Part(rest, position - len(arguments))
+        else:
+            break
     if keywords := call.site.keywords:
         for parameter in parameters:
             argument = keywords.get(parameter.name)
@@ -380,8 +389,8 @@ def _is_type(value: Value) -> bool:
 
 
 def _holds_function(argument: Expression | None) -> bool:
-    if type(argument) is form.Container:
-        return any(map(_holds_function, argument.contents))
+    if type(argument) is form.Tuple:
+        return any(map(_holds_function, argument.items))
     if type(argument) is form.Either:
         return any(map(_holds_function, argument.options))
     return type(argument) is form.Defined

@@ -13,6 +13,7 @@ from cartographer.linking.values import (
     FunctionValue,
     Instance,
     Invocation,
+    Meaning,
     Method,
     Outside,
     Slot,
@@ -117,13 +118,13 @@ class Edges:
         if any(each.function and not _takes_function(each.function) for each in call.chosen):
             return
         for argument in (*site.arguments, *(site.keywords or {}).values()):
-            if isinstance(argument, (form.Name, form.Attribute, form.Defined)):
-                named = resolver.solver.answer(
-                    resolver.calls.functions_named_by, call.unit, argument
-                )
-                for function in map(function_of, named):
-                    if function and (identifier := self._symbols.id_of(function)):
-                        yield identifier
+            # A callable object hands itself to a scheduler, but not to a function such as `id`.
+            if type(argument) is form.Receiver and type(site.callee) is form.Attribute:
+                argument = form.Attribute(argument, resolver.layout.call_method)
+            named = resolver.solver.answer(resolver.calls.functions_named_by, call.unit, argument)
+            for function in map(function_of, named):
+                if function and (identifier := self._symbols.id_of(function)):
+                    yield identifier
 
     def _exit_kind(self, call: CallSite) -> ExitKind | None:
         for invocation in call.chosen:
@@ -135,21 +136,34 @@ class Edges:
             return None
         if any(isinstance(each.target, FunctionType) for each in call.chosen):
             return "callback"
-        is_open = all(each.function and self._is_indirect(call, each) for each in call.chosen)
-        return "callback" if is_open and len(call.chosen) != 1 and self._is_variable(call) else None
+        if any(each.function and not self._is_indirect(call, each) for each in call.chosen):
+            return None
+        variables = self._variables_called(call)
+        found = [each for each in call.chosen if each.function]
+        if found:
+            return "callback" if variables and len(found) > 1 else None
+        is_open = any(self._has_unknown_source(slot) for slot in variables)
+        return "callback" if is_open and not any(each.made for each in call.chosen) else None
 
-    def _is_variable(self, call: CallSite) -> bool:
-        callee = call.site.callee
+    def _variables_called(self, call: CallSite) -> list[Slot]:
+        """The variable or own field that holds the callee, if it is not an import."""
+        callee, resolver = call.site.callee, self._resolver
+        found: Sequence[Meaning] = ()
         if type(callee) is form.Attribute and type(callee.of) is form.Receiver:
             cls = call.unit.defined[callee.of.scope]
-            hierarchy = self._resolver.hierarchy
-            return isinstance(cls, ClassValue) and bool(hierarchy.declared(cls, callee.name))
-        if type(callee) is not form.Name:
-            return False
-        return any(
-            isinstance(slot, Slot)
-            and not any(type(v) is form.Imported for v in slot.variable.values)
-            for slot in self._resolver.names.meanings(call.unit, callee)
+            if isinstance(cls, ClassValue):
+                found = resolver.hierarchy.declared(cls, callee.name)
+        elif type(callee) is form.Name:
+            found = resolver.names.meanings(call.unit, callee)
+        slots = [slot for slot in found if isinstance(slot, Slot)]
+        return [slot for slot in slots if not resolver.names.constants(slot)]
+
+    def _has_unknown_source(self, slot: Slot) -> bool:
+        """False for a mere short name, such as `write = sys.stdout.write`."""
+        resolver, assigned = self._resolver, slot.variable.values
+        return not assigned or not all(
+            last_name(value) and resolver.solver.answer(resolver.evaluate, slot.unit, value)
+            for value in assigned
         )
 
     def _add_mention(self, unit: Unit, mention: Mention) -> None:

@@ -78,7 +78,9 @@ class Frameworks:
             root, labels = self._ancestry(use, handler)
             label = self._label(use)
             if api.role == "route":
-                name = f"{self._method(use)} {_join_path([*labels, label])}".strip()
+                # A pattern may name its own method, as "GET /users" does.
+                method, label = label.split(" ", 1) if " /" in label else (self._method(use), label)
+                name = f"{method} {_join_path([*labels, label])}".strip()
             else:
                 is_unnamed = not label and (use.decorated or not labels)
                 own = handler.definition.name if is_unnamed else label.partition(" ")[0]
@@ -167,7 +169,8 @@ class Frameworks:
         is_outermost = group.api.role == "application" and group.call not in self._parents
         if member.api.role != "route" and is_outermost:
             return ""
-        return self._label(group) or named
+        # A command's label may go on to show its usage, as "clone <url>" does.
+        return self._label(group).partition(" ")[0] or named
 
     def _handlers(self, use: _Use) -> list[ClassValue | FunctionValue]:
         if use.decorated:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import Names
-from cartographer.linking.values import ClassValue, Outside, Slot
+from cartographer.linking.values import ClassValue, FunctionValue, Outside, Slot
 from cartographer.records.expressions import Defined
 
 
@@ -143,7 +143,13 @@ class Hierarchy:
         ]
 
     def _fits(self, cls: ClassValue, name: str, required: Slot) -> bool:
-        wanted = len(next(functions_in(required)).definition.parameters)
+        model = next(functions_in(required))
+        if self._names.layout.exact_signatures:
+            found = [
+                function for slot in self.declared(cls, name) for function in functions_in(slot)
+            ]
+            return any(self._same_types(model, function) for function in found)
+        wanted = len(model.definition.parameters)
         return any(
             sum(not parameter.optional for parameter in function.definition.parameters)
             <= wanted
@@ -151,6 +157,19 @@ class Hierarchy:
             for slot in self.declared(cls, name)
             for function in functions_in(slot)
         )
+
+    def _same_types(self, model: FunctionValue, function: FunctionValue) -> bool:
+        wanted, given = self._signature(model), self._signature(function)
+        return len(wanted) == len(given) and all(
+            not one or not other or one & other for one, other in zip(wanted, given, strict=True)
+        )
+
+    def _signature(self, function: FunctionValue) -> list[set[ClassValue]]:
+        """The classes that each parameter's type names, then the result's. Others match any."""
+        definition, resolve = function.definition, self._names.resolve
+        variables = [definition.variables[each.name] for each in definition.parameters]
+        types = [resolve(function.unit, each.declared) for each in (*variables, definition.returns)]
+        return [{each for each in values if isinstance(each, ClassValue)} for values in types]
 
 
 def _hides(slot: Slot) -> bool:

@@ -111,6 +111,7 @@ class Site(_Fact):
     keywords: dict[str, Expression | None] | None = None
     spread: bool = False  # More arguments follow, in an unknown number.
     type_arguments: list[Expression | None] | None = None
+    rest: Expression | None = None  # The sequence that is spread after the other arguments.
 
 
 class Mention(_Fact):

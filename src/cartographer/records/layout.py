@@ -50,7 +50,8 @@ class Api(Struct, frozen=True):
     `flask.Flask().route`. They may hold `*` and `{a,b}`.
 
     An argument is picked by position, keyword, or either: `"0"`, `"prefix"`, `"0|rule"`. A negative
-    position counts from the end, and `"0.RunE"` picks a member of an object literal.
+    position counts from the end, and `"0.RunE"` picks a member of an object literal. `"*"`
+    picks every argument.
     """
 
     names: str
@@ -92,6 +93,8 @@ class Layout:
     overloads: bool = False
     # Whether a subclass's method replaces its base's. Interfaces always dispatch.
     virtual_methods: bool = True
+    # Whether a method fits a protocol only if its parameters and result have the very same types.
+    exact_signatures: bool = False
     # Whether using a name that another file defines counts as importing that file.
     imports_by_use: bool = False
     # The members that run when a class is called, and the one that runs when an instance is.

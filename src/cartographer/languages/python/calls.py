@@ -11,6 +11,7 @@ from cartographer.records.expressions import (
     Expression,
     Matching,
     Name,
+    Result,
     Super,
     Text,
     Typed,
@@ -18,7 +19,6 @@ from cartographer.records.expressions import (
     either,
     last_name,
 )
-from cartographer.records.facts import Site
 
 _DELEGATING = {
     "len": "__len__",
@@ -45,30 +45,29 @@ class Calls(Expressions):
         if last_name(callee) in _TYPING and self._is_typing(callee) and arguments:
             return self._typing(last_name(callee), arguments)
 
-        values, keywords, spread = self._arguments(arguments)
-        result = self.call(callee, values, listed)
-        site: Site = self.site(result)
-        site.keywords, site.spread = keywords or None, spread
-        return result
+        return self._with_arguments(callee, arguments, listed)
 
-    def _arguments(
-        self, arguments: list[Node]
-    ) -> tuple[list[Expression | None], dict[str, Expression | None], bool]:
+    def _with_arguments(
+        self, callee: Expression | None, arguments: list[Node], node: Node
+    ) -> Result:
         values: list[Expression | None] = []
         keywords: dict[str, Expression | None] = {}
-        spread = False
+        spread, rest = False, None
         for argument in arguments:
             kind = argument.type
             if kind == "keyword_argument":
                 keywords[text(argument.child_by_field_name("name"))] = self.field(argument, "value")
             elif kind in ("list_splat", "dictionary_splat"):
-                self.parenthesized(argument)
-                spread = True
+                value = self.parenthesized(argument)
+                spread, rest = True, value if kind == "list_splat" and not spread else rest
             elif spread:
                 self.visit(argument)
             else:
                 values.append(self.visit(argument))
-        return values, keywords, spread
+        result = self.call(callee, values, node)
+        site = self.site(result)
+        site.keywords, site.spread, site.rest = keywords or None, spread, rest
+        return result
 
     def _rebound(self, name: str) -> bool:
         return name in self.module.variables or self.local(name) is not None

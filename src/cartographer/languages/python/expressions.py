@@ -149,8 +149,8 @@ class Expressions(Annotations):
         return value
 
     def narrow(self, condition: Node | None, *, holds: bool = True) -> None:
-        """Note the types that `isinstance` proves when a condition holds, or when it fails."""
-        pending = [(condition, holds)] if condition and "isinstance(" in text(condition) else []
+        """Note the types that are proved when a condition holds, or when it fails."""
+        pending = [(condition, holds)] if condition and tests_type(condition) else []
         while pending:
             node, holds = pending.pop()
             joins = text(node.child_by_field_name("operator")) == ("and" if holds else "or")
@@ -158,10 +158,12 @@ class Expressions(Annotations):
                 pending += [(part, not holds) for part in parts(node)]
             elif joins or node.type == "parenthesized_expression":
                 pending += [(part, holds) for part in parts(node)]
-            elif holds and text(node.child_by_field_name("function")) == "isinstance":
-                arguments = parts(node.child_by_field_name("arguments"))
-                if len(arguments) == 2:
-                    self.narrow_to(arguments[0], self.annotation(arguments[1]))
+            elif holds and len(arguments := parts(node.child_by_field_name("arguments"))) == 2:
+                called, kind = text(node.child_by_field_name("function")), arguments[1]
+                if called == "isinstance":
+                    self.narrow_to(arguments[0], self.annotation(kind))
+                elif called == "issubclass":
+                    self.narrow_to(arguments[0], ClassOf(self.annotation(kind)))
 
     def narrow_to(self, subject: Node, kind: Expression | None) -> None:
         name = text(subject)
@@ -307,6 +309,11 @@ class Expressions(Annotations):
         item = self.element(self.field(node, "right"), node)
         if target := node.child_by_field_name("left"):
             self.assign(target, item)
+
+
+def tests_type(condition: Node | None) -> bool:
+    spelling = text(condition)
+    return "isinstance(" in spelling or "issubclass(" in spelling
 
 
 def _listing(items: list[Expression | None]) -> Container:

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.python.definitions import Definitions, docstring, is_public
+from cartographer.languages.python.expressions import tests_type
 from cartographer.languages.syntax import first, line, parts, text
 from cartographer.records.expressions import Alias, Await, Expression, Typed, either
 from cartographer.records.facts import Facts, ImportFact, Mark
@@ -129,12 +130,7 @@ class PythonLowering(Definitions):
             self._type_only = outer
         for alternative in node.children_by_field_name("alternative"):
             self.when(condition, alternative, holds=False)
-        if (
-            "isinstance(" in spelling
-            and body
-            and body.children
-            and body.children[-1].type in _LEAVING
-        ):
+        if tests_type(condition) and body and body.children and body.children[-1].type in _LEAVING:
             self.narrow(condition, holds=False)
 
     @lowers("elif_clause", "while_statement")
