@@ -1,0 +1,180 @@
+"""Rust's calls, struct literals and macro invocations."""
+
+import re
+
+from tree_sitter import Node
+
+from cartographer.languages.lowering import lowers
+from cartographer.languages.rust.frameworks import ROUTER_MAKERS, VERBS
+from cartographer.languages.rust.items import Items
+from cartographer.languages.rust.paths import TRANSPARENT, is_function_name
+from cartographer.languages.rust.patterns import is_variant
+from cartographer.languages.syntax import first, parse, parts, text
+from cartographer.records.expressions import (
+    Attribute,
+    ClassOf,
+    Container,
+    Expression,
+    Receiver,
+    Result,
+    Text,
+    Typed,
+    last_name,
+)
+from cartographer.records.facts import Definition, Function
+
+# Functions that are usually derived, and so have no definition to state what they return.
+_COPIES = ("clone()", "to_owned()")
+_MAKERS = ("default()", "from()", "parse()", "parse_from()")
+# The bodies of these macros are not code that runs here.
+_QUOTING_MACROS = frozenset(("quote", "quote_spanned", "parse_quote", "stringify", "cfg"))
+_FAILING_MACROS = frozenset(("panic", "unreachable", "bail", "anyhow", "format_err"))
+# A macro's body is parsed only if it may hold a call or an item.
+_MAY_HOLD_CODE = re.compile(r"[\w>]\(|\b(?:mod|use|struct|enum|static|impl) ")
+
+
+class Calls(Items):
+    def __init__(self) -> None:
+        super().__init__()
+        self._routers: set[Result] = set()
+
+    def value_at(self, steps: list[str], node: Node) -> Expression | None:
+        """The function, constant, unit struct or variant that a path stands for."""
+        if is_variant(steps):
+            return Typed(self.named(steps[:-1], node))
+        if is_function_name(steps[-1]):
+            return self.named([*steps[:-1], f"{steps[-1]}()"], node)
+        found = self.named(steps, node)
+        return found if steps[-1].isupper() else Typed(found, None if steps[1:] else found)
+
+    @lowers("call_expression")
+    def _call(self, node: Node) -> Expression | None:
+        function = node.child_by_field_name("function")
+        listed = node.child_by_field_name("arguments")
+        types = None
+        if function is not None and function.type == "generic_function":
+            types = self.type_arguments(function)
+            function = function.child_by_field_name("function")
+        if function is None or listed is None:
+            return None
+        if function.type == "field_expression":
+            made = self._method_call(function, listed)
+        elif function.type in ("identifier", "scoped_identifier"):
+            made = self._path_call(self.steps(function), listed)
+        else:
+            made = self.call(self.visit(function), self.visit_all(listed.named_children), listed)
+        if types and isinstance(made, Result):
+            self.site(made).type_arguments = types
+        return made
+
+    def _method_call(self, function: Node, listed: Node) -> Expression | None:
+        receiver = self.field(function, "value")
+        callee = Attribute(receiver, f"{text(function.child_by_field_name('field'))}()")
+        arguments = self.visit_all(listed.named_children)
+        if callee.name == "route()" and arguments and (served := self._served(arguments[-1])):
+            for verb, handler in served:
+                result = self.call(callee, [*arguments[:-1], handler], listed)
+                self.site(result).keywords = {"<verb>": Text(verb)}
+        else:
+            result = self.call(callee, arguments, listed)
+        # A router's methods give it back, and a chain of them can be hundreds long.
+        is_router = isinstance(receiver, Result) and receiver in self._routers
+        return receiver if is_router or callee.name in _COPIES else result
+
+    def _served(self, chain: Expression | None) -> list[tuple[str, Expression | None]]:
+        """Each verb and its handler in `get(list).post(create)` or `web::get().to(list)`."""
+        found, handler = [], None
+        while isinstance(chain, Result):
+            site = self.site(chain)
+            name = last_name(site.callee).removesuffix("()")
+            handler = site.arguments[0] if site.arguments else handler
+            if name in VERBS:
+                found.append((name, handler))
+            chain = site.callee.of if isinstance(site.callee, Attribute) else None
+        return found[::-1]
+
+    def _path_call(self, steps: list[str], listed: Node) -> Expression | None:
+        *owner, name = steps
+        if steps == ["Err"]:
+            self.guarded(listed, "failure")
+            return None
+        arguments = self.visit_all(listed.named_children)
+        if steps in (["Some"], ["Ok"]):
+            kind = "Option" if name == "Some" else "Result"
+            return Container(kind, tuple(arguments[:1])) if any(arguments) else None
+        if is_variant(steps):
+            return self.value_at(steps, listed)
+        if not is_function_name(name):
+            return self.call(self.path(steps, listed), arguments, listed, "new")
+        if not owner:
+            callee = self.visible.get(name) or self.path([f"{name}()"], listed)
+            return self._note_router(steps, self.call(callee, arguments, listed))
+        if owner[-1] in TRANSPARENT:
+            return next(iter(arguments), None)
+        if owner[0] in ("crate", "super"):
+            self.depend_on(owner, listed)
+        holder = self.named(owner, listed)
+        is_generic = isinstance(holder, Receiver) or (
+            owner[0] in self.visible and not is_function_name(owner[0])
+        )
+        callee = Attribute(ClassOf(Typed(holder)) if is_generic else holder, f"{name}()")
+        result = self._note_router(steps, self.call(callee, arguments, listed))
+        is_maker = callee.name in _MAKERS and not is_function_name(owner[-1])
+        return Typed(holder, result) if is_maker else result
+
+    def _note_router(self, steps: list[str], result: Result) -> Result:
+        if "::".join(steps[-2:]) in ROUTER_MAKERS:
+            self._routers.add(result)
+        return result
+
+    @lowers("struct_expression")
+    def _struct(self, node: Node) -> Expression | None:
+        fields: dict[str, Expression | None] = {}
+        for field in parts(node.child_by_field_name("body")):
+            if field.type == "field_initializer":
+                fields[text(field.child_by_field_name("field"))] = self.field(field, "value")
+            elif field.type == "shorthand_field_initializer":
+                fields[text(field)] = self.visible.get(text(field))
+            else:
+                self.visit(field)
+        steps = self.steps(node.child_by_field_name("name"))
+        if is_variant(steps):
+            return self.value_at(steps, node)
+        made = self.call(self.path(steps, node), [], node, "new")
+        self.site(made).keywords = fields
+        return made
+
+    # Macros
+
+    @lowers("macro_invocation")
+    def _macro(self, node: Node) -> Expression | None:
+        """The grammar leaves a macro's body as tokens, so it is parsed again as code."""
+        name = text(node.child_by_field_name("macro")).rpartition(":")[2]
+        body = first(node, "token_tree")
+        code = text(body)
+        if body is None or name in _QUOTING_MACROS:
+            return None
+        if name != "vec" and not _MAY_HOLD_CODE.search(code):
+            return None
+        holds_items = not isinstance(self.scopes[self.scope], Function)
+        code = code[1:-1].replace("static ref ", "static ") if holds_items else f"{code};"
+        guard = "failure" if name in _FAILING_MACROS else self.guard
+        facts = self.facts
+        counts = len(facts.sites), len(facts.mentions), len(facts.imports), len(self.scopes)
+        values = [self.guarded(each, guard) for each in parts(parse("rust", code.encode()))]
+        self._move_down(counts, body.start_point[0])
+        return next(iter(values), None) if name == "vec" else None
+
+    def _move_down(self, counts: tuple[int, int, int, int], rows: int) -> None:
+        """Give the facts that were added since these counts their lines in the whole file."""
+        sites, mentions, imports, scopes = counts
+        for site in self.facts.sites[sites:]:
+            site.line += rows
+        for mention in self.facts.mentions[mentions:]:
+            mention.line += rows
+        for fact in self.facts.imports[imports:]:
+            fact.line += rows
+        for scope in self.scopes[scopes:]:
+            if isinstance(scope, Definition):
+                scope.line += rows
+                scope.end_line += rows

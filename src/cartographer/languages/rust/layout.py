@@ -1,0 +1,112 @@
+"""Rust's view of a repository: where paths lead, and what its packages declare."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from posixpath import basename, dirname
+
+from cartographer.languages.manifests import ManifestReader, join, nearest_folder, text_at
+from cartographer.languages.rust.crates import CargoPackage, as_identifier, read_package
+from cartographer.languages.rust.frameworks import APIS
+from cartographer.languages.rust.modules import ModuleTree
+from cartographer.records.files import Tree
+from cartographer.records.layout import Launcher, Layout, Package
+
+# Packages in these folders serve the project's tests and documentation.
+_ASIDE = re.compile(r"(^|/)(tests?|testsuite|fixtures|examples?|benches|fuzz|vendor)/")
+
+
+class RustLayout(Layout):
+    """A module is imported as a path (`crate::a::b`), a `mod` (`./b`) or a `#[path]` (`=b.rs`)."""
+
+    apis = APIS
+    virtual_methods = False
+    receiver_name = "self"
+    text_type = "str"
+    standard_modules = (
+        *("std", "core", "alloc", "anyhow", "eyre", "color_eyre", "miette"),
+        *("indexmap", "hashbrown", "once_cell", "parking_lot", "tokio.sync"),
+        *("axum", "actix_web"),
+    )
+
+    def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
+        reader = ManifestReader(tree)
+        folders = {dirname(path) for path in tree.paths if basename(path) == "Cargo.toml"}
+        members: dict[str, list[str]] = defaultdict(list)
+        for path in paths:
+            members[nearest_folder(path, folders) or ""].append(path)
+        homes = sorted({*members, *folders.intersection([""])})
+        cargo = [read_package(reader, join(home, "Cargo.toml"), members[home]) for home in homes]
+        roots = [
+            root
+            for package in cargo
+            for root in (package.library, *package.programs.values(), *package.other_roots)
+            if root
+        ]
+        self._modules = ModuleTree(reader, paths, roots)
+        own = [package for package in cargo if not _ASIDE.search(package.manifest)]
+        self._libraries = _libraries([*cargo, *own])
+        self.packages = [self._package(reader, package) for package in own]
+        self.problems = [each for each in reader.problems if not _ASIDE.search(each.path)]
+
+    def locate(self, importer: str, module: str) -> str | None:
+        """The last file that a path enters. Its further steps are items inside that file."""
+        modules = self._modules
+        if module.startswith("./"):
+            return modules.declared(importer, module)
+        if module.startswith("="):
+            return modules.stated(importer, module[1:])
+        head, *steps = module.split("::")
+        if head in ("self", "super"):
+            file: str | None = importer
+            steps.insert(0, head)
+        elif head == "crate":
+            file = modules.root(importer)
+        else:
+            file = modules.child(importer, head) or self._libraries.get(head)
+        for step in steps:
+            if file is None or step == "self":
+                continue
+            if step == "super":
+                file = modules.parent(file)
+            elif child := modules.child(file, step):
+                file = child
+            else:
+                break
+        return file
+
+    def child(self, key: str, name: str) -> str | None:
+        return self._modules.child(key, name) if key else self._libraries.get(name)
+
+    def expects_locally(self, importer: str, module: str) -> bool:
+        return module.startswith((".", "=", "crate::", "super::"))
+
+    def _package(self, reader: ManifestReader, package: CargoPackage) -> Package:
+        manifest = package.manifest if package.manifest in reader.paths else ""
+        library = package.library
+        return Package(
+            name=package.name,
+            folder=dirname(package.manifest),
+            manifest=manifest,
+            language="rust",
+            description=" ".join(text_at(package.table, "package", "description").split()),
+            launchers=tuple(
+                Launcher("program", name, root, "main()", manifest)
+                for name, root in package.programs.items()
+            ),
+            public_modules=tuple(self._modules.public_modules(library)) if library else (),
+            commands=tuple(package.commands(reader)) if manifest else (),
+            test_one="cargo test" if manifest else "",
+        )
+
+
+def _libraries(packages: Sequence[CargoPackage]) -> dict[str, str]:
+    """The root file of each library, under every name that code knows it by. The last wins."""
+    by_package = {package.name: package.library for package in packages if package.library}
+    libraries = {package.library_name: package.library for package in packages if package.library}
+    for package in packages:
+        for name, dependency in package.dependencies():
+            renamed = by_package.get(text_at(dependency, "package"))
+            if renamed and text_at(dependency, "path"):
+                libraries[as_identifier(name)] = renamed
+    return libraries
