@@ -20,7 +20,7 @@ def suggest_changes(
 ) -> tuple[FirstChange, ...]:
     """Up to three first changes, each at a place of its own, and of different kinds if possible."""
     suite = Suite(codebase)
-    candidates = small_functions(codebase, ranking, paths)
+    candidates = small_functions(codebase, ranking, suite, paths)
     kinds = [
         suggest_extensions(codebase, ranking, suite, words),
         suggest_tests(codebase, suite, candidates, words),

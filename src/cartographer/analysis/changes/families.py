@@ -133,3 +133,9 @@ def mention_names(family: Family) -> dict[str, str]:
         else member.name.rpartition(".")[2]
         for member in family.members
     }
+
+
+def duties(codebase: Codebase, member: Symbol) -> list[Symbol]:
+    """The methods by which a class fills in its base."""
+    methods = codebase.members_of.get(member.id, ())
+    return [method for method in methods if method.overrides and method.kind != "constructor"]

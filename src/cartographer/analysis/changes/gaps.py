@@ -6,6 +6,7 @@ from math import sqrt
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.changes.impact import describe_impact
+from cartographer.analysis.changes.samples import any_sample, is_searched_whole, may_be_named
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
@@ -24,14 +25,16 @@ _IN_A_STEPS_FILE = 2.0
 _METHOD = 0.3
 _HAS_EFFECT = 0.3
 _TAKES_NOTHING = 0.3
+# It is easier to add a test where the file already has its own.
+_NO_TEST_FILE = 0.5
 # Each candidate costs one search of the tests' text.
-_MOST_CANDIDATES = 60
+_MOST_CANDIDATES = 40
 # Only the best-ranked files are searched for candidates, besides those on a path.
 _MOST_FILES = 30
 
 
 def small_functions(
-    codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]
+    codebase: Codebase, ranking: Ranking, suite: Suite, paths: Sequence[DataPath]
 ) -> list[tuple[Symbol, Symbol | None]]:
     """Small functions near the paths, the easiest first, each with the step that calls it."""
     steps = [step for path in paths for step in path.steps]
@@ -55,7 +58,9 @@ def small_functions(
     small = sorted(
         (s for s in symbols if _is_small_and_public(codebase, s)), key=merit, reverse=True
     )
-    return [(symbol, callers.get(symbol.id)) for symbol in small[:_MOST_CANDIDATES]]
+    best = small[:_MOST_CANDIDATES]
+    best.sort(key=lambda s: -merit(s) * (1 if suite.own_test(s.file) else _NO_TEST_FILE))
+    return [(symbol, callers.get(symbol.id)) for symbol in best]
 
 
 def _is_small_and_public(codebase: Codebase, symbol: Symbol) -> bool:
@@ -93,16 +98,16 @@ def suggest_tests(
     # A route or a command is tested by its address, so its name proves nothing.
     served = {start.symbol for start in codebase.graph.starts if start.origin == "framework"}
     for symbol, step in candidates:
-        if suite.files and (symbol.id in served or suite.may_name(symbol)):
+        if suite.files and (symbol.id in served or may_be_named(suite, symbol)):
             continue
-        test = suite.nearest(symbol.file)
+        test = suite.nearest(symbol.file, symbol.name)
         if not suite.files:
             gap = words.say("No tests were found, so this would be the first.")
-        elif suite.is_read_in_full:
+        elif is_searched_whole(suite):
             gap = words.say("No test mentions it by name.")
         else:
             gap = words.say("None of the tests closest to its file mentions it by name.")
-        check = words.say("Call it with a usual input and an awkward one, and check what it does.")
+        check = words.say("Write a test that gives it a usual input and an awkward one.")
         yield FirstChange(
             words.say("Add a test for `{name}`", name=symbol.name),
             symbol.file,
@@ -114,11 +119,11 @@ def suggest_tests(
                     words.say("Read `{name}`.", name=symbol.name), Place(symbol.file, symbol.line)
                 ),
                 *_usage(codebase, symbol, words),
-                Move(check, Place(test, codebase.files[test].lines) if test else None),
+                Move(check, any_sample(suite, test)),
             ),
             describe_impact(codebase, symbol, words),
             test,
-            suite.command(test) if test else "",
+            suite.command(test),
             excerpt(codebase, symbol.file, symbol.line, 0, symbol.end_line - symbol.line),
         )
 
@@ -132,7 +137,7 @@ def suggest_descriptions(
     for symbol, step in candidates:
         if symbol.doc:
             continue
-        test = suite.nearest(symbol.file)
+        test = suite.nearest(symbol.file, symbol.name)
         write = words.say("Write down what it takes, what it returns and when it fails.")
         yield FirstChange(
             words.say("Document `{name}`", name=symbol.name),
@@ -143,7 +148,7 @@ def suggest_descriptions(
             (*_usage(codebase, symbol, words), Move(write, Place(symbol.file, symbol.line))),
             describe_impact(codebase, symbol, words),
             test,
-            suite.command(test) if test else "",
+            suite.command(test),
             excerpt(codebase, symbol.file, symbol.line, 0, symbol.end_line - symbol.line),
         )
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 
 from cartographer.analysis.changes.families import Family, mention_names
-from cartographer.analysis.changes.suite import lines_naming
 from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.paths.names import folder_of, stem, word_set
 from cartographer.records.graph import Symbol
@@ -31,7 +30,15 @@ class Registries:
     def of(self, member: Symbol) -> list[Place]:
         """Where this member stands among the others, once for each file that lists them."""
         if start := self._family.starts.get(member.id):
-            return [Place(start.file, start.line)]
+            declared = Place(start.file, start.line)
+            # A function that builds its own command does nothing until other code calls it.
+            is_built = start.file == member.file and member.line < start.line <= member.end_line
+            calls = self._codebase.calls_to.get(member.id, ()) if is_built else ()
+            callers = ((self._codebase.symbols[call.caller], call.line) for call in calls)
+            return [
+                declared,
+                *(Place(c.file, n) for c, n in callers if self._codebase.is_source(c)),
+            ]
         lines = ((path, self._line(path, member)) for path in self._lists)
         return [Place(path, line) for path, line in lines if line]
 
@@ -78,6 +85,11 @@ class Registries:
                 return use.line
         if path == member.file:
             return None
-        lines = lines_naming(codebase.lines(path), self._names[member.id])
+        name = self._names[member.id]
+        word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        lines = [(n, line) for n, line in enumerate(codebase.lines(path), 1) if name in line]
         # An import comes first, and the entry that it serves later.
-        return next((n for n, line in reversed(lines) if not _COMMENT.match(line)), None)
+        return next(
+            (n for n, line in reversed(lines) if word.search(line) and not _COMMENT.match(line)),
+            None,
+        )

@@ -7,10 +7,11 @@ from math import sqrt
 from msgspec import Struct
 
 from cartographer.analysis.changes.impact import describe_impact, users_of
+from cartographer.analysis.changes.samples import any_sample, sample_naming
 from cartographer.analysis.changes.suite import Suite
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, first_sentence
-from cartographer.analysis.paths.names import name_words, shown_name, word_set
+from cartographer.analysis.paths.names import name_words, short_name, word_set
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange, Move, Place
 from cartographer.wording import Wording
@@ -18,11 +19,12 @@ from cartographer.wording import Wording
 _TODO = re.compile(
     r"(?:^|\s)(?P<leader>#|//+|/?\*+)\s*(?:TODO|FIXME)\b(?:\([^)]*\))?[:\s-]*(?P<note>.*)"
 )
-# A note that asks for new behaviour can be finished and tested.
+# A note that opens by asking for new behaviour can be finished and tested.
 _REQUESTS = word_set("""
     accept add allow check detect handle implement include parse raise reject report return show
     support validate verify warn
 """)
+_OPENING_WORDS = 3
 # These mark debt, a doubt, or work that waits for something else.
 _DETERRENTS = word_set("""
     after cleanup clean delete deprecate deprecated deprecation drop dropped eventually figure
@@ -31,7 +33,7 @@ _DETERRENTS = word_set("""
     upstream when why workaround
 """)
 # A shorter note does not say what to do, and a longer one describes a hard problem.
-_NOTE_WORDS = range(3, 40)
+_NOTE_WORDS = range(4, 40)
 # Reading stops here, so that a huge repository costs no more than a large one.
 _MOST_LINES_READ = 60_000
 # Only this many of the best notes have their tests looked up.
@@ -47,13 +49,12 @@ class _Todo(Struct, frozen=True):
 def suggest_todos(codebase: Codebase, suite: Suite, words: Wording) -> Iterator[FirstChange]:
     todos = sorted(_find_todos(codebase), key=lambda todo: -_promise(codebase, todo))
     for todo in todos[:_MOST_CANDIDATES]:
-        named = suite.naming(todo.symbol)
-        covering = suite.covering(todo.symbol.file)
-        if covering or named:
-            test = named or Place(covering[0], 1)
+        path, name = todo.symbol.file, short_name(todo.symbol)
+        if todo.symbol.owner and (todo.symbol.kind == "constructor" or not name[0].isalpha()):
+            name = short_name(codebase.symbols[todo.symbol.owner])
+        test = sample_naming(suite, path, name) or any_sample(suite, suite.own_test(path))
+        if test or not suite.files:
             yield _suggestion(codebase, suite, todo, test, words)
-        elif not suite.files:
-            yield _suggestion(codebase, suite, todo, None, words)
 
 
 def _find_todos(codebase: Codebase) -> Iterator[_Todo]:
@@ -88,15 +89,18 @@ def _todos_in(codebase: Codebase, path: str) -> Iterator[_Todo]:
         note = note.strip().removesuffix("*/").strip()
         spoken = name_words(note)
         around = [s for s in codebase.symbols_in[path] if s.line <= number <= s.end_line]
-        is_task = "?" not in note and _DETERRENTS.isdisjoint(spoken)
-        if around and not around[-1].test and is_task and len(spoken) in _NOTE_WORDS:
+        is_request = not _REQUESTS.isdisjoint(spoken[:_OPENING_WORDS])
+        is_task = is_request and "?" not in note and _DETERRENTS.isdisjoint(spoken)
+        # Outside a function, a note is about the design, or is an example in documentation.
+        is_in_code = around and around[-1].kind not in ("module", *TYPES) and not around[-1].test
+        if is_in_code and is_task and len(note.split()) in _NOTE_WORDS:
             yield _Todo(around[-1], number, note)
 
 
 def _promise(codebase: Codebase, todo: _Todo) -> float:
     """A plain request, in a short function that has few users, is the easiest to finish."""
     spoken = name_words(todo.note)
-    clarity = 4 if spoken[0] in _REQUESTS else 1 if _REQUESTS.isdisjoint(spoken) else 2
+    clarity = 2 if spoken[0] in _REQUESTS else 1
     size = todo.symbol.end_line - todo.symbol.line + 1
     return clarity / sqrt((20 + size) * (1 + len(users_of(codebase, todo.symbol))))
 
@@ -109,9 +113,9 @@ def _suggestion(
         Move(words.say("Do what the note asks, and delete it."), Place(symbol.file, todo.line))
     ]
     if test:
-        moves.append(Move(words.say("Add a test of the new behaviour beside these."), test))
+        moves.append(Move(words.say("Add a test of the new behaviour beside this one."), test))
     return FirstChange(
-        words.say("Resolve the TODO in `{name}`", name=shown_name(symbol)),
+        words.say("Resolve the TODO in `{name}`", name=symbol.name),
         symbol.file,
         todo.line,
         "todo",
@@ -119,6 +123,6 @@ def _suggestion(
         tuple(moves),
         describe_impact(codebase, symbol, words),
         test.file if test else "",
-        suite.command(test.file) if test else "",
+        suite.command(test.file if test else ""),
         excerpt(codebase, symbol.file, todo.line),
     )

@@ -1,39 +1,70 @@
 """Which calls carry the story on, and which only serve it."""
 
-from collections.abc import Sequence
-from math import sqrt
+from collections.abc import Sequence, Set
+from itertools import islice
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
-from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.paths.names import name_words, word_set
+from cartographer.analysis.codebase import TYPES, Codebase, grouped
+from cartographer.analysis.paths.endings import DECISIVE, best_exit, passes_on
+from cartographer.analysis.paths.names import name_words, short_name, stem, word_set
 from cartographer.records.graph import Call, Rule, Symbol
 
-# A property or an operator reads as data, not as a step. Decorators run long before the path does.
+# A property or an operator reads as data, not as a step, and making an object is preparation.
+# A function that arrived as a value is less certain to be the one that runs.
 _RULE_STRENGTHS: dict[Rule, float] = {
-    "constructor": 0.5,
+    "callback": 0.8,
     "handed": 0.8,
-    "property": 0.2,
-    "operator": 0.3,
+    "property": 0.15,
+    "operator": 0.2,
     "decorator": 0.0,
 }
-_BRANCH = 0.8
-# A call that is given none of its caller's data, and whose result is not the caller's, is often
-# set-up or housekeeping.
-_CARRIES_NOTHING = 0.7
-# Logging, errors, help and clean-up have the same names in every language.
-_ASIDE = 0.1
-_ASIDE_WORDS = word_set("""
-    abort cleanup close completion debug deprecated deprecation error errors exception exit fail
-    fatal help log logger logging panic repr shutdown stop usage warn warning
+_CONDITIONAL = 0.6
+# The path follows the value that came in, so a call that neither gets it nor yields the result
+# counts for less.
+_OTHER_DATA = 0.8
+# Functions prepare first and deliver last. This is the strength of the first call among many.
+_FIRST_CALL = 0.7
+# A function that more files than this use is a utility, and more so with each.
+_FEW_USERS = 2
+_UTILITY_POWER = 0.8
+
+# Names say the same things in every language. Work is handed on under a verb of action, or under
+# the caller's own word, as from `install` to `install_wheel`.
+_PLAIN_NAME = 0.5
+_ACTIONS = word_set("""
+    apply build call check compile convert dispatch emit eval evaluate exec execute fetch generate
+    handle invoke main parse process render request resolve response run save send serve start
+    step visit walk write
 """)
+_FILLERS = word_set("a and as by do for from get in is of on or set the to with")
+_PREPARATION = 0.4
+_PREPARATION_WORDS = word_set("""
+    async config configure default defaults has init initialize is settings setup should version
+""")
+# A project whose few most central files are named for one of these is about that very thing.
+_DEFINING_FILES = 3
+_ASIDE_WORDS = word_set("""
+    abort autocomplete cleanup close compat completion debug deprecated deprecation error errors
+    exception exit fail fatal help legacy log logger logging panic repr shutdown stop usage warn
+    warning
+""")
+
 # A site with hundreds of callees is represented by the most important few.
 _WIDEST_SITE = 8
+# A less central callee of the same site is followed less readily, by this power of its rank.
+_RIVAL_POWER = 0.35
+_UNRANKED = 1e-6
+# A method that makes this many calls is more than a placeholder for its overrides.
+_REAL_WORK = 2
+# Where the user's own function is called, the project may have a few stand-ins of its own for it.
+_FEW_STAND_INS = 2
 
 
 class Hop(Struct, frozen=True, gc=False):
     call: Call
+    callee: Symbol
     strength: float  # From 0 to 1: how surely a reader should follow it.
     choices: int  # How many callees its site has.
 
@@ -41,11 +72,14 @@ class Hop(Struct, frozen=True, gc=False):
 class Hops:
     """The calls worth following from each symbol, one for each callee, worked out on first use."""
 
-    def __init__(self, codebase: Codebase, ranking: Ranking) -> None:
+    def __init__(self, codebase: Codebase, ranking: Ranking, wanted: Set[str]) -> None:
         self._codebase = codebase
         self._ranking = ranking
+        self._wanted = wanted
+        central = islice(ranking.files, _DEFINING_FILES)
+        self._exempt = {path for path in central if word_set(stem(path)) & _ASIDE_WORDS}
         self._known: dict[str, Sequence[Hop]] = {}
-        self._appeals: dict[str, float] = {}
+        self._appeals: dict[str, tuple[float, frozenset[str]]] = {}
 
     def out_of(self, caller: str) -> Sequence[Hop]:
         if caller not in self._known:
@@ -53,42 +87,97 @@ class Hops:
         return self._known[caller]
 
     def _find(self, caller: Symbol) -> list[Hop]:
-        sites: dict[tuple[int, int], list[Call]] = {}
-        for call in self._codebase.calls_from.get(caller.id, ()):
-            if call.guard != "failure" and call.callee != caller.id and self._appeal(call.callee):
-                sites.setdefault((call.site, call.line), []).append(call)
+        calls = (c for c in self._codebase.calls_from.get(caller.id, ()) if c.guard != "failure")
+        sites = sorted(grouped(calls, lambda call: call.site).items())
+        theme = _ACTIONS | word_set(caller.name) - _FILLERS
+        is_aside = self._is_aside(caller.id)
         best: dict[str, Hop] = {}
-        for calls in sites.values():
-            choices = len(calls)
-            if choices > _WIDEST_SITE:
-                calls.sort(key=lambda call: -self._ranking.symbols.get(call.callee, 0))
-            for call in calls[:_WIDEST_SITE]:
-                strength = _strength(call, caller) * self._appeal(call.callee)
+        for place, (_, calls_here) in enumerate(sites, 1):
+            lateness = _FIRST_CALL + (1 - _FIRST_CALL) * place / len(sites)
+            rivals = self._rivals(caller, calls_here)
+            for call, chance in self._shortlist(rivals):
+                appeal, words = self._appeal(call.callee)
+                strength = _strength(call, caller) * appeal * lateness * chance
+                if not is_aside and self._is_aside(call.callee):
+                    strength = 0
+                if words.isdisjoint(theme):
+                    strength *= _PLAIN_NAME
+                if call.callee in self._wanted:
+                    strength = 1
                 if strength > (best[call.callee].strength if call.callee in best else 0):
-                    best[call.callee] = Hop(call, strength, choices)
+                    callee = self._codebase.symbols[call.callee]
+                    best[call.callee] = Hop(call, callee, strength, len(rivals))
+        best.pop(caller.id, None)
         return list(best.values())
 
-    def _appeal(self, callee: str) -> float:
+    def _rivals(self, caller: Symbol, calls: Sequence[Call]) -> Sequence[Call]:
+        """The callees of one site that show what usually happens there."""
+        if wanted := [call for call in calls if call.callee in self._wanted]:
+            return wanted
+        if calls[0].rule == "callback" and len(calls) <= _FEW_STAND_INS:
+            worth, leaving = best_exit(self._codebase, caller)
+            if leaving and leaving.site == calls[0].site and worth >= DECISIVE:
+                return []
+        if len(calls) == 1:
+            return calls
+        symbols = self._codebase.symbols
+        # A class among a site's functions is there by chance more often than by design.
+        functions = [call for call in calls if symbols[call.callee].kind != "constructor"]
+        return list(filter(self._is_default, calls)) or functions or calls
+
+    def _is_default(self, call: Call) -> bool:
+        """Whether the named method does real work, which makes its overrides special cases."""
+        weights = self._codebase.call_weights.get(call.callee, {})
+        return call.rule == "receiver" and sum(weights.values()) >= _REAL_WORK
+
+    def _shortlist(self, rivals: Sequence[Call]) -> list[tuple[Call, float]]:
+        """The most central callees of one site, each with its chance beside the best one's."""
+        if len(rivals) <= 1:
+            return [(call, 1.0) for call in rivals]
+        scored = [(call, self._ranking.symbols.get(call.callee, 0) + _UNRANKED) for call in rivals]
+        scored.sort(key=lambda pair: -pair[1])
+        top = scored[0][1]
+        return [(call, (score / top) ** _RIVAL_POWER) for call, score in scored[:_WIDEST_SITE]]
+
+    def _is_aside(self, symbol: str) -> bool:
+        found = self._codebase.symbols[symbol]
+        return found.file not in self._exempt and is_aside(found)
+
+    def _appeal(self, callee: str) -> tuple[float, frozenset[str]]:
+        """What a function is worth whoever calls it, and the words of its name."""
         if callee not in self._appeals:
             symbol = self._codebase.symbols[callee]
+            # A nested function is often nameless, and goes by the name of the one around it.
+            words = word_set(symbol.name if symbol.kind == "function" else short_name(symbol))
             appeal = 0.0
-            if self._codebase.is_subject(symbol):
-                # What is called from everywhere is a utility.
-                callers = {call.caller for call in self._codebase.calls_to[callee]}
-                appeal = min(1.0, sqrt(3 / len(callers))) * (_ASIDE if is_aside(symbol) else 1)
-            self._appeals[callee] = appeal
+            if self._codebase.is_subject(symbol) and symbol.kind not in TYPES:
+                users = len(self._codebase.users_of.get(callee, ()))
+                appeal = (_FEW_USERS / max(users, _FEW_USERS)) ** _UTILITY_POWER * prominence(
+                    symbol
+                )
+            self._appeals[callee] = appeal, words
         return self._appeals[callee]
 
 
 def is_aside(symbol: Symbol) -> bool:
-    """Whether the name says that this is logging, an error, help or clean-up."""
-    return not _ASIDE_WORDS.isdisjoint(name_words(symbol.name))
+    """Whether its name, its owner's or its folder's says logging, errors, help or clean-up."""
+    owner, _, name = symbol.name.rpartition(".")
+    words = (*name_words(name), *name_words(owner)[-1:], *symbol.file.split("/")[-2:-1])
+    return not _ASIDE_WORDS.isdisjoint(words)
+
+
+def is_preparation(symbol: Symbol) -> bool:
+    return symbol.kind == "constructor" or bool(word_set(short_name(symbol)) & _PREPARATION_WORDS)
+
+
+def is_action(symbol: Symbol) -> bool:
+    return not _ACTIONS.isdisjoint(name_words(short_name(symbol)))
 
 
 def _strength(call: Call, caller: Symbol) -> float:
     strength = _RULE_STRENGTHS.get(call.rule, 1.0)
     if call.guard == "branch":
-        strength *= _BRANCH
-    if not call.returned and not call.arguments:
-        strength *= _CARRIES_NOTHING
+        strength *= _CONDITIONAL
+    if not call.returned and not passes_on(call.arguments, caller):
+        strength *= _OTHER_DATA
     return strength

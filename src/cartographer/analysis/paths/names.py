@@ -1,19 +1,27 @@
 """Identifiers and paths, read as words."""
 
 import re
+from functools import lru_cache
 
 from cartographer.records.graph import Symbol
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
-def name_words(name: str) -> list[str]:
+@lru_cache(maxsize=1 << 14)
+def name_words(name: str) -> tuple[str, ...]:
     """The lower-case words of an identifier or a path, however they are joined."""
-    return [word.lower() for word in _WORD.findall(name)]
+    return tuple(word.lower() for word in _WORD.findall(name))
 
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(name_words(text))
+
+
+def likeness(one: str, other: str) -> float:
+    """The share of their words that two names or paths have in common."""
+    first, second = word_set(one), word_set(other)
+    return len(first & second) / (len(first | second) or 1)
 
 
 def short_name(symbol: Symbol) -> str:

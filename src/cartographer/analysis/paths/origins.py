@@ -1,39 +1,91 @@
-"""Where each entry point's data comes in, which is where its paths start."""
+"""Where data comes in, which is where paths start."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
+from cartographer.analysis.paths.hops import is_action, is_aside, is_preparation
+from cartographer.analysis.paths.names import short_name
+from cartographer.analysis.paths.tracer import Tracer
 from cartographer.records.graph import Symbol
 
-_MOST_ENTRIES = 6
-_MOST_HANDLERS = 6
-_MOST_METHODS = 3
-_NEXT_ENTRY = 0.8
+# Each entry point, and each name of an API, has this share of the claim of the one before it.
+_NEXT_ENTRY = 0.75
+# A central file that no entry point leads to still deserves a path, but not the first one.
+_CORE_CLAIM = 0.4
+_MOST_CORE_FILES = 4
+_MOST_HANDLERS = 40
+_MOST_NAMES = 3
+# Among a type's methods, one named for an action is the likelier way in.
+_ACTION = 1.5
+_SIDE_DOOR = 0.3
+_USE_POWER = 0.25
+# An origin's claim grows with this power of the code that it drives.
+_DRIVE_POWER = 0.25
 
 
 class Origin(Struct, frozen=True):
     symbol: Symbol
-    entry: Entry
-    weight: float
+    entry: Entry | None  # None for the way into a central file.
+    claim: float  # How much a newcomer needs a path from here.
 
 
-def find_origins(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> list[Origin]:
+def find_origins(
+    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking, tracer: Tracer
+) -> list[Origin]:
+    """The functions from which a path may start, the strongest claim first."""
     origins: dict[str, Origin] = {}
-    for place, entry in enumerate(entries[:_MOST_ENTRIES]):
-        for served in (entry, *entry.handlers[:_MOST_HANDLERS]):
-            for symbol in _ways_in(codebase, ranking, served.symbol):
-                origins.setdefault(symbol.id, Origin(symbol, served, _NEXT_ENTRY**place))
-    return list(origins.values())
+    for candidates, entry, standing in _doors(codebase, entries, ranking):
+        if symbol := max(candidates, key=lambda s: _fitness(codebase, tracer, s), default=None):
+            claim = standing * tracer.drive(symbol.id) ** _DRIVE_POWER
+            origins.setdefault(symbol.id, Origin(symbol, entry, claim))
+    return sorted(origins.values(), key=lambda origin: -origin.claim)
 
 
-def _ways_in(codebase: Codebase, ranking: Ranking, symbol: Symbol) -> Iterator[Symbol]:
-    if symbol.kind not in ("class", "interface"):
-        yield symbol
-        return
-    methods = [m for m in codebase.members_of.get(symbol.id, ()) if m.kind == "method" and m.public]
-    methods.sort(key=lambda method: -ranking.symbols.get(method.id, 0))
-    yield from methods[:_MOST_METHODS]
+def _doors(
+    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking
+) -> Iterator[tuple[Iterable[Symbol], Entry | None, float]]:
+    """For each entry point and central file, the functions that may be its way in."""
+    started = {entry.symbol.id for entry in entries}
+    # A variant of another entry point tells the same story, with more steps.
+    distinct = (entry for entry in entries if entry.symbol.overrides not in started)
+    for place, entry in enumerate(distinct):
+        standing = _NEXT_ENTRY ** (min(place, 1) if entry.kind == "application" else place)
+        if entry.kind == "api":
+            for later, name in enumerate((entry, *entry.handlers)[:_MOST_NAMES]):
+                yield _callables(codebase, name.symbol), name, standing * _NEXT_ENTRY**later
+            continue
+        for handler in entry.handlers[:_MOST_HANDLERS]:
+            yield _callables(codebase, handler.symbol), handler, standing
+        # What serves handlers mostly sets them up. The data comes in through them.
+        yield (
+            _callables(codebase, entry.symbol),
+            entry,
+            standing * (_CORE_CLAIM if entry.handlers else 1),
+        )
+    for path in islice(ranking.files, _MOST_CORE_FILES):
+        used = (s for s in codebase.symbols_in.get(path, ()) if _is_door(codebase, s))
+        yield used, None, _CORE_CLAIM
+
+
+def _callables(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
+    if symbol.kind not in TYPES:
+        return [symbol]
+    members = codebase.members_of.get(symbol.id, ())
+    methods = (member for member in members if member.kind == "method" and member.public)
+    return [m for m in methods if is_action(m) or not short_name(m).startswith("_")]
+
+
+def _is_door(codebase: Codebase, symbol: Symbol) -> bool:
+    """Whether other files enter a file through this function."""
+    return symbol.kind in ("function", "method") and bool(codebase.users_of.get(symbol.id))
+
+
+def _fitness(codebase: Codebase, tracer: Tracer, symbol: Symbol) -> float:
+    use: float = (1 + len(codebase.calls_to.get(symbol.id, ()))) ** _USE_POWER
+    fitness = use * tracer.drive(symbol.id) * (_ACTION if is_action(symbol) else 1)
+    return fitness * (_SIDE_DOOR if is_aside(symbol) or is_preparation(symbol) else 1)

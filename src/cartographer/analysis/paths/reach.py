@@ -1,84 +1,134 @@
 """The calls beneath one symbol as a tree, with how much each branch deserves a reader's time."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
-from math import inf, log
 
 from msgspec import Struct
 
 from cartographer.analysis.paths.hops import Hop, Hops
+from cartographer.records.graph import Symbol
 
-# What a hop costs besides its weakness, so that the shorter of two equal routes wins.
-_HOP_COST = 0.3
+# Each hop makes a route this much less likely, so that the shorter of two equal routes wins.
+_HOP = 0.8
 # The nearest symbols decide the path. The bound keeps its cost the same in any repository.
-_MOST_SYMBOLS = 3000
-# How much a branch's standing among its siblings counts, and how much its share of all the work.
-_STANDING = 0.35
+_MOST_SYMBOLS = 800
+# These powers soften each factor, since a path multiplies a dozen of them: a hop's strength as work
+# passes up through it, a branch's work beside its heaviest sibling's, and beside all the work.
+_WEAKNESS = 0.5
+_STANDING = 0.1
 _SHARE = 0.2
-_SPREAD = 0.5
+# A site with many callees runs one at a time, yet is a larger part of the program than one call.
+_RIVALRY = 0.5
 # Branches that deserve less than this are never shown.
-_LEAST_ATTENTION = 0.02
+_LEAST_ATTENTION = 0.05
 
 
 class Branch(Struct, eq=False, gc=False):
-    symbol: str
-    hop: Hop | None  # None at the root.
-    parent: "Branch | None"
-    work: float  # Its own substance, and its share of what it calls.
-    standing: float = 1.0  # 1 along the heaviest line of calls, and less for each turn off it.
-    attention: float = 1.0
+    symbol: Symbol
+    hop: Hop | None = None  # None at the root.
+    parent: "Branch | None" = None
     depth: int = 0
+    standing: float = 1.0  # 1 along the heaviest line of calls, and less for each turn off it.
+    attention: float = 1.0  # The standing, lowered where little work is left.
+    certainty: float = 1.0  # How surely the data comes this way, whatever work lies here.
+
+    def lineage(self) -> Iterator["Branch"]:
+        """This branch and those above it, up to the root."""
+        branch: Branch | None = self
+        while branch:
+            yield branch
+            branch = branch.parent
 
 
-def grow(root: str, hops: Hops, substance: Callable[[str], float], deepest: int) -> list[Branch]:
-    """The branches worth considering, the root first, and each one after its parent."""
-    ways_in = _explore(root, hops)
-    work = {symbol: substance(symbol) for symbol in ways_in}
-    loads: dict[str, list[tuple[float, Hop]]] = defaultdict(list)
-    for symbol, ways in reversed(ways_in.items()):
-        # Work that several callers ask for is shared among them, so that none looks heavy for it.
-        total = sum(hop.strength for hop in ways)
-        for hop in ways:
-            load = work[symbol] * hop.strength * hop.strength / total
-            work[hop.call.caller] += load / hop.choices**_SPREAD
-            loads[hop.call.caller].append((load, hop))
+_Load = tuple[float, Hop]
+"""The work that a caller sets going through a hop."""
 
-    branches = {root: Branch(root, None, None, work[root])}
+
+def grow(root: Symbol, hops: Hops, substance: Callable[[str], float], deepest: int) -> list[Branch]:
+    """The branches worth considering, the root first."""
+    ways_in = _explore(root.id, hops)
+    total, loads = _share_out(ways_in, substance)
+    branches = {root.id: Branch(root)}
     for symbol in ways_in:
         parent = branches.get(symbol)
         if parent is None or parent.depth == deepest:
             continue
-        heaviest = max((load for load, _ in loads[symbol]), default=0)
-        for load, hop in loads[symbol]:
-            callee = hop.call.callee
-            standing = parent.standing * (load / heaviest) ** _STANDING * hop.strength**0.15
-            attention = standing * (load / work[root]) ** _SHARE
-            rival = branches[callee].attention if callee in branches else _LEAST_ATTENTION
-            if attention > rival:
-                branches[callee] = Branch(
-                    callee, hop, parent, work[callee], standing, attention, parent.depth + 1
+        possible = _possible(parent, loads[symbol])
+        heaviest = max((load for load, _ in possible), default=0)
+        for load, hop in possible:
+            standing = parent.standing * (load / heaviest * hop.strength) ** _STANDING
+            attention = standing * min(1, load / total) ** _SHARE
+            certainty = parent.certainty * hop.strength**_WEAKNESS
+            rival = branches.get(hop.callee.id)
+            if (
+                attention * certainty > rival.attention * rival.certainty
+                if rival
+                else attention > _LEAST_ATTENTION
+            ):
+                branches[hop.callee.id] = Branch(
+                    hop.callee, hop, parent, parent.depth + 1, standing, attention, certainty
                 )
-    return [branches[symbol] for symbol in ways_in if symbol in branches]
+    return list(branches.values())
 
 
-def _explore(root: str, hops: Hops) -> dict[str, list[Hop]]:
-    """Symbols in order of nearness, each with the hops to it from nearer ones: no cycle remains."""
-    costs = {root: 0.0}
-    pending: dict[str, list[Hop]] = defaultdict(list)
-    reached: dict[str, list[Hop]] = {}
-    queue = [(0.0, root)]
+def _explore(root: str, hops: Hops) -> dict[str, list[tuple[float, Hop]]]:
+    """Symbols from the nearest on, each with the hops to it from nearer ones, and their odds.
+
+    Since no hop leads back to a nearer symbol, no cycle remains.
+    """
+    best = {root: 1.0}
+    pending: dict[str, list[tuple[float, Hop]]] = defaultdict(list)
+    reached: dict[str, list[tuple[float, Hop]]] = {}
+    queue = [(-1.0, root)]
     while queue and len(reached) < _MOST_SYMBOLS:
-        cost, symbol = heappop(queue)
+        _, symbol = heappop(queue)
         if symbol in reached:
             continue
         reached[symbol] = pending[symbol]
         for hop in hops.out_of(symbol):
-            callee = hop.call.callee
+            callee = hop.callee.id
             if callee not in reached:
-                pending[callee].append(hop)
-                onward = cost + _HOP_COST - log(hop.strength)
-                if onward < costs.get(callee, inf):
-                    costs[callee] = onward
-                    heappush(queue, (onward, callee))
+                odds = best[symbol] * _HOP * hop.strength
+                pending[callee].append((odds, hop))
+                if odds > best.get(callee, 0):
+                    best[callee] = odds
+                    heappush(queue, (-odds, callee))
     return reached
+
+
+def _share_out(
+    ways_in: dict[str, list[tuple[float, Hop]]], substance: Callable[[str], float]
+) -> tuple[float, Mapping[str, Sequence[_Load]]]:
+    """All the work, and each caller's loads.
+
+    Work that several callers ask for is shared among them, so that none looks heavy for a utility.
+    """
+    work = {symbol: substance(symbol) for symbol in ways_in}
+    loads = defaultdict(list)
+    for symbol, ways in reversed(ways_in.items()):
+        all_odds = sum(odds for odds, _ in ways)
+        for odds, hop in ways:
+            load = work[symbol] * odds / all_odds * hop.strength**_WEAKNESS
+            work[hop.call.caller] += load / hop.choices**_RIVALRY
+            loads[hop.call.caller].append((load, hop))
+    return next(iter(work.values())), loads
+
+
+def _possible(parent: Branch, loads: Sequence[_Load]) -> Sequence[_Load]:
+    """Leaves out the callees that the route so far speaks against.
+
+    Where a site may call back into an object that is already at work, as a node calls its visitor,
+    that object is the one.
+    """
+    at_work = {branch.symbol.owner for branch in parent.lineage()} - {None}
+    settled = {
+        hop.call.site
+        for _, hop in loads
+        if hop.call.rule == "override" and hop.callee.owner in at_work
+    }
+    return [
+        (load, hop)
+        for load, hop in loads
+        if hop.call.site not in settled or hop.callee.owner in at_work
+    ]

@@ -1,7 +1,9 @@
 """Puts a trace into words and excerpts."""
 
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import excerpt, summary
+from cartographer.analysis.paths.names import shown_name
 from cartographer.analysis.paths.tracer import Trace, Visit
 from cartographer.records.graph import Exit
 from cartographer.records.map import DataPath, Place, Step
@@ -12,7 +14,8 @@ _UNNAMED = "…"
 _MOST_NAMES = 4
 
 
-def tell(codebase: Codebase, trace: Trace, title: str, words: Wording) -> DataPath:
+def tell(codebase: Codebase, trace: Trace, entry: Entry | None, words: Wording) -> DataPath:
+    title = _title(trace, entry, words)
     steps = tuple(_step(codebase, trace, visit, words) for visit in trace.visits)
     if trace.exit is None:
         return DataPath(title, steps, _ending_inside(codebase, trace, words))
@@ -20,10 +23,28 @@ def tell(codebase: Codebase, trace: Trace, title: str, words: Wording) -> DataPa
     return DataPath(
         title,
         steps,
-        _ending_outside(trace.exit, caller.name, words),
+        _ending_outside(trace.exit, shown_name(caller), words),
         excerpt(codebase, caller.file, trace.exit.line),
         trace.exit.line,
     )
+
+
+def _title(trace: Trace, entry: Entry | None, words: Wording) -> str:
+    first = shown_name(trace.visits[0].symbol)
+    if entry is None:
+        return words.say("Inside `{name}`", name=first)
+    name = redact(entry.name)
+    match entry.kind:
+        case "routes" if name:
+            return words.say("A request to `{name}`", name=name)
+        case "program" | "commands" | "worker":
+            return words.say("Running `{name}`", name=name or first)
+        case "application" if entry.symbol.kind != "module" and not entry.handlers:
+            return words.say("A request through `{name}`", name=first)
+        case "application":
+            return words.say("Starting `{name}`", name=first)
+        case _:
+            return words.say("A call to `{name}`", name=first)
 
 
 def _step(codebase: Codebase, trace: Trace, visit: Visit, words: Wording) -> Step:
@@ -85,6 +106,6 @@ def _ending_inside(codebase: Codebase, trace: Trace, words: Wording) -> str:
             len(onward),
             "The trace stops at `{name}`, which calls {n} more function for the details.",
             "The trace stops at `{name}`, which calls {n} more functions for the details.",
-            name=last.name,
+            name=shown_name(last),
         )
-    return words.say("No further call could be followed from `{name}`.", name=last.name)
+    return words.say("No further call could be followed from `{name}`.", name=shown_name(last))

@@ -1,28 +1,41 @@
 """Prunes the calls beneath one symbol to the few that tell its story."""
 
 from collections.abc import Iterator, Sequence, Set
-from math import pow, sqrt
+from itertools import takewhile
+from math import sqrt
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.paths.endings import DECISIVE, best_exit
 from cartographer.analysis.paths.hops import Hop, Hops
+from cartographer.analysis.paths.names import likeness, short_name
 from cartographer.analysis.paths.reach import Branch, grow
 from cartographer.records.graph import Exit, Symbol
 
-# A reader holds about this many steps in mind.
-_MOST_STEPS = 12
+# A reader holds about this many steps in mind. Once a path has enough, a step must earn its place.
+_MOST_STEPS = 11
 _ENOUGH_STEPS = 7
 _LEAST_GAIN = 0.15
-_MOST_BRANCHES = 300
-_NEW_FILE = 1.0
+# Steps are chosen among this many of the branches that deserve the most attention.
+_MOST_BRANCHES = 150
+# A step is worth 1 if it has this many lines, and less if it is a thin wrapper.
 _FULL_LINES = 25
-_FILE_FLOOR = 0.05
-_FILE_POWER = 0.5
-_ENDING = 2.0
-_EXIT_WORTH = {"callback": 1.0, "database": 1.0, "network": 1.0, "process": 0.7, "files": 0.4}
-_WANTED = 100.0
+# What a step gains by entering the most central file, and by reaching the point of the path.
+_NEW_FILE = 1.2
+_FOCUS = 3.0
+_FILE_FOCUS = 1.5
+_FILE_POWER = 0.75
+_ENDING = 3.0
+# Two calls whose names share this much, as `newCommandA` and `newCommandB` do, tell one story.
+_VARIANT = 0.5
+# Code in a file that the ranking ignores still counts for this much.
+_LEAST_IMPORTANCE = 0.05
+# A symbol that the caller asks for outweighs any amount of other code.
+_WANTED = 1e5
+# How far `drive` looks. It is enough to see through a few wrappers.
+_DRIVE_DEPTH = 6
 
 
 class Visit(Struct, frozen=True):
@@ -34,95 +47,124 @@ class Visit(Struct, frozen=True):
 class Trace(Struct, frozen=True):
     visits: tuple[Visit, ...]  # In the order of running.
     exit: Exit | None  # The call at which the trace leaves the repository.
-    worth: float
+    worth: float  # For comparing the traces of one tracer.
 
 
 class Tracer:
-    """Traces onward from any symbol. One tracer shares its work among its traces."""
+    """Traces onward from any symbol, through those in `toward` where it can reach them."""
 
-    def __init__(self, codebase: Codebase, ranking: Ranking) -> None:
+    def __init__(
+        self, codebase: Codebase, ranking: Ranking, toward: Set[str] = frozenset()
+    ) -> None:
         self._codebase = codebase
         self._ranking = ranking
-        self._hops = Hops(codebase, ranking)
+        self._toward = toward
+        self._hops = Hops(codebase, ranking, toward)
+        self._drives: dict[tuple[str, int], float] = {}
 
-    def trace(self, start: Symbol, toward: Set[str] = frozenset()) -> Trace:
-        """The path from `start`, through the symbols in `toward` if it can reach them."""
-        branches = grow(start.id, self._hops, self._substance, _MOST_STEPS - 1)
-        root = branches[0]
-        candidates = sorted(branches[1:], key=lambda branch: -branch.attention)[:_MOST_BRANCHES]
-        chosen = [root]
-        worth = 0.0
-        while True:
-            chains = [_chain(branch, chosen) for branch in candidates if branch not in chosen]
-            gains = [(self._gain(chain, chosen), chain) for chain in chains if _fits(chain, chosen)]
-            gain, chain = max(gains, key=lambda pair: pair[0] / len(pair[1]), default=(0, []))
-            if not chain or (len(chosen) >= _ENOUGH_STEPS and gain / len(chain) < _LEAST_GAIN):
-                break
-            chosen += chain
-            worth += gain
-        ordered = list(_in_running_order(root, chosen))
+    def trace(self, start: Symbol) -> Trace:
+        branches = grow(start, self._hops, self._substance, _MOST_STEPS - 1)
+        chosen, worth = self._choose(branches)
+        ordered = list(_in_running_order(branches[0], chosen))
         places: dict[Branch | None, int] = {branch: index for index, branch in enumerate(ordered)}
         visits = tuple(
-            Visit(self._codebase.symbols[b.symbol], b.hop, places.get(b.parent)) for b in ordered
+            Visit(branch.symbol, branch.hop, places.get(branch.parent)) for branch in ordered
         )
         return Trace(visits, self._ending(ordered), worth)
 
-    def _importance(self, file: str) -> float:
-        return _FILE_FLOOR + pow(self._ranking.files.get(file, 0), _FILE_POWER)
+    def drive(self, symbol: str, depth: int = _DRIVE_DEPTH) -> float:
+        """A quick estimate of how much central code a symbol sets going."""
+        if (symbol, depth) not in self._drives:
+            hops = self._hops.out_of(symbol) if depth else ()
+            beneath = (
+                self.drive(hop.call.callee, depth - 1) * sqrt(hop.strength) / hop.choices
+                for hop in hops
+                if hop.strength > 0.3
+            )
+            self._drives[symbol, depth] = self._substance(symbol) + sum(beneath)
+        return self._drives[symbol, depth]
 
-    def _substance(self, symbol: str) -> float:
-        found = self._codebase.symbols[symbol]
-        lines = 1 if found.kind in ("class", "interface") else self._codebase.own_lines[symbol]
-        return lines * self._importance(found.file)
+    def _choose(self, branches: Sequence[Branch]) -> tuple[list[Branch], float]:
+        """Adds the chain of calls that gains most for each of its steps, until the path is full."""
+        exits = {branch: self._exit_worth(branch) for branch in branches}
+        candidates = sorted(branches[1:], key=lambda b: -b.attention - exits[b])[:_MOST_BRANCHES]
+        chosen = [branches[0]]
+        worth = _ENDING * exits[branches[0]]
+        while True:
+            files = {branch.symbol.file for branch in chosen}
+            reached = max(exits[branch] for branch in chosen)
+            chains = (_chain(branch, chosen) for branch in candidates if branch not in chosen)
+            gains = (
+                (self._gain(chain, files) + _ENDING * max(0, exits[chain[-1]] - reached), chain)
+                for chain in chains
+                if _fits(chain, chosen)
+            )
+            gain, chain = max(gains, key=lambda pair: pair[0] / len(pair[1]), default=(0, []))
+            if not chain or (len(chosen) >= _ENOUGH_STEPS and gain / len(chain) < _LEAST_GAIN):
+                return chosen, worth
+            chosen += chain
+            worth += gain
 
-    def _gain(self, chain: Sequence[Branch], chosen: Sequence[Branch]) -> float:
-        symbols = self._codebase.symbols
-        files = {symbols[branch.symbol].file for branch in chosen}
+    def _gain(self, chain: Sequence[Branch], files_shown: Set[str]) -> float:
+        files = set(files_shown)
         gain = 0.0
         for branch in chain:
-            file = symbols[branch.symbol].file
-            prize = sqrt(min(1, self._codebase.own_lines[branch.symbol] / _FULL_LINES))
-            if file not in files:
-                files.add(file)
-                prize += _NEW_FILE * self._importance(file)
-            gain += prize * branch.attention
-        reached = max(map(self._exit_worth, chosen))
-        return gain + _ENDING * max(0, self._exit_worth(chain[-1]) - reached)
+            symbol = branch.symbol
+            body = sqrt(min(1, self._codebase.own_lines[symbol.id] / _FULL_LINES))
+            gain += body * branch.attention**_FOCUS + _MOST_STEPS * (symbol.id in self._toward)
+            if symbol.file not in files:
+                files.add(symbol.file)
+                gain += (
+                    _NEW_FILE * sqrt(self._importance(symbol.file)) * branch.attention**_FILE_FOCUS
+                )
+        return gain
+
+    def _substance(self, symbol: str) -> float:
+        file = self._codebase.symbols[symbol].file
+        lines = self._codebase.own_lines[symbol]
+        return _WANTED if symbol in self._toward else lines * self._importance(file)
+
+    def _importance(self, file: str) -> float:
+        return _LEAST_IMPORTANCE + float(self._ranking.files.get(file, 0) ** _FILE_POWER)
 
     def _exit_worth(self, branch: Branch) -> float:
-        exits = self._codebase.exits_from.get(branch.symbol, ())
-        return branch.standing * max(map(_worth, exits), default=0)
+        if not self._codebase.exits_from.get(branch.symbol.id):
+            return 0
+        worth, _ = best_exit(self._codebase, branch.symbol)
+        return worth * worth * branch.certainty * branch.attention
 
     def _ending(self, ordered: Sequence[Branch]) -> Exit | None:
-        last = max(reversed(ordered), key=self._exit_worth)
-        if not self._exit_worth(last):
-            return None
-        return max(reversed(self._codebase.exits_from[last.symbol]), key=_worth)
-
-
-def _worth(leaving: Exit) -> float:
-    if leaving.guard == "failure":
-        return 0
-    return _EXIT_WORTH[leaving.kind] * (1 if leaving.returned or leaving.guard == "always" else 0.6)
+        """The last decisive exit on the path, or else whichever its last step has."""
+        exits = [
+            best_exit(
+                self._codebase,
+                branch.symbol,
+                followed=[_site(child) for child in ordered if child.parent is branch],
+            )
+            for branch in reversed(ordered)
+        ]
+        return next((leaving for worth, leaving in exits if worth >= DECISIVE), exits[0][1])
 
 
 def _chain(branch: Branch, chosen: Sequence[Branch]) -> list[Branch]:
     """The steps that lead from those already chosen down to this branch."""
-    chain = [branch]
-    while (parent := chain[-1].parent) and parent not in chosen:
-        chain.append(parent)
-    return chain[::-1]
+    return list(takewhile(lambda step: step not in chosen, branch.lineage()))[::-1]
 
 
 def _fits(chain: Sequence[Branch], chosen: Sequence[Branch]) -> bool:
-    """Whether there is room, and the chain does not start with a rival of a chosen callee."""
+    """Whether there is room for a chain, and it is more than an alternative to a chosen step."""
     first = chain[0]
-    rivalled = any(b.parent is first.parent and _site(b) == _site(first) for b in chosen)
-    return len(chosen) + len(chain) <= _MOST_STEPS and not rivalled
+    siblings = (branch for branch in chosen if branch.parent is first.parent)
+    return len(chosen) + len(chain) <= _MOST_STEPS and not any(
+        _site(sibling) == _site(first)
+        or likeness(short_name(sibling.symbol), short_name(first.symbol)) >= _VARIANT
+        for sibling in siblings
+    )
 
 
-def _site(branch: Branch) -> tuple[int, int]:
-    return (branch.hop.call.site, branch.hop.call.line) if branch.hop else (0, 0)
+def _site(branch: Branch) -> int:
+    assert branch.hop
+    return branch.hop.call.site
 
 
 def _in_running_order(branch: Branch, chosen: Sequence[Branch]) -> Iterator[Branch]:

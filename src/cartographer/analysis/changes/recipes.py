@@ -1,0 +1,141 @@
+"""Tells how to add a member to a family: what to copy, where to register it, how to test it."""
+
+from msgspec import Struct
+
+from cartographer.analysis.changes.families import Family, duties
+from cartographer.analysis.changes.impact import describe_impact
+from cartographer.analysis.changes.samples import any_sample
+from cartographer.analysis.changes.suite import Suite
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.excerpts import excerpt, listed
+from cartographer.analysis.paths.names import short_name, shown_name, stem
+from cartographer.records.graph import Symbol
+from cartographer.records.map import FirstChange, Move, Place
+from cartographer.redaction import redact
+from cartographer.wording import Wording
+
+_MOST_METHODS = 4
+# Enough of the member to show the pattern.
+_EXCERPT_LINES = 14
+
+
+class Model(Struct, frozen=True):
+    """The member to copy."""
+
+    family: Family
+    symbol: Symbol
+    name: str  # What other code calls it.
+    registered: tuple[Place, ...]
+    test: Place | None  # The test to copy.
+    has_own_file: bool
+
+
+def write_recipe(codebase: Codebase, suite: Suite, model: Model, words: Wording) -> FirstChange:
+    family, symbol = model.family, model.symbol
+    title, why = _introduce(family, words)
+    test_move = _test_move(suite, model, words)
+    test_file = test_move.at.file if test_move.at else ""
+    impact = words.say("Nothing depends on a new one, so it can break little.")
+    if family.head and family.bond == "base":
+        impact += " " + describe_impact(codebase, family.head, words)
+    moves = [_copy_move(codebase, model, words), *_register_moves(model, words)]
+    return FirstChange(
+        title,
+        symbol.file,
+        symbol.line,
+        "extend",
+        why,
+        (*moves, test_move),
+        impact,
+        test_file,
+        suite.command(test_file),
+        excerpt(
+            codebase,
+            symbol.file,
+            symbol.line,
+            before=len(symbol.decorators),
+            after=min(_EXCERPT_LINES, symbol.end_line - symbol.line),
+        ),
+    )
+
+
+def _introduce(family: Family, words: Wording) -> tuple[str, str]:
+    facts = {"name": redact(family.name), "n": f"{len(family.members):,}"}
+    match family.bond:
+        case "route":
+            title = words.say("Add a route")
+            why = words.say("The project serves {n} routes, all declared in one way.", **facts)
+        case "command":
+            title = words.say("Add a command")
+            why = words.say("The project has {n} commands, all declared in one way.", **facts)
+        case "task":
+            title = words.say("Add a background task")
+            why = words.say("The project has {n} tasks, all declared in one way.", **facts)
+        case "base":
+            title = words.say("Add another `{name}`", **facts)
+            why = words.say("{n} types build on `{name}`, and one more can join them.", **facts)
+        case "decorator":
+            title = words.say("Add another `@{name}`", **facts)
+            why = words.say("{n} definitions are registered with `@{name}`.", **facts)
+        case "table":
+            title = words.say("Add a function to the table in `{name}`", **facts)
+            why = words.say("`{name}` lists {n} functions that are used alike.", **facts)
+        case "folder":
+            title = words.say("Add a file to `{name}`", **facts)
+            why = words.say("{n} files in `{name}` follow one pattern.", **facts)
+    return title, why
+
+
+def _copy_move(codebase: Codebase, model: Model, words: Wording) -> Move:
+    symbol = model.symbol
+    facts = {"name": shown_name(symbol), "file": symbol.file}
+    if not model.has_own_file:
+        text = words.say("Copy `{name}` within its file, under a new name.", **facts)
+    elif model.name == stem(symbol.file) != symbol.name:
+        text = words.say("Copy `{file}` to a new file in the same folder.", **facts)
+    else:
+        text = words.say("Copy `{name}` to a new file beside its own, under a new name.", **facts)
+    if methods := duties(codebase, symbol)[:_MOST_METHODS]:
+        names = listed(f"`{short_name(method)}`" for method in methods)
+        text += " " + words.say("Put your own behaviour in {methods}.", methods=names)
+    return Move(text, Place(symbol.file, symbol.line))
+
+
+def _register_moves(model: Model, words: Wording) -> list[Move]:
+    symbol, name = model.symbol, model.name
+    if start := model.family.starts.get(symbol.id):
+        text = words.say(
+            "This line registers it as `{label}`. Give yours a line like it.",
+            label=redact(start.name),
+        )
+        added = words.say("It is added to the others here. Add yours.")
+        return list(map(Move, (text, added), model.registered))
+    if model.registered:
+        text = words.say("`{name}` is listed here with the others. Add yours.", name=name)
+        return [Move(text, place) for place in model.registered]
+    if model.family.bond == "decorator":
+        text = words.say("Keep `@{name}`, which registers it.", name=redact(model.family.name))
+        return [Move(text)]
+    if symbol.kind != "module" and name == stem(symbol.file) != symbol.name:
+        return [
+            Move(
+                words.say(
+                    "They seem to be loaded by file name, so keep the name `{name}`.",
+                    name=symbol.name,
+                )
+            )
+        ]
+    text = words.say(
+        "No list of them was found. Search for `{name}` to see how one comes into use.", name=name
+    )
+    return [Move(text)]
+
+
+def _test_move(suite: Suite, model: Model, words: Wording) -> Move:
+    if model.test:
+        text = words.say("Copy this test of `{name}`, and run it on yours.", name=model.name)
+        return Move(text, model.test)
+    if nearest := suite.nearest(model.symbol.file, model.name):
+        text = words.say("No test of `{name}` was found. Put yours near this one.", name=model.name)
+        return Move(text, any_sample(suite, nearest))
+    return Move(words.say("No test was found to copy, so try your change by hand."))

@@ -1,0 +1,181 @@
+"""First changes, suggested for small real repositories."""
+
+import subprocess
+import sys
+
+import pytest
+
+import cartographer
+
+LINTER = """
+    --- pyproject.toml
+    [project]
+    name = "lint"
+    scripts = { lint = "lint.cli:main" }
+    [tool.pytest.ini_options]
+    pythonpath = ["."]
+    --- lint/__init__.py
+    --- lint/cli.py
+    from lint.rules import RULES
+
+    def main(text):
+        lines = split_lines(text)
+        return [rule().check(line) for rule in RULES for line in lines]
+
+    def split_lines(text):
+        if not text:
+            return []
+        return text.split("\\n")
+
+    def banner(name):
+        # TODO: Remove this once nobody uses it.
+        # TODO: support names that are
+        # wider than the terminal.
+        return name.center(80)
+    --- lint/rules/__init__.py
+    from lint.rules.tabs import Tabs
+    from lint.rules.length import Length
+    from lint.rules.spaces import Spaces
+
+    RULES = [
+        Length,
+        Spaces,
+        Tabs,
+    ]
+    --- lint/rules/base.py
+    class Rule:
+        def check(self, line):
+            raise NotImplementedError
+    --- lint/rules/length.py
+    from lint.rules.base import Rule
+
+    class Length(Rule):
+        def check(self, line):
+            return len(line) > 80
+    --- lint/rules/spaces.py
+    from lint.rules.base import Rule
+
+    class Spaces(Rule):
+        def check(self, line):
+            return line.endswith(" ")
+    --- lint/rules/tabs.py
+    from lint.rules.base import Rule
+
+    class Tabs(Rule):
+        def check(self, line):
+            return "\\t" in line
+    --- tests/test_spaces.py
+    from lint.rules.spaces import Spaces
+
+    def test_trailing():
+        assert Spaces().check("a ")
+    --- tests/test_cli.py
+    from lint.cli import banner, main
+
+    def test_main():
+        assert main("") == []
+
+    def test_banner():
+        assert len(banner("a")) == 80
+"""
+
+
+def changes_of(folder):
+    return cartographer.map_repo(folder).first_changes
+
+
+def places(change):
+    return [f"{move.at.file}:{move.at.line}" for move in change.moves if move.at]
+
+
+def test_the_suggestions_differ_in_kind(repo):
+    assert [change.kind for change in changes_of(repo(LINTER))] == ["extend", "test", "todo"]
+
+
+def test_a_family_comes_with_a_tested_member_its_registration_and_its_test(repo):
+    change = changes_of(repo(LINTER))[0]
+    assert change.title == "Add another `Rule`"
+    assert places(change) == [
+        "lint/rules/spaces.py:3",
+        "lint/rules/__init__.py:7",
+        "tests/test_spaces.py:3",
+    ]
+    assert "`check`" in change.moves[0].text
+
+
+@pytest.mark.parametrize("name", ["test_spaces.py", "test_spaces $(exit) it's.py"])
+def test_the_command_runs_the_test_whatever_its_name(repo, name):
+    folder = repo(LINTER.replace("test_spaces.py", name))
+    arguments = changes_of(folder)[0].test_command.partition("pytest")[2]
+    command = f'"$0" -m pytest -p no:cacheprovider {arguments}'
+    run = subprocess.run(["sh", "-c", command, sys.executable], cwd=folder, capture_output=True)
+    assert b"1 passed" in run.stdout
+
+
+def test_members_that_are_listed_in_strings_are_found_by_their_text(repo):
+    head, _, rest = LINTER.partition("    from lint.rules.tabs import Tabs\n")
+    settings = """\
+    RULES = []
+    --- lint/settings.py
+    ENABLED = [
+        "lint.rules.length.Length",
+        "lint.rules.spaces.Spaces",
+    ]
+"""
+    folder = repo(head + settings + rest.partition("    ]\n")[2])
+    assert "lint/settings.py:3" in places(changes_of(folder)[0])
+
+
+def test_a_function_that_no_test_mentions_is_offered_for_testing(repo):
+    change = changes_of(repo(LINTER))[1]
+    assert (change.title, change.line) == ("Add a test for `split_lines`", 7)
+    assert change.test_file == "tests/test_cli.py"
+    assert change.impact == "1 place in the source uses `split_lines`."
+
+
+def test_a_mention_in_any_test_rules_a_function_out(repo):
+    folder = repo(LINTER + "    --- tests/test_far.py\n    def test_split_lines(): ...\n")
+    assert not [change for change in changes_of(folder) if change.kind == "test"]
+
+
+def test_a_todo_that_asks_for_behaviour_is_offered_and_debt_is_not(repo):
+    change = changes_of(repo(LINTER))[2]
+    assert (change.file, change.line) == ("lint/cli.py", 14)
+    assert "support names that are wider than the terminal." in change.why
+
+
+def test_a_secret_in_a_todo_is_not_repeated(repo):
+    token = "ghp_" + "a1B2" * 9
+    change = changes_of(repo(LINTER.replace("the terminal", token)))[2]
+    assert change.kind == "todo"
+    assert token not in repr(change)
+
+
+def test_errors_are_no_family_to_extend(repo):
+    errors = "".join(
+        f"class {name}(AppError):\n    def show(self):\n        return 1\n" for name in "ABCD"
+    )
+    folder = repo(f"--- app.py\nclass AppError(Exception):\n    def show(self): ...\n{errors}")
+    assert not [change for change in changes_of(folder) if change.kind == "extend"]
+
+
+def test_a_repository_without_tests_is_told_so_and_given_no_command(repo):
+    folder = repo("""
+        --- tides.py
+        def height(hour):
+            if hour < 6:
+                return hour
+            return 12 - hour
+
+        def label(height):
+            if height > 4:
+                return "high"
+            return "low"
+
+        if __name__ == "__main__":
+            print(label(height(3)))
+    """)
+    first, second = changes_of(folder)
+    assert (first.kind, second.kind) == ("test", "document")
+    assert "No tests were found" in first.why
+    assert first.test_command == first.test_file == ""

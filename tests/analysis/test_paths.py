@@ -1,0 +1,200 @@
+"""Data paths, traced through small real repositories."""
+
+import random
+
+import pytest
+
+import cartographer
+from cartographer.analysis.centrality import Ranking
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.paths.tracer import Tracer
+from cartographer.records.files import File
+from cartographer.records.graph import Call, Graph, Symbol
+
+COMPILER = """
+    --- pyproject.toml
+    [project]
+    name = "tally"
+    scripts = { tally = "tally.cli:main" }
+    --- tally/__init__.py
+    --- tally/cli.py
+    from tally.check import check
+    from tally.emit import emit
+    from tally.parse import parse
+    from tally.support import log_start, recover
+
+    def main(text):
+        log_start(text)
+        try:
+            tree = parse(text)
+        except ValueError:
+            tree = recover(text)
+        check(tree)
+        return emit(tree, "out.txt")
+    --- tally/parse.py
+    def parse(text):
+        "Turn text into a tree. Nothing is checked yet."
+        tree = []
+        for token in tokenize(text):
+            tree.append(token)
+        return tree
+
+    def tokenize(text):
+        for word in text.split():
+            if word:
+                yield word.lower()
+    --- tally/check.py
+    def check(tree):
+        for node in tree:
+            if not node:
+                raise ValueError(node)
+    --- tally/emit.py
+    def emit(tree, target):
+        with open(target, "w") as output:
+            output.write(" ".join(tree))
+        return len(tree)
+    --- tally/support.py
+    def log_start(text):
+        print("starting")
+        print(len(text))
+
+    def recover(text):
+        words = text.split()
+        return words[:1]
+"""
+
+
+def outline(path):
+    """The steps' names, each indented beneath its caller."""
+    depths = []
+    for step in path.steps:
+        depths.append(0 if step.caller is None else depths[step.caller] + 1)
+    return [" " * depth + step.symbol for depth, step in zip(depths, path.steps, strict=True)]
+
+
+def test_a_path_is_a_tree_in_running_order_without_logging_or_recovery(repo):
+    [path] = cartographer.map_repo(repo(COMPILER)).paths
+    assert outline(path) == ["main", " parse", "  tokenize", " check", " emit"]
+
+
+def test_a_step_shows_its_definition_its_call_and_its_data(repo):
+    step = cartographer.map_repo(repo(COMPILER)).paths[0].steps[1]
+    assert (step.file, step.line) == ("tally/parse.py", 1)
+    assert (step.called_at.file, step.called_at.line) == ("tally/cli.py", 9)
+    assert step.data == "`text`"
+    assert step.summary == "Turn text into a tree."
+    assert "tree = parse(text)" in step.excerpt.text
+
+
+def test_a_path_ends_where_the_users_own_code_takes_over(repo):
+    folder = repo("""
+        --- pyproject.toml
+        [project]
+        name = "hooks"
+        --- hooks/__init__.py
+        class Runner:
+            def __init__(self, action):
+                self.action = action
+
+            def run(self, line):
+                options = self.parse(line)
+                return self.invoke(options)
+
+            def parse(self, line):
+                return line.split()
+
+            def invoke(self, options):
+                return self.action(options)
+    """)
+    path = cartographer.map_repo(folder).paths[0]
+    assert outline(path) == ["Runner.run", " Runner.parse", " Runner.invoke"]
+    assert "`self.action`" in path.ending
+    assert path.ending_line == 13
+
+
+def test_a_route_is_followed_through_its_service_to_the_database(repo):
+    folder = repo("""
+        --- shop/__init__.py
+        --- shop/web.py
+        from flask import Flask
+        from shop.service import place_order
+
+        app = Flask(__name__)
+
+        @app.get("/health")
+        def health():
+            return "ok"
+
+        @app.post("/orders/<item>")
+        def create_order(item):
+            return place_order(item)
+        --- shop/service.py
+        from shop.store import save
+
+        def place_order(item):
+            if not item:
+                raise ValueError(item)
+            return save(item)
+        --- shop/store.py
+        import sqlite3
+
+        def save(item):
+            connection = sqlite3.connect("shop.db")
+            connection.execute("insert into orders values (?)", (item,))
+    """)
+    path = cartographer.map_repo(folder).paths[0]
+    assert "POST /orders/<item>" in path.title
+    assert outline(path) == ["create_order", " place_order", "  save"]
+    assert "database" in path.ending
+
+
+def test_code_that_calls_nothing_has_no_path(repo):
+    assert cartographer.map_repo(repo("--- limits.py\nMOST = 3\n")).paths == ()
+
+
+def tracer_of(sizes, calls, toward=frozenset()):
+    """A tracer over functions of the given lengths, each in a file of its own."""
+    symbols = tuple(Symbol(name, name, name, "function", 1, size) for name, size in sizes.items())
+    files = tuple(File(name, "python", "source", size) for name, size in sizes.items())
+    codebase = Codebase(Graph(1, files, symbols, (), tuple(calls)), tree=None)
+    scores = {name: size / 100 for name, size in sizes.items()}
+    return Tracer(codebase, Ranking(dict.fromkeys(sizes, 1.0), scores), toward), codebase.symbols
+
+
+def names(trace):
+    return [visit.symbol.name for visit in trace.visits]
+
+
+def dispatcher(toward=frozenset()):
+    sizes = {"main": 10, "heavy": 90} | {f"light{n}": 9 for n in range(200)}
+    calls = [Call("main", name, 2, "override") for name in reversed(sizes) if name != "main"]
+    return tracer_of(sizes, calls, toward)
+
+
+def test_one_callee_stands_for_a_site_with_many():
+    tracer, symbols = dispatcher()
+    assert names(tracer.trace(symbols["main"])) == ["main", "heavy"]
+
+
+def test_a_trace_turns_toward_the_symbols_asked_for():
+    tracer, symbols = dispatcher(toward={"light77"})
+    assert names(tracer.trace(symbols["main"])) == ["main", "light77"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_hop_is_a_real_call_in_a_tangled_graph(seed):
+    chance = random.Random(seed)
+    sizes = {f"f{n}": chance.randint(1, 80) for n in range(60)}
+    calls = [
+        Call(caller, chance.choice(list(sizes)), site, "name", site)
+        for caller in sizes
+        for site in range(4)
+    ]
+    tracer, symbols = tracer_of(sizes, calls)
+    trace = tracer.trace(symbols["f0"])
+    assert 1 < len(set(names(trace))) == len(trace.visits) <= 12
+    for index, visit in enumerate(trace.visits[1:], 1):
+        call = visit.hop.call
+        assert call in calls
+        assert visit.caller < index
+        assert (call.caller, call.callee) == (names(trace)[visit.caller], visit.symbol.id)
