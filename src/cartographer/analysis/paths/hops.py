@@ -152,9 +152,8 @@ class Hops:
             appeal = 0.0
             if self._codebase.is_subject(symbol) and symbol.kind not in TYPES:
                 users = len(self._codebase.users_of.get(callee, ()))
-                appeal = (_FEW_USERS / max(users, _FEW_USERS)) ** _UTILITY_POWER * prominence(
-                    symbol
-                )
+                appeal = (_FEW_USERS / max(users, _FEW_USERS)) ** _UTILITY_POWER
+                appeal *= _PREPARATION if is_preparation(symbol) else 1
             self._appeals[callee] = appeal, words
         return self._appeals[callee]
 
