@@ -31,7 +31,7 @@ function showStep(node) {
 
 function goToStep(node) {
   showStep(node);
-  remember(node.id);
+  remember(node.nextElementSibling.id);
   node.focus({ preventScroll: true });
   node.nextElementSibling.scrollIntoView({ block: "nearest" });
   node.scrollIntoView({ block: "nearest" });
@@ -91,7 +91,7 @@ function closeArea() {
 function reveal(target) {
   if (target?.matches("details")) target.open = true;
   if (target?.closest(".path")) showPath(target.closest(".path"));
-  if (target?.matches(".node")) showStep(target);
+  if (target?.matches(".step")) showStep(target.previousElementSibling);
 }
 
 function revealAddress() {
@@ -104,13 +104,13 @@ function follow(link) {
   const target = document.getElementById(link.getAttribute("href").slice(1));
   if (link.matches(".box.chosen")) closeArea();
   else if (link.closest(".box, #chosen-area")) chooseArea(target);
-  else if (link.matches(".node")) goToStep(target);
+  else if (link.matches(".node")) goToStep(link);
   else if (link.closest(".tabs")) {
     showPath(target);
     remember(target.id);
   } else {
-    reveal(target);
     location.hash = target.id;
+    revealAddress();
   }
 }
 
@@ -128,7 +128,7 @@ document.addEventListener("keydown", (event) => {
   else onArrowKey(event);
 });
 addEventListener("beforeprint", () => document.querySelector(".more")?.setAttribute("open", ""));
-addEventListener("hashchange", () => reveal(document.getElementById(location.hash.slice(1))));
+addEventListener("hashchange", revealAddress);
 
 // The bar marks the section that crosses the upper part of the window.
 const sections = new IntersectionObserver(

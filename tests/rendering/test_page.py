@@ -86,7 +86,7 @@ def test_an_excerpt_that_begins_inside_a_docstring_is_coloured_the_right_way_rou
 def test_an_anchor_opens_its_step_or_area(visit):
     step = shown_step(visit(TIDES, "#path-2-step-2"))
     expect(step).to_have_text("download")
-    expect(step).to_be_in_viewport()
+    expect(step).to_be_in_viewport(ratio=1)
     expect(visit(TIDES, "#area-output").locator("#area-output .files")).to_be_in_viewport()
 
 

@@ -102,5 +102,5 @@ def _prose(text: str) -> Markup:
 
 
 def _breakable(name: str) -> Markup:
-    """A path or dotted name that may wrap after a separator."""
-    return Markup(re.sub(r"(?<=/)(?=.)|(?<=\w\.)(?=\w{5})", "<wbr>", escape(name)))
+    """A path or dotted name that may wrap at a separator."""
+    return Markup(re.sub(r"(?<=/)(?=.)|(?<=\w)(?=\.\w{5})", "<wbr>", escape(name)))

@@ -1,13 +1,23 @@
 """Source excerpts as numbered lines of coloured HTML."""
 
 from functools import cache
+from html import escape
 from textwrap import dedent
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
+from pygments.token import (
+    Comment,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    String,
+    _TokenType,
+    is_token_subtype,
+)
 from pygments.util import ClassNotFound
 
 from cartographer.records.map import Excerpt
@@ -58,16 +68,20 @@ def _string_tail(lexer: Lexer, lines: list[str]) -> int:
 def _colour(lexer: Lexer, lines: list[str]) -> list[Markup]:
     coloured = [""]
     for _, token, text in lexer.get_tokens_unprocessed("\n".join(lines) + "\n"):
-        name = next((name for kind, name in _CLASSES if is_token_subtype(token, kind)), "")
         for index, piece in enumerate(text.split("\n")):
             if index:
                 coloured.append("")
-            coloured[-1] += _span(piece, name)
+            coloured[-1] += _span(piece, _class_of(token))
     return [Markup(line) for line in coloured[: len(lines)]]
 
 
 def _span(text: str, name: str) -> str:
-    return f'<span class="{name}">{escape(text)}</span>' if name and text else str(escape(text))
+    return f'<span class="{name}">{escape(text)}</span>' if name and text else escape(text)
+
+
+@cache
+def _class_of(token: _TokenType) -> str:
+    return next((name for kind, name in _CLASSES if is_token_subtype(token, kind)), "")
 
 
 @cache

@@ -10,16 +10,20 @@ from cartographer.rendering.picture.plan import Node, step_ranges
 
 _PADDING = 11
 _LINE = 16
-_TITLE_SIZE, _CODE_SIZE, _TAG_SIZE = 13.5, 11, 10  # As in overview.css.
+_TITLE_SIZE, _SMALL_TITLE_SIZE, _CODE_SIZE, _TAG_SIZE = 13.5, 11, 11, 10  # As in overview.css.
 _CORE_MARK = 12
+_SEPARATOR = re.compile("[/._ -]")
 _MOST_CORE_FILES = 3
 _MOST_STEP_RANGES = 3
 # Widths in ems. They are generous, because the reader's system chooses the font.
 _NARROW, _USUAL, _WIDE, _FIXED_PITCH = 0.36, 0.62, 1.0, 0.61
 
 
+RowKind = Literal["title", "small-title", "size", "core"]
+
+
 class Row(NamedTuple):
-    kind: Literal["title", "size", "core"]
+    kind: RowKind
     text: str
     x: int
     y: int
@@ -48,11 +52,13 @@ def fill_box(phrases: Phrases, node: Node, x: int, y: int, width: int) -> Box:
     room = width - 2 * _PADDING
     rows: list[Row] = []
 
-    def add(kind: Literal["title", "size", "core"], text: str, indent: int = 0) -> None:
+    def add(kind: RowKind, text: str, indent: int = 0) -> None:
         rows.append(Row(kind, text, _PADDING + indent, _PADDING + _LINE * len(rows) + 13))
 
-    for line in _wrap(node.area.name, room / _TITLE_SIZE):
-        add("title", line)
+    # Smaller type is better than a word cut in two.
+    is_cut = max(map(_width, _SEPARATOR.split(node.area.name))) > room / _TITLE_SIZE
+    for line in _wrap(node.area.name, room / (_SMALL_TITLE_SIZE if is_cut else _TITLE_SIZE)):
+        add("small-title" if is_cut else "title", line)
     size = phrases.files(node.area.files) if node.area.files > 1 else phrases.lines(node.area.lines)
     if len(node.core_files) > _MOST_CORE_FILES:
         size = phrases.words.say("{files}, {n} core", files=size, n=len(node.core_files))
@@ -78,25 +84,26 @@ def _tags(phrases: Phrases, node: Node, box_width: int) -> list[Tag]:
 
 
 def _wrap(name: str, ems: float) -> list[str]:
-    """A name on one line or two, broken after a separator where there is one."""
+    """A name on one line or two, broken after the separator nearest to its middle."""
     fitting = _fitting(name, ems, _width)
-    if fitting == len(name):
-        return [name]
-    breaks = [match.end() for match in re.finditer(r"[/._ -]", name[:fitting])]
-    cut = breaks[-1] if breaks else fitting
-    rest = name[cut:]
-    if _width(rest) > ems:
-        rest = rest[: _fitting(rest, ems - _WIDE, _width)] + "…"
-    return [name[:cut].rstrip(), rest]
+    breaks = [match.end() for match in _SEPARATOR.finditer(name[:fitting], 1)]
+    if fitting == len(name) or not breaks:
+        return [_clip(name, ems, _width)]
+    cut = min(breaks, key=lambda cut: abs(len(name) - 2 * cut))
+    return [name[:cut].rstrip(), _clip(name[cut:].lstrip(), ems, _width)]
 
 
 def _clip_path(path: str, ems: float) -> str:
     """As much of a path as fits in a fixed-pitch font. Its folders go first."""
     while "/" in path and _fitting(path, ems, _code_width) < len(path):
         path = path.partition("/")[2]
-    if _fitting(path, ems, _code_width) == len(path):
-        return path
-    return path[: _fitting(path, ems - _FIXED_PITCH, _code_width)] + "…"
+    return _clip(path, ems, _code_width)
+
+
+def _clip(text: str, ems: float, width: Callable[[str], float]) -> str:
+    if _fitting(text, ems, width) == len(text):
+        return text
+    return text[: _fitting(text, ems - width("…"), width)] + "…"
 
 
 def _fitting(text: str, ems: float, width: Callable[[str], float]) -> int:

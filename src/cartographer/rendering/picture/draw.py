@@ -14,7 +14,7 @@ _MARGIN = 14  # Room for the tags that sit on a box's top edge.
 _BOX_GAP = 26  # Room for an arrow between two boxes.
 _LANE_GAP = 11
 _ROW_GAP = 46
-_WIDEST_BOX = 184
+_NARROWEST_BOX, _WIDEST_BOX = 144, 184
 _LEAST_WIDTH = 580  # A narrower picture would be scaled up too far.
 _HEAD = 7
 _ALIGNING_PASSES = 6
@@ -37,8 +37,11 @@ def draw(data: MapData, phrases: Phrases, width: int, columns: int) -> Picture:
     """The picture of a map that has areas. It is as wide as it needs, and is scaled to fit."""
     chosen = plan(data, columns)
     grid = arrange(chosen)
-    fullest = max(len(row) for row in chosen.rows)
-    box_width = min(_WIDEST_BOX, (width - _BOX_GAP * fullest) // fullest)
+    fitting = min(
+        int(width - _packed(slots, 0)[-1]) // len(names)
+        for slots, names in zip(grid.rows, chosen.rows, strict=True)
+    )
+    box_width = min(max(fitting, _NARROWEST_BOX), _WIDEST_BOX)
     offsets = [_packed(row, box_width) for row in grid.rows]
     needed = max(round(row[-1]) + box_width + 2 for row in offsets)
     width = max(needed, min(width, _LEAST_WIDTH))

@@ -1,15 +1,17 @@
 """Orders each row of the picture so that few arrows cross."""
 
 from collections import defaultdict
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
 from typing import NamedTuple
 
 from cartographer.rendering.picture.plan import Arrow, Plan
 
 # Rows hold a handful of boxes, and their order settles within a few sweeps.
-_SWEEPS = 4
+_SWEEPS = 3
 # Beyond this many arrows for each box, a picture is harder to read and says no more.
 _ARROWS_PER_AREA = 1.4
+_LANE_WIDTH = 0.1  # In boxes.
+_SLANT_COST = 0.1  # In crossings, for an arrow that runs one box sideways between two rows.
 
 
 class Lane(NamedTuple):
@@ -72,8 +74,6 @@ class Grid:
         upwards = [(above, row) for row, above in reversed(downwards)]
         least, best = self._whole_tangle(), [list(row) for row in self.rows]
         for sweep in range(_SWEEPS):
-            if not least:
-                break
             for row, fixed in upwards if sweep % 2 else downwards:
                 self._sort(row, fixed)
             for row in range(len(self.rows)):
@@ -104,30 +104,36 @@ class Grid:
         slots = self.rows[row]
         best = self._tangle(row - 1) + self._tangle(row)
         for left in range(len(slots) - 1):
-            if not best:
-                return
             slots[left], slots[left + 1] = slots[left + 1], slots[left]
             if (tangle := self._tangle(row - 1) + self._tangle(row)) < best:
                 best = tangle
             else:
                 slots[left], slots[left + 1] = slots[left + 1], slots[left]
 
-    def _whole_tangle(self) -> int:
+    def _whole_tangle(self) -> float:
         return sum(map(self._tangle, range(len(self.rows))))
 
-    def _tangle(self, row: int) -> int:
-        """The crossings below a row, and the slots that an arrow within it has to get past."""
+    def _tangle(self, row: int) -> float:
+        """The crossings and slant below a row, and the slots that arrows within it get past."""
         if row < 0:
             return 0
-        slots = self.rows[row]
+        slots, pieces = self.rows[row], self._below[row]
         detours = sum(abs(slots.index(a) - slots.index(b)) - 1 for a, b in self._beside[row])
-        return detours + self._crossings(row, self._below[row])
+        if not pieces:
+            return detours
+        upper, lower = self._places(row), self._places(row + 1)
+        slant = sum((upper[start] - lower[end]) ** 2 for start, end in pieces)
+        # Rounding keeps a tie a tie, however the sums were added up.
+        return round(detours + self._crossings(row, pieces) + _SLANT_COST * slant, 6)
 
     def _crossings(self, row: int, pieces: list[tuple[Slot, Slot]]) -> int:
         ends = [(self.rows[row].index(a), self.rows[row + 1].index(b)) for a, b in pieces]
         return sum((a - c) * (b - d) < 0 for (a, b), (c, d) in combinations(ends, 2))
 
     def _places(self, row: int) -> dict[Slot, float]:
-        """How far across its row each slot lies, from 0 to 1."""
-        slots = self.rows[row]
-        return {slot: (index + 0.5) / len(slots) for index, slot in enumerate(slots)}
+        """How many boxes to the right of the middle each slot of a row lies."""
+        widths = [_LANE_WIDTH if isinstance(slot, Lane) else 1.0 for slot in self.rows[row]]
+        edges = accumulate(widths, initial=-sum(widths) / 2)
+        return {
+            slot: (a + b) / 2 for slot, (a, b) in zip(self.rows[row], pairwise(edges), strict=True)
+        }

@@ -1,6 +1,5 @@
 """Chooses what the picture shows: which areas, in which rows, joined by which arrows."""
 
-from collections.abc import Iterable
 from itertools import groupby, pairwise
 from math import ceil, isqrt
 from typing import NamedTuple
@@ -12,6 +11,8 @@ from cartographer.rendering.prose import short_names
 _MOST_AREAS = 18
 # A use that is slighter than this, beside an area's strongest, is a detail.
 _LEAST_SHARE = 0.33
+_LONGEST_ARROW = 2  # In rows. A longer one is drawn only if nothing else will do.
+_LEADING_ENTRIES = 3  # The areas of later entry points would crowd the top row.
 
 
 class Node(NamedTuple):
@@ -71,7 +72,7 @@ def step_ranges(steps: list[int]) -> list[str]:
 
 
 def _nodes(data: MapData, area_of: dict[str, str]) -> dict[str, Node]:
-    entry_areas = {area_of.get(entry.file) for entry in data.entrypoints}
+    entry_areas = {area_of.get(entry.file) for entry in data.entrypoints[:_LEADING_ENTRIES]}
     core_names = short_names([core.file for core in data.core_files])
     steps = data.paths[0].steps if data.paths else ()
     nodes = [
@@ -137,25 +138,25 @@ def _tie_together(
 ) -> list[tuple[str, str]]:
     """The hops, an arrow down into each area from its main user, and one for any left alone."""
 
-    def strongest(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-        # A long arrow is hard to follow, so it has to be much stronger than a short one.
-        def appeal(pair: tuple[str, str]) -> float:
-            return weights[pair] / max(1, abs(row_of[pair[1]] - row_of[pair[0]])) ** 2
-
-        return sorted(pairs, key=appeal, reverse=True)[:1]
+    def length(pair: tuple[str, str]) -> int:
+        return max(1, abs(row_of[pair[1]] - row_of[pair[0]]))
 
     chosen = list(hops)
     for name, row in row_of.items():
-        if not any(target == name for _, target in hops):
-            chosen += strongest(
-                (source, target)
-                for source, target in weights
-                if target == name
-                and row_of[source] < row
-                and (target, source) not in hops
-                and _matters(source, target, weights)
-            )
+        if any(target == name for _, target in hops):
+            continue
+        users = [
+            (source, target)
+            for source, target in weights
+            if target == name
+            and 0 < row - row_of[source] <= _LONGEST_ARROW
+            and (target, source) not in hops
+            and _matters(source, target, weights)
+        ]
+        # A long arrow is hard to follow, so it has to be much stronger than a short one.
+        chosen += sorted(users, key=lambda pair: -weights[pair] / length(pair) ** 2)[:1]
     for name in row_of:
         if not any(name in pair for pair in chosen):
-            chosen += strongest(pair for pair in weights if name in pair)
+            pairs = [pair for pair in weights if name in pair]
+            chosen += sorted(pairs, key=lambda pair: (length(pair), -weights[pair]))[:1]
     return chosen
