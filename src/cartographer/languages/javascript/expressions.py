@@ -1,5 +1,6 @@
 """Names, members, operators and literals, and the patterns that unpack values."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -28,13 +29,18 @@ from cartographer.records.graph import Guard
 
 # A longer array is a list of like things, whose positions mean nothing.
 _LONGEST_TUPLE = 4
+_TYPE_TEST = re.compile(rb" instanceof |is[A-Z]")
+_PLAIN_TYPE_TEST = re.compile(
+    r"(?P<subject>[\w$.]{1,80}) instanceof (?P<class>[\w$.]+)"
+    r"|(?P<guard>(?:[\w$]+\.)?is[A-Z]\w*)\((?P<tested>[\w$.]{1,80})\)"
+)
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 
 
 class Expressions(Annotations):
     def __init__(self) -> None:
         super().__init__()
-        # What `instanceof` has proved of a name or dotted name here.
+        # What a type test has proved of a name or dotted name here.
         self.known: dict[str, Expression] = {}
         # `this` as a value, or the scope of the plain function whose callers supply it.
         self.this: Expression | int | None = None
@@ -47,7 +53,7 @@ class Expressions(Annotations):
         return self.known.get(name) or self.name(name, node)
 
     @lowers("this")
-    def this_(self, node: Node) -> Expression | None:
+    def this_(self, node: Node | None = None) -> Expression | None:
         if not isinstance(self.this, int):
             return self.this
         self.bind("this", scope=self.this)
@@ -175,8 +181,8 @@ class Expressions(Annotations):
         return value
 
     def narrow(self, condition: Node | None, *, holds: bool) -> None:
-        """Note the types that `instanceof` proves when a condition holds, or when it fails."""
-        has_test = condition is not None and b" instanceof " in (condition.text or b"")
+        """Note the types that a condition proves when it holds, or when it fails."""
+        has_test = condition is not None and _TYPE_TEST.search(condition.text or b"")
         pending = [(condition, holds)] if condition and has_test else []
         while pending:
             node, holds = pending.pop()
@@ -184,11 +190,17 @@ class Expressions(Annotations):
             joins = operator == ("&&" if holds else "||")
             if operator == "!" or joins or node.type == "parenthesized_expression":
                 pending += [(part, holds != (operator == "!")) for part in parts(node)]
-            elif operator == "instanceof" and holds:
-                subject, kind = node.child_by_field_name("left"), node.child_by_field_name("right")
-                if all(text(each).replace(".", "_").isidentifier() for each in (subject, kind)):
-                    narrowed = Typed(self.visit(kind), self.visit(subject))
-                    self.known = {**self.known, text(subject): narrowed}
+            elif holds and (test := _PLAIN_TYPE_TEST.fullmatch(text(node))):
+                subject, kind = test["subject"] or test["tested"], test["class"] or test["guard"]
+                before = self.known.get(subject) or self._reached(subject)
+                self.known = {**self.known, subject: Typed(self.dotted(kind), before)}
+
+    def _reached(self, name: str) -> Expression | None:
+        head, *members = name.split(".")
+        value = self.this_() if head == "this" else Name(head, self.scope)
+        for member in members:
+            value = Attribute(value, member)
+        return value
 
     @lowers("ternary_expression")
     def ternary(self, node: Node) -> Expression | None:

@@ -68,7 +68,7 @@ class Functions(Expressions):
         with self.enter(function) as defined:
             if node.type != "arrow_function":
                 self.this = defined.scope if kind == "function" else receiver_for(kind, home)
-            self.type_parameters(node)
+            type_parameters = self.type_parameters(node)
             self._parameters(node, function)
             function.returns.declared = self.field(node, "return_type")
             if body is not None and body.type == "statement_block":
@@ -78,6 +78,10 @@ class Functions(Expressions):
                 self.return_(self.visit(body))
         self.this, self.known, self._is_async = outer
 
+        stated = function.returns.declared
+        if type_parameters and isinstance(stated, Name) and stated.name in type_parameters:
+            # Each caller gets its own type, so what is returned to all of them would mislead.
+            function.returns.values = []
         this = function.variables.get("this")
         if this is not None and this.declared is None:
             # `call` and `apply` give it by keyword.

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 
 from tree_sitter import Node
 
-from cartographer.languages.javascript.calls import Calls
+from cartographer.languages.javascript.calls import DEFAULT, Calls
 from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import first, line, parts, text
@@ -19,8 +19,10 @@ from cartographer.records.expressions import (
     Receiver,
     Result,
     Typed,
+    TypeParameter,
 )
 from cartographer.records.facts import (
+    Block,
     Class,
     Function,
     FunctionKind,
@@ -57,6 +59,11 @@ class Statements(Calls):
         is_class = self._is_constructor(name, node)
         defined = self.constructor_function(node, name) if is_class else self.function(node, name)
         self.bind(name, defined)
+        if predicate := first(node.child_by_field_name("return_type"), "type_predicate"):
+            # Used as a type, a type guard's name stands for what it proves, wherever it is imported.
+            with self.enter(Block(defined.scope, {})):
+                proved = self.field(predicate, "type")
+            self.bind(name, TypeParameter(name, proved))
         return defined
 
     @lowers("function_signature")
@@ -139,6 +146,10 @@ class Statements(Calls):
         if node is None:
             return None
         inner = unwrapped(node)
+        if inner.type == "assignment_expression" and name != DEFAULT:
+            # The first name in a chain wins, as in `const router = module.exports = ...`.
+            self.names.setdefault((inner.child_by_field_name("right") or inner).id, name)
+        name = self.names.get(node.id, name)
         if inner.type in FUNCTIONS and self._is_constructor(name, inner):
             return self.constructor_function(inner, name)
         while inner.type == "call_expression" and self._wraps(inner):
@@ -147,7 +158,7 @@ class Statements(Calls):
                 break
         if inner.type in _NAMEABLE:
             is_wrapped = inner.parent is not None and inner.parent.type == "arguments"
-            keeps_own = is_wrapped or name == "default"
+            keeps_own = is_wrapped or name == DEFAULT
             own = text(inner.child_by_field_name("name")) if keeps_own else ""
             self.names[inner.id] = own or name
         value = self.visit(node)
@@ -242,7 +253,7 @@ class Statements(Calls):
             self.when(condition, body, "failure" if _FAILED.fullmatch(spelling) else "branch")
         if alternative := field("alternative"):
             self.when(condition, alternative, holds=False)
-        if "instanceof" in spelling and body is not None:
+        if spelling.startswith("(!") and body is not None:
             last = (parts(body) or [body])[-1] if body.type == "statement_block" else body
             if last.type in _LEAVING:
                 self.narrow(condition, holds=False)
