@@ -4,8 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from cartographer.languages.javascript.classes import CONSTRUCTOR, Classes, class_behind
-from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
+from cartographer.languages.javascript.classes import CONSTRUCTOR, DEFAULT
+from cartographer.languages.javascript.functions import FUNCTIONS
+from cartographer.languages.javascript.prototypes import PROTOTYPE_TOOLS, Prototypes
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import line, parts, text
 from cartographer.records.expressions import (
@@ -16,23 +17,19 @@ from cartographer.records.expressions import (
     Name,
     Result,
     Text,
-    Typed,
     either,
     last_name,
 )
 from cartographer.records.facts import ImportFact
 
-DEFAULT = "default"
+_TOOL_NAMES = frozenset(tool.rpartition(".")[2] for tool in PROTOTYPE_TOOLS)
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
 _EVENT = re.compile(r"on[A-Z]")
-_PROTOTYPE_TOOLS = frozenset(
-    {"create", "assign", "setPrototypeOf", "inherits", "defineProperty", "defineProperties"}
-)
 
 
-class Calls(Classes):
+class Calls(Prototypes):
     def __init__(self, source: str) -> None:
-        super().__init__()
+        super().__init__(source)
         self.uses_fastify = "fastify" in source
 
     @lowers("call_expression")
@@ -51,8 +48,8 @@ class Calls(Classes):
             return self._load(function, arguments)
         if function.type == "super":
             callee = Attribute(callee, CONSTRUCTOR)
-        elif name in _PROTOTYPE_TOOLS and arguments and _is_prototype_tool(function):
-            return self._prototype_tool(name, arguments, node)
+        elif name in _TOOL_NAMES and arguments and text(function) in PROTOTYPE_TOOLS:
+            return self.prototype_tool(name, arguments, node)
         elif isinstance(callee, Attribute):
             return self._method_call(callee, arguments, node)
         return self._call_with(callee, arguments, node)
@@ -167,53 +164,6 @@ class Calls(Classes):
         module = text(source)[1:-1].removeprefix("node:")
         return self.import_(ImportFact(module, member, line(source), type_only))
 
-    # Prototypes
-
-    def _prototype_tool(self, name: str, arguments: list[Node], node: Node) -> Expression | None:
-        target, rest = self.visit(arguments[0]), arguments[1:]
-        if name == "create":
-            self.visit_all(rest)
-            derived = self.new_class(node, "", "object")
-            derived.bases = [class_behind(target) or target] if target else []
-            with self.enter(derived) as defined:
-                return defined
-        if name in ("inherits", "setPrototypeOf"):
-            base = either(*self.visit_all(rest))
-            prototype = Typed(target) if name == "inherits" else target
-            self.inherit(prototype, class_behind(base) or base, node)
-        elif extension := self.extension(target, node):
-            with self.enter(extension):
-                self._extend(name, rest)
-        else:
-            values = self.visit_all(rest)
-            return either(target, *values) if name == "assign" else target
-        return target
-
-    def _extend(self, tool: str, arguments: list[Node]) -> None:
-        if tool == "defineProperty" and len(arguments) == 2:
-            self._describe(self.key(arguments[0]), arguments[1])
-            return
-        for argument in map(unwrapped, arguments):
-            if argument.type != "object":
-                self.visit(argument)
-            elif tool == "assign":
-                self.properties(argument)
-            else:
-                for pair in parts(argument):
-                    key = self.key(pair.child_by_field_name("key"))
-                    self._describe(key, pair.child_by_field_name("value"))
-
-    def _describe(self, name: str, descriptor: Node | None) -> None:
-        """Add the member that a property descriptor gives."""
-        for part in parts(descriptor):
-            role = text(part.child_by_field_name("key") or part.child_by_field_name("name"))
-            value = part.child_by_field_name("value") or part
-            is_function = value.type in FUNCTIONS or value.type == "method_definition"
-            if role in ("get", "set") and is_function:
-                self.bind(name, self.function(value, name, "getter" if role == "get" else "setter"))
-            elif role == "value":
-                self.add_member(name, value)
-
     # JSX
 
     @lowers("jsx_opening_element", "jsx_self_closing_element")
@@ -259,8 +209,3 @@ class Calls(Classes):
     @lowers("jsx_closing_element")
     def closing_tag(self, node: Node) -> None:
         return None
-
-
-def _is_prototype_tool(function: Node) -> bool:
-    spelling = text(function)
-    return spelling.startswith("Object.") or spelling in ("inherits", "util.inherits")

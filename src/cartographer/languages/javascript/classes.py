@@ -1,5 +1,6 @@
 """Classes, interfaces, object literals, and the classes that prototypes build."""
 
+import re
 from contextlib import nullcontext
 
 from tree_sitter import Node
@@ -19,22 +20,28 @@ from cartographer.records.expressions import (
     Expression,
     Name,
     Receiver,
+    Result,
     Text,
     Typed,
     either,
-    last_name,
 )
 from cartographer.records.facts import Class, ClassKind, Function, FunctionKind, Variable
 
 CONSTRUCTOR = "constructor"
+DEFAULT = "default"
+_NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
+# Inside a function, a call that is given a function mostly computes a value with it. These do not.
+_LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
+_SETS_FIELD = re.compile(rb"^\s*this[.[][\w$\]]+ = ", re.MULTILINE)
 _MODIFIERS: dict[str, FunctionKind] = {"get": "getter", "set": "setter", "static": "static"}
 _FIELDS = frozenset({"field_definition", "public_field_definition", "property_signature"})
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 
 
 class Classes(Functions):
-    def __init__(self) -> None:
+    def __init__(self, source: str) -> None:
         super().__init__()
+        self._source = source
         # The functions that are held by name, with the object that holds each.
         self.held: list[tuple[Name, Expression | None]] = []
 
@@ -125,7 +132,7 @@ class Classes(Functions):
         name = self.key(node.child_by_field_name("name") or node.child_by_field_name("property"))
         value, declared = node.child_by_field_name("value"), self.field(node, "type")
         if value is None or unwrapped(value).type not in FUNCTIONS:
-            self.bind(name, self.visit(value), declared)
+            self.bind(name, self.named(value, name), declared)
             return None
         kind: FunctionKind = "static" if first(node, "static") else "method"
         defined = self._member_function(unwrapped(value), name, kind, node)
@@ -189,16 +196,15 @@ class Classes(Functions):
     def add_member(self, name: str, node: Node | None) -> Expression | None:
         if node is not None and (inner := unwrapped(node)).type in FUNCTIONS:
             return self._member_function(inner, name, "method", inner)
-        if node is not None and node.type == "object" and name.isidentifier():
-            self.names[node.id] = name
-        value = self.visit(node)
+        value = self.named(node, name) if name.isidentifier() else self.visit(node)
         self.bind(name, value)
         if isinstance(value, Name):
             self.held.append((value, Receiver(self.scope)))
         return value
 
     def conform(self, value: Expression | None, expected: Expression | None) -> None:
-        """Make an object literal an implementation of its stated type."""
+        """Give a function or object literal the type that it is said to have."""
+        self.expect(value, expected)
         literal = self.definition(value)
         if not isinstance(literal, Class) or literal.kind != "object" or expected is None:
             return
@@ -208,32 +214,61 @@ class Classes(Functions):
                 if isinstance(self.definition(member), Function):
                     self.expect(member, member_type(expected, name))
 
-    # Prototypes
+    # Definitions that take their name from a variable or member
+
+    def named(self, node: Node | None, name: str) -> Expression | None:
+        """Visit a value whose function, class or object takes the name that it is assigned to."""
+        if node is None:
+            return None
+        inner, name = unwrapped(node), self.names.pop(node.id, name)
+        if inner.type == "assignment_expression" and name != DEFAULT:
+            # The first name in a chain wins, as in `const router = module.exports = ...`.
+            self.names[(inner.child_by_field_name("right") or inner).id] = name
+        if inner.type in FUNCTIONS and self.is_constructor(name, inner):
+            return self.constructor_function(inner, name)
+        core = inner
+        while wrapped := self._wrapped_by(core):
+            core = wrapped
+        if core.type in _NAMEABLE:
+            keeps_own = core is not inner or name == DEFAULT
+            self.names[core.id] = (keeps_own and text(core.child_by_field_name("name"))) or name
+
+        value = self.visit(node)
+        if core is not inner and core.type in FUNCTIONS:
+            return either(self._first_argument(value), value)
+        if node.type in ("satisfies_expression", "as_expression") and len(parts(node)) == 2:
+            self.conform(value, self.visit(parts(node)[1]))
+        return value
+
+    def _wrapped_by(self, node: Node) -> Node | None:
+        """The argument that a call may hand back in another form, as `memo` does."""
+        if node.type != "call_expression":
+            return None
+        function = text(node.child_by_field_name("function")).removeprefix("React.")
+        is_wrapper = function in _LOCAL_WRAPPERS or (
+            function.isidentifier() and self.enclosing(Function) is None
+        )
+        arguments = parts(node.child_by_field_name("arguments")) if is_wrapper else []
+        return unwrapped(arguments[0]) if arguments else None
+
+    def _first_argument(self, value: Expression | None) -> Expression | None:
+        while isinstance(value, (Result, Typed)):
+            if isinstance(value, Typed):
+                value = value.of
+            else:
+                value = next(iter(self.site(value).arguments), None)
+        return value
+
+    def is_constructor(self, name: str, function: Node) -> bool:
+        if not name.lstrip("_")[:1].isupper() or function.type == "arrow_function":
+            return False
+        return bool(_SETS_FIELD.search(function.text or b"")) or f"{name}.prototype" in self._source
 
     def constructor_function(self, node: Node, name: str) -> Defined:
         """A function that is called with `new`, as the class that it stands for."""
         with self.enter(self.new_class(node, name, "class")) as defined:
             self.bind(CONSTRUCTOR, self.function(node, CONSTRUCTOR, "constructor"))
         return defined
-
-    def extension(self, prototype: Expression | None, node: Node) -> Class | None:
-        """A scope that adds to a class, if an expression is that class's `prototype`."""
-        cls = class_behind(prototype)
-        if cls is None:
-            return None
-        extension = self.new_class(node, last_name(cls), "extension")
-        extension.extends = cls
-        return extension
-
-    def inherit(self, prototype: Expression | None, base: Expression | None, node: Node) -> None:
-        if base is not None and (extension := self.extension(prototype, node)):
-            extension.bases = [base]
-            self.scopes.append(extension)
-
-
-def class_behind(prototype: Expression | None) -> Expression | None:
-    """`Class`, if an expression is `Class.prototype`."""
-    return prototype.type if isinstance(prototype, Typed) and prototype.of is None else None
 
 
 def _is_followed_by_namesake(signature: Node) -> bool:

@@ -11,12 +11,12 @@ from cartographer.records.expressions import (
     ClassOf,
     Container,
     Defined,
+    Either,
     Expression,
     Name,
     Receiver,
     Result,
     Typed,
-    either,
 )
 from cartographer.records.facts import Class, Function, FunctionKind, Parameter
 
@@ -129,10 +129,11 @@ class Functions(Expressions):
         elif function.kind == "constructor" and first(item, *_PROPERTY_MODIFIERS):
             self.bind(name, Name(name, self.scope), declared, scope=function.parent)
 
-    def expect(self, defined: Expression | None, expected: Expression | None) -> None:
+    def expect(self, value: Expression | None, expected: Expression | None) -> None:
         """Let a function's parameters take their types from the type that it is said to have."""
-        if isinstance(defined, Defined) and expected is not None:
-            self.bind(f"<expected {defined.scope}>", defined, expected, scope=defined.scope)
+        defined = _spelt_out(value)
+        if defined and expected and isinstance(self.scopes[defined.scope], Function):
+            self.bind("<expected>", defined, expected, scope=defined.scope)
 
     def give_this(self, value: Expression | None, this: Expression | None) -> None:
         """Record an object that a plain function of this file is called on."""
@@ -144,14 +145,22 @@ class Functions(Expressions):
 
     def definition(self, value: Expression | None) -> Class | Function | None:
         """The class, object or function that an expression spells out."""
-        if isinstance(value, Typed):
-            value = value.of
-        scope = self.scopes[value.scope] if isinstance(value, Defined) else None
+        defined = _spelt_out(value)
+        scope = self.scopes[defined.scope] if defined else None
         return scope if isinstance(scope, (Class, Function)) else None
 
 
-def receiver_for(kind: FunctionKind, cls: int) -> Expression | None:
-    return either(ClassOf(Receiver(cls)) if kind == "static" else Receiver(cls))
+def _spelt_out(value: Expression | None) -> Defined | None:
+    """A definition comes first among what it is merged with or wrapped in."""
+    if type(value) is Typed:
+        value = value.of
+    if type(value) is Either:
+        value = value.options[0]
+    return value if type(value) is Defined else None
+
+
+def receiver_for(kind: FunctionKind, cls: int) -> Expression:
+    return ClassOf(Receiver(cls)) if kind == "static" else Receiver(cls)
 
 
 def unwrapped(node: Node) -> Node:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_text
 from cartographer.languages.javascript.annotations import ANY_KEY
-from cartographer.languages.javascript.calls import DEFAULT
+from cartographer.languages.javascript.classes import DEFAULT
 from cartographer.languages.javascript.statements import Statements
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import first, line, parts, text

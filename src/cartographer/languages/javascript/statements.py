@@ -5,8 +5,8 @@ from contextlib import nullcontext
 
 from tree_sitter import Node
 
-from cartographer.languages.javascript.calls import DEFAULT, Calls
-from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
+from cartographer.languages.javascript.calls import Calls
+from cartographer.languages.javascript.functions import unwrapped
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import first, line, parts, text
 from cartographer.records.expressions import (
@@ -17,7 +17,6 @@ from cartographer.records.expressions import (
     Name,
     Part,
     Receiver,
-    Result,
     Typed,
     TypeParameter,
 )
@@ -38,16 +37,12 @@ _MAIN_GUARD = re.compile(
 )
 _FAILED = re.compile(r"\((err|error)( !==? (null|undefined))?\)")
 _LEAVING = ("return_statement", "throw_statement", "continue_statement", "break_statement")
-_NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
-# Inside a function, a call that is given a function mostly computes a value with it. These do not.
-_LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
 _BLOCK_SCOPED = frozenset({"lexical_declaration", "class_declaration"})
 
 
 class Statements(Calls):
     def __init__(self, source: str) -> None:
         super().__init__(source)
-        self._source = source
         # A name may be declared below an assignment to it, so these wait for the file's end.
         self.assigned: list[tuple[Name, Expression]] = []
 
@@ -56,11 +51,11 @@ class Statements(Calls):
     @lowers("function_declaration", "generator_function_declaration")
     def function_declaration(self, node: Node) -> Defined:
         name = text(node.child_by_field_name("name"))
-        is_class = self._is_constructor(name, node)
+        is_class = self.is_constructor(name, node)
         defined = self.constructor_function(node, name) if is_class else self.function(node, name)
         self.bind(name, defined)
         if predicate := first(node.child_by_field_name("return_type"), "type_predicate"):
-            # Used as a type, a type guard's name stands for what it proves, wherever it is imported.
+            # Used as a type, a type guard's name stands for what it proves, in any file.
             with self.enter(Block(defined.scope, {})):
                 proved = self.field(predicate, "type")
             self.bind(name, TypeParameter(name, proved))
@@ -72,12 +67,6 @@ class Statements(Calls):
         statement = node.parent if node.parent and node.parent.type == "export_statement" else node
         if statement.parent is not None and statement.parent.type == "ambient_declaration":
             self.function_declaration(node)
-
-    def _is_constructor(self, name: str, function: Node) -> bool:
-        if not name.lstrip("_")[:1].isupper() or function.type == "arrow_function":
-            return False
-        sets_fields = re.search(rb"^\s*this[.[][\w$\]]+ = ", function.text or b"", re.MULTILINE)
-        return sets_fields is not None or f"{name}.prototype" in self._source
 
     @lowers("class_declaration", "abstract_class_declaration", "interface_declaration")
     def class_declaration(self, node: Node) -> Defined:
@@ -123,54 +112,14 @@ class Statements(Calls):
         name = text(target)
         self.bind(name, scope=home)
         value = self.named(node, name)
-        if declared is not None and self._is_spelt_out(value):
-            # What is written here says more than its type does.
-            self.expect(value, declared)
+        definition = self.definition(value)
+        if declared is not None and definition is not None:
             self.conform(value, declared)
-            is_fixed = declarator.parent is not None and first(declarator.parent, "const")
-            declared = None if is_fixed and not self._is_empty(value) else declared
+            # A constant that is spelt out says more than its type does, unless it starts empty.
+            is_empty = isinstance(definition, Class) and not definition.variables
+            if first(declarator.parent, "const") and not is_empty:
+                declared = None
         self.bind(name, value, declared, scope=home)
-
-    def _is_spelt_out(self, value: Expression | None) -> bool:
-        if isinstance(value, Result) and (arguments := self.site(value).arguments):
-            wrapped = self.definition(arguments[0])
-            return isinstance(wrapped, Function) and bool(wrapped.name)
-        return isinstance(value, Defined)
-
-    def _is_empty(self, value: Expression | None) -> bool:
-        literal = self.definition(value)
-        return isinstance(literal, Class) and not literal.variables
-
-    def named(self, node: Node | None, name: str) -> Expression | None:
-        """Visit a value whose function, class or object takes the name that it is assigned to."""
-        if node is None:
-            return None
-        inner = unwrapped(node)
-        if inner.type == "assignment_expression" and name != DEFAULT:
-            # The first name in a chain wins, as in `const router = module.exports = ...`.
-            self.names.setdefault((inner.child_by_field_name("right") or inner).id, name)
-        name = self.names.get(node.id, name)
-        if inner.type in FUNCTIONS and self._is_constructor(name, inner):
-            return self.constructor_function(inner, name)
-        while inner.type == "call_expression" and self._wraps(inner):
-            inner = unwrapped((parts(inner.child_by_field_name("arguments")) or [node])[0])
-            if inner.id == unwrapped(node).id:
-                break
-        if inner.type in _NAMEABLE:
-            is_wrapped = inner.parent is not None and inner.parent.type == "arguments"
-            keeps_own = is_wrapped or name == DEFAULT
-            own = text(inner.child_by_field_name("name")) if keeps_own else ""
-            self.names[inner.id] = own or name
-        value = self.visit(node)
-        if node.type in ("satisfies_expression", "as_expression") and len(parts(node)) == 2:
-            self.conform(value, self.visit(parts(node)[1]))
-        return value
-
-    def _wraps(self, call: Node) -> bool:
-        """Whether a call may hand back the function that it is given, as `memo` does."""
-        function = text(call.child_by_field_name("function")).removeprefix("React.")
-        at_top = self.enclosing(Function) is None
-        return function in _LOCAL_WRAPPERS or (at_top and function.isidentifier())
 
     # Assignments
 
@@ -195,7 +144,7 @@ class Statements(Calls):
         field = left.child_by_field_name
         of, name = self.visit(field("object")), self.key(field("property") or field("index"))
         if name == "prototype":
-            return self._replace_prototype(Typed(of), right)
+            return self.replace_prototype(Typed(of), right)
         if extension := self.extension(of, left):
             with self.enter(extension):
                 return self.add_member(name, right)
@@ -213,18 +162,6 @@ class Statements(Calls):
         else:
             self.store(of, name, value)
         return value
-
-    def _replace_prototype(self, prototype: Typed, right: Node) -> Expression | None:
-        extension = self.extension(prototype, right)
-        if extension and right.type == "object":
-            with self.enter(extension):
-                self.properties(right)
-            return prototype
-        value = self.visit(right)
-        self.inherit(
-            prototype, self.site(value).callee if isinstance(value, Result) else value, right
-        )
-        return prototype
 
     # Control flow
 

@@ -1,0 +1,96 @@
+"""The members and bases that are given to a class through its `prototype`."""
+
+from tree_sitter import Node
+
+from cartographer.languages.javascript.classes import Classes
+from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
+from cartographer.languages.syntax import parts, text
+from cartographer.records.expressions import Expression, Result, Typed, either, last_name
+from cartographer.records.facts import Class
+
+PROTOTYPE_TOOLS = frozenset(
+    {
+        *("Object.create", "Object.assign", "Object.setPrototypeOf", "inherits", "util.inherits"),
+        *("Object.defineProperty", "Object.defineProperties", "Object.freeze"),
+    }
+)
+
+
+class Prototypes(Classes):
+    """`Class.prototype` is lowered as an instance of the class."""
+
+    def prototype_tool(self, name: str, arguments: list[Node], node: Node) -> Expression | None:
+        target, rest = self.visit(arguments[0]), arguments[1:]
+        if name == "create":
+            self.visit_all(rest)
+            derived = self.new_class(node, "", "object")
+            derived.bases = [_class_behind(target) or target] if target else []
+            with self.enter(derived) as defined:
+                return defined
+        if name in ("inherits", "setPrototypeOf"):
+            base = either(*self.visit_all(rest))
+            prototype = Typed(target) if name == "inherits" else target
+            self.inherit(prototype, _class_behind(base) or base, node)
+        elif extension := self.extension(target, node):
+            with self.enter(extension):
+                self._extend(name, rest)
+        else:
+            values = self.visit_all(rest)
+            return either(target, *values) if name == "assign" else target
+        return target
+
+    def _extend(self, tool: str, arguments: list[Node]) -> None:
+        if tool == "defineProperty" and len(arguments) == 2:
+            self._describe(self.key(arguments[0]), arguments[1])
+            return
+        for argument in map(unwrapped, arguments):
+            if argument.type != "object":
+                self.visit(argument)
+            elif tool == "assign":
+                self.properties(argument)
+            else:
+                for pair in parts(argument):
+                    key = self.key(pair.child_by_field_name("key"))
+                    self._describe(key, pair.child_by_field_name("value"))
+
+    def _describe(self, name: str, descriptor: Node | None) -> None:
+        """Add the member that a property descriptor gives."""
+        for part in parts(descriptor):
+            role = text(part.child_by_field_name("key") or part.child_by_field_name("name"))
+            value = part.child_by_field_name("value") or part
+            is_function = value.type in FUNCTIONS or value.type == "method_definition"
+            if role in ("get", "set") and is_function:
+                self.bind(name, self.function(value, name, "getter" if role == "get" else "setter"))
+            elif role == "value":
+                self.add_member(name, value)
+
+    def replace_prototype(self, prototype: Typed, right: Node) -> Expression | None:
+        extension = self.extension(prototype, right)
+        if extension and right.type == "object":
+            with self.enter(extension):
+                self.properties(right)
+            return prototype
+        value = self.visit(right)
+        self.inherit(
+            prototype, self.site(value).callee if isinstance(value, Result) else value, right
+        )
+        return prototype
+
+    def extension(self, prototype: Expression | None, node: Node) -> Class | None:
+        """A scope that adds to a class, if an expression is that class's `prototype`."""
+        cls = _class_behind(prototype)
+        if cls is None:
+            return None
+        extension = self.new_class(node, last_name(cls), "extension")
+        extension.extends = cls
+        return extension
+
+    def inherit(self, prototype: Expression | None, base: Expression | None, node: Node) -> None:
+        if base is not None and (extension := self.extension(prototype, node)):
+            extension.bases = [base]
+            self.scopes.append(extension)
+
+
+def _class_behind(prototype: Expression | None) -> Expression | None:
+    """`Class`, if an expression is `Class.prototype`."""
+    return prototype.type if isinstance(prototype, Typed) and prototype.of is None else None
