@@ -117,11 +117,11 @@ class Calls:
                 candidates += self._invocations(call, value)
         if len(candidates) > 1 and self._names.layout.overloads:
             candidates = self.overloads.choose(call, candidates)
+        call.chosen = candidates
         for invocation in candidates:
             if not invocation.connected:
                 invocation.connected = True
                 self._connect(call, invocation)
-        call.chosen = candidates
         return candidates
 
     def _invocations(self, call: CallSite, value: Value) -> list[Invocation]:
@@ -279,7 +279,7 @@ class Calls:
                 return values
         passed = self._parameters_returned(function)
         values = self._solver.read(self._returns_cell(function, passed))
-        if len(values) > 1 and not unit.prelude:
+        if not all(map(_is_type, values)):
             values = self._without_others_arguments(call, invocation, function, values)
         if not passed or (returns.declared is not None and self._types.says_all(values)):
             return values
@@ -340,8 +340,7 @@ def _pairs(
 ) -> Iterator[tuple[Parameter, Expression]]:
     """Each argument that may hold an object, with the parameter that takes it."""
     parameters, arguments = function.definition.parameters, call.site.arguments[shift(invocation) :]
-    # A wrapper that forwards its arguments to many functions would mix up those of them all.
-    rest = call.site.rest if len(call.known) <= _MOST_FORWARDED_TO else None
+    rest = None if call.site.rest is None or _is_generic_wrapper(call) else call.site.rest
     for position, parameter in enumerate(parameters):
         if parameter.variadic:
             extra = arguments[position:]
@@ -361,6 +360,12 @@ def _pairs(
             argument = keywords.get(parameter.name)
             if argument is not None and type(argument) is not form.Text:
                 yield parameter, argument
+
+
+def _is_generic_wrapper(call: CallSite) -> bool:
+    """Whether a site calls so many unrelated functions that forwarding would mix up their data."""
+    names = {each.function.definition.name for each in call.chosen if each.function}
+    return len(names) > _MOST_FORWARDED_TO
 
 
 def _returned_options(function: FunctionValue) -> list[Expression]:

@@ -242,6 +242,6 @@ def _results_in(expression: Expression | None) -> list[form.Result]:
 
 
 def _join_path(labels: list[str]) -> str:
-    pieces = [label.removeprefix("^").removesuffix("$") for label in labels]
+    pieces = [label.removeprefix("^").removesuffix("$") for label in labels if label]
     path = "/".join(filter(None, [piece.strip("/") for piece in pieces]))
     return f"/{path}/" if path and pieces[-1].endswith("/") else f"/{path}"

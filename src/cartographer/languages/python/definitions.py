@@ -99,7 +99,7 @@ class Definitions(Calls):
             if spelling.startswith("**"):
                 self.bind(name, Container("dict", (None, None)))
             elif spelling.startswith("*"):
-                listed = Applied(Name("tuple", self.scope), (declared,))
+                listed = Applied(Name("tuple", self.scope), (declared,)) if declared else None
                 self.add_parameter(Parameter(name, variadic=True), listed)
             else:
                 default = node.child_by_field_name("value")

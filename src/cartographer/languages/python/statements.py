@@ -85,7 +85,7 @@ class PythonLowering(Definitions):
         value = self.visit(right)
         variable = self.assign(left, value)
         if variable is not None and annotation is not None:
-            variable.declared = self.annotation(annotation)
+            variable.declared = self.annotation(annotation) or Typed(None)
         return value
 
     @lowers("augmented_assignment")

@@ -1,0 +1,77 @@
+"""Cycles, depth and sheer number must neither hang nor crash the resolver."""
+
+MANY = 1500
+
+
+def test_cyclic_imports_aliases_and_bases_end(linked):
+    index = linked("""
+        --- a.py
+        from b import *
+        from b import B, loop
+        class A(B):
+            def go(self): self.there(), loop(), missing()
+        --- b.py
+        from a import *
+        from a import A, loop
+        class B(A):
+            def there(self): ...
+        x = y = x.next = [x]
+        def grow(value): return grow([value])
+        grow(x)[0][0].go()
+    """)
+    assert index.called("A.go") == {"B.there"}
+
+
+def test_long_chains_keep_their_calls(linked):
+    aliases = "".join(f"alias{n + 1} = alias{n}\n" for n in range(MANY))
+    classes = "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(MANY))
+    index = linked(f"""--- deep.py
+def alias0(): ...
+class C0:
+    def again(self): return self
+{aliases}{classes}
+def aliased(): alias{MANY}()
+def chained(): C0(){".again()" * MANY}
+def nested(): {"[" * 90}{"(" * 90}alias0(){")" * 90}{"]" * 90}
+def summed(a): {" + ".join(["a"] * MANY)} + alias0()
+def inherited(): C{MANY}()
+""")
+    assert index.called("aliased") == index.called("nested") == index.called("summed") == {"alias0"}
+    assert "C0.again" in index.called("chained")
+    assert index.called("inherited") == {f"C{MANY}"}
+
+
+def test_thousands_of_namesakes_stay_apart(linked):
+    classes = "".join(f"class C{n}:\n def run(self): ...\n" for n in range(MANY))
+    index = linked(f"--- many.py\n{classes}def main(): C7().run()\n")
+    assert index.called("main") == {"C7", "C7.run"}
+
+
+def test_syntax_that_the_grammar_lacks_spares_the_rest_of_the_file(linked):
+    index = linked("""
+        --- new.py
+        lazy import json
+        type Pair[T=int] = tuple[T, T]
+        def helper(): ...
+        def main(): helper()
+    """)
+    assert index.called("main") == {"helper"}
+
+
+def test_a_notebooks_symbols_are_on_the_lines_of_its_file(linked):
+    index = linked("""
+        --- study.ipynb
+        {
+         "cells": [
+          {
+           "cell_type": "code",
+           "source": [
+            "%matplotlib inline\\n",
+            "def load():\\n",
+            "    return 1"
+           ]
+          }
+         ]
+        }
+    """)
+    assert {symbol.name: symbol.line for symbol in index.index.symbols}["load"] == 7
