@@ -69,6 +69,11 @@ def test_a_sentence_does_not_end_at_an_abbreviation():
     assert first_sentence("Reads a port, e.g. Brest.\nThen more.") == "Reads a port, e.g. Brest."
 
 
+@pytest.mark.parametrize("markup", [":class:`~Port`", "``Port``", "{@link Port}", "[`Port`]"])
+def test_every_way_of_marking_code_becomes_backticks(markup):
+    assert first_sentence(f"Reads a {markup}.") == "Reads a `Port`."
+
+
 def test_neither_the_folder_nor_a_written_map_names_the_project(tmp_path):
     repo = write_repo(
         tmp_path / "harbour",

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
-from cartographer.analysis.walks import pagerank, reversed_edges
+from cartographer.analysis.walks import pagerank_both_ways
 
 # The graph misses calls that are made by name at run time, so some walks start anywhere.
 _RESTARTS_ANYWHERE = 0.5
@@ -53,9 +53,9 @@ def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
         for symbol in codebase.graph.symbols
         if codebase.is_subject(symbol)
     }
-    reached = pagerank(codebase.call_weights, _restarts(codebase, entries, list(lines)))
+    starts = _restarts(codebase, entries, list(lines))
     # Walking from every line up to its callers credits each function with the code beneath it.
-    drives = pagerank(reversed_edges(codebase.call_weights), lines)
+    reached, drives = pagerank_both_ways(codebase.call_weights, forward=starts, backward=lines)
     symbols = {
         key: size**_SYMBOL_LINES * reached[key] ** _REACHED * drives[key] ** _DRIVES
         for key, size in lines.items()

@@ -75,8 +75,8 @@ def _is_introduction(headings: Sequence[str]) -> bool:
     """Whether the text after these headings can be expected to say what the project is."""
     if not headings or _INTRODUCTION.search(headings[-1]):
         return True
-    is_title = len(headings) == 1 or headings[-1].startswith("# ")
-    return is_title and not _HOUSEKEEPING.search(headings[-1])
+    # The title may be followed by a second heading that is a tagline.
+    return len(headings) <= 2 and not _HOUSEKEEPING.search(headings[-1])
 
 
 def _blocks(document: str) -> Iterator[str]:

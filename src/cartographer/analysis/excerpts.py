@@ -18,6 +18,11 @@ _LONGEST_SUMMARY = 200
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s+(?:[^a-z\s]|http)|$)|。"
 )
+# The ways in which documentation comments mark code: Sphinx, Javadoc and JSDoc, rustdoc, XML.
+_CODE_MARKUP = re.compile(
+    r"(?::[a-z]+){1,2}:`[~.]*([^`]+)`|``([^`]+)``|\{@(?:code|link|linkplain) #?([^{}]+)\}"
+    r"|\[`([^`]+)`\](?:\([^()]*\))?|<(?:code|c)>([^<]+)</\w+>|<see cref=\"([^\"]+)\" ?/>"
+)
 _LEGAL_NOTICE = re.compile(r"copyright|licensed (?:under|to)|spdx-|©", re.IGNORECASE)
 
 
@@ -45,7 +50,7 @@ def file_summary(codebase: Codebase, file: str) -> str:
 
 
 def first_sentence(text: str) -> str:
-    text = " ".join(redact(text).split())
+    text = " ".join(_CODE_MARKUP.sub(_in_backticks, redact(text)).split())
     if end := _SENTENCE_END.search(text):
         text = text[: end.end()]
     return _cut(text, _LONGEST_SUMMARY)
@@ -62,6 +67,10 @@ def code(symbol: Symbol) -> str:
 
 def listed(items: Iterable[str]) -> str:
     return ", ".join(items)
+
+
+def _in_backticks(markup: re.Match[str]) -> str:
+    return f"`{''.join(markup.groups(''))}`"
 
 
 def _cut(text: str, length: int) -> str:

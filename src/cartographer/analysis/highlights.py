@@ -14,7 +14,9 @@ _MOST_TYPES = 8
 _MOST_TYPES_OF_A_FILE = 3
 # Anything this far behind the best is a detail.
 _LEAST_SHARE_OF_BEST = 0.08
-_LEAST_SHARE_OF_BEST_TYPE = 0.02
+_LEAST_SHARE_OF_BEST_TYPE = 0.04
+# A record may hold little code and still be met everywhere, so code counts for less than use.
+_CODE_POWER = 0.3
 # A reader meets a private name only after the public one that uses it.
 _PRIVATE_DISCOUNT = 0.3
 
@@ -41,11 +43,8 @@ def key_symbols(codebase: Codebase, ranking: Ranking, file: str) -> list[Symbol]
 def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
     """The types that both hold central code and are met in many other files."""
     scores = {
-        symbol.id: sqrt(
-            _weight(codebase, ranking, symbol)
-            * ranking.files[symbol.file]
-            * (len(codebase.users_of[symbol.id]) + len(codebase.subclasses_of[symbol.id]))
-        )
+        symbol.id: (_weight(codebase, ranking, symbol) * ranking.files[symbol.file]) ** _CODE_POWER
+        * sqrt(len(codebase.users_of[symbol.id]) + len(codebase.subclasses_of[symbol.id]))
         for symbol in codebase.graph.symbols
         if symbol.kind in TYPES and codebase.is_subject(symbol)
     }

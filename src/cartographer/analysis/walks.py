@@ -1,49 +1,50 @@
-"""PageRank, in plain Python: on graphs of this size it ends before numpy would have loaded."""
+"""PageRank, along a graph's edges and against them."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from operator import mul
+from typing import TYPE_CHECKING
 
 from cartographer.analysis.edges import Weights
 
+if TYPE_CHECKING:
+    from numpy import float64, intp
+    from numpy.typing import NDArray
+
 DAMPING = 0.85
-# The walk has settled once a round adds less than this share to the scores.
-_TOLERANCE = 0.002
+# This leaves a thousandth unsettled. A fixed count cannot differ between machines, as a test might.
+_ROUNDS = 45
 
 
-def pagerank(edges: Weights, restarts: Mapping[str, float]) -> dict[str, float]:
-    """The share of its time that a random walk spends on each node.
+def pagerank_both_ways(
+    edges: Weights, forward: Mapping[str, float], backward: Mapping[str, float]
+) -> tuple[dict[str, float], dict[str, float]]:
+    """The share of its time that a random walk spends on each node, in each direction.
 
-    `restarts` holds every node, with the weight with which the walk starts over there. Edges that
-    leave these nodes are ignored.
+    Both mappings hold every node, with the weight with which that walk starts over there. Edges
+    that leave these nodes are ignored.
     """
-    number = {node: index for index, node in enumerate(restarts)}
-    sources: list[list[int]] = [[] for _ in number]
-    shares: list[list[float]] = [[] for _ in number]
-    for node, index in number.items():
-        targets = edges.get(node, {})
-        total = sum(weight for target, weight in targets.items() if target in number)
-        for target, weight in targets.items():
-            if target in number:
-                sources[number[target]].append(index)
-                shares[number[target]].append(DAMPING * weight / total)
+    import numpy
 
-    # A walk that reaches a dead end starts over, which only scales the scores. So dead ends need
-    # no care until the scores are scaled to sum to 1. Each round uses its own earlier results.
-    scores = list(restarts.values())
-    rows = [row for row in zip(number.values(), scores, sources, shares, strict=True) if row[2]]
-    score_of = scores.__getitem__
-    previous, total = 0.0, sum(scores)
-    while total - previous > _TOLERANCE * total:
-        for index, restart, inflow, weights in rows:
-            scores[index] = sum(map(mul, map(score_of, inflow), weights), restart)
-        previous, total = total, sum(scores)
-    return {node: score / total for node, score in zip(number, scores, strict=True)}
+    number = {node: index for index, node in enumerate(forward)}
+    rows = [
+        (index, number[target], weight)
+        for node, index in number.items()
+        for target, weight in edges.get(node, {}).items()
+        if target in number
+    ]
+    table = numpy.array(rows, dtype=float).reshape(-1, 3)
+    callers, callees = table[:, 0].astype(numpy.intp), table[:, 1].astype(numpy.intp)
+    weights = table[:, 2]
 
+    def walk(
+        sources: "NDArray[intp]", targets: "NDArray[intp]", restarts: Mapping[str, float]
+    ) -> dict[str, float]:
+        start: NDArray[float64] = numpy.array([restarts[node] for node in number], dtype=float)
+        shares = DAMPING * weights / numpy.bincount(sources, weights)[sources]
+        # A walk that reaches a dead end starts over, which only scales the scores. So dead ends
+        # need no care until the scores are scaled to sum to 1.
+        scores = start
+        for _ in range(_ROUNDS):
+            scores = start + numpy.bincount(targets, scores[sources] * shares, len(number))
+        return dict(zip(number, (scores / scores.sum()).tolist(), strict=True))
 
-def reversed_edges(edges: Weights) -> Weights:
-    reverse: dict[str, dict[str, float]] = defaultdict(dict)
-    for source, targets in edges.items():
-        for target, weight in targets.items():
-            reverse[target][source] = weight
-    return reverse
+    return walk(callers, callees, forward), walk(callees, callers, backward)

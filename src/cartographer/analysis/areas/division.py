@@ -2,7 +2,7 @@
 
 import heapq
 import posixpath
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
@@ -108,6 +108,8 @@ def _merge(
     groups = {index: [piece] for index, piece in enumerate(pieces)}
     weights = {index: piece.weight for index, piece in enumerate(pieces)}
     ties = _ties(codebase, pieces)
+    # What has no ties joins the piece that lies highest among the folders.
+    home = min(weights, key=lambda index: (pieces[index].path.count("/"), weights[index]))
     queue = sorted((weight, index) for index, weight in weights.items())
 
     def lightest() -> int:
@@ -119,11 +121,11 @@ def _merge(
     while len(groups) > wanted or (len(groups) > 1 and weights[lightest()] < smallest):
         light = lightest()
         weight = weights.pop(light)
-        neighbours = ties.pop(light, Counter())
+        neighbours = ties.pop(light, {})
         # Everything has many ties to a large group, so a tie counts for less the larger it is.
         host = max(
-            neighbours or [lightest()],
-            key=lambda other: (round(neighbours[other] / weights[other], 6), -other),
+            neighbours or [home if home in weights else lightest()],
+            key=lambda other: (round(neighbours.get(other, 0) / weights[other], 6), -other),
         )
         groups[host] += groups.pop(light)
         weights[host] = round(weights[host] + weight, _DIGITS)
@@ -136,10 +138,10 @@ def _merge(
     return [sorted(group, key=lambda p: (-p.weight, p.path)) for group in groups.values()]
 
 
-def _ties(codebase: Codebase, pieces: Sequence[Piece]) -> dict[int, Counter[int]]:
+def _ties(codebase: Codebase, pieces: Sequence[Piece]) -> dict[int, dict[int, int]]:
     """How many pairs of files join each two pieces, in either direction."""
     owner = {file: index for index, piece in enumerate(pieces) for file in piece.files}
-    ties: dict[int, Counter[int]] = defaultdict(Counter)
+    ties: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     for file, index in owner.items():
         for used in codebase.files_used_by[file]:
             if (other := owner.get(used, index)) != index:
