@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cartographer.linking.declared import SELF, Types
 from cartographer.linking.definitions import functions_in
+from cartographer.linking.extensions import Extensions
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.members import Members
 from cartographer.linking.names import Names
@@ -45,6 +46,7 @@ class Calls:
         evaluate: Evaluate,
     ) -> None:
         self.overloads = Overloads(names, hierarchy, types, evaluate)
+        self._extensions = Extensions(names, self.overloads, evaluate)
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._members, self._solver, self._evaluate = members, solver, evaluate
         self._type_variables: dict[FunctionValue, tuple[str, ...]] = {}
@@ -115,6 +117,8 @@ class Calls:
                     candidates += self._invocations(call, method)
             else:
                 candidates += self._invocations(call, value)
+        if extensions := self._extensions.chosen(call, candidates):
+            candidates = [each for value in extensions for each in self._invocations(call, value)]
         if len(candidates) > 1 and self._names.layout.overloads:
             candidates = self.overloads.choose(call, candidates)
         call.chosen = candidates
@@ -163,6 +167,9 @@ class Calls:
         if function is not None:
             if variables := self._variables_of(function):
                 invocation.bindings = self._bind(call, invocation, variables)
+            callee, receiver = call.site.callee, function.definition.extends
+            if receiver and target is function and type(callee) is form.Attribute and callee.of:
+                self._pass(call, invocation, function, Parameter(receiver), callee.of)
             if call.site.arguments or call.site.keywords or call.site.rest:
                 for parameter, argument in _pairs(call, invocation, function):
                     self._pass(call, invocation, function, parameter, argument)
@@ -220,6 +227,7 @@ class Calls:
         if found is None:
             definition = function.definition
             variables = [definition.variables[each.name] for each in definition.parameters]
+            variables += [definition.variables[definition.extends]] if definition.extends else []
             found = self._type_variables[function] = tuple(
                 {
                     name: None

@@ -115,6 +115,10 @@ class Types:
             return not value.cls.unit.prelude
         return all(self._is_closed(argument) for argument in value.arguments)
 
+    def stated_in(self, cell: Cell) -> Sequence[Value]:
+        """The values of a type argument that is written out, as opposed to inferred."""
+        return self._solver.read(cell) if self._is_closed(cell) else ()
+
     def _is_closed(self, cell: Cell) -> bool:
         if cell.inbox is not None:
             self._solver.demand(cell)

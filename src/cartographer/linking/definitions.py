@@ -22,6 +22,7 @@ class Definitions:
         self.class_names: set[str] = set()
         self.function_names: set[str] = set()
         self.accessor_names: set[str] = set()
+        self.extension_names: set[str] = set()
         self._layout = layout
         self._modules: dict[str, ModuleValue] = {}
         self._slots: dict[Variable, Slot] = {}
@@ -69,6 +70,8 @@ class Definitions:
     def _add_function(self, unit: Unit, index: int, scope: Function) -> None:
         unit.defined[index] = FunctionValue(unit, index, scope)
         if scope.name and not unit.prelude:
+            if scope.extends:
+                self.extension_names.add(scope.name)
             is_accessor = scope.kind in ("getter", "setter")
             (self.accessor_names if is_accessor else self.function_names).add(scope.name)
 

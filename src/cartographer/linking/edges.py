@@ -168,7 +168,8 @@ class Edges:
 
     def _add_mention(self, unit: Unit, mention: Mention) -> None:
         expression, definitions, id_of = mention.expression, self._definitions, self._symbols.id_of
-        name = last_name(expression).removesuffix("()")
+        # A key may add `()` for a method, or `<,>` for a generic class, to the name.
+        name = last_name(expression).rstrip("()<,>")
         if name in definitions.accessor_names:
             accessors = self._resolver.solver.answer(self._accessors, unit, mention)
             caller = self._symbols.around(unit, mention.scope)

@@ -154,6 +154,8 @@ class Frameworks:
             group, label = self._parents[use.call]
         elif isinstance(handler, FunctionValue) and use.api.role == "command":
             group, _ = self._parents.get(handler, (group, ""))
+        elif isinstance(handler, FunctionValue) and use.decorated and use.receiver is None:
+            group, label = self._parents.get(handler, (group, ""))
         labels, seen = [label], set()
         while group not in seen:
             seen.add(group)

@@ -45,6 +45,10 @@ def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:
     facts = unit.facts
     used = [(each.expression, each.line) for each in facts.mentions]
     used += [(site.callee, site.line) for site in facts.sites if site.callee is not None]
+    for call in unit.calls.values() if names.definitions.extension_names else ():
+        for each in call.chosen:
+            if each.function and each.function.definition.extends:
+                yield each.function.unit, call.site.line, False
     seen: set[Expression] = set()
     for whole, line in used:
         expression: Expression | None = whole

@@ -61,6 +61,9 @@ class Members:
                 cell = value.members[name] = self._member_cell(value, name)
             return self._solver.read(cell)
         if isinstance(value, Outside):
+            for extension in self._names.extended.get(value, ()):
+                if self._hierarchy.declared(extension, name):
+                    return self.get(unit, extension.instance, name)
             if value.name.startswith(self._names.layout.standard_modules):
                 found = self._names.outside_member(value, name)
                 if isinstance(found[0], Slot):

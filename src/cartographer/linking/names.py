@@ -35,6 +35,8 @@ class Names:
         self._depth = 0
         self._globals: dict[tuple[Namespace, str], tuple[Meaning, ...]] = {}
         self._nearest: dict[tuple[Slot, str, bool], tuple[Meaning, ...]] = {}
+        # The extensions of types from outside, by an instance of the type.
+        self.extended: dict[Outside, list[ClassValue]] = {}
         self._attach_extensions()
 
     # Scopes
@@ -70,7 +72,14 @@ class Names:
             return (self.definitions.slot(unit, own),)
         if pooled and (found := self._closest(unit, pooled)):
             return found
+        if index and pooled is None and (inner := self._submodule(module, name)):
+            return inner
         wildcards = [value for each in scope.wildcards for value in self.resolve(unit, each)]
+        if index == 0 and not unit.prelude:
+            keys = [
+                self.layout.locate(unit.path, m) for m in self.layout.implicit_imports(unit.path)
+            ]
+            wildcards += [self.definitions.module(key) for key in keys if key is not None]
         for wildcard in wildcards:
             if found := self._through_wildcard(unit, wildcard, name):
                 return found
@@ -125,7 +134,7 @@ class Names:
     def outside_member(self, outside: Outside, name: str) -> tuple[Meaning, ...]:
         is_standard = outside.name.startswith(self.layout.standard_modules)
         standard = self._standard(name) if is_standard else ()
-        return standard or (self.world.named(f"{outside.name}.{name}"),)
+        return standard or (self.world.named(f"{outside.name}.{name.removesuffix('()')}"),)
 
     def _submodule(self, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
         key = self.layout.child(module.key, name) if module.key else None
@@ -288,6 +297,9 @@ class Names:
             target = next((each for each in targets if isinstance(each, ClassValue)), extension)
             if target is extension or target.definition.kind == "extension":
                 definitions.classes.append(extension)
+                for outside in targets:
+                    if isinstance(outside, Outside):
+                        self.extended.setdefault(self.world.instance(outside), []).append(extension)
             else:
                 target.parts += extension.parts
                 unit.defined[extension.index] = target

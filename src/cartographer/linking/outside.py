@@ -38,7 +38,9 @@ class World:
         return found
 
     def member(self, outside: Outside, name: str) -> Outside:
-        return self._grow(outside, f".{name}") if outside.watched else self.anything
+        if not outside.watched:
+            return self.anything
+        return self._grow(outside, f".{name.removesuffix(CALLED)}")
 
     def instance(self, outside: Outside) -> Outside:
         """A value of an outside type. It keeps the type's name, which chooses among overloads."""

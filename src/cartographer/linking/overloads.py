@@ -45,6 +45,22 @@ class Overloads:
             for chosen in (self._choose_among(call, group) if name and len(group) > 1 else group)
         ]
 
+    def extending(
+        self, extensions: list[FunctionValue], receivers: Sequence[Value], *, may_guess: bool
+    ) -> list[FunctionValue]:
+        """The extension functions whose receiver's type is nearest to that of these values."""
+        fits = {
+            each: self._fit(
+                each, each.definition.variables[each.definition.extends].declared, receivers
+            )
+            for each in extensions
+        }
+        best = max(fits.values(), default=_MISFIT)
+        is_guess = best <= _UNKNOWN
+        if best == _MISFIT or (is_guess and not may_guess):
+            return []
+        return [each for each, fit in fits.items() if fit == best]
+
     def same_signature(self, one: FunctionValue, other: FunctionValue) -> bool:
         mine, theirs = _parameter_types(one), _parameter_types(other)
         return len(mine) == len(theirs) and all(
@@ -59,7 +75,7 @@ class Overloads:
             function = candidate.function
             if function and not any(self._hides(*nearer, candidate) for nearer in declared):
                 declared.append((candidate, function))
-        fitting = [pair for pair in declared if _takes(call, *pair)] or declared
+        fitting = [pair for pair in declared if takes(call, *pair)] or declared
         if len(fitting) > 1:
             scores = [self._score(call, *pair) for pair in fitting]
             fitting = [
@@ -109,7 +125,16 @@ class Overloads:
             return _UNKNOWN
         if not expected:
             return _UNKNOWN + 1
-        return max(self._fit_one(wanted, value) for wanted in expected for value in known)
+        best = max(self._fit_one(wanted, value) for wanted in expected for value in known)
+        if best == _SAME and isinstance(declared, Applied) and len(declared.arguments) == 1:
+            # `char[]` and `String[]` differ only in what they hold.
+            cells = [
+                each.arguments[0] for each in known if isinstance(each, Instance) and each.arguments
+            ]
+            held = [value for cell in cells for value in self._types.stated_in(cell)]
+            if self._fit(function, declared.arguments[0], held) < 0:
+                return _CONVERTS
+        return best
 
     def _fit_one(self, wanted: Value, value: Value) -> int:
         if function := function_of(value):
@@ -154,7 +179,7 @@ def _is_override(invocation: Invocation) -> bool:
     return isinstance(invocation.target, Method) and invocation.target.override
 
 
-def _takes(call: CallSite, invocation: Invocation, function: FunctionValue) -> bool:
+def takes(call: CallSite, invocation: Invocation, function: FunctionValue) -> bool:
     parameters = function.definition.parameters
     count = len(call.site.arguments) + len(call.site.keywords or ()) - shift(invocation)
     least = sum(not each.optional and not each.variadic for each in parameters)

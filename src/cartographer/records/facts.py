@@ -12,6 +12,8 @@ from cartographer.records.graph import Guard
 from cartographer.records.layout import EntryKind
 
 NO_SCOPE = -1
+# An extension function is bound under this and its key, where `value.name()` looks for it.
+EXTENSION_MARK = "."
 
 ClassKind = Literal[
     "class",
@@ -93,6 +95,8 @@ class Function(Definition, tag=3):
     returns: Variable = field(default_factory=lambda: Variable([]))
     # Called through its class, it takes the receiver first, as in `Base.method(self)`.
     explicit_receiver: bool = False
+    # For an extension function, its variable that holds the receiver. It is no parameter.
+    extends: str = ""
 
 
 Scope: TypeAlias = Block | Namespace | Class | Function

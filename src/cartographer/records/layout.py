@@ -118,6 +118,10 @@ class Layout:
         """The key of the namespace that a file adds to when it declares this name."""
         return declared
 
+    def implicit_imports(self, path: str) -> Sequence[str]:
+        """The modules whose members a file sees without importing them."""
+        return ()
+
     def accepts(self, parameter: str, argument: str) -> bool:
         """Whether an argument of one outside type converts to a parameter of another."""
         return False

@@ -1,0 +1,35 @@
+"""Functions that are called as if they were methods of a type that they are not declared in."""
+
+from cartographer.linking.names import Names
+from cartographer.linking.overloads import Overloads, takes
+from cartographer.linking.values import CallSite, Evaluate, FunctionValue, Invocation, Value
+from cartographer.records.expressions import Attribute, Name, last_name
+from cartographer.records.facts import EXTENSION_MARK
+
+
+class Extensions:
+    def __init__(self, names: Names, overloads: Overloads, evaluate: Evaluate) -> None:
+        self._names, self._overloads, self._evaluate = names, overloads, evaluate
+        definitions = names.definitions
+        classes = definitions.classes if definitions.extension_names else ()
+        self._member_names = {name for cls in classes for name in cls.definition.variables}
+
+    def chosen(self, call: CallSite, found: list[Invocation]) -> list[Value] | None:
+        """The extensions that a call runs in place of what its callee names, if there are any."""
+        unit, callee, scope = call.unit, call.site.callee, call.site.scope
+        if last_name(callee).removesuffix("()") not in self._names.definitions.extension_names:
+            return None
+        if isinstance(callee, Attribute):
+            if any(each.function and takes(call, each, each.function) for each in found):
+                return None
+            visible = self._evaluate(unit, Name(EXTENSION_MARK + callee.name, scope))
+            receivers = self._evaluate(unit, callee.of)
+            # On an unknown receiver, a name that some class also has may well be that class's.
+            may_guess = callee.name not in self._member_names
+        else:
+            visible = [each.target for each in found]
+            receivers = self._evaluate(unit, Name(self._names.layout.receiver_name, scope))
+            may_guess = False
+        extensions = [v for v in visible if isinstance(v, FunctionValue) and v.definition.extends]
+        fitting = self._overloads.extending(extensions, receivers, may_guess=may_guess)
+        return list(fitting) or None
