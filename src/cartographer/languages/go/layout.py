@@ -42,6 +42,7 @@ class GoLayout(Layout):
 
     apis = APIS
     virtual_methods = False
+    exact_signatures = True
     imports_by_use = True
     text_type = "string"
     standard_modules = ("iter", "maps", "slices", "sync/atomic")

@@ -28,6 +28,8 @@ _COPIES = ("clone()", "to_owned()")
 _MAKERS = ("default()", "from()", "parse()", "parse_from()")
 # The bodies of these macros are not code that runs here.
 _QUOTING_MACROS = frozenset(("quote", "quote_spanned", "parse_quote", "stringify", "cfg"))
+# These have the value of their body. Rocket's `routes!` stands for each function that it lists.
+_LISTING_MACROS = ("vec", "routes")
 _FAILING_MACROS = frozenset(("panic", "unreachable", "bail", "anyhow", "format_err"))
 # A macro's body is parsed only if it may hold a call or an item.
 _MAY_HOLD_CODE = re.compile(r"[\w>]\(|\b(?:mod|use|struct|enum|static|impl) ")
@@ -154,7 +156,7 @@ class Calls(Items):
         code = text(body)
         if body is None or name in _QUOTING_MACROS:
             return None
-        if name != "vec" and not _MAY_HOLD_CODE.search(code):
+        if name not in _LISTING_MACROS and not _MAY_HOLD_CODE.search(code):
             return None
         holds_items = not isinstance(self.scopes[self.scope], Function)
         code = code[1:-1].replace("static ref ", "static ") if holds_items else f"{code};"
@@ -163,7 +165,8 @@ class Calls(Items):
         counts = len(facts.sites), len(facts.mentions), len(facts.imports), len(self.scopes)
         values = [self.guarded(each, guard) for each in parts(parse("rust", code.encode()))]
         self._move_down(counts, body.start_point[0])
-        return next(iter(values), None) if name == "vec" else None
+        value = next(iter(values), None) if name in _LISTING_MACROS else None
+        return value.contents[0] if name == "routes" and type(value) is Container else value
 
     def _move_down(self, counts: tuple[int, int, int, int], rows: int) -> None:
         """Give the facts that were added since these counts their lines in the whole file."""

@@ -4,7 +4,7 @@ from cartographer.records.layout import Api
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "any")
 # Calls that start a chain of methods, each of which gives the router back.
-ROUTER_MAKERS = ("Router::new", "App::new", "web::scope", "web::resource")
+ROUTER_MAKERS = ("Router::new", "App::new", "web::scope", "web::resource", "rocket::build")
 
 _VERBS = "{" + ",".join(VERBS) + "}"
 _AXUM = "axum.{,routing.}Router"
@@ -22,6 +22,7 @@ _WEB = [
     Api(f"{_ACTIX}*.service", "mount", "Actix Web"),
     Api(f"actix_web.{_VERBS}", "route", "Actix Web", "0", method="*"),
     Api("rocket.{build,custom}", "application", "Rocket"),
+    Api("rocket.*.mount", "mount", "Rocket", "0"),
     Api(f"rocket.{_VERBS}", "route", "Rocket", "0", method="*"),
 ]
 

@@ -190,8 +190,8 @@ class Items(Patterns):
         }
         if last_name(trait) == "Deref":
             self.bind("pointee", declared=stated.get("Target"))
-        elif last_name(trait) in ("Iterator", "IntoIterator"):
-            cls.bases = [Applied(trait, (stated.get("Item"),))]
+        elif last_name(trait) in ("Iterator", "IntoIterator") and "Item" in stated:
+            cls.bases = [Applied(trait, (stated["Item"],))]
 
     # Functions
 
