@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.go.declarations import BUILT_IN_TYPES, MAP, SLICE, Declarations
-from cartographer.languages.go.frameworks import HANDLER_FIELDS, SUBROUTER_METHODS
+from cartographer.languages.go.frameworks import COMMAND_PACKAGES, HANDLER_FIELDS, SUBROUTER_METHODS
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import parts, text
 from cartographer.records.expressions import (
@@ -204,8 +204,10 @@ class Expressions(Declarations):
 
     def set_handler(self, field: Attribute, value: Expression | None, node: Node) -> None:
         """Record `command.Run = f` as a call, which is what a framework's data can describe."""
-        if value is not None and field.name in HANDLER_FIELDS:
-            self.operator(field.of, f"{field.name}=", node, Text(field.name), value)
+        if value is None or field.name not in HANDLER_FIELDS:
+            return
+        if any(each.module.startswith(COMMAND_PACKAGES) for each in self.facts.imports):
+            self.call(Attribute(field.of, f"{field.name}="), [value], node)
 
 
 def element_of(container: Expression | None) -> Part | None:

@@ -4,6 +4,7 @@ from cartographer.records.layout import Api
 
 # Fields that hold a command's code. Setting one is lowered as a call of `Field=`.
 HANDLER_FIELDS = ("Run", "RunE", "Action")
+COMMAND_PACKAGES = ("github.com/spf13/cobra", "github.com/urfave/cli")
 # Methods that make a router and hand it to a function.
 SUBROUTER_METHODS = ("Route", "Group")
 

@@ -19,13 +19,14 @@ from cartographer.records.expressions import (
     Result,
     Text,
     Typed,
+    either,
     last_name,
 )
 from cartographer.records.facts import Definition, Function
 
 # Functions that are usually derived, and so have no definition to state what they return.
 _COPIES = ("clone()", "to_owned()")
-_MAKERS = ("default()", "from()", "parse()", "parse_from()")
+_MAKERS = {"default": 0, "from": 1, "parse": 0, "parse_from": 1}  # With their argument counts.
 # The bodies of these macros are not code that runs here.
 _QUOTING_MACROS = frozenset(("quote", "quote_spanned", "parse_quote", "stringify", "cfg"))
 # These have the value of their body. Rocket's `routes!` stands for each function that it lists.
@@ -121,8 +122,8 @@ class Calls(Items):
         )
         callee = Attribute(ClassOf(Typed(holder)) if is_generic else holder, f"{name}()")
         result = self._note_router(steps, self.call(callee, arguments, listed))
-        is_maker = callee.name in _MAKERS and not is_function_name(owner[-1])
-        return Typed(holder, result) if is_maker else result
+        is_maker = _MAKERS.get(name) == len(arguments) and not is_function_name(owner[-1])
+        return either(result, Typed(holder)) if is_maker else result
 
     def _note_router(self, steps: list[str], result: Result) -> Result:
         if "::".join(steps[-2:]) in ROUTER_MAKERS:

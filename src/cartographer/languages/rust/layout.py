@@ -21,6 +21,7 @@ class RustLayout(Layout):
 
     apis = APIS
     virtual_methods = False
+    overloads = True  # A type may implement one trait, such as `From`, many times.
     receiver_name = "self"
     text_type = "str"
     standard_modules = (
@@ -45,7 +46,7 @@ class RustLayout(Layout):
         ]
         self._modules = ModuleTree(reader, paths, roots)
         own = [package for package in cargo if not _ASIDE.search(package.manifest)]
-        self._libraries = _libraries([*cargo, *own])
+        self._libraries = _libraries(own, cargo)
         self.packages = [self._package(reader, package) for package in own]
         self.problems = [each for each in reader.problems if not _ASIDE.search(each.path)]
 
@@ -100,13 +101,13 @@ class RustLayout(Layout):
         )
 
 
-def _libraries(packages: Sequence[CargoPackage]) -> dict[str, str]:
-    """The root file of each library, under every name that code knows it by. The last wins."""
-    by_package = {package.name: package.library for package in packages if package.library}
-    libraries = {package.library_name: package.library for package in packages if package.library}
-    for package in packages:
+def _libraries(own: Sequence[CargoPackage], every: Sequence[CargoPackage]) -> dict[str, str]:
+    """The root file of each library, under every name that the project's code knows it by."""
+    by_package = {each.name: each.library for each in (*every, *own) if each.name}
+    libraries = {each.library_name: each.library for each in own if each.name and each.library}
+    for package in own:
         for name, dependency in package.dependencies():
-            renamed = by_package.get(text_at(dependency, "package"))
-            if renamed and text_at(dependency, "path"):
-                libraries[as_identifier(name)] = renamed
+            library = by_package.get(text_at(dependency, "package") or name)
+            if library and text_at(dependency, "path"):
+                libraries[as_identifier(name)] = library
     return libraries
