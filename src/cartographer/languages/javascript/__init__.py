@@ -37,6 +37,7 @@ LANGUAGE = Language(
             r"[.-](test|spec)(-d)?\.\w+$|\.(e2e|cy)\.\w+$|(^|/)(tests?|setupTests)\.\w+$"
         ),
         "example": re.compile(r"\.stor(y|ies)\.\w+$"),
-        "generated": re.compile(r"[.-](min|bundle|gen|generated)\.\w+$|_pb\.(d\.)?[jt]s$"),
+        # Declaration files restate code from elsewhere, and most are a compiler's output.
+        "generated": re.compile(r"[.-](min|bundle|gen|generated)\.\w+$|_pb\.[jt]s$|\.d\.[cm]?ts$"),
     },
 )

@@ -18,7 +18,7 @@ from cartographer.records.expressions import (
     either,
 )
 
-# The member that a computed key reads, in arrays, records and object literals alike.
+# The member that a computed key reads, in arrays, records and types with an index signature.
 ANY_KEY = "[]"
 _PRIMITIVES = frozenset({"string", "number", "boolean", "symbol", "bigint"})
 

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from cartographer.languages.javascript.annotations import ANY_KEY
 from cartographer.languages.javascript.classes import CONSTRUCTOR, DEFAULT
 from cartographer.languages.javascript.functions import FUNCTIONS
 from cartographer.languages.javascript.prototypes import PROTOTYPE_TOOLS, Prototypes
@@ -17,6 +18,7 @@ from cartographer.records.expressions import (
     Name,
     Result,
     Text,
+    Tuple,
     either,
     last_name,
 )
@@ -24,6 +26,8 @@ from cartographer.records.facts import ImportFact
 
 _TOOL_NAMES = frozenset(tool.rpartition(".")[2] for tool in PROTOTYPE_TOOLS)
 _VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
+# These are given a function only to forget it.
+_UNSUBSCRIBING = frozenset({"off", "removeListener", "removeEventListener"})
 _EVENT = re.compile(r"on[A-Z]")
 
 
@@ -93,6 +97,12 @@ class Calls(Prototypes):
             return self._call_with(callee, arguments, node)
         if name in ("call", "apply", "bind") and callee.of is not None:
             return self._function_method(callee, arguments, node)
+        if name in ("values", "entries") and last_name(callee.of) == "Object":
+            entry = self.entry(self.visit(arguments[0]), ANY_KEY)
+            return Container("Array", (entry if name == "values" else Tuple((None, entry)),))
+        if name in _UNSUBSCRIBING:
+            self.visit_all(arguments)
+            return self._call_with(callee, [], node)
         if name in _VERBS or name == "action":
             self._name_handler(callee, arguments)
         outer = self.guard

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY, member_type
+from cartographer.languages.javascript.expressions import ANY_ENTRY
 from cartographer.languages.javascript.functions import (
     FUNCTIONS,
     Functions,
@@ -164,10 +165,11 @@ class Classes(Functions):
         with self.enter(definition) as defined:
             merged = self.properties(node)
         members = [v for variable in definition.variables.values() for v in variable.values]
+        definition.variables.pop(ANY_KEY, None)
         if name and any(isinstance(self.definition(each), Function) for each in members):
             definition.name, definition.doc = name, documentation(node)
         if table := [member for member in members if not isinstance(member, Text)]:
-            definition.variables[ANY_KEY] = Variable([*table])
+            definition.variables[ANY_ENTRY] = Variable([*table])
         return either(defined, *merged) if merged else defined
 
     def properties(self, literal: Node) -> list[Expression | None]:
@@ -210,7 +212,7 @@ class Classes(Functions):
             return
         literal.bases = [expected]
         for name, variable in list(literal.variables.items()):
-            for member in variable.values if name != ANY_KEY else ():
+            for member in variable.values if name != ANY_ENTRY else ():
                 if isinstance(self.definition(member), Function):
                     self.expect(member, member_type(expected, name))
 
@@ -249,7 +251,10 @@ class Classes(Functions):
             function.isidentifier() and self.enclosing(Function) is None
         )
         arguments = parts(node.child_by_field_name("arguments")) if is_wrapper else []
-        return unwrapped(arguments[0]) if arguments else None
+        wrapped = unwrapped(arguments[0]) if arguments else None
+        body = wrapped.child_by_field_name("body") if wrapped else None
+        # A function that only makes another is a factory, which the call runs and does not return.
+        return None if body and unwrapped(body).type in FUNCTIONS else wrapped
 
     def _first_argument(self, value: Expression | None) -> Expression | None:
         while isinstance(value, (Result, Typed)):

@@ -13,11 +13,13 @@ from cartographer.records.expressions import (
     Await,
     ClassOf,
     Container,
+    Defined,
     Expression,
     Imported,
     Matching,
     Name,
     Part,
+    Receiver,
     Super,
     Text,
     Tuple,
@@ -27,6 +29,8 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import NO_SCOPE, Class, Function, Variable
 from cartographer.records.graph import Guard
 
+# The member that holds all of an object literal's values.
+ANY_ENTRY = "<entry>"
 # A longer array is a list of like things, whose positions mean nothing.
 _LONGEST_TUPLE = 4
 _TYPE_TEST = re.compile(rb" instanceof |is[A-Z]")
@@ -105,9 +109,27 @@ class Expressions(Annotations):
             return Part(of, int(key[:3]))
         if prefix := _literal_start(index):
             return Matching(of, prefix)
-        if key.startswith("[") and key != ANY_KEY:
-            return either(Attribute(of, key), Attribute(of, ANY_KEY))
-        return Attribute(of, key)
+        return self.entry(of, key) if key.startswith("[") else Attribute(of, key)
+
+    def entry(self, of: Expression | None, key: str) -> Expression | None:
+        return either(Attribute(of, self.stored_under(of, key)), Attribute(of, ANY_KEY))
+
+    def stored_under(self, of: Expression | None, key: str) -> str:
+        """A computed key picks any entry of a table, if the code says which table it is.
+
+        Helpers that copy or index whatever they are given would else mix every object's members.
+        """
+        if key != ANY_KEY:
+            return key
+        root = of
+        while type(root) is Attribute or type(root) is Typed:
+            root = root.of
+        if type(root) is Name:
+            variable = self.local(root.name)
+            is_known = variable is None or any(type(each) is Defined for each in variable.values)
+        else:
+            is_known = type(root) is Defined or (type(root) is Receiver and root is not of)
+        return ANY_ENTRY if is_known else key
 
     def key(self, node: Node | None) -> str:
         """The member that a key names. One held in a constant, as symbols are, is `[constant]`."""

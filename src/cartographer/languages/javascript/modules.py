@@ -8,8 +8,8 @@ file without one stands for its own default. So `require` is a default import.
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_text
-from cartographer.languages.javascript.annotations import ANY_KEY
 from cartographer.languages.javascript.classes import DEFAULT
+from cartographer.languages.javascript.expressions import ANY_ENTRY
 from cartographer.languages.javascript.statements import Statements
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import first, line, parts, text
@@ -171,7 +171,7 @@ class ModuleLowering(Statements):
                 self.module.reexports.append(self.import_(whole))
             elif isinstance(literal, Class) and literal.kind == "object":
                 for name, variable in literal.variables.items():
-                    for member in variable.values if name not in (ANY_KEY, DEFAULT) else ():
+                    for member in variable.values if name not in (ANY_ENTRY, DEFAULT) else ():
                         self.export(name, member)
 
     def _values_behind(self, value: Expression) -> list[Expression]:

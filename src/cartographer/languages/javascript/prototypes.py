@@ -10,8 +10,9 @@ from cartographer.records.facts import Class
 
 PROTOTYPE_TOOLS = frozenset(
     {
-        *("Object.create", "Object.assign", "Object.setPrototypeOf", "inherits", "util.inherits"),
-        *("Object.defineProperty", "Object.defineProperties", "Object.freeze"),
+        *("Object.create", "Object.assign", "Object.setPrototypeOf", "Object.freeze"),
+        *("setPrototypeOf", "inherits", "util.inherits"),
+        *("Object.defineProperty", "Object.defineProperties"),
     }
 )
 

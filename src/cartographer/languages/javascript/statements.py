@@ -5,6 +5,7 @@ from contextlib import nullcontext
 
 from tree_sitter import Node
 
+from cartographer.languages.javascript.annotations import ANY_KEY
 from cartographer.languages.javascript.calls import Calls
 from cartographer.languages.javascript.functions import unwrapped
 from cartographer.languages.lowering import lowers
@@ -156,10 +157,11 @@ class Statements(Calls):
         self.give_this(value if isinstance(value, Defined) else None, of)
         if function := self.definition(value):
             function.public = not name.startswith("_")
-        if isinstance(of, Receiver):
+        name = self.stored_under(of, name)
+        if isinstance(of, Receiver) and name != ANY_KEY:
             self.scopes[of.scope].variables.setdefault(name, Variable([], late=True))
             self.bind(name, value, scope=of.scope)
-        else:
+        elif name != ANY_KEY:
             self.store(of, name, value)
         return value
 
