@@ -30,7 +30,7 @@ def build_map(codebase: Codebase, settings: Settings, words: Wording) -> MapData
     entries = find_entries(codebase, settings.entrypoints)
     ranking = rank(codebase, entries)
     paths = trace_paths(codebase, entries, ranking, words)
-    areas, area_of = describe_areas(codebase, ranking, entries, words)
+    areas, area_of = describe_areas(codebase, ranking, entries, paths, words)
     data = MapData(
         format=FORMAT,
         language=words.language,

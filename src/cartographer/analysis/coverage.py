@@ -16,10 +16,8 @@ def report_coverage(codebase: Codebase, words: Wording) -> Coverage:
     files = [file for file in graph.files if is_within(file.path, codebase.focus)]
     left_out = [(reasons[problem.cause], problem.path) for problem in graph.problems]
     left_out += [(reasons[file.role], file.path) for file in files if file.role in reasons]
-    left_out += [
-        (words.say("Unsupported language: {language}", language=file.language), file.path)
-        for file in graph.unsupported
-    ]
+    unsupported = words.say("Written in a language that cartographer cannot read")
+    left_out += [(unsupported, file.path) for file in graph.unsupported]
     paths = defaultdict(set)
     for reason, path in left_out:
         if is_within(path, codebase.focus):

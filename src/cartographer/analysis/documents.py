@@ -76,7 +76,7 @@ def _is_introduction(headings: Sequence[str]) -> bool:
     if not headings or _INTRODUCTION.search(headings[-1]):
         return True
     # The title may be followed by a second heading that is a tagline.
-    return len(headings) <= 2 and not _HOUSEKEEPING.search(headings[-1])
+    return len(headings) <= 2 and not any(map(_HOUSEKEEPING.search, headings))
 
 
 def _blocks(document: str) -> Iterator[str]:

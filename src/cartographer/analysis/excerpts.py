@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(
 )
 # The ways in which documentation comments mark code: Sphinx, Javadoc and JSDoc, rustdoc, XML.
 _CODE_MARKUP = re.compile(
-    r"(?::[a-z]+){1,2}:`[~.]*([^`]+)`|``([^`]+)``|\{@(?:code|link|linkplain) #?([^{}]+)\}"
+    r"(?::[a-z]+){1,2}:`[~.]*([^`<]+)[^`]*`|``([^`]+)``|\{@(?:code|link|linkplain) #?([^{}]+)\}"
     r"|\[`([^`]+)`\](?:\([^()]*\))?|<(?:code|c)>([^<]+)</\w+>|<see cref=\"([^\"]+)\" ?/>"
 )
 _LEGAL_NOTICE = re.compile(r"copyright|licensed (?:under|to)|spdx-|©", re.IGNORECASE)
@@ -70,7 +70,7 @@ def listed(items: Iterable[str]) -> str:
 
 
 def _in_backticks(markup: re.Match[str]) -> str:
-    return f"`{''.join(markup.groups(''))}`"
+    return f"`{''.join(markup.groups('')).strip()}`"
 
 
 def _cut(text: str, length: int) -> str:

@@ -14,7 +14,7 @@ from cartographer.analysis.documents import description_of, read_readme
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import code, file_summary, first_sentence, listed, summary
 from cartographer.analysis.highlights import key_symbols
-from cartographer.records.map import Area, Dependency
+from cartographer.records.map import Area, DataPath, Dependency
 from cartographer.wording import Wording
 
 # The files whose documentation speaks for their whole folder, in the languages that have one.
@@ -33,7 +33,11 @@ _REMARK = re.compile(r"(?:warning|note|todo|fixme)\b", re.IGNORECASE)
 
 
 def describe_areas(
-    codebase: Codebase, ranking: Ranking, entries: Sequence[Entry], words: Wording
+    codebase: Codebase,
+    ranking: Ranking,
+    entries: Sequence[Entry],
+    paths: Sequence[DataPath],
+    words: Wording,
 ) -> tuple[tuple[Area, ...], dict[str, str]]:
     """The areas from the top layer down, and the name of each file's area."""
     divided = divide(codebase, ranking)
@@ -51,7 +55,9 @@ def describe_areas(
     }
     # Behind a thin wrapper, the program really starts at the entry point that follows it.
     starts = [entry for entry in entries[1:2] if entry.basis == "target"] or entries[:1]
-    layers = assign_layers(uses, area_of.get(starts[0].symbol.file) if starts else None)
+    first = [entry.symbol.file for entry in starts]
+    first += [step.file for path in paths[:1] for step in path.steps]
+    layers = assign_layers(uses, list(dict.fromkeys(area_of[f] for f in first if f in area_of)))
     areas = [
         Area(
             name=name,

@@ -28,6 +28,10 @@ class Entry(Struct, frozen=True):
     via: Symbol | None = None
 
     @property
+    def is_declared(self) -> bool:
+        return self.start is not None and self.start.origin == "manifest"
+
+    @property
     def symbols(self) -> list[Symbol]:
         """Every symbol at which execution starts through this entry point."""
         return [self.symbol, *(handler.symbol for handler in self.handlers)]

@@ -45,7 +45,7 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
         if entry.kind == "program" and entry.name:
             return words.say("{file} declares it as the command {name}.", **values)
         return words.say("{file} names it as the place to start.", **values)
-    if start.origin == "framework":
+    if start.origin == "framework" or (entry.handlers and entry.kind != "program"):
         return _served(entry, start, words)
     if entry.kind == "application":
         return words.say("A server calls it for each request ({detail}).", **values)
@@ -57,7 +57,7 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
 
 
 def _served(entry: Entry, start: Start, words: Wording) -> str:
-    count, framework = len(entry.handlers), start.detail
+    count, framework = len(entry.handlers), start.detail or words.say("The framework")
     match entry.handlers[0].kind if entry.handlers else None:
         case "routes":
             return words.count(

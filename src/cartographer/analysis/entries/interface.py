@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -33,8 +34,13 @@ def exported(codebase: Codebase) -> list[Entry]:
     entries: dict[str, Entry] = {}
     for start in codebase.graph.starts:
         symbol = codebase.symbols[start.symbol]
-        if start.origin == "export" and symbol.kind != "module" and codebase.is_subject(symbol):
-            entries.setdefault(symbol.id, Entry(symbol, "api", start.name or symbol.name, start))
+        is_data_shape = symbol.kind == "interface" and not codebase.members_of[symbol.id]
+        can_run = symbol.kind != "module" and not is_data_shape
+        if start.origin == "export" and can_run and codebase.is_subject(symbol):
+            # A default export has no name of its own, and may be an anonymous function.
+            names = (start.name, symbol.name, PurePosixPath(symbol.file).stem)
+            name = next((name for name in names if name not in ("", "default")), symbol.name)
+            entries.setdefault(symbol.id, Entry(symbol, "api", name, start))
     if codebase.focus:
         for symbol in _top_level(codebase):
             if any(user not in codebase.subject for user in codebase.users_of[symbol.id]):
@@ -84,8 +90,7 @@ def principal(
 
 
 def short_name(entry: Entry) -> str:
-    name = entry.name.replace("::", ".").rpartition(".")[2]
-    return name if name.isidentifier() and name != "default" else entry.symbol.name
+    return entry.name.replace("::", ".").rpartition(".")[2]
 
 
 def is_namesake(name: str, project: str) -> bool:

@@ -27,6 +27,8 @@ _CONVENTIONAL = 0.5  # A `main` function, a server's callable or a file named to
 _EXPORTED = 0.3
 _INCIDENTAL = 0.1  # Start-up code for a demonstration or for debugging, or a layer in between.
 _SHOWN = 4.0  # The README teaches the project as a library, whatever programs come with it.
+# A file that nothing imports, and that runs this much of the project, is no demonstration.
+_MOST_OF_THE_CODE = 0.5
 _NAMESAKE_BONUS = 2.0  # The program that bears the project's name is its main one.
 # A second way to start the same code, such as `python -m pip` beside `pip`, tells little more.
 _REPEAT_DISCOUNT = 0.4
@@ -68,11 +70,14 @@ def _score_programs(
     started = {entry.symbol.id for entry in programs}
     trusts = [_trust(entry, started) for entry in programs]
     declared = {e.symbol.file for e, t in zip(programs, trusts, strict=True) if t == _DECLARED}
-    is_installed = any(e.start and e.start.origin == "manifest" for e in programs)
+    is_installed = any(entry.is_declared for entry in programs)
     for entry, trust in zip(programs, trusts, strict=True):
         # A project that declares its commands has said which of its files are meant to be run.
         if trust == _INCIDENTAL and is_installed:
             continue
+        runs_it_all = reach.share(entry.symbols) >= _MOST_OF_THE_CODE
+        if runs_it_all and not codebase.imports_to[entry.symbol.file]:
+            trust = max(trust, _CONVENTIONAL)
         score = trust * _breadth(reach, entry)
         if is_namesake(entry.name, project):
             score *= _NAMESAKE_BONUS
@@ -103,7 +108,7 @@ def _score_interface(
 
 def _trust(entry: Entry, started: Set[str]) -> float:
     assert entry.start
-    if entry.start.origin == "manifest" or entry.handlers:
+    if entry.is_declared or entry.handlers:
         return _DECLARED
     symbol = entry.symbol
     if entry.kind == "application":

@@ -55,22 +55,28 @@ def _group_handlers(codebase: Codebase) -> Iterator[Entry]:
     served, unserved = [], []
     for server, group in grouped(entries, lambda index: _server_of(starts, index)).items():
         handlers = tuple(entries[index] for index in group if index != server)
-        is_lone_handler = starts[server].origin == "framework" and not handlers
-        if server not in entries or (is_lone_handler and starts[server].kind in _SERVED_KINDS):
+        is_lone_handler = starts[server].kind in _SERVED_KINDS and not handlers
+        if server not in entries or (is_lone_handler and starts[server].origin != "manifest"):
             unserved += group
         else:
             served.append(replace(entries[server], handlers=handlers))
     yield from served
-    # Handlers whose server is unknown, or outside the focus, stand together by their kind: under
-    # a program in the file that has most of them, or else under the first one there.
+    # Handlers whose server is unknown, or outside the focus, stand together by their kind.
     for kin in grouped(unserved, lambda index: (starts[index].kind, starts[index].detail)).values():
-        handlers = tuple(entries[index] for index in kin)
-        lead = max(grouped(handlers, lambda handler: handler.symbol.file).values(), key=len)[0]
-        beside = [e for e in served if e.kind == "program" and e.symbol.file == lead.symbol.file]
-        if beside:
-            yield replace(min(beside, key=_strength), handlers=handlers)
-        else:
-            yield replace(lead, name="", handlers=handlers) if len(kin) > 1 else lead
+        yield _adopt(tuple(entries[index] for index in kin), served)
+
+
+def _adopt(handlers: tuple[Entry, ...], served: Sequence[Entry]) -> Entry:
+    """Puts handlers under the program that must serve them, or else under one of their own."""
+    lead = max(grouped(handlers, lambda handler: handler.symbol.file).values(), key=len)[0]
+    programs = sorted((entry for entry in served if entry.kind == "program"), key=_strength)
+    hosts = [entry for entry in programs if entry.symbol.file == lead.symbol.file]
+    declared = [entry for entry in programs if entry.is_declared]
+    if lead.kind == "commands" and len({entry.symbol.id for entry in declared}) == 1:
+        hosts += declared
+    if hosts:
+        return replace(hosts[0], handlers=handlers)
+    return replace(lead, name="", handlers=handlers) if len(handlers) > 1 else lead
 
 
 def _server_of(starts: Sequence[Start], index: int) -> int:
@@ -96,7 +102,7 @@ def _started(codebase: Codebase, reach: Reach, same: Sequence[Entry]) -> Symbol:
     called = [
         codebase.symbols[call.callee]
         for call in codebase.calls_from[symbol.id]
-        if call.line >= max(marks, default=1) and call.rule != "decorator"
+        if call.line >= max(marks, default=1) and call.rule not in ("decorator", "handed")
     ]
     main = max(called, key=lambda callee: reach.share([callee]), default=symbol)
     return main if main.file == symbol.file and main.kind == "function" else symbol
