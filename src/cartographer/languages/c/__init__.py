@@ -1,0 +1,40 @@
+"""C and C++."""
+
+import re
+from pathlib import Path
+
+from cartographer.languages.c.classes import CppLowering
+from cartographer.languages.c.definitions import Definitions
+from cartographer.languages.c.layout import CLayout
+from cartographer.languages.c.preprocessor import preprocess
+from cartographer.languages.language import Language
+from cartographer.records.facts import Facts
+
+# What C cannot say, in code that has lost its comments and strings.
+_CPP_ONLY = re.compile(
+    r"::\w|\n[ \t]*(?:template\s*<|(?:inline )?namespace[\s\w]*\{|class [\w\s]+[:{;]|using \w"
+    r"|(?:public|private|protected):|virtual |explicit |constexpr |struct \w+\s*:\s*[A-Za-z])"
+    r"|\)\s*const\s*[{;]|\bconst \w+ ?& ?\w+[,)]"
+)
+
+
+def lower(suffix: str, text: str) -> Facts:
+    source = preprocess(text)
+    is_cpp = _CPP_ONLY.search(source.code) if suffix == ".h" else suffix != ".c"
+    lowering = CppLowering if is_cpp else Definitions
+    return lowering(source, is_header=suffix.startswith(".h")).lower()
+
+
+LANGUAGE = Language(
+    lower=lower,
+    survey=CLayout,
+    prelude=Path(__file__).with_name("prelude.hpp"),
+    import_statement=re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<][^">\n]+[">]', re.MULTILINE),
+    roles={
+        "test": re.compile(
+            r"(^|/)(tests?(\d*|[_-][^/]*)|[^/]*([_-](unit|perf)?tests?|[a-z]Tests?"
+            r"|[_-](bench|benchmark|fuzzer)))\.[ch]\w*$"
+        ),
+        "generated": re.compile(r"\.(pb|tab|yy)\.[ch]\w*$|(^|/)(moc|qrc)_[^/]*\.cpp$"),
+    },
+)

@@ -1,0 +1,50 @@
+"""Reads a declarator: the name that it declares, and what it makes of the type before it."""
+
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from cartographer.languages.syntax import parts
+
+_POINTERS = frozenset(
+    {
+        "pointer_declarator",
+        "reference_declarator",
+        "abstract_pointer_declarator",
+        "abstract_reference_declarator",
+    }
+)
+
+
+@dataclass(slots=True)
+class Declarator:
+    name: Node | None = None
+    value: Node | None = None
+    function: Node | None = None  # Holds the parameters, if a function is declared.
+    is_callable: bool = False  # A function, or a pointer to one.
+    is_pointer: bool = False
+    dimensions: int = 0
+
+
+def read_declarator(node: Node | None) -> Declarator:
+    found = Declarator()
+    while node is not None:
+        kind = node.type
+        if kind == "init_declarator":
+            found.value = node.child_by_field_name("value")
+        elif kind in _POINTERS:
+            found.is_pointer, found.function = True, None
+        elif kind.endswith("function_declarator"):
+            found.is_callable, found.function = True, node
+        elif kind.endswith("array_declarator"):
+            found.dimensions += 1
+        elif not kind.endswith("declarator") or kind == "structured_binding_declarator":
+            found.name = node
+            break
+        inner = node.child_by_field_name("declarator")
+        if inner is None and kind.endswith(("reference_declarator", "parenthesized_declarator")):
+            inner = next(reversed(parts(node)), None)
+        elif inner is None and kind in ("attributed_declarator", "variadic_declarator"):
+            inner = next(iter(parts(node)), None)
+        node = inner
+    return found

@@ -1,0 +1,319 @@
+"""C's declarations: functions, variables, structs, typedefs and macros."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tree_sitter import Node
+
+from cartographer.languages.c.declarators import Declarator, read_declarator
+from cartographer.languages.c.expressions import (
+    CHARACTERS,
+    NUMBER,
+    VOID,
+    Expressions,
+    may_be_object,
+)
+from cartographer.languages.c.macros import Macro, as_functions
+from cartographer.languages.c.preprocessor import Source
+from cartographer.languages.documentation import comment_text
+from cartographer.languages.lowering import lowers
+from cartographer.languages.syntax import end_line, line, parse, parts, text
+from cartographer.records.expressions import (
+    Alias,
+    Attribute,
+    Defined,
+    Expression,
+    Name,
+    Signature,
+)
+from cartographer.records.facts import (
+    Class,
+    Facts,
+    Function,
+    ImportFact,
+    Mark,
+    Parameter,
+    Variable,
+)
+
+# The name under which every file pools what is not `static`.
+GLOBAL = "::"
+_MAINS = frozenset({"main", "wmain", "_tmain", "WinMain", "wWinMain"})
+# Words that only a broken parse makes into a function's name.
+_NOT_NAMES = frozenset({"", "if", "for", "while", "switch", "return", "sizeof", "else", "catch"})
+_RULER = re.compile(r"[*=/-]{5,}")
+_LICENCE = re.compile(r"copyright|licen[sc]e|warrant|redistribut|permission", re.IGNORECASE)
+
+
+class Definitions(Expressions):
+    grammar = "c"
+
+    def __init__(self, source: Source, *, is_header: bool) -> None:
+        super().__init__()
+        self.source, self.is_header = source, is_header
+        self.module.shared = GLOBAL
+        # The namespace or class that definitions join, and whether other files can see them.
+        self.home = 0
+        self.is_hidden = False
+        self.in_function = False
+        self._statics: set[str] = set()
+        # What a header offers its users, by qualified name.
+        self.offered: dict[str, Expression] = {}
+        self._prototypes: set[str] = set()
+
+    def lower(self) -> Facts:
+        code = self.source.code
+        for include in self.source.includes:
+            self.import_(ImportFact(include.spelling, "", include.line))
+        self._define_macros()
+        facts = self.run(parse(self.grammar, code[1:].encode()))
+        # An unknown macro can trip the grammar anywhere, but it leaves the braces matched.
+        facts.has_errors = facts.has_errors and code.count("{") != code.count("}")
+        self.module.doc = self._file_comment()
+        if self.is_header:
+            self._export()
+        return facts
+
+    def _file_comment(self) -> str:
+        code = self.source.code
+        first_line = code.count("\n", 0, len(code) - len(code.lstrip()))
+        first_line = min([first_line, *[each.line for each in self.source.includes[:1]]])
+        for last_line, comment in self.source.comments.items():
+            if last_line >= first_line:
+                break
+            is_attached = last_line == first_line - 1 and not self.source.includes
+            # A licence often shares its comment with the description, across a ruled line.
+            for section in () if is_attached else _RULER.split(comment):
+                if not _LICENCE.search(section) and (summary := comment_text(section)):
+                    return summary
+        return ""
+
+    def doc_above(self, first_line: int) -> str:
+        comment = self.source.comments.get(first_line - 1)
+        return comment_text(_RULER.sub("", comment)) if comment else ""
+
+    # What other files see
+
+    def offer(self, name: str) -> None:
+        if self.is_header and self.home == 0:
+            self.offered[name] = Attribute(Defined(0), name)
+
+    def _export(self) -> None:
+        """Let a header stand for the definitions of what it declares, wherever they are."""
+        variables = self.module.variables
+        self.module.exported = list(self.offered)
+        for name, value in self.offered.items():
+            # A macro or static namesake of a prototype is the stub for a feature that is off.
+            is_stub = name in self._prototypes and name in self._statics
+            if is_stub or name not in variables:
+                self.bind(name, value, scope=0).private = True
+
+    def define(
+        self, name: str, value: Expression | None, declared: Expression | None = None
+    ) -> Variable:
+        variable = self.bind(name, value, declared, self.home)
+        if not self.is_header and (self.is_hidden or name in self._statics):
+            variable.private = True
+        return variable
+
+    def note_storage(self, node: Node, name: str) -> None:
+        if type(self.scopes[self.home]) is not Class and has_storage(node, b"static"):
+            self._statics.add(name)
+
+    # Macros
+
+    def _define_macros(self) -> None:
+        functions = {macro.line: macro for macro in self.source.macros if macro.is_code}
+        for macro in self.source.macros:
+            if macro.parameters is None:
+                self._statics.add(macro.name)
+                self.define(macro.name, Name(macro.body, 0))
+        if functions:
+            root = parse(self.grammar, as_functions(list(functions.values())).encode())
+            for node in root.named_children:
+                if found := functions.pop(line(node), None):
+                    self._define_macro(found, node.child_by_field_name("body"))
+
+    def _define_macro(self, macro: Macro, body: Node | None) -> None:
+        # One that only reaches into an object is no step of the program, and so has no name.
+        name = macro.name if macro.calls_something else ""
+        last_line = macro.line + macro.body.count("\n")
+        function = Function(0, {}, name, macro.line, last_line, self.doc_above(macro.line))
+        function.public = self.is_header
+        with self.inside_function(function) as defined:
+            for parameter in macro.parameters or ():
+                self.declare_parameter(Parameter(parameter, optional=True), None)
+            self.visit(body)
+        self._statics.add(macro.name)
+        self.define(macro.name, defined)
+
+    # Functions
+
+    @contextmanager
+    def inside_function(self, function: Function) -> Iterator[Defined]:
+        outer, self.in_function = self.in_function, True
+        with self.enter(function) as defined, self.braces():
+            yield defined
+        self.in_function = outer
+
+    @lowers("function_definition")
+    def function_definition(self, node: Node) -> None:
+        declarator = read_declarator(node.child_by_field_name("declarator"))
+        body = node.child_by_field_name("body")
+        is_named = declarator.function is not None and text(declarator.name) not in _NOT_NAMES
+        if is_named and not self.in_function:
+            self.define_function(node, declarator)
+        else:
+            # Inside a function, this is a macro that loops, as in `for_each(item) { ... }`.
+            self.visit(body)
+
+    def define_function(self, node: Node, declarator: Declarator) -> None:
+        name = text(declarator.name)
+        self.note_storage(node, name)
+        function, defined = self.function(node, declarator, name)
+        variable = self.define(name, defined)
+        function.public = not variable.private
+        if name in _MAINS and self.home == 0:
+            self.facts.marks.append(Mark("program", defined.scope, function.line, name))
+            variable.private = True
+        else:
+            self.offer(name)
+
+    def function(self, node: Node, declarator: Declarator, name: str) -> tuple[Function, Defined]:
+        first_line = line(declarator.name or node)
+        doc = self.doc_above(self.first_line(node))
+        function = Function(self.scope, {}, name, first_line, end_line(node), doc)
+        with self.inside_function(function) as defined:
+            function.returns.declared = self.field(node, "type")
+            self.signature(function, declarator.function)
+            self.function_body(node)
+        if function.returns.declared is NUMBER:
+            function.returns.values.clear()
+        return function, defined
+
+    def first_line(self, node: Node) -> int:
+        return line(node)
+
+    def function_body(self, node: Node) -> None:
+        self.field(node, "body")
+
+    def signature(self, function: Function, node: Node | None) -> None:
+        listed = node.child_by_field_name("parameters") if node else None
+        for index, each in enumerate(listed.children if listed else ()):
+            if each.type in ("...", "variadic_parameter"):
+                self.declare_parameter(Parameter("...", variadic=True), VOID)
+            elif each.type == "identifier":
+                self.declare_parameter(Parameter(text(each)), VOID)
+            elif each.type.endswith("parameter_declaration") and each.text != b"void":
+                declarator = read_declarator(each.child_by_field_name("declarator"))
+                parameter = Parameter(text(declarator.name) or f"_{index // 2}")
+                parameter.variadic = each.type.startswith("variadic")
+                self.declare_parameter(parameter, type_of(declarator, self.field(each, "type")))
+
+    # Variables
+
+    @lowers("declaration")
+    def declaration(self, node: Node) -> None:
+        stated = self.field(node, "type")
+        for each in node.children_by_field_name("declarator"):
+            declarator = read_declarator(each)
+            declarator.value = declarator.value or node.child_by_field_name("value")
+            if self.in_function:
+                self.declare_local(declarator, stated)
+            elif declarator.function is not None:
+                self.prototype(node, declarator)
+            elif declarator.value is not None or not has_storage(node, b"extern"):
+                self._declare_global(node, declarator, stated)
+
+    def prototype(self, node: Node, declarator: Declarator) -> None:
+        name = text(declarator.name)
+        self.note_storage(node, name)
+        if not has_storage(node, b"static"):
+            self._prototypes.add(name)
+            self.offer(name)
+
+    def declare_local(self, declarator: Declarator, stated: Expression | None) -> None:
+        if declarator.function is None:
+            value = self.value_of(declarator, stated)
+            self.declare(text(declarator.name), value, type_of(declarator, stated))
+
+    def _declare_global(
+        self, node: Node, declarator: Declarator, stated: Expression | None
+    ) -> None:
+        name, declared = text(declarator.name), type_of(declarator, stated)
+        value = self.value_of(declarator, stated)
+        self.note_storage(node, name)
+        variable = self.define(name, value, declared)
+        if not variable.private and declared not in (NUMBER, CHARACTERS) and self.home == 0:
+            # Reading it as a member is what brings in the values that other files assign.
+            variable.values.append(Attribute(Defined(0), name))
+
+    def value_of(self, declarator: Declarator, stated: Expression | None) -> Expression | None:
+        declared = type_of(declarator, stated)
+        value = self.initial_value(declarator.value, declared, declarator.dimensions)
+        return value if declared not in (NUMBER, CHARACTERS) and may_be_object(value) else None
+
+    # Types
+
+    @lowers("type_definition")
+    def type_definition(self, node: Node) -> None:
+        declarators = [read_declarator(each) for each in node.children_by_field_name("declarator")]
+        stated = self.field(node, "type")
+        for declarator in declarators:
+            name = text(declarator.name)
+            struct = self.scopes[stated.scope] if type(stated) is Defined else None
+            if type(struct) is Class and not struct.name:
+                struct.name, struct.doc = name, self.doc_above(line(node))
+                self.define_type(name, stated)
+            elif name != (struct.name if type(struct) is Class else _plain_name(stated)):
+                self.define_type(name, Alias(type_of(declarator, stated)))
+
+    def define_type(self, name: str, value: Expression | None) -> None:
+        if self.in_function:
+            self.bind(name, value, scope=self.outer).private = True
+        else:
+            self.define(name, value)
+
+    @lowers("struct_specifier", "union_specifier")
+    def struct(self, node: Node) -> Expression | None:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if body is None:
+            return self.visit(name)
+        doc = self.doc_above(line(node))
+        struct = Class(0, {}, text(name), line(node), end_line(node), doc, self.is_header)
+        with self.enter(struct) as defined:
+            self.visit(body)
+        if name is not None:
+            self.define_type(struct.name, defined)
+        return defined
+
+    @lowers("field_declaration")
+    def field_declaration(self, node: Node) -> None:
+        stated = self.field(node, "type")
+        declarators = node.children_by_field_name("declarator")
+        for each in declarators:
+            self.declare_field(node, read_declarator(each), stated)
+        inner = self.scopes[stated.scope] if type(stated) is Defined else None
+        if not declarators and type(inner) is Class and not inner.name:
+            # The members of an anonymous union or struct are those of the one around it.
+            for name, variable in inner.variables.items():
+                self.bind(name, None, variable.declared)
+
+    def declare_field(self, node: Node, declarator: Declarator, stated: Expression | None) -> None:
+        # Every field needs a type, since initializers fill the typed ones in order.
+        self.bind(text(declarator.name), None, type_of(declarator, stated) or VOID)
+
+
+def type_of(declarator: Declarator, stated: Expression | None) -> Expression | None:
+    return Signature((), stated) if declarator.is_callable else stated
+
+
+def has_storage(node: Node, keyword: bytes) -> bool:
+    return any(
+        child.type == "storage_class_specifier" and child.text == keyword for child in parts(node)
+    )
+
+
+def _plain_name(stated: Expression | None) -> str:
+    return stated.name if type(stated) is Name else ""

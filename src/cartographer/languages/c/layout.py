@@ -1,0 +1,118 @@
+"""The view of a C or C++ repository: its include folders, programs and public headers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from posixpath import basename, dirname
+
+from cartographer.languages.c.includes import Includes, is_system_header
+from cartographer.languages.c.manifests import Build, build_commands, is_manifest, read_build
+from cartographer.languages.manifests import ManifestReader, folders_above, join
+from cartographer.records.files import Tree
+from cartographer.records.layout import Api, Launcher, Layout, Package
+
+_HEADER = re.compile(r"\.h(?:h|pp|xx)?(?:\.in)?$")
+_MAIN = re.compile(r"\bmain\s*\([^;{}]*\)\s*\{")
+_INTERNAL = re.compile(r"(?:^|[/_.-])(?:details?|internal|impl|private|inl)[/_.-]")
+_ASIDE = re.compile(r"(?:^|/)(?:tests?|examples?|docs?|deps|vendor|third.?party|external)/")
+# An `include` folder with more than this is how a system shares headers among its own parts.
+_MOST_PUBLIC_HEADERS = 500
+_TEXT_TYPES = frozenset({"char", "string", "string_view"})
+
+
+class CLayout(Layout):
+    """A module is spelt as it is included, with its quotes or angle brackets."""
+
+    implicit_receiver = True
+    overloads = True
+    call_method = "operator()"
+    text_type = "literal"
+    standard_modules = ("std",)
+    apis = (
+        Api("{fopen,open,openat,creat,fread,fwrite,pread,pwrite,unlink,rename,mkdir}", "files"),
+        Api("{CreateFile,ReadFile,WriteFile,DeleteFile}{,A,W}", "files"),
+        Api("std.{fopen,ifstream,ofstream,fstream}", "files"),
+        Api("{connect,accept,send,sendto,sendmsg,recv,recvfrom,recvmsg}", "network"),
+        Api("curl_{easy,multi}_perform", "network"),
+        Api("{system,std.system,popen,fork,posix_spawn,posix_spawnp}", "process"),
+        Api(
+            "{execl,execlp,execv,execve,execvp,CreateProcess,CreateProcessA,CreateProcessW}",
+            "process",
+        ),
+        Api("{sqlite3_exec,sqlite3_step,PQexec,PQexecParams,mysql_query}", "database"),
+    )
+
+    def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
+        self._reader, self._paths = ManifestReader(tree), paths
+        build = read_build(self._reader)
+        self._includes = Includes(paths, build.include_folders)
+        self.packages = [self._package(build)]
+
+    def locate(self, importer: str, module: str) -> str | None:
+        return self._includes.locate(importer, module) if module[0] in '"<' else None
+
+    def expects_locally(self, importer: str, module: str) -> bool:
+        return module.startswith('"') and not is_system_header(module[1:-1])
+
+    def accepts(self, parameter: str, argument: str) -> bool:
+        return argument in ("literal", "char") and parameter in _TEXT_TYPES
+
+    def _package(self, build: Build) -> Package:
+        folder = self._build_folder()
+        manifest, commands = build_commands(self._reader, folder)
+        is_cpp = any(path.endswith((".cc", ".cpp", ".cxx", ".hpp")) for path in self._paths)
+        return Package(
+            name=build.name,
+            folder=folder,
+            manifest=manifest,
+            language="cpp" if is_cpp else "c",
+            launchers=tuple(self._launchers(build)),
+            public_modules=tuple(self._public_headers(build, folder)),
+            commands=tuple(commands),
+        )
+
+    def _build_folder(self) -> str:
+        """The outermost folder that has both a build file and some of the code below it."""
+        holders = {folder for path in self._paths for folder in folders_above(path)}
+        folders = [
+            dirname(path)
+            for path in self._reader.paths
+            if is_manifest(path) and dirname(path) in holders and not _ASIDE.search(path)
+        ]
+        return min(folders, key=lambda folder: (len(folder), folder), default="")
+
+    def _launchers(self, build: Build) -> Iterator[Launcher]:
+        """The programs that are the product. Every other `main` is found by convention."""
+        sources = set(self._paths)
+        for program in build.programs:
+            is_product = program.name in build.installed or program.name == build.name
+            if "$" in program.name or not (is_product or len(build.programs) == 1):
+                continue
+            for path in program.sources:
+                if path in sources and _MAIN.search(self._reader.text(path)):
+                    yield Launcher("program", program.name, path, "main", program.manifest)
+                    break
+
+    def _public_headers(self, build: Build, folder: str) -> list[str]:
+        headers = [path for path in self._paths if _HEADER.search(path) and not _ASIDE.search(path)]
+        declared = set(build.public) - {""}
+        # A Makefile often installs from inside another folder, so that only the name is sure.
+        names = {basename(path) for path in declared - self._reader.paths}
+        public = [
+            path
+            for path in headers
+            if path in declared
+            or basename(path).removesuffix(".in") in names
+            or not declared.isdisjoint(folders_above(path))
+        ]
+        if not public:
+            public = [path for path in headers if path.startswith(join(folder, "include") + "/")]
+        if len(public) > _MOST_PUBLIC_HEADERS:
+            return []
+        namesakes = [path for path in headers if _stem(path) == build.name.lower()]
+        if not public and any(each.name == build.name for each in build.programs):
+            return []
+        return list(dict.fromkeys(namesakes + [p for p in public if not _INTERNAL.search(p)]))
+
+
+def _stem(path: str) -> str:
+    return basename(path).partition(".")[0].lower()

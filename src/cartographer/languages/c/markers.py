@@ -1,0 +1,118 @@
+"""Removes the macros that decorate declarations, which other files define and no grammar knows.
+
+They are told by their spelling and their place, as `API` is in `API int open(void)`.
+"""
+
+import re
+
+from cartographer.languages.c.macros import ARGUMENTS
+
+_PRIMITIVES = "void|int|char|long|short|unsigned|signed|float|double|bool|auto"
+_SPECIFIERS = "static|extern|inline|const|volatile|constexpr|virtual|explicit|friend|typedef"
+_TAGS = "struct|union|enum|class"
+_KEYWORDS = frozenset(
+    f"{_SPECIFIERS}|{_TAGS}|return|else|do|case|goto|new|delete|throw|sizeof|typename|using"
+    "|if|for|while|switch|namespace|operator|public|private|protected|mutable|register|and|or|not".split(
+        "|"
+    )
+)
+
+_MACRO = r"(?:[A-Z][A-Z0-9_]{2,}+|_[A-Z_]\w++|noinline|asmlinkage|notrace)\b"
+# A macro that a word, a star or a brace follows, or that a word and a space precede.
+_CANDIDATE = re.compile(
+    rf"(?<![\w.>:])({_MACRO})([ \t]*{ARGUMENTS})?+(?=\s*[A-Za-z_{{}}~]|\s+[*:]|\s*\Z)"
+    rf"|(?<=[^\W\d][ \n]|[)\]}}][ \n]|\s\s)({_MACRO})({ARGUMENTS})?+(?=\s*[;=,)])"
+)
+_WHOLE_DECLARATION = re.compile(
+    rf"\s*(?:(?:const|volatile)\s+)?(?:(?:{_PRIMITIVES}|{_TAGS}|static|extern|inline|constexpr"
+    r"|virtual|explicit|friend|typedef|template|namespace|using|public|private|protected)\b|~"
+    r"|(?!const\b|operator\b)[\w:]++(?:<[^;{}()]*>)?[\s*&]+[A-Za-z_])"
+)
+_CLASS_HEAD = re.compile(r"\s*[\w:]+\s*(?:final\s*)?(?:\{|:[^:])")
+_LAST_TOKENS = re.compile(r"\s*(\w+|\S)?\s*(\w+|\S)?")
+_NEXT_TOKEN = re.compile(r"(\s*)(.?)")
+_NAME_AND_BRACKET = re.compile(r" \w+\(")
+_NAME_AT_END = re.compile(r"\w+(?= ?\Z)")
+_WORD = re.compile(r"\w+")
+# Enough text to hold the two tokens before a macro, and a list of parameters.
+_LOOK_BACK, _LONGEST_PARAMETERS = 120, 1000
+_GRAMMAR_KNOWS = frozenset({"__asm__", "__asm", "_Atomic", "__try", "__except", "__finally"})
+_AFTER_PARAMETERS = ("const", "noexcept", "override", "final")
+_FIXTURE_MACROS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
+
+
+def without_markers(code: str) -> str:
+    return _CANDIDATE.sub(_replacement, code)
+
+
+def _replacement(match: re.Match[str]) -> str:
+    code, (start, end), whole = match.string, match.span(), match[0]
+    name, arguments = match[1] or match[3], match[2] or match[4]
+    blank = " " + "\n" * whole.count("\n")
+    if name in _GRAMMAR_KNOWS:
+        return whole
+    if name.startswith("__typeof"):
+        return f"auto{blank}" if arguments else whole
+    if name.startswith(("__attribute", "__declspec")):
+        return blank
+    backwards = _LAST_TOKENS.match(code[max(start - _LOOK_BACK, 0) : start][::-1])
+    ahead = _NEXT_TOKEN.match(code, end)
+    assert backwards and ahead
+    previous, earlier = backwards.groups("")
+    previous, (gap, following) = previous[::-1], ahead.groups()
+    if previous in _AFTER_PARAMETERS and earlier == ")":
+        return blank
+    if previous == ")" and _ends_parameters(code, code.rfind(")", 0, start)):
+        return blank
+    if match[3]:
+        return blank if _trails(previous, earlier[::-1], name) else whole
+    if following in ("*", ":"):
+        return blank if following == "*" and _is_type(previous) and name[0] == "_" else whole
+    if previous in ("class", "struct", "union", "enum"):
+        return blank if _CLASS_HEAD.match(code, end) else whole
+    if following == "{":
+        is_head = arguments and code[start - 1] == "\n" and not _is_type(previous)
+        return _function_head(name, arguments) + blank if is_head else whole
+    is_at_margin = code[start - 1] == "\n"
+    begins = previous in ("", ";", "{", "}", ":")
+    if following in ("}", ""):
+        is_statement = previous in (";", "}") or (arguments and previous == ")")
+        return whole if not is_statement else f"{whole};" if arguments else blank
+    if arguments and (begins or previous == ")") and "\n" in gap and not is_at_margin:
+        return f"{whole};"
+    if _WHOLE_DECLARATION.match(code, end) or _is_type(previous) or previous in ("*", "&"):
+        return blank
+    # An indented function without a type is a constructor.
+    if not is_at_margin and "_" in name and _NAME_AND_BRACKET.match(code, end):
+        return blank
+    return f"{whole};" if arguments and (begins or previous == ")") and "\n" in gap else whole
+
+
+def _is_type(token: str) -> bool:
+    return token.isidentifier() and token not in _KEYWORDS and not token.isupper()
+
+
+def _ends_parameters(code: str, closing: int) -> bool:
+    """Whether a bracket closes a function's parameters, and not a cast, condition or macro."""
+    opening, floor = closing, max(closing - _LONGEST_PARAMETERS, 0)
+    while (opening := code.rfind("(", floor, opening)) >= 0:
+        if code.count("(", opening, closing) > code.count(")", opening, closing):
+            name = _NAME_AT_END.search(code, max(opening - _LOOK_BACK, 0), opening)
+            return bool(name and _is_type(name[0]) and not name[0].count("_each"))
+    return False
+
+
+def _trails(previous: str, earlier: str, name: str) -> bool:
+    """Whether a macro follows a whole declarator, as in `int count GUARDED_BY(lock);`."""
+    if previous in ("]", "}"):
+        return previous == "]" or name.startswith("__")
+    is_name = _is_type(previous) and not re.fullmatch(_PRIMITIVES, previous)
+    return is_name and (earlier in ("*", "&", ">") or _is_type(earlier))
+
+
+def _function_head(macro: str, arguments: str) -> str:
+    """A head for a body that a macro introduces, as in `TEST(Parser, Empty) {`."""
+    words = _WORD.findall(arguments)
+    if macro in _FIXTURE_MACROS and len(words) == 2:
+        return f"void {words[0]}::{words[1]}()"
+    return f"static void {'_'.join([macro, *words[:1]])}()"
