@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from cartographer.languages.jvm.java_definitions import JavaLowering
+from cartographer.languages.jvm.kotlin_definitions import KotlinLowering
 from cartographer.languages.jvm.layout import TEST_PATH, survey
 from cartographer.languages.language import Language
 from cartographer.languages.syntax import parse
@@ -11,6 +12,8 @@ from cartographer.records.facts import Facts
 
 
 def lower(suffix: str, text: str) -> Facts:
+    if suffix == ".kt":
+        return KotlinLowering().run(parse("kotlin", text.encode()))
     return JavaLowering().run(parse("java", text.encode()))
 
 

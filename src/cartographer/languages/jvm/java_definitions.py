@@ -17,10 +17,6 @@ _WITH_GETTERS = frozenset({"Data", "Getter", "Value"})
 
 
 class JavaLowering(JavaExpressions):
-    def __init__(self) -> None:
-        super().__init__()
-        self.module.shared = ""
-
     @lowers("package_declaration")
     def package(self, node: Node) -> None:
         self.module.shared = ".".join(_words(node))

@@ -111,9 +111,7 @@ class JavaExpressions(Declarations):
 
     @lowers("explicit_constructor_invocation")
     def delegation(self, node: Node) -> None:
-        is_own = text(node.child_by_field_name("constructor")) == "this"
-        callee = self.own_constructor() if is_own else Attribute(self.above(), CONSTRUCTOR)
-        self.call(callee, self.arguments(node), node)
+        self.call(self.chained_constructor(node), self.arguments(node), node)
 
     @lowers("object_creation_expression")
     def creation(self, node: Node) -> Expression:

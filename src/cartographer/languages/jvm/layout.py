@@ -34,6 +34,7 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 class JvmLayout(NominalLayout):
     apis = APIS
+    call_method = "invoke()"
     standard_modules = ("java.util", "java.lang", "java.io", "kotlin.")
 
     def __init__(self, paths: Sequence[str]) -> None:

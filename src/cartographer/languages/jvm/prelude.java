@@ -104,7 +104,7 @@ class ArrayDeque<T> extends Deque<T> {}
 class LinkedList<T> extends List<T> implements Deque<T> {}
 
 class Map<K, V> {
-    static class Entry<K, V> { K key; V value; K getKey(); V getValue(); }
+    static class Entry<K, V> { K key, component1; V value, component2; K getKey(); V getValue(); }
     Entry<K, V> iterated; Set<K> keys; Collection<V> values; Set<Entry<K, V>> entries;
     V get(Object key); V put(K key, V value); V remove(Object key); V getValue(K key);
     V getOrDefault(Object key, V fallback); V putIfAbsent(K key, V value);
@@ -122,7 +122,7 @@ class TreeMap<K, V> extends SortedMap<K, V> {}
 class EnumMap<K, V> extends Map<K, V> {}
 class ConcurrentMap<K, V> extends Map<K, V> {}
 class ConcurrentHashMap<K, V> extends ConcurrentMap<K, V> {}
-class Pair<A, B> { A first; B second; }
+class Pair<A, B> { A first, component1; B second, component2; }
 
 class Stream<T> {
     static <E> Stream<E> of(E... items);

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_above
 from cartographer.languages.nominal.statements import CALLED, Statements
-from cartographer.languages.syntax import end_line, line, text
+from cartographer.languages.syntax import end_line, first, line, text
 from cartographer.records.expressions import Attribute, Defined, Expression, TypeParameter
 from cartographer.records.facts import Class, Facts, Function, FunctionKind, Mark
 
@@ -18,11 +18,15 @@ CONSTRUCTOR = "<new>"
 TypeParameters = Sequence[tuple[str, Node | None]]
 
 _INLINE_TAG = re.compile(r"\{@\w+ *#?([^{}]*)\}|<(?:see|\w*paramref) \w+=\"([^\"]*)\" */>")
-_AFTER_SUMMARY = re.compile(r"(?<=\w\W) *<p>.*|</summary>.*|<(?:param|returns|remarks)\b.*")
+_AFTER_SUMMARY = re.compile(r"(?<=\S) *<p>.*|</summary>.*|<(?:param|returns|remarks)\b.*")
 _MARKUP = re.compile(r"</?(?:[a-z]+|[a-z]+ [^<>]*) */?>")
 
 
 class Definitions(Statements):
+    def __init__(self) -> None:
+        super().__init__()
+        self.module.shared = ""
+
     def run(self, root: Node) -> Facts:
         facts = super().run(root)
         # A file is named for its first class, and documented there.
@@ -47,13 +51,14 @@ class Definitions(Statements):
             self.scope, {}, text(name), line(name or node), end_line(node), doc, kind=kind
         )
 
-    def close_class(self, definition: Class, defined: Defined, home: int) -> None:
+    def close_class(self, definition: Class, defined: Defined, home: int, key: str = "") -> None:
         """Go back to the scope that holds a class, and bind the class there."""
-        if definition.bases and CONSTRUCTOR not in definition.variables:
+        is_whole = definition.kind == "class" and not definition.open
+        if is_whole and definition.bases and CONSTRUCTOR not in definition.variables:
             # Constructors are not inherited, so the class stands for its default one.
             self.bind(CONSTRUCTOR, defined, scope=defined.scope)
         self.scope = home
-        self.bind(definition.name, defined)
+        self.bind(key or definition.name, defined)
 
     def anonymous_class(
         self, node: Node, bases: Iterable[Expression | None], members: Iterable[Node]
@@ -85,6 +90,12 @@ class Definitions(Statements):
         """What `this(...)` calls. It is reached through the class, so no subclass overrides it."""
         receiver = self.receiver()
         return Attribute(Defined(receiver.scope), CONSTRUCTOR) if receiver else None
+
+    def chained_constructor(self, node: Node) -> Attribute | None:
+        """What a constructor's `this(...)`, `super(...)` or `base(...)` calls."""
+        return (
+            self.own_constructor() if first(node, "this") else Attribute(self.above(), CONSTRUCTOR)
+        )
 
     def mark_main(self, defined: Defined, function: Function) -> None:
         self.facts.marks.append(Mark("program", defined.scope, function.line, function.name))

@@ -1,0 +1,175 @@
+"""Java: names, overloads, entry points and build files."""
+
+from cartographer.languages import load
+from cartographer.sources import open_tree
+
+SHAPES = """
+--- lib/Shape.java
+package geo;
+/** A {@code Shape} that can be <b>drawn</b>. <p>More. */
+public interface Shape { void draw(); }
+--- anywhere/Circle.java
+package geo;
+public class Circle implements Shape {
+    public void draw() {}
+    public Circle grow() { return this; }
+    public static Circle unit() { return new Circle(); }
+    public static class Builder { public Circle build() { return null; } }
+}
+"""
+
+
+def lines_called(graph, caller):
+    lines = {symbol.id: symbol.line for symbol in graph.index.symbols}
+    return {lines[callee] for callee in graph.callees(caller)}
+
+
+def test_wildcard_static_and_nested_imports(linked):
+    graph = linked(
+        SHAPES
+        + """
+--- App.java
+package app;
+import geo.*;
+import geo.Circle.Builder;
+import static geo.Circle.*;
+class App {
+    Shape shape;
+    void chained() { unit().grow(); }
+    void nested() { new Builder().build().draw(); }
+    void injected() { shape.draw(); }
+}
+"""
+    )
+    assert graph.called("App.chained") == {"Circle.unit", "Circle.grow"}
+    assert graph.called("App.nested") == {"Circle.Builder", "Circle.Builder.build", "Circle.draw"}
+    assert graph.called("App.injected") == {"Shape.draw", "Circle.draw"}
+    assert ("App.java", "lib/Shape.java") in graph.imports
+
+
+def test_element_types_flow_through_collections_and_lambdas(linked):
+    graph = linked(
+        SHAPES
+        + """
+--- Use.java
+package geo;
+import java.util.*;
+class Use {
+    Map<String, List<Circle>> byName;
+    void loop() { for (var each : byName.get("a")) each.grow(); }
+    void entries() { byName.entrySet().forEach(entry -> entry.getValue().get(0).grow()); }
+    void stream(List<Circle.Builder> all) { all.stream().map(b -> b.build()).forEach(c -> c.grow()); }
+    void array(Circle... all) { all[0].grow(); }
+    void reference(List<Circle> all) { all.forEach(Circle::grow); }
+    void pattern(Object o) { if (o instanceof Circle c) c.grow(); }
+    void component(Holder holder) { holder.circle().grow(); }
+    record Holder(Circle circle) {}
+}
+"""
+    )
+    for name in ("loop", "entries", "array", "reference", "pattern", "component"):
+        assert graph.called(f"Use.{name}") == {"Circle.grow"}, name
+    assert graph.called("Use.stream") == {"Circle.Builder.build", "Circle.grow"}
+
+
+def test_a_local_hides_a_field_only_inside_its_block(linked):
+    graph = linked("""
+--- A.java
+class A { void run() {} }
+class B { void run() {} }
+class C {
+    A x;
+    void after() { { B x = null; } x.run(); }
+    void inside() { B x = null; x.run(); }
+}
+""")
+    assert graph.called("C.after") == {"A.run"}
+    assert graph.called("C.inside") == {"B.run"}
+
+
+def test_constructors_chain_and_are_not_inherited(linked):
+    graph = linked("""
+--- A.java
+class Base { Base() {} }
+class Plain extends Base {}
+class Full extends Base {
+    Full() { super(); }
+    static Object make() { return new Plain(); }
+}
+""")
+    assert graph.called("Full.Full") == {"Base.Base"}
+    assert graph.called("Full.make") == {"Plain"}
+
+
+def test_spring_and_jax_rs_routes(linked):
+    graph = linked("""
+--- Owners.java
+import org.springframework.web.bind.annotation.*;
+@RestController @RequestMapping(Owners.BASE)
+class Owners {
+    static final String BASE = "/owners", ONE = "/{id}";
+    @GetMapping void list() {}
+    @PostMapping(path = ONE + "/edit") void edit() {}
+    @RequestMapping(value = {"/old"}, method = RequestMethod.PUT) void old() {}
+}
+--- Pets.java
+import jakarta.ws.rs.*;
+@Path("pets")
+class Pets {
+    @GET @Path("{id}") void one() {}
+    @DELETE void clear() {}
+}
+""")
+    assert graph.handlers == {
+        "GET /owners": "Owners.list",
+        "POST /owners/{id}/edit": "Owners.edit",
+        "PUT /owners/old": "Owners.old",
+        "GET /pets/{id}": "Pets.one",
+        "DELETE /pets": "Pets.clear",
+    }
+
+
+def test_the_manifests_main_class_comes_first(linked):
+    graph = linked("""
+--- pom.xml
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <artifactId>tool</artifactId>
+  <properties><entry>b.Cli</entry></properties>
+  <!-- <mainClass>a.Main</mainClass> -->
+  <build><mainClass>${entry}</mainClass></build>
+</project>
+--- src/main/java/a/Main.java
+package a;
+public class Main { public static void main(String[] args) {} }
+--- src/main/java/b/Cli.java
+package b;
+public class Cli { public static void main(String[] args) {} }
+""")
+    assert graph.entrypoints[0] == "src/main/java/b/Cli.java::Cli.main"
+
+
+def test_gradle_modules_use_the_wrapper_above_them(repo):
+    tree = open_tree(
+        repo("""
+--- gradlew
+--- settings.gradle.kts
+rootProject.name = "shop"
+--- app/build.gradle.kts
+plugins { application }
+application { mainClass.set("shop.MainKt") }
+--- app/src/main/kotlin/Main.kt
+--- broken/pom.xml
+<project>
+""")
+    )
+    layout = load("java").survey(tree, ["app/src/main/kotlin/Main.kt"])
+    root, app, _ = layout.packages
+    assert (root.name, root.commands[0].command) == ("shop", "./gradlew build")
+    assert app.commands[-1].command == "../gradlew run"
+    assert [launcher.attribute for launcher in app.launchers] == ["main()"]
+    assert [problem.path for problem in layout.problems] == ["broken/pom.xml"]
+
+
+def test_javadoc_is_read_without_its_tags(linked):
+    docs = {symbol.name: symbol.doc for symbol in linked(SHAPES).index.symbols}
+    assert docs["Shape"] == "A Shape that can be drawn."

@@ -1,0 +1,108 @@
+"""Kotlin, and its links with Java."""
+
+ZOO = """
+--- Animals.kt
+package zoo
+
+import java.io.File
+
+/** Eats all day. */
+open class Animal(val name: String) {
+    open fun eat() {}
+    val hungry: Boolean
+        get() = true
+    companion object { fun born() = Animal("") }
+}
+class Lion : Animal("lion") { fun roar() {} }
+class Cage { fun eat() {} }
+object Keeper { fun feed() {} }
+"""
+
+
+def test_objects_companions_and_properties(linked):
+    graph = linked(
+        ZOO
+        + """
+--- Use.kt
+package zoo
+class Round(private val cage: Cage) {
+    val lion by lazy { Lion() }
+    init { Keeper.feed() }
+    fun injected() = cage.eat()
+    fun delegated() = lion.roar()
+    fun companion() = Animal.born().hungry
+}
+"""
+    )
+    assert graph.called("Round.Round") == {"Keeper.feed", "Lion"}
+    assert graph.called("Round.injected") == {"Cage.eat"}
+    assert graph.called("Round.delegated") == {"Lion.roar"}
+    assert graph.called("Round.companion") == {"Animal.born", "Animal.hungry"}
+    assert {each.name: each.doc for each in graph.index.symbols}["Animal"] == "Eats all day."
+
+
+def test_lambdas_scope_functions_and_smart_casts(linked):
+    graph = linked(
+        ZOO
+        + """
+--- Use.kt
+package zoo
+fun implicit(all: List<Lion>) = all.filter { true }.forEach { it.roar() }
+fun pairs(all: Map<String, Lion>) { for ((_, lion) in all) lion.roar() }
+fun let(lion: Lion?) = lion?.let { it.roar() }
+fun apply(lion: Lion) = lion.apply { roar() }
+fun tested(animal: Animal) { if (animal is Lion) animal.roar() }
+fun early(animal: Animal) {
+    if (animal !is Lion) return
+    animal.roar()
+}
+fun matched(animal: Animal) = when (animal) {
+    is Lion -> animal.roar()
+    else -> null
+}
+fun each(times: Int, action: (Lion) -> Unit) {}
+fun trailing() = each(2) { it.roar() }
+"""
+    )
+    for name in ("implicit", "pairs", "let", "apply", "tested", "early", "matched"):
+        assert graph.called(name) == {"Lion.roar"}, name
+    assert graph.called("trailing") == {"each", "Lion.roar"}
+
+
+def test_java_and_kotlin_call_each_other(linked):
+    graph = linked(
+        ZOO
+        + """
+--- Gate.java
+package zoo;
+public class Gate {
+    public void open() { Keeper.INSTANCE.feed(); new Lion().roar(); ToursKt.tour(); }
+}
+--- Tours.kt
+package zoo
+fun tour() = Gate().open()
+"""
+    )
+    assert graph.called("Gate.open") == {"Keeper.feed", "Lion", "Lion.roar", "tour"}
+    assert graph.called("tour") == {"Gate", "Gate.open"}
+
+
+def test_spring_routes(linked):
+    graph = linked("""
+--- App.kt
+import org.springframework.boot.runApplication
+import org.springframework.web.bind.annotation.*
+
+@RequestMapping("/pets")
+class Pets {
+    @GetMapping("/{id}")
+    fun one() {}
+
+    @RequestMapping(path = ["/all"], method = [RequestMethod.POST])
+    fun all() {}
+}
+
+fun main() { runApplication<Pets>() }
+""")
+    assert graph.entrypoints == ["App.kt::main"]
+    assert graph.handlers == {"GET /pets/{id}": "Pets.one", "POST /pets/all": "Pets.all"}
