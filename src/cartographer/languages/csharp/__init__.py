@@ -1,0 +1,37 @@
+"""C#."""
+
+import re
+from pathlib import Path
+
+from cartographer.languages.csharp.definitions import CSharpLowering
+from cartographer.languages.csharp.layout import TEST_PATH, survey
+from cartographer.languages.language import Language
+from cartographer.languages.syntax import parse
+from cartographer.records.facts import Facts
+
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*[a-z]+\b.*", re.MULTILINE)
+_LATER_BRANCHES = re.compile(r"^[ \t]*#el(?:se|if)\b(?s:.*?)^[ \t]*#endif", re.MULTILINE)
+
+
+def lower(suffix: str, text: str) -> Facts:
+    """Read every branch of `#if` where they make sense together, and else only the first."""
+    root = parse("csharp", _DIRECTIVE.sub("", text).encode())
+    if root.has_error and "#el" in text:
+        text = _LATER_BRANCHES.sub(lambda branch: "\n" * branch[0].count("\n"), text)
+        root = parse("csharp", _DIRECTIVE.sub("", text).encode())
+    return CSharpLowering().run(root)
+
+
+LANGUAGE = Language(
+    lower=lower,
+    survey=survey,
+    prelude=Path(__file__).with_name("prelude.cs"),
+    import_statement=re.compile(r"^using +(?:static +|\w+ *= *)?[\w.]+;", re.MULTILINE),
+    roles={
+        "test": TEST_PATH,
+        "generated": re.compile(
+            r"\.([Dd]esigner|g|g\.i|[Gg]enerated)\.cs$|(^|/)obj/(Debug|Release)/"
+            r"|(^|/)Migrations/(\d{14}_\w+|\w+ModelSnapshot)\.cs$"
+        ),
+    },
+)

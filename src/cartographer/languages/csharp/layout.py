@@ -1,0 +1,101 @@
+"""Projects, solutions, and the namespaces that a project makes visible in all of its files."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Sequence
+
+from cartographer.languages.csharp.frameworks import APIS
+from cartographer.languages.manifests import ManifestReader, list_at, nearest_folder, text_at
+from cartographer.languages.nominal.layout import (
+    NominalLayout,
+    files_by_folder,
+    front_files,
+    parse_xml,
+    stem,
+)
+from cartographer.records.files import Tree
+from cartographer.records.layout import Command, Layout, Package
+
+TEST_PATH = re.compile(r"(^|/)[^/]*(\.Tests?|[a-z]Tests|\.Specs)(\.\w+)*/|[a-z]Tests\.cs$")
+_GLOBAL_USING = re.compile(r"^[ \t]*global +using +([\w.]+) *;", re.MULTILINE)
+_USINGS_FILE = re.compile(r"(?i)(using|import|global)[^/]*$")
+_RUNNABLE_SDKS = (".Web", ".Worker", ".BlazorWebAssembly")
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    reader = ManifestReader(tree)
+    projects = {posixpath.dirname(path): path for path in tree.paths if path.endswith(".csproj")}
+    solutions = [path for path in tree.paths if path.endswith((".sln", ".slnx"))]
+    files = files_by_folder(paths, projects)
+    usings = {
+        folder: _global_usings(reader, projects.get(folder, ""), files[folder]) for folder in files
+    }
+    layout = CSharpLayout(usings)
+    solution = [_solution(min(solutions, key=_prominence))] if solutions else []
+    built = [_project(reader, path, files[folder]) for folder, path in projects.items()]
+    layout.packages = [*solution, *built]
+    layout.problems = reader.problems
+    return layout
+
+
+class CSharpLayout(NominalLayout):
+    apis = APIS
+    standard_modules = ("System.Collections", "System.Threading")
+
+    def __init__(self, usings: dict[str, list[str]]) -> None:
+        super().__init__()
+        self._usings = usings
+
+    def implicit_imports(self, path: str) -> Sequence[str]:
+        return self._usings.get(nearest_folder(path, self._usings) or "", ())
+
+
+def _global_usings(reader: ManifestReader, manifest: str, paths: Sequence[str]) -> list[str]:
+    """Those of the project file, and of the files where they are kept by custom."""
+    groups = list_at(reader.parse(manifest, parse_xml), "ItemGroup")
+    names = [text_at(using, "Include") for group in groups for using in list_at(group, "Using")]
+    for path in paths:
+        if posixpath.dirname(path) == posixpath.dirname(manifest) or _USINGS_FILE.search(path):
+            names += _GLOBAL_USING.findall(reader.text(path))
+    return list(filter(None, names))
+
+
+def _prominence(solution: str) -> tuple[int, int]:
+    return solution.count("/"), len(solution)
+
+
+def _solution(path: str) -> Package:
+    return Package(stem(path), posixpath.dirname(path), path, "csharp", commands=_commands(path))
+
+
+def _commands(path: str, *, has_tests: bool = True) -> tuple[Command, ...]:
+    name = shlex.quote(posixpath.basename(path))
+    build = Command("build", f"dotnet build {name}", path)
+    return (build, Command("test", f"dotnet test {name}", path)) if has_tests else (build,)
+
+
+def _project(reader: ManifestReader, path: str, paths: Sequence[str]) -> Package:
+    project = reader.parse(path, parse_xml)
+
+    def setting(name: str) -> str:
+        values = [text_at(group, name) for group in list_at(project, "PropertyGroup")]
+        return next((value for value in values if value and "$(" not in value), "")
+
+    is_test = bool(TEST_PATH.search(path)) or "Microsoft.NET.Test.Sdk" in reader.text(path)
+    is_program = setting("OutputType").lower().endswith("exe")
+    is_runnable = not is_test and (is_program or text_at(project, "Sdk").endswith(_RUNNABLE_SDKS))
+    name, commands = setting("AssemblyName") or stem(path), _commands(path, has_tests=is_test)
+    if is_runnable:
+        run = f"dotnet run --project {shlex.quote(posixpath.basename(path))}"
+        commands += (Command("run", run, path),)
+    return Package(
+        name,
+        posixpath.dirname(path),
+        path,
+        "csharp",
+        setting("Description"),
+        public_modules=() if is_test or is_runnable else front_files(name, paths),
+        commands=commands,
+        test_one="dotnet test --filter {stem}",
+    )

@@ -1,0 +1,144 @@
+"""C#: namespaces, members, entry points and project files."""
+
+from cartographer.languages import load
+from cartographer.sources import open_tree
+
+SHOP = """
+--- Order.cs
+namespace Shop.Sales;
+/// <summary>
+/// What a <see cref="Customer"/> buys.
+/// </summary>
+public class Order {
+    public void Ship() {}
+    public int Total => 1;
+}
+"""
+
+
+def test_outer_namespaces_aliases_and_global_usings(linked):
+    graph = linked(
+        SHOP
+        + """
+--- GlobalUsings.cs
+global using Shop.Sales;
+--- Use.cs
+using Sale = Shop.Sales.Order;
+namespace Shop.Web { class Relative { void Run(Sales.Order order) => order.Ship(); } }
+class Aliased { void Run(Sale sale) => sale.Ship(); }
+class Global { void Run(Order order) => order.Ship(); }
+"""
+    )
+    for name in ("Relative", "Aliased", "Global"):
+        assert graph.called(f"{name}.Run") == {"Order.Ship"}, name
+    assert {each.name: each.doc for each in graph.index.symbols}["Order"] == "What a Customer buys."
+
+
+def test_types_flow_through_properties_tasks_and_queries(linked):
+    graph = linked(
+        SHOP
+        + """
+--- Use.cs
+namespace Shop.Sales;
+class Use(Order first) {
+    Order Order { get; set; }
+    Dictionary<int, List<Order>> byYear = new();
+    Task<Order> pending;
+    void Namesake(Order other) => other?.Ship();
+    void Property() => Order.Ship();
+    void Primary() => first.Ship();
+    void Indexed() => byYear[1][0].Ship();
+    void Loop() { foreach (var pair in byYear) pair.Value.ForEach(each => each.Ship()); }
+    async Task Awaited() => (await pending.ConfigureAwait(false)).Ship();
+    void Pattern(object any) { if (any is Order order) order.Ship(); }
+    int Query() => byYear[1].Where(each => true).Sum(each => each.Total);
+    Order Implied() => new();
+}
+"""
+    )
+    for name in ("Namesake", "Property", "Primary", "Indexed", "Loop", "Awaited", "Pattern"):
+        assert graph.called(f"Use.{name}") == {"Order.Ship"}, name
+    assert graph.called("Use.Query") == {"Order.Total"}
+    assert graph.called("Use.Implied") == {"Order"}
+
+
+def test_a_generic_class_is_not_its_plain_namesake(linked):
+    graph = linked("""
+--- Plain.cs
+class Result { public void Check() {} }
+--- Generic.cs
+class Result<T> { public void Check() {} }
+--- Use.cs
+class Use {
+    void Plain(Result result) => result.Check();
+    void Generic(Result<int> result) => result.Check();
+}
+""")
+    assert graph.callees("Use.Plain") == {"Plain.cs::Result.Check"}
+    assert graph.callees("Use.Generic") == {"Generic.cs::Result.Check"}
+
+
+def test_conditional_compilation(linked):
+    graph = linked("""
+--- A.cs
+class A {
+#if NEW
+    void Run(int count) {
+#else
+    void Run() {
+#endif
+        Step();
+    }
+    void Step() {}
+}
+""")
+    assert graph.called("A.Run") == {"A.Step"}
+
+
+def test_controllers_and_minimal_apis(linked):
+    graph = linked("""
+--- Program.cs
+var app = WebApplication.CreateBuilder(args).Build();
+var admin = app.MapGroup("/admin");
+admin.MapPost("/reset", Admin.Reset);
+app.Run();
+static class Admin { public static void Reset() {} }
+--- Controllers.cs
+[ApiController, Route("api/[controller]")]
+public class OrdersController : ControllerBase {
+    [HttpGet("{id}")] public void One(int id) {}
+    [HttpPost] [Route("[action]")] public void SubmitAsync() {}
+    [HttpDelete("/purge", Name = "purge")] public void Purge() {}
+    [NonAction] public void Helper() {}
+}
+public class HomeController : Controller {
+    public void Index() {}
+    private void Hidden() {}
+}
+""")
+    assert graph.handlers == {
+        "POST /admin/reset": "Admin.Reset",
+        "GET /api/Orders/{id}": "OrdersController.One",
+        "POST /api/Orders/Submit": "OrdersController.SubmitAsync",
+        "DELETE /purge": "OrdersController.Purge",
+        "/Home/Index": "HomeController.Index",
+    }
+
+
+def test_commands_come_from_solutions_and_projects(repo):
+    tree = open_tree(
+        repo("""
+--- My Shop.sln
+--- Web/Web.csproj
+\ufeff<?xml version="1.0" encoding="utf-8"?>
+<Project Sdk="Microsoft.NET.Sdk.Web">
+  <PropertyGroup><Description>The shop.</Description></PropertyGroup>
+</Project>
+""")
+    )
+    solution, web = load("csharp").survey(tree, []).packages
+    assert solution.commands[1].command == "dotnet test 'My Shop.sln'"
+    assert (web.description, web.commands[-1].command) == (
+        "The shop.",
+        "dotnet run --project Web.csproj",
+    )
