@@ -24,7 +24,7 @@ class OrderedLowering(Lowering):
     ) -> None:
         scope = self.scope
         holder = self.scopes[scope]
-        if name in holder.variables or not isinstance(holder, Function):
+        if name in holder.variables or type(holder) is not Function:
             self.scopes.append(Block(scope, {}))
             scope = len(self.scopes) - 1
         self.bind(name, value, declared, scope)
@@ -36,9 +36,9 @@ class OrderedLowering(Lowering):
 
     def assign(self, target: Expression | None, value: Expression | None) -> None:
         """Record that a variable or a field may also hold a value."""
-        if isinstance(target, Attribute):
+        if type(target) is Attribute:
             self.store(target.of, target.name, value)
-        elif isinstance(target, Name) and self.visible.get(target.name) is target:
+        elif type(target) is Name and self.visible.get(target.name) is target:
             self.bind(target.name, value, scope=target.scope)
 
 

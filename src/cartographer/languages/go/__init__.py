@@ -22,6 +22,6 @@ LANGUAGE = Language(
     roles={
         "test": re.compile(r"_test\.go$|(^|/)testdata/"),
         "generated": re.compile(r"\.pb(\.\w+)?\.go$|(^|/)zz_generated[^/]*\.go$"),
-        "script": re.compile(r"(^|/)(magefile\.go$|magefiles/)"),
+        "script": re.compile(r"(^|/)(magefile\.go$|magefiles/|hack/|cmd/gen(erate)?[-_/])"),
     },
 )

@@ -45,7 +45,7 @@ class Expressions(Declarations):
     @lowers("selector_expression")
     def _selector(self, node: Node) -> Attribute:
         member = self._member(node)
-        if isinstance(member.of, Name) and member.of.scope == 0:
+        if type(member.of) is Name and member.of.scope == 0:
             self.mention(member, node)
         return member
 
@@ -78,7 +78,7 @@ class Expressions(Declarations):
             return None
         # Arithmetic keeps its operands' type, which may have methods. Joined text is no literal.
         value = left or right
-        return None if isinstance(value, Text) else value
+        return None if type(value) is Text else value
 
     @lowers("index_expression")
     def _index(self, node: Node) -> Part | None:
@@ -99,7 +99,7 @@ class Expressions(Declarations):
     def _conversion(self, node: Node) -> Expression:
         type_, operand = self.field(node, "type"), self.field(node, "operand")
         # The grammar cannot tell `List[int](x)` from `find[int](x)` or `handlers[name](x)`.
-        if isinstance(type_, Applied) and text(node)[:1] != "[" and type_.of not in (MAP, SLICE):
+        if type(type_) is Applied and text(node)[:1] != "[" and type_.of not in (MAP, SLICE):
             return self._instantiated_call(type_, [operand], node)
         return Typed(type_)
 
@@ -149,15 +149,15 @@ class Expressions(Declarations):
             return Typed(head)
         if name != "append":
             return None
-        functions = either(*[each for each in rest if isinstance(each, FUNCTION_FORMS)])
+        functions = either(*[each for each in rest if type(each) in FUNCTION_FORMS])
         if functions is None or nodes[-1].type == "variadic_argument":
             return either(head, functions)
         return either(head, Container(SLICE.name, (functions,)))
 
     def _hand_router(self, router: Result, argument: Expression | None) -> None:
         """In `r.Route("/users", func(r chi.Router) {...})`, the inner `r` is the new router."""
-        function = self.scopes[argument.scope] if isinstance(argument, Defined) else None
-        if isinstance(function, Function) and len(function.parameters) == 1:
+        function = self.scopes[argument.scope] if type(argument) is Defined else None
+        if type(function) is Function and len(function.parameters) == 1:
             function.variables[function.parameters[0].name].values.append(router)
 
     # Composite literals
@@ -167,7 +167,7 @@ class Expressions(Declarations):
         return self._literal_of(self.field(node, "type"), node.child_by_field_name("body") or node)
 
     def _literal_of(self, type_: Expression | None, body: Node) -> Expression | None:
-        if isinstance(type_, Applied) and type_.of in (SLICE, MAP):
+        if type(type_) is Applied and type_.of in (SLICE, MAP):
             return self._container(type_, body)
         arguments: list[Expression | None] = []
         fields: dict[str, Expression | None] = {}
@@ -181,7 +181,7 @@ class Expressions(Declarations):
             return None
         made = self.call(type_, arguments, body, "new")
         self.site(made).keywords = fields or None
-        if isinstance(type_, Applied):
+        if type(type_) is Applied:
             self.site(made).type_arguments = list(type_.arguments)
         for name in HANDLER_FIELDS:
             self.set_handler(Attribute(made, name), fields.get(name), body)
@@ -189,7 +189,7 @@ class Expressions(Declarations):
 
     def _container(self, type_: Applied, body: Node) -> Typed:
         values = [self._element(type_.arguments[-1], element) for element in parts(body)]
-        functions = either(*[each for each in values if isinstance(each, FUNCTION_FORMS)])
+        functions = either(*[each for each in values if type(each) in FUNCTION_FORMS])
         return Typed(type_, Container(SLICE.name, (functions,)) if functions else None)
 
     def _element(self, type_: Expression | None, node: Node) -> Expression | None:

@@ -51,6 +51,8 @@ _COMMANDS = [
     Api(_COBRA, "router", "cobra", "Use"),
     Api(f"{_COBRA}().AddCommand", "mount", "cobra", target="*"),
     Api(f"{_COBRA}().{{Run,RunE}}=", "command", "cobra"),
+    Api(f"{_COBRA}().Execute{{,C,Context,ContextC}}", "start", "cobra"),
+    Api(f"{_URFAVE}.{{App,NewApp,Command}}().{{Run,RunContext}}", "start", "urfave/cli"),
     Api(f"{_URFAVE}.Command", "router", "urfave/cli", "Name"),
     Api(f"{_URFAVE}.Command().Action=", "command", "urfave/cli"),
 ]

@@ -73,7 +73,7 @@ class GoLowering(Expressions):
             self.give_back(values[0])
         elif any(values):
             self.give_back(Tuple(tuple(values)))
-            if isinstance(values[0], Result):
+            if type(values[0]) is Result:
                 self.site(values[0]).returned = True
 
     # Variables
@@ -107,11 +107,11 @@ class GoLowering(Expressions):
         targets = parts(node.child_by_field_name("left"))
         for place, value in self._paired(targets, node.child_by_field_name("right")):
             target = self.visit(place) if text(place) != "_" else None
-            if isinstance(target, Attribute):
+            if type(target) is Attribute:
                 self.set_handler(target, value, node)
-            if isinstance(target, Part) and isinstance(value, FUNCTION_FORMS):
+            if type(target) is Part and type(value) in FUNCTION_FORMS:
                 self.operator(target.of, "setElement", node, None, value)
-            elif isinstance(target, Name) and target.scope == 0:
+            elif type(target) is Name and target.scope == 0:
                 self.store(Defined(0), target.name, value)
             else:
                 self.assign(target, value)

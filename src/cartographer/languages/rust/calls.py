@@ -66,7 +66,7 @@ class Calls(Items):
             made = self._path_call(self.steps(function), listed)
         else:
             made = self.call(self.visit(function), self.visit_all(listed.named_children), listed)
-        if types and isinstance(made, Result):
+        if types and type(made) is Result:
             self.site(made).type_arguments = types
         return made
 
@@ -81,19 +81,19 @@ class Calls(Items):
         else:
             result = self.call(callee, arguments, listed)
         # A router's methods give it back, and a chain of them can be hundreds long.
-        is_router = isinstance(receiver, Result) and receiver in self._routers
+        is_router = type(receiver) is Result and receiver in self._routers
         return receiver if is_router or callee.name in _COPIES else result
 
     def _served(self, chain: Expression | None) -> list[tuple[str, Expression | None]]:
         """Each verb and its handler in `get(list).post(create)` or `web::get().to(list)`."""
         found, handler = [], None
-        while isinstance(chain, Result):
+        while type(chain) is Result:
             site = self.site(chain)
             name = last_name(site.callee).removesuffix("()")
             handler = site.arguments[0] if site.arguments else handler
             if name in VERBS:
                 found.append((name, handler))
-            chain = site.callee.of if isinstance(site.callee, Attribute) else None
+            chain = site.callee.of if type(site.callee) is Attribute else None
         return found[::-1]
 
     def _path_call(self, steps: list[str], listed: Node) -> Expression | None:
@@ -117,7 +117,7 @@ class Calls(Items):
         if owner[0] in ("crate", "super"):
             self.depend_on(owner, listed)
         holder = self.named(owner, listed)
-        is_generic = isinstance(holder, Receiver) or (
+        is_generic = type(holder) is Receiver or (
             owner[0] in self.visible and not is_function_name(owner[0])
         )
         callee = Attribute(ClassOf(Typed(holder)) if is_generic else holder, f"{name}()")
@@ -152,14 +152,17 @@ class Calls(Items):
     @lowers("macro_invocation")
     def _macro(self, node: Node) -> Expression | None:
         """The grammar leaves a macro's body as tokens, so it is parsed again as code."""
-        name = text(node.child_by_field_name("macro")).rpartition(":")[2]
+        *crate, name = self.steps(node.child_by_field_name("macro"))
+        if crate == ["sqlx"]:
+            # Its macros run queries as its functions do.
+            self.call(self.path([*crate, name], node), [], node)
         body = first(node, "token_tree")
         code = text(body)
         if body is None or name in _QUOTING_MACROS:
             return None
         if name not in _LISTING_MACROS and not _MAY_HOLD_CODE.search(code):
             return None
-        holds_items = not isinstance(self.scopes[self.scope], Function)
+        holds_items = type(self.scopes[self.scope]) is not Function
         code = code[1:-1].replace("static ref ", "static ") if holds_items else f"{code};"
         guard = "failure" if name in _FAILING_MACROS else self.guard
         facts = self.facts

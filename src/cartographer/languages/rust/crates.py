@@ -14,6 +14,7 @@ from cartographer.languages.manifests import (
     table_at,
     task_commands,
     text_at,
+    texts_at,
     value_at,
 )
 from cartographer.records.layout import Command
@@ -45,6 +46,12 @@ class CargoPackage:
         for holder in (*holders, *table_at(self.table, "target").values()):
             for kind in _DEPENDENCY_TABLES:
                 yield from table_at(holder, kind).items()
+
+    def member_patterns(self) -> list[str]:
+        """The folders of its workspace members and path dependencies, which may hold `*`."""
+        paths = [text_at(dependency, "path") for _, dependency in self.dependencies()]
+        members = [*texts_at(self.table, "workspace", "members"), *filter(None, paths)]
+        return [join(dirname(self.manifest), member) for member in members]
 
     def commands(self, reader: ManifestReader) -> list[Command]:
         scope = " --workspace" if "workspace" in self.table else ""

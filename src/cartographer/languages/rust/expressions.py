@@ -84,7 +84,7 @@ class RustLowering(Calls):
     @lowers("array_expression")
     def _array(self, node: Node) -> Container:
         items = self.visit_all(node.named_children)
-        return Container("tuple", (either(*[e for e in items if not isinstance(e, Text)]),))
+        return Container("tuple", (either(*[e for e in items if type(e) is not Text]),))
 
     @lowers("closure_expression")
     def _closure(self, node: Node) -> Defined:

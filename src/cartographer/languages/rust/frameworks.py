@@ -11,7 +11,8 @@ _AXUM = "axum.{,routing.}Router"
 _ACTIX = "actix_web.{App,Scope,web.scope,web.resource,web.ServiceConfig}"
 
 _WEB = [
-    Api(f"{_AXUM}.new", "application", "axum"),
+    Api("{axum.serve,axum.Server.bind,axum_server.bind}", "application", "axum"),
+    Api(f"{_AXUM}.new", "router", "axum"),
     Api(f"{_AXUM}*.route", "route", "axum", "0", method="<verb>"),
     Api(f"{_AXUM}*.nest", "mount", "axum", "0"),
     Api(f"{_AXUM}*.merge", "mount", "axum"),

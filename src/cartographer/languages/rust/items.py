@@ -63,13 +63,13 @@ class Items(Patterns):
         definition.doc = next(filter(None, above), "")
         definition.public = text(first(node, "visibility_modifier")) == "pub"
         definition.test = self._in_test
-        key = f"{definition.name}()" if isinstance(definition, Function) else definition.name
+        key = f"{definition.name}()" if type(definition) is Function else definition.name
         self.bind(key, Defined(len(self.scopes)), scope=self._holder())
         return definition
 
     def _holder(self) -> int:
         """The scope that an item at this point belongs to."""
-        return self.scope if isinstance(self.scopes[self.scope], Class) else self.items
+        return self.scope if type(self.scopes[self.scope]) is Class else self.items
 
     # Modules
 
@@ -159,7 +159,7 @@ class Items(Patterns):
         for name, nodes in bounds.items():
             bound = either(*[self.visit(each) for each in nodes])
             # A closure learns its parameters' types only from a signature that it meets directly.
-            value = Alias(bound) if isinstance(bound, Signature) else TypeParameter(name, bound)
+            value = Alias(bound) if type(bound) is Signature else TypeParameter(name, bound)
             self.assign(self.visible[name], value)
         return list(bounds)
 
@@ -186,7 +186,7 @@ class Items(Patterns):
             name: value.type
             for name, variable in cls.variables.items()
             for value in variable.values
-            if isinstance(value, Alias)
+            if type(value) is Alias
         }
         if last_name(trait) == "Deref":
             self.bind("pointee", declared=stated.get("Target"))
@@ -201,7 +201,7 @@ class Items(Patterns):
         function = Function(self.scope, {}, _name(node), line(node), end_line(node))
         with self._item(node) as attributes:
             with self.enter(self._describe(function, node, attributes)) as defined:
-                if isinstance(owner, Class):
+                if type(owner) is Class:
                     function.kind, function.abstract = "static", body is None
                     function.public |= owner.kind == "interface" or bool(owner.bases)
                 self._type_parameters(node)

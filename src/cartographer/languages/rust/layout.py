@@ -1,5 +1,6 @@
 """Rust's view of a repository: where paths lead, and what its packages declare."""
 
+import fnmatch
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -47,7 +48,7 @@ class RustLayout(Layout):
         self._modules = ModuleTree(reader, paths, roots)
         own = [package for package in cargo if not _ASIDE.search(package.manifest)]
         self._libraries = _libraries(own, cargo)
-        self.packages = [self._package(reader, package) for package in own]
+        self.packages = [self._package(reader, package) for package in _built_together(own)]
         self.problems = [each for each in reader.problems if not _ASIDE.search(each.path)]
 
     def locate(self, importer: str, module: str) -> str | None:
@@ -99,6 +100,18 @@ class RustLayout(Layout):
             commands=tuple(package.commands(reader)) if manifest else (),
             test_one="cargo test" if manifest else "",
         )
+
+
+def _built_together(packages: list[CargoPackage]) -> list[CargoPackage]:
+    """What a build at the root leads to. The packages that it leaves out are side tools."""
+    built = [each for each in packages if each.manifest == "Cargo.toml" and each.table]
+    if not built:
+        return packages
+    left = {dirname(each.manifest): each for each in packages if each is not built[0]}
+    for package in built:
+        for pattern in package.member_patterns():
+            built += [left.pop(folder) for folder in fnmatch.filter(left, pattern)]
+    return built
 
 
 def _libraries(own: Sequence[CargoPackage], every: Sequence[CargoPackage]) -> dict[str, str]:
