@@ -58,7 +58,7 @@ class Use {
     Map<String, List<Circle>> byName;
     void loop() { for (var each : byName.get("a")) each.grow(); }
     void entries() { byName.entrySet().forEach(entry -> entry.getValue().get(0).grow()); }
-    void stream(List<Circle.Builder> all) { all.stream().map(b -> b.build()).forEach(c -> c.grow()); }
+    void stream(List<Circle.Builder> bs) { bs.stream().map(b -> b.build()).forEach(c -> c.grow()); }
     void array(Circle... all) { all[0].grow(); }
     void reference(List<Circle> all) { all.forEach(Circle::grow); }
     void pattern(Object o) { if (o instanceof Circle c) c.grow(); }
