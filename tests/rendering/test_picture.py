@@ -3,7 +3,9 @@
 from itertools import combinations
 
 import pytest
+from msgspec.structs import replace
 
+from cartographer.records.map import Area
 from cartographer.rendering.phrases import Phrases
 from cartographer.rendering.picture.draw import draw
 from tests.rendering.samples import TIDES, tangled
@@ -59,6 +61,12 @@ def test_cycles_give_neither_a_column_nor_overlapping_boxes(layers):
         uses = {(area.name, use.area) for area in data.areas for use in area.uses}
         assert all(line.arrow.on_path or line.arrow[:2] in uses for line in picture.lines)
         assert len({name for line in picture.lines for name in line.arrow[:2]}) == 12
+
+
+def test_an_area_that_is_joined_to_nothing_stays_out_of_the_way():
+    data = replace(TIDES, areas=(*TIDES.areas, Area("loose", "", 0, (), 1, 1)))
+    heights = {box.node.area.name: box.y for box in picture_of(data).boxes}
+    assert heights["loose"] == heights["units"]
 
 
 def test_a_great_many_areas_give_a_picture_that_keeps_the_path():

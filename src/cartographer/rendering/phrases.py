@@ -99,11 +99,6 @@ class Phrases:
     def entry_name(self, entry: EntryPoint) -> str:
         return entry.name or symbol_name(entry.file, entry.symbol)
 
-    def path_title(self, index: int) -> str:
-        """The title, with the number by which other parts of the map refer to the path."""
-        paths = self._data.paths
-        return f"{index + 1}. {paths[index].title}" if len(paths) > 1 else paths[index].title
-
     def arrival(self, path: DataPath, step: Step) -> str:
         """How execution gets to a step."""
         say = self.words.say
@@ -157,10 +152,6 @@ class Phrases:
         ]
         if aside:
             sentences.append(say("Not ranked: {roles}.", roles=self._join(aside)))
-        languages = self._data.project.languages
-        unread = [_language_name(share.name) for share in languages if not share.supported]
-        if unread:
-            sentences.append(say("Languages not read: {names}.", names=self._join(unread)))
         return sentences
 
     def _start(self) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cartographer.records.map import Area, MapData
 
 # The card beside the picture has room for this many. Search lists the rest.
-_MOST_FILES = 8
+_MOST_FILES = 12
 
 
 class AreaView(NamedTuple):

@@ -9,7 +9,7 @@ from cartographer.rendering.prose import one_line
 
 _COLUMNS = 4
 _CORE_FILES = 2
-# With these, the largest picture stays under the 5,000 characters that Gitea will draw.
+# Gitea draws no diagram of more than 5,000 characters.
 _LONGEST_LABEL = 32
 _PATH_STYLE = "stroke:#d2562b,stroke-width:3px"
 
@@ -40,5 +40,5 @@ def _label(text: str) -> str:
     if len(text) > _LONGEST_LABEL:
         text = "…" + text[1 - _LONGEST_LABEL :]
     # Labels are read as Markdown and as HTML, so all punctuation that could mark up is an entity.
-    risky = r"[^\w /.…-]|(?<![^\W_])_|_(?![^\W_])|^-|\.(?= )"
+    risky = r"[^\w /.,…-]|(?<![^\W_])_|_(?![^\W_])|^-|\.(?= )"
     return re.sub(risky, lambda match: f"#{ord(match[0])};", text) or " "

@@ -22,6 +22,8 @@ from cartographer.rendering.phrases import Phrases
 from cartographer.rendering.prose import base_name, symbol_name
 
 _LEADING_CORE_FILES = 5
+_OUTLINED_ENTRIES = 3
+_MOST_USES = 3
 _MOST_HANDLERS = 8
 # Four spaces nest a list in every dialect.
 _INDENT = "    "
@@ -40,7 +42,7 @@ class Sections:
             "setup": [_list(self._commands())],
             "start": [_list(self._entry(*pair) for pair in enumerate(data.entrypoints))],
             "core": [_list(self._core_file(*pair) for pair in enumerate(data.core_files))],
-            "types": [_list(self._symbol(Worth.DETAIL, symbol, 0) for symbol in data.key_types)],
+            "types": [_list(map(self._key_type, data.key_types))],
             "path": [self._path(*pair) for pair in enumerate(data.paths)],
             "change": [self._change(*pair) for pair in enumerate(data.first_changes)],
             "areas": [_list(self._areas())],
@@ -67,7 +69,7 @@ class Sections:
         yield _paragraph(Worth.DECORATION, "\n".join(answers))
         if len(data.areas) > 1:
             key = self._say(
-                "An arrow means “uses”, and the thick ones carry the data path. "
+                "An arrow means “mainly uses”, and the thick ones carry the data path. "
                 "Rounded areas hold entry points, and ◆ marks a core file."
             )
             yield _paragraph(Worth.DECORATION, f"```mermaid\n{flowchart(data)}\n```\n\n{key}")
@@ -90,7 +92,13 @@ class Sections:
             if (others := entry.handler_count - len(handlers)) > 0:
                 names.append(self._phrases.more(others))
             parts.append(_item(Worth.DETAIL, ", ".join(names), 1))
-        worth = Worth.LEAD if index == 0 else Worth.OUTLINE if index < 3 else Worth.SUMMARY
+        worth = (
+            Worth.LEAD
+            if index == 0
+            else Worth.OUTLINE
+            if index < _OUTLINED_ENTRIES
+            else Worth.DETAIL
+        )
         return _item(worth, f"**{code(name)}** ({kind}): {place}.", 0, parts)
 
     def _core_file(self, index: int, core: CoreFile) -> Part:
@@ -107,16 +115,17 @@ class Sections:
         worth = Worth.LEAD if index < _LEADING_CORE_FILES else Worth.OUTLINE
         return Part(worth, f"\n{index + 1}. **{self._file(core.file)}**", tuple(parts))
 
-    def _symbol(self, worth: Worth, symbol: KeySymbol, depth: int) -> Part:
+    def _key_type(self, symbol: KeySymbol) -> Part:
         name = self._named(symbol.symbol, symbol.file, symbol.line)
-        return _item(worth, name, depth, _sentence(worth, symbol.summary, ": "))
+        return _item(Worth.DETAIL, name, 0, _sentence(Worth.DETAIL, symbol.summary, ": "))
 
     def _path(self, index: int, path: DataPath) -> Part:
         steps = []
         for number, (step, row) in enumerate(zip(path.steps, guides(path), strict=True)):
             parts = []
             if step.data:
-                parts.append(Part(Worth.DETAIL, f" ← {prose(step.data)}"))
+                given = self._say("given {data}", data=prose(step.data))
+                parts.append(Part(Worth.DETAIL, f", {given}"))
             if site := step.called_at:
                 called = self._say("called at {place}", place=self._brief_place(site))
                 parts.append(Part(Worth.EXTRA, f", {called}"))
@@ -126,7 +135,7 @@ class Sections:
             steps.append(_item(Worth.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
         ending = [_paragraph(Worth.SUMMARY, prose(path.ending))] if path.ending else []
         worth = Worth.OUTLINE if index == 0 else Worth.EXTRA
-        title = prose(self._phrases.path_title(index))
+        title = prose(path.title)
         return _frame(f"\n\n{self._top}## {title}", [_list(steps), *ending], worth)
 
     def _change(self, index: int, change: FirstChange) -> Part:
@@ -154,7 +163,7 @@ class Sections:
         for area in self._data.areas:
             parts = _sentence(Worth.DETAIL, area.summary)
             if area.uses:
-                strongest = sorted(area.uses, key=lambda use: -use.weight)[:3]
+                strongest = sorted(area.uses, key=lambda use: -use.weight)[:_MOST_USES]
                 names = ", ".join(literal(use.area) for use in strongest)
                 parts.append(
                     Part(Worth.EXTRA, " " + self._say("Mainly uses {names}.", names=names))

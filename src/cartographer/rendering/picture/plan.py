@@ -103,6 +103,9 @@ def _rows(nodes: list[Node], weights: _Weights, columns: int) -> list[list[str]]
     """Layers as rows. Cycles leave layers very wide or very many, so they are split and merged."""
     rows: list[list[str]] = []
     layers = {node.area.name: -1 if node.is_entry else node.area.layer for node in nodes}
+    # An area that is joined to nothing goes to the bottom, out of the arrows' way.
+    joined, deepest = {name for pair in weights for name in pair}, max(layers.values(), default=0)
+    layers |= {name: deepest for name, layer in layers.items() if layer >= 0 and name not in joined}
     for layer in sorted(set(layers.values())):
         names = _users_first([name for name in layers if layers[name] == layer], weights)
         parts = ceil(len(names) / columns)
