@@ -102,6 +102,14 @@ def test_areas_follow_the_folders_and_lie_above_what_they_use():
     assert {area.name: area.layer for area in areas} == {"web": 0, "orders": 1, "stock": 1, "db": 2}
 
 
+def test_a_folder_of_independent_siblings_stays_one_area():
+    edges = [("cli/a.go::main", "lint/a.go::run"), ("lint/a.go::run", "config/a.go::load")]
+    edges += [("lint/a.go::run", f"rules/rule{n}.go::check") for n in range(60)]
+    edges += [("config/a.go::load", f"config/a.go::read{n}") for n in range(8)]
+    edges += [("cli/a.go::main", f"cli/a.go::flag{n}") for n in range(8)]
+    assert {area.name: area.files for area in map_of(edges).areas}["rules"] == 60
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_any_graph_gives_a_consistent_map(seed):
     data = map_of(random_edges(seed))

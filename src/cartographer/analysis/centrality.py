@@ -15,7 +15,7 @@ from cartographer.analysis.entries import Entry
 from cartographer.analysis.walks import pagerank_both_ways
 
 # The graph misses calls that are made by name at run time, so some walks start anywhere.
-_RESTARTS_ANYWHERE = 0.3
+_RESTARTS_ANYWHERE = 0.5
 
 # A score is a product, and these are the powers of its factors. docs/ranking.md has the method.
 _SYMBOL_LINES = 0.5

@@ -28,6 +28,8 @@ _INTRODUCTION = re.compile(r"\b(?:about|description|introduction|overview|what|w
 _HOUSEKEEPING = re.compile(
     r"^#+ \W*(?:donat|sponsor|install|licen[cs]e\b|contribut|table of|getting|usage|requirem)", re.I
 )
+# A sentence that points elsewhere, introduces a list or asks a question.
+_ASIDE = re.compile(r"^(?:See|Click here|Please|Note)\b|[:?]$")
 # Lists, tables, indented code, directives, admonitions and link definitions.
 _STRUCTURE = re.compile(r"\A(?: {4}|\t|\s*(?:[-*+] |\d+\. |\||\.\. |:\w|> ?\[!|\[[^]]+\]: ))")
 _IMAGE = re.compile(r"!\[[^][]*\](?:\([^()]*\)|\[[^][]*\])?|\|[\w -]+\|_?")
@@ -67,8 +69,13 @@ def description_of(document: str) -> str:
         if block.startswith("#"):
             headings.append(block)
         elif _is_description(block) and _is_introduction(headings):
-            return first_sentence(_plain(redact(block)))
+            return plain_sentence(block)
     return ""
+
+
+def plain_sentence(markup: str) -> str:
+    """The first sentence of a text, without its markup. Manifests copy theirs from READMEs."""
+    return first_sentence(_plain(redact(markup)).lstrip("# "))
 
 
 def _is_introduction(headings: Sequence[str]) -> bool:
@@ -97,8 +104,7 @@ def _is_description(paragraph: str) -> bool:
     outside_links = _plain(_LINK.sub("", _IMAGE.sub("", paragraph)))
     # Chinese and Japanese put no spaces between words, so two of their characters count as one.
     words = re.findall(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}", outside_links)
-    introduces_something = first_sentence(_plain(paragraph)).endswith(":")
-    return len(words) >= _SHORTEST_DESCRIPTION and not introduces_something
+    return len(words) >= _SHORTEST_DESCRIPTION and not _ASIDE.search(plain_sentence(paragraph))
 
 
 def _plain(markup: str) -> str:

@@ -46,7 +46,7 @@ def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
         symbol.id: (_weight(codebase, ranking, symbol) * ranking.files[symbol.file]) ** _CODE_POWER
         * sqrt(len(codebase.users_of[symbol.id]) + len(codebase.subclasses_of[symbol.id]))
         for symbol in codebase.graph.symbols
-        if symbol.kind in TYPES and codebase.is_subject(symbol)
+        if symbol.kind in TYPES and codebase.is_subject(symbol) and not _is_local(codebase, symbol)
     }
     chosen: list[Symbol] = []
     per_file: Counter[str] = Counter()
@@ -56,6 +56,10 @@ def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
         if score >= _LEAST_SHARE_OF_BEST_TYPE and per_file[symbol.file] <= _MOST_TYPES_OF_A_FILE:
             chosen.append(symbol)
     return tuple(map(key_symbol, chosen[:_MOST_TYPES]))
+
+
+def _is_local(codebase: Codebase, symbol: Symbol) -> bool:
+    return symbol.owner is not None and codebase.symbols[symbol.owner].kind not in TYPES
 
 
 def _weight(codebase: Codebase, ranking: Ranking, symbol: Symbol) -> float:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, folders_above, grouped, is_within
-from cartographer.analysis.documents import description_of, read_readme, title_of
-from cartographer.analysis.excerpts import file_summary, first_sentence
+from cartographer.analysis.documents import description_of, plain_sentence, read_readme, title_of
+from cartographer.analysis.excerpts import file_summary
 from cartographer.records.files import File
 from cartographer.records.layout import Command, Package
 from cartographer.records.map import LanguageShare, Member, Project
@@ -67,8 +67,8 @@ def _identity(codebase: Codebase, packages: Sequence[Package]) -> tuple[str, str
     if speakers and not opening and exporters and exporters[0] in codebase.subject:
         opening = file_summary(codebase, exporters[0])
     if at_root:
-        return redact(name), first_sentence(description) or opening
-    return title or redact(name), opening or first_sentence(description)
+        return redact(name), plain_sentence(description) or opening
+    return title or redact(name), opening or plain_sentence(description)
 
 
 def _shares(files: Iterable[File], *, supported: bool) -> list[LanguageShare]:
@@ -111,7 +111,7 @@ def _members(codebase: Codebase, packages: Sequence[Package]) -> tuple[Member, .
             used = {owners[other] for path in files for other in codebase.files_used_by[path]}
             names = {declared[f].name for f in used if f is not None and f != package.folder}
             uses = tuple(map(redact, sorted(names)))
-            description = first_sentence(package.description)
+            description = plain_sentence(package.description)
             members.append(Member(redact(package.name), package.folder, description, uses))
     is_one_of_several = len(members) > 1 or any(member.uses for member in members)
     return tuple(members) if is_one_of_several else ()

@@ -10,9 +10,9 @@ from cartographer.analysis.areas.division import Group, Piece, divide
 from cartographer.analysis.areas.layers import assign_layers
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.documents import description_of, read_readme
+from cartographer.analysis.documents import description_of, plain_sentence, read_readme
 from cartographer.analysis.entries import Entry
-from cartographer.analysis.excerpts import code, file_summary, first_sentence, listed, summary
+from cartographer.analysis.excerpts import code, file_summary, listed, summary
 from cartographer.analysis.highlights import key_symbols
 from cartographer.records.map import Area, DataPath, Dependency
 from cartographer.wording import Wording
@@ -145,7 +145,7 @@ def _documentation(codebase: Codebase, piece: Piece) -> Iterator[str]:
                 yield file_summary(codebase, file)
         for package in codebase.graph.packages:
             if package.folder == piece.path:
-                yield first_sentence(package.description)
+                yield plain_sentence(package.description)
         yield description_of(read_readme(codebase.tree, piece.path))
 
 

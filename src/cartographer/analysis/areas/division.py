@@ -22,6 +22,8 @@ _SURE_SHARE = 0.03
 _SMALL_FOLDER_LINES = 1000
 _FEW_FILES = 5
 _FEW_AREAS = 3
+# On average, the members of a family have ties to little more than a base and a registry.
+_FAMILY_NEIGHBOURS = 5
 # Weights are rounded so that no machine's arithmetic shows, but one line among millions must count.
 _DIGITS = 12
 
@@ -50,13 +52,13 @@ def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
         groups.sort(key=lambda group: (group[0].weight, group[0].path))
         group = groups.pop()
         largest, *attached = group
-        wanted = _parts_wanted(codebase, largest, others=len(groups) + len(settled))
-        if wanted < 2:
+        others = len(groups) + len(settled)
+        wanted = _parts_wanted(codebase, largest, others)
+        pieces = _split(largest, weights, smallest) if wanted > 1 else []
+        if not pieces or (others >= _FEW_AREAS and _is_family(codebase, pieces)):
             settled.append(group)
         else:
-            groups += _merge(
-                codebase, [*_split(largest, weights, smallest), *attached], wanted, smallest
-            )
+            groups += _merge(codebase, [*pieces, *attached], wanted, smallest)
     return settled
 
 
@@ -68,6 +70,15 @@ def _parts_wanted(codebase: Codebase, piece: Piece, others: int) -> int:
         return 1
     by_files = files if files <= _FEW_FILES else max(_FEW_FILES, files // 2)
     return min(MOST_AREAS - others, round(piece.weight * MOST_AREAS), by_files)
+
+
+def _is_family(codebase: Codebase, pieces: Sequence[Piece]) -> bool:
+    """Whether these are many siblings with one job, such as rules, that hardly use each other."""
+    packages = {package.folder for package in codebase.graph.packages}
+    if len(pieces) <= MOST_AREAS or any(p.path.removesuffix("/src") in packages for p in pieces):
+        return False
+    neighbours = sum(map(len, _ties(codebase, pieces).values()))
+    return neighbours <= _FAMILY_NEIGHBOURS * len(pieces)
 
 
 def _weights(codebase: Codebase, ranking: Ranking, lines: int) -> dict[str, float]:

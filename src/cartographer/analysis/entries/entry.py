@@ -12,6 +12,7 @@ Basis = Literal[
     "settings",
     "target",  # The entry point in `via` is a thin wrapper around it.
     "factory",  # It makes and returns the application in `via`.
+    "peer",  # It stands for its handlers, whose server is unknown, and is one of them.
     "used",  # Code outside the focus uses it.
     "uncalled",  # Nothing declares it, but nothing calls it either.
 ]

@@ -19,12 +19,14 @@ def describe_entry(entry: Entry, words: Wording) -> EntryPoint:
     )
     start = entry.start
     starts_in_file = start and symbol.kind == "module" and start.file == symbol.file
+    is_evident = entry.basis == "start"
+    evidence = _declared(entry, start, words) if start and is_evident else _inferred(entry, words)
     return EntryPoint(
         file=symbol.file,
         symbol=symbol.name,
         line=start.line if start and starts_in_file else symbol.line,
         kind=entry.kind,
-        evidence=redact(_declared(entry, start, words) if start else _inferred(entry, words)),
+        evidence=redact(evidence),
         name=redact(entry.name),
         summary=summary(symbol),
         handlers=tuple(handlers),
@@ -45,7 +47,7 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
         if entry.kind == "program" and entry.name:
             return words.say("{file} declares it as the command {name}.", **values)
         return words.say("{file} names it as the place to start.", **values)
-    if start.origin == "framework" or (entry.handlers and entry.kind != "program"):
+    if start.origin == "framework":
         return _served(entry, start, words)
     if entry.kind == "application":
         return words.say("A server calls it for each request ({detail}).", **values)
@@ -57,7 +59,7 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
 
 
 def _served(entry: Entry, start: Start, words: Wording) -> str:
-    count, framework = len(entry.handlers), start.detail or words.say("The framework")
+    count, framework = len(entry.handlers), start.detail
     match entry.handlers[0].kind if entry.handlers else None:
         case "routes":
             return words.count(
@@ -95,6 +97,9 @@ def _inferred(entry: Entry, words: Wording) -> str:
             return words.say("The entry point {other} leaves the work to it.", other=other)
         case "factory":
             return words.say("It gives a server the application, {other}.", other=other)
+        case "peer":
+            count = len(entry.handlers)
+            return words.say("It is one of {n} handlers that a framework calls.", n=count)
         case "used":
             return words.say("The rest of the repository uses it.")
         case "uncalled":

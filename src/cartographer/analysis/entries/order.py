@@ -20,6 +20,8 @@ from cartographer.analysis.reach import Reach
 from cartographer.errors import SettingsError
 
 _MOST_ENTRIES = 10
+# What the packages of a web application export is mostly meant for that application.
+_MOST_API_BESIDE_ROUTES = 1
 
 # How surely each kind of evidence marks a way in that the project's users take.
 _DECLARED = 1.0  # By a manifest, or as an application that serves handlers.
@@ -50,9 +52,11 @@ def find_entries(codebase: Codebase, extra: Sequence[str] = ()) -> list[Entry]:
     project = next((package.name for package in packages_by_size(codebase) if package.name), "")
     programs = find_programs(codebase, reach)
     names = exported(codebase) or ([] if programs else uncalled(codebase))
+    has_routes = any(handler.kind == "routes" for entry in programs for handler in entry.handlers)
+    interface = list(_score_interface(codebase, reach, names, project))
     scored = [
         *_score_programs(codebase, reach, programs, project),
-        *_score_interface(codebase, reach, names, project),
+        *(interface[:_MOST_API_BESIDE_ROUTES] if has_routes else interface),
     ]
     scored.sort(key=lambda pair: (-round(pair[1], 9), pair[0].symbol.id))
     found = [entry for entry, score in scored if score >= scored[0][1] * _LEAST_SHARE_OF_BEST]

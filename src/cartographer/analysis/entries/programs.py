@@ -71,12 +71,17 @@ def _adopt(handlers: tuple[Entry, ...], served: Sequence[Entry]) -> Entry:
     lead = max(grouped(handlers, lambda handler: handler.symbol.file).values(), key=len)[0]
     programs = sorted((entry for entry in served if entry.kind == "program"), key=_strength)
     hosts = [entry for entry in programs if entry.symbol.file == lead.symbol.file]
-    declared = [entry for entry in programs if entry.is_declared]
-    if lead.kind == "commands" and len({entry.symbol.id for entry in declared}) == 1:
-        hosts += declared
+    # A framework that finds its handlers by itself is started by the project's only program.
+    if lead.kind == "commands":
+        starters = [entry for entry in programs if entry.is_declared]
+    else:
+        starters = [entry for entry in programs if entry.symbol.name.lower().endswith(".main")]
+    if len({entry.symbol.id for entry in starters}) == 1:
+        hosts += starters
     if hosts:
         return replace(hosts[0], handlers=handlers)
-    return replace(lead, name="", handlers=handlers) if len(handlers) > 1 else lead
+    front = min(handlers, key=lambda handler: len(handler.name))
+    return replace(front, handlers=handlers, basis="peer") if len(handlers) > 1 else front
 
 
 def _server_of(starts: Sequence[Start], index: int) -> int:
