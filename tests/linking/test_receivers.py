@@ -34,6 +34,7 @@ def saved_by(linked, code):
         "def run(stores: list[Disk]):\n for store in stores: store.save()",
         "def run(stores: dict[Memory, Disk]): stores[1].save()",
         "def run(stores: dict[Memory, Disk]):\n for _, store in stores.items(): store.save()",
+        "def run(pairs: list[tuple[str, Disk]]): dict(pairs)['a'].save()",
         "def run(pair: tuple[Memory, Disk]):\n _, store = pair\n store.save()",
         "def run():\n stores = []\n stores.append(Disk())\n stores.pop().save()",
         "def run():\n stores = {}\n stores[1] = Disk()\n stores.get(1).save()",

@@ -32,7 +32,11 @@ def parts(node: Node | None) -> list[Node]:
 
 def first(node: Node | None, *types: str) -> Node | None:
     """The first child of one of these types."""
-    return next((child for child in node.children if child.type in types), None) if node else None
+    # This is the hottest helper, and a loop takes half the time of a generator.
+    for child in node.children if node else ():
+        if child.type in types:
+            return child
+    return None
 
 
 @cache

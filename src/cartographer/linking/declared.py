@@ -273,6 +273,9 @@ class Types:
                 sources = tuple(variables.values())
             for source, target in zip(sources, expected.arguments, strict=False):
                 self._solver.copy(source, target)
+                if target.inbox is not None:
+                    # It may hold type parameters of its own, as `Iterable[tuple[K, V]]` does.
+                    self._solver.demand(target)
         elif (function := function_of(value)) and (signature := self.signature_of(expected)):
             self._unified.add((expected, value))
             self._meet(signature, function)
@@ -284,6 +287,8 @@ class Types:
             if slot.variable.declared is None:
                 self._solver.copy(source, self.cell_of(slot))
         self._solver.feed(signature.returns, self._returned_by, function)
+        if signature.returns.inbox is not None:
+            self._solver.demand(signature.returns)
 
     def _returned_by(self, function: FunctionValue) -> Sequence[Value]:
         returns = function.definition.returns

@@ -1,9 +1,11 @@
 """Applications, routes, commands and tasks, found by reading calls against a language's `Api`s."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 from cartographer.linking.arguments import pick, texts
+from cartographer.linking.names import Names
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import (
@@ -13,6 +15,7 @@ from cartographer.linking.values import (
     Instance,
     ModuleValue,
     Outside,
+    Slot,
     Unit,
     Value,
     function_of,
@@ -55,9 +58,7 @@ class Frameworks:
             for call, use in self._uses.items()
             if use.api.role in ("application", "start") and call not in self._parents
         ]
-        index: dict[object, int] = {use.call: offset + n for n, use in enumerate(servers)}
-        for use in reversed(servers):
-            index[use.api.framework] = index[use.call]
+        index = {use.call: offset + n for n, use in enumerate(servers)}
         starts = [self._server(use) for use in servers]
         for call, use in self._uses.items():
             if use.api.role in _KINDS and call not in self._mounts:
@@ -72,7 +73,7 @@ class Frameworks:
         kind: EntryKind = "program" if is_start else "application"
         return Start(kind, symbol, "", "framework", unit.path, site.line, use.api.framework)
 
-    def _served(self, use: _Use, servers: dict[object, int]) -> Iterator[Start]:
+    def _served(self, use: _Use, servers: dict[CallSite, int]) -> Iterator[Start]:
         unit, line, api = use.call.unit, use.call.site.line, use.api
         for handler in self._handlers(use)[:1]:
             root, labels = self._ancestry(use, handler)
@@ -85,11 +86,21 @@ class Frameworks:
                 is_unnamed = not label and (use.decorated or not labels)
                 own = handler.definition.name if is_unnamed else label.partition(" ")[0]
                 name = " ".join(filter(None, [*labels, own]))
-            server = servers.get(root, servers.get(api.framework))
+            host = root if root in servers else self._nearest_server(use, servers)
+            server = servers.get(host) if isinstance(host, CallSite) else None
             symbol = self._symbol(handler)
             yield Start(
                 _KINDS[api.role], symbol, name, "framework", unit.path, line, api.framework, server
             )
+
+    def _nearest_server(self, use: _Use, servers: Iterable[CallSite]) -> CallSite | None:
+        """Of the framework's applications, the one whose folder is closest to a handler's."""
+        steps = use.call.unit.path.split("/")
+        return max(
+            (call for call in servers if self._uses[call].api.framework == use.api.framework),
+            key=lambda call: len(commonprefix([steps, call.unit.path.split("/")])),
+            default=None,
+        )
 
     def _mount(self, use: _Use) -> bool:
         """Record where a call hangs other groups. A route whose target is a group does so too."""
@@ -126,7 +137,7 @@ class Frameworks:
             names.layout.locate(unit.path, text) for text in texts(self._resolver, unit, target)
         ]
         files = [part for key in keys if key for part, _ in names.definitions.module(key).parts]
-        inline = [unit.calls[each.site] for each in _results_in(target) if each.site in unit.calls]
+        inline = _calls_listed(names, unit, target)
         is_self = isinstance(target, form.Result) and target.site == use.call.index
         return [*files, *inline] or ([] if is_self else self._named_groups(unit, target))
 
@@ -232,6 +243,18 @@ def _uses_in(unit: Unit) -> Iterator[_Use]:
             target = next((each for each in described if each.origin), described[0])
             if target.api is not None:
                 yield _Use(call, target.api, target.origin, decorated.get(index))
+
+
+def _calls_listed(names: Names, unit: Unit, listing: Expression | None) -> list[CallSite]:
+    """The calls in a list literal, which may be held by a variable."""
+    slots = [each for each in names.meanings(unit, listing) if isinstance(each, Slot)]
+    held = [(slot.unit, value) for slot in slots for value in slot.variable.values]
+    return [
+        home.calls[result.site]
+        for home, value in (*held, (unit, listing))
+        for result in _results_in(value)
+        if result.site in home.calls
+    ]
 
 
 def _results_in(expression: Expression | None) -> list[form.Result]:

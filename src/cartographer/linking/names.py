@@ -80,9 +80,14 @@ class Names:
                 self.layout.locate(unit.path, m) for m in self.layout.implicit_imports(unit.path)
             ]
             wildcards += [self.definitions.module(key) for key in keys if key is not None]
-        for wildcard in wildcards:
-            if found := self._through_wildcard(unit, wildcard, name):
-                return found
+        offered = (self._through_wildcard(unit, wildcard, name) for wildcard in wildcards)
+        if self.layout.overloads:
+            # Functions of one name from several namespaces overload each other.
+            found = tuple({meaning: None for meanings in offered for meaning in meanings})
+        else:
+            found = next(filter(None, offered), ())
+        if found:
+            return found
         return self._unbound(unit, name, wildcards) if index == 0 else ()
 
     def _unbound(self, unit: Unit, name: str, wildcards: list[Value]) -> tuple[Meaning, ...]:
@@ -126,7 +131,11 @@ class Names:
             return (module,)
         # A package that imports from itself means the submodule, not the name it is binding.
         child = self._submodule(module, fact.member) if key == unit.path else ()
-        return child or self.member(unit, module, fact.member)
+        found = child or self.member(unit, module, fact.member)
+        if found or (module.parts and module.pooled is None):
+            return found
+        # A library may declare names in a namespace that the repository adds to as well.
+        return self.outside_member(self.world.named(fact.module), fact.member)
 
     def member(self, unit: Unit, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
         return self._closest(unit, self._held(module, name)) or self._submodule(module, name)

@@ -29,7 +29,9 @@ _DELEGATING = {
     "iter": "__iter__",
     "next": "__next__",
 }
-_SYNTAX = frozenset({"super", "type", "getattr", "setattr", "isinstance", *_DELEGATING})
+_INSPECTING = ("callable", "hasattr", "id", "isinstance", "issubclass")
+_SYNTAX = frozenset({"super", "type", "getattr", "setattr", *_INSPECTING, *_DELEGATING})
+_ITERATING = frozenset({"list", "tuple", "set", "sorted", "enumerate"})
 _TYPING = frozenset({"cast", "TypeVar"})
 
 
@@ -64,6 +66,8 @@ class Calls(Expressions):
                 self.visit(argument)
             else:
                 values.append(self.visit(argument))
+        if values and type(callee) is Name and callee.name in _ITERATING:
+            values[0] = either(values[0], self.operator(values[0], "__iter__", node))
         result = self.call(callee, values, node)
         site = self.site(result)
         site.keywords, site.spread, site.rest = keywords or None, spread, rest
