@@ -78,6 +78,26 @@ class Use {
     assert graph.callees("Use.Generic") == {"Generic.cs::Result.Check"}
 
 
+def test_extension_methods_and_events(linked):
+    graph = linked("""
+--- Setup.cs
+namespace Wiring;
+static class Setup { public static void AddShop(this IServiceCollection services) {} }
+--- Bell.cs
+class Bell {
+    public event Action Rung;
+    void Ring() => Rung?.Invoke();
+    void Listen() { Rung += Answer; }
+    void Answer() {}
+}
+--- Program.cs
+using Wiring;
+WebApplication.CreateBuilder(args).Services.AddShop();
+""")
+    assert graph.called("Program.cs::<module>") == {"Setup.AddShop"}
+    assert graph.called("Bell.Ring") == {"Bell.Answer"}
+
+
 def test_conditional_compilation(linked):
     graph = linked("""
 --- A.cs
@@ -123,6 +143,21 @@ public class HomeController : Controller {
         "DELETE /purge": "OrdersController.Purge",
         "/Home/Index": "HomeController.Index",
     }
+
+
+def test_a_controller_belongs_to_its_own_projects_application(linked):
+    program = "WebApplication.CreateBuilder(args).Build().Run();"
+    graph = linked(f"""
+--- Api/Program.cs
+{program}
+--- Web/Program.cs
+{program}
+--- Web/Home.cs
+public class HomeController : Controller {{ public void Index() {{}} }}
+""")
+    assert [entry.file for entry in graph.index.map().entrypoints if entry.handlers] == [
+        "Web/Program.cs"
+    ]
 
 
 def test_commands_come_from_solutions_and_projects(repo):

@@ -72,6 +72,27 @@ class Use {
     assert graph.called("Use.stream") == {"Circle.Builder.build", "Circle.grow"}
 
 
+def test_overloads_are_chosen_by_count_and_type(linked):
+    graph = linked("""
+--- Out.java
+class Out {
+    void put(String text) {}
+    void put(long number) {}
+    void put(Out other) {}
+    void put(char[] letters) {}
+    void put(int[] codes) {}
+    void put(String one, String... more) {}
+    void text(int n) { put(n + "!"); }
+    void widened() { put(1); }
+    void self() { put(this); }
+    void letters(String s) { put(s.toCharArray()); }
+    void several() { put("a", "b", "c"); }
+}
+""")
+    names = ("text", "widened", "self", "letters", "several")
+    assert [lines_called(graph, f"Out.{name}") for name in names] == [{2}, {3}, {4}, {5}, {7}]
+
+
 def test_a_local_hides_a_field_only_inside_its_block(linked):
     graph = linked("""
 --- A.java
@@ -99,6 +120,22 @@ class Full extends Base {
 """)
     assert graph.called("Full.Full") == {"Base.Base"}
     assert graph.called("Full.make") == {"Plain"}
+
+
+def test_a_package_shared_with_a_library_keeps_the_librarys_classes(linked):
+    graph = linked(
+        SHAPES
+        + """
+--- Patch.java
+package java.util;
+class Patch {}
+--- Use.java
+package geo;
+import java.util.List;
+class Use { void first(List<Circle> all) { all.get(0).grow(); } }
+"""
+    )
+    assert graph.called("Use.first") == {"Circle.grow"}
 
 
 def test_spring_and_jax_rs_routes(linked):

@@ -69,6 +69,37 @@ fun trailing() = each(2) { it.roar() }
     assert graph.called("trailing") == {"each", "Lion.roar"}
 
 
+def test_an_extension_needs_its_import_and_its_receiver(linked):
+    graph = linked(
+        ZOO
+        + """
+--- Care.kt
+package care
+import zoo.*
+fun Animal.wash() = eat()
+fun Cage.eat() {}
+--- Clean.kt
+package clean
+fun zoo.Cage.wash() {}
+--- Use.kt
+import care.*
+import clean.*
+import zoo.*
+fun lion(lion: Lion) = lion.wash()
+fun cage(cage: Cage) = cage.wash()
+fun member(cage: Cage) = cage.eat()
+--- Stranger.kt
+fun unimported(lion: zoo.Lion) = lion.wash()
+"""
+    )
+    assert graph.callees("lion") == {"Care.kt::wash"}
+    assert graph.callees("cage") == {"Clean.kt::wash"}
+    assert graph.called("member") == {"Cage.eat"}
+    assert graph.called("Care.kt::wash") == {"Animal.eat"}
+    assert graph.called("unimported") == set()
+    assert ("Use.kt", "Care.kt") in graph.imports
+
+
 def test_java_and_kotlin_call_each_other(linked):
     graph = linked(
         ZOO
@@ -106,3 +137,18 @@ fun main() { runApplication<Pets>() }
 """)
     assert graph.entrypoints == ["App.kt::main"]
     assert graph.handlers == {"GET /pets/{id}": "Pets.one", "POST /pets/all": "Pets.all"}
+
+
+def test_a_delegating_class_keeps_its_members_and_a_factory_replaces_its_interface(linked):
+    graph = linked("""
+--- Job.kt
+interface Job {
+    fun start()
+}
+fun Job(): Job = TODO()
+class Logged(inner: Job) : Job by inner {
+    fun log() {}
+}
+fun use() = Logged(Job()).log()
+""")
+    assert graph.called("use") == {"Job#2", "Logged.Logged", "Logged.log"}

@@ -1,5 +1,6 @@
 """Functions that are called as if they were methods of a type that they are not declared in."""
 
+from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import Names
 from cartographer.linking.overloads import Overloads, takes
 from cartographer.linking.values import CallSite, Evaluate, FunctionValue, Invocation, Value
@@ -12,7 +13,15 @@ class Extensions:
         self._names, self._overloads, self._evaluate = names, overloads, evaluate
         definitions = names.definitions
         classes = definitions.classes if definitions.extension_names else ()
-        self._member_names = {name for cls in classes for name in cls.definition.variables}
+        self._member_names = {
+            name
+            for cls in classes
+            for name, variable in cls.definition.variables.items()
+            if not any(
+                f.definition.extends
+                for f in functions_in(definitions.slot(cls.unit, variable, cls))
+            )
+        }
 
     def chosen(self, call: CallSite, found: list[Invocation]) -> list[Value] | None:
         """The extensions that a call runs in place of what its callee names, if there are any."""

@@ -1,7 +1,7 @@
 """Applications, routes, commands and tasks, found by reading calls against a language's `Api`s."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import commonprefix
+from posixpath import commonpath
 from typing import NamedTuple
 
 from cartographer.linking.arguments import pick, texts
@@ -95,10 +95,9 @@ class Frameworks:
 
     def _nearest_server(self, use: _Use, servers: Iterable[CallSite]) -> CallSite | None:
         """Of the framework's applications, the one whose folder is closest to a handler's."""
-        steps = use.call.unit.path.split("/")
         return max(
             (call for call in servers if self._uses[call].api.framework == use.api.framework),
-            key=lambda call: len(commonprefix([steps, call.unit.path.split("/")])),
+            key=lambda call: len(commonpath([use.call.unit.path, call.unit.path])),
             default=None,
         )
 

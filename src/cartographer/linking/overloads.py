@@ -8,6 +8,7 @@ from cartographer.linking.names import Names
 from cartographer.linking.outside import CALLED
 from cartographer.linking.values import (
     CallSite,
+    ClassValue,
     Evaluate,
     FunctionType,
     FunctionValue,
@@ -34,8 +35,12 @@ class Overloads:
     def choose(self, call: CallSite, candidates: list[Invocation]) -> list[Invocation]:
         """Keep the best of each receiver's overloads, and the overrides of those."""
         groups: dict[tuple[object, str], list[Invocation]] = {}
+        has_function = any(each.function for each in candidates)
         for candidate in candidates:
             target, function = candidate.target, candidate.function
+            if isinstance(target, ClassValue) and target.is_interface and has_function:
+                # An interface cannot be created, so the call means a factory of the same name.
+                continue
             holder = target.receiver if isinstance(target, Method) else None
             name = function.definition.name if function else ""
             groups.setdefault((holder, name), []).append(candidate)
@@ -132,7 +137,8 @@ class Overloads:
                 each.arguments[0] for each in known if isinstance(each, Instance) and each.arguments
             ]
             held = [value for cell in cells for value in self._types.stated_in(cell)]
-            if self._fit(function, declared.arguments[0], held) < 0:
+            inner = self._fit(function, declared.arguments[0], held)
+            if inner < 0 or inner == _CONVERTS:
                 return _CONVERTS
         return best
 
