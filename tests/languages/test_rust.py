@@ -155,6 +155,43 @@ def test_traits_dispatch_and_concrete_types_do_not(linked):
     assert repo.called("concrete") == {"Square.area", "Shape.describe"}
 
 
+def test_the_impl_is_chosen_by_its_types(linked):
+    repo = linked(f"""{PACKAGE}
+    --- src/lib.rs
+    use clap::ArgMatches;
+    struct Price; struct Euros; struct Cents;
+    impl From<Euros> for Price {{ fn from(euros: Euros) -> Self {{ Price }} }}
+    impl From<Cents> for Price {{ fn from(cents: Cents) -> Self {{ Price }} }}
+    trait Flags {{ fn flag(&self) {{}} }}
+    impl Flags for ArgMatches {{}}
+    fn convert(cents: Cents) {{ Price::from(cents); }}
+    fn read(ours: &ArgMatches) {{ ours.flag(); }}
+    fn ignore(other: &clap::Command) {{ other.flag(); }}
+    """)
+    assert repo.called("convert") == {"Price.from#2"}
+    assert repo.called("read") == {"Flags.flag"}
+    assert repo.called("ignore") == set()
+
+
+def test_packages_outside_the_build_neither_start_it_nor_take_its_names(linked):
+    repo = linked(f"""{PACKAGE}
+    --- src/main.rs
+    fn main() {{ serde::save(); }}
+    --- manual/Cargo.toml
+    [package]
+    name = "manual"
+    --- manual/src/main.rs
+    fn main() {{}}
+    --- tests/fixture/Cargo.toml
+    [package]
+    name = "serde"
+    --- tests/fixture/src/lib.rs
+    pub fn save() {{}}
+    """)
+    assert repo.entrypoints == ["src/main.rs::main"]
+    assert repo.called("src/main.rs::main") == set()
+
+
 def test_a_call_in_a_macro_keeps_its_line(linked):
     repo = linked(f"""{PACKAGE}
     --- src/lib.rs

@@ -45,12 +45,11 @@ class Declarations(OrderedLowering):
         self.qualifiers: dict[str, None] = {}
         self._guessed_imports: dict[str, Imported] = {}
         self._extensions: dict[str, int] = {}
-        self._with_methods: set[str] = set()
+        self._declarations: list[Node] = []
 
     @lowers("source_file")
     def _file(self, node: Node) -> None:
-        methods = [each for each in node.children if each.type == "method_declaration"]
-        self._with_methods = {_receiver_name(method) for method in methods}
+        self._declarations = node.children
         self.visit_all(node.named_children)
         self._bind_misnamed_imports()
 
@@ -156,7 +155,7 @@ class Declarations(OrderedLowering):
         if body is None:
             return
         # Functions flow through an alias, so a function type is a class only to hold methods.
-        is_signature = body.type == "function_type" and name not in self._with_methods
+        is_signature = body.type == "function_type" and not self._has_methods(name)
         if node.type == "type_alias" or is_signature:
             with self.braces():
                 parameters = self._type_parameters(node)
@@ -170,6 +169,9 @@ class Declarations(OrderedLowering):
         with self.braces(), inside:
             cls.type_parameters = self._type_parameters(node)
             self._members(cls, body)
+
+    def _has_methods(self, name: str) -> bool:
+        return any(_receiver_name(each) == name for each in self._declarations)
 
     def _members(self, cls: Class, body: Node) -> None:
         if body.type == "struct_type":

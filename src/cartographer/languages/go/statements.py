@@ -26,7 +26,8 @@ class GoLowering(Expressions):
     @lowers("block", "for_statement", "expression_switch_statement")
     def _block(self, node: Node) -> None:
         with self.braces():
-            self.visit_all(node.named_children)
+            for child in node.named_children:
+                self.visit(child)
 
     @lowers("expression_case", "default_case", "communication_case")
     def _case(self, node: Node) -> None:

@@ -9,7 +9,7 @@ from cartographer.languages.rust.frameworks import ROUTER_MAKERS, VERBS
 from cartographer.languages.rust.items import Items
 from cartographer.languages.rust.paths import TRANSPARENT, is_function_name
 from cartographer.languages.rust.patterns import is_variant
-from cartographer.languages.syntax import first, parse, parts, text
+from cartographer.languages.syntax import parse, parts, text
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -156,11 +156,9 @@ class Calls(Items):
         if crate == ["sqlx"]:
             # Its macros run queries as its functions do.
             self.call(self.path([*crate, name], node), [], node)
-        body = first(node, "token_tree")
+        body = node.children[-1]
         code = text(body)
-        if body is None or name in _QUOTING_MACROS:
-            return None
-        if name not in _LISTING_MACROS and not _MAY_HOLD_CODE.search(code):
+        if name in _QUOTING_MACROS or not (name in _LISTING_MACROS or _MAY_HOLD_CODE.search(code)):
             return None
         holds_items = type(self.scopes[self.scope]) is not Function
         code = code[1:-1].replace("static ref ", "static ") if holds_items else f"{code};"

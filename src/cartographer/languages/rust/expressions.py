@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.rust.calls import Calls
-from cartographer.languages.syntax import end_line, first, line, parts, text
+from cartographer.languages.syntax import end_line, line, parts, text
 from cartographer.records.expressions import (
     Attribute,
     Await,
@@ -48,7 +48,7 @@ class RustLowering(Calls):
 
     @lowers("self")
     def _self(self, node: Node) -> Expression | None:
-        return self.receiver()
+        return self.self_value
 
     @lowers("field_expression")
     def _field(self, node: Node) -> Expression | None:
@@ -63,7 +63,10 @@ class RustLowering(Calls):
         *("unsafe_block", "async_block"),
     )
     def _same_value(self, node: Node) -> Expression | None:
-        return either(*self.visit_all(node.named_children))
+        value = None
+        for child in node.named_children:
+            value = self.visit(child) or value
+        return value
 
     @lowers("try_expression")
     def _try(self, node: Node) -> Await | None:
@@ -98,13 +101,15 @@ class RustLowering(Calls):
     @lowers("block")
     def _block(self, node: Node) -> Expression | None:
         statements, outer = parts(node), self.items
-        if any(each.type in _ITEMS for each in statements):
+        if not _ITEMS.isdisjoint([each.type for each in statements]):
             self.items = len(self.scopes)
             self.scopes.append(Block(outer, {}))
         with self.braces():
-            values = self.visit_all(statements)
+            values = [self.visit(each) for each in statements]
         self.items = outer
-        return values[-1] if values and not first(statements[-1], ";") else None
+        return (
+            values[-1] if values and values[-1] and not text(statements[-1]).endswith(";") else None
+        )
 
     @lowers("let_declaration", "let_condition")
     def _let(self, node: Node) -> None:

@@ -51,17 +51,16 @@ class Items(Patterns):
     def _item(self, node: Node) -> Iterator[list[Node]]:
         """Be inside an item, and give its attributes."""
         attributes = _attributes(node)
-        outer = self._in_test, self.self_type, self.items
+        outer = self._in_test, self.self_type, self.self_value, self.items
         self._in_test |= any(_TEST_ATTRIBUTE.match(text(each)) for each in attributes)
         with self.braces():
             yield attributes
-        self._in_test, self.self_type, self.items = outer
+        self._in_test, self.self_type, self.self_value, self.items = outer
 
     def _describe(self, definition: _Definition, node: Node, attributes: list[Node]) -> _Definition:
         """Fill in what an item says of itself, and bind its name."""
-        above = (comment_above(each) for each in (*attributes, node))
-        definition.doc = next(filter(None, above), "")
-        definition.public = text(first(node, "visibility_modifier")) == "pub"
+        definition.doc = comment_above(node) or (comment_above(attributes[0]) if attributes else "")
+        definition.public = text(node.child(0)) == "pub"
         definition.test = self._in_test
         key = f"{definition.name}()" if type(definition) is Function else definition.name
         self.bind(key, Defined(len(self.scopes)), scope=self._holder())
@@ -202,6 +201,7 @@ class Items(Patterns):
         with self._item(node) as attributes:
             with self.enter(self._describe(function, node, attributes)) as defined:
                 if type(owner) is Class:
+                    self.self_value = Receiver(function.parent)
                     function.kind, function.abstract = "static", body is None
                     function.public |= owner.kind == "interface" or bool(owner.bases)
                 self._type_parameters(node)

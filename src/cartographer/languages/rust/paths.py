@@ -16,6 +16,7 @@ from cartographer.records.expressions import (
     Defined,
     Expression,
     Name,
+    Receiver,
     Signature,
     Tuple,
     either,
@@ -37,6 +38,7 @@ class Paths(OrderedLowering):
         # The inline modules around the current node, outermost first.
         self.modules: list[tuple[str, int]] = []
         self.self_type: Expression | None = None
+        self.self_value: Receiver | None = None
         self._imports: dict[str, Expression] = {}
 
     @property
@@ -48,7 +50,9 @@ class Paths(OrderedLowering):
 
     def path(self, steps: list[str], node: Node) -> Expression | None:
         """What a path names, where each step is already a key."""
-        depth = next((n for n, step in enumerate(steps) if step != "super"), len(steps))
+        depth = steps.count("super")
+        if depth and steps[0] == "self":
+            steps = steps[1:]
         head = steps[0]
         found: Expression | None
         if depth > len(self.modules):
@@ -88,13 +92,14 @@ class Paths(OrderedLowering):
         """A path's names. `Vec::<T>::new` is `Vec::new`, and `<T as Trait>::f` is `T::f`."""
         steps: list[str] = []
         while node is not None:
-            if node.type in ("scoped_identifier", "scoped_type_identifier"):
+            kind = node.type
+            if kind in ("scoped_identifier", "scoped_type_identifier"):
                 steps.append(text(node.child_by_field_name("name")))
                 node = node.child_by_field_name("path")
-            elif node.type in ("generic_type", "generic_type_with_turbofish", "qualified_type"):
+            elif kind in ("generic_type", "generic_type_with_turbofish", "qualified_type"):
                 self.field(node, "type_arguments")
                 node = node.child_by_field_name("type")
-            elif node.type == "bracketed_type":
+            elif kind == "bracketed_type":
                 node = next(iter(parts(node)), None)
             else:
                 steps.append(text(node).removeprefix("r#"))
@@ -106,7 +111,7 @@ class Paths(OrderedLowering):
         if len(steps) > 1 and steps[0] in ("crate", "super"):
             self.depend_on(steps[:-1], node)
         found = self.path(steps, node)
-        if isinstance(found, (Name, Attribute)):
+        if type(found) is Name or type(found) is Attribute:
             self.mention(found, node)
         return found
 
