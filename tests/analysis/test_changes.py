@@ -97,6 +97,7 @@ def test_a_family_comes_with_a_tested_member_its_registration_and_its_test(repo)
     assert change.title == "Add another `Rule`"
     assert places(change) == [
         "lint/rules/spaces.py:3",
+        "lint/rules/__init__.py:3",
         "lint/rules/__init__.py:7",
         "tests/test_spaces.py:3",
     ]
@@ -179,3 +180,45 @@ def test_a_repository_without_tests_is_told_so_and_given_no_command(repo):
     assert (first.kind, second.kind) == ("test", "document")
     assert "No tests were found" in first.why
     assert first.test_command == first.test_file == ""
+
+
+def test_a_route_is_paired_with_the_test_that_requests_its_address(repo):
+    folder = repo("""
+        --- shop/__init__.py
+        --- shop/web.py
+        from flask import Flask
+
+        app = Flask(__name__)
+
+        @app.get("/orders/<key>")
+        def show(key):
+            return key
+
+        @app.delete("/orders/<key>")
+        def cancel(key):
+            return key
+        --- tests/test_orders.py
+        def test_listing(client):
+            client.get("/orders")
+
+        def test_removal(client):
+            client.delete("/orders/7")
+    """)
+    change = changes_of(folder)[0]
+    assert change.title == "Add a route"
+    assert places(change) == ["shop/web.py:10", "shop/web.py:9", "tests/test_orders.py:4"]
+
+
+def test_files_that_define_the_same_function_are_a_family(repo):
+    names = ["braces", "colons", "commas", "hyphens", "quotes"]
+    rules = "".join(f"--- rules/{name}.py\ndef check(line):\n    return line\n" for name in names)
+    change = changes_of(repo(rules))[0]
+    assert (change.title, change.file) == ("Add a file to `rules`", "rules/braces.py")
+
+
+@pytest.mark.parametrize(("prefix", "is_family"), [("do_", True), ("", False)])
+def test_listed_functions_are_a_family_only_if_they_are_named_alike(repo, prefix, is_family):
+    names = [prefix + name for name in ("upper", "lower", "trim", "title", "center")]
+    functions = "".join(f"def {name}(text):\n    return text\n" for name in names)
+    folder = repo(f"--- filters.py\n{functions}FILTERS = [{', '.join(names)}]\n")
+    assert any(change.kind == "extend" for change in changes_of(folder)) == is_family

@@ -148,6 +148,39 @@ def test_a_route_is_followed_through_its_service_to_the_database(repo):
     assert "database" in path.ending
 
 
+def test_a_node_calls_back_the_visitor_that_is_at_work(repo):
+    folder = repo("""
+        --- tree.py
+        class Visitor:
+            def visit_leaf(self, leaf): ...
+
+        class Leaf:
+            def accept(self, visitor: Visitor):
+                return visitor.visit_leaf(self)
+
+        class Counter(Visitor):
+            def run(self, leaf: Leaf):
+                return leaf.accept(self)
+
+            def visit_leaf(self, leaf):
+                return 1
+
+        class Printer(Visitor):
+            def visit_leaf(self, leaf):
+                print("<")
+                print(leaf)
+                print(">")
+
+        def main():
+            Counter().run(Leaf())
+
+        if __name__ == "__main__":
+            main()
+    """)
+    steps = cartographer.map_repo(folder).paths[0].steps
+    assert [step.symbol for step in steps[-2:]] == ["Leaf.accept", "Counter.visit_leaf"]
+
+
 def test_code_that_calls_nothing_has_no_path(repo):
     assert cartographer.map_repo(repo("--- limits.py\nMOST = 3\n")).paths == ()
 

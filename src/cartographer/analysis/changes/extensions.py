@@ -6,7 +6,13 @@ from math import log2, sqrt
 from statistics import fmean
 
 from cartographer.analysis.centrality import Ranking
-from cartographer.analysis.changes.families import Family, duties, find_families, mention_names
+from cartographer.analysis.changes.families import (
+    FEWEST_LOOSE_MEMBERS,
+    Family,
+    duties,
+    find_families,
+    mention_names,
+)
 from cartographer.analysis.changes.recipes import Model, write_recipe
 from cartographer.analysis.changes.registries import Registries
 from cartographer.analysis.changes.samples import any_sample, sample_naming, sample_requesting
@@ -14,7 +20,7 @@ from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.paths.names import folder_of, stem, word_set
 from cartographer.records.graph import Symbol
-from cartographer.records.map import FirstChange, Place
+from cartographer.records.map import FirstChange
 from cartographer.wording import Wording
 
 # Routes and commands are what an application is made of, and their registration is certain.
@@ -58,8 +64,9 @@ def suggest_extensions(
             model = _choose_model(codebase, suite, family)
             models.append((promise * _evidence(model), model))
     for _, model in sorted(models, key=lambda pair: -pair[0]):
-        # With no list, test or file of its own, the likeness may be a detail of one algorithm.
-        if model.registered or model.test or model.has_own_file:
+        # With no list or test, only a row of like files shows that the family is there to grow.
+        is_row = model.has_own_file and len(model.family.members) >= FEWEST_LOOSE_MEMBERS
+        if model.registered or model.test or is_row:
             yield write_recipe(codebase, suite, model, words)
 
 
@@ -93,7 +100,7 @@ def _choose_model(codebase: Codebase, suite: Suite, family: Family) -> Model:
     names = mention_names(family)
     fitness = {member.id: _fitness(codebase, family, member) for member in family.members}
     models = [
-        _model(suite, family, member, names[member.id], registries.of(member))
+        _model(suite, family, registries, member, names[member.id])
         for member in sorted(family.members, key=lambda m: -fitness[m.id])[:_MOST_MODELS]
     ]
     return max(models, key=lambda model: fitness[model.symbol.id] * _evidence(model))
@@ -117,7 +124,10 @@ def _evidence(model: Model) -> float:
     return (1 if model.test else _UNTESTED) * (1 if model.registered else _UNLISTED)
 
 
-def _model(suite: Suite, family: Family, member: Symbol, name: str, places: list[Place]) -> Model:
+def _model(
+    suite: Suite, family: Family, registries: Registries, member: Symbol, name: str
+) -> Model:
+    places = tuple(registries.of(member)[:_MOST_REGISTRIES])
     start = family.starts.get(member.id)
     if start and family.bond == "route":
         test = sample_requesting(suite, member.file, start.name)
@@ -130,7 +140,8 @@ def _model(suite: Suite, family: Family, member: Symbol, name: str, places: list
     has_own_file = _has_own_file(suite.codebase, family, member)
     if has_own_file and not test:
         test = any_sample(suite, suite.own_test(member.file))
-    return Model(family, member, name, tuple(places[:_MOST_REGISTRIES]), test, has_own_file)
+    imported = registries.import_of(member, places[0]) if places and not start else None
+    return Model(family, member, name, places, imported, test, has_own_file)
 
 
 def _has_own_file(codebase: Codebase, family: Family, member: Symbol) -> bool:

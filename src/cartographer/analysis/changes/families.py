@@ -1,22 +1,22 @@
 """Finds the sets of like things by which a project grows: its commands, rules, routes or types."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Literal
 
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase, grouped
-from cartographer.analysis.paths.names import folder_of, name_words, stem
+from cartographer.analysis.paths.names import folder_of, name_words, stem, word_set
 from cartographer.records.graph import Start, Symbol
 
 # Two alike may be chance. Three are a pattern.
 _FEWEST_MEMBERS = 3
 # Being listed together or sharing a folder says less than a base class does, and takes more.
-_FEWEST_LOOSE_MEMBERS = 5
+FEWEST_LOOSE_MEMBERS = 5
 # The entries of one table stand within this many lines of each other.
 _WIDEST_GAP = 4
-# The share of a folder's files that must define the same function to count as alike.
+# The share of a loose family that must have a name in common.
 _ALIKE = 0.7
 
 
@@ -85,7 +85,7 @@ def _decorated(symbols: Sequence[Symbol]) -> Iterator[Family]:
 
 
 def _tabled(codebase: Codebase) -> Iterator[Family]:
-    """Functions that a file's top level lists one after another."""
+    """Functions that a file lists together and, unlike a list of its exports, names alike."""
     listed = (
         reference
         for reference in codebase.graph.references
@@ -104,24 +104,29 @@ def _tabled(codebase: Codebase) -> Iterator[Family]:
             last_line = reference.line
         head = codebase.symbols[user]
         for table in tables:
-            if len(table) >= _FEWEST_LOOSE_MEMBERS:
+            if _most_share([word_set(symbol.name) for symbol in table.values()]):
                 yield Family("table", head.file, tuple(table.values()), head)
 
 
 def _alike_files(codebase: Codebase) -> Iterator[Family]:
     """Files of one folder that define the same function, as plug-ins without classes do."""
     for folder, paths in grouped(codebase.subject, folder_of).items():
-        if len(paths) < _FEWEST_LOOSE_MEMBERS:
+        if len(paths) < FEWEST_LOOSE_MEMBERS:
             continue
         defined = {
             path: {s.name for s in codebase.symbols_in.get(path, ()) if s.kind == "function"}
             for path in paths
         }
-        counts = Counter(name for names in defined.values() for name in sorted(names))
-        for name, count in counts.most_common(1):
-            if count >= max(_FEWEST_LOOSE_MEMBERS, _ALIKE * len(paths)):
-                modules = [codebase.symbols_in[path][0] for path in paths if name in defined[path]]
-                yield Family("folder", folder or ".", tuple(modules))
+        if name := _most_share(list(defined.values())):
+            modules = [codebase.symbols_in[path][0] for path in paths if name in defined[path]]
+            yield Family("folder", folder or ".", tuple(modules))
+
+
+def _most_share(groups: Sequence[Set[str]]) -> str:
+    """The name that enough of the groups hold to make them a family, or nothing."""
+    counts = Counter(name for names in groups for name in sorted(names))
+    enough = max(FEWEST_LOOSE_MEMBERS, _ALIKE * len(groups))
+    return next((name for name, count in counts.most_common(1) if count >= enough), "")
 
 
 def mention_names(family: Family) -> dict[str, str]:

@@ -11,6 +11,7 @@ from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
 from cartographer.analysis.paths.names import short_name
+from cartographer.analysis.paths.vocabulary import is_aside
 from cartographer.records.graph import Symbol
 from cartographer.records.map import DataPath, FirstChange, Move, Place
 from cartographer.wording import Wording
@@ -21,7 +22,7 @@ _IDEAL_LINES = 14
 # How much more it teaches to work on a function that a step calls, or on one in a step's file.
 _CALLED_BY_A_STEP = 4.0
 _IN_A_STEPS_FILE = 2.0
-# A method needs an object built first, and an effect needs a stand-in.
+# A method needs an object built first, and an effect, such as logging, needs a stand-in.
 _METHOD = 0.3
 _HAS_EFFECT = 0.3
 _TAKES_NOTHING = 0.3
@@ -84,7 +85,7 @@ def _ease(codebase: Codebase, symbol: Symbol) -> float:
     ease /= sqrt(1 + len(codebase.calls_from.get(symbol.id, ())))
     if symbol.kind == "method" or symbol.decorators:
         ease *= _METHOD
-    if codebase.exits_from.get(symbol.id):
+    if codebase.exits_from.get(symbol.id) or is_aside(symbol):
         ease *= _HAS_EFFECT
     return ease if symbol.parameters else ease * _TAKES_NOTHING
 

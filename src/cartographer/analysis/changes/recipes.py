@@ -26,6 +26,7 @@ class Model(Struct, frozen=True):
     symbol: Symbol
     name: str  # What other code calls it.
     registered: tuple[Place, ...]
+    imported: Place | None  # Where the first file that registers it imports it.
     test: Place | None  # The test to copy.
     has_own_file: bool
 
@@ -112,7 +113,9 @@ def _register_moves(model: Model, words: Wording) -> list[Move]:
         return list(map(Move, (text, added), model.registered))
     if model.registered:
         text = words.say("`{name}` is listed here with the others. Add yours.", name=name)
-        return [Move(text, place) for place in model.registered]
+        importing = words.say("Import yours as `{name}` is imported here.", name=name)
+        moves = [Move(importing, model.imported)] if model.imported else []
+        return moves + [Move(text, place) for place in model.registered]
     if model.family.bond == "decorator":
         text = words.say("Keep `@{name}`, which registers it.", name=redact(model.family.name))
         return [Move(text)]

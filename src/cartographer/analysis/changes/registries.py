@@ -12,7 +12,9 @@ from cartographer.records.map import Place
 # Lists that name their members in strings leave no edge. They live in files with names like these.
 _LIST_WORDS = word_set("config conf defaults factory plugins registry settings")
 _INDEX_WORDS = word_set("init index mod")
+# A sample of the members, sought in the likeliest files, is enough to tell a list.
 _MOST_FILES_READ = 12
+_MOST_MEMBERS_SOUGHT = 16
 # A file that names fewer of the members than this only uses some of them.
 _LISTED_SHARE = 0.4
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
@@ -42,8 +44,18 @@ class Registries:
         lines = ((path, self._line(path, member)) for path in self._lists)
         return [Place(path, line) for path, line in lines if line]
 
+    def import_of(self, member: Symbol, entry: Place) -> Place | None:
+        """Where the file that lists a member imports it, if that is a line of its own."""
+        edges = self._codebase.imports_from.get(entry.file, ())
+        if all(edge.imported != member.file for edge in edges):
+            return None
+        first = min(self._mentions(entry.file, member), default=entry.line)
+        return Place(entry.file, first) if first < entry.line else None
+
     def _find_lists(self) -> list[str]:
-        members = self._family.members
+        if self._family.head and self._family.bond == "table":
+            return [self._family.head.file]
+        members = self._family.members[:: 1 + len(self._family.members) // _MOST_MEMBERS_SOUGHT]
         listed = {
             path: sum(self._line(path, member) is not None for member in members)
             for path in self._candidates()[:_MOST_FILES_READ]
@@ -85,11 +97,11 @@ class Registries:
                 return use.line
         if path == member.file:
             return None
-        name = self._names[member.id]
-        word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-        lines = [(n, line) for n, line in enumerate(codebase.lines(path), 1) if name in line]
         # An import comes first, and the entry that it serves later.
-        return next(
-            (n for n, line in reversed(lines) if word.search(line) and not _COMMENT.match(line)),
-            None,
-        )
+        return max(self._mentions(path, member), default=None)
+
+    def _mentions(self, path: str, member: Symbol) -> list[int]:
+        name = self._names[member.id]
+        lines = [(n, line) for n, line in enumerate(self._codebase.lines(path), 1) if name in line]
+        word = rf"(?<!\w){re.escape(name)}(?!\w)"
+        return [n for n, line in lines if re.search(word, line) and not _COMMENT.match(line)]

@@ -1,7 +1,9 @@
 """How data travels from an entry point to its result."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from functools import cache
+from itertools import islice
+from math import sqrt
 from statistics import fmean
 
 from cartographer.analysis.centrality import Ranking
@@ -10,14 +12,19 @@ from cartographer.analysis.entries import Entry
 from cartographer.analysis.paths.origins import Origin, find_origins
 from cartographer.analysis.paths.telling import tell
 from cartographer.analysis.paths.tracer import Trace, Tracer
+from cartographer.records.graph import Exit
 from cartographer.records.map import DataPath
 from cartographer.wording import Wording
 
 _MOST_PATHS = 3
-# Each path is the best of this many traces from the strongest origins that are left.
+# Each path is the best of this many traces, from the strongest origins that are left.
 _CONTENDERS = 5
 # A path that mostly repeats the earlier ones is left out.
 _LEAST_NOVELTY = 0.4
+# Any call is better than no path, but a further path needs something to tell.
+_FEWEST_STEPS = 2
+_FEWEST_LATER_STEPS = 3
+# A path that arrives somewhere tells a whole story.
 _ARRIVES = 1.3
 
 
@@ -30,31 +37,57 @@ def trace_paths(
 ) -> tuple[DataPath, ...]:
     """Up to three paths that differ, the most telling first, and through `toward` if possible."""
     tracer = Tracer(codebase, ranking, toward)
-    trace = cache(tracer.trace)
-    origins = find_origins(codebase, entries, ranking, tracer)
-    paths: list[DataPath] = []
-    shown: set[str] = set()
+    chosen = islice(_choose(tracer, find_origins(codebase, entries, ranking, tracer)), _MOST_PATHS)
+    return tuple(tell(codebase, trace, origin.entry, words) for origin, trace in chosen)
 
-    def merit(origin: Origin) -> float:
-        traced = trace(origin.symbol)
-        novelty = _novelty(traced, shown)
-        is_worth_showing = len(traced.visits) > 1 and novelty >= _LEAST_NOVELTY
-        whole = _ARRIVES if traced.exit else 1
-        return origin.claim * traced.worth**0.5 * novelty * whole if is_worth_showing else 0
 
-    while origins and len(paths) < _MOST_PATHS:
+def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Trace]]:
+    trace_from = cache(tracer.trace)
+    shown: set[str | Exit] = set()
+    while origins:
         contenders = origins[:_CONTENDERS]
-        best = max(contenders, key=merit)
-        spent = [origin for origin in contenders if not merit(origin)]
-        if merit(best):
-            traced = trace(best.symbol)
-            paths.append(tell(codebase, traced, best.entry, words))
-            shown.update(key for v in traced.visits for key in (v.symbol.id, v.symbol.file))
-        origins = [o for o in origins if o.symbol.id not in shown and o not in spent]
-    return tuple(paths)
+        traces = [trace_from(origin.symbol) for origin in contenders]
+        merits = [
+            0 if _is_roundabout(origin, trace, contenders, traces) else _merit(origin, trace, shown)
+            for origin, trace in zip(contenders, traces, strict=True)
+        ]
+        if any(merits):
+            best = merits.index(max(merits))
+            trace = traces[best]
+            yield contenders[best], trace
+            shown.update(key for v in trace.visits for key in (v.symbol.id, v.symbol.file))
+            shown.update([trace.exit] if trace.exit else [])
+        left = [origin for origin, merit in zip(contenders, merits, strict=True) if merit]
+        origins = [o for o in left + origins[_CONTENDERS:] if o.symbol.id not in shown]
 
 
-def _novelty(trace: Trace, shown: Set[str]) -> float:
-    """The share of a trace that is new. A new function in a file already shown is half new."""
-    symbols = (visit.symbol for visit in trace.visits)
-    return fmean(key not in shown for symbol in symbols for key in (symbol.id, symbol.file))
+def _merit(origin: Origin, trace: Trace, shown: Set[str | Exit]) -> float:
+    # A new function in a file that was already shown is half new.
+    novelty = fmean(key not in shown for v in trace.visits for key in (v.symbol.id, v.symbol.file))
+    if (
+        len(trace.visits) < (_FEWEST_LATER_STEPS if shown else _FEWEST_STEPS)
+        or novelty < _LEAST_NOVELTY
+    ):
+        return 0
+    arrives = trace.exit is not None and trace.exit not in shown
+    return origin.claim * sqrt(trace.worth) * novelty * (_ARRIVES if arrives else 1)
+
+
+def _is_roundabout(
+    origin: Origin, trace: Trace, rivals: Sequence[Origin], traces: Sequence[Trace]
+) -> bool:
+    """Whether another application takes its requests to the same place in fewer calls."""
+    return _is_application(origin) and any(
+        _is_application(rival) and other.exit == trace.exit and 0 < _calls(other) < _calls(trace)
+        for rival, other in zip(rivals, traces, strict=True)
+    )
+
+
+def _is_application(origin: Origin) -> bool:
+    return origin.entry is not None and origin.entry.kind == "application"
+
+
+def _calls(trace: Trace) -> int:
+    """How many calls deep a trace's exit lies. It is 0 if there is no exit."""
+    ending = (v for v in trace.visits if trace.exit and v.symbol.id == trace.exit.caller)
+    return next((visit.depth + 1 for visit in ending), 0)

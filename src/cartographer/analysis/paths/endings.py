@@ -8,16 +8,17 @@ from cartographer.records.graph import Exit, Symbol
 
 # Nearly every program touches files on its way, so they say least about where it is going.
 _EFFECTS = {"database": 1.0, "network": 1.0, "process": 0.6, "files": 0.3}
-# Many values are called. The one that takes over, or its caller, has a name like these, and it is
-# given the caller's data or yields its result.
-_HANDLER_WORDS = word_set(
-    "action callback controller dispatch endpoint handler invoke listener view"
-)
+# Many values are called. The one that takes over is named as a handler or is called by a
+# dispatcher, and it is given the caller's data or yields its result.
+_HANDLER_WORDS = word_set("action callback controller endpoint handler listener view")
+_DISPATCHER_WORDS = word_set("dispatch invoke")
 _UNNAMED_HANDLER = 0.3
 _INCIDENTAL = 0.3
 
 DECISIVE = 1.0
 """The worth of an exit that is the point of a path, even if more steps run after it."""
+NOTABLE = 0.3
+"""The worth of an exit that a path may end with, if its last step has it."""
 
 
 def best_exit(
@@ -32,9 +33,8 @@ def best_exit(
 def _worth(leaving: Exit, caller: Symbol) -> float:
     if leaving.kind != "callback":
         return _EFFECTS[leaving.kind]
-    is_named = not _HANDLER_WORDS.isdisjoint(
-        name_words(leaving.called)[-1:] + name_words(short_name(caller))
-    )
+    is_handler = not _HANDLER_WORDS.isdisjoint(name_words(leaving.called)[-1:])
+    is_named = is_handler or bool(word_set(short_name(caller)) & _DISPATCHER_WORDS)
     is_central = leaving.returned or passes_on(leaving.arguments, caller)
     return (1 if is_named else _UNNAMED_HANDLER) * (1 if is_central else _INCIDENTAL)
 

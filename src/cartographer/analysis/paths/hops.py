@@ -8,11 +8,18 @@ from msgspec import Struct
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
 from cartographer.analysis.paths.endings import DECISIVE, best_exit, passes_on
-from cartographer.analysis.paths.names import name_words, short_name, stem, word_set
+from cartographer.analysis.paths.names import short_name, stem, word_set
+from cartographer.analysis.paths.vocabulary import (
+    ACTIONS,
+    ASIDES,
+    is_aside,
+    is_preparation,
+    theme_of,
+)
 from cartographer.records.graph import Call, Rule, Symbol
 
-# A property or an operator reads as data, not as a step, and making an object is preparation.
-# A function that arrived as a value is less certain to be the one that runs.
+# A property or an operator reads as data, not as a step. A function that arrived as a value is less
+# certain to be the one that runs.
 _RULE_STRENGTHS: dict[Rule, float] = {
     "callback": 0.8,
     "handed": 0.8,
@@ -20,6 +27,7 @@ _RULE_STRENGTHS: dict[Rule, float] = {
     "operator": 0.2,
     "decorator": 0.0,
 }
+# A call under a condition is often for a special case.
 _CONDITIONAL = 0.6
 # The path follows the value that came in, so a call that neither gets it nor yields the result
 # counts for less.
@@ -30,26 +38,12 @@ _FIRST_CALL = 0.7
 _FEW_USERS = 2
 _UTILITY_POWER = 0.8
 
-# Names say the same things in every language. Work is handed on under a verb of action, or under
-# the caller's own word, as from `install` to `install_wheel`.
+# Work is handed on under a verb of action, or under the caller's own word, as from `install` to
+# `install_wheel`. Other names count for less, and so does preparation.
 _PLAIN_NAME = 0.5
-_ACTIONS = word_set("""
-    apply build call check compile convert dispatch emit eval evaluate exec execute fetch generate
-    handle invoke main parse process render request resolve response run save send serve start
-    step visit walk write
-""")
-_FILLERS = word_set("a and as by do for from get in is of on or set the to with")
 _PREPARATION = 0.4
-_PREPARATION_WORDS = word_set("""
-    async config configure default defaults has init initialize is settings setup should version
-""")
-# A project whose few most central files are named for one of these is about that very thing.
+# If one of this many most central files is named for a side matter, the project is about it.
 _DEFINING_FILES = 3
-_ASIDE_WORDS = word_set("""
-    abort autocomplete cleanup close compat completion debug deprecated deprecation error errors
-    exception exit fail fatal help legacy log logger logging panic repr shutdown stop usage warn
-    warning
-""")
 
 # A site with hundreds of callees is represented by the most important few.
 _WIDEST_SITE = 8
@@ -67,6 +61,14 @@ class Hop(Struct, frozen=True, gc=False):
     callee: Symbol
     strength: float  # From 0 to 1: how surely a reader should follow it.
     choices: int  # How many callees its site has.
+    # Where a utility calls whatever it is given, the files that may have given it this callee.
+    givers: frozenset[str] = frozenset()
+
+
+class _Traits(Struct, frozen=True, gc=False):
+    appeal: float  # What a call to the function is worth, whoever makes it.
+    words: frozenset[str]
+    is_aside: bool
 
 
 class Hops:
@@ -77,9 +79,9 @@ class Hops:
         self._ranking = ranking
         self._wanted = wanted
         central = islice(ranking.files, _DEFINING_FILES)
-        self._exempt = {path for path in central if word_set(stem(path)) & _ASIDE_WORDS}
+        self._exempt = {path for path in central if word_set(stem(path)) & ASIDES}
         self._known: dict[str, Sequence[Hop]] = {}
-        self._appeals: dict[str, tuple[float, frozenset[str]]] = {}
+        self._traits: dict[str, _Traits] = {}
 
     def out_of(self, caller: str) -> Sequence[Hop]:
         if caller not in self._known:
@@ -89,24 +91,24 @@ class Hops:
     def _find(self, caller: Symbol) -> list[Hop]:
         calls = (c for c in self._codebase.calls_from.get(caller.id, ()) if c.guard != "failure")
         sites = sorted(grouped(calls, lambda call: call.site).items())
-        theme = _ACTIONS | word_set(caller.name) - _FILLERS
-        is_aside = self._is_aside(caller.id)
+        theme = ACTIONS | theme_of(caller)
+        is_on_aside = self._traits_of(caller).is_aside
         best: dict[str, Hop] = {}
         for place, (_, calls_here) in enumerate(sites, 1):
             lateness = _FIRST_CALL + (1 - _FIRST_CALL) * place / len(sites)
             rivals = self._rivals(caller, calls_here)
             for call, chance in self._shortlist(rivals):
-                appeal, words = self._appeal(call.callee)
-                strength = _strength(call, caller) * appeal * lateness * chance
-                if not is_aside and self._is_aside(call.callee):
-                    strength = 0
-                if words.isdisjoint(theme):
-                    strength *= _PLAIN_NAME
-                if call.callee in self._wanted:
+                callee = self._codebase.symbols[call.callee]
+                traits = self._traits_of(callee)
+                strength = _strength(call, caller) * traits.appeal * lateness * chance
+                if callee.id in self._wanted:
                     strength = 1
-                if strength > (best[call.callee].strength if call.callee in best else 0):
-                    callee = self._codebase.symbols[call.callee]
-                    best[call.callee] = Hop(call, callee, strength, len(rivals))
+                elif traits.is_aside and not is_on_aside:
+                    continue
+                elif traits.words.isdisjoint(theme):
+                    strength *= _PLAIN_NAME
+                if strength > (best[callee.id].strength if callee.id in best else 0):
+                    best[callee.id] = Hop(call, callee, strength, len(rivals), self._givers(call))
         best.pop(caller.id, None)
         return list(best.values())
 
@@ -139,38 +141,25 @@ class Hops:
         top = scored[0][1]
         return [(call, (score / top) ** _RIVAL_POWER) for call, score in scored[:_WIDEST_SITE]]
 
-    def _is_aside(self, symbol: str) -> bool:
-        found = self._codebase.symbols[symbol]
-        return found.file not in self._exempt and is_aside(found)
+    def _givers(self, call: Call) -> frozenset[str]:
+        codebase = self._codebase
+        if call.rule != "callback" or len(codebase.users_of.get(call.caller, ())) <= _FEW_USERS:
+            return frozenset()
+        uses = codebase.references_to.get(call.callee, ())
+        return frozenset(codebase.symbols[use.user].file for use in uses)
 
-    def _appeal(self, callee: str) -> tuple[float, frozenset[str]]:
-        """What a function is worth whoever calls it, and the words of its name."""
-        if callee not in self._appeals:
-            symbol = self._codebase.symbols[callee]
-            # A nested function is often nameless, and goes by the name of the one around it.
-            words = word_set(symbol.name if symbol.kind == "function" else short_name(symbol))
+    def _traits_of(self, symbol: Symbol) -> _Traits:
+        if symbol.id not in self._traits:
             appeal = 0.0
             if self._codebase.is_subject(symbol) and symbol.kind not in TYPES:
-                users = len(self._codebase.users_of.get(callee, ()))
+                users = len(self._codebase.users_of.get(symbol.id, ()))
                 appeal = (_FEW_USERS / max(users, _FEW_USERS)) ** _UTILITY_POWER
                 appeal *= _PREPARATION if is_preparation(symbol) else 1
-            self._appeals[callee] = appeal, words
-        return self._appeals[callee]
-
-
-def is_aside(symbol: Symbol) -> bool:
-    """Whether its name, its owner's or its folder's says logging, errors, help or clean-up."""
-    owner, _, name = symbol.name.rpartition(".")
-    words = (*name_words(name), *name_words(owner)[-1:], *symbol.file.split("/")[-2:-1])
-    return not _ASIDE_WORDS.isdisjoint(words)
-
-
-def is_preparation(symbol: Symbol) -> bool:
-    return symbol.kind == "constructor" or bool(word_set(short_name(symbol)) & _PREPARATION_WORDS)
-
-
-def is_action(symbol: Symbol) -> bool:
-    return not _ACTIONS.isdisjoint(name_words(short_name(symbol)))
+            # A nested function is often nameless, and goes by the name of the one around it.
+            words = word_set(symbol.name if symbol.kind == "function" else short_name(symbol))
+            aside = symbol.file not in self._exempt and is_aside(symbol)
+            self._traits[symbol.id] = _Traits(appeal, words, aside)
+        return self._traits[symbol.id]
 
 
 def _strength(call: Call, caller: Symbol) -> float:

@@ -8,24 +8,32 @@ from msgspec import Struct
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
-from cartographer.analysis.paths.hops import is_action, is_aside, is_preparation
-from cartographer.analysis.paths.names import short_name
+from cartographer.analysis.entries.mentions import Mentions
+from cartographer.analysis.paths.names import name_words, short_name
 from cartographer.analysis.paths.tracer import Tracer
+from cartographer.analysis.paths.vocabulary import is_action, is_aside, is_preparation
 from cartographer.records.graph import Symbol
 
 # Each entry point, and each name of an API, has this share of the claim of the one before it.
+# Applications do not fall behind further, since requests are what most readers come to follow.
 _NEXT_ENTRY = 0.75
-# A central file that no entry point leads to still deserves a path, but not the first one.
+# A central file deserves a path even if no entry point leads to it, but not the first one.
 _CORE_CLAIM = 0.4
+# A claim grows with this power of the code that the origin drives.
+_DRIVE_POWER = 0.25
+# These bound the search. What comes later in each list has too weak a claim to be chosen.
 _MOST_CORE_FILES = 4
 _MOST_HANDLERS = 40
 _MOST_NAMES = 3
-# Among a type's methods, one named for an action is the likelier way in.
+
+# Among the functions of a type or a file, the likelier way in is named for an action, is neither
+# preparation nor a side matter, has a short name, and has many callers.
 _ACTION = 1.5
 _SIDE_DOOR = 0.3
+_PLAIN_NAME_WORDS = 2
 _USE_POWER = 0.25
-# An origin's claim grows with this power of the code that it drives.
-_DRIVE_POWER = 0.25
+# Of a library's methods, users meet those that its documents show. The others keep this much.
+_UNMENTIONED = 0.5
 
 
 class Origin(Struct, frozen=True):
@@ -39,8 +47,14 @@ def find_origins(
 ) -> list[Origin]:
     """The functions from which a path may start, the strongest claim first."""
     origins: dict[str, Origin] = {}
+    mentions = Mentions(codebase)
     for candidates, entry, standing in _doors(codebase, entries, ranking):
-        if symbol := max(candidates, key=lambda s: _fitness(codebase, tracer, s), default=None):
+        fitness = {symbol: _fitness(tracer, symbol) for symbol in candidates}
+        if len(fitness) > 1:
+            for symbol in fitness:
+                fitness[symbol] *= _demand(codebase, mentions, symbol, entry)
+        if fitness:
+            symbol = max(fitness, key=fitness.__getitem__)
             claim = standing * tracer.drive(symbol.id) ** _DRIVE_POWER
             origins.setdefault(symbol.id, Origin(symbol, entry, claim))
     return sorted(origins.values(), key=lambda origin: -origin.claim)
@@ -85,7 +99,14 @@ def _is_door(codebase: Codebase, symbol: Symbol) -> bool:
     return symbol.kind in ("function", "method") and bool(codebase.users_of.get(symbol.id))
 
 
-def _fitness(codebase: Codebase, tracer: Tracer, symbol: Symbol) -> float:
-    use: float = (1 + len(codebase.calls_to.get(symbol.id, ()))) ** _USE_POWER
-    fitness = use * tracer.drive(symbol.id) * (_ACTION if is_action(symbol) else 1)
+def _fitness(tracer: Tracer, symbol: Symbol) -> float:
+    fitness = tracer.drive(symbol.id) * (_ACTION if is_action(symbol) else 1)
+    fitness /= max(len(name_words(short_name(symbol))), _PLAIN_NAME_WORDS)
     return fitness * (_SIDE_DOOR if is_aside(symbol) or is_preparation(symbol) else 1)
+
+
+def _demand(codebase: Codebase, mentions: Mentions, symbol: Symbol, entry: Entry | None) -> float:
+    """How much a function is asked for: by a library's users, or else by the project itself."""
+    if entry and entry.kind == "api":
+        return _UNMENTIONED + mentions.weight(short_name(symbol))
+    return float((1 + len(codebase.calls_to.get(symbol.id, ()))) ** _USE_POWER)

@@ -20,6 +20,8 @@ _STANDING = 0.1
 _SHARE = 0.2
 # A site with many callees runs one at a time, yet is a larger part of the program than one call.
 _RIVALRY = 0.5
+# A site with more callees than this serves a whole family, such as all commands or all nodes.
+_MANY = 12
 # Branches that deserve less than this are never shown.
 _LEAST_ATTENTION = 0.05
 
@@ -54,21 +56,21 @@ def grow(root: Symbol, hops: Hops, substance: Callable[[str], float], deepest: i
         parent = branches.get(symbol)
         if parent is None or parent.depth == deepest:
             continue
-        possible = _possible(parent, loads[symbol])
+        callees = _possible(parent, hops.out_of(symbol))
+        possible = [(load, hop) for load, hop in loads[symbol] if hop.callee.id in callees]
         heaviest = max((load for load, _ in possible), default=0)
         for load, hop in possible:
             standing = parent.standing * (load / heaviest * hop.strength) ** _STANDING
             attention = standing * min(1, load / total) ** _SHARE
             certainty = parent.certainty * hop.strength**_WEAKNESS
-            rival = branches.get(hop.callee.id)
-            if (
-                attention * certainty > rival.attention * rival.certainty
-                if rival
-                else attention > _LEAST_ATTENTION
-            ):
-                branches[hop.callee.id] = Branch(
-                    hop.callee, hop, parent, parent.depth + 1, standing, attention, certainty
-                )
+            branch = Branch(
+                hop.callee, hop, parent, parent.depth + 1, standing, attention, certainty
+            )
+            # Of a function's callers, the one that is both surest and most in view shows it.
+            known = branches.get(hop.callee.id)
+            is_better = not known or attention * certainty > known.attention * known.certainty
+            if is_better and attention > _LEAST_ATTENTION:
+                branches[hop.callee.id] = branch
     return list(branches.values())
 
 
@@ -115,20 +117,20 @@ def _share_out(
     return next(iter(work.values())), loads
 
 
-def _possible(parent: Branch, loads: Sequence[_Load]) -> Sequence[_Load]:
-    """Leaves out the callees that the route so far speaks against.
-
-    Where a site may call back into an object that is already at work, as a node calls its visitor,
-    that object is the one.
-    """
-    at_work = {branch.symbol.owner for branch in parent.lineage()} - {None}
-    settled = {
-        hop.call.site
-        for _, hop in loads
-        if hop.call.rule == "override" and hop.callee.owner in at_work
+def _possible(parent: Branch, hops: Sequence[Hop]) -> set[str]:
+    """The callees that the route so far does not speak against."""
+    route = list(parent.lineage())
+    files = {branch.symbol.file for branch in route}
+    # Where a site may call back into an object that is already at work, as a node calls its
+    # visitor, that object is the one.
+    at_work = {branch.symbol.owner for branch in route} - {None}
+    settled = {h.call.site for h in hops if h.call.rule == "override" and h.callee.owner in at_work}
+    # One pick among very many is an example. A second pick beneath it would be mere chance.
+    has_picked = any(branch.hop and branch.hop.choices > _MANY for branch in route)
+    return {
+        hop.callee.id
+        for hop in hops
+        if (hop.call.site not in settled or hop.callee.owner in at_work)
+        and (not hop.givers or hop.givers & files)
+        and not (has_picked and hop.choices > _MANY)
     }
-    return [
-        (load, hop)
-        for load, hop in loads
-        if hop.call.site not in settled or hop.callee.owner in at_work
-    ]

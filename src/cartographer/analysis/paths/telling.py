@@ -84,8 +84,7 @@ def _ending_outside(leaving: Exit, caller: str, words: Wording) -> str:
     match leaving.kind:
         case "callback":
             return words.say(
-                "`{caller}` calls `{called}`, which is only known at run time: "
-                "the code that it was given takes over here.",
+                "`{caller}` calls `{called}`, which is chosen at run time, so the trace stops.",
                 **names,
             )
         case "database":

@@ -8,40 +8,47 @@ from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.paths.endings import DECISIVE, best_exit
+from cartographer.analysis.paths.endings import DECISIVE, NOTABLE, best_exit
 from cartographer.analysis.paths.hops import Hop, Hops
-from cartographer.analysis.paths.names import likeness, short_name
+from cartographer.analysis.paths.names import likeness, name_words, short_name
 from cartographer.analysis.paths.reach import Branch, grow
 from cartographer.records.graph import Exit, Symbol
 
-# A reader holds about this many steps in mind. Once a path has enough, a step must earn its place.
-_MOST_STEPS = 11
-_ENOUGH_STEPS = 7
+# A reader holds about this many steps in mind. The last few must earn their place.
+_MOST_STEPS = 12
+_ENOUGH_STEPS = 10
 _LEAST_GAIN = 0.15
 # Steps are chosen among this many of the branches that deserve the most attention.
-_MOST_BRANCHES = 150
-# A step is worth 1 if it has this many lines, and less if it is a thin wrapper.
+_MOST_BRANCHES = 100
+
+# A step gains 1 if it has this many lines, and less if it is a thin wrapper.
 _FULL_LINES = 25
-# What a step gains by entering the most central file, and by reaching the point of the path.
-_NEW_FILE = 1.2
-_FOCUS = 3.0
-_FILE_FOCUS = 1.5
-_FILE_POWER = 0.75
+# What a step gains besides by entering the most central file, and by reaching the path's point.
+_NEW_FILE = 1.5
 _ENDING = 3.0
-# Two calls whose names share this much, as `newCommandA` and `newCommandB` do, tell one story.
-_VARIANT = 0.5
-# Code in a file that the ranking ignores still counts for this much.
+# Gains are scaled by these powers of the attention. Detail within a file is worth showing only on
+# the main line, while another file is worth a short turn off it.
+_DETAIL_FOCUS = 3.0
+_FILE_FOCUS = 1.5
+# Names that share this much of their words are variants of each other.
+_ALIKE = 0.5
+
+# A line counts by this power of its file's rank, and by a little in any file.
+_RANK_POWER = 0.75
 _LEAST_IMPORTANCE = 0.05
 # A symbol that the caller asks for outweighs any amount of other code.
 _WANTED = 1e5
-# How far `drive` looks. It is enough to see through a few wrappers.
+
+# `drive` follows calls this deep and this strong, which is enough to see through a few wrappers.
 _DRIVE_DEPTH = 6
+_DRIVE_STRENGTH = 0.3
 
 
 class Visit(Struct, frozen=True):
     symbol: Symbol
     hop: Hop | None  # None for the first visit.
     caller: int | None  # The index of the visit that makes the call.
+    depth: int
 
 
 class Trace(Struct, frozen=True):
@@ -68,7 +75,8 @@ class Tracer:
         ordered = list(_in_running_order(branches[0], chosen))
         places: dict[Branch | None, int] = {branch: index for index, branch in enumerate(ordered)}
         visits = tuple(
-            Visit(branch.symbol, branch.hop, places.get(branch.parent)) for branch in ordered
+            Visit(branch.symbol, branch.hop, places.get(branch.parent), branch.depth)
+            for branch in ordered
         )
         return Trace(visits, self._ending(ordered), worth)
 
@@ -79,7 +87,7 @@ class Tracer:
             beneath = (
                 self.drive(hop.call.callee, depth - 1) * sqrt(hop.strength) / hop.choices
                 for hop in hops
-                if hop.strength > 0.3
+                if hop.strength > _DRIVE_STRENGTH
             )
             self._drives[symbol, depth] = self._substance(symbol) + sum(beneath)
         return self._drives[symbol, depth]
@@ -111,13 +119,16 @@ class Tracer:
         for branch in chain:
             symbol = branch.symbol
             body = sqrt(min(1, self._codebase.own_lines[symbol.id] / _FULL_LINES))
-            gain += body * branch.attention**_FOCUS + _MOST_STEPS * (symbol.id in self._toward)
+            gain += body * branch.attention**_DETAIL_FOCUS
             if symbol.file not in files:
                 files.add(symbol.file)
-                gain += (
-                    _NEW_FILE * sqrt(self._importance(symbol.file)) * branch.attention**_FILE_FOCUS
-                )
-        return gain
+                centrality = sqrt(self._importance(symbol.file))
+                gain += _NEW_FILE * centrality * branch.attention**_FILE_FOCUS
+            if symbol.id in self._toward:
+                gain += _MOST_STEPS
+        # A weak call may lead to something better, but is no place to stop.
+        assert chain[-1].hop
+        return gain * sqrt(chain[-1].hop.strength)
 
     def _substance(self, symbol: str) -> float:
         file = self._codebase.symbols[symbol].file
@@ -125,7 +136,7 @@ class Tracer:
         return _WANTED if symbol in self._toward else lines * self._importance(file)
 
     def _importance(self, file: str) -> float:
-        return _LEAST_IMPORTANCE + float(self._ranking.files.get(file, 0) ** _FILE_POWER)
+        return _LEAST_IMPORTANCE + float(self._ranking.files.get(file, 0) ** _RANK_POWER)
 
     def _exit_worth(self, branch: Branch) -> float:
         if not self._codebase.exits_from.get(branch.symbol.id):
@@ -143,7 +154,8 @@ class Tracer:
             )
             for branch in reversed(ordered)
         ]
-        return next((leaving for worth, leaving in exits if worth >= DECISIVE), exits[0][1])
+        decisive = (leaving for worth, leaving in exits if worth >= DECISIVE)
+        return next(decisive, exits[0][1] if exits[0][0] >= NOTABLE else None)
 
 
 def _chain(branch: Branch, chosen: Sequence[Branch]) -> list[Branch]:
@@ -157,9 +169,14 @@ def _fits(chain: Sequence[Branch], chosen: Sequence[Branch]) -> bool:
     siblings = (branch for branch in chosen if branch.parent is first.parent)
     return len(chosen) + len(chain) <= _MOST_STEPS and not any(
         _site(sibling) == _site(first)
-        or likeness(short_name(sibling.symbol), short_name(first.symbol)) >= _VARIANT
+        or _are_variants(short_name(sibling.symbol), short_name(first.symbol))
         for sibling in siblings
     )
+
+
+def _are_variants(one: str, other: str) -> bool:
+    """Whether two calls tell one story, as `newCommandAdd` and `newCommandRemove` do."""
+    return name_words(one)[:2] == name_words(other)[:2] or likeness(one, other) >= _ALIKE
 
 
 def _site(branch: Branch) -> int:
