@@ -210,3 +210,24 @@ application { mainClass.set("shop.MainKt") }
 def test_javadoc_is_read_without_its_tags(linked):
     docs = {symbol.name: symbol.doc for symbol in linked(SHAPES).index.symbols}
     assert docs["Shape"] == "A Shape that can be drawn."
+
+
+def test_a_spring_application_serves_its_routes_and_reaches_its_database(linked):
+    graph = linked("""
+--- App.java
+import org.springframework.boot.SpringApplication;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.web.bind.annotation.PostMapping;
+interface Pets extends JpaRepository<Object, Long> {}
+class App {
+    Pets pets;
+    @PostMapping("/pets") void add(Object pet) { keep(pet); }
+    void keep(Object pet) { pets.save(pet); }
+    public static void main(String[] args) { SpringApplication.run(App.class, args); }
+}
+""")
+    data = graph.index.map()
+    assert [(entry.kind, entry.symbol) for entry in data.entrypoints] == [
+        ("application", "App.main")
+    ]
+    assert any("database" in path.ending for path in data.paths)

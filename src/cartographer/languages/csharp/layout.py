@@ -5,6 +5,8 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from cartographer.languages.csharp.frameworks import APIS
 from cartographer.languages.manifests import ManifestReader, list_at, nearest_folder, text_at
 from cartographer.languages.nominal.layout import (
@@ -32,9 +34,14 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
         folder: _global_usings(reader, projects.get(folder, ""), files[folder]) for folder in files
     }
     layout = CSharpLayout(usings)
-    solution = [_solution(min(solutions, key=_prominence))] if solutions else []
     built = [_project(reader, path, files[folder]) for folder, path in projects.items()]
-    layout.packages = [*solution, *built]
+    if solutions:
+        # The solution builds and tests every project, so each is left with how it is run.
+        built = [
+            replace(each, commands=tuple([c for c in each.commands if c.purpose == "run"]))
+            for each in built
+        ]
+    layout.packages = [_solution(solutions), *built] if solutions else built
     layout.problems = reader.problems
     return layout
 
@@ -61,12 +68,11 @@ def _global_usings(reader: ManifestReader, manifest: str, paths: Sequence[str]) 
     return list(filter(None, names))
 
 
-def _prominence(solution: str) -> tuple[int, int]:
-    return solution.count("/"), len(solution)
-
-
-def _solution(path: str) -> Package:
-    return Package(stem(path), posixpath.dirname(path), path, "csharp", commands=_commands(path))
+def _solution(paths: Sequence[str]) -> Package:
+    """The outermost solution. Only a repository's sole solution is taken for its name."""
+    path = min(paths, key=lambda each: (each.count("/"), len(each)))
+    name = stem(path) if len(paths) == 1 else ""
+    return Package(name, posixpath.dirname(path), path, "csharp", commands=_commands(path))
 
 
 def _commands(path: str, *, has_tests: bool = True) -> tuple[Command, ...]:

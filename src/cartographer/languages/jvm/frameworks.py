@@ -1,7 +1,4 @@
-"""What the calls and annotations of well-known libraries mean.
-
-A method's name ends in `()`, as its key does, so an instance's method is `Type().method()`.
-"""
+"""What the calls and annotations of well-known libraries mean."""
 
 from cartographer.records.layout import Api
 
@@ -12,7 +9,7 @@ _PATH = "0|value|path"
 _VERBS = ("Get", "Post", "Put", "Delete", "Patch")
 
 APIS = (
-    Api(f"{_SPRING}.boot.{{SpringApplication.run,runApplication}}()", "application", "Spring"),
+    Api(f"{_SPRING}.boot.{{SpringApplication.run,runApplication}}", "application", "Spring"),
     Api(f"{_WEB}.RequestMapping.prefix", "router", "Spring", _PATH),
     Api(f"{_WEB}.RequestMapping", "route", "Spring", _PATH, method="method"),
     *[
@@ -41,13 +38,13 @@ APIS = (
     Api("java.sql.{Statement,PreparedStatement}().execute*", "database"),
     Api(f"{_SPRING}.web.client.{{RestTemplate,RestClient}}().*", "network"),
     Api(f"{_SPRING}.web.reactive.function.client.WebClient().*", "network"),
-    Api("java.net.http.HttpClient().{send,sendAsync}()", "network"),
-    Api("java.net.URL().{openConnection,openStream}()", "network"),
-    Api("java.net.{HttpURLConnection,URLConnection}().{connect,getInputStream}()", "network"),
+    Api("java.net.http.HttpClient().{send,sendAsync}", "network"),
+    Api("java.net.URL().{openConnection,openStream}", "network"),
+    Api("java.net.{HttpURLConnection,URLConnection}().{connect,getInputStream}", "network"),
     Api("java.net.{Socket,ServerSocket}", "network"),
-    Api("okhttp3.OkHttpClient().newCall()", "network"),
+    Api("okhttp3.OkHttpClient().newCall", "network"),
     Api("java.nio.file.Files.{read,write,new,lines,copy,move,delete}*", "files"),
     Api("java.io.{FileInputStream,FileOutputStream,FileReader,FileWriter}", "files"),
-    Api("java.io.File().{readText,readLines,readBytes,writeText,writeBytes}()", "files"),
+    Api("java.io.File().{readText,readLines,readBytes,writeText,writeBytes}", "files"),
     Api("{,java.lang.}ProcessBuilder", "process"),
 )
