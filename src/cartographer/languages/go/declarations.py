@@ -248,7 +248,7 @@ class Declarations(OrderedLowering):
             results = self._results(node)
             function.returns.declared = _together(results)
             for result, type_ in results:
-                if result.name.isidentifier():
+                if not result.name.startswith("_"):
                     self.define(result.name, None, type_)
             self.field(node, "body")
         return defined
@@ -267,7 +267,7 @@ class Declarations(OrderedLowering):
             if is_variadic:
                 type_ = Applied(SLICE, (type_,))
             for name in [text(each) for each in group.children_by_field_name("name")] or ["_"]:
-                unique = f"#{len(found) + 1}" if name == "_" else name
+                unique = f"_{len(found) + 1}" if name == "_" else name
                 found.append((Parameter(unique, variadic=is_variadic), type_))
         return found
 
@@ -275,7 +275,7 @@ class Declarations(OrderedLowering):
         result = node.child_by_field_name("result")
         if result is None or result.type == "parameter_list":
             return self._parameters(result)
-        return [(Parameter(""), self.visit(result))]
+        return [(Parameter("_"), self.visit(result))]
 
 
 def _together(results: list[tuple[Parameter, Expression | None]]) -> Expression | None:

@@ -16,7 +16,6 @@ from cartographer.records.expressions import (
     Applied,
     Defined,
     Expression,
-    Name,
     Receiver,
     Signature,
     TypeParameter,
@@ -223,12 +222,13 @@ class Items(Patterns):
             if pattern.type in ("self", "self_parameter"):
                 function.kind, function.explicit_receiver = "method", True
             elif pattern.is_named or pattern.type == "_":
-                is_plain = pattern.type == "identifier"
-                name = text(pattern) if is_plain else f"#{len(function.parameters) + 1}"
+                # The map shows parameters' names, so a pattern is named as it is written.
+                name = " ".join(text(pattern).split())
+                name = f"_{len(function.parameters) + 1}" if name == "_" else name
                 type_ = self.field(parameter, "type") if is_typed else None
                 self.declare_parameter(Parameter(name), type_)
-                if not is_plain:
-                    self.match(pattern, Name(name, self.scope))
+                if pattern.type != "identifier":
+                    self.match(pattern, self.visible[name])
         function.returns.declared = self.field(node, "return_type")
         self.give_back(self.field(node, "body"))
 
