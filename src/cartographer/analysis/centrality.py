@@ -37,7 +37,7 @@ _SIDE_WORDS = frozenset(
 _SIDE_FOLDERS = frozenset({"addons", "contrib", "extensions", "extras", "plugins"})
 _HEART_NAMES = frozenset({"core", "engine"})
 _SIDE_DISCOUNT = 0.4
-_HEART_BONUS = 1.25
+_HEART_BONUS = 1.5
 
 
 class Ranking(Struct, frozen=True):
