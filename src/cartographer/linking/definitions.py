@@ -48,11 +48,13 @@ class Definitions:
         return slot
 
     def own_members(self, cls: ClassValue, name: str) -> list[Slot]:
-        return [
+        slots = [
             self.slot(unit, part.variables[name], cls)
             for unit, part in cls.parts
             if name in part.variables
         ]
+        preferred = [slot for slot in slots if not slot.variable.fallback] if slots[1:] else None
+        return preferred or slots
 
     def _add_namespace(self, unit: Unit, index: int, scope: Namespace) -> None:
         module = self.module(unit.path) if index == 0 else ModuleValue("")

@@ -37,6 +37,7 @@ class Variable(_Fact):
     declared: Expression | None = None
     private: bool = False  # Hidden from wildcards and from the other files of its namespace.
     late: bool = False  # Set only on instances, so it does not hide a base's member.
+    fallback: bool = False  # Hidden by a namesake in another part of the same class.
 
 
 class Block(_Fact, tag=0):

@@ -177,6 +177,9 @@ class Items(Patterns):
             cls.bases = [trait] if trait else []
             self.field(node, "body")
             self._adopt_standard_trait(cls, trait)
+        # A type's own method wins over a trait's of the same name.
+        for variable in cls.variables.values():
+            variable.fallback = trait is not None
 
     def _adopt_standard_trait(self, cls: Class, trait: Expression | None) -> None:
         """Let `Deref` forward members, and `Iterator` give its items."""
