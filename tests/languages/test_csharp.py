@@ -177,3 +177,12 @@ def test_commands_come_from_solutions_and_projects(repo):
         "The shop.",
         "dotnet run --project Web.csproj",
     )
+
+
+def test_only_virtual_methods_are_overridden(linked):
+    graph = linked("""
+--- A.cs
+class A { public void Hide() {} public virtual void Draw() {} void Run() { Hide(); Draw(); } }
+class B : A { public new void Hide() {} public override void Draw() {} }
+""")
+    assert graph.called("A.Run") == {"A.Hide", "A.Draw", "B.Draw"}

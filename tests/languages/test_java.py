@@ -231,3 +231,21 @@ class App {
         ("application", "App.main")
     ]
     assert any("database" in path.ending for path in data.paths)
+
+
+def test_an_unknown_argument_does_not_link_to_a_crowd_of_overloads(linked):
+    overloads = " ".join(f"void visit(Kind{number} node) {{}}" for number in range(5))
+    graph = linked(f"""
+--- Walker.java
+class Walker {{ {overloads} void walk(Model model) {{ visit(model.root()); }} }}
+""")
+    assert graph.called("Walker.walk") == set()
+
+
+def test_private_and_static_methods_are_not_overridden(linked):
+    graph = linked("""
+--- A.java
+class A { private void init() {} static void make() {} void run() { init(); make(); } }
+class B extends A { private void init() {} static void make() {} }
+""")
+    assert graph.called("A.run") == {"A.init", "A.make"}

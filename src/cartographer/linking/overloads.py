@@ -23,6 +23,8 @@ from cartographer.records.expressions import Applied, Expression, last_name
 
 # How well an argument fits a parameter. A nearer ancestor scores between the first two.
 _SAME, _CONVERTS, _UNKNOWN, _MISFIT = 100, 50, 20, -1000
+# One overload runs. When more than this many fit equally, nearly all their edges would be false.
+_MOST_TIED = 3
 
 
 class Overloads:
@@ -86,13 +88,16 @@ class Overloads:
             fitting = [
                 pair for pair, score in zip(fitting, scores, strict=True) if score == max(scores)
             ]
+        if len(fitting) > _MOST_TIED:
+            return []
         chosen = [candidate for candidate, _ in fitting]
+        replaceable = [function for _, function in fitting if not function.definition.final]
         return chosen + [
             each
             for each in overrides
             if each not in chosen
             and each.function
-            and any(self.same_signature(each.function, function) for _, function in fitting)
+            and any(self.same_signature(each.function, function) for function in replaceable)
         ]
 
     def _hides(self, nearer: Invocation, function: FunctionValue, farther: Invocation) -> bool:

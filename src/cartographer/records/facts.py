@@ -96,6 +96,7 @@ class Function(Definition, tag=3):
     returns: Variable = field(default_factory=lambda: Variable([]))
     # Called through its class, it takes the receiver first, as in `Base.method(self)`.
     explicit_receiver: bool = False
+    final: bool = False  # A subclass's method of the same name does not replace it.
     # For an extension function, its variable that holds the receiver. It is no parameter.
     extends: str = ""
 

@@ -34,6 +34,7 @@ from cartographer.records.facts import (
 _CLASSES = ("class_declaration", "struct_declaration", "record_declaration")
 _TYPES = (*_CLASSES, "interface_declaration", "enum_declaration")
 _TESTS = frozenset({"Fact", "Theory", "Test", "TestCase", "TestMethod"})
+_VIRTUAL = frozenset({"virtual", "abstract", "override"})
 _SUFFIX = "Attribute"
 
 
@@ -199,6 +200,7 @@ class CSharpLowering(Expressions):
             return
         kind: FunctionKind = "static" if "static" in modifiers else "method"
         defined, function = self._function(node, node.child_by_field_name("name"), kind)
+        function.final = not self._in_interface() and _VIRTUAL.isdisjoint(modifiers)
         function.test = not _TESTS.isdisjoint(attributes)
         self.bind(function.name, defined)
         if function.extends:
@@ -286,9 +288,11 @@ class CSharpLowering(Expressions):
     # Modifiers and attributes
 
     def _is_public(self, node: Node) -> bool:
+        return self._in_interface() or "public" in _modifiers(node)
+
+    def _in_interface(self) -> bool:
         holder = self.scopes[self.scope]
-        is_contract = isinstance(holder, Class) and holder.kind == "interface"
-        return is_contract or "public" in _modifiers(node)
+        return isinstance(holder, Class) and holder.kind == "interface"
 
     def _attributes(self, node: Node) -> Attributes:
         found: dict[str, list[Expression | None]] = defaultdict(list)

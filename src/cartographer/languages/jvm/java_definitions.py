@@ -91,6 +91,7 @@ class JavaLowering(JavaExpressions):
         kind = "static" if "static" in modifiers else kind
         function = self.new_function(node, node.child_by_field_name("name"), kind)
         function.public = self._is_public(modifiers, self.scope)
+        function.final = kind == "static" or "private" in modifiers
         function.abstract = body is None and "native" not in modifiers
         with self.enter(function) as defined:
             self.bind_type_parameters(_generic(node))

@@ -147,6 +147,7 @@ class KotlinLowering(KotlinCalls):
         home, (modifiers, annotations) = self.scope, self._modifiers(node)
         function = self.new_function(node, first(node, "simple_identifier"), "method")
         function.public = _HIDDEN.isdisjoint(modifiers)
+        function.final = "private" in modifiers
         function.abstract = not first(node, "function_body") and function.kind == "method"
         receiver = self._open_receiver(node)
         function.parent = self.scope
