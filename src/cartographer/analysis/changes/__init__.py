@@ -23,9 +23,9 @@ def suggest_changes(
     candidates = small_functions(codebase, ranking, suite, paths)
     kinds = [
         suggest_extensions(codebase, ranking, suite, words),
-        suggest_tests(codebase, suite, candidates, words),
+        suggest_tests(suite, candidates, words),
         suggest_todos(codebase, suite, words),
-        suggest_descriptions(codebase, suite, candidates, words),
+        suggest_descriptions(suite, candidates, words),
     ]
     chosen: dict[tuple[str, int], FirstChange] = {}
     # Each kind has a turn before any has a second.

@@ -18,6 +18,7 @@ from cartographer.analysis.changes.registries import Registries
 from cartographer.analysis.changes.samples import any_sample, sample_naming, sample_requesting
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.excerpts import excerpt
 from cartographer.analysis.paths.names import folder_of, stem, word_set
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange
@@ -111,7 +112,7 @@ def _fitness(codebase: Codebase, family: Family, member: Symbol) -> float:
     fitness = sqrt(min(lines / _IDEAL_LINES, _IDEAL_LINES / lines))
     flaws = [
         not member.public,
-        bool(word_set(f"{member.name} {member.doc}") & _ATYPICAL_WORDS),
+        bool(word_set(" ".join((member.name, member.doc, *member.decorators))) & _ATYPICAL_WORDS),
         member.kind == "class" and not duties(codebase, member),
         # Copying a grandchild of the base would bring its parent's special purpose along.
         family.head is not None and family.bond == "base" and family.head.id not in member.bases,
@@ -133,7 +134,7 @@ def _model(
         test = sample_requesting(suite, member.file, start.name)
     else:
         # Tests often know a member by the label under which it is registered.
-        lines = (suite.codebase.lines(place.file)[place.line - 1] for place in places)
+        lines = (excerpt(suite.codebase, place.file, place.line, 0, 0).text for place in places)
         labels = [start.name.rpartition(" ")[2]] if start else _LABEL.findall(" ".join(lines))
         samples = (sample_naming(suite, member.file, known) for known in (name, *labels[:1]))
         test = next(filter(None, samples), None)

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import sqrt
 
+from msgspec.structs import replace
+
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.changes.impact import describe_impact
 from cartographer.analysis.changes.samples import any_sample, is_searched_whole, may_be_named
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
-from cartographer.analysis.paths.names import short_name
+from cartographer.analysis.paths.names import short_name, shown_name
 from cartographer.analysis.paths.vocabulary import is_aside
 from cartographer.records.graph import Symbol
 from cartographer.records.map import DataPath, FirstChange, Move, Place
@@ -33,11 +35,14 @@ _MOST_CANDIDATES = 40
 # Only the best-ranked files are searched for candidates, besides those on a path.
 _MOST_FILES = 30
 
+Candidate = tuple[Symbol, Symbol | None]
+"""A function, and the step of a data path that calls it, if one does."""
+
 
 def small_functions(
     codebase: Codebase, ranking: Ranking, suite: Suite, paths: Sequence[DataPath]
-) -> list[tuple[Symbol, Symbol | None]]:
-    """Small functions near the paths, the easiest first, each with the step that calls it."""
+) -> list[Candidate]:
+    """Small functions near the paths, the easiest first."""
     steps = [step for path in paths for step in path.steps]
     on_path = {(step.file, step.line) for step in steps}
     step_files = dict.fromkeys(step.file for step in steps)
@@ -91,74 +96,65 @@ def _ease(codebase: Codebase, symbol: Symbol) -> float:
 
 
 def suggest_tests(
-    codebase: Codebase,
-    suite: Suite,
-    candidates: Sequence[tuple[Symbol, Symbol | None]],
-    words: Wording,
+    suite: Suite, candidates: Sequence[Candidate], words: Wording
 ) -> Iterator[FirstChange]:
     # A route or a command is tested by its address, so its name proves nothing.
-    served = {start.symbol for start in codebase.graph.starts if start.origin == "framework"}
+    served = {start.symbol for start in suite.codebase.graph.starts if start.origin == "framework"}
+    if not suite.files:
+        gap = words.say("No tests were found, so this would be the first.")
+    elif is_searched_whole(suite):
+        gap = words.say("No test mentions it by name.")
+    else:
+        gap = words.say("None of the tests closest to its file mentions it by name.")
+    write = words.say("Write a test that gives it a usual input and an awkward one.")
     for symbol, step in candidates:
-        if suite.files and (symbol.id in served or may_be_named(suite, symbol)):
-            continue
-        test = suite.nearest(symbol.file, symbol.name)
-        if not suite.files:
-            gap = words.say("No tests were found, so this would be the first.")
-        elif is_searched_whole(suite):
-            gap = words.say("No test mentions it by name.")
-        else:
-            gap = words.say("None of the tests closest to its file mentions it by name.")
-        check = words.say("Write a test that gives it a usual input and an awkward one.")
-        yield FirstChange(
-            words.say("Add a test for `{name}`", name=symbol.name),
-            symbol.file,
-            symbol.line,
-            "test",
-            f"{_place(symbol, step, words)} {gap}",
-            (
-                Move(
-                    words.say("Read `{name}`.", name=symbol.name), Place(symbol.file, symbol.line)
-                ),
-                *_usage(codebase, symbol, words),
-                Move(check, any_sample(suite, test)),
-            ),
-            describe_impact(codebase, symbol, words),
-            test,
-            suite.command(test),
-            excerpt(codebase, symbol.file, symbol.line, 0, symbol.end_line - symbol.line),
-        )
+        if not suite.files or not (symbol.id in served or may_be_named(suite, symbol)):
+            change = _change_at(suite, symbol, step, gap, words)
+            yield replace(
+                change,
+                title=words.say("Add a test for `{name}`", name=symbol.name),
+                kind="test",
+                moves=(*change.moves, Move(write, any_sample(suite, change.test_file))),
+            )
 
 
 def suggest_descriptions(
-    codebase: Codebase,
-    suite: Suite,
-    candidates: Sequence[tuple[Symbol, Symbol | None]],
-    words: Wording,
+    suite: Suite, candidates: Sequence[Candidate], words: Wording
 ) -> Iterator[FirstChange]:
+    write = words.say("Write down what it takes, what it returns and when it fails.")
     for symbol, step in candidates:
-        if symbol.doc:
-            continue
-        test = suite.nearest(symbol.file, symbol.name)
-        write = words.say("Write down what it takes, what it returns and when it fails.")
-        yield FirstChange(
-            words.say("Document `{name}`", name=symbol.name),
-            symbol.file,
-            symbol.line,
-            "document",
-            f"{_place(symbol, step, words)} {words.say('It has no documentation.')}",
-            (*_usage(codebase, symbol, words), Move(write, Place(symbol.file, symbol.line))),
-            describe_impact(codebase, symbol, words),
-            test,
-            suite.command(test),
-            excerpt(codebase, symbol.file, symbol.line, 0, symbol.end_line - symbol.line),
-        )
+        if not symbol.doc:
+            change = _change_at(suite, symbol, step, words.say("It has no documentation."), words)
+            yield replace(
+                change,
+                title=words.say("Document `{name}`", name=symbol.name),
+                kind="document",
+                moves=(*change.moves, Move(write)),
+            )
 
 
-def _place(symbol: Symbol, step: Symbol | None, words: Wording) -> str:
-    if step is None:
-        return words.say("`{name}` is small and public.", name=symbol.name)
-    return words.say(
-        "`{name}` is small, and `{step}` calls it on a data path.", name=symbol.name, step=step.name
+def _change_at(
+    suite: Suite, symbol: Symbol, step: Symbol | None, gap: str, words: Wording
+) -> FirstChange:
+    """What both kinds share: the function, why it was chosen, and how to get to know it."""
+    codebase = suite.codebase
+    if step:
+        names = {"name": symbol.name, "step": shown_name(step)}
+        why = words.say("`{name}` is small, and `{step}` calls it on a data path.", **names)
+    else:
+        why = words.say("`{name}` is small and public.", name=symbol.name)
+    read = Move(words.say("Read `{name}`.", name=symbol.name), Place(symbol.file, symbol.line))
+    test = suite.nearest(symbol.file, symbol.name)
+    return FirstChange(
+        "",
+        symbol.file,
+        symbol.line,
+        why=f"{why} {gap}",
+        moves=(read, *_usage(codebase, symbol, words)),
+        impact=describe_impact(codebase, symbol, words),
+        test_file=test,
+        test_command=suite.command(test),
+        excerpt=excerpt(codebase, symbol.file, symbol.line, 0, symbol.end_line - symbol.line),
     )
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from cartographer.analysis.changes.families import Family, mention_names
 from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.paths.names import folder_of, stem, word_set
-from cartographer.records.graph import Symbol
+from cartographer.records.graph import MODULE, Start, Symbol
 from cartographer.records.map import Place
 
 # Lists that name their members in strings leave no edge. They live in files with names like these.
@@ -15,7 +15,7 @@ _INDEX_WORDS = word_set("init index mod")
 # A sample of the members, sought in the likeliest files, is enough to tell a list.
 _MOST_FILES_READ = 12
 _MOST_MEMBERS_SOUGHT = 16
-# A file that names fewer of the members than this only uses some of them.
+# A file that names fewer of the members than this, or than the fullest list, only uses some.
 _LISTED_SHARE = 0.4
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
 
@@ -32,15 +32,7 @@ class Registries:
     def of(self, member: Symbol) -> list[Place]:
         """Where this member stands among the others, once for each file that lists them."""
         if start := self._family.starts.get(member.id):
-            declared = Place(start.file, start.line)
-            # A function that builds its own command does nothing until other code calls it.
-            is_built = start.file == member.file and member.line < start.line <= member.end_line
-            calls = self._codebase.calls_to.get(member.id, ()) if is_built else ()
-            callers = ((self._codebase.symbols[call.caller], call.line) for call in calls)
-            return [
-                declared,
-                *(Place(c.file, n) for c, n in callers if self._codebase.is_source(c)),
-            ]
+            return [Place(start.file, start.line), *self._mounts(member, start)]
         lines = ((path, self._line(path, member)) for path in self._lists)
         return [Place(path, line) for path, line in lines if line]
 
@@ -52,6 +44,19 @@ class Registries:
         first = min(self._mentions(entry.file, member), default=entry.line)
         return Place(entry.file, first) if first < entry.line else None
 
+    def _mounts(self, member: Symbol, start: Start) -> list[Place]:
+        """Where other code adds a member that only declares itself, as commands often do."""
+        if start.file != member.file:
+            return []
+        codebase = self._codebase
+        named = codebase.references_to.get(member.id, ())
+        uses = [(use.user, use.line) for use in named if use.user.endswith(MODULE)]
+        if member.line < start.line <= member.end_line:
+            # The function builds its command, and so is called to add it.
+            uses += [(call.caller, call.line) for call in codebase.calls_to.get(member.id, ())]
+        users = ((codebase.symbols[user], line) for user, line in uses)
+        return [Place(user.file, line) for user, line in users if codebase.is_source(user)]
+
     def _find_lists(self) -> list[str]:
         if self._family.head and self._family.bond == "table":
             return [self._family.head.file]
@@ -60,7 +65,7 @@ class Registries:
             path: sum(self._line(path, member) is not None for member in members)
             for path in self._candidates()[:_MOST_FILES_READ]
         }
-        enough = max(2, _LISTED_SHARE * len(members))
+        enough = max(2, _LISTED_SHARE * len(members), max(listed.values(), default=0) - 1)
         return sorted((p for p in listed if listed[p] >= enough), key=lambda path: -listed[path])
 
     def _candidates(self) -> list[str]:

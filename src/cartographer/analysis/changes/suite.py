@@ -23,6 +23,9 @@ _LIVES_BESIDE = 0.5
 # The words that two paths share only decide among equals.
 _SHARED_WORDS = 0.4
 
+# What marks a function as a test stands on the line above it.
+_MARKER_LINES = 1
+
 _PLACEHOLDER = re.compile(r"\{(?:path|folder|stem|dotted)\}")
 
 
@@ -84,7 +87,8 @@ class Suite:
         if test not in self._texts:
             lines = self.codebase.lines(test)
             if self.codebase.files[test].role != "test":
-                above = min(s.line for s in self.codebase.symbols_in[test] if s.test) - 1
+                first = next(s for s in self.codebase.symbols_in[test] if s.test)
+                above = max(0, first.line - 1 - _MARKER_LINES)
                 lines = [""] * above + [*lines[above:]]
             self._texts[test] = "\n".join(lines)
         return self._texts[test]
