@@ -1,0 +1,280 @@
+import pytest
+
+from cartographer import languages
+from cartographer.records.facts import Function
+
+
+def functions(text, suffix=".c"):
+    facts = languages.load("c").lower(suffix, text)
+    assert not facts.has_errors
+    return {each.name: each for each in facts.scopes if type(each) is Function and each.name}
+
+
+def test_includes_search_beside_the_file_and_in_declared_folders(linked):
+    code = linked("""
+        --- Makefile
+        CFLAGS = -Iapi
+        --- src/main.c
+        #include <string.h>
+        #include <zlib.h>
+        #include <pump.h>
+        #include "util.h"
+        #include "../shared/log.h"
+        // #include "old.h"
+        #if 0
+        #include "old.h"
+        #endif
+        --- api/pump.h
+        --- api/string.h
+        --- src/zlib.h
+        --- src/util.h
+        --- src/old.h
+        --- other/util.h
+        --- shared/log.h
+    """)
+    assert {target for _, target in code.imports} == {"api/pump.h", "src/util.h", "shared/log.h"}
+
+
+def test_a_static_prototype_hides_its_definition_and_a_header_shares_its_own(linked):
+    code = linked("""
+        --- a.c
+        static int hidden(void);
+        int hidden(void) { return 1; }
+        --- b.h
+        static inline int shared(void) { return 1; }
+        --- main.c
+        #include "b.h"
+        int main(void) { return hidden() + shared(); }
+    """)
+    assert code.callees("main") == {"b.h::shared"}
+
+
+def test_a_stub_for_a_missing_feature_gives_way_to_the_definition(linked):
+    code = linked("""
+        --- app/trace.h
+        #ifdef TRACING
+        void trace(void);
+        #else
+        static inline void trace(void) {}
+        #endif
+        --- lib/trace.c
+        void trace(void) {}
+        --- app/main.c
+        int main(void) { trace(); }
+    """)
+    assert code.callees("main") == {"lib/trace.c::trace"}
+
+
+def test_function_pointers_in_tables_link_by_field(linked):
+    code = linked("""
+        --- io.h
+        typedef struct methods methods_t;
+        typedef int (*closer)(void);
+        struct hooks { void (*before)(void); };
+        struct methods { int version; int (*read)(void); closer close; struct hooks hooks; };
+        typedef struct { const methods_t *methods; } File;
+        --- disk.c
+        static int disk_read(void) {}
+        static int disk_close(void) {}
+        static void prepare(void) {}
+        static const methods_t disk = { 1, disk_read, disk_close };
+        static struct methods all[] = { [1] = { .hooks = { .before = prepare } } };
+        --- memory.c
+        static int memory_read(void) {}
+        static int memory_close(void) {}
+        static struct methods memory = { .read = &memory_read };
+        void setup(File *file) { file->methods->close = memory_close; }
+        --- io.c
+        int io_read(File *file) { return file->methods->read(); }
+        int io_close(File *file) { return (*file->methods->close)(); }
+        void io_prepare(struct methods *methods) { methods->hooks.before(); }
+    """)
+    assert code.called("io_read") == {"disk_read", "memory_read"}
+    assert code.called("io_close") == {"disk_close", "memory_close"}
+    assert code.called("io_prepare") == {"prepare"}
+
+
+def test_arrays_globals_and_arguments_carry_functions(linked):
+    code = linked("""
+        --- run.c
+        static void add(void) {}
+        static void list(void) {}
+        static void stop(void) {}
+        static void (*steps[])(void) = { add, list };
+        static const struct { const char *name; void (*run)(void); } commands[] = {{"x", stop}};
+        void (*on_exit_hook)(void);
+        void step(int i) { steps[i](); }
+        void command(int i) { commands[i].run(); }
+        void leave(void) { on_exit_hook(); }
+        void each(void (*visit)(void)) { visit(); }
+        --- main.c
+        static void bye(void) {}
+        static void show(void) {}
+        int main(void) { on_exit_hook = bye; each(show); }
+    """)
+    assert code.called("step") == {"add", "list"}
+    assert code.called("command") == {"stop"}
+    assert code.called("leave") == {"bye"}
+    assert code.called("each") == {"show"}
+
+
+def test_a_local_hides_a_function_but_not_a_struct(linked):
+    code = linked("""
+        --- main.c
+        struct page { void (*release)(void); };
+        void drop(void) {}
+        void done(void) {}
+        struct page first = { drop };
+        void put(struct page *page, void (*done)(void)) { page->release(); done(); }
+    """)
+    assert code.called("put") == {"drop"}
+
+
+def test_macros_that_call_are_steps_and_macros_that_declare_are_expanded(linked):
+    code = linked(r"""
+        --- log.h
+        #define LOG(text) do { /* One line. */ \
+            write_log(#text); \
+        } while (0)
+        #define TWICE(x) ((x) + (x))
+        #define old_name new_name
+        --- main.c
+        struct driver { void (*start)(void); };
+        void write_log(const char *text) {}
+        void new_name(void) {}
+        #define DRIVER(name) \
+            static void name##_start(void) {} \
+            struct driver name = { name##_start };
+        DRIVER(usb)
+        void boot(struct driver *driver) { LOG(TWICE(1)); old_name(); driver->start(); }
+    """)
+    assert code.called("boot") == {"LOG", "new_name", "usb_start"}
+    assert code.called("LOG") == {"write_log"}
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "API int run(void)",
+        "API_FUNC(int) run(void)",
+        "static NOINLINE Thing *run(void)",
+        "int CDECL run(int a UNUSED)",
+        "static int __init run(char __user *name)",
+        "void run(void) __acquires(lock)",
+        "__attribute__((cold, format(printf, 1, 2))) void run(void)",
+        "DEFINE_LIST(things)\nBOOL\nrun(void)",
+        "int run(a) int a;",
+        "#ifdef WIDE\nint run(wchar_t *a)\n#else\nint run(char *a)\n#endif\n",
+    ],
+)
+def test_macros_around_a_head_do_not_hide_the_function(head):
+    assert list(functions(f"{head} {{ work(); }}\nvoid after(void) {{}}\n")) == ["run", "after"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_branches_that_split_a_function_keep_lines_and_comments(newline):
+    text = """/* Runs "it". */
+void run(int a) {
+#ifdef FAST
+  if (a) {
+#else
+  if (!a) {
+#endif
+    puts("} /* \\" #if");
+  }
+}
+#if 0
+This isn't code {
+#elif WINDOWS
+void windows(void) {}
+#else
+void posix(void) {}
+#endif
+"""
+    found = functions(text.replace("\n", newline))
+    lines = {name: (each.line, each.end_line) for name, each in found.items()}
+    assert lines == {"run": (2, 10), "windows": (14, 14), "posix": (16, 16)}
+    assert found["run"].doc == 'Runs "it".'
+
+
+def test_only_unmatched_braces_count_as_syntax_errors():
+    lower = languages.load("c").lower
+    assert not lower(".c", "void f(void) { SWAP(char *, a, b); }").has_errors
+    assert lower(".c", "void f(void) { if (a) {").has_errors
+
+
+def test_a_header_is_cpp_only_if_its_code_is():
+    assert list(functions("class A { public: void run() {} };", ".h")) == ["run"]
+    c_only = "/* No std::new. */\nstatic int new(int class) { return class; }"
+    assert list(functions(c_only, ".h")) == ["new"]
+
+
+def test_code_after_an_error_label_is_failure_handling(linked):
+    code = linked("""
+        --- main.c
+        void work(void) {} void undo(void) {} void report(void) {}
+        int main(void) { work(); return 0; error: undo(); report(); }
+    """)
+    guards = {call.callee: call.guard for call in code.index.calls}
+    assert guards == {
+        "main.c::work": "always",
+        "main.c::undo": "failure",
+        "main.c::report": "failure",
+    }
+
+
+LIBRARY = """
+--- src/pump.h
+int pump_start(void);
+--- src/private.h
+int helper(void);
+--- src/pump.c
+int helper(void) { return 1; }
+int pump_start(void) { return helper(); }
+--- src/cli.c
+int main(void) { return pump_start(); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("manifests", "build", "test"),
+    [
+        (
+            "--- CMakeLists.txt\nproject(water C)\nset(MAIN src/cli.c) # The program.\n"
+            "add_executable(${PROJECT_NAME} ${MAIN})\nenable_testing()\n"
+            "install(FILES src/pump.h DESTINATION include)",
+            "cmake -B build && cmake --build build",
+            "ctest --test-dir build",
+        ),
+        (
+            "--- meson.build\nproject('water', 'c')\nmain = files('src/cli.c')\n"
+            "executable('water', main, install: true)\ninstall_headers('src/pump.h')",
+            "meson setup build && meson compile -C build",
+            "meson test -C build",
+        ),
+        (
+            "--- configure.ac\nAC_INIT([water], [1.0])\n--- Makefile.am\nbin_PROGRAMS = water\n"
+            "water_SOURCES = src/pump.c \\\n src/cli.c\ninclude_HEADERS = src/pump.h",
+            "autoreconf -i && ./configure && make",
+            "make check",
+        ),
+    ],
+)
+def test_manifests_give_the_name_commands_program_and_api(linked, manifests, build, test):
+    graph = linked(LIBRARY + manifests).index.call_graph
+    (package,) = graph.packages
+    assert package.name == "water"
+    assert [each.command for each in package.commands] == [build, test]
+    assert {(each.name, each.symbol) for each in graph.starts if each.origin != "convention"} == {
+        ("water", "src/cli.c::main"),
+        ("pump_start", "src/pump.c::pump_start"),
+    }
+
+
+def test_a_makefile_gives_commands_and_the_headers_it_installs(linked):
+    makefile = "--- Makefile\nHEADERS = pump.h\ncheck:\n\t./check\ninstall:\n"
+    code = linked(f"{LIBRARY}{makefile}\tcd src && install $(HEADERS) /usr/include\n")
+    (package,) = code.index.call_graph.packages
+    assert [each.command for each in package.commands] == ["make", "make check"]
+    assert package.public_modules == ("src/pump.h",)
+    assert "src/cli.c::main" in code.entrypoints
