@@ -2,12 +2,20 @@ import pytest
 
 from cartographer import languages
 from cartographer.records.facts import Function
+from cartographer.sources import open_tree
+from tests.support import Linked
 
 
 def functions(text, suffix=".c"):
     facts = languages.load("c").lower(suffix, text)
     assert not facts.has_errors
     return {each.name: each for each in facts.scopes if type(each) is Function and each.name}
+
+
+def package_of(folder):
+    tree = open_tree(folder)
+    paths = [path for path in tree.paths if path.endswith((".c", ".h"))]
+    return languages.load("c").survey(tree, paths).packages[0]
 
 
 def test_includes_search_beside_the_file_and_in_declared_folders(linked):
@@ -260,21 +268,46 @@ int main(void) { return pump_start(); }
         ),
     ],
 )
-def test_manifests_give_the_name_commands_program_and_api(linked, manifests, build, test):
-    graph = linked(LIBRARY + manifests).index.call_graph
-    (package,) = graph.packages
+def test_manifests_give_the_name_commands_program_and_api(repo, manifests, build, test):
+    folder = repo(LIBRARY + manifests)
+    package = package_of(folder)
     assert package.name == "water"
     assert [each.command for each in package.commands] == [build, test]
-    assert {(each.name, each.symbol) for each in graph.starts if each.origin != "convention"} == {
-        ("water", "src/cli.c::main"),
-        ("pump_start", "src/pump.c::pump_start"),
-    }
+    assert [each.name for each in package.launchers] == ["water"]
+    assert set(Linked(folder).entrypoints) == {"src/cli.c::main", "src/pump.c::pump_start"}
 
 
-def test_a_makefile_gives_commands_and_the_headers_it_installs(linked):
+def test_a_makefile_gives_commands_and_the_headers_it_installs(repo):
     makefile = "--- Makefile\nHEADERS = pump.h\ncheck:\n\t./check\ninstall:\n"
-    code = linked(f"{LIBRARY}{makefile}\tcd src && install $(HEADERS) /usr/include\n")
-    (package,) = code.index.call_graph.packages
+    install = "\tcd src && install water $(HEADERS) /usr\nwater$(EXE): out/cli.o out/pump.o\n"
+    package = package_of(repo(LIBRARY + makefile + install))
     assert [each.command for each in package.commands] == ["make", "make check"]
     assert package.public_modules == ("src/pump.h",)
-    assert "src/cli.c::main" in code.entrypoints
+    assert [(each.name, each.module) for each in package.launchers] == [("water", "src/cli.c")]
+
+
+def test_templates_of_headers_are_source_and_rows_of_tables_are_expanded(linked):
+    code = linked("""
+        --- api.h.in
+        struct vfs { const char *name; int (*open)(void); };
+        --- unix.c
+        #include "api.h"
+        static int unix_open(void) {}
+        void setup(void) {
+          #define VFS(name) { name, unix_open }
+          static struct vfs all[] = { VFS("a"), VFS("b") };
+        }
+        int start(struct vfs *vfs) { return vfs->open(); }
+    """)
+    assert code.imports == {("unix.c", "api.h.in")}
+    assert code.called("start") == {"unix_open"}
+
+
+def test_a_header_that_redirects_malloc_does_not_capture_other_files(linked):
+    code = linked("""
+        --- debug.h
+        #define malloc(size) checked_malloc(size)
+        --- main.c
+        int main(void) { malloc(1); }
+    """)
+    assert code.called("main") == set()

@@ -48,8 +48,12 @@ def test_methods_defined_out_of_line_join_their_class(linked):
 
 
 def test_headers_under_include_are_the_api(linked):
-    starts = linked(SHAPES).index.call_graph.starts
-    assert {each.name for each in starts} == {"shapes::Shape", "shapes::Square", "shapes::reset"}
+    entries = linked(SHAPES).index.map().entrypoints
+    assert {each.name for entry in entries for each in (entry, *entry.handlers)} == {
+        "shapes::Shape",
+        "shapes::Square",
+        "shapes::reset",
+    }
 
 
 @pytest.mark.parametrize(
@@ -60,7 +64,7 @@ def test_headers_under_include_are_the_api(linked):
         "void f(std::vector<Shape*> all) { for (auto* s : all) s->Draw(); }",
         "void f(std::vector<std::unique_ptr<Shape>> all) { for (auto& s : all) s->Draw(); }",
         "void f(std::vector<Shape*> all) { all[0]->Draw(); }",
-        "void f(std::vector<Shape*> v) { std::vector<Shape*>::iterator i = v.begin(); (*i)->Draw(); }",
+        "void f(std::list<Shape*> v) { std::list<Shape*>::iterator i = v.begin(); (*i)->Draw(); }",
         "typedef std::map<int, Shape*> M; void f(M m) { m.find(1)->second->Draw(); }",
         "void f(std::map<int, Shape> m) { for (auto& [key, s] : m) s.Draw(); }",
         "void f(void* s) { static_cast<Shape*>(s)->Draw(); }",
@@ -144,7 +148,15 @@ def test_pointers_to_members_in_a_table_link(linked):
 @pytest.mark.parametrize("suffix", [".c", ".cc"])
 def test_broken_source_never_crashes_the_lowering(suffix):
     chance, lower = random.Random(1), languages.load("cpp").lower
-    words = SHAPES.replace("(", " ( ").split(" ") + '\n#if|\n#else|\n#define|{|<|/*|"'.split("|")
+    words = SHAPES.replace("(", " ( ").split(" ") + [
+        "\n#if",
+        "\n#else",
+        "\n#define",
+        "{",
+        "<",
+        "/*",
+        '"',
+    ]
     for _ in range(200):
         text = " ".join(w if chance.random() < 0.9 else chance.choice(words) for w in words)
         assert lower(suffix, text).scopes

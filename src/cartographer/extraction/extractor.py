@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from posixpath import splitext
 
 import msgspec
 
@@ -45,7 +44,7 @@ class Extractor:
             for name, path in preludes.items():
                 yield Task(name, path.suffix, path.read_bytes())
             for file in files:
-                suffix = splitext(file.path)[1]
+                suffix = languages.suffix_of(file.path)
                 outline = file.role in self.outlined and suffix != _NEVER_OUTLINED
                 content = self.tree.read_bytes(file.path)  # It may have gone since it was listed.
                 yield Task(

@@ -51,11 +51,18 @@ def load(name: str) -> Language:
     return language
 
 
+def suffix_of(path: str) -> str:
+    """A file's suffix. A C template, such as `config.h.in`, has that of the file it becomes."""
+    stem, suffix = splitext(path)
+    inner = splitext(stem)[1] if suffix == ".in" else ""
+    return inner if _BY_SUFFIX.get(inner) in ("c", "cpp") else suffix
+
+
 class Conventions:
     """The table's answers about file names: see `FileConventions`."""
 
     def language_of(self, path: str) -> str | None:
-        return _BY_SUFFIX.get(splitext(path)[1])
+        return _BY_SUFFIX.get(suffix_of(path))
 
     def language_run_by(self, interpreter: str) -> str | None:
         return _BY_INTERPRETER.get(interpreter.rstrip("0123456789."))

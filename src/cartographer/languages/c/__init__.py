@@ -32,8 +32,8 @@ LANGUAGE = Language(
     import_statement=re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<][^">\n]+[">]', re.MULTILINE),
     roles={
         "test": re.compile(
-            r"(^|/)(tests?(\d*|[_-][^/]*)|[^/]*([_-](unit|perf)?tests?|[a-z]Tests?"
-            r"|[_-](bench|benchmark|fuzzer)))\.[ch]\w*$"
+            r"[_-]tests?/|(^|/)tests?(\d*|[_-][^/]*)\.[ch]\w*$"
+            r"|((?<!la|at|as|or|on)tests?\d*|[a-z]Tests?|[_-](bench|fuzzer))\.[ch]\w*$"
         ),
         "generated": re.compile(r"\.(pb|tab|yy)\.[ch]\w*$|(^|/)(moc|qrc)_[^/]*\.cpp$"),
     },

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
 
 from tree_sitter import Node
 
@@ -71,6 +72,9 @@ class CppLowering(Objects):
         if key not in self._namespaces:
             self._namespaces[key] = self._add(Namespace(parent, {}, key))
         return self._namespaces[key]
+
+    def _nested_namespace(self, steps: list[Node]) -> int:
+        return reduce(self._namespace, map(text, steps), self.home)
 
     def _key_of(self, index: int) -> str:
         scope = self.scopes[index]
@@ -214,23 +218,25 @@ class CppLowering(Objects):
                 declarator.name = last.child_by_field_name("name") or last
                 super().define_function(node, declarator)
             return
-        outer, index = self.home, self._extension(holders)
+        index = self._extension(holders)
         extension = self.scopes[index]
         assert type(extension) is Class
         with self._within(index):
             defined = self._define_method(node, declarator, extension, simple_name(last))
-        if all(text(step).islower() and step.type != "template_type" for step in holders):
-            # Only another file could tell whether this names a class or a namespace.
-            for step in holders:
-                outer = self._namespace(outer, text(step))
-            self.bind(simple_name(last), defined, scope=outer)
+        if _may_be_namespace(holders):
+            self.bind(simple_name(last), defined, scope=self._nested_namespace(holders))
 
     def _extension(self, steps: list[Node]) -> int:
         """The scope that adds members to a class from outside its braces."""
         key = (self.scope, self.path(steps))
         if key not in self._extensions:
-            name, start = simple_name(steps[-1]), line(steps[-1])
-            extension = Class(self.scope, {}, name, start, start, kind="extension", extends=key[1])
+            name, start, parent = simple_name(steps[-1]), line(steps[-1]), self.scope
+            # The code inside also sees the namespace or class around the one that it joins.
+            if len(steps) > 1 and not _may_be_namespace(steps[:-1]):
+                parent = self._extension(steps[:-1])
+            elif parent == self.home:
+                parent = self._nested_namespace(steps if _may_be_namespace(steps) else steps[:-1])
+            extension = Class(parent, {}, name, start, start, kind="extension", extends=key[1])
             self._extensions[key] = self._add(extension)
         return self._extensions[key]
 
@@ -263,3 +269,8 @@ class CppLowering(Objects):
             self.store(self.receiver(), name, either(*arguments))
         if name[:1].isupper() or type(target) is not Name:
             self.call(target, arguments, node, "new")
+
+
+def _may_be_namespace(steps: list[Node]) -> bool:
+    """Only another file could tell a namespace from a class, so such a name is taken as both."""
+    return all(text(step).islower() and step.type != "template_type" for step in steps)

@@ -58,6 +58,7 @@ class Definitions(Expressions):
         self.is_hidden = False
         self.in_function = False
         self._statics: set[str] = set()
+        self._macro_names: set[str] = set()
         # What a header offers its users, by qualified name.
         self.offered: dict[str, Expression] = {}
         self._prototypes: set[str] = set()
@@ -78,11 +79,11 @@ class Definitions(Expressions):
     def _file_comment(self) -> str:
         code = self.source.code
         first_line = code.count("\n", 0, len(code) - len(code.lstrip()))
-        first_line = min([first_line, *[each.line for each in self.source.includes[:1]]])
-        for last_line, comment in self.source.comments.items():
+        first_line = min(first_line, self.source.first_directive or first_line)
+        for index, (last_line, comment) in enumerate(self.source.comments.items()):
             if last_line >= first_line:
                 break
-            is_attached = last_line == first_line - 1 and not self.source.includes
+            is_attached = last_line == first_line - 1 and (index or not self.source.first_directive)
             # A licence often shares its comment with the description, across a ruled line.
             for section in () if is_attached else _RULER.split(comment):
                 if not _LICENCE.search(section) and (summary := comment_text(section)):
@@ -105,7 +106,9 @@ class Definitions(Expressions):
         self.module.exported = list(self.offered)
         for name, value in self.offered.items():
             # A macro or static namesake of a prototype is the stub for a feature that is off.
-            is_stub = name in self._prototypes and name in self._statics
+            is_stub = name in self._prototypes and (
+                name in self._statics or name in self._macro_names
+            )
             if is_stub or name not in variables:
                 self.bind(name, value, scope=0).private = True
 
@@ -113,8 +116,7 @@ class Definitions(Expressions):
         self, name: str, value: Expression | None, declared: Expression | None = None
     ) -> Variable:
         variable = self.bind(name, value, declared, self.home)
-        if not self.is_header and (self.is_hidden or name in self._statics):
-            variable.private = True
+        variable.private = not self.is_header and (self.is_hidden or name in self._statics)
         return variable
 
     def note_storage(self, node: Node, name: str) -> None:
@@ -127,8 +129,7 @@ class Definitions(Expressions):
         functions = {macro.line: macro for macro in self.source.macros if macro.is_code}
         for macro in self.source.macros:
             if macro.parameters is None:
-                self._statics.add(macro.name)
-                self.define(macro.name, Name(macro.body, 0))
+                self._bind_macro(macro, Name(macro.body, 0))
         if functions:
             root = parse(self.grammar, as_functions(list(functions.values())).encode())
             for node in root.named_children:
@@ -145,8 +146,13 @@ class Definitions(Expressions):
             for parameter in macro.parameters or ():
                 self.declare_parameter(Parameter(parameter, optional=True), None)
             self.visit(body)
-        self._statics.add(macro.name)
-        self.define(macro.name, defined)
+        self._bind_macro(macro, defined)
+
+    def _bind_macro(self, macro: Macro, value: Expression) -> None:
+        # A function of the same name, in another branch of an `#if`, may yet be public.
+        is_private = not self.is_header or macro.replaces_system_function
+        self.bind(macro.name, value).private = is_private
+        self._macro_names.add(macro.name)
 
     # Functions
 
@@ -175,7 +181,9 @@ class Definitions(Expressions):
         variable = self.define(name, defined)
         function.public = not variable.private
         if name in _MAINS and self.home == 0:
-            self.facts.marks.append(Mark("program", defined.scope, function.line, name))
+            is_optional = any(function.line in lines for lines in self.source.optional)
+            detail = f"{name}, guarded by #if" if is_optional else name
+            self.facts.marks.append(Mark("program", defined.scope, function.line, detail))
             variable.private = True
         else:
             self.offer(name)

@@ -1,6 +1,7 @@
 """The view of a C or C++ repository: its include folders, programs and public headers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from posixpath import basename, dirname
 
@@ -11,7 +12,7 @@ from cartographer.records.files import Tree
 from cartographer.records.layout import Api, Launcher, Layout, Package
 
 _HEADER = re.compile(r"\.h(?:h|pp|xx)?(?:\.in)?$")
-_MAIN = re.compile(r"\bmain\s*\([^;{}]*\)\s*\{")
+_MAIN = re.compile(r"\bmain\s*\([^;{}]*\)\s*[{#]")
 _INTERNAL = re.compile(r"(?:^|[/_.-])(?:details?|internal|impl|private|inl)[/_.-]")
 _ASIDE = re.compile(r"(?:^|/)(?:tests?|examples?|docs?|deps|vendor|third.?party|external)/")
 # An `include` folder with more than this is how a system shares headers among its own parts.
@@ -43,9 +44,10 @@ class CLayout(Layout):
 
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
         self._reader, self._paths = ManifestReader(tree), paths
-        build = read_build(self._reader)
+        manifests = self._manifests()
+        build = read_build(self._reader, manifests)
         self._includes = Includes(paths, build.include_folders)
-        self.packages = [self._package(build)]
+        self.packages = [self._package(build, dirname(manifests[0]) if manifests else "")]
 
     def locate(self, importer: str, module: str) -> str | None:
         return self._includes.locate(importer, module) if module[0] in '"<' else None
@@ -56,8 +58,7 @@ class CLayout(Layout):
     def accepts(self, parameter: str, argument: str) -> bool:
         return argument in ("literal", "char") and parameter in _TEXT_TYPES
 
-    def _package(self, build: Build) -> Package:
-        folder = self._build_folder()
+    def _package(self, build: Build, folder: str) -> Package:
         manifest, commands = build_commands(self._reader, folder)
         is_cpp = any(path.endswith((".cc", ".cpp", ".cxx", ".hpp")) for path in self._paths)
         return Package(
@@ -70,27 +71,39 @@ class CLayout(Layout):
             commands=tuple(commands),
         )
 
-    def _build_folder(self) -> str:
-        """The outermost folder that has both a build file and some of the code below it."""
+    def _manifests(self) -> list[str]:
+        """The project's own build files that have some of the code below them, outermost first."""
         holders = {folder for path in self._paths for folder in folders_above(path)}
-        folders = [
-            dirname(path)
+        found = [
+            path
             for path in self._reader.paths
             if is_manifest(path) and dirname(path) in holders and not _ASIDE.search(path)
         ]
-        return min(folders, key=lambda folder: (len(folder), folder), default="")
+        return sorted(found, key=lambda path: (path.count("/"), path))
 
     def _launchers(self, build: Build) -> Iterator[Launcher]:
         """The programs that are the product. Every other `main` is found by convention."""
-        sources = set(self._paths)
-        for program in build.programs:
+        by_stem = defaultdict(list)
+        for path in self._paths:
+            if not _HEADER.search(path):
+                by_stem[_stem(path)].append(path)
+        for program in {each.name: each for each in build.programs}.values():
             is_product = program.name in build.installed or program.name == build.name
             if "$" in program.name or not (is_product or len(build.programs) == 1):
                 continue
-            for path in program.sources:
-                if path in sources and _MAIN.search(self._reader.text(path)):
-                    yield Launcher("program", program.name, path, "main", program.manifest)
-                    break
+            # A Makefile names object files, which need not be built beside their sources.
+            sources = [
+                path
+                for source in program.sources
+                for path in by_stem[_stem(source)]
+                if dirname(path) == dirname(source) or len(by_stem[_stem(source)]) == 1
+            ]
+            mains = [path for path in sources if _MAIN.search(self._reader.text(path))]
+            # Other sources may hold a `main` of their own for a self-test.
+            for path in sorted(mains, key=lambda path: _stem(path) not in f"{program.name} main")[
+                :1
+            ]:
+                yield Launcher("program", program.name, path, "main", program.manifest)
 
     def _public_headers(self, build: Build, folder: str) -> list[str]:
         headers = [path for path in self._paths if _HEADER.search(path) and not _ASIDE.search(path)]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 
 _DEFINITION = re.compile(r"[ \t]+(\w+)(?:\(([^)]*)\))?(.*)", re.DOTALL)
-_USE_AT_MARGIN = re.compile(rf"\n(\w+)[ \t]*({ARGUMENTS})")
 _ARGUMENT = re.compile(rf"(?:[^(),]++|{ARGUMENTS})*+(?:,|\Z)")
 _WORD = re.compile(r"\w+")
 _PASTE = re.compile(r"\s*##\s*")
@@ -15,8 +14,14 @@ _QUOTED = re.compile(r"(?<!#)#(?!#)\s*\w+")
 _CALL = re.compile(r"\b(?!(?:if|for|while|switch|return|sizeof|_*typeof_*|__\w+__)\b)\w+\s*\(")
 _STATEMENT = re.compile(r"\s*(?:(?:do|if|for|while|switch|return)\b|\{)")
 _DECLARATION = re.compile(
-    r"\s*(?:(?:static|extern|typedef|struct|class|template|namespace|case|__attribute__)\b"
-    r"|[.\[,]|\{[^;]*\Z)"
+    r"\s*(?:static|extern|typedef|struct|class|template|namespace|case|__attribute__)\b"
+)
+_TABLE_ROW = re.compile(r"\s*(?:[.\[,]|\{[^;]*\Z)")
+# A header that redirects one of these does so only for the few files that include it.
+_SYSTEM_FUNCTION = re.compile(
+    r"(?:m|c|re)alloc|free|f?(?:open|close|read|write|sync|stat|truncate|puts|gets)|v?(?:f|sn?)?printf"
+    r"|str(?:n?(?:cpy|cat|cmp|casecmp|dup|len)|r?chr|str|error)|mem(?:cpy|set|cmp|move|chr)"
+    r"|assert|abort|exit|main|getenv|unlink|access|mkdir|rename|time|u?sleep|min|max"
 )
 
 
@@ -31,9 +36,22 @@ class Macro(NamedTuple):
         return bool(_CALL.search(self.body))
 
     @property
+    def replaces_system_function(self) -> bool:
+        return bool(_SYSTEM_FUNCTION.fullmatch(self.name))
+
+    @property
+    def declares(self) -> bool:
+        """Whether it spells out a declaration, a definition or a table's row."""
+        body = self.body
+        if not self.parameters or not is_balanced(body):
+            return False
+        defines = "{" in body and "({" not in body and not _STATEMENT.match(body)
+        return defines or bool(_DECLARATION.match(body) or _TABLE_ROW.match(body))
+
+    @property
     def is_code(self) -> bool:
         """Whether it can be read as a function that calls something or leads to an object."""
-        if self.parameters is None or _DECLARATION.match(self.body) or not is_balanced(self.body):
+        if self.parameters is None or self.declares or not is_balanced(self.body):
             return False
         return "->" in self.body or "*)" in self.body or self.calls_something
 
@@ -57,25 +75,21 @@ def is_balanced(code: str) -> bool:
 
 
 def expand_declarations(code: str, macros: list[Macro]) -> tuple[str, list[Macro]]:
-    """Spell out the macros that declare things at the margin. Also gives the unused macros."""
-    declaring = {
-        macro.name: macro
-        for macro in macros
-        if macro.parameters and ("{" in macro.body or _DECLARATION.match(macro.body))
-        if not _STATEMENT.match(macro.body) and is_balanced(macro.body)
-    }
+    """Spell out the macros that declare things or fill tables. Also gives the other macros."""
+    declaring = {macro.name: macro for macro in macros if macro.declares}
+    if not declaring:
+        return code, macros
     used: set[str] = set()
 
     def expand(use: re.Match[str]) -> str:
-        macro = declaring.get(use[1])
-        if macro is None:
+        macro = declaring[use[1]]
+        if not (code[use.start() - 1] == "\n" or _TABLE_ROW.match(macro.body)):
             return use[0]
         used.add(macro.name)
-        return "\n" + _expanded(macro, use[2][1:-1]) + "\n" * use[2].count("\n")
+        return _expanded(macro, use[2][1:-1]) + "\n" * use[2].count("\n")
 
-    if declaring:
-        code = _USE_AT_MARGIN.sub(expand, code)
-    return code, [macro for macro in macros if macro.name not in used]
+    uses = re.compile(rf"\b({'|'.join(declaring)})[ \t]*({ARGUMENTS})")
+    return uses.sub(expand, code), [macro for macro in macros if macro.name not in used]
 
 
 def _expanded(macro: Macro, listed: str) -> str:

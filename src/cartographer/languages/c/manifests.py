@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import ManifestReader, join, task_commands
+from cartographer.languages.manifests import ManifestReader, join
 from cartographer.records.layout import Command
 
 _COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.MULTILINE)
@@ -13,9 +13,10 @@ _CALL = re.compile(r"\b(\w+)[ \t]*\(((?:[^()]++|\([^()]*+\))*+)\)")
 _VARIABLE = re.compile(r"\$[{(](\w+)[})]")
 _ASSIGNMENT = re.compile(r"^(\w+)[ \t]*[:+?]?=(.*)", re.MULTILINE)
 _INCLUDE_FLAG = re.compile(r"(?<![\w-])-I[ \t]*([^\s\"']+)")
-_RULE = re.compile(r"^([\w./-]+)[ \t]*:(?!=)(.*)", re.MULTILINE)
+_RULE = re.compile(r"^([\w$][^:=\n]*):(?![:=])(.*)", re.MULTILINE)
 _INSTALL_STEP = re.compile(r"^\t.*install.*", re.MULTILINE | re.IGNORECASE)
 _HEADER = re.compile(r"[^\s\"']+\.h(?:h|pp|xx)?\b")
+_COMPILED = re.compile(r"(?<!\S)\S+\.(?:o|c|cc|cpp|cxx)(?!\S)")
 _AUTOCONF_NAME = re.compile(r"^AC_INIT\(\s*\[?(?:GNU )?([\w+-]+)\]?\s*,", re.MULTILINE)
 _MESON_TEXT = re.compile(r"'([^']*)'")
 _ROOT_VARIABLES = ("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR", "top_srcdir", "TOP", "srctree")
@@ -42,11 +43,15 @@ class Build:
     installed: set[str] = field(default_factory=set)  # The names of installed programs.
 
 
-def read_build(reader: ManifestReader) -> Build:
+def read_build(reader: ManifestReader, manifests: list[str]) -> Build:
     build = Build()
-    for path in sorted(filter(is_manifest, reader.paths), key=lambda path: (path.count("/"), path)):
+    for path in manifests:
         text = _COMMENT.sub("", reader.text(path).replace("\r\n", "\n")).replace("\\\n", " ")
+        name = build.name
         _READERS[basename(path)](build, path, text)
+        if dirname(path) != dirname(manifests[0]):
+            # A project further down is a part or a dependency, and does not name the whole.
+            build.name = name
     return build
 
 
@@ -59,8 +64,9 @@ def build_commands(reader: ManifestReader, folder: str) -> tuple[str, list[Comma
     paths = {name: join(folder, name) for name in _READERS}
     present = {name: path for name, path in paths.items() if path in reader.paths}
     if path := present.get("Makefile") or present.get("GNUmakefile") or present.get("makefile"):
-        tests = [each for each in task_commands(reader, folder) if each.purpose == "test"]
-        return path, [Command("build", "make", path), *(tests or _make_tests(reader, path))]
+        # A Makefile at the top often only hands its targets on to the one in `src`.
+        inner = _make_tests(reader, join(folder, "src/Makefile"), "make -C src")
+        return path, [Command("build", "make", path), *(_make_tests(reader, path) or inner)]
     if path := present.get("CMakeLists.txt"):
         commands = [Command("build", "cmake -B build && cmake --build build", path)]
         if re.search(r"enable_testing|add_test|\bCTest\b", reader.text(path), re.IGNORECASE):
@@ -80,11 +86,13 @@ def build_commands(reader: ManifestReader, folder: str) -> tuple[str, list[Comma
     return "", []
 
 
-def _make_tests(reader: ManifestReader, path: str) -> list[Command]:
-    targets = {target for target, _ in _RULE.findall(reader.text(path))}
-    return [Command("test", f"make {each}", path) for each in ("test", "check") if each in targets][
-        :1
-    ]
+def _make_tests(reader: ManifestReader, path: str, make: str = "make") -> list[Command]:
+    targets = {target for head, _ in _RULE.findall(reader.text(path)) for target in head.split()}
+    return [
+        Command("test", f"{make} {each}", path)
+        for each in ("test", "tests", "check")
+        if each in targets
+    ][:1]
 
 
 class _Variables:
@@ -170,7 +178,15 @@ def _read_makefile(build: Build, path: str, text: str) -> None:
     folders = [variables.expand(flag) for flag in _INCLUDE_FLAG.findall(text)]
     build.include_folders.update(variables.paths(folders))
     for step in _INSTALL_STEP.findall(text):
-        build.public += variables.paths(_HEADER.findall(variables.expand(step)))
+        expanded = variables.expand(step)
+        build.public += variables.paths(_HEADER.findall(expanded))
+        build.installed.update(re.findall(r"[\w.+-]+", expanded))
+    for head, needs in _RULE.findall(text):
+        target = basename(_VARIABLE.sub("", variables.expand(head)).strip())
+        if re.fullmatch(r"[\w+-]+", target) and (
+            sources := _COMPILED.findall(variables.expand(needs))
+        ):
+            build.programs.append(Program(target, variables.paths(sources), path))
     for name, value in variables.values.items():
         if name.endswith("include_HEADERS"):
             build.public += variables.paths(value.split())

@@ -60,9 +60,9 @@ def _replacement(match: re.Match[str]) -> str:
     assert backwards and ahead
     previous, earlier = backwards.groups("")
     previous, (gap, following) = previous[::-1], ahead.groups()
-    if previous in _AFTER_PARAMETERS and earlier == ")":
-        return blank
-    if previous == ")" and _ends_parameters(code, code.rfind(")", 0, start)):
+    if (previous in _AFTER_PARAMETERS and earlier == ")") or (
+        previous == ")" and _ends_parameters(code, code.rfind(")", 0, start))
+    ):
         return blank
     if match[3]:
         return blank if _trails(previous, earlier[::-1], name) else whole
@@ -73,19 +73,28 @@ def _replacement(match: re.Match[str]) -> str:
     if following == "{":
         is_head = arguments and code[start - 1] == "\n" and not _is_type(previous)
         return _function_head(name, arguments) + blank if is_head else whole
+    return _leading(match, previous, following, blank, ends_line="\n" in gap)
+
+
+def _leading(
+    match: re.Match[str], previous: str, following: str, blank: str, *, ends_line: bool
+) -> str:
+    """What stands for a macro that opens a declaration, or is a statement without a semicolon."""
+    code, (start, end), (whole, name, arguments) = match.string, match.span(), match.group(0, 1, 2)
     is_at_margin = code[start - 1] == "\n"
-    begins = previous in ("", ";", "{", "}", ":")
+    is_statement = bool(arguments) and ends_line and previous in ("", ";", "{", "}", ":", ")")
     if following in ("}", ""):
-        is_statement = previous in (";", "}") or (arguments and previous == ")")
-        return whole if not is_statement else f"{whole};" if arguments else blank
-    if arguments and (begins or previous == ")") and "\n" in gap and not is_at_margin:
+        if arguments:
+            return f"{whole};" if previous in (";", "}", ")") else whole
+        return blank if previous in (";", "}") else whole
+    if is_statement and not is_at_margin:
         return f"{whole};"
     if _WHOLE_DECLARATION.match(code, end) or _is_type(previous) or previous in ("*", "&"):
         return blank
     # An indented function without a type is a constructor.
     if not is_at_margin and "_" in name and _NAME_AND_BRACKET.match(code, end):
         return blank
-    return f"{whole};" if arguments and (begins or previous == ")") and "\n" in gap else whole
+    return f"{whole};" if is_statement else whole
 
 
 def _is_type(token: str) -> bool:

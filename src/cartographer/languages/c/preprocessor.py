@@ -20,6 +20,8 @@ _NEVER = re.compile(r"\s*\(?(0|false)\)?\s*(&&|$)")
 # A branch that holds whole statements, declarations or table rows.
 _WHOLE_END = re.compile(r"(?:[;}:]|\},)\Z")
 _CONTINUATION = re.compile(r"else\b|[^\w{}*(~\[]")
+# `(Shape::*draw)` and `(shape->*draw)` trip the grammar, and are followed as plain pointers.
+_MEMBER_POINTER = re.compile(r"\([A-Za-z_][\w.:>-]*(?<=::|->|\w\.)\*")
 
 
 class Include(NamedTuple):
@@ -34,10 +36,14 @@ class Source:
     macros: list[Macro] = field(default_factory=list)
     # The comments that stand on lines of their own, by their last line.
     comments: dict[int, str] = field(default_factory=dict)
+    first_directive: int = 0  # Its line.
+    # The lines of each `#if` that has no `#else`, and so may be left out of a build.
+    optional: list[range] = field(default_factory=list)
 
 
 @dataclass
 class _Branch:
+    line: int
     is_dead: bool
     pieces: list[str] = field(default_factory=list)
 
@@ -48,7 +54,7 @@ def preprocess(text: str) -> Source:
     code = _without_comments("\n" + text.replace("\r\n", "\n"), source.comments)
     code = _without_directives(code, source)
     code, source.macros = expand_declarations(code, source.macros)
-    source.code = without_markers(code)
+    source.code = _MEMBER_POINTER.sub("(*", without_markers(code))
     return source
 
 
@@ -80,7 +86,7 @@ def _without_comments(text: str, comments: dict[int, str]) -> str:
 
 def _without_directives(code: str, source: Source) -> str:
     """Record includes and macros, and keep every branch of an `#if` that can stand together."""
-    conditionals = [[_Branch(is_dead=False)]]
+    conditionals = [[_Branch(0, is_dead=False)]]
     line = position = 0
     for match in _DIRECTIVE.finditer(code):
         keyword, rest = match.groups()
@@ -89,11 +95,14 @@ def _without_directives(code: str, source: Source) -> str:
         branch.pieces += (before, "\n" * breaks)
         first_line = line + before.count("\n") + 1
         line, position = first_line + breaks - 1, match.end()
+        source.first_directive = source.first_directive or first_line
         if keyword in ("if", "ifdef", "ifndef"):
-            conditionals.append([_Branch(branch.is_dead or bool(_NEVER.match(rest)))])
+            conditionals.append([_Branch(first_line, branch.is_dead or bool(_NEVER.match(rest)))])
         elif keyword.startswith("el") and len(conditionals) > 1:
-            conditionals[-1].append(_Branch(conditionals[-2][-1].is_dead))
+            conditionals[-1].append(_Branch(first_line, conditionals[-2][-1].is_dead))
         elif keyword == "endif" and len(conditionals) > 1:
+            if len(conditionals[-1]) == 1:
+                source.optional.append(range(branch.line, line))
             _close(conditionals)
         elif branch.is_dead:
             continue
