@@ -97,7 +97,7 @@ class Annotations(Lowering):
 
     @lowers("lookup_type")
     def lookup_type(self, node: Node) -> Expression | None:
-        owner, *_, key = node.named_children
+        owner, key = node.named_child(0), node.named_children[-1]
         spelling = text(key)
         name = spelling[1:-1] if spelling.startswith(("'", '"')) else ANY_KEY
         return member_type(self.visit(owner), name)

@@ -5,7 +5,8 @@ import re
 from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY
-from cartographer.languages.javascript.classes import CONSTRUCTOR, DEFAULT
+from cartographer.languages.javascript.classes import CONSTRUCTOR
+from cartographer.languages.javascript.expressions import DEFAULT
 from cartographer.languages.javascript.functions import FUNCTIONS
 from cartographer.languages.javascript.prototypes import PROTOTYPE_TOOLS, Prototypes
 from cartographer.languages.lowering import lowers
@@ -48,13 +49,13 @@ class Calls(Prototypes):
         if listed.type == "template_string":
             return self.call(callee, [None, *self.substitutions(listed)], listed)
         name, arguments = last_name(callee), parts(listed)
-        if function.type == "import" or (name == "require" and isinstance(callee, Name)):
+        if function.type == "import" or (name == "require" and type(callee) is Name):
             return self._load(function, arguments)
         if function.type == "super":
             callee = Attribute(callee, CONSTRUCTOR)
         elif name in _TOOL_NAMES and arguments and text(function) in PROTOTYPE_TOOLS:
             return self.prototype_tool(name, arguments, node)
-        elif isinstance(callee, Attribute):
+        elif type(callee) is Attribute:
             return self._method_call(callee, arguments, node)
         return self._call_with(callee, arguments, node)
 
@@ -81,6 +82,7 @@ class Calls(Prototypes):
         spread = False
         for argument in arguments:
             spread = spread or argument.type == "spread_element"
+            self.argument = argument.id
             value = self.visit(argument)
             if not spread:
                 values.append(value)
@@ -123,7 +125,7 @@ class Calls(Prototypes):
         self.site(literal).kind = "operator"
         this, *rest = self.site(literal).arguments or [None]
         if callee.name == "bind":
-            if isinstance(callee.of, Name):
+            if type(callee.of) is Name:
                 self.held.append((callee.of, this))
             else:
                 self.give_this(callee.of, this)
@@ -151,10 +153,10 @@ class Calls(Prototypes):
 
     def _label_in_chain(self, callee: Expression | None, method: str) -> str:
         """The text that was given to an earlier call in a chain, as in `route("/a").get(...)`."""
-        while isinstance(callee, Attribute) and isinstance(callee.of, Result):
+        while type(callee) is Attribute and type(callee.of) is Result:
             site = self.site(callee.of)
             label = site.arguments[0] if site.arguments else None
-            if last_name(site.callee) == method and isinstance(label, Text):
+            if last_name(site.callee) == method and type(label) is Text:
                 return label.text
             callee = site.callee
         return ""

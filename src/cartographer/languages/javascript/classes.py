@@ -6,9 +6,10 @@ from contextlib import nullcontext
 from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY, member_type
-from cartographer.languages.javascript.expressions import ANY_ENTRY
+from cartographer.languages.javascript.expressions import ANY_ENTRY, DEFAULT
 from cartographer.languages.javascript.functions import (
     FUNCTIONS,
+    TRANSPARENT,
     Functions,
     documentation,
     receiver_for,
@@ -29,10 +30,11 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import Class, ClassKind, Function, FunctionKind, Variable
 
 CONSTRUCTOR = "constructor"
-DEFAULT = "default"
 _NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
 # Inside a function, a call that is given a function mostly computes a value with it. These do not.
 _LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
+_MAY_DEFINE = frozenset({*_NAMEABLE, *TRANSPARENT, "call_expression", "assignment_expression"})
+_PROTOTYPE = re.compile(r"\b(_*[A-Z]\w*)\.prototype")
 _SETS_FIELD = re.compile(rb"^\s*this[.[][\w$\]]+ = ", re.MULTILINE)
 _MODIFIERS: dict[str, FunctionKind] = {"get": "getter", "set": "setter", "static": "static"}
 _FIELDS = frozenset({"field_definition", "public_field_definition", "property_signature"})
@@ -42,7 +44,9 @@ _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_
 class Classes(Functions):
     def __init__(self, source: str) -> None:
         super().__init__()
-        self._source = source
+        self._extended = set(_PROTOTYPE.findall(source) if ".prototype" in source else ())
+        # The identity of the node that was last given to a call.
+        self.argument = 0
         # The functions that are held by name, with the object that holds each.
         self.held: list[tuple[Name, Expression | None]] = []
 
@@ -122,7 +126,7 @@ class Classes(Functions):
         name = self.key(node.child_by_field_name("name"))
         owner = self.scopes[self.scope]
         is_overload = node.type == "method_signature" and _is_followed_by_namesake(node)
-        if is_overload or not isinstance(owner, Class):
+        if is_overload or type(owner) is not Class:
             return None
         modifier = first(node, "get", "set") or first(node, "static")
         kind = _MODIFIERS[modifier.type] if modifier else "method"
@@ -153,7 +157,7 @@ class Classes(Functions):
     def apply_decorators(self, target: Expression | None, decorators: list[Node]) -> None:
         for node in decorators:
             decorator = self.last_of(node)
-            if isinstance(target, Defined):
+            if type(target) is Defined:
                 self.decorate(target, decorator, node)
 
     # Object literals
@@ -166,9 +170,9 @@ class Classes(Functions):
             merged = self.properties(node)
         members = [v for variable in definition.variables.values() for v in variable.values]
         definition.variables.pop(ANY_KEY, None)
-        if name and any(isinstance(self.definition(each), Function) for each in members):
+        if name and any(type(self.definition(each)) is Function for each in members):
             definition.name, definition.doc = name, documentation(node)
-        if table := [member for member in members if not isinstance(member, Text)]:
+        if table := [member for member in members if type(member) is not Text]:
             definition.variables[ANY_ENTRY] = Variable([*table])
         return either(defined, *merged) if merged else defined
 
@@ -176,8 +180,7 @@ class Classes(Functions):
         """Bind an object literal's members in the current class. Returns what it spreads."""
         merged = []
         # Arrow functions among a call's options are callbacks, and so part of the caller's work.
-        parent = literal.parent
-        are_options = parent is not None and parent.type == "arguments" and self.is_in_function()
+        are_options = literal.id == self.argument and self.is_in_function()
         for node in literal.named_children:
             kind = node.type
             if kind == "pair":
@@ -200,7 +203,7 @@ class Classes(Functions):
             return self._member_function(inner, name, "method", inner)
         value = self.named(node, name) if name.isidentifier() else self.visit(node)
         self.bind(name, value)
-        if isinstance(value, Name):
+        if type(value) is Name:
             self.held.append((value, Receiver(self.scope)))
         return value
 
@@ -208,20 +211,20 @@ class Classes(Functions):
         """Give a function or object literal the type that it is said to have."""
         self.expect(value, expected)
         literal = self.definition(value)
-        if not isinstance(literal, Class) or literal.kind != "object" or expected is None:
+        if type(literal) is not Class or literal.kind != "object" or expected is None:
             return
         literal.bases = [expected]
         for name, variable in list(literal.variables.items()):
             for member in variable.values if name != ANY_ENTRY else ():
-                if isinstance(self.definition(member), Function):
+                if type(self.definition(member)) is Function:
                     self.expect(member, member_type(expected, name))
 
     # Definitions that take their name from a variable or member
 
     def named(self, node: Node | None, name: str) -> Expression | None:
         """Visit a value whose function, class or object takes the name that it is assigned to."""
-        if node is None:
-            return None
+        if node is None or node.type not in _MAY_DEFINE:
+            return self.visit(node)
         inner, name = unwrapped(node), self.names.pop(node.id, name)
         if inner.type == "assignment_expression" and name != DEFAULT:
             # The first name in a chain wins, as in `const router = module.exports = ...`.
@@ -258,7 +261,7 @@ class Classes(Functions):
 
     def _first_argument(self, value: Expression | None) -> Expression | None:
         while isinstance(value, (Result, Typed)):
-            if isinstance(value, Typed):
+            if type(value) is Typed:
                 value = value.of
             else:
                 value = next(iter(self.site(value).arguments), None)
@@ -267,7 +270,7 @@ class Classes(Functions):
     def is_constructor(self, name: str, function: Node) -> bool:
         if not name.lstrip("_")[:1].isupper() or function.type == "arrow_function":
             return False
-        return bool(_SETS_FIELD.search(function.text or b"")) or f"{name}.prototype" in self._source
+        return bool(_SETS_FIELD.search(function.text or b"")) or name in self._extended
 
     def constructor_function(self, node: Node, name: str) -> Defined:
         """A function that is called with `new`, as the class that it stands for."""

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from cartographer.languages.javascript.classes import DEFAULT
+from cartographer.languages.javascript.expressions import DEFAULT
 from cartographer.languages.javascript.modules import ModuleLowering
 from cartographer.records.expressions import Attribute, Defined, Expression, Result
 from cartographer.records.facts import Class, Function, Site
 
 _BLOCK = re.compile(
-    r"""<!--.*?-->|<(script|style)\b((?:[^>"']|"[^"]*"|'[^']*')*)>(.*?)</\1\s*>""", re.DOTALL
+    r"""<!--.*?(?:-->|\Z)|<(script|style)\b((?:[^<>"']|"[^"]*"|'[^']*')*)>(.*?)(?:</\1\s*>|\Z)""", re.DOTALL
 )
 _LANGUAGE = re.compile(r"""\blang=["']?(tsx?)""")
 _TAG = re.compile(r"<([A-Z][\w.]*|[a-z]+(?:-[a-z]+)+)")

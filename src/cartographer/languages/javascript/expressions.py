@@ -29,15 +29,19 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import NO_SCOPE, Class, Function, Variable
 from cartographer.records.graph import Guard
 
+DEFAULT = "default"
 # The member that holds all of an object literal's values.
 ANY_ENTRY = "<entry>"
 # A longer array is a list of like things, whose positions mean nothing.
 _LONGEST_TUPLE = 4
+# Each link of a chain of `&&` is a condition, so an endless one would be read again and again.
+_LONGEST_CONDITION = 400
 _TYPE_TEST = re.compile(rb" instanceof |is[A-Z]")
 _PLAIN_TYPE_TEST = re.compile(
     r"(?P<subject>[\w$.]{1,80}) instanceof (?P<class>[\w$.]+)"
     r"|(?P<guard>(?:[\w$]+\.)?is[A-Z]\w*)\((?P<tested>[\w$.]{1,80})\)"
 )
+_DOTTED = ("identifier", "member_expression")
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 
 
@@ -73,7 +77,7 @@ class Expressions(Annotations):
         index = name.scope
         while index > 0:
             scope = self.scopes[index]
-            if name.name in scope.variables and not isinstance(scope, Class):
+            if name.name in scope.variables and type(scope) is not Class:
                 return scope.variables[name.name]
             index = scope.parent
         return None
@@ -86,7 +90,7 @@ class Expressions(Annotations):
         if of is None:
             return None
         member = self.member(of, name)
-        if isinstance(member, Attribute):
+        if type(member) is Attribute:
             self.mention(member, node)
         return (self.known and self.known.get(text(node))) or member
 
@@ -95,7 +99,9 @@ class Expressions(Annotations):
             return Typed(of)
         if name == "constructor":
             return ClassOf(of)
-        if name == "default" and isinstance(of, Imported):
+        if name == "exports" and type(of) is Name and of.name == "module":
+            return Attribute(Defined(0), DEFAULT)
+        if name == DEFAULT and type(of) is Imported:
             return of
         return Attribute(of, name)
 
@@ -145,7 +151,7 @@ class Expressions(Annotations):
         self.visit(node)
         head = spelling.partition(".")[0]
         is_constant = head.isidentifier() and head != "this" and self.local(head) is None
-        return f"[{spelling}]" if is_constant and kind.startswith(("iden", "memb")) else ANY_KEY
+        return f"[{spelling}]" if is_constant and kind in _DOTTED else ANY_KEY
 
     # Patterns
 
@@ -172,8 +178,8 @@ class Expressions(Annotations):
                 position = 0
                 for child in node.children:
                     position += child.type == ","
-                    is_whole = value is None or child.type == "rest_pattern"
-                    pending.append((child, value if is_whole else Part(value, position)))  # type: ignore[arg-type]
+                    part = value and Part(value, position)
+                    pending.append((child, value if child.type == "rest_pattern" else part))
 
     def _property(
         self, node: Node, whole: Expression | None
@@ -204,8 +210,11 @@ class Expressions(Annotations):
 
     def narrow(self, condition: Node | None, *, holds: bool) -> None:
         """Note the types that a condition proves when it holds, or when it fails."""
-        has_test = condition is not None and _TYPE_TEST.search(condition.text or b"")
-        pending = [(condition, holds)] if condition and has_test else []
+        if condition is None or condition.end_byte - condition.start_byte > _LONGEST_CONDITION:
+            return
+        if not _TYPE_TEST.search(condition.text or b""):
+            return
+        pending = [(condition, holds)]
         while pending:
             node, holds = pending.pop()
             operator = text(node.child_by_field_name("operator"))
@@ -263,7 +272,7 @@ class Expressions(Annotations):
         subject, *types = parts(node)[:: 1 if node.type == "as_expression" else -1]
         value = self.visit(subject)
         stated = either(*self.visit_all(types))
-        is_open = stated is None or isinstance(value, Text)
+        is_open = stated is None or type(value) is Text
         return value if is_open else Typed(stated, value)
 
     @lowers("type_arguments")
@@ -309,10 +318,10 @@ class Expressions(Annotations):
     @lowers("array")
     def array(self, node: Node) -> Expression:
         items = self.visit_all(node.named_children)
-        if 1 < len(items) <= _LONGEST_TUPLE and not any(isinstance(i, Part) for i in items):
+        if 1 < len(items) <= _LONGEST_TUPLE and not any(type(i) is Part for i in items):
             return Tuple(tuple(items))
         if len(items) > _LONGEST_TUPLE:
-            items = [item for item in items if not isinstance(item, Text)]
+            items = [item for item in items if type(item) is not Text]
         return Container("Array", (either(*items),))
 
     def is_in_function(self) -> bool:
@@ -320,7 +329,7 @@ class Expressions(Annotations):
         index = self.scope
         while index != NO_SCOPE:
             scope = self.scopes[index]
-            if isinstance(scope, Function) and scope.name:
+            if type(scope) is Function and scope.name:
                 return True
             index = scope.parent
         return False

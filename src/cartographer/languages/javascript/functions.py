@@ -21,7 +21,7 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import Class, Function, FunctionKind, Parameter
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
-_TRANSPARENT = frozenset(
+TRANSPARENT = frozenset(
     {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
 )
 # The nodes between a definition and the statement or member that its comment stands above.
@@ -30,7 +30,7 @@ _HOLDERS = frozenset(
         *("export_statement", "ambient_declaration", "expression_statement", "pair"),
         *("lexical_declaration", "variable_declaration", "variable_declarator"),
         *("assignment_expression", "field_definition", "public_field_definition"),
-        *("arguments", "call_expression", *_TRANSPARENT),
+        *("arguments", "call_expression", *TRANSPARENT),
     }
 )
 _SIGNATURES = ("function_signature", "method_signature")
@@ -79,7 +79,7 @@ class Functions(Expressions):
         self.this, self.known, self._is_async = outer
 
         stated = function.returns.declared
-        if type_parameters and isinstance(stated, Name) and stated.name in type_parameters:
+        if type_parameters and type(stated) is Name and stated.name in type_parameters:
             # Each caller gets its own type, so what is returned to all of them would mislead.
             function.returns.values = []
         this = function.variables.get("this")
@@ -92,8 +92,8 @@ class Functions(Expressions):
         if value is None or not self._is_async:
             self.give_back(value)
             return
-        promised = value.of if isinstance(value, Await) else value
-        if isinstance(promised, Result):
+        promised = value.of if type(value) is Await else value
+        if type(promised) is Result:
             self.site(promised).returned = True
         self.give_back(Container("Promise", (Await(promised),)))
 
@@ -137,17 +137,17 @@ class Functions(Expressions):
 
     def give_this(self, value: Expression | None, this: Expression | None) -> None:
         """Record an object that a plain function of this file is called on."""
-        variable = self.variable_of(value) if isinstance(value, Name) else None
+        variable = self.variable_of(value) if type(value) is Name else None
         for option in variable.values if variable else (value,):
-            scope = self.scopes[option.scope] if isinstance(option, Defined) else None
-            if isinstance(scope, Function) and "this" in scope.variables and this is not None:
+            scope = self.scopes[option.scope] if type(option) is Defined else None
+            if type(scope) is Function and "this" in scope.variables and this is not None:
                 scope.variables["this"].values.append(this)
 
     def definition(self, value: Expression | None) -> Class | Function | None:
         """The class, object or function that an expression spells out."""
         defined = _spelt_out(value)
         scope = self.scopes[defined.scope] if defined else None
-        return scope if isinstance(scope, (Class, Function)) else None
+        return scope if type(scope) is Function or type(scope) is Class else None
 
 
 def _spelt_out(value: Expression | None) -> Defined | None:
@@ -165,7 +165,7 @@ def receiver_for(kind: FunctionKind, cls: int) -> Expression:
 
 def unwrapped(node: Node) -> Node:
     """An expression without its brackets and type assertions."""
-    while node.type in _TRANSPARENT and (inner := parts(node)):
+    while node.type in TRANSPARENT and (inner := parts(node)):
         node = inner[0]
     return node
 

@@ -5,17 +5,20 @@ since one word may mean different things in the two. `module.exports` is the def
 file without one stands for its own default. So `require` is a default import.
 """
 
+import re
+from itertools import pairwise
+
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_text
-from cartographer.languages.javascript.classes import DEFAULT
-from cartographer.languages.javascript.expressions import ANY_ENTRY
+from cartographer.languages.javascript.expressions import ANY_ENTRY, DEFAULT
 from cartographer.languages.javascript.statements import Statements
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import first, line, parts, text
+from cartographer.languages.syntax import end_line, first, line, parts, text
 from cartographer.records.expressions import Attribute, Defined, Expression, Imported, Name
 from cartographer.records.facts import Class, Facts, ImportFact, Mark, Namespace
 
+_FILE_TAG = re.compile(r"@file(overview)? ")
 _EXPORTS = ("exports", "module.exports")
 
 
@@ -137,11 +140,6 @@ class ModuleLowering(Statements):
         self.export(name, value)
         return value
 
-    def member(self, of: Expression | None, name: str) -> Expression | None:
-        if name == "exports" and isinstance(of, Name) and of.name == "module":
-            return Attribute(Defined(0), DEFAULT)
-        return super().member(of, name)
-
     def complete_exports(self) -> None:
         exports = self.module.variables
         default = self.bind(DEFAULT, scope=0)
@@ -165,18 +163,18 @@ class ModuleLowering(Statements):
         """What `module.exports` holds can also be imported by name."""
         for value in self._values_behind(assigned):
             literal = self.definition(value)
-            if isinstance(value, Imported):
+            if type(value) is Imported:
                 fact = self.facts.imports[value.index]
                 whole = ImportFact(fact.module, "", fact.line, implied=True)
                 self.module.reexports.append(self.import_(whole))
-            elif isinstance(literal, Class) and literal.kind == "object":
+            elif type(literal) is Class and literal.kind == "object":
                 for name, variable in literal.variables.items():
                     for member in variable.values if name not in (ANY_ENTRY, DEFAULT) else ():
                         self.export(name, member)
 
     def _values_behind(self, value: Expression) -> list[Expression]:
         """An expression, or what it holds if it is a variable of this file."""
-        variable = self.variable_of(value) if isinstance(value, Name) else None
+        variable = self.variable_of(value) if type(value) is Name else None
         return variable.values if variable else [value]
 
 
@@ -204,22 +202,14 @@ def _bound_names(pattern: Node | None) -> list[str]:
 
 def _file_comment(root: Node) -> str:
     """An opening comment, unless it stands directly above a definition and so describes that."""
-    for node in root.children:
+    lines: list[str] = []
+    for node, after in pairwise(root.children):
         if node.type == "comment":
-            after = node.next_named_sibling
-            is_apart = after is None or line(after) > node.end_point[0] + 2
-            is_own = is_apart or (after is not None and after.type == "import_statement")
-            if is_own and (doc := comment_text(_with_comments_above(node))):
-                return doc
-        elif node.type != "hash_bang_line" and "use " not in text(node)[:6]:
+            lines.append(_FILE_TAG.sub("", text(node)))
+            if line(after) > end_line(node) + 1 or after.type == "import_statement":
+                if doc := comment_text("\n".join(lines)):
+                    return doc
+                lines = []
+        elif node.type != "hash_bang_line" and not text(node).startswith("use ", 1):
             break
     return ""
-
-
-def _with_comments_above(comment: Node) -> str:
-    lines = [text(comment)]
-    while (above := comment.prev_sibling) and above.end_point[0] == comment.start_point[0] - 1:
-        if above.type != "comment":
-            break
-        lines.append(text(comment := above))
-    return "\n".join(reversed(lines)).replace("@fileoverview ", "").replace("@file ", "")

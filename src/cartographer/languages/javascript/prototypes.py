@@ -72,9 +72,7 @@ class Prototypes(Classes):
                 self.properties(right)
             return prototype
         value = self.visit(right)
-        self.inherit(
-            prototype, self.site(value).callee if isinstance(value, Result) else value, right
-        )
+        self.inherit(prototype, self.site(value).callee if type(value) is Result else value, right)
         return prototype
 
     def extension(self, prototype: Expression | None, node: Node) -> Class | None:
@@ -94,4 +92,4 @@ class Prototypes(Classes):
 
 def _class_behind(prototype: Expression | None) -> Expression | None:
     """`Class`, if an expression is `Class.prototype`."""
-    return prototype.type if isinstance(prototype, Typed) and prototype.of is None else None
+    return prototype.type if type(prototype) is Typed and prototype.of is None else None

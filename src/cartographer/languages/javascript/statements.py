@@ -24,7 +24,6 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import (
     Block,
     Class,
-    Function,
     FunctionKind,
     ImportFact,
     Mark,
@@ -94,10 +93,8 @@ class Statements(Calls):
 
     @lowers("lexical_declaration", "variable_declaration")
     def declaration(self, node: Node) -> None:
-        home = self.scope
-        while node.type == "variable_declaration" and not isinstance(
-            self.scopes[home], (Function, Namespace)
-        ):
+        home, is_hoisted = self.scope, node.type == "variable_declaration"
+        while is_hoisted and type(self.scopes[home]) is Block:
             home = self.scopes[home].parent
         for declarator in node.named_children:
             if target := declarator.child_by_field_name("name"):
@@ -113,11 +110,10 @@ class Statements(Calls):
         name = text(target)
         self.bind(name, scope=home)
         value = self.named(node, name)
-        definition = self.definition(value)
-        if declared is not None and definition is not None:
+        if declared is not None and (definition := self.definition(value)):
             self.conform(value, declared)
             # A constant that is spelt out says more than its type does, unless it starts empty.
-            is_empty = isinstance(definition, Class) and not definition.variables
+            is_empty = type(definition) is Class and not definition.variables
             if first(declarator.parent, "const") and not is_empty:
                 declared = None
         self.bind(name, value, declared, scope=home)
@@ -150,15 +146,15 @@ class Statements(Calls):
             with self.enter(extension):
                 return self.add_member(name, right)
         # A function that is stored on an object at hand is a callback, as in `socket.onopen = ...`.
-        is_callback = self.is_in_function() and not isinstance(of, Receiver)
+        is_callback = type(of) is not Receiver and self.is_in_function()
         is_definition = name.isidentifier() and not is_callback
         value = self.named(right, name) if is_definition else self.visit(right)
         self.mention(Attribute(of, name), left, assigned=True)
-        self.give_this(value if isinstance(value, Defined) else None, of)
+        self.give_this(value if type(value) is Defined else None, of)
         if function := self.definition(value):
             function.public = not name.startswith("_")
         name = self.stored_under(of, name)
-        if isinstance(of, Receiver) and name != ANY_KEY:
+        if type(of) is Receiver and name != ANY_KEY:
             self.scopes[of.scope].variables.setdefault(name, Variable([], late=True))
             self.bind(name, value, scope=of.scope)
         elif name != ANY_KEY:
@@ -170,7 +166,7 @@ class Statements(Calls):
     @lowers("statement_block", "switch_body", "for_statement")
     def block_(self, node: Node) -> None:
         children, outer = node.named_children, self.known
-        has_names = any(child.type in _BLOCK_SCOPED for child in children)
+        has_names = not _BLOCK_SCOPED.isdisjoint([child.type for child in children])
         with self.block() if has_names else nullcontext():
             for child in children:
                 self.visit(child)
@@ -185,7 +181,7 @@ class Statements(Calls):
             text(field("condition")),
         )
         self.visit(condition)
-        if isinstance(self.scopes[self.scope], Namespace) and _MAIN_GUARD.match(spelling):
+        if _MAIN_GUARD.match(spelling) and type(self.scopes[self.scope]) is Namespace:
             self.facts.marks.append(Mark("program", 0, line(node), "main guard"))
             self.visit(body)
         else:
