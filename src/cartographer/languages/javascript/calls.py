@@ -33,19 +33,15 @@ _EVENT = re.compile(r"on[A-Z]")
 
 
 class Calls(Prototypes):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self.uses_fastify = "fastify" in source
+        self.uses_fastify = b"fastify" in source
 
     @lowers("call_expression")
     def call_expression(self, node: Node) -> Expression | None:
-        function, listed = (
-            node.child_by_field_name("function"),
-            node.child_by_field_name("arguments"),
-        )
+        children = node.children
+        function, listed = children[0], children[-1]
         callee = self.callee(function)
-        if function is None or listed is None:
-            return None
         if listed.type == "template_string":
             return self.call(callee, [None, *self.substitutions(listed)], listed)
         name, arguments = last_name(callee), parts(listed)
@@ -68,14 +64,12 @@ class Calls(Prototypes):
 
     def callee(self, node: Node | None) -> Expression | None:
         """Like `visit`, except that a name or member does not count as a mention."""
-        kind = node.type if node else ""
+        if node is None:
+            return None
+        kind = node.type
         if kind == "identifier":
-            return Name(text(node), self.scope)
-        if node is not None and kind == "member_expression":
-            return self.member(
-                self.field(node, "object"), text(node.child_by_field_name("property"))
-            )
-        return self.visit(node)
+            return Name(self.word(node), self.scope)
+        return self.accessed(node) if kind == "member_expression" else self.visit(node)
 
     def _call_with(self, callee: Expression | None, arguments: list[Node], node: Node) -> Result:
         values: list[Expression | None] = []
@@ -86,9 +80,12 @@ class Calls(Prototypes):
             value = self.visit(argument)
             if not spread:
                 values.append(value)
-        result = self.call(callee, values, node.child_by_field_name("arguments") or node)
+        children = node.children
+        result = self.call(callee, values, children[-1])
         site = self.site(result)
-        site.spread, site.type_arguments = spread, self.type_arguments(node)
+        site.spread = spread
+        if len(children) > 2:
+            site.type_arguments = self.type_arguments(node)
         return result
 
     def _method_call(
@@ -114,7 +111,7 @@ class Calls(Prototypes):
         if name == "register" and self.uses_fastify and self.site(result).arguments:
             # Fastify calls a plugin with an instance that carries the plugin's prefix.
             plugin, options = [*self.site(result).arguments, None][:2]
-            self.call(plugin, [result, options], node, "operator")
+            self.call(plugin, [result, options], node)
         return result
 
     def _function_method(

@@ -34,17 +34,17 @@ _NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
 # Inside a function, a call that is given a function mostly computes a value with it. These do not.
 _LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
 _MAY_DEFINE = frozenset({*_NAMEABLE, *TRANSPARENT, "call_expression", "assignment_expression"})
-_PROTOTYPE = re.compile(r"\b(_*[A-Z]\w*)\.prototype")
-_SETS_FIELD = re.compile(rb"^\s*this[.[][\w$\]]+ = ", re.MULTILINE)
+_PROTOTYPE = re.compile(rb"\b(_*[A-Z]\w*)\.prototype")
+_SETS_FIELD = re.compile(rb"this[.[][\w$\]]+ = ")
 _MODIFIERS: dict[str, FunctionKind] = {"get": "getter", "set": "setter", "static": "static"}
 _FIELDS = frozenset({"field_definition", "public_field_definition", "property_signature"})
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 
 
 class Classes(Functions):
-    def __init__(self, source: str) -> None:
-        super().__init__()
-        self._extended = set(_PROTOTYPE.findall(source) if ".prototype" in source else ())
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._extended = set(_PROTOTYPE.findall(source) if b".prototype" in source else ())
         # The identity of the node that was last given to a call.
         self.argument = 0
         # The functions that are held by name, with the object that holds each.
@@ -226,7 +226,7 @@ class Classes(Functions):
         if node is None or node.type not in _MAY_DEFINE:
             return self.visit(node)
         inner, name = unwrapped(node), self.names.pop(node.id, name)
-        if inner.type == "assignment_expression" and name != DEFAULT:
+        if inner.type == "assignment_expression" and name not in (DEFAULT, "exports"):
             # The first name in a chain wins, as in `const router = module.exports = ...`.
             self.names[(inner.child_by_field_name("right") or inner).id] = name
         if inner.type in FUNCTIONS and self.is_constructor(name, inner):
@@ -270,7 +270,7 @@ class Classes(Functions):
     def is_constructor(self, name: str, function: Node) -> bool:
         if not name.lstrip("_")[:1].isupper() or function.type == "arrow_function":
             return False
-        return bool(_SETS_FIELD.search(function.text or b"")) or name in self._extended
+        return bool(_SETS_FIELD.search(function.text or b"")) or name.encode() in self._extended
 
     def constructor_function(self, node: Node, name: str) -> Defined:
         """A function that is called with `new`, as the class that it stands for."""

@@ -9,7 +9,8 @@ from cartographer.records.expressions import Attribute, Defined, Expression, Res
 from cartographer.records.facts import Class, Function, Site
 
 _BLOCK = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<(script|style)\b((?:[^<>"']|"[^"]*"|'[^']*')*)>(.*?)(?:</\1\s*>|\Z)""", re.DOTALL
+    r"""<!--.*?(?:-->|\Z)|<(script|style)\b((?:[^<>"']|"[^"]*"|'[^']*')*)>(.*?)(?:</\1\s*>|\Z)""",
+    re.DOTALL,
 )
 _LANGUAGE = re.compile(r"""\blang=["']?(tsx?)""")
 _TAG = re.compile(r"<([A-Z][\w.]*|[a-z]+(?:-[a-z]+)+)")
@@ -22,7 +23,7 @@ _CALLED = re.compile(r"(?<![\w.$])([\w$]+(?:\.[\w$]+)*)(\(|\s*$)")
 
 
 class Component(NamedTuple):
-    script: str  # The file with all but its scripts blanked, so that lines keep their numbers.
+    script: bytes  # The file with all but its scripts blanked, so that lines keep their numbers.
     suffix: str  # That of the scripts' language.
     uses: list[tuple[str, int]]  # What the markup calls or renders, and at which line.
     markup: tuple[int, int]  # Its first and last lines.
@@ -47,7 +48,9 @@ def split_component(suffix: str, text: str) -> Component:
         ]
     uses = [(name, markup.count("\n", 0, offset) + 1) for offset, name in sorted(found)]
     first = markup.count("\n", 0, len(markup) - len(markup.lstrip())) + 1 if markup.strip() else 1
-    return Component(script, language, uses, (first, max(first, markup.rstrip().count("\n") + 1)))
+    return Component(
+        script.encode(), language, uses, (first, max(first, markup.rstrip().count("\n") + 1))
+    )
 
 
 class ComponentLowering(ModuleLowering):

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY, Annotations
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.syntax import first, parts, text
 from cartographer.records.expressions import (
     Attribute,
     Await,
@@ -30,6 +30,8 @@ from cartographer.records.facts import NO_SCOPE, Class, Function, Variable
 from cartographer.records.graph import Guard
 
 DEFAULT = "default"
+# The member of a container that a loop gives.
+ITEM = "<item>"
 # The member that holds all of an object literal's values.
 ANY_ENTRY = "<entry>"
 # A longer array is a list of like things, whose positions mean nothing.
@@ -46,8 +48,11 @@ _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 
 
 class Expressions(Annotations):
-    def __init__(self) -> None:
+    """The commonest nodes read their children by position, which is faster than by field."""
+
+    def __init__(self, source: bytes) -> None:
         super().__init__()
+        self._source = source
         # What a type test has proved of a name or dotted name here.
         self.known: dict[str, Expression] = {}
         # `this` as a value, or the scope of the plain function whose callers supply it.
@@ -55,9 +60,13 @@ class Expressions(Annotations):
 
     # Names
 
+    def word(self, node: Node) -> str:
+        """A node's text, in a third of the time that asking the node takes."""
+        return self._source[node.start_byte : node.end_byte].decode()
+
     @lowers("identifier", "shorthand_property_identifier")
     def identifier(self, node: Node) -> Expression:
-        name = text(node)
+        name = self.word(node)
         return self.known.get(name) or self.name(name, node)
 
     @lowers("this")
@@ -86,13 +95,16 @@ class Expressions(Annotations):
 
     @lowers("member_expression")
     def member_expression(self, node: Node) -> Expression | None:
-        of, name = self.field(node, "object"), text(node.child_by_field_name("property"))
-        if of is None:
-            return None
-        member = self.member(of, name)
+        member = self.accessed(node)
         if type(member) is Attribute:
+            if member.of is None:
+                return None
             self.mention(member, node)
         return (self.known and self.known.get(text(node))) or member
+
+    def accessed(self, node: Node) -> Expression | None:
+        children = node.children
+        return self.member(self.visit(children[0]), self.word(children[-1]))
 
     def member(self, of: Expression | None, name: str) -> Expression | None:
         if name == "prototype":
@@ -143,7 +155,7 @@ class Expressions(Annotations):
             node = node.named_child(0)
         if node is None:
             return ANY_KEY
-        kind, spelling = node.type, text(node)
+        kind, spelling = node.type, self.word(node)
         if kind == "string":
             return spelling[1:-1]
         if kind.endswith("property_identifier") or kind == "number":
@@ -166,7 +178,7 @@ class Expressions(Annotations):
                 continue
             kind = node.type
             if kind in _NAMES:
-                yield text(node), value
+                yield self.word(node), value
             elif kind.endswith("assignment_pattern"):
                 default = self.guarded(node.child_by_field_name("right"))
                 pending.append((node.child_by_field_name("left"), either(value, default)))
@@ -212,7 +224,7 @@ class Expressions(Annotations):
         """Note the types that a condition proves when it holds, or when it fails."""
         if condition is None or condition.end_byte - condition.start_byte > _LONGEST_CONDITION:
             return
-        if not _TYPE_TEST.search(condition.text or b""):
+        if not _TYPE_TEST.search(self._source, condition.start_byte, condition.end_byte):
             return
         pending = [(condition, holds)]
         while pending:
@@ -246,8 +258,8 @@ class Expressions(Annotations):
 
     @lowers("binary_expression")
     def binary(self, node: Node) -> Expression | None:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        operator = node.child_by_field_name("operator")
+        left, *between, right = node.children
+        operator = between[0] if len(between) == 1 else node.child_by_field_name("operator")
         kind, tested = operator.type if operator else "", self.visit(left)
         if kind == "&&":
             return self.when(left, right)
@@ -299,7 +311,7 @@ class Expressions(Annotations):
 
     @lowers("string")
     def string(self, node: Node) -> Text:
-        return self.literal(text(node)[1:-1])
+        return self.literal(self.word(node)[1:-1])
 
     @lowers("template_string")
     def template_string(self, node: Node) -> Text:
@@ -313,12 +325,12 @@ class Expressions(Annotations):
     @lowers("spread_element")
     def spread(self, node: Node) -> Expression | None:
         value = self.last_of(node)
-        return value and Part(value, 0)
+        return value and Attribute(value, ITEM)
 
     @lowers("array")
     def array(self, node: Node) -> Expression:
         items = self.visit_all(node.named_children)
-        if 1 < len(items) <= _LONGEST_TUPLE and not any(type(i) is Part for i in items):
+        if 1 < len(items) <= _LONGEST_TUPLE and not first(node, "spread_element"):
             return Tuple(tuple(items))
         if len(items) > _LONGEST_TUPLE:
             items = [item for item in items if type(item) is not Text]

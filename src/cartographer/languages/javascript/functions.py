@@ -38,8 +38,8 @@ _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier"
 
 
 class Functions(Expressions):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
         # The names that functions, classes and objects further down the tree are to take.
         self.names: dict[int, str] = {}
         self._is_async = False
@@ -103,7 +103,7 @@ class Functions(Expressions):
             return
         for item in parts(node.child_by_field_name("parameters")):
             if item.type == "identifier":
-                self.add_parameter(Parameter(text(item)))
+                self.add_parameter(Parameter(self.word(item)))
             else:
                 self._parameter(item, function)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from cartographer.languages.javascript.classes import CONSTRUCTOR
 from cartographer.languages.javascript.commands import command_for_one_test, find_commands
+from cartographer.languages.javascript.expressions import DEFAULT
 from cartographer.languages.javascript.frameworks import APIS
 from cartographer.languages.javascript.launchers import declared_by, file_routes
 from cartographer.languages.javascript.projects import MANIFEST, Project, read_projects
@@ -57,6 +58,10 @@ class JavaScriptLayout(Layout):
 
     def locate(self, importer: str, module: str) -> str | None:
         return self._finder.locate(importer, module)
+
+    def child(self, key: str, name: str) -> str | None:
+        """A file without a default export stands for its own default."""
+        return key if key and name == DEFAULT else None
 
     def expects_locally(self, importer: str, module: str) -> bool:
         return module.startswith((".", "@/", "~/", "#")) and not _ASSET.search(module)

@@ -23,7 +23,7 @@ _EXPORTS = ("exports", "module.exports")
 
 
 class ModuleLowering(Statements):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.body = Namespace(0, {})
         self.scopes.append(self.body)
@@ -126,7 +126,7 @@ class ModuleLowering(Statements):
         self.bind(head, defined)
 
     def assign_member(self, left: Node, right: Node) -> Expression | None:
-        owner = text(left.child_by_field_name("object"))
+        owner = self.word(left.children[0])
         if owner in _EXPORTS:
             field = left.child_by_field_name
             name = self.key(field("property") or field("index"))
@@ -142,11 +142,10 @@ class ModuleLowering(Statements):
 
     def complete_exports(self) -> None:
         exports = self.module.variables
-        default = self.bind(DEFAULT, scope=0)
-        default.private = not default.values
-        if not default.values or (self._is_commonjs and len(exports) > 1):
-            default.values.append(Defined(0))
         if self._is_commonjs:
+            default = self.bind(DEFAULT, scope=0)
+            if len(exports) > 1:
+                default.values.append(Defined(0))
             self.bind("exports", Attribute(Defined(0), DEFAULT), scope=self.top)
             for value in list(default.values):
                 self._export_members(value)

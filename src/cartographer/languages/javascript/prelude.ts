@@ -1,8 +1,9 @@
 // How values move through the standard containers and helpers.
 // A parameter has a type only where its argument is stored or called. `awaited` is what `await`
-// gives, and "[]" what a computed key does.
+// gives, "<item>" what a loop does, and "[]" what a computed key does.
 
 export class Iterable<T> {
+  "<item>": T;
   forEach(visit: (item: T) => void): void {}
   values(): Iterator<T> {}
 }
@@ -49,8 +50,7 @@ export class Set<T> extends Iterable<T> {
   keys(): Iterator<T> {}
 }
 
-// The last type parameter is what a loop gives.
-export class Map<K, V, Entry = [K, V]> {
+export class Map<K, V> extends Iterable<[K, V]> {
   constructor(entries: Iterable<[K, V]>) {}
   get(): V {}
   set(key: K, value: V): this {}

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY
 from cartographer.languages.javascript.calls import Calls
+from cartographer.languages.javascript.expressions import ITEM
 from cartographer.languages.javascript.functions import unwrapped
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import first, line, parts, text
@@ -16,7 +17,6 @@ from cartographer.records.expressions import (
     Defined,
     Expression,
     Name,
-    Part,
     Receiver,
     Typed,
     TypeParameter,
@@ -41,7 +41,7 @@ _BLOCK_SCOPED = frozenset({"lexical_declaration", "class_declaration"})
 
 
 class Statements(Calls):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: bytes) -> None:
         super().__init__(source)
         # A name may be declared below an assignment to it, so these wait for the file's end.
         self.assigned: list[tuple[Name, Expression]] = []
@@ -107,7 +107,7 @@ class Statements(Calls):
             for name, part in self.unpack(target, Typed(declared, value) if declared else value):
                 self.bind(name, part, scope=home)
             return
-        name = text(target)
+        name = self.word(target)
         self.bind(name, scope=home)
         value = self.named(node, name)
         if declared is not None and (definition := self.definition(value)):
@@ -201,7 +201,7 @@ class Statements(Calls):
     @lowers("for_in_statement")
     def for_in(self, node: Node) -> None:
         items = self.field(node, "right")
-        item = Await(Part(items, 0)) if items and first(node, "of") else None
+        item = Await(Attribute(items, ITEM)) if items and first(node, "of") else None
         with self.block():
             for name, part in self.unpack(node.child_by_field_name("left"), item):
                 self.bind(name, part)
