@@ -45,7 +45,9 @@ def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Tra
     trace_from = cache(tracer.trace)
     shown: set[str | Exit] = set()
     while origins:
-        contenders = origins[:_CONTENDERS]
+        # The first path starts at an entry point, if any has one.
+        eligible = [origin for origin in origins if shown or origin.entry] or origins
+        contenders = eligible[:_CONTENDERS]
         traces = [trace_from(origin.symbol) for origin in contenders]
         merits = [
             0 if _is_roundabout(origin, trace, contenders, traces) else _merit(origin, trace, shown)
@@ -57,8 +59,8 @@ def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Tra
             yield contenders[best], trace
             shown.update(key for v in trace.visits for key in (v.symbol.id, v.symbol.file))
             shown.update([trace.exit] if trace.exit else [])
-        left = [origin for origin, merit in zip(contenders, merits, strict=True) if merit]
-        origins = [o for o in left + origins[_CONTENDERS:] if o.symbol.id not in shown]
+        spent = {o.symbol.id for o, merit in zip(contenders, merits, strict=True) if not merit}
+        origins = [o for o in origins if o.symbol.id not in spent and o.symbol.id not in shown]
 
 
 def _merit(origin: Origin, trace: Trace, shown: Set[str | Exit]) -> float:

@@ -145,8 +145,10 @@ class Hops:
         codebase = self._codebase
         if call.rule != "callback" or len(codebase.users_of.get(call.caller, ())) <= _FEW_USERS:
             return frozenset()
-        uses = codebase.references_to.get(call.callee, ())
-        return frozenset(codebase.symbols[use.user].file for use in uses)
+        callee, utility = codebase.symbols[call.callee], codebase.symbols[call.caller]
+        namers = {codebase.symbols[use.user].file for use in codebase.references_to[callee.id]}
+        holders = codebase.users_of.get(callee.owner or "", frozenset())
+        return frozenset({*namers, *holders} - {utility.file} | {callee.file})
 
     def _traits_of(self, symbol: Symbol) -> _Traits:
         if symbol.id not in self._traits:

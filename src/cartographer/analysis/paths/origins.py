@@ -17,7 +17,7 @@ from cartographer.records.graph import Symbol
 # Each entry point, and each name of an API, has this share of the claim of the one before it.
 # Applications do not fall behind further, since requests are what most readers come to follow.
 _NEXT_ENTRY = 0.75
-# A central file deserves a path even if no entry point leads to it, but not the first one.
+# A central file deserves a path even if no entry point leads to it.
 _CORE_CLAIM = 0.4
 # A claim grows with this power of the code that the origin drives.
 _DRIVE_POWER = 0.25
