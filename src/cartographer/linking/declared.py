@@ -15,6 +15,7 @@ from cartographer.linking.values import (
     FunctionType,
     FunctionValue,
     Instance,
+    ModuleValue,
     Outside,
     Slot,
     TypeVariable,
@@ -56,11 +57,10 @@ class Types:
     def cell_of(self, slot: Slot) -> Cell:
         if slot.cell is None:
             unit, variable = slot.unit, slot.variable
-            values = variable.values
-            if len(values) == 1 and type(values[0]) is form.Defined and variable.declared is None:
-                slot.cell = Cell(tuple(self._evaluate(unit, values[0])), None)
+            if _is_fixed(slot):
+                slot.cell = self._solver.cell(self._evaluate, unit, variable.values[0])
             else:
-                slot.cell = self.holding(unit, variable.declared, values)
+                slot.cell = self.holding(unit, variable.declared, variable.values)
         return slot.cell
 
     def holding(
@@ -83,7 +83,7 @@ class Types:
         return cell
 
     def _typed(self, unit: Unit, declared: Expression, bindings: Bindings, inbox: Cell) -> Cell:
-        cell = Cell(inbox=inbox)
+        cell = Cell(inbox=inbox, sealed=True)
         cell.pending = [(self._checked, cell, unit, declared, bindings)]
         return cell
 
@@ -322,6 +322,18 @@ class Types:
             is_sole = len(abstract) == 1 or (call and abstract)
             self._sole_methods[interface] = abstract[0] if is_sole else None
         return self._sole_methods[interface]
+
+
+def _is_fixed(slot: Slot) -> bool:
+    """Whether a name is only an import or a named definition, which nothing else assigns to."""
+    variable = slot.variable
+    if len(variable.values) != 1 or variable.declared is not None:
+        return False
+    value = variable.values[0]
+    if type(value) is not form.Defined:
+        return type(value) is form.Imported
+    defined = slot.unit.defined[value.scope]
+    return isinstance(defined, ModuleValue) or bool(defined.definition.name)
 
 
 def _adds_to(expected: Sequence[Value], value: Value) -> bool:

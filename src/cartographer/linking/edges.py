@@ -121,7 +121,7 @@ class Edges:
             # A callable object hands itself to a scheduler, but not to a function such as `id`.
             if type(argument) is form.Receiver and type(site.callee) is form.Attribute:
                 argument = form.Attribute(argument, resolver.layout.call_method)
-            named = resolver.solver.answer(resolver.calls.functions_named_by, call.unit, argument)
+            named = resolver.solver.answer(resolver.results.functions_named_by, call.unit, argument)
             for function in map(function_of, named):
                 if function and (identifier := self._symbols.id_of(function)):
                     yield identifier

@@ -47,7 +47,7 @@ class Members:
         self._solver, self._evaluate = solver, evaluate
         self._methods: dict[tuple[FunctionValue, Instance, bool, bool], Method] = {}
         self._added: dict[tuple[Value, str], Cell] = defaultdict(Cell)
-        self._unmodelled = Cell((names.world.anything,), None)
+        self._unmodelled = Cell((names.world.anything,), None, final=True)
         self._stored: set[tuple[Store, Value]] = set()
         self._stores: dict[str, list[tuple[Unit, Store]]] = defaultdict(list)
         for unit in units:

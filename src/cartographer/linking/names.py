@@ -294,8 +294,9 @@ class Names:
             elif isinstance(value, (ClassValue, Outside)):
                 found.append(value)
         for slot in () if found else self.meanings(unit, expression):
-            for assigned in slot.variable.values if isinstance(slot, Slot) else ():
-                found += self._classes(slot.unit, assigned, hops - 1)  # type: ignore[union-attr]
+            if isinstance(slot, Slot):
+                for assigned in slot.variable.values:
+                    found += self._classes(slot.unit, assigned, hops - 1)
         return found
 
     def _attach_extensions(self) -> None:

@@ -71,14 +71,14 @@ class Overloads:
     def same_signature(self, one: FunctionValue, other: FunctionValue) -> bool:
         mine, theirs = _parameter_types(one), _parameter_types(other)
         return len(mine) == len(theirs) and all(
-            _spelling(a) == _spelling(b) or self._is_variable(one, a) or self._is_variable(other, b)
+            last_name(a) == last_name(b) or self._is_variable(one, a) or self._is_variable(other, b)
             for a, b in zip(mine, theirs, strict=True)
         )
 
     def _choose_among(self, call: CallSite, group: list[Invocation]) -> list[Invocation]:
-        overrides = [each for each in group if _is_override(each)]
+        overrides = [each for each in group if each.is_override]
         declared: list[tuple[Invocation, FunctionValue]] = []
-        for candidate in [each for each in group if not _is_override(each)] or overrides:
+        for candidate in [each for each in group if not each.is_override] or overrides:
             function = candidate.function
             if function and not any(self._hides(*nearer, candidate) for nearer in declared):
                 declared.append((candidate, function))
@@ -103,7 +103,7 @@ class Overloads:
     def _hides(self, nearer: Invocation, function: FunctionValue, farther: Invocation) -> bool:
         """Whether a method found earlier in the lineage replaces one found later."""
         one, other = nearer.target, farther.target
-        if not isinstance(one, Method) or not isinstance(other, Method) or _is_override(farther):
+        if not isinstance(one, Method) or not isinstance(other, Method) or farther.is_override:
             return False
         return one.owner is not other.owner and self.same_signature(function, other.function)
 
@@ -113,7 +113,7 @@ class Overloads:
 
     def _score(self, call: CallSite, invocation: Invocation, function: FunctionValue) -> float:
         parameters, declared = function.definition.parameters, _parameter_types(function)
-        arguments = call.site.arguments[shift(invocation) :]
+        arguments = call.site.arguments[invocation.shift :]
         # On a tie, a function that needs neither a default nor a variadic list wins.
         score = -0.5 * any(each.variadic for each in parameters)
         score -= 0.1 * abs(len(parameters) - len(arguments))
@@ -179,20 +179,9 @@ class Overloads:
         return _type_name(wanted) == self._names.layout.text_type
 
 
-def shift(invocation: Invocation) -> int:
-    """How many leading arguments are the receiver, and so belong to no parameter."""
-    target = invocation.target
-    is_explicit = isinstance(target, Method) and target.unbound
-    return int(is_explicit and target.function.definition.explicit_receiver)  # type: ignore[union-attr]
-
-
-def _is_override(invocation: Invocation) -> bool:
-    return isinstance(invocation.target, Method) and invocation.target.override
-
-
 def takes(call: CallSite, invocation: Invocation, function: FunctionValue) -> bool:
     parameters = function.definition.parameters
-    count = len(call.site.arguments) + len(call.site.keywords or ()) - shift(invocation)
+    count = len(call.site.arguments) + len(call.site.keywords or ()) - invocation.shift
     least = sum(not each.optional and not each.variadic for each in parameters)
     has_room = count <= len(parameters) or any(each.variadic for each in parameters)
     return has_room and (count >= least or call.site.spread)
@@ -203,15 +192,12 @@ def _parameter_types(function: FunctionValue) -> list[Expression | None]:
     return [definition.variables[each.name].declared for each in definition.parameters]
 
 
-def _spelling(declared: Expression | None) -> str:
-    return last_name(declared)
-
-
 def _type_name(value: Value) -> str:
     if isinstance(value, Instance):
         return value.cls.definition.name
-    is_instance = isinstance(value, Outside) and value.name.endswith(CALLED)
-    return _last_word(value.name) if is_instance else ""  # type: ignore[union-attr]
+    if isinstance(value, Outside) and value.name.endswith(CALLED):
+        return _last_word(value.name)
+    return ""
 
 
 def _last_word(name: str) -> str:

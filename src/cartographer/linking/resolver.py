@@ -8,6 +8,7 @@ from cartographer.linking.declared import Types
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.members import Members
 from cartographer.linking.names import Names
+from cartographer.linking.results import Results
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
     Cell,
@@ -23,7 +24,7 @@ from cartographer.records.expressions import Expression
 from cartographer.records.facts import Function, Variable
 from cartographer.records.layout import Layout
 
-# The member of a prelude class that `await` gives, and the method that indexes a project's class.
+# The member of a prelude class that `await` gives.
 _AWAITED = "awaited"
 
 
@@ -36,6 +37,7 @@ class Resolver:
         self.types = types = Types(names, hierarchy, solver, self.evaluate)
         self.members = members = Members(units, names, hierarchy, types, solver, self.evaluate)
         self.calls = Calls(names, hierarchy, types, members, solver, self.evaluate)
+        self.results = Results(names, hierarchy, types, members, self.calls, solver, self.evaluate)
         # Keyed by identity, since two equal literals are two objects. The key is kept alive.
         self._literals: dict[int, tuple[Expression, Sequence[Value]]] = {}
         self._supers: dict[ClassValue, Instance] = {}
@@ -44,7 +46,7 @@ class Resolver:
         self._handlers: dict[type, Callable[[Unit, Any], Sequence[Value]]] = {
             form.Name: self._name,
             form.Attribute: self._attribute,
-            form.Result: self.calls.result,
+            form.Result: self.results.of,
             form.Defined: self._defined,
             form.Imported: lambda unit, each: members.read(names.imported(unit, each.index)),
             form.Receiver: self._receiver,
@@ -69,7 +71,7 @@ class Resolver:
             self._meet_declared_types(unit)
             for index, site in enumerate(unit.facts.sites):
                 if site.kind != "operator" or self.calls.may_store(site):
-                    self.solver.demand(self.calls.at(unit, index).found)
+                    self.calls.at(unit, index)
                 elif type(site.callee) is form.Attribute:
                     operators.append((unit, index, site.callee))
         self.solver.settle()
@@ -77,7 +79,7 @@ class Resolver:
         for unit, index, callee in operators:
             is_defined = self.hierarchy.is_member_name(callee.name)
             if is_defined and not all(map(is_standard, self.evaluate(unit, callee.of))):
-                self.solver.demand(self.calls.at(unit, index).found)
+                self.calls.at(unit, index)
         self.solver.settle()
 
     def evaluate(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
@@ -138,7 +140,7 @@ class Resolver:
     def _literal(self, unit: Unit, literal: form.Container | form.Tuple) -> Sequence[Value]:
         if id(literal) not in self._literals:
             parts = literal.items if type(literal) is form.Tuple else literal.contents
-            cells = [self.solver.cell(self.evaluate, unit, p) if p else Cell() for p in parts]
+            cells = [Cell(pending=[(self.evaluate, unit, part)] if part else []) for part in parts]
             if type(literal) is form.Tuple:
                 values = self.types.tuple_of(cells)
             else:

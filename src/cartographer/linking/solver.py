@@ -28,6 +28,7 @@ class _Flow(Struct, eq=False):
     compute: Compute
     arguments: tuple[Any, ...]
     queued: bool = False
+    dependent: bool = False  # It has read a cell that may still grow.
 
 
 class Solver:
@@ -38,12 +39,14 @@ class Solver:
         self._copied: set[tuple[Cell, Cell]] = set()
 
     def cell(self, *flow: Any) -> Cell:
-        """A cell that a function, given with its arguments, computes."""
-        return Cell(pending=[flow])
+        """A cell that holds only what a function, given with its arguments, computes."""
+        return Cell((), [flow], None, None, True)
 
     def feed(self, cell: Cell, *flow: Any) -> None:
         """Assign to a cell whatever a function, given with its arguments, computes."""
         cell = cell.inbox or cell
+        if cell.sealed:
+            return
         if cell.pending is None:
             self._queue.append(_Flow(cell, flow[0], flow[1:], True))
         else:
@@ -58,7 +61,8 @@ class Solver:
         if cell.pending is not None:
             self.demand(cell)
         running = self._running
-        if running is not None:
+        if running is not None and not cell.final:
+            running.dependent = True
             if cell.readers is None:
                 cell.readers = {running: None}
             else:
@@ -98,15 +102,14 @@ class Solver:
         self._depth -= 1
         self._running = outer
         cell = flow.cell
-        if not values or values is cell.values:
-            return
-        grown = _union(cell.values, values)
-        if len(grown) > len(cell.values):
+        if values and len(grown := _union(cell.values, values)) > len(cell.values):
             cell.values = grown
             for reader in cell.readers or ():
                 if not reader.queued:
                     reader.queued = True
                     self._queue.append(reader)
+        if cell.sealed and not flow.dependent:
+            cell.final, cell.readers = True, None
 
 
 def _union(old: tuple[Any, ...], new: Sequence[Any]) -> tuple[Any, ...]:

@@ -44,6 +44,8 @@ class Cell(_Entity):
     readers: dict[Any, None] | None = None
     # For a cell with a declared type: where assigned values wait to be checked against it.
     inbox: Cell | None = None
+    sealed: bool = False  # It has one flow, and nothing else can be assigned to it.
+    final: bool = False  # It cannot grow, so it need not remember its readers.
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -193,12 +195,24 @@ class Invocation(_Entity):
     bindings: Bindings | None = None
     connected: bool = False
 
+    @property
+    def is_override(self) -> bool:
+        return isinstance(self.target, Method) and self.target.override
+
+    @property
+    def shift(self) -> int:
+        """How many leading arguments are the receiver, and so belong to no parameter."""
+        if isinstance(self.target, Method) and self.target.unbound:
+            return int(self.target.function.definition.explicit_receiver)
+        return 0
+
 
 class CallSite(_Entity):
     unit: Unit
     index: int
     site: Site
-    found: Cell  # Every invocation that was ever thought possible.
+    # Every invocation that was ever thought possible. None once there can be no more.
+    found: Cell | None = None
     chosen: Sequence[Invocation] = ()  # Those that hold now. They differ where overloads compete.
     known: dict[Value, list[Invocation]] = {}
     result: Cell | None = None
