@@ -181,6 +181,43 @@ def test_a_node_calls_back_the_visitor_that_is_at_work(repo):
     assert [step.symbol for step in steps[-2:]] == ["Leaf.accept", "Counter.visit_leaf"]
 
 
+def test_a_much_used_function_is_followed_into_the_wrapper_that_its_file_made(repo):
+    core = """
+        --- wrapping.py
+        def guard(step):
+            def inner(request):
+                return step(request)
+            return inner
+        --- core.py
+        from wrapping import guard
+
+        class Handler:
+            def __init__(self):
+                self.chain = guard(self.route)
+
+            def respond(self, request):
+                return self.chain(request)
+
+            def route(self, request):
+                return request
+        --- serve.py
+        from core import Handler
+
+        if __name__ == "__main__":
+            Handler().respond("/")
+    """
+    user = """
+        --- {}.py
+        from core import Handler
+
+        def use(handler: Handler):
+            handler.respond("/")
+    """
+    folder = repo(core + "".join(map(user.format, ["one", "two", "three"])))
+    steps = cartographer.map_repo(folder).paths[0].steps
+    assert [step.symbol for step in steps[-2:]] == ["guard.inner", "Handler.route"]
+
+
 def test_code_that_calls_nothing_has_no_path(repo):
     assert cartographer.map_repo(repo("--- limits.py\nMOST = 3\n")).paths == ()
 

@@ -146,9 +146,13 @@ class Hops:
         if call.rule != "callback" or len(codebase.users_of.get(call.caller, ())) <= _FEW_USERS:
             return frozenset()
         callee, utility = codebase.symbols[call.callee], codebase.symbols[call.caller]
-        namers = {codebase.symbols[use.user].file for use in codebase.references_to[callee.id]}
-        holders = codebase.users_of.get(callee.owner or "", frozenset())
-        return frozenset({*namers, *holders} - {utility.file} | {callee.file})
+        owner = callee.owner or ""
+        # A function is had by naming it, by calling the one that makes it, or through its object.
+        namers = [use.user for use in codebase.references_to[callee.id]]
+        makers = [making.caller for making in codebase.calls_to[owner]]
+        holders = set(codebase.users_of[owner]) - {utility.file}
+        files = (codebase.symbols[giver].file for giver in namers + makers)
+        return frozenset({callee.file, *files, *holders})
 
     def _traits_of(self, symbol: Symbol) -> _Traits:
         if symbol.id not in self._traits:
