@@ -20,15 +20,18 @@ from cartographer.errors import (
 from cartographer.version import __version__
 
 if TYPE_CHECKING:
-    from cartographer.api import Index, Map, index_repo, map_repo
+    from cartographer.api import Explanation, Index, Map, Places, Route, index_repo, map_repo
 
 __all__ = [
     "CartographerError",
+    "Explanation",
     "Index",
     "Map",
     "ModelError",
     "NoSourceError",
     "OutputError",
+    "Places",
+    "Route",
     "SettingsError",
     "TargetError",
     "UsageError",

@@ -3,32 +3,57 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
+from msgspec.structs import astuple
+
 from cartographer.api import graphs
+from cartographer.api.answers import Explanation, Places, Route
 from cartographer.api.map import Map, map_of
 from cartographer.api.options import RepoOptions
 from cartographer.api.pipeline import Pipeline
 from cartographer.api.repository import StrPath
 from cartographer.records.files import File, Problem
-from cartographer.records.graph import Call, Import, Symbol
+from cartographer.records.graph import Call, Graph, Import, Symbol
 
 if TYPE_CHECKING:
     from networkx import DiGraph
 
 
 def index_repo(repo: StrPath = ".", **options: Unpack[RepoOptions]) -> "Index":
-    """Index a folder or a git URL, tests and examples included."""
+    """Index a folder or a git URL."""
     return Index(Pipeline(repo, **options))
 
 
 class Index:
-    """A repository as it was when `index_repo` read it."""
+    """A repository's graph, and the answers to questions about it.
+
+    Queries need only the map's graph. The complete one, with the symbols and calls of tests and
+    examples, is built when a member first asks for it.
+    """
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
-        self._graph = pipeline.complete_graph()
+        self._knowledge = pipeline.knowledge
 
     def __repr__(self) -> str:
-        return f"<Index of {len(self.files):,} files and {len(self.symbols):,} symbols>"
+        return f"<Index of {len(self._knowledge.codebase.files):,} files>"
+
+    def where(self, task: str, *, limit: int = 5) -> Places:
+        """The files and symbols in which a task belongs. It may be a whole bug report."""
+        from cartographer.analysis.queries import locate
+
+        return Places(*astuple(locate(self._knowledge, task, limit)))
+
+    def explain(self, target: str) -> Explanation:
+        """Describe a file, `file:line`, `file::symbol` or a symbol's name."""
+        from cartographer.analysis.queries import explain
+
+        return Explanation(*astuple(explain(self._knowledge, target)))
+
+    def trace(self, start: str, end: str | None = None) -> Route:
+        """The calls from one target to another, or the main ones onward from the first."""
+        from cartographer.analysis.queries import trace
+
+        return Route(*astuple(trace(self._knowledge, start, end)))
 
     @property
     def files(self) -> tuple[File, ...]:
@@ -61,10 +86,14 @@ class Index:
         """Symbol ids, with an edge from each caller to each of its callees."""
         return graphs.call_graph(self._graph)
 
-    def map(self) -> Map:
+    def map(self, *, task: str | None = None, history: bool = False) -> Map:
         """The map that `map_repo` gives for the same arguments."""
-        return map_of(self._pipeline)
+        return map_of(self._pipeline, task, history)
 
     def to_json(self) -> str:
         """What `cartographer graph` prints."""
         return graphs.graph_json(self._graph)
+
+    @cached_property
+    def _graph(self) -> Graph:
+        return self._pipeline.complete_graph()

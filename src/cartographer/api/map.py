@@ -15,9 +15,18 @@ from cartographer.records.map import MapData
 from cartographer.storage import Cache, fingerprint, key_of
 
 
-def map_repo(repo: StrPath = ".", **options: Unpack[RepoOptions]) -> "Map":
-    """Map a folder or a git URL."""
-    return map_of(Pipeline(repo, **options))
+def map_repo(
+    repo: StrPath = ".",
+    *,
+    task: str | None = None,
+    history: bool = False,
+    **options: Unpack[RepoOptions],
+) -> "Map":
+    """Map a folder or a git URL.
+
+    A `task` turns the path and the first change toward it. `history` adds what git knows.
+    """
+    return map_of(Pipeline(repo, **options), task, history)
 
 
 class Map(MapData, frozen=True, dict=True):
@@ -105,7 +114,7 @@ class Map(MapData, frozen=True, dict=True):
         return page.decode()
 
 
-def map_of(pipeline: Pipeline) -> Map:
-    onboarding = Map(*astuple(pipeline.map_data()))
+def map_of(pipeline: Pipeline, task: str | None = None, history: bool = False) -> Map:
+    onboarding = Map(*astuple(pipeline.map_data(task, history)))
     vars(onboarding).update(_origin=pipeline.repository.origin(), _storage=pipeline.storage)
     return onboarding

@@ -1,9 +1,10 @@
 """Runs the stages in order, and skips those whose inputs have not changed."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
@@ -19,6 +20,11 @@ from cartographer.records.map import MapData
 from cartographer.records.settings import Settings
 from cartographer.storage import Cache, fingerprint, storage_folder
 from cartographer.wording import Wording
+
+if TYPE_CHECKING:
+    from cartographer.analysis.queries import Knowledge
+
+_Table = TypeVar("_Table")
 
 # The map asks of these files only what they import, and they are often most of a repository.
 _OUTLINED_FOR_THE_MAP: tuple[Role, ...] = ("test", "example", "vendored")
@@ -63,10 +69,38 @@ class Pipeline:
         with self._memo() as memo:
             return self._graph(memo, outlined=())
 
-    def map_data(self) -> MapData:
+    def map_data(self, task: str | None = None, history: bool = False) -> MapData:
         with self._memo() as memo:
             inputs = (fingerprint(), self.settings)
-            return memo.recall(MapData, inputs, partial(self._analyse, memo))
+            data = memo.recall(MapData, inputs, partial(self._analyse, memo))
+        if task is not None:
+            from cartographer.analysis.queries.steering import turn_toward
+
+            data = turn_toward(self.knowledge, data, task)
+        if history:
+            from cartographer.analysis.history import describe_history
+            from cartographer.sources.history import read_log
+
+            log = read_log(self.tree.root)
+            past = describe_history(self.knowledge.codebase, log, data, self.words)
+            data = replace(data, history=past)
+        return data
+
+    @cached_property
+    def knowledge(self) -> "Knowledge":
+        """What queries work on: the map's graph, and tables that are cached on first use."""
+        from cartographer.analysis.codebase import Codebase
+        from cartographer.analysis.queries import Knowledge
+
+        with self._memo() as memo:
+            graph = self._graph(memo, _OUTLINED_FOR_THE_MAP)
+        return Knowledge(Codebase(graph, self.tree), self.settings, self.words, self._recall)
+
+    def _recall(self, kind: type[_Table], compute: Callable[[], _Table]) -> _Table:
+        with self._memo() as memo:
+            if _has_passing_fault(self.knowledge.codebase.graph):
+                memo.stop_storing()
+            return memo.recall(kind, (fingerprint(), replace(self.settings, language="")), compute)
 
     def _analyse(self, memo: Memo) -> MapData:
         from cartographer.analysis import build_map
@@ -86,7 +120,7 @@ class Pipeline:
         from cartographer.api.indexing import build_graph
 
         graph = build_graph(self.tree, settings, outlined, memo.cache, self._jobs, self._progress)
-        if any(problem.cause in _PASSING_FAULTS for problem in graph.problems):
+        if _has_passing_fault(graph):
             memo.stop_storing()
         return graph
 
@@ -94,6 +128,10 @@ class Pipeline:
     def _memo(self) -> Iterator[Memo]:
         with _collector_paused(), Cache(self.storage) as cache:
             yield Memo(cache, self.tree)
+
+
+def _has_passing_fault(graph: Graph) -> bool:
+    return any(problem.cause in _PASSING_FAULTS for problem in graph.problems)
 
 
 def _patterns(given: Sequence[str]) -> tuple[str, ...]:

@@ -1,5 +1,8 @@
 """The subcommands. Each is a module of this package with a `command`, imported only on use."""
 
 COMMANDS = {
+    "where": "Find the files and symbols in which a task belongs.",
+    "explain": "Show what a file or symbol is for, what uses it, and which tests cover it.",
+    "trace": "Follow the calls from one symbol to another, or onward from one.",
     "graph": "Print every file, symbol, import and call as JSON.",
 }

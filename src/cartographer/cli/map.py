@@ -8,7 +8,7 @@ import click
 
 import cartographer
 from cartographer.cli.commands import COMMANDS
-from cartographer.cli.options import index_options
+from cartographer.cli.options import index_options, language_option
 from cartographer.cli.progress import showing_progress
 from cartographer.cli.streams import emit, printable, say
 from cartographer.errors import CartographerError, UsageError
@@ -36,7 +36,9 @@ class _MainCommand(click.Command):
 @click.option("--check", is_flag=True, help="Write nothing, and exit with 1 if an output is stale.")
 @click.option("--force", is_flag=True, help="Replace a file that cartographer did not write.")
 @click.option("--focus", metavar="DIR", help="Map one folder, still resolving its imports.")
-@click.option("--language", metavar="CODE", help="The language of the map's words: en or zh.")
+@click.option("--task", metavar="TEXT", help="Turn the path and the first change toward a task.")
+@click.option("--history", is_flag=True, help="Add what git knows about how the files change.")
+@language_option
 @click.option("--link", metavar="URL", default="", help="Link to source with {path} and {line}.")
 @click.option("--budget", metavar="TOKENS", type=int, help="The most that Markdown may take.")
 @index_options

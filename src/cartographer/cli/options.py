@@ -11,6 +11,10 @@ repo_option = click.option(
     "-C", "repo", metavar="REPO", default=".", help="A folder or a git URL.  [default: .]"
 )
 
+language_option = click.option(
+    "--language", metavar="CODE", help="The language of cartographer's own words: en or zh."
+)
+
 _INDEX_OPTIONS = (
     click.option(
         "--include",

@@ -1,0 +1,132 @@
+"""`explain`: what a file or a symbol is for, and how it is joined to the rest."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cartographer.analysis.changes.impact import describe_impact, files_using, users_of
+from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, summary
+from cartographer.analysis.queries.knowledge import Knowledge
+from cartographer.analysis.queries.routes import parts_of, way_in
+from cartographer.records.answers import ExplanationData, LeftOut, Link
+from cartographer.records.graph import Symbol
+from cartographer.records.map import Place
+
+# With these, an explanation fits on about two screens.
+_MOST_ITEMS = 10
+_MOST_TESTS = 3
+_MOST_LINES = 40
+# Beyond this many calls away, nearly everything in a program depends on everything else.
+_FARTHEST_EFFECT = 3
+
+_Use = tuple[str, str, int]
+"""The id of a user, the id of what it uses, and the line."""
+
+
+def explain(knowledge: Knowledge, target: str) -> ExplanationData:
+    codebase, words = knowledge.codebase, knowledge.words
+    symbol = knowledge.targets.resolve(target)
+    parts = {part.id: part for part in parts_of(codebase, symbol)}
+    scores = knowledge.bearings.ranking.symbols
+
+    def weight(other: Symbol) -> tuple[bool, float]:
+        return not codebase.is_source(other), -scores.get(other.id, 0)
+
+    def links(places: dict[str, Place]) -> list[Link]:
+        others = sorted((codebase.symbols[key] for key in places if key not in parts), key=weight)
+        return [Link(other.file, other.name, other.line, places[other.id]) for other in others]
+
+    callers = links(_first_places(codebase, _uses_of(codebase, parts.values()), by_user=True))
+    callees = links(_first_places(codebase, _uses_by(codebase, parts.values()), by_user=False))
+    members = sorted(_members(codebase, symbol), key=weight)
+    related = _related(codebase, symbol)
+    affected = _affected_files(codebase, symbol)
+    tests, more_tests = knowledge.tests.covering(symbol, _MOST_TESTS)
+    length = symbol.end_line - symbol.line + 1
+    role = codebase.files[symbol.file].role
+    is_outlined = role in ("test", "example", "vendored")
+    return ExplanationData(
+        file=symbol.file,
+        symbol=symbol.name,
+        line=symbol.line,
+        end_line=symbol.end_line,
+        kind=symbol.kind,
+        role=role,
+        summary=_summary(codebase, symbol),
+        excerpt=excerpt(codebase, symbol.file, symbol.line, 0, min(length, _MOST_LINES) - 1),
+        members=tuple(map(key_symbol, members[:_MOST_ITEMS])),
+        related=tuple(map(key_symbol, related[:_MOST_ITEMS])),
+        callers=tuple(callers[:_MOST_ITEMS]),
+        callees=tuple(callees[:_MOST_ITEMS]),
+        reached_by=way_in(knowledge, symbol),
+        impact=describe_impact(codebase, symbol, words),
+        affected=tuple(affected[:_MOST_ITEMS]),
+        tests=tests,
+        left_out=LeftOut(
+            lines=max(0, length - _MOST_LINES),
+            members=len(members[_MOST_ITEMS:]),
+            related=len(related[_MOST_ITEMS:]),
+            callers=len(callers[_MOST_ITEMS:]),
+            callees=len(callees[_MOST_ITEMS:]),
+            affected=len(affected[_MOST_ITEMS:]),
+            tests=more_tests,
+        ),
+        note=words.say("Only the imports of tests, examples and vendored code are read.")
+        * is_outlined,
+        language=words.language,
+    )
+
+
+def _summary(codebase: Codebase, symbol: Symbol) -> str:
+    """An override that says nothing for itself has the purpose of the method that it replaces."""
+    if symbol.kind == "module":
+        return file_summary(codebase, symbol.file)
+    return summary(symbol) or summary(codebase.symbols[symbol.overrides or symbol.id])
+
+
+def _members(codebase: Codebase, symbol: Symbol) -> Sequence[Symbol]:
+    if symbol.kind == "module":
+        return [s for s in codebase.symbols_in[symbol.file][1:] if not s.owner and not s.test]
+    return codebase.members_of.get(symbol.id, ()) if symbol.kind in TYPES else ()
+
+
+def _related(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
+    above = (codebase.symbols[key] for key in (*symbol.bases, symbol.overrides) if key)
+    overrides = (other for other in codebase.graph.symbols if other.overrides == symbol.id)
+    return [*above, *codebase.subclasses_of.get(symbol.id, ()), *overrides]
+
+
+def _uses_of(codebase: Codebase, parts: Iterable[Symbol]) -> Iterator[_Use]:
+    for part in parts:
+        yield from ((c.caller, part.id, c.line) for c in codebase.calls_to.get(part.id, ()))
+        yield from ((r.user, part.id, r.line) for r in codebase.references_to.get(part.id, ()))
+        if part.kind == "module":
+            for edge in codebase.imports_to.get(part.file, ()):
+                yield codebase.symbols_in[edge.importer][0].id, part.id, edge.line
+
+
+def _uses_by(codebase: Codebase, parts: Iterable[Symbol]) -> Iterator[_Use]:
+    for part in parts:
+        yield from ((part.id, c.callee, c.line) for c in codebase.calls_from.get(part.id, ()))
+        if part.kind == "module":
+            for edge in codebase.imports_from.get(part.file, ()):
+                yield part.id, codebase.symbols_in[edge.imported][0].id, edge.line
+
+
+def _first_places(codebase: Codebase, uses: Iterable[_Use], *, by_user: bool) -> dict[str, Place]:
+    places: dict[str, Place] = {}
+    for user, used, line in uses:
+        places.setdefault(user if by_user else used, Place(codebase.symbols[user].file, line))
+    return places
+
+
+def _affected_files(codebase: Codebase, symbol: Symbol) -> list[str]:
+    """The other files whose code uses a symbol, or uses what does, the nearest first."""
+    if symbol.kind == "module":
+        return files_using(codebase, symbol.file)
+    seen = {symbol.id: symbol}
+    ring = [symbol]
+    for _ in range(_FARTHEST_EFFECT):
+        users = {user.id: user for inner in ring for user in users_of(codebase, inner)}
+        ring = [user for key, user in users.items() if key not in seen]
+        seen |= users
+    return list(dict.fromkeys(user.file for user in seen.values()))[1:]

@@ -1,0 +1,62 @@
+"""What queries share: the codebase, and the tables that are too costly to build for each."""
+
+import posixpath
+from collections.abc import Callable
+from functools import cached_property
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+
+from cartographer.analysis.centrality import Ranking, rank
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.entries import Entry, find_entries
+from cartographer.analysis.queries.search import SearchIndex, build_search_index
+from cartographer.analysis.queries.targets import Targets
+from cartographer.analysis.queries.testing import TestFinder, TestMentions, collect_mentions
+from cartographer.errors import UsageError
+from cartographer.records.settings import Settings
+from cartographer.wording import Wording
+
+_Table = TypeVar("_Table")
+
+
+class Recall(Protocol):
+    def __call__(self, kind: type[_Table], compute: Callable[[], _Table], /) -> _Table:
+        """The stored table of this kind, or else a new one."""
+
+
+class Bearings(Struct, frozen=True):
+    entries: tuple[Entry, ...]
+    ranking: Ranking
+
+
+class Knowledge:
+    """Each table is recalled or built on first use."""
+
+    def __init__(
+        self, codebase: Codebase, settings: Settings, words: Wording, recall: Recall
+    ) -> None:
+        self.codebase = codebase.focused_on(posixpath.normpath(settings.focus).removesuffix("."))
+        if self.codebase.focus and not self.codebase.subject:
+            raise UsageError(f"the focus {settings.focus!r} holds none of the project's own source")
+        self.words = words
+        self.targets = Targets(self.codebase)
+        self._settings = settings
+        self._recall = recall
+
+    @cached_property
+    def bearings(self) -> Bearings:
+        return self._recall(Bearings, self._take_bearings)
+
+    @cached_property
+    def search_index(self) -> SearchIndex:
+        return self._recall(SearchIndex, lambda: build_search_index(self.codebase))
+
+    @cached_property
+    def tests(self) -> TestFinder:
+        mentions = self._recall(TestMentions, lambda: collect_mentions(self.codebase))
+        return TestFinder(self.codebase, mentions, self.words)
+
+    def _take_bearings(self) -> Bearings:
+        entries = find_entries(self.codebase, self._settings.entrypoints)
+        return Bearings(tuple(entries), rank(self.codebase, entries))

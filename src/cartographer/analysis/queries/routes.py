@@ -1,0 +1,128 @@
+"""`trace`: the calls that lead from one symbol to another, or onward from one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import heappop, heappush
+
+from msgspec.structs import astuple, replace
+
+from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.entries import Entry
+from cartographer.analysis.paths.hops import Hop
+from cartographer.analysis.paths.names import shown_name
+from cartographer.analysis.paths.telling import tell
+from cartographer.analysis.paths.tracer import Trace, Tracer, Visit
+from cartographer.analysis.queries.knowledge import Knowledge
+from cartographer.records.answers import RouteData
+from cartographer.records.graph import Call, Symbol
+from cartographer.records.map import DataPath
+
+# Real chains are far shorter. The bound only keeps an answer's size in check.
+_MOST_STEPS = 30
+# A chain costs 1 for each call, and up to this much more for one that seldom hands the work on.
+_DOUBT = 2.0
+
+
+def trace(knowledge: Knowledge, start: str, end: str | None = None) -> RouteData:
+    first = knowledge.targets.resolve(start)
+    if end is None:
+        path = _onward(knowledge, first)
+    else:
+        path = _between(knowledge, first, knowledge.targets.resolve(end))
+    return replace(RouteData(*astuple(path)), language=knowledge.words.language)
+
+
+def way_in(knowledge: Knowledge, symbol: Symbol) -> DataPath | None:
+    """How an entry point reaches a symbol. Better entry points may take a longer way."""
+    codebase = knowledge.codebase
+    entries: dict[str, Entry] = {}
+    head_starts: dict[str, float] = {}
+    for place, entry in enumerate(knowledge.bearings.entries):
+        for door in (entry, *entry.handlers):
+            parts = parts_of(codebase, door.symbol) if door.symbol.kind in TYPES else [door.symbol]
+            for part in parts:
+                if part.public or part.id == door.symbol.id:
+                    entries.setdefault(part.id, door)
+                    head_starts.setdefault(part.id, place)
+    chain = _cheapest_chain(codebase, head_starts, parts_of(codebase, symbol))
+    return _told(knowledge, chain, entries[chain[0].symbol.id]) if chain else None
+
+
+def parts_of(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
+    """A symbol and everything inside it."""
+    if symbol.kind == "module":
+        return list(codebase.symbols_in[symbol.file])
+    parts = [symbol]
+    for part in parts:
+        parts.extend(codebase.members_of.get(part.id, ()))
+    return parts
+
+
+def _onward(knowledge: Knowledge, symbol: Symbol) -> DataPath:
+    tracer = Tracer(knowledge.codebase, knowledge.bearings.ranking)
+    if symbol.kind in (*TYPES, "module"):
+        # A type or a file does its work in its functions.
+        symbol = max(parts_of(knowledge.codebase, symbol), key=lambda part: tracer.drive(part.id))
+    return tell(knowledge.codebase, tracer.trace(symbol), None, knowledge.words)
+
+
+def _between(knowledge: Knowledge, first: Symbol, last: Symbol) -> DataPath:
+    codebase, words = knowledge.codebase, knowledge.words
+    names = {"start": shown_name(first), "end": shown_name(last)}
+    title = words.say("From `{start}` to `{end}`", **names)
+    if chain := _chain_between(codebase, first, last):
+        return replace(_told(knowledge, chain, None), title=title)
+    if _chain_between(codebase, last, first):
+        ending = words.say(
+            "No calls were seen to lead this way, but `{end}` reaches `{start}`.", **names
+        )
+    else:
+        ending = words.say("No calls were seen to join them. One may be made by name at run time.")
+    return DataPath(title, (), ending)
+
+
+def _chain_between(codebase: Codebase, first: Symbol, last: Symbol) -> list[Visit]:
+    def ends(symbol: Symbol) -> list[Symbol]:
+        return parts_of(codebase, symbol) if symbol.kind in (*TYPES, "module") else [symbol]
+
+    return _cheapest_chain(codebase, {part.id: 0 for part in ends(first)}, ends(last))
+
+
+def _cheapest_chain(
+    codebase: Codebase, starts: Mapping[str, float], ends: Sequence[Symbol]
+) -> list[Visit]:
+    """Searches backward from the ends. Each start has a cost of its own. Empty if none is found."""
+    onward: dict[str, Call | None] = {end.id: None for end in ends}
+    costs = dict.fromkeys(onward, 0.0)
+    queue = sorted((0.0, end) for end in onward)
+    best, best_cost = "", float("inf")
+    while queue and queue[0][0] < best_cost:
+        cost, symbol = heappop(queue)
+        if cost > costs[symbol]:
+            continue
+        if symbol in starts and cost + starts[symbol] < best_cost:
+            best, best_cost = symbol, cost + starts[symbol]
+        for call in codebase.calls_to.get(symbol, ()):
+            weight = codebase.call_weights[call.caller].get(symbol, 0)
+            through = cost + 1 + _DOUBT * (1 - weight)
+            if through < costs.get(call.caller, float("inf")):
+                costs[call.caller], onward[call.caller] = through, call
+                heappush(queue, (through, call.caller))
+    return list(_visits(codebase, best, onward)) if best else []
+
+
+def _visits(codebase: Codebase, start: str, onward: Mapping[str, Call | None]) -> Iterator[Visit]:
+    yield Visit(codebase.symbols[start], None, None)
+    call, caller = onward[start], 0
+    while call:
+        callee = codebase.symbols[call.callee]
+        yield Visit(callee, Hop(call, callee, strength=1, choices=1), caller)
+        call, caller = onward[callee.id], caller + 1
+
+
+def _told(knowledge: Knowledge, chain: Sequence[Visit], entry: Entry | None) -> DataPath:
+    words = knowledge.words
+    shown = Trace(tuple(chain[:_MOST_STEPS]), exit=None, worth=0)
+    ending = ""
+    if left_out := len(chain) - len(shown.visits):
+        ending = words.count(left_out, "{n} more call follows.", "{n} more calls follow.")
+    return replace(tell(knowledge.codebase, shown, entry, words), ending=ending)

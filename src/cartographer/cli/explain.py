@@ -1,0 +1,15 @@
+"""`cartographer explain TARGET`."""
+
+from typing import Any
+
+import click
+
+from cartographer.cli.commands import COMMANDS
+from cartographer.cli.querying import answer, query_options
+
+
+@click.command(help=COMMANDS["explain"] + " TARGET is a file, FILE:LINE, FILE::SYMBOL or a name.")
+@click.argument("target")
+@query_options
+def command(target: str, **options: Any) -> None:
+    answer(lambda index: index.explain(target), **options)

@@ -1,0 +1,40 @@
+"""What `where`, `explain` and `trace` share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import cartographer
+from cartographer.cli.options import index_options, language_option, repo_option
+from cartographer.cli.progress import showing_progress
+from cartographer.cli.streams import emit
+
+if TYPE_CHECKING:
+    from cartographer import Explanation, Index, Places, Route
+
+_OPTIONS = (
+    repo_option,
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    click.option("--source", is_flag=True, help="Show excerpts of the code."),
+    language_option,
+)
+
+
+def query_options(function: Callable[..., None]) -> Callable[..., None]:
+    function = index_options(function)
+    for option in reversed(_OPTIONS):
+        function = option(function)
+    return function
+
+
+def answer(
+    query: "Callable[[Index], Places | Explanation | Route]",
+    repo: str,
+    as_json: bool,
+    source: bool,
+    **options: Any,
+) -> None:
+    with showing_progress() as progress:
+        found = query(cartographer.index_repo(repo, progress=progress, **options))
+    emit(found.to_json() if as_json else found.to_text(source=source))

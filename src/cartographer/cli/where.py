@@ -1,0 +1,19 @@
+"""`cartographer where TASK`."""
+
+import sys
+from typing import Any
+
+import click
+
+from cartographer.cli.commands import COMMANDS
+from cartographer.cli.querying import answer, query_options
+
+
+@click.command(help=COMMANDS["where"] + ' TASK may be a whole bug report; "-" reads it from stdin.')
+@click.argument("task")
+@click.option("-n", "--limit", metavar="N", default=5, help="The most places.  [default: 5]")
+@query_options
+def command(task: str, limit: int, **options: Any) -> None:
+    if task == "-":
+        task = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace") if sys.stdin else ""
+    answer(lambda index: index.where(task, limit=limit), **options)

@@ -1,0 +1,89 @@
+"""The answers to `where`, `explain` and `trace`, which are also their JSON formats.
+
+As in the map, prose is redacted plain text in which `backticks` mark code. Every list is bounded,
+and its best item comes first.
+"""
+
+from msgspec import Struct
+
+from cartographer.records.files import Role
+from cartographer.records.graph import SymbolKind
+from cartographer.records.map import DataPath, Excerpt, KeySymbol, Place
+
+
+class CoveringTest(Struct, frozen=True):
+    file: str
+    reason: str
+    command: str = ""  # Runs the file from the root. Empty if the repository does not say how.
+
+
+class Match(Struct, frozen=True):
+    """A file in which a task may belong, with the symbol that fits it best."""
+
+    file: str
+    symbol: str
+    line: int
+    reasons: tuple[str, ...]
+    summary: str
+    excerpt: Excerpt  # Around the line that fits best.
+    others: tuple[KeySymbol, ...] = ()  # The next best symbols of the same file.
+    tests: tuple[CoveringTest, ...] = ()
+
+
+class PlacesData(Struct, frozen=True):
+    places: tuple[Match, ...]  # Each in a different file.
+    left_out: int = 0  # Files that match less well.
+    note: str = ""
+    language: str = "en"
+
+
+class Link(Struct, frozen=True):
+    """A symbol that uses the target or that the target uses. `at` is the first such use."""
+
+    file: str
+    symbol: str
+    line: int
+    at: Place
+
+
+class LeftOut(Struct, frozen=True):
+    """How many items each list of an explanation lacks, and how many lines its excerpt does."""
+
+    lines: int = 0
+    members: int = 0
+    related: int = 0
+    callers: int = 0
+    callees: int = 0
+    affected: int = 0
+    tests: int = 0
+
+
+class ExplanationData(Struct, frozen=True):
+    file: str
+    symbol: str  # `<module>` for a whole file.
+    line: int
+    end_line: int
+    kind: SymbolKind
+    role: Role
+    summary: str
+    excerpt: Excerpt
+    members: tuple[KeySymbol, ...]
+    related: tuple[KeySymbol, ...]  # Bases and subtypes, or what it overrides and its overrides.
+    callers: tuple[Link, ...]
+    callees: tuple[Link, ...]
+    reached_by: DataPath | None  # The calls that lead here from an entry point.
+    impact: str
+    affected: tuple[str, ...]  # The files that a change can reach, the nearest first.
+    tests: tuple[CoveringTest, ...]
+    left_out: LeftOut = LeftOut()
+    note: str = ""
+    language: str = "en"
+
+
+class RouteData(DataPath, frozen=True):
+    """A path that has no steps if no calls join its two ends. `ending` then says so."""
+
+    language: str = "en"
+
+
+Answer = PlacesData | ExplanationData | RouteData

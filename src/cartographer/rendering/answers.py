@@ -1,0 +1,129 @@
+"""The answers to queries as plain text, for a terminal or a model."""
+
+from collections.abc import Iterable, Iterator
+
+from cartographer.records.answers import (
+    Answer,
+    CoveringTest,
+    ExplanationData,
+    Link,
+    PlacesData,
+    RouteData,
+)
+from cartographer.records.graph import MODULE
+from cartographer.records.map import DataPath, Excerpt, KeySymbol
+from cartographer.rendering.calltree import Guide, guides
+from cartographer.wording import Wording
+
+_GUIDES: dict[Guide, str] = {"fork": "├ ", "last": "└ ", "through": "│ ", "blank": "  "}
+
+
+def render_answer(answer: Answer, *, source: bool = False) -> str:
+    """With `source`, each place is followed by its excerpt."""
+    writer = _Writer(Wording(answer.language), source)
+    match answer:
+        case PlacesData():
+            lines = writer.places(answer)
+        case ExplanationData():
+            lines = writer.explanation(answer)
+        case RouteData():
+            lines = writer.path(answer)
+    # A file's name may hold a line break, which must not start a line of the answer.
+    return "\n".join(line.replace("\n", " ").rstrip() for line in lines).strip("\n") + "\n"
+
+
+class _Writer:
+    def __init__(self, words: Wording, source: bool) -> None:
+        self._words = words
+        self._source = source
+
+    def places(self, answer: PlacesData) -> Iterator[str]:
+        for number, place in enumerate(answer.places, start=1):
+            yield f"{number:>2}. {_located(place.symbol, place.file, place.line)}"
+            details = [place.summary, *(f"- {reason}" for reason in place.reasons)]
+            if place.others:
+                others = ", ".join(f"{other.symbol}:{other.line}" for other in place.others)
+                details.append(self._words.say("See also: {symbols}", symbols=others))
+            details += (
+                self._words.say("Test: {test}", test=test.command or test.file)
+                for test in place.tests
+            )
+            yield from _indented([*filter(None, details), *self._excerpt(place.excerpt)], 4)
+            yield ""
+        if answer.left_out:
+            yield self._words.count(
+                answer.left_out,
+                "{n} more file matches less well.",
+                "{n} more files match less well.",
+            )
+        yield answer.note
+
+    def explanation(self, answer: ExplanationData) -> Iterator[str]:
+        say, left_out = self._words.say, answer.left_out
+        yield _located(answer.symbol, answer.file, answer.line) + f"-{answer.end_line}"
+        yield from filter(None, (answer.summary, answer.note))
+        if self._source:
+            yield from self._section(say("Source"), self._excerpt(answer.excerpt), left_out.lines)
+        yield from self._section(say("Defines"), map(_key, answer.members), left_out.members)
+        yield from self._section(say("Inheritance"), map(_key, answer.related), left_out.related)
+        yield from self._section(say("Used by"), map(_caller, answer.callers), left_out.callers)
+        yield from self._section(say("Uses"), map(_callee, answer.callees), left_out.callees)
+        if answer.reached_by:
+            way = _Writer(self._words, source=False).path(answer.reached_by)
+            yield from self._section(say("How it is reached"), filter(None, way))
+        affected = [answer.impact, *answer.affected]
+        yield from self._section(say("What a change can reach"), affected, left_out.affected)
+        tests = [line for test in answer.tests for line in _test(test)]
+        tests = tests or [say("No test was seen to cover it.")]
+        yield from self._section(say("Tests"), tests, left_out.tests)
+
+    def path(self, path: DataPath) -> Iterator[str]:
+        yield path.title
+        for step, row in zip(path.steps, guides(path), strict=True):
+            line = "".join(_GUIDES[guide] for guide in row)
+            line += _located(step.symbol, step.file, step.line)
+            if step.called_at:
+                site = f"{step.called_at.file}:{step.called_at.line}"
+                line += "  " + self._words.say("(called at {place})", place=site)
+            yield line
+            yield from _indented(self._excerpt(step.excerpt), 2 * len(row) + 2)
+        yield path.ending
+        yield from _indented(self._excerpt(path.ends_at))
+
+    def _section(self, title: str, rows: Iterable[str], left_out: int = 0) -> Iterator[str]:
+        if rows := list(rows):
+            if left_out:
+                rows.append(self._words.say("… and {n} more", n=f"{left_out:,}"))
+            yield from ("", title, *_indented(rows))
+
+    def _excerpt(self, excerpt: Excerpt | None) -> list[str]:
+        if not (self._source and excerpt):
+            return []
+        lines = enumerate(excerpt.text.split("\n"), start=excerpt.line)
+        return [f"{number:>5}  {text}" for number, text in lines]
+
+
+def _located(symbol: str, file: str, line: int) -> str:
+    return f"{file}:{line}" if symbol == MODULE else f"{symbol}  {file}:{line}"
+
+
+def _key(symbol: KeySymbol) -> str:
+    return f"{_located(symbol.symbol, symbol.file, symbol.line)}  {symbol.summary}"
+
+
+def _caller(link: Link) -> str:
+    return _located(link.symbol, link.at.file, link.at.line)
+
+
+def _callee(link: Link) -> str:
+    return _located(link.symbol, link.file, link.line)
+
+
+def _test(test: CoveringTest) -> Iterator[str]:
+    yield f"{test.file}  {test.reason}"
+    if test.command:
+        yield f"  $ {test.command}"
+
+
+def _indented(lines: Iterable[str], width: int = 2) -> Iterator[str]:
+    return (" " * width + line for line in lines)
