@@ -36,7 +36,8 @@ class Knowledge:
     def __init__(
         self, codebase: Codebase, settings: Settings, words: Wording, recall: Recall
     ) -> None:
-        self.codebase = codebase.focused_on(posixpath.normpath(settings.focus).removesuffix("."))
+        focus = posixpath.normpath(settings.focus)
+        self.codebase = codebase.focused_on("" if focus == "." else focus)
         if self.codebase.focus and not self.codebase.subject:
             raise UsageError(f"the focus {settings.focus!r} holds none of the project's own source")
         self.words = words

@@ -111,11 +111,11 @@ def _cheapest_chain(
 
 
 def _visits(codebase: Codebase, start: str, onward: Mapping[str, Call | None]) -> Iterator[Visit]:
-    yield Visit(codebase.symbols[start], None, None)
+    yield Visit(codebase.symbols[start], None, None, depth=0)
     call, caller = onward[start], 0
     while call:
         callee = codebase.symbols[call.callee]
-        yield Visit(callee, Hop(call, callee, strength=1, choices=1), caller)
+        yield Visit(callee, Hop(call, callee, strength=1, choices=1), caller, depth=caller + 1)
         call, caller = onward[callee.id], caller + 1
 
 
