@@ -171,6 +171,7 @@ def test_macros_that_call_are_steps_and_macros_that_declare_are_expanded(linked)
         "void run(void) __acquires(lock)",
         "__attribute__((cold, format(printf, 1, 2))) void run(void)",
         "DEFINE_LIST(things)\nBOOL\nrun(void)",
+        "static inline __u32 run(void)",
         "int run(a) int a;",
         "#ifdef WIDE\nint run(wchar_t *a)\n#else\nint run(char *a)\n#endif\n",
     ],
@@ -203,6 +204,12 @@ void posix(void) {}
     lines = {name: (each.line, each.end_line) for name, each in found.items()}
     assert lines == {"run": (2, 10), "windows": (14, 14), "posix": (16, 16)}
     assert found["run"].doc == 'Runs "it".'
+
+
+def test_a_function_that_is_never_closed_does_not_swallow_the_next():
+    text = "void run(void) {\n  BEGIN(a) { if (a) {\n}\nvoid after(void) {\n}\n"
+    scopes = languages.load("c").lower(".c", text).scopes
+    assert [each.line for each in scopes if type(each) is Function and each.name == "after"] == [4]
 
 
 def test_only_unmatched_braces_count_as_syntax_errors():

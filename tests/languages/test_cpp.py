@@ -148,15 +148,8 @@ def test_pointers_to_members_in_a_table_link(linked):
 @pytest.mark.parametrize("suffix", [".c", ".cc"])
 def test_broken_source_never_crashes_the_lowering(suffix):
     chance, lower = random.Random(1), languages.load("cpp").lower
-    words = SHAPES.replace("(", " ( ").split(" ") + [
-        "\n#if",
-        "\n#else",
-        "\n#define",
-        "{",
-        "<",
-        "/*",
-        '"',
-    ]
+    stray = ["\n#if", "\n#else", "\n#define", "{", "<", "/*", '"']
+    words = SHAPES.replace("(", " ( ").split(" ") + stray
     for _ in range(200):
         text = " ".join(w if chance.random() < 0.9 else chance.choice(words) for w in words)
         assert lower(suffix, text).scopes

@@ -28,6 +28,7 @@ from cartographer.records.expressions import (
     Signature,
 )
 from cartographer.records.facts import (
+    NO_SCOPE,
     Class,
     Facts,
     Function,
@@ -42,6 +43,7 @@ GLOBAL = "::"
 _MAINS = frozenset({"main", "wmain", "_tmain", "WinMain", "wWinMain"})
 # Words that only a broken parse makes into a function's name.
 _NOT_NAMES = frozenset({"", "if", "for", "while", "switch", "return", "sizeof", "else", "catch"})
+_BODY_END = re.compile(r"(?<=\n\}\n)|(?<=\n\};\n)")
 _RULER = re.compile(r"[*=/-]{5,}")
 _LICENCE = re.compile(r"copyright|licen[sc]e|warrant|redistribut|permission", re.IGNORECASE)
 
@@ -75,6 +77,17 @@ class Definitions(Expressions):
         if self.is_header:
             self._export()
         return facts
+
+    @lowers("translation_unit")
+    def translation_unit(self, node: Node) -> None:
+        """Where an error made one function swallow the next, each is parsed on its own."""
+        if not node.has_error or not any(map(_is_run_on, node.children)):
+            self.visit_all(node.named_children)
+            return
+        lines = 0
+        for piece in _BODY_END.split(self.source.code[1:]):
+            self.visit_all(parse(self.grammar, ("\n" * lines + piece).encode()).named_children)
+            lines += piece.count("\n")
 
     def _file_comment(self) -> str:
         code = self.source.code
@@ -243,8 +256,17 @@ class Definitions(Expressions):
 
     def declare_local(self, declarator: Declarator, stated: Expression | None) -> None:
         if declarator.function is None:
-            value = self.value_of(declarator, stated)
-            self.declare(text(declarator.name), value, type_of(declarator, stated))
+            name, value = text(declarator.name), self.value_of(declarator, stated)
+            self.declare_typed(name, value, type_of(declarator, stated))
+
+    def declare_typed(
+        self, name: str, value: Expression | None, declared: Expression | None
+    ) -> None:
+        if declared is NUMBER or declared is CHARACTERS:
+            # Most locals are numbers or text. They lead nowhere, so only their spelling is kept.
+            self.visible[name] = Name(name, NO_SCOPE)
+        else:
+            self.declare(name, value, declared)
 
     def _declare_global(
         self, node: Node, declarator: Declarator, stated: Expression | None
@@ -321,6 +343,11 @@ def has_storage(node: Node, keyword: bytes) -> bool:
     return any(
         child.type == "storage_class_specifier" and child.text == keyword for child in parts(node)
     )
+
+
+def _is_run_on(node: Node) -> bool:
+    is_damaged = node.has_error and node.type in ("function_definition", "declaration", "ERROR")
+    return is_damaged and b"\n}\n" in (node.text or b"")
 
 
 def _plain_name(stated: Expression | None) -> str:

@@ -19,12 +19,14 @@ from cartographer.records.expressions import (
     Typed,
     either,
 )
+from cartographer.records.facts import NO_SCOPE
 
 VOID = Name("void", 0)
 NUMBER = Name("int", 0)
 CHARACTERS = Name("char", 0)
 _TEXT = Text("")
 
+_SIZED_NUMBER = re.compile(r"_*(?:[usi]|[lb]e|u?int)(?:8|16|32|64)(?:_t)?")
 _FAILURE_LABEL = re.compile(r"err|fail|abort|no_?mem|oom|bad|corrupt", re.IGNORECASE)
 _ASSERTION = re.compile(r"assert|^(D?CHECK|BUG_ON|WARN_ON)", re.IGNORECASE)
 # Tables of numbers, strings and constants can be huge, and lead nowhere.
@@ -64,7 +66,10 @@ class Expressions(OrderedLowering):
 
     @lowers("type_identifier")
     def type_name(self, node: Node) -> Expression | None:
-        name = Name(text(node), self.outer)
+        word = text(node)
+        if _SIZED_NUMBER.fullmatch(word):
+            return NUMBER
+        name = Name(word, self.outer)
         self.mention(name, node)
         return name
 
@@ -136,13 +141,9 @@ class Expressions(OrderedLowering):
             return value
         if type(target) is Name and target.name not in self.visible:
             self.assign_outer(target.name, value)
-        elif type(target) is not Name or not self._is_plain(target):
+        elif type(target) is not Name or target.scope != NO_SCOPE:
             self.assign(target, value)
         return value
-
-    def _is_plain(self, local: Name) -> bool:
-        declared = self.scopes[local.scope].variables[local.name].declared
-        return declared is NUMBER or declared is CHARACTERS
 
     def assign_outer(self, name: str, value: Expression | None) -> None:
         if name in self.module.variables:
@@ -252,7 +253,7 @@ class Expressions(OrderedLowering):
 def may_be_object(value: Expression | None) -> bool:
     """Whether a value is worth following, which a literal or a constant is not."""
     if type(value) is Name:
-        return not value.name.isupper()
+        return value.scope != NO_SCOPE and not value.name.isupper()
     if type(value) is Typed:
         return value.type is not NUMBER
     return value is not None and type(value) is not Text

@@ -17,17 +17,21 @@ _KEYWORDS = frozenset(
     )
 )
 
-_MACRO = r"(?:[A-Z][A-Z0-9_]{2,}+|_[A-Z_]\w++|noinline|asmlinkage|notrace)\b"
+_MACRO = r"(?:[A-Z][A-Z0-9_]{2,}+|_(?!_[a-z]{1,3}\d\d?\b)[A-Z_]\w++|noinline|asmlinkage|notrace)\b"
 # A macro that a word, a star or a brace follows, or that a word and a space precede.
 _CANDIDATE = re.compile(
     rf"(?<![\w.>:])({_MACRO})([ \t]*{ARGUMENTS})?+(?=\s*[A-Za-z_{{}}~]|\s+[*:]|\s*\Z)"
     rf"|(?<=[^\W\d][ \n]|[)\]}}][ \n]|\s\s)({_MACRO})({ARGUMENTS})?+(?=\s*[;=,)])"
 )
+# A macro that stands for a loop's head, which is read as a call before the loop's body.
+_LOOP = re.compile(rf"for_?each\w*[ ]?{ARGUMENTS}(?=\s*[\w{{])")
+_INDENTED_WORD = re.compile(r"[ \t]+\w*")
 _WHOLE_DECLARATION = re.compile(
     rf"\s*(?:(?:const|volatile)\s+)?(?:(?:{_PRIMITIVES}|{_TAGS}|static|extern|inline|constexpr"
     r"|virtual|explicit|friend|typedef|template|namespace|using|public|private|protected)\b|~"
     r"|(?!const\b|operator\b)[\w:]++(?:<[^;{}()]*>)?[\s*&]+[A-Za-z_])"
 )
+_PARAMETERS = re.compile(r"\((?:void\)|\w+ \**\w)")
 _CLASS_HEAD = re.compile(r"\s*[\w:]+\s*(?:final\s*)?(?:\{|:[^:])")
 _LAST_TOKENS = re.compile(r"\s*(\w+|\S)?\s*(\w+|\S)?")
 _NEXT_TOKEN = re.compile(r"(\s*)(.?)")
@@ -42,7 +46,14 @@ _FIXTURE_MACROS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
 
 
 def without_markers(code: str) -> str:
-    return _CANDIDATE.sub(_replacement, code)
+    return _CANDIDATE.sub(_replacement, _LOOP.sub(_loop_as_call, code))
+
+
+def _loop_as_call(match: re.Match[str]) -> str:
+    code, start = match.string, match.start()
+    # A function's head has a type before its name, or stands at the margin.
+    opens_statement = _INDENTED_WORD.fullmatch(code, code.rfind("\n", 0, start) + 1, start)
+    return f"{match[0]};" if opens_statement else match[0]
 
 
 def _replacement(match: re.Match[str]) -> str:
@@ -81,6 +92,8 @@ def _leading(
 ) -> str:
     """What stands for a macro that opens a declaration, or is a statement without a semicolon."""
     code, (start, end), (whole, name, arguments) = match.string, match.span(), match.group(0, 1, 2)
+    if arguments and name.islower() and _PARAMETERS.match(arguments):
+        return whole
     is_at_margin = code[start - 1] == "\n"
     is_statement = bool(arguments) and ends_line and previous in ("", ";", "{", "}", ":", ")")
     if following in ("}", ""):
@@ -92,7 +105,8 @@ def _leading(
     if _WHOLE_DECLARATION.match(code, end) or _is_type(previous) or previous in ("*", "&"):
         return blank
     # An indented function without a type is a constructor.
-    if not is_at_margin and "_" in name and _NAME_AND_BRACKET.match(code, end):
+    is_indented = code[code.rfind("\n", 0, start) + 1].isspace()
+    if is_indented and "_" in name.strip("_") and _NAME_AND_BRACKET.match(code, end):
         return blank
     return f"{whole};" if is_statement else whole
 
@@ -107,7 +121,7 @@ def _ends_parameters(code: str, closing: int) -> bool:
     while (opening := code.rfind("(", floor, opening)) >= 0:
         if code.count("(", opening, closing) > code.count(")", opening, closing):
             name = _NAME_AT_END.search(code, max(opening - _LOOK_BACK, 0), opening)
-            return bool(name and _is_type(name[0]) and not name[0].count("_each"))
+            return bool(name and _is_type(name[0]))
     return False
 
 

@@ -188,6 +188,12 @@ class Objects(Definitions):
             arguments = [self._misread_argument(each) for each in listed]
             self.declare(text(name), self._new(stated, arguments, declarator.function), stated)
 
+    def declare_typed(
+        self, name: str, value: Expression | None, declared: Expression | None
+    ) -> None:
+        # Even a number's type matters here, since it chooses among overloads.
+        self.declare(name, value, declared)
+
     def _misread_argument(self, node: Node) -> Expression | None:
         word = node.child_by_field_name("type")
         value = self.visible.get(text(word)) or self.visit(word)
