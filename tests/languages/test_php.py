@@ -1,0 +1,167 @@
+import pytest
+
+from cartographer import languages
+
+STORE = r"""
+--- src/Store.php
+<?php
+namespace Shop;
+class Store {
+    public function save() {}
+    public static function open(): static { return new static(); }
+}
+--- src/Other/Store.php
+<?php
+namespace Shop\Other;
+class Store { public function save() {} }
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"function run(Store $s) { $s->save(); }",
+        r"function run(?\Shop\Store $s) { $s?->save(); }",
+        r"function run($s) { if ($s instanceof Store) { $s->save(); } }",
+        r"function run($s) { if (!$s instanceof Store) { return; } $s->save(); }",
+        r"/** @param Store[] $all */ function run($all) { foreach ($all as $s) $s->save(); }",
+        "/** @param array<int, Store> $all */ function run(array $all) { $all[0]->save(); }",
+        "/** @param list<Store> $a */ function run($a) { array_map(fn($s) => $s->save(), $a); }",
+        r"function run($x) { /** @var Store $s */ $s = $x->get(); $s->save(); }",
+        r"/** @return Store|null */ function pick() {} function run() { pick()->save(); }",
+        r"function run() { Store::open()->save(); }",
+        r"function run() { app(Store::class)->save(); }",
+        r"function run(Store $s) { $all = []; $all['a'] = $s; end($all)->save(); }",
+        r"function run(Store $s) { $f = $s->save(...); $f(); }",
+        r"use Shop as S; function run(S\Store $s) { $s->save(); }",
+    ],
+)
+def test_a_receiver_gets_its_class(linked, body):
+    callees = linked(f"{STORE}--- src/run.php\n<?php\nnamespace Shop;\n{body}\n").callees("run")
+    assert {each for each in callees if "save" in each} == {"src/Store.php::Store.save"}
+
+
+def test_traits_parents_and_interfaces(linked):
+    index = linked(r"""
+        --- app.php
+        <?php
+        interface Sends { function send(); }
+        trait Logs { function log() {} }
+        class Base { function log() {} function boot() {} }
+        class Mailer extends Base implements Sends {
+            use Logs;
+            function boot() { parent::boot(); }
+            function send() { $this->log(); array_map([$this, 'boot'], []); }
+        }
+        function run(Sends $sender) { $sender->send(); }
+    """)
+    assert index.called("Mailer.boot") == {"Base.boot"}
+    assert index.called("Mailer.send") == {"Logs.log", "Mailer.boot"}
+    assert index.called("run") == {"Sends.send", "Mailer.send"}
+
+
+def test_a_global_name_is_not_the_namespace_s_own(linked):
+    index = linked(r"""
+        --- src/Exception.php
+        <?php
+        namespace Shop;
+        class Exception extends \Exception {}
+        function local() {}
+        --- src/helpers.php
+        <?php
+        function helper() {}
+        --- src/run.php
+        <?php
+        namespace App;
+        use function Shop\local;
+        function run() { helper(); local(); throw new \Exception(); }
+    """)
+    assert index.called("run") == {"helper", "local"}
+
+
+def test_laravel_routes(linked):
+    index = linked(r"""
+        --- app/Http/Controllers/Posts.php
+        <?php
+        namespace App\Http\Controllers;
+        class Posts {
+            function index() {} function show() {} function destroy() {} function pin() {}
+            function __invoke() {}
+        }
+        --- bootstrap/app.php
+        <?php
+        return Application::configure()->withRouting(api: __DIR__.'/../routes/api.php');
+        --- routes/api.php
+        <?php
+        Route::get('feed', 'Posts@index');
+        --- routes/web.php
+        <?php
+        use App\Http\Controllers\Posts;
+        use Illuminate\Support\Facades\Route;
+        Route::get('/', Posts::class)->name('home');
+        Route::middleware('auth')->prefix('admin')->group(function () {
+            Route::resource('posts', Posts::class)->except('index', 'destroy');
+            Route::group(['prefix' => 'v1'], function () {
+                Route::post('/pin', [Posts::class, 'pin']);
+            });
+        });
+        Route::controller(Posts::class)->group(fn () => Route::delete('gone', 'destroy'));
+    """)
+    assert index.handlers == {
+        "GET /": "Posts.__invoke",
+        "GET /api/feed": "Posts.index",
+        "GET /admin/posts/{id}": "Posts.show",
+        "POST /admin/v1/pin": "Posts.pin",
+        "DELETE /gone": "Posts.destroy",
+    }
+
+
+def test_symfony_routes_and_commands(linked):
+    index = linked(r"""
+        --- src/Blog.php
+        <?php
+        use Symfony\Component\Routing\Annotation\Route;
+        #[Route('/blog')]
+        class Blog {
+            #[Route('/new', methods: ['GET', 'POST'])]
+            function add() {}
+            /** @Route("/old", methods={"GET"}) */
+            function old() {}
+        }
+        #[AsCommand(name: 'app:tidy')]
+        class Tidy extends Command { function execute() {} }
+        class Seed extends Command { protected $signature = 'db:fill {n}'; function handle() {} }
+    """)
+    assert index.handlers == {
+        "GET,POST /blog/new": "Blog.add",
+        "GET /blog/old": "Blog.old",
+        "app:tidy": "Tidy.execute",
+        "db:fill": "Seed.handle",
+    }
+
+
+def test_a_composer_binary_is_an_entry_point(linked):
+    index = linked(r"""
+        --- composer.json
+        {"name": "made-up/tool", "bin": ["bin/tool"]}
+        --- bin/tool
+        #!/usr/bin/env php
+        <?php
+        require dirname(__DIR__) . '/src/start.php';
+        start();
+        --- src/start.php
+        <?php
+        function start() {}
+    """)
+    assert index.entrypoints[0].startswith("bin/tool::")
+    assert ("bin/tool", "src/start.php") in index.imports
+
+
+def test_every_truncation_lowers():
+    source = r"""<?php namespace A; use B\{C, D as E};
+    #[F('x')] class G extends H { use I; const J = 1;
+    /** @param array<int, callable(K): L> $m */ function n(private O $p, ...$m) {
+    foreach ($m as $k => [$a, $b]) { $this->q[$k] = new class($a) {}; } f(x: 1); } }
+    Route::prefix('a')->group(function () { Route::resource('b', C::class)->only(['index']); });"""
+    lower = languages.load("php").lower
+    assert all(lower(".php", source[:end]).scopes for end in range(len(source)))
