@@ -22,7 +22,7 @@ from cartographer.linking.values import (
     function_of,
 )
 from cartographer.records import expressions as form
-from cartographer.records.expressions import last_name
+from cartographer.records.expressions import Expression, last_name
 from cartographer.records.facts import Mention
 from cartographer.records.graph import NO_SITE, Call, Exit, ExitKind, Reference, Rule
 
@@ -94,7 +94,9 @@ class Edges:
         name = last_name(callee).removesuffix("()")
         if called is None or call.site.kind == "new" or type(callee) is form.ClassOf:
             return False
-        if name == called.definition.name or name in self._resolver.layout.constructors:
+        is_plain = isinstance(invocation.target, FunctionValue) and len(call.chosen) > 1
+        is_namesake = name == called.definition.name and not is_plain
+        if is_namesake or name in self._resolver.layout.constructors:
             return False
         return called not in self._resolver.names.resolve(call.unit, callee)
 
@@ -177,10 +179,19 @@ class Edges:
                 if callee := id_of(accessor):
                     self.calls.append(Call(caller, callee, mention.line, rule, NO_SITE))
         if name in definitions.function_names or name in definitions.class_names:
-            for value in self._resolver.names.resolve(unit, expression):
+            for value in self._named_by(unit, expression):
                 if isinstance(value, (ClassValue, FunctionValue)) and (used := id_of(value)):
                     user = self._symbols.around(unit, mention.scope)
                     self.references.append(Reference(user, used, mention.line))
+
+    def _named_by(self, unit: Unit, expression: Expression) -> Sequence[Value]:
+        """A definition that is named directly, or a method that is taken from an object."""
+        resolver = self._resolver
+        named = resolver.names.resolve(unit, expression)
+        if named or type(expression) is not form.Attribute:
+            return named
+        methods = resolver.solver.answer(resolver.results.functions_named_by, unit, expression)
+        return [each.function for each in methods if isinstance(each, Method) and not each.override]
 
     def _accessors(self, unit: Unit, mention: Mention) -> dict[FunctionValue, Rule]:
         expression, resolver = mention.expression, self._resolver

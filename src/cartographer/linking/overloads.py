@@ -38,13 +38,17 @@ class Overloads:
         """Keep the best of each receiver's overloads, and the overrides of those."""
         groups: dict[tuple[object, str], list[Invocation]] = {}
         has_function = any(each.function for each in candidates)
+        has_plain = any(isinstance(each.target, FunctionValue) for each in candidates)
+        named = self._names.resolve(call.unit, call.site.callee) if has_plain else ()
         for candidate in candidates:
             target, function = candidate.target, candidate.function
             if isinstance(target, ClassValue) and target.is_interface and has_function:
                 # An interface cannot be created, so the call means a factory of the same name.
                 continue
             holder = target.receiver if isinstance(target, Method) else None
-            name = function.definition.name if function else ""
+            # Functions that arrived as values do not compete, whatever their names.
+            competes = function and (holder or function in named or function.definition.extends)
+            name = function.definition.name if function and competes else ""
             groups.setdefault((holder, name), []).append(candidate)
         return [
             chosen
