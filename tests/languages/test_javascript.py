@@ -296,3 +296,29 @@ def test_broken_source_is_lowered_without_failing(suffix):
     for _ in range(50):
         start = chance.randrange(len(whole))
         assert language.lower(suffix, whole[:start] + whole[start + chance.randrange(40) :]).scopes
+
+
+def test_jsdoc_types_choose_the_receiver(linked):
+    project = linked("""
+        --- job.js
+        module.exports = class Job { one() {} two() {} three() {} four() {} };
+        --- main.js
+        /** @typedef {import("./job")} Job */
+        /** @import Same from "./job" */
+        class Runner {
+          /**
+           * @param {string} name
+           * @param {Job | null} job the job
+           * @param {Same[]=} [rest]
+           * @returns {Map<string, Job>}
+           */
+          run(name, job, rest) {
+            /** @type {Job} */
+            this.last = undefined;
+            job.one(); rest[0].two(); this.last.three(); this.run().get(name).four();
+          }
+        }
+    """)
+    assert project.called("Runner.run") == {
+        *("Job.one", "Job.two", "Job.three", "Job.four", "Runner.run")
+    }

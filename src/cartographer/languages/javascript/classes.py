@@ -137,7 +137,7 @@ class Classes(Functions):
         name = self.key(node.child_by_field_name("name") or node.child_by_field_name("property"))
         value, declared = node.child_by_field_name("value"), self.field(node, "type")
         if value is None or unwrapped(value).type not in FUNCTIONS:
-            self.bind(name, self.named(value, name), declared)
+            self.bind(name, self.commented(self.named(value, name), node), declared)
             return None
         kind: FunctionKind = "static" if first(node, "static") else "method"
         defined = self._member_function(unwrapped(value), name, kind, node)

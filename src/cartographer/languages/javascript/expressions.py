@@ -1,6 +1,7 @@
 """Names, members, operators and literals, and the patterns that unpack values."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -38,10 +39,13 @@ ANY_ENTRY = "<entry>"
 _LONGEST_TUPLE = 4
 # Each link of a chain of `&&` is a condition, so an endless one would be read again and again.
 _LONGEST_CONDITION = 400
-_TYPE_TEST = re.compile(rb" instanceof |is[A-Z]")
+_TYPE_TEST = re.compile(rb"i(?:nstanceof |s[A-Z])")
 _PLAIN_TYPE_TEST = re.compile(
     r"(?P<subject>[\w$.]{1,80}) instanceof (?P<class>[\w$.]+)"
     r"|(?P<guard>(?:[\w$]+\.)?is[A-Z]\w*)\((?P<tested>[\w$.]{1,80})\)"
+)
+_PLAIN = frozenset(
+    {"identifier", "string", "number", "null", "undefined", "true", "false", "comment"}
 )
 _DOTTED = ("identifier", "member_expression")
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
@@ -53,6 +57,7 @@ class Expressions(Annotations):
     def __init__(self, source: bytes) -> None:
         super().__init__()
         self._source = source
+        self._type_tests = [*(test.start() for test in _TYPE_TEST.finditer(source)), len(source)]
         # What a type test has proved of a name or dotted name here.
         self.known: dict[str, Expression] = {}
         # `this` as a value, or the scope of the plain function whose callers supply it.
@@ -67,7 +72,7 @@ class Expressions(Annotations):
     @lowers("identifier", "shorthand_property_identifier")
     def identifier(self, node: Node) -> Expression:
         name = self.word(node)
-        return self.known.get(name) or self.name(name, node)
+        return self.known[name] if name in self.known else self.name(name, node)
 
     @lowers("this")
     def this_(self, node: Node | None = None) -> Expression | None:
@@ -222,9 +227,11 @@ class Expressions(Annotations):
 
     def narrow(self, condition: Node | None, *, holds: bool) -> None:
         """Note the types that a condition proves when it holds, or when it fails."""
-        if condition is None or condition.end_byte - condition.start_byte > _LONGEST_CONDITION:
+        if condition is None:
             return
-        if not _TYPE_TEST.search(self._source, condition.start_byte, condition.end_byte):
+        start, end = condition.byte_range
+        following = bisect_left(self._type_tests, start)
+        if self._type_tests[following] >= end or end - start > _LONGEST_CONDITION:
             return
         pending = [(condition, holds)]
         while pending:
@@ -260,13 +267,24 @@ class Expressions(Annotations):
     def binary(self, node: Node) -> Expression | None:
         left, *between, right = node.children
         operator = between[0] if len(between) == 1 else node.child_by_field_name("operator")
-        kind, tested = operator.type if operator else "", self.visit(left)
+        kind = operator.type if operator else ""
+        if kind in ("||", "??"):
+            return either(self.visit(left), self.when(left, right, holds=False))
+        self.discard(left)
         if kind == "&&":
             return self.when(left, right)
-        if kind in ("||", "??"):
-            return either(tested, self.when(left, right, holds=False))
-        self.visit(right)
+        self.visit(right) if kind == "instanceof" else self.discard(right)
         return None
+
+    def discard(self, node: Node) -> None:
+        """Visit an expression whose value goes nowhere, unless it is too plain to do anything."""
+        if node.type not in _PLAIN:
+            self.visit(node)
+
+    @lowers("unary_expression", "update_expression")
+    def unary(self, node: Node) -> None:
+        for operand in node.named_children:
+            self.discard(operand)
 
     @lowers("parenthesized_expression", "sequence_expression", "jsx_expression")
     def last_of(self, node: Node) -> Expression | None:

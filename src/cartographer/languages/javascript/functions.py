@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_above
+from cartographer.languages.javascript import jsdoc
 from cartographer.languages.javascript.expressions import Expressions
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text
@@ -17,6 +18,7 @@ from cartographer.records.expressions import (
     Receiver,
     Result,
     Typed,
+    either,
 )
 from cartographer.records.facts import Class, Function, FunctionKind, Parameter
 
@@ -43,6 +45,7 @@ class Functions(Expressions):
         # The names that functions, classes and objects further down the tree are to take.
         self.names: dict[int, str] = {}
         self._is_async = False
+        self.stated = jsdoc.stated_types(source)
 
     @lowers(*FUNCTIONS)
     def function_expression(self, node: Node) -> Defined:
@@ -71,6 +74,8 @@ class Functions(Expressions):
             type_parameters = self.type_parameters(node)
             self._parameters(node, function)
             function.returns.declared = self.field(node, "return_type")
+            if name and function.line in self.stated:
+                self._apply_comment(function)
             if body is not None and body.type == "statement_block":
                 for statement in body.named_children:
                     self.visit(statement)
@@ -87,6 +92,17 @@ class Functions(Expressions):
             # `call` and `apply` give it by keyword.
             function.parameters.append(Parameter("this", optional=True))
         return defined
+
+    def _apply_comment(self, function: Function) -> None:
+        for name, stated in self.stated.pop(function.line).items():
+            variable = function.returns if name == jsdoc.RETURNED else function.variables.get(name)
+            if variable is not None and (value := jsdoc.value_of(stated, function.parent)):
+                variable.values.append(value)
+
+    def commented(self, value: Expression | None, node: Node) -> Expression | None:
+        """An assigned value, with the type that a comment above the assignment gives it."""
+        stated = self.stated and self.stated.get(line(node), {}).get(jsdoc.HELD)
+        return either(value, jsdoc.value_of(stated, self.scope)) if stated else value
 
     def return_(self, value: Expression | None) -> None:
         if value is None or not self._is_async:

@@ -11,6 +11,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_text
+from cartographer.languages.javascript import jsdoc
 from cartographer.languages.javascript.expressions import ANY_ENTRY, DEFAULT
 from cartographer.languages.javascript.statements import Statements
 from cartographer.languages.lowering import lowers
@@ -30,6 +31,8 @@ class ModuleLowering(Statements):
         self.scope = self.top = len(self.scopes) - 1
         self._exporter = 0
         self._is_commonjs = False
+        for name, module, member in jsdoc.type_imports(source):
+            self.bind(name, self.import_(ImportFact(module, member, 1, implied=True)))
 
     def run(self, root: Node) -> Facts:
         self.module.doc = _file_comment(root)
@@ -128,8 +131,7 @@ class ModuleLowering(Statements):
     def assign_member(self, left: Node, right: Node) -> Expression | None:
         owner = self.word(left.children[0])
         if owner in _EXPORTS:
-            field = left.child_by_field_name
-            name = self.key(field("property") or field("index"))
+            name = self.key(parts(left)[-1])
             value = self.named(right, name)
             self.give_this(value, Defined(0))
         elif owner == "module" and text(left) in _EXPORTS:

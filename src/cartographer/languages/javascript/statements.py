@@ -116,15 +116,13 @@ class Statements(Calls):
             is_empty = type(definition) is Class and not definition.variables
             if first(declarator.parent, "const") and not is_empty:
                 declared = None
-        self.bind(name, value, declared, scope=home)
+        self.bind(name, self.commented(value, declarator), declared, scope=home)
 
     # Assignments
 
     @lowers("assignment_expression", "augmented_assignment_expression")
     def assignment(self, node: Node) -> Expression | None:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if left is None or right is None:
-            return None
+        left, *_, right = node.children
         left = unwrapped(left)
         if left.type in ("member_expression", "subscript_expression"):
             return self.assign_member(left, right)
@@ -138,8 +136,7 @@ class Statements(Calls):
         return value
 
     def assign_member(self, left: Node, right: Node) -> Expression | None:
-        field = left.child_by_field_name
-        of, name = self.visit(field("object")), self.key(field("property") or field("index"))
+        of, name = self.visit(left.children[0]), self.key(parts(left)[-1])
         if name == "prototype":
             return self.replace_prototype(Typed(of), right)
         if extension := self.extension(of, left):
@@ -156,7 +153,7 @@ class Statements(Calls):
         name = self.stored_under(of, name)
         if type(of) is Receiver and name != ANY_KEY:
             self.scopes[of.scope].variables.setdefault(name, Variable([], late=True))
-            self.bind(name, value, scope=of.scope)
+            self.bind(name, self.commented(value, left), scope=of.scope)
         elif name != ANY_KEY:
             self.store(of, name, value)
         return value
@@ -174,21 +171,17 @@ class Statements(Calls):
 
     @lowers("if_statement")
     def if_statement(self, node: Node) -> None:
-        field = node.child_by_field_name
-        condition, body, spelling = (
-            field("condition"),
-            field("consequence"),
-            text(field("condition")),
-        )
-        self.visit(condition)
+        condition, body, *alternatives = parts(node)
+        spelling = self.word(condition)
+        self.unary(condition)
         if _MAIN_GUARD.match(spelling) and type(self.scopes[self.scope]) is Namespace:
             self.facts.marks.append(Mark("program", 0, line(node), "main guard"))
             self.visit(body)
         else:
             self.when(condition, body, "failure" if _FAILED.fullmatch(spelling) else "branch")
-        if alternative := field("alternative"):
+        for alternative in alternatives:
             self.when(condition, alternative, holds=False)
-        if spelling.startswith("(!") and body is not None:
+        if spelling.startswith("(!"):
             last = (parts(body) or [body])[-1] if body.type == "statement_block" else body
             if last.type in _LEAVING:
                 self.narrow(condition, holds=False)
