@@ -60,6 +60,16 @@ source    tutorial/urls.py tutorial/__init__.py
 source    src/main/java/com/example/tools/A.java
 script    scripts/a.py
 script    tools/a.py
+script    extra/a.py src/shop/__init__.py pyproject.toml
+source    web/a.js src/shop/__init__.py pyproject.toml
+source    extra/a.py shop/__init__.py pyproject.toml
+script    shop/db/env.py shop/db/script.py.mako shop/__init__.py
+generated shop/migrations/0001_initial.py shop/__init__.py
+generated shop/db/versions/1a31ce608336_add_carts.py shop/db/script.py.mako
+generated db/migrate/20240102030405_add_carts.rb
+source    shop/migrations/executor.py shop/__init__.py
+source    src/versions/v2.ts
+test      t/unit/helpers.py t/__init__.py t/unit/test_a.py t/unit/test_b.py
 script    .github/a.py
 script    benchmarks/a.py benchmarks/__init__.py
 script    setup.py

@@ -1,6 +1,6 @@
 """A repository's files, before any of them is parsed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -63,3 +63,10 @@ class FileConventions(Protocol):
 
     def is_package(self, language: str, names: Sequence[str]) -> bool:
         """Whether a folder with these entries is an importable package."""
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """The folders that hold a path, from its own to the root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path

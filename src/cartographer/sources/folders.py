@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from posixpath import join
 from typing import NamedTuple
 
-from cartographer.records.files import Role, Tree
+from cartographer.records.files import Role, Tree, folders_above
 
 # A test suite has helpers too, but a library of testing tools has hardly any tests in it.
 TEST_SUITE_SHARE = 0.3
@@ -18,7 +18,9 @@ _TESTS = re.compile(
     r"__(tests?|mocks|fixtures|snapshots)__|.+\.(\w*tests?|specs)|tests|test[-_]?data"
     r"|(unit|perf|self|integration|functional|e2e|smoke|regression)[-_]?tests"
 )
-_TESTS_IF_FULL_OF_TESTS = re.compile(r"test.*|.+tests?|specs?|t|integration|e2e|fuzz")
+_TESTS_IF_FULL_OF_TESTS = re.compile(
+    r"test.*|.+tests?|specs?|t|integration|e2e|fuzz|qa|acceptance|regression|smoke"
+)
 _TESTS_BESIDE_SOURCE = re.compile(
     r"test|testing|tests?[-_].+|.+[-_](tests?|testsuite)|fixtures?|e2e|cypress"
     r"|fuzz(ing|ers?)?|oss-fuzz|test(utils?|helpers?|cases|suite)|(unit|perf|self)test"
@@ -39,6 +41,8 @@ _SCRIPTS_AT_TOP = re.compile(
     r"_?tools?|tooling|hack|misc|lab|extras|xtask|buildsrc|gradle|cmake|packaging|build"
     r"|maint(enance)?"
 )
+# Alembic keeps this template beside the script that applies migrations.
+_MIGRATION_RUNNER = "script.py.mako"
 _PROGRAM = re.compile(r"(main|app|index|server|cli|run|bot|agent)\.\w+")
 _BENCHMARKS = re.compile(r"bench(es|marks?|marking)?|.+[-_.](bench|benchmarks?)|asv_bench|jmh")
 
@@ -110,6 +114,14 @@ class Folders:
         """Whether this is the root, or the top of one of several projects."""
         return not folder or (self._is_project(folder) and not self._package(folder))
 
+    def is_beside_packages(self, folder: str, is_package: Callable[[Sequence[str]], bool]) -> bool:
+        """Whether a folder lies loose in a project that keeps such packages under `src`."""
+        if self._places[folder].in_product or self.is_top(folder):
+            return False
+        top = next(filter(self.is_top, folders_above(folder)))
+        sources = self._children[join(top, "src")]
+        return self._is_project(top) and any(is_package(self._files[each]) for each in sources)
+
     def _is_project(self, folder: str) -> bool:
         return not _MANIFESTS.isdisjoint(self._files[folder])
 
@@ -138,6 +150,8 @@ class Folders:
             return "test"
         if _EXAMPLES.fullmatch(name) and not (name == "example" and self._package(folder)):
             return "example"
+        if _MIGRATION_RUNNER in self._files[folder]:
+            return "script"
         if name.startswith(".") or (_BENCHMARKS.fullmatch(name) and not self._package(folder)):
             return "script"
         if above.in_product:
@@ -176,7 +190,9 @@ class Folders:
             return True
         if not _TESTS_IF_FULL_OF_TESTS.fullmatch(name):
             return False
-        names = self._files[folder] if self._package(folder) else list(self._beneath(folder))
+        # A package of testing tools may keep its own tests in a subfolder.
+        may_be_tools = self._package(folder) and (above.in_product or "test" in name)
+        names = self._files[folder] if may_be_tools else list(self._beneath(folder))
         return sum(1 for file in names if _TEST_FILE.search(file)) >= TEST_SUITE_SHARE * len(names)
 
     def _is_vendored(self, folder: str, name: str, above: _Place) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
 
 from cartographer.records.files import FileConventions, Role
 from cartographer.sources.evidence import is_copied_library, is_generated
@@ -16,6 +17,12 @@ _BUILD_SCRIPT = re.compile(
     r"|build\.rs|configure(\.py)?|(gradle|mvn)w|magefile\.go|(?i:(gulp|grunt|rake)file(\..+)?)"
     r"|.+\.(config|conf)\.[cm]?[jt]s|.+\.gradle\.kts|\..+"
     r"|(run[-_]?tests?|release|publish|bump[-_]?version)(\.\w+)?"
+)
+# A tool starts each database migration and gives it a number, a date or a hash.
+_MIGRATION = re.compile(
+    r"(?:^|/)(?:migrations?|migrate|versions)/"
+    r"(?:(?:version|[mv])?\d{3,}|v\d+_|[0-9a-f]{12})[-_.][^/]+$",
+    re.IGNORECASE,
 )
 _TEST_PROGRAM = re.compile(r"[-_.](perftest|unittest|fuzzer|bench)\.\w+$")
 _LINGUIST = re.compile(
@@ -53,14 +60,17 @@ class Roles:
             return role
         if is_copied_library(path, content):
             return "vendored"
-        if is_generated(content):
+        if is_generated(content) or _MIGRATION.search(path):
             return "generated"
         if language in self._languages and (named := self._conventions.role_of(path, language)):
             return named
         if _TEST_PROGRAM.search(name):
             return "test"
         is_build_script = _BUILD_SCRIPT.fullmatch(name) and self._folders.is_top(folder)
-        return "script" if role == "source" and is_build_script else role
+        is_loose = language in self._languages and self._folders.is_beside_packages(
+            folder, partial(self._conventions.is_package, language)
+        )
+        return "script" if role == "source" and (is_build_script or is_loose) else role
 
     def _declared(self, path: str) -> dict[Role, bool]:
         """The roles that .gitattributes files grant or deny. The nearest file has the last word."""
