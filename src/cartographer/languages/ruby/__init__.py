@@ -1,0 +1,41 @@
+"""Ruby, with gemspecs, Gemfiles and the conventions of Rails and Sinatra."""
+
+import re
+from pathlib import Path
+
+from cartographer.languages.language import Language
+from cartographer.languages.lowering import Lowering
+from cartographer.languages.ruby.layout import RubyLayout
+from cartographer.languages.ruby.routes import RubyLowering
+from cartographer.languages.syntax import parse
+from cartographer.records.facts import Class, Facts
+
+
+def lower(suffix: str, text: str) -> Facts:
+    if suffix == ".rbs":
+        return _containers(text)
+    return RubyLowering().run(parse("ruby", text.encode()))
+
+
+def _containers(signatures: str) -> Facts:
+    """The prelude's classes. Ruby itself has no way to spell a type parameter."""
+    lowering = Lowering()
+    for name, element in re.findall(r"^class (\w+)\[(\w+)\]", signatures, re.MULTILINE):
+        with lowering.enter(Class(0, {}, name, 1, 1, type_parameters=[element])) as defined:
+            lowering.bind(name, defined, scope=0)
+    return lowering.facts
+
+
+LANGUAGE = Language(
+    lower=lower,
+    survey=RubyLayout,
+    prelude=Path(__file__).with_name("prelude.rbs"),
+    import_statement=re.compile(
+        r"""^require(?:_relative)?[ (]+['"][^'"\n]+['"]\)?""", re.MULTILINE
+    ),
+    roles={
+        "test": re.compile(r"_(spec|test)\.rb$|(^|/)features/(step_definitions|support)/"),
+        "generated": re.compile(r"(^|/)db/\w*schema\.rb$|_pb\.rb$"),
+        "script": re.compile(r"\.rake$|(^|/)(db/(\w*migrate/|seeds)|extconf\.rb$)"),
+    },
+)

@@ -1,0 +1,149 @@
+"""Where constants and required files are, and what gemspecs and Gemfiles declare."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from cartographer.languages.manifests import ManifestReader, folders_above, join, task_commands
+from cartographer.languages.ruby.constants import CORE, ON_CLASS, WITHIN
+from cartographer.languages.ruby.frameworks import APIS
+from cartographer.records.files import Tree
+from cartographer.records.layout import Command, Launcher, Layout, Package
+
+_KEY = "constant:"
+_LOAD_FOLDERS = ("lib", "test", "spec")
+_NOT_OURS = frozenset({"vendor", "test", "spec", "fixtures", "templates"})
+# What a task or a test adds to a core class is not there when the product runs.
+_NOT_LOADED = re.compile(r"\.rake$|(^|/)(test|spec)/")
+# Bundler and Rails put these in bin/ for those who work on a project.
+_DEVELOPMENT_TOOLS = frozenset(
+    {"console", "setup", "bundle", "rails", "rake", "spring", "update", "yarn", "test", "rspec"}
+    | {"rubocop", "brakeman", "importmap", "dev", "webpack", "webpack-dev-server", "vite"}
+)
+
+
+class RubyLayout(Layout):
+    apis = APIS
+    member_order = "linearized"
+    imports_by_use = True
+    constructors = ("initialize", "new" + ON_CLASS)
+    call_method = "call"
+    receiver_name = "self"
+
+    def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
+        self._paths = frozenset(paths)
+        self._reader = ManifestReader(tree)
+        self._constants: set[str] = set()
+        self._by_lower_case: dict[str, str] = {}
+        self._files_in: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(paths):
+            self._files_in[posixpath.dirname(path)].append(path)
+        gemspecs = [
+            path
+            for path in sorted(tree.paths)
+            if path.endswith(".gemspec") and _NOT_OURS.isdisjoint(path.split("/"))
+        ]
+        sites = {posixpath.dirname(path) for path in paths if path.split("/")[-1] == "config.ru"}
+        folders = {folder for folder in sites if _NOT_OURS.isdisjoint(folder.split("/"))} | {""}
+        manifests = dict.fromkeys(folders, "")
+        manifests |= {posixpath.dirname(path): path for path in reversed(gemspecs)}
+        self.packages = [self._package(*each) for each in sorted(manifests.items())]
+        self._libraries = [join(package.folder, "lib") for package in self.packages]
+
+    def namespace(self, path: str, declared: str) -> str:
+        """Every file's constants are asked for before any import is, so they are learnt here."""
+        if declared in CORE and _NOT_LOADED.search(path):
+            return f"{_KEY}{declared} in {path}"
+        name = declared
+        while name and name not in self._constants:
+            self._constants.add(name)
+            self._by_lower_case.setdefault(name.lower(), name)
+            name = name.rpartition("::")[0]
+        return _KEY + declared
+
+    def locate(self, importer: str, module: str) -> str | None:
+        path, is_constant, places = module.partition(WITHIN)
+        if is_constant:
+            return self._constant(path, places.split())
+        if module.startswith("."):
+            roots = [posixpath.dirname(importer)]
+        else:
+            roots = [join(up, name) for up in folders_above(importer) for name in _LOAD_FOLDERS]
+            roots += self._libraries
+        file = module.removesuffix(".rb") + ".rb"
+        return next(filter(self._paths.__contains__, (join(root, file) for root in roots)), None)
+
+    def _constant(self, path: str, places: list[str]) -> str | None:
+        head = path.partition("::")[0]
+        place = next((each for each in places if f"{each}::{head}" in self._constants), "")
+        name = f"{place}::{path}" if place else path
+        if name not in self._constants and name.endswith("Controller"):
+            # A route's `api/users` may be `API::UsersController`.
+            name = self._by_lower_case.get(name.lower(), name)
+        return _KEY + name if name in self._constants else None
+
+    def _package(self, folder: str, gemspec: str) -> Package:
+        spec, gemfile = self._reader.text(gemspec), join(folder, "Gemfile")
+        name = _setting(spec, "name") or posixpath.basename(gemspec).removesuffix(".gemspec")
+        runner = self._test_runner(folder)
+        return Package(
+            name,
+            folder,
+            gemspec or (gemfile if gemfile in self._reader.paths else ""),
+            "ruby",
+            _setting(spec, "summary"),
+            tuple(self._launchers(folder, gemspec, spec)),
+            self._public_files(folder, name) if gemspec else (),
+            (*self._commands(folder, runner), *task_commands(self._reader, folder)),
+            f"{runner.command} {{path}}" if runner else "bundle exec ruby -Ilib -Itest {path}",
+        )
+
+    def _launchers(self, folder: str, gemspec: str, spec: str) -> Iterator[Launcher]:
+        listed = " ".join(re.findall(r"\.executables\b(.*)", spec))
+        for path in self._files_in[join(folder, "exe")] + self._files_in[join(folder, "bin")]:
+            holder, name = path.split("/")[-2:]
+            is_listed = name in re.findall(r"[\w.-]+", listed)
+            if (holder == (_setting(spec, "bindir") or "bin") and is_listed) or holder == "exe":
+                yield Launcher("program", name, path, manifest=gemspec)
+            elif name not in _DEVELOPMENT_TOOLS:
+                yield Launcher("program", path, path)
+        if (rackup := join(folder, "config.ru")) in self._paths:
+            yield Launcher("application", rackup, rackup)
+
+    def _public_files(self, folder: str, name: str) -> tuple[str, ...]:
+        """The file that is required by the gem's name, and those in the folder named for it."""
+        library = join(folder, "lib")
+        stems = [join(library, name), join(library, name.replace("-", "/"))]
+        fronts = [f"{stem}.rb" for stem in stems if f"{stem}.rb" in self._paths]
+        fronts = list(dict.fromkeys(fronts)) or self._files_in[library]
+        return (*fronts, *[path for front in fronts for path in self._files_in[front[:-3]]])
+
+    def _commands(self, folder: str, runner: Command | None) -> Iterator[Command]:
+        gemfile, rakefile = join(folder, "Gemfile"), join(folder, "Rakefile")
+        if gemfile in self._reader.paths:
+            yield Command("install", "bundle install", gemfile)
+        if runner:
+            yield runner
+        elif re.search(r"TestTask|task\W+test\b", self._reader.text(rakefile)):
+            yield Command("test", "bundle exec rake test", rakefile)
+        if (rails := join(folder, "bin/rails")) in self._reader.paths:
+            yield Command("run", "bin/rails server", rails)
+        elif (rackup := join(folder, "config.ru")) in self._paths:
+            yield Command("run", "bundle exec rackup", rackup)
+
+    def _test_runner(self, folder: str) -> Command | None:
+        for marker, command in (
+            (".rspec", "bundle exec rspec"),
+            ("spec/spec_helper.rb", "bundle exec rspec"),
+            ("bin/rails", "bin/rails test"),
+        ):
+            if (path := join(folder, marker)) in self._reader.paths:
+                return Command("test", command, path)
+        return None
+
+
+def _setting(gemspec: str, key: str) -> str:
+    """A setting that a gemspec gives as a plain string."""
+    found = re.search(rf"""^\s*\w+\.{key}\s*=\s*(['"])([^#\n]*?)\1""", gemspec, re.MULTILINE)
+    return found[2] if found else ""

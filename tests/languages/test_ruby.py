@@ -1,0 +1,189 @@
+import pytest
+
+from cartographer import languages
+
+STORES = """
+--- lib/shop/store.rb
+module Shop
+  class Store
+    def self.open = new
+    def self.with = yield(new)
+    def save; end
+  end
+end
+--- lib/other/store.rb
+module Other
+  class Store
+    def save; end
+  end
+end
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "def run = Store.new.save",
+        "def run = ::Shop::Store.open&.save",
+        "def run; store = Store.new; store.save; end",
+        "def store = @store ||= Store.new\ndef run = store.save",
+        "attr_reader :store\ndef initialize; @store = Store.new; end\ndef run = store.save",
+        "attr_accessor :store\ndef run; self.store = Store.new; @store.save; end",
+        "DEFAULT = Store.new\ndef run = DEFAULT.save",
+        "def run = [Store.new].each { |store| store.save }",
+        "def run; all = []; all << Store.new; all.map(&:save); end",
+        "def run = Store.with { |store| store.save }",
+        "def run(store: Store.new) = store.send(:save)",
+        "def run(thing)\ncase thing\nwhen Store then thing.save\nend\nend",
+        "belongs_to :store\ndef run = store.save",
+        "has_many :stores\ndef run = stores.first.save",
+        "delegate :save, to: :store\ndef store = Store.new\ndef run = save",
+        "def run = Store.find(1).save",
+    ],
+)
+def test_a_receiver_gets_its_class(linked, body):
+    index = linked(f"{STORES}--- lib/job.rb\nmodule Shop\nclass Job\n{body}\nend\nend\n")
+    saves = {each for each in index.callees("Job.run") if "save" in each}
+    assert saves == {"lib/shop/store.rb::Store.save"}
+
+
+def test_a_class_and_its_instances_have_their_own_methods(linked):
+    index = linked("""
+        --- service.rb
+        class Service
+          class << self
+            def call = new.call
+            def prepare; end
+          end
+          def call
+            prepare = 1
+            prepare
+            self.class.prepare
+          end
+        end
+        def run = Service.call
+    """)
+    assert index.callees("run") == {"service.rb::Service.call"}
+    assert "service.rb::Service.call#2" in index.callees("service.rb::Service.call")
+    assert index.called("service.rb::Service.call#2") == {"Service.prepare"}
+
+
+def test_mixins_come_before_the_parent_and_classes_reopen(linked):
+    index = linked("""
+        --- lib/base.rb
+        module Logs
+          module ClassMethods
+            def level; end
+          end
+          def log = tag
+        end
+        class Base
+          def log; end
+          def boot; end
+        end
+        module App
+          class Base < Base
+            include Logs
+            def boot; super; log; self.class.level; end
+          end
+        end
+        --- lib/tags.rb
+        class App::Base
+          def tag; end
+        end
+    """)
+    assert index.called("lib/base.rb::Base.boot#2") == {
+        "Base.boot",
+        "Logs.log",
+        "ClassMethods.level",
+    }
+    assert index.callees("Logs.log") == {"lib/tags.rb::Base.tag"}
+
+
+def test_sharing_a_module_is_no_import(linked):
+    index = linked(f"{STORES}--- lib/shop/idle.rb\nmodule Shop\nclass Idle; end\nend\n")
+    assert index.imports == set()
+
+
+def test_rails_routes(linked):
+    index = linked("""
+        --- app/controllers/posts_controller.rb
+        class PostsController < ApplicationController
+          def index; end
+          def show; end
+          def destroy; end
+          def pin; end
+        end
+        --- app/controllers/api/replies_controller.rb
+        module API
+          class RepliesController
+            def create; end
+          end
+        end
+        --- config/routes.rb
+        Rails.application.routes.draw do
+          root "posts#index"
+          get "latest" => "posts#show"
+          resources :posts, except: %i[destroy] do
+            post :pin, on: :member
+            scope module: :api do
+              resources :replies, only: :create
+            end
+          end
+          namespace :api do
+            match "answer", to: "replies#create", via: [:put, :post]
+          end
+        end
+    """)
+    assert index.handlers == {
+        "GET /": "PostsController.index",
+        "GET /latest": "PostsController.show",
+        "GET /posts": "PostsController.index",
+        "GET /posts/:id": "PostsController.show",
+        "POST /posts/:id/pin": "PostsController.pin",
+        "POST /posts/:post_id/replies": "RepliesController.create",
+        "PUT,POST /api/answer": "RepliesController.create",
+    }
+
+
+def test_sinatra_routes_call_helpers(linked):
+    index = linked("""
+        --- app.rb
+        class App < Sinatra::Base
+          get("/") { greet }
+          post("/note") { greet }
+          def greet; end
+        end
+    """)
+    assert set(index.handlers) == {"GET /", "POST /note"}
+    assert index.called("App.POST /note") == {"App.greet"}
+
+
+def test_a_gem_s_executable_is_its_entry_point(linked):
+    index = linked("""
+        --- tool.gemspec
+        Gem::Specification.new { |spec| spec.executables = ["tool"] }
+        --- bin/console
+        #!/usr/bin/env ruby
+        require "tool"
+        --- bin/tool
+        #!/usr/bin/env ruby
+        require "tool"
+        Tool.start
+        --- lib/tool.rb
+        module Tool
+          def self.start; end
+        end
+    """)
+    assert index.entrypoints[0].startswith(("bin/tool::", "lib/tool.rb::Tool.start"))
+    assert not any(entry.startswith("bin/console") for entry in index.entrypoints)
+    assert ("bin/tool", "lib/tool.rb") in index.imports
+
+
+def test_every_truncation_lowers():
+    source = """module A::B; class C < ::D; include E; has_many :fs; alias g h
+    def i(a, *b, c: 1, &d) x, y = yield a; @z[a] ||= b.map(&:j) { |(k, l)| super }
+    case a when E then 1 else 2 end; rescue E => e; a.b = ->(m) { m }; end end end
+    A.routes.draw do resources :n do get "o" => "p#q" end end"""
+    lower = languages.load("ruby").lower
+    assert all(lower(".rb", source[:end]).scopes for end in range(len(source)))
