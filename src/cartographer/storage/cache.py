@@ -50,7 +50,7 @@ class Cache:
     def __enter__(self) -> Self:
         if self._file:
             with self._tolerating_failure():
-                _create_private(self._file)
+                create_private(self._file)
                 self._connection = sqlite3.connect(self._file, timeout=_LOCK_WAIT_SECONDS)
                 self._connection.execute("PRAGMA synchronous = OFF")
                 if not self._connection.execute("PRAGMA table_info(entries)").fetchall():
@@ -124,7 +124,7 @@ def storage_folder() -> Path:
     return platformdirs.user_cache_path("cartographer", appauthor=False)
 
 
-def _create_private(file: Path) -> None:
+def create_private(file: Path) -> None:
     """The cache holds pieces of source code, and is trusted, so only its owner may open it."""
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if hasattr(os, "getuid") and file.parent.stat().st_uid != os.getuid():

@@ -1,0 +1,128 @@
+"""The cap on a run's tokens, and the account of what was used.
+
+An estimate cannot make a cap hard: base64 costs three times what prose does. But no tokenizer
+makes more than one token of a byte. So a request goes out only if the budget could bear a token
+for each of its bytes, and is then charged what the server reports.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cartographer.agent.model import Price
+from cartographer.agent.wire import Completion, Request, Tokens, compact
+from cartographer.wording.tokens import estimate_tokens
+
+# What a chat template may add: a default system prompt, and the rules for calling tools.
+TEMPLATE_TOKENS = 300
+
+
+class Usage(Struct, frozen=True):
+    """What a run took. `cap` covers sent, received and reused tokens together."""
+
+    cap: int = 0
+    calls: int = 0
+    sent: int = 0
+    received: int = 0
+    reused_calls: int = 0  # Answered from the store, at no cost.
+    reused: int = 0
+    cost: float | None = None  # Known only if every model that was called has a price.
+    warnings: tuple[str, ...] = ()
+    unsent: tuple[str, ...] = ()  # The requests of a dry run, written out.
+
+    def __str__(self) -> str:
+        text = (
+            f"Used {self.sent + self.received:,} of {self.cap:,} tokens "
+            f"({self.sent:,} sent, {self.received:,} received) in {_calls(self.calls)}"
+        )
+        if self.cost is not None:
+            text += f", costing {self.cost:.4f}"
+        if self.reused_calls:
+            text += f"; reused {_calls(self.reused_calls)} of {self.reused:,} tokens for free"
+        return text + "."
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A request whose size the server has told."""
+
+    request: Request
+    tokens: int
+
+
+class Budget:
+    def __init__(self, cap: int) -> None:
+        self.usage = Usage(cap)
+        self._hidden = 0  # Tokens that this server was seen to add to a request.
+
+    @property
+    def left(self) -> int:
+        # Stored replies count too. Otherwise a second run would get further than the first, and
+        # so would cost something and give a different result.
+        return self.usage.cap - self.usage.sent - self.usage.received - self.usage.reused
+
+    def most_for(self, request: Request, earlier: Measured | None) -> int:
+        """The most tokens that a prompt can be. What an earlier one held is already measured."""
+        lines = _lines(request)
+        most = _bytes(lines) + self._hidden
+        if earlier:
+            most = min(most, earlier.tokens + _bytes(lines - _lines(earlier.request)))
+        return most + TEMPLATE_TOKENS
+
+    def settle(self, completion: Completion, most: int) -> tuple[int, int]:
+        """The tokens sent and received. Where the server does not say, the most they can be."""
+        usage = completion.usage
+        sent = usage.prompt_tokens or most
+        self._hidden += max(0, sent - most)
+        written = min(completion.limit, len(compact(completion.message).encode()))
+        # Some servers count reasoning only in the total.
+        received = max(usage.completion_tokens or written, (usage.total_tokens or 0) - sent)
+        return sent, received
+
+    def charge(self, tokens: Tokens, price: Price | None) -> None:
+        used = self.usage
+        sent, received = tokens.prompt_tokens or 0, tokens.completion_tokens or 0
+        cost = None
+        if price and (used.cost is not None or not used.calls):
+            cost = (used.cost or 0) + (sent * price[0] + received * price[1]) / 1_000_000
+        self.usage = replace(
+            used,
+            calls=used.calls + 1,
+            sent=used.sent + sent,
+            received=used.received + received,
+            cost=cost,
+        )
+
+    def reuse(self, tokens: int) -> None:
+        used = self.usage
+        self.usage = replace(used, reused_calls=used.reused_calls + 1, reused=used.reused + tokens)
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.usage.warnings:
+            self.usage = replace(self.usage, warnings=(*self.usage.warnings, warning))
+
+    def note_unsent(self, request: str) -> None:
+        self.usage = replace(self.usage, unsent=(*self.usage.unsent, request))
+
+
+def estimate(request: Request) -> int:
+    """A prompt's likely size, which serves for fitting a context but not for the cap."""
+    return estimate_tokens("\n".join(_lines(request).elements()))
+
+
+def _lines(request: Request) -> Counter[str]:
+    lines = Counter([compact([request.tools, request.schema])])
+    for message in request.messages:
+        lines[compact({**message, "content": None})] += 1
+        lines.update(str(message.get("content") or "").split("\n"))
+    return lines
+
+
+def _bytes(lines: Counter[str]) -> int:
+    return sum(len(line.encode()) + 1 for line in lines.elements())
+
+
+def _calls(count: int) -> str:
+    return "1 call" if count == 1 else f"{count} calls"

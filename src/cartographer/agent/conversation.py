@@ -1,0 +1,169 @@
+"""The turns so far, and how they become a request that fits a given room."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from cartographer.agent.budget import estimate
+from cartographer.agent.goal import Goal, Tool
+from cartographer.agent.wire import Completion, Json, Request, ToolCall, compact, schema_of
+from cartographer.wording.tokens import estimate_tokens
+
+# How tools are offered: through the endpoint's own feature, in the prompt's words, or not at all.
+Offer = Literal["native", "described", "closed"]
+
+# The material leaves the rest of the room to the turns that follow.
+_MATERIAL_SHARE = 0.75
+# With less than this, in tokens, a model has nothing to work from.
+_LEAST_ROOM = 300
+_NOTE_TOKENS = 60
+_NOTES_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Exchange:
+    call: ToolCall
+    result: str
+    failed: bool = False
+    keep_end: bool = False
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A reply with what answered it: the results of its calls, or else a complaint."""
+
+    completion: Completion
+    exchanges: tuple[Exchange, ...] = ()
+    complaint: str = ""
+
+
+class Conversation:
+    def __init__(self, goal: Goal[Any], model: str) -> None:
+        self.turns: list[Turn] = []
+        self._goal = goal
+        self._model = model
+        self._schema = schema_of(goal.reply)
+        self._compacted = 0  # The number of turns that survive only as notes.
+
+    def request(self, offer: Offer, room: int) -> tuple[Request, list[str]] | None:
+        """A request of at most `room` estimated tokens, and the evidence in it, if one fits."""
+        frame = self._frame(offer, "", [])
+        free = room - estimate(frame)
+        if free < _LEAST_ROOM:
+            return None
+        material = self._goal.material(int(free * _MATERIAL_SHARE))
+        free -= estimate_tokens(material)
+        allowance = free
+        while allowance >= _NOTE_TOKENS:
+            notes = trim(self._notes(), int(free * _NOTES_SHARE), keep_end=True)
+            turns = [_trimmed(turn, allowance) for turn in self.turns[self._compacted :]]
+            request = self._frame(offer, _joined(material, notes), turns)
+            if estimate(request) <= room:
+                results = [e.result for turn in turns for e in turn.exchanges if not e.failed]
+                return request, [material, *results]
+            if len(turns) > 1:
+                self._compacted += 1
+            elif turns and allowance // 2 < _NOTE_TOKENS:
+                self._compacted += 1  # The model's own reply is what does not fit.
+            else:
+                allowance //= 2
+        return None
+
+    def _frame(self, offer: Offer, opening: str, turns: list[Turn]) -> Request:
+        messages = [
+            # A server that cuts a prompt silently still keeps the system message.
+            {"role": "system", "content": self._instructions(offer)},
+            {"role": "user", "content": opening or "Begin."},
+        ]
+        for turn in turns:
+            messages += _messages(turn, offer)
+        # What changes goes last, so that a server can reuse its work on all that comes before.
+        has_lost_tools = offer == "closed" and any(turn.exchanges for turn in self.turns)
+        closing = "No more tools can be used. Give your answer now." if has_lost_tools else ""
+        messages[-1]["content"] = _joined(messages[-1]["content"], self._goal.pinned(), closing)
+        tools = [_declared(tool) for tool in self._goal.tools] if offer == "native" else []
+        # A server that enforces the schema would leave the model no way to call a tool.
+        return Request(self._model, messages, tools, self._schema if offer == "closed" else None)
+
+    def _instructions(self, offer: Offer) -> str:
+        answer = f"Answer with one JSON object of this schema:\n{compact(self._schema)}"
+        if offer != "described":
+            return _joined(self._goal.task, answer)
+        tools = "\n".join(compact(_declared(tool)["function"]) for tool in self._goal.tools)
+        calling = 'To use a tool first, reply with only {"tool": NAME, "arguments": {...}}. Tools:'
+        return _joined(self._goal.task, answer, f"{calling}\n{tools}")
+
+    def _notes(self) -> str:
+        notes = []
+        for turn in self.turns[: self._compacted]:
+            if turn.complaint:
+                notes.append(f"Your answer was refused: {_brief(turn.complaint)}")
+            elif turn.completion.calls and turn.completion.text:
+                notes.append(f"You said: {_brief(turn.completion.text)}")
+            notes += [
+                f"You called {each.call.name} {_brief(each.call.arguments)}, and got: "
+                + _brief(each.result, keep_end=each.keep_end)
+                for each in turn.exchanges
+            ]
+        return "\n".join(["Notes on your earlier turns:", *notes]) if notes else ""
+
+
+def trim(text: str, tokens: int, *, keep_end: bool = False) -> str:
+    """As many whole lines as fit, with a remark on how many do not."""
+    if estimate_tokens(text) <= tokens:
+        return text
+    lines = text.split("\n")[:: -1 if keep_end else 1]
+    kept: list[str] = []
+    for line in lines:
+        size = estimate_tokens(line) + 1
+        if size > tokens:
+            # One endless line still shows its start. Few characters cost more than a token.
+            kept = kept or [line[:tokens] + "…"]
+            break
+        kept.append(line)
+        tokens -= size
+    if len(kept) < len(lines):
+        kept.append(f"[{len(lines) - len(kept)} more lines left out]")
+    return "\n".join(kept[:: -1 if keep_end else 1])
+
+
+def _trimmed(turn: Turn, allowance: int) -> Turn:
+    share = allowance // max(1, len(turn.exchanges))
+    exchanges = tuple(
+        replace(each, result=trim(each.result, share, keep_end=each.keep_end))
+        for each in turn.exchanges
+    )
+    return Turn(turn.completion, exchanges, trim(turn.complaint, allowance))
+
+
+def _messages(turn: Turn, offer: Offer) -> list[Json]:
+    completion = turn.completion
+    if offer == "native" and completion.calls and turn.exchanges:
+        results = [
+            {"role": "tool", "tool_call_id": each.call.id, "content": each.result}
+            for each in turn.exchanges
+        ]
+        return [completion.message, *results]
+    reply = completion.message
+    if completion.calls or completion.is_cut or not completion.text:
+        # Servers refuse calls without tools, calls that were cut short, and empty messages.
+        calls = [
+            f'{{"tool":{compact(each.call.name)},"arguments":{each.call.arguments}}}'
+            for each in turn.exchanges
+        ]
+        reply = {"role": "assistant", "content": _joined(_brief(completion.text), *calls) or "…"}
+    answers = [f"Result of {each.call.name}:\n{each.result}" for each in turn.exchanges]
+    return [reply, {"role": "user", "content": _joined(*answers, turn.complaint)}]
+
+
+def _declared(tool: Tool) -> Json:
+    parameters = schema_of(tool.arguments)
+    function = {"name": tool.name, "description": tool.description, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def _brief(text: str, *, keep_end: bool = False) -> str:
+    return " ".join(trim(text, _NOTE_TOKENS, keep_end=keep_end).split())
+
+
+def _joined(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

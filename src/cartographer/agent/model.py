@@ -1,0 +1,82 @@
+"""Which model to use, where it is, and how much it may spend. Only the user decides these."""
+
+import os
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal
+from urllib.parse import urlsplit
+
+from cartographer.errors import UsageError
+
+Price = tuple[float, float]
+"""The cost of a million tokens sent, and of a million received."""
+
+_DEFAULT_BASE_URL = "https://api.openai.com/v1"
+# A vendor is sent its own key and no other's. Any other server is sent OPENAI_API_KEY.
+_KEY_VARIABLES = {
+    "api.anthropic.com": "ANTHROPIC_API_KEY",
+    "api.deepseek.com": "DEEPSEEK_API_KEY",
+    "api.z.ai": "ZAI_API_KEY",
+    "generativelanguage.googleapis.com": "GEMINI_API_KEY",
+    "ollama.com": "OLLAMA_API_KEY",
+    "openai.azure.com": "AZURE_OPENAI_API_KEY",
+    "openrouter.ai": "OPENROUTER_API_KEY",
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model behind an OpenAI-compatible chat endpoint, and the limits of a run."""
+
+    name: str
+    _: KW_ONLY
+    base_url: str = field(default="", repr=False)  # By default OPENAI_BASE_URL, or else OpenAI.
+    api_key: str = field(default="", repr=False)  # By default from the environment.
+    cheap: str = ""  # A second model on the same endpoint, for the simple parts.
+    max_tokens: int | None = None  # A hard cap on a run's total. Each job has its own default.
+    context: int | None = None  # The model's context size. A refusal also teaches it.
+    tools: bool = True  # Whether to try the endpoint's own tool calls.
+    timeout: float = 600  # Seconds for one reply, retries included.
+    price: Price | None = None
+    cheap_price: Price | None = None
+    trace: str | os.PathLike[str] | None = None  # A file for every call, as JSON Lines.
+    dry_run: bool = False  # Send nothing, and report the requests in `Usage.unsent`.
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise UsageError("the model's name is empty")
+        limits = {"token cap": self.max_tokens, "context": self.context, "timeout": self.timeout}
+        for name, limit in limits.items():
+            if limit is not None and not 0 < limit < float("inf"):
+                raise UsageError(f"the {name} must be a number above 0, not {limit}")
+        key = self.key()
+        if not (key.isascii() and key.isprintable()):
+            raise UsageError("the API key holds a character that HTTP cannot carry")
+
+    def url(self) -> str:
+        base = self.base_url or os.environ.get("OPENAI_BASE_URL") or _DEFAULT_BASE_URL
+        try:
+            parts = urlsplit(base.strip())
+            is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_valid = False
+        if not is_valid:
+            raise UsageError("the base URL must look like https://host/v1 or http://host:port/v1")
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        return parts._replace(path=f"{path}/chat/completions").geturl()
+
+    def key(self) -> str:
+        host = f".{urlsplit(self.url()).hostname}"
+        own = (name for vendor, name in _KEY_VARIABLES.items() if host.endswith(f".{vendor}"))
+        usual = os.environ.get(next(own, "OPENAI_API_KEY"), "")
+        return (self.api_key or os.environ.get("CARTOGRAPHER_API_KEY") or usual).strip()
+
+
+ModelChoice = Model | str | Literal[False] | None
+"""A model or its name. None leaves the choice to CARTOGRAPHER_MODEL, and False overrides that."""
+
+
+def chosen_model(model: ModelChoice) -> Model | None:
+    """The model that the user named, if any. A key in the environment is not a request."""
+    if model is None:
+        model = os.environ.get("CARTOGRAPHER_MODEL", "").strip() or None
+    return Model(model) if isinstance(model, str) else model or None
