@@ -89,6 +89,19 @@ def test_declaring_an_object_runs_its_constructor(linked, statement):
     assert code.called("f") == {"Lock.Lock"}
 
 
+def test_a_nested_class_defined_in_another_file_sees_its_holder(linked):
+    code = linked("""
+        --- table.h
+        class Table { struct Rep; Rep* rep_; static void Check(); void Open(); };
+        --- table.cc
+        struct Table::Rep { void Load() { Check(); } };
+        void Table::Check() {}
+        void Table::Open() { rep_->Load(); }
+    """)
+    assert code.called("Table.Open") == {"Table.Rep.Load"}
+    assert code.called("Table.Rep.Load") == {"Table.Check"}
+
+
 def test_a_smart_pointer_keeps_its_own_methods(linked):
     code = linked("""
         --- a.cc

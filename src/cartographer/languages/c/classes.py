@@ -141,11 +141,12 @@ class CppLowering(Objects):
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         if body is None:
             return self._elaborated(name)
-        *holders, last = steps_of(name) if name else [None]
+        steps = steps_of(name) if name else []
+        last, holders = steps[-1] if steps else None, steps[:-1]
+        is_nested = not _may_be_namespace(holders)
+        parent = self._extension(holders) if is_nested else self.scope
         doc = self.doc_above(self.first_line(node))
-        cls = Class(
-            self.scope, {}, simple_name(last) if last else "", line(node), end_line(node), doc
-        )
+        cls = Class(parent, {}, simple_name(last) if last else "", line(node), end_line(node), doc)
         cls.public = self.is_header and self._is_public
         template, self._template = self._template, None
         cls.type_parameters = template[0] if template else []
@@ -157,10 +158,12 @@ class CppLowering(Objects):
             self.outer, self._is_public = index, node.type != "class_specifier"
             self.visit(body)
         self._template = template
-        if holders:
-            self.bind(cls.name, Defined(index), scope=self._extension([h for h in holders if h]))
         # A specialisation leaves the name to its template.
-        if last is not None and last.type != "template_type":
+        if last is None or last.type == "template_type":
+            return Defined(index)
+        if holders:
+            self.bind(cls.name, Defined(index), scope=self._extension(holders))
+        if not is_nested:
             self.define_type(cls.name, Defined(index))
             self.offer(cls.name)
         return Defined(index)

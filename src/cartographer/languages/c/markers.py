@@ -17,11 +17,13 @@ _KEYWORDS = frozenset(
     )
 )
 
-_MACRO = r"(?:[A-Z][A-Z0-9_]{2,}+|_(?!_[a-z]{1,3}\d\d?\b)[A-Z_]\w++|noinline|asmlinkage|notrace)\b"
-# A macro that a word, a star or a brace follows, or that a word and a space precede.
+# A name in capitals or with leading underscores, in a place where no plain value stands. It opens
+# with its first letter, and only then looks behind, since a search skips quickly to such a letter.
 _CANDIDATE = re.compile(
-    rf"(?<![\w.>:])({_MACRO})([ \t]*{ARGUMENTS})?+(?=\s*[A-Za-z_{{}}~]|\s+[*:]|\s*\Z)"
-    rf"|(?<=[^\W\d][ \n]|[)\]}}][ \n]|\s\s)({_MACRO})({ARGUMENTS})?+(?=\s*[;=,)])"
+    r"(?P<name>[A-Z_](?<![\w.>:].)(?P<spaced>(?<=[\w)\]}\s]\s.))?"
+    r"(?:(?<!_)[A-Z0-9_]{2,}+|(?<=_)(?!_[a-z]{1,3}\d\d?\b)[A-Z_]\w++)\b)"
+    rf"(?P<arguments>[ \t]*{ARGUMENTS})?+"
+    r"(?=\s*[A-Za-z_{}~]|\s+[*:]|\s*\Z|(?(spaced)\s*[;=,)]|(?!)))"
 )
 # A macro that stands for a loop's head, which is read as a call before the loop's body.
 _LOOP = re.compile(rf"for_?each\w*[ ]?{ARGUMENTS}(?=\s*[\w{{])")
@@ -40,12 +42,14 @@ _NAME_AT_END = re.compile(r"\w+(?= ?\Z)")
 _WORD = re.compile(r"\w+")
 # Enough text to hold the two tokens before a macro, and a list of parameters.
 _LOOK_BACK, _LONGEST_PARAMETERS = 120, 1000
+_LOWERCASE_MARKER = re.compile(r"(?:no(?<!\w..)(?:inline|trace)|asmlinkage)(?=\s+\w)")
 _GRAMMAR_KNOWS = frozenset({"__asm__", "__asm", "_Atomic", "__try", "__except", "__finally"})
 _AFTER_PARAMETERS = ("const", "noexcept", "override", "final")
 _FIXTURE_MACROS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
 
 
 def without_markers(code: str) -> str:
+    code = _LOWERCASE_MARKER.sub("", code)
     return _CANDIDATE.sub(_replacement, _LOOP.sub(_loop_as_call, code))
 
 
@@ -58,7 +62,7 @@ def _loop_as_call(match: re.Match[str]) -> str:
 
 def _replacement(match: re.Match[str]) -> str:
     code, (start, end), whole = match.string, match.span(), match[0]
-    name, arguments = match[1] or match[3], match[2] or match[4]
+    name, arguments = match.group("name", "arguments")
     blank = " " + "\n" * whole.count("\n")
     if name in _GRAMMAR_KNOWS:
         return whole
@@ -75,7 +79,7 @@ def _replacement(match: re.Match[str]) -> str:
         previous == ")" and _ends_parameters(code, code.rfind(")", 0, start))
     ):
         return blank
-    if match[3]:
+    if following in (";", "=", ",", ")"):
         return blank if _trails(previous, earlier[::-1], name) else whole
     if following in ("*", ":"):
         return blank if following == "*" and _is_type(previous) and name[0] == "_" else whole
@@ -91,7 +95,11 @@ def _leading(
     match: re.Match[str], previous: str, following: str, blank: str, *, ends_line: bool
 ) -> str:
     """What stands for a macro that opens a declaration, or is a statement without a semicolon."""
-    code, (start, end), (whole, name, arguments) = match.string, match.span(), match.group(0, 1, 2)
+    code, (start, end), (whole, name, arguments) = (
+        match.string,
+        match.span(),
+        match.group(0, "name", "arguments"),
+    )
     if arguments and name.islower() and _PARAMETERS.match(arguments):
         return whole
     is_at_margin = code[start - 1] == "\n"
