@@ -165,3 +165,29 @@ def test_every_truncation_lowers():
     Route::prefix('a')->group(function () { Route::resource('b', C::class)->only(['index']); });"""
     lower = languages.load("php").lower
     assert all(lower(".php", source[:end]).scopes for end in range(len(source)))
+
+
+def test_effects_are_found(linked):
+    index = linked(r"""
+        --- Post.php
+        <?php
+        namespace App;
+        class Post extends \Illuminate\Database\Eloquent\Model {
+            function publish(\PDO $db) {
+                file_get_contents('a'); Post::find(1)->save(); $db->query('b'); \exec('c');
+            }
+        }
+    """)
+    kinds = [each.kind for each in index.index._graph.exits]
+    assert kinds == ["files", "database", "database", "database", "process"]
+
+
+def test_slim_routes(linked):
+    index = linked(r"""
+        --- public/index.php
+        <?php
+        class Home { function show() {} }
+        $app = \Slim\Factory\AppFactory::create();
+        $app->get('/home', [Home::class, 'show']);
+    """)
+    assert index.handlers == {"GET /home": "Home.show"}

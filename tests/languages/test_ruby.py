@@ -120,6 +120,8 @@ def test_rails_routes(linked):
             def create; end
           end
         end
+        --- config.ru
+        run Rails.application
         --- config/routes.rb
         Rails.application.routes.draw do
           root "posts#index"
@@ -135,6 +137,7 @@ def test_rails_routes(linked):
           end
         end
     """)
+    assert index.entrypoints[0] == "config.ru::<module>"
     assert index.handlers == {
         "GET /": "PostsController.index",
         "GET /latest": "PostsController.show",
@@ -187,3 +190,37 @@ def test_every_truncation_lowers():
     A.routes.draw do resources :n do get "o" => "p#q" end end"""
     lower = languages.load("ruby").lower
     assert all(lower(".rb", source[:end]).scopes for end in range(len(source)))
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        'File.expand_path("../lib/tool", __dir__)',
+        'File.expand_path("../../lib/tool", __FILE__)',
+        'File.dirname(__FILE__) + "/../lib/tool"',
+        'File.join(__dir__, "..", "lib", "tool.rb")',
+        '"#{__dir__}/../lib/tool"',
+    ],
+)
+def test_a_required_path_may_be_computed(linked, path):
+    index = linked(f"--- app/main.rb\nrequire {path}\n--- lib/tool.rb\nputs 1\n")
+    assert index.imports == {("app/main.rb", "lib/tool.rb")}
+
+
+def test_effects_are_found_even_on_a_reopened_class(linked):
+    index = linked("""
+        --- post.rb
+        class ActiveRecord::Base
+          def extra; end
+        end
+        class Post < ActiveRecord::Base
+          def publish
+            File.read("a")
+            Post.where(a: 1)
+            save
+            system("b")
+          end
+        end
+    """)
+    kinds = [each.kind for each in index.index._graph.exits]
+    assert kinds == ["files", "database", "database", "process"]

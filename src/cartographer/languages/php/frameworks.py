@@ -1,6 +1,6 @@
 """What the calls and attributes of well-known libraries mean.
 
-A function's name ends in `()`, as its key does, so an instance's method is `Type().method()`.
+A global function keeps the `()` of its key.
 """
 
 from cartographer.records.layout import Api
@@ -14,45 +14,46 @@ _SYMFONY_ROUTE = (
     "{Symfony.Component.Routing.Attribute,Symfony.Component.Routing.Annotation,"
     "Sensio.Bundle.FrameworkExtraBundle.Configuration}.Route"
 )
-_SLIM_VERBS = "{get,post,put,patch,delete,options,any}()"
+_SLIM_VERBS = "{get,post,put,patch,delete,options,any}"
 _MODEL = "Illuminate.{Database.Eloquent.Model,Foundation.Auth.User}"
 _FACADES = "Illuminate.Support.Facades"
 
 APIS = (
+    Api("Illuminate.Http.Request.capture", "application", "Laravel"),
     Api(LARAVEL_ROUTE, "route", "Laravel", "0"),
     Api(LARAVEL_MOUNT, "mount", "Laravel", "0"),
     Api(CONSOLE_COMMAND, "command", "Console", "0"),
     Api(f"{_SYMFONY_ROUTE}.prefix", "router", "Symfony", "0|path"),
     Api(_SYMFONY_ROUTE, "route", "Symfony", "0|path", method="methods"),
-    Api("Slim.{App,Factory.AppFactory.create()}", "application", "Slim"),
+    Api("Slim.{App,Factory.AppFactory.create}", "application", "Slim"),
     Api(
-        f"Slim.{{App,Factory.AppFactory.create()}}().{_SLIM_VERBS}",
+        f"Slim.{{App,Factory.AppFactory.create}}().{_SLIM_VERBS}",
         "route",
         "Slim",
         "0",
         method="*",
     ),
-    Api(f"{_MODEL}.{{all,find,findOrFail,create,firstOrCreate,updateOrCreate}}()", "database"),
-    Api(f"{_MODEL}.{{query,where,whereIn,with,destroy}}()", "database"),
-    Api(f"{_MODEL}().{{save,update,delete,forceDelete,refresh}}()", "database"),
-    Api(f"{_FACADES}.DB.{{table,select,insert,update,delete,statement}}()", "database"),
-    Api("Doctrine.ORM.EntityManager{,Interface}().{persist,remove,flush,find}()", "database"),
+    Api(f"{_MODEL}.{{all,find,findOrFail,create,firstOrCreate,updateOrCreate}}", "database"),
+    Api(f"{_MODEL}.{{query,where,whereIn,with,destroy}}", "database"),
+    Api(f"{_MODEL}().{{save,update,delete,forceDelete,refresh}}", "database"),
+    Api(f"{_FACADES}.DB.{{table,select,insert,update,delete,statement}}", "database"),
+    Api("Doctrine.ORM.EntityManager{,Interface}().{persist,remove,flush,find}", "database"),
     Api("Doctrine.ORM.EntityRepository().{find,createQueryBuilder}*", "database"),
     Api(
         "Doctrine.Bundle.DoctrineBundle.Repository.ServiceEntityRepository()"
-        ".{find,findAll,findBy,findOneBy,createQueryBuilder}()",
+        ".{find,findAll,findBy,findOneBy,createQueryBuilder}",
         "database",
     ),
     Api("Doctrine.DBAL.Connection().{execute,fetch,insert,update,delete}*", "database"),
-    Api("{PDO,mysqli}().{query,exec,prepare}()", "database"),
+    Api("{PDO,mysqli}().{query,exec,prepare}", "database"),
     Api("{mysqli_query,pg_query}()", "database"),
-    Api(f"{_FACADES}.Http.{{get,post,put,patch,delete,send}}()", "network"),
-    Api("GuzzleHttp.Client{,Interface}().{request,send,get,post,put,patch,delete}()", "network"),
-    Api("Symfony.Contracts.HttpClient.HttpClientInterface().request()", "network"),
-    Api("Psr.Http.Client.ClientInterface().sendRequest()", "network"),
+    Api(f"{_FACADES}.Http.{{get,post,put,patch,delete,send}}", "network"),
+    Api("GuzzleHttp.Client{,Interface}().{request,send,get,post,put,patch,delete}", "network"),
+    Api("Symfony.Contracts.HttpClient.HttpClientInterface().request", "network"),
+    Api("Psr.Http.Client.ClientInterface().sendRequest", "network"),
     Api("{curl_exec,curl_multi_exec,fsockopen,stream_socket_client,mail}()", "network"),
-    Api(f"{_FACADES}.Storage.{{get,put,delete,disk}}()", "files"),
+    Api(f"{_FACADES}.Storage.{{get,put,delete,disk}}", "files"),
     Api("{file_get_contents,file_put_contents,fopen,readfile,unlink,rename}()", "files"),
     Api("{exec,shell_exec,system,passthru,proc_open,popen}()", "process"),
-    Api("Symfony.Component.Process.Process().{run,mustRun,start}()", "process"),
+    Api("Symfony.Component.Process.Process().{run,mustRun,start}", "process"),
 )

@@ -14,7 +14,8 @@ from cartographer.records.expressions import Attribute, Expression, Name, Typed
 from cartographer.records.facts import Function, ImportFact, Parameter
 
 _REQUIRES = frozenset({"require", "require_relative", "require_dependency", "autoload"})
-_BESIDE_FILE = re.compile(r"""File\.expand_path\(['"]([\w./-]+)['"], *(__dir__|__FILE__)\)""")
+_OWN_FOLDER = re.compile(r"__dir__|dirname\(__FILE__\)")
+_PATH_PIECE = re.compile(r"""(?:['"]|__dir__\})([\w./-]+)['"]""")
 _HOOKS = ("before_", "after_", "around_", "prepend_before_")
 _RUN_ON_INSTANCES = ("validate", "before", "after", "setup", "teardown", "test", "it")
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
@@ -36,8 +37,11 @@ class Macros(Definitions):
 
     def _require(self, name: str, arguments: Arguments) -> None:
         for node in arguments.positional[-1:]:
-            if beside := _BESIDE_FILE.fullmatch(text(node)):
-                path = ("./" if beside[2] == "__dir__" else "./../") + beside[1]
+            source = text(node)
+            if "__dir__" in source or "__FILE__" in source:
+                # A path from the file itself starts with a `..` that steps out of it.
+                start = "." if _OWN_FOLDER.search(source) else "./__FILE__"
+                path = "/".join([start, *_PATH_PIECE.findall(source)])
             elif node.type == "string" and word(node):
                 path = "./" + word(node) if name == "require_relative" else word(node)
             else:

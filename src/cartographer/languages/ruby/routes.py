@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from cartographer.languages.ruby.arguments import Arguments, camelize, plural, singular, words
-from cartographer.languages.ruby.frameworks import RAILS_ROUTE, SINATRA_ROUTE
+from cartographer.languages.ruby.frameworks import RAILS_APPLICATION, RAILS_ROUTE, SINATRA_ROUTE
 from cartographer.languages.ruby.macros import Macros
 from cartographer.languages.syntax import text
 from cartographer.records.expressions import Attribute, Expression, Name, Text
@@ -24,6 +24,7 @@ _ACTIONS = {
     "update": ("PATCH,PUT", True, ""),
     "destroy": ("DELETE", True, ""),
 }
+_RUNS_RAILS = re.compile(r"run[ (](Rails\.application|(?!Sinatra)\w+::Application)\)?")
 # A file that `draw` loads has routes at its top level.
 _LOOKS_LIKE_ROUTES = re.compile(rb"""\bresources? :|['"][\w/]+#\w+['"]""")
 
@@ -43,6 +44,8 @@ class RubyLowering(Macros):
     def send(self, receiver: Node | None, name: str, node: Node) -> Expression | None:
         if name == "draw" and text(receiver).endswith("routes"):
             self._within(_Place(), node)
+        elif name == "run" and not self.method and _RUNS_RAILS.fullmatch(text(node)):
+            self.call(Name(RAILS_APPLICATION, 0), [], node)
         elif receiver is not None or name not in _WORDS or self.method:
             return super().send(receiver, name, node)
         elif self._place or (not self.owner and _is_drawn(node)):
