@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from cartographer.linking import mentions
 from cartographer.linking.edges import Edges
 from cartographer.linking.frameworks import Frameworks
 from cartographer.linking.imports import imports_of
@@ -26,8 +27,6 @@ from cartographer.records.graph import (
 from cartographer.records.layout import Layout
 
 GRAPH_FORMAT = 1
-
-_GUEST_ROLES = ("test", "example", "vendored")
 
 
 class Dialect(NamedTuple):
@@ -54,10 +53,11 @@ def link(files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[D
         edges = Edges(resolver, table)
         for unit in resolver.units:
             symbols += table.of_unit(unit, lines[unit.path])
+            calls += mentions.property_calls(resolver, table, unit)
+            references += mentions.references(resolver, table, unit)
             imports += imports_of(unit, resolver.names, import_outcomes)
         calls += edges.calls
         exits += edges.exits
-        references += edges.references
         call_outcomes += edges.outcomes
         starts += declared_starts(resolver, table)
         starts += Frameworks(resolver, table).starts(len(starts))
@@ -78,7 +78,12 @@ def link(files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[D
 
 def _resolve(dialect: Dialect, files: Sequence[File], facts: Mapping[str, Facts]) -> Resolver:
     units = [
-        Unit(file.path, facts.get(file.path) or _no_facts(), file.role in _GUEST_ROLES)
+        Unit(
+            file.path,
+            facts.get(file.path) or _no_facts(),
+            guest=file.role in ("test", "example", "vendored"),
+            offered=file.role not in ("test", "example"),
+        )
         for file in files
         if file.language in dialect.languages
     ]

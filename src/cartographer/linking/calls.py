@@ -41,7 +41,8 @@ class Calls:
         evaluate: Evaluate,
     ) -> None:
         self.overloads = Overloads(names, hierarchy, types, evaluate)
-        self._extensions = Extensions(names, self.overloads, evaluate)
+        has_extensions = bool(names.definitions.extension_names)
+        self._extensions = Extensions(names, self.overloads, evaluate) if has_extensions else None
         self._passing = Passing(names, hierarchy, types, solver, evaluate)
         self._names, self._hierarchy = names, hierarchy
         self._members, self._solver, self._evaluate = members, solver, evaluate
@@ -62,8 +63,7 @@ class Calls:
             found = call.found = self._solver.cell(self._resolve, call)
             self._solver.demand(found)
             if found.final:
-                call.found = None
-                call.known.clear()
+                call.found, call.known, call.chosen = None, None, tuple(call.chosen)
         return call
 
     def may_store(self, site: Site) -> bool:
@@ -78,7 +78,7 @@ class Calls:
                     candidates += self._invocations(call, method)
             else:
                 candidates += self._invocations(call, value)
-        if extensions := self._extensions.chosen(call, candidates):
+        if self._extensions and (extensions := self._extensions.chosen(call, candidates)):
             candidates = [each for value in extensions for each in self._invocations(call, value)]
         if len(candidates) > 1 and self._names.layout.overloads:
             candidates = self.overloads.choose(call, candidates)
@@ -90,6 +90,7 @@ class Calls:
         return candidates
 
     def _invocations(self, call: CallSite, value: Value) -> list[Invocation]:
+        assert call.known is not None, "a settled call is not resolved again"
         known = call.known.get(value)
         if known is None:
             if isinstance(value, (ClassValue, Subclass)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cartographer.linking.definitions import functions_in
+from cartographer.linking.definitions import functions_in, is_fixed
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
 from cartographer.linking.solver import Solver
@@ -15,7 +15,6 @@ from cartographer.linking.values import (
     FunctionType,
     FunctionValue,
     Instance,
-    ModuleValue,
     Outside,
     Slot,
     TypeVariable,
@@ -50,6 +49,7 @@ class Types:
         self._alias_bindings: dict[tuple[AliasValue, tuple[Cell, ...]], Bindings] = {}
         self._sole_methods: dict[ClassValue, FunctionValue | None] = {}
         self._unified: set[tuple[Value, Value]] = set()
+        self._plain_cells: dict[Value, Cell | None] = {}
         self._closed: set[Cell] = set()
 
     # Cells
@@ -57,7 +57,7 @@ class Types:
     def cell_of(self, slot: Slot) -> Cell:
         if slot.cell is None:
             unit, variable = slot.unit, slot.variable
-            if _is_fixed(slot):
+            if is_fixed(slot):
                 slot.cell = self._solver.cell(self._evaluate, unit, variable.values[0])
             else:
                 slot.cell = self.holding(unit, variable.declared, variable.values)
@@ -66,6 +66,8 @@ class Types:
     def holding(
         self, unit: Unit, declared: Expression | None, assigned: Sequence[Expression]
     ) -> Cell:
+        if declared is not None and (plain := self._plain(unit, declared)):
+            return plain
         cell = Cell(pending=[(self._evaluate, unit, value) for value in assigned])
         return cell if declared is None else self._typed(unit, declared, self.unbound, cell)
 
@@ -78,9 +80,23 @@ class Types:
             is_name = type(declared) is form.Name or type(declared) is form.Attribute
             for name in self.variables_in(unit, declared) if is_name else ():
                 cell = bindings.variables.get(name)
+            cell = cell or self._plain(unit, declared)
             cell = cell or self._typed(unit, declared, bindings, Cell())
             bindings.cells[id(declared)] = cell
         return cell
+
+    def _plain(self, unit: Unit, declared: Expression) -> Cell | None:
+        """The one cell for all that have a simple type, which most variables of typed code do."""
+        is_name = type(declared) is form.Name or type(declared) is form.Attribute
+        named = self._names.resolve(unit, declared) if is_name else ()
+        if len(named) != 1 or not isinstance(named[0], (ClassValue, Outside)):
+            return None
+        if named[0] not in self._plain_cells:
+            values = tuple(self.instantiate(unit, declared, self.unbound))
+            cell = Cell(values, None, sealed=True, final=True)
+            self._plain_cells[named[0]] = cell if self.says_all(values) else None
+            self._closed.add(cell)
+        return self._plain_cells[named[0]]
 
     def _typed(self, unit: Unit, declared: Expression, bindings: Bindings, inbox: Cell) -> Cell:
         cell = Cell(inbox=inbox, sealed=True)
@@ -322,18 +338,6 @@ class Types:
             is_sole = len(abstract) == 1 or (call and abstract)
             self._sole_methods[interface] = abstract[0] if is_sole else None
         return self._sole_methods[interface]
-
-
-def _is_fixed(slot: Slot) -> bool:
-    """Whether a name is only an import or a named definition, which nothing else assigns to."""
-    variable = slot.variable
-    if len(variable.values) != 1 or variable.declared is not None:
-        return False
-    value = variable.values[0]
-    if type(value) is not form.Defined:
-        return type(value) is form.Imported
-    defined = slot.unit.defined[value.scope]
-    return isinstance(defined, ModuleValue) or bool(defined.definition.name)
 
 
 def _adds_to(expected: Sequence[Value], value: Value) -> bool:

@@ -9,7 +9,7 @@ from cartographer.linking.values import (
     Slot,
     Unit,
 )
-from cartographer.records.expressions import Defined
+from cartographer.records.expressions import Defined, Imported
 from cartographer.records.facts import NO_SCOPE, Class, Definition, Function, Namespace, Variable
 from cartographer.records.layout import Layout
 
@@ -107,6 +107,18 @@ def functions_in(slot: Slot) -> Iterator[FunctionValue]:
             defined = slot.unit.defined[value.scope]
             if isinstance(defined, FunctionValue):
                 yield defined
+
+
+def is_fixed(slot: Slot) -> bool:
+    """Whether a name is only an import or a named definition, which nothing else assigns to."""
+    variable = slot.variable
+    if len(variable.values) != 1 or variable.declared is not None:
+        return False
+    value = variable.values[0]
+    if type(value) is not Defined:
+        return type(value) is Imported
+    defined = slot.unit.defined[value.scope]
+    return isinstance(defined, ModuleValue) or bool(defined.definition.name)
 
 
 def _namespace_around(unit: Unit, index: int) -> str:

@@ -4,7 +4,7 @@ from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import Names
 from cartographer.linking.overloads import Overloads, takes
 from cartographer.linking.values import CallSite, Evaluate, FunctionValue, Invocation, Value
-from cartographer.records.expressions import Attribute, Name, last_name
+from cartographer.records.expressions import Attribute, Name, plain_name
 from cartographer.records.facts import EXTENSION_MARK
 
 
@@ -12,10 +12,9 @@ class Extensions:
     def __init__(self, names: Names, overloads: Overloads, evaluate: Evaluate) -> None:
         self._names, self._overloads, self._evaluate = names, overloads, evaluate
         definitions = names.definitions
-        classes = definitions.classes if definitions.extension_names else ()
         self._member_names = {
             name
-            for cls in classes
+            for cls in definitions.classes
             for name, variable in cls.definition.variables.items()
             if not any(
                 f.definition.extends
@@ -26,7 +25,7 @@ class Extensions:
     def chosen(self, call: CallSite, found: list[Invocation]) -> list[Value] | None:
         """The extensions that a call runs in place of what its callee names, if there are any."""
         unit, callee, scope = call.unit, call.site.callee, call.site.scope
-        if last_name(callee).removesuffix("()") not in self._names.definitions.extension_names:
+        if plain_name(callee) not in self._names.definitions.extension_names:
             return None
         if isinstance(callee, Attribute):
             if any(each.function and takes(call, each, each.function) for each in found):

@@ -21,7 +21,7 @@ from cartographer.linking.values import (
     function_of,
 )
 from cartographer.records import expressions as form
-from cartographer.records.expressions import Expression, last_name
+from cartographer.records.expressions import Expression, plain_name
 from cartographer.records.graph import Start
 from cartographer.records.layout import Api, EntryKind
 
@@ -132,9 +132,7 @@ class Frameworks:
         if use.api.role != "router" or use.api.target == Api("", "router").target:
             return []
         target = pick(unit, use.call.site, use.api.target)
-        keys = [
-            names.layout.locate(unit.path, text) for text in texts(self._resolver, unit, target)
-        ]
+        keys = [names.locate(unit, text) for text in texts(self._resolver, unit, target)]
         files = [part for key in keys if key for part, _ in names.definitions.module(key).parts]
         inline = _calls_listed(names, unit, target)
         is_self = isinstance(target, form.Result) and target.site == use.call.index
@@ -218,7 +216,7 @@ class Frameworks:
     def _method(self, use: _Use) -> str:
         method = use.api.method
         if method == "*":
-            return last_name(use.call.site.callee).removesuffix("()").upper()
+            return plain_name(use.call.site.callee).upper()
         return method if method.isupper() else ",".join(self._texts(use, method)).upper()
 
     def _texts(self, use: _Use, picker: str) -> list[str]:

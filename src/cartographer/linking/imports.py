@@ -27,7 +27,7 @@ def _stated(unit: Unit, names: Names, outcomes: Counter[str]) -> Iterator[tuple[
     for index, fact in enumerate(unit.facts.imports):
         if fact.implied:
             continue
-        key = layout.locate(unit.path, fact.module)
+        key = names.locate(unit, fact.module)
         if not unit.guest:
             is_missing = key is None and layout.expects_locally(unit.path, fact.module)
             outcomes["unknown" if is_missing else "outside" if key is None else "inside"] += 1

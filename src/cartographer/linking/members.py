@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cartographer.linking.declared import Types
-from cartographer.linking.definitions import functions_in
+from cartographer.linking.definitions import functions_in, is_fixed
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
 from cartographer.linking.solver import Solver
@@ -152,6 +152,8 @@ class Members:
             held = self._types.instantiate(unit, declared, self._types.view(receiver, owner))
             if not unit.prelude and not self._types.says_all(held):
                 held = [*held, *self.read((slot,))]
+        elif is_fixed(slot):
+            held = self._evaluate(unit, slot.variable.values[0])
         else:
             held = self.read((slot,))
         values: list[Value] = []

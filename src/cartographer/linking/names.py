@@ -1,5 +1,6 @@
 """What names mean before any value has flowed: scopes, imports, re-exports and inheritance."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -33,8 +34,8 @@ class Names:
         self.definitions = Definitions([prelude, *units], layout)
         self._prelude = prelude
         self._depth = 0
-        self._globals: dict[tuple[Namespace, str], tuple[Meaning, ...]] = {}
-        self._nearest: dict[tuple[Slot, str, bool], tuple[Meaning, ...]] = {}
+        self._globals: dict[Namespace, dict[str, tuple[Meaning, ...]]] = defaultdict(dict)
+        self._nearest: dict[tuple[Slot, Unit], tuple[Meaning, ...]] = {}
         # The extensions of types from outside, by an instance of the type.
         self.extended: dict[Outside, list[ClassValue]] = {}
         self._attach_extensions()
@@ -47,10 +48,11 @@ class Names:
         while index != NO_SCOPE:
             scope = scopes[index]
             if type(scope) is Namespace:
-                found = self._globals.get((scope, word))
+                known = self._globals[scope]
+                found = known.get(word)
                 if found is None:
-                    self._globals[scope, word] = ()
-                    found = self._globals[scope, word] = self._in_namespace(unit, index, word)
+                    known[word] = ()
+                    found = known[word] = self._in_namespace(unit, index, word)
                 if found:
                     return found
             elif type(scope) is Class:
@@ -70,15 +72,15 @@ class Names:
         pooled = module.pooled.get(name) if module.pooled else None
         if own is not None and (own.private or not pooled):
             return (self.definitions.slot(unit, own),)
-        if pooled and (found := self._closest(unit, pooled)):
-            return found
+        # A test's own `open` must not capture the project's calls to the standard one.
+        visible = [slot for slot in pooled or () if unit.guest or slot.unit.offered]
+        if visible:
+            return self._closest(unit, visible)
         if index and pooled is None and (inner := self._submodule(module, name)):
             return inner
         wildcards = [value for each in scope.wildcards for value in self.resolve(unit, each)]
         if index == 0 and not unit.prelude:
-            keys = [
-                self.layout.locate(unit.path, m) for m in self.layout.implicit_imports(unit.path)
-            ]
+            keys = [self.locate(unit, each) for each in self.layout.implicit_imports(unit.path)]
             wildcards += [self.definitions.module(key) for key in keys if key is not None]
         offered = (self._through_wildcard(unit, wildcard, name) for wildcard in wildcards)
         if self.layout.overloads:
@@ -120,9 +122,14 @@ class Names:
 
     # Modules
 
+    def locate(self, unit: Unit, module: str) -> str | None:
+        if module not in unit.located:
+            unit.located[module] = None if unit.prelude else self.layout.locate(unit.path, module)
+        return unit.located[module]
+
     def imported(self, unit: Unit, index: int) -> tuple[Meaning, ...]:
         fact = unit.facts.imports[index]
-        key = None if unit.prelude else self.layout.locate(unit.path, fact.module)
+        key = self.locate(unit, fact.module)
         if key is None:
             outside = self.world.named(fact.module)
             return self.outside_member(outside, fact.member) if fact.member else (outside,)
@@ -172,13 +179,11 @@ class Names:
 
     def _closest(self, unit: Unit, found: Sequence[Meaning]) -> tuple[Meaning, ...]:
         """Of the files that define one name in one namespace, the nearest to the user."""
-        if not found or not isinstance(found[0], Slot):
+        if len(found) <= 1 or not isinstance(found[0], Slot):
             return tuple(found)
-        if len(found) == 1:
-            return tuple(found)
-        slots = [slot for slot in found if isinstance(slot, Slot)]
-        key = (slots[0], unit.path, unit.guest)
+        key = (found[0], unit)
         if key not in self._nearest:
+            slots = [slot for slot in found if isinstance(slot, Slot)]
             self._nearest[key] = _nearest_slots(unit, slots, self.layout.overloads)
         return self._nearest[key]
 

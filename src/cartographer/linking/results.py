@@ -26,7 +26,7 @@ from cartographer.linking.values import (
     is_standard,
 )
 from cartographer.records import expressions as form
-from cartographer.records.expressions import Expression, last_name
+from cartographer.records.expressions import Expression, plain_name
 
 
 class Results:
@@ -63,7 +63,7 @@ class Results:
         """The functions that an argument spells out, as opposed to those that a variable holds."""
         if type(argument) is form.Defined:
             return [each for each in self._evaluate(unit, argument) if function_of(each)]
-        name = last_name(argument).removesuffix("()")
+        name = plain_name(argument)
         if name not in self._names.definitions.function_names:
             return []
         values = self._evaluate(unit, argument)
@@ -73,6 +73,12 @@ class Results:
         """An operator on a prelude container, which needs no call site: its type says it all."""
         if not isinstance(owner, Instance):
             return self._members.get(unit, owner, name) if isinstance(owner, Outside) else ()
+        cell = owner.results.get(name)
+        if cell is None:
+            cell = owner.results[name] = self._solver.cell(self._declared_result, owner, name)
+        return self._solver.read(cell)
+
+    def _declared_result(self, owner: Instance, name: str) -> Sequence[Value]:
         values: list[Value] = []
         for slot in self._hierarchy.declared(owner.cls, name)[:1]:
             bindings = self._types.view(owner, slot.owner or owner.cls)

@@ -53,7 +53,7 @@ class Solver:
             cell.pending.append(flow)
 
     def copy(self, source: Cell, target: Cell) -> None:
-        if source is not target and (source, target) not in self._copied:
+        if source is not target and not target.final and (source, target) not in self._copied:
             self._copied.add((source, target))
             self.feed(target, self.read, source)
 

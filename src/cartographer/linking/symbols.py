@@ -75,7 +75,7 @@ class Symbols:
     def _spell_call(self, unit: Unit, site: Site) -> str:
         """`a.b()`, or only the last call of a chain."""
         called = site.callee
-        name = form.last_name(called).removesuffix("()")
+        name = form.plain_name(called)
         if site.kind == "operator" or not name:
             return UNSPELLED
         is_chained = type(called) is form.Attribute and type(called.of) is form.Result

@@ -30,9 +30,11 @@ class Unit(_Entity):
     facts: Facts
     # A guest, such as a test, uses the project's code but has no effect on what is found there.
     guest: bool = False
+    offered: bool = True  # The project's code can use it, as it can a vendored guest.
     prelude: bool = False
     defined: dict[int, ClassValue | FunctionValue | ModuleValue] = {}
     calls: dict[int, CallSite] = {}
+    located: dict[str, str | None] = {}
 
 
 class Cell(_Entity):
@@ -123,6 +125,7 @@ class Instance:
     exact: bool = False  # Known not to be of a subclass.
     above: bool = False  # Seen through `super`.
     views: dict[ClassValue, Bindings] = field(default_factory=dict)
+    results: dict[str, Cell] = field(default_factory=dict)  # Of the prelude's operators.
     members: dict[str, Cell] = field(default_factory=dict)
 
 
@@ -214,7 +217,7 @@ class CallSite(_Entity):
     # Every invocation that was ever thought possible. None once there can be no more.
     found: Cell | None = None
     chosen: Sequence[Invocation] = ()  # Those that hold now. They differ where overloads compete.
-    known: dict[Value, list[Invocation]] = {}
+    known: dict[Value, list[Invocation]] | None = {}
     result: Cell | None = None
 
 

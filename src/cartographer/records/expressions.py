@@ -204,3 +204,8 @@ def last_name(expression: Expression | None) -> str:
     if type(expression) is Attribute or type(expression) is Name:
         return expression.name
     return last_name(expression.of) if type(expression) is Applied else ""
+
+
+def plain_name(expression: Expression | None) -> str:
+    """`last_name`, without the `()` or `<,>` that keep a method or a generic class apart."""
+    return last_name(expression).rstrip("()<,>")
