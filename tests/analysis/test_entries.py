@@ -141,3 +141,67 @@ def test_the_settings_add_an_entry_point(entries):
 def test_the_settings_must_name_something_that_exists(entries):
     with pytest.raises(SettingsError, match="handel"):
         entries(NAMED_IN_SETTINGS.format("cloud.py::handel"))
+
+
+def test_a_side_tool_is_left_out_beside_a_declared_program(entries):
+    found = entries("""
+        --- CMakeLists.txt
+        project(tides)
+        add_executable(tides src/shell.c src/tables.c)
+        --- src/tables.h
+        int predict(int hour);
+        --- src/tables.c
+        #include "tables.h"
+        int predict(int hour) { return hour * 2; }
+        --- src/shell.c
+        #include "tables.h"
+        int main(void) { return predict(1); }
+        --- src/dump.c
+        #include "tables.h"
+        int main(void) { return predict(2); }
+    """)
+    assert [entry.file for entry in found if entry.kind == "program"] == ["src/shell.c"]
+
+
+def test_commands_stand_under_the_main_that_starts_their_framework(entries):
+    found = entries("""
+        --- go.mod
+        module example.com/tides
+        --- main.go
+        package main
+
+        import "example.com/tides/commands"
+
+        func main() { commands.Execute() }
+        --- commands/root.go
+        package commands
+
+        import "github.com/spf13/cobra"
+
+        func Execute() {
+            root := &cobra.Command{Use: "tides"}
+            root.AddCommand(&cobra.Command{Use: "predict", Run: predict})
+            root.Execute()
+        }
+
+        func predict(command *cobra.Command, arguments []string) {}
+    """)
+    assert places(found) == ["main.go::main"]
+    assert [handler.symbol for handler in found[0].handlers] == ["predict"]
+
+
+def test_a_canned_reply_is_no_application(entries):
+    found = entries("""
+        --- replies.py
+        async def unavailable(scope, receive, send):
+            await send({"status": 503})
+        --- gateway.py
+        from replies import unavailable
+
+        async def application(scope, receive, send):
+            await send(answer(scope) or unavailable)
+
+        def answer(scope):
+            return scope
+    """)
+    assert places(found) == ["gateway.py::application"]

@@ -1,5 +1,6 @@
 """What the project is: its name, size, languages, commands and packages."""
 
+import posixpath
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,6 +18,14 @@ from cartographer.redaction import redact
 # More than these would be a list of every package's commands, not a way to get started.
 _MOST_COMMANDS = 8
 _PURPOSES = ("install", "build", "test", "run")
+# These name a kind of project or a place for code, so the README's title says more.
+_VAGUE_NAMES = frozenset(
+    {
+        *("api", "app", "cli", "client", "core", "main", "sdk", "server", "web", "project"),
+        *("monorepo", "parent", "root", "workspace", "lib", "src", "source", "include"),
+        *("apps", "crates", "internal", "modules", "packages", "pkg"),
+    }
+)
 
 
 def describe_project(codebase: Codebase) -> Project:
@@ -29,10 +38,9 @@ def describe_project(codebase: Codebase) -> Project:
     ]
     tests = [file for file in codebase.graph.files if file.role == "test"]
     packages = packages_by_size(codebase)
-    name, description = _identity(codebase, packages)
     return Project(
-        name=name,
-        description=description,
+        name=name_of_project(codebase),
+        description=_description(codebase),
         files=len(own),
         lines=sum(file.lines for file in own),
         test_files=sum(is_within(file.path, focus) for file in tests),
@@ -54,21 +62,48 @@ def packages_by_size(codebase: Codebase) -> list[Package]:
     return sorted(packages, key=lambda p: (-lines[p.folder, p.language], p.folder, p.name))
 
 
-def _identity(codebase: Codebase, packages: Sequence[Package]) -> tuple[str, str]:
-    named = [package for package in packages if package.name and package.manifest]
-    at_root = [package for package in named if package.folder == codebase.focus]
-    # A lone package speaks for the repository wherever it lies. One of several does not.
-    speakers = at_root or (named if len(named) == 1 else [])
-    name = speakers[0].name if speakers else ""
-    description = speakers[0].description if speakers else ""
-    readme = read_readme(codebase.tree, codebase.focus)
-    title, opening = title_of(readme), description_of(readme)
+def name_of_project(codebase: Codebase) -> str:
+    """What its manifest or README calls a project, or else the name of its program or folder."""
+    speaker = _speaker(codebase)
+    declared = speaker.name if speaker else ""
+    title = title_of(read_readme(codebase.tree, codebase.focus))
+    if speaker and speaker.folder == codebase.focus and declared.lower() not in _VAGUE_NAMES:
+        return redact(declared)
+    return title or redact(declared or _implied_name(codebase))
+
+
+def _implied_name(codebase: Codebase) -> str:
+    commands = [
+        start.name
+        for start in codebase.graph.starts
+        if (start.kind, start.origin) == ("program", "manifest")
+        and codebase.is_subject(codebase.symbols[start.symbol])
+    ]
+    if codebase.focus or commands:
+        # Further commands add to the main one's name, as `luac` does to `lua`.
+        return posixpath.basename(codebase.focus) or min(commands, key=len)
+    folders = Counter(path.partition("/")[0] for path in codebase.subject if "/" in path)
+    most = (folder for folder, files in folders.items() if 2 * files > len(codebase.subject))
+    return next((folder for folder in most if folder.lower() not in _VAGUE_NAMES), "")
+
+
+def _description(codebase: Codebase) -> str:
+    speaker = _speaker(codebase)
+    declared = plain_sentence(speaker.description) if speaker else ""
+    opening = description_of(read_readme(codebase.tree, codebase.focus))
     exporters = [start.file for start in codebase.graph.starts if start.origin == "export"]
-    if speakers and not opening and exporters and exporters[0] in codebase.subject:
+    if speaker and not opening and exporters and exporters[0] in codebase.subject:
         opening = file_summary(codebase, exporters[0])
-    if at_root:
-        return redact(name), plain_sentence(description) or opening
-    return title or redact(name), opening or plain_sentence(description)
+    if speaker and speaker.folder == codebase.focus:
+        return declared or opening
+    return opening or declared
+
+
+def _speaker(codebase: Codebase) -> Package | None:
+    """The package at the root, or a lone one wherever it lies. One of several speaks for none."""
+    named = [package for package in packages_by_size(codebase) if package.name and package.manifest]
+    at_root = (package for package in named if package.folder == codebase.focus)
+    return next(at_root, named[0] if len(named) == 1 else None)
 
 
 def _shares(files: Iterable[File], *, supported: bool) -> list[LanguageShare]:

@@ -29,8 +29,12 @@ class Entry(Struct, frozen=True):
     via: Symbol | None = None
 
     @property
+    def origin(self) -> str:
+        return self.start.origin if self.start else ""
+
+    @property
     def is_declared(self) -> bool:
-        return self.start is not None and self.start.origin == "manifest"
+        return self.origin == "manifest"
 
     @property
     def symbols(self) -> list[Symbol]:

@@ -1,7 +1,9 @@
 """Entry points that other code calls: a library's principal API."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from math import sqrt
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -15,13 +17,21 @@ from cartographer.records.graph import Symbol
 # With these, a name that is never mentioned is still told apart by its reach, and the reverse.
 _LEAST_MENTION = 0.1
 _LEAST_REACH = 0.01
+# The project's own programs use its library as any user would.
+_PROGRAM_MENTION = 0.3
 # A front door may be a few lines that only set things up, so reach counts for less than mention.
 _REACH_POWER = 0.35
 # A library's front door often bears its name.
 _NAMESAKE_BONUS = 3.0
-# Tests and guides often name a library's failures, but nobody starts there.
-_FAILURE = re.compile(r"(?:error|exception|warning)s?(?:\.\w+::|$)", re.IGNORECASE)
-_FAILURE_DISCOUNT = 0.1
+# Tests and guides often name failures, clean-up and testing aids, but nobody starts there.
+_ASIDE = re.compile(
+    r"(?:error|exception|warning)s?(?:\.\w+::|$)|_(?:free|close|destroy|finalize|release)$"
+    r"|(?:mocks?|test(?:ing|[-_]?(?:support|utils?|helpers?))?)/|(?<![a-z])test(?:ing)?(?:\.\w+::|$)",
+    re.IGNORECASE,
+)
+_ASIDE_DISCOUNT = 0.1
+# A function that the project's own files call all the time is a helper, whoever else may call it.
+_HELPER_POWER = 0.4
 # A file's other names add to its claim, but many small helpers must not beat one front door.
 _RUNNER_UP_SHARE = 0.5
 # Files that fall this far behind the best are the rest of the API, not its principal part.
@@ -66,17 +76,27 @@ def uncalled(codebase: Codebase) -> list[Entry]:
 
 
 def principal(
-    names: Sequence[Entry], reach: Reach, mentions: Mentions, project: str
+    codebase: Codebase, names: Sequence[Entry], reach: Reach, mentions: Mentions, project: str
 ) -> list[tuple[Entry, float]]:
     """The few files that users meet first, each under its best name and scored from 0 to 1."""
+    spellings = Counter(symbol.name.rpartition(".")[2] for symbol in codebase.graph.symbols)
+    starts = (start for start in codebase.graph.starts if start.kind == "program")
+    programs = {codebase.symbols[start.symbol].file for start in starts}
 
     def importance(entry: Entry) -> float:
-        name = short_name(entry)
-        bonus = _NAMESAKE_BONUS if is_namesake(name, project) else 1
-        if _FAILURE.search(entry.symbol.id):
-            bonus *= _FAILURE_DISCOUNT
-        code = (reach.share([entry.symbol]) + _LEAST_REACH) ** _REACH_POWER
-        return round(float((mentions.weight(name) + _LEAST_MENTION) * code * bonus), 9)
+        name, symbol = short_name(entry), entry.symbol
+        users = codebase.users_of[symbol.id]
+        # A mention of a name that many symbols bear, such as `new`, may mean any of them.
+        mention = mentions.weight(name) / sqrt(max(1, spellings[name]))
+        mention += _LEAST_MENTION if programs.isdisjoint(users) else _PROGRAM_MENTION
+        score = mention * (reach.share([symbol]) + _LEAST_REACH) ** _REACH_POWER
+        if is_namesake(name, project):
+            score *= _NAMESAKE_BONUS
+        if _ASIDE.search(symbol.id):
+            score *= _ASIDE_DISCOUNT
+        if symbol.kind == "function":
+            score /= (1 + len(users - programs)) ** _HELPER_POWER
+        return round(float(score), 9)
 
     ranked = sorted(((entry, importance(entry)) for entry in names), key=lambda pair: -pair[1])
     files = []

@@ -13,19 +13,21 @@ _STRONGEST_FIRST = ("manifest", "framework", "convention")
 _SERVED_KINDS = ("routes", "commands", "worker")
 # A factory that is longer than this does more than hand out the application.
 _LONGEST_FACTORY = 30
+# A program starts its framework within this many calls of its `main`.
+_START_UP_CALLS = 3
 
 
 def find_programs(codebase: Codebase, reach: Reach) -> list[Entry]:
     """One entry for each symbol that is started, with the strongest evidence for it."""
-    found = sorted(_group_handlers(codebase), key=_strength)
+    found = sorted(_hand_up(codebase, list(_group_handlers(codebase))), key=_strength)
     started = {
         symbol: _started(codebase, reach, same)
         for symbol, same in grouped(found, lambda entry: entry.symbol).items()
     }
     merged = []
     for symbol, same in grouped(found, lambda entry: started[entry.symbol]).items():
-        handlers = [handler for entry in same for handler in entry.handlers]
-        handlers.sort(key=lambda handler: -reach.share([handler.symbol]))
+        distinct = {(h.name, h.symbol.id): h for entry in same for h in entry.handlers}
+        handlers = sorted(distinct.values(), key=lambda handler: -reach.share([handler.symbol]))
         merged.append(replace(same[0], symbol=symbol, handlers=tuple(handlers)))
     return merged
 
@@ -66,6 +68,23 @@ def _group_handlers(codebase: Codebase) -> Iterator[Entry]:
         yield _adopt(tuple(entries[index] for index in kin), served)
 
 
+def _hand_up(codebase: Codebase, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Moves a framework's start, with its handlers, up to the `main` that calls it."""
+    mains = {e.symbol.id: e for e in entries if e.kind == "program" and e.origin != "framework"}
+    for entry in entries:
+        callers = (
+            [entry.symbol.id] if (entry.kind, entry.origin) == ("program", "framework") else []
+        )
+        for _ in range(_START_UP_CALLS):
+            if not any(caller in mains for caller in callers):
+                callers = sorted({call.caller for c in callers for call in codebase.calls_to[c]})
+        hosts = [mains[caller] for caller in callers if caller in mains]
+        if not hosts or entry.symbol.id in mains:
+            yield entry
+        else:
+            yield replace(min(hosts, key=_strength), handlers=entry.handlers)
+
+
 def _adopt(handlers: tuple[Entry, ...], served: Sequence[Entry]) -> Entry:
     """Puts handlers under the program that must serve them, or else under one of their own."""
     lead = max(grouped(handlers, lambda handler: handler.symbol.file).values(), key=len)[0]
@@ -93,9 +112,8 @@ def _server_of(starts: Sequence[Start], index: int) -> int:
 
 
 def _strength(entry: Entry) -> tuple[int, bool, int, str]:
-    assert entry.start
     # Of several names for one program, such as `pip` and `pip3`, the shortest is the usual one.
-    return _STRONGEST_FIRST.index(entry.start.origin), not entry.name, len(entry.name), entry.name
+    return _STRONGEST_FIRST.index(entry.origin), not entry.name, len(entry.name), entry.name
 
 
 def _started(codebase: Codebase, reach: Reach, same: Sequence[Entry]) -> Symbol:

@@ -29,11 +29,35 @@ def real_target(codebase: Codebase, reach: Reach, entry: Entry) -> Entry | None:
     return Entry(target, entry.kind, entry.name, basis="target", via=entry.symbol)
 
 
+def engine_of(codebase: Codebase, reach: Reach, entry: Entry) -> Entry | None:
+    """The one other file's function through which a program runs nearly all of its code."""
+    main = entry.symbol
+    inside, outside = {main.id}, {}
+    waiting = [main]
+    for caller in waiting:
+        for callee in _callees(codebase, caller):
+            if callee.file != main.file:
+                outside[callee] = reach.share([callee])
+            elif callee.id not in inside:
+                inside.add(callee.id)
+                waiting.append(callee)
+    wide = [s for s, share in outside.items() if share > _LEAST_SHARE * reach.share([main])]
+    if entry.kind != "program" or len(wide) != 1 or not codebase.is_subject(wide[0]):
+        return None
+    if codebase.own_lines[wide[0].id] < _SHORTEST_TARGET:
+        return None
+    return Entry(wide[0], entry.kind, entry.name, basis="target", via=main)
+
+
+def _callees(codebase: Codebase, caller: Symbol) -> list[Symbol]:
+    weights = codebase.call_weights[caller.id]
+    return [codebase.symbols[callee] for callee, weight in weights.items() if weight >= LIKELY]
+
+
 def _delegate(codebase: Codebase, reach: Reach, wrapper: Symbol) -> Symbol | None:
     current = wrapper
     for _ in range(_MOST_HOPS):
-        weights = codebase.call_weights[current.id]
-        callees = [codebase.symbols[c] for c, weight in weights.items() if weight >= LIKELY]
+        callees = _callees(codebase, current)
         if not callees or codebase.own_lines[current.id] > _LONGEST_WRAPPER:
             return None
         target = max(callees, key=lambda callee: reach.share([callee]))
