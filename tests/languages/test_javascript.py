@@ -322,3 +322,13 @@ def test_jsdoc_types_choose_the_receiver(linked):
     assert project.called("Runner.run") == {
         *("Job.one", "Job.two", "Job.three", "Job.four", "Runner.run")
     }
+
+
+def test_a_function_in_either_branch_takes_the_variables_name(linked):
+    project = linked("""
+        --- main.js
+        function write() {}
+        const log = verbose ? () => write() : null;
+        function main() { log(); }
+    """)
+    assert (project.called("main"), project.called("log")) == ({"log"}, {"write"})

@@ -75,9 +75,9 @@ class Calls(Prototypes):
         values: list[Expression | None] = []
         spread = False
         for argument in arguments:
-            spread = spread or argument.type == "spread_element"
-            self.argument = argument.id
-            value = self.visit(argument)
+            kind, self.argument = argument.type, argument.id
+            spread = spread or kind == "spread_element"
+            value = self.identifier(argument) if kind == "identifier" else self.visit(argument)
             if not spread:
                 values.append(value)
         children = node.children

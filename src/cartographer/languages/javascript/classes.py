@@ -33,7 +33,9 @@ CONSTRUCTOR = "constructor"
 _NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
 # Inside a function, a call that is given a function mostly computes a value with it. These do not.
 _LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
-_MAY_DEFINE = frozenset({*_NAMEABLE, *TRANSPARENT, "call_expression", "assignment_expression"})
+_MAY_DEFINE = frozenset(
+    {*_NAMEABLE, *TRANSPARENT, "call_expression", "assignment_expression", "ternary_expression"}
+)
 _PROTOTYPE = re.compile(rb"\b(_*[A-Z]\w*)\.prototype")
 _SETS_FIELD = re.compile(rb"this[.[][\w$\]]+ = ")
 _MODIFIERS: dict[str, FunctionKind] = {"get": "getter", "set": "setter", "static": "static"}
@@ -97,7 +99,10 @@ class Classes(Functions):
         decorators: list[Node] = []
         for node in parts(body):
             kind = node.type
-            self.this = receiver_for("static" if first(node, "static") else "method", self.scope)
+            if kind not in _METHODS:
+                self.this = receiver_for(
+                    "static" if first(node, "static") else "method", self.scope
+                )
             if kind == "decorator":
                 decorators.append(node)
                 continue
@@ -229,6 +234,8 @@ class Classes(Functions):
         if inner.type == "assignment_expression" and name not in (DEFAULT, "exports"):
             # The first name in a chain wins, as in `const router = module.exports = ...`.
             self.names[(inner.child_by_field_name("right") or inner).id] = name
+        if inner.type == "ternary_expression" and name != DEFAULT:
+            self.names |= {branch.id: name for branch in parts(inner) if branch.type in FUNCTIONS}
         if inner.type in FUNCTIONS and self.is_constructor(name, inner):
             return self.constructor_function(inner, name)
         core = inner
@@ -249,11 +256,11 @@ class Classes(Functions):
         """The argument that a call may hand back in another form, as `memo` does."""
         if node.type != "call_expression":
             return None
-        function = text(node.child_by_field_name("function")).removeprefix("React.")
+        function = self.word(node.children[0]).removeprefix("React.")
         is_wrapper = function in _LOCAL_WRAPPERS or (
             function.isidentifier() and self.enclosing(Function) is None
         )
-        arguments = parts(node.child_by_field_name("arguments")) if is_wrapper else []
+        arguments = parts(node.children[-1]) if is_wrapper else []
         wrapped = unwrapped(arguments[0]) if arguments else None
         body = wrapped.child_by_field_name("body") if wrapped else None
         # A function that only makes another is a factory, which the call runs and does not return.

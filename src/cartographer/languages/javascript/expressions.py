@@ -109,7 +109,9 @@ class Expressions(Annotations):
 
     def accessed(self, node: Node) -> Expression | None:
         children = node.children
-        return self.member(self.visit(children[0]), self.word(children[-1]))
+        owner = children[0]
+        of = self.identifier(owner) if owner.type == "identifier" else self.visit(owner)
+        return self.member(of, self.word(children[-1]))
 
     def member(self, of: Expression | None, name: str) -> Expression | None:
         if name == "prototype":
@@ -290,7 +292,8 @@ class Expressions(Annotations):
     def last_of(self, node: Node) -> Expression | None:
         value = None
         for child in node.named_children:
-            value = value if child.is_extra else self.visit(child)
+            if not child.is_extra:
+                value = self.visit(child)
         return value
 
     @lowers("non_null_expression", "instantiation_expression", "satisfies_expression")

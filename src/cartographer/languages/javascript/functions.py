@@ -77,8 +77,7 @@ class Functions(Expressions):
             if name and function.line in self.stated:
                 self._apply_comment(function)
             if body is not None and body.type == "statement_block":
-                for statement in body.named_children:
-                    self.visit(statement)
+                self.statements(body)
             else:
                 self.return_(self.visit(body))
         self.this, self.known, self._is_async = outer
@@ -92,6 +91,14 @@ class Functions(Expressions):
             # `call` and `apply` give it by keyword.
             function.parameters.append(Parameter("this", optional=True))
         return defined
+
+    def statements(self, block: Node) -> None:
+        for statement in block.named_children:
+            kind = statement.type
+            if kind == "expression_statement":
+                self.visit(statement.child(0))
+            elif kind != "comment":
+                self.visit(statement)
 
     def _apply_comment(self, function: Function) -> None:
         for name, stated in self.stated.pop(function.line).items():
@@ -192,10 +199,7 @@ def documentation(node: Node) -> str:
         if node.type == "pair":
             break
         node = parent
-    while True:
-        above = node.prev_named_sibling
-        if above is None:
-            return ""
+    while (above := node.prev_named_sibling) is not None:
         if above.type == "comment":
             return comment_above(node)
         declaration = above.child_by_field_name("declaration") or above
@@ -204,6 +208,7 @@ def documentation(node: Node) -> str:
         if node.type in _SIGNATURES and _name(above) != _name(node):
             return ""
         node = above
+    return ""
 
 
 def _name(node: Node) -> str:

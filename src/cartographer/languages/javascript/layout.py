@@ -13,7 +13,7 @@ from cartographer.languages.javascript.projects import MANIFEST, Project, read_p
 from cartographer.languages.javascript.specifiers import ModuleFinder, export_map
 from cartographer.languages.javascript.tsconfig import Configurations
 from cartographer.languages.manifests import ManifestReader, nearest_folder, text_at
-from cartographer.records.files import Problem, Tree
+from cartographer.records.files import Tree
 from cartographer.records.layout import Layout, Package
 
 # Folders whose packages serve a project without being part of it.
@@ -51,10 +51,8 @@ class JavaScriptLayout(Layout):
         for path in paths:
             members[nearest_folder(path, own)].append(path)
         self.packages = [self._package(own[folder], members[folder]) for folder in own]
-
-    @property
-    def problems(self) -> Sequence[Problem]:  # type: ignore[override]
-        return [each for each in self._reader.problems if not _ASIDE.search(each.path)]
+        # Tests keep broken manifests on purpose.
+        self.problems = [each for each in reader.problems if not _ASIDE.search(each.path)]
 
     def locate(self, importer: str, module: str) -> str | None:
         return self._finder.locate(importer, module)

@@ -1,7 +1,6 @@
 """Declarations, assignments and control flow."""
 
 import re
-from contextlib import nullcontext
 
 from tree_sitter import Node
 
@@ -37,7 +36,6 @@ _MAIN_GUARD = re.compile(
 )
 _FAILED = re.compile(r"\((err|error)( !==? (null|undefined))?\)")
 _LEAVING = ("return_statement", "throw_statement", "continue_statement", "break_statement")
-_BLOCK_SCOPED = frozenset({"lexical_declaration", "class_declaration"})
 
 
 class Statements(Calls):
@@ -97,11 +95,14 @@ class Statements(Calls):
         while is_hoisted and type(self.scopes[home]) is Block:
             home = self.scopes[home].parent
         for declarator in node.named_children:
-            if target := declarator.child_by_field_name("name"):
-                self._declare(declarator, target, home)
+            if not declarator.is_extra:
+                self._declare(declarator, home)
 
-    def _declare(self, declarator: Node, target: Node, home: int) -> None:
-        declared, node = self.field(declarator, "type"), declarator.child_by_field_name("value")
+    def _declare(self, declarator: Node, home: int) -> None:
+        target, *rest = declarator.children or [declarator]
+        is_plain = len(rest) == 2 and rest[0].type == "="
+        declared = None if is_plain else self.field(declarator, "type")
+        node = rest[1] if is_plain else declarator.child_by_field_name("value")
         if target.type != "identifier":
             value = self.visit(node)
             for name, part in self.unpack(target, Typed(declared, value) if declared else value):
@@ -162,11 +163,12 @@ class Statements(Calls):
 
     @lowers("statement_block", "switch_body", "for_statement")
     def block_(self, node: Node) -> None:
-        children, outer = node.named_children, self.known
-        has_names = not _BLOCK_SCOPED.isdisjoint([child.type for child in children])
-        with self.block() if has_names else nullcontext():
-            for child in children:
-                self.visit(child)
+        outer = self.known
+        if first(node, "lexical_declaration", "class_declaration"):
+            with self.block():
+                self.statements(node)
+        else:
+            self.statements(node)
         self.known = outer
 
     @lowers("if_statement")

@@ -43,6 +43,7 @@ class Configurations:
         self._in_folder: dict[str, list[str]] = {}
         for path in sorted(filter(_NAME.search, reader.tree.paths), key=len):
             self._in_folder.setdefault(dirname(path), []).append(path)
+            self._load(path)
 
     def in_folder(self, folder: str) -> list[Configuration]:
         return [self._load(path) for path in self._in_folder.get(folder, ())]
