@@ -6,7 +6,7 @@ from functools import reduce
 
 from tree_sitter import Node
 
-from cartographer.languages.c.declarators import Declarator, read_declarator
+from cartographer.languages.c.declarators import Declarator
 from cartographer.languages.c.definitions import GLOBAL, has_storage, type_of
 from cartographer.languages.c.expressions import VOID
 from cartographer.languages.c.objects import Objects, simple_name, steps_of
@@ -202,13 +202,8 @@ class CppLowering(Objects):
             super().prototype(node, declarator)
 
     def function_definition(self, node: Node) -> None:
-        declarator = read_declarator(node.child_by_field_name("declarator"))
-        if first(node, "default_method_clause", "delete_method_clause") is not None:
-            return
-        name = declarator.name
-        if name is not None and steps_of(name)[-1].type == "operator_cast":
-            self.define_function(node, declarator)
-        else:
+        has_body = node.child_by_field_name("body") is not None
+        if has_body or not first(node, "default_method_clause", "delete_method_clause"):
             super().function_definition(node)
 
     def define_function(self, node: Node, declarator: Declarator) -> None:

@@ -30,6 +30,9 @@ def read_declarator(node: Node | None) -> Declarator:
     found = Declarator()
     while node is not None:
         kind = node.type
+        if kind in ("identifier", "field_identifier"):
+            found.name = node
+            break
         if kind == "init_declarator":
             found.value = node.child_by_field_name("value")
         elif kind in _POINTERS:
@@ -40,6 +43,9 @@ def read_declarator(node: Node | None) -> Declarator:
             found.dimensions += 1
         elif not kind.endswith("declarator") or kind == "structured_binding_declarator":
             found.name = node
+            if b"operator " in (node.text or b"") and found.function is None:
+                # A conversion, such as `operator bool()`, holds its brackets inside its name.
+                found.function = node
             break
         inner = node.child_by_field_name("declarator")
         if inner is None and kind.endswith(("reference_declarator", "parenthesized_declarator")):

@@ -44,11 +44,11 @@ class Objects(Definitions):
 
     @lowers("qualified_identifier", "nested_namespace_specifier")
     def qualified(self, node: Node) -> Expression | None:
-        steps = steps_of(node)
-        if text(steps[-1]).endswith("iterator"):
+        spelling = node.text or b""
+        if spelling.endswith(b"iterator"):
             # The value that it is given says more: what it iterates over.
             return None
-        expression = self.path(steps, is_global=text(node).startswith("::"))
+        expression = self.path(steps_of(node), is_global=spelling.startswith(b"::"))
         named = expression.of if type(expression) is Applied else expression
         if named is not None:
             self.mention(named, node)
@@ -91,15 +91,20 @@ class Objects(Definitions):
         return _A_NUMBER
 
     def member(self, node: Node) -> Expression | None:
-        of = self.field(node, "argument")
-        if first(node, "->") is not None:
-            of = _pointee(of)
-        field = node.child_by_field_name("field")
-        return Attribute(of, simple_name(steps_of(field)[-1])) if field else None
+        of, field = self._operand(node), node.child_by_field_name("field")
+        if field is None or field.type == "field_identifier":
+            return Attribute(of, text(field))
+        return Attribute(of, simple_name(steps_of(field)[-1]))
 
     def pointer(self, node: Node) -> Expression | None:
-        value = self.field(node, "argument")
-        return _pointee(value) if first(node, "*") is not None else value
+        return self._operand(node)
+
+    def _operand(self, node: Node) -> Expression | None:
+        """Smart pointers and iterators declare what `*` and `->` reach as `awaited`."""
+        value, sign = self.field(node, "argument"), node.child_by_field_name("operator")
+        if value is None or type(value) is Receiver or sign is None:
+            return value
+        return Await(value) if sign.type in ("*", "->") else value
 
     def subscript(self, node: Node) -> Expression | None:
         whole = self.field(node, "argument")
@@ -132,7 +137,8 @@ class Objects(Definitions):
             self.visit(listed)
             return _A_NUMBER
         result = self.invoke(callee, node)
-        self.site(result).type_arguments = list(stated) or None
+        if stated:
+            self.site(result).type_arguments = list(stated)
         return result
 
     def construct(
@@ -267,6 +273,8 @@ def steps_of(node: Node) -> list[Node]:
 
 def simple_name(node: Node) -> str:
     """A name without its template arguments."""
+    if node.child_count == 0:
+        return text(node)
     if node.type == "dependent_name":
         node = next(iter(parts(node)), node)
     if node.type.startswith("template_"):
@@ -274,8 +282,3 @@ def simple_name(node: Node) -> str:
     if node.type == "operator_cast":
         return f"operator {' '.join(text(node.child_by_field_name('type')).split())}"
     return "".join(text(node).split()) if node.type == "operator_name" else text(node)
-
-
-def _pointee(pointer: Expression | None) -> Expression | None:
-    """What `*` and `->` reach. Smart pointers and iterators declare it as `awaited`."""
-    return pointer if pointer is None or type(pointer) is Receiver else Await(pointer)
