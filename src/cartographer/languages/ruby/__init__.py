@@ -36,6 +36,7 @@ LANGUAGE = Language(
     roles={
         "test": re.compile(r"_(spec|test)\.rb$|(^|/)features/(step_definitions|support)/"),
         "generated": re.compile(r"(^|/)db/\w*schema\.rb$|_pb\.rb$"),
+        "example": re.compile(r"(^|/)generators/(.*/)?templates/"),
         "script": re.compile(r"\.rake$|(^|/)(db/(\w*migrate/|seeds)|extconf\.rb$)"),
     },
 )
