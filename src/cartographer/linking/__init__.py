@@ -50,17 +50,18 @@ def link(files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[D
     for dialect in dialects:
         resolver = _resolve(dialect, files, facts)
         table = Symbols(resolver)
-        edges = Edges(resolver, table)
-        for unit in resolver.units:
-            symbols += table.of_unit(unit, lines[unit.path])
-            calls += mentions.property_calls(resolver, table, unit)
-            references += mentions.references(resolver, table, unit)
-            imports += imports_of(unit, resolver.names, import_outcomes)
-        calls += edges.calls
-        exits += edges.exits
-        call_outcomes += edges.outcomes
         starts += declared_starts(resolver, table)
         starts += Frameworks(resolver, table).starts(len(starts))
+        properties: list[Call] = []
+        for unit in resolver.units:
+            symbols += table.of_unit(unit, lines[unit.path])
+            imports += imports_of(unit, resolver.names, import_outcomes)
+            properties += mentions.property_calls(resolver, table, unit)
+            references += mentions.references(resolver, table, unit)
+        edges = Edges(resolver, table)
+        calls += (*edges.calls, *properties)
+        exits += edges.exits
+        call_outcomes += edges.outcomes
     return Graph(
         GRAPH_FORMAT,
         tuple(files),

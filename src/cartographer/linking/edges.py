@@ -21,6 +21,8 @@ from cartographer.records.graph import Call, Exit, ExitKind, Rule
 
 
 class Edges:
+    """The last reader of the call sites. It lets them go, to make room for the edges."""
+
     def __init__(self, resolver: Resolver, symbols: Symbols) -> None:
         self.calls: list[Call] = []
         self.exits: list[Exit] = []
@@ -30,6 +32,7 @@ class Edges:
         for unit in resolver.units:
             for index in sorted(unit.calls):
                 self._add(unit.calls[index])
+            unit.calls.clear()
 
     def _add(self, call: CallSite) -> None:
         unit, site = call.unit, call.site

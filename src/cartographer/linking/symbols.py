@@ -1,6 +1,7 @@
 """The graph's symbols: one for each file, and one for each named class and function."""
 
 from collections import Counter
+from sys import intern
 
 from cartographer.linking.definitions import functions_in, qualified_name
 from cartographer.linking.resolver import Resolver
@@ -61,7 +62,7 @@ class Symbols:
         if type(expression) is form.Name:
             return expression.name.removesuffix("()")
         if type(expression) is form.Attribute:
-            return f"{self.spell(unit, expression.of)}.{expression.name.removesuffix('()')}"
+            return intern(f"{self.spell(unit, expression.of)}.{form.plain_name(expression)}")
         if type(expression) is form.Receiver:
             return self._resolver.layout.receiver_name
         if type(expression) is form.Result:
