@@ -1,10 +1,14 @@
 """A goal, tools and a budget into a model's typed reply. Nothing here knows what a goal is for."""
 
+from typing import TYPE_CHECKING
+
 from cartographer.agent.budget import Usage
 from cartographer.agent.conversation import trim
 from cartographer.agent.goal import Goal, Outcome, Tool, ToolError
-from cartographer.agent.loop import Agent
-from cartographer.agent.model import Model, ModelChoice, chosen_model
+from cartographer.agent.model import Model, ModelChoice, chosen_model, model_name
+
+if TYPE_CHECKING:
+    from cartographer.agent.loop import Agent
 
 __all__ = [
     "Agent",
@@ -16,5 +20,16 @@ __all__ = [
     "ToolError",
     "Usage",
     "chosen_model",
+    "model_name",
     "trim",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        # Every run asks whether a model was chosen, and most must not pay for loading a client.
+        if name != "Agent":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from cartographer.agent.loop import Agent
+
+        return Agent

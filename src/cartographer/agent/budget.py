@@ -31,8 +31,14 @@ class Usage(Struct, frozen=True):
     cost: float | None = None  # Known only if every model that was called has a price.
     warnings: tuple[str, ...] = ()
     unsent: tuple[str, ...] = ()  # The requests of a dry run, written out.
+    planned: int = 0  # Their estimated tokens.
 
     def __str__(self) -> str:
+        if self.unsent:
+            return (
+                f"Sent nothing. A run would start with {_calls(len(self.unsent))}, of about "
+                f"{self.planned:,} tokens, and would stop at {self.cap:,}."
+            )
         text = (
             f"Used {self.sent + self.received:,} of {self.cap:,} tokens "
             f"({self.sent:,} sent, {self.received:,} received) in {_calls(self.calls)}"
@@ -103,8 +109,9 @@ class Budget:
         if warning not in self.usage.warnings:
             self.usage = replace(self.usage, warnings=(*self.usage.warnings, warning))
 
-    def note_unsent(self, request: str) -> None:
-        self.usage = replace(self.usage, unsent=(*self.usage.unsent, request))
+    def note_unsent(self, request: Request, text: str) -> None:
+        unsent, planned = (*self.usage.unsent, text), self.usage.planned + estimate(request)
+        self.usage = replace(self.usage, unsent=unsent, planned=planned)
 
 
 def estimate(request: Request) -> int:

@@ -116,8 +116,8 @@ def trim(text: str, tokens: int, *, keep_end: bool = False) -> str:
     for line in lines:
         size = estimate_tokens(line) + 1
         if size > tokens:
-            # One endless line still shows its start. Few characters cost more than a token.
-            kept = kept or [line[:tokens] + "…"]
+            # One endless line still shows its start.
+            kept = kept or [line[: len(line) * tokens // size] + "…"]
             break
         kept.append(line)
         tokens -= size

@@ -25,8 +25,8 @@ _REPLY_SHARE = 0.25
 _SHARE_AFTER_OVERFLOW = 0.9
 _RETRY_SECONDS = (0.5, 2.0, 6.0)
 _LONGEST_WAIT_SECONDS = 120
-# The estimate is seldom twice the truth. A count this far below it means that text was dropped.
-_TRUNCATED_SHARE = 0.3
+# Real text has about half as many. A count that implies more means that text was dropped.
+_MOST_CHARACTERS_PER_TOKEN = 8
 
 
 class BudgetError(Exception):
@@ -164,7 +164,8 @@ class Endpoint:
         if not reported:
             self._budget.warn("the server reports no usage, so the counts are upper bounds")
             return None
-        if reported < estimate(request) * _TRUNCATED_SHARE:
+        characters = sum(len(message.get("content") or "") for message in request.messages)
+        if characters > reported * _MOST_CHARACTERS_PER_TOKEN:
             self._budget.warn(
                 "the server counted far fewer tokens than were sent, and may have cut the prompt; "
                 "give its context size with --context"

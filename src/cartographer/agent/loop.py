@@ -82,6 +82,10 @@ class Agent:
         self._main.keep(["result", key], text.encode(errors="replace"))
         return text
 
+    def record(self, event: str, **fields: object) -> None:
+        """Add an event of the caller's own to the trace."""
+        self._trace.record(event, time.monotonic(), **fields)
+
     def warn(self, warning: str) -> None:
         """Add a line to what the user is told at the end of the run."""
         self._budget.warn(warning)
@@ -131,7 +135,7 @@ class _Pursuit(Generic[Reply]):
             request, _, _ = self._prepare()
         except _LimitError as stop:
             return Outcome(None, problem=_PROBLEMS[stop.limit], limit=stop.limit)
-        self._budget.note_unsent(self._endpoint.describe(request))
+        self._budget.note_unsent(request, self._endpoint.describe(request))
         return Outcome(None, problem=_PROBLEMS["dry run"], limit="dry run")
 
     def _ask(self) -> tuple[Completion, Offer]:

@@ -77,6 +77,11 @@ ModelChoice = Model | str | Literal[False] | None
 
 def chosen_model(model: ModelChoice) -> Model | None:
     """The model that the user named, if any. A key in the environment is not a request."""
-    if model is None:
-        model = os.environ.get("CARTOGRAPHER_MODEL", "").strip() or None
-    return Model(model) if isinstance(model, str) else model or None
+    if isinstance(model, Model):
+        return model
+    name = "" if model is False else model_name(model)
+    return Model(name) if name else None
+
+
+def model_name(given: str | None) -> str:
+    return (os.environ.get("CARTOGRAPHER_MODEL", "") if given is None else given).strip()

@@ -1,7 +1,20 @@
 """The stages joined into the public `Map` and `Index`, which are thin facades over plain data."""
 
-from cartographer.api.answers import Explanation, Places, Route
-from cartographer.api.index import Index, index_repo
-from cartographer.api.map import Map, map_repo
+from cartographer.agent import Model, Usage
+from cartographer.api.answers import Explanation, ModelAnswer, Places, Route
+from cartographer.api.index import Index, index_repo, map_repo
+from cartographer.api.map import Map, NarrationError
 
-__all__ = ["Explanation", "Index", "Map", "Places", "Route", "index_repo", "map_repo"]
+__all__ = [
+    "Explanation",
+    "Index",
+    "Map",
+    "Model",
+    "ModelAnswer",
+    "NarrationError",
+    "Places",
+    "Route",
+    "Usage",
+    "index_repo",
+    "map_repo",
+]

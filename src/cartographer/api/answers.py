@@ -4,8 +4,11 @@ from typing import cast
 
 import msgspec
 
+from cartographer.agent import Usage
 from cartographer.records.answers import Answer, ExplanationData, PlacesData, RouteData
+from cartographer.records.map import Excerpt
 from cartographer.rendering.answers import render_answer
+from cartographer.wording import Wording
 
 
 class _Writable:
@@ -29,3 +32,25 @@ class Explanation(ExplanationData, _Writable, frozen=True):
 
 class Route(RouteData, _Writable, frozen=True):
     """The calls between two symbols, or onward from one."""
+
+
+class ModelAnswer(msgspec.Struct, _Writable, frozen=True):
+    """A model's answer to a question. Without `citations` there is none, and `text` is empty."""
+
+    text: str
+    citations: tuple[Excerpt, ...]  # One line each, checked against what the model was shown.
+    model: str
+    problem: str  # Why there is no answer, unless the model itself said that it found none.
+    usage: Usage
+    language: str = "en"
+
+    def to_text(self, *, source: bool = True) -> str:
+        words = Wording(self.language)
+        if not self.citations:
+            return words.say("The model found no answer in the code.") + "\n"
+        places = [
+            f"  {cited.file}:{cited.line}" + (f"  {cited.text.strip()}" if source else "")
+            for cited in self.citations
+        ]
+        byline = words.say("Written by a model, {model}", model=self.model)
+        return "\n".join([self.text, "", *places, "", byline]) + "\n"

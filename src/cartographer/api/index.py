@@ -1,21 +1,39 @@
-"""`Index`: every file, symbol, import and call of a repository."""
+"""The two ways in, and `Index`: every file, symbol, import and call of a repository."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import astuple
 
+from cartographer.agent import ModelChoice, chosen_model
 from cartographer.api import graphs
-from cartographer.api.answers import Explanation, Places, Route
+from cartographer.api.answers import Explanation, ModelAnswer, Places, Route
 from cartographer.api.map import Map, map_of
 from cartographer.api.options import RepoOptions
 from cartographer.api.pipeline import Pipeline
 from cartographer.api.repository import StrPath
+from cartographer.errors import UsageError
 from cartographer.records.files import File, Problem
 from cartographer.records.graph import Call, Graph, Import, Symbol
 
 if TYPE_CHECKING:
     from networkx import DiGraph
+
+
+def map_repo(
+    repo: StrPath = ".",
+    *,
+    task: str | None = None,
+    history: bool = False,
+    model: ModelChoice = None,
+    **options: Unpack[RepoOptions],
+) -> Map:
+    """Map a folder or a git URL.
+
+    A `task` turns the path and the first change toward it. `history` adds what git knows. A
+    `model` adds narration: by default the one that CARTOGRAPHER_MODEL names, if any.
+    """
+    return _map(Pipeline(repo, **options), task, history, model)
 
 
 def index_repo(repo: StrPath = ".", **options: Unpack[RepoOptions]) -> "Index":
@@ -55,6 +73,21 @@ class Index:
 
         return Route(*astuple(trace(self._knowledge, start, end)))
 
+    def read(self, path: str, start: int = 1, end: int | None = None) -> str:
+        """Numbered and redacted lines of an indexed file. It says where a long one was cut."""
+        from cartographer.toolbox import read_lines
+
+        return read_lines(self._knowledge.codebase, path, start, end)
+
+    def ask(self, question: str, *, model: ModelChoice = None) -> ModelAnswer:
+        """Have a model read the code and answer, with citations that are checked."""
+        from cartographer.api.narrating import answered
+
+        chosen = chosen_model(model)
+        if not chosen:
+            raise UsageError("ask needs a model: pass model=, or set CARTOGRAPHER_MODEL")
+        return answered(self._pipeline, self, question, chosen)
+
     @property
     def files(self) -> tuple[File, ...]:
         return self._graph.files
@@ -86,9 +119,11 @@ class Index:
         """Symbol ids, with an edge from each caller to each of its callees."""
         return graphs.call_graph(self._graph)
 
-    def map(self, *, task: str | None = None, history: bool = False) -> Map:
+    def map(
+        self, *, task: str | None = None, history: bool = False, model: ModelChoice = None
+    ) -> Map:
         """The map that `map_repo` gives for the same arguments."""
-        return map_of(self._pipeline, task, history)
+        return _map(self._pipeline, task, history, model)
 
     def to_json(self) -> str:
         """What `cartographer graph` prints."""
@@ -97,3 +132,13 @@ class Index:
     @cached_property
     def _graph(self) -> Graph:
         return self._pipeline.complete_graph()
+
+
+def _map(pipeline: Pipeline, task: str | None, history: bool, model: ModelChoice) -> Map:
+    chosen = chosen_model(model)
+    data = pipeline.map_data(task, history)
+    if not chosen:
+        return map_of(pipeline, data)
+    from cartographer.api.narrating import narrated
+
+    return narrated(pipeline, Index(pipeline), data, chosen)

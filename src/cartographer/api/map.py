@@ -2,31 +2,17 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Unpack
 
 from msgspec.structs import astuple
 
 from cartographer import rendering
-from cartographer.api.options import RepoOptions
+from cartographer.agent import Usage
 from cartographer.api.outputs import Output
 from cartographer.api.pipeline import Pipeline
 from cartographer.api.repository import Origin, StrPath
+from cartographer.errors import ModelError
 from cartographer.records.map import MapData
 from cartographer.storage import Cache, fingerprint, key_of
-
-
-def map_repo(
-    repo: StrPath = ".",
-    *,
-    task: str | None = None,
-    history: bool = False,
-    **options: Unpack[RepoOptions],
-) -> "Map":
-    """Map a folder or a git URL.
-
-    A `task` turns the path and the first change toward it. `history` adds what git knows.
-    """
-    return map_of(Pipeline(repo, **options), task, history)
 
 
 class Map(MapData, frozen=True, dict=True):
@@ -77,7 +63,12 @@ class Map(MapData, frozen=True, dict=True):
     def _repr_html_(self) -> str:
         return rendering.notebook_frame(self._render("html", root=None))
 
-    # These two are not fields, because how a map was made is no part of its JSON or its equality.
+    # These three are not fields, because how a map was made is no part of its JSON or its equality.
+    @cached_property
+    def usage(self) -> Usage | None:
+        """What the narration took, if a model was named."""
+        return None
+
     @cached_property
     def _origin(self) -> Origin:
         return Origin()
@@ -114,7 +105,17 @@ class Map(MapData, frozen=True, dict=True):
         return page.decode()
 
 
-def map_of(pipeline: Pipeline, task: str | None = None, history: bool = False) -> Map:
-    onboarding = Map(*astuple(pipeline.map_data(task, history)))
-    vars(onboarding).update(_origin=pipeline.repository.origin(), _storage=pipeline.storage)
+class NarrationError(ModelError):
+    """The endpoint failed. `map` is whole, and has the passages that were finished by then."""
+
+    def __init__(self, cause: str, onboarding: Map) -> None:
+        super().__init__(cause)
+        self.map = onboarding
+
+
+def map_of(pipeline: Pipeline, data: MapData, usage: Usage | None = None) -> Map:
+    onboarding = Map(*astuple(data))
+    vars(onboarding).update(
+        usage=usage, _origin=pipeline.repository.origin(), _storage=pipeline.storage
+    )
     return onboarding

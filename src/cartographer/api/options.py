@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, TypedDict
 
-Stage = Literal["cloning", "reading", "parsing", "linking", "mapping"]
+Stage = Literal["cloning", "reading", "parsing", "linking", "mapping", "narrating", "asking"]
 
 Progress = Callable[[Stage, int, int], None]
-"""Told the stage, the files done and the files in all. Stages that do not count give zeros."""
+"""Told the stage, how many files or parts are done, and of how many. Some stages give zeros."""
 
 
 class RepoOptions(TypedDict, total=False):

@@ -51,9 +51,9 @@ class Pipeline:
         if jobs is not None and jobs < 1:
             raise UsageError(f"jobs must be 1 or more, not {jobs}")
         self._jobs = jobs
-        self._progress: Progress = progress or (lambda stage, done, total: None)
+        self.progress: Progress = progress or (lambda stage, done, total: None)
         self.storage = storage_folder() if cache else None
-        self.repository = Repository(location, self._progress)
+        self.repository = Repository(location, self.progress)
         own = sources.read_settings(self.repository.tree)
         self.settings = replace(
             own,
@@ -107,7 +107,7 @@ class Pipeline:
         from cartographer.analysis.codebase import Codebase
 
         codebase = Codebase(self._graph(memo, _OUTLINED_FOR_THE_MAP), self.tree)
-        self._progress("mapping", 0, 0)
+        self.progress("mapping", 0, 0)
         return build_map(codebase, self.settings, self.words)
 
     def _graph(self, memo: Memo, outlined: tuple[Role, ...]) -> Graph:
@@ -119,7 +119,7 @@ class Pipeline:
     def _link(self, memo: Memo, settings: Settings, outlined: tuple[Role, ...]) -> Graph:
         from cartographer.api.indexing import build_graph
 
-        graph = build_graph(self.tree, settings, outlined, memo.cache, self._jobs, self._progress)
+        graph = build_graph(self.tree, settings, outlined, memo.cache, self._jobs, self.progress)
         if _has_passing_fault(graph):
             memo.stop_storing()
         return graph

@@ -4,5 +4,6 @@ COMMANDS = {
     "where": "Find the files and symbols in which a task belongs.",
     "explain": "Show what a file or symbol is for, what uses it, and which tests cover it.",
     "trace": "Follow the calls from one symbol to another, or onward from one.",
+    "ask": "Have a language model answer a question, with checked citations.",
     "graph": "Print every file, symbol, import and call as JSON.",
 }

@@ -2,16 +2,20 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import cartographer
 from cartographer.cli.commands import COMMANDS
+from cartographer.cli.model_options import model_options, report
 from cartographer.cli.options import index_options, language_option
 from cartographer.cli.progress import showing_progress
 from cartographer.cli.streams import emit, printable, say
 from cartographer.errors import CartographerError, UsageError
+
+if TYPE_CHECKING:
+    from cartographer.agent import Model
 
 # Enough to see what kind of change made a map stale. Writing it again shows the rest.
 _DIFFERENCES_SHOWN = 20
@@ -42,6 +46,7 @@ class _MainCommand(click.Command):
 @click.option("--link", metavar="URL", default="", help="Link to source with {path} and {line}.")
 @click.option("--budget", metavar="TOKENS", type=int, help="The most that Markdown may take.")
 @index_options
+@model_options
 @click.version_option(cartographer.__version__, message="cartographer %(version)s")
 def command(
     repo: str,
@@ -50,6 +55,7 @@ def command(
     force: bool,
     link: str,
     budget: int | None,
+    model: "Model | None",
     **options: Any,
 ) -> None:
     """Map REPO, a folder or a git URL: where it starts, which files carry it, how data travels
@@ -57,22 +63,44 @@ def command(
 
     With no -o, a terminal gets a summary and a pipe gets Markdown.
     """
+    from cartographer.api import NarrationError
     from cartographer.api.outputs import vet_outputs
 
     if check and not outputs:
         raise UsageError("--check needs the file to compare with: add -o FILE")
     vet_outputs(outputs, link=link, budget=budget, writing=not check, force=force)
-    with showing_progress() as progress:
-        onboarding = cartographer.map_repo(repo, progress=progress, **options)
+    # A check compares the structure, which no model can change.
+    options["model"] = False if check or not model else model
+    try:
+        with showing_progress() as progress:
+            onboarding = cartographer.map_repo(repo, progress=progress, **options)
+    except NarrationError as error:
+        _deliver(error.map, outputs, link, budget, force)
+        if error.map.usage and error.map.usage.calls:
+            report(error.map.usage)
+        raise
 
     if check:
         _check(onboarding, outputs)
-    elif outputs:
+    elif not (model and model.dry_run):
+        _deliver(onboarding, outputs, link, budget, force)
+    if onboarding.usage:
+        report(onboarding.usage)
+
+
+def _deliver(
+    onboarding: "cartographer.Map",
+    outputs: Sequence[str],
+    link: str,
+    budget: int | None,
+    force: bool,
+) -> None:
+    if outputs:
         for output in outputs:
             onboarding.write(output, link=link, budget=budget, force=force)
             if sys.stderr.isatty():
                 say(f"Wrote {output}")
-    elif sys.stdout.isatty() and budget is None:
+    elif sys.stdout.isatty() and budget is None and not onboarding.narration:
         from cartographer.cli.summary import print_summary
 
         print_summary(onboarding)

@@ -24,7 +24,8 @@ def showing_progress() -> Iterator["Progress | None"]:
         if stage == "cloning":
             say("Cloning")  # A spinner would draw over git's request for a password.
             return
-        status.update(stage.capitalize() + (f" {done:,} of {total:,} files" if total else ""))
+        unit = "parts" if stage == "narrating" else "files"
+        status.update(stage.capitalize() + (f" {done:,} of {total:,} {unit}" if total else ""))
         status.start()
 
     try:

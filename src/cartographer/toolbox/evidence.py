@@ -33,7 +33,6 @@ class Evidence:
 
     def faults(self, prose: str, citations: Sequence[Place]) -> list[str]:
         """Everything in a passage that cannot be confirmed, in words for the model."""
-        places = self.confirmed(citations)
         faults = [
             f"{place.file}:{place.line} is not a line that you were shown"
             for place in citations
@@ -42,16 +41,13 @@ class Evidence:
         faults += [
             f"line {line} was not shown in any file that you cite"
             for line in _LINE.findall(prose)
-            if not any(self.confirm(Place(place.file, int(line))) for place in places)
+            if not any(self.confirm(Place(place.file, int(line))) for place in citations)
         ]
         if not citations:
             faults.append("it cites no line")
         if _LINK.search(prose) or _MARKUP.search(_CODE.sub("", prose)) or "```" in prose:
             faults.append("it must be plain text, without links, markup or blocks of code")
         return list(dict.fromkeys([*faults, *self._file_faults(prose), *self._name_faults(prose)]))
-
-    def confirmed(self, citations: Sequence[Place]) -> tuple[Place, ...]:
-        return tuple(dict.fromkeys(filter(None, map(self.confirm, citations))))
 
     def confirm(self, place: Place) -> Place | None:
         """The place with its full path, if it is in the index and was listed or quoted."""

@@ -23,7 +23,7 @@ class Queries(Protocol):
 class _Read(Struct):
     path: str
     start: int = 1
-    end: int | None = None
+    end: int = 0
 
 
 class _Explain(Struct):
@@ -32,7 +32,7 @@ class _Explain(Struct):
 
 class _Trace(Struct):
     start: str
-    end: str | None = None
+    end: str = ""
 
 
 class _Where(Struct):
@@ -45,7 +45,7 @@ def read_only_tools(index: Queries) -> list[Tool]:
             "read",
             "Read numbered lines of a source file.",
             _Read,
-            lambda call: index.read(call.path, call.start, call.end),
+            lambda call: index.read(call.path, call.start, call.end or None),
         ),
         Tool(
             "explain",

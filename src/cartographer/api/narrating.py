@@ -1,0 +1,48 @@
+"""The calls that use a model: a narrated map, and the answer to a question."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from cartographer import narration
+from cartographer.agent import Agent, Model
+from cartographer.analysis.excerpts import excerpt
+from cartographer.api.answers import ModelAnswer
+from cartographer.api.map import Map, NarrationError, map_of
+from cartographer.api.pipeline import Pipeline
+from cartographer.errors import ModelError
+from cartographer.records.map import MapData, Passage
+from cartographer.toolbox import Queries
+
+
+def narrated(pipeline: Pipeline, index: Queries, data: MapData, model: Model) -> Map:
+    agent = Agent(model, pipeline.storage, narration.NARRATION_TOKENS)
+    progress = partial(pipeline.progress, "narrating")
+    passages: list[Passage] = []
+
+    def finished() -> Map:
+        return map_of(pipeline, replace(data, narration=tuple(passages)), agent.usage)
+
+    try:
+        for passage in narration.narrate(agent, _subject(pipeline, index), data, progress):
+            passages.append(passage)  # noqa: PERF402 - Those before a failure are kept.
+    except ModelError as error:
+        raise NarrationError(str(error), finished()) from error
+    return finished()
+
+
+def answered(pipeline: Pipeline, index: Queries, question: str, model: Model) -> ModelAnswer:
+    agent = Agent(model, pipeline.storage, narration.ASKING_TOKENS)
+    subject = _subject(pipeline, index)
+    pipeline.progress("asking", 0, 0)
+    passage, problem = narration.ask(agent, subject, question)
+    citations = tuple(
+        excerpt(subject.codebase, place.file, place.line, before=0, after=0)
+        for place in (passage.citations if passage else ())
+    )
+    text = passage.text if passage else ""
+    return ModelAnswer(text, citations, model.name, problem, agent.usage, pipeline.words.language)
+
+
+def _subject(pipeline: Pipeline, index: Queries) -> narration.Subject:
+    return narration.Subject(pipeline.knowledge.codebase, index, pipeline.settings)

@@ -1,0 +1,67 @@
+"""A question about the repository into an answer with checked citations, or into none."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from cartographer.agent import Agent, Goal
+from cartographer.errors import UsageError
+from cartographer.narration.packing import listing, pack
+from cartographer.narration.prose import Prose, judged, tidied
+from cartographer.narration.subject import Subject
+from cartographer.records.map import Passage, Place
+from cartographer.redaction import redact
+from cartographer.toolbox import Evidence, read_only_tools
+
+# Each turn resends those before it. This pays for about six turns of reading.
+ASKING_TOKENS = 60_000
+
+_SEED_TOKENS = 3000
+_LONGEST_ANSWER = 2000  # In characters.
+
+_TASK = """\
+Answer a colleague's question about a repository, directly and in a few sentences.
+The material starts with the results of a search, which may have missed. Use the tools to read \
+the code that decides the matter before you answer.
+If the code does not answer the question, set "found" to false. Never guess.
+{rules}
+
+The question: {question}"""
+
+
+class _Finding(Struct, frozen=True):
+    found: bool
+    text: Annotated[str, Meta(extra_json_schema={"maxLength": _LONGEST_ANSWER})] = ""
+    citations: Annotated[list[Place], Meta(extra_json_schema={"maxItems": 8})] = []
+
+
+def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, str]:
+    """The answer, or else the problem. There is neither if the model says that it found none."""
+    if not question.strip():
+        raise UsageError("the question is empty")
+    results = subject.index.where(question).to_text(source=True)
+    blocks = [listing(1, subject.notes(agent)), listing(3, "Search results:", results.rstrip())]
+    accepted: list[Prose] = []
+
+    def check(finding: _Finding, seen: str) -> str | None:
+        if not finding.found:
+            return None
+        evidence = Evidence(subject.codebase, seen)
+        prose = judged(agent, evidence, Prose(finding.text, finding.citations), _LONGEST_ANSWER)
+        if isinstance(prose, str):
+            return f"In the answer: {prose}."
+        accepted.append(prose)
+        return None
+
+    goal = Goal(
+        task=_TASK.format(rules=subject.rules, question=redact(question.strip())),
+        reply=_Finding,
+        material=lambda room: pack(blocks, min(room, _SEED_TOKENS)),
+        tools=read_only_tools(subject.index),
+        check=check,
+        label="ask",
+    )
+    outcome = agent.run(goal)
+    if not accepted:
+        return None, tidied(outcome.problem)
+    return Passage("answer", accepted[0].text, tuple(accepted[0].citations), agent.model.name), ""

@@ -1,0 +1,121 @@
+"""A passage for each part of a map, the most valuable first, for as long as the budget lasts."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from msgspec import Struct, defstruct
+
+from cartographer.agent import Agent, Goal, Outcome
+from cartographer.narration.packing import pack
+from cartographer.narration.prose import LONGEST_PASSAGE, Prose, judged
+from cartographer.narration.shortlist import Part, change_part, file_part, overview_part, steps_part
+from cartographer.narration.subject import Subject
+from cartographer.records.map import MapData, Passage
+from cartographer.toolbox import Evidence, read_only_tools
+
+NARRATION_TOKENS = 30_000
+
+# Steps told together read as one story and share their instructions, but are all told again when
+# one of them changes.
+_STEPS_TOGETHER = 4
+# In estimated tokens. With less room than this, the steps are told one at a time.
+_ROOM_FOR_SEVERAL_STEPS = 5000
+_TOOL_STEPS = 2
+# Tools are offered only while the budget has this much beyond what the parts to come will need.
+_SPARE_FOR_TOOLS = 6000
+
+
+def narrate(
+    agent: Agent, subject: Subject, data: MapData, progress: Callable[[int, int], None]
+) -> Iterator[Passage]:
+    """The passages that pass their checks. Those given before a `ModelError` stay valid."""
+    parts = _parts(agent, subject, data)
+    lacking: dict[str, list[str]] = {}
+    for number, part in enumerate(parts):
+        progress(number, len(parts))
+        spare = agent.left - sum(each.tokens for each in parts[number:])
+        telling = _Telling(agent, subject, part)
+        outcome = telling.tell(spare)
+        yield from telling.passages()
+        if (untold := telling.untold()) and outcome.limit != "dry run":
+            lacking.setdefault(_cause(outcome), []).extend(untold)
+    for cause, abouts in lacking.items():
+        agent.warn(f"no narration for {_counted(abouts)}: {cause}")
+
+
+def _parts(agent: Agent, subject: Subject, data: MapData) -> list[Part]:
+    codebase, notes = subject.codebase, subject.notes(agent)
+    parts = [overview_part(data, notes)]
+    together = _STEPS_TOGETHER if agent.room >= _ROOM_FOR_SEVERAL_STEPS else 1
+    for path in data.paths[:1]:
+        steps = range(len(path.steps))
+        parts += [steps_part(codebase, path, steps[at : at + together]) for at in steps[::together]]
+    parts += [change_part(codebase, change, notes) for change in data.first_changes[:1]]
+    return parts + [file_part(codebase, core) for core in data.core_files]
+
+
+class _Telling:
+    """One part. Each of its passages is judged alone, so a bad one does not lose the rest."""
+
+    def __init__(self, agent: Agent, subject: Subject, part: Part) -> None:
+        self._agent = agent
+        self._subject = subject
+        self._part = part
+        self._accepted: dict[str, Passage] = {}
+        self._model = ""
+
+    def tell(self, spare: int) -> Outcome[Any]:
+        agent = self._agent
+        if self._part.is_simple and agent.model.cheap:
+            self._model = agent.model.cheap
+            outcome = agent.run(self._goal(spare, repairs=0), cheap=True)
+            if outcome.reply or outcome.limit == "dry run":
+                return outcome
+        self._model = agent.model.name
+        return agent.run(self._goal(spare, repairs=1))
+
+    def passages(self) -> list[Passage]:
+        return [self._accepted[field] for field in self._part.about if field in self._accepted]
+
+    def untold(self) -> list[str]:
+        return [about for field, about in self._part.about.items() if field not in self._accepted]
+
+    def _goal(self, spare: int, repairs: int) -> Goal[Struct]:
+        part = self._part
+        has_tools = not part.is_simple and spare >= _SPARE_FOR_TOOLS
+        advice = "\nUse a tool only if the material is not enough." if has_tools else ""
+        return Goal(
+            task=f"{part.task}\n{self._subject.rules}{advice}",
+            reply=defstruct("Narration", [(field, Prose) for field in part.about]),
+            material=lambda room: pack(part.blocks, min(room, part.tokens)),
+            tools=read_only_tools(self._subject.index) if has_tools else (),
+            check=self._check,
+            steps=_TOOL_STEPS,
+            repairs=repairs,
+            tool_budget=spare // _TOOL_STEPS,
+            label=" ".join(part.about.values()),
+        )
+
+    def _check(self, reply: Struct, seen: str) -> str:
+        evidence = Evidence(self._subject.codebase, seen)
+        problems = []
+        for field, about in self._part.about.items():
+            prose = judged(self._agent, evidence, getattr(reply, field), LONGEST_PASSAGE)
+            if isinstance(prose, str):
+                problems.append(f"In {field}: {prose}.")
+            else:
+                places = tuple(prose.citations)
+                self._accepted[field] = Passage(about, prose.text, places, self._model)
+        return "\n".join(problems)
+
+
+def _cause(outcome: Outcome[Any]) -> str:
+    if outcome.limit == "budget":
+        return "the token budget ran out; raise --max-tokens"
+    if outcome.limit == "context" and not outcome.rejected:
+        return "the model's context is too small"
+    return "the model's replies failed their checks"
+
+
+def _counted(abouts: list[str]) -> str:
+    return abouts[0] if len(abouts) == 1 else f"{len(abouts)} parts"

@@ -1,0 +1,172 @@
+"""What a model is shown for each part of the map, and what it is asked about it.
+
+Each part holds only what bears on it, so that an edit changes few requests.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.excerpts import summary
+from cartographer.narration.packing import Block, listing, source
+from cartographer.records.graph import Symbol
+from cartographer.records.map import CoreFile, DataPath, FirstChange, MapData, Place
+
+# In estimated tokens. Together they let the default budget narrate a whole map, repairs included.
+_OVERVIEW_TOKENS = 2000
+_STEP_TOKENS = 600
+_CHANGE_TOKENS = 1800
+_FILE_TOKENS = 650
+
+# Handicaps, in lines. The calls on the path matter most, then the other code, then the signature,
+# which is often followed by long documentation.
+_ON_THE_PATH, _OTHER_CODE, _SIGNATURE = 0, 3, 5
+_AROUND_A_MOVE = 4
+_SAMPLE_LINES = 60
+_HANDLERS_SHOWN = 5
+
+_OVERVIEW = """\
+Tell a new colleague what this system does and how its main parts work together, \
+in three or four sentences. Give the idea that makes the rest easy to read, not a list of files."""
+_STEPS = """\
+A new colleague is following data along a path of calls. For each step whose code is shown, say \
+in one or two sentences what happens to the data there: what arrives, what is done to it, and \
+what leaves. Add what the code reveals; do not repeat the step's name or its documentation."""
+_CHANGE = """\
+A new colleague is about to make this first change. In two to four sentences, say why it is a \
+good way into the code, what the existing code shows they must provide, and what is easy to miss. \
+They can already see the steps, so do not repeat them."""
+_FILE = """\
+Tell a new colleague in one or two sentences what job this file does in the system, \
+and what kind of change would bring them to it."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one request covers."""
+
+    task: str
+    about: Mapping[str, str]  # For each field of the reply, its `Passage.about`.
+    blocks: Sequence[Block]
+    tokens: int
+    is_simple: bool = False  # It needs no tools, and a cheap model will do.
+
+
+def overview_part(data: MapData, notes: str) -> Part:
+    project = data.project
+    entries = [
+        f"- {entry.kind}: {_at(entry.symbol, entry.file, entry.line)} "
+        f"{entry.evidence} {entry.summary} "
+        + ", ".join(handler.name for handler in entry.handlers[:_HANDLERS_SHOWN])
+        for entry in data.entrypoints
+    ]
+    files = [
+        f"- {core.file} ({', '.join(key.symbol for key in core.symbols)}) {core.summary}"
+        for core in data.core_files
+    ]
+    areas = [f"- {area.name}: {area.summary}" for area in data.areas]
+    blocks = [
+        listing(1, f"Project: {project.name}", project.description),
+        listing(2, notes),
+        listing(2, *_headed("Entry points:", entries)),
+        listing(3, *_headed("Core files:", files)),
+        *(listing(4, *_outline(path)) for path in data.paths[:1]),
+        listing(1, *_headed("Areas:", areas)),
+    ]
+    return Part(_OVERVIEW, {"overview": "overview"}, blocks, _OVERVIEW_TOKENS)
+
+
+def steps_part(codebase: Codebase, path: DataPath, indexes: Sequence[int]) -> Part:
+    """Some steps of the main path."""
+    blocks = [block for index in indexes for block in _step_blocks(codebase, path, index)]
+    about = {f"step_{index + 1}": f"step:0:{index}" for index in indexes}
+    return Part(_STEPS, about, blocks, _STEP_TOKENS * len(indexes))
+
+
+def change_part(codebase: Codebase, change: FirstChange, notes: str) -> Part:
+    """The best of the first changes."""
+    moves = [
+        f"- {move.text}" + (f" ({move.at.file}:{move.at.line})" if move.at else "")
+        for move in change.moves
+    ]
+    sample = _symbol_at(codebase, change.file, change.line)
+    end = sample.end_line if sample else change.line + _SAMPLE_LINES
+    blocks = [
+        listing(3, f"The change: {change.title} ({change.file}:{change.line})", change.why, *moves),
+        listing(2, notes),
+        _body(4, codebase, change.file, range(change.line, end + 1), ()),
+    ]
+    elsewhere = dict.fromkeys(move.at for move in change.moves if move.at)
+    blocks += [
+        _around(1, codebase, place, _AROUND_A_MOVE)
+        for place in elsewhere
+        if place.file in codebase.files and (place.file, place.line) != (change.file, change.line)
+    ]
+    return Part(_CHANGE, {"change": "change:0"}, blocks, _CHANGE_TOKENS)
+
+
+def file_part(codebase: Codebase, core: CoreFile) -> Part:
+    named = {key.symbol for key in core.symbols}
+    # The key symbols come first, then the rest by size.
+    symbols = sorted(
+        (symbol for symbol in codebase.symbols_in[core.file][1:] if not symbol.test),
+        key=lambda symbol: (symbol.name not in named, symbol.line - symbol.end_line),
+    )
+    outline = [f"- {_at(each.name, each.file, each.line)} {summary(each)}" for each in symbols]
+    blocks = [
+        listing(1, f"The file: {core.file}:1", core.summary, *core.reasons),
+        listing(3, *_headed("It defines:", outline)),
+    ]
+    return Part(_FILE, {"file": f"file:{core.file}"}, blocks, _FILE_TOKENS, is_simple=True)
+
+
+def _step_blocks(codebase: Codebase, path: DataPath, index: int) -> Iterator[Block]:
+    step = path.steps[index]
+    is_last = index == len(path.steps) - 1
+    caller = "" if step.caller is None else f"Called by {path.steps[step.caller].symbol}."
+    yield listing(
+        1.5,
+        f"Step {index + 1}: {_at(step.symbol, step.file, step.line)} {step.summary}",
+        caller,
+        f"Handed over: {step.data}" if step.data else "",
+        path.ending if is_last else "",
+    )
+    onward = [each.called_at for each in path.steps if each.caller == index]
+    lines = [place.line for place in onward if place and place.file == step.file]
+    if is_last and path.ending_line:
+        lines.append(path.ending_line)
+    symbol = _symbol_at(codebase, step.file, step.line)
+    end = symbol.end_line if symbol else max(lines, default=step.line) + _SAMPLE_LINES
+    yield _body(6, codebase, step.file, range(step.line, end + 1), lines)
+
+
+def _body(value: float, codebase: Codebase, file: str, span: range, calls: Sequence[int]) -> Block:
+    """The most telling lines of a definition."""
+    inside = [symbol for symbol in codebase.symbols_in[file] if symbol.line in span]
+    code = [call.line for symbol in inside for call in codebase.calls_from[symbol.id]]
+    code += [symbol.line for symbol in inside if symbol.line != span.start]
+    foci = {span.start: _SIGNATURE, span.stop - 1: _OTHER_CODE}
+    foci |= dict.fromkeys(code, _OTHER_CODE) | dict.fromkeys(calls, _ON_THE_PATH)
+    return source(value, codebase, file, span, foci)
+
+
+def _around(value: float, codebase: Codebase, place: Place, lines: int) -> Block:
+    span = range(max(1, place.line - lines), place.line + lines + 1)
+    return source(value, codebase, place.file, span, {place.line: 0})
+
+
+def _symbol_at(codebase: Codebase, file: str, line: int) -> Symbol | None:
+    return next((symbol for symbol in codebase.symbols_in[file][1:] if symbol.line == line), None)
+
+
+def _outline(path: DataPath) -> list[str]:
+    steps = [f"- {_at(step.symbol, step.file, step.line)} {step.summary}" for step in path.steps]
+    return ["The main path of the data, in the order it runs:", *steps, path.ending]
+
+
+def _headed(heading: str, lines: Sequence[str]) -> list[str]:
+    return [heading, *(line.rstrip() for line in lines)] if lines else []
+
+
+def _at(symbol: str, file: str, line: int) -> str:
+    return f"{symbol} ({file}:{line})"

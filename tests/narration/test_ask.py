@@ -1,0 +1,77 @@
+"""Questions, and the tools with which a model looks for their answers."""
+
+import json
+
+import pytest
+
+import cartographer
+from cartographer.cli import main
+from tests.model_server import ModelServer, calls, says, text_of
+from tests.running import TIDES
+
+QUESTION = "How is the height computed?"
+NOTHING = says({"found": False})
+
+
+def finding(file="tides/tables.py", line=14):
+    citations = [{"file": file, "line": line}]
+    return says({"found": True, "text": "`Table.height` multiplies.", "citations": citations})
+
+
+def test_an_answer_quotes_the_lines_that_it_cites(repo, capfd):
+    with ModelServer(calls("read", path="tables.py", start=13), finding()) as server:
+        assert main(["ask", QUESTION, "-C", str(repo(TIDES)), *server.options]) == 0
+    assert QUESTION in text_of(server.requests[0])
+    assert "tides/tables.py:" in text_of(server.requests[0])
+    printed = capfd.readouterr()
+    assert printed.out == (
+        "`Table.height` multiplies.\n\n"
+        "  tides/tables.py:14  return len(self.port) * hour\n\n"
+        "Written by a model, scripted\n"
+    )
+    assert printed.err.startswith(f"Used {server.billed:,} of 60,000 tokens")
+
+
+def test_a_model_may_say_that_it_found_nothing(repo, capfd):
+    with ModelServer(NOTHING) as server:
+        assert main(["ask", QUESTION, "-C", str(repo(TIDES)), *server.options]) == 0
+    assert "found no answer" in capfd.readouterr().out
+
+
+def test_an_answer_that_cannot_be_confirmed_is_withheld(repo, capfd):
+    with ModelServer(otherwise=finding(line=400)) as server:
+        assert main(["ask", QUESTION, "--json", "-C", str(repo(TIDES)), *server.options]) == 1
+    printed = capfd.readouterr()
+    assert json.loads(printed.out)["text"] == ""
+    assert "tides/tables.py:400 is not a line" in printed.err
+
+
+def test_asking_needs_a_model(repo):
+    assert main(["ask", QUESTION, "-C", str(repo(TIDES))]) == 2
+    with pytest.raises(cartographer.UsageError, match="needs a model"):
+        cartographer.index_repo(repo(TIDES)).ask(QUESTION)
+
+
+@pytest.mark.parametrize(
+    ("call", "result"),
+    [
+        (calls("explain", target="Table.height"), "Table.heights"),
+        (calls("trace", start="main", end="row"), "render"),
+        (calls("where", task="format a row"), "tides/report.py"),
+        (calls("explain", target="Moon"), "Error: "),
+        (calls("read", path="long.py"), "[380 more lines left out; read on from 121]"),
+        (calls("read", path="long.py", start=501), "Error: long.py has only 500 lines"),
+        (calls("read", path="long.py", start=9, end=2), "Error: the end, 2, is before"),
+        (calls("read", path=".env"), "names no single indexed source file"),
+        (calls("read", path="../outside.py"), "names no single indexed source file"),
+        (calls("read", path="link.py"), "names no single indexed source file"),
+    ],
+)
+def test_the_tools_reach_the_index_and_nothing_else(repo, tmp_path, call, result):
+    folder = repo(TIDES + "--- .env\nConfidential\n--- long.py\n" + "pass\n" * 500)
+    (tmp_path / "outside.py").write_text("Confidential = 1\n")
+    (folder / "link.py").symlink_to(tmp_path / "outside.py")
+    with ModelServer(call, NOTHING) as server:
+        cartographer.index_repo(folder).ask(QUESTION, model=server.model())
+    assert result in server.requests[1]["messages"][-1]["content"]
+    assert "Confidential" not in json.dumps(server.requests)

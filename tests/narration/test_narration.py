@@ -1,0 +1,220 @@
+"""A map with a model's prose, through the API and the command."""
+
+import json
+import subprocess
+
+import pytest
+
+import cartographer
+from cartographer.api import NarrationError
+from cartographer.cli import main
+from tests.model_server import TRICKLE, ModelServer, calls, refuses, says, text_of
+from tests.narration.narrators import fields_of, writing
+from tests.running import COMMAND, TIDES, contents, environment, wait_until
+
+SECRET = "ghp_" + "a1B2c3D4e5F6g7H8i9J0"
+
+
+@pytest.fixture
+def tides(repo):
+    return repo(TIDES)
+
+
+def told(onboarding):
+    return {passage.about: passage for passage in onboarding.narration}
+
+
+def test_every_part_gains_prose_and_no_fact_changes(tides):
+    static = cartographer.map_repo(tides)
+    with ModelServer(otherwise=writing()) as server:
+        onboarding = cartographer.map_repo(tides, model=server.model())
+    assert list(told(onboarding)) == [
+        "overview",
+        *(f"step:0:{index}" for index in range(len(static.paths[0].steps))),
+        "change:0",
+        *(f"file:{core.file}" for core in static.core_files),
+    ]
+    assert json.loads(onboarding.to_json()) | {"narration": []} == json.loads(static.to_json())
+    assert "Written by a model, scripted" in onboarding.to_html()
+    assert onboarding.usage.sent + onboarding.usage.received == server.billed
+    assert static.usage is None
+
+
+@pytest.mark.parametrize(
+    ("bad", "complaint"),
+    [
+        ({"citations": [{"file": "tides/moon.py", "line": 1}]}, "tides/moon.py:1 is not a line"),
+        ({"citations": [{"file": "tides/cli.py", "line": 3}]}, "tides/cli.py:3 is not a line"),
+        ({"citations": [{"file": "tides/cli.py", "line": -1}]}, "tides/cli.py:-1 is not a line"),
+        ({"citations": []}, "cites no line"),
+        ({"text": "It asks `Moon.phase` first."}, "`Moon` is in nothing"),
+        ({"text": "It calls fetch_tides first."}, "`fetch_tides` is in nothing"),
+        ({"text": "It calls `Table.render` first."}, "`Table` has no `render`"),
+        ({"text": "The work is in moon.py now."}, "moon.py is not a file"),
+        ({"text": "See tides/cli.py:99 for it."}, "tides/cli.py:99 is not a line"),
+        ({"text": "It all happens on line 99."}, "line 99 was not shown"),
+        ({"text": "Go to `https://example.com` now."}, "without links"),
+        ({"text": "Look: ![a picture](x) here."}, "without links"),
+        ({"text": "Look: <img src=x> here."}, "without links"),
+        ({"text": "Long. " * 400}, "at most 800 characters"),
+    ],
+)
+def test_what_cannot_be_confirmed_is_sent_back_once_and_then_left_out(tides, bad, complaint):
+    with ModelServer(otherwise=writing(overview=bad)) as server:
+        onboarding = cartographer.map_repo(tides, model=server.model())
+    assert complaint in server.requests[1]["messages"][-1]["content"]
+    assert sum(fields_of(request) == ["overview"] for request in server.requests) == 2
+    assert "overview" not in told(onboarding) and "step:0:0" in told(onboarding)
+    assert onboarding.usage.warnings == (
+        "no narration for overview: the model's replies failed their checks",
+    )
+
+
+def test_true_claims_pass_and_are_tidied(tides):
+    good = {
+        "text": "`main` in cli.py (e.g. line 9) has a `Table`,\x1b\u202e and/or\n`Table.heights`.",
+        "citations": [{"file": "cli.py", "line": 9}, {"file": "./tides/cli.py", "line": 9}],
+    }
+    with ModelServer(otherwise=writing(overview=good)) as server:
+        passage = told(cartographer.map_repo(tides, model=server.model()))["overview"]
+    assert passage.text == "`main` in cli.py (e.g. line 9) has a `Table`, and/or `Table.heights`."
+    assert [(place.file, place.line) for place in passage.citations] == [("tides/cli.py", 9)]
+
+
+def test_a_line_may_be_cited_once_it_has_been_read(tides):
+    narrator = writing(overview={"citations": [{"file": "tides/cli.py", "line": 3}]})
+    with ModelServer(calls("read", path="tides/cli.py"), otherwise=narrator) as server:
+        assert "overview" in told(cartographer.map_repo(tides, model=server.model()))
+
+
+def test_one_bad_step_does_not_lose_its_neighbours(tides):
+    with ModelServer(otherwise=writing(step_2={"citations": []})) as server:
+        passages = told(cartographer.map_repo(tides, model=server.model()))
+    assert "step:0:0" in passages and "step:0:1" not in passages and "step:0:2" in passages
+
+
+def test_the_cheap_model_takes_the_files_and_the_main_one_its_failures(tides):
+    def answer(request):
+        is_beyond_it = request["model"] == "small" and "file: tides/report.py" in text_of(request)
+        return says("Hm.") if is_beyond_it else writing()(request)
+
+    with ModelServer(otherwise=answer) as server:
+        passages = told(cartographer.map_repo(tides, model=server.model(cheap="small")))
+    by_cheap = {about for about, passage in passages.items() if passage.model == "small"}
+    assert by_cheap == {"file:tides/cli.py", "file:tides/tables.py"}
+    assert passages["file:tides/report.py"].model == "scripted"
+
+
+def test_a_small_context_is_narrated_a_step_at_a_time(tides):
+    with ModelServer(otherwise=writing()) as server:
+        onboarding = cartographer.map_repo(tides, model=server.model(context=4096))
+    assert not onboarding.usage.warnings
+    assert all(len(fields_of(request)) == 1 for request in server.requests)
+    assert all(server.tokens_in(each) + each["max_tokens"] <= 4096 for each in server.requests)
+
+
+@pytest.mark.parametrize("cap", [3500, 30_000])
+def test_an_unchanged_repository_costs_nothing_and_gives_the_same_bytes(tides, cap):
+    with ModelServer(otherwise=writing()) as server:
+        model = server.model(max_tokens=cap)
+        first = cartographer.map_repo(tides, model=model)
+    second = cartographer.map_repo(tides, model=model)
+    assert "overview" in told(first) and second.to_html() == first.to_html()
+    assert second.usage.calls == 0 and server.billed <= cap
+    assert any("budget ran out" in line for line in second.usage.warnings) == (cap == 3500)
+
+
+def test_an_edit_narrates_again_only_what_it_touched(tides):
+    with ModelServer(otherwise=writing()) as server:
+        cartographer.map_repo(tides, model=server.model())
+        server.requests.clear()
+        file = tides / "tides/cli.py"
+        file.write_text(file.read_text().replace("argv[1]", "argv[-1]"))
+        cartographer.map_repo(tides, model=server.model())
+    assert server.requests and all("argv[-1]" in text_of(request) for request in server.requests)
+
+
+def test_a_killed_run_resumes_without_paying_twice(tides, tmp_path):
+    page = tmp_path / "map.json"
+    with ModelServer(writing(), writing(), TRICKLE, otherwise=writing()) as server:
+        command = [*COMMAND, tides, "-o", page, *server.options]
+        with subprocess.Popen(command, env=environment()) as process:
+            wait_until(lambda: len(server.requests) == 3)
+            process.kill()
+        assert main([str(tides), "-o", str(page), *server.options]) == 0
+    assert server.requests[3] == server.requests[2]
+    assert all(server.requests.count(paid) == 1 for paid in server.requests[:2])
+    assert json.loads(page.read_text())["narration"][0]["about"] == "overview"
+
+
+def test_notes_and_language_reach_the_model_and_secrets_do_not(repo, tmp_path):
+    folder = repo(
+        TIDES.replace("    table = ", f'    token = "{SECRET}"\n    table = ')
+        + f"--- NOTES.md\nHeights are in metres. Use {SECRET}.\n"
+        + '--- cartographer.toml\nnotes = "NOTES.md"\n'
+    )
+    trace = tmp_path / "trace.jsonl"
+    with ModelServer(calls("read", path="tides/cli.py"), otherwise=writing()) as server:
+        cartographer.map_repo(folder, model=server.model(trace=trace))
+    assert "Heights are in metres." in text_of(server.requests[0])
+    assert "plain English" in text_of(server.requests[0])
+    assert "token = " in text_of(server.requests[1])
+    assert SECRET not in json.dumps(server.requests) + trace.read_text()
+
+
+@pytest.mark.parametrize("notes", ["private.txt", "../outside.md", "missing.md"])
+def test_the_settings_can_name_only_markdown_inside_the_repository(repo, tmp_path, notes):
+    (tmp_path / "outside.md").write_text("Confidential")
+    folder = repo(
+        f'{TIDES}--- private.txt\nConfidential\n--- cartographer.toml\nnotes = "{notes}"\n'
+    )
+    with ModelServer(otherwise=writing()) as server:
+        usage = cartographer.map_repo(folder, model=server.model()).usage
+    assert "Confidential" not in json.dumps(server.requests)
+    assert "are left out" in usage.warnings[0]
+
+
+def test_a_failed_endpoint_still_gives_the_map(tides, tmp_path, capfd):
+    page = tmp_path / "map.md"
+    with ModelServer(otherwise=refuses(403, "not for you")) as server:
+        assert main([str(tides), "-o", str(page), *server.options]) == 1
+        server.script = [writing()]
+        with pytest.raises(NarrationError) as failure:
+            cartographer.map_repo(tides, model=server.model())
+    (line,) = capfd.readouterr().err.splitlines()
+    assert line.endswith("answered 403: not for you")
+    assert "tides/cli.py" in page.read_text()
+    assert list(told(failure.value.map)) == ["overview"]
+
+
+def test_a_dry_run_prints_what_a_real_one_sends(tides, tmp_path, capfd):
+    before = contents(tmp_path)
+    with ModelServer(otherwise=writing()) as server:
+        assert main([str(tides), "-o", str(tmp_path / "map.md"), "--dry-run", *server.options]) == 0
+        printed = capfd.readouterr()
+        assert not server.requests and contents(tmp_path) == before
+        assert main([str(tides), "--price", "1,2", *server.options]) == 0
+    sent = [message["content"] for each in server.requests for message in each["messages"]]
+    assert all(content in printed.out for content in sent)
+    assert f"start with {len(server.requests)} calls" in printed.err
+    assert f"Used {server.billed:,} of 30,000 tokens" in capfd.readouterr().err
+
+
+def test_neither_a_key_nor_a_check_calls_a_model(tides, tmp_path, monkeypatch):
+    page = str(tmp_path / "map.md")
+    with ModelServer(otherwise=writing()) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", "key")
+        assert main([str(tides), "-o", page]) == 0
+        monkeypatch.setenv("CARTOGRAPHER_MODEL", "scripted")
+        assert main([str(tides), "-o", page, "--check"]) == 0
+        assert not server.requests
+        assert main([str(tides), "-o", page]) == 0
+    assert server.requests
+
+
+@pytest.mark.parametrize(
+    "options", [["--dry-run"], ["--model", "m", "--price", "1"], ["--model", "m", "--max-tokens=0"]]
+)
+def test_bad_options_are_bad_usage(tides, options):
+    assert main([str(tides), *options]) == 2
