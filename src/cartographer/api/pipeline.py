@@ -82,7 +82,7 @@ class Pipeline:
             from cartographer.sources.history import read_log
 
             log = read_log(self.tree.root)
-            past = describe_history(self.knowledge.codebase, log, data, self.words)
+            past = describe_history(self.knowledge.codebase, log, data.first_changes, self.words)
             data = replace(data, history=past)
         return data
 

@@ -51,7 +51,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
         end_line=symbol.end_line,
         kind=symbol.kind,
         role=role,
-        summary=_summary(codebase, symbol),
+        summary=purpose(codebase, symbol),
         excerpt=excerpt(codebase, symbol.file, symbol.line, 0, min(length, _MOST_LINES) - 1),
         members=tuple(map(key_symbol, members[:_MOST_ITEMS])),
         related=tuple(map(key_symbol, related[:_MOST_ITEMS])),
@@ -76,7 +76,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     )
 
 
-def _summary(codebase: Codebase, symbol: Symbol) -> str:
+def purpose(codebase: Codebase, symbol: Symbol) -> str:
     """An override that says nothing for itself has the purpose of the method that it replaces."""
     if symbol.kind == "module":
         return file_summary(codebase, symbol.file)

@@ -1,34 +1,95 @@
 """`where`: the files and symbols in which a task belongs."""
 
-from collections import defaultdict
-from math import log
+from collections.abc import Iterator
 
-from cartographer.analysis.excerpts import excerpt, summary
+from cartographer.analysis.excerpts import code, excerpt, key_symbol, listed
+from cartographer.analysis.queries.clues import Clue
+from cartographer.analysis.queries.explaining import purpose
 from cartographer.analysis.queries.knowledge import Knowledge
-from cartographer.analysis.queries.terms import count_terms
+from cartographer.analysis.queries.scoring import Candidate, rank_files
+from cartographer.analysis.queries.task import Task, read_task
+from cartographer.analysis.queries.terms import terms_of, tokens_of
 from cartographer.errors import UsageError
 from cartographer.records.answers import Match, PlacesData
+from cartographer.records.graph import Symbol
+from cartographer.wording import Wording
 
-MOST_PLACES = 50
+_MOST_PLACES = 50
+_MOST_OTHERS = 3
+_MOST_TESTS = 2
+_MOST_WORDS = 5
+# A weaker clue moves a file a little, but would not convince a reader.
+_TELLING_CLUE = 0.15
+# The words that a reason quotes are looked for in this many of a symbol's lines.
+_LINES_READ = 300
+_LINES_SHOWN = 10
 
 
-def locate(knowledge: Knowledge, task: str, limit: int) -> PlacesData:
-    if not task.strip():
-        raise UsageError("the task is empty")
-    if not 1 <= limit <= MOST_PLACES:
-        raise UsageError(f"the limit must be from 1 to {MOST_PLACES}, not {limit}")
-    codebase = knowledge.codebase
-    scores: dict[str, float] = defaultdict(float)
-    for term in count_terms(task):
-        postings = knowledge.search_index.postings.get(term, {})
-        for path, count in postings.items():
-            scores[path] += log(1 + len(codebase.subject) / len(postings)) * count / (count + 1)
-    ranked = sorted(scores, key=lambda path: (-scores[path], path))
-    places = []
-    for path in ranked[:limit]:
-        symbol = codebase.symbols_in[path][0]
-        reasons = (knowledge.words.say("It shares words with the task."),)
-        tests, _ = knowledge.tests.covering(symbol, 2)
-        text = excerpt(codebase, path, 1)
-        places.append(Match(path, symbol.name, 1, reasons, summary(symbol), text, (), tests))
-    return PlacesData(tuple(places), len(ranked) - len(places), "", knowledge.words.language)
+def locate(knowledge: Knowledge, text: str, limit: int) -> PlacesData:
+    if not 1 <= limit <= _MOST_PLACES:
+        raise UsageError(f"the limit must be from 1 to {_MOST_PLACES}, not {limit}")
+    words = knowledge.words
+    task = read_task(text)
+    candidates, matching = rank_files(knowledge, task)
+    places = tuple(_match(knowledge, task, candidate) for candidate in candidates[:limit])
+    note = ""
+    if not places:
+        note = words.say("Nothing in the source matches. Try the words that the code would use.")
+    elif task.is_cut:
+        note = words.say("The task is very long, so its middle was left out.")
+    return PlacesData(places, matching - len(places), note, words.language)
+
+
+def _match(knowledge: Knowledge, task: Task, candidate: Candidate) -> Match:
+    symbol, *others = candidate.symbols
+    pointed = (c.line for c in candidate.clues if c.symbol == symbol and c.line != symbol.line)
+    line = next(pointed, symbol.line)
+    # A line inside a symbol needs some of what leads up to it.
+    before = min(line - symbol.line, _LINES_SHOWN // 2)
+    after = min(symbol.end_line - line, _LINES_SHOWN - before - 1)
+    return Match(
+        file=symbol.file,
+        symbol=symbol.name,
+        line=symbol.line,
+        reasons=tuple(_reasons(knowledge, task, candidate)),
+        summary=purpose(knowledge.codebase, symbol),
+        excerpt=excerpt(knowledge.codebase, symbol.file, line, before, after),
+        others=tuple([key_symbol(o) for o in others if o.kind != "module"][:_MOST_OTHERS]),
+        tests=knowledge.tests.covering(symbol, _MOST_TESTS)[0],
+    )
+
+
+def _reasons(knowledge: Knowledge, task: Task, candidate: Candidate) -> Iterator[str]:
+    words = knowledge.words
+    told = [_clue(clue, words) for clue in candidate.clues if clue.strength >= _TELLING_CLUE]
+    yield from told
+    if shared := _shared_words(knowledge, task, candidate.symbols[0]):
+        yield words.say("Its words match the task: {words}.", words=listed(shared))
+    elif not told:
+        yield words.say("The file has words from the task.")
+
+
+def _clue(clue: Clue, words: Wording) -> str:
+    match clue.kind:
+        case "frame":
+            return words.say("The traceback or a link points at {place}.", place=code(clue.symbol))
+        case "path":
+            return words.say("The task names this file.")
+        case "name":
+            return words.say("The task names {place}.", place=code(clue.symbol))
+        case "message":
+            return words.say("The task quotes the text on line {line}.", line=clue.line)
+
+
+def _shared_words(knowledge: Knowledge, task: Task, symbol: Symbol) -> list[str]:
+    """The most telling words of the task that a symbol or its path has, as the code spells them."""
+    last = min(symbol.end_line, symbol.line + _LINES_READ)
+    # A secret is no longer known for one once it is split into words.
+    shown = excerpt(knowledge.codebase, symbol.file, symbol.line, 0, last - symbol.line).text
+    tokens = set(tokens_of(f"{symbol.file} {symbol.name} {shown}"))
+    # The shortest token that has a term comes last, and so spells it.
+    longest_first = sorted(tokens, key=lambda token: (-len(token), token))
+    own = {term: token for token in longest_first for term in terms_of(token)}
+    rarity = knowledge.search_index.symbol_text.rarity
+    shared = sorted(task.terms.keys() & own, key=lambda t: (-task.terms[t] * rarity(t), t))
+    return [f"`{spelling}`" for spelling in dict.fromkeys(map(own.get, shared))][:_MOST_WORDS]

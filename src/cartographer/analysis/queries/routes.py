@@ -25,7 +25,7 @@ _DOUBT = 2.0
 def trace(knowledge: Knowledge, start: str, end: str | None = None) -> RouteData:
     first = knowledge.targets.resolve(start)
     if end is None:
-        path = _onward(knowledge, first)
+        path = onward(knowledge, first)
     else:
         path = _between(knowledge, first, knowledge.targets.resolve(end))
     return replace(RouteData(*astuple(path)), language=knowledge.words.language)
@@ -57,7 +57,7 @@ def parts_of(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
     return parts
 
 
-def _onward(knowledge: Knowledge, symbol: Symbol) -> DataPath:
+def onward(knowledge: Knowledge, symbol: Symbol) -> DataPath:
     tracer = Tracer(knowledge.codebase, knowledge.bearings.ranking)
     if symbol.kind in (*TYPES, "module"):
         # A type or a file does its work in its functions.
@@ -91,9 +91,9 @@ def _cheapest_chain(
     codebase: Codebase, starts: Mapping[str, float], ends: Sequence[Symbol]
 ) -> list[Visit]:
     """Searches backward from the ends. Each start has a cost of its own. Empty if none is found."""
-    onward: dict[str, Call | None] = {end.id: None for end in ends}
-    costs = dict.fromkeys(onward, 0.0)
-    queue = sorted((0.0, end) for end in onward)
+    next_calls: dict[str, Call | None] = {end.id: None for end in ends}
+    costs = dict.fromkeys(next_calls, 0.0)
+    queue = sorted((0.0, end) for end in next_calls)
     best, best_cost = "", float("inf")
     while queue and queue[0][0] < best_cost:
         cost, symbol = heappop(queue)
@@ -105,18 +105,20 @@ def _cheapest_chain(
             weight = codebase.call_weights[call.caller].get(symbol, 0)
             through = cost + 1 + _DOUBT * (1 - weight)
             if through < costs.get(call.caller, float("inf")):
-                costs[call.caller], onward[call.caller] = through, call
+                costs[call.caller], next_calls[call.caller] = through, call
                 heappush(queue, (through, call.caller))
-    return list(_visits(codebase, best, onward)) if best else []
+    return list(_visits(codebase, best, next_calls)) if best else []
 
 
-def _visits(codebase: Codebase, start: str, onward: Mapping[str, Call | None]) -> Iterator[Visit]:
+def _visits(
+    codebase: Codebase, start: str, next_calls: Mapping[str, Call | None]
+) -> Iterator[Visit]:
     yield Visit(codebase.symbols[start], None, None, depth=0)
-    call, caller = onward[start], 0
+    call, caller = next_calls[start], 0
     while call:
         callee = codebase.symbols[call.callee]
         yield Visit(callee, Hop(call, callee, strength=1, choices=1), caller, depth=caller + 1)
-        call, caller = onward[callee.id], caller + 1
+        call, caller = next_calls[callee.id], caller + 1
 
 
 def _told(knowledge: Knowledge, chain: Sequence[Visit], entry: Entry | None) -> DataPath:

@@ -1,20 +1,166 @@
-"""An inverted index of the source."""
+"""An inverted index of the source, and BM25 over it."""
 
-from collections import defaultdict
+import re
+from array import array
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import log
 
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.queries.terms import count_terms
+from cartographer.analysis.paths.names import short_name
+from cartographer.analysis.queries.terms import count_terms, phrases_of
+from cartographer.records.graph import Symbol
+
+# BM25's usual values: how soon a repeated term stops counting, and how far length is held against
+# a document.
+_SATURATION = 1.2
+_LENGTH_PENALTY = 0.75
+
+# A quoted string that is long enough to be a message, on one line, and no docstring.
+_STRING = re.compile(
+    r"""(?<!")"((?:[^"\\]|\\.){8,200})"(?!")|(?<![\w'])'((?:[^'\\]|\\.){12,200})'"""
+)
+_LONGEST_LINE = 400
+# A symbol's name says more about it than any word in its body. It counts this many more times.
+_NAME_REPEATS = 2
+
+Query = Mapping[str, float]
+"""The weight of each term."""
+
+
+class Field(Struct, frozen=True):
+    """One kind of text, of documents that go by their numbers."""
+
+    lengths: list[float]  # Beside the mean.
+    # Each document that has a term, then how often. Packed numbers load without being parsed.
+    postings: dict[str, bytes]
+
+    def score(self, query: Query, within: Sequence[range] | None = None) -> dict[int, float]:
+        """BM25 for the documents that have any of the terms."""
+        scores: dict[int, float] = defaultdict(float)
+        lengths = self.lengths
+        for term in filter(self.postings.__contains__, query):
+            packed = self._unpack(term)
+            documents, counts = packed[::2], packed[1::2]
+            weight = query[term] * self.rarity(term)
+            for part in within or [range(len(lengths))]:
+                found = slice(bisect_left(documents, part.start), bisect_left(documents, part.stop))
+                for document, count in zip(documents[found], counts[found], strict=True):
+                    damping = 1 - _LENGTH_PENALTY + _LENGTH_PENALTY * lengths[document]
+                    scores[document] += weight * count / (count + _SATURATION * damping)
+        return scores
+
+    def having(self, term: str) -> Sequence[int]:
+        return self._unpack(term)[::2]
+
+    def rarity(self, term: str) -> float:
+        having = len(self.having(term))
+        return log(1 + (len(self.lengths) - having + 0.5) / (having + 0.5))
+
+    def _unpack(self, term: str) -> memoryview:
+        return memoryview(self.postings.get(term, b"")).cast("I")
+
+
+class Message(Struct, frozen=True, array_like=True, gc=False):
+    """A line with a string that a user may see, and so may quote."""
+
+    file: int
+    line: int
+    phrases: int
 
 
 class SearchIndex(Struct, frozen=True):
-    postings: dict[str, dict[str, int]]
+    files: list[str]
+    first_symbols: list[int]  # For each file, the number of its first symbol.
+    file_text: Field
+    file_path: Field
+    file_names: Field  # The names that a file defines.
+    symbol_text: Field  # Without the symbols written inside it.
+    messages: list[Message]
+    message_phrases: Field
 
 
 def build_search_index(codebase: Codebase) -> SearchIndex:
-    postings: dict[str, dict[str, int]] = defaultdict(dict)
-    for path in codebase.subject:
-        for term, count in count_terms(codebase.tree.read(path)).items():
-            postings[term][path] = count
-    return SearchIndex(postings)
+    files = list(codebase.subject)
+    first_symbols, messages = [], []
+    file_text, file_path, file_names, symbol_text, message_phrases = (_Builder() for _ in range(5))
+    for number, path in enumerate(files):
+        symbols = codebase.symbols_in[path]
+        lines = codebase.tree.read(path).split("\n")
+        first_symbols.append(len(symbol_text))
+        whole: Counter[str] = Counter()
+        for symbol, text in zip(symbols, _own_texts(symbols, lines), strict=True):
+            terms = Counter() if symbol.test else count_terms(text)
+            whole.update(terms)
+            if terms and symbol.kind != "module":
+                terms.update(count_terms(symbol.name + f" {short_name(symbol)}" * _NAME_REPEATS))
+            symbol_text.add(terms)
+        file_text.add(whole)
+        file_path.add(count_terms(path.rsplit(".", 1)[0]))
+        file_names.add(count_terms(" ".join(short_name(s) for s in symbols if not s.test)))
+        for line, phrases in _messages(lines):
+            messages.append(Message(number, line, len(phrases)))
+            message_phrases.add(dict.fromkeys(phrases, 1))
+    return SearchIndex(
+        files,
+        first_symbols,
+        file_text.build(),
+        file_path.build(),
+        file_names.build(),
+        symbol_text.build(),
+        messages,
+        message_phrases.build(),
+    )
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self._lengths: list[int] = []
+        self._postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
+
+    def __len__(self) -> int:
+        return len(self._lengths)
+
+    def add(self, terms: Mapping[str, int]) -> None:
+        document = len(self._lengths)
+        self._lengths.append(sum(terms.values()))
+        for term, count in terms.items():
+            self._postings[term].extend((document, count))
+
+    def build(self) -> Field:
+        total = sum(self._lengths) or 1
+        return Field(
+            [length * len(self) / total for length in self._lengths],
+            {term: packed.tobytes() for term, packed in self._postings.items()},
+        )
+
+
+def _own_texts(symbols: Sequence[Symbol], lines: Sequence[str]) -> Iterator[str]:
+    """Each symbol's lines, less those of the symbols inside it. The module is left the rest."""
+    holders = [0] * len(lines)
+    for number, symbol in enumerate(symbols[1:], start=1):
+        first = symbol.line - 1
+        # Most languages document a symbol above its definition.
+        while 0 < first <= len(lines) and _is_comment(lines[first - 1]):
+            first -= 1
+        holders[first : symbol.end_line] = [number] * (symbol.end_line - first)
+    own: list[list[str]] = [[] for _ in symbols]
+    for holder, line in zip(holders, lines, strict=False):
+        own[holder].append(line)
+    return map("\n".join, own)
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("//", "/*", "*", "#", "@"))
+
+
+def _messages(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(lines, start=1):
+        if ('"' in line or "'" in line) and len(line) <= _LONGEST_LINE:
+            strings = ("".join(groups) for groups in _STRING.findall(line))
+            sentences = (text for text in strings if " " in text or not text.isascii())
+            if phrases := [phrase for text in sentences for phrase in phrases_of(text)]:
+                yield number, phrases

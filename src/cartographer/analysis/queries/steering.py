@@ -1,28 +1,87 @@
 """Turns a map's path and first change toward a task."""
 
+from collections.abc import Iterator, Sequence
+
 from msgspec.structs import replace
 
+from cartographer.analysis.areas import describe_areas
 from cartographer.analysis.changes.impact import describe_impact
+from cartographer.analysis.excerpts import code
+from cartographer.analysis.listing import list_files
 from cartographer.analysis.paths import trace_paths
-from cartographer.analysis.paths.names import shown_name
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.locating import locate
+from cartographer.analysis.queries.routes import onward, parts_of, way_in
 from cartographer.errors import UsageError
-from cartographer.records.map import FirstChange, MapData
+from cartographer.records.answers import Match
+from cartographer.records.graph import Symbol
+from cartographer.records.map import DataPath, FirstChange, MapData, Move, Place
+
+# The best place and two runners-up, which together are right far more often than the best alone.
+_PLACES = 3
+# As on any map.
+_MOST_SHOWN = 3
 
 
 def turn_toward(knowledge: Knowledge, data: MapData, task: str) -> MapData:
-    codebase, words, bearings = knowledge.codebase, knowledge.words, knowledge.bearings
-    places = locate(knowledge, task, 3).places
+    codebase, words = knowledge.codebase, knowledge.words
+    entries, ranking = knowledge.bearings.entries, knowledge.bearings.ranking
+    places = locate(knowledge, task, _PLACES).places
     if not places:
-        raise UsageError("nothing in the source matches the task")
-    symbol = knowledge.targets.at(places[0].file, places[0].line)
-    change = FirstChange(
-        words.say("Start your task in `{name}`", name=shown_name(symbol)),
-        symbol.file,
-        symbol.line,
-        "task",
-        impact=describe_impact(codebase, symbol, words),
+        raise UsageError("nothing in the source matches the task: name a file or a symbol in it")
+    symbol = next(
+        symbol
+        for symbol in codebase.symbols_in[places[0].file]
+        if (symbol.name, symbol.line) == (places[0].symbol, places[0].line)
     )
-    paths = trace_paths(codebase, bearings.entries, bearings.ranking, words, {symbol.id})
-    return replace(data, paths=paths, first_changes=(change, *data.first_changes))
+    path = _path_through(knowledge, symbol)
+    others = (other for other in data.paths if other.title != path.title)
+    turned = replace(
+        data,
+        paths=(path, *others)[:_MOST_SHOWN],
+        first_changes=(_change(knowledge, symbol, places), *data.first_changes)[:_MOST_SHOWN],
+    )
+    _, area_of = describe_areas(codebase, ranking, entries, data.paths, words)
+    return replace(turned, files=list_files(codebase, ranking, area_of, turned))
+
+
+def _path_through(knowledge: Knowledge, symbol: Symbol) -> DataPath:
+    """A whole story that passes the symbol, or else the way to it, or else the way on from it."""
+    codebase, bearings = knowledge.codebase, knowledge.bearings
+    parts = parts_of(codebase, symbol)
+    toward = {part.id for part in parts}
+    wanted = {(part.file, part.name) for part in parts}
+    for path in trace_paths(codebase, bearings.entries, bearings.ranking, knowledge.words, toward):
+        if any((step.file, step.symbol) in wanted for step in path.steps):
+            return path
+    way = way_in(knowledge, symbol)
+    return way if way and len(way.steps) > 1 else onward(knowledge, symbol)
+
+
+def _change(knowledge: Knowledge, symbol: Symbol, places: Sequence[Match]) -> FirstChange:
+    best, words = places[0], knowledge.words
+    test = next(iter(best.tests), None)
+    return FirstChange(
+        title=words.say("Start your task in {place}", place=code(symbol)),
+        file=best.file,
+        line=best.line,
+        kind="task",
+        why=" ".join(best.reasons),
+        moves=tuple(_moves(knowledge, symbol, places)),
+        impact=describe_impact(knowledge.codebase, symbol, words),
+        test_file=test.file if test else "",
+        test_command=test.command if test else "",
+        excerpt=best.excerpt,
+    )
+
+
+def _moves(knowledge: Knowledge, symbol: Symbol, places: Sequence[Match]) -> Iterator[Move]:
+    say = knowledge.words.say
+    best, *rest = places
+    yield Move(say("Read {place}.", place=code(symbol)), Place(best.file, best.line))
+    for place in rest:
+        other = code(knowledge.targets.at(place.file, place.line))
+        text = say("See whether {place} has a part in it too.", place=other)
+        yield Move(text, Place(place.file, place.line))
+    for test in best.tests[:1]:
+        yield Move(say("Add a test that fails until the task is done."), Place(test.file, 1))

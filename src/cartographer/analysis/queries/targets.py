@@ -18,7 +18,7 @@ _MOST_SUGGESTIONS = 3
 _LONGEST_NAME = 300
 
 _FILE_AND_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
-_SEPARATOR = re.compile(r"::|->|[./\\#:]")
+SEPARATOR = re.compile(r"::|->|[./\\#:]")
 
 
 class Targets:
@@ -54,9 +54,12 @@ class Targets:
 
     def named(self, name: str) -> list[Symbol]:
         """The symbols and modules with a name, which may be qualified by types and packages."""
-        parts = _SEPARATOR.split(name)
+        parts = SEPARATOR.split(name)
         namesakes = self.by_short_name.get(parts[-1], ())
         return [symbol for symbol in namesakes if _is_qualified_by(symbol, parts[:-1])]
+
+    def own(self, symbols: Iterable[Symbol]) -> list[Symbol]:
+        return list(filter(self._codebase.is_subject, symbols))
 
     def at(self, file: str, line: int) -> Symbol:
         """The innermost symbol that holds a line."""
@@ -90,7 +93,7 @@ class Targets:
 
     def _preferred(self, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
         """Own source hides its namesakes elsewhere, and a symbol hides the file named after it."""
-        symbols = list(filter(self._codebase.is_subject, symbols)) or symbols
+        symbols = self.own(symbols) or symbols
         symbols = [symbol for symbol in symbols if symbol.kind != "module"] or symbols
         return [symbol for symbol in symbols if symbol.kind != "constructor"] or symbols
 
@@ -99,9 +102,9 @@ class Targets:
         path, _, name = target.partition("::")
         if name and (files := self.files_ending(path)):
             pool = [symbol for file in files for symbol in self._codebase.symbols_in[file]]
-            nearest = _nearest(_SEPARATOR.split(name)[-1], grouped(pool, short_name))
+            nearest = _nearest(SEPARATOR.split(name)[-1], grouped(pool, short_name))
         else:
-            last = _SEPARATOR.split(target)[-1]
+            last = SEPARATOR.split(target)[-1]
             is_path = "/" in path or any(file.endswith(f".{last}") for file in self._by_file_name)
             stem = posixpath.splitext(posixpath.basename(path))[0]
             nearest = _nearest(stem if is_path else last, self.by_short_name)
@@ -118,7 +121,7 @@ def label(symbol: Symbol) -> str:
 
 def _is_qualified_by(symbol: Symbol, qualifiers: Iterable[str]) -> bool:
     """Whether the qualifiers appear in order in its path and owners. Re-exports skip some."""
-    enclosing = iter(_SEPARATOR.split(label(symbol))[:-1])
+    enclosing = iter(SEPARATOR.split(label(symbol))[:-1])
     return all(qualifier in enclosing for qualifier in qualifiers)
 
 

@@ -1,18 +1,73 @@
-"""Text and code as the terms that a search compares."""
+"""Prose and code as the terms that a search compares, in any script."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import lru_cache
+from itertools import chain, pairwise
 
-from cartographer.analysis.paths.names import name_words
+from cartographer.analysis.paths.names import name_words, word_set
 
-_TOKEN = re.compile(r"\w+")
+# Chinese, Japanese, Korean, Thai and their neighbours put no space between words, or none before
+# an ending. Neither do their writers put one around an identifier.
+_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+WORD = rf"[^\W{_UNSPACED}]"
+# Indic scripts write vowels as marks, which `\w` leaves out. Hyphens join the words of an option.
+_TOKEN = re.compile(rf"[{_UNSPACED}]+|[\u0900-\u0dff]+|{WORD}+(?:-[a-z]{{2,}})*")
+_STARTS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_PHRASE_WORD = re.compile(rf"[{_UNSPACED}]|{WORD}{{2,}}")
+# This many words in a row seldom meet by chance.
+_PHRASE_WORDS = 3
+# A longer token is a hash or encoded data.
+_LONGEST_TOKEN = 64
+# Other alphabets inflect at the end of a word, in too many ways to list.
+_FOREIGN_STEM = 5
+_ENDING = re.compile(r"(?<=\w{3})(?:ation|ion|ing|ed|er|or|ate|e|y|i|(?<![su])s)$")
+_DOUBLED = re.compile(r"(?<=\w{2})(\w)\1$")
+
+# Code has few of these, so they would look rare and telling.
+_STOP_WORDS = word_set("""
+    a about also am an and are as at be because been being but by can could did do does doesn don
+    for from had has have he here how i if in into is isn it its just like me might more my no not
+    of on one only or our please should so some such than thanks that the their them then there
+    these they think this those to too us very was we were what when where which while who why
+    will with would you your
+""")
 
 
 def count_terms(text: str) -> Counter[str]:
-    return Counter(term for token in _TOKEN.findall(text) for term in terms_of(token))
+    return Counter(chain.from_iterable(map(terms_of, tokens_of(text))))
+
+
+def tokens_of(text: str) -> list[str]:
+    return _TOKEN.findall(text if text.isascii() else unicodedata.normalize("NFKC", text))
+
+
+def phrases_of(text: str) -> list[str]:
+    """Each run of a few words, once. A character counts as a word where there are no spaces."""
+    words = _PHRASE_WORD.findall(text.casefold())
+    runs = (words[start : start + _PHRASE_WORDS] for start in range(len(words) - _PHRASE_WORDS + 1))
+    return list(dict.fromkeys(map(" ".join, runs)))
 
 
 @lru_cache(maxsize=1 << 16)
 def terms_of(token: str) -> tuple[str, ...]:
-    return name_words(token)
+    """The stem of each word in a token, and for a compound name also the whole."""
+    if _STARTS_UNSPACED.match(token):
+        return tuple(first + second for first, second in pairwise(token)) or (token,)
+    if len(token) > _LONGEST_TOKEN:
+        return ()
+    if not token.isascii():
+        return tuple(word[:_FOREIGN_STEM] for word in re.split("[_-]", token.casefold()) if word)
+    words = name_words(token)
+    telling = (w for w in words if len(w) > 1 and not w.isdigit() and w not in _STOP_WORDS)
+    stems = tuple(map(_stem, telling))
+    is_compound = len(words) > 1
+    return (*stems, _stem("".join(words))) if is_compound else stems
+
+
+def _stem(word: str) -> str:
+    """The same for `parse`, `parser`, `parsing` and `parses`. It need not be a word."""
+    while (shorter := _ENDING.sub("", word)) != word:
+        word = shorter
+    return _DOUBLED.sub(r"\1", word)

@@ -1,0 +1,70 @@
+"""A task as a search reads it."""
+
+import re
+import tomllib
+from collections import Counter
+from functools import cache
+from math import log, sqrt
+from pathlib import Path
+
+from msgspec import Struct
+
+from cartographer.analysis.queries.search import Query
+from cartographer.analysis.queries.terms import count_terms
+from cartographer.errors import UsageError
+
+# A longer report is mostly a pasted log, of which the start and the end say the most.
+_LONGEST_TASK = 40_000
+# The first line says what the task is about, and the rest is mostly example and circumstance.
+# The longer that is, the more the title needs, so its extra weight grows with the root of the rest.
+_TITLE = 1.0
+_LONGEST_TITLE = 300
+
+# Every report and request uses these words, whatever it is about.
+_REPORT_TERMS = count_terms("""
+    actual add additional allow behavior behaviour bug describe description example expected fails
+    failure feature fix following give happens inconsistent incorrect instead issue make need
+    problem reproduce result see seems steps support try unexpected use used using want work wrong
+""").keys()
+_REPORT_WEIGHT = 0.3
+
+# Of a link, or of a path on the reporter's machine, only the last two parts can be about the code.
+_ADDRESS = re.compile(r"(?<![\w.-])(?:https?:/|[A-Z]:)?[/\\](?:[\w.-]+[/\\])+(?=[\w.-]+[/\\]\w)")
+
+
+class Task(Struct, frozen=True):
+    text: str
+    title: str
+    terms: Query
+    is_cut: bool
+
+
+def read_task(text: str) -> Task:
+    text = "\n".join(text.removeprefix("\ufeff").strip().splitlines())
+    if not text:
+        raise UsageError("the task is empty")
+    if is_cut := len(text) > _LONGEST_TASK:
+        text = f"{text[: _LONGEST_TASK // 2]}\n{text[-_LONGEST_TASK // 2 :]}"
+    title = text.partition("\n")[0][:_LONGEST_TITLE]
+    terms = {term: 1 + log(count) for term, count in _terms(text).items()}
+    headline = [term for term in _terms(title) if term in terms]
+    extra = _TITLE * sqrt(sum(terms.values()) / (len(headline) or 1))
+    for term in headline:
+        terms[term] += extra
+    for term in terms.keys() & _REPORT_TERMS:
+        terms[term] *= _REPORT_WEIGHT
+    return Task(text, title, terms, is_cut)
+
+
+def _terms(text: str) -> Counter[str]:
+    text = _ADDRESS.sub(" ", text)
+    if text.isascii():
+        return count_terms(text)
+    glossary = _glossary()
+    entries = re.findall("|".join(sorted(glossary, key=len, reverse=True)), text)
+    return count_terms(" ".join([text, *(glossary[entry] for entry in entries)]))
+
+
+@cache
+def _glossary() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("chinese.toml").read_text(encoding="utf-8"))
