@@ -181,7 +181,7 @@ def test_a_file_is_explained(shop):
     answer = shop.explain("orders.py")
     assert answer.summary == "What a customer buys."
     assert sorted(names(answer.members)) == ["GiftOrder", "Order"]
-    assert answer.affected == ("shop/cli.py",)
+    assert answer.affected == ("shop/cli.py", "shop/receipts.py")
 
 
 @pytest.mark.parametrize(

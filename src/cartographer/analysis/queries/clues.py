@@ -10,7 +10,7 @@ from msgspec import Struct
 from cartographer.analysis.codebase import grouped
 from cartographer.analysis.paths.names import name_words, short_name
 from cartographer.analysis.queries.search import SearchIndex
-from cartographer.analysis.queries.targets import SEPARATOR, Targets
+from cartographer.analysis.queries.targets import SEPARATOR, Targets, is_qualified_by
 from cartographer.analysis.queries.task import Task
 from cartographer.analysis.queries.terms import WORD, phrases_of, tokens_of
 from cartographer.records.graph import Symbol
@@ -50,8 +50,11 @@ class Clue(Struct, frozen=True):
 
 
 def find_clues(targets: Targets, index: SearchIndex, task: Task) -> Iterator[Clue]:
-    yield from _places(targets, task.text.split("\n"))
-    for text, weight in ((task.title, 1), (task.text, _OUTSIDE_TITLE)):
+    lines = task.text.split("\n")
+    yield from _places(targets, lines)
+    # A frame names its function, which must not count a second time.
+    rest = (text for text in lines if not any(line for _, line in _PATH.findall(text)))
+    for text, weight in ((task.title, 1), ("\n".join(rest), _OUTSIDE_TITLE)):
         yield from _names(targets, _PATH_WITH_FOLDER.sub(" ", text), weight)
     yield from _messages(targets, index, task.text)
 
@@ -109,17 +112,21 @@ def _names(targets: Targets, text: str, weight: float) -> Iterator[Clue]:
         parts = SEPARATOR.split(name)
         is_code = is_marked or len(parts) > 1 or len(name_words(name)) > 1 or "_" in name
         for end in range(1, len(parts) + 1):
-            # What stands before a name may be its type or package, or just a variable.
-            qualified = targets.named(".".join(parts[max(0, end - 2) : end]))
-            symbols = qualified or targets.named(parts[end - 1])
-            is_last = end == len(parts)
-            meant = [s for s in symbols if s.kind != "module" or (is_code and is_last)]
-            by_file = grouped(targets.own(meant), lambda symbol: symbol.file)
+            by_file = grouped(_symbols_meant(targets, parts[:end]), lambda symbol: symbol.file)
+            strength = weight * (1 if is_code else _PLAIN_WORD)
+            strength *= 1 if end == len(parts) else _QUALIFIER
             if len(by_file) <= _MOST_DEFINITIONS:
                 for symbol, *_ in by_file.values():
-                    strength = weight * (1 if is_code else _PLAIN_WORD) / len(by_file)
-                    strength *= 1 if is_last else _QUALIFIER
-                    yield Clue("name", symbol, symbol.line, strength)
+                    yield Clue("name", symbol, symbol.line, strength / len(by_file))
+
+
+def _symbols_meant(targets: Targets, parts: Sequence[str]) -> list[Symbol]:
+    namesakes = targets.own(targets.by_short_name.get(parts[-1], ()))
+    if len(parts) == 1:
+        return [symbol for symbol in namesakes if symbol.kind != "module"]
+    # What stands before a name is its type or package. Before a member, it may be a variable.
+    qualified = [symbol for symbol in namesakes if is_qualified_by(symbol, parts[-2:-1])]
+    return qualified or [symbol for symbol in namesakes if symbol.owner]
 
 
 def _messages(targets: Targets, index: SearchIndex, task: str) -> Iterator[Clue]:

@@ -23,7 +23,7 @@ _TEXT = 1.0
 _BEST_SYMBOL = 1.0
 # Authors name files after what they are for.
 _PATH = 0.6
-_CLUES: dict[ClueKind, float] = {"frame": 1.0, "path": 1.5, "name": 0.8, "message": 1.0}
+_CLUES: dict[ClueKind, float] = {"frame": 2.0, "path": 1.5, "name": 0.8, "message": 1.0}
 # Only this many files have their symbols scored, which keeps a query's cost flat.
 _CONTENDERS = 50
 # Within a file, a frame or a message gives the very line, which words cannot.

@@ -77,7 +77,6 @@ class SearchIndex(Struct, frozen=True):
     first_symbols: list[int]  # For each file, the number of its first symbol.
     file_text: Field
     file_path: Field
-    file_names: Field  # The names that a file defines.
     symbol_text: Field  # Without the symbols written inside it.
     messages: list[Message]
     message_phrases: Field
@@ -86,7 +85,7 @@ class SearchIndex(Struct, frozen=True):
 def build_search_index(codebase: Codebase) -> SearchIndex:
     files = list(codebase.subject)
     first_symbols, messages = [], []
-    file_text, file_path, file_names, symbol_text, message_phrases = (_Builder() for _ in range(5))
+    file_text, file_path, symbol_text, message_phrases = (_Builder() for _ in range(4))
     for number, path in enumerate(files):
         symbols = codebase.symbols_in[path]
         lines = codebase.tree.read(path).split("\n")
@@ -100,7 +99,6 @@ def build_search_index(codebase: Codebase) -> SearchIndex:
             symbol_text.add(terms)
         file_text.add(whole)
         file_path.add(count_terms(path.rsplit(".", 1)[0]))
-        file_names.add(count_terms(" ".join(short_name(s) for s in symbols if not s.test)))
         for line, phrases in _messages(lines):
             messages.append(Message(number, line, len(phrases)))
             message_phrases.add(dict.fromkeys(phrases, 1))
@@ -109,7 +107,6 @@ def build_search_index(codebase: Codebase) -> SearchIndex:
         first_symbols,
         file_text.build(),
         file_path.build(),
-        file_names.build(),
         symbol_text.build(),
         messages,
         message_phrases.build(),

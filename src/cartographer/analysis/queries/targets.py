@@ -56,7 +56,7 @@ class Targets:
         """The symbols and modules with a name, which may be qualified by types and packages."""
         parts = SEPARATOR.split(name)
         namesakes = self.by_short_name.get(parts[-1], ())
-        return [symbol for symbol in namesakes if _is_qualified_by(symbol, parts[:-1])]
+        return [symbol for symbol in namesakes if is_qualified_by(symbol, parts[:-1])]
 
     def own(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         return list(filter(self._codebase.is_subject, symbols))
@@ -119,7 +119,7 @@ def label(symbol: Symbol) -> str:
     return symbol.file if symbol.kind == "module" else symbol.id
 
 
-def _is_qualified_by(symbol: Symbol, qualifiers: Iterable[str]) -> bool:
+def is_qualified_by(symbol: Symbol, qualifiers: Iterable[str]) -> bool:
     """Whether the qualifiers appear in order in its path and owners. Re-exports skip some."""
     enclosing = iter(SEPARATOR.split(label(symbol))[:-1])
     return all(qualifier in enclosing for qualifier in qualifiers)

@@ -20,14 +20,6 @@ _LONGEST_TASK = 40_000
 _TITLE = 1.0
 _LONGEST_TITLE = 300
 
-# Every report and request uses these words, whatever it is about.
-_REPORT_TERMS = count_terms("""
-    actual add additional allow behavior behaviour bug describe description example expected fails
-    failure feature fix following give happens inconsistent incorrect instead issue make need
-    problem reproduce result see seems steps support try unexpected use used using want work wrong
-""").keys()
-_REPORT_WEIGHT = 0.3
-
 # Of a link, or of a path on the reporter's machine, only the last two parts can be about the code.
 _ADDRESS = re.compile(r"(?<![\w.-])(?:https?:/|[A-Z]:)?[/\\](?:[\w.-]+[/\\])+(?=[\w.-]+[/\\]\w)")
 
@@ -51,8 +43,6 @@ def read_task(text: str) -> Task:
     extra = _TITLE * sqrt(sum(terms.values()) / (len(headline) or 1))
     for term in headline:
         terms[term] += extra
-    for term in terms.keys() & _REPORT_TERMS:
-        terms[term] *= _REPORT_WEIGHT
     return Task(text, title, terms, is_cut)
 
 
