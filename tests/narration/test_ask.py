@@ -75,3 +75,9 @@ def test_the_tools_reach_the_index_and_nothing_else(repo, tmp_path, call, result
         cartographer.index_repo(folder).ask(QUESTION, model=server.model())
     assert result in server.requests[1]["messages"][-1]["content"]
     assert "Confidential" not in json.dumps(server.requests)
+
+
+def test_a_question_may_hold_bytes_that_are_not_text(repo):
+    with ModelServer(NOTHING) as server:
+        cartographer.index_repo(repo(TIDES)).ask("height \udcff", model=server.model())
+    assert "The question: height ?" in text_of(server.requests[0])

@@ -5,7 +5,15 @@ from typing import Any, Literal
 
 from cartographer.agent.budget import estimate
 from cartographer.agent.goal import Goal, Tool
-from cartographer.agent.wire import Completion, Json, Request, ToolCall, compact, schema_of
+from cartographer.agent.wire import (
+    Completion,
+    Json,
+    Request,
+    ToolCall,
+    compact,
+    encodable,
+    schema_of,
+)
 from cartographer.wording.tokens import estimate_tokens
 
 # How tools are offered: through the endpoint's own feature, in the prompt's words, or not at all.
@@ -60,10 +68,9 @@ class Conversation:
             if estimate(request) <= room:
                 results = [e.result for turn in turns for e in turn.exchanges if not e.failed]
                 return request, [material, *results]
-            if len(turns) > 1:
+            # The newest turn becomes a note only if trimming its results has not been enough.
+            if len(turns) > 1 or (turns and allowance // 2 < _NOTE_TOKENS):
                 self._compacted += 1
-            elif turns and allowance // 2 < _NOTE_TOKENS:
-                self._compacted += 1  # The model's own reply is what does not fit.
             else:
                 allowance //= 2
         return None
@@ -166,4 +173,4 @@ def _brief(text: str, *, keep_end: bool = False) -> str:
 
 
 def _joined(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
+    return encodable("\n\n".join(filter(None, parts)))

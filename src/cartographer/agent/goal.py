@@ -46,3 +46,4 @@ class Outcome(Generic[Reply]):
     rejected: tuple[Reply, ...] = ()  # Those that had the right shape and failed it, in order.
     problem: str = ""  # Why there is no reply.
     limit: Limit | None = None  # What cut the work short. There may be a reply all the same.
+    stopped: bool = False  # The limit left no room even to ask for an answer.

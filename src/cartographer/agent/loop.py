@@ -14,7 +14,7 @@ from cartographer.agent.endpoint import SHORTEST_REPLY, BudgetError, Endpoint
 from cartographer.agent.goal import Goal, Limit, Outcome, Reply, ToolError
 from cartographer.agent.model import Model
 from cartographer.agent.trace import Trace
-from cartographer.agent.wire import Completion, Request, ToolCall, objects_in, tool_call
+from cartographer.agent.wire import Completion, Request, ToolCall, encodable, objects_in, tool_call
 from cartographer.errors import UsageError
 from cartographer.redaction import redact
 from cartographer.storage.replies import ReplyStore
@@ -29,7 +29,7 @@ _STALE_TURNS = 2
 _SHRINKING = 0.85
 
 _PROBLEMS: dict[Limit, str] = {
-    "budget": "the token budget ran out",
+    "budget": "the token budget ran out; raise --max-tokens",
     "context": "the model's context is too small",
     "dry run": "nothing was sent",
 }
@@ -119,7 +119,7 @@ class _Pursuit(Generic[Reply]):
             try:
                 completion, offer = self._ask()
             except _LimitError as stop:
-                return Outcome(None, tuple(self._rejected), _PROBLEMS[stop.limit], stop.limit)
+                return self._stopped(stop.limit)
             if offer != "closed" and (calls := _calls_in(completion)):
                 self._use_tools(completion, calls)
                 continue
@@ -134,9 +134,12 @@ class _Pursuit(Generic[Reply]):
         try:
             request, _, _ = self._prepare()
         except _LimitError as stop:
-            return Outcome(None, problem=_PROBLEMS[stop.limit], limit=stop.limit)
+            return self._stopped(stop.limit)
         self._budget.note_unsent(request, self._endpoint.describe(request))
-        return Outcome(None, problem=_PROBLEMS["dry run"], limit="dry run")
+        return self._stopped("dry run")
+
+    def _stopped(self, limit: Limit) -> Outcome[Reply]:
+        return Outcome(None, tuple(self._rejected), _PROBLEMS[limit], limit, stopped=True)
 
     def _ask(self) -> tuple[Completion, Offer]:
         while True:
@@ -214,7 +217,7 @@ class _Pursuit(Generic[Reply]):
         except (ToolError, UsageError) as error:
             result, failed = f"Error: {error}", True
         keep_end = bool(tool and tool.keep_end)
-        result = trim(redact(result), tokens, keep_end=keep_end) or "(nothing)"
+        result = trim(redact(encodable(result)), tokens, keep_end=keep_end) or "(nothing)"
         self._trace.record(
             "tool",
             started,

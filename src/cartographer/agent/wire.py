@@ -107,3 +107,8 @@ def schema_of(record: type[Struct]) -> Json:
 
 def compact(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def encodable(text: str) -> str:
+    """The text without the stray bytes that a file's name or a command's argument may hold."""
+    return text.encode(errors="replace").decode()

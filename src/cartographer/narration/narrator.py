@@ -24,6 +24,8 @@ _TOOL_STEPS = 2
 # Tools are offered only while the budget has this much beyond what the parts to come will need.
 _SPARE_FOR_TOOLS = 6000
 
+_FAILED_CHECKS = "the model's replies failed their checks"
+
 
 def narrate(
     agent: Agent, subject: Subject, data: MapData, progress: Callable[[int, int], None]
@@ -38,7 +40,8 @@ def narrate(
         outcome = telling.tell(spare)
         yield from telling.passages()
         if (untold := telling.untold()) and outcome.limit != "dry run":
-            lacking.setdefault(_cause(outcome), []).extend(untold)
+            cause = outcome.problem if outcome.stopped else _FAILED_CHECKS
+            lacking.setdefault(cause, []).extend(untold)
     for cause, abouts in lacking.items():
         agent.warn(f"no narration for {_counted(abouts)}: {cause}")
 
@@ -107,14 +110,6 @@ class _Telling:
                 places = tuple(prose.citations)
                 self._accepted[field] = Passage(about, prose.text, places, self._model)
         return "\n".join(problems)
-
-
-def _cause(outcome: Outcome[Any]) -> str:
-    if outcome.limit == "budget":
-        return "the token budget ran out; raise --max-tokens"
-    if outcome.limit == "context" and not outcome.rejected:
-        return "the model's context is too small"
-    return "the model's replies failed their checks"
 
 
 def _counted(abouts: list[str]) -> str:

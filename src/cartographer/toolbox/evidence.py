@@ -22,13 +22,16 @@ _FILE = re.compile(r"(?<![\w./-])([\w./-]+\.([A-Za-z]\w*))(?::(\d{1,9}))?", re.A
 _LINE = re.compile(r"\blines? (\d{1,9})\b", re.IGNORECASE)
 _LINK = re.compile(r"\w://[\w\[]|\bwww\.\w|\w@[\w-]+\.\w|\b(?:mailto|javascript|command):\S", re.I)
 _MARKUP = re.compile(r"<[A-Za-z/!][^<>]*>|\]\(|!\[")
+# Code words that claim nothing about a repository.
+_LITERALS = {"None", "True", "False", "true", "false", "null", "nil", "undefined", "self", "this"}
+_PRODUCT = re.compile(r"(?<![`/])\b[A-Z][a-z]+\.js\b")  # Such as Node.js, which is no file.
 
 
 class Evidence:
     def __init__(self, codebase: Codebase, seen: str) -> None:
         self._codebase = codebase
         self._seen = seen
-        self._words = set(_NAME.findall(seen))
+        self._words = set(_NAME.findall(seen)) | _LITERALS
         self._rows = {(number, text.strip()) for number, text in _NUMBERED_LINE.findall(seen)}
 
     def faults(self, prose: str, citations: Sequence[Place]) -> list[str]:
@@ -66,7 +69,7 @@ class Evidence:
         return (number, text.strip()) in self._rows
 
     def _file_faults(self, prose: str) -> Iterator[str]:
-        for path, suffix, line in _FILE.findall(prose):
+        for path, suffix, line in _FILE.findall(_PRODUCT.sub("", prose)):
             if line and not self.confirm(Place(path, int(line))):
                 yield f"{path}:{line} is not a line that you were shown"
             elif (suffix in self._suffixes or "/" in path) and not self._mentions(path):
