@@ -18,7 +18,6 @@ from tempfile import TemporaryDirectory
 from corpus import BenchmarkError, find_project
 
 import cartographer
-from cartographer.api import Model
 
 COLUMNS = (
     "Job",
@@ -58,7 +57,9 @@ def measure(arguments, folder):
         trace = folder / f"{job}.jsonl"
         trace.unlink(missing_ok=True)
         limits = {"context": arguments.context, "max_tokens": arguments.max_tokens}
-        return Model(arguments.model, base_url=arguments.base_url, trace=trace, **limits)
+        return cartographer.Model(
+            arguments.model, base_url=arguments.base_url, trace=trace, **limits
+        )
 
     index = cartographer.index_repo(find_project(arguments.project))
     print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")

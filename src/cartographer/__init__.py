@@ -20,20 +20,36 @@ from cartographer.errors import (
 from cartographer.version import __version__
 
 if TYPE_CHECKING:
-    from cartographer.api import Explanation, Index, Map, Places, Route, index_repo, map_repo
+    from cartographer.api import (
+        Explanation,
+        Index,
+        Map,
+        Model,
+        ModelAnswer,
+        NarrationError,
+        Places,
+        Route,
+        Usage,
+        index_repo,
+        map_repo,
+    )
 
 __all__ = [
     "CartographerError",
     "Explanation",
     "Index",
     "Map",
+    "Model",
+    "ModelAnswer",
     "ModelError",
+    "NarrationError",
     "NoSourceError",
     "OutputError",
     "Places",
     "Route",
     "SettingsError",
     "TargetError",
+    "Usage",
     "UsageError",
     "__version__",
     "index_repo",

@@ -6,7 +6,6 @@ import subprocess
 import pytest
 
 import cartographer
-from cartographer.api import NarrationError
 from cartographer.cli import main
 from tests.model_server import TRICKLE, ModelServer, calls, refuses, says, text_of
 from tests.narration.narrators import fields_of, writing
@@ -179,7 +178,7 @@ def test_a_failed_endpoint_still_gives_the_map(tides, tmp_path, capfd):
     with ModelServer(otherwise=refuses(403, "not for you")) as server:
         assert main([str(tides), "-o", str(page), *server.options]) == 1
         server.script = [writing()]
-        with pytest.raises(NarrationError) as failure:
+        with pytest.raises(cartographer.NarrationError) as failure:
             cartographer.map_repo(tides, model=server.model())
     (line,) = capfd.readouterr().err.splitlines()
     assert line.endswith("answered 403: not for you")

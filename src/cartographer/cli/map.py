@@ -63,7 +63,6 @@ def command(
 
     With no -o, a terminal gets a summary and a pipe gets Markdown.
     """
-    from cartographer.api import NarrationError
     from cartographer.api.outputs import vet_outputs
 
     if check and not outputs:
@@ -74,7 +73,7 @@ def command(
     try:
         with showing_progress() as progress:
             onboarding = cartographer.map_repo(repo, progress=progress, **options)
-    except NarrationError as error:
+    except cartographer.NarrationError as error:
         _deliver(error.map, outputs, link, budget, force)
         if error.map.usage and error.map.usage.calls:
             report(error.map.usage)
