@@ -31,7 +31,7 @@ _AWAITED = "awaited"
 class Resolver:
     def __init__(self, units: Sequence[Unit], prelude: Unit, layout: Layout) -> None:
         self.units, self.layout = units, layout
-        self.solver = solver = Solver()
+        self.solver = solver = Solver(sum(len(unit.facts.sites) for unit in units))
         self.names = names = Names(units, prelude, layout)
         self.hierarchy = hierarchy = Hierarchy(names)
         self.types = types = Types(names, hierarchy, solver, self.evaluate)

@@ -17,6 +17,10 @@ from cartographer.linking.values import Cell, Compute, Instance, Outside
 _MOST_OBJECTS = 12
 _MOST_VALUES = 256
 _OBJECTS = (Instance, Outside)
+# Work is counted in values moved. Most code needs a few for each call site. Where everything flows
+# everywhere, as in a computer algebra system, cells stop growing early once the allowance is spent.
+_BASE_WORK, _WORK_PER_SITE = 1_000_000, 8
+_MOST_VALUES_WHEN_SPENT = 4
 # Flows nested deeper than this wait in the queue, which keeps the stack shallow.
 _DEEPEST = 24
 
@@ -32,7 +36,9 @@ class _Flow(Struct, eq=False):
 
 
 class Solver:
-    def __init__(self) -> None:
+    def __init__(self, sites: int) -> None:
+        self._allowance = _BASE_WORK + _WORK_PER_SITE * sites
+        self._most_values = _MOST_VALUES
         self._queue: deque[_Flow] = deque()
         self._running: _Flow | None = None
         self._depth = 0
@@ -102,14 +108,22 @@ class Solver:
         self._depth -= 1
         self._running = outer
         cell = flow.cell
-        if values and len(grown := _union(cell.values, values)) > len(cell.values):
+        if values and len(cell.values) < self._most_values:
+            self._grow(cell, values)
+        if cell.sealed and not flow.dependent:
+            cell.final, cell.readers = True, None
+
+    def _grow(self, cell: Cell, values: Sequence[Any]) -> None:
+        self._allowance -= len(values)
+        if self._allowance < 0:
+            self._most_values = _MOST_VALUES_WHEN_SPENT
+        grown = _union(cell.values, values)[: self._most_values]
+        if len(grown) > len(cell.values):
             cell.values = grown
             for reader in cell.readers or ():
                 if not reader.queued:
                     reader.queued = True
                     self._queue.append(reader)
-        if cell.sealed and not flow.dependent:
-            cell.final, cell.readers = True, None
 
 
 def _union(old: tuple[Any, ...], new: Sequence[Any]) -> tuple[Any, ...]:
@@ -120,4 +134,4 @@ def _union(old: tuple[Any, ...], new: Sequence[Any]) -> tuple[Any, ...]:
         return merged
     room = _MOST_OBJECTS
     kept = [value for value in merged if type(value) not in _OBJECTS or (room := room - 1) >= 0]
-    return tuple(kept[:_MOST_VALUES])
+    return tuple(kept)

@@ -39,6 +39,8 @@ _INSTALL_FOLDERS = frozenset(
 # An entry that gives away an environment or a package store, whatever the folder is called.
 _INSTALL_MARKERS = frozenset({"pyvenv.cfg", "conda-meta", "Manifest.lock"})
 
+_CATCH_ALL = frozenset({"*", "/*"})
+
 _SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\n]*[^"\s/])', re.MULTILINE)
 
 
@@ -48,11 +50,16 @@ class Listing(NamedTuple):
 
 
 def list_files(root: Path, settings: Settings) -> Listing:
-    walk = _Walk(root, settings)
-    pending = [_Folder("", _rules_above(root))]
-    while pending:
-        pending += walk.visit(pending.pop())
-    return Listing(sorted(walk.paths), sorted(walk.problems))
+    listing = _Walk(root, settings).run()
+    # An ignore file that hides all beside it, itself included, relies on git to keep what is
+    # tracked. In an archive, such as a Debian source package, it would hide the whole project.
+    is_archive = not os.path.lexists(root / ".git")
+    if is_archive and all("/" in path for path in listing.paths):
+        rules = read_text(root, ".gitignore").split("\n")
+        if not _CATCH_ALL.isdisjoint(rules):
+            kept = Patterns([rule for rule in rules if rule not in _CATCH_ALL])
+            return _Walk(root, settings, kept).run()
+    return listing
 
 
 class _IgnoreFile(NamedTuple):
@@ -70,10 +77,11 @@ class _Folder(NamedTuple):
 
 
 class _Walk:
-    def __init__(self, root: Path, settings: Settings) -> None:
+    def __init__(self, root: Path, settings: Settings, top_rules: Patterns | None = None) -> None:
         self.paths: list[str] = []
         self.problems: list[Problem] = []
         self._root = root
+        self._top_rules = top_rules
         self._is_checkout = os.path.lexists(root / ".git")
         self._tracked = _with_folders(git.tracked_files(root))
         self._submodules: set[str] = set()
@@ -82,7 +90,13 @@ class _Walk:
         self._exclude = Patterns(as_typed(settings.exclude)) if settings.exclude else None
         self._toward_included = _with_folders([line.strip("/") for line in include])
 
-    def visit(self, folder: _Folder) -> list[_Folder]:
+    def run(self) -> Listing:
+        pending = [_Folder("", _rules_above(self._root))]
+        while pending:
+            pending += self._visit(pending.pop())
+        return Listing(sorted(self.paths), sorted(self.problems))
+
+    def _visit(self, folder: _Folder) -> list[_Folder]:
         """Take in a folder's files, and return the folders to visit next."""
         path = folder.prefix[:-1]
         try:
@@ -92,7 +106,8 @@ class _Walk:
             self._report(path or ".", "unreadable")
             return []
         if ".gitignore" in entries:
-            patterns = _read_patterns(self._root, f"{folder.prefix}.gitignore")
+            patterns = None if path else self._top_rules
+            patterns = patterns or _read_patterns(self._root, f"{folder.prefix}.gitignore")
             folder = folder._replace(rules=(_IgnoreFile(patterns, folder.prefix), *folder.rules))
         if path and (cause := self._foreign(path, entries)) and not self._included(path, True):
             # Environments often ignore their own content, and then must not change the map.
