@@ -22,7 +22,7 @@ def test_an_answer_quotes_the_lines_that_it_cites(repo, capfd):
     with ModelServer(calls("read", path="tables.py", start=13), finding()) as server:
         assert main(["ask", QUESTION, "-C", str(repo(TIDES)), *server.options]) == 0
     assert QUESTION in text_of(server.requests[0])
-    assert "tides/tables.py:" in text_of(server.requests[0])
+    assert "def height(self, hour):" in text_of(server.requests[0])
     printed = capfd.readouterr()
     assert printed.out == (
         "`Table.height` multiplies.\n\n"

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from cartographer.agent import Agent, Goal
 from cartographer.errors import UsageError
-from cartographer.narration.packing import listing, pack
+from cartographer.narration.packing import definition, listing, pack
 from cartographer.narration.prose import Prose, judged, tidied
 from cartographer.narration.subject import Subject
 from cartographer.records.map import Passage, Place
@@ -17,6 +17,7 @@ from cartographer.toolbox import Evidence, read_only_tools
 ASKING_TOKENS = 60_000
 
 _SEED_TOKENS = 3000
+_MATCH_VALUES = (4, 2, 1)
 _LONGEST_ANSWER = 2000  # In characters.
 
 _TASK = """\
@@ -39,8 +40,16 @@ def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, 
     """The answer, or else the problem. There is neither if the model says that it found none."""
     if not question.strip():
         raise UsageError("the question is empty")
-    results = subject.index.where(question).to_text(source=True)
-    blocks = [listing(1, subject.notes(agent)), listing(3, "Search results:", results.rstrip())]
+    found = subject.index.where(question)
+    blocks = [
+        listing(2, subject.notes(agent)),
+        listing(4, "Search results:", found.to_text().rstrip()),
+    ]
+    # The best matches' code often settles the question, which saves a turn.
+    blocks += [
+        definition(value, subject.codebase, match.file, match.line)
+        for value, match in zip(_MATCH_VALUES, found.places, strict=False)
+    ]
     accepted: list[Prose] = []
 
     def check(finding: _Finding, seen: str) -> str | None:

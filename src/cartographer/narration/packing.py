@@ -14,6 +14,14 @@ _LEAST_BLOCK = 40
 _MARGIN = 12
 # In lines. Further than this from all that matters, a line is not worth showing.
 _FURTHEST = 30
+# What stands for a definition where no symbol starts, as in a file's top-level code.
+_LOOSE_LINES = 60
+# Handicaps, in lines. The calls that were asked for matter most, then the other code, then the
+# signature, which is often followed by long documentation.
+_OTHER_CODE, _SIGNATURE = 2, 5
+# The other code loses a line for each so many that it lies from those calls. Otherwise a long
+# function would be shown as a scatter of single lines.
+_LINES_PER_HANDICAP = 8
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,35 @@ def listing(value: float, *lines: str) -> Block:
     return Block(value, lambda tokens: trim(text, tokens))
 
 
-def source(
+def definition(
+    value: float, codebase: Codebase, file: str, line: int, calls: Sequence[int] = ()
+) -> Block:
+    """The most telling lines of the definition that starts at a line."""
+    symbols = codebase.symbols_in[file]
+    ends = (symbol.end_line for symbol in symbols[1:] if symbol.line == line)
+    span = range(line, next(ends, max(calls, default=line) + _LOOSE_LINES) + 1)
+    inside = [symbol for symbol in symbols if symbol.line in span]
+    code = [symbol.line for symbol in inside if symbol.line != line]
+    code += [
+        call.line
+        for symbol in inside
+        for call in codebase.calls_from[symbol.id]
+        if call.guard != "failure"
+    ]
+    code.append(span[-1])
+    anchors = calls or [min(code)]
+    foci = {
+        place: _OTHER_CODE + min(abs(place - each) for each in anchors) // _LINES_PER_HANDICAP
+        for place in code
+    }
+    return _source(value, codebase, file, span, {line: _SIGNATURE} | foci | dict.fromkeys(calls, 0))
+
+
+def around(value: float, codebase: Codebase, file: str, line: int, lines: int) -> Block:
+    return _source(value, codebase, file, range(max(1, line - lines), line + lines + 1), {line: 0})
+
+
+def _source(
     value: float, codebase: Codebase, file: str, span: range, foci: Mapping[int, int]
 ) -> Block:
     """The lines of a span that lie nearest its foci. Each focus maps to a handicap, in lines."""

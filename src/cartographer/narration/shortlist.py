@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import summary
-from cartographer.narration.packing import Block, listing, source
-from cartographer.records.graph import Symbol
-from cartographer.records.map import CoreFile, DataPath, FirstChange, MapData, Place
+from cartographer.narration.packing import Block, around, definition, listing
+from cartographer.records.map import CoreFile, DataPath, FirstChange, MapData
 
 # In estimated tokens. Together they let the default budget narrate a whole map, repairs included.
 _OVERVIEW_TOKENS = 2000
@@ -18,11 +17,7 @@ _STEP_TOKENS = 600
 _CHANGE_TOKENS = 1800
 _FILE_TOKENS = 650
 
-# Handicaps, in lines. The calls on the path matter most, then the other code, then the signature,
-# which is often followed by long documentation.
-_ON_THE_PATH, _OTHER_CODE, _SIGNATURE = 0, 3, 5
-_AROUND_A_MOVE = 4
-_SAMPLE_LINES = 60
+_AROUND_A_MOVE = 4  # In lines.
 _HANDLERS_SHOWN = 5
 
 _OVERVIEW = """\
@@ -89,16 +84,14 @@ def change_part(codebase: Codebase, change: FirstChange, notes: str) -> Part:
         f"- {move.text}" + (f" ({move.at.file}:{move.at.line})" if move.at else "")
         for move in change.moves
     ]
-    sample = _symbol_at(codebase, change.file, change.line)
-    end = sample.end_line if sample else change.line + _SAMPLE_LINES
     blocks = [
         listing(3, f"The change: {change.title} ({change.file}:{change.line})", change.why, *moves),
         listing(2, notes),
-        _body(4, codebase, change.file, range(change.line, end + 1), ()),
+        definition(4, codebase, change.file, change.line),
     ]
     elsewhere = dict.fromkeys(move.at for move in change.moves if move.at)
     blocks += [
-        _around(1, codebase, place, _AROUND_A_MOVE)
+        around(1, codebase, place.file, place.line, _AROUND_A_MOVE)
         for place in elsewhere
         if place.file in codebase.files and (place.file, place.line) != (change.file, change.line)
     ]
@@ -135,28 +128,7 @@ def _step_blocks(codebase: Codebase, path: DataPath, index: int) -> Iterator[Blo
     lines = [place.line for place in onward if place and place.file == step.file]
     if is_last and path.ending_line:
         lines.append(path.ending_line)
-    symbol = _symbol_at(codebase, step.file, step.line)
-    end = symbol.end_line if symbol else max(lines, default=step.line) + _SAMPLE_LINES
-    yield _body(6, codebase, step.file, range(step.line, end + 1), lines)
-
-
-def _body(value: float, codebase: Codebase, file: str, span: range, calls: Sequence[int]) -> Block:
-    """The most telling lines of a definition."""
-    inside = [symbol for symbol in codebase.symbols_in[file] if symbol.line in span]
-    code = [call.line for symbol in inside for call in codebase.calls_from[symbol.id]]
-    code += [symbol.line for symbol in inside if symbol.line != span.start]
-    foci = {span.start: _SIGNATURE, span.stop - 1: _OTHER_CODE}
-    foci |= dict.fromkeys(code, _OTHER_CODE) | dict.fromkeys(calls, _ON_THE_PATH)
-    return source(value, codebase, file, span, foci)
-
-
-def _around(value: float, codebase: Codebase, place: Place, lines: int) -> Block:
-    span = range(max(1, place.line - lines), place.line + lines + 1)
-    return source(value, codebase, place.file, span, {place.line: 0})
-
-
-def _symbol_at(codebase: Codebase, file: str, line: int) -> Symbol | None:
-    return next((symbol for symbol in codebase.symbols_in[file][1:] if symbol.line == line), None)
+    yield definition(6, codebase, step.file, step.line, lines)
 
 
 def _outline(path: DataPath) -> list[str]:

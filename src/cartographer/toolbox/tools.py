@@ -5,10 +5,16 @@ from typing import Protocol
 from msgspec import Struct
 
 from cartographer.agent import Tool
+from cartographer.records.answers import Match
 
 
 class Writable(Protocol):
     def to_text(self, *, source: bool = False) -> str: ...
+
+
+class Found(Writable, Protocol):
+    @property
+    def places(self) -> tuple[Match, ...]: ...
 
 
 class Queries(Protocol):
@@ -17,7 +23,7 @@ class Queries(Protocol):
     def read(self, path: str, start: int = 1, end: int | None = None) -> str: ...
     def explain(self, target: str) -> Writable: ...
     def trace(self, start: str, end: str | None = None) -> Writable: ...
-    def where(self, task: str) -> Writable: ...
+    def where(self, task: str) -> Found: ...
 
 
 class _Read(Struct):
