@@ -133,3 +133,38 @@ def test_what_was_not_read_is_reported(tmp_path):
         ("broken.py",),
         ("engine.hs",),
     }
+
+
+@pytest.mark.parametrize(
+    ("comment", "sentence"),
+    [
+        ("\\brief Reads a [Tide] from \\p port", "Reads a `Tide` from `port`"),
+        ("<p>Reads <b>one</b> tide @param port where", "Reads one tide"),
+        ("Reads `rows[first]` or rows[last].", "Reads `rows[first]` or rows[last]."),
+        ("It predicts tides. tides is fast.", "It predicts tides."),
+    ],
+)
+def test_a_summary_is_one_plain_sentence(comment, sentence):
+    assert first_sentence(comment) == sentence
+
+
+def test_a_vague_package_name_gives_way_to_the_title(tmp_path):
+    fixture = """
+        --- go.mod
+        module example.com/harbour/cli
+        --- README.md
+        # Harbour CLI
+
+        Before you start, read the guide with care.
+
+        Books berths from the command line.
+        --- main.go
+        package main
+
+        func main() {}
+    """
+    project = cartographer.map_repo(write_repo(tmp_path, fixture)).project
+    assert (project.name, project.description) == (
+        "Harbour CLI",
+        "Books berths from the command line.",
+    )

@@ -120,3 +120,11 @@ def test_any_graph_gives_a_consistent_map(seed):
     assert all(use.area in names for area in data.areas for use in area.uses)
     assert 0 < len({core.file for core in data.core_files}) == len(data.core_files) <= 10
     assert all(core.reasons for core in data.core_files)
+
+
+def test_a_huge_flat_folder_keeps_every_file():
+    chance = random.Random(0)
+    names = [f"f{n}.go::run" for n in range(400)]
+    data = map_of([(name, chance.choice(names)) for name in names * 4])
+    assert 1 < len(data.areas) <= 12
+    assert sum(area.files for area in data.areas) == 400

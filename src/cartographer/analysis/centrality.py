@@ -4,13 +4,17 @@ A central function is reached from the entry points and drives much other code. 
 enough: that finds the plumbing. A central file holds such functions, and joins many other files.
 """
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from itertools import chain
+from math import prod
 
 from msgspec import Struct
 
-from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.codebase import INDEX_STEMS, TYPES, Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.walks import pagerank_both_ways
 
@@ -21,10 +25,18 @@ _RESTARTS_ANYWHERE = 0.5
 _SYMBOL_LINES = 0.5
 _REACHED = 0.3
 _DRIVES = 0.7
-_FILE_SYMBOLS = 0.5
-_FILE_LINES = 0.15
-_FILE_USERS = 0.35
-_FILE_USES = 0.5
+FILE_POWERS = {
+    "symbols": 0.25,
+    "lines": 0.3,
+    "users": 0.45,
+    "uses": 0.5,
+    # What is basic lies near the top and has a plain name. Special cases need folders and words.
+    "depth": -0.4,
+    "words": -0.3,
+    "name": 1.0,
+}
+# The top level is the depth of the shallowest among this many of the weightiest files.
+_LEADING_FILES = 20
 
 # Authors say in a file's name, or its folder's, whether it is the heart or something at the side.
 _SIDE_WORDS = frozenset(
@@ -36,8 +48,11 @@ _SIDE_WORDS = frozenset(
 )
 _SIDE_FOLDERS = frozenset({"addons", "contrib", "extensions", "extras", "plugins"})
 _HEART_NAMES = frozenset({"core", "engine"})
-_SIDE_DISCOUNT = 0.4
-_HEART_BONUS = 1.5
+_SIDE_DISCOUNT = 0.35
+_HEART_BONUS = 1.75
+# A folder's index, base or namesake is what its other files are built around.
+_HEAD_BONUS = 1.25
+_WORD = re.compile(r"[A-Z]?[a-z]+")
 
 
 class Ranking(Struct, frozen=True):
@@ -60,7 +75,40 @@ def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
         key: size**_SYMBOL_LINES * reached[key] ** _REACHED * drives[key] ** _DRIVES
         for key, size in lines.items()
     }
-    return Ranking(best_first(_score_files(codebase, symbols)), best_first(symbols))
+    files = {
+        path: prod(factors[name] ** power for name, power in FILE_POWERS.items())
+        for path, factors in file_factors(codebase, symbols).items()
+    }
+    return Ranking(best_first(files), best_first(symbols))
+
+
+def file_factors(codebase: Codebase, symbols: Mapping[str, float]) -> dict[str, dict[str, float]]:
+    """What speaks for each file, by the names in `FILE_POWERS`."""
+    central = dict.fromkeys(codebase.subject, 0.0)
+    defined: Counter[str] = Counter()
+    for key, score in symbols.items():
+        symbol = codebase.symbols[key]
+        central[symbol.file] += score
+        if symbol.kind != "module":
+            defined[symbol.file] += codebase.own_lines[key]
+    # Those who include a header use the file beside it that has its name.
+    users: Counter[str] = Counter()
+    for path, count in Counter(chain.from_iterable(codebase.files_used_by.values())).items():
+        users[_stem(path)] = max(users[_stem(path)], count)
+    leading = nlargest(_LEADING_FILES, central, key=central.__getitem__)
+    top = min((path.count("/") for path in leading), default=0)
+    return {
+        path: {
+            "symbols": central[path],
+            "lines": 1 + defined[path],
+            "users": 1 + users[_stem(path)],
+            "uses": 1 + len(codebase.files_used_by[path]),
+            "depth": 1 + max(0, path.count("/") - top),
+            "words": max(1, len(_words(_stem(path).rpartition("/")[2]))),
+            "name": _by_name(path),
+        }
+        for path in codebase.subject
+    }
 
 
 def best_first(scores: Mapping[str, float]) -> dict[str, float]:
@@ -86,25 +134,17 @@ def _restarts(
     return restarts
 
 
-def _score_files(codebase: Codebase, symbols: Mapping[str, float]) -> dict[str, float]:
-    users = Counter(used for files in codebase.files_used_by.values() for used in files)
-    scores = {}
-    for path in codebase.subject:
-        own = [symbol for symbol in codebase.symbols_in[path] if symbol.id in symbols]
-        defined = sum(codebase.own_lines[symbol.id] for symbol in own if symbol.kind != "module")
-        scores[path] = (
-            sum(symbols[symbol.id] for symbol in own) ** _FILE_SYMBOLS
-            * (1 + defined) ** _FILE_LINES
-            * (1 + users[path]) ** _FILE_USERS
-            * (1 + len(codebase.files_used_by[path])) ** _FILE_USES
-            * _by_name(path)
-        )
-    return scores
-
-
 def _by_name(path: str) -> float:
-    *folders, name = path.rsplit(".", 1)[0].split("/")
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", " ".join([*folders[-1:], name]))}
-    if words & _SIDE_WORDS or _SIDE_FOLDERS.intersection(folders):
+    *folders, name = _stem(path).split("/")
+    if _SIDE_WORDS & _words(" ".join([*folders[-1:], name])) or _SIDE_FOLDERS.intersection(folders):
         return _SIDE_DISCOUNT
-    return _HEART_BONUS if _HEART_NAMES.intersection([*folders, name]) else 1
+    heart = _HEART_BONUS if _HEART_NAMES.intersection([*folders, name]) else 1
+    return heart * (_HEAD_BONUS if name in (*INDEX_STEMS, "base", *folders[-1:]) else 1)
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(path)[0]
+
+
+def _words(text: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(text)}

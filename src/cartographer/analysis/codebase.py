@@ -12,6 +12,9 @@ from cartographer.records.graph import Call, Exit, Graph, Import, Reference, Sym
 TYPES = ("class", "interface")
 """The kinds of symbol that have members."""
 
+INDEX_STEMS = frozenset({"__init__", "doc", "index", "lib", "mod", "package-info"})
+"""The files that speak for their whole folder, in the languages that have one."""
+
 _Key = TypeVar("_Key", bound=Hashable)
 _Item = TypeVar("_Item")
 
@@ -104,21 +107,20 @@ class Codebase:
     @cached_property
     def users_of(self) -> Mapping[str, Set[str]]:
         """The other source files that call, name or extend a symbol, or a member of a type."""
-        uses = [
-            (caller, callee)
-            for caller, callees in self.call_weights.items()
-            for callee, weight in callees.items()
-            if weight >= LIKELY
-        ]
-        uses += [(reference.user, reference.used) for reference in self.graph.references]
-        uses += [(symbol.id, base) for symbol in self.graph.symbols for base in symbol.bases]
+        uses: dict[str, set[str]] = defaultdict(set)
+        for symbol in filter(self.is_source, self.graph.symbols):
+            callees = self.call_weights.get(symbol.id, {}).items()
+            uses[symbol.file].update(symbol.bases, [c for c, weight in callees if weight >= LIKELY])
+        for reference in self.graph.references:
+            if self.is_source(user := self.symbols[reference.user]):
+                uses[user.file].add(reference.used)
         users = defaultdict(set)
-        for user_id, used_id in uses:
-            user, used = self.symbols[user_id], self.symbols[used_id]
-            if user.file != used.file and self.is_source(user):
-                users[used.id].add(user.file)
-                if used.owner:
-                    users[used.owner].add(user.file)
+        for file, keys in uses.items():
+            for used in map(self.symbols.__getitem__, keys):
+                if used.file != file:
+                    users[used.id].add(file)
+                    if used.owner:
+                        users[used.owner].add(file)
         return users
 
     @cached_property

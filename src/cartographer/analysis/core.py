@@ -18,8 +18,8 @@ _CORE_FILES = 10
 _KEY_SYMBOLS = 4
 _MOST_REASONS = 3
 _MOST_EXAMPLES = 2
-# A file through which the main data path runs is one that the reader will meet at once.
-_PATH_BONUS = 1.25
+# A file through which a data path runs is one that the reader will meet at once.
+PATH_BONUS = 1.3
 # Fewer subclasses than these are variants, not a family.
 _SMALLEST_FAMILY = 3
 
@@ -55,9 +55,9 @@ def choose_core_files(
 
 
 def _choose(codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]) -> list[str]:
-    on_path = {step.file for path in paths[:1] for step in path.steps}
+    on_path = {step.file for path in paths for step in path.steps}
     scores = {
-        file: score * (_PATH_BONUS if file in on_path else 1)
+        file: score * (PATH_BONUS if file in on_path else 1)
         for file, score in ranking.files.items()
     }
     # A file that defines and calls nothing is worth reading only where all files are like that.

@@ -28,8 +28,11 @@ _INTRODUCTION = re.compile(r"\b(?:about|description|introduction|overview|what|w
 _HOUSEKEEPING = re.compile(
     r"^#+ \W*(?:donat|sponsor|install|licen[cs]e\b|contribut|table of|getting|usage|requirem)", re.I
 )
-# A sentence that points elsewhere, introduces a list or asks a question.
-_ASIDE = re.compile(r"^(?:See|Click here|Please|Note)\b|[:?]$")
+# A sentence that points elsewhere, instructs, speaks of the text itself, leads a list or asks.
+_ASIDE = re.compile(
+    r"^(?:See|Click here|Please|Note|Before|If|To|In this|Make sure)\b|[:?]$"
+    r"|^This (?:README|document|file)\b|\b(?:moved to|no longer maintained)\b"
+)
 # Lists, tables, indented code, directives, admonitions and link definitions.
 _STRUCTURE = re.compile(r"\A(?: {4}|\t|\s*(?:[-*+] |\d+\. |\||\.\. |:\w|> ?\[!|\[[^]]+\]: ))")
 _IMAGE = re.compile(r"!\[[^][]*\](?:\([^()]*\)|\[[^][]*\])?|\|[\w -]+\|_?")
@@ -54,7 +57,8 @@ def read_readme(tree: Tree, folder: str = "") -> str:
 def title_of(document: str) -> str:
     """The heading that opens a document, without any tagline after it."""
     for block in _blocks(document):
-        if block.startswith("# ") and not _HOUSEKEEPING.search(block):
+        is_section = _HOUSEKEEPING.search(block) or _INTRODUCTION.match(block.lstrip("# "))
+        if block.startswith("# ") and not is_section:
             title = re.split(r"[:(]| [-\u2013\u2014|] ", _plain(redact(block[2:])))[0]
             return title.removeprefix("Welcome to ").strip(" !`#")
         if block.startswith("#") or _is_description(block):

@@ -1,5 +1,6 @@
 """The repository's own words and code, made safe and short enough to show."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 
@@ -15,14 +16,30 @@ _LONGEST_SECRET = 100
 # A summary has to fit on two lines of a page.
 _LONGEST_SUMMARY = 200
 
+# A full stop ends a sentence before a capital, or after a word too long to be an abbreviation.
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s+(?:[^a-z\s]|http)|$)|。"
+    r"[.!?。](?:(?<=。)|(?<=[a-z]{5}\.)(?<!approx\.)(?=\s)"
+    r"|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\betc.)(?=\s+(?:[^a-z\s]|http)|$))"
 )
-# The ways in which documentation comments mark code: Sphinx, Javadoc and JSDoc, rustdoc, XML.
+# Most comments have none of these, which is quick to see.
+_ANY_MARKUP = re.compile(r"[`<@\\\[:]")
+# The ways in which comments mark code: Sphinx, Javadoc and JSDoc, rustdoc, XML, KDoc, Doxygen.
 _CODE_MARKUP = re.compile(
-    r"(?::[a-z]+){1,2}:`[~.]*([^`<]+)[^`]*`|``([^`]+)``|\{@(?:code|link|linkplain) #?([^{}]+)\}"
-    r"|\[`([^`]+)`\](?:\([^()]*\))?|<(?:code|c)>([^<]+)</\w+>|<see cref=\"([^\"]+)\" ?/>"
+    r"(?::[a-z]+){1,2}:`[~.]*([^`<]+)[^`]*`|``([^`]+)``"
+    r"|\{@(?:code|link|linkplain|literal|value) #?([^{}]+)\}"
+    r"|\[`([^`]+)`\](?:\([^()]*\))?|<(?:code|c|tt)>([^<]+)</\w+>"
+    r"|<(?:see|paramref|typeparamref) \w+=\"([^\"]+)\" ?/>|(?<!\S)\\[cp] (\w+)"
+    r"|(`[^`]+`)|(?<![\w\]])\[([A-Za-z][\w.]*)\](?![(\[])"
 )
+# Markup that only lays text out, and the tags that follow a description.
+_LAYOUT = re.compile(
+    r"</?(?:p|b|i|em|strong|br|para|summary|a)(?: [^<>]*)?/?>|\{@inheritDoc\}"
+    r"|(?<!\S)[\\@](?:brief|rst|endrst|file(?:overview)?)\b"
+    r"|(?<!\S)(?:[\\@](?:param|returns?|throws|author|since|see)\b|:param ).*",
+    re.DOTALL,
+)
+# The markup of a component in these files is one symbol, which has no name of its own.
+_COMPONENTS = (".vue", ".svelte")
 _LEGAL_NOTICE = re.compile(r"copyright|licensed (?:under|to)|spdx-|©", re.IGNORECASE)
 
 
@@ -50,7 +67,10 @@ def file_summary(codebase: Codebase, file: str) -> str:
 
 
 def first_sentence(text: str) -> str:
-    text = " ".join(_CODE_MARKUP.sub(_in_backticks, redact(text)).split())
+    text = redact(text)
+    if _ANY_MARKUP.search(text):
+        text = _CODE_MARKUP.sub(_in_backticks, _LAYOUT.sub("", text))
+    text = " ".join(text.split())
     if end := _SENTENCE_END.search(text):
         text = text[: end.end()]
     return _cut(text, _LONGEST_SUMMARY)
@@ -61,7 +81,11 @@ def key_symbol(symbol: Symbol) -> KeySymbol:
 
 
 def code(symbol: Symbol) -> str:
-    """A symbol as prose names it. Top-level code goes by its file."""
+    """A symbol as prose names it. Top-level code and a nameless export go by their file."""
+    if symbol.name == "default" or (
+        symbol.name == "template" and symbol.file.endswith(_COMPONENTS)
+    ):
+        return f"`{posixpath.basename(symbol.file)}`"
     return f"`{symbol.file if symbol.kind == 'module' else symbol.name}`"
 
 
@@ -70,7 +94,7 @@ def listed(items: Iterable[str]) -> str:
 
 
 def _in_backticks(markup: re.Match[str]) -> str:
-    return f"`{''.join(markup.groups('')).strip()}`"
+    return f"`{''.join(markup.groups('')).strip('` ')}`"
 
 
 def _cut(text: str, length: int) -> str:

@@ -12,7 +12,7 @@ from cartographer.records.map import KeySymbol, Listing, MapData
 _MOST_FILES = 5000
 _MOST_SYMBOLS = 8
 # Past this many files, only the leading symbol of each is listed.
-_FILES_IN_FULL = 400
+_FILES_IN_FULL = 250
 
 
 def list_files(

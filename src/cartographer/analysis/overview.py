@@ -18,6 +18,7 @@ from cartographer.redaction import redact
 # More than these would be a list of every package's commands, not a way to get started.
 _MOST_COMMANDS = 8
 _PURPOSES = ("install", "build", "test", "run")
+_SHORTEST_NAME = 3
 # These name a kind of project or a place for code, so the README's title says more.
 _VAGUE_NAMES = frozenset(
     {
@@ -79,9 +80,10 @@ def _implied_name(codebase: Codebase) -> str:
         if (start.kind, start.origin) == ("program", "manifest")
         and codebase.is_subject(codebase.symbols[start.symbol])
     ]
-    if codebase.focus or commands:
-        # Further commands add to the main one's name, as `luac` does to `lua`.
-        return posixpath.basename(codebase.focus) or min(commands, key=len)
+    # Commands often add to the project's name, as `luac` does to `lua`.
+    shared = posixpath.commonprefix(commands).rstrip("-_")
+    if codebase.focus or len(shared) >= _SHORTEST_NAME:
+        return posixpath.basename(codebase.focus) or shared
     folders = Counter(path.partition("/")[0] for path in codebase.subject if "/" in path)
     most = (folder for folder, files in folders.items() if 2 * files > len(codebase.subject))
     return next((folder for folder in most if folder.lower() not in _VAGUE_NAMES), "")

@@ -6,27 +6,20 @@ stand for the whole, and each symbol holds those that it reaches as the bits of 
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from math import inf
 
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.records.graph import Symbol
 
 # This many give a share to within about a percent.
 _SAMPLES = 2048
-# Callees are visited before their callers, so only cycles need more than one pass.
-_PASSES = 3
 
 
 class Reach:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
         self._bits = _sample_lines(codebase)
-        targets = _targets(codebase)
-        order = _callees_first(targets)
-        for caller in order * _PASSES:
-            bits = self._bits[caller]
-            for target in targets[caller]:
-                bits |= self._bits[target]
-            self._bits[caller] = bits
+        _spread(self._bits, _targets(codebase))
 
     def share(self, symbols: Iterable[Symbol]) -> float:
         """The share of the code that these reach together. A type stands for all its methods."""
@@ -68,17 +61,36 @@ def _targets(codebase: Codebase) -> dict[str, list[str]]:
     return targets
 
 
-def _callees_first(targets: Mapping[str, Sequence[str]]) -> list[str]:
-    order, seen = [], set()
-    stack = [("", iter(targets))]
-    while stack:
-        node, remaining = stack[-1]
+def _spread(bits: dict[str, int], targets: Mapping[str, Sequence[str]]) -> None:
+    """Adds to each symbol the bits of all that it reaches, in one depth-first search.
+
+    This is Tarjan's search for cycles. The members of a cycle all reach the same code.
+    """
+    unfinished: list[str] = []
+    # The earliest place in `unfinished` that each symbol is known to lead back to.
+    earliest: dict[str, float] = {"": -1}
+    stack = [("", 0, iter(targets))]  # The search begins at a made-up caller of everything.
+
+    def absorb(caller: str, target: str) -> None:
+        bits[caller] |= bits[target]
+        if earliest.get(target, inf) < earliest[caller]:
+            earliest[caller] = earliest[target]
+
+    while True:
+        node, place, remaining = stack[-1]
         for target in remaining:
-            if target in targets and target not in seen:
-                seen.add(target)
-                stack.append((target, iter(targets[target])))
+            if target in targets and target not in earliest:
+                earliest[target] = len(unfinished)
+                stack.append((target, len(unfinished), iter(targets[target])))
+                unfinished.append(target)
                 break
+            absorb(node, target)
         else:
-            order.append(node)
             stack.pop()
-    return order[:-1]  # The last is the made-up root from which the search began.
+            if not stack:
+                return
+            if earliest[node] == place:
+                for member in unfinished[place:]:
+                    bits[member], earliest[member] = bits[node], inf
+                del unfinished[place:]
+            absorb(stack[-1][0], node)

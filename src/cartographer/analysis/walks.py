@@ -1,6 +1,7 @@
 """PageRank, along a graph's edges and against them."""
 
 from collections.abc import Mapping
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from cartographer.analysis.edges import Weights
@@ -25,15 +26,12 @@ def pagerank_both_ways(
     import numpy
 
     number = {node: index for index, node in enumerate(forward)}
-    rows = [
-        (index, number[target], weight)
-        for node, index in number.items()
-        for target, weight in edges.get(node, {}).items()
-        if target in number
-    ]
-    table = numpy.array(rows, dtype=float).reshape(-1, 3)
-    callers, callees = table[:, 0].astype(numpy.intp), table[:, 1].astype(numpy.intp)
-    weights = table[:, 2]
+    outgoing = [edges.get(node, {}) for node in number]
+    callers = numpy.arange(len(number)).repeat(numpy.fromiter(map(len, outgoing), numpy.intp))
+    callees = numpy.fromiter(map(number.get, chain(*outgoing), repeat(-1)), numpy.intp)
+    weights = numpy.fromiter(chain(*(each.values() for each in outgoing)), float)
+    inside = callees >= 0
+    callers, callees, weights = callers[inside], callees[inside], weights[inside]
 
     def walk(
         sources: "NDArray[intp]", targets: "NDArray[intp]", restarts: Mapping[str, float]

@@ -1,15 +1,16 @@
-"""Names each area, and says what its job is and what it uses."""
+"""Says what each area's job is, and what it uses."""
 
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from cartographer.analysis.areas.division import Group, Piece, divide
 from cartographer.analysis.areas.layers import assign_layers
+from cartographer.analysis.areas.names import CONTAINERS, name_areas, speak_for
 from cartographer.analysis.centrality import Ranking
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import INDEX_STEMS, Codebase
 from cartographer.analysis.documents import description_of, plain_sentence, read_readme
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import code, file_summary, listed, summary
@@ -17,14 +18,6 @@ from cartographer.analysis.highlights import key_symbols
 from cartographer.records.map import Area, DataPath, Dependency
 from cartographer.wording import Wording
 
-# The files whose documentation speaks for their whole folder, in the languages that have one.
-_INDEX_STEMS = frozenset({"__init__", "doc", "index", "lib", "mod", "package-info"})
-# Folders with these names say where code is kept, not what it is.
-_CONTAINERS = frozenset({"lib", "source", "src"})
-# A second piece shares the area's name if it has at least this share of the first one's weight.
-_NAMED_SHARE = 0.4
-# Pieces with less than this share of an area cannot speak for all of it.
-_COVERED_SHARE = 0.6
 # These keep an area's job to one line.
 _NAMES_IN_SUMMARY = 3
 _TOPICS_IN_SUMMARY = 5
@@ -41,7 +34,7 @@ def describe_areas(
 ) -> tuple[tuple[Area, ...], dict[str, str]]:
     """The areas from the top layer down, and the name of each file's area."""
     divided = divide(codebase, ranking)
-    groups = dict(zip(_names(codebase, divided, words), divided, strict=True))
+    groups = dict(zip(name_areas(codebase, divided, words), divided, strict=True))
     files = {name: [f for piece in group for f in piece.files] for name, group in groups.items()}
     area_of = {file: name for name, members in files.items() for file in members}
     uses = {
@@ -53,11 +46,7 @@ def describe_areas(
         )
         for name, members in files.items()
     }
-    # Behind a thin wrapper, the program really starts at the entry point that follows it.
-    starts = [entry for entry in entries[1:2] if entry.basis == "target"] or entries[:1]
-    first = [entry.symbol.file for entry in starts]
-    first += [step.file for path in paths[:1] for step in path.steps]
-    layers = assign_layers(uses, list(dict.fromkeys(area_of[f] for f in first if f in area_of)))
+    layers = assign_layers(uses, _entered_from(entries, paths, area_of))
     areas = [
         Area(
             name=name,
@@ -76,43 +65,27 @@ def describe_areas(
     return tuple(sorted(areas, key=lambda area: (area.layer, -area.lines, area.name))), area_of
 
 
-def _names(codebase: Codebase, groups: Sequence[Group], words: Wording) -> list[str]:
-    """Each area's name, made of as few parts of its pieces' paths as tell it from the others."""
-
-    def label(piece: Piece, depth: int) -> str:
-        is_file = piece.path in codebase.files
-        parts = (posixpath.splitext(piece.path)[0] if is_file else piece.path).split("/")
-        if is_file and parts[-1] in _INDEX_STEMS and len(parts) > 1:
-            parts.pop()
-        telling = [part for part in parts if part not in _CONTAINERS] or parts
-        if depth > len(telling):
-            return piece.path or "."
-        return "/".join(telling[-depth:]) or words.say("top level")
-
-    def name_of(group: Group, depth: int) -> str:
-        named = _leading(group)
-        labels = dict.fromkeys(label(piece, depth) for piece in named)
-        return ", ".join(labels if _share(named, group) >= _COVERED_SHARE else [*labels, "…"])
-
-    depths = [1] * len(groups)
-    while True:
-        names = list(map(name_of, groups, depths))
-        if len(set(names)) == len(names):
-            return names
-        depths = [depth + (names.count(n) > 1) for depth, n in zip(depths, names, strict=True)]
-
-
-def _leading(group: Group) -> list[Piece]:
-    return [piece for piece in group[:2] if piece.weight >= _NAMED_SHARE * group[0].weight]
-
-
-def _share(pieces: Sequence[Piece], group: Group) -> float:
-    return sum(piece.weight for piece in pieces) / sum(piece.weight for piece in group)
+def _entered_from(
+    entries: Sequence[Entry], paths: Sequence[DataPath], area_of: Mapping[str, str]
+) -> dict[str, str | None]:
+    """The areas that the main path meets, each with the area whose call leads into it."""
+    start = entries[0].symbol.file if entries else ""
+    hops = [("", start)]
+    for path in paths[:1]:
+        hops += [
+            (start if step.caller is None else path.steps[step.caller].file, step.file)
+            for step in path.steps
+        ]
+    entered: dict[str, str | None] = {}
+    for caller, callee in hops:
+        if callee in area_of:
+            entered.setdefault(area_of[callee], area_of.get(caller))
+    return entered
 
 
 def _job(codebase: Codebase, ranking: Ranking, group: Group, words: Wording) -> str:
     """What an area's own documentation says of it, or else what its names say."""
-    has_one_lead = _share(group[:1], group) >= _COVERED_SHARE
+    has_one_lead = speak_for(group[:1], group)
     for text in _documentation(codebase, group[0]) if has_one_lead else ():
         if _is_one_line(text):
             return text
@@ -140,7 +113,7 @@ def _documentation(codebase: Codebase, piece: Piece) -> Iterator[str]:
     elif piece.path != codebase.focus:
         for file in piece.files:
             folder, name = posixpath.split(file)
-            stems = (*_INDEX_STEMS, posixpath.basename(folder))
+            stems = (*INDEX_STEMS, posixpath.basename(folder))
             if folder == piece.path and posixpath.splitext(name)[0] in stems:
                 yield file_summary(codebase, file)
         for package in codebase.graph.packages:
@@ -155,5 +128,5 @@ def _is_one_line(text: str) -> bool:
 
 def _topic(path: str) -> str:
     """The first part of a path that says what lies there."""
-    parts = posixpath.splitext(path)[0].split("/")
-    return next((part for part in parts if part and part not in _CONTAINERS | _INDEX_STEMS), "")
+    parts = (part.partition(".")[0] for part in path.split("/"))
+    return next((part for part in parts if part and part not in CONTAINERS | INDEX_STEMS), "")

@@ -2,13 +2,13 @@
 
 import heapq
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
-from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.codebase import Codebase, grouped, is_within
 
 MOST_AREAS = 12
 # An area with more of the project than this says too little, and is split if there is room.
@@ -19,17 +19,19 @@ _SMALLEST_SHARE = 0.01
 _FEWEST_LINES = 150
 _SURE_SHARE = 0.03
 # A small folder is split only where there are too few areas to make a picture.
-_SMALL_FOLDER_LINES = 1000
+_SMALL_FOLDER_LINES = 2000
 _FEW_FILES = 5
 _FEW_AREAS = 3
 # On average, the members of a family have ties to little more than a base and a registry.
 _FAMILY_NEIGHBOURS = 5
+# Merging groups pair by pair is slow beyond this many.
+_MOST_GROUPS = 256
 # Weights are rounded so that no machine's arithmetic shows, but one line among millions must count.
 _DIGITS = 12
 
 
 class Piece(Struct, frozen=True):
-    """A folder, the files that lie directly in one, or a single file."""
+    """A folder, the files that lie directly in one, or a file with its namesakes."""
 
     path: str
     files: tuple[str, ...]
@@ -55,7 +57,7 @@ def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
         others = len(groups) + len(settled)
         wanted = _parts_wanted(codebase, largest, others)
         pieces = _split(largest, weights, smallest) if wanted > 1 else []
-        if not pieces or (others >= _FEW_AREAS and _is_family(codebase, pieces)):
+        if len(pieces) < 2 or (others >= _FEW_AREAS and _is_family(codebase, pieces)):
             settled.append(group)
         else:
             groups += _merge(codebase, [*pieces, *attached], wanted, smallest)
@@ -65,7 +67,8 @@ def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
 def _parts_wanted(codebase: Codebase, piece: Piece, others: int) -> int:
     files = len(piece.files)
     lines = sum(codebase.files[file].lines for file in piece.files)
-    is_small = files <= _FEW_FILES or lines <= _SMALL_FOLDER_LINES
+    packages = sum(is_within(package.folder, piece.path) for package in codebase.graph.packages)
+    is_small = files <= _FEW_FILES or (lines <= _SMALL_FOLDER_LINES and packages <= 1)
     if piece.weight <= _LARGEST_SHARE or (is_small and others >= _FEW_AREAS):
         return 1
     by_files = files if files <= _FEW_FILES else max(_FEW_FILES, files // 2)
@@ -77,7 +80,7 @@ def _is_family(codebase: Codebase, pieces: Sequence[Piece]) -> bool:
     packages = {package.folder for package in codebase.graph.packages}
     if len(pieces) <= MOST_AREAS or any(p.path.removesuffix("/src") in packages for p in pieces):
         return False
-    neighbours = sum(map(len, _ties(codebase, pieces).values()))
+    neighbours = sum(map(len, _ties(codebase, [[piece] for piece in pieces]).values()))
     return neighbours <= _FAMILY_NEIGHBOURS * len(pieces)
 
 
@@ -105,22 +108,26 @@ def _split(whole: Piece, weights: Mapping[str, float], smallest: float) -> list[
     pieces = [piece(posixpath.commonpath(map(posixpath.dirname, f)), f) for f in children.values()]
     # Beside subfolders, the loose files stay together, or at least the minor ones among them do.
     minor = piece(folder, [file for file in loose.files if weights[file] < smallest])
+    apart = set(loose.files)
     for together in (loose, minor):
         if pieces and len(together.files) > 1 and together.weight <= _LARGEST_SHARE:
-            apart = sorted(set(loose.files) - set(together.files))
-            return [*pieces, together, *(piece(file, [file]) for file in apart)]
-    return pieces + [piece(file, [file]) for file in loose.files]
+            pieces.append(together)
+            apart -= set(together.files)
+            break
+    # A header belongs with its namesake.
+    namesakes = grouped(sorted(apart), lambda file: posixpath.splitext(file)[0]).values()
+    return pieces + [piece(max(files, key=weights.__getitem__), files) for files in namesakes]
 
 
 def _merge(
     codebase: Codebase, pieces: Sequence[Piece], wanted: int, smallest: float
 ) -> list[Group]:
     """Joins the lightest group to the one that it has most to do with, until few enough remain."""
-    groups = {index: [piece] for index, piece in enumerate(pieces)}
-    weights = {index: piece.weight for index, piece in enumerate(pieces)}
-    ties = _ties(codebase, pieces)
+    groups = dict(enumerate(_gather(codebase, pieces)))
+    weights = {n: round(sum(p.weight for p in group), _DIGITS) for n, group in groups.items()}
+    ties = _ties(codebase, list(groups.values()))
     # What has no ties joins the piece that lies highest among the folders.
-    home = min(weights, key=lambda index: (pieces[index].path.count("/"), weights[index]))
+    home = min(weights, key=lambda index: (groups[index][0].path.count("/"), weights[index]))
     queue = sorted((weight, index) for index, weight in weights.items())
 
     def lightest() -> int:
@@ -149,9 +156,24 @@ def _merge(
     return [sorted(group, key=lambda p: (-p.weight, p.path)) for group in groups.values()]
 
 
-def _ties(codebase: Codebase, pieces: Sequence[Piece]) -> dict[int, dict[int, int]]:
-    """How many pairs of files join each two pieces, in either direction."""
-    owner = {file: index for index, piece in enumerate(pieces) for file in piece.files}
+def _gather(codebase: Codebase, pieces: Sequence[Piece]) -> list[Group]:
+    """A group for each of the heaviest pieces. Each other piece joins the one it uses most."""
+    ordered = sorted(pieces, key=lambda piece: (-piece.weight, piece.path))
+    groups = [[piece] for piece in ordered[:_MOST_GROUPS]]
+    owner = {file: index for index, [piece] in enumerate(groups) for file in piece.files}
+    for piece in ordered[_MOST_GROUPS:]:
+        used = (other for file in piece.files for other in codebase.files_used_by[file])
+        counts = Counter(owner[other] for other in used if other in owner)
+        # Of equally used groups the lighter wins, and the lightest takes what uses none.
+        host = max(counts, key=lambda index: (counts[index], index), default=len(groups) - 1)
+        groups[host].append(piece)
+        owner.update(dict.fromkeys(piece.files, host))
+    return groups
+
+
+def _ties(codebase: Codebase, groups: Sequence[Group]) -> dict[int, dict[int, int]]:
+    """How many pairs of files join each two groups, in either direction."""
+    owner = {file: n for n, group in enumerate(groups) for piece in group for file in piece.files}
     ties: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     for file, index in owner.items():
         for used in codebase.files_used_by[file]:

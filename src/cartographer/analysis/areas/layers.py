@@ -1,17 +1,22 @@
 """Stacks areas so that each lies above those that it mostly uses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import inf
 
 # An area lies below another only if it takes at least this share of what the other uses.
 # Otherwise every stray import would add a layer.
 _LEAST_SHARE = 0.15
-# Enough to settle a mutual dependency, and too little to lift an area that others only use.
-_PATH_BONUS = 0.7
+# Two areas use each other if the lesser use is at least this share of the greater.
+_MUTUAL = 0.3
 
 
-def assign_layers(uses: Mapping[str, Mapping[str, int]], met: Sequence[str]) -> dict[str, int]:
-    """Each area's layer, counting from 0. `met` has those of the main path, in its order."""
+def assign_layers(
+    uses: Mapping[str, Mapping[str, int]], entered_from: Mapping[str, str | None]
+) -> dict[str, int]:
+    """Each area's layer, counting from 0.
+
+    `entered_from` has the areas of the main path, each with the one that first calls into it.
+    """
 
     def net(user: str, used: str) -> int:
         return uses[user].get(used, 0) - uses[used].get(user, 0)
@@ -21,12 +26,18 @@ def assign_layers(uses: Mapping[str, Mapping[str, int]], met: Sequence[str]) -> 
         traffic = sum(uses[area].get(other, 0) + uses[other].get(area, 0) for other in among)
         return sum(net(area, other) for other in among) / traffic if traffic else 1
 
+    # A call through an interface may run against the dependency, which then has the last word.
+    entered_from = {
+        area: caller
+        for area, caller in entered_from.items()
+        if caller is None or uses[caller].get(area, 0) >= _MUTUAL * uses[area].get(caller, 0)
+    }
+
     def claim(area: str) -> float:
-        if area in met[:1]:
+        # The path runs downwards: its first area is on top, and each waits for its caller.
+        if area in entered_from and entered_from[area] is None:
             return inf
-        # Where areas use each other, the one that the data meets first goes on top.
-        is_next = area == next((other for other in met if other in remaining), None)
-        return dependence(area, remaining) + (_PATH_BONUS if is_next else 0)
+        return -inf if entered_from.get(area) in remaining else dependence(area, remaining)
 
     layers: dict[str, int] = {}
     remaining = list(uses)
@@ -37,5 +48,6 @@ def assign_layers(uses: Mapping[str, Mapping[str, int]], met: Sequence[str]) -> 
         chief = [u for u in users if uses[u][area] >= _LEAST_SHARE * sum(uses[u].values())]
         # However slight the use, an area lies below the one that uses it most.
         chief += sorted(users, key=lambda user: -net(user, area))[:1]
+        chief += [caller] if (caller := entered_from.get(area)) else []
         layers[area] = max((layers[user] + 1 for user in chief), default=0)
     return layers

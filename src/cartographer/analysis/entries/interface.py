@@ -79,7 +79,9 @@ def principal(
     codebase: Codebase, names: Sequence[Entry], reach: Reach, mentions: Mentions, project: str
 ) -> list[tuple[Entry, float]]:
     """The few files that users meet first, each under its best name and scored from 0 to 1."""
-    spellings = Counter(symbol.name.rpartition(".")[2] for symbol in codebase.graph.symbols)
+    spellings = Counter(
+        name.rpartition(".")[2] for name in {s.name for s in codebase.graph.symbols}
+    )
     starts = (start for start in codebase.graph.starts if start.kind == "program")
     programs = {codebase.symbols[start.symbol].file for start in starts}
 
@@ -100,7 +102,9 @@ def principal(
 
     ranked = sorted(((entry, importance(entry)) for entry in names), key=lambda pair: -pair[1])
     files = []
-    for group in grouped(ranked, lambda pair: pair[0].symbol.file).values():
+    for names_in_file in grouped(ranked, lambda pair: pair[0].symbol.file).values():
+        # Overloads share a name, and the best of them stands for all.
+        group = [same[0] for same in grouped(names_in_file, lambda pair: pair[0].name).values()]
         best, *others = (entry for entry, _ in group)
         score = sum(score * _RUNNER_UP_SHARE**place for place, (_, score) in enumerate(group))
         files.append((replace(best, handlers=tuple(others)), score))

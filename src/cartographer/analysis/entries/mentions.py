@@ -9,7 +9,7 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.documents import PROSE_SUFFIXES, read_document, read_readme
 
 # A name counts only where it is written as code, since many are also ordinary words.
-_NAME_IN_CODE = re.compile(r"(?<=[.`@<(])\w+|\b\w+(?=[(`<{]|::|\.\w)")
+_NAME_IN_CODE = re.compile(r"\b(?:(?<=[.`@<(])\w+|\w++(?=[(`<{]|::|\.\w))")
 _NAME_CALLED = re.compile(r"\b\w+(?=\(|::)")
 _GUIDE = re.compile(r"quick.?start|getting.?started|tutorial|intro|overview|usage|basics", re.I)
 

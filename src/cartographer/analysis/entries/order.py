@@ -1,6 +1,5 @@
 """Ranks entry points by how deliberately each is declared and how much code it reaches."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cartographer.analysis.codebase import Codebase, is_within
@@ -19,7 +18,6 @@ from cartographer.analysis.entries.wrappers import engine_of, real_target
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.reach import Reach
 from cartographer.errors import SettingsError
-from cartographer.records.files import folders_above
 
 _MOST_ENTRIES = 10
 # With this many routes, commands or tasks, a project is an application rather than a library.
@@ -29,9 +27,8 @@ _FEWEST_HANDLERS = 5
 _EXPORTED = 0.3
 _SHOWN = 4.0  # The README teaches the project as a library, whatever programs come with it.
 _NAMESAKE_BONUS = 2.0  # The program that bears the project's name is its main one.
-# A tool in a small package of its own may reach as much as the main program, by calling into it.
-_HOME_POWER = 0.15
-_LEAST_HOME = 0.1
+# A side tool may reach as much as the main program, but the rest of the code never calls it back.
+_USERS_POWER = 0.15
 # A second way to start the same code, such as `python -m pip` beside `pip`, tells little more.
 _REPEAT_DISCOUNT = 0.4
 # What is derived from an entry point comes soon after it.
@@ -68,11 +65,10 @@ def _score_programs(
 ) -> Iterator[_Scored]:
     trusted = trusted_programs(codebase, reach, programs)
     declared = {entry.symbol.file for entry, trust in trusted if trust == DECLARED}
-    homes = _home_shares(codebase)
     scores = [
         trust
         * _breadth(reach, entry)
-        * homes[entry.symbol.file] ** _HOME_POWER
+        * (1 + len(_users(codebase, entry.symbol.file))) ** _USERS_POWER
         * (_NAMESAKE_BONUS if is_namesake(entry.name, project) else 1)
         for entry, trust in trusted
     ]
@@ -89,15 +85,8 @@ def _score_programs(
         yield from ((other, score * _DERIVED_DISCOUNT) for other in derived)
 
 
-def _home_shares(codebase: Codebase) -> dict[str, float]:
-    """For each file, the share of the source in its package, or else in its top folder."""
-    packages = {package.folder for package in codebase.graph.packages}
-    homes = {
-        path: next((f for f in folders_above(path) if f in packages), path.partition("/")[0])
-        for path in codebase.subject
-    }
-    sizes = Counter(homes.values())
-    return {path: max(_LEAST_HOME, sizes[home] / len(homes)) for path, home in homes.items()}
+def _users(codebase: Codebase, file: str) -> set[str]:
+    return {user for symbol in codebase.symbols_in[file] for user in codebase.users_of[symbol.id]}
 
 
 def _score_interface(
@@ -114,7 +103,8 @@ def _score_interface(
     handlers = sum(len(entry.handlers) for entry in programs)
     if handlers >= _FEWEST_HANDLERS and not is_shown:
         # What the packages of an application export is mostly meant for that application.
-        yield best, score
+        if mentions.weight(short_name(best)):
+            yield best, score
         return
     yield from ((entry, score * share) for entry, share in files)
     if target := real_target(codebase, reach, best):

@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.reach import Reach
+from cartographer.records.graph import Call, Exit
 
 DECLARED = 1.0  # By a manifest, or as an application that serves handlers.
 _CONVENTIONAL = 0.5  # A server's callable, or start-up code in a file or folder named to be run.
@@ -70,5 +71,7 @@ def _serves(codebase: Codebase, entry: Entry, started: Container[str | None]) ->
     symbol = entry.symbol
     if symbol.overrides in started or "middleware" in symbol.id.lower():
         return False
-    works = any(call.rule != "callback" for call in codebase.calls_from[symbol.id])
-    return works or not codebase.imports_to[symbol.file]
+    calls: list[Call | Exit] = [*codebase.calls_from[symbol.id], *codebase.exits_from[symbol.id]]
+    passed = {argument.partition(".")[0] for call in calls for argument in call.arguments}
+    passes_the_request = not passed.isdisjoint(symbol.parameters[:1])
+    return passes_the_request or not codebase.imports_to[symbol.file]
