@@ -21,11 +21,15 @@ _MOST_PATHS = 3
 _CONTENDERS = 5
 # A path that mostly repeats the earlier ones is left out.
 _LEAST_NOVELTY = 0.4
+# So is one with less than this share of the first one's merit: two good paths beat three.
+_LEAST_MERIT = 0.2
 # Any call is better than no path, but a further path needs something to tell.
 _FEWEST_STEPS = 2
 _FEWEST_LATER_STEPS = 3
 # A path that arrives somewhere tells a whole story.
 _ARRIVES = 1.3
+# A path within one file shows little that the file itself does not.
+_ONE_FILE = 0.6
 
 
 def trace_paths(
@@ -44,6 +48,7 @@ def trace_paths(
 def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Trace]]:
     trace_from = cache(tracer.trace)
     shown: set[str | Exit] = set()
+    floor = 0.0
     while origins:
         # The first path starts at an entry point, if any has one.
         eligible = [origin for origin in origins if shown or origin.entry] or origins
@@ -53,12 +58,16 @@ def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Tra
             0 if _is_roundabout(origin, trace, contenders, traces) else _merit(origin, trace, shown)
             for origin, trace in zip(contenders, traces, strict=True)
         ]
-        if any(merits):
-            best = merits.index(max(merits))
+        best = merits.index(max(merits))
+        if merits[best] > floor or (merits[best] and contenders[best].kind == "routes"):
             trace = traces[best]
             yield contenders[best], trace
+            floor = floor or _LEAST_MERIT * merits[best]
             shown.update(key for v in trace.visits for key in (v.symbol.id, v.symbol.file))
             shown.update([trace.exit] if trace.exit else [])
+        elif merits[best]:
+            # What is left is weaker still, but even a short request is worth showing.
+            origins = [origin for origin in origins if origin.kind == "routes"]
         spent = {o.symbol.id for o, merit in zip(contenders, merits, strict=True) if not merit}
         origins = [o for o in origins if o.symbol.id not in spent and o.symbol.id not in shown]
 
@@ -66,27 +75,25 @@ def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Tra
 def _merit(origin: Origin, trace: Trace, shown: Set[str | Exit]) -> float:
     # A new function in a file that was already shown is half new.
     novelty = fmean(key not in shown for v in trace.visits for key in (v.symbol.id, v.symbol.file))
-    if (
-        len(trace.visits) < (_FEWEST_LATER_STEPS if shown else _FEWEST_STEPS)
-        or novelty < _LEAST_NOVELTY
-    ):
+    fewest = _FEWEST_LATER_STEPS if shown and origin.kind != "routes" else _FEWEST_STEPS
+    if len(trace.visits) < fewest or novelty < _LEAST_NOVELTY:
         return 0
-    arrives = trace.exit is not None and trace.exit not in shown
-    return origin.claim * sqrt(trace.worth) * novelty * (_ARRIVES if arrives else 1)
+    merit = origin.claim * sqrt(trace.worth) * novelty
+    if len({visit.symbol.file for visit in trace.visits}) == 1:
+        merit *= _ONE_FILE
+    return merit * (_ARRIVES if trace.exit and trace.exit not in shown else 1)
 
 
 def _is_roundabout(
     origin: Origin, trace: Trace, rivals: Sequence[Origin], traces: Sequence[Trace]
 ) -> bool:
     """Whether another application takes its requests to the same place in fewer calls."""
-    return _is_application(origin) and any(
-        _is_application(rival) and other.exit == trace.exit and 0 < _calls(other) < _calls(trace)
+    return origin.kind == "application" and any(
+        rival.kind == "application"
+        and other.exit == trace.exit
+        and 0 < _calls(other) < _calls(trace)
         for rival, other in zip(rivals, traces, strict=True)
     )
-
-
-def _is_application(origin: Origin) -> bool:
-    return origin.entry is not None and origin.entry.kind == "application"
 
 
 def _calls(trace: Trace) -> int:

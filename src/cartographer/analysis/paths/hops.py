@@ -1,18 +1,21 @@
 """Which calls carry the story on, and which only serve it."""
 
-from collections.abc import Sequence, Set
-from itertools import islice
+from collections.abc import Iterator, Sequence, Set
+from itertools import compress, islice
+from math import sqrt
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
+from cartographer.analysis.paths.demand import Demand
 from cartographer.analysis.paths.endings import DECISIVE, best_exit, passes_on
-from cartographer.analysis.paths.names import short_name, stem, word_set
+from cartographer.analysis.paths.names import name_words, short_name, stem, word_set
 from cartographer.analysis.paths.vocabulary import (
     ACTIONS,
     ASIDES,
     is_aside,
+    is_command_file,
     is_preparation,
     theme_of,
 )
@@ -43,7 +46,7 @@ _UTILITY_POWER = 0.8
 _PLAIN_NAME = 0.5
 _PREPARATION = 0.4
 # If one of this many most central files is named for a side matter, the project is about it.
-_DEFINING_FILES = 3
+_DEFINING_FILES = 2
 
 # A site with hundreds of callees is represented by the most important few.
 _WIDEST_SITE = 8
@@ -54,6 +57,9 @@ _UNRANKED = 1e-6
 _REAL_WORK = 2
 # Where the user's own function is called, the project may have a few stand-ins of its own for it.
 _FEW_STAND_INS = 2
+# This many callees of one site, or with names that begin alike, may be a menu of commands.
+_SHORTEST_MENU = 5
+_DIRECT = ("name", "receiver")
 
 
 class Hop(Struct, frozen=True, gc=False):
@@ -74,8 +80,12 @@ class _Traits(Struct, frozen=True, gc=False):
 class Hops:
     """The calls worth following from each symbol, one for each callee, worked out on first use."""
 
-    def __init__(self, codebase: Codebase, ranking: Ranking, wanted: Set[str]) -> None:
+    def __init__(
+        self, codebase: Codebase, ranking: Ranking, demand: Demand, wanted: Set[str]
+    ) -> None:
         self._codebase = codebase
+        self._demand = demand
+        self._routes = {s.symbol for s in codebase.graph.starts if s.kind == "routes"} - set(wanted)
         self._ranking = ranking
         self._wanted = wanted
         central = islice(ranking.files, _DEFINING_FILES)
@@ -88,9 +98,18 @@ class Hops:
             self._known[caller] = self._find(self._codebase.symbols[caller])
         return self._known[caller]
 
+    def made_by(self, caller: str) -> set[str | None]:
+        """The types of the objects that a function builds."""
+        calls = self._codebase.calls_from.get(caller, ())
+        made = (self._codebase.symbols[call.callee] for call in calls if call.rule == "constructor")
+        return {symbol.id if symbol.kind in TYPES else symbol.owner for symbol in made}
+
     def _find(self, caller: Symbol) -> list[Hop]:
-        calls = (c for c in self._codebase.calls_from.get(caller.id, ()) if c.guard != "failure")
-        sites = sorted(grouped(calls, lambda call: call.site).items())
+        made = self._codebase.calls_from.get(caller.id, ())
+        calls = [call for call in made if call.guard != "failure" and not self._mounts(call)]
+        if not calls:
+            return []
+        sites = sorted(grouped(self._commonest(caller, calls), lambda call: call.site).items())
         theme = ACTIONS | theme_of(caller)
         is_on_aside = self._traits_of(caller).is_aside
         best: dict[str, Hop] = {}
@@ -111,6 +130,38 @@ class Hops:
                     best[callee.id] = Hop(call, callee, strength, len(rivals), self._givers(call))
         best.pop(caller.id, None)
         return list(best.values())
+
+    def _mounts(self, call: Call) -> bool:
+        """Whether a route is handed to its server. It runs later, on a path of its own."""
+        return call.rule == "handed" and call.callee in self._routes
+
+    def _commonest(self, caller: Symbol, calls: list[Call]) -> list[Call]:
+        """The calls, with each menu of commands cut down to the one that users type most."""
+        if len(calls) < _SHORTEST_MENU or self._wanted:
+            return calls
+        passed_over: set[Symbol] = set()
+        for menu in self._menus(caller, calls):
+            demands = self._demand.among(menu)
+            if sum(map(bool, demands)) > 1:
+                passed_over |= set(menu) - {menu[demands.index(max(demands))]}
+        return [call for call in calls if self._codebase.symbols[call.callee] not in passed_over]
+
+    def _menus(self, caller: Symbol, calls: Sequence[Call]) -> Iterator[list[Symbol]]:
+        """Callees among which a program chooses by the command that it was given."""
+        symbols = self._codebase.symbols
+        commands = [call for call in calls if is_command_file(symbols[call.callee].file)]
+        by_site = grouped(commands, lambda call: call.site)
+        by_name = grouped(commands, lambda call: name_words(symbols[call.callee].name)[:2])
+        for group in (*by_site.values(), *by_name.values()):
+            menu = list(dict.fromkeys(symbols[call.callee] for call in group))
+            if len({command.file for command in menu}) >= _SHORTEST_MENU:
+                yield menu
+        if is_command_file(caller.file):
+            # A chain of conditions has other branches too. The documents tell which are commands.
+            branches = (call for call in calls if call.guard == "branch" and call.rule in _DIRECT)
+            chain = list(dict.fromkeys(symbols[call.callee] for call in branches))
+            if len(menu := list(compress(chain, self._demand.among(chain)))) >= _SHORTEST_MENU:
+                yield menu
 
     def _rivals(self, caller: Symbol, calls: Sequence[Call]) -> Sequence[Call]:
         """The callees of one site that show what usually happens there."""
@@ -160,6 +211,8 @@ class Hops:
             if self._codebase.is_subject(symbol) and symbol.kind not in TYPES:
                 users = len(self._codebase.users_of.get(symbol.id, ()))
                 appeal = (_FEW_USERS / max(users, _FEW_USERS)) ** _UTILITY_POWER
+                # The heart of a program has many users too, but unlike a utility it drives much.
+                appeal = max(appeal, sqrt(self._ranking.symbols.get(symbol.id, 0)))
                 appeal *= _PREPARATION if is_preparation(symbol) else 1
             # A nested function is often nameless, and goes by the name of the one around it.
             words = word_set(symbol.name if symbol.kind == "function" else short_name(symbol))

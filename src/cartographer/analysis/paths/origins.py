@@ -1,5 +1,6 @@
 """Where data comes in, which is where paths start."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -9,21 +10,29 @@ from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.entries.mentions import Mentions
+from cartographer.analysis.paths.demand import Demand
 from cartographer.analysis.paths.names import name_words, short_name
 from cartographer.analysis.paths.tracer import Tracer
-from cartographer.analysis.paths.vocabulary import is_action, is_aside, is_preparation
+from cartographer.analysis.paths.vocabulary import is_action, is_aside, is_preparation, is_slight
 from cartographer.records.graph import Symbol
+from cartographer.records.layout import EntryKind
 
 # Each entry point, and each name of an API, has this share of the claim of the one before it.
 # Applications do not fall behind further, since requests are what most readers come to follow.
 _NEXT_ENTRY = 0.75
 # A central file deserves a path even if no entry point leads to it.
 _CORE_CLAIM = 0.4
+# A server mostly sets its routes up, and the data comes in through them. A program is the better
+# start for one of its commands, where calls lead from one to the other.
+_SERVER_CLAIM = 0.25
+_COMMAND_CLAIM = 0.6
 # A claim grows with this power of the code that the origin drives.
 _DRIVE_POWER = 0.25
+# A route or a command has this power of its demand, as a share of the greatest.
+_DEMAND_POWER = 0.4
 # These bound the search. What comes later in each list has too weak a claim to be chosen.
 _MOST_CORE_FILES = 4
-_MOST_HANDLERS = 40
+_MOST_HANDLERS = 20
 _MOST_NAMES = 3
 
 # Among the functions of a type or a file, the likelier way in is named for an action, is neither
@@ -41,6 +50,10 @@ class Origin(Struct, frozen=True):
     entry: Entry | None  # None for the way into a central file.
     claim: float  # How much a newcomer needs a path from here.
 
+    @property
+    def kind(self) -> EntryKind | None:
+        return self.entry.kind if self.entry else None
+
 
 def find_origins(
     codebase: Codebase, entries: Sequence[Entry], ranking: Ranking, tracer: Tracer
@@ -48,11 +61,11 @@ def find_origins(
     """The functions from which a path may start, the strongest claim first."""
     origins: dict[str, Origin] = {}
     mentions = Mentions(codebase)
-    for candidates, entry, standing in _doors(codebase, entries, ranking):
+    for candidates, entry, standing in _doors(codebase, entries, ranking, tracer.demand):
         fitness = {symbol: _fitness(tracer, symbol) for symbol in candidates}
         if len(fitness) > 1:
             for symbol in fitness:
-                fitness[symbol] *= _demand(codebase, mentions, symbol, entry)
+                fitness[symbol] *= _popularity(codebase, mentions, symbol, entry)
         if fitness:
             symbol = max(fitness, key=fitness.__getitem__)
             claim = standing * tracer.drive(symbol.id) ** _DRIVE_POWER
@@ -61,7 +74,7 @@ def find_origins(
 
 
 def _doors(
-    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking
+    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking, demand: Demand
 ) -> Iterator[tuple[Iterable[Symbol], Entry | None, float]]:
     """For each entry point and central file, the functions that may be its way in."""
     started = {entry.symbol.id for entry in entries}
@@ -73,17 +86,27 @@ def _doors(
             for later, name in enumerate((entry, *entry.handlers)[:_MOST_NAMES]):
                 yield _callables(codebase, name.symbol), name, standing * _NEXT_ENTRY**later
             continue
-        for handler in entry.handlers[:_MOST_HANDLERS]:
-            yield _callables(codebase, handler.symbol), handler, standing
-        # What serves handlers mostly sets them up. The data comes in through them.
-        yield (
-            _callables(codebase, entry.symbol),
-            entry,
-            standing * (_CORE_CLAIM if entry.handlers else 1),
-        )
+        is_server = any(handler.kind == "routes" for handler in (entry, *entry.handlers))
+        for share, handler in _most_wanted(entry, demand):
+            claim = standing * share**_DEMAND_POWER * (1 if is_server else _COMMAND_CLAIM)
+            yield _callables(codebase, handler.symbol), handler, claim
+        if entry.basis != "peer":
+            claim = standing * (_SERVER_CLAIM if is_server else 1)
+            yield _callables(codebase, entry.symbol), entry, claim
     for path in islice(ranking.files, _MOST_CORE_FILES):
         used = (s for s in codebase.symbols_in.get(path, ()) if _is_door(codebase, s))
         yield used, None, _CORE_CLAIM
+
+
+def _most_wanted(entry: Entry, demand: Demand) -> list[tuple[float, Entry]]:
+    """An entry point's commonest handlers, each with its demand as a share of the greatest."""
+    # Handlers that are written inline in the set-up have no function of their own to follow.
+    commands = Counter(handler.symbol for handler in entry.handlers if handler.kind == "commands")
+    own = [h for h in entry.handlers if h.symbol != entry.symbol and commands[h.symbol] <= 1]
+    peers = [entry] if entry.basis == "peer" else []
+    rated = [(demand.for_handler(handler.kind, handler.name), handler) for handler in peers + own]
+    rated.sort(key=lambda pair: -pair[0])
+    return [(wanted / rated[0][0], handler) for wanted, handler in rated[:_MOST_HANDLERS]]
 
 
 def _callables(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
@@ -96,7 +119,8 @@ def _callables(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
 
 def _is_door(codebase: Codebase, symbol: Symbol) -> bool:
     """Whether other files enter a file through this function."""
-    return symbol.kind in ("function", "method") and bool(codebase.users_of.get(symbol.id))
+    is_used = symbol.kind in ("function", "method") and bool(codebase.users_of.get(symbol.id))
+    return is_used and not (is_aside(symbol) or is_preparation(symbol) or is_slight(symbol))
 
 
 def _fitness(tracer: Tracer, symbol: Symbol) -> float:
@@ -105,7 +129,9 @@ def _fitness(tracer: Tracer, symbol: Symbol) -> float:
     return fitness * (_SIDE_DOOR if is_aside(symbol) or is_preparation(symbol) else 1)
 
 
-def _demand(codebase: Codebase, mentions: Mentions, symbol: Symbol, entry: Entry | None) -> float:
+def _popularity(
+    codebase: Codebase, mentions: Mentions, symbol: Symbol, entry: Entry | None
+) -> float:
     """How much a function is asked for: by a library's users, or else by the project itself."""
     if entry and entry.kind == "api":
         return _UNMENTIONED + mentions.weight(short_name(symbol))

@@ -12,7 +12,7 @@ from cartographer.records.graph import Symbol
 # Each hop makes a route this much less likely, so that the shorter of two equal routes wins.
 _HOP = 0.8
 # The nearest symbols decide the path. The bound keeps its cost the same in any repository.
-_MOST_SYMBOLS = 800
+_MOST_SYMBOLS = 500
 # These powers soften each factor, since a path multiplies a dozen of them: a hop's strength as work
 # passes up through it, a branch's work beside its heaviest sibling's, and beside all the work.
 _WEAKNESS = 0.5
@@ -56,7 +56,7 @@ def grow(root: Symbol, hops: Hops, substance: Callable[[str], float], deepest: i
         parent = branches.get(symbol)
         if parent is None or parent.depth == deepest:
             continue
-        callees = _possible(parent, hops.out_of(symbol))
+        callees = _possible(parent, hops)
         possible = [(load, hop) for load, hop in loads[symbol] if hop.callee.id in callees]
         heaviest = max((load for load, _ in possible), default=0)
         for load, hop in possible:
@@ -117,19 +117,25 @@ def _share_out(
     return next(iter(work.values())), loads
 
 
-def _possible(parent: Branch, hops: Sequence[Hop]) -> set[str]:
+def _possible(parent: Branch, hops: Hops) -> set[str]:
     """The callees that the route so far does not speak against."""
+    onward = hops.out_of(parent.symbol.id)
+    if not any(hop.choices > 1 or hop.givers for hop in onward):
+        return {hop.callee.id for hop in onward}
     route = list(parent.lineage())
     files = {branch.symbol.file for branch in route}
     # Where a site may call back into an object that is already at work, as a node calls its
-    # visitor, that object is the one.
-    at_work = {branch.symbol.owner for branch in route} - {None}
-    settled = {h.call.site for h in hops if h.call.rule == "override" and h.callee.owner in at_work}
+    # visitor, that object is the one. So is one that was built on the way.
+    at_work = {branch.symbol.owner for branch in route}
+    at_work = at_work.union(*(hops.made_by(branch.symbol.id) for branch in route)) - {None}
+    settled = {
+        h.call.site for h in onward if h.call.rule == "override" and h.callee.owner in at_work
+    }
     # One pick among very many is an example. A second pick beneath it would be mere chance.
     has_picked = any(branch.hop and branch.hop.choices > _MANY for branch in route)
     return {
         hop.callee.id
-        for hop in hops
+        for hop in onward
         if (hop.call.site not in settled or hop.callee.owner in at_work)
         and (not hop.givers or hop.givers & files)
         and not (has_picked and hop.choices > _MANY)

@@ -8,10 +8,12 @@ from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.paths.endings import DECISIVE, NOTABLE, best_exit
+from cartographer.analysis.paths.demand import Demand
+from cartographer.analysis.paths.endings import DECISIVE, NOTABLE, best_exit, is_write
 from cartographer.analysis.paths.hops import Hop, Hops
 from cartographer.analysis.paths.names import likeness, name_words, short_name
 from cartographer.analysis.paths.reach import Branch, grow
+from cartographer.analysis.paths.vocabulary import is_slight
 from cartographer.records.graph import Exit, Symbol
 
 # A reader holds about this many steps in mind. The last few must earn their place.
@@ -19,7 +21,7 @@ _MOST_STEPS = 12
 _ENOUGH_STEPS = 10
 _LEAST_GAIN = 0.15
 # Steps are chosen among this many of the branches that deserve the most attention.
-_MOST_BRANCHES = 100
+_MOST_BRANCHES = 80
 
 # A step gains 1 if it has this many lines, and less if it is a thin wrapper.
 _FULL_LINES = 25
@@ -40,7 +42,7 @@ _LEAST_IMPORTANCE = 0.05
 _WANTED = 1e5
 
 # `drive` follows calls this deep and this strong, which is enough to see through a few wrappers.
-_DRIVE_DEPTH = 6
+_DRIVE_DEPTH = 4
 _DRIVE_STRENGTH = 0.3
 
 
@@ -66,7 +68,8 @@ class Tracer:
         self._codebase = codebase
         self._ranking = ranking
         self._toward = toward
-        self._hops = Hops(codebase, ranking, toward)
+        self.demand = Demand(codebase)
+        self._hops = Hops(codebase, ranking, self.demand, toward)
         self._drives: dict[tuple[str, int], float] = {}
 
     def trace(self, start: Symbol) -> Trace:
@@ -95,23 +98,31 @@ class Tracer:
     def _choose(self, branches: Sequence[Branch]) -> tuple[list[Branch], float]:
         """Adds the chain of calls that gains most for each of its steps, until the path is full."""
         exits = {branch: self._exit_worth(branch) for branch in branches}
-        candidates = sorted(branches[1:], key=lambda b: -b.attention - exits[b])[:_MOST_BRANCHES]
+        stops = (b for b in branches[1:] if exits[b] or not self._is_no_stop(b.symbol))
+        candidates = sorted(stops, key=lambda b: -b.attention - exits[b])[:_MOST_BRANCHES]
         chosen = [branches[0]]
         worth = _ENDING * exits[branches[0]]
         while True:
             files = {branch.symbol.file for branch in chosen}
             reached = max(exits[branch] for branch in chosen)
-            chains = (_chain(branch, chosen) for branch in candidates if branch not in chosen)
+            chains = [_chain(branch, chosen) for branch in candidates if branch not in chosen]
+            # What does not fit now never will.
+            open_ways = {first for first in {chain[0] for chain in chains} if _fits(first, chosen)}
+            room = _MOST_STEPS - len(chosen)
+            chains = [chain for chain in chains if chain[0] in open_ways and len(chain) <= room]
+            candidates = [chain[-1] for chain in chains]
             gains = (
                 (self._gain(chain, files) + _ENDING * max(0, exits[chain[-1]] - reached), chain)
                 for chain in chains
-                if _fits(chain, chosen)
             )
             gain, chain = max(gains, key=lambda pair: pair[0] / len(pair[1]), default=(0, []))
             if not chain or (len(chosen) >= _ENOUGH_STEPS and gain / len(chain) < _LEAST_GAIN):
                 return chosen, worth
             chosen += chain
             worth += gain
+
+    def _is_no_stop(self, symbol: Symbol) -> bool:
+        return is_slight(symbol) and symbol.id not in self._toward
 
     def _gain(self, chain: Sequence[Branch], files_shown: Set[str]) -> float:
         files = set(files_shown)
@@ -145,7 +156,7 @@ class Tracer:
         return worth * worth * branch.certainty * branch.attention
 
     def _ending(self, ordered: Sequence[Branch]) -> Exit | None:
-        """The last decisive exit on the path, or else whichever its last step has."""
+        """The last decisive exit, or the main query among several, or else the last step's exit."""
         exits = [
             best_exit(
                 self._codebase,
@@ -154,8 +165,14 @@ class Tracer:
             )
             for branch in reversed(ordered)
         ]
-        decisive = (leaving for worth, leaving in exits if worth >= DECISIVE)
-        return next(decisive, exits[0][1] if exits[0][0] >= NOTABLE else None)
+        attention = {branch.symbol.id: branch.attention for branch in ordered}
+        decisive = [leaving for worth, leaving in exits if leaving and worth >= DECISIVE]
+        if not decisive:
+            return exits[0][1] if exits[0][0] >= NOTABLE else None
+        if decisive[0].kind != "database":
+            return decisive[0]
+        queries = (leaving for leaving in decisive if leaving.kind == "database")
+        return max(queries, key=lambda query: (is_write(query), attention[query.caller]))
 
 
 def _chain(branch: Branch, chosen: Sequence[Branch]) -> list[Branch]:
@@ -163,13 +180,12 @@ def _chain(branch: Branch, chosen: Sequence[Branch]) -> list[Branch]:
     return list(takewhile(lambda step: step not in chosen, branch.lineage()))[::-1]
 
 
-def _fits(chain: Sequence[Branch], chosen: Sequence[Branch]) -> bool:
-    """Whether there is room for a chain, and it is more than an alternative to a chosen step."""
-    first = chain[0]
-    siblings = (branch for branch in chosen if branch.parent is first.parent)
-    return len(chosen) + len(chain) <= _MOST_STEPS and not any(
-        _site(sibling) == _site(first)
-        or _are_variants(short_name(sibling.symbol), short_name(first.symbol))
+def _fits(step: Branch, chosen: Sequence[Branch]) -> bool:
+    """Whether a step is more than an alternative to a chosen one."""
+    siblings = (branch for branch in chosen if branch.parent is step.parent)
+    return not any(
+        _site(sibling) == _site(step)
+        or _are_variants(short_name(sibling.symbol), short_name(step.symbol))
         for sibling in siblings
     )
 

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from cartographer.analysis.paths.names import name_words, short_name, word_set
+from cartographer.analysis.paths.names import name_words, short_name, stem, word_set
 from cartographer.records.graph import Symbol
 
 ACTIONS = word_set("""
@@ -13,16 +13,20 @@ ACTIONS = word_set("""
 """The words under which work is handed on."""
 
 ASIDES = word_set("""
-    abort autocomplete cleanup close compat completion debug deprecated deprecation error errors
-    exception exit fail fatal help legacy log logger logging panic repr shutdown stop usage warn
-    warning
+    abort autocomplete cleanup close compat completion completions debug deprecated deprecation error errors
+    exception exit fail fatal help legacy log logger logging metrics panic progress repr
+    shutdown stop telemetry test usage warn warning
 """)
 """The words of logging, errors, help, clean-up and code that is on its way out."""
 
 _PREPARATIONS = word_set("""
-    arguments async config configure default defaults has init initialize is options settings setup
+    arguments async config configure default defaults has init initialize is options router routes settings setup
     should version
 """)
+_ACCESSORS = word_set("get has is new set to")
+_COMMAND_WORDS = word_set("builtin cli cmd cmdline command commands subcommands")
+# An accessor or a constructor of more lines than this does something worth seeing.
+_SLIGHT_LINES = 10
 _FILLERS = word_set("a and as by do for from get in is of on or set the to with")
 # What follows one of these is not the function's job, as in `parse_or_fail`.
 _JOB_ENDS = word_set("and or run with without")
@@ -33,10 +37,24 @@ def is_action(symbol: Symbol) -> bool:
 
 
 def is_aside(symbol: Symbol) -> bool:
-    """Whether its own name, its owner's or its folder's marks it as a side matter."""
+    """Whether its own name, its owner's, or else its file's, or its folder's marks a side matter."""
     owner, _, name = symbol.name.rpartition(".")
     job = takewhile(lambda word: word not in _JOB_ENDS, name_words(name))
-    return not ASIDES.isdisjoint((*job, *name_words(owner)[-1:], *symbol.file.split("/")[-2:-1]))
+    home = name_words(owner)[-1:] or [stem(symbol.file)]
+    words = (*job, *home, *symbol.file.split("/")[-2:-1])
+    # C joins its words without a mark, as in `runerror`.
+    return any(word in ASIDES or word.endswith("error") for word in words)
+
+
+def is_slight(symbol: Symbol) -> bool:
+    """Whether it only holds or hands out a value."""
+    is_accessor = not _ACCESSORS.isdisjoint(name_words(short_name(symbol))[:1])
+    is_short = symbol.end_line - symbol.line < _SLIGHT_LINES
+    return is_short and (is_accessor or symbol.kind in ("constructor", "property"))
+
+
+def is_command_file(path: str) -> bool:
+    return not _COMMAND_WORDS.isdisjoint(name_words(path))
 
 
 def is_preparation(symbol: Symbol) -> bool:
