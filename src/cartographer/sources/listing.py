@@ -39,7 +39,7 @@ _INSTALL_FOLDERS = frozenset(
 # An entry that gives away an environment or a package store, whatever the folder is called.
 _INSTALL_MARKERS = frozenset({"pyvenv.cfg", "conda-meta", "Manifest.lock"})
 
-_CATCH_ALL = frozenset({"*", "/*"})
+_CATCH_ALL = "/*"
 
 _SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\n]*[^"\s/])', re.MULTILINE)
 
@@ -56,8 +56,8 @@ def list_files(root: Path, settings: Settings) -> Listing:
     is_archive = not os.path.lexists(root / ".git")
     if is_archive and all("/" in path for path in listing.paths):
         rules = read_text(root, ".gitignore").split("\n")
-        if not _CATCH_ALL.isdisjoint(rules):
-            kept = Patterns([rule for rule in rules if rule not in _CATCH_ALL])
+        if _CATCH_ALL in rules:
+            kept = Patterns([rule for rule in rules if rule != _CATCH_ALL])
             return _Walk(root, settings, kept).run()
     return listing
 
