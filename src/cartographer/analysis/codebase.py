@@ -1,7 +1,7 @@
 """The graph with its lookup tables, and the text behind it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from typing import TypeVar
 
@@ -157,13 +157,6 @@ class Codebase:
 def is_within(path: str, folder: str) -> bool:
     """Whether a path is the folder or lies under it. The empty folder is the root."""
     return not folder or path == folder or path.startswith(folder + "/")
-
-
-def folders_above(path: str) -> Iterator[str]:
-    """The folders that hold a path, from the nearest to the root."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
 
 
 def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from cartographer.analysis.codebase import Codebase, folders_above, grouped, is_within
+from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.documents import description_of, plain_sentence, read_readme, title_of
 from cartographer.analysis.excerpts import file_summary
-from cartographer.records.files import File
+from cartographer.records.files import File, folders_above
 from cartographer.records.layout import Command, Package
 from cartographer.records.map import LanguageShare, Member, Project
 from cartographer.redaction import redact

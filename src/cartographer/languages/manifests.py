@@ -4,12 +4,12 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container
 from configparser import Error as IniError
 from configparser import RawConfigParser
 from typing import Literal
 
-from cartographer.records.files import Problem, Tree
+from cartographer.records.files import Problem, Tree, folders_above
 from cartographer.records.layout import Command
 
 Table = dict[str, object]
@@ -89,13 +89,6 @@ def join(folder: str, *relative: str) -> str:
     """A normalised path in the repository, where the root is the empty string."""
     path = posixpath.normpath(posixpath.join(folder, *relative))
     return "" if path == "." else path
-
-
-def folders_above(path: str) -> Iterator[str]:
-    """The folders that hold a path, from its own to the root."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
 
 
 def nearest_folder(path: str, folders: Container[str]) -> str | None:

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from cartographer.analysis.codebase import Codebase, folders_above, grouped, is_within
+from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.paths.names import folder_of, likeness, name_words, stem, word_set
+from cartographer.records.files import folders_above
 
 # The words that mark a file or a folder as tests in any language.
 _TEST_WORDS = word_set("test tests spec specs unittest")

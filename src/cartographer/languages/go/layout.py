@@ -8,14 +8,8 @@ from posixpath import basename, dirname, relpath
 from typing import NamedTuple
 
 from cartographer.languages.go.frameworks import APIS
-from cartographer.languages.manifests import (
-    ManifestReader,
-    folders_above,
-    join,
-    nearest_folder,
-    task_commands,
-)
-from cartographer.records.files import Problem, Tree
+from cartographer.languages.manifests import ManifestReader, join, nearest_folder, task_commands
+from cartographer.records.files import Problem, Tree, folders_above
 from cartographer.records.layout import Command, Launcher, Layout, Package
 
 _MODULE = re.compile(r'^\s*module[\s(]+"?([^\s")]+)', re.MULTILINE)

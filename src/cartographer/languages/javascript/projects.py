@@ -8,12 +8,12 @@ from functools import cached_property
 from cartographer.languages.manifests import (
     ManifestReader,
     Table,
-    folders_above,
     join,
     table_at,
     text_at,
     texts_at,
 )
+from cartographer.records.files import folders_above
 
 MANIFEST = "package.json"
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from cartographer.languages.javascript.projects import Project
 from cartographer.languages.manifests import (
     ManifestReader,
-    folders_above,
     join,
     list_at,
     table_at,
     text_at,
     texts_at,
 )
+from cartographer.records.files import folders_above
 
 _NAME = re.compile(r"(?:^|/)[tj]sconfig[^/]*\.json$")
 _STRING = r'("(?:[^"\\]|\\.)*")'

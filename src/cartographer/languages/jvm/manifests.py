@@ -4,8 +4,9 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from cartographer.languages.manifests import ManifestReader, folders_above, join, text_at
+from cartographer.languages.manifests import ManifestReader, join, text_at
 from cartographer.languages.nominal.layout import parse_xml
+from cartographer.records.files import folders_above
 from cartographer.records.layout import Command, Package
 
 _MANIFESTS = (

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from cartographer.languages.manifests import (
     ManifestReader,
     Table,
-    folders_above,
     join,
     table_at,
     task_commands,
@@ -16,7 +15,7 @@ from cartographer.languages.manifests import (
 from cartographer.languages.nominal.layout import NominalLayout
 from cartographer.languages.php.frameworks import APIS
 from cartographer.languages.php.names import FILE
-from cartographer.records.files import Tree
+from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Command, Launcher, Package
 
 _MANIFEST = "composer.json"

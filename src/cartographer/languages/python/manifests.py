@@ -9,7 +9,6 @@ from posixpath import basename, dirname
 from cartographer.languages.manifests import (
     ManifestReader,
     Table,
-    folders_above,
     join,
     list_at,
     table_at,
@@ -18,6 +17,7 @@ from cartographer.languages.manifests import (
     value_at,
 )
 from cartographer.languages.python.setup_script import setup_arguments
+from cartographer.records.files import folders_above
 
 
 @dataclass

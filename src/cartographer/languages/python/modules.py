@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from cartographer.languages.manifests import folders_above, join
+from cartographer.languages.manifests import join
+from cartographer.records.files import folders_above
 
 INIT = "__init__.py"
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import ManifestReader, folders_above, join
+from cartographer.languages.manifests import ManifestReader, join
+from cartographer.records.files import folders_above
 
 _DECLARATION = re.compile(
     r'^[ \t]*(?:#\[path\s*=\s*"([^"]+)"\]\s*)?(?:#\[.*\]\s*)*(pub(?:\([^)]*\))? +)?'
