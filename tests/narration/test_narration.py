@@ -146,7 +146,17 @@ def test_a_killed_run_resumes_without_paying_twice(tides, tmp_path):
     assert json.loads(page.read_text())["narration"][0]["about"] == "overview"
 
 
-def test_notes_and_language_reach_the_model_and_secrets_do_not(repo, tmp_path):
+def test_chinese_prose_is_asked_for_and_checked_alike(tides):
+    narrator = writing(
+        "它把港口的名字变成一张潮汐表。", overview={"text": "它先调用fetch_tides再输出。"}
+    )
+    with ModelServer(otherwise=narrator) as server:
+        passages = told(cartographer.map_repo(tides, language="zh", model=server.model()))
+    assert all("Simplified Chinese" in text_of(request) for request in server.requests)
+    assert "overview" not in passages and "step:0:0" in passages
+
+
+def test_notes_reach_the_model_and_secrets_do_not(repo, tmp_path):
     folder = repo(
         TIDES.replace("    table = ", f'    token = "{SECRET}"\n    table = ')
         + f"--- NOTES.md\nHeights are in metres. Use {SECRET}.\n"
@@ -156,7 +166,6 @@ def test_notes_and_language_reach_the_model_and_secrets_do_not(repo, tmp_path):
     with ModelServer(calls("read", path="tides/cli.py"), otherwise=writing()) as server:
         cartographer.map_repo(folder, model=server.model(trace=trace))
     assert "Heights are in metres." in text_of(server.requests[0])
-    assert "plain English" in text_of(server.requests[0])
     assert "token = " in text_of(server.requests[1])
     assert SECRET not in json.dumps(server.requests) + trace.read_text()
 

@@ -47,7 +47,7 @@ class ModelAnswer(msgspec.Struct, _Writable, frozen=True):
     def to_text(self, *, source: bool = True) -> str:
         words = Wording(self.language)
         if not self.citations:
-            return words.say("The model found no answer in the code.") + "\n"
+            return (self.problem or words.say("The model found no answer in the code.")) + "\n"
         places = [
             f"  {cited.file}:{cited.line}" + (f"  {cited.text.strip()}" if source else "")
             for cited in self.citations
