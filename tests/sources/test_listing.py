@@ -185,10 +185,10 @@ def test_only_what_would_be_listed_is_reported_as_excluded(tmp_path):
 
 
 def test_an_archive_whose_ignore_file_hides_everything_is_still_listed(tmp_path):
-    make(tmp_path, "Makefile", "src/a.c", "src/a.o", "debian/rules", ignore="*.o\n/*\n!/debian/\n")
-    assert listed(tmp_path) == ["Makefile", "debian/rules", "src/a.c"]
+    make(tmp_path, "README", "src/a.c", "src/a.o", "debian/rules", ignore="*.o\n/*\n!/debian/\n")
+    assert listed(tmp_path) == ["README", "debian/rules", "src/a.c"]
 
 
 def test_an_ignore_file_that_lists_what_to_keep_is_obeyed(tmp_path):
-    make(tmp_path, "Makefile", "src/a.c", "junk/b.c", ignore="/*\n!/Makefile\n!/src/\n")
-    assert listed(tmp_path) == ["Makefile", "src/a.c"]
+    make(tmp_path, "README", "src/a.c", "junk/b.c", ignore="/*\n!/README\n!/src/\n")
+    assert listed(tmp_path) == ["README", "src/a.c"]

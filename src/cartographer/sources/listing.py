@@ -51,12 +51,12 @@ class Listing(NamedTuple):
 
 def list_files(root: Path, settings: Settings) -> Listing:
     listing = _Walk(root, settings).run()
-    # An ignore file that hides all beside it, itself included, relies on git to keep what is
+    # An ignore file that hides all beside it, even the README, relies on git to keep what is
     # tracked. In an archive, such as a Debian source package, it would hide the whole project.
     is_archive = not os.path.lexists(root / ".git")
     if is_archive and all("/" in path for path in listing.paths):
         rules = read_text(root, ".gitignore").split("\n")
-        if _CATCH_ALL in rules:
+        if _CATCH_ALL in rules and any(root.glob("README*")):
             kept = Patterns([rule for rule in rules if rule != _CATCH_ALL])
             return _Walk(root, settings, kept).run()
     return listing
