@@ -6,7 +6,6 @@ files in its language.
 
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 from posixpath import splitext
 from typing import NamedTuple
 
@@ -35,11 +34,6 @@ TABLE = {
     "csharp": Row("csharp", ".cs"),
     "ruby": Row("ruby", ".rb .rake .ru", "ruby"),
     "php": Row("php", ".php", "php"),
-}
-TABLE = {
-    name: row
-    for name, row in TABLE.items()
-    if Path(__file__).with_name(row.folder).joinpath("__init__.py").exists()
 }
 
 _BY_SUFFIX = {suffix: name for name, row in TABLE.items() for suffix in row.suffixes.split()}
