@@ -20,6 +20,10 @@ _LONGEST_TASK = 40_000
 _TITLE = 1.0
 _LONGEST_TITLE = 300
 
+# The verb that opens a request says what to do and not where, though methods bear its name too.
+_REQUEST = re.compile(
+    r"(?i)\A(?:add|allow|feat|fix|implement|make|support)(?::? +(?=\S)|(?=\(\w+\):))"
+)
 # Of a link, or of a path on the reporter's machine, only the last two parts can be about the code.
 _ADDRESS = re.compile(r"(?<![\w.-])(?:https?:/|[A-Z]:)?[/\\](?:[\w.-]+[/\\])+(?=[\w.-]+[/\\]\w)")
 
@@ -37,6 +41,7 @@ def read_task(text: str) -> Task:
         raise UsageError("the task is empty")
     if is_cut := len(text) > _LONGEST_TASK:
         text = f"{text[: _LONGEST_TASK // 2]}\n{text[-_LONGEST_TASK // 2 :]}"
+    text = _REQUEST.sub("", text)
     title = text.partition("\n")[0][:_LONGEST_TITLE]
     terms = {term: 1 + log(count) for term, count in _terms(text).items()}
     headline = [term for term in _terms(title) if term in terms]

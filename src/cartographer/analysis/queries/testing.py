@@ -50,11 +50,13 @@ class TestFinder:
         naming = self._naming(symbol)
         # A method's name alone may be anything's, so the test must also know its type or its file.
         certain = naming & (naming_owner | closeness.keys())
-        for named, tests in ((owner, naming_owner), (symbol, certain)):
+        for named, tests in ((owner or symbol, naming_owner), (symbol, certain)):
             for test in tests:
-                assert named
                 scores[test] = scores.get(test, closeness.get(test, 0)) + _NAMES_IT
                 reasons[test] = self._words.say("It mentions `{name}`.", name=short_name(named))
+        if not scores:
+            scores = dict(closeness)
+            reasons = dict.fromkeys(scores, self._words.say("It tests code close to this."))
         ranked = sorted(scores, key=lambda test: (-scores[test], test))
         shown = tuple(
             CoveringTest(test, reasons[test], redact(self._suite.command(test)))
