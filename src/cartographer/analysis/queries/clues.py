@@ -15,7 +15,7 @@ from cartographer.analysis.queries.task import Task
 from cartographer.analysis.queries.terms import WORD, phrases_of, tokens_of
 from cartographer.records.graph import Symbol
 
-ClueKind = Literal["frame", "path", "name", "message"]
+ClueKind = Literal["frame", "path", "name", "message", "call"]
 
 # A path, and a line as Python, .NET, PHP, a link to a forge, a compiler or any other gives it.
 _PATH = re.compile(
@@ -47,6 +47,7 @@ class Clue(Struct, frozen=True):
     symbol: Symbol
     line: int
     strength: float  # From 0 to 1.
+    caller: Symbol | None = None  # For a call, the well-fitting symbol that makes it.
 
 
 def find_clues(targets: Targets, index: SearchIndex, task: Task) -> Iterator[Clue]:

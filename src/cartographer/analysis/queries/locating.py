@@ -77,6 +77,10 @@ def _clue(clue: Clue, words: Wording) -> str:
             return words.say("The task names this file.")
         case "name":
             return words.say("The task names {place}.", place=code(clue.symbol))
+        case "call":
+            assert clue.caller
+            names = {"caller": code(clue.caller), "place": code(clue.symbol)}
+            return words.say("{caller} fits the task, and calls {place}.", **names)
         case "message":
             return words.say("The task quotes the text on line {line}.", line=clue.line)
 

@@ -5,12 +5,14 @@ method, and what each signal is worth.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
+from math import sqrt
 
 from msgspec import Struct
 
-from cartographer.analysis.codebase import grouped
+from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.edges import weigh_calls
 from cartographer.analysis.queries.clues import Clue, ClueKind, find_clues
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.search import Query
@@ -23,11 +25,19 @@ _TEXT = 1.0
 _BEST_SYMBOL = 1.0
 # Authors name files after what they are for.
 _PATH = 0.6
-_CLUES: dict[ClueKind, float] = {"frame": 2.0, "path": 1.5, "name": 0.8, "message": 1.0}
+# A frame or a path says outright where to look. The others leave room for doubt.
+_CLUES: dict[ClueKind, float] = {
+    "frame": 2.0,
+    "path": 1.5,
+    "name": 0.8,
+    "message": 1.0,
+    "call": 0.8,
+}
 # Only this many files have their symbols scored, which keeps a query's cost flat.
 _CONTENDERS = 50
-# Within a file, a frame or a message gives the very line, which words cannot.
-_CLUE_WITHIN_FILE = 2.0
+# The callees of this many files' best symbols count as clues.
+_LEADING_FILES = 10
+_LEADING_SYMBOLS = 3
 # Top-level code repeats its file's words in imports and lists of exports, but is seldom the place.
 _TOP_LEVEL = 0.5
 
@@ -41,28 +51,47 @@ class Candidate(Struct, frozen=True):
 
 def rank_files(knowledge: Knowledge, task: Task) -> tuple[list[Candidate], int]:
     """The best files in order, and how many files match at all."""
-    index = knowledge.search_index
-    scores: dict[int, float] = defaultdict(float)
+    codebase, index = knowledge.codebase, knowledge.search_index
+    clues = grouped(find_clues(knowledge.targets, index, task), lambda clue: clue.symbol.file)
+    by_words: dict[int, float] = defaultdict(float)
     for field, weight in ((index.file_text, _TEXT), (index.file_path, _PATH)):
         for number, share in _shares(field.score(task.terms)).items():
-            scores[number] += weight * share
+            by_words[number] += weight * share
+    matching = [n for n, path in enumerate(index.files) if n in by_words or path in clues]
+    contenders = nlargest(
+        _CONTENDERS, matching, key=lambda n: by_words[n] + _worth(clues[index.files[n]])
+    )
+    fits = _score_symbols(knowledge, task.terms, contenders)
 
-    clues = grouped(find_clues(knowledge.targets, index, task), lambda clue: clue.symbol.file)
-    strongest = {path: _strongest(found) for path, found in clues.items()}
-    for number, path in enumerate(index.files):
-        for clue in strongest.get(path, ()):
-            scores[number] += _CLUES[clue.kind] * clue.strength
-
-    contenders = nlargest(_CONTENDERS, sorted(scores), key=scores.__getitem__)
-    candidates = []
-    for number, fits in _score_symbols(knowledge, task.terms, contenders).items():
+    def candidate(number: int) -> Candidate:
         path = index.files[number]
+        best_fit = max(fits[number].values(), default=0)
+        score = by_words[number] + _BEST_SYMBOL * best_fit + _worth(clues[path])
+        symbols = _rank_symbols(codebase.symbols_in[path], fits[number], clues[path])
         # Rounding keeps a machine's arithmetic from deciding between equals.
-        score = round(scores[number] + _BEST_SYMBOL * max(fits.values(), default=0), 9)
-        symbols = _rank_symbols(knowledge.codebase.symbols_in[path], fits, clues[path])
-        candidates.append(Candidate(path, score, symbols, strongest.get(path, ())))
-    candidates.sort(key=lambda candidate: (-candidate.score, candidate.file))
-    return candidates, len(scores)
+        return Candidate(path, round(score, 9), symbols, _strongest(clues[path]))
+
+    def ranked() -> list[Candidate]:
+        return sorted(map(candidate, contenders), key=lambda each: (-each.score, each.file))
+
+    for clue in _callees(codebase, ranked()[:_LEADING_FILES]):
+        clues[clue.symbol.file].append(clue)
+    return ranked(), len(matching)
+
+
+def _callees(codebase: Codebase, leaders: Sequence[Candidate]) -> Iterator[Clue]:
+    """A report names what its author called, and the fault often lies one call further down."""
+    for leader in leaders:
+        for place, caller in enumerate(leader.symbols[:_LEADING_SYMBOLS], start=1):
+            standing = leader.score / leaders[0].score / place
+            weights = weigh_calls(codebase.calls_from.get(caller.id, ()))
+            for key, weight in weights.get(caller.id, {}).items():
+                callee = codebase.symbols[key]
+                if callee.file != caller.file:
+                    # A helper that many files call says little about any one of them.
+                    users = {codebase.symbols[c.caller].file for c in codebase.calls_to[key]}
+                    strength = standing * weight / sqrt(len(users - {callee.file}))
+                    yield Clue("call", callee, callee.line, strength, caller)
 
 
 def _score_symbols(
@@ -92,11 +121,14 @@ def _rank_symbols(
     module = symbols[0]
     scores = defaultdict(float, fits)
     for key, found in grouped(clues, lambda clue: clue.symbol.id).items():
-        for clue in _strongest(found):
-            if clue.symbol.kind != "module":
-                scores[key] += _CLUE_WITHIN_FILE * _CLUES[clue.kind] * clue.strength
+        if key != module.id:
+            scores[key] += _worth(found)
     fitting = (symbol for symbol in symbols if scores.get(symbol.id))
     return sorted(fitting, key=lambda symbol: -round(scores[symbol.id], 9)) or [module]
+
+
+def _worth(clues: Sequence[Clue]) -> float:
+    return sum(_CLUES[clue.kind] * clue.strength for clue in _strongest(clues))
 
 
 def _strongest(clues: Sequence[Clue]) -> list[Clue]:
