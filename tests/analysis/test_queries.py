@@ -108,6 +108,7 @@ def names(items):
         ("修复render_receipt的问题", "shop/receipts.py::render_receipt"),
         ("折扣算错了", "shop/orders.py::Order.total"),
         ("密码不对也能通过", "shop/accounts.py::check_password"),
+        ("Add a check on passwords", "shop/accounts.py::check_password"),
         ("Неверный остаток склада", "shop/stock.py::total"),
     ],
 )
@@ -137,6 +138,8 @@ def test_a_python_traceback_leads_to_its_last_frame_though_lines_have_moved(shop
         ("job.go", "package p\nfunc a() {}\nfunc b() {}", "p.b()\n\t/go/org/two/job.go:3 +0x1d"),
         ("job.js", "\nfunction a() {}\nfunction b() {}", "at /srv/org/two/job.js:3:7"),
         ("job.rs", "\nfn a() {}\nfn b() {}", "panicked at org/two/job.rs:3:5:"),
+        ("job.rb", "\ndef a; end\ndef b; end", "/app/org/two/job.rb:3:in 'b'"),
+        ("job.php", "<?php\nfunction a() {}\nfunction b() {}", "#0 /www/org/two/job.php(3): c()"),
         ("Job.cs", "class Job {\n void a() {}\n void b() {}\n}", r"in C:\org\two\Job.cs:line 3"),
     ],
 )
@@ -153,6 +156,11 @@ def test_a_place_has_reasons_and_tests_and_the_rest_are_counted(shop):
     assert place.reasons[0] == "The task names `Order.add`."
     assert place.tests[0].command.endswith("pytest tests/test_orders.py")
     assert answer.left_out == 3
+
+
+def test_what_a_named_function_calls_is_a_place_too(shop):
+    places = {place.file: place for place in shop.where("`Order.add` accepts any item").places}
+    assert "`Order.add` fits the task, and calls `reserve`." in places["shop/stock.py"].reasons
 
 
 def test_a_task_that_matches_nothing_says_so(shop):
@@ -198,6 +206,7 @@ def test_a_target_has_many_spellings(shop, target):
         ("total", "shop/orders.py::Order.total, shop/orders.py::GiftOrder.total, shop/stock.py"),
         ("reserv", r"did you mean shop/stock.py::reserve\?"),
         ("shop/stok.py", r"did you mean shop/stock.py\?"),
+        ("shop/", "could be shop/__init__.py, shop/accounts.py"),
         ("stock.py:99", "has no line 99"),
         ("../outside.py", "no indexed file"),
         ("", "no indexed file"),

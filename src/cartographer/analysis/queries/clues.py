@@ -12,19 +12,19 @@ from cartographer.analysis.paths.names import name_words, short_name
 from cartographer.analysis.queries.search import SearchIndex
 from cartographer.analysis.queries.targets import SEPARATOR, Targets, is_qualified_by
 from cartographer.analysis.queries.task import Task
-from cartographer.analysis.queries.terms import WORD, phrases_of, tokens_of
+from cartographer.analysis.queries.terms import phrases_of, tokens_of
 from cartographer.records.graph import Symbol
 
 ClueKind = Literal["frame", "path", "name", "message", "call"]
 
 # A path, and a line as Python, .NET, PHP, a link to a forge, a compiler or any other gives it.
 _PATH = re.compile(
-    rf"(?<!{WORD})(?<![./\\-])((?:{WORD}|[./\\-])+\.[A-Za-z]+)(?!{WORD})"
+    r"(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]+)\b"
     r"""(?:(?:", line |:line | on line |#L|\(|:)(\d{1,7}))?"""
 )
-_PATH_WITH_FOLDER = re.compile(r"(?<![\w./\\-])[\w.-]*[/\\][\w./\\-]*\.\w+", re.ASCII)
+_PATH_WITH_FOLDER = re.compile(r"(?<![\w./\\-])[\w.-]*[/\\][\w./\\-]*\.\w+")
 # Backticks, a capital in mid-sentence and a call each mark a name as code.
-_NAME = re.compile(rf"(`|(?<=[a-z,] )(?=[A-Z]))?({WORD}+(?:(?:\.|::|#|->){WORD}+)*)(\(?)")
+_NAME = re.compile(r"(`|(?<=[a-z,] )(?=[A-Z]))?(\w+(?:(?:\.|::|#|->)\w+)*)(\(?)")
 # Only Python lists the innermost frame last.
 _PYTHON_FRAME = re.compile(r"\.pyi?$")
 

@@ -33,7 +33,13 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
 
     def links(places: dict[str, Place]) -> list[Link]:
         others = sorted((codebase.symbols[key] for key in places if key not in parts), key=weight)
-        return [Link(other.file, other.name, other.line, places[other.id]) for other in others]
+        # An import adds nothing to the calls between the same two files.
+        calling = {other.file for other in others if other.kind != "module"}
+        return [
+            Link(other.file, other.name, other.line, places[other.id])
+            for other in others
+            if symbol.kind != "module" or other.kind != "module" or other.file not in calling
+        ]
 
     callers = links(_first_places(codebase, _uses_of(codebase, parts.values()), by_user=True))
     callees = links(_first_places(codebase, _uses_by(codebase, parts.values()), by_user=False))
@@ -43,7 +49,9 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     tests, more_tests = knowledge.tests.covering(symbol, _MOST_TESTS)
     length = symbol.end_line - symbol.line + 1
     role = codebase.files[symbol.file].role
-    is_outlined = role in ("test", "example", "vendored")
+    note = ""
+    if role in ("test", "example", "vendored"):
+        note = words.say("Only the imports of tests, examples and vendored code are read.")
     return ExplanationData(
         file=symbol.file,
         symbol=symbol.name,
@@ -70,8 +78,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
             affected=len(affected[_MOST_ITEMS:]),
             tests=more_tests,
         ),
-        note=words.say("Only the imports of tests, examples and vendored code are read.")
-        * is_outlined,
+        note=note,
         language=words.language,
     )
 

@@ -120,7 +120,9 @@ def _rank_symbols(
 ) -> list[Symbol]:
     module = symbols[0]
     scores = defaultdict(float, fits)
-    for key, found in grouped(clues, lambda clue: clue.symbol.id).items():
+    # A call leads into a file, but mostly at its door, such as a constructor.
+    direct = (clue for clue in clues if clue.kind != "call")
+    for key, found in grouped(direct, lambda clue: clue.symbol.id).items():
         if key != module.id:
             scores[key] += _worth(found)
     fitting = (symbol for symbol in symbols if scores.get(symbol.id))

@@ -89,7 +89,12 @@ class Targets:
         found = [s for s in self.named(name) if s.file in files] if files else self.named(target)
         # A name given in full means that symbol, and not also each member that ends with it.
         whole = [symbol for symbol in found if symbol.name == name] if files else []
-        return whole or found
+        return whole or found or self._modules_in(target)
+
+    def _modules_in(self, folder: str) -> list[Symbol]:
+        ending = "/" + posixpath.normpath(folder)
+        files = (f for f in self._codebase.files if f"/{posixpath.dirname(f)}".endswith(ending))
+        return [self._codebase.symbols_in[file][0] for file in files]
 
     def _preferred(self, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
         """Own source hides its namesakes elsewhere, and a symbol hides the file named after it."""

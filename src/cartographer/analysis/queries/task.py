@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from cartographer.analysis.queries.search import Query
-from cartographer.analysis.queries.terms import count_terms
+from cartographer.analysis.queries.terms import count_terms, spaced
 from cartographer.errors import UsageError
 
 # A longer report is mostly a pasted log, of which the start and the end say the most.
@@ -41,7 +41,7 @@ def read_task(text: str) -> Task:
         raise UsageError("the task is empty")
     if is_cut := len(text) > _LONGEST_TASK:
         text = f"{text[: _LONGEST_TASK // 2]}\n{text[-_LONGEST_TASK // 2 :]}"
-    text = _REQUEST.sub("", text)
+    text = spaced(_REQUEST.sub("", text))
     title = text.partition("\n")[0][:_LONGEST_TITLE]
     terms = {term: 1 + log(count) for term, count in _terms(text).items()}
     headline = [term for term in _terms(title) if term in terms]

@@ -9,13 +9,12 @@ from itertools import chain, pairwise
 from cartographer.analysis.paths.names import name_words, word_set
 
 # Chinese, Japanese, Korean, Thai and their neighbours put no space between words, or none before
-# an ending. Neither do their writers put one around an identifier.
-_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-WORD = rf"[^\W{_UNSPACED}]"
-# Indic scripts write vowels as marks, which `\w` leaves out. Hyphens join the words of an option.
-_TOKEN = re.compile(rf"[{_UNSPACED}]+|[\u0900-\u0dff]+|{WORD}+(?:-[a-z]{{2,}})*")
-_STARTS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_PHRASE_WORD = re.compile(rf"[{_UNSPACED}]|{WORD}{{2,}}")
+# an ending. This is slow to compile, so it stays a string until some text needs it.
+_UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+# Indic scripts and Thai write vowels as marks, which `\w` leaves out. Hyphens join an option's words.
+_TOKEN = re.compile(r"[\w\u0900-\u0eff]+(?:-[a-z]{2,})*")
+# A lone Latin letter is a placeholder, as in `%s`.
+_PHRASE_WORD = re.compile(r"\w{2,}|[^\Wa-z0-9_]")
 # This many words in a row seldom meet by chance.
 _PHRASE_WORDS = 3
 # A longer token is a hash or encoded data.
@@ -40,11 +39,20 @@ def count_terms(text: str) -> Counter[str]:
 
 
 def tokens_of(text: str) -> list[str]:
-    return _TOKEN.findall(text if text.isascii() else unicodedata.normalize("NFKC", text))
+    return _TOKEN.findall(spaced(text))
+
+
+def spaced(text: str) -> str:
+    """The text in its plain form, with spaces around identifiers where a script writes none."""
+    if text.isascii():
+        return text
+    return re.sub(f"{_UNSPACED}+", r" \g<0> ", unicodedata.normalize("NFKC", text))
 
 
 def phrases_of(text: str) -> list[str]:
     """Each run of a few words, once. A character counts as a word where there are no spaces."""
+    if not text.isascii():
+        text = re.sub(_UNSPACED, r" \g<0> ", text)
     words = _PHRASE_WORD.findall(text.casefold())
     runs = (words[start : start + _PHRASE_WORDS] for start in range(len(words) - _PHRASE_WORDS + 1))
     return list(dict.fromkeys(map(" ".join, runs)))
@@ -53,7 +61,7 @@ def phrases_of(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def terms_of(token: str) -> tuple[str, ...]:
     """The stem of each word in a token, and for a compound name also the whole."""
-    if _STARTS_UNSPACED.match(token):
+    if not token.isascii() and re.match(_UNSPACED, token):
         return tuple(first + second for first, second in pairwise(token)) or (token,)
     if len(token) > _LONGEST_TOKEN:
         return ()
