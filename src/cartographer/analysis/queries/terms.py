@@ -11,7 +11,7 @@ from cartographer.analysis.paths.names import name_words, word_set
 # Chinese, Japanese, Korean, Thai and their neighbours put no space between words, or none before
 # an ending. This is slow to compile, so it stays a string until some text needs it.
 _UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
-# Indic scripts and Thai write vowels as marks, which `\w` leaves out. Hyphens join an option's words.
+# Indic scripts and Thai write vowels as marks, which `\w` leaves out. Hyphens join words.
 _TOKEN = re.compile(r"[\w\u0900-\u0eff]+(?:-[a-z]{2,})*")
 # A lone Latin letter is a placeholder, as in `%s`.
 _PHRASE_WORD = re.compile(r"\w{2,}|[^\Wa-z0-9_]")
