@@ -6,7 +6,7 @@ an ignore rule matches it. That also spares a checkout nearly all of the pattern
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +47,7 @@ _SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\n]*[^"\s/])', re.M
 class Listing(NamedTuple):
     paths: list[str]
     problems: list[Problem]
+    folders: Sequence[str] = ()  # Each that was entered, even if it is empty, as a path's prefix.
 
 
 def list_files(root: Path, settings: Settings) -> Listing:
@@ -92,9 +93,11 @@ class _Walk:
 
     def run(self) -> Listing:
         pending = [_Folder("", _rules_above(self._root))]
+        entered = []
         while pending:
+            entered.append(pending[-1].prefix)
             pending += self._visit(pending.pop())
-        return Listing(sorted(self.paths), sorted(self.problems))
+        return Listing(sorted(self.paths), sorted(self.problems), sorted(entered))
 
     def _visit(self, folder: _Folder) -> list[_Folder]:
         """Take in a folder's files, and return the folders to visit next."""
