@@ -6,4 +6,5 @@ COMMANDS = {
     "trace": "Follow the calls from one symbol to another, or onward from one.",
     "ask": "Have a language model answer a question, with checked citations.",
     "graph": "Print every file, symbol, import and call as JSON.",
+    "mcp": "Serve the map and these queries to a coding assistant, over MCP.",
 }

@@ -1,0 +1,65 @@
+"""Tells whether a folder has changed, without reading its files."""
+
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cartographer.records.settings import Settings
+from cartographer.sources import git, open_tree, read_settings
+from cartographer.sources.listing import list_files
+
+# In nanoseconds. File systems keep time in ticks, and two edits within one leave the same stamp.
+_SECOND = 10**9
+_FINE_TICK = _SECOND // 50
+_COARSE_TICK = 2 * _SECOND  # Of those that keep only whole seconds.
+
+
+class Snapshot:
+    """A stamp of each listed file, and of each folder in which a new one could appear."""
+
+    def __init__(self, root: Path, include: Sequence[str], exclude: Sequence[str]) -> None:
+        started = time.time_ns()
+        own = read_settings(open_tree(root))
+        settings = Settings(include=(*own.include, *include), exclude=(*own.exclude, *exclude))
+        listing = list_files(root, settings)
+        # Settings apply even where they exclude themselves.
+        paths = (*listing.folders, *listing.paths, "cartographer.toml", "pyproject.toml")
+        watched = [f"{root}/{path}" for path in paths] + _ignore_files_above(root)
+        self._stamps = {path: _stamp(path) for path in watched}
+        finished = time.time_ns()
+        self._is_settled = not any(
+            started - _tick(moment) <= moment <= finished
+            for stamp in self._stamps.values()
+            if stamp
+            for moment in (stamp.changed, stamp.modified)
+        )
+
+    def is_current(self) -> bool:
+        """A snapshot that was taken while files were being written never is."""
+        return self._is_settled and all(_stamp(path) == old for path, old in self._stamps.items())
+
+
+class _Stamp(NamedTuple):
+    changed: int  # No program can set this back, so it shows an edit that keeps the other three.
+    modified: int  # On Windows, `changed` is only the time of creation.
+    inode: int
+    size: int
+
+
+def _stamp(path: str) -> _Stamp | None:
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return None
+    return _Stamp(status.st_ctime_ns, status.st_mtime_ns, status.st_ino, status.st_size)
+
+
+def _tick(moment: int) -> int:
+    return _FINE_TICK if moment % _SECOND else _COARSE_TICK
+
+
+def _ignore_files_above(root: Path) -> list[str]:
+    top = git.top_level(root) or root
+    return [f"{folder}/.gitignore" for folder in root.parents if folder.is_relative_to(top)]
