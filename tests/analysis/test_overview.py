@@ -168,3 +168,21 @@ def test_a_vague_package_name_gives_way_to_the_title(tmp_path):
         "Harbour CLI",
         "Books berths from the command line.",
     )
+
+
+def test_a_front_end_does_not_outrank_the_server_that_is_started(tmp_path):
+    widgets = "".join(f"export function widget{n}() {{ return draw(); }}\n" for n in range(60))
+    fixture = """
+        --- server.py
+        from flask import Flask
+
+        app = Flask(__name__)
+
+        @app.get("/tides")
+        def tides():
+            return "high"
+    """
+    write_repo(tmp_path, fixture)
+    (tmp_path / "widgets.js").write_text(f"function draw() {{}}\n{widgets}")
+    core = cartographer.map_repo(tmp_path).core_files
+    assert [each.file for each in core] == ["server.py", "widgets.js"]

@@ -37,6 +37,11 @@ FILE_POWERS = {
 }
 # The top level is the depth of the shallowest among this many of the weightiest files.
 _LEADING_FILES = 20
+# A separate part in another language, such as a server's front end, has centres of its own. Its
+# best file scores at most this share of the main part's best.
+_OTHER_PART = 0.5
+# With fewer of the files than this, the first entry point's language only launches the rest.
+_LEAST_MAIN_SHARE = 0.1
 
 # Authors say in a file's name, or its folder's, whether it is the heart or something at the side.
 _SIDE_WORDS = frozenset(
@@ -79,6 +84,12 @@ def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
         path: prod(factors[name] ** power for name, power in FILE_POWERS.items())
         for path, factors in file_factors(codebase, symbols).items()
     }
+    main = _main_part(codebase, entries)
+    best_main = max((files[path] for path in main), default=0)
+    best_other = max((files[path] for path in files.keys() - main), default=0)
+    if best_other > _OTHER_PART * best_main > 0:
+        scale = _OTHER_PART * best_main / best_other
+        files = {path: score * (1 if path in main else scale) for path, score in files.items()}
     return Ranking(best_first(files), best_first(symbols))
 
 
@@ -132,6 +143,22 @@ def _restarts(
             if door.id in restarts:
                 restarts[door.id] += (1 - _RESTARTS_ANYWHERE) / (place * total * len(doors))
     return restarts
+
+
+def _main_part(codebase: Codebase, entries: Sequence[Entry]) -> set[str]:
+    """The files in the first entry point's language, and in those that it works with."""
+    files = codebase.files
+    pairs = {
+        (files[user].language, files[used].language)
+        for user, others in codebase.files_used_by.items()
+        for used in others
+    }
+    main = {files[entry.symbol.file].language for entry in entries[:1]}
+    while joined := {one for pair in pairs if main.intersection(pair) for one in pair} - main:
+        main |= joined
+    part = {path for path, file in codebase.subject.items() if file.language in main}
+    is_launcher = len(part) < _LEAST_MAIN_SHARE * len(codebase.subject)
+    return set(codebase.subject) if is_launcher else part
 
 
 def _by_name(path: str) -> float:

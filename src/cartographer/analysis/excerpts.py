@@ -60,10 +60,10 @@ def summary(symbol: Symbol) -> str:
 
 
 def file_summary(codebase: Codebase, file: str) -> str:
-    """The first sentence of a file's documentation, unless that is a legal notice."""
+    """The first sentence of a file's documentation, unless that is a notice or a banner."""
     symbols = codebase.symbols_in[file]
     text = summary(symbols[0]) if symbols else ""
-    return "" if _LEGAL_NOTICE.search(text) else text
+    return "" if text.isupper() or _LEGAL_NOTICE.search(text) else text
 
 
 def first_sentence(text: str) -> str:

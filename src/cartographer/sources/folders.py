@@ -26,7 +26,7 @@ _TESTS_BESIDE_SOURCE = re.compile(
     r"|fuzz(ing|ers?)?|oss-fuzz|test(utils?|helpers?|cases|suite)|(unit|perf|self)test"
 )
 _TEST_SOURCE_SET = re.compile(r"it|test([A-Z]\w*)?|\w+Test|(it|test|xdocs)-[\w-]+")
-_TEST_FILE = re.compile(r"^test|[-_.](tests?|spec)\.|(Tests?|Spec)\.|\.t$")
+_TEST_FILE = re.compile(r"^test|^spec_|[-_.](tests?|spec)\.|(Tests?|Spec)\.|\.t$")
 
 _DOCUMENTATION = re.compile(r"docs?([-_]src)?")
 _EXAMPLES = re.compile(r"_?examples?|.+[-_.]examples")
@@ -39,7 +39,7 @@ _SCRIPTS = re.compile(
 )
 _SCRIPTS_AT_TOP = re.compile(
     r"_?tools?|tooling|hack|misc|lab|extras|xtask|buildsrc|gradle|cmake|packaging|build"
-    r"|maint(enance)?"
+    r"|maint(enance)?|dev"
 )
 # Alembic keeps this template beside the script that applies migrations.
 _MIGRATION_RUNNER = "script.py.mako"

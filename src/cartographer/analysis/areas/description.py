@@ -22,7 +22,7 @@ from cartographer.wording import Wording
 _NAMES_IN_SUMMARY = 3
 _TOPICS_IN_SUMMARY = 5
 _LONGEST_LINE = 140
-_REMARK = re.compile(r"(?:warning|note|todo|fixme)\b", re.IGNORECASE)
+_REMARK = re.compile(r"(?:caution|warning|note|todo|fixme)\b", re.IGNORECASE)
 
 
 def describe_areas(

@@ -24,6 +24,8 @@ _FEW_FILES = 5
 _FEW_AREAS = 3
 # On average, the members of a family have ties to little more than a base and a registry.
 _FAMILY_NEIGHBOURS = 5
+# More top-level lines than these are data, such as translations, which earn no area by their size.
+_MOST_TOP_LEVEL_LINES = 20
 # Merging groups pair by pair is slow beyond this many.
 _MOST_GROUPS = 256
 # Weights are rounded so that no machine's arithmetic shows, but one line among millions must count.
@@ -45,8 +47,11 @@ Group = list[Piece]
 def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
     if not codebase.subject:
         return []
-    lines = sum(file.lines + 1 for file in codebase.subject.values())
-    weights = _weights(codebase, ranking, lines)
+    sizes = {path: _size(codebase, path) for path in codebase.subject}
+    lines = sum(sizes.values())
+    scores = sum(ranking.files.values()) or 1
+    # A file's share of the project is half by its size and half by how central it is.
+    weights = {path: (sizes[path] / lines + ranking.files[path] / scores) / 2 for path in sizes}
     smallest = max(_SMALLEST_SHARE, min(_SURE_SHARE, _FEWEST_LINES / lines))
     groups = [[Piece(codebase.focus, tuple(sorted(weights)), 1.0)]]
     settled: list[Group] = []
@@ -84,13 +89,11 @@ def _is_family(codebase: Codebase, pieces: Sequence[Piece]) -> bool:
     return neighbours <= _FAMILY_NEIGHBOURS * len(pieces)
 
 
-def _weights(codebase: Codebase, ranking: Ranking, lines: int) -> dict[str, float]:
-    """Each file's share of the project, half by its length and half by how central it is."""
-    scores = sum(ranking.files.values()) or 1
-    return {
-        path: ((file.lines + 1) / lines + ranking.files[path] / scores) / 2
-        for path, file in codebase.subject.items()
-    }
+def _size(codebase: Codebase, path: str) -> int:
+    """A file's lines, counting only so many outside its definitions."""
+    modules = (symbol for symbol in codebase.symbols_in[path][:1] if symbol.kind == "module")
+    top_level = sum(codebase.own_lines[module.id] for module in modules)
+    return 1 + max(0, codebase.files[path].lines - max(0, top_level - _MOST_TOP_LEVEL_LINES))
 
 
 def _split(whole: Piece, weights: Mapping[str, float], smallest: float) -> list[Piece]:

@@ -49,6 +49,8 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
         return words.say("{file} names it as the place to start.", **values)
     if start.origin == "framework":
         return _served(entry, start, words)
+    if entry.kind == "application" and not start.detail:
+        return words.say("A server calls it for each request.")
     if entry.kind == "application":
         return words.say("A server calls it for each request ({detail}).", **values)
     if entry.name and entry.name != entry.symbol.name:

@@ -92,9 +92,12 @@ def _adopt(handlers: tuple[Entry, ...], served: Sequence[Entry]) -> Entry:
     hosts = [entry for entry in programs if entry.symbol.file == lead.symbol.file]
     # A framework that finds its handlers by itself is started by the project's only program.
     if lead.kind == "commands":
-        starters = [entry for entry in programs if entry.is_declared]
+        named = [entry for entry in programs if entry.name]
+        starters = [entry for entry in programs if entry.is_declared] or named
     else:
-        starters = [entry for entry in programs if entry.symbol.name.lower().endswith(".main")]
+        front_doors = [e for e in served if (e.kind, e.symbol.kind) == ("application", "module")]
+        mains = [entry for entry in programs if entry.symbol.name.lower().endswith(".main")]
+        starters = mains or [entry for entry in front_doors if entry.origin == "convention"]
     if len({entry.symbol.id for entry in starters}) == 1:
         hosts += starters
     if hosts:
