@@ -59,7 +59,7 @@ def main() -> int:
 
 def measure(label: Json) -> Project:
     pipeline = Pipeline(fetch(label, CORPUS / "maps"))
-    codebase = Codebase(pipeline.complete_graph(), pipeline.tree)
+    codebase = pipeline.knowledge.codebase
     entries = find_entries(codebase)
     ranking = rank(codebase, entries)
     paths = trace_paths(codebase, entries, ranking, pipeline.words)

@@ -1,7 +1,5 @@
 """Puts the map together from its parts."""
 
-import posixpath
-
 from msgspec.structs import replace
 
 from cartographer.analysis.areas import describe_areas
@@ -15,18 +13,13 @@ from cartographer.analysis.highlights import key_types
 from cartographer.analysis.listing import list_files
 from cartographer.analysis.overview import describe_project
 from cartographer.analysis.paths import trace_paths
-from cartographer.errors import UsageError
 from cartographer.records.map import FORMAT, MapData
 from cartographer.records.settings import Settings
 from cartographer.wording import Wording
 
 
 def build_map(codebase: Codebase, settings: Settings, words: Wording) -> MapData:
-    focus = posixpath.normpath(settings.focus)
-    codebase = codebase.focused_on("" if focus == "." else focus)
-    if codebase.focus and not codebase.subject:
-        raise UsageError(f"the focus {settings.focus!r} holds none of the project's own source")
-
+    codebase = codebase.focused_on(settings.focus)
     entries = find_entries(codebase, settings.entrypoints)
     ranking = rank(codebase, entries)
     paths = trace_paths(codebase, entries, ranking, words)

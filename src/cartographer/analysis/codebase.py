@@ -1,11 +1,13 @@
 """The graph with its lookup tables, and the text behind it."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from typing import TypeVar
 
 from cartographer.analysis.edges import LIKELY, Weights, weigh_calls
+from cartographer.errors import UsageError
 from cartographer.records.files import File, Tree
 from cartographer.records.graph import Call, Exit, Graph, Import, Reference, Symbol
 
@@ -29,7 +31,13 @@ class Codebase:
         self._lines: dict[str, Sequence[str]] = {}
 
     def focused_on(self, folder: str) -> "Codebase":
-        return self if folder == self.focus else Codebase(self.graph, self.tree, folder)
+        focus = posixpath.normpath(folder)
+        if focus == ".":
+            return self
+        focused = Codebase(self.graph, self.tree, focus)
+        if not focused.subject:
+            raise UsageError(f"the focus {folder!r} holds none of the project's own source")
+        return focused
 
     @cached_property
     def subject(self) -> Mapping[str, File]:

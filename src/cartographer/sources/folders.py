@@ -31,7 +31,7 @@ _TEST_FILE = re.compile(r"^test|^spec_|[-_.](tests?|spec)\.|(Tests?|Spec)\.|\.t$
 _DOCUMENTATION = re.compile(r"docs?([-_]src)?")
 _EXAMPLES = re.compile(r"_?examples?|.+[-_.]examples")
 _EXAMPLES_BESIDE_SOURCE = re.compile(
-    r"documentation|samples?|demos?|tutorials?|cookbook|playground|showcase"
+    r"documentation|guides|samples?|demos?|tutorials?|cookbook|playground|showcase"
     r"|(examples?|samples?|demo)[-_].+|.+[-_.](example|samples?|demos?)"
 )
 _SCRIPTS = re.compile(
@@ -44,7 +44,9 @@ _SCRIPTS_AT_TOP = re.compile(
 # Alembic keeps this template beside the script that applies migrations.
 _MIGRATION_RUNNER = "script.py.mako"
 _PROGRAM = re.compile(r"(main|app|index|server|cli|run|bot|agent)\.\w+")
-_BENCHMARKS = re.compile(r"bench(es|marks?|marking|suite)?|.+[-_.](bench|benchmarks?)|asv_bench|jmh")
+_BENCHMARKS = re.compile(
+    r"bench(es|marks?|marking|suite)?|.+[-_.](bench|benchmarks?)|asv_bench|jmh"
+)
 
 _VENDORED = re.compile(r"_vendor|_?vendored|_?(third|3rd)[-_]?party|godeps")
 _VENDORED_IF_MARKED = re.compile(r"vendors?|_?extern(als?)?|deps")

@@ -1,6 +1,5 @@
 """What queries share: the codebase, and the tables that are too costly to build for each."""
 
-import posixpath
 from collections.abc import Callable
 from functools import cached_property
 from typing import Protocol, TypeVar
@@ -13,7 +12,6 @@ from cartographer.analysis.entries import Entry, find_entries
 from cartographer.analysis.queries.search import SearchIndex, build_search_index
 from cartographer.analysis.queries.targets import Targets
 from cartographer.analysis.queries.testing import TestFinder, TestMentions, collect_mentions
-from cartographer.errors import UsageError
 from cartographer.records.settings import Settings
 from cartographer.wording import Wording
 
@@ -36,10 +34,7 @@ class Knowledge:
     def __init__(
         self, codebase: Codebase, settings: Settings, words: Wording, recall: Recall
     ) -> None:
-        focus = posixpath.normpath(settings.focus)
-        self.codebase = codebase.focused_on("" if focus == "." else focus)
-        if self.codebase.focus and not self.codebase.subject:
-            raise UsageError(f"the focus {settings.focus!r} holds none of the project's own source")
+        self.codebase = codebase.focused_on(settings.focus)
         self.words = words
         self.targets = Targets(self.codebase)
         self._settings = settings
