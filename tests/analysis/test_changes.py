@@ -176,7 +176,7 @@ def test_a_repository_without_tests_is_told_so_and_given_no_command(repo):
         if __name__ == "__main__":
             print(label(height(3)))
     """)
-    first, second = changes_of(folder)
+    first, second, _ = changes_of(folder)
     assert (first.kind, second.kind) == ("test", "document")
     assert "No tests were found" in first.why
     assert first.test_command == first.test_file == ""

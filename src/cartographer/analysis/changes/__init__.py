@@ -18,21 +18,23 @@ _MOST_CHANGES = 3
 def suggest_changes(
     codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath], words: Wording
 ) -> tuple[FirstChange, ...]:
-    """Up to three first changes, each at a place of its own, and of different kinds if possible."""
+    """Up to three first changes, of different kinds and at different places if possible."""
     suite = Suite(codebase)
     candidates = small_functions(codebase, ranking, suite, paths)
     kinds = [
         suggest_extensions(codebase, ranking, suite, words),
         suggest_tests(suite, candidates, words),
         suggest_todos(codebase, suite, words),
-        suggest_descriptions(suite, candidates, words),
+        suggest_descriptions(codebase, candidates, words),
     ]
     chosen: dict[tuple[str, int], FirstChange] = {}
+    repeats: list[FirstChange] = []
     # Each kind has a turn before any has a second.
     for suggestions in chain(*[kinds] * _MOST_CHANGES):
-        fresh = next((s for s in suggestions if (s.file, s.line) not in chosen), None)
-        if fresh:
-            chosen[fresh.file, fresh.line] = fresh
+        for change in suggestions:
+            if chosen.setdefault((change.file, change.line), change) is change:
+                break
+            repeats.append(change)
         if len(chosen) == _MOST_CHANGES:
             break
-    return tuple(chosen.values())
+    return (*chosen.values(), *repeats)[:_MOST_CHANGES]

@@ -19,15 +19,18 @@ from cartographer.analysis.changes.samples import any_sample, sample_naming, sam
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
-from cartographer.analysis.paths.names import folder_of, stem, word_set
+from cartographer.analysis.paths.demand import Demand
+from cartographer.analysis.paths.names import folder_of, likeness, stem, word_set
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange
 from cartographer.wording import Wording
 
 # Routes and commands are what an application is made of, and their registration is certain.
-_SERVED = 3.0
+_SERVED = 4.0
 # Beyond this many members, a larger family is no better evidence of how the project grows.
-_LARGE_FAMILY = 32
+_LARGE_FAMILY = 512
+# This many members show what a family is like.
+_SAMPLE = 20
 # Programmers in every language give their extension points these names.
 _EXTENSION_POINT = 2.0
 _EXTENSION_WORDS = word_set("""
@@ -43,12 +46,16 @@ _IDEAL_LINES = 25
 # What a member is worth as a model if no test, or no list, names it.
 _UNTESTED = 0.3
 _UNLISTED = 0.5
+# A newcomer knows the common routes and commands, and they are the least likely to be odd.
+_DEMAND_POWER = 0.3
 # Text is read only for the most promising families, and for their most promising members.
-_MOST_FAMILIES = 4
-_MOST_MODELS = 6
-_MOST_REGISTRIES = 2
+_MOST_FAMILIES = 3
+_MOST_MODELS = 5
+_MOST_REGISTRIES = 3
 # A file this short exists for the one member in it.
 _SMALL_FILE = 200
+# So does one whose name shares this much with the member's.
+_NAMESAKE = 0.5
 _LABEL = re.compile(r"""["']([\w-]+)["']""")
 
 
@@ -85,14 +92,15 @@ def _promise(codebase: Codebase, ranking: Ranking, family: Family) -> float:
     central = max(ranking.files.get(s.file, 0) for s in (family.head or members[0], *members))
     # Plug-ins have behaviour of their own, few users, and often a file each. The nodes of a syntax
     # tree have none of these, and one more of them means changes everywhere.
-    behaving = fmean(member.kind != "class" or bool(duties(codebase, member)) for member in members)
-    unattached = fmean(1 / max(1, len(codebase.users_of.get(m.id, ()))) for m in members)
-    public = fmean(member.public for member in members)
+    sample = members[:: 1 + len(members) // _SAMPLE]
+    behaving = fmean([m.kind != "class" or bool(duties(codebase, m)) for m in sample])
+    unattached = fmean([1 / max(1, len(codebase.users_of.get(m.id, ()))) for m in sample])
+    public = fmean([member.public for member in sample])
     apart = 1 + len(files) / len(members)
     promise = size * sqrt(sqrt(central)) * behaving * unattached * sqrt(public) * apart
     if family.head and family.bond == "base":
         # The base to name is the one that the members extend themselves.
-        promise *= sqrt(fmean(family.head.id in member.bases for member in members))
+        promise *= sqrt(fmean([family.head.id in member.bases for member in members]))
     return promise * (_EXTENSION_POINT if named & _EXTENSION_WORDS else 1)
 
 
@@ -100,6 +108,9 @@ def _choose_model(codebase: Codebase, suite: Suite, family: Family) -> Model:
     registries = Registries(codebase, family)
     names = mention_names(family)
     fitness = {member.id: _fitness(codebase, family, member) for member in family.members}
+    demand = Demand(codebase)
+    for member, start in family.starts.items():
+        fitness[member] *= demand.for_handler(start.kind, start.name) ** _DEMAND_POWER
     models = [
         _model(suite, family, registries, member, names[member.id])
         for member in sorted(family.members, key=lambda m: -fitness[m.id])[:_MOST_MODELS]
@@ -117,12 +128,19 @@ def _fitness(codebase: Codebase, family: Family, member: Symbol) -> float:
         # Copying a grandchild of the base would bring its parent's special purpose along.
         family.head is not None and family.bond == "base" and family.head.id not in member.bases,
         len(codebase.users_of.get(member.id, ())) > _MOST_REGISTRIES,
+        # A member in another part of the repository brings that part's packaging along.
+        family.head is not None and _top(family.head.file) != _top(member.file),
     ]
     return fitness / (1 << sum(flaws))
 
 
+def _top(path: str) -> str:
+    return folder_of(path).partition("/")[0]
+
+
 def _evidence(model: Model) -> float:
-    return (1 if model.test else _UNTESTED) * (1 if model.registered else _UNLISTED)
+    is_wired = model.registered or (model.is_known_by_file and not model.used)
+    return (1 if model.test else _UNTESTED) * (1 if is_wired else _UNLISTED)
 
 
 def _model(
@@ -131,7 +149,12 @@ def _model(
     places = tuple(registries.of(member)[:_MOST_REGISTRIES])
     start = family.starts.get(member.id)
     if start and family.bond == "route":
-        test = sample_requesting(suite, member.file, start.name)
+        test = sample_requesting(suite, member, start.name)
+        own = suite.own_test(member.file)
+        if own and (test is None or test.file != own):
+            # A controller's own tests may reach its routes by name and not by address.
+            named = sample_naming(suite, member.file, name)
+            test = named if named and named.file == own else test
     else:
         # Tests often know a member by the label under which it is registered.
         lines = (excerpt(suite.codebase, place.file, place.line, 0, 0).text for place in places)
@@ -142,10 +165,14 @@ def _model(
     if has_own_file and not test:
         test = any_sample(suite, suite.own_test(member.file))
     imported = registries.import_of(member, places[0]) if places and not start else None
-    return Model(family, member, name, places, imported, test, has_own_file)
+    used = None if places else registries.use_of(member)
+    return Model(family, member, name, places, imported, used, test, has_own_file)
 
 
 def _has_own_file(codebase: Codebase, family: Family, member: Symbol) -> bool:
+    # A method is copied with its class only if the class exists to supply it.
+    if member.kind == "method" and not member.overrides and family.bond == "route":
+        return False
     is_alone = sum(other.file == member.file for other in family.members) == 1
-    is_namesake = bool(word_set(stem(member.file)) & word_set(member.name))
+    is_namesake = likeness(stem(member.file), member.name) >= _NAMESAKE
     return is_alone and (is_namesake or codebase.files[member.file].lines <= _SMALL_FILE)

@@ -61,7 +61,9 @@ def _subclasses(codebase: Codebase, symbols: Sequence[Symbol]) -> Iterator[Famil
     parents = {base for symbol in symbols for base in symbol.bases}
     leaves: dict[str, list[Symbol]] = {}
     for symbol in symbols:
-        if symbol.kind == "class" and symbol.id not in parents and not symbol.abstract:
+        # The cases of an enumeration are written inside it, and are all handled one by one.
+        is_case = symbol.owner in symbol.bases
+        if symbol.kind == "class" and not (symbol.id in parents or symbol.abstract or is_case):
             for ancestor in _ancestors(codebase, symbol):
                 leaves.setdefault(ancestor, []).append(symbol)
     for base, members in leaves.items():
@@ -85,7 +87,7 @@ def _decorated(symbols: Sequence[Symbol]) -> Iterator[Family]:
 
 
 def _tabled(codebase: Codebase) -> Iterator[Family]:
-    """Functions that a file lists together and, unlike a list of its exports, names alike."""
+    """Functions that a file lists together. Unlike exports, they are named alike and not called."""
     listed = (
         reference
         for reference in codebase.graph.references
@@ -93,6 +95,7 @@ def _tabled(codebase: Codebase) -> Iterator[Family]:
         and codebase.symbols[reference.used].kind == "function"
         and codebase.is_subject(codebase.symbols[reference.used])
         and codebase.is_subject(codebase.symbols[reference.user])
+        and all(call.rule != "name" for call in codebase.calls_to.get(reference.used, ()))
     )
     for user, references in grouped(listed, lambda reference: reference.user).items():
         tables: list[dict[str, Symbol]] = []
@@ -104,7 +107,7 @@ def _tabled(codebase: Codebase) -> Iterator[Family]:
             last_line = reference.line
         head = codebase.symbols[user]
         for table in tables:
-            if _most_share([word_set(symbol.name) for symbol in table.values()]):
+            if _most_share([word_set(name) for name in sorted({s.name for s in table.values()})]):
                 yield Family("table", head.file, tuple(table.values()), head)
 
 
@@ -143,4 +146,7 @@ def mention_names(family: Family) -> dict[str, str]:
 def duties(codebase: Codebase, member: Symbol) -> list[Symbol]:
     """The methods by which a class fills in its base."""
     methods = codebase.members_of.get(member.id, ())
-    return [method for method in methods if method.overrides and method.kind != "constructor"]
+    overrides = [method for method in methods if method.overrides and method.kind != "constructor"]
+    # An interface may declare its functions as fields, which nothing is seen to override.
+    fills_in = any(codebase.symbols[base].kind == "interface" for base in member.bases)
+    return overrides or [method for method in methods if fills_in and method.kind == "method"]

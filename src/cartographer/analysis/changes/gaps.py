@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.changes.impact import describe_impact
-from cartographer.analysis.changes.samples import any_sample, is_searched_whole, may_be_named
+from cartographer.analysis.changes.placement import place_test
+from cartographer.analysis.changes.samples import is_searched_whole, may_be_named
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
@@ -30,6 +31,10 @@ _HAS_EFFECT = 0.3
 _TAKES_NOTHING = 0.3
 # It is easier to add a test where the file already has its own.
 _NO_TEST_FILE = 0.5
+# Scripts beside the main language teach little about the project.
+_OTHER_LANGUAGE = 0.1
+# With fewer candidates than this, three suggestions may not be found among them.
+_FEW_CANDIDATES = 6
 # Each candidate costs one search of the tests' text.
 _MOST_CANDIDATES = 40
 # Only the best-ranked files are searched for candidates, besides those on a path.
@@ -54,18 +59,28 @@ def small_functions(
                     if call.rule in ("name", "receiver"):
                         callers.setdefault(call.callee, symbol)
 
+    # The first path shows which language the project is really written in.
+    language = codebase.files[steps[0].file].language if steps else ""
+
     def merit(symbol: Symbol) -> float:
         nearness = _IN_A_STEPS_FILE if symbol.file in step_files else 1.0
-        return _ease(codebase, symbol) * (_CALLED_BY_A_STEP if symbol.id in callers else nearness)
+        nearness = _CALLED_BY_A_STEP if symbol.id in callers else nearness
+        is_foreign = language and codebase.files[symbol.file].language != language
+        return _ease(codebase, symbol) * nearness * (_OTHER_LANGUAGE if is_foreign else 1)
 
     files = [*step_files, *islice(ranking.files, _MOST_FILES)]
-    near = [*callers, *(s.id for path in files for s in codebase.symbols_in.get(path, ()))]
-    symbols = (codebase.symbols[key] for key in dict.fromkeys(near))
-    small = sorted(
-        (s for s in symbols if _is_small_and_public(codebase, s)), key=merit, reverse=True
-    )
-    best = small[:_MOST_CANDIDATES]
-    best.sort(key=lambda s: -merit(s) * (1 if suite.own_test(s.file) else _NO_TEST_FILE))
+    keys = [*callers, *(s.id for path in files for s in codebase.symbols_in.get(path, ()))]
+    near = list(filter(codebase.is_subject, map(codebase.symbols.__getitem__, dict.fromkeys(keys))))
+    small = [symbol for symbol in near if _is_small_and_public(codebase, symbol)]
+    best = sorted(small, key=merit, reverse=True)[:_MOST_CANDIDATES]
+    best.sort(key=lambda s: -merit(s) * (1 if suite.has_namesake(s.file) else _NO_TEST_FILE))
+    if len(best) < _FEW_CANDIDATES:
+        # A small repository must make do with its other functions, and then with whole scripts.
+        others = [s for s in near if s not in best and s.kind in ("function", "method")]
+        best += sorted(others, key=merit, reverse=True)[:_MOST_CANDIDATES]
+    if len(best) <= 1:
+        scripts = (s for s in near if len(codebase.symbols_in[s.file]) == 1)
+        best += [script for script in scripts if _length(script) >= _SMALL.start]
     return [(symbol, callers.get(symbol.id)) for symbol in best]
 
 
@@ -73,19 +88,20 @@ def _is_small_and_public(codebase: Codebase, symbol: Symbol) -> bool:
     owner = codebase.symbols[symbol.owner] if symbol.owner else None
     return (
         symbol.kind in ("function", "method")
-        and codebase.is_subject(symbol)
         and symbol.public
         and short_name(symbol)[0].isalpha()
+        # A name in capitals is a macro.
+        and not symbol.name.isupper()
         and not symbol.abstract
         # An override is tested through its base, and under no name of its own.
-        and not symbol.overrides
+        and not (symbol.overrides or "Override" in symbol.decorators)
         and (owner is None or (owner.public and owner.kind in ("class", "module")))
-        and symbol.end_line - symbol.line + 1 in _SMALL
+        and _length(symbol) in _SMALL
     )
 
 
 def _ease(codebase: Codebase, symbol: Symbol) -> float:
-    lines = symbol.end_line - symbol.line + 1
+    lines = _length(symbol)
     ease = sqrt(min(lines / _IDEAL_LINES, _IDEAL_LINES / lines))
     ease /= sqrt(1 + len(codebase.calls_from.get(symbol.id, ())))
     if symbol.kind == "method" or symbol.decorators:
@@ -106,62 +122,71 @@ def suggest_tests(
         gap = words.say("No test mentions it by name.")
     else:
         gap = words.say("None of the tests closest to its file mentions it by name.")
-    write = words.say("Write a test that gives it a usual input and an awkward one.")
+    write = Move(words.say("Write a test that gives it a usual input and an awkward one."))
     for symbol, step in candidates:
         if not suite.files or not (symbol.id in served or may_be_named(suite, symbol)):
-            change = _change_at(suite, symbol, step, gap, words)
+            change = _change_at(suite.codebase, symbol, step, gap, words)
+            test = place_test(suite, symbol, words)
             yield replace(
                 change,
-                title=words.say("Add a test for `{name}`", name=symbol.name),
+                title=words.say("Add a test for `{name}`", name=shown_name(symbol)),
                 kind="test",
-                moves=(*change.moves, Move(write, any_sample(suite, change.test_file))),
+                moves=(*change.moves, write, *[test.move] * bool(suite.files)),
+                test_file=test.test_file,
+                test_command=test.command,
             )
 
 
 def suggest_descriptions(
-    suite: Suite, candidates: Sequence[Candidate], words: Wording
+    codebase: Codebase, candidates: Sequence[Candidate], words: Wording
 ) -> Iterator[FirstChange]:
-    write = words.say("Write down what it takes, what it returns and when it fails.")
+    gap = words.say("Its definition has no documentation.")
+    write = Move(words.say("Write down what it takes, what it returns and when it fails."))
     for symbol, step in candidates:
-        if not symbol.doc:
-            change = _change_at(suite, symbol, step, words.say("It has no documentation."), words)
+        if not symbol.doc and not _follows_a_comment(codebase, symbol):
+            change = _change_at(codebase, symbol, step, gap, words)
             yield replace(
                 change,
-                title=words.say("Document `{name}`", name=symbol.name),
+                title=words.say("Document `{name}`", name=shown_name(symbol)),
                 kind="document",
-                moves=(*change.moves, Move(write)),
+                moves=(*change.moves, write),
             )
 
 
+def _follows_a_comment(codebase: Codebase, symbol: Symbol) -> bool:
+    """Whether a block comment ends just above, which a blank line kept from being its own."""
+    above = codebase.lines(symbol.file)[max(0, symbol.line - 3) : symbol.line - 1]
+    return "".join(above).rstrip().endswith("*/")
+
+
 def _change_at(
-    suite: Suite, symbol: Symbol, step: Symbol | None, gap: str, words: Wording
+    codebase: Codebase, symbol: Symbol, step: Symbol | None, gap: str, words: Wording
 ) -> FirstChange:
     """What both kinds share: the function, why it was chosen, and how to get to know it."""
-    codebase = suite.codebase
+    name, lines = shown_name(symbol), _length(symbol)
+    why = [words.count(lines, "`{name}` has {n} line.", "`{name}` has {n} lines.", name=name)]
     if step:
-        names = {"name": symbol.name, "step": shown_name(step)}
-        why = words.say("`{name}` is small, and `{step}` calls it on a data path.", **names)
-    else:
-        why = words.say("`{name}` is small and public.", name=symbol.name)
-    read = Move(words.say("Read `{name}`.", name=symbol.name), Place(symbol.file, symbol.line))
-    test = suite.nearest(symbol.file, symbol.name)
+        why.append(words.say("`{step}` calls it on a data path.", step=shown_name(step)))
+    read = Move(words.say("Read `{name}`.", name=name), Place(symbol.file, symbol.line))
     return FirstChange(
         "",
         symbol.file,
         symbol.line,
-        why=f"{why} {gap}",
+        why=" ".join([*why, gap]),
         moves=(read, *_usage(codebase, symbol, words)),
         impact=describe_impact(codebase, symbol, words),
-        test_file=test,
-        test_command=suite.command(test),
-        excerpt=excerpt(codebase, symbol.file, symbol.line, 0, symbol.end_line - symbol.line),
+        excerpt=excerpt(codebase, symbol.file, symbol.line, 0, min(lines, _SMALL.stop) - 1),
     )
 
 
 def _usage(codebase: Codebase, symbol: Symbol, words: Wording) -> list[Move]:
-    calls = (call for call in codebase.calls_to.get(symbol.id, ()) if call.caller != symbol.id)
-    for call in calls:
+    for call in codebase.calls_to.get(symbol.id, ()):
         caller = codebase.symbols[call.caller]
-        if codebase.is_source(caller):
+        is_within = caller.file == symbol.file and symbol.line <= call.line <= symbol.end_line
+        if codebase.is_source(caller) and not is_within:
             return [Move(words.say("See what it is given here."), Place(caller.file, call.line))]
     return []
+
+
+def _length(symbol: Symbol) -> int:
+    return symbol.end_line - symbol.line + 1

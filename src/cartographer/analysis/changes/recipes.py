@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from cartographer.analysis.changes.families import Family, duties
 from cartographer.analysis.changes.impact import describe_impact
-from cartographer.analysis.changes.samples import any_sample
+from cartographer.analysis.changes.placement import Placement, place_test
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt, listed
-from cartographer.analysis.paths.names import short_name, shown_name, stem
+from cartographer.analysis.paths.names import folder_of, short_name, shown_name, stem
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange, Move, Place
 from cartographer.redaction import redact
@@ -27,15 +27,22 @@ class Model(Struct, frozen=True):
     name: str  # What other code calls it.
     registered: tuple[Place, ...]
     imported: Place | None  # Where the first file that registers it imports it.
+    used: Place | None  # Where it comes into use, if nothing lists it with the others.
     test: Place | None  # The test to copy.
     has_own_file: bool
+
+    @property
+    def is_known_by_file(self) -> bool:
+        """Whether the members share one name, so that only their files tell them apart."""
+        return (
+            self.symbol.kind != "module" and self.name == stem(self.symbol.file) != self.symbol.name
+        )
 
 
 def write_recipe(codebase: Codebase, suite: Suite, model: Model, words: Wording) -> FirstChange:
     family, symbol = model.family, model.symbol
     title, why = _introduce(family, words)
-    test_move = _test_move(suite, model, words)
-    test_file = test_move.at.file if test_move.at else ""
+    test = _test_of(suite, model, words)
     impact = words.say("Nothing depends on a new one, so it can break little.")
     if family.head and family.bond == "base":
         impact += " " + describe_impact(codebase, family.head, words)
@@ -46,10 +53,10 @@ def write_recipe(codebase: Codebase, suite: Suite, model: Model, words: Wording)
         symbol.line,
         "extend",
         why,
-        (*moves, test_move),
+        (*moves, test.move),
         impact,
-        test_file,
-        suite.command(test_file),
+        test.test_file,
+        test.command,
         excerpt(
             codebase,
             symbol.file,
@@ -92,7 +99,13 @@ def _copy_move(codebase: Codebase, model: Model, words: Wording) -> Move:
     facts = {"name": shown_name(symbol), "file": symbol.file}
     if not model.has_own_file:
         text = words.say("Copy `{name}` within its file, under a new name.", **facts)
-    elif model.name == stem(symbol.file) != symbol.name:
+    elif _has_own_folder(model):
+        text = words.say(
+            "Copy the folder `{folder}` to a new one beside it, and rename `{name}`.",
+            folder=folder_of(symbol.file),
+            **facts,
+        )
+    elif symbol.kind == "module" or model.is_known_by_file:
         text = words.say("Copy `{file}` to a new file in the same folder.", **facts)
     else:
         text = words.say("Copy `{name}` to a new file beside its own, under a new name.", **facts)
@@ -100,6 +113,14 @@ def _copy_move(codebase: Codebase, model: Model, words: Wording) -> Move:
         names = listed(f"`{short_name(method)}`" for method in methods)
         text += " " + words.say("Put your own behaviour in {methods}.", methods=names)
     return Move(text, Place(symbol.file, symbol.line))
+
+
+def _has_own_folder(model: Model) -> bool:
+    """Whether the member is alone in its folder, as others are in the folders beside it."""
+    folder = folder_of(model.symbol.file)
+    others = {folder_of(m.file) for m in model.family.members if m != model.symbol}
+    has_neighbours = sum(folder_of(other) == folder_of(folder) for other in others) > 1
+    return has_neighbours and folder not in others and stem(model.symbol.file) == stem(folder)
 
 
 def _register_moves(model: Model, words: Wording) -> list[Move]:
@@ -119,7 +140,10 @@ def _register_moves(model: Model, words: Wording) -> list[Move]:
     if model.family.bond == "decorator":
         text = words.say("Keep `@{name}`, which registers it.", name=redact(model.family.name))
         return [Move(text)]
-    if symbol.kind != "module" and name == stem(symbol.file) != symbol.name:
+    if model.used:
+        text = words.say("`{name}` comes into use here. Do the same for yours.", name=name)
+        return [Move(text, model.used)]
+    if model.is_known_by_file:
         return [
             Move(
                 words.say(
@@ -134,11 +158,10 @@ def _register_moves(model: Model, words: Wording) -> list[Move]:
     return [Move(text)]
 
 
-def _test_move(suite: Suite, model: Model, words: Wording) -> Move:
-    if model.test:
-        text = words.say("Copy this test of `{name}`, and run it on yours.", name=model.name)
-        return Move(text, model.test)
-    if nearest := suite.nearest(model.symbol.file, model.name):
-        text = words.say("No test of `{name}` was found. Put yours near this one.", name=model.name)
-        return Move(text, any_sample(suite, nearest))
-    return Move(words.say("No test was found to copy, so try your change by hand."))
+def _test_of(suite: Suite, model: Model, words: Wording) -> Placement:
+    if model.test is None:
+        return place_test(suite, model.symbol, words)
+    start = model.family.starts.get(model.symbol.id)
+    name = redact(start.name) if start else model.name
+    text = words.say("Copy this test of `{name}`, and run it on yours.", name=name)
+    return Placement(Move(text, model.test), model.test.file, suite.command(model.test.file))

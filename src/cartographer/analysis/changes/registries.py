@@ -5,7 +5,7 @@ from collections import Counter
 
 from cartographer.analysis.changes.families import Family, mention_names
 from cartographer.analysis.codebase import Codebase, is_within
-from cartographer.analysis.paths.names import folder_of, stem, word_set
+from cartographer.analysis.paths.names import folder_of, likeness, name_words, stem, word_set
 from cartographer.records.graph import MODULE, Start, Symbol
 from cartographer.records.map import Place
 
@@ -17,6 +17,11 @@ _MOST_FILES_READ = 12
 _MOST_MEMBERS_SOUGHT = 16
 # A file that names fewer of the members than this, or than the fullest list, only uses some.
 _LISTED_SHARE = 0.4
+_FEWEST_LISTED = 3
+# A file that names a member more often than this works with it.
+_MOST_ENTRIES = 2
+# A file that defines no more than this exists for what it imports.
+_INDEX_SYMBOLS = 8
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
 
 
@@ -27,22 +32,29 @@ class Registries:
         self._codebase = codebase
         self._family = family
         self._names = mention_names(family)
+        self._file_counts = Counter(member.file for member in family.members)
+        self._texts: dict[str, str] = {}
         self._lists = self._find_lists() if family.bond in ("base", "table", "folder") else []
 
     def of(self, member: Symbol) -> list[Place]:
-        """Where this member stands among the others, once for each file that lists them."""
+        """Where this member stands among the others, in each file that lists them."""
         if start := self._family.starts.get(member.id):
             return [Place(start.file, start.line), *self._mounts(member, start)]
-        lines = ((path, self._line(path, member)) for path in self._lists)
-        return [Place(path, line) for path, line in lines if line]
+        return [Place(path, line) for path in self._lists for line in self._entries(path, member)]
+
+    def use_of(self, member: Symbol) -> Place | None:
+        """Where other source takes a member up, for a family that has no one list."""
+        users = sorted(
+            self._codebase.users_of.get(member.id) or self._files_using(member) - {member.file}
+        )
+        users.sort(key=lambda path: -likeness(path, member.file))
+        places = (Place(path, line) for path in users for line in self._entries(path, member))
+        return next(places, None)
 
     def import_of(self, member: Symbol, entry: Place) -> Place | None:
         """Where the file that lists a member imports it, if that is a line of its own."""
-        edges = self._codebase.imports_from.get(entry.file, ())
-        if all(edge.imported != member.file for edge in edges):
-            return None
-        first = min(self._mentions(entry.file, member), default=entry.line)
-        return Place(entry.file, first) if first < entry.line else None
+        line = self._import_line(entry.file, member)
+        return Place(entry.file, line) if line and line != entry.line else None
 
     def _mounts(self, member: Symbol, start: Start) -> list[Place]:
         """Where other code adds a member that only declares itself, as commands often do."""
@@ -62,10 +74,12 @@ class Registries:
             return [self._family.head.file]
         members = self._family.members[:: 1 + len(self._family.members) // _MOST_MEMBERS_SOUGHT]
         listed = {
-            path: sum(self._line(path, member) is not None for member in members)
+            path: sum(0 < len(self._entries(path, m)) <= _MOST_ENTRIES for m in members)
             for path in self._candidates()[:_MOST_FILES_READ]
         }
-        enough = max(2, _LISTED_SHARE * len(members), max(listed.values(), default=0) - 1)
+        enough = max(
+            _FEWEST_LISTED, _LISTED_SHARE * len(members), max(listed.values(), default=0) - 1
+        )
         return sorted((p for p in listed if listed[p] >= enough), key=lambda path: -listed[path])
 
     def _candidates(self) -> list[str]:
@@ -77,11 +91,22 @@ class Registries:
             for path in codebase.subject
             if is_within(folder, folder_of(path)) and word_set(stem(path)) & _INDEX_WORDS
         ]
+        # A file that is named after a folder often lists its files.
+        own = {member.file for member in members}
+        topic = word_set(folder.rpartition("/")[2])
+        keepers = [
+            path
+            for path in codebase.subject
+            if folder_of(path) in (folder, folder_of(folder))
+            and path not in own
+            and topic.intersection(name_words(stem(path))[:1])
+        ]
         lists = [path for path in codebase.subject if word_set(stem(path)) & _LIST_WORDS]
         manifests = [p.manifest for p in codebase.graph.packages if is_within(folder, p.folder)]
         found = [
             *(path for path, count in users.most_common(3) if count > 1),
             *sorted(indexes, key=len)[-2:],
+            *keepers[:2],
             *filter(None, manifests),
             *sorted(lists, key=lambda path: path.count("/")),
         ]
@@ -94,19 +119,41 @@ class Registries:
         paths |= {edge.importer for edge in codebase.imports_to.get(member.file, ())}
         return {path for path in paths if codebase.files[path].role == "source"}
 
-    def _line(self, path: str, member: Symbol) -> int | None:
-        codebase = self._codebase
-        for use in codebase.references_to.get(member.id, ()):
-            user = codebase.symbols[use.user]
-            if user.file == path and user.kind == "module":
-                return use.line
-        if path == member.file:
+    def _entries(self, path: str, member: Symbol) -> list[int]:
+        """The lines that list a member. Its import is one only where nothing else names it."""
+        uses = self._codebase.references_to.get(member.id, ())
+        lines = {use.line for use in uses if use.user == f"{path}::{MODULE}"}
+        if path != member.file and self._family.bond != "table":
+            lines.update(self._mentions(path, member))
+        imported = self._import_line(path, member)
+        # One entry may take several lines.
+        entries = sorted(line for line in lines - {imported} if line - 1 not in lines - {imported})
+        if entries or not imported:
+            return entries
+        return [imported] if len(self._codebase.symbols_in.get(path, ())) <= _INDEX_SYMBOLS else []
+
+    def _import_line(self, path: str, member: Symbol) -> int | None:
+        edges = (e for e in self._codebase.imports_to.get(member.file, ()) if e.importer == path)
+        edge = next(edges, None)
+        if edge is None:
             return None
-        # An import comes first, and the entry that it serves later.
-        return max(self._mentions(path, member), default=None)
+        # A statement that imports many names gives each an indented line.
+        lines = self._codebase.lines(path)
+        first = next((n for n in self._mentions(path, member) if n >= edge.line), 0)
+        is_continued = lines[edge.line - 1].endswith(("(", "{")) and all(
+            line[:1].isspace() for line in lines[edge.line : first]
+        )
+        if first == edge.line or (first and is_continued):
+            return first
+        # An import of a file that holds many members is about none of them.
+        return edge.line if self._file_counts[member.file] == 1 else None
 
     def _mentions(self, path: str, member: Symbol) -> list[int]:
         name = self._names[member.id]
+        if path not in self._texts:
+            self._texts[path] = "\n".join(self._codebase.lines(path))
+        if name not in self._texts[path]:
+            return []
         lines = [(n, line) for n, line in enumerate(self._codebase.lines(path), 1) if name in line]
         word = rf"(?<!\w){re.escape(name)}(?!\w)"
         return [n for n, line in lines if re.search(word, line) and not _COMMENT.match(line)]

@@ -1,12 +1,13 @@
-"""Finds single tests by their text, since the map does not parse them."""
+"""Finds the tests that mention a name or request a route."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from cartographer.analysis.changes.openings import first_test, tests_around
 from cartographer.analysis.changes.suite import Suite
-from cartographer.analysis.paths.names import name_words, short_name
+from cartographer.analysis.paths.demand import is_fixed, parse_route
+from cartographer.analysis.paths.names import likeness, name_words, short_name, stem
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Place
 
@@ -18,20 +19,8 @@ _MOST_LINES_READ = 100_000
 _NAMED_FOR_IT = 10
 _MOST_SAMPLES = 20
 
-# The line that opens a test: a function named as one, a marker above it, or a call that takes it.
-_OPENING = re.compile(
-    r"""^(?P<indent>[ \t]*+)(?:
-        (?:\w+[ \t]+){0,3}(?:def|fn|fun|func|function|void)[ \t]+[Tt]est
-        | (?:@|\#?\[)(?:\w+::)?(?:\w*Test|Fact|Theory|test)\b(?!\.)
-        | (?:it|test|TEST\w*)(?:\.\w+)?[ \t]*[("'`]
-    )""",
-    re.MULTILINE | re.VERBOSE,
-)
-_UNINDENTED = re.compile(r"\n\w")
-_ROUTE = re.compile(r"(?:(?P<method>[A-Z]+)\S* )?(?P<address>.*)", re.DOTALL)
 # Tests often keep this part of an address in a constant.
 _API_PREFIX = re.compile(r"^/?(?:api/)?(?:v\d+/)?")
-_FIXED_PART = re.compile(r"[\w.-]+")
 # A request's method stands within this many characters before its address.
 _METHOD_DISTANCE = 60
 
@@ -44,19 +33,19 @@ def sample_naming(suite: Suite, path: str, name: str) -> Place | None:
         text = suite.text(test)
         uses = [found.start() for found in pattern.finditer(text)]
         for place in _tests_around(suite, test, uses):
-            opening = suite.codebase.lines(test)[place.line - 1]
-            is_named_for_it = "".join(name_words(name)) in "".join(name_words(f"{test} {opening}"))
+            title = _title(suite, place)
+            is_named_for_it = "".join(name_words(name)) in "".join(name_words(title))
             score = suite.closeness(path)[test] + _NAMED_FOR_IT * is_named_for_it
+            score += likeness(name, title)
             best = max(best, (score, place), key=lambda pair: pair[0])
     return best[1]
 
 
-def sample_requesting(suite: Suite, path: str, route: str) -> Place | None:
+def sample_requesting(suite: Suite, handler: Symbol, route: str) -> Place | None:
     """A test that requests a route such as `GET /users/{id}`, known by the end of its address."""
-    parsed = _ROUTE.fullmatch(route)
-    assert parsed
-    parts = _API_PREFIX.sub("", parsed["address"]).strip("/").split("/")
-    fixed = [place for place, part in enumerate(parts) if _FIXED_PART.fullmatch(part)]
+    method, parts = parse_route(route)
+    parts = _API_PREFIX.sub("", "/".join(parts)).split("/")
+    fixed = [place for place, part in enumerate(parts) if is_fixed(part)]
     if not fixed:
         return None
     first = fixed[-1] - (fixed[-1] - 1 in fixed)
@@ -66,26 +55,23 @@ def sample_requesting(suite: Suite, path: str, route: str) -> Place | None:
         if place >= first
     )
     pattern = re.compile(rf"""/{ending}/?["'`?]""")
-    method = (parsed["method"] or "").lower()
-    for test in _searchable(suite, path):
+    requests: list[Place] = []
+    for test in _searchable(suite, handler.file):
         text = suite.text(test)
         uses = [
             found.start()
             for found in pattern.finditer(text)
-            if method in text[max(0, found.start() - _METHOD_DISTANCE) : found.start()].lower()
+            if method in text[max(0, found.start() - _METHOD_DISTANCE) : found.start()].upper()
         ]
-        for place in _tests_around(suite, test, uses):
-            return place
-    return None
+        requests += _tests_around(suite, test, uses)
+    # Many tests make a request only on their way to something else.
+    about = f"{route} {handler.name}"
+    return max(requests, key=lambda place: likeness(about, _title(suite, place)), default=None)
 
 
 def any_sample(suite: Suite, test: str) -> Place | None:
     """The first test in a file, or its top if none is recognised. Nothing for no file."""
-    if not test:
-        return None
-    text = suite.text(test)
-    opening = _OPENING.search(text)
-    return Place(test, text.count("\n", 0, opening.start() if opening else 0) + 1)
+    return Place(test, first_test(suite.text(test)) or 1) if test else None
 
 
 def may_be_named(suite: Suite, symbol: Symbol) -> bool:
@@ -109,17 +95,12 @@ def _searchable(suite: Suite, path: str) -> Iterable[str]:
 
 
 def _tests_around(suite: Suite, test: str, offsets: Sequence[int]) -> list[Place]:
-    """Where the tests that hold these offsets open. Imports and fixtures above them are in none."""
     if not offsets or test not in suite.runnable:
         return []
-    text = suite.text(test)
-    openings = list(_OPENING.finditer(text))
-    starts = [opening.start() for opening in openings]
-    found = set()
-    for offset in offsets[:_MOST_SAMPLES]:
-        if index := bisect_right(starts, offset):
-            opening = openings[index - 1]
-            has_ended = opening["indent"] and _UNINDENTED.search(text, opening.end(), offset)
-            # What stands at the head of the next group of tests is there for those tests.
-            found.update(starts[index : index + 1] if has_ended else [opening.start()])
-    return [Place(test, text.count("\n", 0, start) + 1) for start in sorted(found)]
+    return [Place(test, line) for line in tests_around(suite.text(test), offsets[:_MOST_SAMPLES])]
+
+
+def _title(suite: Suite, test: Place) -> str:
+    """A test's file and name. The name may stand on the line after a marker."""
+    opening = suite.codebase.lines(test.file)[test.line - 1 : test.line + 1]
+    return " ".join([stem(test.file), *opening[: 1 if "(" in opening[0] else 2]])

@@ -5,14 +5,22 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import PurePosixPath
 
+from cartographer.analysis.changes.openings import first_test
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.paths.names import folder_of, likeness, name_words, stem, word_set
 from cartographer.records.files import folders_above
+from cartographer.records.layout import Package
 
 # The words that mark a file or a folder as tests in any language.
 _TEST_WORDS = word_set("test tests spec specs unittest")
+_TEST_MARK = re.compile(r"^(?:test_?|Test)|[._-]?(?:[Uu]nit)?(?:[Tt]ests?|[Ss]pecs?)$")
+# Where names mark the tests, they mark at least this share of a folder.
+_MARKED = 0.2
+# Code in these languages is tested by code in the other.
+_KIN = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
 # Files with these names stand for their folder.
 _FOLDER_NAMES = word_set("base index init lib main mod") | {""}
 
@@ -26,6 +34,9 @@ _SHARED_WORDS = 0.4
 
 # What marks a function as a test stands on the line above it.
 _MARKER_LINES = 1
+
+# This many of the closest files are opened to find one with tests, and not only their helpers.
+_MOST_FILES_OPENED = 8
 
 _PLACEHOLDER = re.compile(r"\{(?:path|folder|stem|dotted)\}")
 
@@ -54,9 +65,13 @@ class Suite:
         """The files that hold tests and not just their fixtures, each with its topic."""
         files = self.codebase.files
         apart = [path for path in self.files if files[path].role == "test"]
-        marked = [path for path in apart if word_set(stem(path)) & _TEST_WORDS]
+        marked = []
+        for folder, paths in grouped(apart, folder_of).items():
+            named = [path for path in paths if _TEST_MARK.search(stem(path))]
+            # Some projects mark only the folder.
+            is_unmarked = "test" in folder.rpartition("/")[2] and len(named) < _MARKED * len(paths)
+            marked += paths if is_unmarked else named
         inline = [path for path in self.files if files[path].role != "test"]
-        # Some projects mark only the folder.
         return {path: _topic(path) for path in (marked or apart) + inline}
 
     def covering(self, path: str) -> list[str]:
@@ -68,17 +83,30 @@ class Suite:
         close = self.closeness(path).items()
         return next((test for test, score in close if score >= _SAME_NAME), "")
 
+    def has_namesake(self, path: str) -> bool:
+        """A quick guess at whether `own_test` finds one."""
+        return path in self.runnable or _topic(path) in self._by_topic
+
     def nearest(self, path: str, name: str = "") -> str:
         """Where a new test of a file, or of a name in it, belongs. Empty if there are no tests."""
-        close = self.closeness(path) or dict.fromkeys(self.runnable, 0.0)
-        return max(close, key=lambda t: close[t] + likeness(f"{path} {name}", t), default="")
+        close = self.closeness(path)
+        for tests in (close, [test for test in self.runnable if self._are_kin(path, test)]):
+            ranked = sorted(tests, key=lambda t: -close.get(t, 0) - likeness(f"{path} {name}", t))
+            if holder := next(filter(self.holds_tests, islice(ranked, _MOST_FILES_OPENED)), ""):
+                return holder
+        return next(iter(close), ranked[0] if ranked else "")
+
+    def holds_tests(self, test: str) -> bool:
+        return first_test(self.text(test)) is not None
 
     def closeness(self, path: str) -> Mapping[str, float]:
         """The runnable tests that may exercise a file, the closest first."""
         if path not in self._closeness:
-            scores = self._evidence(path)
-            for test in scores:
-                scores[test] += _SHARED_WORDS * likeness(path, test)
+            scores = {
+                test: score + _SHARED_WORDS * likeness(path, test)
+                for test, score in self._evidence(path).items()
+                if self._are_kin(path, test)
+            }
             ranked = sorted(scores.items(), key=lambda item: (-item[1], item[0]))
             self._closeness[path] = dict(ranked)
         return self._closeness[path]
@@ -98,13 +126,9 @@ class Suite:
         """The shell command, from the root, that runs a test file, or failing that all tests."""
         if not test:
             return ""
-        language = self.codebase.files[test].language
-        packages = [p for p in self.codebase.graph.packages if is_within(test, p.folder)]
-        packages.sort(key=lambda package: (package.language != language, -len(package.folder)))
-        package = next((package for package in packages if package.test_one), None)
+        package = next((package for package in self._packages(test) if package.test_one), None)
         if package is None:
-            commands = (command for package in packages for command in package.commands)
-            return next((command.command for command in commands if command.purpose == "test"), "")
+            return self.command_for_all(test)
         path = PurePosixPath(test).relative_to(package.folder)
         values = {
             "{path}": _operand(path),
@@ -115,6 +139,24 @@ class Suite:
         command = _PLACEHOLDER.sub(lambda found: shlex.quote(values[found[0]]), package.test_one)
         folder = shlex.quote(_operand(PurePosixPath(package.folder)))
         return f"cd {folder} && {command}" if package.folder else command
+
+    def command_for_all(self, path: str) -> str:
+        """The shell command that runs every test of a file's package, or nothing."""
+        commands = (command for package in self._packages(path) for command in package.commands)
+        return next((command.command for command in commands if command.purpose == "test"), "")
+
+    def _packages(self, path: str) -> list[Package]:
+        """The packages that may run a file's tests, the nearest first."""
+        family = _family(self.codebase.files[path].language)
+        around = [p for p in self.codebase.graph.packages if is_within(path, p.folder)]
+        around.sort(key=lambda package: -len(package.folder))
+        # A build with no test runner of its own, such as a Makefile, may run any language's tests.
+        own = [package for package in around if _family(package.language) == family]
+        return own or [package for package in around if not package.test_one]
+
+    def _are_kin(self, path: str, test: str) -> bool:
+        files = self.codebase.files
+        return _family(files[path].language) == _family(files[test].language)
 
     def _evidence(self, path: str) -> dict[str, float]:
         scores: dict[str, float] = defaultdict(float)
@@ -131,7 +173,7 @@ class Suite:
         for test in self._by_topic.get(topic, ()):
             # The name alone is not enough where other files share it, or the test is kept by
             # other source.
-            is_elsewhere = _home(test) in self._source_folders and not is_within(path, _home(test))
+            is_elsewhere = _home(test) in self.source_folders and not is_within(path, _home(test))
             is_plain = test in scores or self._topic_counts[topic] == 1
             if test in importers or (is_plain and not is_elsewhere):
                 scores[test] += _SAME_NAME
@@ -152,12 +194,21 @@ class Suite:
         return grouped(self.runnable, _home)
 
     @cached_property
-    def _source_folders(self) -> set[str]:
+    def source_folders(self) -> set[str]:
         return {folder_of(f.path) for f in self.codebase.graph.files if f.role == "source"}
 
     @cached_property
     def _topic_counts(self) -> Counter[str]:
         return Counter(_topic(f.path) for f in self.codebase.graph.files if f.role == "source")
+
+
+def subject_of(test: str) -> str:
+    """A test file's name without its marks: `user.service` for `user.service.spec.ts`."""
+    return _TEST_MARK.sub("", stem(test))
+
+
+def _family(language: str) -> str:
+    return _KIN.get(language, language)
 
 
 def _topic(path: str) -> str:

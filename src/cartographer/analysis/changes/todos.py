@@ -35,7 +35,7 @@ _DETERRENTS = word_set("""
 # A shorter note does not say what to do, and a longer one describes a hard problem.
 _NOTE_WORDS = range(4, 40)
 # Reading stops here, so that a huge repository costs no more than a large one.
-_MOST_LINES_READ = 60_000
+_MOST_LINES_READ = 40_000
 # Only this many of the best notes have their tests looked up.
 _MOST_CANDIDATES = 12
 
@@ -123,6 +123,6 @@ def _suggestion(
         tuple(moves),
         describe_impact(codebase, symbol, words),
         test.file if test else "",
-        suite.command(test.file if test else ""),
+        suite.command(test.file) if test else suite.command_for_all(symbol.file),
         excerpt(codebase, symbol.file, todo.line),
     )

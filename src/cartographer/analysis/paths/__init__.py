@@ -19,6 +19,8 @@ from cartographer.wording import Wording
 _MOST_PATHS = 3
 # Each path is the best of this many traces, from the strongest origins that are left.
 _CONTENDERS = 5
+# No trace makes up for a claim below this share of the strongest, so none is made.
+_LEAST_CLAIM = 0.45
 # A path that mostly repeats the earlier ones is left out.
 _LEAST_NOVELTY = 0.4
 # So is one with less than this share of the first one's merit: two good paths beat three.
@@ -41,7 +43,11 @@ def trace_paths(
 ) -> tuple[DataPath, ...]:
     """Up to three paths that differ, the most telling first, and through `toward` if possible."""
     tracer = Tracer(codebase, ranking, toward)
-    chosen = islice(_choose(tracer, find_origins(codebase, entries, ranking, tracer)), _MOST_PATHS)
+    origins = find_origins(codebase, entries, ranking, tracer)
+    chosen = list(islice(_choose(tracer, origins), _MOST_PATHS))
+    if not toward:
+        # Readers expect a request first, and then the main entry point.
+        chosen.sort(key=lambda pair: (not pair[0].takes_requests, pair[0].entry not in entries[:1]))
     return tuple(tell(codebase, trace, origin.entry, words) for origin, trace in chosen)
 
 
@@ -52,7 +58,8 @@ def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Tra
     while origins:
         # The first path starts at an entry point, if any has one.
         eligible = [origin for origin in origins if shown or origin.entry] or origins
-        contenders = eligible[:_CONTENDERS]
+        hopeful = _LEAST_CLAIM * eligible[0].claim
+        contenders = [origin for origin in eligible[:_CONTENDERS] if origin.claim >= hopeful]
         traces = [trace_from(origin.symbol) for origin in contenders]
         merits = [
             0 if _is_roundabout(origin, trace, contenders, traces) else _merit(origin, trace, shown)
@@ -88,10 +95,8 @@ def _is_roundabout(
     origin: Origin, trace: Trace, rivals: Sequence[Origin], traces: Sequence[Trace]
 ) -> bool:
     """Whether another application takes its requests to the same place in fewer calls."""
-    return origin.kind == "application" and any(
-        rival.kind == "application"
-        and other.exit == trace.exit
-        and 0 < _calls(other) < _calls(trace)
+    return origin.takes_requests and any(
+        rival.takes_requests and other.exit == trace.exit and 0 < _calls(other) < _calls(trace)
         for rival, other in zip(rivals, traces, strict=True)
     )
 

@@ -11,9 +11,10 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 @lru_cache(maxsize=1 << 14)
 def name_words(name: str) -> tuple[str, ...]:
     """The lower-case words of an identifier or a path, however they are joined."""
-    return tuple(word.lower() for word in _WORD.findall(name))
+    return tuple(map(str.lower, _WORD.findall(name)))
 
 
+@lru_cache(maxsize=1 << 14)
 def word_set(text: str) -> frozenset[str]:
     return frozenset(name_words(text))
 

@@ -34,6 +34,7 @@ _DEMAND_POWER = 0.4
 _MOST_CORE_FILES = 4
 _MOST_HANDLERS = 20
 _MOST_NAMES = 3
+_MOST_DOORS = 6
 
 # Among the functions of a type or a file, the likelier way in is named for an action, is neither
 # preparation nor a side matter, has a short name, and has many callers.
@@ -41,6 +42,8 @@ _ACTION = 1.5
 _SIDE_DOOR = 0.3
 _PLAIN_NAME_WORDS = 2
 _USE_POWER = 0.25
+# The way in is often a thin wrapper, whose rank is low, so rank counts only by this power.
+_RANK_POWER = 0.3
 # Of a library's methods, users meet those that its documents show. The others keep this much.
 _UNMENTIONED = 0.5
 
@@ -54,6 +57,20 @@ class Origin(Struct, frozen=True):
     def kind(self) -> EntryKind | None:
         return self.entry.kind if self.entry else None
 
+    @property
+    def takes_requests(self) -> bool:
+        """Whether it is the function that a server calls, and not one that sets a server up."""
+        entry = self.entry
+        return (
+            bool(
+                entry
+                and entry.kind == "application"
+                and entry.basis == "start"
+                and not entry.handlers
+            )
+            and self.symbol.kind != "module"
+        )
+
 
 def find_origins(
     codebase: Codebase, entries: Sequence[Entry], ranking: Ranking, tracer: Tracer
@@ -62,12 +79,15 @@ def find_origins(
     origins: dict[str, Origin] = {}
     mentions = Mentions(codebase)
     for candidates, entry, standing in _doors(codebase, entries, ranking, tracer.demand):
-        fitness = {symbol: _fitness(tracer, symbol) for symbol in candidates}
-        if len(fitness) > 1:
-            for symbol in fitness:
-                fitness[symbol] *= _popularity(codebase, mentions, symbol, entry)
-        if fitness:
-            symbol = max(fitness, key=fitness.__getitem__)
+        appeal = dict.fromkeys(candidates, 1.0)
+        if len(appeal) > 1:
+            appeal = {s: _fitness(s) * _popularity(codebase, mentions, s, entry) for s in appeal}
+        # A function's rank is a free guess at its drive, which takes time to work out.
+        ranked = sorted(
+            appeal, key=lambda s: -appeal[s] * ranking.symbols.get(s.id, 0) ** _RANK_POWER
+        )
+        if ranked:
+            symbol = max(ranked[:_MOST_DOORS], key=lambda s: appeal[s] * tracer.drive(s.id))
             claim = standing * tracer.drive(symbol.id) ** _DRIVE_POWER
             origins.setdefault(symbol.id, Origin(symbol, entry, claim))
     return sorted(origins.values(), key=lambda origin: -origin.claim)
@@ -123,8 +143,8 @@ def _is_door(codebase: Codebase, symbol: Symbol) -> bool:
     return is_used and not (is_aside(symbol) or is_preparation(symbol) or is_slight(symbol))
 
 
-def _fitness(tracer: Tracer, symbol: Symbol) -> float:
-    fitness = tracer.drive(symbol.id) * (_ACTION if is_action(symbol) else 1)
+def _fitness(symbol: Symbol) -> float:
+    fitness = _ACTION if is_action(symbol) else 1
     fitness /= max(len(name_words(short_name(symbol))), _PLAIN_NAME_WORDS)
     return fitness * (_SIDE_DOOR if is_aside(symbol) or is_preparation(symbol) else 1)
 

@@ -1,7 +1,6 @@
 """Prunes the calls beneath one symbol to the few that tell its story."""
 
-from collections.abc import Iterator, Sequence, Set
-from itertools import takewhile
+from collections.abc import Iterator, Mapping, Sequence, Set
 from math import sqrt
 
 from msgspec import Struct
@@ -44,6 +43,9 @@ _WANTED = 1e5
 # `drive` follows calls this deep and this strong, which is enough to see through a few wrappers.
 _DRIVE_DEPTH = 4
 _DRIVE_STRENGTH = 0.3
+
+_Value = tuple[float, float]
+"""What a step gains by itself, and what more if it is the first in its file."""
 
 
 class Visit(Struct, frozen=True):
@@ -100,46 +102,41 @@ class Tracer:
         exits = {branch: self._exit_worth(branch) for branch in branches}
         stops = (b for b in branches[1:] if exits[b] or not self._is_no_stop(b.symbol))
         candidates = sorted(stops, key=lambda b: -b.attention - exits[b])[:_MOST_BRANCHES]
+        # Each chain leads from a chosen step down to a candidate.
+        chains = [list(branch.lineage())[-2::-1] for branch in candidates]
+        values = {step: self._value(step) for step in {step for chain in chains for step in chain}}
         chosen = [branches[0]]
         worth = _ENDING * exits[branches[0]]
         while True:
+            fitting = {first for first in {chain[0] for chain in chains} if _fits(first, chosen)}
+            room = _MOST_STEPS - len(chosen)
+            chains = [chain for chain in chains if chain[0] in fitting and len(chain) <= room]
             files = {branch.symbol.file for branch in chosen}
             reached = max(exits[branch] for branch in chosen)
-            chains = [_chain(branch, chosen) for branch in candidates if branch not in chosen]
-            # What does not fit now never will.
-            open_ways = {first for first in {chain[0] for chain in chains} if _fits(first, chosen)}
-            room = _MOST_STEPS - len(chosen)
-            chains = [chain for chain in chains if chain[0] in open_ways and len(chain) <= room]
-            candidates = [chain[-1] for chain in chains]
             gains = (
-                (self._gain(chain, files) + _ENDING * max(0, exits[chain[-1]] - reached), chain)
+                (_gain(chain, values, files) + _ENDING * max(0, exits[chain[-1]] - reached), chain)
                 for chain in chains
             )
-            gain, chain = max(gains, key=lambda pair: pair[0] / len(pair[1]), default=(0, []))
-            if not chain or (len(chosen) >= _ENOUGH_STEPS and gain / len(chain) < _LEAST_GAIN):
+            gain, best = max(gains, key=lambda pair: pair[0] / len(pair[1]), default=(0, []))
+            if not best or (len(chosen) >= _ENOUGH_STEPS and gain / len(best) < _LEAST_GAIN):
                 return chosen, worth
-            chosen += chain
+            chosen += best
             worth += gain
+            chains = [
+                [step for step in chain if step not in best] if chain[0] is best[0] else chain
+                for chain in chains
+                if chain[-1] not in best
+            ]
 
     def _is_no_stop(self, symbol: Symbol) -> bool:
         return is_slight(symbol) and symbol.id not in self._toward
 
-    def _gain(self, chain: Sequence[Branch], files_shown: Set[str]) -> float:
-        files = set(files_shown)
-        gain = 0.0
-        for branch in chain:
-            symbol = branch.symbol
-            body = sqrt(min(1, self._codebase.own_lines[symbol.id] / _FULL_LINES))
-            gain += body * branch.attention**_DETAIL_FOCUS
-            if symbol.file not in files:
-                files.add(symbol.file)
-                centrality = sqrt(self._importance(symbol.file))
-                gain += _NEW_FILE * centrality * branch.attention**_FILE_FOCUS
-            if symbol.id in self._toward:
-                gain += _MOST_STEPS
-        # A weak call may lead to something better, but is no place to stop.
-        assert chain[-1].hop
-        return gain * sqrt(chain[-1].hop.strength)
+    def _value(self, branch: Branch) -> _Value:
+        symbol = branch.symbol
+        body = sqrt(min(1, self._codebase.own_lines[symbol.id] / _FULL_LINES))
+        wanted = _MOST_STEPS if symbol.id in self._toward else 0
+        entering = _NEW_FILE * sqrt(self._importance(symbol.file)) * branch.attention**_FILE_FOCUS
+        return body * branch.attention**_DETAIL_FOCUS + wanted, entering
 
     def _substance(self, symbol: str) -> float:
         file = self._codebase.symbols[symbol].file
@@ -175,9 +172,16 @@ class Tracer:
         return max(queries, key=lambda query: (is_write(query), attention[query.caller]))
 
 
-def _chain(branch: Branch, chosen: Sequence[Branch]) -> list[Branch]:
-    """The steps that lead from those already chosen down to this branch."""
-    return list(takewhile(lambda step: step not in chosen, branch.lineage()))[::-1]
+def _gain(chain: Sequence[Branch], values: Mapping[Branch, _Value], shown: Set[str]) -> float:
+    files = set(shown)
+    gain = 0.0
+    for branch in chain:
+        own, entering = values[branch]
+        gain += own if branch.symbol.file in files else own + entering
+        files.add(branch.symbol.file)
+    # A weak call may lead to something better, but is no place to stop.
+    assert chain[-1].hop
+    return gain * sqrt(chain[-1].hop.strength)
 
 
 def _fits(step: Branch, chosen: Sequence[Branch]) -> bool:

@@ -1,5 +1,6 @@
 """What a function's name says about its part in the story. Names say the same in any language."""
 
+import re
 from itertools import takewhile
 
 from cartographer.analysis.paths.names import name_words, short_name, stem, word_set
@@ -13,16 +14,18 @@ ACTIONS = word_set("""
 """The words under which work is handed on."""
 
 ASIDES = word_set("""
-    abort autocomplete cleanup close compat completion completions debug deprecated deprecation error errors
-    exception exit fail fatal help legacy log logger logging metrics panic progress repr
-    shutdown stop telemetry test usage warn warning
+    abort autocomplete cleanup close compat completion completions debug deprecated deprecation
+    error errors exception exit fail fatal help legacy log logger logging metrics panic
+    progress repr shutdown stop telemetry test usage warn warning
 """)
 """The words of logging, errors, help, clean-up and code that is on its way out."""
 
 _PREPARATIONS = word_set("""
-    arguments async config configure default defaults has init initialize is options router routes settings setup
-    should version
+    arguments async config configure default defaults has init initialize is options router routes
+    settings setup should version
 """)
+# C joins its words without a mark, as in `runerror`.
+_JOINED_ERROR = re.compile(r"[a-z]error$")
 _ACCESSORS = word_set("get has is new set to")
 _COMMAND_WORDS = word_set("builtin cli cmd cmdline command commands subcommands")
 # An accessor or a constructor of more lines than this does something worth seeing.
@@ -37,13 +40,12 @@ def is_action(symbol: Symbol) -> bool:
 
 
 def is_aside(symbol: Symbol) -> bool:
-    """Whether its own name, its owner's, or else its file's, or its folder's marks a side matter."""
+    """Whether its name, its owner's (or else its file's) or its folder's marks a side matter."""
     owner, _, name = symbol.name.rpartition(".")
     job = takewhile(lambda word: word not in _JOB_ENDS, name_words(name))
     home = name_words(owner)[-1:] or [stem(symbol.file)]
     words = (*job, *home, *symbol.file.split("/")[-2:-1])
-    # C joins its words without a mark, as in `runerror`.
-    return any(word in ASIDES or word.endswith("error") for word in words)
+    return not ASIDES.isdisjoint(words) or _JOINED_ERROR.search(name) is not None
 
 
 def is_slight(symbol: Symbol) -> bool:
