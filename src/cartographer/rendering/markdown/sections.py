@@ -34,6 +34,8 @@ class Sections:
         self._data, self._links = data, links
         self._phrases = Phrases(data)
         self._say = self._phrases.words.say
+        self._joined = self._say(", ").join
+        self._colon = self._say(": ")
         self._top = "##" if nested else "#"
 
     def parts(self) -> list[Part]:
@@ -76,7 +78,7 @@ class Sections:
 
     def _commands(self) -> Iterator[Part]:
         for command in self._data.project.commands:
-            text = f"{self._phrases.purposes[command.purpose]}: {code(command.command)}"
+            text = f"{self._phrases.purposes[command.purpose]}{self._colon}{code(command.command)}"
             source = Part(Worth.EXTRA, f" ({self._file(command.file)})")
             yield _item(Worth.OUTLINE, text, 0, [source] if command.file else [])
 
@@ -91,7 +93,7 @@ class Sections:
             names = [self._named(h.name or h.symbol, h.file, h.line, brief=True) for h in handlers]
             if (others := entry.handler_count - len(handlers)) > 0:
                 names.append(self._phrases.more(others))
-            parts.append(_item(Worth.DETAIL, ", ".join(names), 1))
+            parts.append(_item(Worth.DETAIL, self._joined(names), 1))
         worth = (
             Worth.LEAD
             if index == 0
@@ -99,17 +101,20 @@ class Sections:
             if index < _OUTLINED_ENTRIES
             else Worth.DETAIL
         )
-        return _item(worth, f"**{code(name)}** ({kind}): {place}.", 0, parts)
+        text = self._say(
+            "{name} ({kind}): {place}.", name=f"**{code(name)}**", kind=kind, place=place
+        )
+        return _item(worth, text, 0, parts)
 
     def _core_file(self, index: int, core: CoreFile) -> Part:
-        parts = _sentence(Worth.SUMMARY, core.summary, ": ")
+        parts = _sentence(Worth.SUMMARY, core.summary, self._colon)
         parts += [
             _item(Worth.SUMMARY if n == 0 else Worth.EXTRA, prose(reason), 1)
             for n, reason in enumerate(core.reasons)
         ]
         if core.symbols:
             names = [self._named(s.symbol, s.file, s.line, brief=True) for s in core.symbols]
-            text = self._say("Start with {names}.", names=", ".join(names))
+            text = self._say("Start with {names}.", names=self._joined(names))
             parts.append(_item(Worth.DETAIL, text, 1))
         parts += self._narration(f"file:{core.file}", f"\n{_INDENT}- ")
         worth = Worth.LEAD if index < _LEADING_CORE_FILES else Worth.OUTLINE
@@ -117,19 +122,19 @@ class Sections:
 
     def _key_type(self, symbol: KeySymbol) -> Part:
         name = self._named(symbol.symbol, symbol.file, symbol.line)
-        return _item(Worth.DETAIL, name, 0, _sentence(Worth.DETAIL, symbol.summary, ": "))
+        return _item(Worth.DETAIL, name, 0, _sentence(Worth.DETAIL, symbol.summary, self._colon))
 
     def _path(self, index: int, path: DataPath) -> Part:
         steps = []
         for number, (step, row) in enumerate(zip(path.steps, guides(path), strict=True)):
             parts = []
             if step.data:
-                given = self._say("given {data}", data=prose(step.data))
-                parts.append(Part(Worth.DETAIL, f", {given}"))
+                given = self._say(", given {data}", data=prose(step.data))
+                parts.append(Part(Worth.DETAIL, given))
             if site := step.called_at:
-                called = self._say("called at {place}", place=self._brief_place(site))
-                parts.append(Part(Worth.EXTRA, f", {called}"))
-            parts += _sentence(Worth.DETAIL, step.summary, ". ")
+                called = self._say(", called at {place}", place=self._brief_place(site))
+                parts.append(Part(Worth.EXTRA, called))
+            parts += _sentence(Worth.DETAIL, step.summary, self._say(". "))
             parts += self._narration(f"step:{index}:{number}", " ")
             name = self._named(symbol_name(step.file, step.symbol), step.file, step.line)
             steps.append(_item(Worth.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
@@ -164,11 +169,12 @@ class Sections:
             parts = _sentence(Worth.DETAIL, area.summary)
             if area.uses:
                 strongest = sorted(area.uses, key=lambda use: -use.weight)[:_MOST_USES]
-                names = ", ".join(literal(use.area) for use in strongest)
+                names = self._joined(literal(use.area) for use in strongest)
                 parts.append(
                     Part(Worth.EXTRA, " " + self._say("Mainly uses {names}.", names=names))
                 )
-            text = f"**{code(area.name)}**, {self._phrases.files(area.files)}."
+            files = self._phrases.files(area.files)
+            text = self._say("{area}, {files}.", area=f"**{code(area.name)}**", files=files)
             yield _item(Worth.DETAIL, text, 0, parts)
 
     def _packages(self) -> Iterator[Part]:
@@ -178,7 +184,9 @@ class Sections:
                 name=f"**{code(package.name)}**",
                 place=code(package.folder or "."),
             )
-            yield _item(Worth.DETAIL, text, 0, _sentence(Worth.EXTRA, package.description, ": "))
+            yield _item(
+                Worth.DETAIL, text, 0, _sentence(Worth.EXTRA, package.description, self._colon)
+            )
 
     def _history(self) -> Iterator[Part]:
         if not (history := self._data.history):
@@ -206,7 +214,7 @@ class Sections:
             _item(
                 Worth.EXTRA,
                 f"{prose(skipped.reason)} ({skipped.count:,}): "
-                + ", ".join(map(code, skipped.examples)),
+                + self._joined(map(code, skipped.examples)),
                 0,
             )
             for skipped in self._data.coverage.skipped
@@ -217,7 +225,7 @@ class Sections:
         for passage in self._phrases.passages(about):
             text = f"*{literal(self._phrases.byline(passage))}:* {prose(passage.text)}"
             if passage.citations:
-                text += f" ({', '.join(map(self._brief_place, passage.citations))})"
+                text += f" ({self._joined(map(self._brief_place, passage.citations))})"
             parts.append(Part(Worth.DETAIL, opening + text))
         return parts
 
