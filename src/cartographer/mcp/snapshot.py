@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from cartographer.records.settings import Settings
 from cartographer.sources import git, open_tree, read_settings
@@ -32,8 +31,7 @@ class Snapshot:
         self._is_settled = not any(
             started - _tick(moment) <= moment <= finished
             for stamp in self._stamps.values()
-            if stamp
-            for moment in (stamp.changed, stamp.modified)
+            for moment in stamp[:2]
         )
 
     def is_current(self) -> bool:
@@ -41,19 +39,14 @@ class Snapshot:
         return self._is_settled and all(_stamp(path) == old for path, old in self._stamps.items())
 
 
-class _Stamp(NamedTuple):
-    changed: int  # No program can set this back, so it shows an edit that keeps the other three.
-    modified: int  # On Windows, `changed` is only the time of creation.
-    inode: int
-    size: int
-
-
-def _stamp(path: str) -> _Stamp | None:
+def _stamp(path: str) -> tuple[int, ...]:
+    """Two times, the inode and the size, or nothing for a file that is gone."""
     try:
         status = os.lstat(path)
     except OSError:
-        return None
-    return _Stamp(status.st_ctime_ns, status.st_mtime_ns, status.st_ino, status.st_size)
+        return ()
+    # No program can set the first back. On Windows it is only the time of creation.
+    return status.st_ctime_ns, status.st_mtime_ns, status.st_ino, status.st_size
 
 
 def _tick(moment: int) -> int:
