@@ -21,9 +21,11 @@ function readCatalogue() {
     const file = files[position];
     file.uses = uses.map((used) => files[used]).filter(Boolean);
     for (const used of file.uses) used.users.push(file);
-    file.symbols = symbols.map(([name, line, summary]) => ({ name, path, line, area, summary, file }));
+    file.symbols = symbols.map(([name, line, summary], n) => {
+      return { name, path, line, area, summary, file, neighbours: index.neighbours[position]?.[n] };
+    });
   });
-  return { link: index.link, items: files.flatMap((file) => [file, ...file.symbols]) };
+  return { link: index.link, files, items: files.flatMap((file) => [file, ...file.symbols]) };
 }
 
 // Lower is better. Among equals the catalogue's order stands, which has the important files first.
@@ -93,6 +95,14 @@ function select(position) {
   describe(results[position]);
 }
 
+// A neighbour need not be a key symbol itself. A file's top-level code goes by the file.
+function neighbour([position, name, line]) {
+  const file = catalogue.files[position];
+  if (!file || name === "<module>") return file;
+  const known = file.symbols.find((symbol) => symbol.name === name && symbol.line === line);
+  return known ?? { name, path: file.path, line, area: file.area, summary: "", file };
+}
+
 function describe(item) {
   const file = item.file ?? item;
   const field = (name) => found.querySelector(`[data-field="${name}"]`);
@@ -105,7 +115,16 @@ function describe(item) {
       describe(other);
       input.focus();
     };
-    return element("button", { type: "button", onclick }, other.path);
+    return element("button", { type: "button", onclick }, other.file ? other.name : other.path);
+  };
+  const fillNeighbours = (name, rows = [], count = 0) => {
+    const entries = rows.map(neighbour).filter(Boolean).map((other) => {
+      const place = element("span", { className: "quiet" }, other.file ? other.path : "");
+      return element("div", {}, jump(other), " ", place);
+    });
+    const more = found.dataset.more.replace("{n}", (count - entries.length).toLocaleString("en"));
+    if (count > entries.length) entries.push(element("span", { className: "quiet" }, more));
+    fill(name, entries);
   };
   const prose = item.summary.split(/``?([^`]+)``?/);
   field("area").textContent = item.area;
@@ -113,8 +132,13 @@ function describe(item) {
   field("summary").replaceChildren(...prose.map((s, n) => (n % 2 ? element("code", {}, s) : s)));
   fill("file", item.file ? [jump(file)] : []);
   fill("symbols", (item.symbols ?? []).map((symbol) => sourceLink(symbol, symbol.name)));
-  fill("users", file.users.map(jump));
-  fill("uses", file.uses.map(jump));
+  const [users, userCount, uses, useCount] = item.neighbours ?? [];
+  fillNeighbours("symbol-users", users, userCount);
+  fillNeighbours("symbol-uses", uses, useCount);
+  // What the file is joined to is the next best thing, where nothing is known of the symbol.
+  const joined = userCount || useCount ? { users: [], uses: [] } : file;
+  fill("users", joined.users.map(jump));
+  fill("uses", joined.uses.map(jump));
   found.scrollTop = 0;
 }
 

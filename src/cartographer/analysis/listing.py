@@ -1,17 +1,22 @@
 """The files that a reader can search and browse in the map."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import islice
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.edges import LIKELY
 from cartographer.analysis.excerpts import file_summary, key_symbol
 from cartographer.analysis.highlights import key_symbols
-from cartographer.records.map import KeySymbol, Listing, MapData
+from cartographer.records.graph import Symbol
+from cartographer.records.map import Listing, MapData, Neighbour, Neighbours
 
 # These keep the page of a huge repository small enough to open at once.
 _MOST_FILES = 5000
 _MOST_SYMBOLS = 8
-# Past this many files, only the leading symbol of each is listed.
+_MOST_NEIGHBOURS = 5
+# Past this many files, only the leading symbol of each is listed, without its neighbours.
 _FILES_IN_FULL = 250
 
 
@@ -22,21 +27,63 @@ def list_files(
     wanted = dict.fromkeys([*list(ranking.files)[:_MOST_FILES], *_named_files(data)])
     number = {file: n for n, file in enumerate(f for f in wanted if f in codebase.files)}
 
-    def symbols_of(file: str) -> tuple[KeySymbol, ...]:
-        most = _MOST_SYMBOLS if number[file] < _FILES_IN_FULL else 1
-        return tuple(map(key_symbol, key_symbols(codebase, ranking, file)[:most]))
-
+    symbols = {
+        file: key_symbols(codebase, ranking, file)[: _MOST_SYMBOLS if n < _FILES_IN_FULL else 1]
+        for file, n in number.items()
+    }
+    in_full = [symbol for file in islice(number, _FILES_IN_FULL) for symbol in symbols[file]]
+    neighbours = _neighbours(codebase, ranking, in_full, number)
     return tuple(
         Listing(
             file=file,
             area=area_of.get(file, ""),
             lines=codebase.files[file].lines,
             summary=file_summary(codebase, file),
-            symbols=symbols_of(file),
+            symbols=tuple(map(key_symbol, symbols[file])),
             uses=tuple(sorted(number[f] for f in codebase.files_used_by[file] if f in number)),
+            neighbours=tuple(neighbours[s.id] for s in symbols[file] if s.id in neighbours),
         )
         for file in number
     )
+
+
+def _neighbours(
+    codebase: Codebase, ranking: Ranking, symbols: Sequence[Symbol], number: Mapping[str, int]
+) -> dict[str, Neighbours]:
+    """The users and the uses of each symbol. A type's include those of its members."""
+    holders = defaultdict(list)
+    for symbol in symbols:
+        for part in (symbol, *codebase.members_of.get(symbol.id, ())):
+            holders[part.id].append(symbol.id)
+    users, uses = defaultdict(set), defaultdict(set)
+    for user, used in _likely_uses(codebase):
+        near, far = holders.get(user, ()), holders.get(used, ())
+        for key in far:
+            if key not in near:
+                users[key].add(user)
+        for key in near:
+            if key not in far:
+                uses[key].add(used)
+
+    def leading(keys: Set[str]) -> tuple[tuple[Neighbour, ...], int]:
+        ranked = sorted(sorted(keys & scores.keys()), key=scores.__getitem__, reverse=True)
+        shown = map(codebase.symbols.__getitem__, ranked[:_MOST_NEIGHBOURS])
+        return tuple(Neighbour(number[s.file], s.name, s.line) for s in shown), len(ranked)
+
+    listed = (symbol for file in number for symbol in codebase.symbols_in[file])
+    scores = {s.id: ranking.symbols.get(s.id, 0) for s in listed if codebase.is_source(s)}
+    return {s.id: Neighbours(*leading(users[s.id]), *leading(uses[s.id])) for s in symbols}
+
+
+def _likely_uses(codebase: Codebase) -> list[tuple[str, str]]:
+    uses = [
+        (caller, callee)
+        for caller, callees in codebase.call_weights.items()
+        for callee, weight in callees.items()
+        if weight >= LIKELY
+    ]
+    uses += [(reference.user, reference.used) for reference in codebase.graph.references]
+    return uses + [(symbol.id, base) for symbol in codebase.graph.symbols for base in symbol.bases]
 
 
 def _named_files(data: MapData) -> Iterator[str]:

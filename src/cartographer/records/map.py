@@ -151,6 +151,21 @@ class Area(Struct, frozen=True):
     uses: tuple[Dependency, ...] = ()
 
 
+class Neighbour(Struct, frozen=True):
+    file: int  # An index into the map's `files`.
+    symbol: str
+    line: int
+
+
+class Neighbours(Struct, frozen=True):
+    """The most central of the symbols that use one symbol, and of those that it uses."""
+
+    users: tuple[Neighbour, ...]
+    user_count: int
+    uses: tuple[Neighbour, ...]
+    use_count: int
+
+
 class Listing(Struct, frozen=True):
     """One source file, for search and browsing."""
 
@@ -160,6 +175,7 @@ class Listing(Struct, frozen=True):
     summary: str = ""
     symbols: tuple[KeySymbol, ...] = ()
     uses: tuple[int, ...] = ()  # Indexes into the map's `files`.
+    neighbours: tuple[Neighbours, ...] = ()  # One for each of `symbols`, or none in a minor file.
 
 
 class Skipped(Struct, frozen=True):
