@@ -77,9 +77,8 @@ class Registries:
             path: sum(0 < len(self._entries(path, m)) <= _MOST_ENTRIES for m in members)
             for path in self._candidates()[:_MOST_FILES_READ]
         }
-        enough = max(
-            _FEWEST_LISTED, _LISTED_SHARE * len(members), max(listed.values(), default=0) - 1
-        )
+        fewest = min(_FEWEST_LISTED, len(members) - 1)
+        enough = max(fewest, _LISTED_SHARE * len(members), max(listed.values(), default=0) - 1)
         return sorted((p for p in listed if listed[p] >= enough), key=lambda path: -listed[path])
 
     def _candidates(self) -> list[str]:

@@ -45,8 +45,6 @@ _UTILITY_POWER = 0.8
 # `install_wheel`. Other names count for less, and so does preparation.
 _PLAIN_NAME = 0.5
 _PREPARATION = 0.4
-# If one of this many most central files is named for a side matter, the project is about it.
-_DEFINING_FILES = 2
 
 # A site with hundreds of callees is represented by the most important few.
 _WIDEST_SITE = 8
@@ -88,7 +86,8 @@ class Hops:
         self._routes = {s.symbol for s in codebase.graph.starts if s.kind == "routes"} - set(wanted)
         self._ranking = ranking
         self._wanted = wanted
-        central = islice(ranking.files, _DEFINING_FILES)
+        # If the most central file is named for a side matter, the project is about it.
+        central = islice(ranking.files, 1)
         self._exempt = {path for path in central if word_set(stem(path)) & ASIDES}
         self._known: dict[str, Sequence[Hop]] = {}
         self._traits: dict[str, _Traits] = {}

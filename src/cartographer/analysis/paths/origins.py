@@ -22,6 +22,8 @@ from cartographer.records.layout import EntryKind
 _NEXT_ENTRY = 0.75
 # A central file deserves a path even if no entry point leads to it.
 _CORE_CLAIM = 0.4
+# It deserves less if its way in is named for no action.
+_NO_ACTION = 0.6
 # A server mostly sets its routes up, and the data comes in through them. A program is the better
 # start for one of its commands, where calls lead from one to the other.
 _SERVER_CLAIM = 0.25
@@ -89,6 +91,7 @@ def find_origins(
         if ranked:
             symbol = max(ranked[:_MOST_DOORS], key=lambda s: appeal[s] * tracer.drive(s.id))
             claim = standing * tracer.drive(symbol.id) ** _DRIVE_POWER
+            claim *= 1 if entry or is_action(symbol) else _NO_ACTION
             origins.setdefault(symbol.id, Origin(symbol, entry, claim))
     return sorted(origins.values(), key=lambda origin: -origin.claim)
 
@@ -98,6 +101,7 @@ def _doors(
 ) -> Iterator[tuple[Iterable[Symbol], Entry | None, float]]:
     """For each entry point and central file, the functions that may be its way in."""
     started = {entry.symbol.id for entry in entries}
+    servers = {e.symbol.id for e in entries if any(p.kind == "routes" for p in (e, *e.handlers))}
     # A variant of another entry point tells the same story, with more steps.
     distinct = (entry for entry in entries if entry.symbol.overrides not in started)
     for place, entry in enumerate(distinct):
@@ -106,7 +110,8 @@ def _doors(
             for later, name in enumerate((entry, *entry.handlers)[:_MOST_NAMES]):
                 yield _callables(codebase, name.symbol), name, standing * _NEXT_ENTRY**later
             continue
-        is_server = any(handler.kind == "routes" for handler in (entry, *entry.handlers))
+        callees = codebase.call_weights.get(entry.symbol.id, ())
+        is_server = not servers.isdisjoint([entry.symbol.id, *callees])
         for share, handler in _most_wanted(entry, demand):
             claim = standing * share**_DEMAND_POWER * (1 if is_server else _COMMAND_CLAIM)
             yield _callables(codebase, handler.symbol), handler, claim
@@ -138,8 +143,12 @@ def _callables(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
 
 
 def _is_door(codebase: Codebase, symbol: Symbol) -> bool:
-    """Whether other files enter a file through this function."""
-    is_used = symbol.kind in ("function", "method") and bool(codebase.users_of.get(symbol.id))
+    """Whether other code enters a file through this function."""
+    if symbol.kind not in ("function", "method") or symbol.test:
+        return False
+    # An action that nothing here calls is there for a server or a framework to call.
+    is_served = symbol.public and not codebase.calls_to.get(symbol.id) and is_action(symbol)
+    is_used = is_served or bool(codebase.users_of.get(symbol.id))
     return is_used and not (is_aside(symbol) or is_preparation(symbol) or is_slight(symbol))
 
 
