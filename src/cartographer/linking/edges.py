@@ -41,7 +41,8 @@ class Edges:
         if is_written and not unit.guest:
             self.outcomes["inside" if callees else self._outcome(call)] += 1
         leaves = self._exit(call, callees) if is_written else None
-        if is_written and not callees:
+        # Of a callee that is computed and unknown, nothing says that it runs what it is given.
+        if is_written and not callees and (call.chosen or last_name(site.callee)):
             callees = dict.fromkeys(self._handed(call), "handed")
         if not callees and not leaves:
             return
