@@ -1,0 +1,156 @@
+"""The call that drafts a change, and what it lends to the drafting stage."""
+
+import ast
+import json
+import tomllib
+import warnings
+from collections.abc import Callable, Sequence
+from copy import copy
+from pathlib import Path
+from typing import TypedDict
+
+from cartographer import languages
+from cartographer.agent import Agent, ModelChoice, chosen_model
+from cartographer.api.index import Index
+from cartographer.api.pipeline import Pipeline
+from cartographer.api.repository import StrPath
+from cartographer.drafting import Draft, Proposal
+from cartographer.drafting.job import Job, Project
+from cartographer.drafting.workflow import DRAFTING_TOKENS, draft
+from cartographer.errors import UsageError
+from cartographer.records.map import FirstChange
+from cartographer.sources import SourceTree
+from cartographer.sources.content import decode
+
+# Long enough for most suites. A hanging test costs this much each time that it is run.
+_TEST_SECONDS = 600
+_STEPS = 40
+
+# These parsers are stricter than a grammar that is made to recover, and they name the cause.
+_STRICT_PARSERS: dict[str, Callable[[str], object]] = {
+    ".py": ast.parse,
+    ".json": lambda text: json.loads(text or "{}"),
+    ".toml": tomllib.loads,
+}
+
+
+class DraftOptions(TypedDict, total=False):
+    suggestion: int | None  # Take the task from the map's first changes, counting from 1.
+    test: str | None  # The shell command. By default, the one that the repository declares.
+    skills: Sequence[StrPath]  # Markdown files with instructions for the model.
+    test_timeout: float | None  # Seconds for one run of the tests.
+    max_steps: int | None  # The model's turns of editing.
+    log: Callable[[str], None] | None  # Told each thing that is done, in one line.
+
+
+def drafted(
+    pipeline: Pipeline,
+    task: str | None,
+    model: ModelChoice,
+    confirm: Callable[[Proposal], bool] | None,
+    *,
+    suggestion: int | None = None,
+    test: str | None = None,
+    skills: Sequence[StrPath] = (),
+    test_timeout: float | None = None,
+    max_steps: int | None = None,
+    log: Callable[[str], None] | None = None,
+) -> Draft:
+    if not (chosen := chosen_model(model)):
+        raise UsageError("draft needs a model: pass model=, or set CARTOGRAPHER_MODEL")
+    for name, limit in (("test timeout", test_timeout), ("step limit", max_steps)):
+        if limit is not None and not 0 < limit < float("inf"):
+            raise UsageError(f"the {name} must be a number above 0, not {limit}")
+    if (task is None) == (suggestion is None):
+        raise UsageError("give either a task or the number of a suggestion")
+    change = None if suggestion is None else _suggested(pipeline, suggestion)
+    job = Job(
+        task=_task_of(change) if change else task or "",
+        test_command=_declared_test(pipeline, change) if test is None else test.strip(),
+        skills=[_read_skill(file) for file in ([skills] if isinstance(skills, str) else skills)],
+        test_timeout=test_timeout or _TEST_SECONDS,
+        max_steps=max_steps or _STEPS,
+        log=log or (lambda line: None),
+    )
+    if not job.task.strip():
+        raise UsageError("the task is empty")
+    if confirm and not job.test_command:
+        raise UsageError("no test command is known; name one with --test")
+
+    project = Project(
+        tree=pipeline.tree,
+        settings=pipeline.settings,
+        index=lambda tree: Index(_over(pipeline, tree)),
+        roles=lambda tree: _over(pipeline, tree).knowledge.codebase.graph.files,
+        check_syntax=_added_syntax_error,
+    )
+    agent = Agent(chosen, pipeline.storage, DRAFTING_TOKENS)
+    return draft(agent, project, job, confirm or (lambda proposal: False))
+
+
+def _over(pipeline: Pipeline, tree: SourceTree) -> Pipeline:
+    """The same settings and cache for other files, so that only edited ones are parsed again."""
+    if tree is pipeline.tree:
+        return pipeline
+    follower = copy(pipeline)
+    follower.tree = tree
+    vars(follower).pop("knowledge", None)
+    return follower
+
+
+def _suggested(pipeline: Pipeline, number: int) -> FirstChange:
+    changes = pipeline.map_data().first_changes
+    if not 1 <= number <= len(changes):
+        raise UsageError(f"there is no suggestion {number}: the map has {len(changes)}")
+    return changes[number - 1]
+
+
+def _task_of(change: FirstChange) -> str:
+    moves = [
+        f"- {move.text}" + (f" ({move.at.file}:{move.at.line})" if move.at else "")
+        for move in change.moves
+    ]
+    return "\n".join([f"{change.title} ({change.file}:{change.line})", change.why, *moves])
+
+
+def _declared_test(pipeline: Pipeline, change: FirstChange | None) -> str:
+    """The whole suite's command if there is one, since a patch can break any test."""
+    commands = pipeline.map_data().project.commands
+    whole = (command.command for command in commands if command.purpose == "test")
+    return next(whole, change.test_command if change else "")
+
+
+def _read_skill(file: StrPath) -> str:
+    try:
+        text = decode(Path(file).read_bytes())
+    except OSError as error:
+        raise UsageError(f"cannot read {file}: {error.strerror}") from None
+    if not text.strip():
+        raise UsageError(f"{file} holds no text")
+    return text
+
+
+def _added_syntax_error(path: str, before: str, after: str) -> str | None:
+    """A parser has a say only if it accepted the file before: its dialect may be another."""
+    suffix = languages.suffix_of(path)
+    if (parse := _STRICT_PARSERS.get(suffix)) and not _complaint(parse, before):
+        return _complaint(parse, after)
+    if not (name := languages.Conventions().language_of(path)):
+        return None
+    lower = languages.load(name).lower
+    try:
+        is_broken = lower(suffix, after).has_errors and not lower(suffix, before).has_errors
+    except RecursionError:
+        return "it is nested too deeply"
+    return f"the file no longer parses as {name}; check brackets and quotes" if is_broken else None
+
+
+def _complaint(parse: Callable[[str], object], text: str) -> str | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            parse(text)
+    except SyntaxError as error:
+        return f"{error.msg}, at line {error.lineno}"
+    except (ValueError, RecursionError, MemoryError) as error:
+        return str(error) or "it is nested too deeply"
+    return None

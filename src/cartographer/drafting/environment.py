@@ -1,0 +1,48 @@
+"""The variables that the test command gets: the user's own, without secrets or ways back."""
+
+import os
+import re
+from pathlib import Path
+
+from cartographer.drafting.copying import Copy
+from cartographer.redaction import redact
+
+# Dropping a harmless variable costs little, since the command itself can set it again.
+_SECRET_NAME = re.compile(
+    r"KEY|TOKEN|SECRET|PASS|CRED|AUTH|COOKIE|SESSION|PRIVATE|WEBHOOK|CONNECTION_?STRING"
+    r"|(?:^|_)(?:PAT|PW|DSN|JWT|SALT|SAS|BEARER)(?:$|_)|.PWD",
+    re.IGNORECASE,
+)
+# Inside a hook, git's variables name the user's repository.
+_NOT_FOR_TESTS = ("GIT_", "CARTOGRAPHER_")
+# A local server takes any key, and one such as "x" occurs in every other value.
+_SHORTEST_KEY = 8
+
+
+def environment_for(copy: Copy, startup: Path, witness: Path, key: str) -> dict[str, str]:
+    kept = {
+        name: copy.relocated(value)
+        for name, value in os.environ.items()
+        if not name.startswith(_NOT_FOR_TESTS) and not _is_secret(name, value, key)
+    }
+    return kept | {
+        "PWD": str(copy.root),
+        "GIT_CEILING_DIRECTORIES": str(copy.scratch),
+        "NO_COLOR": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONPATH": os.pathsep.join(filter(None, [str(startup), kept.get("PYTHONPATH")])),
+        # The start-up hook reads these.
+        "CARTOGRAPHER_ORIGINAL": str(copy.original),
+        "CARTOGRAPHER_COPY": str(copy.root),
+        "CARTOGRAPHER_WITNESS": str(witness),
+    }
+
+
+def _is_secret(name: str, value: str, key: str) -> bool:
+    if _SECRET_NAME.search(name) or (len(key) >= _SHORTEST_KEY and key in value):
+        return True
+    # A folder's name may hold a hash, as all of Nix's do.
+    names_a_path = any(
+        Path(part).is_absolute() and os.path.lexists(part) for part in value.split(":")
+    )
+    return not names_a_path and redact(value) != value
