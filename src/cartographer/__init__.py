@@ -21,6 +21,7 @@ from cartographer.version import __version__
 
 if TYPE_CHECKING:
     from cartographer.api import (
+        Draft,
         Explanation,
         Index,
         Map,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
         ModelAnswer,
         NarrationError,
         Places,
+        Proposal,
         Route,
         Usage,
         index_repo,
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CartographerError",
+    "Draft",
     "Explanation",
     "Index",
     "Map",
@@ -46,6 +49,7 @@ __all__ = [
     "NoSourceError",
     "OutputError",
     "Places",
+    "Proposal",
     "Route",
     "SettingsError",
     "TargetError",

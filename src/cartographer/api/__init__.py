@@ -4,8 +4,10 @@ from cartographer.agent import Model, Usage
 from cartographer.api.answers import Explanation, ModelAnswer, Places, Route
 from cartographer.api.index import Index, index_repo, map_repo
 from cartographer.api.map import Map, NarrationError
+from cartographer.drafting import Draft, Proposal
 
 __all__ = [
+    "Draft",
     "Explanation",
     "Index",
     "Map",
@@ -13,6 +15,7 @@ __all__ = [
     "ModelAnswer",
     "NarrationError",
     "Places",
+    "Proposal",
     "Route",
     "Usage",
     "index_repo",

@@ -1,5 +1,6 @@
 """The two ways in, and `Index`: every file, symbol, import and call of a repository."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
@@ -12,12 +13,15 @@ from cartographer.api.map import Map, map_of
 from cartographer.api.options import RepoOptions
 from cartographer.api.pipeline import Pipeline
 from cartographer.api.repository import StrPath
+from cartographer.drafting import Draft, Proposal
 from cartographer.errors import UsageError
 from cartographer.records.files import File, Problem
 from cartographer.records.graph import Call, Graph, Import, Symbol
 
 if TYPE_CHECKING:
     from networkx import DiGraph
+
+    from cartographer.api.draft import DraftOptions
 
 
 def map_repo(
@@ -87,6 +91,23 @@ class Index:
         if not chosen:
             raise UsageError("ask needs a model: pass model=, or set CARTOGRAPHER_MODEL")
         return answered(self._pipeline, self, question, chosen)
+
+    def draft(
+        self,
+        task: str | None = None,
+        *,
+        model: ModelChoice = None,
+        confirm: Callable[[Proposal], bool] | None = None,
+        **options: "Unpack[DraftOptions]",
+    ) -> Draft:
+        """Have a model make a change in a scratch copy, and return it as a tested patch.
+
+        Nothing runs unless `confirm` accepts the plan and the test command, which runs the
+        repository's and the model's code with your rights.
+        """
+        from cartographer.api.draft import drafted
+
+        return drafted(self._pipeline, task, model, confirm, **options)
 
     @property
     def files(self) -> tuple[File, ...]:
