@@ -222,3 +222,74 @@ def test_listed_functions_are_a_family_only_if_they_are_named_alike(repo, prefix
     functions = "".join(f"def {name}(text):\n    return text\n" for name in names)
     folder = repo(f"--- filters.py\n{functions}FILTERS = [{', '.join(names)}]\n")
     assert any(change.kind == "extend" for change in changes_of(folder)) == is_family
+
+
+def test_a_new_test_gets_its_own_file_where_each_package_keeps_its_tests(repo):
+    folder = repo("""
+        --- go.mod
+        module example.com/tides
+        --- main.go
+        package main
+
+        import "example.com/tides/sea"
+
+        func main() { sea.Height(3) }
+        --- sea/height.go
+        package sea
+
+        func Height(hour int) int {
+            if hour < 6 {
+                return hour
+            }
+            return 12 - hour
+        }
+        --- moon/phase.go
+        package moon
+        --- moon/phase_test.go
+        package moon
+
+        func TestPhase(t *testing.T) {}
+    """)
+    change = changes_of(folder)[0]
+    assert "`sea/height_test.go`" in change.moves[-1].text
+    assert (places(change)[-1], change.test_command) == ("moon/phase_test.go:3", "go test ./...")
+
+
+def test_neither_a_helper_nor_a_test_in_another_language_is_the_place_for_a_test(repo):
+    folder = repo("""
+        --- tides.py
+        def height(hour):
+            if hour < 6:
+                return hour
+            return 12 - hour
+        --- tests/tides.test.js
+        test("tides", () => {})
+        --- tests/test_helpers.py
+        import tides
+        --- tests/test_moon.py
+        def test_phase(): ...
+    """)
+    assert changes_of(folder)[0].test_file == "tests/test_moon.py"
+
+
+def test_every_line_that_registers_a_member_is_named(repo):
+    second_list = "    ]\n\n    FIXABLE = [Length, Spaces, Tabs]\n"
+    change = changes_of(repo(LINTER.replace("Tabs,\n    ]\n", "Tabs,\n" + second_list)))[0]
+    listed = [place for place in places(change) if place.startswith("lint/rules/__init__.py")]
+    assert listed == [f"lint/rules/__init__.py:{line}" for line in (3, 7, 11)]
+
+
+def test_private_functions_make_do_where_nothing_else_is_small_and_public(repo):
+    folder = repo("""
+        --- tides.py
+        def _height(hour):
+            return abs(6 - hour)
+
+        def _label(height):
+            return "high" if height > 4 else "low"
+
+        print(_label(_height(3)))
+    """)
+    titles = [change.title for change in changes_of(folder)]
+    assert len(set(titles)) == 3
+    assert {"_height", "_label"} == {title.split("`")[1] for title in titles}

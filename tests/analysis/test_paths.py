@@ -268,3 +268,77 @@ def test_every_hop_is_a_real_call_in_a_tangled_graph(seed):
         assert call in calls
         assert visit.caller < index
         assert (call.caller, call.callee) == (names(trace)[visit.caller], visit.symbol.id)
+
+
+def tool(readme):
+    """A program with five commands, of which `audit` has the most code."""
+    names = ["audit", "bake", "carve", "dust", "etch"]
+    files = [
+        f"--- README.md\n{readme}",
+        '--- pyproject.toml\n[project]\nname = "kiln"\nscripts = { kiln = "kiln.cli:main" }',
+        "--- kiln/__init__.py\n--- kiln/commands/__init__.py",
+        "--- kiln/cli.py\n"
+        f"from kiln.commands import {', '.join(names)}\n"
+        f"TABLE = {{{', '.join(f'{name!r}: {name}.run' for name in names)}}}\n"
+        "def main(name, text):\n    return TABLE[name](text)",
+    ]
+    for name in names:
+        body = "    text = text.strip()\n" * (30 if name == "audit" else 3)
+        files.append(f"--- kiln/commands/{name}.py\ndef run(text):\n{body}    return text")
+    return "\n".join(files) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("readme", "command"),
+    [
+        ("Nothing is typed here, though kiln etch is named.", "audit"),
+        ("$ kiln etch a.txt\n--- docs/more.md\nTry `kiln etch` or `kiln audit`.", "etch"),
+    ],
+)
+def test_a_program_is_followed_into_the_command_that_its_documents_type_most(repo, readme, command):
+    path = cartographer.map_repo(repo(tool(readme))).paths[0]
+    assert [step.file for step in path.steps] == ["kiln/cli.py", f"kiln/commands/{command}.py"]
+
+
+LIBRARY = """
+    --- shelf.py
+    from flask import Flask
+    import store
+
+    app = Flask(__name__)
+
+    @app.post("/login")
+    def login(name):
+        return store.find(name)
+
+    @app.post("/books/<id>/export")
+    def export(id):
+        return store.find(id)
+
+    @app.post("/books")
+    def create(book):
+        store.get_title(book)
+        return store.add(book)
+    --- store.py
+    import sqlite3
+
+    db = sqlite3.connect("shelf.db")
+
+    def get_title(book):
+        return book["title"]
+
+    def add(book):
+        db.execute("insert into books values (?)", [book])
+        db.commit()
+        return db.execute("select count(*) from books")
+
+    def find(key):
+        return db.execute("select * from books where key = ?", [key])
+"""
+
+
+def test_the_first_request_is_to_the_main_resource_and_ends_at_what_it_writes(repo):
+    path = cartographer.map_repo(repo(LIBRARY)).paths[0]
+    assert path.title == "A request to `POST /books`"
+    assert outline(path) == ["create", " add"]
+    assert path.ending == "`add` reaches the database through `db.commit`."
