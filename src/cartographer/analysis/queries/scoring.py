@@ -31,7 +31,7 @@ _CLUES: dict[ClueKind, float] = {
     "path": 1.5,
     "name": 0.8,
     "message": 1.0,
-    "call": 0.8,
+    "call": 0.3,
 }
 # Only this many files have their symbols scored, which keeps a query's cost flat.
 _CONTENDERS = 50
