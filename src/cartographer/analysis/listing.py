@@ -65,13 +65,16 @@ def _neighbours(
             if key not in far:
                 uses[key].add(used)
 
-    def leading(keys: Set[str]) -> tuple[tuple[Neighbour, ...], int]:
-        ranked = sorted(sorted(keys & scores.keys()), key=scores.__getitem__, reverse=True)
-        shown = map(codebase.symbols.__getitem__, ranked[:_MOST_NEIGHBOURS])
-        return tuple(Neighbour(number[s.file], s.name, s.line) for s in shown), len(ranked)
+    mentioned = map(codebase.symbols.__getitem__, set().union(*users.values(), *uses.values()))
+    others = [other for other in mentioned if other.file in number and codebase.is_source(other)]
+    others.sort(key=lambda other: (-ranking.symbols.get(other.id, 0), other.id))
+    rank = {other.id: n for n, other in enumerate(others)}
+    ranked = [Neighbour(number[other.file], other.name, other.line) for other in others]
 
-    listed = (symbol for file in number for symbol in codebase.symbols_in[file])
-    scores = {s.id: ranking.symbols.get(s.id, 0) for s in listed if codebase.is_source(s)}
+    def leading(keys: Set[str]) -> tuple[tuple[Neighbour, ...], int]:
+        ranks = sorted([rank[key] for key in keys if key in rank])
+        return tuple([ranked[n] for n in ranks[:_MOST_NEIGHBOURS]]), len(ranks)
+
     return {s.id: Neighbours(*leading(users[s.id]), *leading(uses[s.id])) for s in symbols}
 
 
