@@ -22,7 +22,7 @@ ASIDES = word_set("""
 
 _PREPARATIONS = word_set("""
     arguments async config configure default defaults has init initialize is options router routes
-    settings setup should version
+    settings setup should theme version
 """)
 # C joins its words without a mark, as in `runerror`.
 _JOINED_ERROR = re.compile(r"[a-z]error$")
