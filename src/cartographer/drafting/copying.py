@@ -48,7 +48,7 @@ class Copy:
         # The shell's name for the folder may pass through a link.
         if (logical := os.environ.get("PWD")) and Path(logical).resolve() == self.original:
             names.add(logical)
-        home = Path("~").expanduser().resolve()
+        home = Path(os.environ.get("HOME", "~")).resolve()
         if home in self.original.parents:
             inside = self.original.relative_to(home)
             names |= {f"{spelling}/{inside}" for spelling in ("~", "$HOME", "${HOME}")}
