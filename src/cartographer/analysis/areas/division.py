@@ -24,6 +24,8 @@ _FEW_FILES = 5
 _FEW_AREAS = 3
 # On average, the members of a family have ties to little more than a base and a registry.
 _FAMILY_NEIGHBOURS = 5
+# A piece that this many other groups use is shared plumbing.
+_MANY_USERS = 3
 # More top-level lines than these are data, such as translations, which earn no area by their size.
 _MOST_TOP_LEVEL_LINES = 20
 # Merging groups pair by pair is slow beyond this many.
@@ -129,6 +131,7 @@ def _merge(
     groups = dict(enumerate(_gather(codebase, pieces)))
     weights = {n: round(sum(p.weight for p in group), _DIGITS) for n, group in groups.items()}
     ties = _ties(codebase, list(groups.values()))
+    owner = {file: n for n, group in groups.items() for piece in group for file in piece.files}
     # What has no ties joins the piece that lies highest among the folders.
     home = min(weights, key=lambda index: (groups[index][0].path.count("/"), weights[index]))
     queue = sorted((weight, index) for index, weight in weights.items())
@@ -143,12 +146,18 @@ def _merge(
         light = lightest()
         weight = weights.pop(light)
         neighbours = ties.pop(light, {})
+        files = [file for piece in groups[light] for file in piece.files]
+        used = {owner.get(other) for file in files for other in codebase.files_used_by[file]}
+        beneath = [other for other in neighbours if other in used]
+        # What many groups use belongs to none of them, so it joins what it builds on.
+        is_shared = beneath and len(neighbours) - len(beneath) >= _MANY_USERS
         # Everything has many ties to a large group, so a tie counts for less the larger it is.
         host = max(
-            neighbours or [home if home in weights else lightest()],
+            (beneath if is_shared else neighbours) or [home if home in weights else lightest()],
             key=lambda other: (round(neighbours.get(other, 0) / weights[other], 6), -other),
         )
         groups[host] += groups.pop(light)
+        owner.update(dict.fromkeys(files, host))
         weights[host] = round(weights[host] + weight, _DIGITS)
         heapq.heappush(queue, (weights[host], host))
         for other, count in neighbours.items():

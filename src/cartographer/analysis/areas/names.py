@@ -19,6 +19,8 @@ _MOST_NAMED = 3
 _COVERED_SHARE = 0.55
 # In characters. This much fits a box of the picture.
 _LONGEST_NAME = 32
+# Not a comma, since areas are themselves listed with commas.
+_AND = " + "
 _SUFFIXES = re.compile(r"(?<=.)\.\w+(?:\.in)?$")
 
 
@@ -52,13 +54,13 @@ def _name(codebase: Codebase, group: Group, qualifier: str, words: Wording) -> s
     if qualifier and qualifier != labels[0]:
         labels[0] = f"{qualifier}/{labels[0]}"
     named = 1
-    while named < len(labels) and len(", ".join(labels[: named + 1])) <= _LONGEST_NAME:
+    while named < len(labels) and len(_AND.join(labels[: named + 1])) <= _LONGEST_NAME:
         is_peer = named == 1 and group[1].weight >= _NAMED_SHARE * group[0].weight
         if speak_for(group[:named], group) and not is_peer:
             break
         named += 1
     if speak_for(group[:named], group):
-        return ", ".join(dict.fromkeys(labels[:named]))
+        return _AND.join(dict.fromkeys(labels[:named]))
     return words.say("{name} and related", name=labels[0])
 
 
