@@ -20,6 +20,8 @@ _MOST_REASONS = 3
 _MOST_EXAMPLES = 2
 # A file through which a data path runs is one that the reader will meet at once.
 PATH_BONUS = 1.3
+# The files to read must not pass over the main path, however large another subsystem is.
+_MAIN_PATH_FILES = 3
 # Fewer subclasses than these are variants, not a family.
 _SMALLEST_FAMILY = 3
 
@@ -62,7 +64,10 @@ def _choose(codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]) -> 
     }
     # A file that defines and calls nothing is worth reading only where all files are like that.
     with_code = [file for file in best_first(scores) if _has_code(codebase, file)]
-    return sorted((with_code or list(scores))[:_CORE_FILES], key=lambda file: -ranking.files[file])
+    on_main_path = {step.file for path in paths[:1] for step in path.steps}
+    reserved = [file for file in with_code if file in on_main_path][:_MAIN_PATH_FILES]
+    chosen = list(dict.fromkeys([*reserved, *(with_code or scores)]))[:_CORE_FILES]
+    return sorted(chosen, key=lambda file: -ranking.files[file])
 
 
 def _has_code(codebase: Codebase, file: str) -> bool:
