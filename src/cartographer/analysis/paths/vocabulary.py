@@ -15,10 +15,10 @@ ACTIONS = word_set("""
 
 ASIDES = word_set("""
     abort autocomplete cleanup close compat completion completions debug deprecated deprecation
-    error errors exception exit fail fatal help legacy log logger logging metrics panic
-    progress repr shutdown stop telemetry test usage warn warning
+    error errors exception exit fail fatal free help legacy log logger logging malloc metrics mutex
+    panic printf progress realloc repr shutdown stop telemetry test usage warn warning
 """)
-"""The words of logging, errors, help, clean-up and code that is on its way out."""
+"""The words of logging, errors, help, memory, locks, clean-up and code that is on its way out."""
 
 _PREPARATIONS = word_set("""
     arguments async config configure default defaults has init initialize is options router routes
