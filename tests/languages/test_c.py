@@ -318,3 +318,35 @@ def test_a_header_that_redirects_malloc_does_not_capture_other_files(linked):
         int main(void) { malloc(1); }
     """)
     assert code.called("main") == set()
+
+
+def test_a_damaged_function_may_close_inner_braces_at_the_margin():
+    found = functions(
+        "int run(int op){\n  switch( op ){\ncase 1: {\n  one(1 2 3);\n}\n"
+        "case 2: {\n  two();\n}\n  }\n}\nvoid after(void){\n}\n"
+    )
+    assert {name: (each.line, each.end_line) for name, each in found.items()} == {
+        "run": (1, 10),
+        "after": (11, 12),
+    }
+
+
+@pytest.mark.parametrize(
+    "damage", ["when (a) of [ ( : ", "else ) ) case ? ] struct (", "x = ( ( ( [ if", "@ < ( do"]
+)
+def test_a_body_that_no_grammar_reads_keeps_its_function_and_calls(linked, damage):
+    code = linked(f"""
+--- main.c
+void before(void) {{
+}}
+int run(int a) {{
+  before();
+  {damage}
+  {{ {damage} }}
+}}
+void after(void) {{
+  run(1);
+}}
+""")
+    calls = {(call.caller, call.callee) for call in code.index.calls}
+    assert calls >= {("main.c::run", "main.c::before"), ("main.c::after", "main.c::run")}

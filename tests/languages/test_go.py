@@ -253,3 +253,9 @@ def test_source_cut_off_anywhere_still_lowers():
     lower = languages.load("go").lower
     assert not lower(".go", source).has_errors
     assert all(lower(".go", source[:end]).scopes for end in range(len(source)))
+
+
+def test_a_test_is_outlined_from_its_head_alone():
+    head = '// Tests.\npackage shop\n\nimport (\n\t"fmt" // (Sprint)\n\t. "a/b"\n)\nimport "os"\n'
+    body = 'const program = `\npackage other\nimport "net"\n`\n'
+    assert languages.load("go").import_statement.findall(head + body) == [head]

@@ -1,6 +1,8 @@
 """Java: names, overloads, entry points and build files."""
 
 from cartographer.languages import load
+from cartographer.languages.jvm.manifests import read_modules
+from cartographer.languages.manifests import ManifestReader
 from cartographer.sources import open_tree
 
 SHAPES = """
@@ -249,3 +251,22 @@ class A { private void init() {} static void make() {} void run() { init(); make
 class B extends A { private void init() {} static void make() {} }
 """)
     assert graph.called("A.run") == {"A.init", "A.make"}
+
+
+def test_a_class_that_maven_runs_in_a_phase_is_no_command(repo):
+    def plugin(name, inside):
+        return f"<plugin><artifactId>{name}</artifactId>{inside}</plugin>"
+
+    def execution(main):
+        configuration = f"<configuration><mainClass>{main}</mainClass></configuration>"
+        return f"<execution><phase>package</phase>{configuration}</execution>"
+
+    plugins = plugin("exec-maven-plugin", execution("Generate"))
+    plugins += plugin("maven-shade-plugin", execution("App"))
+    tree = open_tree(
+        repo(f"""
+--- pom.xml
+<project><artifactId>tool</artifactId><build><plugins>{plugins}</plugins></build></project>
+""")
+    )
+    assert read_modules(ManifestReader(tree))[""].main_classes == ("App",)

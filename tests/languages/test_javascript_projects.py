@@ -289,3 +289,19 @@ def test_tests_are_outlined_by_their_imports():
     assert {each.module for each in language.lower(".js", kept).imports} == {
         *("./a", "./c", "./d", "./e")
     }
+
+
+@pytest.mark.parametrize("exported", ["{}", "merge(Object, {})"])
+def test_lazy_getters_are_a_library_s_interface(linked, exported):
+    members = '{ get build() { return require("./build"); } }'
+    project = linked(f"""
+        --- package.json
+        {{"name": "bundler", "main": "index.js"}}
+        --- index.js
+        const merge = (base, more) => Object.defineProperties(base, describe(more));
+        module.exports = {exported.format(members)};
+        --- build.js
+        const build = (options) => options;
+        module.exports = build;
+    """)
+    assert project.entrypoints == ["build.js::build"]

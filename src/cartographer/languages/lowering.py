@@ -1,11 +1,12 @@
 """The walk that turns a syntax tree into facts. A language subclasses it with a method a node."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
 from tree_sitter import Node
 
-from cartographer.languages.syntax import line
+from cartographer.languages.syntax import line, parts, source_of
 from cartographer.records.expressions import (
     Attribute,
     Defined,
@@ -14,7 +15,9 @@ from cartographer.records.expressions import (
     Name,
     Receiver,
     Result,
+    Super,
     Text,
+    either,
     last_name,
 )
 from cartographer.records.facts import (
@@ -40,6 +43,8 @@ _DEEPEST = 100
 # Longer strings are messages or data, not routes or names.
 _LONGEST_TEXT = 120
 
+_Method = Callable[[Any, Node], Expression | None]
+Common = Mapping[_Method, Sequence[str]]
 _Handler = TypeVar("_Handler", bound=Callable[..., Expression | None])
 _Kind = TypeVar("_Kind", bound=Block)
 
@@ -57,15 +62,18 @@ def lowers(*node_types: str) -> Callable[[_Handler], _Handler]:
 class Lowering:
     """Builds one file's facts. A handler returns its node's value, and records the rest."""
 
-    _handlers: ClassVar[dict[str, Callable[[Any, Node], Expression | None]]]
+    # The node types that a subclass leaves to each of the common handlers below.
+    common: ClassVar[Common] = {}
+    _handlers: ClassVar[dict[str, _Method]]
 
     def __init_subclass__(cls) -> None:
-        cls._handlers = {
-            node_type: getattr(cls, name)
-            for base in reversed(cls.__mro__)
-            for name, member in vars(base).items()
-            for node_type in getattr(member, "node_types", ())
-        }
+        cls._handlers = {}
+        for base in reversed(cls.__mro__):
+            for handler, node_types in vars(base).get("common", {}).items():
+                cls._handlers |= dict.fromkeys(node_types, handler)
+            for name, member in vars(base).items():
+                for node_type in getattr(member, "node_types", ()):
+                    cls._handlers[node_type] = getattr(cls, name)
 
     def __init__(self) -> None:
         self.module = Namespace(NO_SCOPE, {})
@@ -74,35 +82,62 @@ class Lowering:
         self.scope = 0
         self.guard: Guard = "always"
         self._depth = 0
-        self._postponed: list[tuple[Node, int]] = []
+        self._source = b""
+        self._postponed: list[tuple[Node, int, bytes]] = []
+        # A node's number is much quicker to look up than its type.
+        self._handlers_by_id: dict[int, _Method] = {}
         self._mentioned: set[tuple[Expression, int, bool]] = set()
 
     def run(self, root: Node) -> Facts:
+        self._source = source_of(root)
         self.visit(root)
         while self._postponed:
-            node, self.scope = self._postponed.pop()
+            node, self.scope, self._source = self._postponed.pop()
             self.visit(node)
         self.facts.has_errors = root.has_error
         return self.facts
+
+    # Reading
+
+    @contextmanager
+    def reading(self, root: Node) -> Iterator[list[Node]]:
+        """Read another tree of the same grammar in a `with` block, which is given its parts."""
+        outer, self._source = self._source, source_of(root)
+        yield parts(root)
+        self._source = outer
+
+    def text(self, node: Node | None) -> str:
+        """The text of a node of the tree being read, in half the time that `syntax.text` takes."""
+        return "" if node is None else self._source[node.start_byte : node.end_byte].decode()
+
+    def field_text(self, node: Node, name: str) -> str:
+        child = node.child_by_field_name(name)
+        return "" if child is None else self._source[child.start_byte : child.end_byte].decode()
 
     # Walking
 
     def visit(self, node: Node | None) -> Expression | None:
         if node is None:
             return None
-        if self._depth > _DEEPEST:
-            self._postponed.append((node, self.scope))
+        depth = self._depth
+        if depth > _DEEPEST:
+            self._postponed.append((node, self.scope, self._source))
             return None
-        self._depth += 1
-        handler = self._handlers.get(node.type)
-        if handler is None:
-            value = None
-            for child in node.named_children:
-                self.visit(child)
-        else:
-            value = handler(self, node)
-        self._depth -= 1
+        try:
+            handler = self._handlers_by_id[node.kind_id]
+        except KeyError:
+            handler = self._handlers.get(node.type, Lowering.walk)
+            self._handlers_by_id[node.kind_id] = handler
+        self._depth = depth + 1
+        value = handler(self, node)
+        self._depth = depth
         return value
+
+    def walk(self, node: Node) -> Expression | None:
+        """Visit the children of a node that has no value of its own."""
+        for child in node.named_children:
+            self.visit(child)
+        return None
 
     def visit_all(self, nodes: Iterable[Node]) -> list[Expression | None]:
         return [self.visit(node) for node in nodes if not node.is_extra]
@@ -119,6 +154,31 @@ class Lowering:
         self.guard = outer
         return value
 
+    # Common handlers
+
+    def last_value(self, node: Node) -> Expression | None:
+        """Brackets, a sequence or a wrapper, whose value is that of its last part."""
+        value = None
+        for child in node.named_children:
+            if not child.is_extra:
+                value = self.visit(child)
+        return value
+
+    def branches(self, node: Node) -> Expression | None:
+        """An `if`, as a statement or as an expression."""
+        self.field(node, "condition")
+        taken = self.guarded(node.child_by_field_name("consequence"))
+        other = node.child_by_field_name("alternative")
+        return taken if other is None else either(taken, self.guarded(other))
+
+    def case(self, node: Node) -> None:
+        for child in node.named_children:
+            self.guarded(child)
+
+    def throw(self, node: Node) -> None:
+        for child in node.named_children:
+            self.guarded(child, "failure")
+
     # Scopes
 
     def enter(self, scope: Scope) -> "_Inside":
@@ -134,7 +194,7 @@ class Lowering:
         index = self.scope
         while index != NO_SCOPE:
             scope = self.scopes[index]
-            if isinstance(scope, kind):
+            if type(scope) is kind:
                 return index, scope
             index = scope.parent
         return None
@@ -142,6 +202,10 @@ class Lowering:
     def receiver(self) -> Receiver | None:
         found = self.enclosing(Class)
         return Receiver(found[0]) if found else None
+
+    def above(self) -> Super | None:
+        receiver = self.receiver()
+        return Super(receiver.scope) if receiver else None
 
     # Names
 
@@ -253,8 +317,7 @@ class Lowering:
 
     def give_back(self, value: Expression | None) -> None:
         """Record a value that the enclosing function returns."""
-        found = self.enclosing(Function)
-        if found and value is not None:
+        if value is not None and (found := self.enclosing(Function)):
             found[1].returns.values.append(value)
             variable = self.local(value.name) if type(value) is Name else None
             for source in variable.values if variable else (value,):

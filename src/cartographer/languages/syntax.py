@@ -10,6 +10,11 @@ def parse(grammar: str, source: bytes) -> Node:
     return _parser(grammar).parse(source).root_node
 
 
+def source_of(root: Node) -> bytes:
+    """The bytes that a tree's offsets refer to. A root starts after any leading space."""
+    return b" " * root.start_byte + (root.text or b"")
+
+
 def text(node: Node | None) -> str:
     if node is None:
         return ""

@@ -60,9 +60,9 @@ class CppLowering(Objects):
         self.is_hidden = was_hidden or name is None
         if name is not None and first(node, "inline") is None:
             for step in steps_of(name):
-                parent, index = index, self._namespace(index, text(step))
-                if text(step) not in self.scopes[parent].variables:
-                    self.bind(text(step), Defined(index), scope=parent)
+                parent, index = index, self._namespace(index, self.text(step))
+                if self.text(step) not in self.scopes[parent].variables:
+                    self.bind(self.text(step), Defined(index), scope=parent)
         with self._within(index):
             self.field(node, "body")
         self.is_hidden = was_hidden
@@ -74,7 +74,7 @@ class CppLowering(Objects):
         return self._namespaces[key]
 
     def _nested_namespace(self, steps: list[Node]) -> int:
-        return reduce(self._namespace, map(text, steps), self.home)
+        return reduce(self._namespace, map(self.text, steps), self.home)
 
     def _key_of(self, index: int) -> str:
         scope = self.scopes[index]
@@ -104,14 +104,14 @@ class CppLowering(Objects):
     def namespace_alias(self, node: Node) -> None:
         name, *targets = parts(node) or [node]
         for target in targets[-1:]:
-            variable = self.bind(text(name), self.path(steps_of(target)), scope=self.home)
+            variable = self.bind(self.text(name), self.path(steps_of(target)), scope=self.home)
             variable.private = not self.is_header
 
     @lowers("alias_declaration")
     def alias(self, node: Node) -> None:
         parameters = tuple(self._template[0]) if self._template and not self.in_function else ()
         alias = Alias(self.field(node, "type"), parameters)
-        self.define_type(text(node.child_by_field_name("name")), alias)
+        self.define_type(self.field_text(node, "name"), alias)
 
     # Templates
 
@@ -122,7 +122,7 @@ class CppLowering(Objects):
         with self.block() as block:
             self.outer = block.scope
             for parameter in parts(node.child_by_field_name("parameters")):
-                name = text(first(parameter, "type_identifier"))
+                name = self.text(first(parameter, "type_identifier"))
                 is_type = "type_parameter" in parameter.type
                 names.append(name if is_type else "")
                 if is_type and name:
@@ -173,7 +173,9 @@ class CppLowering(Objects):
         home = self.scopes[self.home]
         if name is None or name.type != "type_identifier" or type(home) is not Class:
             return self.visit(name)
-        return Name(text(name), self.outer if text(name) in home.variables else home.parent)
+        return Name(
+            self.text(name), self.outer if self.text(name) in home.variables else home.parent
+        )
 
     @lowers("access_specifier")
     def access(self, node: Node) -> None:
@@ -191,7 +193,9 @@ class CppLowering(Objects):
         default = node.child_by_field_name("default_value")
         if declarator.function is None:
             value = self.initial_value(default, stated, declarator.dimensions)
-            self.bind(text(declarator.name), value, type_of(declarator, stated) or VOID, self.home)
+            self.bind(
+                self.text(declarator.name), value, type_of(declarator, stated) or VOID, self.home
+            )
         elif default is not None:
             self.define_function(node, declarator)
 

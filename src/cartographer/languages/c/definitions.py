@@ -16,9 +16,10 @@ from cartographer.languages.c.expressions import (
 )
 from cartographer.languages.c.macros import Macro, as_functions
 from cartographer.languages.c.preprocessor import Source
+from cartographer.languages.c.recovery import is_derailed, parse_in_pieces
 from cartographer.languages.documentation import comment_text
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import end_line, line, parse, parts, text
+from cartographer.languages.syntax import end_line, line, parse, parts
 from cartographer.records.expressions import (
     Alias,
     Attribute,
@@ -43,7 +44,6 @@ GLOBAL = "::"
 _MAINS = frozenset({"main", "wmain", "_tmain", "WinMain", "wWinMain"})
 # Words that only a broken parse makes into a function's name.
 _NOT_NAMES = frozenset({"", "if", "for", "while", "switch", "return", "sizeof", "else", "catch"})
-_BODY_END = re.compile(r"(?<=\n\}\n)|(?<=\n\};\n)")
 _RULER = re.compile(r"[*=/-]{5,}")
 _LICENCE = re.compile(r"copyright|licen[sc]e|warrant|redistribut|permission", re.IGNORECASE)
 
@@ -81,13 +81,12 @@ class Definitions(Expressions):
     @lowers("translation_unit")
     def translation_unit(self, node: Node) -> None:
         """Where an error made one function swallow the next, each is parsed on its own."""
-        if not node.has_error or not any(map(_is_run_on, node.children)):
-            self.visit_all(node.named_children)
+        if not is_derailed(node):
+            self.walk(node)
             return
-        lines = 0
-        for piece in _BODY_END.split(self.source.code[1:]):
-            self.visit_all(parse(self.grammar, ("\n" * lines + piece).encode()).named_children)
-            lines += piece.count("\n")
+        for root in parse_in_pieces(self.grammar, self.source.code[1:]):
+            with self.reading(root):
+                self.walk(root)
 
     def _file_comment(self) -> str:
         code = self.source.code
@@ -145,9 +144,10 @@ class Definitions(Expressions):
                 self._bind_macro(macro, Name(macro.body, 0))
         if functions:
             root = parse(self.grammar, as_functions(list(functions.values())).encode())
-            for node in root.named_children:
-                if found := functions.pop(line(node), None):
-                    self._define_macro(found, node.child_by_field_name("body"))
+            with self.reading(root) as nodes:
+                for node in nodes:
+                    if found := functions.pop(line(node), None):
+                        self._define_macro(found, node.child_by_field_name("body"))
 
     def _define_macro(self, macro: Macro, body: Node | None) -> None:
         # One that only reaches into an object is no step of the program, and so has no name.
@@ -180,7 +180,7 @@ class Definitions(Expressions):
     def function_definition(self, node: Node) -> None:
         declarator = read_declarator(node.child_by_field_name("declarator"))
         body = node.child_by_field_name("body")
-        is_named = declarator.function is not None and text(declarator.name) not in _NOT_NAMES
+        is_named = declarator.function is not None and self.text(declarator.name) not in _NOT_NAMES
         if is_named and not self.in_function:
             self.define_function(node, declarator)
         else:
@@ -188,7 +188,7 @@ class Definitions(Expressions):
             self.visit(body)
 
     def define_function(self, node: Node, declarator: Declarator) -> None:
-        name = text(declarator.name)
+        name = self.text(declarator.name)
         self.note_storage(node, name)
         function, defined = self.function(node, declarator, name)
         variable = self.define(name, defined)
@@ -222,14 +222,15 @@ class Definitions(Expressions):
     def signature(self, function: Function, node: Node | None) -> None:
         listed = node.child_by_field_name("parameters") if node else None
         for index, each in enumerate(listed.children if listed else ()):
-            if each.type in ("...", "variadic_parameter"):
+            kind = each.type
+            if kind in ("...", "variadic_parameter"):
                 self.declare_parameter(Parameter("...", variadic=True), VOID)
-            elif each.type == "identifier":
-                self.declare_parameter(Parameter(text(each)), VOID)
-            elif each.type.endswith("parameter_declaration") and each.text != b"void":
+            elif kind == "identifier":
+                self.declare_parameter(Parameter(self.text(each)), VOID)
+            elif kind.endswith("parameter_declaration") and self.text(each) != "void":
                 declarator = read_declarator(each.child_by_field_name("declarator"))
-                parameter = Parameter(text(declarator.name) or f"_{index // 2}")
-                parameter.variadic = each.type.startswith("variadic")
+                parameter = Parameter(self.text(declarator.name) or f"_{index // 2}")
+                parameter.variadic = kind.startswith("variadic")
                 self.declare_parameter(parameter, type_of(declarator, self.field(each, "type")))
 
     # Variables
@@ -248,7 +249,7 @@ class Definitions(Expressions):
                 self._declare_global(node, declarator, stated)
 
     def prototype(self, node: Node, declarator: Declarator) -> None:
-        name = text(declarator.name)
+        name = self.text(declarator.name)
         self.note_storage(node, name)
         if not has_storage(node, b"static"):
             self._prototypes.add(name)
@@ -256,7 +257,7 @@ class Definitions(Expressions):
 
     def declare_local(self, declarator: Declarator, stated: Expression | None) -> None:
         if declarator.function is None:
-            name, value = text(declarator.name), self.value_of(declarator, stated)
+            name, value = self.text(declarator.name), self.value_of(declarator, stated)
             self.declare_typed(name, value, type_of(declarator, stated))
 
     def declare_typed(
@@ -271,7 +272,7 @@ class Definitions(Expressions):
     def _declare_global(
         self, node: Node, declarator: Declarator, stated: Expression | None
     ) -> None:
-        name, declared = text(declarator.name), type_of(declarator, stated)
+        name, declared = self.text(declarator.name), type_of(declarator, stated)
         value = self.value_of(declarator, stated)
         self.note_storage(node, name)
         variable = self.define(name, value, declared)
@@ -291,7 +292,7 @@ class Definitions(Expressions):
         declarators = [read_declarator(each) for each in node.children_by_field_name("declarator")]
         stated = self.field(node, "type")
         for declarator in declarators:
-            name = text(declarator.name)
+            name = self.text(declarator.name)
             struct = self.scopes[stated.scope] if type(stated) is Defined else None
             if type(struct) is Class and not struct.name:
                 struct.name, struct.doc = name, self.doc_above(line(node))
@@ -311,7 +312,7 @@ class Definitions(Expressions):
         if body is None:
             return self.visit(name)
         doc = self.doc_above(line(node))
-        struct = Class(0, {}, text(name), line(node), end_line(node), doc, self.is_header)
+        struct = Class(0, {}, self.text(name), line(node), end_line(node), doc, self.is_header)
         with self.enter(struct) as defined:
             self.visit(body)
         if name is not None:
@@ -332,7 +333,7 @@ class Definitions(Expressions):
 
     def declare_field(self, node: Node, declarator: Declarator, stated: Expression | None) -> None:
         # Every field needs a type, since initializers fill the typed ones in order.
-        self.bind(text(declarator.name), None, type_of(declarator, stated) or VOID)
+        self.bind(self.text(declarator.name), None, type_of(declarator, stated) or VOID)
 
 
 def type_of(declarator: Declarator, stated: Expression | None) -> Expression | None:
@@ -343,11 +344,6 @@ def has_storage(node: Node, keyword: bytes) -> bool:
     return any(
         child.type == "storage_class_specifier" and child.text == keyword for child in parts(node)
     )
-
-
-def _is_run_on(node: Node) -> bool:
-    is_damaged = node.has_error and node.type in ("function_definition", "declaration", "ERROR")
-    return is_damaged and b"\n}\n" in (node.text or b"")
 
 
 def _plain_name(stated: Expression | None) -> str:

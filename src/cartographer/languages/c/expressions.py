@@ -1,12 +1,13 @@
 """C's expressions and statements. A pointer or an array stands for what it points to."""
 
 import re
+from typing import ClassVar
 
 from tree_sitter import Node
 
 from cartographer.languages.locals import OrderedLowering
-from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.lowering import Common, Lowering, lowers
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -34,6 +35,12 @@ _LOWERCASE_NAME = re.compile(rb"\b(?:[a-z_]|[A-Z]\w*?[a-z])")
 
 
 class Expressions(OrderedLowering):
+    common: ClassVar[Common] = {
+        Lowering.last_value: ("parenthesized_expression", "comma_expression"),
+        Lowering.branches: ("if_statement", "conditional_expression"),
+        Lowering.case: ("case_statement",),
+    }
+
     def __init__(self) -> None:
         super().__init__()
         # The scope in which a name that is no local variable is looked up.
@@ -43,7 +50,7 @@ class Expressions(OrderedLowering):
 
     @lowers("identifier")
     def identifier(self, node: Node) -> Expression:
-        word = text(node)
+        word = self.text(node)
         local = self.visible.get(word)
         if local is not None:
             return local
@@ -54,19 +61,19 @@ class Expressions(OrderedLowering):
 
     def callee(self, node: Node | None) -> Expression | None:
         if node is not None and node.type == "identifier":
-            word = text(node)
+            word = self.text(node)
             return self.visible.get(word) or Name(word, self.outer)
         return self.visit(node)
 
     @lowers("field_expression")
     def member(self, node: Node) -> Expression | None:
-        return Attribute(self.field(node, "argument"), text(node.child_by_field_name("field")))
+        return Attribute(self.field(node, "argument"), self.field_text(node, "field"))
 
     # Types
 
     @lowers("type_identifier")
     def type_name(self, node: Node) -> Expression | None:
-        word = text(node)
+        word = self.text(node)
         if _SIZED_NUMBER.fullmatch(word):
             return NUMBER
         name = Name(word, self.outer)
@@ -75,7 +82,7 @@ class Expressions(OrderedLowering):
 
     @lowers("primitive_type", "sized_type_specifier", "enum_specifier")
     def primitive(self, node: Node) -> Expression:
-        return CHARACTERS if node.text == b"char" else NUMBER
+        return CHARACTERS if self.text(node) == "char" else NUMBER
 
     @lowers("type_descriptor")
     def type_descriptor(self, node: Node) -> Expression | None:
@@ -96,13 +103,6 @@ class Expressions(OrderedLowering):
     )
     def nothing(self, node: Node) -> Expression | None:
         return None
-
-    @lowers("parenthesized_expression", "comma_expression")
-    def last_value(self, node: Node) -> Expression | None:
-        value = None
-        for child in node.named_children:
-            value = self.visit(child)
-        return value
 
     @lowers("pointer_expression")
     def pointer(self, node: Node) -> Expression | None:
@@ -189,7 +189,9 @@ class Expressions(OrderedLowering):
             if item.type != "initializer_pair":
                 arguments.append(self.visit(item))
                 continue
-            path = [text(each)[1:].strip() for each in item.children_by_field_name("designator")]
+            path = [
+                self.text(each)[1:].strip() for each in item.children_by_field_name("designator")
+            ]
             holder: Expression = Typed(stated)
             for step in path:
                 holder = Attribute(holder, step) if step.isidentifier() else holder
@@ -209,7 +211,7 @@ class Expressions(OrderedLowering):
         items = parts(node) if node is not None and node.type == "initializer_list" else []
         if not items:
             return self.visit(node)
-        if text(items[0]).startswith("."):
+        if self.text(items[0]).startswith("."):
             return self.initial_value(node, ClassOf(field))
         return self.initial_value(node, ClassOf(field), dimensions=1)
 
@@ -226,22 +228,9 @@ class Expressions(OrderedLowering):
     @lowers("labeled_statement")
     def labeled(self, node: Node) -> None:
         """What follows a label such as `error:` runs only on failure, to the end of its block."""
-        if _FAILURE_LABEL.search(text(node.child_by_field_name("label"))):
+        if _FAILURE_LABEL.search(self.field_text(node, "label")):
             self.guard = "failure"
         self.visit_all(node.named_children)
-
-    @lowers("if_statement", "conditional_expression")
-    def conditional(self, node: Node) -> Expression | None:
-        self.field(node, "condition")
-        return either(
-            self.guarded(node.child_by_field_name("consequence")),
-            self.guarded(node.child_by_field_name("alternative")),
-        )
-
-    @lowers("case_statement")
-    def case(self, node: Node) -> None:
-        for child in node.named_children:
-            self.guarded(child)
 
     @lowers("return_statement", "co_return_statement")
     def return_statement(self, node: Node) -> None:

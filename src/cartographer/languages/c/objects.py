@@ -1,13 +1,14 @@
 """What C++ adds to expressions: qualified names, templates, construction and lambdas."""
 
 from functools import cached_property
+from typing import ClassVar
 
 from tree_sitter import Node
 
 from cartographer.languages.c.declarators import Declarator, read_declarator
 from cartographer.languages.c.definitions import Definitions
 from cartographer.languages.c.expressions import CHARACTERS, NUMBER
-from cartographer.languages.lowering import lowers
+from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text
 from cartographer.records.expressions import (
     Applied,
@@ -33,6 +34,8 @@ _A_NUMBER = Typed(NUMBER)
 
 
 class Objects(Definitions):
+    common: ClassVar[Common] = {Lowering.throw: ("throw_statement",)}
+
     grammar = "cpp"
 
     # Names and types
@@ -93,7 +96,7 @@ class Objects(Definitions):
     def member(self, node: Node) -> Expression | None:
         of, field = self._operand(node), node.child_by_field_name("field")
         if field is None or field.type == "field_identifier":
-            return Attribute(of, text(field))
+            return Attribute(of, self.text(field))
         return Attribute(of, simple_name(steps_of(field)[-1]))
 
     def pointer(self, node: Node) -> Expression | None:
@@ -192,7 +195,7 @@ class Objects(Definitions):
             # The grammar reads `Lock lock(mutex);` as a function that takes a `mutex`.
             listed = parts(declarator.function.child_by_field_name("parameters"))
             arguments = [self._misread_argument(each) for each in listed]
-            self.declare(text(name), self._new(stated, arguments, declarator.function), stated)
+            self.declare(self.text(name), self._new(stated, arguments, declarator.function), stated)
 
     def declare_typed(
         self, name: str, value: Expression | None, declared: Expression | None
@@ -202,7 +205,7 @@ class Objects(Definitions):
 
     def _misread_argument(self, node: Node) -> Expression | None:
         word = node.child_by_field_name("type")
-        value = self.visible.get(text(word)) or self.visit(word)
+        value = self.visible.get(self.text(word)) or self.visit(word)
         is_call = read_declarator(node.child_by_field_name("declarator")).is_callable
         return self.call(value, [], node) if is_call else value
 
@@ -210,7 +213,7 @@ class Objects(Definitions):
         for position, name in enumerate(parts(names)):
             is_pair = whole is not None and position < 2
             member = Attribute(whole, ("first", "second")[position]) if is_pair else None
-            self.declare(text(name), member)
+            self.declare(self.text(name), member)
 
     @lowers("lambda_expression")
     def lambda_expression(self, node: Node) -> Expression:
@@ -242,20 +245,15 @@ class Objects(Definitions):
             if name is not None and name.type == "structured_binding_declarator":
                 self._declare_parts(name, item)
             else:
-                self.declare(text(name), item, self.field(node, "type"))
+                self.declare(self.text(name), item, self.field(node, "type"))
             self.field(node, "body")
-
-    @lowers("throw_statement")
-    def throw(self, node: Node) -> None:
-        for child in node.named_children:
-            self.guarded(child, "failure")
 
     @lowers("catch_clause")
     def catch(self, node: Node) -> None:
         with self.braces():
             for caught in parts(node.child_by_field_name("parameters")):
                 name = read_declarator(caught.child_by_field_name("declarator")).name
-                self.declare(text(name), None, self.field(caught, "type"))
+                self.declare(self.text(name), None, self.field(caught, "type"))
             self.guarded(node.child_by_field_name("body"), "failure")
 
 

@@ -69,7 +69,7 @@ class CSharpLowering(Expressions):
 
     def _open_namespace(self, node: Node) -> None:
         """`A.B` is `B` inside `A`, so it sees the names of both."""
-        for word in text(node.child_by_field_name("name")).split("."):
+        for word in self.field_text(node, "name").split("."):
             name = f"{self._current_namespace().shared}.{word.strip()}".removeprefix(".")
             self.scopes.append(Namespace(self.scope, {}, name))
             self.scope = self.namespace = len(self.scopes) - 1
@@ -82,19 +82,19 @@ class CSharpLowering(Expressions):
     def using(self, node: Node) -> None:
         target, namespace = (parts(node) or [node])[-1], self._current_namespace()
         if first(node, "="):
-            alias = text(node.child_by_field_name("name"))
+            alias = self.field_text(node, "name")
             self.bind(alias, self._used(target, node)).private = True
         elif first(node, "static"):
             namespace.wildcards.append(self._used(target, node))
         else:
-            name = text(target).removeprefix("global::")
+            name = self.text(target).removeprefix("global::")
             namespace.wildcards.append(self.import_(ImportFact(name, "", line(node))))
 
     def _used(self, target: Node, directive: Node) -> Expression:
         """The type or namespace that an alias or a `using static` names."""
-        if "<" in text(target):
+        if "<" in self.text(target):
             return Alias(self.type_(target))
-        module, _, member = text(target).removeprefix("global::").rpartition(".")
+        module, _, member = self.text(target).removeprefix("global::").rpartition(".")
         return self.import_(ImportFact(module, member, line(directive)))
 
     # Types
@@ -122,7 +122,7 @@ class CSharpLowering(Expressions):
             self.members(members)
             if node.type == "enum_declaration":
                 for constant in parts(node.child_by_field_name("body")):
-                    self.bind(text(constant.child_by_field_name("name")), declared=defined)
+                    self.bind(self.field_text(constant, "name"), declared=defined)
         self.close_class(definition, defined, home, _key(node))
         self._decorate(defined, attributes, node)
 
@@ -162,7 +162,7 @@ class CSharpLowering(Expressions):
         declared = self.stated(declaration)
         for each in parts(declaration)[1:]:
             value = self.initial_value(declared, each)
-            self.bind(text(each.child_by_field_name("name")), value, declared, home)
+            self.bind(self.field_text(each, "name"), value, declared, home)
 
     @lowers("property_declaration", "event_declaration")
     def property_(self, node: Node) -> None:
@@ -177,7 +177,7 @@ class CSharpLowering(Expressions):
                 self._body(body, declared)
             self.bind(function.name, defined)
         if all(kind != "getter" for kind, _ in bodies):
-            self.bind(text(name), self.initial_value(declared, node), declared, home)
+            self.bind(self.text(name), self.initial_value(declared, node), declared, home)
 
     @lowers("indexer_declaration")
     def indexer(self, node: Node) -> None:
@@ -210,7 +210,7 @@ class CSharpLowering(Expressions):
         self._decorate(defined, attributes, node)
         holder = self.scopes[self.scope]
         is_routed = "override" not in modifiers or not ROUTING.isdisjoint(attributes)
-        if isinstance(holder, Class) and is_routed:
+        if type(holder) is Class and is_routed:
             shared = self._class_attributes[self.scope]
             for verb, path in routes(holder, shared, function, attributes):
                 self._attach(defined, verb, [path], node)
@@ -249,7 +249,7 @@ class CSharpLowering(Expressions):
             self.bind_type_parameters(type_parameters(node))
             listed = node.child_by_field_name("parameters")
             self._parameters(listed)
-            if function.parameters and "this" in text(parts(listed)[0]).split():
+            if function.parameters and "this" in self.text(parts(listed)[0]).split():
                 function.extends, function.explicit_receiver = function.parameters.pop(0).name, True
             returns = self.type_(node.child_by_field_name("returns")) or self.stated(node)
             function.returns.declared = returns
@@ -268,7 +268,7 @@ class CSharpLowering(Expressions):
     def return_statement(self, node: Node) -> None:
         found = self.enclosing(Function)
         returns = found[1].returns.declared if found else None
-        if isinstance(returns, Applied) and last_name(returns).endswith("Task<>"):
+        if type(returns) is Applied and last_name(returns).endswith("Task<>"):
             returns = returns.arguments[0]
         self.give_back(self.value_for(returns, node.children[1] if node.child_count > 2 else None))
 
@@ -276,14 +276,14 @@ class CSharpLowering(Expressions):
         if listed is None:
             return
         if listed.type == "implicit_parameter":
-            self.add_parameter(Parameter(text(listed)))
+            self.add_parameter(Parameter(self.text(listed)))
         for each in listed.named_children:
             if each.type == "parameter":
-                name = text(each.child_by_field_name("name"))
+                name = self.field_text(each, "name")
                 self.add_parameter(Parameter(name, first(each, "=") is not None), self.stated(each))
         # The parts of a `params` parameter stand directly in the list.
         if rest := listed.child_by_field_name("name"):
-            self.add_parameter(Parameter(text(rest), variadic=True), self.stated(listed))
+            self.add_parameter(Parameter(self.text(rest), variadic=True), self.stated(listed))
 
     # Modifiers and attributes
 
@@ -292,13 +292,13 @@ class CSharpLowering(Expressions):
 
     def _in_interface(self) -> bool:
         holder = self.scopes[self.scope]
-        return isinstance(holder, Class) and holder.kind == "interface"
+        return type(holder) is Class and holder.kind == "interface"
 
     def _attributes(self, node: Node) -> Attributes:
         found: dict[str, list[Expression | None]] = defaultdict(list)
         for group in node.named_children:
             for each in parts(group) if group.type == "attribute_list" else ():
-                name = text(each.child_by_field_name("name")).rpartition(".")[2]
+                name = self.field_text(each, "name").rpartition(".")[2]
                 arguments = parts(first(each, "attribute_argument_list"))
                 values = [self.last(argument) for argument in arguments if argument.children]
                 is_positional = values and not first(arguments[0], "=")

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from cartographer.languages.csharp.types import Types
 from cartographer.languages.lowering import lowers
 from cartographer.languages.nominal.statements import BOOLEAN, STRING, item_of
-from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -34,7 +34,7 @@ class Expressions(Types):
 
     @lowers("identifier")
     def identifier(self, node: Node) -> Name:
-        return self.name(text(node), node)
+        return self.name(self.text(node), node)
 
     @lowers("generic_name")
     def generic_name(self, node: Node) -> Expression | None:
@@ -84,9 +84,9 @@ class Expressions(Types):
         name = last_name(callee)
         if name == "nameof":
             return STRING
-        if isinstance(callee, Attribute) and name == "ConfigureAwait":
+        if type(callee) is Attribute and name == "ConfigureAwait":
             return callee.of
-        if isinstance(callee, Attribute) and name == "Invoke" and self._is_delegate(callee.of):
+        if type(callee) is Attribute and name == "Invoke" and self._is_delegate(callee.of):
             callee = callee.of
         result = self.call_with(callee, node.child_by_field_name("arguments") or node)
         self.site(result).type_arguments = type_arguments or None
@@ -101,7 +101,7 @@ class Expressions(Types):
         for argument in parts(listed):
             value = self.visit(argument.children[-1] if argument.children else None)
             if name := argument.child_by_field_name("name"):
-                keywords[text(name)] = value
+                keywords[self.text(name)] = value
             else:
                 arguments.append(value)
         result = self.call(callee, arguments, listed)
@@ -123,10 +123,10 @@ class Expressions(Types):
         result = self.call_with(made, listed) if listed else self.call(made, [], node)
         site = self.site(result)
         site.kind = "new"
-        site.type_arguments = list(made.arguments) if isinstance(made, Applied) else None
+        site.type_arguments = list(made.arguments) if type(made) is Applied else None
         for item in parts(first(node, "initializer_expression")):
             if item.type == "assignment_expression":
-                member = Attribute(result, text(item.child_by_field_name("left")))
+                member = Attribute(result, self.field_text(item, "left"))
                 self.assign(member, self.field(item, "right"), item)
             else:
                 self.visit(item)
@@ -141,7 +141,7 @@ class Expressions(Types):
 
     @lowers("string_literal", "verbatim_string_literal", "raw_string_literal")
     def string(self, node: Node) -> Expression:
-        return self.literal(text(node).removeprefix("@").strip('"'))
+        return self.literal(self.text(node).removeprefix("@").strip('"'))
 
     @lowers("interpolated_string_expression")
     def interpolated(self, node: Node) -> Typed:
@@ -205,7 +205,7 @@ class Expressions(Types):
     ) -> None:
         """Declare one local, or the several that take a tuple apart."""
         if target is not None and target.type == "identifier":
-            self.declare(text(target), value, declared)
+            self.declare(self.text(target), value, declared)
         elif target is not None and target.type in ("declaration_expression", "argument"):
             self._declare_all(target.children[-1], value, self.stated(target))
         else:
@@ -216,7 +216,7 @@ class Expressions(Types):
         "declaration_expression", "declaration_pattern", "recursive_pattern", "catch_declaration"
     )
     def declaration(self, node: Node) -> Expression | None:
-        declared, name = self.stated(node), text(node.child_by_field_name("name"))
+        declared, name = self.stated(node), self.field_text(node, "name")
         self.visit(first(node, "property_pattern_clause"))
         if name:
             self.declare(name, None, declared)

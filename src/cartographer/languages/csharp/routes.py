@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from cartographer.languages.verbs import TITLE_VERBS
 from cartographer.records.expressions import Expression, Text
 from cartographer.records.facts import Class, Function
 
 # The first argument of each attribute, by the attribute's name.
 Attributes = Mapping[str, list[Expression | None]]
 
-VERBS = ("Get", "Post", "Put", "Delete", "Patch", "Head", "Options")
-ROUTING = frozenset({"Route", "RoutePrefix", *[f"Http{verb}" for verb in VERBS]})
+ROUTING = frozenset({"Route", "RoutePrefix", *[f"Http{verb}" for verb in TITLE_VERBS]})
 _TOKEN = re.compile(r"\[(controller|action|area)\]", re.IGNORECASE)
 # Stands for a part of a path that is not spelt out in this file.
 _UNSPELLED = "…"
@@ -20,7 +20,7 @@ def routes(
     controller: Class, shared: Attributes, action: Function, own: Attributes
 ) -> Iterator[tuple[str, Expression]]:
     """The attribute that gives each route's method, and the route's whole path."""
-    verbs = [f"Http{verb}" for verb in VERBS if f"Http{verb}" in own]
+    verbs = [f"Http{verb}" for verb in TITLE_VERBS if f"Http{verb}" in own]
     is_action = controller.name.endswith("Controller") and controller.bases and action.public
     is_conventional = is_action and action.kind == "method" and "NonAction" not in own
     if not (verbs or "Route" in own or is_conventional):

@@ -35,10 +35,10 @@ class Types(Definitions):
     def simple_name(self, node: Node | None) -> tuple[str, list[Expression | None]]:
         """The key of the type that a name may stand for, and its type arguments."""
         if node is None or node.type != "generic_name":
-            return text(node), []
+            return self.text(node), []
         listed = node.children[-1]
         count = sum(each.type == "," for each in listed.children) + 1
-        return type_key(text(node.children[0]), count), self.types(listed)
+        return type_key(self.text(node.children[0]), count), self.types(listed)
 
     def _applied(
         self, named: Expression, arguments: list[Expression | None], node: Node
@@ -54,11 +54,11 @@ class Types(Definitions):
 
     @lowers("alias_qualified_name")
     def global_name(self, node: Node) -> Name:
-        return Name(text(node.child_by_field_name("name")), 0)
+        return Name(self.field_text(node, "name"), 0)
 
     @lowers("predefined_type")
     def keyword_type(self, node: Node) -> Name:
-        name = text(node)
+        name = self.text(node)
         return Name(_KEYWORD_TYPES.get(name, name), 0)
 
     @lowers("nullable_type", "ref_type", "scoped_type", "tuple_element")

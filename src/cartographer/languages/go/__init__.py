@@ -9,6 +9,9 @@ from cartographer.languages.language import Language
 from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
 
+_FILLER = r"[\s;]+|//.*|/\*(?s:.*?)\*/"
+_IMPORT = rf'import\s*\((?:{_FILLER}|"[^"\n]*"|[^)])*+\)|import\b.*'
+
 
 def lower(suffix: str, text: str) -> Facts:
     # The grammar wants the last declaration to end in a line break, which Go itself does not.
@@ -19,6 +22,8 @@ LANGUAGE = Language(
     lower=lower,
     survey=GoLayout,
     prelude=Path(__file__).with_name("prelude.go"),
+    # Only the file's head counts, since tests often hold whole programs in strings.
+    import_statement=re.compile(rf"\A(?:{_FILLER})*+package\s+\w+(?:{_FILLER}|{_IMPORT})*+"),
     roles={
         "test": re.compile(r"_test\.go$|(^|/)testdata/"),
         "generated": re.compile(r"\.pb(\.\w+)?\.go$|(^|/)zz_generated[^/]*\.go$"),

@@ -55,14 +55,14 @@ class Declarations(OrderedLowering):
 
     @lowers("package_clause")
     def _package(self, node: Node) -> None:
-        self.module.shared = text(first(node, "package_identifier"))
+        self.module.shared = self.text(first(node, "package_identifier"))
         self.module.doc = comment_above(node)
 
     @lowers("import_spec")
     def _import(self, node: Node) -> None:
-        path = text(node.child_by_field_name("path"))[1:-1]
+        path = self.field_text(node, "path")[1:-1]
         imported = self.import_(ImportFact(path, "", line(node)))
-        name = text(node.child_by_field_name("name"))
+        name = self.field_text(node, "name")
         if not name and (guess := _PACKAGE_NAME.search(path)):
             name = guess[1]
             self._guessed_imports[name] = imported
@@ -95,7 +95,7 @@ class Declarations(OrderedLowering):
 
     @lowers("identifier", "type_identifier")
     def _identifier(self, node: Node) -> Name:
-        word = text(node)
+        word = self.text(node)
         name = self.visible.get(word) or BUILT_IN_TYPES.get(word)
         if name is None:
             name = Name(word, 0)
@@ -104,9 +104,9 @@ class Declarations(OrderedLowering):
 
     @lowers("qualified_type")
     def _qualified_type(self, node: Node) -> Attribute:
-        package = text(node.child_by_field_name("package"))
+        package = self.field_text(node, "package")
         self.qualifiers[package] = None
-        member = Attribute(Name(package, 0), text(node.child_by_field_name("name")))
+        member = Attribute(Name(package, 0), self.field_text(node, "name"))
         self.mention(member, node)
         return member
 
@@ -151,7 +151,7 @@ class Declarations(OrderedLowering):
 
     @lowers("type_spec", "type_alias")
     def _named_type(self, node: Node) -> None:
-        name, body = text(node.child_by_field_name("name")), node.child_by_field_name("type")
+        name, body = self.field_text(node, "name"), node.child_by_field_name("type")
         if body is None:
             return
         # Functions flow through an alias, so a function type is a class only to hold methods.
@@ -187,7 +187,7 @@ class Declarations(OrderedLowering):
 
     def _field(self, cls: Class, node: Node) -> None:
         type_ = self.field(node, "type")
-        names = [text(name) for name in node.children_by_field_name("name")]
+        names = [self.text(name) for name in node.children_by_field_name("name")]
         if not names and type_ is not None:
             cls.bases.append(type_)
             names = [last_name(type_)]
@@ -198,7 +198,7 @@ class Declarations(OrderedLowering):
         names = []
         for group in parts(node.child_by_field_name("type_parameters")):
             bound = self.field(group, "type")
-            for name in map(text, group.children_by_field_name("name")):
+            for name in map(self.text, group.children_by_field_name("name")):
                 self.declare(name, TypeParameter(name, bound))
                 names.append(name)
         return names
@@ -231,7 +231,7 @@ class Declarations(OrderedLowering):
         self.scope = outer
 
     def _function(self, node: Node, kind: FunctionKind) -> Defined:
-        name = text(node.child_by_field_name("name"))
+        name = self.field_text(node, "name")
         function = Function(self.scope, {}, name, line(node), end_line(node), kind=kind)
         if name:
             self.bind(name, Defined(len(self.scopes)))
@@ -239,7 +239,7 @@ class Declarations(OrderedLowering):
             function.abstract = node.type == "method_elem"
             function.explicit_receiver = kind == "method"
         listed = node.child_by_field_name("parameters")
-        function.test = bool(_TEST_NAME.match(name)) and "*testing." in text(listed)
+        function.test = bool(_TEST_NAME.match(name)) and "*testing." in self.text(listed)
         with self.braces(), self.enter(function) as defined:
             self._type_parameters(node)
             self._declare_receiver(node, Receiver(function.parent))
@@ -255,9 +255,9 @@ class Declarations(OrderedLowering):
 
     def _declare_receiver(self, method: Node, value: Receiver) -> None:
         for receiver in parts(method.child_by_field_name("receiver")):
-            for name in re.findall(r"\w+", text(receiver.child_by_field_name("type")))[1:]:
+            for name in re.findall(r"\w+", self.field_text(receiver, "type"))[1:]:
                 self.declare(name, TypeParameter(name))
-            self.define(text(receiver.child_by_field_name("name")), value)
+            self.define(self.field_text(receiver, "name"), value)
 
     def _parameters(self, node: Node | None) -> list[tuple[Parameter, Expression | None]]:
         found: list[tuple[Parameter, Expression | None]] = []
@@ -266,7 +266,7 @@ class Declarations(OrderedLowering):
             is_variadic = group.type == "variadic_parameter_declaration"
             if is_variadic:
                 type_ = Applied(SLICE, (type_,))
-            for name in [text(each) for each in group.children_by_field_name("name")] or ["_"]:
+            for name in [self.text(each) for each in group.children_by_field_name("name")] or ["_"]:
                 unique = f"_{len(found) + 1}" if name == "_" else name
                 found.append((Parameter(unique, variadic=is_variadic), type_))
         return found

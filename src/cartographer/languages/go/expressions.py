@@ -5,7 +5,7 @@ from tree_sitter import Node
 from cartographer.languages.go.declarations import BUILT_IN_TYPES, MAP, SLICE, Declarations
 from cartographer.languages.go.frameworks import COMMAND_PACKAGES, HANDLER_FIELDS, SUBROUTER_METHODS
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -40,7 +40,7 @@ class Expressions(Declarations):
 
     @lowers("interpreted_string_literal", "raw_string_literal")
     def _string(self, node: Node) -> Text:
-        return self.literal(text(node)[1:-1])
+        return self.literal(self.text(node)[1:-1])
 
     @lowers("selector_expression")
     def _selector(self, node: Node) -> Attribute:
@@ -52,13 +52,13 @@ class Expressions(Declarations):
     def _member(self, node: Node) -> Attribute:
         operand = node.child_by_field_name("operand")
         if operand is not None and operand.type == "identifier":
-            word = text(operand)
+            word = self.text(operand)
             owner: Expression | None = self.visible.get(word)
             if owner is None:
                 owner, self.qualifiers[word] = Name(word, 0), None
         else:
             owner = self.visit(operand)
-        return Attribute(owner, text(node.child_by_field_name("field")))
+        return Attribute(owner, self.field_text(node, "field"))
 
     @lowers("unary_expression")
     def _unary(self, node: Node) -> Expression | None:
@@ -69,7 +69,7 @@ class Expressions(Declarations):
     @lowers("binary_expression")
     def _binary(self, node: Node) -> Expression | None:
         left = self.field(node, "left")
-        operator = text(node.child_by_field_name("operator"))
+        operator = self.field_text(node, "operator")
         if operator in ("&&", "||"):
             self.guarded(node.child_by_field_name("right"))
             return None
@@ -99,7 +99,7 @@ class Expressions(Declarations):
     def _conversion(self, node: Node) -> Expression:
         type_, operand = self.field(node, "type"), self.field(node, "operand")
         # The grammar cannot tell `List[int](x)` from `find[int](x)` or `handlers[name](x)`.
-        if type(type_) is Applied and text(node)[:1] != "[" and type_.of not in (MAP, SLICE):
+        if type(type_) is Applied and self.text(node)[:1] != "[" and type_.of not in (MAP, SLICE):
             return self._instantiated_call(type_, [operand], node)
         return Typed(type_)
 
@@ -113,7 +113,7 @@ class Expressions(Declarations):
         if function.type == "selector_expression":
             callee = self._member(function)
         elif function.type == "identifier":
-            word = text(function)
+            word = self.text(function)
             callee = self.visible.get(word)
             if callee is None and (word in _BUILT_IN_FUNCTIONS or word in BUILT_IN_TYPES):
                 return self._built_in(word, parts(listed))
@@ -174,7 +174,7 @@ class Expressions(Declarations):
         for element in parts(body):
             value = self._element(None, element)
             if element.type == "keyed_element":
-                fields[text(element.child_by_field_name("key"))] = value
+                fields[self.field_text(element, "key")] = value
             else:
                 arguments.append(value)
         if type_ is None:

@@ -1,5 +1,6 @@
 """What calls to Go's frameworks and libraries mean. The first match wins."""
 
+from cartographer.languages.verbs import TITLE_VERBS, UPPER_VERBS, any_of
 from cartographer.records.layout import Api
 
 # Fields that hold a command's code. Setting one is lowered as a call of `Field=`.
@@ -8,8 +9,8 @@ COMMAND_PACKAGES = ("github.com/spf13/cobra", "github.com/urfave/cli")
 # Methods that make a router and hand it to a function.
 SUBROUTER_METHODS = ("Route", "Group")
 
-_UPPER_VERBS = "{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS}"
-_TITLE_VERBS = "{Get,Post,Put,Patch,Delete,Head,Options}"
+_UPPER_VERBS = any_of(*UPPER_VERBS)
+_TITLE_VERBS = any_of(*TITLE_VERBS)
 
 _HTTP = "net/http"
 _CHI = "github.com/go-chi/chi{,/v5}"

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from cartographer.languages.go.expressions import FUNCTION_FORMS, Expressions, element_of
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Attribute,
     Defined,
@@ -41,7 +41,7 @@ class GoLowering(Expressions):
             self.field(node, "initializer")
             condition = node.child_by_field_name("condition")
             self.visit(condition)
-            guard: Guard = "failure" if _FAILED.fullmatch(text(condition)) else "branch"
+            guard: Guard = "failure" if _FAILED.fullmatch(self.text(condition)) else "branch"
             self.guarded(node.child_by_field_name("consequence"), guard)
             self.guarded(node.child_by_field_name("alternative"))
 
@@ -49,7 +49,7 @@ class GoLowering(Expressions):
     def _type_switch(self, node: Node) -> None:
         with self.braces():
             self.field(node, "initializer")
-            value, alias = self.field(node, "value"), text(node.child_by_field_name("alias"))
+            value, alias = self.field(node, "value"), self.field_text(node, "alias")
             for case in node.named_children:
                 if case.type in ("type_case", "default_case"):
                     listed = [each for each in case.children_by_field_name("type") if each.is_named]
@@ -65,7 +65,7 @@ class GoLowering(Expressions):
         if first(node, ":="):
             values = (Attribute(items, "rangeKey"), element_of(items))
             for name, value in zip(parts(node.child_by_field_name("left")), values, strict=False):
-                self.define(text(name), value)
+                self.define(self.text(name), value)
 
     @lowers("return_statement")
     def _return(self, node: Node) -> None:
@@ -95,19 +95,19 @@ class GoLowering(Expressions):
     def _specification(self, node: Node, type_: Expression | None) -> None:
         names = [each for each in node.children_by_field_name("name") if each.is_named]
         for name, value in self._paired(names, node.child_by_field_name("value")):
-            self.define(text(name), value, type_)
+            self.define(self.text(name), value, type_)
 
     @lowers("short_var_declaration", "receive_statement")
     def _short_declaration(self, node: Node) -> None:
         names = parts(node.child_by_field_name("left"))
         for name, value in self._paired(names, node.child_by_field_name("right")):
-            self.define(text(name), value)
+            self.define(self.text(name), value)
 
     @lowers("assignment_statement")
     def _assignment(self, node: Node) -> None:
         targets = parts(node.child_by_field_name("left"))
         for place, value in self._paired(targets, node.child_by_field_name("right")):
-            target = self.visit(place) if text(place) != "_" else None
+            target = self.visit(place) if self.text(place) != "_" else None
             if type(target) is Attribute:
                 self.set_handler(target, value, node)
             if type(target) is Part and type(value) in FUNCTION_FORMS:

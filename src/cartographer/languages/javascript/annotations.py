@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.lowering import Lowering, lowers
-from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Alias,
     Applied,
@@ -28,22 +28,22 @@ class Annotations(Lowering):
 
     @lowers("type_identifier")
     def type_name(self, node: Node) -> Expression:
-        return self.name(text(node), node)
+        return self.name(self.text(node), node)
 
     @lowers("nested_type_identifier")
     def qualified_type(self, node: Node) -> Expression:
-        name = self.dotted(text(node))
+        name = self.dotted(self.text(node))
         self.mention(name, node)
         return name
 
     @lowers("predefined_type")
     def predefined_type(self, node: Node) -> Expression | None:
-        name = text(node)
+        name = self.text(node)
         return Name(name, 0) if name in _PRIMITIVES else None
 
     @lowers("literal_type", "template_literal_type", "index_type_query")
     def literal_type(self, node: Node) -> Expression | None:
-        return None if text(node) in ("null", "undefined") else Name("string", 0)
+        return None if self.text(node) in ("null", "undefined") else Name("string", 0)
 
     @lowers(
         *("type_annotation", "parenthesized_type", "readonly_type", "optional_type"),
@@ -98,7 +98,7 @@ class Annotations(Lowering):
     @lowers("lookup_type")
     def lookup_type(self, node: Node) -> Expression | None:
         owner, key = node.named_child(0), node.named_children[-1]
-        spelling = text(key)
+        spelling = self.text(key)
         name = spelling[1:-1] if spelling.startswith(("'", '"')) else ANY_KEY
         return member_type(self.visit(owner), name)
 
@@ -106,7 +106,7 @@ class Annotations(Lowering):
         """Bind a definition's type parameters in the current scope."""
         names = []
         for node in parts(definition.child_by_field_name("type_parameters")):
-            names.append(text(node.child_by_field_name("name")))
+            names.append(self.field_text(node, "name"))
             variable = self.bind(names[-1])
             variable.values.append(TypeParameter(names[-1], self.field(node, "constraint")))
         return names

@@ -10,7 +10,8 @@ from cartographer.languages.javascript.expressions import DEFAULT
 from cartographer.languages.javascript.functions import FUNCTIONS
 from cartographer.languages.javascript.prototypes import PROTOTYPE_TOOLS, Prototypes
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import line, parts, text
+from cartographer.languages.syntax import line, parts
+from cartographer.languages.verbs import VERBS
 from cartographer.records.expressions import (
     Attribute,
     Container,
@@ -26,7 +27,7 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import ImportFact
 
 _TOOL_NAMES = frozenset(tool.rpartition(".")[2] for tool in PROTOTYPE_TOOLS)
-_VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all"})
+_VERBS = frozenset({*VERBS, "all"})
 # These are given a function only to forget it.
 _UNSUBSCRIBING = frozenset({"off", "removeListener", "removeEventListener"})
 _EVENT = re.compile(r"on[A-Z]")
@@ -49,7 +50,7 @@ class Calls(Prototypes):
             return self._load(function, arguments)
         if function.type == "super":
             callee = Attribute(callee, CONSTRUCTOR)
-        elif name in _TOOL_NAMES and arguments and text(function) in PROTOTYPE_TOOLS:
+        elif name in _TOOL_NAMES and arguments and self.text(function) in PROTOTYPE_TOOLS:
             return self.prototype_tool(name, arguments, node)
         elif type(callee) is Attribute:
             return self._method_call(callee, arguments, node)
@@ -68,7 +69,7 @@ class Calls(Prototypes):
             return None
         kind = node.type
         if kind == "identifier":
-            return Name(self.word(node), self.scope)
+            return Name(self.text(node), self.scope)
         return self.accessed(node) if kind == "member_expression" else self.visit(node)
 
     def _call_with(self, callee: Expression | None, arguments: list[Node], node: Node) -> Result:
@@ -144,7 +145,9 @@ class Calls(Prototypes):
             name = self._label_in_chain(callee, "command").partition(" ")[0] or "action"
         else:
             is_text = arguments[0].type in ("string", "template_string")
-            path = text(arguments[0])[1:-1] if is_text else self._label_in_chain(callee, "route")
+            path = (
+                self.text(arguments[0])[1:-1] if is_text else self._label_in_chain(callee, "route")
+            )
             name = f"{callee.name.upper()} {path}" if path.startswith(("/", "*")) else ""
         self.names[handler.id] = name
 
@@ -162,7 +165,7 @@ class Calls(Prototypes):
 
     def _load(self, function: Node, arguments: list[Node]) -> Expression | None:
         source = arguments[0] if arguments else function
-        if source.type not in ("string", "template_string") or "${" in text(source):
+        if source.type not in ("string", "template_string") or "${" in self.text(source):
             self.visit_all(arguments)
             return None
         if function.type == "import":
@@ -170,7 +173,7 @@ class Calls(Prototypes):
         return self.import_from(source, DEFAULT)
 
     def import_from(self, source: Node, member: str, *, type_only: bool = False) -> Imported:
-        module = text(source)[1:-1].removeprefix("node:")
+        module = self.text(source)[1:-1].removeprefix("node:")
         return self.import_(ImportFact(module, member, line(source), type_only))
 
     # JSX
@@ -179,7 +182,7 @@ class Calls(Prototypes):
     def tag(self, node: Node) -> None:
         name = node.child_by_field_name("name")
         attributes = node.children_by_field_name("attribute")
-        spelling = text(name)
+        spelling = self.text(name)
         if not spelling[:1].isupper() and "." not in spelling:
             for attribute in attributes:
                 self._attribute(attribute)
@@ -202,10 +205,10 @@ class Calls(Prototypes):
         if not children:
             return "", None
         if node.type == "jsx_expression":
-            return "", self.last_of(children[0])
+            return "", self.last_value(children[0])
         if children[-1].type in ("string", "property_identifier"):
             return "", None
-        name, outer = text(children[0]), self.guard
+        name, outer = self.text(children[0]), self.guard
         if not _EVENT.match(name):
             return name, self.visit(children[-1])
         self.guard = "branch"

@@ -56,7 +56,7 @@ class Classes(Functions):
 
     @lowers("class")
     def class_expression(self, node: Node) -> Defined:
-        own = text(node.child_by_field_name("name"))
+        own = self.field_text(node, "name")
         name = self.names.pop(node.id, own)
         with self.block():
             defined = self.class_(node, own or name, "class")
@@ -153,15 +153,18 @@ class Classes(Functions):
         defined = self.function(node, "" if name == ANY_KEY else name, kind)
         self.bind(name, defined)
         function = self.definition(defined)
-        if function and text(first(member, "accessibility_modifier")) in ("private", "protected"):
+        if function and self.text(first(member, "accessibility_modifier")) in (
+            "private",
+            "protected",
+        ):
             function.public = False
-        if own := node.type in FUNCTIONS and text(node.child_by_field_name("name")):
+        if own := node.type in FUNCTIONS and self.field_text(node, "name"):
             self.scopes[defined.scope].variables.setdefault(own, Variable([defined]))
         return defined
 
     def apply_decorators(self, target: Expression | None, decorators: list[Node]) -> None:
         for node in decorators:
-            decorator = self.last_of(node)
+            decorator = self.last_value(node)
             if type(target) is Defined:
                 self.decorate(target, decorator, node)
 
@@ -196,11 +199,11 @@ class Classes(Functions):
                 else:
                     self.add_member(name, value)
             elif kind == "shorthand_property_identifier":
-                self.add_member(text(node), node)
+                self.add_member(self.text(node), node)
             elif kind == "method_definition":
                 self._method(node)
             else:
-                merged.append(self.last_of(node))
+                merged.append(self.last_value(node))
         return merged
 
     def add_member(self, name: str, node: Node | None) -> Expression | None:
@@ -243,7 +246,7 @@ class Classes(Functions):
             core = wrapped
         if core.type in _NAMEABLE:
             keeps_own = core is not inner or name == DEFAULT
-            self.names[core.id] = (keeps_own and text(core.child_by_field_name("name"))) or name
+            self.names[core.id] = (keeps_own and self.field_text(core, "name")) or name
 
         value = self.visit(node)
         if core is not inner and core.type in FUNCTIONS:
@@ -256,7 +259,7 @@ class Classes(Functions):
         """The argument that a call may hand back in another form, as `memo` does."""
         if node.type != "call_expression":
             return None
-        function = self.word(node.children[0]).removeprefix("React.")
+        function = self.text(node.children[0]).removeprefix("React.")
         is_wrapper = function in _LOCAL_WRAPPERS or (
             function.isidentifier() and self.enclosing(Function) is None
         )

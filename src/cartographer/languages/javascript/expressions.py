@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import ClassVar
 
 from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY, Annotations
-from cartographer.languages.lowering import lowers
+from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.syntax import first, parts, text
 from cartographer.records.expressions import (
     Attribute,
@@ -21,7 +22,6 @@ from cartographer.records.expressions import (
     Name,
     Part,
     Receiver,
-    Super,
     Text,
     Tuple,
     Typed,
@@ -54,9 +54,12 @@ _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 class Expressions(Annotations):
     """The commonest nodes read their children by position, which is faster than by field."""
 
+    common: ClassVar[Common] = {
+        Lowering.last_value: ("parenthesized_expression", "sequence_expression", "jsx_expression")
+    }
+
     def __init__(self, source: bytes) -> None:
         super().__init__()
-        self._source = source
         self._type_tests = [*(test.start() for test in _TYPE_TEST.finditer(source)), len(source)]
         # What a type test has proved of a name or dotted name here.
         self.known: dict[str, Expression] = {}
@@ -65,13 +68,9 @@ class Expressions(Annotations):
 
     # Names
 
-    def word(self, node: Node) -> str:
-        """A node's text, in a third of the time that asking the node takes."""
-        return self._source[node.start_byte : node.end_byte].decode()
-
     @lowers("identifier", "shorthand_property_identifier")
     def identifier(self, node: Node) -> Expression:
-        name = self.word(node)
+        name = self.text(node)
         return self.known[name] if name in self.known else self.name(name, node)
 
     @lowers("this")
@@ -83,8 +82,7 @@ class Expressions(Annotations):
 
     @lowers("super")
     def super_(self, node: Node) -> Expression | None:
-        receiver = self.receiver()
-        return Super(receiver.scope) if receiver else None
+        return self.above()
 
     def variable_of(self, name: Name) -> Variable | None:
         """The variable that a name stands for, among those that are declared so far."""
@@ -105,13 +103,13 @@ class Expressions(Annotations):
             if member.of is None:
                 return None
             self.mention(member, node)
-        return (self.known and self.known.get(text(node))) or member
+        return (self.known and self.known.get(self.text(node))) or member
 
     def accessed(self, node: Node) -> Expression | None:
         children = node.children
         owner = children[0]
         of = self.identifier(owner) if owner.type == "identifier" else self.visit(owner)
-        return self.member(of, self.word(children[-1]))
+        return self.member(of, self.text(children[-1]))
 
     def member(self, of: Expression | None, name: str) -> Expression | None:
         if name == "prototype":
@@ -162,7 +160,7 @@ class Expressions(Annotations):
             node = node.named_child(0)
         if node is None:
             return ANY_KEY
-        kind, spelling = node.type, self.word(node)
+        kind, spelling = node.type, self.text(node)
         if kind == "string":
             return spelling[1:-1]
         if kind.endswith("property_identifier") or kind == "number":
@@ -185,7 +183,7 @@ class Expressions(Annotations):
                 continue
             kind = node.type
             if kind in _NAMES:
-                yield self.word(node), value
+                yield self.text(node), value
             elif kind.endswith("assignment_pattern"):
                 default = self.guarded(node.child_by_field_name("right"))
                 pending.append((node.child_by_field_name("left"), either(value, default)))
@@ -208,7 +206,9 @@ class Expressions(Annotations):
         if node.type == "pair_pattern":
             name = self.key(node.child_by_field_name("key"))
             return node.child_by_field_name("value"), whole and self.member(whole, name)
-        return node, whole and self.member(whole, text(node.child_by_field_name("left") or node))
+        return node, whole and self.member(
+            whole, self.text(node.child_by_field_name("left") or node)
+        )
 
     # Conditions
 
@@ -238,11 +238,11 @@ class Expressions(Annotations):
         pending = [(condition, holds)]
         while pending:
             node, holds = pending.pop()
-            operator = text(node.child_by_field_name("operator"))
+            operator = self.field_text(node, "operator")
             joins = operator == ("&&" if holds else "||")
             if operator == "!" or joins or node.type == "parenthesized_expression":
                 pending += [(part, holds != (operator == "!")) for part in parts(node)]
-            elif holds and (test := _PLAIN_TYPE_TEST.fullmatch(text(node))):
+            elif holds and (test := _PLAIN_TYPE_TEST.fullmatch(self.text(node))):
                 subject, kind = test["subject"] or test["tested"], test["class"] or test["guard"]
                 before = self.known.get(subject) or self._reached(subject)
                 self.known = {**self.known, subject: Typed(self.dotted(kind), before)}
@@ -288,14 +288,6 @@ class Expressions(Annotations):
         for operand in node.named_children:
             self.discard(operand)
 
-    @lowers("parenthesized_expression", "sequence_expression", "jsx_expression")
-    def last_of(self, node: Node) -> Expression | None:
-        value = None
-        for child in node.named_children:
-            if not child.is_extra:
-                value = self.visit(child)
-        return value
-
     @lowers("non_null_expression", "instantiation_expression", "satisfies_expression")
     def first_of(self, node: Node) -> Expression | None:
         return self.visit(node.named_child(0))
@@ -314,12 +306,12 @@ class Expressions(Annotations):
 
     @lowers("await_expression")
     def await_(self, node: Node) -> Expression | None:
-        value = self.last_of(node)
+        value = self.last_value(node)
         return value and Await(value)
 
     @lowers("yield_expression")
     def yield_(self, node: Node) -> None:
-        value = self.last_of(node)
+        value = self.last_value(node)
         if value is not None:
             delegates = node.children[1].type == "*"
             self.give_back(value if delegates else Container("Iterator", (value,)))
@@ -332,7 +324,7 @@ class Expressions(Annotations):
 
     @lowers("string")
     def string(self, node: Node) -> Text:
-        return self.literal(self.word(node)[1:-1])
+        return self.literal(self.text(node)[1:-1])
 
     @lowers("template_string")
     def template_string(self, node: Node) -> Text:
@@ -341,11 +333,11 @@ class Expressions(Annotations):
 
     def substitutions(self, template: Node) -> list[Expression | None]:
         pieces = template.named_children
-        return [self.last_of(piece) for piece in pieces if piece.type == "template_substitution"]
+        return [self.last_value(piece) for piece in pieces if piece.type == "template_substitution"]
 
     @lowers("spread_element")
     def spread(self, node: Node) -> Expression | None:
-        value = self.last_of(node)
+        value = self.last_value(node)
         return value and Attribute(value, ITEM)
 
     @lowers("array")

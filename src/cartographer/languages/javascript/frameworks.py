@@ -1,8 +1,9 @@
 """What calls to JavaScript's frameworks and libraries mean. The first match wins."""
 
+from cartographer.languages.verbs import VERBS, any_of
 from cartographer.records.layout import Api
 
-_VERBS = "{get,post,put,patch,delete,head,options,all}"
+_VERBS = any_of(*VERBS, "all")
 # A module may be imported whole or by its default, and `require` counts as the latter.
 _ANY = "{,.default}"
 
@@ -72,6 +73,7 @@ _EFFECTS = [
     Api(f"{{axios,got,ky}}{_ANY}{{,.request,.create().request}}", "network"),
     Api("@angular/common/http.HttpClient().*", "network"),
     Api("@prisma/client.PrismaClient().*", "database"),
+    Api("drizzle-orm*.drizzle().{select,insert,update,delete,execute,query.*.find*}", "database"),
     Api(f"{{pg,mysql,mysql2,mysql2/promise}}{_ANY}.*.{{query,execute}}", "database"),
     Api(f"{{better-sqlite3,sqlite3}}{_ANY}*().{{run,get,all,exec}}", "database"),
     Api(

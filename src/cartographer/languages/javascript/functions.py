@@ -49,7 +49,7 @@ class Functions(Expressions):
 
     @lowers(*FUNCTIONS)
     def function_expression(self, node: Node) -> Defined:
-        own = text(node.child_by_field_name("name"))
+        own = self.field_text(node, "name")
         defined = self.function(node, self.names.pop(node.id, own))
         if own and own not in self.scopes[defined.scope].variables:
             self.bind(own, defined, scope=defined.scope)
@@ -122,11 +122,11 @@ class Functions(Expressions):
 
     def _parameters(self, node: Node, function: Function) -> None:
         if sole := node.child_by_field_name("parameter"):
-            self.add_parameter(Parameter(text(sole)))
+            self.add_parameter(Parameter(self.text(sole)))
             return
         for item in parts(node.child_by_field_name("parameters")):
             if item.type == "identifier":
-                self.add_parameter(Parameter(self.word(item)))
+                self.add_parameter(Parameter(self.text(item)))
             else:
                 self._parameter(item, function)
 
@@ -143,7 +143,7 @@ class Functions(Expressions):
             return
         is_variadic = kind == "rest_pattern"
         is_named = is_variadic or kind == "identifier"
-        name = text(pattern).lstrip(". ") if is_named else _stand_in(pattern, function)
+        name = self.text(pattern).lstrip(". ") if is_named else _stand_in(pattern, function)
         is_optional = default is not None or item.type == "optional_parameter"
         self.add_parameter(Parameter(name, is_optional, is_variadic), declared, self.visit(default))
         if not is_named:

@@ -16,8 +16,8 @@ from cartographer.languages.javascript.expressions import ANY_ENTRY, DEFAULT
 from cartographer.languages.javascript.statements import Statements
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text
-from cartographer.records.expressions import Attribute, Defined, Expression, Imported, Name
-from cartographer.records.facts import Class, Facts, ImportFact, Mark, Namespace
+from cartographer.records.expressions import Attribute, Defined, Expression, Imported, Name, Result
+from cartographer.records.facts import Class, Facts, Function, ImportFact, Mark, Namespace
 
 _FILE_TAG = re.compile(r"@file(overview)? ")
 _EXPORTS = ("exports", "module.exports")
@@ -58,10 +58,10 @@ class ModuleLowering(Statements):
         type_only, before = first(node, "type") is not None, len(self.facts.imports)
         for item in parts(clause):
             if item.type == "identifier":
-                self.bind(text(item), self.import_from(source, DEFAULT, type_only=type_only))
+                self.bind(self.text(item), self.import_from(source, DEFAULT, type_only=type_only))
             elif item.type == "namespace_import":
                 whole = self.import_from(source, "", type_only=type_only)
-                self.bind(text(first(item, "identifier")), whole)
+                self.bind(self.text(first(item, "identifier")), whole)
             elif item.type == "named_imports":
                 for member, alias, is_type in _specifiers(item):
                     imported = self.import_from(source, member, type_only=type_only or is_type)
@@ -86,7 +86,7 @@ class ModuleLowering(Statements):
         elif source is not None:
             whole = self.import_from(source, "", type_only=type_only)
             if named := parts(first(node, "namespace_export")):
-                self.export(text(named[0]), whole)
+                self.export(self.text(named[0]), whole)
             else:
                 self.module.reexports.append(whole)
         elif first(node, "=", DEFAULT) and (operands := parts(node)):
@@ -114,7 +114,7 @@ class ModuleLowering(Statements):
     @lowers("internal_module", "module")
     def namespace(self, node: Node) -> None:
         """A TypeScript namespace, which has its exports and its own names as a file does."""
-        name, body = text(node.child_by_field_name("name")), node.child_by_field_name("body")
+        name, body = self.field_text(node, "name"), node.child_by_field_name("body")
         outer = self._exporter
         with self.enter(Namespace(self.scope, {})) as defined:
             self._exporter = defined.scope
@@ -129,12 +129,12 @@ class ModuleLowering(Statements):
         self.bind(head, defined)
 
     def assign_member(self, left: Node, right: Node) -> Expression | None:
-        owner = self.word(left.children[0])
+        owner = self.text(left.children[0])
         if owner in _EXPORTS:
             name = self.key(parts(left)[-1])
             value = self.named(right, name)
             self.give_this(value, Defined(0))
-        elif owner == "module" and text(left) in _EXPORTS:
+        elif owner == "module" and self.text(left) in _EXPORTS:
             name, value = DEFAULT, self.named(right, "" if right.type == "object" else DEFAULT)
         else:
             return super().assign_member(left, right)
@@ -163,15 +163,29 @@ class ModuleLowering(Statements):
     def _export_members(self, assigned: Expression) -> None:
         """What `module.exports` holds can also be imported by name."""
         for value in self._values_behind(assigned):
-            literal = self.definition(value)
             if type(value) is Imported:
                 fact = self.facts.imports[value.index]
                 whole = ImportFact(fact.module, "", fact.line, implied=True)
                 self.module.reexports.append(self.import_(whole))
-            elif type(literal) is Class and literal.kind == "object":
-                for name, variable in literal.variables.items():
-                    for member in variable.values if name not in (ANY_ENTRY, DEFAULT) else ():
-                        self.export(name, member)
+            elif type(value) is Result:
+                # A helper may merge lazy exports into a function, but other options are its own.
+                for argument in self.site(value).arguments:
+                    self._export_literal(self.definition(argument), only_getters=True)
+            else:
+                self._export_literal(self.definition(value), only_getters=False)
+
+    def _export_literal(self, literal: Class | Function | None, *, only_getters: bool) -> None:
+        """Export an object's members. A getter stands for what it returns."""
+        if type(literal) is not Class or literal.kind != "object":
+            return
+        for name, variable in literal.variables.items():
+            for member in variable.values if name not in (ANY_ENTRY, DEFAULT) else ():
+                getter = self.definition(member)
+                if type(getter) is Function and getter.kind == "getter":
+                    for returned in getter.returns.values:
+                        self.export(name, returned)
+                elif not only_getters:
+                    self.export(name, member)
 
     def _values_behind(self, value: Expression) -> list[Expression]:
         """An expression, or what it holds if it is a variable of this file."""

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from cartographer.languages.javascript.classes import Classes
 from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import Expression, Result, Typed, either, last_name
 from cartographer.records.facts import Class
 
@@ -57,7 +57,7 @@ class Prototypes(Classes):
     def _describe(self, name: str, descriptor: Node | None) -> None:
         """Add the member that a property descriptor gives."""
         for part in parts(descriptor):
-            role = text(part.child_by_field_name("key") or part.child_by_field_name("name"))
+            role = self.text(part.child_by_field_name("key") or part.child_by_field_name("name"))
             value = part.child_by_field_name("value") or part
             is_function = value.type in FUNCTIONS or value.type == "method_definition"
             if role in ("get", "set") and is_function:

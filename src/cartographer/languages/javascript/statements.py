@@ -1,6 +1,7 @@
 """Declarations, assignments and control flow."""
 
 import re
+from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -8,8 +9,8 @@ from cartographer.languages.javascript.annotations import ANY_KEY
 from cartographer.languages.javascript.calls import Calls
 from cartographer.languages.javascript.expressions import ITEM
 from cartographer.languages.javascript.functions import unwrapped
-from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import first, line, parts, text
+from cartographer.languages.lowering import Common, Lowering, lowers
+from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import (
     Attribute,
     Await,
@@ -39,6 +40,11 @@ _LEAVING = ("return_statement", "throw_statement", "continue_statement", "break_
 
 
 class Statements(Calls):
+    common: ClassVar[Common] = {
+        Lowering.case: ("switch_case", "switch_default"),
+        Lowering.throw: ("throw_statement",),
+    }
+
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         # A name may be declared below an assignment to it, so these wait for the file's end.
@@ -48,7 +54,7 @@ class Statements(Calls):
 
     @lowers("function_declaration", "generator_function_declaration")
     def function_declaration(self, node: Node) -> Defined:
-        name = text(node.child_by_field_name("name"))
+        name = self.field_text(node, "name")
         is_class = self.is_constructor(name, node)
         defined = self.constructor_function(node, name) if is_class else self.function(node, name)
         self.bind(name, defined)
@@ -68,14 +74,14 @@ class Statements(Calls):
 
     @lowers("class_declaration", "abstract_class_declaration", "interface_declaration")
     def class_declaration(self, node: Node) -> Defined:
-        name = text(node.child_by_field_name("name"))
+        name = self.field_text(node, "name")
         defined = self.class_(node, name, "class" if "class" in node.type else "interface")
         self.bind(name, defined)
         return defined
 
     @lowers("enum_declaration")
     def enum_declaration(self, node: Node) -> Defined:
-        name = text(node.child_by_field_name("name"))
+        name = self.field_text(node, "name")
         with self.enter(self.new_class(node, name, "class")) as defined:
             for member in parts(node.child_by_field_name("body")):
                 key = self.key(member.child_by_field_name("name") or member)
@@ -85,7 +91,7 @@ class Statements(Calls):
 
     @lowers("type_alias_declaration")
     def type_alias(self, node: Node) -> None:
-        name, value = text(node.child_by_field_name("name")), node.child_by_field_name("value")
+        name, value = self.field_text(node, "name"), node.child_by_field_name("value")
         is_record = value is not None and value.type == "object_type"
         self.bind(name, self.class_(node, name, "interface") if is_record else self.alias(node))
 
@@ -108,7 +114,7 @@ class Statements(Calls):
             for name, part in self.unpack(target, Typed(declared, value) if declared else value):
                 self.bind(name, part, scope=home)
             return
-        name = self.word(target)
+        name = self.text(target)
         self.bind(name, scope=home)
         value = self.named(node, name)
         if declared is not None and (definition := self.definition(value)):
@@ -128,7 +134,7 @@ class Statements(Calls):
         if left.type in ("member_expression", "subscript_expression"):
             return self.assign_member(left, right)
         is_name = left.type == "identifier"
-        value = self.named(right, text(left)) if is_name else self.visit(right)
+        value = self.named(right, self.text(left)) if is_name else self.visit(right)
         for name, part in self.unpack(left, value):
             if name in self.known:
                 self.known = {key: each for key, each in self.known.items() if key != name}
@@ -174,7 +180,7 @@ class Statements(Calls):
     @lowers("if_statement")
     def if_statement(self, node: Node) -> None:
         condition, body, *alternatives = parts(node)
-        spelling = self.word(condition)
+        spelling = self.text(condition)
         self.unary(condition)
         if _MAIN_GUARD.match(spelling) and type(self.scopes[self.scope]) is Namespace:
             self.facts.marks.append(Mark("program", 0, line(node), "main guard"))
@@ -187,11 +193,6 @@ class Statements(Calls):
             last = (parts(body) or [body])[-1] if body.type == "statement_block" else body
             if last.type in _LEAVING:
                 self.narrow(condition, holds=False)
-
-    @lowers("switch_case", "switch_default")
-    def switch_case(self, node: Node) -> None:
-        for child in node.named_children:
-            self.guarded(child)
 
     @lowers("for_in_statement")
     def for_in(self, node: Node) -> None:
@@ -209,14 +210,9 @@ class Statements(Calls):
                 self.bind(name)
             self.guarded(node.child_by_field_name("body"), "failure")
 
-    @lowers("throw_statement")
-    def throw_statement(self, node: Node) -> None:
-        for part in node.named_children:
-            self.guarded(part, "failure")
-
     @lowers("return_statement")
     def return_statement(self, node: Node) -> None:
-        self.return_(self.last_of(node))
+        self.return_(self.last_value(node))
 
     def function(self, node: Node, name: str, kind: FunctionKind = "function") -> Defined:
         defined = super().function(node, name, kind)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from cartographer.languages.nominal.definitions import Definitions
-from cartographer.languages.syntax import line, text
+from cartographer.languages.syntax import line
+from cartographer.languages.verbs import UPPER_VERBS
 from cartographer.records.expressions import (
     Attribute,
     Container,
@@ -18,7 +19,6 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import Class, Function, ImportFact
 
 _TESTS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory"})
-_VERBS = frozenset({"GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS"})
 _FOR_THE_COMPILER = frozenset(
     {"Override", "SuppressWarnings", "Suppress", "Nullable", "NonNull", "NotNull", "OptIn"}
 )
@@ -50,7 +50,7 @@ class Declarations(Definitions):
     ) -> None:
         """Add a constant to the current enum. One with a body is a subclass of the enum."""
         enum = Defined(self.scope)
-        self.bind(text(name), declared=enum)
+        self.bind(self.text(name), declared=enum)
         if arguments:
             self.call(self.own_constructor(), arguments, node)
         if body is not None:
@@ -62,15 +62,15 @@ class Declarations(Definitions):
     def annotate(self, defined: Defined, annotations: Sequence[Annotation]) -> None:
         definition = self.scopes[defined.scope]
         named = {last_name(annotation.type): annotation for annotation in annotations}
-        if isinstance(definition, Function):
+        if type(definition) is Function:
             definition.test = not _TESTS.isdisjoint(named)
         for name, (callee, node, arguments, keywords) in named.items():
             if name in _FOR_THE_COMPILER:
                 continue
-            if name in _VERBS and "Path" in named:
+            if name in UPPER_VERBS and "Path" in named:
                 # JAX-RS states a route's method and its path in two annotations.
                 _, _, arguments, keywords = named["Path"]
-            elif name in ("RequestMapping", "Path") and isinstance(definition, Class):
+            elif name in ("RequestMapping", "Path") and type(definition) is Class:
                 callee = Attribute(callee, "prefix")
             if name == "RequestMapping" and "method" in keywords:
                 keywords = keywords | {"method": self._verbs(keywords["method"])}
@@ -81,7 +81,7 @@ class Declarations(Definitions):
 
     def _verbs(self, listed: Expression | None) -> Expression:
         """`RequestMethod.GET`, or an array of such constants, as text."""
-        if isinstance(listed, Container):
+        if type(listed) is Container:
             listed = listed.contents[0]
-        options = listed.options if isinstance(listed, Either) else (listed,)
+        options = listed.options if type(listed) is Either else (listed,)
         return self.literal(",".join(map(last_name, options)))

@@ -1,12 +1,12 @@
 """What the calls and annotations of well-known libraries mean."""
 
+from cartographer.languages.verbs import TITLE_VERBS, UPPER_VERBS
 from cartographer.records.layout import Api
 
 _SPRING = "org.springframework"
 _WEB = f"{_SPRING}.web.bind.annotation"
 _JAX_RS = "{javax,jakarta}.ws.rs"
 _PATH = "0|value|path"
-_VERBS = ("Get", "Post", "Put", "Delete", "Patch")
 
 APIS = (
     Api(f"{_SPRING}.boot.{{SpringApplication.run,runApplication}}", "application", "Spring"),
@@ -14,25 +14,18 @@ APIS = (
     Api(f"{_WEB}.RequestMapping", "route", "Spring", _PATH, method="method"),
     *[
         Api(f"{_WEB}.{verb}Mapping", "route", "Spring", _PATH, method=verb.upper())
-        for verb in _VERBS
+        for verb in TITLE_VERBS
     ],
     Api(f"{_SPRING}.scheduling.annotation.Scheduled", "task", "Spring"),
     Api(f"{_SPRING}.kafka.annotation.KafkaListener", "task", "Spring", "topics"),
     Api(f"{_SPRING}.amqp.rabbit.annotation.RabbitListener", "task", "Spring", "queues"),
     Api(f"{_SPRING}.jms.annotation.JmsListener", "task", "Spring", "destination"),
     Api(f"{_JAX_RS}.Path.prefix", "router", "JAX-RS", _PATH),
-    *[
-        Api(f"{_JAX_RS}.{verb.upper()}", "route", "JAX-RS", _PATH, method=verb.upper())
-        for verb in (*_VERBS, "Head", "Options")
-    ],
-    *[
-        Api(f"{_SPRING}.data.{store}.{kind}Repository().*", "database")
-        for store, kind in (
-            ("repository", "{Crud,ListCrud,PagingAndSorting}"),
-            ("jpa.repository", "Jpa"),
-            ("mongodb.repository", "Mongo"),
-        )
-    ],
+    *[Api(f"{_JAX_RS}.{verb}", "route", "JAX-RS", _PATH, method=verb) for verb in UPPER_VERBS],
+    Api(f"{_SPRING}.data.*{{Repository,JpaSpecificationExecutor}}().*", "database"),
+    Api("io.micronaut.data.*Repository().*", "database"),
+    Api("io.quarkus.*.panache.*PanacheRepository{,Base}().*", "database"),
+    Api("org.hibernate.Session().{get,find,save,persist,merge,remove,createQuery}", "database"),
     Api(f"{_SPRING}.jdbc.core.{{,namedparam.NamedParameter}}JdbcTemplate().*", "database"),
     Api("{javax,jakarta}.persistence.EntityManager().*", "database"),
     Api("java.sql.{Statement,PreparedStatement}().execute*", "database"),

@@ -80,7 +80,7 @@ class JavaLowering(JavaExpressions):
 
     @lowers("method_declaration", "annotation_type_element_declaration")
     def method(self, node: Node) -> None:
-        self._function(node, "method", text(node.child_by_field_name("name")) + CALLED)
+        self._function(node, "method", self.field_text(node, "name") + CALLED)
 
     @lowers("constructor_declaration", "compact_constructor_declaration")
     def constructor(self, node: Node) -> None:
@@ -119,8 +119,10 @@ class JavaLowering(JavaExpressions):
     def _parameter(self, node: Node) -> tuple[Parameter, Expression | None]:
         if node.type == "spread_parameter":
             element = next((part for part in parts(node) if part.type != "modifiers"), None)
-            return Parameter(text(node.children[-1]), variadic=True), array_of(self.visit(element))
-        name = text(node.child_by_field_name("name") or node)
+            return Parameter(self.text(node.children[-1]), variadic=True), array_of(
+                self.visit(element)
+            )
+        name = self.text(node.child_by_field_name("name") or node)
         return Parameter(name), self.dimensioned(self.field(node, "type"), node)
 
     # Modifiers
@@ -135,14 +137,14 @@ class JavaLowering(JavaExpressions):
         annotation = Annotation(self.field(node, "name"), node, [], {})
         for argument in parts(node.child_by_field_name("arguments")):
             if key := argument.child_by_field_name("key"):
-                annotation.keywords[text(key)] = self.field(argument, "value")
+                annotation.keywords[self.text(key)] = self.field(argument, "value")
             else:
                 annotation.arguments.append(self.visit(argument))
         return annotation
 
     def _is_public(self, modifiers: list[str], home: int) -> bool:
         holder = self.scopes[home]
-        if isinstance(holder, Class) and holder.kind == "interface":
+        if type(holder) is Class and holder.kind == "interface":
             return "private" not in modifiers
         return "public" in modifiers or "protected" in modifiers
 

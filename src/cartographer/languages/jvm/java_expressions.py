@@ -6,7 +6,7 @@ from cartographer.languages.jvm.declarations import Declarations
 from cartographer.languages.lowering import lowers
 from cartographer.languages.nominal.definitions import CONSTRUCTOR
 from cartographer.languages.nominal.statements import BOOLEAN, CALLED, array_of, item_of
-from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -27,18 +27,18 @@ class JavaExpressions(Declarations):
 
     @lowers("type_identifier")
     def type_name(self, node: Node) -> Name | None:
-        name = text(node)
+        name = self.text(node)
         if name == "String":
             return Name(name, 0)
         return None if name == "var" else self.name(name, node)
 
     @lowers("integral_type", "floating_point_type", "boolean_type", "void_type")
     def primitive(self, node: Node) -> Name:
-        return Name(text(node), 0)
+        return Name(self.text(node), 0)
 
     @lowers("scoped_type_identifier", "scoped_identifier")
     def qualified_type(self, node: Node) -> Attribute:
-        member = Attribute(self.visit(node.children[0]), text(node.children[-1]))
+        member = Attribute(self.visit(node.children[0]), self.text(node.children[-1]))
         self.mention(member, node)
         return member
 
@@ -66,7 +66,7 @@ class JavaExpressions(Declarations):
 
     @lowers("identifier")
     def identifier(self, node: Node) -> Name:
-        name = text(node)
+        name = self.text(node)
         # Only a class's name makes an import or a reference, as Java has no properties.
         is_class = name[:1].isupper()
         return self.name(name, node) if is_class else Name(name, self.scope)
@@ -81,7 +81,7 @@ class JavaExpressions(Declarations):
 
     @lowers("field_access")
     def field_access(self, node: Node) -> Expression | None:
-        owner, name = self.field(node, "object"), text(node.child_by_field_name("field"))
+        owner, name = self.field(node, "object"), self.field_text(node, "field")
         if name == "this":
             return Typed(owner)
         member = Attribute(owner, name)
@@ -91,7 +91,7 @@ class JavaExpressions(Declarations):
 
     @lowers("method_reference")
     def method_reference(self, node: Node) -> Expression | None:
-        owner, name = self.visit(node.children[0]), text(node.children[-1])
+        owner, name = self.visit(node.children[0]), self.text(node.children[-1])
         member = Attribute(owner, CONSTRUCTOR if name == "new" else name + CALLED)
         self.mention(member, node)
         return member
@@ -105,7 +105,7 @@ class JavaExpressions(Declarations):
     @lowers("method_invocation")
     def invocation(self, node: Node) -> Expression:
         owner, name = node.child_by_field_name("object"), node.child_by_field_name("name")
-        key = text(name) + CALLED
+        key = self.text(name) + CALLED
         callee = Attribute(self.visit(owner), key) if owner else Name(key, self.scope)
         return self.call(callee, self.arguments(node), name or node)
 
@@ -119,7 +119,7 @@ class JavaExpressions(Declarations):
         if node.children[0].is_named:
             made = Attribute(self.visit(node.children[0]), last_name(made))
         result = self.call(made, self.arguments(node), node, "new")
-        if isinstance(made, Applied):
+        if type(made) is Applied:
             self.site(result).type_arguments = list(made.arguments)
         body = node.children[-1]
         if body.type == "class_body":
@@ -130,7 +130,7 @@ class JavaExpressions(Declarations):
 
     @lowers("string_literal")
     def string(self, node: Node) -> Expression:
-        return self.literal(text(node).strip('"'))
+        return self.literal(self.text(node).strip('"'))
 
     @lowers("class_literal")
     def class_literal(self, node: Node) -> Typed:
@@ -160,7 +160,7 @@ class JavaExpressions(Declarations):
     def assignment(self, node: Node) -> Expression | None:
         target, value = self.field(node, "left"), self.field(node, "right")
         # The target's type says all but what a lambda's parameters are.
-        if isinstance(value, Defined):
+        if type(value) is Defined:
             self.assign(target, value, node)
         return target
 
@@ -170,7 +170,7 @@ class JavaExpressions(Declarations):
     def variables(self, node: Node) -> None:
         home, stated = self.scope, self.field(node, "type")
         for declarator in node.children_by_field_name("declarator"):
-            name = text(declarator.child_by_field_name("name"))
+            name = self.field_text(declarator, "name")
             value, declared = self.field(declarator, "value"), self.dimensioned(stated, declarator)
             if isinstance(self.scopes[home], Class):
                 self.bind(name, value, declared, home)
@@ -180,12 +180,12 @@ class JavaExpressions(Declarations):
     @lowers("resource")
     def resource(self, node: Node) -> None:
         if name := node.child_by_field_name("name"):
-            self.declare(text(name), self.field(node, "value"), self.field(node, "type"))
+            self.declare(self.text(name), self.field(node, "value"), self.field(node, "type"))
 
     @lowers("catch_formal_parameter")
     def caught(self, node: Node) -> None:
         declared = either(*self.types(first(node, "catch_type")))
-        self.declare(text(node.child_by_field_name("name")), None, declared)
+        self.declare(self.field_text(node, "name"), None, declared)
 
     @lowers("instanceof_expression")
     def type_test(self, node: Node) -> Typed:
@@ -193,12 +193,12 @@ class JavaExpressions(Declarations):
         self.field(node, "pattern")
         tested = self.field(node, "right")
         if name := node.child_by_field_name("name"):
-            self.declare(text(name), None, tested)
+            self.declare(self.text(name), None, tested)
         return BOOLEAN
 
     @lowers("type_pattern", "record_pattern_component")
     def pattern(self, node: Node) -> None:
-        self.declare(text(node.children[-1]), None, self.visit(node.children[0]))
+        self.declare(self.text(node.children[-1]), None, self.visit(node.children[0]))
 
     # Control flow
 
@@ -210,7 +210,7 @@ class JavaExpressions(Declarations):
     def for_each(self, node: Node) -> None:
         outer, item = self.scope, item_of(self.field(node, "value"))
         declared = self.field(node, "type")
-        self.declare(text(node.child_by_field_name("name")), None if declared else item, declared)
+        self.declare(self.field_text(node, "name"), None if declared else item, declared)
         self.field(node, "body")
         self.scope = outer
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from cartographer.languages.jvm.kotlin_expressions import KotlinExpressions, call_key, member_name
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import end_line, first, line, parts, text
+from cartographer.languages.syntax import end_line, first, line, parts
 from cartographer.records.expressions import (
     Attribute,
     Defined,
@@ -43,7 +43,7 @@ class KotlinCalls(KotlinExpressions):
         if block is not None:
             name = last_name(callee).removesuffix("()")
             if name in _SCOPE_FUNCTIONS:
-                subject = callee.of if isinstance(callee, Attribute) else either(*arguments)
+                subject = callee.of if type(callee) is Attribute else either(*arguments)
                 return self._inline(name, subject, block)
             arguments.append(self.visit(block))
         result = self.call(callee, arguments, suffix)
@@ -56,12 +56,12 @@ class KotlinCalls(KotlinExpressions):
     def _callee(self, node: Node) -> Expression | None:
         if node.type == "navigation_expression":
             owner, name = self.visit(node.children[0]), member_name(node.children[-1])
-            if name == "invoke" and isinstance(owner, Name) and self.variable(owner.name):
+            if name == "invoke" and type(owner) is Name and self.variable(owner.name):
                 return owner
             return Attribute(owner, call_key(name))
         if node.type != "simple_identifier":
             return self.visit(node)
-        name = text(node)
+        name = self.text(node)
         function, variable = Name(call_key(name), self.scope), self.variable(name)
         if variable is None or variable.private:
             return function
@@ -76,7 +76,7 @@ class KotlinCalls(KotlinExpressions):
             pieces = argument.children
             value = self.visit(pieces[-1]) if pieces else None
             if len(pieces) > 1 and first(argument, "="):
-                keywords[text(pieces[0])] = value
+                keywords[self.text(pieces[0])] = value
             else:
                 arguments.append(value)
         return arguments, keywords
@@ -85,7 +85,7 @@ class KotlinCalls(KotlinExpressions):
     def infix(self, node: Node) -> Result:
         left, name, right = node.children[0], parts(node)[1], node.children[-1]
         return self.call(
-            Attribute(self.visit(left), call_key(text(name))), [self.visit(right)], name
+            Attribute(self.visit(left), call_key(self.text(name))), [self.visit(right)], name
         )
 
     def _inline(self, name: str, subject: Expression | None, block: Node) -> Expression | None:
@@ -102,14 +102,14 @@ class KotlinCalls(KotlinExpressions):
 
     def _evident_type(self, value: Expression | None) -> Expression | None:
         """The type of a value, where this file states it or calls its constructor."""
-        if isinstance(value, Name) and (variable := self.variable(value.name)):
+        if type(value) is Name and (variable := self.variable(value.name)):
             if variable.declared:
                 return variable.declared
             value = next(iter(variable.values), None)
-        if isinstance(value, Result):
+        if type(value) is Result:
             callee = self.site(value).callee
             return callee if last_name(callee)[:1].isupper() else None
-        return value.type if isinstance(value, Typed) else None
+        return value.type if type(value) is Typed else None
 
     def see_members(self, receiver: Expression | None, node: Node) -> None:
         """Open a scope in which a type's members need no receiver."""
@@ -126,11 +126,11 @@ class KotlinCalls(KotlinExpressions):
             if not listed and _USES_IT.search(node.text or b""):
                 self.add_parameter(Parameter("it"))
             for each in listed:
-                name = text(first(each, "simple_identifier") or each)
+                name = self.text(first(each, "simple_identifier") or each)
                 self.add_parameter(Parameter(name), self.stated(each))
             for each in listed:
                 if each.type == "multi_variable_declaration":
-                    self.declare_all(each, Name(text(each), self.scope))
+                    self.declare_all(each, Name(self.text(each), self.scope))
             self.give_back(self.visit(first(node, "statements")))
         return defined
 

@@ -31,7 +31,7 @@ class KotlinLowering(KotlinCalls):
     @lowers("import_header")
     def import_header(self, node: Node) -> None:
         words = _words(node) or [""]
-        name, alias = words[-1], text(first(first(node, "import_alias"), "type_identifier"))
+        name, alias = words[-1], self.text(first(first(node, "import_alias"), "type_identifier"))
         if first(node, "wildcard_import"):
             self.module.wildcards.append(self.imported(words, node))
         elif name[:1].isupper():
@@ -57,7 +57,7 @@ class KotlinLowering(KotlinCalls):
         self.bind_type_parameters(generic)
         alias = Alias(self.stated(node), tuple([name for name, _ in generic]))
         self.scope = home
-        self.bind(text(first(node, "type_identifier")), alias)
+        self.bind(self.text(first(node, "type_identifier")), alias)
 
     # Classes
 
@@ -100,7 +100,7 @@ class KotlinLowering(KotlinCalls):
             self._initialize_bases(node)
         self.bind(CONSTRUCTOR, defined)
         self._initializers[home] = defined.scope
-        if "data" in text(first(node, "modifiers")).split():
+        if "data" in self.text(first(node, "modifiers")).split():
             self.bind_accessor("copy", Defined(home), listed)
             for number, parameter in enumerate(function.parameters, 1):
                 self.bind(
@@ -209,8 +209,8 @@ class KotlinLowering(KotlinCalls):
     def _parameter(
         self, node: Node, modifiers: Node | None, default: Node | None
     ) -> tuple[str, Expression | None]:
-        name, declared = text(first(node, "simple_identifier")), self.stated(node)
-        is_variadic = "vararg" in text(modifiers).split()
+        name, declared = self.text(first(node, "simple_identifier")), self.stated(node)
+        is_variadic = "vararg" in self.text(modifiers).split()
         declared = array_of(declared) if is_variadic else declared
         value = self.scoped([default] if default else [])
         self.add_parameter(Parameter(name, default is not None, is_variadic), declared, value)
@@ -235,10 +235,10 @@ class KotlinLowering(KotlinCalls):
         for accessor in accessors:
             self._accessor(accessor, name, declared, holder)
         if not any(accessor.type == "getter" for accessor in accessors):
-            self._bind_property(text(name), value, declared, holder)
+            self._bind_property(self.text(name), value, declared, holder)
         self.scope = home
-        if holder == 0 and "private" in text(first(node, "modifiers")).split():
-            self.bind(text(name)).private = True
+        if holder == 0 and "private" in self.text(first(node, "modifiers")).split():
+            self.bind(self.text(name)).private = True
 
     def _bind_property(
         self, name: str, value: Expression | None, declared: Expression | None, holder: int
@@ -254,7 +254,9 @@ class KotlinLowering(KotlinCalls):
         with self.enter(function) as defined:
             self.bind("field", declared=declared)
             if parameter := first(node, "parameter_with_optional_type"):
-                self.add_parameter(Parameter(text(first(parameter, "simple_identifier"))), declared)
+                self.add_parameter(
+                    Parameter(self.text(first(parameter, "simple_identifier"))), declared
+                )
             function.returns.declared = declared
             self._signature_and_body(node, function)
         self.bind(function.name, defined, scope=holder)
@@ -264,7 +266,7 @@ class KotlinLowering(KotlinCalls):
     def _modifiers(self, node: Node) -> tuple[list[str], list[Annotation]]:
         listed = parts(first(node, "modifiers"))
         annotations = [self._annotation(each) for each in listed if each.type == "annotation"]
-        return [text(each) for each in listed], annotations
+        return [self.text(each) for each in listed], annotations
 
     def _annotation(self, node: Node) -> Annotation:
         invocation = first(node, "constructor_invocation") or node
@@ -280,7 +282,7 @@ class KotlinLowering(KotlinCalls):
         if above is None or "comment" not in above.type or end_line(above) + 1 < line(node):
             return ""
         return (
-            comment_text(text(above))
+            comment_text(self.text(above))
             if above.type == "multiline_comment"
             else super().documentation(node)
         )

@@ -36,10 +36,10 @@ class KotlinExpressions(Declarations):
             if part.type == "type_arguments":
                 named = Applied(named, tuple(self.types(part)))
             elif named is None:
-                name = text(part)
+                name = self.text(part)
                 named = Name(name, 0) if name in _BUILT_IN else self.name(name, part)
             else:
-                named = Attribute(named, text(part))
+                named = Attribute(named, self.text(part))
                 self.mention(named, part)
         return named
 
@@ -57,7 +57,7 @@ class KotlinExpressions(Declarations):
 
     @lowers("simple_identifier", "interpolated_identifier", "type_identifier")
     def identifier(self, node: Node) -> Name:
-        return self.name(text(node), node)
+        return self.name(self.text(node), node)
 
     def variable(self, name: str) -> Variable | None:
         """The local, parameter or property of that name declared so far around this place."""
@@ -68,7 +68,7 @@ class KotlinExpressions(Declarations):
 
     @lowers("this_expression")
     def this(self, node: Node) -> Expression | None:
-        label = text(first(node, "type_identifier"))
+        label = self.text(first(node, "type_identifier"))
         if label[:1].isupper():
             return Typed(Name(label, self.scope))
         return Name("this", self.scope) if self.local("this") else self.receiver()
@@ -89,7 +89,7 @@ class KotlinExpressions(Declarations):
 
     @lowers("callable_reference")
     def reference(self, node: Node) -> Expression | None:
-        owner, name = self.visit(first(node, "type_identifier")), text(node.children[-1])
+        owner, name = self.visit(first(node, "type_identifier")), self.text(node.children[-1])
         if name == "class":
             return Typed(Applied(Name("Class", 0), (owner,)))
         member = Attribute(owner, call_key(name)) if owner else Name(call_key(name), self.scope)
@@ -102,7 +102,7 @@ class KotlinExpressions(Declarations):
     def string(self, node: Node) -> Expression:
         inserted = [part for part in node.named_children if part.type != "string_content"]
         self.visit_all(inserted)
-        return STRING if inserted else self.literal(text(node).strip('"'))
+        return STRING if inserted else self.literal(self.text(node).strip('"'))
 
     @lowers("collection_literal")
     def collection(self, node: Node) -> Expression:
@@ -141,7 +141,7 @@ class KotlinExpressions(Declarations):
     def assignment(self, node: Node) -> None:
         head, *suffixes = parts(node.children[0]) or [node.children[0]]
         is_name = head.type == "simple_identifier" and not suffixes
-        target = Name(text(head), self.scope) if is_name else self.visit(head)
+        target = Name(self.text(head), self.scope) if is_name else self.visit(head)
         value = self.visit(node.children[-1])
         for suffix in suffixes:
             if suffix.type == "navigation_suffix":
@@ -158,7 +158,7 @@ class KotlinExpressions(Declarations):
     def declare_all(self, node: Node | None, value: Expression | None) -> None:
         """Declare one local, or the several that take a value apart."""
         if node is not None and node.type == "variable_declaration":
-            self.declare(text(first(node, "simple_identifier")), value, self.stated(node))
+            self.declare(self.text(first(node, "simple_identifier")), value, self.stated(node))
             return
         for position, part in enumerate(parts(node)):
             component = Attribute(value, f"component{position + 1}")
@@ -187,7 +187,7 @@ class KotlinExpressions(Declarations):
 
     def _narrow(self, subject: Expression | None, tested: Expression | None) -> None:
         """A smart cast shadows a name with one of the tested type."""
-        if isinstance(subject, Name):
+        if type(subject) is Name:
             self.declare(subject.name, Typed(tested, subject))
 
     @lowers("if_expression")
@@ -198,7 +198,7 @@ class KotlinExpressions(Declarations):
         self.scope = outer
         if condition is not None and first(condition, "!is"):
             # The other branch, or the code after an early return, knows the type.
-            self._narrow(Name(text(condition.children[0]), outer), self.stated(condition))
+            self._narrow(Name(self.text(condition.children[0]), outer), self.stated(condition))
         return either(taken, self.guarded(node.child_by_field_name("alternative")))
 
     @lowers("when_expression")
@@ -207,7 +207,7 @@ class KotlinExpressions(Declarations):
         subject = self.visit(parts(head)[-1]) if parts(head) else None
         if declaration := first(head, "variable_declaration"):
             self.declare_all(declaration, subject)
-            subject = Name(text(first(declaration, "simple_identifier")), self.scope)
+            subject = Name(self.text(first(declaration, "simple_identifier")), self.scope)
         values, inside = [], self.scope
         for entry in parts(node):
             if entry.type == "when_entry":
@@ -231,7 +231,7 @@ class KotlinExpressions(Declarations):
     @lowers("catch_block")
     def catch_block(self, node: Node) -> None:
         outer = self.scope
-        self.declare(text(first(node, "simple_identifier")), None, self.stated(node))
+        self.declare(self.text(first(node, "simple_identifier")), None, self.stated(node))
         self.guarded(first(node, "statements"), "failure")
         self.scope = outer
 

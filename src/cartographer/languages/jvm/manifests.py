@@ -19,6 +19,8 @@ _MANIFESTS = (
 # Build files in these places are the data of tests, or templates.
 _NOT_BUILT = re.compile(r"(^|/)src/(main|test|it)/")
 _MAVEN_MAIN = re.compile(r"<(?:mainClass|start-class|exec\.mainClass|Main-Class)>\s*([^<\s]+)")
+_MAVEN_PLUGIN = re.compile(r"<plugin>.*?</plugin>", re.DOTALL)
+_MAVEN_EXECUTION = re.compile(r"<execution>.*?</execution>", re.DOTALL)
 _GRADLE_MAIN = re.compile(
     r"""(?:\bmainClass(?:Name|\.set)?|Main-Class["'])[\s=:(to]*["']([\w.]+)"""
 )
@@ -56,7 +58,7 @@ def _maven(reader: ManifestReader, path: str) -> Module:
         commands.append(Command("run", f"{tool} spring-boot:run", path))
     main_classes = [
         text_at(project, "properties", name.strip("${}")) or name
-        for name in _MAVEN_MAIN.findall(source)
+        for name in _MAVEN_MAIN.findall(_MAVEN_PLUGIN.sub(_without_build_steps, source))
     ]
     package = Package(
         text_at(project, "artifactId"),
@@ -69,6 +71,19 @@ def _maven(reader: ManifestReader, path: str) -> Module:
     )
     is_application = is_boot or text_at(project, "packaging") == "war"
     return Module(package, tuple(dict.fromkeys(main_classes)), is_application)
+
+
+def _without_build_steps(plugin: re.Match[str]) -> str:
+    """A class that the exec plugin runs in a phase is a step of the build, not the program."""
+    text = plugin[0]
+    for execution in _MAVEN_EXECUTION.findall(text) if "exec-maven-plugin" in text else ():
+        if "<phase>" not in execution:
+            continue
+        if "<goal>java<" in execution and not _MAVEN_MAIN.search(execution):
+            # It runs the class that the plugin itself names.
+            return ""
+        text = text.replace(execution, "")
+    return text
 
 
 def _gradle(reader: ManifestReader, path: str) -> Module:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_above
 from cartographer.languages.nominal.statements import CALLED, Statements
-from cartographer.languages.syntax import end_line, first, line, text
+from cartographer.languages.syntax import end_line, first, line
 from cartographer.records.expressions import Attribute, Defined, Expression, TypeParameter
 from cartographer.records.facts import Class, Facts, Function, FunctionKind, Mark
 
@@ -30,7 +30,7 @@ class Definitions(Statements):
     def run(self, root: Node) -> Facts:
         facts = super().run(root)
         # A file is named for its first class, and documented there.
-        self.module.doc = next((each.doc for each in self.scopes if isinstance(each, Class)), "")
+        self.module.doc = next((each.doc for each in self.scopes if type(each) is Class), "")
         return facts
 
     def new_class(self, node: Node, name: Node | None, generic: TypeParameters) -> Class:
@@ -38,7 +38,7 @@ class Definitions(Statements):
         if generic:
             self.open_scope()
             self.bind_type_parameters(generic)
-        definition = Class(self.scope, {}, text(name), line(name or node), end_line(node))
+        definition = Class(self.scope, {}, self.text(name), line(name or node), end_line(node))
         definition.doc = self.documentation(node)
         definition.type_parameters = [parameter for parameter, _ in generic]
         return definition
@@ -48,7 +48,7 @@ class Definitions(Statements):
         if kind == "method" and not isinstance(self.scopes[self.scope], Class):
             kind = "function"
         return Function(
-            self.scope, {}, text(name), line(name or node), end_line(node), doc, kind=kind
+            self.scope, {}, self.text(name), line(name or node), end_line(node), doc, kind=kind
         )
 
     def close_class(self, definition: Class, defined: Defined, home: int, key: str = "") -> None:

@@ -1,10 +1,11 @@
 """Local variables, control flow and calls."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering import Lowering, lowers
+from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Applied,
@@ -12,7 +13,6 @@ from cartographer.records.expressions import (
     Container,
     Expression,
     Name,
-    Super,
     Text,
     Typed,
     either,
@@ -32,6 +32,10 @@ _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
 class Statements(Lowering):
     """Each local opens a scope that lasts to the end of its block, so names shadow in order."""
+
+    common: ClassVar[Common] = {
+        Lowering.branches: ("if_statement", "ternary_expression", "conditional_expression")
+    }
 
     def open_scope(self) -> None:
         self.scopes.append(Block(self.scope, {}))
@@ -55,20 +59,16 @@ class Statements(Lowering):
         return value
 
     def assign(self, target: Expression | None, value: Expression | None, node: Node) -> None:
-        if isinstance(target, Name):
+        if type(target) is Name:
             variable = self.local(target.name)
             if variable is None:
                 self.mention(target, node, assigned=True)
                 self.store(self.receiver(), target.name, value)
             elif value is not None and (variable.declared or not variable.values):
                 variable.values.append(value)
-        elif isinstance(target, Attribute):
+        elif type(target) is Attribute:
             self.mention(target, node, assigned=True)
             self.store(target.of, target.name, value)
-
-    def above(self) -> Super | None:
-        receiver = self.receiver()
-        return Super(receiver.scope) if receiver else None
 
     def concatenated(self, left: Expression | None, right: Expression | None) -> Expression | None:
         """The value of `+`. Constant text is joined, since it may be a route."""
@@ -78,10 +78,10 @@ class Statements(Lowering):
         return STRING if head or tail or right is STRING else left
 
     def _constant(self, value: Expression | None) -> Text | None:
-        if isinstance(value, Name) and (found := self.enclosing(Class)):
+        if type(value) is Name and (found := self.enclosing(Class)):
             variable = found[1].variables.get(value.name)
             value = variable.values[0] if variable and variable.values else None
-        return value if isinstance(value, Text) else None
+        return value if type(value) is Text else None
 
     @lowers("block", "for_statement", "while_statement")
     def sequence(self, node: Node) -> None:
@@ -90,14 +90,6 @@ class Statements(Lowering):
     @lowers("parenthesized_expression")
     def parenthesized(self, node: Node) -> Expression | None:
         return either(*self.visit_all(node.named_children))
-
-    @lowers("if_statement", "ternary_expression", "conditional_expression")
-    def conditional(self, node: Node) -> Expression | None:
-        self.field(node, "condition")
-        return either(
-            self.guarded(node.child_by_field_name("consequence")),
-            self.guarded(node.child_by_field_name("alternative")),
-        )
 
     @lowers("catch_clause", "throw_statement", "throw_expression")
     def failure(self, node: Node) -> None:
@@ -125,7 +117,7 @@ class Statements(Lowering):
     def converted(self, value: Expression | None, type_node: Node | None) -> Typed:
         stated = self.type_(type_node)
         # What a number or a string was before the cast must not choose an overload.
-        is_plain = isinstance(stated, Name) and (stated.name.islower() or stated.name == "String")
+        is_plain = type(stated) is Name and (stated.name.islower() or stated.name == "String")
         return Typed(stated, None if is_plain else value)
 
     def type_(self, node: Node | None) -> Expression | None:

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from cartographer.languages.lowering import lowers
 from cartographer.languages.php.expressions import Expressions, element_of
 from cartographer.languages.php.names import CALLED
-from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -41,7 +41,7 @@ class Calls(Expressions):
         )
         if function is None or function.type not in ("name", "qualified_name", "relative_name"):
             return self.invoke(self.visit(function), listed, node)
-        name = text(function)
+        name = self.text(function)
         result = self.invoke(self.named(name + CALLED, node), listed, node)
         if type(result) is not Result or not (arguments := self.site(result).arguments):
             return result
@@ -63,10 +63,10 @@ class Calls(Expressions):
         if name is None or name.type != "name":
             self.visit(name)
             return self.invoke(None, listed, node)
-        key = text(name) + CALLED
+        key = self.text(name) + CALLED
         result = self.invoke(Attribute(owner, key), listed, name)
         if key in _FINDERS and (start := chain_of(node)[0]).type == "scoped_call_expression":
-            model = self.type_named(text(start.child_by_field_name("scope")), node)
+            model = self.type_named(self.field_text(start, "scope"), node)
             return either(result, Typed(model))
         return result
 
@@ -86,13 +86,13 @@ class Calls(Expressions):
             if argument.type == "variadic_placeholder":
                 return callee
             if keyword := argument.child_by_field_name("name"):
-                keywords[text(keyword)] = self.visit(argument.named_children[-1])
+                keywords[self.text(keyword)] = self.visit(argument.named_children[-1])
             else:
                 arguments.append(self.visit(argument))
         result = self.call(callee, arguments, node, kind)
         if keywords:
             self.site(result).keywords = keywords
-        if arguments and last_name(callee) in _LOCATORS and text(given[0]).endswith("::class"):
+        if arguments and last_name(callee) in _LOCATORS and self.text(given[0]).endswith("::class"):
             return Typed(arguments[0])
         return result
 

@@ -10,7 +10,7 @@ from cartographer.languages.php.frameworks import CONSOLE_COMMAND
 from cartographer.languages.php.names import CALLED
 from cartographer.languages.php.phpdoc import Tags, tags_above
 from cartographer.languages.php.routes import Routes
-from cartographer.languages.syntax import end_line, first, line, parts, text
+from cartographer.languages.syntax import end_line, first, line, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -53,7 +53,7 @@ class PhpLowering(Routes):
             self.scopes.append(Block(outer, {}))
             self.scope = len(self.scopes) - 1
             self._bind_templates(tags, node)
-        definition = Class(self.scope, {}, text(name), line(name or node), end_line(node))
+        definition = Class(self.scope, {}, self.text(name), line(name or node), end_line(node))
         definition.doc, definition.type_parameters = comment_above(node), list(tags.templates)
         definition.kind = "interface" if node.type == "interface_declaration" else "class"
         definition.abstract = first(node, "abstract_modifier") is not None
@@ -85,31 +85,31 @@ class PhpLowering(Routes):
         declared = self._type(node.child_by_field_name("type"), documented, node)
         for element in node.named_children:
             if element.type == "property_element":
-                name = text(element.child_by_field_name("name"))[1:]
+                name = self.field_text(element, "name")[1:]
                 self.bind(name, self.field(element, "default_value"), declared).late = True
 
     @lowers("const_element")
     def constant_definition(self, node: Node) -> None:
         children = parts(node)
         if children:
-            self.bind(text(children[0]), self.visit(children[-1]))
+            self.bind(self.text(children[0]), self.visit(children[-1]))
 
     @lowers("enum_case")
     def enum_case(self, node: Node) -> None:
-        self.bind(text(node.child_by_field_name("name")), self.receiver())
+        self.bind(self.field_text(node, "name"), self.receiver())
 
     @lowers("function_definition", "method_declaration", "anonymous_function", "arrow_function")
     def function(self, node: Node) -> Defined:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         tags = tags_above(node) if name else Tags()
-        function = Function(self.scope, {}, text(name), line(name or node), end_line(node))
+        function = Function(self.scope, {}, self.text(name), line(name or node), end_line(node))
         function.doc = comment_above(node) if tags.comment else ""
         is_method = node.type == "method_declaration"
         if is_method:
             function.kind = "static" if first(node, "static_modifier") else "method"
             function.kind = "constructor" if function.name == "__construct" else function.kind
             function.abstract = body is None
-            function.public = text(first(node, "visibility_modifier")) in ("", "public")
+            function.public = self.text(first(node, "visibility_modifier")) in ("", "public")
         outer = self.narrowed
         self.narrowed = {} if name else outer.copy()
         with self.enter(function) as defined:
@@ -128,7 +128,7 @@ class PhpLowering(Routes):
         return defined
 
     def _parameter(self, node: Node, tags: Tags) -> None:
-        name = text(node.child_by_field_name("name")).lstrip("& ")
+        name = self.field_text(node, "name").lstrip("& ")
         declared = self._type(node.child_by_field_name("type"), tags.types.get(name, ""), node)
         default = node.child_by_field_name("default_value")
         is_variadic = node.type == "variadic_parameter"
@@ -153,7 +153,9 @@ class PhpLowering(Routes):
     def _annotate(self, defined: Defined, node: Node, tags: Tags) -> None:
         for group in parts(node.child_by_field_name("attributes")):
             for attribute in parts(group):
-                name = self._attribute_named(text(attribute.named_child(0)), defined, attribute)
+                name = self._attribute_named(
+                    self.text(attribute.named_child(0)), defined, attribute
+                )
                 arguments = attribute.child_by_field_name("parameters")
                 self.decorate(defined, self.invoke(name, arguments, attribute, "new"), attribute)
         for path, options in _ROUTE_ANNOTATION.findall(tags.comment):

@@ -1,11 +1,13 @@
 """Variables, literals and control flow."""
 
+from typing import ClassVar
+
 from tree_sitter import Node
 
-from cartographer.languages.lowering import lowers
+from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.php.names import CALLED, Names
 from cartographer.languages.php.phpdoc import ARRAY, read_tags
-from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -24,6 +26,19 @@ _EXITS = (b"return", b"throw", b"continue", b"break")
 
 
 class Expressions(Names):
+    common: ClassVar[Common] = {
+        Lowering.last_value: (
+            "array_element_initializer",
+            "parenthesized_expression",
+            "argument",
+            "clone_expression",
+            "error_suppression_expression",
+            "match_conditional_expression",
+            "match_default_expression",
+        ),
+        Lowering.throw: ("throw_expression",),
+    }
+
     def __init__(self) -> None:
         super().__init__()
         # The class that `instanceof` has shown a variable to have, where the walk now is.
@@ -31,7 +46,7 @@ class Expressions(Names):
 
     @lowers("variable_name")
     def variable(self, node: Node) -> Expression | None:
-        name = text(node)
+        name = self.text(node)
         if name == "$this":
             return self.receiver()
         variable = Name(name, self.scope)
@@ -39,13 +54,13 @@ class Expressions(Names):
 
     @lowers("name", "qualified_name")
     def constant(self, node: Node) -> Expression:
-        return self.named(text(node), node)
+        return self.named(self.text(node), node)
 
     @lowers("member_access_expression", "nullsafe_member_access_expression")
     def member(self, node: Node) -> Attribute | None:
         owner, name = self.field(node, "object"), node.child_by_field_name("name")
         if name is not None and name.type == "name":
-            return Attribute(owner, text(name))
+            return Attribute(owner, self.text(name))
         self.visit(name)
         return None
 
@@ -54,7 +69,7 @@ class Expressions(Names):
         children = node.named_children
         if not children:
             return None
-        owner, name = self.class_at(children[0]), text(children[-1])
+        owner, name = self.class_at(children[0]), self.text(children[-1])
         if name == "class":
             return ClassOf(owner) if children[0].type == "variable_name" else owner
         return Attribute(owner, name.removeprefix("$"))
@@ -84,7 +99,7 @@ class Expressions(Names):
         if target is None:
             return
         if target.type == "variable_name":
-            self._declare(text(target), value)
+            self._declare(self.text(target), value)
         elif target.type == "subscript_expression":
             whole, *keys = target.named_children
             for key in keys:
@@ -109,13 +124,13 @@ class Expressions(Names):
     @lowers("comment")
     def comment(self, node: Node) -> None:
         if b"@var" in (node.text or b""):
-            for name, source in read_tags(text(node)).types.items():
+            for name, source in read_tags(self.text(node)).types.items():
                 if name:
                     self._declare(name, None, self.documented_type(source, node))
 
     @lowers("string")
     def string(self, node: Node) -> Text:
-        return self.literal(text(node)[1:-1])
+        return self.literal(self.text(node)[1:-1])
 
     @lowers("encapsed_string")
     def interpolated(self, node: Node) -> Text | None:
@@ -131,30 +146,14 @@ class Expressions(Names):
     def array(self, node: Node) -> Expression | None:
         items = self.visit_all(node.named_children)
         if len(items) == 2 and type(items[1]) is Text and items[1].text.isidentifier():
-            owner = text(node.named_children[0])
+            owner = self.text(node.named_children[0])
             if owner == "$this" or owner.endswith("::class"):
                 return Attribute(items[0], items[1].text + CALLED)
         return array_of(either(*items))
 
-    @lowers(
-        "array_element_initializer",
-        "parenthesized_expression",
-        "argument",
-        "clone_expression",
-        "error_suppression_expression",
-        "match_conditional_expression",
-        "match_default_expression",
-    )
-    def last_part(self, node: Node) -> Expression | None:
-        value = None
-        for child in node.named_children:
-            if not child.is_extra:
-                value = self.visit(child)
-        return value
-
     @lowers("variadic_unpacking")
     def unpacking(self, node: Node) -> Part | None:
-        return element_of(self.last_part(node))
+        return element_of(self.last_value(node))
 
     @lowers("binary_expression")
     def binary(self, node: Node) -> Expression | None:
@@ -205,7 +204,7 @@ class Expressions(Names):
             elif first(node, "!"):
                 pending += [(child, not holds) for child in children]
             elif holds and first(node, "instanceof") and children[-1].type in _CLASS_NAMES:
-                proved[text(children[0])] = self.type_named(text(children[-1]), node)
+                proved[self.text(children[0])] = self.type_named(self.text(children[-1]), node)
         return proved
 
     @lowers("match_expression", "switch_statement")
@@ -228,18 +227,13 @@ class Expressions(Names):
         self.assign(node.child_by_field_name("name"), Typed(caught))
         self.guarded(node.child_by_field_name("body"), "failure")
 
-    @lowers("throw_expression")
-    def throw(self, node: Node) -> None:
-        for child in node.named_children:
-            self.guarded(child, "failure")
-
     @lowers("return_statement")
     def return_statement(self, node: Node) -> None:
-        self.give_back(self.last_part(node))
+        self.give_back(self.last_value(node))
 
     @lowers("yield_expression")
     def yield_expression(self, node: Node) -> None:
-        value = self.last_part(node)
+        value = self.last_value(node)
         self.give_back(value if first(node, "yield from", "from") else array_of(value))
 
 

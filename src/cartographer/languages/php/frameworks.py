@@ -3,6 +3,7 @@
 A global function keeps the `()` of its key.
 """
 
+from cartographer.languages.verbs import VERBS, any_of
 from cartographer.records.layout import Api
 
 # The lowering makes these calls up. No real name can clash with them.
@@ -14,8 +15,13 @@ _SYMFONY_ROUTE = (
     "{Symfony.Component.Routing.Attribute,Symfony.Component.Routing.Annotation,"
     "Sensio.Bundle.FrameworkExtraBundle.Configuration}.Route"
 )
-_SLIM_VERBS = "{get,post,put,patch,delete,options,any}"
+_SLIM_VERBS = any_of(*VERBS, "any")
 _MODEL = "Illuminate.{Database.Eloquent.Model,Foundation.Auth.User}"
+_BUILDER = "Illuminate.Database.{Eloquent.Builder,Query.Builder,Eloquent.Relations.*}"
+_RUNS_QUERY = (
+    "{get,first,firstOrFail,find,findOrFail,paginate,count,exists,pluck,create,insert,update,"
+    "delete,save,attach,detach,sync}"
+)
 _FACADES = "Illuminate.Support.Facades"
 
 APIS = (
@@ -35,15 +41,20 @@ APIS = (
     ),
     Api(f"{_MODEL}.{{all,find,findOrFail,create,firstOrCreate,updateOrCreate}}", "database"),
     Api(f"{_MODEL}.{{query,where,whereIn,with,destroy}}", "database"),
-    Api(f"{_MODEL}().{{save,update,delete,forceDelete,refresh}}", "database"),
+    Api(f"{_MODEL}.{{first,count,paginate,latest,orderBy,select,firstOrNew}}", "database"),
+    Api(f"{_BUILDER}(){{.,.*().}}{_RUNS_QUERY}", "database"),
+    Api(f"{_MODEL}().{{save,update,delete,forceDelete,refresh,load,newQuery}}", "database"),
     Api(f"{_FACADES}.DB.{{table,select,insert,update,delete,statement}}", "database"),
     Api("Doctrine.ORM.EntityManager{,Interface}().{persist,remove,flush,find}", "database"),
     Api("Doctrine.ORM.EntityRepository().{find,createQueryBuilder}*", "database"),
     Api(
         "Doctrine.Bundle.DoctrineBundle.Repository.ServiceEntityRepository()"
-        ".{find,findAll,findBy,findOneBy,createQueryBuilder}",
+        ".{find*,count,createQueryBuilder}",
         "database",
     ),
+    Api("Doctrine.Persistence.Object{Manager,Repository}().{persist,flush,find*}", "database"),
+    Api("Doctrine.ORM.EntityManager{,Interface}().getRepository().find*", "database"),
+    Api("Doctrine.ORM.{Query(),QueryBuilder()*.getQuery()}.{get*Result,execute}", "database"),
     Api("Doctrine.DBAL.Connection().{execute,fetch,insert,update,delete}*", "database"),
     Api("{PDO,mysqli}().{query,exec,prepare}", "database"),
     Api("{mysqli_query,pg_query}()", "database"),

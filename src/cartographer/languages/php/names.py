@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import Lowering, lowers
 from cartographer.languages.php.phpdoc import parse_type
-from cartographer.languages.syntax import first, line, parts, text
+from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -46,7 +46,7 @@ class Names(Lowering):
 
     @lowers("namespace_definition")
     def namespace(self, node: Node) -> None:
-        declared = text(node.child_by_field_name("name")).replace("\\", ".")
+        declared = self.field_text(node, "name").replace("\\", ".")
         self.scopes.append(Namespace(0, {}, shared=declared))
         self.scope = self.home = len(self.scopes) - 1
         self._aliases = {}
@@ -55,12 +55,12 @@ class Names(Lowering):
     @lowers("namespace_use_declaration")
     def use(self, node: Node) -> None:
         group = node.child_by_field_name("body")
-        prefix = text(first(node, "namespace_name")) + "\\" if group else ""
+        prefix = self.text(first(node, "namespace_name")) + "\\" if group else ""
         clauses = [each for each in parts(group or node) if each.type == "namespace_use_clause"]
         for clause in clauses:
-            full = (prefix + text(first(clause, "qualified_name", "name"))).lstrip("\\")
+            full = (prefix + self.text(first(clause, "qualified_name", "name"))).lstrip("\\")
             holder, _, member = full.replace("\\", ".").rpartition(".")
-            alias = text(clause.child_by_field_name("alias")) or member
+            alias = self.field_text(clause, "alias") or member
             is_function = first(node, "function") or first(
                 clause if group else clauses[0], "function"
             )
@@ -85,7 +85,7 @@ class Names(Lowering):
 
     def file_at(self, path: Node | None) -> Imported | None:
         """The file that a path leads to, if it ends in a literal."""
-        source = text(path)
+        source = self.text(path)
         literal = _INCLUDED_PATH.search(source)
         if path is None or literal is None:
             return None
@@ -137,7 +137,7 @@ class Names(Lowering):
             "relative_name",
             "relative_scope",
         ):
-            return self.class_named(text(node), node)
+            return self.class_named(self.text(node), node)
         return self.visit(node)
 
     def type_named(self, name: str, node: Node) -> Expression | None:
@@ -153,7 +153,7 @@ class Names(Lowering):
         if node is None:
             return None
         if node.type in ("named_type", "primitive_type"):
-            return self.type_named(text(node), node)
+            return self.type_named(self.text(node), node)
         return either(*map(self.stated_type, node.named_children))
 
     def documented_type(self, source: str, node: Node) -> Expression | None:

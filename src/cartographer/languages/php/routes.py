@@ -9,9 +9,10 @@ from cartographer.languages.php.calls import Calls, chain_of
 from cartographer.languages.php.frameworks import LARAVEL_MOUNT, LARAVEL_ROUTE
 from cartographer.languages.php.names import CALLED
 from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.verbs import VERBS
 from cartographer.records.expressions import Attribute, Expression, Imported, Name, Text
 
-_VERBS = frozenset({"get", "post", "put", "patch", "delete", "options", "any"})
+_VERBS = frozenset({*VERBS, "any"})
 _API_ACTIONS = {
     "index": ("GET", ""),
     "store": ("POST", ""),
@@ -41,10 +42,10 @@ class Routes(Calls):
         source = node.text or b""
         if source.startswith(_FACADE_CALLS):
             links = chain_of(node)
-            is_facade = self.expanded(text(links[0].child_by_field_name("scope"))) in _FACADES
+            is_facade = self.expanded(self.text(links[0].child_by_field_name("scope"))) in _FACADES
             if is_facade and self._declare_routes(links, node):
                 return None
-        if b"withRouting" in source and text(node.child_by_field_name("name")) == "withRouting":
+        if b"withRouting" in source and self.field_text(node, "name") == "withRouting":
             options = _options(parts(first(node, "arguments")))
             self._mount(_words(options.get("apiPrefix")) or "api", options.get("api"), node)
         return super().method_call(node)
@@ -56,7 +57,7 @@ class Routes(Calls):
         return included
 
     def _declare_routes(self, links: list[Node], node: Node) -> bool:
-        names = [text(link.child_by_field_name("name")) for link in links]
+        names = [self.field_text(link, "name") for link in links]
         calls = dict(zip(names, map(_arguments, links), strict=True))
         options = {name: given[0] for name, given in calls.items() if given}
         # These two also take their actions as separate arguments.
@@ -77,7 +78,7 @@ class Routes(Calls):
         elif verb in _ACTIONS and len(arguments) >= 2:
             self._resource(verb, arguments, options)
         elif verb == "match" and len(arguments) == 3:
-            methods = ",".join(_QUOTED.findall(text(arguments[0])))
+            methods = ",".join(_QUOTED.findall(self.text(arguments[0])))
             self._route(methods, _words(arguments[1]), self._handler(arguments[2]), node)
         elif len(arguments) == 2:
             self._route(verb, _words(arguments[0]), self._handler(arguments[1]), node)
@@ -95,7 +96,7 @@ class Routes(Calls):
     def _resource(self, kind: str, arguments: list[Node], options: dict[str, Node]) -> None:
         path = _words(arguments[0]).replace(".", "/{id}/")
         controller = self._controller(arguments[1])
-        only, skipped = (_QUOTED.findall(text(options.get(key))) for key in ("only", "except"))
+        only, skipped = (_QUOTED.findall(self.text(options.get(key))) for key in ("only", "except"))
         for action, (method, tail) in _ACTIONS[kind].items():
             if action in (only or [action]) and action not in skipped:
                 self._route(

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.lowering import Lowering
-from cartographer.languages.syntax import parse, parts, text
+from cartographer.languages.syntax import parse, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -28,10 +28,10 @@ class Annotations(Lowering):
             return None
         match node.type:
             case "identifier":
-                return self._named(Name(text(node), self.scope))
+                return self._named(Name(self.text(node), self.scope))
             case "attribute" | "member_type":
                 owner, *_, member = node.named_children
-                return self._named(Attribute(self.annotation(owner, depth + 1), text(member)))
+                return self._named(Attribute(self.annotation(owner, depth + 1), self.text(member)))
             case "string":
                 return self._quoted(node, depth + 1)
             case "generic_type":
@@ -54,14 +54,14 @@ class Annotations(Lowering):
         return None if name.name in _ANYTHING else name
 
     def _quoted(self, node: Node, depth: int) -> Expression | None:
-        content = text(node).strip("\"'")
+        content = self.text(node).strip("\"'")
         if content.isidentifier():
             return self._named(Name(content, self.scope))
-        statements = parts(parse("python", f"({content})".encode()))
-        return self.annotation(statements[0], depth) if statements else None
+        with self.reading(parse("python", f"({content})".encode())) as statements:
+            return self.annotation(statements[0], depth) if statements else None
 
     def _applied(self, base: Node, arguments: list[Node], depth: int) -> Expression | None:
-        name = text(base).rpartition(".")[2]
+        name = self.text(base).rpartition(".")[2]
         if name == "Literal" or not arguments:
             return Name("str", self.scope)
         if name == "Callable":
@@ -77,7 +77,7 @@ class Annotations(Lowering):
         if name in ("type", "Type"):
             return ClassOf(types[0])
         if name in ("tuple", "Tuple"):
-            is_uniform = text(arguments[-1]) == "..."
+            is_uniform = self.text(arguments[-1]) == "..."
             return Applied(Name("tuple", self.scope), types[:1]) if is_uniform else Tuple(types)
         generic = self.annotation(base, depth)
         return Applied(generic, types) if last_name(generic) else None

@@ -1,10 +1,12 @@
 """Python's calls, among them the built-in functions that stand for syntax."""
 
+import re
+
 from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.python.expressions import Expressions
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -12,7 +14,6 @@ from cartographer.records.expressions import (
     Matching,
     Name,
     Result,
-    Super,
     Text,
     Typed,
     TypeParameter,
@@ -58,7 +59,7 @@ class Calls(Expressions):
         for argument in arguments:
             kind = argument.type
             if kind == "keyword_argument":
-                keywords[text(argument.child_by_field_name("name"))] = self.field(argument, "value")
+                keywords[self.field_text(argument, "name")] = self.field(argument, "value")
             elif kind in ("list_splat", "dictionary_splat"):
                 value = self.parenthesized(argument)
                 spread, rest = True, value if kind == "list_splat" and not spread else rest
@@ -69,8 +70,9 @@ class Calls(Expressions):
         if values and type(callee) is Name and callee.name in _ITERATING:
             values[0] = either(values[0], self.operator(values[0], "__iter__", node))
         result = self.call(callee, values, node)
-        site = self.site(result)
-        site.keywords, site.spread, site.rest = keywords or None, spread, rest
+        if keywords or spread:
+            site = self.site(result)
+            site.keywords, site.spread, site.rest = keywords or None, spread, rest
         return result
 
     def _rebound(self, name: str) -> bool:
@@ -89,12 +91,11 @@ class Calls(Expressions):
             return Typed(self.annotation(arguments[0]), either(*self.visit_all(arguments[1:])))
         bounds = [argument.child_by_field_name("value") or argument for argument in arguments[1:]]
         bound = either(*[self.annotation(node) for node in bounds])
-        return TypeParameter(text(arguments[0]).strip("\"'"), bound)
+        return TypeParameter(self.text(arguments[0]).strip("\"'"), bound)
 
     def _builtin(self, name: str, arguments: list[Node], node: Node) -> Expression | None:
         if name == "super":
-            receiver = self.receiver()
-            return Super(receiver.scope) if receiver else None
+            return self.above()
         subject, second, third = [*self.visit_all(arguments), None, None, None][:3]
         if name in _DELEGATING:
             return self.operator(subject, _DELEGATING[name], node)
@@ -121,6 +122,16 @@ class Calls(Expressions):
             node = node.named_children[0]
         if node.type == "string":
             return self.string(node).text
-        variable = self.local(text(node))
+        variable = self.local(self.text(node))
         values = variable.values if variable else []
-        return next((value.text for value in values if type(value) is Text), "")
+        literal = next((value.text for value in values if type(value) is Text), "")
+        return literal or (self._assigned_pattern(node) if variable else "")
+
+    def _assigned_pattern(self, name: Node) -> str:
+        """The literal with which a local's value starts, as in `name = "on_" + kind`."""
+        function = name
+        while function.type != "function_definition" and function.parent is not None:
+            function = function.parent
+        assignment = rf"""(?<![\w.]){re.escape(self.text(name))} = \(?\s*["']([\w%{{]+)"""
+        found = re.search(assignment, self.text(function))
+        return found[1] if found else ""

@@ -47,7 +47,7 @@ class Definitions(Calls):
     @lowers("function_definition")
     def function(self, node: Node, decorators: list[str] | None = None) -> Defined:
         decorators = decorators or []
-        name, body = text(node.child_by_field_name("name")), node.child_by_field_name("body")
+        name, body = self.field_text(node, "name"), node.child_by_field_name("body")
         home = self.scope
         kind = _kind(name, decorators) if isinstance(self.scopes[home], Class) else "function"
         function = Function(home, {}, name, line(node), end_line(node), docstring(body), kind=kind)
@@ -89,7 +89,7 @@ class Definitions(Calls):
             if node.type.endswith("_separator"):
                 continue
             holder = node.named_children[0] if node.type.endswith("_parameter") else node
-            spelling = text(holder)
+            spelling = self.text(holder)
             name = spelling.lstrip("*")
             if receiver is not None and name == spelling:
                 self.known[name], receiver = receiver, None
@@ -118,8 +118,8 @@ class Definitions(Calls):
     def _type_parameters(self, definition: Node) -> list[str]:
         names = []
         for node in parts(definition.child_by_field_name("type_parameters")):
-            name = text(node).partition(":")[0].strip("* ")
-            bounds = parts(parts(node)[0])[1:] if ":" in text(node) else []
+            name = self.text(node).partition(":")[0].strip("* ")
+            bounds = parts(parts(node)[0])[1:] if ":" in self.text(node) else []
             self.bind(name, TypeParameter(name, self.annotation(bounds[0]) if bounds else None))
             names.append(name)
         return names
@@ -135,7 +135,7 @@ class Definitions(Calls):
         return defined
 
     def _class_body(self, node: Node, type_parameters: list[str]) -> tuple[str, Defined]:
-        name, body = text(node.child_by_field_name("name")), node.child_by_field_name("body")
+        name, body = self.field_text(node, "name"), node.child_by_field_name("body")
         listed = parts(node.child_by_field_name("superclasses"))
         bases = [base for part in listed if (base := self._base(part)) is not None]
         definition = Class(self.scope, {}, name, line(node), end_line(node), docstring(body))
@@ -188,7 +188,7 @@ def _is_empty(body: Node | None) -> bool:
 
 def _implied_type_parameters(bases: list[Expression]) -> list[str]:
     """The names in `Generic[K, V]`, or else those of the bases' arguments that look like one."""
-    generic = [base for base in bases if isinstance(base, Applied)]
+    generic = [base for base in bases if type(base) is Applied]
     for base in generic:
         if last_name(base) in _MARKER_BASES:
             return [last_name(argument) for argument in base.arguments]

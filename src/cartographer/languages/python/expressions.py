@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.python.annotations import Annotations
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Attribute,
     Await,
@@ -61,17 +61,18 @@ class Expressions(Annotations):
 
     @lowers("identifier")
     def identifier(self, node: Node) -> Expression:
-        name = text(node)
+        name = self.text(node)
         return self.known.get(name) or self._class_member(name) or self.name(name, node)
 
     def callee(self, node: Node | None) -> Expression | None:
         """Like `visit`, except that a name or attribute does not count as a mention."""
-        if node is not None and node.type == "identifier":
-            name = text(node)
+        if node is None:
+            return None
+        kind = node.type
+        if kind == "identifier":
+            name = self.text(node)
             return self.known.get(name) or self._class_member(name) or Name(name, self.scope)
-        if node is not None and node.type == "attribute":
-            return self._member(node)
-        return self.visit(node)
+        return self._member(node) if kind == "attribute" else self.visit(node)
 
     def _class_member(self, name: str) -> Attribute | None:
         """A class's body sees the members bound so far, while its methods see none."""
@@ -81,14 +82,14 @@ class Expressions(Annotations):
         return None
 
     def _member(self, node: Node) -> Expression:
-        of, name = self.field(node, "object"), text(node.child_by_field_name("attribute"))
+        of, name = self.field(node, "object"), self.field_text(node, "attribute")
         return ClassOf(of) if name == "__class__" else Attribute(of, name)
 
     @lowers("attribute")
     def attribute(self, node: Node) -> Expression:
         member = self._member(node)
         self.mention(member, node)
-        return (len(self.known) > 1 and self.known.get(text(node))) or member
+        return (len(self.known) > 1 and self.known.get(self.text(node))) or member
 
     # Assignment
 
@@ -96,7 +97,7 @@ class Expressions(Annotations):
         """Bind a target of any shape. Returns the variable if it is a single one."""
         kind = target.type
         if kind == "identifier":
-            return self._assign_name(text(target), value)
+            return self._assign_name(self.text(target), value)
         if kind == "attribute":
             return self._assign_member(target, value)
         if kind == "subscript":
@@ -111,7 +112,7 @@ class Expressions(Annotations):
         return None
 
     def _assign_name(self, name: str, value: Expression | None) -> Variable:
-        if isinstance(self.known.get(name), Typed):
+        if type(self.known.get(name)) is Typed:
             del self.known[name]
         return self.bind(name, value, scope=self.redirected.get(name))
 
@@ -130,7 +131,7 @@ class Expressions(Annotations):
     @lowers("named_expression")
     def named_expression(self, node: Node) -> Expression | None:
         value = self.field(node, "value")
-        self._assign_name(text(node.child_by_field_name("name")), value)
+        self._assign_name(self.field_text(node, "name"), value)
         return value
 
     def element(self, iterable: Expression | None, node: Node) -> Expression | None:
@@ -150,23 +151,27 @@ class Expressions(Annotations):
 
     def narrow(self, condition: Node | None, *, holds: bool = True) -> None:
         """Note the types that are proved when a condition holds, or when it fails."""
-        pending = [(condition, holds)] if condition and tests_type(condition) else []
+        pending = [(condition, holds)] if condition and self.tests_type(condition) else []
         while pending:
             node, holds = pending.pop()
-            joins = text(node.child_by_field_name("operator")) == ("and" if holds else "or")
+            joins = self.field_text(node, "operator") == ("and" if holds else "or")
             if node.type == "not_operator":
                 pending += [(part, not holds) for part in parts(node)]
             elif joins or node.type == "parenthesized_expression":
                 pending += [(part, holds) for part in parts(node)]
             elif holds and len(arguments := parts(node.child_by_field_name("arguments"))) == 2:
-                called, kind = text(node.child_by_field_name("function")), arguments[1]
+                called, kind = self.field_text(node, "function"), arguments[1]
                 if called == "isinstance":
                     self.narrow_to(arguments[0], self.annotation(kind))
                 elif called == "issubclass":
                     self.narrow_to(arguments[0], ClassOf(self.annotation(kind)))
 
+    def tests_type(self, condition: Node | None) -> bool:
+        spelling = self.text(condition)
+        return "isinstance(" in spelling or "issubclass(" in spelling
+
     def narrow_to(self, subject: Node, kind: Expression | None) -> None:
-        name = text(subject)
+        name = self.text(subject)
         is_receiver = isinstance(self.known.get(name), (Receiver, ClassOf))
         if name.replace(".", "_").isidentifier() and not is_receiver:
             self.known[name] = Typed(kind, self.callee(subject))
@@ -176,7 +181,7 @@ class Expressions(Annotations):
     ) -> Expression | None:
         """Visit code that runs only if a condition holds, or only if it fails."""
         outer = self.known
-        self.known = dict(outer)
+        self.known = outer.copy()
         self.narrow(condition, holds=holds)
         value = self.guarded(body)
         self.known = outer
@@ -191,7 +196,7 @@ class Expressions(Annotations):
     @lowers("boolean_operator")
     def boolean_operator(self, node: Node) -> Expression | None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        is_and = text(node.child_by_field_name("operator")) == "and"
+        is_and = self.field_text(node, "operator") == "and"
         tested, value = self.test(left), self.when(left, right, holds=is_and)
         return value if is_and else either(tested, value)
 
@@ -204,7 +209,7 @@ class Expressions(Annotations):
     @lowers("binary_operator")
     def binary_operator(self, node: Node) -> Expression | None:
         left, right = self.field(node, "left"), self.field(node, "right")
-        method = _OPERATORS.get(text(node.child_by_field_name("operator")))
+        method = _OPERATORS.get(self.field_text(node, "operator"))
         return self.operator(left, method, node, right) if method and right else None
 
     @lowers("comparison_operator")
@@ -225,8 +230,8 @@ class Expressions(Annotations):
             return None
         if keys[0].type == "slice":
             return of
-        if keys[0].type == "integer" and text(keys[0]).isdecimal():
-            return Part(of, int(text(keys[0])[:3]))
+        if keys[0].type == "integer" and self.text(keys[0]).isdecimal():
+            return Part(of, int(self.text(keys[0])[:3]))
         return item
 
     @lowers("await")
@@ -254,14 +259,14 @@ class Expressions(Annotations):
 
     @lowers("string")
     def string(self, node: Node) -> Text:
-        literal = text(node)
+        literal = self.text(node)
         if literal[0] in "\"'":
             return self.literal(literal.strip(literal[0]))
         pieces = node.named_children[1:-1]
         for piece in pieces:
             if piece.type == "interpolation":
                 self.operator(self.field(piece, "expression"), "__str__", piece)
-        return self.literal("".join([text(piece) for piece in pieces]))
+        return self.literal("".join([self.text(piece) for piece in pieces]))
 
     @lowers("list_splat")
     def list_splat(self, node: Node) -> Expression | None:
@@ -309,11 +314,6 @@ class Expressions(Annotations):
         item = self.element(self.field(node, "right"), node)
         if target := node.child_by_field_name("left"):
             self.assign(target, item)
-
-
-def tests_type(condition: Node | None) -> bool:
-    spelling = text(condition)
-    return "isinstance(" in spelling or "issubclass(" in spelling
 
 
 def _listing(items: list[Expression | None]) -> Container:

@@ -1,8 +1,9 @@
 """What calls to Python's frameworks and libraries mean. The first match wins."""
 
+from cartographer.languages.verbs import VERBS, any_of
 from cartographer.records.layout import Api
 
-_VERBS = "{get,post,put,patch,delete,head,options}"
+_VERBS = any_of(*VERBS)
 
 
 def _flask_like(framework: str, module: str) -> list[Api]:
@@ -121,7 +122,7 @@ _QUERY = (
 )
 _QUERY_END = "{count,exists,first,last,latest,aggregate,delete,save}"
 _REDIS = "{get,mget,set,setex,delete,incr,expire,exists,publish,hget*,hset,lpush,rpush,sadd,zadd}"
-_HTTP = "{get,post,put,patch,delete,head,options,request,send,stream}"
+_HTTP = any_of(*VERBS, "request", "send", "stream")
 
 _EFFECTS = [
     # A wildcard would also match the methods of whatever a query returns, so each is named.

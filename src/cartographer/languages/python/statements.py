@@ -1,12 +1,12 @@
 """Python's statements."""
 
 import re
+from typing import ClassVar
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering import lowers
+from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.python.definitions import Definitions, docstring, is_public
-from cartographer.languages.python.expressions import tests_type
 from cartographer.languages.syntax import first, line, parts, text
 from cartographer.records.expressions import Alias, Await, Expression, Typed, either
 from cartographer.records.facts import Facts, ImportFact, Mark
@@ -20,6 +20,8 @@ _LEAVING = ("return_statement", "raise_statement", "continue_statement", "break_
 
 
 class PythonLowering(Definitions):
+    common: ClassVar[Common] = {Lowering.throw: ("raise_statement",)}
+
     def __init__(self) -> None:
         super().__init__()
         self._type_only = False
@@ -45,7 +47,7 @@ class PythonLowering(Definitions):
 
     @lowers("import_from_statement")
     def import_from(self, node: Node) -> None:
-        module = text(node.child_by_field_name("module_name")).replace(" ", "")
+        module = self.field_text(node, "module_name").replace(" ", "")
         if first(node, "wildcard_import"):
             imported = self.import_(ImportFact(module, "", line(node), self._type_only))
             self.module.wildcards.append(imported)
@@ -60,7 +62,7 @@ class PythonLowering(Definitions):
 
     @lowers("global_statement", "nonlocal_statement")
     def redirect(self, node: Node) -> None:
-        for name in map(text, parts(node)):
+        for name in map(self.text, parts(node)):
             self.redirected[name] = 0 if node.type == "global_statement" else self._home(name)
 
     def _home(self, name: str) -> int:
@@ -77,7 +79,7 @@ class PythonLowering(Definitions):
         annotation = node.child_by_field_name("type")
         if left is None:
             return None
-        if self.scope == 0 and text(left) == "__all__":
+        if self.scope == 0 and self.text(left) == "__all__":
             self.module.exported = _listed_names(right)
         if right is not None and self.scope == 0 and _is_alias(left, annotation, right):
             self.assign(left, Alias(self.annotation(right)))
@@ -91,16 +93,16 @@ class PythonLowering(Definitions):
     @lowers("augmented_assignment")
     def augmented_assignment(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if text(left) == "__all__" and self.module.exported is not None:
+        if self.text(left) == "__all__" and self.module.exported is not None:
             more = _listed_names(right)
             self.module.exported = None if more is None else self.module.exported + more
         target, value = self.visit(left), self.visit(right)
-        if value is not None and text(node.child_by_field_name("operator")) == "+=":
+        if value is not None and self.field_text(node, "operator") == "+=":
             self.operator(target, "__add__", node, value)
 
     @lowers("type_alias_statement")
     def type_alias(self, node: Node) -> None:
-        name = text(node.child_by_field_name("left")).partition("[")[0]
+        name = self.field_text(node, "left").partition("[")[0]
         self.bind(name, Alias(self.annotation(node.child_by_field_name("right"))))
 
     @lowers("delete_statement")
@@ -119,7 +121,7 @@ class PythonLowering(Definitions):
             node.child_by_field_name("consequence"),
         )
         self.test(condition)
-        spelling = text(condition)
+        spelling = self.text(condition)
         if self.scope == 0 and _MAIN_GUARD.match(spelling):
             self.facts.marks.append(Mark("program", 0, line(node), "main guard"))
             self.visit(body)
@@ -130,7 +132,8 @@ class PythonLowering(Definitions):
             self._type_only = outer
         for alternative in node.children_by_field_name("alternative"):
             self.when(condition, alternative, holds=False)
-        if tests_type(condition) and body and body.children and body.children[-1].type in _LEAVING:
+        last = body.children[-1:] if body and self.tests_type(condition) else []
+        if last and last[0].type in _LEAVING:
             self.narrow(condition, holds=False)
 
     @lowers("elif_clause", "while_statement")
@@ -185,20 +188,15 @@ class PythonLowering(Definitions):
             self.known = dict(outer)
             pattern = first(first(clause, "case_pattern"), "class_pattern")
             if subject is not None and pattern is not None:
-                self.narrow_to(subject, self.dotted(text(first(pattern, "dotted_name"))))
+                self.narrow_to(subject, self.dotted(self.text(first(pattern, "dotted_name"))))
             self.field(clause, "guard")
             self.guarded(clause.child_by_field_name("consequence"))
         self.known = outer
 
-    @lowers("raise_statement")
-    def raise_statement(self, node: Node) -> None:
-        for part in parts(node):
-            self.guarded(part, "failure")
-
     @lowers("return_statement")
     def return_statement(self, node: Node) -> None:
         value = either(*self.visit_all(node.named_children))
-        if isinstance(value, Await):
+        if type(value) is Await:
             self.give_back(value.of)
         self.give_back(value)
 

@@ -57,7 +57,7 @@ class Calls(Expressions):
         receiver, method = node.child_by_field_name("receiver"), node.child_by_field_name("method")
         if method is not None and method.type == "super":
             return self.super_call(node)
-        return self.send(receiver, text(method) or "call", node)
+        return self.send(receiver, self.text(method) or "call", node)
 
     def send(self, receiver: Node | None, name: str, node: Node) -> Expression | None:
         if receiver is None and name in ("raise", "fail"):
@@ -131,7 +131,9 @@ class Calls(Expressions):
             target.child_by_field_name("receiver"),
             target.child_by_field_name("method"),
         )
-        self.call(self._callee(receiver, self.visit(receiver), f"{text(name)}="), [value], target)
+        self.call(
+            self._callee(receiver, self.visit(receiver), f"{self.text(name)}="), [value], target
+        )
 
     def _invoke(
         self, callee: Expression | None, given: list[Node], node: Node, *, with_block: bool = True

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from cartographer.languages.locals import OrderedLowering
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import line, text
+from cartographer.languages.syntax import line
 from cartographer.records.expressions import Attribute, ClassOf, Expression, Name, Receiver
 from cartographer.records.facts import Block, ImportFact, Namespace
 
@@ -39,7 +39,7 @@ class Constants(OrderedLowering):
 
     @lowers("constant", "scope_resolution")
     def constant(self, node: Node) -> Name | None:
-        path = text(node)
+        path = self.text(node)
         if path.replace("::", "").isidentifier() and path.lstrip(":")[0].isupper():
             return self.constant_named(path, node)
         self.field(node, "scope")

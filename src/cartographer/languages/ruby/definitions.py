@@ -8,7 +8,7 @@ from cartographer.languages.documentation import comment_above
 from cartographer.languages.lowering import lowers
 from cartographer.languages.ruby.calls import Calls
 from cartographer.languages.ruby.constants import CORE, ON_CLASS, WITHIN
-from cartographer.languages.syntax import end_line, line, parts, text
+from cartographer.languages.syntax import end_line, line, parts
 from cartographer.records.expressions import Defined, Expression, Name, Receiver
 from cartographer.records.facts import Class, Facts, Function, Mark
 
@@ -30,7 +30,7 @@ class Definitions(Calls):
         for node in root.named_children:
             if node.type == "method":
                 # A top-level method may be called above its definition.
-                self.bind(text(node.child_by_field_name("name")) + ON_CLASS)
+                self.bind(self.field_text(node, "name") + ON_CLASS)
             elif node.type in ("if", "if_modifier"):
                 self._mark_program(node)
         facts = super().run(root)
@@ -39,13 +39,13 @@ class Definitions(Calls):
         return facts
 
     def _mark_program(self, node: Node) -> None:
-        condition = text(node.child_by_field_name("condition"))
+        condition = self.field_text(node, "condition")
         if _RUN_DIRECTLY.fullmatch(condition):
             self.facts.marks.append(Mark("program", 0, line(node), condition))
 
     @lowers("class", "module")
     def class_(self, node: Node) -> None:
-        path, body = text(node.child_by_field_name("name")), node.child_by_field_name("body")
+        path, body = self.field_text(node, "name"), node.child_by_field_name("body")
         parent = self._superclass(node, path)
         outer, self.nesting = self.nesting, (self.full_name(path), *self.nesting)
         namespace = self.open_namespace(self.nesting[0])
@@ -60,7 +60,7 @@ class Definitions(Calls):
         named = next(iter(parts(node.child_by_field_name("superclass"))), None)
         outer = self.nesting
         # A class is not its own parent: that namesake lies further out.
-        self.nesting = outer[1:] if text(named) == path else outer
+        self.nesting = outer[1:] if self.text(named) == path else outer
         parent = self.visit(named)
         self.nesting = outer
         return parent
@@ -104,7 +104,7 @@ class Definitions(Calls):
 
     @lowers("method", "singleton_method")
     def method_definition(self, node: Node) -> Defined:
-        name = text(node.child_by_field_name("name"))
+        name = self.field_text(node, "name")
         side = ON_CLASS if node.type == "singleton_method" else self.defining
         defined = self.define_method(name, side, node, node)
         self.bind_method(name, side, defined)

@@ -1,10 +1,12 @@
 """Variables, literals and control flow. Nearly everything in Ruby has a value."""
 
+from typing import ClassVar
+
 from tree_sitter import Node
 
-from cartographer.languages.lowering import lowers
+from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.ruby.constants import Constants
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import Container, Expression, Name, Part, Typed, either
 
 _CHOICES = frozenset({"||", "or"})
@@ -14,9 +16,11 @@ _LISTS = ("left_assignment_list", "destructured_left_assignment", "destructured_
 
 
 class Expressions(Constants):
+    common: ClassVar[Common] = {Lowering.branches: ("if", "unless", "elsif", "conditional")}
+
     @lowers("identifier")
     def identifier(self, node: Node) -> Expression | None:
-        name = text(node)
+        name = self.text(node)
         return self.visible.get(name) or self.send(None, name, node)
 
     def send(self, receiver: Node | None, name: str, node: Node) -> Expression | None:
@@ -25,7 +29,7 @@ class Expressions(Constants):
 
     @lowers("instance_variable", "class_variable")
     def instance_variable(self, node: Node) -> Expression:
-        return self.own(text(node))
+        return self.own(self.text(node))
 
     @lowers("assignment")
     def assignment(self, node: Node) -> Expression | None:
@@ -48,14 +52,14 @@ class Expressions(Constants):
             return
         kind = target.type
         if kind == "identifier":
-            if known := self.visible.get(text(target)):
+            if known := self.visible.get(self.text(target)):
                 self.assign(known, value)
             else:
-                self.declare(text(target), value)
+                self.declare(self.text(target), value)
         elif kind in ("instance_variable", "class_variable") and self.owner:
-            self.bind(text(target) + self.side, value, scope=self.owner.scope).late = True
+            self.bind(self.text(target) + self.side, value, scope=self.owner.scope).late = True
         elif kind in ("constant", "scope_resolution"):
-            name = self.full_name(text(target))
+            name = self.full_name(self.text(target))
             self.bind(name.rpartition("::")[2], value, scope=self.open_namespace(name))
         elif kind == "element_reference":
             whole = target.child_by_field_name("object")
@@ -74,7 +78,7 @@ class Expressions(Constants):
 
     def add_element(self, container: Node | None, value: Expression | None) -> None:
         if container is not None and value is not None:
-            is_local = container.type == "identifier" and text(container) in self.visible
+            is_local = container.type == "identifier" and self.text(container) in self.visible
             if is_local or container.type == "instance_variable":
                 self.assign_to(container, array_of(value))
 
@@ -86,7 +90,7 @@ class Expressions(Constants):
     @lowers("binary")
     def binary(self, node: Node) -> Expression | None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        value, operator = self.visit(left), text(node.child_by_field_name("operator"))
+        value, operator = self.visit(left), self.field_text(node, "operator")
         if operator in _CHOICES:
             return either(value, self.guarded(right))
         if operator in _CONDITIONS:
@@ -108,24 +112,18 @@ class Expressions(Constants):
                 value = self.visit(child)
         return value
 
-    @lowers("if", "unless", "elsif", "conditional")
-    def conditional(self, node: Node) -> Expression | None:
-        self.field(node, "condition")
-        return either(
-            self.guarded(node.child_by_field_name("consequence")),
-            self.guarded(node.child_by_field_name("alternative")),
-        )
-
     @lowers("if_modifier", "unless_modifier")
     def modifier(self, node: Node) -> Expression | None:
         self.field(node, "condition")
         return self.guarded(node.child_by_field_name("body"))
 
     @lowers("case", "case_match")
-    def case(self, node: Node) -> Expression | None:
+    def case_expression(self, node: Node) -> Expression | None:
         subject = node.child_by_field_name("value")
         value = self.visit(subject)
-        name = text(subject) if type(value) is Name and text(subject) in self.visible else ""
+        name = (
+            self.text(subject) if type(value) is Name and self.text(subject) in self.visible else ""
+        )
         return either(*[self._arm(arm, name) for arm in parts(node) if arm != subject])
 
     def _arm(self, arm: Node, subject: str) -> Expression | None:
@@ -134,7 +132,7 @@ class Expressions(Constants):
         patterns = arm.children_by_field_name("pattern")
         classes = [self.sequence(each) for each in patterns if each.type == "pattern"]
         outer = self.visible.get(subject)
-        if outer and all(text(each).rpartition("::")[2][:1].isupper() for each in patterns):
+        if outer and all(self.text(each).rpartition("::")[2][:1].isupper() for each in patterns):
             self.declare(subject, Typed(either(*classes), outer))
         value = self.guarded(arm.child_by_field_name("body"))
         if outer:

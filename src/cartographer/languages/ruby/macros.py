@@ -9,7 +9,7 @@ from cartographer.languages.ruby.arguments import Arguments, camelize, singular,
 from cartographer.languages.ruby.constants import ON_CLASS
 from cartographer.languages.ruby.definitions import Definitions
 from cartographer.languages.ruby.expressions import array_of
-from cartographer.languages.syntax import line, text
+from cartographer.languages.syntax import line
 from cartographer.records.expressions import Attribute, Expression, Name, Typed
 from cartographer.records.facts import Function, ImportFact, Parameter
 
@@ -29,7 +29,7 @@ class Macros(Definitions):
                 return None
             if self.owner and not self.method and self._declare(name, Arguments(node), node):
                 return None
-        elif name == "extend" and text(receiver) in ("base", "klass") and self.in_module:
+        elif name == "extend" and self.text(receiver) in ("base", "klass") and self.in_module:
             # A mixin's `included` hook passes these methods on to the class that includes it.
             self._mix_in(Arguments(node))
             return None
@@ -37,7 +37,7 @@ class Macros(Definitions):
 
     def _require(self, name: str, arguments: Arguments) -> None:
         for node in arguments.positional[-1:]:
-            source = text(node)
+            source = self.text(node)
             if "__dir__" in source or "__FILE__" in source:
                 # A path from the file itself starts with a `..` that steps out of it.
                 start = "." if _OWN_FOLDER.search(source) else "./__FILE__"
@@ -140,7 +140,7 @@ class Macros(Definitions):
 
     @lowers("alias")
     def alias(self, node: Node) -> None:
-        new, old = (text(node.child_by_field_name(key)).lstrip(":") for key in ("name", "alias"))
+        new, old = (self.field_text(node, key).lstrip(":") for key in ("name", "alias"))
         self._alias(new, old)
 
     def _alias(self, new: str, old: str) -> None:

@@ -9,10 +9,10 @@ from cartographer.languages.ruby.arguments import Arguments, camelize, plural, s
 from cartographer.languages.ruby.frameworks import RAILS_APPLICATION, RAILS_ROUTE, SINATRA_ROUTE
 from cartographer.languages.ruby.macros import Macros
 from cartographer.languages.syntax import text
+from cartographer.languages.verbs import VERBS
 from cartographer.records.expressions import Attribute, Expression, Name, Text
 
-_VERBS = frozenset({"get", "post", "put", "patch", "delete", "options", "head"})
-_WORDS = _VERBS | {"match", "root", "resources", "resource", "namespace", "scope"}
+_WORDS = {*VERBS, "match", "root", "resources", "resource", "namespace", "scope"}
 _WORDS |= {"controller", "member", "collection"}
 # Each action's method, whether it works on one member, and the end of its path.
 _ACTIONS = {
@@ -42,9 +42,9 @@ class RubyLowering(Macros):
     _place: _Place | None = None
 
     def send(self, receiver: Node | None, name: str, node: Node) -> Expression | None:
-        if name == "draw" and text(receiver).endswith("routes"):
+        if name == "draw" and self.text(receiver).endswith("routes"):
             self._within(_Place(), node)
-        elif name == "run" and not self.method and _RUNS_RAILS.fullmatch(text(node)):
+        elif name == "run" and not self.method and _RUNS_RAILS.fullmatch(self.text(node)):
             self.call(Name(RAILS_APPLICATION, 0), [], node)
         elif receiver is not None or name not in _WORDS or self.method:
             return super().send(receiver, name, node)
@@ -56,7 +56,7 @@ class RubyLowering(Macros):
 
     def _sinatra_route(self, verb: str, node: Node) -> bool:
         block, path = node.child_by_field_name("block"), "".join(Arguments(node).names[:1])
-        if verb not in _VERBS or block is None or not path.startswith("/"):
+        if verb not in VERBS or block is None or not path.startswith("/"):
             return False
         label = f"{verb.upper()} {path}"
         handler = self.define_method(label, "", node, block)
@@ -143,7 +143,7 @@ class RubyLowering(Macros):
 def _is_drawn(node: Node) -> bool:
     is_top_level = node.parent is not None and node.parent.type == "program"
     is_verb_block = node.child_by_field_name("block") and (
-        text(node.child_by_field_name("method")) in _VERBS
+        text(node.child_by_field_name("method")) in VERBS
     )
     return is_top_level and not is_verb_block and bool(_LOOKS_LIKE_ROUTES.search(node.text or b""))
 

@@ -5,11 +5,11 @@ import re
 from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
-from cartographer.languages.rust.frameworks import ROUTER_MAKERS, VERBS
+from cartographer.languages.rust.frameworks import ROUTE_VERBS, ROUTER_MAKERS
 from cartographer.languages.rust.items import Items
 from cartographer.languages.rust.paths import TRANSPARENT, is_function_name
 from cartographer.languages.rust.patterns import is_variant
-from cartographer.languages.syntax import parse, parts, text
+from cartographer.languages.syntax import parse, parts
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -72,7 +72,7 @@ class Calls(Items):
 
     def _method_call(self, function: Node, listed: Node) -> Expression | None:
         receiver = self.field(function, "value")
-        callee = Attribute(receiver, f"{text(function.child_by_field_name('field'))}()")
+        callee = Attribute(receiver, f"{self.text(function.child_by_field_name('field'))}()")
         arguments = self.visit_all(listed.named_children)
         if callee.name == "route()" and arguments and (served := self._served(arguments[-1])):
             for verb, handler in served:
@@ -91,7 +91,7 @@ class Calls(Items):
             site = self.site(chain)
             name = last_name(site.callee).removesuffix("()")
             handler = site.arguments[0] if site.arguments else handler
-            if name in VERBS:
+            if name in ROUTE_VERBS:
                 found.append((name, handler))
             chain = site.callee.of if type(site.callee) is Attribute else None
         return found[::-1]
@@ -135,9 +135,9 @@ class Calls(Items):
         fields: dict[str, Expression | None] = {}
         for field in parts(node.child_by_field_name("body")):
             if field.type == "field_initializer":
-                fields[text(field.child_by_field_name("field"))] = self.field(field, "value")
+                fields[self.field_text(field, "field")] = self.field(field, "value")
             elif field.type == "shorthand_field_initializer":
-                fields[text(field)] = self.visible.get(text(field))
+                fields[self.text(field)] = self.visible.get(self.text(field))
             else:
                 self.visit(field)
         steps = self.steps(node.child_by_field_name("name"))
@@ -157,7 +157,7 @@ class Calls(Items):
             # Its macros run queries as its functions do.
             self.call(self.path([*crate, name], node), [], node)
         body = node.children[-1]
-        code = text(body)
+        code = self.text(body)
         if name in _QUOTING_MACROS or not (name in _LISTING_MACROS or _MAY_HOLD_CODE.search(code)):
             return None
         holds_items = type(self.scopes[self.scope]) is not Function
@@ -165,7 +165,8 @@ class Calls(Items):
         guard = "failure" if name in _FAILING_MACROS else self.guard
         facts = self.facts
         counts = len(facts.sites), len(facts.mentions), len(facts.imports), len(self.scopes)
-        values = [self.guarded(each, guard) for each in parts(parse("rust", code.encode()))]
+        with self.reading(parse("rust", code.encode())) as statements:
+            values = [self.guarded(each, guard) for each in statements]
         self._move_down(counts, body.start_point[0])
         value = next(iter(values), None) if name in _LISTING_MACROS else None
         return value.contents[0] if name == "routes" and type(value) is Container else value

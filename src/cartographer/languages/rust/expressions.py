@@ -35,11 +35,11 @@ class RustLowering(Calls):
 
     @lowers("string_literal", "raw_string_literal")
     def _string(self, node: Node) -> Text:
-        return self.literal(text(node).partition('"')[2].rpartition('"')[0])
+        return self.literal(self.text(node).partition('"')[2].rpartition('"')[0])
 
     @lowers("identifier")
     def _identifier(self, node: Node) -> Expression | None:
-        name = text(node)
+        name = self.text(node)
         return None if name == "None" else self.visible.get(name) or self.value_at([name], node)
 
     @lowers("scoped_identifier")
@@ -52,7 +52,7 @@ class RustLowering(Calls):
 
     @lowers("field_expression")
     def _field(self, node: Node) -> Expression | None:
-        owner, name = self.field(node, "value"), text(node.child_by_field_name("field"))
+        owner, name = self.field(node, "value"), self.field_text(node, "field")
         if owner is not None and name.isdecimal():
             return either(Attribute(owner, name), Part(owner, int(name)))
         return Attribute(owner, name)
@@ -108,7 +108,9 @@ class RustLowering(Calls):
             values = [self.visit(each) for each in statements]
         self.items = outer
         return (
-            values[-1] if values and values[-1] and not text(statements[-1]).endswith(";") else None
+            values[-1]
+            if values and values[-1] and not self.text(statements[-1]).endswith(";")
+            else None
         )
 
     @lowers("let_declaration", "let_condition")
@@ -117,7 +119,7 @@ class RustLowering(Calls):
         self.guarded(node.child_by_field_name("alternative"))
         pattern = node.child_by_field_name("pattern")
         if type_ is not None and pattern is not None and pattern.type == "identifier":
-            self.declare(text(pattern), value, type_)
+            self.declare(self.text(pattern), value, type_)
         else:
             self.match(pattern, Typed(type_, value) if type_ else value)
 

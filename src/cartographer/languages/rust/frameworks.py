@@ -1,12 +1,13 @@
 """What calls to Rust's frameworks and libraries mean. The first match wins."""
 
+from cartographer.languages.verbs import VERBS, any_of
 from cartographer.records.layout import Api
 
-VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "any")
+ROUTE_VERBS = (*VERBS, "any")
 # Calls that start a chain of methods, each of which gives the router back.
 ROUTER_MAKERS = ("Router::new", "App::new", "web::scope", "web::resource", "rocket::build")
 
-_VERBS = "{" + ",".join(VERBS) + "}"
+_VERBS = any_of(*ROUTE_VERBS)
 _AXUM = "axum.{,routing.}Router"
 _ACTIX = "actix_web.{App,Scope,web.scope,web.resource,web.ServiceConfig}"
 

@@ -41,9 +41,9 @@ class Items(Patterns):
 
     @lowers("source_file")
     def _file(self, node: Node) -> None:
-        inner = [each for each in node.children if each.is_extra and text(each)[2:3] == "!"]
-        self.module.doc = comment_text("\n".join(text(each).rstrip() for each in inner))
-        self._in_test = bool(_TEST_ATTRIBUTE.match(text(first(node, "inner_attribute_item"))))
+        inner = [each for each in node.children if each.is_extra and self.text(each)[2:3] == "!"]
+        self.module.doc = comment_text("\n".join(self.text(each).rstrip() for each in inner))
+        self._in_test = bool(_TEST_ATTRIBUTE.match(self.text(first(node, "inner_attribute_item"))))
         self.visit_all(node.named_children)
 
     @contextmanager
@@ -51,7 +51,7 @@ class Items(Patterns):
         """Be inside an item, and give its attributes."""
         attributes = _attributes(node)
         outer = self._in_test, self.self_type, self.self_value, self.items
-        self._in_test |= any(_TEST_ATTRIBUTE.match(text(each)) for each in attributes)
+        self._in_test |= any(_TEST_ATTRIBUTE.match(self.text(each)) for each in attributes)
         with self.braces():
             yield attributes
         self._in_test, self.self_type, self.self_value, self.items = outer
@@ -59,7 +59,7 @@ class Items(Patterns):
     def _describe(self, definition: _Definition, node: Node, attributes: list[Node]) -> _Definition:
         """Fill in what an item says of itself, and bind its name."""
         definition.doc = comment_above(node) or (comment_above(attributes[0]) if attributes else "")
-        definition.public = text(node.child(0)) == "pub"
+        definition.public = self.text(node.child(0)) == "pub"
         definition.test = self._in_test
         key = f"{definition.name}()" if type(definition) is Function else definition.name
         self.bind(key, Defined(len(self.scopes)), scope=self._holder())
@@ -76,7 +76,7 @@ class Items(Patterns):
         name, body = _name(node), node.child_by_field_name("body")
         with self._item(node) as attributes:
             if body is None:
-                stated = _PATH_ATTRIBUTE.search("".join(map(text, attributes)))
+                stated = _PATH_ATTRIBUTE.search("".join(map(self.text, attributes)))
                 inline = "".join(f"{outer}/" for outer, _ in self.modules)
                 file = f"={inline}{stated[1]}" if stated else f"./{inline}{name}"
                 self.bind(name, self.import_(ImportFact(file, "", line(node))), scope=self.items)
@@ -92,8 +92,8 @@ class Items(Patterns):
     def _extern_crate(self, node: Node) -> None:
         name = _name(node)
         crate = self.import_(ImportFact("crate" if name == "self" else name, "", line(node)))
-        self.bind(text(node.child_by_field_name("alias")) or name, crate, scope=self.items)
-        if any("macro_use" in text(each) for each in _attributes(node)):
+        self.bind(self.field_text(node, "alias") or name, crate, scope=self.items)
+        if any("macro_use" in self.text(each) for each in _attributes(node)):
             self.namespace.wildcards.append(crate)
 
     # Types
@@ -149,7 +149,7 @@ class Items(Patterns):
             return []
         bounds = {_name(each): [each.child_by_field_name("bounds")] for each in own}
         for predicate in parts(first(node, "where_clause")):
-            stated = bounds.get(text(predicate.child_by_field_name("left")), [])
+            stated = bounds.get(self.field_text(predicate, "left"), [])
             stated.append(predicate.child_by_field_name("bounds"))
         # A bound may name any of the parameters, so all are declared first.
         for name in bounds:
@@ -209,7 +209,7 @@ class Items(Patterns):
                 self._type_parameters(node)
                 self.function_body(function, node)
             for attribute in attributes:
-                if route := _ROUTE_ATTRIBUTE.match(text(attribute)):
+                if route := _ROUTE_ATTRIBUTE.match(self.text(attribute)):
                     maker = self.path(f"{route[1]}()".split("::"), attribute)
                     made = self.call(maker, [self.literal(route[2])], attribute)
                     self.decorate(defined, made, attribute)
@@ -226,7 +226,7 @@ class Items(Patterns):
                 function.kind, function.explicit_receiver = "method", True
             elif pattern.is_named or pattern.type == "_":
                 # The map shows parameters' names, so a pattern is named as it is written.
-                name = " ".join(text(pattern).split())
+                name = " ".join(self.text(pattern).split())
                 name = f"_{len(function.parameters) + 1}" if name == "_" else name
                 type_ = self.field(parameter, "type") if is_typed else None
                 self.declare_parameter(Parameter(name), type_)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from cartographer.languages.locals import OrderedLowering
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import first, line, parts, text
+from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -94,7 +94,7 @@ class Paths(OrderedLowering):
         while node is not None:
             kind = node.type
             if kind in ("scoped_identifier", "scoped_type_identifier"):
-                steps.append(text(node.child_by_field_name("name")))
+                steps.append(self.field_text(node, "name"))
                 node = node.child_by_field_name("path")
             elif kind in ("generic_type", "generic_type_with_turbofish", "qualified_type"):
                 self.field(node, "type_arguments")
@@ -102,7 +102,7 @@ class Paths(OrderedLowering):
             elif kind == "bracketed_type":
                 node = next(iter(parts(node)), None)
             else:
-                steps.append(text(node).removeprefix("r#"))
+                steps.append(self.text(node).removeprefix("r#"))
                 break
         return steps[::-1] or [""]
 
@@ -150,7 +150,7 @@ class Paths(OrderedLowering):
             yield self._joined(prefix, next(iter(parts(node)), None)) or [""], "*"
         elif node.type == "use_as_clause":
             steps = self._joined(prefix, node.child_by_field_name("path")) or [""]
-            yield steps, text(node.child_by_field_name("alias"))
+            yield steps, self.field_text(node, "alias")
         else:
             steps = self._joined(prefix, node)
             yield steps, steps[-1]
@@ -167,7 +167,7 @@ class Paths(OrderedLowering):
 
     @lowers("primitive_type")
     def _primitive(self, node: Node) -> Name:
-        return Name(text(node), 0)
+        return Name(self.text(node), 0)
 
     @lowers("reference_type", "pointer_type", "type_binding", "higher_ranked_trait_bound")
     def _pointer(self, node: Node) -> Expression | None:
@@ -192,7 +192,7 @@ class Paths(OrderedLowering):
     def type_arguments(self, node: Node) -> list[Expression | None]:
         listed = parts(node.child_by_field_name("type_arguments"))
         return [
-            None if text(each) == "_" else self.visit(each)
+            None if self.text(each) == "_" else self.visit(each)
             for each in listed
             if each.type != "lifetime"
         ]

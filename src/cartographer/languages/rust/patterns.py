@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.rust.paths import Paths, is_function_name
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import Attribute, Await, Expression, Part, Typed, either
 
 # Patterns whose parts all match the whole value.
@@ -16,7 +16,7 @@ class Patterns(Paths):
             return
         kind = pattern.type
         if kind == "identifier":
-            if is_function_name(name := text(pattern)):
+            if is_function_name(name := self.text(pattern)):
                 self.declare(name, value)
         elif kind in _WRAPPERS:
             condition = pattern.child_by_field_name("condition")
@@ -35,7 +35,7 @@ class Patterns(Paths):
         for position, inner in enumerate(_positions(pattern)):
             if inner.type == "remaining_field_pattern" and pattern.type == "tuple_pattern":
                 value = None  # What follows `..` has no known position.
-            is_rest = inner.type == "captured_pattern" and text(inner).endswith("..")
+            is_rest = inner.type == "captured_pattern" and self.text(inner).endswith("..")
             self.match(inner, value if is_rest or value is None else Part(value, position))
 
     def _destructure(self, pattern: Node, value: Expression | None) -> None:
@@ -44,7 +44,7 @@ class Patterns(Paths):
             if inner.type != "field_pattern":
                 self.match(inner, self._payload(steps, str(position), value, pattern))
                 continue
-            name = text(inner.child_by_field_name("name"))
+            name = self.field_text(inner, "name")
             field = self._payload(steps, name, value, pattern)
             if nested := inner.child_by_field_name("pattern"):
                 self.match(nested, field)

@@ -1,0 +1,15 @@
+import pytest
+
+
+@pytest.mark.parametrize("name", ['"on_{k}".format(k=kind)', '"on_" + kind', '"on_%s" % kind'])
+def test_a_computed_name_in_a_variable_picks_members_by_its_start(linked, name):
+    code = linked(f"""
+        --- events.py
+        class Events:
+            def handle(self, kind):
+                name = {name}
+                getattr(self, name.lower())()
+            def on_open(self): pass
+            def close(self): pass
+    """)
+    assert code.called("Events.handle") == {"Events.on_open"}
