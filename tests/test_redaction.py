@@ -7,6 +7,23 @@ from cartographer.redaction import redact
 # Each @@ stands for the secret.
 QUOTED = r"""
 API_KEY = "@@"
+smtp.login("ann@example.invalid", "@@")
+HTTPBasicAuth(user(), "@@")
+request.SetBasicAuth("ann", "@@")
+new NetworkCredential("ann", "@@")
+DriverManager.getConnection("jdbc:h2:a,b", "root", "@@");
+new PDO($dsn, 'root', '@@');
+jwt.sign({ id, name }, "@@")
+hmac.new(b"@@", message)
+strcmp(password, "@@")
+sql.Open("mysql", "root:@@@tcp(db.invalid)/shop")
+jdbc:oracle:thin:ann/@@@db.invalid
+CREATE USER ann IDENTIFIED BY '@@'
+mysql -uroot -p@@ shop
+docker login -u ann -p @@
+sshpass -p @@ ssh host
+const PASSWORD: &str = r#"@@"#;
+{"name": "DB_PASSWORD", "value": "@@"}
 password = '@@'
 self.db_password = b"@@"
 def connect(token, password="@@"):
@@ -140,3 +157,18 @@ def test_only_the_value_is_hidden():
 @given(st.lists(st.sampled_from([*"\n\"'\\=:( |a1", "password", '"""', "://", "@"])).map("".join))
 def test_every_line_stays_where_it_was(text):
     assert redact(text).count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize("opening", ["PASSWORD = <<~END", "$password = <<<'END'"])
+def test_a_here_document_is_hidden_up_to_its_end(opening):
+    assert redact(f"{opening}\n  hunter2\nEND\nrun()") == f"{opening}\n  [redacted]\nEND\nrun()"
+
+
+@pytest.mark.parametrize("docstring", ["Ask for the password:", 'Set secret = "hunter2" '])
+def test_the_code_after_a_docstring_stays(docstring):
+    assert redact(f'"""{docstring}"""\nrun()\n').endswith('"""\nrun()\n')
+
+
+@pytest.mark.parametrize("code", ["login(user, password)", "mysql -u ann -p shop", "login('/a')"])
+def test_a_call_without_a_literal_secret_stays(code):
+    assert redact(code) == code

@@ -24,7 +24,7 @@ def redact(text: str) -> str:
     """The text with its secrets hidden. Every line stays where it was."""
     text = _PRIVATE_KEY.sub(_hide, text)
     text = _hide_named_values(text)
-    for pattern in _SELF_EVIDENT:
+    for pattern in (*_SELF_EVIDENT, *_BY_POSITION):
         text = pattern.sub(_hide, text)
     return _LONG_WORD.sub(lambda word: HIDDEN if _is_random(word[0]) else word[0], text)
 
@@ -44,6 +44,12 @@ _SELF_EVIDENT = [
         r"(?i)authorization[\"']?[:=, ]{1,4}[\"']?(?:bearer|basic|token) (?P<secret>[\w.~+/=-]+)",
         r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]+)",
         r"\bcurl\b[^\n]{0,200}? (?:-u|--user) [\"']?[\w.@-]{1,99}:(?P<secret>[^\s\"']+)",
+        r"""(?x)\b(?:(?:mysql\w{0,9}|mariadb|sshpass)\b[^\n]{0,200}?[ ]-p(?![ ])
+            | (?:sshpass|(?:docker|podman)[ ]login\b[^\n]{0,200}?)[ ]-p[ ])
+            ["']?(?P<secret>[^\s"'$][^\s"']*)""",
+        r"(?i)\bidentified (?:with \w{1,40} )?by \\?[\"'](?P<secret>[^\s\"'{%$][^\n\"']*)",
+        r"\w:(?P<secret>[^\s\"':{%$][^\s\"']{0,99}?)@(?:tcp|unix)\(",
+        r"\bjdbc:oracle:\w{1,9}:\w{1,99}/(?P<secret>[^\s\"'@]{1,200})@",
         r"""(?x)(?<![\w-])(?P<secret>
             (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{30,} | ya29\.[\w-]{20,}
             | (?:gh[pousr]|hf|npm|whsec|[sr]k_(?:live|test))_[A-Za-z0-9]{16,}
@@ -76,6 +82,24 @@ def _hide(match: re.Match[str]) -> str:
 
 def _blank(secret: str) -> str:
     return re.sub(r"\S[^\n]*", HIDDEN, secret)
+
+
+# Secrets that show by their place in a well-known call.
+
+# Each opening of a call, and how many more arguments come before the secret.
+_CALLS = {
+    r"(?:hmac\.(?:new|digest)|SecretKeySpec|Fernet)\(": 0,
+    r"(?:strn?cmp|compare_digest|hash_equals)\([\w.$>-]{0,40}?(?:pass|secret)\w{0,20},": 0,
+    r"(?:log_?in|authenticate|(?:basic|digest|ntlm)_?auth|credentials?|createHmac)\(": 1,
+    r"jwt\.(?:sign|verify|encode|decode)\(": 1,
+    r"(?:getConnection|mysqli?_connect|new \\?(?:mysqli|PDO)|ldap_bind)\(": 2,
+}
+_ARGUMENT = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+'|[({][^(){}]{0,200}+[)}]|[^,(){}"']){1,99}+,"""
+_LITERAL = r"""\s{0,80}+b?(?P<quote>["'])(?P<secret>(?:(?!(?P=quote))[^\n]){1,200}+)(?P=quote)"""
+_BY_POSITION = [
+    re.compile(call + _ARGUMENT * before + _LITERAL, re.IGNORECASE)
+    for call, before in _CALLS.items()
+]
 
 
 # Secrets that show by the name they are given.
@@ -123,14 +147,17 @@ _ASSIGNMENT = re.compile(
 # Other ways to pass a value: a setter, a pair of arguments, a macro, an attribute or prose.
 _HANDOVER = re.compile(
     r"""(?x)
-    (?: \( | ["'],\s{0,80}(?:default(?:_?[vV]alue)?[ ]?[=:][ ]?)?
-      | ["'][ ]value= | [ \t]{1,40}(?:is[ ])? )
+    (?: \( | ["'][ ]value= | ["'],\s{0,80}["']?value["']?:[ ]?
+      | ["'],\s{0,80}(?:default(?:_?[vV]alue)?[ ]?[=:][ ]?)?
+      | [ \t]{1,40}(?:is[ ])? )
     (?=[bLr@]?["'])
     """
 )
 _UNQUOTED_HANDOVER = re.compile(
     r">(?P<element>[^<\s][^<\n]{0,200})</|(?:[ ]is)?[ ](?P<word>[^\s\"'<$-][^\s\"']{0,200})"
 )
+# A colon before one of these opens a block, or is the last character of a docstring.
+_BLOCK_EDGES = ("\n", '"""\n')
 # In a prompt such as `ask("Password: ")` the quote that follows closes a string.
 _ENDS_A_STRING = re.compile(r"""["'](?:\)+[;:]?$|, | \+ | % |\.format\()""", re.MULTILINE)
 _TOKEN = re.compile(
@@ -138,7 +165,7 @@ _TOKEN = re.compile(
     (?P<triple>\"\"\"|\'\'\')(?P<long>.*?)(?:(?P=triple)|\Z)
     | \\(?P<escaped>["'])(?P<inner>[^\\\n]*+)\\(?P=escaped)
     | (?P<quote>["'`])(?P<short>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)?
-    | \\\n | :: | [bBrRuUfFL]{1,2}(?=["']) | [\w.%]{1,80}+["']? | [^ \t]
+    | \\\n | :: | [bBrRuUfFL]{1,2}\#{0,9}(?=["']) | [\w.%]{1,80}+["']? | [^ \t]
     """
 )
 # What comes before a literal that says where a secret is kept, or how it is handled.
@@ -149,6 +176,9 @@ _BEFORE_A_LABEL = re.compile(
 )
 _BARE_VALUE = re.compile(r"(?P<word>[^\s\"'`,;(){}\[\]]{1,200}+)(?P<rest>[^\n\"'`]{0,200})")
 _BLOCK_VALUE = re.compile(r"[|>][+-]?\n(?P<lines>([ \t]++)[^\n]*+(?:\n\2[^\n]*+){0,100})")
+_HERE_DOCUMENT = re.compile(
+    r"<<[<~-]?[\"']?(\w{1,40}+)[^\n]{0,80}+(?P<lines>(?:\n(?![ \t]*+\1\b)[^\n]*+){1,100})"
+)
 _CODE_WORD = re.compile(
     r"""(?x)
     [$&*@<!].* | \W+ | [A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+[?!]? | \w+<.*
@@ -181,11 +211,11 @@ def _values_of(name: re.Match[str]) -> Iterator[Span]:
     if assignment := _ASSIGNMENT.match(text, name.end()):
         if shape is _WORDLIKE_VALUE and assignment["operator"].startswith(("==", "!=")):
             shape = _KEYLIKE_VALUE  # Parsers compare tokens with keywords.
-        if assignment[0].strip() == ":" and text.startswith("\n", assignment.end()):
-            return  # The colon opens a block.
+        if assignment[0].strip() == ":" and text.startswith(_BLOCK_EDGES, assignment.end()):
+            return
         spans = _unquoted_value(name, assignment) or list(_literals(text, assignment.end()))
     elif handover := _HANDOVER.match(text, name.end()):
-        if "," in handover[0]:
+        if "," in handover[0] and not handover[0].rstrip().endswith(":"):
             shape = _shape_in_pair(name, shape)
         spans = list(islice(_literals(text, handover.end()), 1))
     elif unquoted := _UNQUOTED_HANDOVER.match(text, name.end()):
@@ -226,6 +256,8 @@ def _literals(text: str, start: int) -> Iterator[Span]:
     depth = 0
     previous = "="
     for token in islice(_TOKEN.finditer(text, start), MAX_EXPRESSION_TOKENS):
+        if token["triple"] and previous.endswith(("'", '"')):
+            return  # Straight after a string, these quotes close a docstring.
         if token.lastgroup:
             before = text[max(start, token.start() - 40) : token.start()]
             is_key = depth > 0 and text.startswith(":", token.end())
@@ -243,15 +275,16 @@ def _literals(text: str, start: int) -> Iterator[Span]:
 def _unquoted_value(name: re.Match[str], assignment: re.Match[str]) -> list[Span]:
     """A value as configuration files, shells and prose give it, told apart from code."""
     text, operator = name.string, assignment["operator"]
-    if block := _BLOCK_VALUE.match(text, assignment.end()):
-        return [block.span("lines")]
+    for pattern in (_BLOCK_VALUE, _HERE_DOCUMENT):
+        if block := pattern.match(text, assignment.end()):
+            return [block.span("lines")]
     value = _BARE_VALUE.match(text, assignment.end())
     if not value or operator not in ("=", ":", ":-", ":=", "?="):
         return []
     word, rest = value["word"], value["rest"].rstrip()
     opens_line = text[max(name.start() - 1, 0) : name.start()] in ("", "\n")
     is_tight = operator != ":" and not assignment["gap"]
-    if len(word) <= 2 and text.startswith(("'", '"'), value.end("word")):
+    if len(word.rstrip("#")) <= 2 and text.startswith(("'", '"'), value.end("word")):
         return []  # This is the prefix of a literal.
     if opens_line and is_tight and name[0].isupper() and not re.match(r"\$|[\w.]+[(\[]", value[0]):
         return [value.span()]
