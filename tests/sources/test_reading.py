@@ -28,6 +28,29 @@ def test_latin_1_is_read_exactly(tmp_path, header):
     assert read(tmp_path, text.encode("latin-1")) == text
 
 
+@pytest.mark.parametrize("first", ["", "#!/usr/bin/python\n"])
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("shift_jis", "表示"),
+        ("Shift_JIS", "ソ"),
+        ("gbk", "密码"),
+        ("koi8-r", "мир"),
+        ("cp1251", "мир"),
+    ],
+)
+def test_a_coding_line_is_obeyed(tmp_path, first, encoding, word):
+    text = f"{first}# -*- coding: {encoding} -*-\ndef {word}(): return '{word}'\n"
+    assert read(tmp_path, text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "latin-1"])
+@pytest.mark.parametrize("declared", ["ascii", "utf-8", "nonsense", "hex"])
+def test_a_coding_line_that_does_not_fit_is_passed_over(tmp_path, declared, saved_as):
+    text = f"# coding: {declared}\nx = 'größe'\n"
+    assert read(tmp_path, text.encode(saved_as)) == text
+
+
 def test_binary_content_has_no_text(tmp_path):
     assert read(tmp_path, b"\x7fELF\0\0\1\2") == ""
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import stat
 from pathlib import Path
 
@@ -14,6 +15,8 @@ MAX_FILE_BYTES = 16 * 2**20
 HEAD_BYTES = 8000
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+# Python and Ruby obey this comment in a file's first two lines.
+_CODING_LINE = re.compile(rb"(?:#[^\n]*\n|\r?\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([\w.-]+)")
 
 # A file may have become a link or a pipe since it was listed. Windows lacks the first two flags.
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -46,6 +49,7 @@ def decode(content: bytes) -> str:
     """Text with `\\n` line ends, or nothing for binary content."""
     from charset_normalizer import from_bytes
 
+    declared = _CODING_LINE.match(content, endpos=HEAD_BYTES)
     # Weighing samples of code as if they were prose misreads valid UTF-8, and so does heeding any
     # `encoding="latin-1"` in it. With one tiny sample, the first encoding that fits is taken.
     matches = from_bytes(
@@ -53,8 +57,8 @@ def decode(content: bytes) -> str:
         steps=1,
         chunk_size=1,
         threshold=math.inf,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
+        cp_isolation=[declared[1].decode(), *_ENCODINGS] if declared else _ENCODINGS,
+        preemptive_behaviour=bool(declared),
     )
     text = str(matches.best() or "")
     if "\0" in text[:HEAD_BYTES]:
