@@ -271,3 +271,14 @@ def test_the_commands_print_text_or_json(root, capfd):
     assert "└ reserve  shop/stock.py:1" in capfd.readouterr().out
     assert main(["explain", "total", "-C", str(root)]) == 2
     assert "could be" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("target", ["shop/stock.py:1-3", "stock.py#L2", "stock.py#L2-L3"])
+def test_a_place_can_be_pasted_from_an_answer_or_a_link(shop, target):
+    assert shop.explain(target).symbol == "reserve"
+
+
+def test_questions_about_a_test_say_that_only_its_imports_are_read(shop):
+    with pytest.raises(cartographer.TargetError, match="only the imports of tests/test_orders"):
+        shop.explain("tests/test_orders.py::test_add")
+    assert "Only the imports of tests" in shop.trace("test_orders.py", "reserve").ending

@@ -7,6 +7,7 @@ from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, summary
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.routes import parts_of, way_in
+from cartographer.analysis.queries.targets import OUTLINED
 from cartographer.records.answers import ExplanationData, LeftOut, Link
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Place
@@ -50,7 +51,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     length = symbol.end_line - symbol.line + 1
     role = codebase.files[symbol.file].role
     note = ""
-    if role in ("test", "example", "vendored"):
+    if role in OUTLINED:
         note = words.say("Only the imports of tests, examples and vendored code are read.")
     return ExplanationData(
         file=symbol.file,

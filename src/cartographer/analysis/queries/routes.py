@@ -12,6 +12,7 @@ from cartographer.analysis.paths.names import shown_name
 from cartographer.analysis.paths.telling import tell
 from cartographer.analysis.paths.tracer import Trace, Tracer, Visit
 from cartographer.analysis.queries.knowledge import Knowledge
+from cartographer.analysis.queries.targets import OUTLINED
 from cartographer.records.answers import RouteData
 from cartographer.records.graph import Call, Symbol
 from cartographer.records.map import DataPath
@@ -75,6 +76,8 @@ def _between(knowledge: Knowledge, first: Symbol, last: Symbol) -> DataPath:
         ending = words.say(
             "No calls were seen to lead this way, but `{end}` reaches `{start}`.", **names
         )
+    elif any(codebase.files[end.file].role in OUTLINED for end in (first, last)):
+        ending = words.say("Only the imports of tests, examples and vendored code are read.")
     else:
         ending = words.say("No calls were seen to join them. One may be made by name at run time.")
     return DataPath(title, (), ending)

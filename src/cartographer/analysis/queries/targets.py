@@ -17,7 +17,10 @@ _MOST_SUGGESTIONS = 3
 # No name is longer, and comparing text takes time that grows with the square of its length.
 _LONGEST_NAME = 300
 
-_FILE_AND_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
+# As compilers, answers and links write it. A column or the end of a range may follow.
+_FILE_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:(?::|-L?)\d+)?:?")
+# Of files with these roles, queries know only the imports.
+OUTLINED = ("test", "example", "vendored")
 SEPARATOR = re.compile(r"::|->|[./\\#:]")
 
 
@@ -106,6 +109,8 @@ class Targets:
         target = target[:_LONGEST_NAME]
         path, _, name = target.partition("::")
         if name and (files := self.files_ending(path)):
+            if all(self._codebase.files[file].role in OUTLINED for file in files):
+                return f"only the imports of {files[0]} are read: ask about the whole file"
             pool = [symbol for file in files for symbol in self._codebase.symbols_in[file]]
             nearest = _nearest(SEPARATOR.split(name)[-1], grouped(pool, short_name))
         else:
