@@ -110,6 +110,12 @@ def test_refused_parameters_are_respelled_once_for_the_run():
     ]
 
 
+def test_a_schema_that_the_server_cannot_enforce_is_dropped():
+    with ModelServer(refuses(500, "Failed to parse input at pos 22: Well"), GOOD) as server:
+        assert agent_of(server).run(goal()).reply
+    assert "response_format" not in server.requests[1]
+
+
 def test_a_reply_is_replayed_exactly_as_received():
     reply = calls("look", name="a")
     reply["message"] |= {"reasoning_content": "hm", "reasoning_details": [{"data": "x"}]}

@@ -31,6 +31,8 @@ _FAILED_FINISHES = ("error", "network_error", "insufficient_system_resource")
 _OVERFLOW = re.compile(
     r"context[ _](?:size|length|window)|(?:prompt|input) is too long|input token count", re.I
 )
+# The last is how llama.cpp fails when it could not hold the model to a schema.
+_BAD_SCHEMA = re.compile(r"response.format|schema|grammar|failed to parse input", re.I)
 _BAD_VALUE = re.compile(r"too large|less than|at most|range|exceed|afford", re.I)
 _CONTEXT_SIZE = re.compile(r"context (?:size|length)\D{1,12}(\d+)|tokens > (\d+)")
 
@@ -150,7 +152,7 @@ class Client:
         if "max_tokens" in body and "max_tokens" in said and not _BAD_VALUE.search(said):
             self._limit_name = "max_completion_tokens"
             return SpellingError(cause)
-        if "response_format" in body and re.search("response.format|schema|grammar", said, re.I):
+        if "response_format" in body and _BAD_SCHEMA.search(said):
             self._takes_schemas = False
             return SpellingError(cause)
         if "tools" in body and re.search(r"\btool|function.call", said, re.I):

@@ -18,7 +18,8 @@ ASKING_TOKENS = 60_000
 
 _SEED_TOKENS = 3000
 _MATCH_VALUES = (4, 2, 1)
-_LONGEST_ANSWER = 2000  # In characters.
+# In characters. llama.cpp cannot enforce a schema in which a string may reach 2,000.
+_LONGEST_ANSWER = 1200
 
 _TASK = """\
 Answer a colleague's question about a repository, directly and in a few sentences.
