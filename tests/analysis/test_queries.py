@@ -282,3 +282,9 @@ def test_questions_about_a_test_say_that_only_its_imports_are_read(shop):
     with pytest.raises(cartographer.TargetError, match="only the imports of tests/test_orders"):
         shop.explain("tests/test_orders.py::test_add")
     assert "Only the imports of tests" in shop.trace("test_orders.py", "reserve").ending
+
+
+def test_a_plain_word_is_not_said_to_name_a_symbol(shop):
+    named = "The task names `reserve`."
+    assert named not in shop.where("keep a reserve of tea").places[0].reasons
+    assert named in shop.where("`reserve` is slow").places[0].reasons

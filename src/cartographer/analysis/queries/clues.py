@@ -48,6 +48,7 @@ class Clue(Struct, frozen=True):
     line: int
     strength: float  # From 0 to 1.
     caller: Symbol | None = None  # For a call, the well-fitting symbol that makes it.
+    is_plain: bool = False  # The name is an ordinary word, which the task may not mean as code.
 
 
 def find_clues(targets: Targets, index: SearchIndex, task: Task) -> Iterator[Clue]:
@@ -118,7 +119,8 @@ def _names(targets: Targets, text: str, weight: float) -> Iterator[Clue]:
             strength *= 1 if end == len(parts) else _QUALIFIER
             if len(by_file) <= _MOST_DEFINITIONS:
                 for symbol, *_ in by_file.values():
-                    yield Clue("name", symbol, symbol.line, strength / len(by_file))
+                    share = strength / len(by_file)
+                    yield Clue("name", symbol, symbol.line, share, is_plain=not is_code)
 
 
 def _symbols_meant(targets: Targets, parts: Sequence[str]) -> list[Symbol]:

@@ -61,7 +61,8 @@ def _match(knowledge: Knowledge, task: Task, candidate: Candidate) -> Match:
 
 def _reasons(knowledge: Knowledge, task: Task, candidate: Candidate) -> Iterator[str]:
     words = knowledge.words
-    told = [_clue(clue, words) for clue in candidate.clues if clue.strength >= _TELLING_CLUE]
+    telling = (c for c in candidate.clues if c.strength >= _TELLING_CLUE and not c.is_plain)
+    told = [_clue(clue, words) for clue in telling]
     yield from told
     if shared := _shared_words(knowledge, task, candidate.symbols[0]):
         yield words.say("Its words match the task: {words}.", words=listed(shared))
