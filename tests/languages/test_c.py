@@ -259,7 +259,7 @@ int main(void) { return pump_start(); }
             "add_executable(${PROJECT_NAME} ${MAIN})\nenable_testing()\n"
             "install(FILES src/pump.h DESTINATION include)",
             "cmake -B build && cmake --build build",
-            "ctest --test-dir build",
+            "cmake --build build && ctest --test-dir build",
         ),
         (
             "--- meson.build\nproject('water', 'c')\nmain = files('src/cli.c')\n"

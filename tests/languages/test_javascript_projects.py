@@ -3,6 +3,7 @@
 import pytest
 
 from cartographer import languages
+from cartographer.sources import open_tree
 
 
 def commands(project):
@@ -305,3 +306,14 @@ def test_lazy_getters_are_a_library_s_interface(linked, exported):
         module.exports = build;
     """)
     assert project.entrypoints == ["build.js::build"]
+
+
+def test_one_test_runs_with_the_script_s_configuration(repo):
+    tree = open_tree(
+        repo("""
+            --- package.json
+            {"name": "shop", "scripts": {"test": "jest --config=jest.json --coverage"}}
+        """)
+    )
+    [package] = languages.load("javascript").survey(tree, []).packages
+    assert package.test_one == "npx jest --config jest.json {path}"

@@ -70,7 +70,8 @@ def build_commands(reader: ManifestReader, folder: str) -> tuple[str, list[Comma
     if path := present.get("CMakeLists.txt"):
         commands = [Command("build", "cmake -B build && cmake --build build", path)]
         if re.search(r"enable_testing|add_test|\bCTest\b", reader.text(path), re.IGNORECASE):
-            commands.append(Command("test", "ctest --test-dir build", path))
+            # CTest builds nothing, so alone it would run the tests as they were.
+            commands.append(Command("test", "cmake --build build && ctest --test-dir build", path))
         return path, commands
     if path := present.get("meson.build"):
         return path, [

@@ -26,6 +26,7 @@ _RUNNERS = {
     "jasmine": "jasmine",
     "playwright": "playwright test",
 }
+_CONFIGURATION = r" --config[ =]([\w./-]+)"
 _TEST_SCRIPTS = ("test", "test:unit", "unit")
 
 
@@ -56,12 +57,14 @@ def command_for_one_test(reader: ManifestReader, project: Project) -> str:
     """The template that runs one test file, with the runner that the test scripts name."""
     executor = _EXECUTORS[_manager(reader, project)[0]]
     for owner in filter(None, (project, project.workspace)):
-        scripts = " ".join(map(owner.script, _TEST_SCRIPTS))
+        scripts = "; ".join(map(owner.script, _TEST_SCRIPTS))
         if re.search(r"\bnode\b[^&|]* --test\b", scripts):
             return "node --test {path}"
         for word in (*re.findall(r"[\w-]+", scripts), *owner.dependencies):
             if word in _RUNNERS:
-                return f"{executor} {_RUNNERS[word]} {{path}}"
+                configured = re.search(rf"(?<![\w-]){word}\b[^&|;]*?{_CONFIGURATION}", scripts)
+                option = f" --config {configured[1]}" if configured and owner is project else ""
+                return f"{executor} {_RUNNERS[word]}{option} {{path}}"
     return ""
 
 

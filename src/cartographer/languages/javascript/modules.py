@@ -16,7 +16,15 @@ from cartographer.languages.javascript.expressions import ANY_ENTRY, DEFAULT
 from cartographer.languages.javascript.statements import Statements
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text
-from cartographer.records.expressions import Attribute, Defined, Expression, Imported, Name, Result
+from cartographer.records.expressions import (
+    Attribute,
+    Defined,
+    Either,
+    Expression,
+    Imported,
+    Name,
+    Result,
+)
 from cartographer.records.facts import Class, Facts, Function, ImportFact, Mark, Namespace
 
 _FILE_TAG = re.compile(r"@file(overview)? ")
@@ -167,12 +175,11 @@ class ModuleLowering(Statements):
                 fact = self.facts.imports[value.index]
                 whole = ImportFact(fact.module, "", fact.line, implied=True)
                 self.module.reexports.append(self.import_(whole))
-            elif type(value) is Result:
+            self._export_literal(self.definition(value), only_getters=False)
+            if call := _call_in(value):
                 # A helper may merge lazy exports into a function, but other options are its own.
-                for argument in self.site(value).arguments:
+                for argument in self.site(call).arguments:
                     self._export_literal(self.definition(argument), only_getters=True)
-            else:
-                self._export_literal(self.definition(value), only_getters=False)
 
     def _export_literal(self, literal: Class | Function | None, *, only_getters: bool) -> None:
         """Export an object's members. A getter stands for what it returns."""
@@ -191,6 +198,12 @@ class ModuleLowering(Statements):
         """An expression, or what it holds if it is a variable of this file."""
         variable = self.variable_of(value) if type(value) is Name else None
         return variable.values if variable else [value]
+
+
+def _call_in(value: Expression) -> Result | None:
+    """A call comes last, after the function that it may hand back."""
+    last = value.options[-1] if type(value) is Either else value
+    return last if type(last) is Result else None
 
 
 def _specifiers(clause: Node) -> list[tuple[str, str, bool]]:
