@@ -166,3 +166,15 @@ def test_broken_source_never_crashes_the_lowering(suffix):
     for _ in range(200):
         text = " ".join(w if chance.random() < 0.9 else chance.choice(words) for w in words)
         assert lower(suffix, text).scopes
+
+
+@pytest.mark.parametrize("macro", ["LIB_{}_DETAIL_NAMESPACE", "LIB_NAMESPACE_{}(detail)"])
+def test_a_macro_that_names_its_namespace_opens_it(linked, macro):
+    code = linked(f"""
+        --- text.hpp
+        {macro.format("BEGIN")}
+        inline int width() {{ return 1; }}
+        {macro.format("END")}
+        inline int pad() {{ return detail::width(); }}
+    """)
+    assert code.called("pad") == {"width"}

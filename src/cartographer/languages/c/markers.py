@@ -46,11 +46,29 @@ _LOWERCASE_MARKER = re.compile(r"(?:no(?<!\w..)(?:inline|trace)|asmlinkage)(?=\s
 _GRAMMAR_KNOWS = frozenset({"__asm__", "__asm", "_Atomic", "__try", "__except", "__finally"})
 _AFTER_PARAMETERS = ("const", "noexcept", "override", "final")
 _FIXTURE_MACROS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
+# A macro that names the namespace that it opens or closes.
+_NAMESPACE_EDGE = re.compile(
+    r"\n[A-Z0-9_]*?(?:(BEGIN|END)_(DETAILS?|INTERNAL|IMPL)_NAMESPACE\b"
+    r"|NAMESPACE_(BEGIN|END)\((\w*[a-z]\w*)\))"
+)
 
 
 def without_markers(code: str) -> str:
-    code = _LOWERCASE_MARKER.sub("", code)
+    code = _LOWERCASE_MARKER.sub("", _with_namespaces(code))
     return _CANDIDATE.sub(_replacement, _LOOP.sub(_loop_as_call, code))
+
+
+def _with_namespaces(code: str) -> str:
+    """Spell out `LIB_BEGIN_DETAIL_NAMESPACE` and `NAMESPACE_BEGIN(name)`, if each has its end."""
+
+    def spell(edge: re.Match[str]) -> str:
+        opens = "BEGIN" in edge.group(1, 3)
+        return f"\nnamespace {edge[4] or edge[2].lower()} {{" if opens else "\n}"
+
+    if "NAMESPACE" not in code:
+        return code
+    spelt = _NAMESPACE_EDGE.sub(spell, code)
+    return spelt if spelt.count("{") == spelt.count("}") else code
 
 
 def _loop_as_call(match: re.Match[str]) -> str:
