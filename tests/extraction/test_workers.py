@@ -201,3 +201,12 @@ VERSION_1 = """
 def test_the_default_number_of_workers_respects_a_container(tmp_path, monkeypatch, system, limit):
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(64), raising=False)
     assert usable_processors(write_repo(tmp_path, system)) == limit
+
+
+def test_a_deleted_current_folder_does_not_matter(repo, tmp_path, monkeypatch):
+    root = repo("--- app.py\ndef main(): ...\n")
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    monkeypatch.syspath_prepend("")
+    (tmp_path / "gone").rmdir()
+    assert cartographer.map_repo(root).project.files == 1

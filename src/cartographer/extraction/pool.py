@@ -184,7 +184,15 @@ def _import_path(root: Path) -> list[str]:
     run. A folder there is kept only if cartographer or its libraries are installed in it.
     """
     homes = [Path(__file__).parents[2], Path(msgspec.__file__).parents[1]]
-    others = [Path(entry).resolve() for entry in sys.path]
-    current = Path().resolve()
-    safe = [folder for folder in others if folder != current and not folder.is_relative_to(root)]
+    # The current folder may have been deleted, and then it has no name to resolve.
+    others = [entry.resolve() for entry in map(Path, sys.path) if _lies_elsewhere(entry)]
+    safe = [folder for folder in others if not folder.is_relative_to(root)]
     return list(dict.fromkeys(map(str, [*homes, *safe])))
+
+
+def _lies_elsewhere(entry: Path) -> bool:
+    """Whether an entry of the import path exists, and is not the current folder."""
+    try:
+        return not entry.samefile(os.curdir)
+    except OSError:
+        return False
