@@ -288,3 +288,20 @@ def test_a_plain_word_is_not_said_to_name_a_symbol(shop):
     named = "The task names `reserve`."
     assert named not in shop.where("keep a reserve of tea").places[0].reasons
     assert named in shop.where("`reserve` is slow").places[0].reasons
+
+
+def test_a_route_or_a_command_is_a_target(shop, repo):
+    assert shop.explain("shop").symbol == "main"
+    site = cartographer.index_repo(
+        repo("""
+        --- site.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.post("/users/")
+        def create(): ...
+        @app.get("/users/{id}")
+        def show(id): ...
+        """)
+    )
+    assert site.explain("POST /users").symbol == "create"
+    assert site.trace("/users/{id}").steps[0].symbol == "show"

@@ -36,7 +36,7 @@ class Knowledge:
     ) -> None:
         self.codebase = codebase.focused_on(settings.focus)
         self.words = words
-        self.targets = Targets(self.codebase)
+        self.targets = Targets(self.codebase, lambda: self.bearings.entries)
         self._settings = settings
         self._recall = recall
 

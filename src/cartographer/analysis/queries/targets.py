@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
 from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.entries import Entry
 from cartographer.analysis.paths.names import short_name
 from cartographer.errors import TargetError
 from cartographer.records.graph import Symbol
@@ -25,11 +26,12 @@ SEPARATOR = re.compile(r"::|->|[./\\#:]")
 
 
 class Targets:
-    def __init__(self, codebase: Codebase) -> None:
+    def __init__(self, codebase: Codebase, entries: Callable[[], Sequence[Entry]]) -> None:
         self._codebase = codebase
+        self._entries = entries
 
     def resolve(self, target: str) -> Symbol:
-        """The symbol that a file, `file:line`, `file::symbol` or a name stands for."""
+        """The symbol that a file, `file:line`, `file::symbol`, a name or a route stands for."""
         target = target.strip().strip("`").removesuffix("()")
         if exact := self._codebase.symbols.get(target):
             return exact
@@ -92,7 +94,17 @@ class Targets:
         found = [s for s in self.named(name) if s.file in files] if files else self.named(target)
         # A name given in full means that symbol, and not also each member that ends with it.
         whole = [symbol for symbol in found if symbol.name == name] if files else []
-        return whole or found or self._modules_in(target)
+        return whole or found or self._doors(target) or self._modules_in(target)
+
+    def _doors(self, name: str) -> list[Symbol]:
+        """What serves a route or a command, which may be given without its method."""
+        doors = (door for entry in self._entries() for door in (entry, *entry.handlers))
+        return [
+            door.symbol
+            for door in doors
+            for known in (door.name, door.symbol.name)
+            if name and _route(name) in (_route(known), _route(known.partition(" ")[2]))
+        ]
 
     def _modules_in(self, folder: str) -> list[Symbol]:
         ending = "/" + posixpath.normpath(folder)
@@ -133,6 +145,11 @@ def is_qualified_by(symbol: Symbol, qualifiers: Iterable[str]) -> bool:
     """Whether the qualifiers appear in order in its path and owners. Re-exports skip some."""
     enclosing = iter(SEPARATOR.split(label(symbol))[:-1])
     return all(qualifier in enclosing for qualifier in qualifiers)
+
+
+def _route(name: str) -> str:
+    """A route means the same without its closing slash. A lone word with one is a folder."""
+    return name.removesuffix("/") if name.count("/") > 1 else name
 
 
 def _nearest(name: str, by_name: Mapping[str, Sequence[Symbol]]) -> list[Symbol]:
