@@ -25,7 +25,7 @@ class Linked:
     """A fixture's index in a form that is easy to assert on. A symbol's id is `file::name`."""
 
     def __init__(self, folder):
-        self.index = cartographer.index_repo(folder)
+        self.index = cartographer.index_repo(folder, complete=True)
         self.imports = {(edge.importer, edge.imported) for edge in self.index.imports}
 
     @property

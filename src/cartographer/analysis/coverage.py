@@ -50,5 +50,6 @@ def _reasons(words: Wording) -> dict[Cause | Role, str]:
         "too deeply nested": words.say("Nested too deeply to be read"),
         "parser crashed": words.say("The parser crashed"),
         "parser timed out": words.say("The parser ran out of time"),
+        "beyond the size limit": words.say("Read only for their imports, to save memory"),
         "malformed manifest": words.say("Manifests that could not be understood"),
     }

@@ -21,6 +21,7 @@ from cartographer.records.graph import Call, Graph, Import, Symbol
 if TYPE_CHECKING:
     from networkx import DiGraph
 
+    from cartographer.analysis.queries import Knowledge
     from cartographer.api.draft import DraftOptions
 
 
@@ -40,9 +41,14 @@ def map_repo(
     return _map(Pipeline(repo, **options), task, history, model)
 
 
-def index_repo(repo: StrPath = ".", **options: Unpack[RepoOptions]) -> "Index":
-    """Index a folder or a git URL."""
-    return Index(Pipeline(repo, **options))
+def index_repo(
+    repo: StrPath = ".", *, complete: bool = False, **options: Unpack[RepoOptions]
+) -> "Index":
+    """Index a folder or a git URL. `complete` builds the complete graph first, not the map's."""
+    index = Index(Pipeline(repo, **options))
+    # Building one now reports bad input here, and not at some later use.
+    _ = index._graph if complete else index._knowledge
+    return index
 
 
 class Index:
@@ -54,7 +60,6 @@ class Index:
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
-        self._knowledge = pipeline.knowledge
 
     def __repr__(self) -> str:
         return f"<Index of {len(self._knowledge.codebase.files):,} files>"
@@ -149,6 +154,10 @@ class Index:
     def to_json(self) -> str:
         """What `cartographer graph` prints."""
         return graphs.graph_json(self._graph)
+
+    @property
+    def _knowledge(self) -> "Knowledge":
+        return self._pipeline.knowledge
 
     @cached_property
     def _graph(self) -> Graph:

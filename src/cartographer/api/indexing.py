@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from cartographer import languages, linking, sources
 from cartographer.api.options import Progress
+from cartographer.api.outlining import beyond_the_limit, outlined_by_role
 from cartographer.errors import NoSourceError
 from cartographer.extraction.extractor import Extractor
 from cartographer.extraction.pool import Pool
 from cartographer.records.facts import Facts
-from cartographer.records.files import File, Role, Tree
+from cartographer.records.files import File, Problem, Tree
 from cartographer.records.graph import Graph
 from cartographer.records.settings import Settings
 from cartographer.storage import Cache
@@ -21,16 +22,19 @@ from cartographer.storage import Cache
 def build_graph(
     tree: sources.SourceTree,
     settings: Settings,
-    outlined: Sequence[Role],
+    complete: bool,
     cache: Cache,
     jobs: int | None,
     progress: Progress,
 ) -> Graph:
     with Pool(tree.root, jobs) as pool:
         inventory = sources.take_inventory(tree, settings, languages.Conventions())
+        excess = [] if complete else beyond_the_limit(inventory.files, settings.focus)
+        outlined = set() if complete else {*outlined_by_role(inventory.files), *excess}
         extractor = Extractor(tree, cache, pool, outlined, partial(progress, "parsing"))
         extraction = extractor.extract(inventory.files)
     problems = {*inventory.problems, *extraction.problems}
+    problems.update(Problem(path, "beyond the size limit") for path in excess)
     files = [file for file in inventory.files if file.path in extraction.facts]
     if not files:
         found = {f"{file.language} is not supported" for file in inventory.unsupported}

@@ -14,7 +14,6 @@ from cartographer.api.options import Progress
 from cartographer.api.own_maps import without_own_maps
 from cartographer.api.repository import Repository, StrPath
 from cartographer.errors import UsageError
-from cartographer.records.files import Role
 from cartographer.records.graph import Graph
 from cartographer.records.map import MapData
 from cartographer.records.settings import Settings
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
 
 _Table = TypeVar("_Table")
 
-# The map asks of these files only what they import, and they are often most of a repository.
-_OUTLINED_FOR_THE_MAP: tuple[Role, ...] = ("test", "example", "vendored")
 _GRAPH_STAGES = ("api", "extraction", "languages", "linking", "records", "sources")
 # These may come from the machine, as when memory runs out, so the next run tries the file again.
 _PASSING_FAULTS = ("parser crashed", "parser timed out")
@@ -67,7 +64,7 @@ class Pipeline:
 
     def complete_graph(self) -> Graph:
         with self._memo() as memo:
-            return self._graph(memo, outlined=())
+            return self._graph(memo, complete=True)
 
     def map_data(self, task: str | None = None, history: bool = False) -> MapData:
         with self._memo() as memo:
@@ -93,7 +90,7 @@ class Pipeline:
         from cartographer.analysis.queries import Knowledge
 
         with self._memo() as memo:
-            graph = self._graph(memo, _OUTLINED_FOR_THE_MAP)
+            graph = self._graph(memo, complete=False)
         return Knowledge(Codebase(graph, self.tree), self.settings, self.words, self._recall)
 
     def _recall(self, kind: type[_Table], compute: Callable[[], _Table]) -> _Table:
@@ -106,20 +103,20 @@ class Pipeline:
         from cartographer.analysis import build_map
         from cartographer.analysis.codebase import Codebase
 
-        codebase = Codebase(self._graph(memo, _OUTLINED_FOR_THE_MAP), self.tree)
+        codebase = Codebase(self._graph(memo, complete=False), self.tree)
         self.progress("mapping", 0, 0)
         return build_map(codebase, self.settings, self.words)
 
-    def _graph(self, memo: Memo, outlined: tuple[Role, ...]) -> Graph:
+    def _graph(self, memo: Memo, *, complete: bool) -> Graph:
         # The other settings shape only the map, so maps that differ in them share one graph.
-        settings = Settings(include=self.settings.include, exclude=self.settings.exclude)
-        inputs = (fingerprint(*_GRAPH_STAGES), settings, outlined)
-        return memo.recall(Graph, inputs, partial(self._link, memo, settings, outlined))
+        settings = Settings(self.settings.include, self.settings.exclude, self.settings.focus)
+        inputs = (fingerprint(*_GRAPH_STAGES), settings, complete)
+        return memo.recall(Graph, inputs, partial(self._link, memo, settings, complete))
 
-    def _link(self, memo: Memo, settings: Settings, outlined: tuple[Role, ...]) -> Graph:
+    def _link(self, memo: Memo, settings: Settings, complete: bool) -> Graph:
         from cartographer.api.indexing import build_graph
 
-        graph = build_graph(self.tree, settings, outlined, memo.cache, self._jobs, self.progress)
+        graph = build_graph(self.tree, settings, complete, memo.cache, self._jobs, self.progress)
         if _has_passing_fault(graph):
             memo.stop_storing()
         return graph

@@ -16,5 +16,5 @@ from cartographer.cli.streams import emit
 @index_options
 def command(repo: str, **options: Any) -> None:
     with showing_progress() as progress:
-        text = cartographer.index_repo(repo, progress=progress, **options).to_json()
+        text = cartographer.index_repo(repo, complete=True, progress=progress, **options).to_json()
     emit(text)

@@ -1,6 +1,6 @@
 """Facts for a repository's files: from the cache where possible, and otherwise from workers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
@@ -10,7 +10,7 @@ from cartographer.errors import CartographerError
 from cartographer.extraction.messages import Outcome, Task
 from cartographer.extraction.pool import Pool
 from cartographer.records.facts import Facts
-from cartographer.records.files import Cause, File, Problem, Role
+from cartographer.records.files import Cause, File, Problem
 from cartographer.sources import SourceTree
 from cartographer.storage import Cache, fingerprint, key_of
 
@@ -32,7 +32,7 @@ class Extractor:
     tree: SourceTree
     cache: Cache
     pool: Pool
-    outlined: Sequence[Role]  # Of files in these roles, only the imports are wanted.
+    outlined: Container[str]  # Of the files with these paths, only the imports are wanted.
     report: Callable[[int, int], None]  # Told the files parsed, and the files to parse.
 
     def extract(self, files: Sequence[File]) -> Extraction:
@@ -45,7 +45,7 @@ class Extractor:
                 yield Task(name, path.suffix, path.read_bytes())
             for file in files:
                 suffix = languages.suffix_of(file.path)
-                outline = file.role in self.outlined and suffix != _NEVER_OUTLINED
+                outline = file.path in self.outlined and suffix != _NEVER_OUTLINED
                 content = self.tree.read_bytes(file.path)  # It may have gone since it was listed.
                 yield Task(
                     file.language, suffix, content if isinstance(content, bytes) else b"", outline
@@ -63,7 +63,7 @@ class Extractor:
                 continue
             extraction.facts[file.path] = result
             # An outline is cut out by a pattern, so its errors need not be the file's.
-            if result.has_errors and file.role not in self.outlined:
+            if result.has_errors and file.path not in self.outlined:
                 extraction.problems.append(Problem(file.path, "syntax errors"))
         return extraction
 

@@ -21,6 +21,7 @@ Cause = Literal[
     "parser crashed",
     "parser timed out",
     "malformed manifest",
+    "beyond the size limit",
 ]
 
 
