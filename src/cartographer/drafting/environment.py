@@ -41,8 +41,8 @@ def environment_for(copy: Copy, startup: Path, witness: Path, key: str) -> dict[
 def _is_secret(name: str, value: str, key: str) -> bool:
     if _SECRET_NAME.search(name) or (len(key) >= _SHORTEST_KEY and key in value):
         return True
-    # A folder's name may hold a hash, as all of Nix's do.
-    names_a_path = any(
+    # A folder's name may hold a hash, as all of Nix's do. The "//root" of a URL is no folder.
+    names_a_path = "://" not in value and any(
         Path(part).is_absolute() and os.path.lexists(part) for part in value.split(":")
     )
     return not names_a_path and redact(value) != value
