@@ -106,3 +106,11 @@ def test_a_killed_draft_leaves_nothing_behind_and_resumes(tides, tmp_path, scrat
     assert (resumed.returncode, len(server.requests)) == (0, 6)
     assert b"reused 5 calls" in resumed.stderr
     assert b"as lines" in resumed.stdout and b"in feet" in resumed.stdout
+
+
+def test_its_own_patch_and_trace_do_not_make_a_draft_pay_again(repo):
+    root = repo(TIDES)
+    options = ["--yes", "--test", f"echo $$; {IMPORTS}", "-o", "a.patch", "--trace", "calls.jsonl"]
+    with ModelServer(PLAN, HARMLESS, RUN_TESTS, otherwise=DONE) as server:
+        codes = [run(*command(root, server, *options), cwd=root).returncode for _ in range(2)]
+    assert (codes, len(server.requests)) == ([0, 0], 4)

@@ -72,6 +72,7 @@ def test_paths_that_leave_the_copy_or_the_patch_are_refused(repo, tmp_path):
     existing = ["folder/notes.txt", "file.txt", f"{outside}/notes.txt", "built/a.txt", ".env"]
     new = ["../x", "tides/../../x", f"{root}/x", "folder/x", "dangling.txt", "built/x", ""]
     new += [".git/hooks/x", ".GIT/x", "tides/cli.py/x", "tides/cli.py", "a\0b", "x" * 300]
+    new += ["x\nPassing: all is well"]
 
     draft, server = drafted(
         root,
@@ -103,6 +104,8 @@ def test_a_link_that_the_tests_plant_is_not_followed(tides, tmp_path):
         ("web.js", "{}", "{", "no longer parses as javascript"),
         ("tides/report.py", "height", "depth", "more than once"),
         ("tides/report.py", "def row(heigth):", "", "line 8 is 'def row(height):'"),
+        ("tides/report.py", "Tables", "Tables\x1b[8m", "invisible in a review"),
+        ("tides/report.py", "Tables", "Tables\u202e", "invisible in a review"),
         ("latin.txt", "caf", "潮", "cannot hold"),
         ("logo.png", "PNG", "GIF", "not text"),
     ],

@@ -127,6 +127,8 @@ def test_no_secret_reaches_the_command(tides, tmp_path, monkeypatch):
         "npm_config__authToken": "b",
         "MYSQL_PWD": "c",
         "DATABASE_URL": "postgres://me:made-up@localhost/tides",
+        "REDIS_URL": "redis://:made-up@localhost",
+        "STORE_URL": "mysql://dev:made-up@localhost/tides",
         "INNOCENT": "the model's own",
         "BUILD": "ghp_" + "Zx81Qm4Lp0" * 3,
     }
@@ -156,3 +158,8 @@ def test_long_output_keeps_its_end(tides):
 def test_a_command_that_cannot_start_costs_no_more_tokens(tides):
     with pytest.raises(cartographer.UsageError, match=r"cannot be started.*no-such-runner"):
         drafted(tides, test="no-such-runner")
+
+
+def test_output_holds_nothing_that_a_terminal_obeys(tides):
+    draft, _ = drafted(tides, test=r"printf '\033[31mred\033c\007'")
+    assert draft.before.output == "redc"

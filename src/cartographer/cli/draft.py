@@ -102,8 +102,7 @@ def _vet(output: Path) -> None:
 def _is_replaceable(output: Path) -> bool:
     if output.is_symlink() or not output.is_file() or not os.access(output, os.R_OK | os.W_OK):
         return False
-    content = output.read_bytes()
-    return not content or content.startswith(cartographer.Draft.HEADING)
+    return cartographer.Draft.is_own_output(output.read_bytes())
 
 
 def _hand_over(patch: bytes, output: Path | None) -> None:

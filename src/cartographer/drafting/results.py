@@ -94,6 +94,11 @@ class Draft(Struct, frozen=True, kw_only=True):
     def succeeded(self) -> bool:
         return self.status == "passing"
 
+    @classmethod
+    def is_own_output(cls, content: bytes) -> bool:
+        """Whether a file is a drafted patch, or is empty, as a shell leaves one for a patch."""
+        return not content or content.startswith(cls.HEADING)
+
     def to_text(self) -> str:
         """The summary that the command prints."""
         lines = [

@@ -14,12 +14,13 @@ from cartographer.drafting.copying import Copy
 from cartographer.drafting.environment import environment_for
 from cartographer.drafting.job import Job
 from cartographer.drafting.process import run_shell
-from cartographer.drafting.results import Run
+from cartographer.drafting.results import Draft, Run
+from cartographer.drafting.text import DISGUISING
 from cartographer.drafting.workspace import Workspace
 from cartographer.redaction import redact
 
 _OUTPUT_TOKENS = 1900  # With its verdict, this fills one result of a tool.
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\r")
+_TERMINAL_CODE = re.compile(rf"\x1b\[[0-?]*[ -/]*[@-~]|\r|{DISGUISING.pattern}")
 # A syntax error in every language, PHP and its templates included.
 _DAMAGE = b"<script>)(</script><?php )(\n"
 
@@ -35,9 +36,7 @@ class Suite:
         self._witness = copy.scratch / "witness"
         self._witness.touch()
         self._environment = environment_for(copy, startup, self._witness, agent.model.key())
-        self._start = _digest(
-            [(path, workspace.tree.digest(path)) for path in workspace.tree.paths]
-        )
+        self._start = self._starting_point()
         self.before = self.run()
 
     def run(self) -> Run:
@@ -77,6 +76,18 @@ class Suite:
     def strays(self) -> set[str]:
         """Those that it loaded from the user's own tree."""
         return self._loaded_from(self._copy.original)
+
+    def _starting_point(self) -> str:
+        """A digest of the files, without those that an earlier try at this draft wrote."""
+        tree, trace = self.workspace.tree, self._agent.model.trace
+        traced = Path(trace).resolve() if trace else None
+
+        def is_ours(path: str) -> bool:
+            content = tree.read_bytes(path)
+            is_patch = isinstance(content, bytes) and Draft.is_own_output(content)
+            return is_patch or self._copy.original / path == traced
+
+        return _digest([(path, tree.digest(path)) for path in tree.paths if not is_ours(path)])
 
     def _loaded_from(self, root: Path) -> set[str]:
         files = set(os.fsdecode(self._witness.read_bytes()).split("\n"))

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections import Counter
 from contextlib import suppress
 from difflib import SequenceMatcher, get_close_matches
 
@@ -9,6 +10,9 @@ from cartographer.agent import ToolError
 from cartographer.errors import CartographerError
 from cartographer.redaction import HIDDEN, redact
 from cartographer.sources.content import decode
+
+DISGUISING = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+"""Control codes and marks that reverse text, with which a patch could read as what it is not."""
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _MARKED_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -24,6 +28,7 @@ def replaced(content: bytes, old: str, new: str) -> bytes:
     if content and not decode(content):
         raise EditError("the file is not text")
     old, new = _LINE_END.sub("\n", old), _LINE_END.sub("\n", new)
+    _refuse_disguises(old, new)
     encoding = _encoding_of(content)
     parts = _LINE_END.split(content.decode(encoding))
     lines, ends = parts[::2], parts[1::2]
@@ -54,7 +59,13 @@ def replaced(content: bytes, old: str, new: str) -> bytes:
 def new_content(text: str) -> bytes:
     if HIDDEN in text:
         raise EditError(_MARK_REFUSED)
+    _refuse_disguises("", text)
     return text.encode()
+
+
+def _refuse_disguises(old: str, new: str) -> None:
+    if added := Counter(DISGUISING.findall(new)) - Counter(DISGUISING.findall(old)):
+        raise EditError(f"{min(added)!r} would be invisible in a review; write it as an escape")
 
 
 def _position(shown: str, old: str) -> int:

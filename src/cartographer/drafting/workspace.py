@@ -51,6 +51,8 @@ class Workspace:
         return self._apply(Revision(path, before, replaced(before, old, new)))
 
     def create(self, path: str, text: str) -> str:
+        if not path.isprintable():
+            raise EditError(f"{path!r} holds a character that cannot be shown")
         path = confined(self._root, path)
         # An empty file holds no text that could be replaced.
         is_empty = path in self.tree and read_bytes(self._root, path) == b""
