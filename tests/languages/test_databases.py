@@ -42,3 +42,15 @@ export function load() { return db.query.pets.findMany(); }
 def test_a_query_leaves_for_the_database(linked, library):
     exits = linked(DATA_ACCESS[library]).index._graph.exits
     assert [(each.caller.endswith("load"), each.kind) for each in exits] == [(True, "database")]
+
+
+def test_a_query_that_a_repository_only_declares_leaves_for_the_database(linked):
+    code = linked("""
+--- Shop.java
+import org.springframework.data.jpa.repository.JpaRepository;
+interface Pets extends JpaRepository<Object, Long> { Object findByName(String name); }
+interface Clock extends Runnable { long now(); }
+class Shop { Pets pets; Clock clock; void load() { clock.now();
+    pets.findByName("Rex"); } }
+""")
+    assert [(each.line, each.kind) for each in code.index._graph.exits] == [(5, "database")]

@@ -317,3 +317,31 @@ def test_one_test_runs_with_the_script_s_configuration(repo):
     )
     [package] = languages.load("javascript").survey(tree, []).packages
     assert package.test_one == "npx jest --config jest.json {path}"
+
+
+def test_routers_mounted_in_a_loop_take_no_wrong_prefix(linked):
+    project = linked("""
+        --- app.js
+        const express = require("express");
+        const app = express(), users = express.Router(), pets = express.Router();
+        users.get("/me", function me() {});
+        pets.get("/tame", function tame() {});
+        const routes = [{ path: "/users", route: users }, { path: "/pets", route: pets }];
+        routes.forEach((each) => app.use(each.path, each.route));
+    """)
+    assert set(project.handlers) == {"GET /me", "GET /tame"}
+
+
+def test_a_script_s_helper_does_not_stand_for_it(linked):
+    project = linked("""
+        --- package.json
+        {"name": "tool", "bin": "tool.js"}
+        --- tool.js
+        const isInstalled = (name) => {
+          const folder = name.trim();
+          return folder.length > 0;
+        };
+        const run = (name) => require(name);
+        if (isInstalled("cli")) run("cli");
+    """)
+    assert "tool.js::isInstalled" not in project.entrypoints

@@ -94,7 +94,7 @@ class Edges:
         return called not in self._resolver.names.resolve(call.unit, callee)
 
     def _exit(self, call: CallSite, callees: dict[str, Rule]) -> ExitKind | None:
-        if effect := effect_of(call):
+        if effect := effect_of(self._resolver, call):
             return effect
         is_named = callees and "callback" not in callees.values()
         return "callback" if not is_named and hands_over(self._resolver, call) else None

@@ -1,22 +1,38 @@
 """Calls that leave the graph in a way that a reader would want to know about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cartographer.linking.resolver import Resolver
-from cartographer.linking.values import CallSite, ClassValue, FunctionType, Meaning, Outside, Slot
+from cartographer.linking.values import (
+    CallSite,
+    ClassValue,
+    FunctionType,
+    Meaning,
+    Method,
+    Outside,
+    Slot,
+)
 from cartographer.records import expressions as form
 from cartographer.records.expressions import last_name
 from cartographer.records.graph import ExitKind
 
 
-def effect_of(call: CallSite) -> ExitKind | None:
-    for invocation in call.chosen:
-        target = invocation.target
+def effect_of(resolver: Resolver, call: CallSite) -> ExitKind | None:
+    for target in (*[each.target for each in call.chosen], *_implementers(resolver, call)):
         if isinstance(target, Outside) and target.api is not None:
             role = target.api.role
             if role in ("database", "network", "files", "process"):
                 return role
     return None
+
+
+def _implementers(resolver: Resolver, call: CallSite) -> Iterator[Outside]:
+    """A library supplies the methods that its subinterfaces only declare, as Spring Data does."""
+    method = call.chosen[0].target if len(call.chosen) == 1 else None
+    if type(method) is Method and method.function.definition.abstract and method.owner.is_interface:
+        world = resolver.names.world
+        for base in resolver.hierarchy.outside_bases(method.receiver.cls):
+            yield world.member(world.instance(base), method.function.definition.name)
 
 
 def hands_over(resolver: Resolver, call: CallSite) -> bool:

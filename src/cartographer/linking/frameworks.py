@@ -109,9 +109,11 @@ class Frameworks:
         if use.api.role not in ("mount", "route") or use.decorated:
             return False
         children = self._groups(call.unit, pick(call.unit, call.site, use.api.target))
+        # Where a loop mounts several groups, nothing says which prefix goes with which.
+        is_uncertain = len(set(children)) > 1 and len(set(self._texts(use, use.api.label))) > 1
         for child in children:
             if child is not parent and self._parents.get(child, (None, ""))[1] == "":
-                self._parents[child] = (parent, self._label(use))
+                self._parents[child] = (parent, "" if is_uncertain else self._label(use))
         return use.api.role == "mount" or any(not isinstance(c, FunctionValue) for c in children)
 
     def _groups(self, unit: Unit, target: Expression | None) -> list[_Group | FunctionValue]:

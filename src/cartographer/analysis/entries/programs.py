@@ -131,4 +131,7 @@ def _started(codebase: Codebase, reach: Reach, same: Sequence[Entry]) -> Symbol:
         if call.line >= max(marks, default=1) and call.rule not in ("decorator", "handed")
     ]
     main = max(called, key=lambda callee: reach.share([callee]), default=symbol)
-    return main if main.file == symbol.file and main.kind == "function" else symbol
+    # A function that calls nothing, and after which the script goes on, is only its helper.
+    is_helper = called and main is not called[-1] and not codebase.calls_from[main.id]
+    is_own_function = main.file == symbol.file and main.kind == "function"
+    return main if is_own_function and not is_helper else symbol
