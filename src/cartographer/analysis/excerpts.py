@@ -29,7 +29,7 @@ _CODE_MARKUP = re.compile(
     r"|\{@(?:code|link|linkplain|literal|value) #?([^{}]+)\}"
     r"|\[`([^`]+)`\](?:\([^()]*\))?|<(?:code|c|tt)>([^<]+)</\w+>"
     r"|<(?:see|paramref|typeparamref) \w+=\"([^\"]+)\" ?/>|(?<!\S)\\[cp] (\w+)"
-    r"|(`[^`]+`)|(?<![\w\]])\[([A-Za-z][\w.]*)\](?![(\[])"
+    r"|(`[^`]+`)|(?<![\w\]])\[([A-Za-z][\w.]*)\](?![(\[\w])"
 )
 # Markup that only lays text out, and the tags that follow a description.
 _LAYOUT = re.compile(

@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from itertools import accumulate
 from posixpath import normpath
 
-from cartographer.records.files import File, Role
+from cartographer.records.files import GUEST_ROLES, File
 
-# The map asks of these files only what they import, and they are often most of a repository.
-_OUTLINED_ROLES: tuple[Role, ...] = ("test", "example", "vendored")
 # Linking takes about 0.5 GB for a million lines of dense code.
 MOST_LINES = 10_000_000
 
 
 def outlined_by_role(files: Sequence[File]) -> list[str]:
-    return [file.path for file in files if file.role in _OUTLINED_ROLES]
+    return [file.path for file in files if file.role in GUEST_ROLES]
 
 
 def beyond_the_limit(files: Sequence[File], focus: str) -> list[str]:
     """The files of a huge repository that do not fit: the deepest, since its core lies high."""
     prefix = f"{normpath(focus).strip('/')}/"
-    own = [file for file in files if file.role not in _OUTLINED_ROLES]
+    own = [file for file in files if file.role not in GUEST_ROLES]
     own.sort(key=lambda file: (not file.path.startswith(prefix), file.path.count("/")))
     totals = accumulate(file.lines for file in own)
     return [file.path for file, total in zip(own, totals, strict=True) if total > MOST_LINES]

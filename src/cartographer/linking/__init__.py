@@ -13,7 +13,7 @@ from cartographer.linking.starts import declared_starts
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import Unit
 from cartographer.records.facts import NO_SCOPE, Facts, Namespace
-from cartographer.records.files import File
+from cartographer.records.files import GUEST_ROLES, File
 from cartographer.records.graph import (
     Call,
     Exit,
@@ -82,7 +82,7 @@ def _resolve(dialect: Dialect, files: Sequence[File], facts: Mapping[str, Facts]
         Unit(
             file.path,
             facts.get(file.path) or _no_facts(),
-            guest=file.role in ("test", "example", "vendored"),
+            guest=file.role in GUEST_ROLES,
             offered=file.role not in ("test", "example"),
         )
         for file in files

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from cartographer.linking.definitions import functions_in
-from cartographer.linking.names import Names
+from cartographer.linking.names import LONGEST_CHAIN, Names
 from cartographer.linking.values import ClassValue, FunctionValue, Outside, Slot
 from cartographer.records.expressions import Defined
 
@@ -77,12 +77,14 @@ class Hierarchy:
 
     def descendants(self, cls: ClassValue) -> Collection[ClassValue]:
         if cls not in self._descendants:
-            found = {cls: None}
-            pending = [cls, *self._conforming(cls)]
-            while pending:
-                current = pending.pop()
-                found[current] = None
-                pending += [each for each in self._subclasses.get(current, ()) if each not in found]
+            found: dict[ClassValue, None] = {}
+            level = [cls, *self._conforming(cls)]
+            for _ in range(LONGEST_CHAIN):
+                found.update(dict.fromkeys(level))
+                below = [each for parent in level for each in self._subclasses.get(parent, ())]
+                level = [each for each in dict.fromkeys(below) if each not in found]
+                if not level:
+                    break
             del found[cls]
             self._descendants[cls] = found
         return self._descendants[cls]

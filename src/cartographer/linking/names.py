@@ -24,7 +24,7 @@ from cartographer.records.facts import NO_SCOPE, Class, Namespace
 from cartographer.records.layout import Layout
 
 # Real chains of aliases, re-exports and bases are far shorter. This one keeps the stack safe.
-_LONGEST_CHAIN = 40
+LONGEST_CHAIN = 40
 
 
 class Names:
@@ -160,7 +160,7 @@ class Names:
         """What a module defines or re-exports under a name."""
         if module.pooled is not None:
             return module.pooled.get(name, ())
-        if name not in module.meanings and self._depth < _LONGEST_CHAIN:
+        if name not in module.meanings and self._depth < LONGEST_CHAIN:
             module.meanings[name] = ()
             self._depth += 1
             for unit, scope in module.parts:
@@ -228,7 +228,7 @@ class Names:
         return values
 
     def constants(self, slot: Slot) -> tuple[Value, ...]:
-        if slot.constants is None and self._depth < _LONGEST_CHAIN:
+        if slot.constants is None and self._depth < LONGEST_CHAIN:
             slot.constants = ()
             self._depth += 1
             found = [self.resolve(slot.unit, value) for value in slot.variable.values]
@@ -247,7 +247,7 @@ class Names:
 
     def lineage(self, cls: ClassValue) -> tuple[ClassValue, ...]:
         """A class and its ancestors, in the order that members are looked up."""
-        if cls.lineage is None and self._depth < _LONGEST_CHAIN:
+        if cls.lineage is None and self._depth < LONGEST_CHAIN:
             cls.lineage = (cls,)
             self._depth += 1
             lines = [self.lineage(base.cls) for base in self.bases(cls)]
@@ -263,7 +263,7 @@ class Names:
                     for level, each in enumerate(line)
                 ]
                 ancestors = [each for *_, each in sorted(levels, key=lambda entry: entry[:2])]
-            cls.lineage = tuple(dict.fromkeys([cls, *ancestors]))[:_LONGEST_CHAIN]
+            cls.lineage = tuple(dict.fromkeys([cls, *ancestors]))[:LONGEST_CHAIN]
         return cls.lineage or (cls,)
 
     def bases(self, cls: ClassValue) -> list[Base]:

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 Role = Literal["source", "test", "example", "script", "generated", "vendored"]
 
+GUEST_ROLES: tuple[Role, ...] = ("test", "example", "vendored")
+"""Code beside the project's own. The map asks only what it imports, and it is often the bulk."""
+
 Cause = Literal[
     "binary",
     "too large",
