@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from tree_sitter import Node
 
-from cartographer.languages.syntax import line, parts, source_of
+from cartographer.languages.syntax import field_ids, line, parts, source_of
 from cartographer.records.expressions import (
     Attribute,
     Defined,
@@ -62,6 +62,7 @@ def lowers(*node_types: str) -> Callable[[_Handler], _Handler]:
 class Lowering:
     """Builds one file's facts. A handler returns its node's value, and records the rest."""
 
+    grammar: str
     # The node types that a subclass leaves to each of the common handlers below.
     common: ClassVar[Common] = {}
     _handlers: ClassVar[dict[str, _Method]]
@@ -84,8 +85,9 @@ class Lowering:
         self._depth = 0
         self._source = b""
         self._postponed: list[tuple[Node, int, bytes]] = []
-        # A node's number is much quicker to look up than its type.
+        # The numbers of node types and fields are much quicker to look up than their names.
         self._handlers_by_id: dict[int, _Method] = {}
+        self._field_ids = field_ids(self.grammar)
         self._mentioned: set[tuple[Expression, int, bool]] = set()
 
     def run(self, root: Node) -> Facts:
@@ -111,7 +113,7 @@ class Lowering:
         return "" if node is None else self._source[node.start_byte : node.end_byte].decode()
 
     def field_text(self, node: Node, name: str) -> str:
-        child = node.child_by_field_name(name)
+        child = node.child_by_field_id(self._field_ids[name])
         return "" if child is None else self._source[child.start_byte : child.end_byte].decode()
 
     # Walking
@@ -143,10 +145,13 @@ class Lowering:
         return [self.visit(node) for node in nodes if not node.is_extra]
 
     def field(self, node: Node, name: str) -> Expression | None:
-        return self.visit(node.child_by_field_name(name))
+        child = node.child_by_field_id(self._field_ids[name])
+        return None if child is None else self.visit(child)
 
     def guarded(self, node: Node | None, guard: Guard = "branch") -> Expression | None:
         """Visit code that runs only under a condition, or only while failing."""
+        if node is None:
+            return None
         outer = self.guard
         if outer != "failure":
             self.guard = guard
@@ -264,10 +269,10 @@ class Lowering:
         return expression
 
     def mention(self, expression: Expression, node: Node, *, assigned: bool = False) -> None:
-        key = (expression, self.scope, assigned)
-        if key not in self._mentioned:
-            self._mentioned.add(key)
-            self.facts.mentions.append(Mention(expression, line(node), self.scope, assigned))
+        mentions = self.facts.mentions
+        self._mentioned.add((expression, self.scope, assigned))
+        if len(self._mentioned) > len(mentions):
+            mentions.append(Mention(expression, line(node), self.scope, assigned))
 
     def store(self, of: Expression | None, name: str, value: Expression | None) -> None:
         if of is not None and value is not None:

@@ -34,7 +34,7 @@ class ManifestReader:
         return self.parse(path, tomllib.loads)
 
     def json(self, path: str) -> Table:
-        return self.parse(path, json.loads)
+        return self.parse(path, _parse_json)
 
     def ini(self, path: str) -> Table:
         return self.parse(path, _parse_ini)
@@ -46,6 +46,13 @@ class ManifestReader:
         except (ValueError, SyntaxError, IniError, RecursionError, MemoryError):
             self._malformed.add(path)
             return {}
+
+
+def _parse_json(text: str) -> object:
+    data = json.loads(text)
+    if not isinstance(data, dict):
+        raise ValueError("a manifest is an object")
+    return data
 
 
 def _parse_ini(text: str) -> Table:

@@ -1,5 +1,7 @@
 """Parsing, and the small questions that every lowering asks of a syntax tree."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from typing import cast
 
@@ -32,7 +34,12 @@ def end_line(node: Node) -> int:
 
 def parts(node: Node | None) -> list[Node]:
     """A node's named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
+    children = node.named_children if node else []
+    # Few nodes hold a comment, and looking for one is cheaper than copying the list.
+    for child in children:
+        if child.is_extra:
+            return [each for each in children if not each.is_extra]
+    return children
 
 
 def first(node: Node | None, *types: str) -> Node | None:
@@ -42,6 +49,15 @@ def first(node: Node | None, *types: str) -> Node | None:
         if child.type in types:
             return child
     return None
+
+
+@cache
+def field_ids(grammar: str) -> Mapping[str, int]:
+    """A grammar's fields by name. One that it lacks is 0, which no child has."""
+    language = _parser(grammar).language
+    assert language is not None
+    numbers = range(1, language.field_count + 1)
+    return defaultdict(int, {language.field_name_for_id(each) or "": each for each in numbers})
 
 
 @cache

@@ -223,6 +223,8 @@ class Definitions(Expressions):
         listed = node.child_by_field_name("parameters") if node else None
         for index, each in enumerate(listed.children if listed else ()):
             kind = each.type
+            if kind in ("(", ",", ")"):
+                continue
             if kind in ("...", "variadic_parameter"):
                 self.declare_parameter(Parameter("...", variadic=True), VOID)
             elif kind == "identifier":

@@ -1,6 +1,7 @@
 """C's expressions and statements. A pointer or an array stands for what it points to."""
 
 import re
+from functools import lru_cache
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -124,7 +125,7 @@ class Expressions(OrderedLowering):
 
     def invoke(self, callee: Expression | None, node: Node) -> Result:
         outer = self.guard
-        if type(callee) is Name and _ASSERTION.search(callee.name):
+        if type(callee) is Name and _is_assertion(callee.name):
             # What an assertion calls is a check, and no part of the work.
             self.guard = "failure"
         result = self.call(callee, self.arguments(node.child_by_field_name("arguments")), node)
@@ -237,6 +238,12 @@ class Expressions(OrderedLowering):
         value = self.last_value(node)
         if may_be_object(value):
             self.give_back(value)
+
+
+@lru_cache(maxsize=4096)
+def _is_assertion(name: str) -> bool:
+    """The same few functions are called again and again, so the answers are kept."""
+    return _ASSERTION.search(name) is not None
 
 
 def may_be_object(value: Expression | None) -> bool:

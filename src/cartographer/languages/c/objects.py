@@ -104,10 +104,10 @@ class Objects(Definitions):
 
     def _operand(self, node: Node) -> Expression | None:
         """Smart pointers and iterators declare what `*` and `->` reach as `awaited`."""
-        value, sign = self.field(node, "argument"), node.child_by_field_name("operator")
-        if value is None or type(value) is Receiver or sign is None:
+        value = self.field(node, "argument")
+        if value is None or type(value) is Receiver:
             return value
-        return Await(value) if sign.type in ("*", "->") else value
+        return Await(value) if self.field_text(node, "operator") in ("*", "->") else value
 
     def subscript(self, node: Node) -> Expression | None:
         whole = self.field(node, "argument")

@@ -15,10 +15,10 @@ _LATER_BRANCHES = re.compile(r"^[ \t]*#el(?:se|if)\b(?s:.*?)^[ \t]*#endif", re.M
 
 def lower(suffix: str, text: str) -> Facts:
     """Read every branch of `#if` where they make sense together, and else only the first."""
-    root = parse("csharp", _DIRECTIVE.sub("", text).encode())
+    root = parse(CSharpLowering.grammar, _DIRECTIVE.sub("", text).encode())
     if root.has_error and "#el" in text:
         text = _LATER_BRANCHES.sub(lambda branch: "\n" * branch[0].count("\n"), text)
-        root = parse("csharp", _DIRECTIVE.sub("", text).encode())
+        root = parse(CSharpLowering.grammar, _DIRECTIVE.sub("", text).encode())
     return CSharpLowering().run(root)
 
 

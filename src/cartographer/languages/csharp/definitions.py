@@ -39,6 +39,8 @@ _SUFFIX = "Attribute"
 
 
 class CSharpLowering(Expressions):
+    grammar = "csharp"
+
     def __init__(self) -> None:
         super().__init__()
         self._class_attributes: dict[int, Attributes] = {}

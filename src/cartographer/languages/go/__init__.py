@@ -15,7 +15,7 @@ _IMPORT = rf'import\s*\((?:{_FILLER}|"[^"\n]*"|[^)])*+\)|import\b.*'
 
 def lower(suffix: str, text: str) -> Facts:
     # The grammar wants the last declaration to end in a line break, which Go itself does not.
-    return GoLowering().run(parse("go", f"{text}\n".encode()))
+    return GoLowering().run(parse(GoLowering.grammar, f"{text}\n".encode()))
 
 
 LANGUAGE = Language(

@@ -23,6 +23,8 @@ _FAILED = re.compile(r"\w*[eE]rr\w* != nil")
 
 
 class GoLowering(Expressions):
+    grammar = "go"
+
     @lowers("block", "for_statement", "expression_switch_statement")
     def _block(self, node: Node) -> None:
         with self.braces():

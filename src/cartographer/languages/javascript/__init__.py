@@ -17,11 +17,11 @@ def lower(suffix: str, text: str) -> Facts:
     if suffix in (".vue", ".svelte"):
         component = split_component(suffix, text)
         grammar = _GRAMMARS.get(component.suffix, "javascript")
-        return ComponentLowering(component).run(parse(grammar, component.script))
+        return ComponentLowering(grammar, component).run(parse(grammar, component.script))
     # Flow's annotations are close enough to TypeScript's for its grammar to read them.
     grammar = _GRAMMARS.get(suffix, "tsx" if "@flow" in text else "javascript")
     source = text.encode()
-    return ModuleLowering(source).run(parse(grammar, source))
+    return ModuleLowering(grammar, source).run(parse(grammar, source))
 
 
 LANGUAGE = Language(

@@ -30,6 +30,9 @@ _TOOL_NAMES = frozenset(tool.rpartition(".")[2] for tool in PROTOTYPE_TOOLS)
 _VERBS = frozenset({*VERBS, "all"})
 # These are given a function only to forget it.
 _UNSUBSCRIBING = frozenset({"off", "removeListener", "removeEventListener"})
+_SPECIAL_METHODS = _VERBS.union(
+    _UNSUBSCRIBING, ("call", "apply", "bind", "values", "entries", "action", "catch", "register")
+)
 _EVENT = re.compile(r"on[A-Z]")
 
 
@@ -42,17 +45,18 @@ class Calls(Prototypes):
     def call_expression(self, node: Node) -> Expression | None:
         children = node.children
         function, listed = children[0], children[-1]
-        callee = self.callee(function)
+        kind = function.type
+        callee = self.accessed(function) if kind == "member_expression" else self.callee(function)
         if listed.type == "template_string":
             return self.call(callee, [None, *self.substitutions(listed)], listed)
         name, arguments = last_name(callee), parts(listed)
-        if function.type == "import" or (name == "require" and type(callee) is Name):
+        if kind == "import" or (name == "require" and type(callee) is Name):
             return self._load(function, arguments)
-        if function.type == "super":
+        if kind == "super":
             callee = Attribute(callee, CONSTRUCTOR)
         elif name in _TOOL_NAMES and arguments and self.text(function) in PROTOTYPE_TOOLS:
             return self.prototype_tool(name, arguments, node)
-        elif type(callee) is Attribute:
+        elif type(callee) is Attribute and arguments and name in _SPECIAL_METHODS:
             return self._method_call(callee, arguments, node)
         return self._call_with(callee, arguments, node)
 
@@ -76,25 +80,26 @@ class Calls(Prototypes):
         values: list[Expression | None] = []
         spread = False
         for argument in arguments:
-            kind, self.argument = argument.type, argument.id
-            spread = spread or kind == "spread_element"
-            value = self.identifier(argument) if kind == "identifier" else self.visit(argument)
+            kind = argument.type
+            if kind == "identifier":
+                value: Expression | None = self.identifier(argument)
+            else:
+                spread, self.argument = spread or kind == "spread_element", argument.id
+                value = self.visit(argument)
             if not spread:
                 values.append(value)
         children = node.children
         result = self.call(callee, values, children[-1])
-        site = self.site(result)
-        site.spread = spread
+        if spread:
+            self.site(result).spread = True
         if len(children) > 2:
-            site.type_arguments = self.type_arguments(node)
+            self.site(result).type_arguments = self.type_arguments(node)
         return result
 
     def _method_call(
         self, callee: Attribute, arguments: list[Node], node: Node
     ) -> Expression | None:
         name = callee.name
-        if not arguments:
-            return self._call_with(callee, arguments, node)
         if name in ("call", "apply", "bind") and callee.of is not None:
             return self._function_method(callee, arguments, node)
         if name in ("values", "entries") and last_name(callee.of) == "Object":

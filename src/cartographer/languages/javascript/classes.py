@@ -231,7 +231,9 @@ class Classes(Functions):
 
     def named(self, node: Node | None, name: str) -> Expression | None:
         """Visit a value whose function, class or object takes the name that it is assigned to."""
-        if node is None or node.type not in _MAY_DEFINE:
+        kind = node.type if node else ""
+        is_plain_call = node and kind == "call_expression" and not self._wrapped_by(node)
+        if node is None or kind not in _MAY_DEFINE or is_plain_call:
             return self.visit(node)
         inner, name = unwrapped(node), self.names.pop(node.id, name)
         if inner.type == "assignment_expression" and name not in (DEFAULT, "exports"):
@@ -251,7 +253,7 @@ class Classes(Functions):
         value = self.visit(node)
         if core is not inner and core.type in FUNCTIONS:
             return either(self._first_argument(value), value)
-        if node.type in ("satisfies_expression", "as_expression") and len(parts(node)) == 2:
+        if kind in ("satisfies_expression", "as_expression") and len(parts(node)) == 2:
             self.conform(value, self.visit(parts(node)[1]))
         return value
 
@@ -263,7 +265,9 @@ class Classes(Functions):
         is_wrapper = function in _LOCAL_WRAPPERS or (
             function.isidentifier() and self.enclosing(Function) is None
         )
-        arguments = parts(node.children[-1]) if is_wrapper else []
+        if not is_wrapper:
+            return None
+        arguments = parts(node.children[-1])
         wrapped = unwrapped(arguments[0]) if arguments else None
         body = wrapped.child_by_field_name("body") if wrapped else None
         # A function that only makes another is a factory, which the call runs and does not return.

@@ -56,8 +56,8 @@ def split_component(suffix: str, text: str) -> Component:
 class ComponentLowering(ModuleLowering):
     """The markup is a function called `template`, which runs where the component's tag stands."""
 
-    def __init__(self, component: Component) -> None:
-        super().__init__(component.script)
+    def __init__(self, grammar: str, component: Component) -> None:
+        super().__init__(grammar, component.script)
         self._component = component
 
     def complete_exports(self) -> None:

@@ -47,6 +47,7 @@ _PLAIN_TYPE_TEST = re.compile(
 _PLAIN = frozenset(
     {"identifier", "string", "number", "null", "undefined", "true", "false", "comment"}
 )
+_SPECIAL_MEMBERS = frozenset({"prototype", "constructor", "exports", DEFAULT})
 _DOTTED = ("identifier", "member_expression")
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 
@@ -109,7 +110,8 @@ class Expressions(Annotations):
         children = node.children
         owner = children[0]
         of = self.identifier(owner) if owner.type == "identifier" else self.visit(owner)
-        return self.member(of, self.text(children[-1]))
+        name = self.text(children[-1])
+        return self.member(of, name) if name in _SPECIAL_MEMBERS else Attribute(of, name)
 
     def member(self, of: Expression | None, name: str) -> Expression | None:
         if name == "prototype":
@@ -222,7 +224,8 @@ class Expressions(Annotations):
     ) -> Expression | None:
         """Visit code that runs only if a condition holds, or only if it fails."""
         outer = self.known
-        self.narrow(condition, holds=holds)
+        if len(self._type_tests) > 1:
+            self.narrow(condition, holds=holds)
         value = self.guarded(body, guard)
         self.known = outer
         return value

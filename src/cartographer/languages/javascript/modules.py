@@ -32,7 +32,8 @@ _EXPORTS = ("exports", "module.exports")
 
 
 class ModuleLowering(Statements):
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, grammar: str, source: bytes) -> None:
+        self.grammar = grammar
         super().__init__(source)
         self.body = Namespace(0, {})
         self.scopes.append(self.body)

@@ -115,7 +115,7 @@ class Statements(Calls):
                 self.bind(name, part, scope=home)
             return
         name = self.text(target)
-        self.bind(name, scope=home)
+        variable = self.bind(name, scope=home)
         value = self.named(node, name)
         if declared is not None and (definition := self.definition(value)):
             self.conform(value, declared)
@@ -123,7 +123,9 @@ class Statements(Calls):
             is_empty = type(definition) is Class and not definition.variables
             if first(declarator.parent, "const") and not is_empty:
                 declared = None
-        self.bind(name, self.commented(value, declarator), declared, scope=home)
+        if value := self.commented(value, declarator):
+            variable.values.append(value)
+        variable.declared = declared or variable.declared
 
     # Assignments
 
@@ -182,7 +184,7 @@ class Statements(Calls):
         condition, body, *alternatives = parts(node)
         spelling = self.text(condition)
         self.unary(condition)
-        if _MAIN_GUARD.match(spelling) and type(self.scopes[self.scope]) is Namespace:
+        if type(self.scopes[self.scope]) is Namespace and _MAIN_GUARD.match(spelling):
             self.facts.marks.append(Mark("program", 0, line(node), "main guard"))
             self.visit(body)
         else:

@@ -13,8 +13,8 @@ from cartographer.records.facts import Facts
 
 def lower(suffix: str, text: str) -> Facts:
     if suffix == ".kt":
-        return KotlinLowering().run(parse("kotlin", text.encode()))
-    return JavaLowering().run(parse("java", text.encode()))
+        return KotlinLowering().run(parse(KotlinLowering.grammar, text.encode()))
+    return JavaLowering().run(parse(JavaLowering.grammar, text.encode()))
 
 
 LANGUAGE = Language(

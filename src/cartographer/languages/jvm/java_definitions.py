@@ -17,6 +17,8 @@ _WITH_GETTERS = frozenset({"Data", "Getter", "Value"})
 
 
 class JavaLowering(JavaExpressions):
+    grammar = "java"
+
     @lowers("package_declaration")
     def package(self, node: Node) -> None:
         self.module.shared = ".".join(_words(node))

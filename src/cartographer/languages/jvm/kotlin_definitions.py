@@ -19,6 +19,8 @@ _HIDDEN = frozenset({"private", "internal"})
 
 
 class KotlinLowering(KotlinCalls):
+    grammar = "kotlin"
+
     def __init__(self) -> None:
         super().__init__()
         # The scope of each class's primary constructor, in which its initialisers run.

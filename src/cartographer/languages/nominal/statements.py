@@ -89,7 +89,7 @@ class Statements(Lowering):
 
     @lowers("parenthesized_expression")
     def parenthesized(self, node: Node) -> Expression | None:
-        return either(*self.visit_all(node.named_children))
+        return self.last_value(node)
 
     @lowers("catch_clause", "throw_statement", "throw_expression")
     def failure(self, node: Node) -> None:

@@ -11,7 +11,7 @@ from cartographer.records.facts import Facts
 
 
 def lower(suffix: str, text: str) -> Facts:
-    return PhpLowering().run(parse("php", text.encode()))
+    return PhpLowering().run(parse(PhpLowering.grammar, text.encode()))
 
 
 LANGUAGE = Language(

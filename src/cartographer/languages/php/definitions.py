@@ -33,6 +33,8 @@ _COMMAND_NAME = re.compile(
 
 
 class PhpLowering(Routes):
+    grammar = "php"
+
     def run(self, root: Node) -> Facts:
         facts = super().run(root)
         # A file is named for its first class, and documented there.

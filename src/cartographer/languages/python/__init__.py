@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cartographer.languages.language import Language
 from cartographer.languages.python.layout import survey
-from cartographer.languages.python.notebooks import code_of
+from cartographer.languages.python.notebooks import code_of, keep_within
 from cartographer.languages.python.statements import PythonLowering
 from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
@@ -13,7 +13,10 @@ from cartographer.records.facts import Facts
 
 def lower(suffix: str, text: str) -> Facts:
     code = code_of(text) if suffix == ".ipynb" else text
-    return PythonLowering().run(parse("python", code.encode()))
+    facts = PythonLowering().run(parse(PythonLowering.grammar, code.encode()))
+    if suffix == ".ipynb":
+        keep_within(facts, text)
+    return facts
 
 
 LANGUAGE = Language(

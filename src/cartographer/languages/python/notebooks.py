@@ -4,6 +4,8 @@ import re
 
 import msgspec
 
+from cartographer.records.facts import Definition, Facts
+
 # Cell magics whose body is still Python.
 _PYTHON_MAGICS = ("%%time", "%%capture", "%%prun")
 _MAGIC = re.compile(r"^(\s*)(?:[\w, ]+=\s*)?[%!?].*|^[\w.]+\?+$")
@@ -37,3 +39,14 @@ def code_of(notebook: str) -> str:
         if cell.cell_type == "code" and is_python:
             lines += (_MAGIC.sub(r"\1pass", line) for line in code.splitlines())
     return "\n".join(lines) + "\n"
+
+
+def keep_within(facts: Facts, notebook: str) -> None:
+    """A notebook that is saved on one line has fewer lines than its code."""
+    last = notebook.rstrip().count("\n") + 1
+    definitions = [scope for scope in facts.scopes if isinstance(scope, Definition)]
+    for definition in definitions:
+        definition.end_line = min(definition.end_line, last)
+    for placed in (definitions, facts.sites, facts.mentions, facts.imports, facts.marks):
+        for fact in placed:
+            fact.line = min(fact.line, last)

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.python.definitions import Definitions, docstring, is_public
 from cartographer.languages.syntax import first, line, parts, text
-from cartographer.records.expressions import Alias, Await, Expression, Typed, either
+from cartographer.records.expressions import Alias, Await, Expression, Typed
 from cartographer.records.facts import Facts, ImportFact, Mark
 
 _MAIN_GUARD = re.compile(
@@ -20,6 +20,8 @@ _LEAVING = ("return_statement", "raise_statement", "continue_statement", "break_
 
 
 class PythonLowering(Definitions):
+    grammar = "python"
+
     common: ClassVar[Common] = {Lowering.throw: ("raise_statement",)}
 
     def __init__(self) -> None:
@@ -195,7 +197,7 @@ class PythonLowering(Definitions):
 
     @lowers("return_statement")
     def return_statement(self, node: Node) -> None:
-        value = either(*self.visit_all(node.named_children))
+        value = self.last_value(node)
         if type(value) is Await:
             self.give_back(value.of)
         self.give_back(value)

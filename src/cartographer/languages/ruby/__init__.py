@@ -4,26 +4,27 @@ import re
 from pathlib import Path
 
 from cartographer.languages.language import Language
-from cartographer.languages.lowering import Lowering
 from cartographer.languages.ruby.layout import RubyLayout
 from cartographer.languages.ruby.routes import RubyLowering
 from cartographer.languages.syntax import parse
-from cartographer.records.facts import Class, Facts
+from cartographer.records.expressions import Defined
+from cartographer.records.facts import NO_SCOPE, Class, Facts, Namespace, Variable
 
 
 def lower(suffix: str, text: str) -> Facts:
     if suffix == ".rbs":
         return _containers(text)
-    return RubyLowering().run(parse("ruby", text.encode()))
+    return RubyLowering().run(parse(RubyLowering.grammar, text.encode()))
 
 
 def _containers(signatures: str) -> Facts:
     """The prelude's classes. Ruby itself has no way to spell a type parameter."""
-    lowering = Lowering()
+    module = Namespace(NO_SCOPE, {})
+    facts = Facts([module])
     for name, element in re.findall(r"^class (\w+)\[(\w+)\]", signatures, re.MULTILINE):
-        with lowering.enter(Class(0, {}, name, 1, 1, type_parameters=[element])) as defined:
-            lowering.bind(name, defined, scope=0)
-    return lowering.facts
+        module.variables[name] = Variable([Defined(len(facts.scopes))])
+        facts.scopes.append(Class(0, {}, name, 1, 1, type_parameters=[element]))
+    return facts
 
 
 LANGUAGE = Language(

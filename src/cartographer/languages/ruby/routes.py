@@ -39,6 +39,8 @@ class _Place(NamedTuple):
 
 
 class RubyLowering(Macros):
+    grammar = "ruby"
+
     _place: _Place | None = None
 
     def send(self, receiver: Node | None, name: str, node: Node) -> Expression | None:

@@ -11,7 +11,7 @@ from cartographer.records.facts import Facts
 
 
 def lower(suffix: str, text: str) -> Facts:
-    return RustLowering().run(parse("rust", text.encode()))
+    return RustLowering().run(parse(RustLowering.grammar, text.encode()))
 
 
 LANGUAGE = Language(

@@ -25,6 +25,8 @@ _ITEMS = {"use_declaration"} | {
 
 
 class RustLowering(Calls):
+    grammar = "rust"
+
     @lowers(
         *("line_comment", "block_comment", "attribute_item", "inner_attribute_item"),
         *("integer_literal", "float_literal", "boolean_literal", "char_literal"),

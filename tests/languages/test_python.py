@@ -13,3 +13,11 @@ def test_a_computed_name_in_a_variable_picks_members_by_its_start(linked, name):
             def close(self): pass
     """)
     assert code.called("Events.handle") == {"Events.on_open"}
+
+
+def test_a_notebook_on_one_line_keeps_its_symbols_on_that_line(linked):
+    code = linked(r"""
+        --- study.ipynb
+        {"cells":[{"cell_type":"code","source":["import many\n","def load(): pass\n"]}]}
+    """)
+    assert {(each.line, each.end_line) for each in code.index.symbols} == {(1, 1)}
