@@ -47,6 +47,7 @@ async def measure(repo: Path, repeats: int) -> float:
         "where": {"task": TASK},
         "explain": {"target": last},
         "trace": {"start": first, "end": last},
+        "trace onward": {"start": first},
         "read": {"path": steps[-1].file},
     }
     arguments = ["-m", "cartographer", "mcp", "-C", str(repo)]
@@ -55,13 +56,14 @@ async def measure(repo: Path, repeats: int) -> float:
     print(table_row(columns), table_row(["---"] * len(columns)), sep="\n")
     medians = []
     async with Client(server) as client:
-        for tool, request in calls.items():
+        for label, request in calls.items():
+            tool = label.split()[0]
             opening, *warm = [await timed(client, tool, request) for _ in range(repeats + 1)]
             with (repo / steps[-1].file).open("a") as file:
                 file.write("\n")
             await asyncio.sleep(0.1)  # No client asks in the very instant of an edit.
             times = [opening, median(warm), max(warm), await timed(client, tool, request)]
-            print(table_row([tool, *(f"{each:,.0f} ms" for each in times)]), flush=True)
+            print(table_row([label, *(f"{each:,.0f} ms" for each in times)]), flush=True)
             medians.append(median(warm))
     return max(medians)
 
