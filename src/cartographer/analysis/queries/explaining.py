@@ -7,8 +7,8 @@ from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, summary
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.routes import parts_of, way_in
-from cartographer.analysis.queries.targets import OUTLINED
 from cartographer.records.answers import ExplanationData, LeftOut, Link
+from cartographer.records.files import GUEST_ROLES
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Place
 
@@ -51,7 +51,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     length = symbol.end_line - symbol.line + 1
     role = codebase.files[symbol.file].role
     note = ""
-    if role in OUTLINED:
+    if role in GUEST_ROLES:
         note = words.say("Only the imports of tests, examples and vendored code are read.")
     return ExplanationData(
         file=symbol.file,

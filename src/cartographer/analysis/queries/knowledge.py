@@ -9,6 +9,7 @@ from msgspec import Struct
 from cartographer.analysis.centrality import Ranking, rank
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry, find_entries
+from cartographer.analysis.paths.tracer import Tracer
 from cartographer.analysis.queries.search import SearchIndex, build_search_index
 from cartographer.analysis.queries.targets import Targets
 from cartographer.analysis.queries.testing import TestFinder, TestMentions, collect_mentions
@@ -52,6 +53,10 @@ class Knowledge:
     def tests(self) -> TestFinder:
         mentions = self._recall(TestMentions, lambda: collect_mentions(self.codebase))
         return TestFinder(self.codebase, mentions, self.words)
+
+    @cached_property
+    def tracer(self) -> Tracer:
+        return Tracer(self.codebase, self.bearings.ranking)
 
     def _take_bearings(self) -> Bearings:
         entries = find_entries(self.codebase, self._settings.entrypoints)

@@ -10,10 +10,10 @@ from cartographer.analysis.entries import Entry
 from cartographer.analysis.paths.hops import Hop
 from cartographer.analysis.paths.names import shown_name
 from cartographer.analysis.paths.telling import tell
-from cartographer.analysis.paths.tracer import Trace, Tracer, Visit
+from cartographer.analysis.paths.tracer import Trace, Visit
 from cartographer.analysis.queries.knowledge import Knowledge
-from cartographer.analysis.queries.targets import OUTLINED
 from cartographer.records.answers import RouteData
+from cartographer.records.files import GUEST_ROLES
 from cartographer.records.graph import Call, Symbol
 from cartographer.records.map import DataPath
 
@@ -59,7 +59,7 @@ def parts_of(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
 
 
 def onward(knowledge: Knowledge, symbol: Symbol) -> DataPath:
-    tracer = Tracer(knowledge.codebase, knowledge.bearings.ranking)
+    tracer = knowledge.tracer
     if symbol.kind in (*TYPES, "module"):
         # A type or a file does its work in its functions.
         symbol = max(parts_of(knowledge.codebase, symbol), key=lambda part: tracer.drive(part.id))
@@ -76,7 +76,7 @@ def _between(knowledge: Knowledge, first: Symbol, last: Symbol) -> DataPath:
         ending = words.say(
             "No calls were seen to lead this way, but `{end}` reaches `{start}`.", **names
         )
-    elif any(codebase.files[end.file].role in OUTLINED for end in (first, last)):
+    elif any(codebase.files[end.file].role in GUEST_ROLES for end in (first, last)):
         ending = words.say("Only the imports of tests, examples and vendored code are read.")
     else:
         ending = words.say("No calls were seen to join them. One may be made by name at run time.")

@@ -10,6 +10,7 @@ from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.paths.names import short_name
 from cartographer.errors import TargetError
+from cartographer.records.files import GUEST_ROLES
 from cartographer.records.graph import Symbol
 from cartographer.redaction import redact
 
@@ -20,8 +21,6 @@ _LONGEST_NAME = 300
 
 # As compilers, answers and links write it. A column or the end of a range may follow.
 _FILE_AND_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:(?::|-L?)\d+)?:?")
-# Of files with these roles, queries know only the imports.
-OUTLINED = ("test", "example", "vendored")
 SEPARATOR = re.compile(r"::|->|[./\\#:]")
 
 
@@ -121,7 +120,7 @@ class Targets:
         target = target[:_LONGEST_NAME]
         path, _, name = target.partition("::")
         if name and (files := self.files_ending(path)):
-            if all(self._codebase.files[file].role in OUTLINED for file in files):
+            if all(self._codebase.files[file].role in GUEST_ROLES for file in files):
                 return f"only the imports of {files[0]} are read: ask about the whole file"
             pool = [symbol for file in files for symbol in self._codebase.symbols_in[file]]
             nearest = _nearest(SEPARATOR.split(name)[-1], grouped(pool, short_name))
