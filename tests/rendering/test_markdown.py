@@ -136,3 +136,7 @@ def test_an_ample_budget_changes_nothing():
 def test_a_useless_budget_is_refused(budget):
     with pytest.raises(UsageError, match="budget"):
         render(TIDES, "markdown", Options(budget=budget))
+
+
+def test_packages_say_which_others_they_use():
+    assert "- **`gauge`** in `gauge` · Uses `tides`.\n" in render(TIDES, "markdown")

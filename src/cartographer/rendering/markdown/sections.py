@@ -72,7 +72,7 @@ class Sections:
         if len(data.areas) > 1:
             key = self._say(
                 "An arrow means “mainly uses”, and the thick ones carry the data path. "
-                "Rounded areas hold entry points, and ◆ marks a core file."
+                "Rounded areas hold the main entry points, and ◆ marks a core file."
             )
             yield _paragraph(Worth.DECORATION, f"```mermaid\n{flowchart(data)}\n```\n\n{key}")
 
@@ -184,9 +184,11 @@ class Sections:
                 name=f"**{code(package.name)}**",
                 place=code(package.folder or "."),
             )
-            yield _item(
-                Worth.DETAIL, text, 0, _sentence(Worth.EXTRA, package.description, self._colon)
-            )
+            parts = _sentence(Worth.EXTRA, package.description, self._colon)
+            if package.uses:
+                uses = self._say("Uses {names}.", names=self._joined(map(code, package.uses)))
+                parts.append(Part(Worth.DETAIL, f" · {uses}"))
+            yield _item(Worth.DETAIL, text, 0, parts)
 
     def _history(self) -> Iterator[Part]:
         if not (history := self._data.history):
