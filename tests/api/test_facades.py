@@ -49,3 +49,32 @@ def test_a_folder_without_source_is_an_error(repo):
     with pytest.raises(cartographer.NoSourceError):
         cartographer.map_repo(repo("--- README.md\nOnly words.\n"))
     assert gc.isenabled()
+
+
+def test_absolute_paths_inside_the_repository_are_understood(repo, tmp_path):
+    root = repo(TIDES)
+    index = cartographer.index_repo(root)
+    assert index.explain(root / "tides/report.py").file == "tides/report.py"
+    assert index.explain(f"{root}/tides/report.py:8").symbol == "row"
+    assert index.trace(root / "tides/cli.py", f"{root}/tides/report.py::row").steps
+    assert index.read(root / "tides/cli.py") == index.read("tides/cli.py")
+    assert cartographer.map_repo(root, focus=str(root / "tides")).project.focus == "tides"
+    with pytest.raises(cartographer.TargetError):
+        index.explain(tmp_path / "other/tides/report.py")
+
+
+def test_control_codes_in_the_source_reach_no_page(repo):
+    codes = "\x1b[2J\u202e"
+    onboarding = cartographer.map_repo(repo(TIDES.replace("the tides of", f"the {codes} of")))
+    for text in (onboarding.to_markdown(), onboarding.to_html()):
+        assert "2J" in text
+        assert "\x1b" not in text
+        assert "\u202e" not in text
+
+
+def test_a_page_is_the_same_from_stored_templates(repo):
+    root = repo(TIDES)
+    cartographer.map_repo(root).to_html(link="https://example.org/{path}")
+    assert (
+        cartographer.map_repo(root).to_html() == cartographer.map_repo(root, cache=False).to_html()
+    )

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -161,3 +162,26 @@ def test_help_loads_nothing_heavy(line):
     heavy = {"httpx", "jinja2", "msgspec", "networkx", "numpy", "rich", "tree_sitter"}
     assert "cartographer" in words
     assert not heavy.intersection(words)
+
+
+@pytest.mark.parametrize(("line", "code"), [("", 2), ("-o map.md", 1)])
+def test_a_deleted_current_folder_is_one_line(tmp_path, monkeypatch, command, line, code):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    ended, out, err = command(line)
+    assert (ended, out, err.count("\n")) == (code, "", 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_report_on_stdin_is_read_as_windows_saves_it(tides, monkeypatch, command, encoding):
+    report = io.BytesIO("heights of the water\r\n".encode(encoding))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(report))
+    assert "tides/tables.py" in command("where - -n 1")[1]
+
+
+def test_without_the_cache_a_page_leaves_no_other_file(tides, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    places = {"TMPDIR": str(scratch), "CARTOGRAPHER_CACHE": str(scratch)}
+    assert run(*COMMAND, "--no-cache", "-o", "map.html", **places).returncode == 0
+    assert not list(scratch.iterdir())

@@ -60,6 +60,7 @@ class Index:
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
+        self._inside = pipeline.repository.inside
 
     def __repr__(self) -> str:
         return f"<Index of {len(self._knowledge.codebase.files):,} files>"
@@ -70,23 +71,24 @@ class Index:
 
         return Places(*astuple(locate(self._knowledge, task, limit)))
 
-    def explain(self, target: str) -> Explanation:
+    def explain(self, target: StrPath) -> Explanation:
         """Describe a file, `file:line`, `file::symbol` or a symbol's name."""
         from cartographer.analysis.queries import explain
 
-        return Explanation(*astuple(explain(self._knowledge, target)))
+        return Explanation(*astuple(explain(self._knowledge, self._inside(target))))
 
-    def trace(self, start: str, end: str | None = None) -> Route:
+    def trace(self, start: StrPath, end: StrPath | None = None) -> Route:
         """The calls from one target to another, or the main ones onward from the first."""
         from cartographer.analysis.queries import trace
 
-        return Route(*astuple(trace(self._knowledge, start, end)))
+        end = None if end is None else self._inside(end)
+        return Route(*astuple(trace(self._knowledge, self._inside(start), end)))
 
-    def read(self, path: str, start: int = 1, end: int | None = None) -> str:
+    def read(self, path: StrPath, start: int = 1, end: int | None = None) -> str:
         """Numbered and redacted lines of an indexed file. It says where a long one was cut."""
         from cartographer.toolbox import read_lines
 
-        return read_lines(self._knowledge.codebase, path, start, end)
+        return read_lines(self._knowledge.codebase, self._inside(path), start, end)
 
     def ask(self, question: str, *, model: ModelChoice = None) -> ModelAnswer:
         """Have a model read the code and answer, with citations that are checked."""

@@ -100,7 +100,9 @@ class Map(MapData, frozen=True, dict=True):
         with Cache(self._storage) as cache:
             key = key_of(fingerprint(), self, options)
             if not (page := cache.get(key)):
-                page = rendering.render(self, format, options).encode()
+                from cartographer.rendering import html
+
+                page = html.render(self, options, cache).encode()
                 cache.put({key: page})
         return page.decode()
 

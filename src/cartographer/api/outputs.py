@@ -39,7 +39,8 @@ class Output:
             known = ", ".join(rendering.FORMATS)
             raise UsageError(f"cannot tell the format of {self._name}; end it in one of {known}")
         self.format = rendering.FORMATS[suffix]
-        self.file = Path(os.path.realpath(self._name))
+        with self._explaining("write"):
+            self.file = Path(os.path.realpath(self._name))
         if root and _leaves_by_link(self._name, root):
             raise OutputError(f"cannot write {self._name}: a link leads out of the repository")
         self._existing = self._read()

@@ -56,7 +56,7 @@ class Pipeline:
             own,
             include=own.include + _patterns(include),
             exclude=own.exclude + _patterns(exclude),
-            focus=own.focus if focus is None else focus,
+            focus=own.focus if focus is None else self.repository.inside(focus),
             language=language or own.language,
         )
         self.words = Wording(self.settings.language)

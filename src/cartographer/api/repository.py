@@ -2,6 +2,7 @@
 
 import os
 import weakref
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,6 +52,14 @@ class Repository:
         root = self.tree.root
         inside = "/".join(root.relative_to(git.top_level(root) or root).parts)
         return Origin(None if self._is_clone else root, git.remote_url(root) or "", inside)
+
+    def inside(self, path: StrPath) -> str:
+        """An absolute path beneath the root as the map writes it. Any other text stays as it is."""
+        path = os.fspath(path)
+        if Path(path).is_absolute():
+            with suppress(ValueError):
+                return Path(os.path.realpath(path)).relative_to(self.tree.root).as_posix()
+        return path
 
     def _clone(self, url: str) -> Path:
         from tempfile import TemporaryDirectory

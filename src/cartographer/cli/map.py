@@ -11,8 +11,9 @@ from cartographer.cli.commands import COMMANDS
 from cartographer.cli.model_options import model_options, report
 from cartographer.cli.options import index_options, language_option
 from cartographer.cli.progress import showing_progress
-from cartographer.cli.streams import emit, printable, say
+from cartographer.cli.streams import emit, say
 from cartographer.errors import CartographerError, UsageError
+from cartographer.wording.characters import printable
 
 if TYPE_CHECKING:
     from cartographer.agent import Model

@@ -1,14 +1,11 @@
 """Results go to stdout and remarks to stderr: as UTF-8 with LF, whatever the locale."""
 
 import os
-import re
 import sys
 from typing import TextIO
 
 from cartographer.errors import OutputError
-
-# Control codes, marks that reverse the direction of text, and the bytes of an undecodable name.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from cartographer.wording.characters import printable
 
 
 def emit(text: str) -> None:
@@ -21,11 +18,6 @@ def emit(text: str) -> None:
 def say(line: str) -> None:
     """Print one line of progress, or an error."""
     _write(sys.stderr, printable(line) + "\n")
-
-
-def printable(text: str) -> str:
-    """The text on one line, without anything that a terminal would obey."""
-    return _UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
 
 
 def _write(stream: TextIO, text: str) -> None:

@@ -10,9 +10,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from cartographer.cli.streams import printable
 from cartographer.records.map import DataPath, MapData
 from cartographer.wording import Wording
+from cartographer.wording.characters import printable
 
 _WIDEST = 110  # Longer lines are hard to read.
 _ENTRY_POINTS_SHOWN = 5

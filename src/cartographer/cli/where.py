@@ -15,5 +15,7 @@ from cartographer.cli.querying import answer, query_options
 @query_options
 def command(task: str, limit: int, **options: Any) -> None:
     if task == "-":
-        task = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace") if sys.stdin else ""
+        from cartographer.sources.content import decode
+
+        task = decode(sys.stdin.buffer.read()) if sys.stdin else ""
     answer(lambda index: index.where(task, limit=limit), **options)

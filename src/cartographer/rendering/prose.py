@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cartographer.records.graph import MODULE
+from cartographer.wording.characters import printable
 
 # Documentation in reStructuredText marks code with two backticks.
 _CODE = re.compile(r"(``?)([^`]+)\1")
@@ -23,7 +24,7 @@ def plain(prose: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return printable(" ".join(text.split()))
 
 
 def base_name(file: str) -> str:

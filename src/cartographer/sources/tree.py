@@ -61,11 +61,11 @@ def open_tree(root: Path) -> SourceTree:
     """List a folder. No file is read but those that say what to ignore."""
     try:
         os.scandir(root).close()
+        root = root.resolve()  # This fails if the current folder has been deleted.
     except FileNotFoundError:
         raise UsageError(f"{root} does not exist.") from None
     except NotADirectoryError:
         raise UsageError(f"{root} is not a folder.") from None
     except OSError as error:
         raise UsageError(f"{root} cannot be read: {error.strerror}.") from None
-    root = root.resolve()
     return SourceTree(root, list_files(root, Settings()))

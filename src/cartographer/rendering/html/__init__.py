@@ -1,20 +1,20 @@
 """The map as one page that opens from disk and makes no request."""
 
+import functools
 import re
 from base64 import b64encode
-from contextlib import suppress
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from cartographer.records.map import MapData
 from cartographer.rendering import structure
 from cartographer.rendering.calltree import guides
 from cartographer.rendering.html.areas import area_views
+from cartographer.rendering.html.compiled import CompiledTemplates
 from cartographer.rendering.html.highlight import highlight
 from cartographer.rendering.html.search import search_index
 from cartographer.rendering.links import page_links
@@ -22,7 +22,7 @@ from cartographer.rendering.options import Options
 from cartographer.rendering.phrases import Phrases
 from cartographer.rendering.picture.draw import draw
 from cartographer.rendering.prose import base_name, spans, symbol_name
-from cartographer.version import __version__
+from cartographer.storage import Cache
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel has the templates inside the package, and a checkout has them at its top.
@@ -33,11 +33,13 @@ _SCRIPTS = ["navigation.js", "search.js"]
 _PICTURES = {"wide": (700, 4), "narrow": (350, 2)}
 
 
-def render(data: MapData, options: Options) -> str:
+def render(data: MapData, options: Options, cache: Cache | None = None) -> str:
     phrases, links = Phrases(data), page_links(options)
     style, script = _assets(_STYLES), _assets(_SCRIPTS)
-    page = _environment().get_template("page.html")
-    return page.render(
+    environment = _environment()
+    if cache:
+        environment = environment.overlay(bytecode_cache=CompiledTemplates(cache))
+    return environment.get_template("page.html").render(
         data=data,
         phrases=phrases,
         say=phrases.words.say,
@@ -56,7 +58,7 @@ def render(data: MapData, options: Options) -> str:
     )
 
 
-@cache
+@functools.cache
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
@@ -66,11 +68,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    # Compiling the templates takes longer than all the rest. Jinja keeps the result in a temporary
-    # folder that only this user can write to, and refuses if it cannot have one.
-    with suppress(OSError, RuntimeError):
-        pattern = f"cartographer-{__version__}-%s"
-        environment.bytecode_cache = FileSystemBytecodeCache(pattern=pattern)
     environment.filters.update(
         prose=_prose, breakable=_breakable, anchor=quote, base_name=base_name
     )

@@ -21,6 +21,7 @@ from pygments.token import (
 from pygments.util import ClassNotFound
 
 from cartographer.records.map import Excerpt
+from cartographer.wording.characters import printable
 
 # A few colours are calmer than one for each kind of token.
 _CLASSES = (
@@ -42,7 +43,7 @@ class SourceLine(NamedTuple):
 
 
 def highlight(excerpt: Excerpt, marked: int | None) -> list[SourceLine]:
-    lines = dedent(excerpt.text.expandtabs(4)).split("\n")
+    lines = list(map(printable, dedent(excerpt.text.expandtabs(4)).split("\n")))
     lexer = _lexer(excerpt.language)
     tail = _string_tail(lexer, lines[: max(0, (marked or 0) - excerpt.line)])
     coloured = [Markup(_span(line, "literal")) for line in lines[:tail]]

@@ -8,6 +8,7 @@ from msgspec.structs import astuple
 
 from cartographer.records.map import Listing, MapData
 from cartographer.rendering.links import Links
+from cartographer.rendering.prose import one_line
 
 # With the rest of the page, this keeps the file under 2 MB.
 _MOST_BYTES = 1_500_000
@@ -23,8 +24,8 @@ def search_index(data: MapData, links: Links) -> Markup:
 
 
 def _file_row(listing: Listing) -> object:
-    symbols = [(symbol.symbol, symbol.line, symbol.summary) for symbol in listing.symbols]
-    return listing.file, listing.area, listing.summary, symbols, listing.uses
+    symbols = [(symbol.symbol, symbol.line, one_line(symbol.summary)) for symbol in listing.symbols]
+    return listing.file, listing.area, one_line(listing.summary), symbols, listing.uses
 
 
 def _neighbours_row(listing: Listing) -> object:

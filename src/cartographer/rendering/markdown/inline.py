@@ -3,6 +3,7 @@
 import re
 
 from cartographer.rendering.prose import one_line, spans
+from cartographer.wording.characters import printable
 
 # Every dialect reads a backslash before these. An underscore inside a word marks nothing.
 _BACKSLASHED = re.compile(r"[\\`*\[\]{}]|(?<![^\W_])_|_(?![^\W_])|#(?=\s|#|$)")
@@ -23,7 +24,7 @@ def literal(text: str) -> str:
 
 
 def code(text: str) -> str:
-    text = " ".join(text.splitlines())
+    text = printable(" ".join(text.splitlines()))
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     padding = " " if "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}"
