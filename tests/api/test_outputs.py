@@ -81,3 +81,17 @@ def test_a_link_within_the_repository_and_the_files_mode_are_kept(root, onboardi
     onboarding.write(root / "GUIDE.md")
     assert (root / "AGENTS.md").read_text() == onboarding.to_markdown()
     assert stat.S_IMODE((root / "AGENTS.md").stat().st_mode) == 0o640
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Café".encode("latin-1"), "Notes".encode("utf-16"), b'{"title": ' + b"[" * 100_000],
+    ids=["latin-1", "utf-16", "deeply nested"],
+)
+@pytest.mark.parametrize("name", ["notes.md", "data.json"])
+def test_an_odd_file_is_just_not_a_map(root, name, content):
+    (root / name).write_bytes(content)
+    onboarding = cartographer.map_repo(root)
+    assert onboarding.check(root / name) == ["it holds no map that cartographer wrote"]
+    with pytest.raises(cartographer.OutputError, match="not a map"):
+        onboarding.write(root / name)

@@ -8,6 +8,9 @@ from cartographer.errors import UsageError
 from cartographer.records.map import FORMAT, MapData
 from cartographer.rendering.options import Options
 
+# What decoding raises for malformed JSON, bytes that were not UTF-8, and absurd nesting.
+UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
 
 def render(data: MapData, options: Options) -> str:
     return msgspec.json.format(msgspec.json.encode(data), indent=2).decode() + "\n"
@@ -21,7 +24,7 @@ def read_json(text: str) -> MapData:
         if found != FORMAT:
             raise UsageError(f"the map has format {found}, and this version reads format {FORMAT}")
         data = msgspec.json.decode(text, type=MapData)
-    except msgspec.DecodeError as error:
+    except UNREADABLE as error:
         raise UsageError(f"not a cartographer map: {error}") from error
     for path in data.paths:
         callers = [step.caller for step in path.steps]

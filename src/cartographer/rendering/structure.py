@@ -11,7 +11,7 @@ import msgspec
 
 from cartographer.errors import UsageError
 from cartographer.records.map import MapData
-from cartographer.rendering.json import read_json
+from cartographer.rendering.json import UNREADABLE, read_json
 
 _COMMENT = re.compile(r"^<!-- cartographer:structure (\[.*\]) -->\r?$", re.MULTILINE)
 _DIGEST = "digest: "
@@ -62,7 +62,7 @@ def _read(text: str) -> list[str] | None:
     if match := _COMMENT.search(text):
         try:
             return msgspec.json.decode(match[1], type=list[str])
-        except msgspec.DecodeError:
+        except UNREADABLE:
             return None
     return _read_json(text)
 
@@ -70,7 +70,7 @@ def _read(text: str) -> list[str] | None:
 def _read_json(text: str) -> list[str] | None:
     try:
         return msgspec.json.decode(text, type=_Tour).cartographer
-    except msgspec.DecodeError:
+    except UNREADABLE:
         pass
     try:
         return summarize(read_json(text))
