@@ -51,6 +51,7 @@ def test_graph_prints_the_index(tides, command):
     ("line", "code", "words"),
     [
         ("nowhere", 2, "nowhere does not exist"),
+        ("explian main", 2, "did you mean the command explain?"),
         ("pyproject.toml", 2, "not a folder"),
         ("graph -C nowhere", 2, "nowhere does not exist"),
         ("--exclude *.py", 1, "no source"),

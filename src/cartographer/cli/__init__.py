@@ -17,6 +17,8 @@ from cartographer.errors import CartographerError, UsageError
 _FAILED = 1
 _BAD_USAGE = 2
 _INTERRUPTED = 130
+# One slip in a word of five letters leaves it this like the command.
+_MISSPELLING_LIKENESS = 0.8
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -29,6 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module = words.pop(0)
         program += f" {module}"
     try:
+        if module == "map" and words:
+            _reject_misspelt_command(words[0])
         command: click.Command = import_module(f"{__name__}.{module}").command
         with command.make_context(program, words, help_option_names=["-h", "--help"]) as context:
             command.invoke(context)
@@ -43,6 +47,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, click.Abort):
         return _INTERRUPTED
     return 0
+
+
+def _reject_misspelt_command(word: str) -> None:
+    """A first word that is no command is taken for a folder, whose error would mislead."""
+    if word.isalpha() and not os.path.lexists(word):
+        from difflib import get_close_matches
+
+        if close := get_close_matches(word, COMMANDS, n=1, cutoff=_MISSPELLING_LIKENESS):
+            raise UsageError(f"{word} does not exist; did you mean the command {close[0]}?")
 
 
 def _prepare_process() -> None:
