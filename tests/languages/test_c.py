@@ -350,3 +350,14 @@ void after(void) {{
 """)
     calls = {(call.caller, call.callee) for call in code.index.calls}
     assert calls >= {("main.c::run", "main.c::before"), ("main.c::after", "main.c::run")}
+
+
+def test_a_kernel_starts_without_main_and_may_call_its_start(linked):
+    code = linked("""
+        --- init.c
+        void start_kernel(void) {}
+        --- boot.c
+        void boot(void) { start_kernel(); }
+    """)
+    assert code.entrypoints[0] == "init.c::start_kernel"
+    assert code.called("boot") == {"start_kernel"}

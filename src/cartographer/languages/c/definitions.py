@@ -42,6 +42,8 @@ from cartographer.records.facts import (
 # The name under which every file pools what is not `static`.
 GLOBAL = "::"
 _MAINS = frozenset({"main", "wmain", "_tmain", "WinMain", "wWinMain"})
+# Where a kernel or firmware starts. Unlike `main`, these are called by the project's own code.
+_FREESTANDING = frozenset({"start_kernel", "kmain", "kernel_main", "app_main", "Reset_Handler"})
 # Words that only a broken parse makes into a function's name.
 _NOT_NAMES = frozenset({"", "if", "for", "while", "switch", "return", "sizeof", "else", "catch"})
 _RULER = re.compile(r"[*=/-]{5,}")
@@ -193,10 +195,12 @@ class Definitions(Expressions):
         function, defined = self.function(node, declarator, name)
         variable = self.define(name, defined)
         function.public = not variable.private
-        if name in _MAINS and self.home == 0:
+        is_main = name in _MAINS and self.home == 0
+        if is_main or (name in _FREESTANDING and self.home == 0 and function.public):
             is_optional = any(function.line in lines for lines in self.source.optional)
             detail = f"{name}, guarded by #if" if is_optional else name
             self.facts.marks.append(Mark("program", defined.scope, function.line, detail))
+        if is_main:
             variable.private = True
         else:
             self.offer(name)
