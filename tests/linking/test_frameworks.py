@@ -87,3 +87,24 @@ def test_commands_are_named_by_their_groups(linked):
         def add(): ...
     """)
     assert index.handlers == {"show": "show_all", "remote add": "add"}
+
+
+def test_a_view_that_queries_and_queues_by_itself_has_a_path(linked):
+    index = linked("""
+        --- app.py
+        from celery import shared_task
+        from django.core.wsgi import get_wsgi_application
+        from django.db import models
+        from django.urls import path
+        class Post(models.Model): ...
+        @shared_task
+        def notify(key): ...
+        def new(request): notify.delay(1)
+        def show(request): return Post.objects.get(pk=1)
+        urlpatterns = [path("show", show)]
+        application = get_wsgi_application()
+    """)
+    assert index.called("new") == {"notify"}
+    path = index.index.map().paths[0]
+    assert [step.symbol for step in path.steps] == ["show"]
+    assert "database" in path.ending

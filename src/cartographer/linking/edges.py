@@ -13,10 +13,12 @@ from cartographer.linking.values import (
     FunctionValue,
     Invocation,
     Method,
+    Outside,
+    Unit,
     function_of,
 )
 from cartographer.records import expressions as form
-from cartographer.records.expressions import last_name, plain_name
+from cartographer.records.expressions import Expression, last_name, plain_name
 from cartographer.records.graph import Call, Exit, ExitKind, Rule
 
 
@@ -115,6 +117,8 @@ class Edges:
         """The named functions that a call gives to code outside the repository to run."""
         site, resolver = call.site, self._resolver
         given = (*site.arguments, *site.keywords.values()) if site.keywords else site.arguments
+        if type(site.callee) is form.Attribute and self._is_task(call.unit, site.callee.of):
+            given = (site.callee.of, *given)
         for argument in given:
             # A callable object hands itself to a scheduler, but not to a function such as `id`.
             if type(argument) is form.Receiver and type(site.callee) is form.Attribute:
@@ -128,6 +132,24 @@ class Edges:
             for function in map(function_of, named):
                 if function and (identifier := self._symbols.id_of(function)):
                     yield identifier
+
+    def _is_task(self, unit: Unit, named: Expression | None) -> bool:
+        """Whether a name is a queue's task, which `task.delay()` and the like hand to a worker."""
+        if plain_name(named) not in self._function_names:
+            return False
+        names = self._resolver.names
+        for function in filter(None, map(function_of, names.resolve(unit, named))):
+            sites = function.unit.facts.sites
+            for index in function.definition.decorators:
+                decorator = sites[index].callee
+                if type(decorator) is form.Result:
+                    decorator = sites[decorator.site].callee
+                values = self._resolver.solver.answer(
+                    self._resolver.evaluate, function.unit, decorator
+                )
+                if any(type(v) is Outside and v.api and v.api.role == "task" for v in values):
+                    return True
+        return False
 
 
 def _only_stores(invocation: Invocation) -> bool:

@@ -83,7 +83,12 @@ def _merit(origin: Origin, trace: Trace, shown: Set[str | Exit]) -> float:
     # A new function in a file that was already shown is half new.
     novelty = fmean(key not in shown for v in trace.visits for key in (v.symbol.id, v.symbol.file))
     fewest = _FEWEST_LATER_STEPS if shown and origin.kind != "routes" else _FEWEST_STEPS
-    if len(trace.visits) < fewest or novelty < _LEAST_NOVELTY:
+    # An effect is a step too, so a handler that queries the database itself has a path.
+    has_effect = trace.exit is not None and trace.exit.kind != "callback"
+    if (
+        len(trace.visits) + (has_effect and origin.kind == "routes") < fewest
+        or novelty < _LEAST_NOVELTY
+    ):
         return 0
     merit = origin.claim * sqrt(trace.worth) * novelty
     if len({visit.symbol.file for visit in trace.visits}) == 1:
