@@ -55,6 +55,9 @@ def check(name: str) -> tuple[str, list[str]]:
         cartographer(repo, *options, *(word for file in outputs for word in ("-o", file)))
         seconds = time.perf_counter() - start
         onboarding = read_json(outputs[0])
+    for record in records_in(onboarding):
+        if isinstance(record.get("file"), int):  # A symbol's neighbours name a file by its index.
+            record["file"] = onboarding["files"][record["file"]]["file"]
     graph = json.loads(cartographer("graph", "-C", repo, *options))
     places = [*places_in(onboarding), *places_in(graph), *edge_places(graph)]
     faults = [*loose_ends(graph), *unknown_symbols(onboarding, graph), *dead_links(repo, places)]

@@ -27,7 +27,7 @@ def test_includes_search_beside_the_file_and_in_declared_folders(linked):
         #include <zlib.h>
         #include <pump.h>
         #include "util.h"
-        #include "../shared/log.h"
+        #include "../common/log.h"
         // #include "old.h"
         #if 0
         #include "old.h"
@@ -38,9 +38,9 @@ def test_includes_search_beside_the_file_and_in_declared_folders(linked):
         --- src/util.h
         --- src/old.h
         --- other/util.h
-        --- shared/log.h
+        --- common/log.h
     """)
-    assert {target for _, target in code.imports} == {"api/pump.h", "src/util.h", "shared/log.h"}
+    assert {target for _, target in code.imports} == {"api/pump.h", "src/util.h", "common/log.h"}
 
 
 def test_a_static_prototype_hides_its_definition_and_a_header_shares_its_own(linked):

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from cartographer.cli.commands import COMMANDS
-from cartographer.cli.streams import say
+from cartographer.cli.streams import emit, say
 from cartographer.errors import CartographerError, UsageError
 
 _FAILED = 1
@@ -44,6 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except CartographerError as error:
         say(f"cartographer: {error}")
         return _BAD_USAGE if isinstance(error, UsageError) else _FAILED
+    except BrokenPipeError:  # Click prints its help itself, to a reader that may have gone.
+        emit("")
     except (KeyboardInterrupt, click.Abort):
         return _INTERRUPTED
     return 0

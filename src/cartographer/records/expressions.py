@@ -7,11 +7,9 @@ Scopes, sites and imports are referred to by their index in the file's `Facts`.
 
 from __future__ import annotations
 
-from sys import intern
 from typing import TypeAlias, final
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
 
 
 class _Form(Struct, frozen=True, array_like=True, gc=False, tag_field="form"):
@@ -24,10 +22,6 @@ class Name(_Form, tag=0, frozen=True):
 
     name: str
     scope: int
-
-    def __post_init__(self) -> None:
-        # Decoding makes a string for each use, and those are a fifth of a large project's memory.
-        force_setattr(self, "name", intern(self.name))
 
 
 @final
