@@ -133,6 +133,13 @@ def test_an_edit_narrates_again_only_what_it_touched(tides):
     assert server.requests and all("argv[-1]" in text_of(request) for request in server.requests)
 
 
+@pytest.mark.parametrize("caps", [(8000, 30_000), (30_000, 12_000)])
+def test_another_cap_buys_no_part_again(tides, caps):
+    with ModelServer(otherwise=writing()) as server:
+        maps = [cartographer.map_repo(tides, model=server.model(max_tokens=cap)) for cap in caps]
+    assert len(server.requests) == maps[1].usage.calls + maps[1].usage.reused_calls
+
+
 def test_a_killed_run_resumes_without_paying_twice(tides, tmp_path):
     page = tmp_path / "map.json"
     with ModelServer(writing(), writing(), TRICKLE, otherwise=writing()) as server:

@@ -98,9 +98,13 @@ class Endpoint:
         body = self._client.body(request, self._limit(most))
         parts = [f"[{message['role']}]\n{message['content']}" for message in body.pop("messages")]
         size = f"about {estimate(request):,} tokens, and at most {most:,}"
-        if self._recall(request, self._limit(most)):
+        if self.has_stored(request):
             size += " (its reply is stored, so it would not be sent)"
         return "\n\n".join([f"=== POST {self._client.address}: {size}\n{compact(body)}", *parts])
+
+    def has_stored(self, request: Request) -> bool:
+        """Whether the opening request of a goal would be answered for free."""
+        return bool(self._recall(request, self._limit(self._budget.most_for(request, None))))
 
     def keep(self, key: object, value: bytes) -> None:
         try:

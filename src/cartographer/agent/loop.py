@@ -71,6 +71,10 @@ class Agent:
         pursuit = _Pursuit(goal, self._cheap if cheap else self._main, self._budget, self._trace)
         return pursuit.rehearse() if self.model.dry_run else pursuit.run()
 
+    def has_begun(self, goal: Goal[Reply]) -> bool:
+        """Whether the main model's first reply to a goal is paid for already."""
+        return _Pursuit(goal, self._main, self._budget, self._trace).has_begun()
+
     def remember(self, key: object, compute: Callable[[], str]) -> str:
         """The text first computed for a key, which is plain JSON data.
 
@@ -137,6 +141,13 @@ class _Pursuit(Generic[Reply]):
             return self._stopped(stop.limit)
         self._budget.note_unsent(request, self._endpoint.describe(request))
         return self._stopped("dry run")
+
+    def has_begun(self) -> bool:
+        try:
+            request, _, _ = self._prepare()
+        except _LimitError:
+            return False
+        return self._endpoint.has_stored(request)
 
     def _stopped(self, limit: Limit) -> Outcome[Reply]:
         return Outcome(None, tuple(self._rejected), _PROBLEMS[limit], limit, stopped=True)

@@ -75,7 +75,12 @@ class _Telling:
             if outcome.reply or outcome.limit == "dry run":
                 return outcome
         self._model = agent.model.name
-        return agent.run(self._goal(spare, repairs=1))
+        goals = [self._goal(spare, repairs=1)]
+        if not self._part.is_simple:
+            curious = self._goal(spare, repairs=1, has_tools=True)
+            goals.insert(0 if spare >= _SPARE_FOR_TOOLS else 1, curious)
+        # Another cap, or an edit elsewhere, changes what is spare. That is no reason to pay again.
+        return agent.run(next(filter(agent.has_begun, goals), goals[0]))
 
     def passages(self) -> list[Passage]:
         return [self._accepted[field] for field in self._part.about if field in self._accepted]
@@ -83,9 +88,8 @@ class _Telling:
     def untold(self) -> list[str]:
         return [about for field, about in self._part.about.items() if field not in self._accepted]
 
-    def _goal(self, spare: int, repairs: int) -> Goal[Struct]:
+    def _goal(self, spare: int, *, repairs: int, has_tools: bool = False) -> Goal[Struct]:
         part = self._part
-        has_tools = not part.is_simple and spare >= _SPARE_FOR_TOOLS
         advice = "\nUse a tool only if the material is not enough." if has_tools else ""
         return Goal(
             task=f"{part.task}\n{self._subject.rules}{advice}",
