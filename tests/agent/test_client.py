@@ -155,6 +155,14 @@ def test_doubtful_counts_are_reported(usage, warning):
     assert warning in agent.usage.warnings[0]
 
 
+def test_a_server_that_ignores_the_limit_is_reported():
+    usage = {"prompt_tokens": 100, "completion_tokens": 9000}
+    with ModelServer(Raw(200, {"choices": [GOOD], "usage": usage})) as server:
+        agent = agent_of(server)
+        agent.run(goal())
+    assert "the cap may not hold" in agent.usage.warnings[0]
+
+
 def test_the_key_is_sent_but_never_repeated(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "plainkey\n")
     trace = tmp_path / "trace.jsonl"

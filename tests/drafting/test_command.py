@@ -114,3 +114,9 @@ def test_its_own_patch_and_trace_do_not_make_a_draft_pay_again(repo):
     with ModelServer(PLAN, HARMLESS, RUN_TESTS, otherwise=DONE) as server:
         codes = [run(*command(root, server, *options), cwd=root).returncode for _ in range(2)]
     assert (codes, len(server.requests)) == ([0, 0], 4)
+
+
+def test_a_draft_that_cannot_go_on_still_says_what_it_cost(tides):
+    with ModelServer(PLAN) as server:
+        result = run(*command(tides, server, "--yes", "--test", "no-such-runner"))
+    assert (result.returncode, f"Used {server.billed:,} of".encode() in result.stderr) == (2, True)

@@ -81,3 +81,10 @@ def test_a_question_may_hold_bytes_that_are_not_text(repo):
     with ModelServer(NOTHING) as server:
         cartographer.index_repo(repo(TIDES)).ask("height \udcff", model=server.model())
     assert "The question: height ?" in text_of(server.requests[0])
+
+
+def test_a_failed_question_still_says_what_it_cost(repo, capfd):
+    with ModelServer(calls("read", path="tables.py")) as server:
+        assert main(["ask", QUESTION, "-C", str(repo(TIDES)), *server.options]) == 1
+    bill, cause = capfd.readouterr().err.splitlines()
+    assert bill.startswith(f"Used {server.billed:,} of") and "the script has ended" in cause

@@ -73,6 +73,10 @@ class Endpoint:
         stored = self._recall(request, self._limit(most))
         completion = stored or self._buy(request, most, label)
         sent, received = self._budget.settle(completion, most)
+        if received > completion.limit:
+            self._budget.warn(
+                "the server billed a longer reply than allowed, so the cap may not hold"
+            )
         if stored:
             self._budget.reuse(sent + received)
         else:

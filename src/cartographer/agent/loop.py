@@ -1,7 +1,8 @@
 """The one loop: ask, run the tools that the model calls, and check its answer."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic
 
@@ -52,6 +53,16 @@ class Agent:
         self._cheap = self._main
         if model.cheap:
             self._cheap = Endpoint(model, model.cheap, model.cheap_price, *shared)
+
+    @contextmanager
+    def billing(self) -> Iterator[None]:
+        """Note on an error or an interruption what had been spent by then."""
+        try:
+            yield
+        except BaseException as error:
+            if self.usage.calls:
+                error.add_note(str(self.usage))
+            raise
 
     @property
     def usage(self) -> Usage:

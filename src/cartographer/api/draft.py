@@ -85,7 +85,8 @@ def drafted(
         check_syntax=_added_syntax_error,
     )
     agent = Agent(chosen, pipeline.storage, DRAFTING_TOKENS)
-    return draft(agent, project, job, confirm or (lambda proposal: False))
+    with agent.billing():
+        return draft(agent, project, job, confirm or (lambda proposal: False))
 
 
 def _over(pipeline: Pipeline, tree: SourceTree) -> Pipeline:

@@ -24,8 +24,9 @@ def narrated(pipeline: Pipeline, index: Queries, data: MapData, model: Model) ->
         return map_of(pipeline, replace(data, narration=tuple(passages)), agent.usage)
 
     try:
-        for passage in narration.narrate(agent, _subject(pipeline, index), data, progress):
-            passages.append(passage)  # noqa: PERF402 - Those before a failure are kept.
+        with agent.billing():
+            for passage in narration.narrate(agent, _subject(pipeline, index), data, progress):
+                passages.append(passage)  # noqa: PERF402 - Those before a failure are kept.
     except ModelError as error:
         raise NarrationError(str(error), finished()) from error
     return finished()
@@ -35,7 +36,8 @@ def answered(pipeline: Pipeline, index: Queries, question: str, model: Model) ->
     agent = Agent(model, pipeline.storage, narration.ASKING_TOKENS)
     subject = _subject(pipeline, index)
     pipeline.progress("asking", 0, 0)
-    passage, problem = narration.ask(agent, subject, question)
+    with agent.billing():
+        passage, problem = narration.ask(agent, subject, question)
     citations = tuple(
         excerpt(subject.codebase, place.file, place.line, before=0, after=0)
         for place in (passage.citations if passage else ())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cartographer.cli.streams import emit, say
-from cartographer.errors import UsageError
+from cartographer.errors import CartographerError, UsageError
 
 if TYPE_CHECKING:
     from cartographer.agent import Model, Usage
@@ -59,7 +59,12 @@ def model_options(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def with_model(model: str | None, **options: Any) -> None:
         given = {field: value for field in _SETTINGS if (value := options.pop(field)) is not None}
-        function(model=_model(model, given), **options)
+        try:
+            function(model=_model(model, given), **options)
+        except (CartographerError, KeyboardInterrupt) as error:
+            for bill in getattr(error, "__notes__", ()):
+                say(bill)
+            raise
 
     command: Callable[..., None] = with_model
     for field, (flag, attributes) in reversed(_SETTINGS.items()):
