@@ -175,6 +175,13 @@ def test_the_key_is_sent_but_never_repeated(tmp_path, monkeypatch):
     assert "plainkey" not in shown
 
 
+def test_a_key_in_a_reply_stays_out_of_the_trace(tmp_path):
+    trace = tmp_path / "trace.jsonl"
+    with ModelServer(says({"answer": "plainkey works"})) as server:
+        agent_of(server, trace=trace, api_key="plainkey").run(goal())
+    assert "[key] works" in trace.read_text()
+
+
 def test_nothing_follows_a_redirect():
     with ModelServer(GOOD) as elsewhere:
         moved = Raw(307, headers={"Location": f"{elsewhere.url}/chat/completions"})
@@ -189,6 +196,8 @@ def test_a_vendor_gets_only_its_own_key(monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY", raising=False)
     assert Model("m", base_url="https://openrouter.ai/api/v1").key() == "router"
     assert Model("m", base_url="https://api.anthropic.com/v1").key() == ""
+    monkeypatch.setenv("OPENAI_BASE_URL", "https://api.anthropic.com/v1")
+    assert Model("m").key() == "openai"
 
 
 def test_only_a_name_turns_a_model_on(monkeypatch):

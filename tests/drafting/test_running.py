@@ -163,3 +163,9 @@ def test_a_command_that_cannot_start_costs_no_more_tokens(tides):
 def test_output_holds_nothing_that_a_terminal_obeys(tides):
     draft, _ = drafted(tides, test=r"printf '\033[31mred\033c\007'")
     assert draft.before.output == "redc"
+
+
+def test_a_key_that_the_tests_print_goes_no_further(repo):
+    root = repo(TIDES + "--- .env\nplainkey\n")
+    draft, server = drafted(root, test="cat .env", settings={"api_key": "plainkey"})
+    assert draft.before.output == "[key]" and "plainkey" not in str(server.requests)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from cartographer.agent.budget import Usage
 from cartographer.agent.conversation import trim
 from cartographer.agent.goal import Goal, Outcome, Tool, ToolError
-from cartographer.agent.model import Model, ModelChoice, chosen_model, model_name
+from cartographer.agent.model import Model, ModelChoice, chosen_model, model_name, without_key
 
 if TYPE_CHECKING:
     from cartographer.agent.loop import Agent
@@ -22,6 +22,7 @@ __all__ = [
     "chosen_model",
     "model_name",
     "trim",
+    "without_key",
 ]
 
 if not TYPE_CHECKING:

@@ -47,7 +47,7 @@ class Agent:
         self.model = model
         self._budget = Budget(model.max_tokens or default_cap)
         self._store = ReplyStore(storage)
-        self._trace = Trace(model.trace)
+        self._trace = Trace(model.trace, model.key())
         shared = (self._budget, self._store, self._trace)
         self._main = Endpoint(model, model.name, model.price, *shared)
         self._cheap = self._main

@@ -10,6 +10,8 @@ from cartographer.errors import UsageError
 Price = tuple[float, float]
 """The cost of a million tokens sent, and of a million received."""
 
+# A local server takes any key, and one such as "x" occurs in every text.
+_SHORTEST_KEY = 8
 _DEFAULT_BASE_URL = "https://api.openai.com/v1"
 # A vendor is sent its own key and no other's. Any other server is sent OPENAI_API_KEY.
 _KEY_VARIABLES = {
@@ -68,6 +70,9 @@ class Model:
         host = f".{urlsplit(self.url()).hostname}"
         own = (name for vendor, name in _KEY_VARIABLES.items() if host.endswith(f".{vendor}"))
         usual = os.environ.get(next(own, "OPENAI_API_KEY"), "")
+        if not self.base_url and os.environ.get("OPENAI_BASE_URL"):
+            # These two variables are a pair, whichever vendor they are for.
+            usual = usual or os.environ.get("OPENAI_API_KEY", "")
         return (self.api_key or os.environ.get("CARTOGRAPHER_API_KEY") or usual).strip()
 
 
@@ -85,3 +90,8 @@ def chosen_model(model: ModelChoice) -> Model | None:
 
 def model_name(given: str | None) -> str:
     return (os.environ.get("CARTOGRAPHER_MODEL", "") if given is None else given).strip()
+
+
+def without_key(text: str, key: str) -> str:
+    """The text without the user's own key, whose shape may not show that it is a secret."""
+    return text.replace(key, "[key]") if len(key) >= _SHORTEST_KEY else text

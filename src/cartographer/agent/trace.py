@@ -5,6 +5,7 @@ import os
 import time
 from pathlib import Path
 
+from cartographer.agent.model import without_key
 from cartographer.errors import OutputError
 from cartographer.redaction import redact
 
@@ -12,7 +13,8 @@ from cartographer.redaction import redact
 class Trace:
     """Appends each event at once, so that a killed run and its resumption share one record."""
 
-    def __init__(self, file: str | os.PathLike[str] | None) -> None:
+    def __init__(self, file: str | os.PathLike[str] | None, key: str) -> None:
+        self._key = key
         self._file = Path(file) if file else None
         self._append("")  # A bad path should fail before anything is paid for.
 
@@ -20,7 +22,7 @@ class Trace:
         if self._file:
             seconds = round(time.monotonic() - started, 3)
             line = {"event": event, "time": round(time.time(), 3), "seconds": seconds, **fields}
-            self._append(json.dumps(_redacted(line)) + "\n")
+            self._append(json.dumps(_redacted(line, self._key)) + "\n")
 
     def _append(self, text: str) -> None:
         if not self._file:
@@ -32,9 +34,9 @@ class Trace:
             raise OutputError(f"cannot write {self._file}: {error.strerror}") from error
 
 
-def _redacted(value: object) -> object:
+def _redacted(value: object, key: str) -> object:
     if isinstance(value, dict):
-        return {key: _redacted(item) for key, item in value.items()}
+        return {name: _redacted(item, key) for name, item in value.items()}
     if isinstance(value, list):
-        return [_redacted(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
+        return [_redacted(item, key) for item in value]
+    return redact(without_key(value, key)) if isinstance(value, str) else value

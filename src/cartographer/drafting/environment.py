@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from cartographer.agent import without_key
 from cartographer.drafting.copying import Copy
 from cartographer.redaction import redact
 
@@ -15,8 +16,6 @@ _SECRET_NAME = re.compile(
 )
 # Inside a hook, git's variables name the user's repository.
 _NOT_FOR_TESTS = ("GIT_", "CARTOGRAPHER_")
-# A local server takes any key, and one such as "x" occurs in every other value.
-_SHORTEST_KEY = 8
 
 
 def environment_for(copy: Copy, startup: Path, witness: Path, key: str) -> dict[str, str]:
@@ -39,7 +38,7 @@ def environment_for(copy: Copy, startup: Path, witness: Path, key: str) -> dict[
 
 
 def _is_secret(name: str, value: str, key: str) -> bool:
-    if _SECRET_NAME.search(name) or (len(key) >= _SHORTEST_KEY and key in value):
+    if _SECRET_NAME.search(name) or without_key(value, key) != value:
         return True
     # A folder's name may hold a hash, as all of Nix's do. The "//root" of a URL is no folder.
     names_a_path = "://" not in value and any(

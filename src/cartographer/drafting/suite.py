@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from cartographer.agent import Agent, trim
+from cartographer.agent import Agent, trim, without_key
 from cartographer.drafting.copying import Copy
 from cartographer.drafting.environment import environment_for
 from cartographer.drafting.job import Job
@@ -100,6 +100,8 @@ class Suite:
         )
         self.workspace.reset()
         text = _TERMINAL_CODE.sub("", output.decode(errors="replace"))
+        # The tests can still read the key from a file such as `.env`, and print it.
+        text = without_key(text, self._agent.model.key())
         text = text.replace(f"{self._copy.root}/", "").replace(str(self._copy.root), ".")
         run = Run(code, trim(redact(text).strip(), _OUTPUT_TOKENS, keep_end=True))
         self._agent.record("tests", exit_code=run.exit_code, output=run.output)
