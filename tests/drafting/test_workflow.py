@@ -169,3 +169,10 @@ def test_edited_and_removed_tests_are_named(repo):
         "Test removed: tests/test_report.py::test_gone",
         "Test edited: tests/test_report.py::test_row",
     ]
+
+
+def test_a_plan_cannot_hide_the_command_that_follows_it(tides):
+    plan = says({"files": ["tides/cli.py"], "steps": ["Edit\n\nit"], "check": "Run\x1b[8m"})
+    with ModelServer(plan) as server:
+        draft = cartographer.index_repo(tides).draft(TASK, model=server.model())
+    assert (draft.proposal.plan.steps, draft.proposal.plan.check) == (("Edit it",), "Run[8m")

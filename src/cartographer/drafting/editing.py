@@ -7,12 +7,12 @@ from msgspec import Meta, Struct
 
 from cartographer.agent import Agent, Goal, Tool, ToolError, trim
 from cartographer.drafting.job import Job, Project
-from cartographer.drafting.reading import Reader, one_line
+from cartographer.drafting.reading import Reader
 from cartographer.drafting.results import Plan
 from cartographer.drafting.suite import Suite
 from cartographer.errors import ModelError
 from cartographer.redaction import HIDDEN, redact
-from cartographer.toolbox import read_only_tools
+from cartographer.toolbox import one_line, read_only_tools
 
 _SEED_TOKENS = 5000
 # Of a run that passes only the closing count matters. A failure needs its traceback.

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from cartographer.agent import Agent, Goal, trim
 from cartographer.drafting.job import Job, Project
-from cartographer.drafting.reading import Reader, one_line
+from cartographer.drafting.reading import Reader
 from cartographer.drafting.results import Plan
 from cartographer.drafting.text import EditError
 from cartographer.drafting.workspace import confined
 from cartographer.errors import UsageError
-from cartographer.toolbox import read_only_tools
+from cartographer.toolbox import one_line, read_only_tools
 
 _SEED_TOKENS = 3500
 # Most of the budget is for the edits and their repair.

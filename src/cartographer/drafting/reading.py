@@ -43,8 +43,3 @@ class Reader:
 
     def where(self, task: str) -> Found:
         return self._index(self._tree()).where(task)
-
-
-def one_line(text: str) -> str:
-    """A model's words as they may be shown, so that they cannot pose as a line of ours."""
-    return " ".join(redact(text).split())

@@ -7,11 +7,11 @@ from msgspec import Meta, Struct
 from cartographer.agent import Agent, Goal
 from cartographer.errors import UsageError
 from cartographer.narration.packing import definition, listing, pack
-from cartographer.narration.prose import Prose, judged, tidied
+from cartographer.narration.prose import Prose, judged
 from cartographer.narration.subject import Subject
 from cartographer.records.map import Passage, Place
 from cartographer.redaction import redact
-from cartographer.toolbox import Evidence, read_only_tools
+from cartographer.toolbox import Evidence, read_only_tools, tidied
 
 # Each turn resends those before it. This pays for about six turns of reading.
 ASKING_TOKENS = 60_000

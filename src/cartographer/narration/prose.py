@@ -1,14 +1,12 @@
 """The shape of a model's passage, and what it must satisfy to be shown."""
 
-import unicodedata
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from cartographer.agent import Agent
 from cartographer.records.map import Place
-from cartographer.redaction import redact
-from cartographer.toolbox import Evidence
+from cartographer.toolbox import Evidence, tidied
 
 # In characters. A passage is a remark beside the facts, and must not bury them.
 LONGEST_PASSAGE = 800
@@ -35,10 +33,3 @@ def judged(agent: Agent, evidence: Evidence, prose: Prose, longest: int) -> Pros
     if not _FEWEST_CHARACTERS <= len(text) <= longest * _TOLERANCE:
         faults.insert(0, f"it must be whole sentences, of at most {longest} characters in all")
     return "; ".join(faults[:_MOST_FAULTS]) or Prose(text, list(dict.fromkeys(places)))
-
-
-def tidied(text: str) -> str:
-    """Redacted paragraphs, without characters that are invisible or that a terminal would obey."""
-    visible = "".join(c for c in text if c.isspace() or unicodedata.category(c)[0] != "C")
-    paragraphs = (" ".join(paragraph.split()) for paragraph in visible.split("\n\n"))
-    return redact("\n\n".join(filter(None, paragraphs)))

@@ -2,6 +2,7 @@
 
 from cartographer.toolbox.evidence import Evidence
 from cartographer.toolbox.reading import numbered, read_lines
+from cartographer.toolbox.tidying import one_line, tidied
 from cartographer.toolbox.tools import Queries, read_only_tools
 
-__all__ = ["Evidence", "Queries", "numbered", "read_lines", "read_only_tools"]
+__all__ = ["Evidence", "Queries", "numbered", "one_line", "read_lines", "read_only_tools", "tidied"]
