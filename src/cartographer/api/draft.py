@@ -5,7 +5,6 @@ import json
 import tomllib
 import warnings
 from collections.abc import Callable, Sequence
-from copy import copy
 from pathlib import Path
 from typing import TypedDict
 
@@ -19,7 +18,6 @@ from cartographer.drafting.job import Job, Project
 from cartographer.drafting.workflow import DRAFTING_TOKENS, draft
 from cartographer.errors import UsageError
 from cartographer.records.map import FirstChange
-from cartographer.sources import SourceTree
 from cartographer.sources.content import decode
 
 # Long enough for most suites. A hanging test costs this much each time that it is run.
@@ -80,23 +78,13 @@ def drafted(
     project = Project(
         tree=pipeline.tree,
         settings=pipeline.settings,
-        index=lambda tree: Index(_over(pipeline, tree)),
-        roles=lambda tree: _over(pipeline, tree).knowledge.codebase.graph.files,
+        index=lambda tree: Index(pipeline.over(tree)),
+        roles=lambda tree: pipeline.over(tree).knowledge.codebase.graph.files,
         check_syntax=_added_syntax_error,
     )
     agent = Agent(chosen, pipeline.storage, DRAFTING_TOKENS)
     with agent.billing():
         return draft(agent, project, job, confirm or (lambda proposal: False))
-
-
-def _over(pipeline: Pipeline, tree: SourceTree) -> Pipeline:
-    """The same settings and cache for other files, so that only edited ones are parsed again."""
-    if tree is pipeline.tree:
-        return pipeline
-    follower = copy(pipeline)
-    follower.tree = tree
-    vars(follower).pop("knowledge", None)
-    return follower
 
 
 def _suggested(pipeline: Pipeline, number: int) -> FirstChange:

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -61,6 +62,15 @@ class Pipeline:
         )
         self.words = Wording(self.settings.language)
         self.tree = without_own_maps(self.repository.tree.select(self.settings))
+
+    def over(self, tree: sources.SourceTree) -> "Pipeline":
+        """The same settings and cache for other files. Only those that differ are parsed again."""
+        if tree is self.tree:
+            return self
+        follower = copy(self)
+        follower.tree = tree
+        vars(follower).pop("knowledge", None)
+        return follower
 
     def complete_graph(self) -> Graph:
         with self._memo() as memo:
