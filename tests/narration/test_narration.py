@@ -233,3 +233,17 @@ def test_neither_a_key_nor_a_check_calls_a_model(tides, tmp_path, monkeypatch):
 )
 def test_bad_options_are_bad_usage(tides, options):
     assert main([str(tides), *options]) == 2
+
+
+def test_a_long_step_keeps_its_code_and_loses_its_comments(tides):
+    remarks = "    # A remark that goes on at some length about nothing much at all.\n" * 60
+    body = f"    if not heights:\n{remarks}        text = 'Calm'\n    else:\n{remarks}"
+    body += f"        text = row(heights[0])\n{remarks}    return text\n"
+    (tides / "tides/report.py").write_text(
+        f"def render(heights):\n{body}\n\ndef row(height):\n    return str(height)\n"
+    )
+    with ModelServer(otherwise=writing()) as server:
+        cartographer.map_repo(tides, model=server.model())
+    steps = "".join(text_of(each) for each in server.requests if "step_" in fields_of(each)[0])
+    for code in ("if not heights:", "text = 'Calm'", "else:", "row(heights[0])", "return text"):
+        assert code in steps

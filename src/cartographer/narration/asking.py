@@ -42,9 +42,13 @@ def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, 
     if not question.strip():
         raise UsageError("the question is empty")
     found = subject.index.where(question)
+    results = []
+    for match in found.places:
+        results.append(f"- {match.symbol} ({match.file}:{match.line}) {match.summary}")
+        results += [f"  - {each.symbol} ({each.file}:{each.line})" for each in match.others]
     blocks = [
         listing(2, subject.notes(agent)),
-        listing(4, "Search results:", found.to_text().rstrip()),
+        listing(2, "Search results:", *(results or ["None."])),
     ]
     # The best matches' code often settles the question, which saves a turn.
     blocks += [

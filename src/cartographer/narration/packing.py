@@ -1,10 +1,13 @@
 """Material cut to a number of tokens, on line boundaries, with the most valuable kept."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from cartographer.agent import trim
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.toolbox import numbered
 from cartographer.wording.tokens import estimate_tokens
 
@@ -16,12 +19,19 @@ _MARGIN = 12
 _FURTHEST = 30
 # What stands for a definition where no symbol starts, as in a file's top-level code.
 _LOOSE_LINES = 60
-# Handicaps, in lines. The calls that were asked for matter most, then the other code, then the
-# signature, which is often followed by long documentation.
-_OTHER_CODE, _SIGNATURE = 2, 5
+# Handicaps, in lines. The calls that were asked for matter most, then the other code.
+_OTHER_CODE = 2
 # The other code loses a line for each so many that it lies from those calls. Otherwise a long
 # function would be shown as a scatter of single lines.
 _LINES_PER_HANDICAP = 8
+# Comments and documentation get only the room that the code leaves.
+_COMMENTARY = 15
+
+_COMMENT = re.compile(
+    r"""(?msx) ^[ \t]* (?: r?(\"\"\"|\'\'\').*?\1 | /\*.*?\*/ | (?://|\#(?![\w\[]))[^\n]* )"""
+)
+_GIVES_BACK = re.compile(r"\s*(?:return|yield)\b")
+_OTHER_BRANCH = re.compile(r"[\s}]*(?:else|elif|except|catch|finally)\b")
 
 
 @dataclass(frozen=True)
@@ -72,11 +82,36 @@ def definition(
         place: _OTHER_CODE + min(abs(place - each) for each in anchors) // _LINES_PER_HANDICAP
         for place in code
     }
-    return _source(value, codebase, file, span, {line: _SIGNATURE} | foci | dict.fromkeys(calls, 0))
+    text = codebase.lines(file)
+    telling = [line, *(at for call in calls for at in _headers_above(text, call, line))]
+    # A function shows what it does to the data where the data leaves. A type has too many such.
+    if not any(symbol.line == line and symbol.kind in TYPES for symbol in inside):
+        telling += [out.line for each in inside for out in codebase.exits_from.get(each.id, ())]
+        telling += [at for at in span if at <= len(text) and _GIVES_BACK.match(text[at - 1])]
+    foci |= dict.fromkeys(telling, _OTHER_CODE) | dict.fromkeys(calls, 0)
+    return _source(value, codebase, file, span, foci)
 
 
-def around(value: float, codebase: Codebase, file: str, line: int, lines: int) -> Block:
-    return _source(value, codebase, file, range(max(1, line - lines), line + lines + 1), {line: 0})
+def onward(value: float, codebase: Codebase, file: str, line: int, lines: int) -> Block:
+    return _source(value, codebase, file, range(line, line + lines + 1), {line: 0})
+
+
+def _headers_above(text: Sequence[str], line: int, top: int) -> Iterator[int]:
+    """The lines that open the blocks around a line. An `else` brings its `if`."""
+    depth = None
+    for at in range(min(line, len(text)), top, -1):
+        row = text[at - 1]
+        indent = len(row) - len(row.lstrip())
+        if row.strip() and (depth is None or indent < depth):
+            depth = indent + bool(_OTHER_BRANCH.match(row))
+            yield at
+
+
+def _commentary(text: Sequence[str], span: range) -> Iterator[int]:
+    source = "\n".join(text[span.start - 1 : span.stop - 1])
+    for comment in _COMMENT.finditer(source):
+        first = span.start + source.count("\n", 0, comment.start())
+        yield from range(first, first + comment[0].count("\n") + 1)
 
 
 def _source(
@@ -84,8 +119,13 @@ def _source(
 ) -> Block:
     """The lines of a span that lie nearest its foci. Each focus maps to a handicap, in lines."""
     rows = numbered(codebase, file, span.start, span.stop - 1)
+    commentary = set(_commentary(codebase.lines(file), span))
+    # Distance counts only code, so that a long comment does not push away what follows it.
+    position = partial(bisect_left, [line for line in rows if line not in commentary])
     distances = {
-        line: min(abs(line - focus) + handicap for focus, handicap in foci.items()) for line in rows
+        line: min(abs(position(line) - position(focus)) + cost for focus, cost in foci.items())
+        + (_COMMENTARY if line in commentary and foci.get(line) != 0 else 0)
+        for line in rows
     }
     nearest = sorted(
         (line for line in rows if distances[line] <= _FURTHEST), key=distances.__getitem__

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import summary
-from cartographer.narration.packing import Block, around, definition, listing
+from cartographer.narration.packing import Block, definition, listing, onward
 from cartographer.records.map import CoreFile, DataPath, FirstChange, MapData
 
 # In estimated tokens. Together they let the default budget narrate a whole map, repairs included.
 _OVERVIEW_TOKENS = 2000
 _STEP_TOKENS = 600
 _CHANGE_TOKENS = 1800
-_FILE_TOKENS = 650
+_FILE_TOKENS = 750
 
-_AROUND_A_MOVE = 4  # In lines.
+_AFTER_A_MOVE = 15  # In lines. This reaches the first assertion of most tests.
 _HANDLERS_SHOWN = 5
 
 _OVERVIEW = """\
@@ -52,7 +52,7 @@ def overview_part(data: MapData, notes: str) -> Part:
     entries = [
         f"- {entry.kind}: {_at(entry.symbol, entry.file, entry.line)} "
         f"{entry.evidence} {entry.summary} "
-        + ", ".join(handler.name for handler in entry.handlers[:_HANDLERS_SHOWN])
+        + _handlers([handler.name for handler in entry.handlers[:_HANDLERS_SHOWN]])
         for entry in data.entrypoints
     ]
     files = [
@@ -89,9 +89,15 @@ def change_part(codebase: Codebase, change: FirstChange, notes: str) -> Part:
         listing(2, notes),
         definition(4, codebase, change.file, change.line),
     ]
+    # What a new member of a family must provide shows in the family's base.
+    samples = (
+        each for each in codebase.symbols_in.get(change.file, ()) if each.line == change.line
+    )
+    bases = [codebase.symbols[base] for sample in samples for base in sample.bases[:1]]
+    blocks += [definition(3, codebase, base.file, base.line) for base in bases]
     elsewhere = dict.fromkeys(move.at for move in change.moves if move.at)
     blocks += [
-        around(1, codebase, place.file, place.line, _AROUND_A_MOVE)
+        onward(1.5, codebase, place.file, place.line, _AFTER_A_MOVE)
         for place in elsewhere
         if place.file in codebase.files and (place.file, place.line) != (change.file, change.line)
     ]
@@ -105,10 +111,15 @@ def file_part(codebase: Codebase, core: CoreFile) -> Part:
         (symbol for symbol in codebase.symbols_in[core.file][1:] if not symbol.test),
         key=lambda symbol: (symbol.name not in named, symbol.line - symbol.end_line),
     )
-    outline = [f"- {_at(each.name, each.file, each.line)} {summary(each)}" for each in symbols]
+    outline = [
+        f"- {_at(each.name, each.file, each.line)} {summary(each)}"
+        for each in symbols
+        if each.doc or not each.name.endswith("__")
+    ]
     blocks = [
         listing(1, f"The file: {core.file}:1", core.summary, *core.reasons),
         listing(3, *_headed("It defines:", outline)),
+        *(definition(2, codebase, each.file, each.line) for each in symbols[:1]),
     ]
     return Part(_FILE, {"file": f"file:{core.file}"}, blocks, _FILE_TOKENS, is_simple=True)
 
@@ -124,8 +135,8 @@ def _step_blocks(codebase: Codebase, path: DataPath, index: int) -> Iterator[Blo
         f"Handed over: {step.data}" if step.data else "",
         path.ending if is_last else "",
     )
-    onward = [each.called_at for each in path.steps if each.caller == index]
-    lines = [place.line for place in onward if place and place.file == step.file]
+    calls = [each.called_at for each in path.steps if each.caller == index]
+    lines = [place.line for place in calls if place and place.file == step.file]
     if is_last and path.ending_line:
         lines.append(path.ending_line)
     yield definition(6, codebase, step.file, step.line, lines)
@@ -134,6 +145,10 @@ def _step_blocks(codebase: Codebase, path: DataPath, index: int) -> Iterator[Blo
 def _outline(path: DataPath) -> list[str]:
     steps = [f"- {_at(step.symbol, step.file, step.line)} {step.summary}" for step in path.steps]
     return ["The main path of the data, in the order it runs:", *steps, path.ending]
+
+
+def _handlers(names: Sequence[str]) -> str:
+    return f"[It offers: {', '.join(names)}]" if names else ""
 
 
 def _headed(heading: str, lines: Sequence[str]) -> list[str]:
