@@ -25,7 +25,7 @@ def suggest_changes(
         suggest_extensions(codebase, ranking, suite, words),
         suggest_tests(suite, candidates, words),
         suggest_todos(codebase, suite, words),
-        suggest_descriptions(codebase, candidates, words),
+        suggest_descriptions(suite, candidates, words),
     ]
     chosen: dict[tuple[str, int], FirstChange] = {}
     repeats: list[FirstChange] = []

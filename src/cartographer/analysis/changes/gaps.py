@@ -138,18 +138,22 @@ def suggest_tests(
 
 
 def suggest_descriptions(
-    codebase: Codebase, candidates: Sequence[Candidate], words: Wording
+    suite: Suite, candidates: Sequence[Candidate], words: Wording
 ) -> Iterator[FirstChange]:
+    codebase = suite.codebase
     gap = words.say("Its definition has no documentation.")
     write = Move(words.say("Write down what it takes, what it returns and when it fails."))
     for symbol, step in candidates:
         if not symbol.doc and not _follows_a_comment(codebase, symbol):
             change = _change_at(codebase, symbol, step, gap, words)
+            test = suite.nearest(symbol.file)
             yield replace(
                 change,
                 title=words.say("Document `{name}`", name=shown_name(symbol)),
                 kind="document",
                 moves=(*change.moves, write),
+                test_file=test,
+                test_command=suite.command(test) if test else suite.command_for_all(symbol.file),
             )
 
 
