@@ -56,7 +56,8 @@ def _reject_misspelt_command(word: str) -> None:
     if word.isalpha() and not os.path.lexists(word):
         from difflib import get_close_matches
 
-        if close := get_close_matches(word, COMMANDS, n=1, cutoff=_MISSPELLING_LIKENESS):
+        alike = [name for name in COMMANDS if abs(len(name) - len(word)) <= 1]
+        if close := get_close_matches(word, alike, n=1, cutoff=_MISSPELLING_LIKENESS):
             raise UsageError(f"{word} does not exist; did you mean the command {close[0]}?")
 
 
