@@ -115,7 +115,10 @@ def start_and_get_stuck(repo, log, **variables):
     root = repo(TIDES + "--- tides/slow.py\n# hang\n--- tides/big.py\n# big\n" + PADDING)
     command = [sys.executable, "-P", faulty_parser.__file__, "graph", "-C", root, "--jobs=1"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A shell's background job ignores Ctrl-C, and would pass that on.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(command, env=environment(**variables), process_group=0, **pipes)
+    signal.signal(signal.SIGINT, previous)
     wait_until(lambda: "# hang" in log.first_lines())
     return root, process
 

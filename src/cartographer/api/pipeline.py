@@ -119,7 +119,15 @@ class Pipeline:
 
     def _graph(self, memo: Memo, *, complete: bool) -> Graph:
         # The other settings shape only the map, so maps that differ in them share one graph.
-        settings = Settings(self.settings.include, self.settings.exclude, self.settings.focus)
+        shared = Settings(self.settings.include, self.settings.exclude)
+        graph = self._recall_graph(memo, shared, complete)
+        focus = self.settings.focus
+        if focus and any(problem.cause == "beyond the size limit" for problem in graph.problems):
+            del graph  # Two graphs of this size may not fit in memory.
+            return self._recall_graph(memo, replace(shared, focus=focus), complete)
+        return graph
+
+    def _recall_graph(self, memo: Memo, settings: Settings, complete: bool) -> Graph:
         inputs = (fingerprint(*_GRAPH_STAGES), settings, complete)
         return memo.recall(Graph, inputs, partial(self._link, memo, settings, complete))
 
