@@ -23,7 +23,8 @@ REPEATS = 3
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("languages", nargs="*", default=list(languages.TABLE))
+    pinned = [language for language in languages.TABLE if pinned_projects(language)]
+    parser.add_argument("languages", nargs="*", default=pinned)
     parser.add_argument("--projects", nargs="+", help="names in projects.json, or ./folders")
     parser.add_argument("--min", type=float, default=0.25, help="fail below this share")
     options = parser.parse_args()
