@@ -75,3 +75,8 @@ def test_a_notebooks_symbols_are_on_the_lines_of_its_file(linked):
         }
     """)
     assert {symbol.name: symbol.line for symbol in index.index.symbols}["load"] == 7
+
+
+def test_a_docstring_that_starts_with_a_line_continuation_reads_cleanly(linked):
+    index = linked('--- tool.py\ndef run():\n    """\\\n    Run it.\n    """\n')
+    assert index.index.symbols[-1].doc == "Run it."

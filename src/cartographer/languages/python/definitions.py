@@ -162,7 +162,8 @@ def docstring(body: Node | None) -> str:
         statement = statement.named_children[0]
     if statement is None or statement.type != "string":
         return ""
-    return first_paragraph("".join([text(piece) for piece in statement.named_children[1:-1]]))
+    written = "".join([text(piece) for piece in statement.named_children[1:-1]])
+    return first_paragraph(written.replace("\\\n", ""))
 
 
 def is_public(name: str) -> bool:
