@@ -1,7 +1,7 @@
 """Resolved call sites as the graph's calls and exits."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cartographer.linking.exits import effect_of, hands_over
 from cartographer.linking.resolver import Resolver
@@ -19,6 +19,7 @@ from cartographer.linking.values import (
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name, plain_name
+from cartographer.records.facts import Site
 from cartographer.records.graph import Call, Exit, ExitKind, Rule
 
 
@@ -50,8 +51,8 @@ class Edges:
             return
 
         spell, caller = self._symbols.spell, self._symbols.around(unit, site.scope)
-        given = (*site.arguments, *site.keywords.values()) if site.keywords else site.arguments
-        rest = call.index, site.guard, tuple([spell(unit, each) for each in given]), site.returned
+        arguments = tuple([spell(unit, each) for each in _all_arguments(site)])
+        rest = call.index, site.guard, arguments, site.returned
         for callee, rule in callees.items():
             self.calls.append(Call(caller, callee, site.line, rule, *rest))
         if leaves:
@@ -116,7 +117,7 @@ class Edges:
     def _handed(self, call: CallSite) -> Iterator[str]:
         """The named functions that a call gives to code outside the repository to run."""
         site, resolver = call.site, self._resolver
-        given = (*site.arguments, *site.keywords.values()) if site.keywords else site.arguments
+        given = _all_arguments(site)
         if type(site.callee) is form.Attribute and self._is_task(call.unit, site.callee.of):
             given = (site.callee.of, *given)
         for argument in given:
@@ -150,6 +151,10 @@ class Edges:
                 if any(type(v) is Outside and v.api and v.api.role == "task" for v in values):
                     return True
         return False
+
+
+def _all_arguments(site: Site) -> Sequence[Expression | None]:
+    return (*site.arguments, *site.keywords.values()) if site.keywords else site.arguments
 
 
 def _only_stores(invocation: Invocation) -> bool:

@@ -137,8 +137,7 @@ class Frameworks:
         keys = [names.locate(unit, text) for text in texts(self._resolver, unit, target)]
         files = [part for key in keys if key for part, _ in names.definitions.module(key).parts]
         inline = _calls_listed(names, unit, target)
-        is_self = isinstance(target, form.Result) and target.site == use.call.index
-        return [*files, *inline] or ([] if is_self else self._named_groups(unit, target))
+        return [*files, *inline] or self._named_groups(unit, target)
 
     def _named_groups(self, unit: Unit, target: Expression | None) -> list[_Group | FunctionValue]:
         values = self._values(unit, target)

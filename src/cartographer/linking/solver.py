@@ -46,7 +46,7 @@ class Solver:
 
     def cell(self, *flow: Any) -> Cell:
         """A cell that holds only what a function, given with its arguments, computes."""
-        return Cell((), [flow], None, None, True)
+        return Cell(pending=[flow], sealed=True)
 
     def feed(self, cell: Cell, *flow: Any) -> None:
         """Assign to a cell whatever a function, given with its arguments, computes."""
