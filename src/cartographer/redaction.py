@@ -5,7 +5,7 @@ that the time stays linear on hostile text.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 HIDDEN = "[redacted]"
@@ -19,51 +19,97 @@ RANDOM_WORD_SHARE = 0.6
 # How far an expression is searched for literals. This bounds the work done for one name.
 MAX_EXPRESSION_TOKENS = 40
 
+_Rule = tuple[Sequence[str], str]
+"""Cues in small letters, of which every match holds one, and the pattern that finds the secret.
+
+Most text holds no cue, so most patterns are never run, nor even compiled.
+"""
+
 
 def redact(text: str) -> str:
     """The text with its secrets hidden. Every line stays where it was."""
-    text = _PRIVATE_KEY.sub(_hide, text)
+    if "PRIVATE KEY" in text:
+        text = re.sub(_PRIVATE_KEY, _hide, text)
     text = _hide_named_values(text)
-    for pattern in (*_SELF_EVIDENT, *_BY_POSITION):
-        text = pattern.sub(_hide, text)
-    return _LONG_WORD.sub(lambda word: HIDDEN if _is_random(word[0]) else word[0], text)
+    lowered = _lowered(text)
+    for pattern in dict.fromkeys([pattern for cue, pattern in _CUED if cue in lowered]):
+        text = re.sub(pattern, _hide, text)
+    return _LONG_WORD.sub(_hide_if_random, text)
+
+
+def _lowered(text: str) -> str:
+    """The text in small ASCII letters, with every character at its old offset."""
+    return text.encode("ascii", errors="replace").decode().lower()
 
 
 # Secrets that show by their own shape.
 
-_PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?P<secret>.*?)(?=-----END|\Z)", re.DOTALL
+_PRIVATE_KEY = (
+    r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?P<secret>.*?)(?=-----END|\Z)"
 )
-_SELF_EVIDENT = [
-    re.compile(pattern)
-    for pattern in (
+# The prefixes that services give their keys, and what follows them.
+_ISSUED = {
+    ("AKIA", "ASIA"): r"[A-Z0-9]{16}",
+    ("AIza",): r"[\w-]{30,}",
+    ("ya29.",): r"[\w-]{20,}",
+    ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "hf_", "npm_", "whsec_"): r"[A-Za-z0-9]{16,}",
+    ("sk_", "rk_"): r"(?:live|test)_[A-Za-z0-9]{16,}",
+    ("github_pat_", "glpat-", "pypi-AgE"): r"[\w-]{10,}",
+    ("xox",): r"[abeprs]-[\w-]{10,}",
+    ("xapp-",): r"\d[\w-]{10,}",
+    ("sk-",): r"(?=[\w-]{0,60}[\dA-Z])[\w-]{20,}",
+    ("SG.",): r"[\w-]{16,}+\.[\w-]{16,}",
+    ("eyJ",): r"[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
+}
+_SELF_EVIDENT: list[_Rule] = [
+    (
+        ["://"],
         r"://[^\s:/@\"']{0,200}+:(?!\d++[/?]|[{$%<])(?P<secret>[^\s\"']{1,200})@(?=[\w\[{$])",
-        r"://(?P<secret>[\w.~%-]{16,200}+)@",
-        r"(?i)[?&](?:key|sig|signature|auth|code)=(?P<secret>[\w%.~+/-]{8,})",
+    ),
+    (["://"], r"://(?P<secret>[\w.~%-]{16,200}+)@"),
+    (["?", "&"], r"(?i)[?&](?:key|sig|signature|auth|code)=(?P<secret>[\w%.~+/-]{8,})"),
+    (
+        ["bearer ", "basic "],
         r"\b(?:Bearer|Basic) (?=[\w.~+/-]{0,60}[\d=])(?P<secret>[\w.~+/=-]{8,})",
+    ),
+    (
+        ["authorization"],
         r"(?i)authorization[\"']?[:=, ]{1,4}[\"']?(?:bearer|basic|token) (?P<secret>[\w.~+/=-]+)",
+    ),
+    (
+        ["hooks"],
         r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]+)",
-        r"\bcurl\b[^\n]{0,200}? (?:-u|--user) [\"']?[\w.@-]{1,99}:(?P<secret>[^\s\"']+)",
+    ),
+    (["curl"], r"\bcurl\b[^\n]{0,200}? (?:-u|--user) [\"']?[\w.@-]{1,99}:(?P<secret>[^\s\"']+)"),
+    (
+        [" -p"],
         r"""(?x)\b(?:(?:mysql\w{0,9}|mariadb|sshpass)\b[^\n]{0,200}?[ ]-p(?![ ])
             | (?:sshpass|(?:docker|podman)[ ]login\b[^\n]{0,200}?)[ ]-p[ ])
             ["']?(?P<secret>[^\s"'$][^\s"']*)""",
+    ),
+    (
+        ["identified "],
         r"(?i)\bidentified (?:with \w{1,40} )?by \\?[\"'](?P<secret>[^\s\"'{%$][^\n\"']*)",
-        r"\w:(?P<secret>[^\s\"':{%$][^\s\"']{0,99}?)@(?:tcp|unix)\(",
-        r"\bjdbc:oracle:\w{1,9}:\w{1,99}/(?P<secret>[^\s\"'@]{1,200})@",
-        r"""(?x)(?<![\w-])(?P<secret>
-            (?:AKIA|ASIA)[A-Z0-9]{16} | AIza[\w-]{30,} | ya29\.[\w-]{20,}
-            | (?:gh[pousr]|hf|npm|whsec|[sr]k_(?:live|test))_[A-Za-z0-9]{16,}
-            | (?:github_pat_|glpat-|pypi-AgE|xox[abeprs]-|xapp-\d)[\w-]{10,}
-            | sk-(?=[\w-]{0,60}[\dA-Z])[\w-]{20,} | SG\.[\w-]{16,}+\.[\w-]{16,}
-            | eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*
-        )""",
-    )
+    ),
+    (["@tcp(", "@unix("], r"\w:(?P<secret>[^\s\"':{%$][^\s\"']{0,99}?)@(?:tcp|unix)\("),
+    (["jdbc:"], r"\bjdbc:oracle:\w{1,9}:\w{1,99}/(?P<secret>[^\s\"'@]{1,200})@"),
+    *(
+        ([prefix.lower()], rf"(?<![\w-])(?P<secret>{re.escape(prefix)}{rest})")
+        for prefixes, rest in _ISSUED.items()
+        for prefix in prefixes
+    ),
 ]
-_LONG_WORD = re.compile(rf"[A-Za-z0-9+/_-]{{{MIN_RANDOM_LENGTH},}}+={{0,2}}")
+_LONG_WORD = re.compile(rf"(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{{{MIN_RANDOM_LENGTH},}}+={{0,2}}")
 _LONG_HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{32,}", re.IGNORECASE)
 
 
+def _hide_if_random(word: re.Match[str]) -> str:
+    return HIDDEN if _is_random(word[0]) else word[0]
+
+
 def _is_random(word: str) -> bool:
+    if not re.search(r"\d", word):
+        return False
     if _LONG_HEX.fullmatch(word):
         return True
     kinds = [(letter.isdigit(), letter.isupper()) for letter in word if letter.isalnum()]
@@ -86,28 +132,38 @@ def _blank(secret: str) -> str:
 
 # Secrets that show by their place in a well-known call.
 
-# Each opening of a call, and how many more arguments come before the secret.
-_CALLS = {
-    r"(?:hmac\.(?:new|digest)|SecretKeySpec|Fernet)\(": 0,
-    r"(?:strn?cmp|compare_digest|hash_equals)\([\w.$>-]{0,40}?(?:pass|secret)\w{0,20},": 0,
-    r"(?:log_?in|authenticate|(?:basic|digest|ntlm)_?auth|credentials?|createHmac)\(": 1,
-    r"jwt\.(?:sign|verify|encode|decode)\(": 1,
-    r"(?:getConnection|mysqli?_connect|new \\?(?:mysqli|PDO)|ldap_bind)\(": 2,
-}
 _ARGUMENT = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+'|[({][^(){}]{0,200}+[)}]|[^,(){}"']){1,99}+,"""
 _LITERAL = r"""\s{0,80}+b?(?P<quote>["'])(?P<secret>(?:(?!(?P=quote))[^\n]){1,200}+)(?P=quote)"""
-_BY_POSITION = [
-    re.compile(call + _ARGUMENT * before + _LITERAL, re.IGNORECASE)
-    for call, before in _CALLS.items()
+# Each opening of a call, with its cues and how many more arguments come before the secret.
+_CALLS = [
+    (["hmac.", "keyspec(", "fernet("], r"(?:hmac\.(?:new|digest)|SecretKeySpec|Fernet)\(", 0),
+    (
+        ["cmp(", "_digest(", "_equals("],
+        r"(?:strn?cmp|compare_digest|hash_equals)\([\w.$>-]{0,40}?(?:pass|secret)\w{0,20},",
+        0,
+    ),
+    (
+        ["login(", "log_in(", "auth", "credential", "hmac("],
+        r"(?:log_?in|authenticate|(?:basic|digest|ntlm)_?auth|credentials?|createHmac)\(",
+        1,
+    ),
+    (["jwt."], r"jwt\.(?:sign|verify|encode|decode)\(", 1),
+    (
+        ["getconnection(", "mysql", "pdo(", "ldap_bind("],
+        r"(?:getConnection|mysqli?_connect|new \\?(?:mysqli|PDO)|ldap_bind)\(",
+        2,
+    ),
 ]
+_BY_POSITION = [
+    (cues, f"(?i){call}{_ARGUMENT * before}{_LITERAL}") for cues, call, before in _CALLS
+]
+_CUED = [(cue, pattern) for cues, pattern in (*_SELF_EVIDENT, *_BY_POSITION) for cue in cues]
 
 
 # Secrets that show by the name they are given.
 
-_NAME = re.compile(
-    r"(?i)(?<![\w.-])[\w.-]{0,80}?(?:pass|pw|secret|token|key|cred|auth|salt|cookie|session)"
-    r"(?:[.-]?\w){0,80}+"
-)
+_NAME_PART = re.compile("pass|pw|secret|token|key|cred|auth|salt|cookie|session")
+_NAME = re.compile(rf"(?i)(?<![\w.-])[\w.-]{{0,80}}?(?:{_NAME_PART.pattern})(?:[.-]?\w){{0,80}}+")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 # Names are matched as their words, in small letters and joined by spaces.
@@ -193,7 +249,7 @@ Span = tuple[int, int]
 
 
 def _hide_named_values(text: str) -> str:
-    spans = [span for name in _NAME.finditer(text) for span in _values_of(name)]
+    spans = [span for name in _names_in(text) for span in _values_of(name)]
     pieces = []
     position = 0
     for start, end in sorted(spans):
@@ -201,6 +257,18 @@ def _hide_named_values(text: str) -> str:
             pieces += [text[position:start], _blank(text[max(start, position) : end])]
             position = end
     return "".join(pieces) + text[position:]
+
+
+def _names_in(text: str) -> Iterator[re.Match[str]]:
+    """The names that may be a secret's. Their telling part is far quicker to find than they are."""
+    lowered = _lowered(text)
+    position = 0
+    while part := _NAME_PART.search(lowered, position):
+        name = _NAME.search(text, max(position, text.rfind(" ", position, part.start())))
+        if name is None:
+            return
+        yield name
+        position = name.end()
 
 
 def _values_of(name: re.Match[str]) -> Iterator[Span]:
