@@ -84,7 +84,7 @@ def plain_pagerank(codebase: Codebase) -> Mapping[str, float]:
         file: dict.fromkeys(sorted(codebase.files_used_by[file]), 1) for file in codebase.subject
     }
     anywhere = dict.fromkeys(codebase.subject, 1)
-    return pagerank_both_ways(uses, anywhere, anywhere)[0]
+    return pagerank_both_ways(uses, [list(uses)], anywhere, anywhere)[0]
 
 
 def fit(projects: Sequence[Project]) -> Numbers:

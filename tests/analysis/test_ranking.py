@@ -7,6 +7,7 @@ import networkx as nx
 import pytest
 
 from cartographer.analysis import Codebase, build_map
+from cartographer.analysis.cycles import group_cycles
 from cartographer.analysis.edges import weigh_calls
 from cartographer.analysis.reach import Reach
 from cartographer.analysis.walks import DAMPING, pagerank_both_ways
@@ -58,7 +59,7 @@ def test_pagerank_agrees_with_networkx(seed):
     graph.add_weighted_edges_from((*edge, chance.random()) for edge in random_edges(seed))
     restarts = {node: chance.random() for node in graph}
     edges = {node: {to: edge["weight"] for to, edge in graph[node].items()} for node in graph}
-    walks = pagerank_both_ways(edges, restarts, restarts)
+    walks = pagerank_both_ways(edges, group_cycles(edges), restarts, restarts)
     for scores, walked in zip(walks, (graph, graph.reverse()), strict=True):
         expected = nx.pagerank(walked, DAMPING, restarts, tol=1e-10, max_iter=1000)
         assert scores == pytest.approx(expected, rel=0.005)

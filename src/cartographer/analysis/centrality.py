@@ -68,14 +68,12 @@ class Ranking(Struct, frozen=True):
 
 
 def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
-    lines = {
-        symbol.id: float(codebase.own_lines[symbol.id])
-        for symbol in codebase.graph.symbols
-        if codebase.is_subject(symbol)
-    }
+    lines = codebase.subject_lines
     starts = _restarts(codebase, entries, list(lines))
     # Walking from every line up to its callers credits each function with the code beneath it.
-    reached, drives = pagerank_both_ways(codebase.call_weights, forward=starts, backward=lines)
+    reached, drives = pagerank_both_ways(
+        codebase.call_weights, codebase.cycles, forward=starts, backward=lines
+    )
     symbols = {
         key: size**_SYMBOL_LINES * reached[key] ** _REACHED * drives[key] ** _DRIVES
         for key, size in lines.items()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from typing import TypeVar
 
+from cartographer.analysis.cycles import group_cycles
 from cartographer.analysis.edges import LIKELY, Weights, weigh_calls
 from cartographer.errors import UsageError
 from cartographer.records.files import File, Tree
@@ -47,6 +48,10 @@ class Codebase:
             for file in self.graph.files
             if file.role == "source" and is_within(file.path, self.focus)
         }
+
+    @cached_property
+    def subject_symbols(self) -> Sequence[Symbol]:
+        return list(filter(self.is_subject, self.graph.symbols))
 
     def is_source(self, symbol: Symbol) -> bool:
         return self.files[symbol.file].role == "source" and not symbol.test
@@ -113,6 +118,22 @@ class Codebase:
         return weigh_calls(self.graph.calls)
 
     @cached_property
+    def leads_to(self) -> Mapping[str, Sequence[str]]:
+        """What each symbol calls, names as a value, or defines in its own body."""
+        targets = {key: [*self.call_weights.get(key, ())] for key in self.symbols}
+        for reference in self.graph.references:
+            targets[reference.user].append(reference.used)
+        for symbol in self.graph.symbols:
+            if symbol.owner and self.symbols[symbol.owner].kind in ("function", "method"):
+                targets[symbol.owner].append(symbol.id)
+        return targets
+
+    @cached_property
+    def cycles(self) -> Sequence[Sequence[str]]:
+        """All symbols, in groups that lead to each other. None leads to a later group."""
+        return group_cycles(self.leads_to)
+
+    @cached_property
     def users_of(self) -> Mapping[str, Set[str]]:
         """The other source files that call, name or extend a symbol, or a member of a type."""
         uses: dict[str, set[str]] = defaultdict(set)
@@ -160,6 +181,11 @@ class Codebase:
                     sizes[outer] = max(1, sizes[outer] - sizes[symbol.id])
                 enclosing.append(symbol)
         return sizes
+
+    @cached_property
+    def subject_lines(self) -> Mapping[str, int]:
+        """The same for only the symbols that a map is about."""
+        return {symbol.id: self.own_lines[symbol.id] for symbol in self.subject_symbols}
 
 
 def is_within(path: str, folder: str) -> bool:

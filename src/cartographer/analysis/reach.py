@@ -4,9 +4,7 @@ Exact answers would cost a search for each symbol. Instead, a fixed number of ev
 stand for the whole, and each symbol holds those that it reaches as the bits of one integer.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from math import inf
+from collections.abc import Iterable
 
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.records.graph import Symbol
@@ -18,8 +16,16 @@ _SAMPLES = 2048
 class Reach:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
-        self._bits = _sample_lines(codebase)
-        _spread(self._bits, _targets(codebase))
+        self._bits = bits = _sample_lines(codebase)
+        for group in codebase.cycles:
+            # The members of a cycle all reach the same code.
+            reached = 0
+            for member in group:
+                reached |= bits[member]
+                for target in codebase.leads_to[member]:
+                    reached |= bits[target]
+            for member in group:
+                bits[member] = reached
 
     def share(self, symbols: Iterable[Symbol]) -> float:
         """The share of the code that these reach together. A type stands for all its methods."""
@@ -38,59 +44,12 @@ class Reach:
 
 def _sample_lines(codebase: Codebase) -> dict[str, int]:
     """The bits of the sampled lines that lie in each symbol."""
-    own = [symbol.id for symbol in codebase.graph.symbols if codebase.is_subject(symbol)]
-    total = sum(codebase.own_lines[symbol] for symbol in own)
-    bits: dict[str, int] = defaultdict(int)
+    total = sum(codebase.subject_lines.values())
+    bits = dict.fromkeys(codebase.symbols, 0)
     lines = first = 0
-    for symbol in own:
-        lines += codebase.own_lines[symbol]
-        end = lines * _SAMPLES // total
-        bits[symbol] = (1 << end) - (1 << first)
-        first = end
+    for symbol, size in codebase.subject_lines.items():
+        lines += size
+        if (end := lines * _SAMPLES // total) > first:
+            bits[symbol] = (1 << end) - (1 << first)
+            first = end
     return bits
-
-
-def _targets(codebase: Codebase) -> dict[str, list[str]]:
-    """What each symbol calls, names as a value, or defines in its own body."""
-    targets = {caller: list(callees) for caller, callees in codebase.call_weights.items()}
-    for reference in codebase.graph.references:
-        targets.setdefault(reference.user, []).append(reference.used)
-    for symbol in codebase.graph.symbols:
-        if symbol.owner and codebase.symbols[symbol.owner].kind in ("function", "method"):
-            targets.setdefault(symbol.owner, []).append(symbol.id)
-    return targets
-
-
-def _spread(bits: dict[str, int], targets: Mapping[str, Sequence[str]]) -> None:
-    """Adds to each symbol the bits of all that it reaches, in one depth-first search.
-
-    This is Tarjan's search for cycles. The members of a cycle all reach the same code.
-    """
-    unfinished: list[str] = []
-    # The earliest place in `unfinished` that each symbol is known to lead back to.
-    earliest: dict[str, float] = {"": -1}
-    stack = [("", 0, iter(targets))]  # The search begins at a made-up caller of everything.
-
-    def absorb(caller: str, target: str) -> None:
-        bits[caller] |= bits[target]
-        if earliest.get(target, inf) < earliest[caller]:
-            earliest[caller] = earliest[target]
-
-    while True:
-        node, place, remaining = stack[-1]
-        for target in remaining:
-            if target in targets and target not in earliest:
-                earliest[target] = len(unfinished)
-                stack.append((target, len(unfinished), iter(targets[target])))
-                unfinished.append(target)
-                break
-            absorb(node, target)
-        else:
-            stack.pop()
-            if not stack:
-                return
-            if earliest[node] == place:
-                for member in unfinished[place:]:
-                    bits[member], earliest[member] = bits[node], inf
-                del unfinished[place:]
-            absorb(stack[-1][0], node)

@@ -1,48 +1,56 @@
 """PageRank, along a graph's edges and against them."""
 
-from collections.abc import Mapping
-from itertools import chain, repeat
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
 
 from cartographer.analysis.edges import Weights
 
-if TYPE_CHECKING:
-    from numpy import float64, intp
-    from numpy.typing import NDArray
-
 DAMPING = 0.85
-# This leaves a thousandth unsettled. A fixed count cannot differ between machines, as a test might.
-_ROUNDS = 45
+# Walks that would add less than this share to a node's score are followed no further.
+_NEGLIGIBLE = 0.0005
 
 
 def pagerank_both_ways(
-    edges: Weights, forward: Mapping[str, float], backward: Mapping[str, float]
+    edges: Weights,
+    groups: Sequence[Sequence[str]],
+    forward: Mapping[str, float],
+    backward: Mapping[str, float],
 ) -> tuple[dict[str, float], dict[str, float]]:
     """The share of its time that a random walk spends on each node, in each direction.
 
     Both mappings hold every node, with the weight with which that walk starts over there. Edges
-    that leave these nodes are ignored.
+    that leave these nodes are ignored. No edge may lead to a later one of the `groups`.
     """
-    import numpy
+    along: dict[str, dict[str, float]] = {node: {} for node in forward}
+    against: dict[str, dict[str, float]] = {node: {} for node in forward}
+    for node, targets in along.items():
+        for target, weight in edges.get(node, {}).items():
+            if target in against:
+                targets[target] = against[target][node] = weight
+    return (
+        _walk(along, reversed(groups), forward),
+        _walk(against, [group[::-1] for group in groups], backward),
+    )
 
-    number = {node: index for index, node in enumerate(forward)}
-    outgoing = [edges.get(node, {}) for node in number]
-    callers = numpy.arange(len(number)).repeat(numpy.fromiter(map(len, outgoing), numpy.intp))
-    callees = numpy.fromiter(map(number.get, chain(*outgoing), repeat(-1)), numpy.intp)
-    weights = numpy.fromiter(chain(*(each.values() for each in outgoing)), float)
-    inside = callees >= 0
-    callers, callees, weights = callers[inside], callees[inside], weights[inside]
 
-    def walk(
-        sources: "NDArray[intp]", targets: "NDArray[intp]", restarts: Mapping[str, float]
-    ) -> dict[str, float]:
-        start: NDArray[float64] = numpy.array([restarts[node] for node in number], dtype=float)
-        shares = DAMPING * weights / numpy.bincount(sources, weights)[sources]
-        # A walk that reaches a dead end starts over, which only scales the scores. So dead ends
-        # need no care until the scores are scaled to sum to 1.
-        scores = start
-        for _ in range(_ROUNDS):
-            scores = start + numpy.bincount(targets, scores[sources] * shares, len(number))
-        return dict(zip(number, (scores / scores.sum()).tolist(), strict=True))
-
-    return walk(callers, callees, forward), walk(callees, callers, backward)
+def _walk(
+    edges: Weights, groups: Iterable[Sequence[str]], restarts: Mapping[str, float]
+) -> dict[str, float]:
+    """Each node passes on the walks that have arrived. Only a cycle needs more than one pass."""
+    scores = dict.fromkeys(restarts, 0.0)
+    arrived = dict(restarts)
+    for group in groups:
+        is_settled = False
+        while not is_settled:
+            is_settled = True
+            for node in group:
+                if node in arrived and (walks := arrived[node]) > _NEGLIGIBLE * scores[node]:
+                    scores[node] += walks
+                    arrived[node] = 0.0
+                    if targets := edges[node]:
+                        is_settled = False
+                        share = DAMPING * walks / sum(targets.values())
+                        for target, weight in targets.items():
+                            arrived[target] += share * weight
+    # A walk that reaches a dead end starts over, which only scales the scores.
+    total = sum(scores.values())
+    return {node: score / total for node, score in scores.items()}
