@@ -15,7 +15,7 @@ import cartographer
 from cartographer.storage import Cache, key_of
 from tests.running import run
 
-ENTRIES = {key_of(number): random.Random(number).randbytes(3000) for number in range(60)}
+ENTRIES = {key_of(number): random.Random(number).randbytes(12_000) for number in range(60)}
 
 
 def store(folder, entries=ENTRIES, **options):
@@ -39,6 +39,15 @@ def test_entries_outlast_the_run(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
+def test_an_entry_stored_in_the_background_is_there_at_once_and_later(tmp_path):
+    large = bytes(10_000_000)
+    with Cache(tmp_path) as cache:
+        cache.put_in_background({b"first": large})
+        assert cache.get(b"first") == large
+        cache.put_in_background({b"last": large})
+    assert found(tmp_path, [b"last"]) == {b"last": large}
+
+
 def test_only_the_owner_can_open_it(tmp_path):
     store(tmp_path)
     file = database(tmp_path)
@@ -107,10 +116,10 @@ def test_the_entries_unused_for_longest_make_room(tmp_path, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: next_week)
     found(tmp_path, [favourite])
 
-    store(tmp_path, {b"new": b"value"}, size_limit=150_000)
+    store(tmp_path, {b"new": b"value"}, size_limit=600_000)
 
     assert found(tmp_path, [favourite, unused, b"new"]).keys() == {favourite, b"new"}
-    assert database(tmp_path).stat().st_size <= 150_000
+    assert database(tmp_path).stat().st_size <= 600_000
 
 
 def test_the_fingerprint_follows_the_code_and_not_its_place(tmp_path):

@@ -34,7 +34,8 @@ class Memo:
                 return msgspec.msgpack.decode(entry.result, type=kind)
         result = compute()
         if self._storing:
-            self.cache.put({key: msgspec.msgpack.encode((self._tree.consulted, result))})
+            encoded = msgspec.msgpack.encode((self._tree.consulted, result))
+            self.cache.put_in_background({key: encoded})
         return result
 
     def stop_storing(self) -> None:

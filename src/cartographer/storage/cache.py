@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Thread
 from typing import Self
 
 # Room for the facts of a kernel-sized repository beside a few dozen ordinary ones.
@@ -20,6 +21,7 @@ _RENEWAL_SECONDS = 24 * 3600
 
 _DATABASE = "cache-1.sqlite3"  # A new schema takes a new name.
 _SETUP = """
+    PRAGMA page_size = 16384;  -- A large value takes half as long as with the default.
     PRAGMA auto_vacuum = FULL;
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, used INT, checksum INT, value BLOB);
@@ -46,24 +48,29 @@ class Cache:
         self._size_limit = size_limit
         self._connection: sqlite3.Connection | None = None
         self._to_renew: list[bytes] = []
+        self._writer: Thread | None = None
 
     def __enter__(self) -> Self:
         if self._file:
             with self._tolerating_failure():
                 create_private(self._file)
-                self._connection = sqlite3.connect(self._file, timeout=_LOCK_WAIT_SECONDS)
+                self._connection = sqlite3.connect(
+                    self._file, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False
+                )
                 self._connection.execute("PRAGMA synchronous = OFF")
                 if not self._connection.execute("PRAGMA table_info(entries)").fetchall():
                     self._connection.executescript(_SETUP)
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._await_writer()
         if self._connection:
             with self._tolerating_failure():
                 self._tidy(self._connection)
         self._disconnect()
 
     def get(self, key: bytes) -> bytes | None:
+        self._await_writer()
         if not self._connection:
             return None
         with self._tolerating_failure():
@@ -77,6 +84,20 @@ class Cache:
 
     def put(self, entries: Mapping[bytes, bytes]) -> None:
         """Store the entries at once, so that they outlive a run that is killed."""
+        self._await_writer()
+        self._write(entries)
+
+    def put_in_background(self, entries: Mapping[bytes, bytes]) -> None:
+        """Store large entries while the caller works on. SQLite needs no lock of Python's."""
+        self._await_writer()
+        self._writer = Thread(target=self._write, args=(entries,))
+        self._writer.start()
+
+    def _await_writer(self) -> None:
+        if self._writer:
+            self._writer.join()
+
+    def _write(self, entries: Mapping[bytes, bytes]) -> None:
         if not self._connection:
             return
         now = int(time.time())

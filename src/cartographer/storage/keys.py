@@ -1,5 +1,6 @@
 """Cache keys, which change with their inputs and with the code that computed the value."""
 
+import os
 import sys
 from functools import cache
 from hashlib import sha256
@@ -34,16 +35,22 @@ def key_of(*parts: object) -> bytes:
 def fingerprint(*stages: str) -> bytes:
     """A digest of these parts of cartographer, or of all of it, and of the libraries beneath."""
     paths = [_PACKAGE / stage for stage in stages] or [_PACKAGE, _CHECKOUT_TEMPLATES]
-    return key_of(sys.version, _library_versions(), [_digest(path) for path in paths])
+    digests = [_digest(str(path)) for path in paths if path.is_dir()]
+    return key_of(sys.version, _library_versions(), digests)
 
 
 @cache
-def _digest(path: Path) -> bytes:
-    if path.is_file():
-        return key_of(path.name, path.read_bytes())
-    if not path.is_dir() or path.name == "__pycache__":
-        return b""
-    return key_of(path.name, b"".join(_digest(child) for child in sorted(path.iterdir())))
+def _digest(folder: str) -> bytes:
+    """Every run pays for this, and with `Path` objects it would take three times as long."""
+    parts = {}
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_file():
+                with open(entry, "rb", buffering=0) as file:  # noqa: PTH123
+                    parts[entry.name] = file.read()
+            elif entry.is_dir() and entry.name != "__pycache__":
+                parts[entry.name] = _digest(entry.path)
+    return key_of(sorted(parts.items()))
 
 
 @cache
