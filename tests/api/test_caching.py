@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import cartographer
+from cartographer.extraction.pool import Pool
 from tests.running import COMMAND, TIDES, commit, environment, git
 
 
@@ -113,6 +114,22 @@ def test_an_edit_during_a_run_does_not_outlive_its_undoing(repo):
             (root / "tides/cli.py").write_text("# Mid-edit.\n" * 20)
 
     cartographer.map_repo(root, progress=edit)
+    repo(TIDES)
+
+    assert cartographer.map_repo(root) == cartographer.map_repo(root, cache=False)
+
+
+def test_an_edit_before_a_file_is_parsed_is_not_stored_as_the_old_text(repo, monkeypatch):
+    root = repo(TIDES)
+    start = Pool.start
+
+    def edit_and_start(pool, tasks):
+        (root / "tides/cli.py").write_text("# Mid-edit.\n")
+        start(pool, tasks)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Pool, "start", edit_and_start)
+        cartographer.map_repo(root)
     repo(TIDES)
 
     assert cartographer.map_repo(root) == cartographer.map_repo(root, cache=False)

@@ -9,8 +9,6 @@ from cartographer.cli import main
 from cartographer.extraction import pool
 
 BOOTSTRAP = """
-import sys
-sys.path += sys.argv[1:]
 import dataclasses, os, re, signal
 from cartographer import languages
 from cartographer.extraction import worker

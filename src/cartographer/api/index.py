@@ -31,14 +31,16 @@ def map_repo(
     task: str | None = None,
     history: bool = False,
     model: ModelChoice = None,
+    expect_html: bool = False,
     **options: Unpack[RepoOptions],
 ) -> Map:
     """Map a folder or a git URL.
 
     A `task` turns the path and the first change toward it. `history` adds what git knows. A
-    `model` adds narration: by default the one that CARTOGRAPHER_MODEL names, if any.
+    `model` adds narration: by default the one that CARTOGRAPHER_MODEL names, if any. With
+    `expect_html`, an idle processor gets ready to render the page, which then comes sooner.
     """
-    return _map(Pipeline(repo, **options), task, history, model)
+    return _map(Pipeline(repo, expect_html=expect_html, **options), task, history, model)
 
 
 def index_repo(

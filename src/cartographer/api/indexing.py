@@ -1,20 +1,21 @@
 """A tree into its graph: find the files, extract their facts, read the manifests, and link."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 
 from msgspec.structs import replace
 
-from cartographer import languages, linking, sources
+from cartographer import languages, sources
 from cartographer.api.options import Progress
 from cartographer.api.outlining import beyond_the_limit, outlined_by_role
 from cartographer.errors import NoSourceError
 from cartographer.extraction.extractor import Extractor
 from cartographer.extraction.pool import Pool
-from cartographer.records.facts import Facts
 from cartographer.records.files import File, Problem, Tree
 from cartographer.records.graph import Graph
+from cartographer.records.layout import Layout
 from cartographer.records.settings import Settings
 from cartographer.storage import Cache
 
@@ -24,15 +25,26 @@ def build_graph(
     settings: Settings,
     complete: bool,
     cache: Cache,
-    jobs: int | None,
+    pool: Pool,
     progress: Progress,
+    on_idle_processor: Callable[[str], None],
 ) -> Graph:
-    with Pool(tree.root, jobs) as pool:
-        inventory = sources.take_inventory(tree, settings, languages.Conventions())
-        excess = [] if complete else beyond_the_limit(inventory.files, settings.focus)
-        outlined = set() if complete else {*outlined_by_role(inventory.files), *excess}
-        extractor = Extractor(tree, cache, pool, outlined, partial(progress, "parsing"))
-        extraction = extractor.extract(inventory.files)
+    """`on_idle_processor` is told the project's main language, once the pool can spare one."""
+    inventory = sources.take_inventory(tree, settings, languages.Conventions())
+    excess = [] if complete else beyond_the_limit(inventory.files, settings.focus)
+    outlined = set() if complete else {*outlined_by_role(inventory.files), *excess}
+    extractor = Extractor(tree, cache, pool, outlined)
+    extractor.start(inventory.files)
+    pool.when_idle(partial(on_idle_processor, _main_language(inventory.files)))
+
+    # What needs no facts is done while the workers parse.
+    from cartographer import linking
+
+    if not complete:
+        import_module("cartographer.analysis")
+    layouts = _layouts(tree, inventory.files)
+
+    extraction = extractor.finish(partial(progress, "parsing"))
     problems = {*inventory.problems, *extraction.problems}
     problems.update(Problem(path, "beyond the size limit") for path in excess)
     files = [file for file in inventory.files if file.path in extraction.facts]
@@ -40,29 +52,36 @@ def build_graph(
         found = {f"{file.language} is not supported" for file in inventory.unsupported}
         found |= {f"skipped: {problem.cause}" for problem in problems}
         raise NoSourceError(f"no source to map ({'; '.join(sorted(found)) or _supported()})")
+    if len(files) < len(inventory.files):
+        layouts = _layouts(tree, files)
 
     progress("linking", 0, 0)
-    dialects = _dialects(tree, files, extraction.preludes)
+    dialects = [
+        linking.Dialect(names, layout, extraction.preludes.get(min(names)))
+        for names, layout in layouts.items()
+    ]
     graph = linking.link(files, extraction.facts, dialects)
-    problems.update(graph.problems, *(dialect.layout.problems for dialect in dialects))
+    problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
         graph, problems=tuple(sorted(problems)), unsupported=tuple(inventory.unsupported)
     )
 
 
-def _dialects(
-    tree: Tree, files: Sequence[File], preludes: Mapping[str, Facts]
-) -> list[linking.Dialect]:
+def _layouts(tree: Tree, files: Sequence[File]) -> dict[frozenset[str], Layout]:
     """One for each language folder, since languages that share a folder link to each other."""
     by_folder = defaultdict(list)
     for file in files:
         by_folder[languages.TABLE[file.language].folder].append(file)
-    dialects = []
+    layouts = {}
     for _, members in sorted(by_folder.items()):
         names = frozenset(file.language for file in members)
-        layout = languages.load(min(names)).survey(tree, [file.path for file in members])
-        dialects.append(linking.Dialect(names, layout, preludes.get(min(names))))
-    return dialects
+        layouts[names] = languages.load(min(names)).survey(tree, [file.path for file in members])
+    return layouts
+
+
+def _main_language(files: Sequence[File]) -> str:
+    counts = Counter(file.language for file in files if file.role == "source")
+    return max(counts, key=counts.__getitem__, default="")
 
 
 def _supported() -> str:

@@ -1,18 +1,17 @@
 """`Map`: the answers about a repository, and the ways to write them down."""
 
 from functools import cached_property
-from pathlib import Path
 
 from msgspec.structs import astuple
 
 from cartographer import rendering
 from cartographer.agent import Usage
 from cartographer.api.outputs import Output
+from cartographer.api.pages import Pages
 from cartographer.api.pipeline import Pipeline
 from cartographer.api.repository import Origin, StrPath
 from cartographer.errors import ModelError
 from cartographer.records.map import MapData
-from cartographer.storage import Cache, fingerprint, key_of
 
 
 class Map(MapData, frozen=True, dict=True):
@@ -74,8 +73,8 @@ class Map(MapData, frozen=True, dict=True):
         return Origin()
 
     @cached_property
-    def _storage(self) -> Path | None:
-        return None
+    def _pages(self) -> Pages:
+        return Pages()
 
     def _render(
         self,
@@ -94,17 +93,9 @@ class Map(MapData, frozen=True, dict=True):
             budget=budget,
             nested=nested,
         )
-        if format != "html":
-            return rendering.render(self, format, options)
-        # Rendering the page takes half as long as all the rest of an unchanged repository's run.
-        with Cache(self._storage) as cache:
-            key = key_of(fingerprint(), self, options)
-            if not (page := cache.get(key)):
-                from cartographer.rendering import html
-
-                page = html.render(self, options, cache).encode()
-                cache.put({key: page})
-        return page.decode()
+        if format == "html":
+            return self._pages.render(self, options)
+        return rendering.render(self, format, options)
 
 
 class NarrationError(ModelError):
@@ -118,6 +109,6 @@ class NarrationError(ModelError):
 def map_of(pipeline: Pipeline, data: MapData, usage: Usage | None = None) -> Map:
     onboarding = Map(*astuple(data))
     vars(onboarding).update(
-        usage=usage, _origin=pipeline.repository.origin(), _storage=pipeline.storage
+        usage=usage, _origin=pipeline.repository.origin(), _pages=pipeline.pages
     )
     return onboarding

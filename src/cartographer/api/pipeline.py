@@ -13,6 +13,7 @@ from cartographer import sources
 from cartographer.api.memo import Memo
 from cartographer.api.options import Progress
 from cartographer.api.own_maps import without_own_maps
+from cartographer.api.pages import Pages
 from cartographer.api.repository import Repository, StrPath
 from cartographer.errors import UsageError
 from cartographer.records.graph import Graph
@@ -32,7 +33,7 @@ _PASSING_FAULTS = ("parser crashed", "parser timed out")
 
 
 class Pipeline:
-    """One repository with its settings. The keyword arguments are those of `RepoOptions`."""
+    """One repository with its settings. The keyword arguments are as for `map_repo`."""
 
     def __init__(
         self,
@@ -45,12 +46,15 @@ class Pipeline:
         jobs: int | None = None,
         cache: bool = True,
         progress: Progress | None = None,
+        expect_html: bool = False,
     ) -> None:
         if jobs is not None and jobs < 1:
             raise UsageError(f"jobs must be 1 or more, not {jobs}")
         self._jobs = jobs
+        self._expects_html = expect_html
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self.storage = storage_folder() if cache else None
+        self.pages = Pages(self.storage)
         self.repository = Repository(location, self.progress)
         own = sources.read_settings(self.repository.tree)
         self.settings = replace(
@@ -110,12 +114,11 @@ class Pipeline:
             return memo.recall(kind, (fingerprint(), replace(self.settings, language="")), compute)
 
     def _analyse(self, memo: Memo) -> MapData:
-        from cartographer.analysis import build_map
-        from cartographer.analysis.codebase import Codebase
-
-        codebase = Codebase(self._graph(memo, complete=False), self.tree)
+        graph = self._graph(memo, complete=False)
         self.progress("mapping", 0, 0)
-        return build_map(codebase, self.settings, self.words)
+        from cartographer.analysis import Codebase, build_map
+
+        return build_map(Codebase(graph, self.tree), self.settings, self.words)
 
     def _graph(self, memo: Memo, *, complete: bool) -> Graph:
         # The other settings shape only the map, so maps that differ in them share one graph.
@@ -132,12 +135,22 @@ class Pipeline:
         return memo.recall(Graph, inputs, partial(self._link, memo, settings, complete))
 
     def _link(self, memo: Memo, settings: Settings, complete: bool) -> Graph:
-        from cartographer.api.indexing import build_graph
+        from cartographer.extraction.pool import Pool
 
-        graph = build_graph(self.tree, settings, complete, memo.cache, self._jobs, self.progress)
+        # The first worker starts before this process has loaded the code that finds it work.
+        with Pool(self.tree.root, self._jobs) as pool:
+            from cartographer.api.indexing import build_graph
+
+            graph = build_graph(
+                self.tree, settings, complete, memo.cache, pool, self.progress, self._prepare_page
+            )
         if _has_passing_fault(graph):
             memo.stop_storing()
         return graph
+
+    def _prepare_page(self, language: str) -> None:
+        if self._expects_html:
+            self.pages.prepare(self.tree.root, language)
 
     @contextmanager
     def _memo(self) -> Iterator[Memo]:

@@ -1,17 +1,18 @@
 """Facts for a repository's files: from the cache where possible, and otherwise from workers."""
 
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from cartographer import languages
 from cartographer.errors import CartographerError
 from cartographer.extraction.messages import Outcome, Task
-from cartographer.extraction.pool import Pool
+from cartographer.extraction.pool import OUTLINE_COST, Pool
 from cartographer.records.facts import Facts
 from cartographer.records.files import Cause, File, Problem
-from cartographer.sources import SourceTree
+from cartographer.sources.tree import SourceTree, digest_of
 from cartographer.storage import Cache, fingerprint, key_of
 
 # A notebook is JSON, in which a search for import statements finds nothing.
@@ -20,79 +21,113 @@ _NEVER_OUTLINED = ".ipynb"
 _FACTS = msgspec.msgpack.Decoder(Facts)
 
 
-@dataclass
-class Extraction:
-    facts: dict[str, Facts] = field(default_factory=dict)  # By path, without the failed files.
-    preludes: dict[str, Facts] = field(default_factory=dict)  # By language.
-    problems: list[Problem] = field(default_factory=list)
+class Extraction(NamedTuple):
+    facts: dict[str, Facts]  # By path, without the failed files.
+    preludes: dict[str, Facts]  # By language.
+    problems: list[Problem]
 
 
-@dataclass(frozen=True)
+class _Source(NamedTuple):
+    """A file of the repository, or a language's prelude."""
+
+    place: str | Path  # Only a prelude has a `Path`.
+    language: str
+    suffix: str
+    outline: bool = False
+
+
 class Extractor:
-    tree: SourceTree
-    cache: Cache
-    pool: Pool
-    outlined: Container[str]  # Of the files with these paths, only the imports are wanted.
-    report: Callable[[int, int], None]  # Told the files parsed, and the files to parse.
+    """Lowers files and their languages' preludes. The workers carry on between the two calls."""
 
-    def extract(self, files: Sequence[File]) -> Extraction:
-        """Lower the files and their languages' preludes."""
-        names = sorted({file.language for file in files})
-        preludes = {name: path for name in names if (path := languages.load(name).prelude)}
+    def __init__(
+        self, tree: SourceTree, cache: Cache, pool: Pool, outlined: Container[str]
+    ) -> None:
+        self._tree = tree
+        self._cache = cache
+        self._pool = pool
+        self._outlined = outlined  # Of the files with these paths, only the imports are wanted.
+        self._code = fingerprint("extraction", "languages", "records", "sources")
+        self._extraction = Extraction({}, {}, [])
+        self._missing: list[_Source] = []
+        # Files with the same content share a key, and are parsed once.
+        self._awaiting: dict[bytes, list[_Source]] = {}
 
-        def tasks() -> Iterator[Task]:
-            for name, path in preludes.items():
-                yield Task(name, path.suffix, path.read_bytes())
-            for file in files:
-                suffix = languages.suffix_of(file.path)
-                outline = file.path in self.outlined and suffix != _NEVER_OUTLINED
-                content = self.tree.read_bytes(file.path)  # It may have gone since it was listed.
-                yield Task(
-                    file.language, suffix, content if isinstance(content, bytes) else b"", outline
-                )
-
-        results = map(_decode, self._outcomes(tasks()))
-        extraction = Extraction()
-        for name, result in zip(preludes, results, strict=False):
-            if isinstance(result, str):
-                raise CartographerError(f"the {name} parser fails; CARTOGRAPHER_DEBUG=1 shows why")
-            extraction.preludes[name] = result
-        for file, result in zip(files, results, strict=True):
-            if isinstance(result, str):
-                extraction.problems.append(Problem(file.path, result))
-                continue
-            extraction.facts[file.path] = result
-            # An outline is cut out by a pattern, so its errors need not be the file's.
-            if result.has_errors and file.path not in self.outlined:
-                extraction.problems.append(Problem(file.path, "syntax errors"))
-        return extraction
-
-    def _outcomes(self, tasks: Iterator[Task]) -> list[Outcome]:
-        """Each task's outcome, in order. Files with the same content are parsed once."""
-        code = fingerprint("extraction", "languages", "records", "sources")
-        keys = []
-        known: dict[bytes, Outcome] = {}
-        missing: dict[bytes, Task] = {}
-        for task in tasks:
-            key = key_of(code, task)
-            keys.append(key)
-            if facts := self.cache.get(key):
-                known[key] = Outcome(facts)
+    def start(self, files: Sequence[File]) -> None:
+        for source in _sources(files, self._outlined):
+            if facts := self._cache.get(self._key(source, self._digest(source))):
+                self._record(source, _decode(Outcome(facts)))
             else:
-                missing[key] = task
-        if missing:
-            known |= self._parse(missing)
-        return [known[key] for key in keys]
+                self._missing.append(source)
+        self._pool.start(self._tasks())
 
-    def _parse(self, tasks: Mapping[bytes, Task]) -> dict[bytes, Outcome]:
-        outcomes: dict[bytes, Outcome] = {}
-        self.report(0, len(tasks))
-        for results in self.pool.run(tasks):
+    def finish(self, report: Callable[[int, int], None]) -> Extraction:
+        """`report` is told the files parsed, and the files to parse."""
+        done = 0
+        if self._missing:
+            report(done, len(self._missing))
+        for results in self._pool.results():
             # A failure is not stored, since its cause may be passing, as a lack of memory is.
-            self.cache.put({key: each.facts for key, each in results.items() if each.facts})
-            outcomes |= results
-            self.report(len(outcomes), len(tasks))
-        return outcomes
+            self._cache.put({key: each.facts for key, each in results.items() if each.facts})
+            for key, outcome in results.items():
+                for source in self._awaiting.pop(key):
+                    self._record(source, _decode(outcome))
+                    done += 1
+            report(done, len(self._missing))
+        return self._extraction
+
+    def _tasks(self) -> Iterator[tuple[bytes, Task]]:
+        for source in self._missing:
+            content = self._read(source)
+            # The file may have changed since it was looked up, so the key is made afresh.
+            key = self._key(source, digest_of(content))
+            twins = self._awaiting.setdefault(key, [])
+            twins.append(source)
+            if len(twins) == 1:
+                yield key, Task(source.language, source.suffix, content, source.outline)
+
+    def _key(self, source: _Source, digest: bytes) -> bytes:
+        return key_of(self._code, source.language, source.suffix, source.outline, digest)
+
+    def _digest(self, source: _Source) -> bytes:
+        if isinstance(source.place, Path):
+            return digest_of(self._read(source))
+        return self._tree.digest(source.place)
+
+    def _read(self, source: _Source) -> bytes:
+        if isinstance(source.place, Path):
+            return source.place.read_bytes()
+        content = self._tree.read_bytes(source.place)  # It may have gone since it was listed.
+        return content if isinstance(content, bytes) else b""
+
+    def _record(self, source: _Source, result: Facts | Cause) -> None:
+        facts, preludes, problems = self._extraction
+        if isinstance(source.place, Path):
+            if isinstance(result, str):
+                hint = "CARTOGRAPHER_DEBUG=1 shows why"
+                raise CartographerError(f"the {source.language} parser fails; {hint}")
+            preludes[source.language] = result
+        elif isinstance(result, str):
+            problems.append(Problem(source.place, result))
+        else:
+            facts[source.place] = result
+            # An outline is cut out by a pattern, so its errors need not be the file's.
+            if result.has_errors and source.place not in self._outlined:
+                problems.append(Problem(source.place, "syntax errors"))
+
+
+def _sources(files: Sequence[File], outlined: Container[str]) -> Iterator[_Source]:
+    """The largest files come early, so that none is left running alone at the end."""
+    for name in sorted({file.language for file in files}):
+        if prelude := languages.load(name).prelude:
+            yield _Source(prelude, name, prelude.suffix)
+
+    def cost(file: File) -> float:
+        return file.lines * (OUTLINE_COST if file.path in outlined else 1)
+
+    for file in sorted(files, key=cost, reverse=True):
+        suffix = languages.suffix_of(file.path)
+        outline = file.path in outlined and suffix != _NEVER_OUTLINED
+        yield _Source(file.path, file.language, suffix, outline)
 
 
 def _decode(outcome: Outcome) -> Facts | Cause:

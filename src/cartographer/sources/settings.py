@@ -1,8 +1,6 @@
 """The repository's own settings: cartographer.toml, or `[tool.cartographer]` in pyproject.toml."""
 
 import re
-import tomllib
-from difflib import get_close_matches
 
 import msgspec
 
@@ -29,6 +27,8 @@ def read_settings(tree: Tree) -> Settings:
 
 
 def _parse(path: str, text: str) -> dict[str, object]:
+    import tomllib
+
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -50,6 +50,8 @@ def _convert(place: str, table: object) -> Settings:
 def _checked(place: str, name: str, value: object) -> str | list[str]:
     known = Settings.__struct_fields__
     if name not in known:
+        from difflib import get_close_matches
+
         close = get_close_matches(name.lower(), known, n=1)
         hint = f"Did you mean {close[0]!r}?" if close else f"The settings are {', '.join(known)}."
         raise SettingsError(f"{place}: there is no setting {name!r}. {hint}")

@@ -51,10 +51,14 @@ class SourceTree:
         if path not in self._listed:
             return "unreadable"
         content = read_bytes(self.root, path)
-        digest = sha256(content if isinstance(content, bytes) else f"\0{content}".encode()).digest()
+        digest = digest_of(content if isinstance(content, bytes) else f"\0{content}".encode())
         if self.consulted.setdefault(path, digest) != digest:
             self.consulted[path] = _CHANGED
         return content
+
+
+def digest_of(content: bytes) -> bytes:
+    return sha256(content).digest()
 
 
 def open_tree(root: Path) -> SourceTree:

@@ -3,11 +3,12 @@
 import functools
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from cartographer.records.map import MapData
@@ -33,13 +34,26 @@ _SCRIPTS = ["navigation.js", "search.js"]
 _PICTURES = {"wide": (700, 4), "narrow": (350, 2)}
 
 
-def render(data: MapData, options: Options, cache: Cache | None = None) -> str:
+def render(data: MapData, options: Options) -> str:
+    return _uncached_renderer()(data, options)
+
+
+def renderer(cache: Cache | None = None) -> Callable[[MapData, Options], str]:
+    """`render` with its templates compiled, which takes longer than filling them in."""
+    environment = _environment(cache)
+    templates = {
+        name: environment.get_template(name) for name in environment.list_templates(["html"])
+    }
+    return functools.partial(_fill, templates["page.html"])
+
+
+_uncached_renderer = functools.cache(renderer)
+
+
+def _fill(page: Template, data: MapData, options: Options) -> str:
     phrases, links = Phrases(data), page_links(options)
     style, script = _assets(_STYLES), _assets(_SCRIPTS)
-    environment = _environment()
-    if cache:
-        environment = environment.overlay(bytecode_cache=CompiledTemplates(cache))
-    return environment.get_template("page.html").render(
+    return page.render(
         data=data,
         phrases=phrases,
         say=phrases.words.say,
@@ -58,10 +72,11 @@ def render(data: MapData, options: Options, cache: Cache | None = None) -> str:
     )
 
 
-@functools.cache
-def _environment() -> Environment:
+def _environment(cache: Cache | None) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
+        bytecode_cache=CompiledTemplates(cache) if cache else None,
+        optimized=False,  # Folding constants takes longer than it saves.
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
