@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from itertools import chain
 from math import prod
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -42,6 +43,8 @@ _LEADING_FILES = 20
 _OTHER_PART = 0.5
 # With fewer of the files than this, the first entry point's language only launches the rest.
 _LEAST_MAIN_SHARE = 0.1
+# Scores are rounded to one of this many values, so that no machine's arithmetic shows.
+_STEPS = 1e9
 
 # Authors say in a file's name, or its folder's, whether it is the heart or something at the side.
 _SIDE_WORDS = frozenset(
@@ -61,9 +64,9 @@ _WORD = re.compile(r"[A-Z]?[a-z]+")
 
 
 class Ranking(Struct, frozen=True):
-    """Scores from 0 to 1 for the map's subject, best first. What is missing scores 0."""
+    """Scores from 0 to 1 for the map's subject. What is missing scores 0."""
 
-    files: Mapping[str, float]
+    files: Mapping[str, float]  # Best first.
     symbols: Mapping[str, float]
 
 
@@ -88,13 +91,13 @@ def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
     if best_other > _OTHER_PART * best_main > 0:
         scale = _OTHER_PART * best_main / best_other
         files = {path: score * (1 if path in main else scale) for path, score in files.items()}
-    return Ranking(best_first(files), best_first(symbols))
+    return Ranking(best_first(files), _shares(symbols))
 
 
 def file_factors(codebase: Codebase, symbols: Mapping[str, float]) -> dict[str, dict[str, float]]:
     """What speaks for each file, by the names in `FILE_POWERS`."""
     central = dict.fromkeys(codebase.subject, 0.0)
-    defined: Counter[str] = Counter()
+    defined = dict.fromkeys(codebase.subject, 0)
     for key, score in symbols.items():
         symbol = codebase.symbols[key]
         central[symbol.file] += score
@@ -103,28 +106,33 @@ def file_factors(codebase: Codebase, symbols: Mapping[str, float]) -> dict[str, 
     # Those who include a header use the file beside it that has its name.
     users: Counter[str] = Counter()
     for path, count in Counter(chain.from_iterable(codebase.files_used_by.values())).items():
-        users[_stem(path)] = max(users[_stem(path)], count)
+        stem = _stem(path)
+        users[stem] = max(users[stem], count)
     leading = nlargest(_LEADING_FILES, central, key=central.__getitem__)
     top = min((path.count("/") for path in leading), default=0)
+    stems = {path: _stem(path) for path in codebase.subject}
     return {
         path: {
             "symbols": central[path],
             "lines": 1 + defined[path],
-            "users": 1 + users[_stem(path)],
+            "users": 1 + users[stem],
             "uses": 1 + len(codebase.files_used_by[path]),
             "depth": 1 + max(0, path.count("/") - top),
-            "words": max(1, len(_words(_stem(path).rpartition("/")[2]))),
-            "name": _by_name(path),
+            "words": max(1, len(_words(stem.rpartition("/")[2]))),
+            "name": _by_name(stem),
         }
-        for path in codebase.subject
+        for path, stem in stems.items()
     }
 
 
 def best_first(scores: Mapping[str, float]) -> dict[str, float]:
-    """The scores as shares of the best, rounded so that no machine's arithmetic shows."""
+    """The scores as shares of the best, in falling order, and equals by their keys."""
+    return dict(sorted(sorted(_shares(scores).items()), key=itemgetter(1), reverse=True))
+
+
+def _shares(scores: Mapping[str, float]) -> dict[str, float]:
     top = max(scores.values(), default=0) or 1
-    shares = {key: round(score / top, 9) for key, score in scores.items()}
-    return dict(sorted(shares.items(), key=lambda item: (-item[1], item[0])))
+    return {key: round(score / top * _STEPS) / _STEPS for key, score in scores.items()}
 
 
 def _restarts(
@@ -159,8 +167,8 @@ def _main_part(codebase: Codebase, entries: Sequence[Entry]) -> set[str]:
     return set(codebase.subject) if is_launcher else part
 
 
-def _by_name(path: str) -> float:
-    *folders, name = _stem(path).split("/")
+def _by_name(stem: str) -> float:
+    *folders, name = stem.split("/")
     if _SIDE_WORDS & _words(" ".join([*folders[-1:], name])) or _SIDE_FOLDERS.intersection(folders):
         return _SIDE_DISCOUNT
     heart = _HEART_BONUS if _HEART_NAMES.intersection([*folders, name]) else 1

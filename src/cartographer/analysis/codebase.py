@@ -4,7 +4,8 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
-from typing import TypeVar
+from operator import attrgetter
+from typing import TypeVar, cast
 
 from cartographer.analysis.cycles import group_cycles
 from cartographer.analysis.edges import LIKELY, Weights, weigh_calls
@@ -29,7 +30,9 @@ class Codebase:
         self.graph = graph
         self.tree = tree
         self.focus = focus
+        self._texts: dict[str, str] = {}
         self._lines: dict[str, Sequence[str]] = {}
+        self._shared: dict[object, object] = {}
 
     def focused_on(self, folder: str) -> "Codebase":
         focus = posixpath.normpath(folder)
@@ -59,10 +62,21 @@ class Codebase:
     def is_subject(self, symbol: Symbol) -> bool:
         return symbol.file in self.subject and not symbol.test
 
+    def shared(self, build: Callable[["Codebase"], _Item]) -> _Item:
+        """What `build` makes of this codebase, made once for all the analyses that ask."""
+        if build not in self._shared:
+            self._shared[build] = build(self)
+        return cast("_Item", self._shared[build])
+
+    def text(self, path: str) -> str:
+        """A file's text without its last line end, not yet redacted."""
+        if path not in self._texts:
+            self._texts[path] = self.tree.read(path).removesuffix("\n")
+        return self._texts[path]
+
     def lines(self, path: str) -> Sequence[str]:
-        """A file's lines, not yet redacted."""
         if path not in self._lines:
-            self._lines[path] = self.tree.read(path).removesuffix("\n").split("\n")
+            self._lines[path] = self.text(path).split("\n")
         return self._lines[path]
 
     @cached_property
@@ -75,35 +89,35 @@ class Codebase:
 
     @cached_property
     def symbols_in(self) -> Mapping[str, Sequence[Symbol]]:
-        return grouped(self.graph.symbols, lambda symbol: symbol.file)
+        return grouped(self.graph.symbols, attrgetter("file"))
 
     @cached_property
     def members_of(self) -> Mapping[str | None, Sequence[Symbol]]:
-        return grouped(self.graph.symbols, lambda symbol: symbol.owner)
+        return grouped(self.graph.symbols, attrgetter("owner"))
 
     @cached_property
     def calls_from(self) -> Mapping[str, Sequence[Call]]:
-        return grouped(self.graph.calls, lambda call: call.caller)
+        return grouped(self.graph.calls, attrgetter("caller"))
 
     @cached_property
     def calls_to(self) -> Mapping[str, Sequence[Call]]:
-        return grouped(self.graph.calls, lambda call: call.callee)
+        return grouped(self.graph.calls, attrgetter("callee"))
 
     @cached_property
     def exits_from(self) -> Mapping[str, Sequence[Exit]]:
-        return grouped(self.graph.exits, lambda leaving: leaving.caller)
+        return grouped(self.graph.exits, attrgetter("caller"))
 
     @cached_property
     def references_to(self) -> Mapping[str, Sequence[Reference]]:
-        return grouped(self.graph.references, lambda reference: reference.used)
+        return grouped(self.graph.references, attrgetter("used"))
 
     @cached_property
     def imports_from(self) -> Mapping[str, Sequence[Import]]:
-        return grouped(self.graph.imports, lambda edge: edge.importer)
+        return grouped(self.graph.imports, attrgetter("importer"))
 
     @cached_property
     def imports_to(self) -> Mapping[str, Sequence[Import]]:
-        return grouped(self.graph.imports, lambda edge: edge.imported)
+        return grouped(self.graph.imports, attrgetter("imported"))
 
     @cached_property
     def subclasses_of(self) -> Mapping[str, Sequence[Symbol]]:
@@ -134,15 +148,23 @@ class Codebase:
         return group_cycles(self.leads_to)
 
     @cached_property
+    def used_by(self) -> Mapping[str, Set[str]]:
+        """What each symbol calls, names or extends."""
+        used = {}
+        for symbol in self.graph.symbols:
+            callees = self.call_weights.get(symbol.id, {}).items()
+            used[symbol.id] = {callee for callee, weight in callees if weight >= LIKELY}
+            used[symbol.id].update(symbol.bases)
+        for reference in self.graph.references:
+            used[reference.user].add(reference.used)
+        return used
+
+    @cached_property
     def users_of(self) -> Mapping[str, Set[str]]:
         """The other source files that call, name or extend a symbol, or a member of a type."""
         uses: dict[str, set[str]] = defaultdict(set)
         for symbol in filter(self.is_source, self.graph.symbols):
-            callees = self.call_weights.get(symbol.id, {}).items()
-            uses[symbol.file].update(symbol.bases, [c for c, weight in callees if weight >= LIKELY])
-        for reference in self.graph.references:
-            if self.is_source(user := self.symbols[reference.user]):
-                uses[user.file].add(reference.used)
+            uses[symbol.file] |= self.used_by[symbol.id]
         users = defaultdict(set)
         for file, keys in uses.items():
             for used in map(self.symbols.__getitem__, keys):

@@ -10,7 +10,7 @@ def group_cycles(targets: Mapping[str, Iterable[str]]) -> list[list[str]]:
 
     This is Tarjan's search. Every target must itself be a key.
     """
-    groups = []
+    groups: list[list[str]] = []
     ungrouped: list[str] = []
     # The earliest place in `ungrouped` that each visited node is known to lead back to.
     earliest: dict[str, int] = {}

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import first_sentence
 from cartographer.records.files import Tree
 from cartographer.redaction import redact
@@ -47,12 +48,16 @@ def read_document(tree: Tree, path: str) -> str:
     return _MAP_REGION.sub("", tree.read(path))
 
 
-def read_readme(tree: Tree, folder: str = "") -> str:
+def read_readme(codebase: Codebase, folder: str) -> str:
     prefix = posixpath.join(folder, "readme").lower()
     wanted = [prefix + suffix for suffix in (*PROSE_SUFFIXES, "")]
-    paths = [path for path in tree.paths if path.lower() in wanted]
-    texts = (read_document(tree, path) for path in paths)
+    paths = [path for path in codebase.shared(_readmes) if path.lower() in wanted]
+    texts = (read_document(codebase.tree, path) for path in paths)
     return next(filter(str.strip, texts), "")
+
+
+def _readmes(codebase: Codebase) -> list[str]:
+    return [path for path in codebase.tree.paths if "readme" in path.lower()]
 
 
 def title_of(document: str) -> str:

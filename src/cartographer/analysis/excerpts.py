@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.records.graph import Symbol
@@ -66,6 +67,8 @@ def file_summary(codebase: Codebase, file: str) -> str:
     return "" if text.isupper() or _LEGAL_NOTICE.search(text) else text
 
 
+# Many files open with the same notice, and overloads repeat each other.
+@lru_cache(maxsize=1 << 10)
 def first_sentence(text: str) -> str:
     text = redact(text)
     if _ANY_MARKUP.search(text):

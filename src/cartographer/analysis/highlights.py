@@ -45,8 +45,8 @@ def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
     scores = {
         symbol.id: (_weight(codebase, ranking, symbol) * ranking.files[symbol.file]) ** _CODE_POWER
         * sqrt(len(codebase.users_of[symbol.id]) + len(codebase.subclasses_of[symbol.id]))
-        for symbol in codebase.graph.symbols
-        if symbol.kind in TYPES and codebase.is_subject(symbol) and not _is_local(codebase, symbol)
+        for symbol in codebase.subject_symbols
+        if symbol.kind in TYPES and not _is_local(codebase, symbol)
     }
     chosen: list[Symbol] = []
     per_file: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import first_sentence
-from cartographer.analysis.paths.names import folder_of
+from cartographer.analysis.names import folder_of
 from cartographer.records.commits import Commit, Log
 from cartographer.records.map import Churn, FirstChange, History, PastChange
 from cartographer.wording import Wording

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
+from operator import attrgetter
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.edges import LIKELY
 from cartographer.analysis.excerpts import file_summary, key_symbol
 from cartographer.analysis.highlights import key_symbols
 from cartographer.records.graph import Symbol
@@ -56,37 +56,30 @@ def _neighbours(
         for part in (symbol, *codebase.members_of.get(symbol.id, ())):
             holders[part.id].append(symbol.id)
     users, uses = defaultdict(set), defaultdict(set)
-    for user, used in _likely_uses(codebase):
-        near, far = holders.get(user, ()), holders.get(used, ())
-        for key in far:
-            if key not in near:
-                users[key].add(user)
+    for user, used in codebase.used_by.items():
+        near = holders.get(user, ())
         for key in near:
-            if key not in far:
-                uses[key].add(used)
+            uses[key] |= used
+        for part in holders.keys() & used:
+            for key in holders[part]:
+                if key not in near:
+                    users[key].add(user)
+    for part, keys in holders.items():
+        for key in keys:
+            uses[key].discard(part)
 
     mentioned = map(codebase.symbols.__getitem__, set().union(*users.values(), *uses.values()))
     others = [other for other in mentioned if other.file in number and codebase.is_source(other)]
-    others.sort(key=lambda other: (-ranking.symbols.get(other.id, 0), other.id))
+    others.sort(key=attrgetter("id"))
+    others.sort(key=lambda other: -ranking.symbols.get(other.id, 0))
     rank = {other.id: n for n, other in enumerate(others)}
-    ranked = [Neighbour(number[other.file], other.name, other.line) for other in others]
 
     def leading(keys: Set[str]) -> tuple[tuple[Neighbour, ...], int]:
         ranks = sorted([rank[key] for key in keys if key in rank])
-        return tuple([ranked[n] for n in ranks[:_MOST_NEIGHBOURS]]), len(ranks)
+        shown = map(others.__getitem__, ranks[:_MOST_NEIGHBOURS])
+        return tuple([Neighbour(number[s.file], s.name, s.line) for s in shown]), len(ranks)
 
     return {s.id: Neighbours(*leading(users[s.id]), *leading(uses[s.id])) for s in symbols}
-
-
-def _likely_uses(codebase: Codebase) -> list[tuple[str, str]]:
-    uses = [
-        (caller, callee)
-        for caller, callees in codebase.call_weights.items()
-        for callee, weight in callees.items()
-        if weight >= LIKELY
-    ]
-    uses += [(reference.user, reference.used) for reference in codebase.graph.references]
-    return uses + [(symbol.id, base) for symbol in codebase.graph.symbols for base in symbol.bases]
 
 
 def _named_files(data: MapData) -> Iterator[str]:

@@ -38,9 +38,9 @@ def describe_project(codebase: Codebase) -> Project:
         if file.role == "source" and is_within(file.path, focus)
     ]
     tests = [file for file in codebase.graph.files if file.role == "test"]
-    packages = packages_by_size(codebase)
+    packages = codebase.shared(_packages_by_size)
     return Project(
-        name=name_of_project(codebase),
+        name=codebase.shared(name_of_project),
         description=_description(codebase),
         files=len(own),
         lines=sum(file.lines for file in own),
@@ -52,7 +52,7 @@ def describe_project(codebase: Codebase) -> Project:
     )
 
 
-def packages_by_size(codebase: Codebase) -> list[Package]:
+def _packages_by_size(codebase: Codebase) -> list[Package]:
     """The packages that hold any of the map's subject, the one with the most of it first."""
     lines: Counter[tuple[str, str]] = Counter()
     for file in codebase.subject.values():
@@ -67,7 +67,7 @@ def name_of_project(codebase: Codebase) -> str:
     """What its manifest or README calls a project, or else the name of its program or folder."""
     speaker = _speaker(codebase)
     declared = speaker.name if speaker else ""
-    title = title_of(read_readme(codebase.tree, codebase.focus))
+    title = title_of(read_readme(codebase, codebase.focus))
     if speaker and speaker.folder == codebase.focus and declared.lower() not in _VAGUE_NAMES:
         return redact(declared)
     return title or redact(declared or _implied_name(codebase))
@@ -92,7 +92,7 @@ def _implied_name(codebase: Codebase) -> str:
 def _description(codebase: Codebase) -> str:
     speaker = _speaker(codebase)
     declared = plain_sentence(speaker.description) if speaker else ""
-    opening = description_of(read_readme(codebase.tree, codebase.focus))
+    opening = description_of(read_readme(codebase, codebase.focus))
     exporters = [start.file for start in codebase.graph.starts if start.origin == "export"]
     if speaker and not opening and exporters and exporters[0] in codebase.subject:
         opening = file_summary(codebase, exporters[0])
@@ -103,7 +103,8 @@ def _description(codebase: Codebase) -> str:
 
 def _speaker(codebase: Codebase) -> Package | None:
     """The package at the root, or a lone one wherever it lies. One of several speaks for none."""
-    named = [package for package in packages_by_size(codebase) if package.name and package.manifest]
+    packages = codebase.shared(_packages_by_size)
+    named = [package for package in packages if package.name and package.manifest]
     at_root = (package for package in named if package.folder == codebase.focus)
     return next(at_root, named[0] if len(named) == 1 else None)
 

@@ -1,6 +1,5 @@
 """The map's own words. English is written where it is used, and is the key of each catalogue."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -32,4 +31,6 @@ def _catalogue(language: str) -> dict[str, str]:
     if language not in files:
         known = ", ".join(["en", *sorted(files)])
         raise UsageError(f"unknown language {language!r}; choose from {known}")
+    import tomllib
+
     return tomllib.loads(files[language].read_text(encoding="utf-8"))

@@ -119,7 +119,7 @@ def _documentation(codebase: Codebase, piece: Piece) -> Iterator[str]:
         for package in codebase.graph.packages:
             if package.folder == piece.path:
                 yield plain_sentence(package.description)
-        yield description_of(read_readme(codebase.tree, piece.path))
+        yield description_of(read_readme(codebase, piece.path))
 
 
 def _is_one_line(text: str) -> bool:

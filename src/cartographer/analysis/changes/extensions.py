@@ -1,9 +1,8 @@
 """A first change that copies a pattern: one more member of a family."""
 
 import re
-from collections.abc import Iterator
-from math import log2, sqrt
-from statistics import fmean
+from collections.abc import Iterator, Sequence
+from math import fsum, log2, sqrt
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.changes.families import (
@@ -19,8 +18,8 @@ from cartographer.analysis.changes.samples import any_sample, sample_naming, sam
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
+from cartographer.analysis.names import folder_of, likeness, stem, word_set
 from cartographer.analysis.paths.demand import Demand
-from cartographer.analysis.paths.names import folder_of, likeness, stem, word_set
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange
 from cartographer.wording import Wording
@@ -93,22 +92,26 @@ def _promise(codebase: Codebase, ranking: Ranking, family: Family) -> float:
     # Plug-ins have behaviour of their own, few users, and often a file each. The nodes of a syntax
     # tree have none of these, and one more of them means changes everywhere.
     sample = members[:: 1 + len(members) // _SAMPLE]
-    behaving = fmean([m.kind != "class" or bool(duties(codebase, m)) for m in sample])
-    unattached = fmean([1 / max(1, len(codebase.users_of.get(m.id, ()))) for m in sample])
-    public = fmean([member.public for member in sample])
+    behaving = _mean([m.kind != "class" or bool(duties(codebase, m)) for m in sample])
+    unattached = _mean([1 / max(1, len(codebase.users_of.get(m.id, ()))) for m in sample])
+    public = _mean([member.public for member in sample])
     apart = 1 + len(files) / len(members)
     promise = size * sqrt(sqrt(central)) * behaving * unattached * sqrt(public) * apart
     if family.head and family.bond == "base":
         # The base to name is the one that the members extend themselves.
-        promise *= sqrt(fmean([family.head.id in member.bases for member in members]))
+        promise *= sqrt(_mean([family.head.id in member.bases for member in members]))
     return promise * (_EXTENSION_POINT if named & _EXTENSION_WORDS else 1)
+
+
+def _mean(values: Sequence[float]) -> float:
+    return fsum(values) / len(values)
 
 
 def _choose_model(codebase: Codebase, suite: Suite, family: Family) -> Model:
     registries = Registries(codebase, family)
     names = mention_names(family)
     fitness = {member.id: _fitness(codebase, family, member) for member in family.members}
-    demand = Demand(codebase)
+    demand = codebase.shared(Demand)
     for member, start in family.starts.items():
         fitness[member] *= demand.for_handler(start.kind, start.name) ** _DEMAND_POWER
     models = [

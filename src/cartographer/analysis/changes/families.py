@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase, grouped
-from cartographer.analysis.paths.names import folder_of, name_words, stem, word_set
+from cartographer.analysis.names import folder_of, name_words, stem, word_set
 from cartographer.records.graph import Start, Symbol
 
 # Two alike may be chance. Three are a pattern.
@@ -29,7 +29,7 @@ class Family(Struct, frozen=True):
 
 
 def find_families(codebase: Codebase) -> Iterator[Family]:
-    symbols = list(filter(codebase.is_subject, codebase.graph.symbols))
+    symbols = codebase.subject_symbols
     yield from _served(codebase)
     yield from _subclasses(codebase, symbols)
     yield from _decorated(symbols)

@@ -13,7 +13,7 @@ from cartographer.analysis.changes.samples import is_searched_whole, may_be_name
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
-from cartographer.analysis.paths.names import short_name, shown_name
+from cartographer.analysis.names import short_name, shown_name
 from cartographer.analysis.paths.vocabulary import is_aside
 from cartographer.records.graph import Symbol
 from cartographer.records.map import DataPath, FirstChange, Move, Place

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
+from cartographer.analysis.changes.offsets import lines_at
+
 # The line that opens a test: a function named as one, a marker above it, or a call that takes it.
 # An unindented `@` marks a whole class.
 _OPENING = re.compile(
@@ -19,7 +21,7 @@ _OPENING = re.compile(
 def first_test(text: str) -> int | None:
     """The line on which the first test opens."""
     opening = _OPENING.search(text)
-    return _line_at(text, opening.start()) if opening else None
+    return next(lines_at(text, [opening.start()])) if opening else None
 
 
 def tests_around(text: str, offsets: Iterable[int]) -> list[int]:
@@ -34,7 +36,7 @@ def tests_around(text: str, offsets: Iterable[int]) -> list[int]:
         elif index or _is_title(text, offset):
             # What stands at the head of a group of tests is there for those tests.
             found.update(starts[index : index + 1])
-    return [_line_at(text, start) for start in sorted(found)]
+    return list(lines_at(text, sorted(found)))
 
 
 def _has_ended(opening: re.Match[str], offset: int) -> bool:
@@ -46,7 +48,3 @@ def _has_ended(opening: re.Match[str], offset: int) -> bool:
 
 def _is_title(text: str, offset: int) -> bool:
     return "describe" in text[text.rfind("\n", 0, offset) + 1 : offset]
-
-
-def _line_at(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from cartographer.analysis.changes.samples import any_sample
 from cartographer.analysis.changes.suite import Suite, subject_of
-from cartographer.analysis.paths.names import folder_of, stem
+from cartographer.analysis.names import folder_of, stem
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Move
 from cartographer.wording import Wording

@@ -8,7 +8,7 @@ from cartographer.analysis.changes.placement import Placement, place_test
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt, listed
-from cartographer.analysis.paths.names import folder_of, short_name, shown_name, stem
+from cartographer.analysis.names import folder_of, short_name, shown_name, stem
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange, Move, Place
 from cartographer.redaction import redact

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 
 from cartographer.analysis.changes.families import Family, mention_names
+from cartographer.analysis.changes.offsets import lines_at, offsets_of
 from cartographer.analysis.codebase import Codebase, is_within
-from cartographer.analysis.paths.names import folder_of, likeness, name_words, stem, word_set
+from cartographer.analysis.names import folder_of, likeness, name_words, stem, word_set
 from cartographer.records.graph import MODULE, Start, Symbol
 from cartographer.records.map import Place
 
@@ -33,7 +34,6 @@ class Registries:
         self._family = family
         self._names = mention_names(family)
         self._file_counts = Counter(member.file for member in family.members)
-        self._texts: dict[str, str] = {}
         self._lists = self._find_lists() if family.bond in ("base", "table", "folder") else []
 
     def of(self, member: Symbol) -> list[Place]:
@@ -148,11 +148,6 @@ class Registries:
         return edge.line if self._file_counts[member.file] == 1 else None
 
     def _mentions(self, path: str, member: Symbol) -> list[int]:
-        name = self._names[member.id]
-        if path not in self._texts:
-            self._texts[path] = "\n".join(self._codebase.lines(path))
-        if name not in self._texts[path]:
-            return []
-        lines = [(n, line) for n, line in enumerate(self._codebase.lines(path), 1) if name in line]
-        word = rf"(?<!\w){re.escape(name)}(?!\w)"
-        return [n for n, line in lines if re.search(word, line) and not _COMMENT.match(line)]
+        name, text = self._names[member.id], self._codebase.text(path)
+        numbers = dict.fromkeys(lines_at(text, offsets_of(name, text)))
+        return [n for n in numbers if not _COMMENT.match(self._codebase.lines(path)[n - 1])]

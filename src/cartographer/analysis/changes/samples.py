@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from cartographer.analysis.changes.offsets import offsets_of
 from cartographer.analysis.changes.openings import first_test, tests_around
 from cartographer.analysis.changes.suite import Suite
+from cartographer.analysis.names import likeness, name_words, short_name, stem
 from cartographer.analysis.paths.demand import is_fixed, parse_route
-from cartographer.analysis.paths.names import likeness, name_words, short_name, stem
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Place
 
@@ -27,11 +28,9 @@ _METHOD_DISTANCE = 60
 
 def sample_naming(suite: Suite, path: str, name: str) -> Place | None:
     """The test, among those closest to a file, that is most about a name in it."""
-    pattern = re.compile(rf"{re.escape(name)}(?!\w)(?<!\w{re.escape(name)})")
     best: tuple[float, Place | None] = (0, None)
     for test in islice(suite.closeness(path), _MOST_FILES_READ):
-        text = suite.text(test)
-        uses = [found.start() for found in pattern.finditer(text)]
+        uses = list(offsets_of(name, suite.text(test)))
         for place in _tests_around(suite, test, uses):
             title = _title(suite, place)
             is_named_for_it = "".join(name_words(name)) in "".join(name_words(title))

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from cartographer.analysis.changes.openings import first_test
 from cartographer.analysis.codebase import Codebase, grouped, is_within
-from cartographer.analysis.paths.names import folder_of, likeness, name_words, stem, word_set
+from cartographer.analysis.names import folder_of, likeness, name_words, stem, word_set
 from cartographer.records.files import folders_above
 from cartographer.records.layout import Package
 
@@ -47,7 +47,6 @@ class Suite:
     def __init__(self, codebase: Codebase) -> None:
         self.codebase = codebase
         self._closeness: dict[str, Mapping[str, float]] = {}
-        self._texts: dict[str, str] = {}
 
     @cached_property
     def files(self) -> Sequence[str]:
@@ -113,14 +112,11 @@ class Suite:
 
     def text(self, test: str) -> str:
         """A file's test code. In a source file, the lines above its tests are left blank."""
-        if test not in self._texts:
-            lines = self.codebase.lines(test)
-            if self.codebase.files[test].role != "test":
-                first = next(s for s in self.codebase.symbols_in[test] if s.test)
-                above = max(0, first.line - 1 - _MARKER_LINES)
-                lines = [""] * above + [*lines[above:]]
-            self._texts[test] = "\n".join(lines)
-        return self._texts[test]
+        if self.codebase.files[test].role == "test":
+            return self.codebase.text(test)
+        first = next(symbol for symbol in self.codebase.symbols_in[test] if symbol.test)
+        above = max(0, first.line - 1 - _MARKER_LINES)
+        return "\n" * above + "\n".join(self.codebase.lines(test)[above:])
 
     def command(self, test: str) -> str:
         """The shell command, from the root, that runs a test file, or failing that all tests."""

@@ -11,7 +11,7 @@ from cartographer.analysis.changes.samples import any_sample, sample_naming
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, first_sentence
-from cartographer.analysis.paths.names import name_words, short_name, word_set
+from cartographer.analysis.names import name_words, short_name, word_set
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange, Move, Place
 from cartographer.wording import Wording

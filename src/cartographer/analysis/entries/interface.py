@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from math import sqrt
-from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.entries.mentions import Mentions
+from cartographer.analysis.names import stem
 from cartographer.analysis.reach import Reach
 from cartographer.records.graph import Symbol
 
@@ -48,7 +48,7 @@ def exported(codebase: Codebase) -> list[Entry]:
         can_run = symbol.kind != "module" and not is_data_shape
         if start.origin == "export" and can_run and codebase.is_subject(symbol):
             # A default export has no name of its own, and may be an anonymous function.
-            names = (start.name, symbol.name, PurePosixPath(symbol.file).stem)
+            names = (start.name, symbol.name, stem(symbol.file))
             name = next((name for name in names if name not in ("", "default")), symbol.name)
             entries.setdefault(symbol.id, Entry(symbol, "api", name, start))
     if codebase.focus:
@@ -62,9 +62,8 @@ def uncalled(codebase: Codebase) -> list[Entry]:
     """Where nothing declares an entry point, execution must start at what nothing else uses."""
     scripts = [
         Entry(symbol, "program", "", basis="uncalled")
-        for symbol in codebase.graph.symbols
+        for symbol in codebase.subject_symbols
         if symbol.kind == "module"
-        and codebase.is_subject(symbol)
         and any(call.rule != "decorator" for call in codebase.calls_from[symbol.id])
         and not codebase.imports_to[symbol.file]
     ]
@@ -79,6 +78,8 @@ def principal(
     codebase: Codebase, names: Sequence[Entry], reach: Reach, mentions: Mentions, project: str
 ) -> list[tuple[Entry, float]]:
     """The few files that users meet first, each under its best name and scored from 0 to 1."""
+    if not names:
+        return []
     spellings = Counter(
         name.rpartition(".")[2] for name in {s.name for s in codebase.graph.symbols}
     )
@@ -119,15 +120,16 @@ def short_name(entry: Entry) -> str:
 
 def is_namesake(name: str, project: str) -> bool:
     """Whether a name is the project's own, apart from case, punctuation and any scope before it."""
-    letters = [
-        "".join(filter(str.isalpha, text.lower())) for text in (name, project.split("/")[-1])
-    ]
-    return bool(letters[0]) and letters[0] == letters[1]
+    return "" != _letters(name) == _letters(project.rpartition("/")[2])
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
 
 
 def _top_level(codebase: Codebase) -> list[Symbol]:
     return [
         symbol
-        for symbol in codebase.graph.symbols
-        if symbol.kind in ("function", *TYPES) and not symbol.owner and codebase.is_subject(symbol)
+        for symbol in codebase.subject_symbols
+        if symbol.kind in ("function", *TYPES) and not symbol.owner
     ]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.documents import PROSE_SUFFIXES, read_document, read_readme
@@ -35,7 +36,7 @@ class Mentions:
 
     @cached_property
     def _readme(self) -> str:
-        return read_readme(self._codebase.tree, self._codebase.focus)
+        return read_readme(self._codebase, self._codebase.focus)
 
     @cached_property
     def _called_in_readme(self) -> set[str]:
@@ -52,8 +53,7 @@ class Mentions:
             (_EXAMPLE_WEIGHT, self._code("example")),
             (_TEST_WEIGHT, self._code("test")),
         ):
-            openings = (text[:_SAMPLE_CHARACTERS] for text in texts)
-            files = Counter(name for text in openings for name in set(_NAME_IN_CODE.findall(text)))
+            files = Counter(chain.from_iterable(map(_names_in_code, texts)))
             for name, count in files.items():
                 weights[name] = weights.get(name, 0) + weight * count / len(texts)
         return weights
@@ -62,6 +62,12 @@ class Mentions:
         files = self._codebase.graph.files
         paths = [file.path for file in files if file.role == role and file.lines]
         return [self._codebase.tree.read(path) for path in _sample(paths)]
+
+
+def _names_in_code(text: str) -> set[str]:
+    # Most words are repeats, which need no search.
+    words = set(text[:_SAMPLE_CHARACTERS].split())
+    return set(_NAME_IN_CODE.findall(" ".join(words)))
 
 
 def _sample(items: Sequence[str]) -> Sequence[str]:

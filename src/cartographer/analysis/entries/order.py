@@ -44,7 +44,7 @@ _Scored = tuple[Entry, float]
 def find_entries(codebase: Codebase, extra: Sequence[str] = ()) -> list[Entry]:
     """The entry points, best first, after the `extra` ones that the settings name."""
     reach = Reach(codebase)
-    project = name_of_project(codebase)
+    project = codebase.shared(name_of_project)
     programs = find_programs(codebase, reach)
     scored = [
         *_score_programs(codebase, reach, programs, project),
@@ -93,7 +93,7 @@ def _score_interface(
     codebase: Codebase, reach: Reach, programs: Sequence[Entry], project: str
 ) -> Iterator[_Scored]:
     names = exported(codebase) or ([] if programs else uncalled(codebase))
-    mentions = Mentions(codebase)
+    mentions = codebase.shared(Mentions)
     files = principal(codebase, names, reach, mentions, project)
     if not files:
         return

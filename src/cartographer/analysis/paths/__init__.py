@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache
 from itertools import islice
 from math import sqrt
-from statistics import fmean
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
@@ -81,7 +80,8 @@ def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Tra
 
 def _merit(origin: Origin, trace: Trace, shown: Set[str | Exit]) -> float:
     # A new function in a file that was already shown is half new.
-    novelty = fmean(key not in shown for v in trace.visits for key in (v.symbol.id, v.symbol.file))
+    keys = [key for visit in trace.visits for key in (visit.symbol.id, visit.symbol.file)]
+    novelty = sum(key not in shown for key in keys) / len(keys)
     fewest = _FEWEST_LATER_STEPS if shown and origin.kind != "routes" else _FEWEST_STEPS
     # An effect is a step too, so a handler that queries the database itself has a path.
     has_effect = trace.exit is not None and trace.exit.kind != "callback"

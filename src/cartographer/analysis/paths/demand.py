@@ -7,7 +7,7 @@ from functools import cached_property
 
 from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.documents import PROSE_SUFFIXES, read_document
-from cartographer.analysis.paths.names import name_words, short_name, stem, word_set
+from cartographer.analysis.names import name_words, short_name, stem, word_set
 from cartographer.records.graph import Symbol
 from cartographer.records.layout import EntryKind
 

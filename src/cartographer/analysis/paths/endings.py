@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.paths.names import name_words, short_name, word_set
+from cartographer.analysis.names import name_words, short_name, word_set
 from cartographer.records.graph import Exit, Symbol
 
 # Nearly every program touches files on its way, so they say least about where it is going.

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
+from cartographer.analysis.names import name_words, short_name, stem, word_set
 from cartographer.analysis.paths.demand import Demand
 from cartographer.analysis.paths.endings import DECISIVE, best_exit, passes_on
-from cartographer.analysis.paths.names import name_words, short_name, stem, word_set
 from cartographer.analysis.paths.vocabulary import (
     ACTIONS,
     ASIDES,
@@ -78,11 +78,9 @@ class _Traits(Struct, frozen=True, gc=False):
 class Hops:
     """The calls worth following from each symbol, one for each callee, worked out on first use."""
 
-    def __init__(
-        self, codebase: Codebase, ranking: Ranking, demand: Demand, wanted: Set[str]
-    ) -> None:
+    def __init__(self, codebase: Codebase, ranking: Ranking, wanted: Set[str]) -> None:
         self._codebase = codebase
-        self._demand = demand
+        self._demand = codebase.shared(Demand)
         self._routes = {s.symbol for s in codebase.graph.starts if s.kind == "routes"} - set(wanted)
         self._ranking = ranking
         self._wanted = wanted
@@ -138,12 +136,13 @@ class Hops:
         """The calls, with each menu of commands cut down to the one that users type most."""
         if len(calls) < _SHORTEST_MENU or self._wanted:
             return calls
-        passed_over: set[Symbol] = set()
+        passed_over: set[str] = set()
         for menu in self._menus(caller, calls):
             demands = self._demand.among(menu)
             if sum(map(bool, demands)) > 1:
-                passed_over |= set(menu) - {menu[demands.index(max(demands))]}
-        return [call for call in calls if self._codebase.symbols[call.callee] not in passed_over]
+                commonest = menu[demands.index(max(demands))]
+                passed_over.update(command.id for command in menu if command is not commonest)
+        return [call for call in calls if call.callee not in passed_over]
 
     def _menus(self, caller: Symbol, calls: Sequence[Call]) -> Iterator[list[Symbol]]:
         """Callees among which a program chooses by the command that it was given."""
@@ -164,7 +163,7 @@ class Hops:
 
     def _rivals(self, caller: Symbol, calls: Sequence[Call]) -> Sequence[Call]:
         """The callees of one site that show what usually happens there."""
-        if wanted := [call for call in calls if call.callee in self._wanted]:
+        if self._wanted and (wanted := [call for call in calls if call.callee in self._wanted]):
             return wanted
         if calls[0].rule == "callback" and len(calls) <= _FEW_STAND_INS:
             worth, leaving = best_exit(self._codebase, caller)
@@ -179,8 +178,9 @@ class Hops:
 
     def _is_default(self, call: Call) -> bool:
         """Whether the named method does real work, which makes its overrides special cases."""
-        weights = self._codebase.call_weights.get(call.callee, {})
-        return call.rule == "receiver" and sum(weights.values()) >= _REAL_WORK
+        if call.rule != "receiver":
+            return False
+        return sum(self._codebase.call_weights[call.callee].values()) >= _REAL_WORK
 
     def _shortlist(self, rivals: Sequence[Call]) -> list[tuple[Call, float]]:
         """The most central callees of one site, each with its chance beside the best one's."""

@@ -10,8 +10,8 @@ from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.entries.mentions import Mentions
+from cartographer.analysis.names import name_words, short_name
 from cartographer.analysis.paths.demand import Demand
-from cartographer.analysis.paths.names import name_words, short_name
 from cartographer.analysis.paths.tracer import Tracer
 from cartographer.analysis.paths.vocabulary import is_action, is_aside, is_preparation, is_slight
 from cartographer.records.graph import Symbol
@@ -79,8 +79,8 @@ def find_origins(
 ) -> list[Origin]:
     """The functions from which a path may start, the strongest claim first."""
     origins: dict[str, Origin] = {}
-    mentions = Mentions(codebase)
-    for candidates, entry, standing in _doors(codebase, entries, ranking, tracer.demand):
+    mentions = codebase.shared(Mentions)
+    for candidates, entry, standing in _doors(codebase, entries, ranking):
         appeal = dict.fromkeys(candidates, 1.0)
         if len(appeal) > 1:
             appeal = {s: _fitness(s) * _popularity(codebase, mentions, s, entry) for s in appeal}
@@ -97,7 +97,7 @@ def find_origins(
 
 
 def _doors(
-    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking, demand: Demand
+    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking
 ) -> Iterator[tuple[Iterable[Symbol], Entry | None, float]]:
     """For each entry point and central file, the functions that may be its way in."""
     started = {entry.symbol.id for entry in entries}
@@ -112,7 +112,7 @@ def _doors(
             continue
         callees = codebase.call_weights.get(entry.symbol.id, ())
         is_server = not servers.isdisjoint([entry.symbol.id, *callees])
-        for share, handler in _most_wanted(entry, demand):
+        for share, handler in _most_wanted(entry, codebase.shared(Demand)):
             claim = standing * share**_DEMAND_POWER * (1 if is_server else _COMMAND_CLAIM)
             yield _callables(codebase, handler.symbol), handler, claim
         if entry.basis != "peer":

@@ -3,7 +3,7 @@
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import excerpt, summary
-from cartographer.analysis.paths.names import shown_name
+from cartographer.analysis.names import shown_name
 from cartographer.analysis.paths.tracer import Trace, Visit
 from cartographer.records.graph import Exit
 from cartographer.records.map import DataPath, Place, Step

@@ -7,10 +7,9 @@ from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.paths.demand import Demand
+from cartographer.analysis.names import likeness, name_words, short_name
 from cartographer.analysis.paths.endings import DECISIVE, NOTABLE, best_exit, is_write
 from cartographer.analysis.paths.hops import Hop, Hops
-from cartographer.analysis.paths.names import likeness, name_words, short_name
 from cartographer.analysis.paths.reach import Branch, grow
 from cartographer.analysis.paths.vocabulary import is_slight
 from cartographer.records.graph import Exit, Symbol
@@ -70,8 +69,7 @@ class Tracer:
         self._codebase = codebase
         self._ranking = ranking
         self._toward = toward
-        self.demand = Demand(codebase)
-        self._hops = Hops(codebase, ranking, self.demand, toward)
+        self._hops = Hops(codebase, ranking, toward)
         self._drives: dict[tuple[str, int], float] = {}
 
     def trace(self, start: Symbol) -> Trace:

@@ -1,9 +1,10 @@
 """What a function's name says about its part in the story. Names say the same in any language."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 
-from cartographer.analysis.paths.names import name_words, short_name, stem, word_set
+from cartographer.analysis.names import name_words, short_name, stem, word_set
 from cartographer.records.graph import Symbol
 
 ACTIONS = word_set("""
@@ -55,6 +56,7 @@ def is_slight(symbol: Symbol) -> bool:
     return is_short and (is_accessor or symbol.kind in ("constructor", "property"))
 
 
+@lru_cache(maxsize=1 << 14)
 def is_command_file(path: str) -> bool:
     return not _COMMAND_WORDS.isdisjoint(name_words(path))
 

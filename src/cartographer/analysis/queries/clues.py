@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cartographer.analysis.codebase import grouped
-from cartographer.analysis.paths.names import name_words, short_name
+from cartographer.analysis.names import name_words, short_name
 from cartographer.analysis.queries.search import SearchIndex
 from cartographer.analysis.queries.targets import SEPARATOR, Targets, is_qualified_by
 from cartographer.analysis.queries.task import Task

@@ -7,8 +7,8 @@ from msgspec.structs import astuple, replace
 
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
+from cartographer.analysis.names import shown_name
 from cartographer.analysis.paths.hops import Hop
-from cartographer.analysis.paths.names import shown_name
 from cartographer.analysis.paths.telling import tell
 from cartographer.analysis.paths.tracer import Trace, Visit
 from cartographer.analysis.queries.knowledge import Knowledge

@@ -10,7 +10,7 @@ from math import log
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.paths.names import short_name
+from cartographer.analysis.names import short_name
 from cartographer.analysis.queries.terms import count_terms, phrases_of
 from cartographer.records.graph import Symbol
 

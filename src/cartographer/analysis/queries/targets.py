@@ -8,7 +8,7 @@ from functools import cached_property
 
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.entries import Entry
-from cartographer.analysis.paths.names import short_name
+from cartographer.analysis.names import short_name
 from cartographer.errors import TargetError
 from cartographer.records.files import GUEST_ROLES
 from cartographer.records.graph import Symbol

@@ -6,7 +6,7 @@ from collections import Counter
 from functools import lru_cache
 from itertools import chain, pairwise
 
-from cartographer.analysis.paths.names import name_words, word_set
+from cartographer.analysis.names import name_words, word_set
 
 # Chinese, Japanese, Korean, Thai and their neighbours put no space between words, or none before
 # an ending. This is slow to compile, so it stays a string until some text needs it.

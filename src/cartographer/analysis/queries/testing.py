@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.paths.names import short_name
+from cartographer.analysis.names import short_name
 from cartographer.records.answers import CoveringTest
 from cartographer.records.graph import Symbol
 from cartographer.redaction import redact

@@ -1,0 +1,24 @@
+"""Finds places in a file's text without splitting it into lines."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+_WORD_CHARACTER = re.compile(r"\w")
+
+
+def offsets_of(name: str, text: str) -> Iterator[int]:
+    """Where a name stands as a whole word. A pattern for it would cost more to compile than run."""
+    start = -1
+    while (start := text.find(name, start + 1)) >= 0:
+        end = start + len(name)
+        if not _WORD_CHARACTER.search(text[start - 1 : start] + text[end : end + 1]):
+            yield start
+
+
+def lines_at(text: str, offsets: Iterable[int]) -> Iterator[int]:
+    """The line of each offset. They must be in rising order."""
+    line, counted = 1, 0
+    for offset in offsets:
+        line += text.count("\n", counted, offset)
+        counted = offset
+        yield line
