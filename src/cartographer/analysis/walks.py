@@ -35,22 +35,41 @@ def pagerank_both_ways(
 def _walk(
     edges: Weights, groups: Iterable[Sequence[str]], restarts: Mapping[str, float]
 ) -> dict[str, float]:
-    """Each node passes on the walks that have arrived. Only a cycle needs more than one pass."""
-    scores = dict.fromkeys(restarts, 0.0)
-    arrived = dict(restarts)
+    """Each node in turn passes on all the walks that reach it."""
+    scores = dict(restarts)
     for group in groups:
-        is_settled = False
-        while not is_settled:
-            is_settled = True
-            for node in group:
-                if node in arrived and (walks := arrived[node]) > _NEGLIGIBLE * scores[node]:
-                    scores[node] += walks
-                    arrived[node] = 0.0
-                    if targets := edges[node]:
-                        is_settled = False
-                        share = DAMPING * walks / sum(targets.values())
-                        for target, weight in targets.items():
-                            arrived[target] += share * weight
+        visits = _circle(edges, group, scores) if len(group) > 1 else scores
+        for node in group:
+            if targets := edges.get(node):
+                share = DAMPING * visits[node] / sum(targets.values())
+                for target, weight in targets.items():
+                    scores[target] += share * weight
     # A walk that reaches a dead end starts over, which only scales the scores.
     total = sum(scores.values())
     return {node: score / total for node, score in scores.items()}
+
+
+def _circle(
+    edges: Weights, cycle: Sequence[str], entering: Mapping[str, float]
+) -> dict[str, float]:
+    """How often the walks that enter a cycle visit each of its nodes before they leave or end."""
+    place = {node: index for index, node in enumerate(filter(edges.get, cycle))}
+    onward = []
+    for targets in map(edges.__getitem__, place):
+        share = DAMPING / sum(targets.values())
+        onward.append(
+            [(place[to], share * weight) for to, weight in targets.items() if to in place]
+        )
+    waiting = [entering[node] for node in place]
+    visits = [0.0] * len(place)
+    is_settled = False
+    while not is_settled:
+        is_settled = True
+        for index, walks in enumerate(waiting):
+            if walks > _NEGLIGIBLE * visits[index]:
+                is_settled = False
+                visits[index] += walks
+                waiting[index] = 0.0
+                for target, share in onward[index]:
+                    waiting[target] += share * walks
+    return dict(zip(place, visits, strict=True))
