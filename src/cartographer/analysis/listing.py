@@ -53,9 +53,10 @@ def _neighbours(
     """The users and the uses of each symbol. A type's include those of its members."""
     holders = defaultdict(list)
     for symbol in symbols:
-        for part in (symbol, *codebase.members_of.get(symbol.id, ())):
-            holders[part.id].append(symbol.id)
-    users, uses = defaultdict(set), defaultdict(set)
+        for member in (symbol, *codebase.members_of.get(symbol.id, ())):
+            holders[member.id].append(symbol.id)
+    users: dict[str, set[str]] = defaultdict(set)
+    uses: dict[str, set[str]] = defaultdict(set)
     for user, used in codebase.used_by.items():
         near = holders.get(user, ())
         for key in near:

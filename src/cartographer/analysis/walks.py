@@ -38,7 +38,8 @@ def _walk(
     """Each node in turn passes on all the walks that reach it."""
     scores = dict(restarts)
     for group in groups:
-        visits = _circle(edges, group, scores) if len(group) > 1 else scores
+        is_cycle = len(group) > 1 or group[0] in edges.get(group[0], ())
+        visits = _circle(edges, group, scores) if is_cycle else scores
         for node in group:
             if targets := edges.get(node):
                 share = DAMPING * visits[node] / sum(targets.values())
