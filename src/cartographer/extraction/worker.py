@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+from importlib import import_module
 
 import msgspec
 
@@ -27,6 +28,9 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.disable()
+    # What every language needs is loaded while the pool is still finding the tasks.
+    import_module("cartographer.languages.lowering")
+    decode(b"")
     send(answers, "ready")
     while batch := receive(sys.stdin.buffer):
         for task in msgspec.msgpack.decode(batch, type=list[Task]):
@@ -41,7 +45,7 @@ def _lower(task: Task) -> Outcome:
         language = languages.load(task.language)
         text = decode(task.content)
         if task.outline and language.import_statement:
-            text = _only(language.import_statement, text)
+            text = _only(language.import_statement, language.import_keyword, text)
         return Outcome(msgspec.msgpack.encode(language.lower(task.suffix, text)))
     except RecursionError:
         return Outcome(failure="too deeply nested")
@@ -50,14 +54,16 @@ def _lower(task: Task) -> Outcome:
         return Outcome(failure="parser crashed")
 
 
-def _only(statement: re.Pattern[str], text: str) -> str:
+def _only(statement: re.Pattern[str], keyword: str, text: str) -> str:
     """The matching statements, each without its indentation and on its own line number."""
     kept: list[str] = []
-    position = 0
+    position, last = 0, text.rfind(keyword)
     for match in statement.finditer(text):
-        start = match.end() - len(match[0].lstrip())
-        kept += ["\n" * text.count("\n", position, start) or " " * bool(kept), match[0].lstrip()]
-        position = match.end()
+        code, end = match[0].lstrip(), match.end()
+        kept += ("\n" * text.count("\n", position, end - len(code)) or " " * bool(kept), code)
+        position = end
+        if position > last:
+            break
     return "".join(kept) + "\n"
 
 

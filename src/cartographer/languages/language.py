@@ -12,7 +12,10 @@ from cartographer.records.layout import Layout
 
 @dataclass(frozen=True)
 class Language:
-    """A folder's `LANGUAGE`. Languages that share one, as C and C++ do, can link to each other."""
+    """A folder's `LANGUAGE`. Languages that share one, as C and C++ do, can link to each other.
+
+    Only workers call `lower`, and only the main process `survey`, so each imports its own modules.
+    """
 
     # Turns a file's suffix and text into facts. The result may depend on nothing else.
     lower: Callable[[str, str], Facts]
@@ -22,6 +25,8 @@ class Language:
     prelude: Path | None = None
     # Matches import statements, so that a file can be outlined without parsing the rest.
     import_statement: re.Pattern[str] | None = None
+    # A word in each import statement. The search for them stops after its last use.
+    import_keyword: str = ""
     # Paths whose role the language's own tools take from their name. The first match wins.
     roles: dict[Role, re.Pattern[str]] = field(default_factory=dict)
     # The file that makes its folder an importable package.

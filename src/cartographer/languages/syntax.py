@@ -6,6 +6,7 @@ from functools import cache
 from typing import cast
 
 from tree_sitter import Node, Parser
+from tree_sitter_language_pack import SupportedLanguage, get_parser
 
 
 def parse(grammar: str, source: bytes) -> Node:
@@ -62,6 +63,4 @@ def field_ids(grammar: str) -> Mapping[str, int]:
 
 @cache
 def _parser(grammar: str) -> Parser:
-    from tree_sitter_language_pack import SupportedLanguage, get_parser
-
     return get_parser(cast(SupportedLanguage, grammar))

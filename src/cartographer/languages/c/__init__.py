@@ -1,14 +1,13 @@
 """C and C++."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from cartographer.languages.c.classes import CppLowering
-from cartographer.languages.c.definitions import Definitions
-from cartographer.languages.c.layout import CLayout
-from cartographer.languages.c.preprocessor import preprocess
 from cartographer.languages.language import Language
 from cartographer.records.facts import Facts
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout
 
 # What C cannot say, in code that has lost its comments and strings.
 _CPP_ONLY = re.compile(
@@ -19,17 +18,28 @@ _CPP_ONLY = re.compile(
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.c.classes import CppLowering
+    from cartographer.languages.c.definitions import Definitions
+    from cartographer.languages.c.preprocessor import preprocess
+
     source = preprocess(text)
     is_cpp = _CPP_ONLY.search(source.code) if suffix == ".h" else suffix != ".c"
     lowering = CppLowering if is_cpp else Definitions
     return lowering(source, is_header=suffix.startswith(".h")).lower()
 
 
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    from cartographer.languages.c.layout import CLayout
+
+    return CLayout(tree, paths)
+
+
 LANGUAGE = Language(
     lower=lower,
-    survey=CLayout,
+    survey=survey,
     prelude=Path(__file__).with_name("prelude.hpp"),
     import_statement=re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<][^">\n]+[">]', re.MULTILINE),
+    import_keyword="include",
     roles={
         "test": re.compile(
             r"[_-]tests?/|(^|/)tests?(\d*|[_-][^/]*)\.[ch]\w*$"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from cartographer.languages.csharp import TEST_PATH
 from cartographer.languages.csharp.frameworks import APIS
 from cartographer.languages.manifests import ManifestReader, list_at, nearest_folder, text_at
 from cartographer.languages.nominal.layout import (
@@ -19,7 +20,6 @@ from cartographer.languages.nominal.layout import (
 from cartographer.records.files import Tree
 from cartographer.records.layout import Command, Layout, Package
 
-TEST_PATH = re.compile(r"(^|/)[^/]*(\.Tests?|[a-z]Tests|\.Specs)(\.\w+)*/|[a-z]Tests\.cs$")
 _GLOBAL_USING = re.compile(r"^[ \t]*global +using +([\w.]+) *;", re.MULTILINE)
 _USINGS_FILE = re.compile(r"(?i)(using|import|global)[^/]*$")
 _RUNNABLE_SDKS = (".Web", ".Worker", ".BlazorWebAssembly")

@@ -1,26 +1,35 @@
 """Go."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from cartographer.languages.go.layout import GoLayout
-from cartographer.languages.go.statements import GoLowering
 from cartographer.languages.language import Language
-from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout
 
 _FILLER = r"[\s;]+|//.*|/\*(?s:.*?)\*/"
 _IMPORT = rf'import\s*\((?:{_FILLER}|"[^"\n]*"|[^)])*+\)|import\b.*'
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.go.statements import GoLowering
+    from cartographer.languages.syntax import parse
+
     # The grammar wants the last declaration to end in a line break, which Go itself does not.
     return GoLowering().run(parse(GoLowering.grammar, f"{text}\n".encode()))
 
 
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    from cartographer.languages.go.layout import GoLayout
+
+    return GoLayout(tree, paths)
+
+
 LANGUAGE = Language(
     lower=lower,
-    survey=GoLayout,
+    survey=survey,
     prelude=Path(__file__).with_name("prelude.go"),
     # Only the file's head counts, since tests often hold whole programs in strings.
     import_statement=re.compile(rf"\A(?:{_FILLER})*+package\s+\w+(?:{_FILLER}|{_IMPORT})*+"),

@@ -1,19 +1,22 @@
 """JavaScript and TypeScript, with JSX and the components of Vue and Svelte."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from cartographer.languages.javascript.components import ComponentLowering, split_component
-from cartographer.languages.javascript.layout import survey
-from cartographer.languages.javascript.modules import ModuleLowering
 from cartographer.languages.language import Language
-from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout
 
 _GRAMMARS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.javascript.components import ComponentLowering, split_component
+    from cartographer.languages.javascript.modules import ModuleLowering
+    from cartographer.languages.syntax import parse
+
     if suffix in (".vue", ".svelte"):
         component = split_component(suffix, text)
         grammar = _GRAMMARS.get(component.suffix, "javascript")
@@ -22,6 +25,12 @@ def lower(suffix: str, text: str) -> Facts:
     grammar = _GRAMMARS.get(suffix, "tsx" if "@flow" in text else "javascript")
     source = text.encode()
     return ModuleLowering(grammar, source).run(parse(grammar, source))
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    from cartographer.languages.javascript import layout
+
+    return layout.survey(tree, paths)
 
 
 LANGUAGE = Language(

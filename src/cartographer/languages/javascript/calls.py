@@ -5,9 +5,8 @@ import re
 from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY
-from cartographer.languages.javascript.classes import CONSTRUCTOR
-from cartographer.languages.javascript.expressions import DEFAULT
 from cartographer.languages.javascript.functions import FUNCTIONS
+from cartographer.languages.javascript.keys import CONSTRUCTOR, DEFAULT
 from cartographer.languages.javascript.prototypes import PROTOTYPE_TOOLS, Prototypes
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import line, parts

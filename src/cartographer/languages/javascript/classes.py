@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY, member_type
-from cartographer.languages.javascript.expressions import ANY_ENTRY, DEFAULT
+from cartographer.languages.javascript.expressions import ANY_ENTRY
 from cartographer.languages.javascript.functions import (
     FUNCTIONS,
     TRANSPARENT,
@@ -15,6 +15,7 @@ from cartographer.languages.javascript.functions import (
     receiver_for,
     unwrapped,
 )
+from cartographer.languages.javascript.keys import CONSTRUCTOR, DEFAULT
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text
 from cartographer.records.expressions import (
@@ -29,7 +30,6 @@ from cartographer.records.expressions import (
 )
 from cartographer.records.facts import Class, ClassKind, Function, FunctionKind, Variable
 
-CONSTRUCTOR = "constructor"
 _NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
 # Inside a function, a call that is given a function mostly computes a value with it. These do not.
 _LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cartographer.languages.javascript.expressions import DEFAULT
+from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.modules import ModuleLowering
 from cartographer.records.expressions import Attribute, Defined, Expression, Result
 from cartographer.records.facts import Class, Function, Site

@@ -8,6 +8,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from cartographer.languages.javascript.annotations import ANY_KEY, Annotations
+from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.syntax import first, parts, text
 from cartographer.records.expressions import (
@@ -30,7 +31,6 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import NO_SCOPE, Class, Function, Variable
 from cartographer.records.graph import Guard
 
-DEFAULT = "default"
 # The member of a container that a loop gives.
 ITEM = "<item>"
 # The member that holds all of an object literal's values.

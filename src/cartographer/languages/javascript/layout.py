@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cartographer.languages.javascript.classes import CONSTRUCTOR
 from cartographer.languages.javascript.commands import command_for_one_test, find_commands
-from cartographer.languages.javascript.expressions import DEFAULT
 from cartographer.languages.javascript.frameworks import APIS
+from cartographer.languages.javascript.keys import CONSTRUCTOR, DEFAULT
 from cartographer.languages.javascript.launchers import declared_by, file_routes
 from cartographer.languages.javascript.projects import MANIFEST, Project, read_projects
 from cartographer.languages.javascript.specifiers import ModuleFinder, export_map

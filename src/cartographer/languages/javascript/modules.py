@@ -12,7 +12,8 @@ from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_text
 from cartographer.languages.javascript import jsdoc
-from cartographer.languages.javascript.expressions import ANY_ENTRY, DEFAULT
+from cartographer.languages.javascript.expressions import ANY_ENTRY
+from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.statements import Statements
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text

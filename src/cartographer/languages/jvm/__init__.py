@@ -1,20 +1,37 @@
 """Java and Kotlin, which share packages and so link to each other."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from cartographer.languages.jvm.java_definitions import JavaLowering
-from cartographer.languages.jvm.kotlin_definitions import KotlinLowering
-from cartographer.languages.jvm.layout import TEST_PATH, survey
 from cartographer.languages.language import Language
-from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout
+
+# Under `src/main`, a class such as `SpeedTest` is part of the product.
+TEST_PATH = re.compile(
+    r"(^|/)src/(test\w*|it|\w+Test)/|^(?!(.*/)?src/main/).*[a-z](Tests?|IT)\.(java|kt)$"
+)
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.syntax import parse
+
     if suffix == ".kt":
+        from cartographer.languages.jvm.kotlin_definitions import KotlinLowering
+
         return KotlinLowering().run(parse(KotlinLowering.grammar, text.encode()))
+
+    from cartographer.languages.jvm.java_definitions import JavaLowering
+
     return JavaLowering().run(parse(JavaLowering.grammar, text.encode()))
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    from cartographer.languages.jvm import layout
+
+    return layout.survey(tree, paths)
 
 
 LANGUAGE = Language(
@@ -24,6 +41,7 @@ LANGUAGE = Language(
     import_statement=re.compile(
         r"^(?:package|import) +(?:static +)?[\w.`]+\*?(?: +as +\w+)?(?: *;| *$)", re.MULTILINE
     ),
+    import_keyword="import",
     roles={
         "test": TEST_PATH,
         "script": re.compile(r"(^|/)(buildSrc|build-logic|\.mvn|src/jmh)/"),

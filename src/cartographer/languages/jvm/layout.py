@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from cartographer.languages.jvm import TEST_PATH
 from cartographer.languages.jvm.frameworks import APIS
 from cartographer.languages.jvm.manifests import Module, read_modules
 from cartographer.languages.manifests import ManifestReader
@@ -12,10 +13,6 @@ from cartographer.languages.nominal.layout import NominalLayout, files_by_folder
 from cartographer.records.files import Tree
 from cartographer.records.layout import Launcher, Layout, Package
 
-# Under `src/main`, a class such as `SpeedTest` is part of the product.
-TEST_PATH = re.compile(
-    r"(^|/)src/(test\w*|it|\w+Test)/|^(?!(.*/)?src/main/).*[a-z](Tests?|IT)\.(java|kt)$"
-)
 _PROGRAM = re.compile(r"(^|/)(Main|App|\w*Application)\.(java|kt)$")
 _NO_CODE = ("package-info", "module-info")
 

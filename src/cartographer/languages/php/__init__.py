@@ -1,22 +1,31 @@
 """PHP, with Composer's manifest and the routes of Laravel, Symfony and Slim."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from cartographer.languages.language import Language
-from cartographer.languages.php.definitions import PhpLowering
-from cartographer.languages.php.layout import PhpLayout
-from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.php.definitions import PhpLowering
+    from cartographer.languages.syntax import parse
+
     return PhpLowering().run(parse(PhpLowering.grammar, text.encode()))
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    from cartographer.languages.php.layout import PhpLayout
+
+    return PhpLayout(tree, paths)
 
 
 LANGUAGE = Language(
     lower=lower,
-    survey=PhpLayout,
+    survey=survey,
     prelude=Path(__file__).with_name("prelude.php"),
     import_statement=re.compile(
         r"<\?php|^(?:namespace|use) [\w\\\s,{}]+;|^(?:require|include)(?:_once)?\b[^;\n]+;",

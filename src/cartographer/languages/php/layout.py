@@ -14,7 +14,7 @@ from cartographer.languages.manifests import (
 )
 from cartographer.languages.nominal.layout import NominalLayout
 from cartographer.languages.php.frameworks import APIS
-from cartographer.languages.php.names import FILE
+from cartographer.languages.php.keys import FILE
 from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Command, Launcher, Package
 

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from cartographer.languages.lowering import Lowering, lowers
+from cartographer.languages.php.keys import FILE
 from cartographer.languages.php.phpdoc import parse_type
 from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import (
@@ -21,8 +22,6 @@ from cartographer.records.facts import ImportFact, Namespace
 
 # Functions and methods may share a name with classes and properties, so their keys end in this.
 CALLED = "()"
-# What starts the module of an included file, as opposed to a namespace.
-FILE = "file:"
 
 _SCALARS = frozenset({"string", "int", "float", "bool"})
 # These say too little to stand in for the values that are assigned.

@@ -1,22 +1,31 @@
 """Python, with notebooks."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from cartographer.languages.language import Language
-from cartographer.languages.python.layout import survey
-from cartographer.languages.python.notebooks import code_of, keep_within
-from cartographer.languages.python.statements import PythonLowering
-from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.python.notebooks import code_of, keep_within
+    from cartographer.languages.python.statements import PythonLowering
+    from cartographer.languages.syntax import parse
+
     code = code_of(text) if suffix == ".ipynb" else text
     facts = PythonLowering().run(parse(PythonLowering.grammar, code.encode()))
     if suffix == ".ipynb":
         keep_within(facts, text)
     return facts
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    from cartographer.languages.python import layout
+
+    return layout.survey(tree, paths)
 
 
 LANGUAGE = Language(
@@ -29,6 +38,7 @@ LANGUAGE = Language(
         r"|import(?<!\Simport) +[\w.]+(?: +as +\w+)?(?: *, *[\w.]+(?: +as +\w+)?)*(?= *(?:#|$))",
         re.MULTILINE,
     ),
+    import_keyword="import",
     roles={
         "test": re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$"),
         "script": re.compile(r"(^|/)(noxfile|fabfile|hatch_build|versioneer|runtests)\.py$"),

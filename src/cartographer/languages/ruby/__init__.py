@@ -1,17 +1,20 @@
 """Ruby, with gemspecs, Gemfiles and the conventions of Rails and Sinatra."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from cartographer.languages.language import Language
-from cartographer.languages.ruby.layout import RubyLayout
-from cartographer.languages.ruby.routes import RubyLowering
-from cartographer.languages.syntax import parse
 from cartographer.records.expressions import Defined
 from cartographer.records.facts import NO_SCOPE, Class, Facts, Namespace, Variable
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.ruby.routes import RubyLowering
+    from cartographer.languages.syntax import parse
+
     if suffix == ".rbs":
         return _containers(text)
     return RubyLowering().run(parse(RubyLowering.grammar, text.encode()))
@@ -27,9 +30,15 @@ def _containers(signatures: str) -> Facts:
     return facts
 
 
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    from cartographer.languages.ruby.layout import RubyLayout
+
+    return RubyLayout(tree, paths)
+
+
 LANGUAGE = Language(
     lower=lower,
-    survey=RubyLayout,
+    survey=survey,
     prelude=Path(__file__).with_name("prelude.rbs"),
     import_statement=re.compile(
         r"""^require(?:_relative)?[ (]+['"][^'"\n]+['"]\)?""", re.MULTILINE

@@ -4,8 +4,8 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.ruby.arguments import word
-from cartographer.languages.ruby.constants import ON_CLASS
 from cartographer.languages.ruby.expressions import Expressions, array_of
+from cartographer.languages.ruby.keys import ON_CLASS
 from cartographer.languages.syntax import end_line, line, parts, text
 from cartographer.records.expressions import (
     Attribute,

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from cartographer.languages.documentation import comment_above
 from cartographer.languages.lowering import lowers
 from cartographer.languages.ruby.calls import Calls
-from cartographer.languages.ruby.constants import CORE, ON_CLASS, WITHIN
+from cartographer.languages.ruby.keys import CORE, ON_CLASS, WITHIN
 from cartographer.languages.syntax import end_line, line, parts
 from cartographer.records.expressions import Defined, Expression, Name, Receiver
 from cartographer.records.facts import Class, Facts, Function, Mark

@@ -3,7 +3,7 @@
 An outside constant is named with the places where it was looked for, which `*` skips.
 """
 
-from cartographer.languages.ruby.constants import WITHIN
+from cartographer.languages.ruby.keys import WITHIN
 from cartographer.records.layout import Api
 
 # The lowering makes these calls up. No real name can clash with them.

@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.ruby.arguments import Arguments, camelize, singular, word
-from cartographer.languages.ruby.constants import ON_CLASS
 from cartographer.languages.ruby.definitions import Definitions
 from cartographer.languages.ruby.expressions import array_of
+from cartographer.languages.ruby.keys import ON_CLASS
 from cartographer.languages.syntax import line
 from cartographer.records.expressions import Attribute, Expression, Name, Typed
 from cartographer.records.facts import Function, ImportFact, Parameter

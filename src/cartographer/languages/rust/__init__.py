@@ -1,22 +1,31 @@
 """Rust."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from cartographer.languages.language import Language
-from cartographer.languages.rust.expressions import RustLowering
-from cartographer.languages.rust.layout import RustLayout
-from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
+from cartographer.records.files import Tree
+from cartographer.records.layout import Layout
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.rust.expressions import RustLowering
+    from cartographer.languages.syntax import parse
+
     return RustLowering().run(parse(RustLowering.grammar, text.encode()))
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    from cartographer.languages.rust.layout import RustLayout
+
+    return RustLayout(tree, paths)
 
 
 LANGUAGE = Language(
     lower=lower,
-    survey=RustLayout,
+    survey=survey,
     prelude=Path(__file__).with_name("prelude.rs"),
     import_statement=re.compile(
         r"^(?:pub(?:\(\w+\))? )?(?:use [\w\s:{},*#]+|mod \w+);", re.MULTILINE
