@@ -35,7 +35,6 @@ def build_graph(
     outlined = set() if complete else {*outlined_by_role(inventory.files), *excess}
     extractor = Extractor(tree, cache, pool, outlined)
     extractor.start(inventory.files)
-    pool.when_idle(partial(on_idle_processor, _main_language(inventory.files)))
 
     # What needs no facts is done while the workers parse.
     from cartographer import linking
@@ -43,6 +42,7 @@ def build_graph(
     if not complete:
         import_module("cartographer.analysis")
     layouts = _layouts(tree, inventory.files)
+    pool.when_idle(partial(on_idle_processor, _main_language(inventory.files)))
 
     extraction = extractor.finish(partial(progress, "parsing"))
     problems = {*inventory.problems, *extraction.problems}

@@ -20,7 +20,6 @@ _LIBRARIES = (
     "json5",
     "markdown_it",
     "msgspec",
-    "numpy",
     "pathspec",
     "pygments",
 )
@@ -55,7 +54,7 @@ def _digest(folder: str) -> bytes:
 
 @cache
 def _library_versions() -> list[str]:
-    """Names such as `numpy-2.1.0.dist-info`. Asking importlib.metadata costs ten times as much."""
+    """Names such as `jinja2-3.1.6.dist-info`. Asking importlib.metadata costs ten times as much."""
     specs = (find_spec(library) for library in _LIBRARIES)
     homes = {Path(spec.origin).parent.parent for spec in specs if spec and spec.origin}
     names = (entry.name.lower() for home in homes for entry in home.glob("*-info"))
