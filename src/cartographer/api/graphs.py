@@ -4,6 +4,7 @@ They carry names and places only. Docstrings, arguments and routes could hold a 
 """
 
 from collections.abc import Iterable
+from itertools import starmap
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -40,14 +41,14 @@ def call_graph(graph: Graph) -> "DiGraph[str]":
     return _network(nodes, ((call.caller, call.callee, call.line) for call in graph.calls))
 
 
-def _rows(graph: Graph, table: str) -> list[dict[str, object]]:
+def _rows(graph: Graph, table: str) -> list[msgspec.Struct]:
     fields = _PUBLIC_FIELDS[table]
-    values = map(attrgetter(*fields), getattr(graph, table))
-    return [dict(zip(fields, row, strict=True)) for row in values]
+    row = msgspec.defstruct(table, fields, gc=False)
+    return list(starmap(row, map(attrgetter(*fields), getattr(graph, table))))
 
 
 def _network(
-    nodes: Iterable[tuple[str, dict[str, object]]], edges: Iterable[tuple[str, str, int]]
+    nodes: Iterable[tuple[str, msgspec.Struct]], edges: Iterable[tuple[str, str, int]]
 ) -> "DiGraph[str]":
     """One edge for each pair of nodes, with the `lines` that join them."""
     from networkx import DiGraph
@@ -56,6 +57,6 @@ def _network(
     for start, end, line in edges:
         lines.setdefault((start, end), set()).add(line)
     network: DiGraph[str] = DiGraph()
-    network.add_nodes_from(nodes)
+    network.add_nodes_from((node, msgspec.structs.asdict(row)) for node, row in nodes)
     network.add_edges_from((*pair, {"lines": sorted(found)}) for pair, found in lines.items())
     return network
