@@ -106,11 +106,9 @@ class Folders:
                 self._children[parent].append(folder)
                 folder = parent
         self._places = {"": _Place(in_product=self._package("") and not self._is_project(""))}
-        for folder in sorted(known)[1:]:
-            self._places[folder] = self._place(folder)
 
     def role_of(self, folder: str) -> Role:
-        return self._places[folder].role
+        return self._place(folder).role
 
     def is_top(self, folder: str) -> bool:
         """Whether this is the root, or the top of one of several projects."""
@@ -118,7 +116,7 @@ class Folders:
 
     def is_beside_packages(self, folder: str, is_package: Callable[[Sequence[str]], bool]) -> bool:
         """Whether a folder lies loose in a project that keeps such packages under `src`."""
-        if self._places[folder].in_product or self.is_top(folder):
+        if self._place(folder).in_product or self.is_top(folder):
             return False
         top = next(filter(self.is_top, folders_above(folder)))
         sources = self._children[join(top, "src")]
@@ -128,6 +126,14 @@ class Folders:
         return not _MANIFESTS.isdisjoint(self._files[folder])
 
     def _place(self, folder: str) -> _Place:
+        """Judged on demand, from the top down, since many folders hold no source."""
+        if folder not in self._places:
+            for each in reversed([folder, *folders_above(folder)]):
+                if each not in self._places:
+                    self._places[each] = self._judge(each)
+        return self._places[folder]
+
+    def _judge(self, folder: str) -> _Place:
         parent, _, name = folder.rpartition("/")
         above = self._places[parent]
         if above.in_namespace or above.role in ("test", "vendored", "generated"):

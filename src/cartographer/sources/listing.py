@@ -6,7 +6,7 @@ an ignore rule matches it. That also spares a checkout nearly all of the pattern
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -220,7 +220,10 @@ def _lies_ignored(folder: _Folder) -> bool:
 
 
 def _read_patterns(root: Path, path: str) -> Patterns:
-    return Patterns(read_text(root, path).split("\n"))
+    def lines() -> Iterator[str]:  # Read on first use, which in a clean checkout never comes.
+        yield from read_text(root, path).split("\n")
+
+    return Patterns(lines())
 
 
 def _with_folders(paths: list[str]) -> set[str]:

@@ -5,25 +5,31 @@ import re
 import msgspec
 
 from cartographer.errors import SettingsError
-from cartographer.records.files import Tree
 from cartographer.records.settings import Settings
 from cartographer.sources.patterns import is_valid
+from cartographer.sources.tree import SourceTree
 
 _MENTION = re.compile(r"^[ \t\[]*(?:tool[ .\"']+)?cartographer[\"' ]*[].=]", re.MULTILINE)
 _LISTS = ("include", "exclude", "entrypoints")
 
 
-def read_settings(tree: Tree) -> Settings:
+def read_settings(tree: SourceTree) -> Settings:
     """The settings of the first file that has any, or the defaults."""
     if text := tree.read("cartographer.toml"):
         table = _parse("cartographer.toml", text)
         # People move the section over from pyproject.toml with its heading.
         return _convert("cartographer.toml", _section(table, default=table))
     # A broken pyproject.toml stops the run only if it holds settings that would be lost.
-    if _MENTION.search(text := tree.read("pyproject.toml")):
+    if _names_us(tree, "pyproject.toml") and _MENTION.search(text := tree.read("pyproject.toml")):
         table = _parse("pyproject.toml", text)
         return _convert("pyproject.toml, [tool.cartographer]", _section(table, default={}))
     return Settings()
+
+
+def _names_us(tree: SourceTree, path: str) -> bool:
+    """Asked of the bytes, wide or not, since an unchanged run may need to decode nothing else."""
+    content = tree.read_bytes(path)
+    return isinstance(content, bytes) and b"cartographer" in content.replace(b"\0", b"")
 
 
 def _parse(path: str, text: str) -> dict[str, object]:
