@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from cartographer.linking import mentions
 from cartographer.linking.edges import Edges
 from cartographer.linking.frameworks import Frameworks
 from cartographer.linking.imports import imports_of
+from cartographer.linking.mentions import follow_mentions
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.starts import declared_starts
 from cartographer.linking.symbols import Symbols
@@ -56,12 +56,13 @@ def link(files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[D
         for unit in resolver.units:
             symbols += table.of_unit(unit, lines[unit.path])
             imports += imports_of(unit, resolver.names, import_outcomes)
-            properties += mentions.property_calls(resolver, table, unit)
-            references += mentions.references(resolver, table, unit)
+            accessed, named = follow_mentions(resolver, table, unit)
+            properties += accessed
+            references += named
         edges = Edges(resolver, table)
         calls += (*edges.calls, *properties)
         exits += edges.exits
-        call_outcomes += edges.outcomes
+        call_outcomes.update(edges.outcomes)
     return Graph(
         GRAPH_FORMAT,
         tuple(files),

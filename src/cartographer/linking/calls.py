@@ -1,6 +1,7 @@
 """What each call site runs."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from cartographer.linking.declared import Types
 from cartographer.linking.definitions import functions_in
@@ -24,7 +25,6 @@ from cartographer.linking.values import (
     Subclass,
     Unit,
     Value,
-    function_of,
 )
 from cartographer.records.expressions import last_name
 from cartographer.records.facts import Site
@@ -44,8 +44,9 @@ class Calls:
         has_extensions = bool(names.definitions.extension_names)
         self._extensions = Extensions(names, self.overloads, evaluate) if has_extensions else None
         self._passing = Passing(names, hierarchy, types, solver, evaluate)
-        self._names, self._hierarchy = names, hierarchy
+        self._names, self._hierarchy, self._types = names, hierarchy, types
         self._members, self._solver, self._evaluate = members, solver, evaluate
+        self._invocations: dict[Value, tuple[Invocation, ...]] = {}
         self._storing = {
             name
             for cls in names.definitions.classes
@@ -59,55 +60,68 @@ class Calls:
         """A site's call, which is resolved when it is first asked for."""
         call = unit.calls.get(index)
         if call is None:
-            call = unit.calls[index] = CallSite(unit, index, unit.facts.sites[index])
-            found = call.found = self._solver.cell(self._resolve, call)
-            self._solver.demand(found)
-            if found.final:
-                call.found, call.known, call.chosen = None, None, tuple(call.chosen)
+            site = unit.facts.sites[index]
+            call = CallSite(pending=None, sealed=True, unit=unit, index=index, site=site)
+            unit.calls[index] = call
+            self._solver.start(call, self._resolve)
         return call
 
     def may_store(self, site: Site) -> bool:
         """Whether an operator can put an argument into a container, as `a[key] = value` does."""
         return bool(site.arguments) and last_name(site.callee) in self._storing
 
-    def _resolve(self, call: CallSite) -> Sequence[Invocation]:
-        candidates: list[Invocation] = []
-        for value in self._evaluate(call.unit, call.site.callee):
-            if isinstance(value, Instance):
-                for method in self._members.get(call.unit, value, self._names.layout.call_method):
-                    candidates += self._invocations(call, method)
-            else:
-                candidates += self._invocations(call, value)
-        if self._extensions and (extensions := self._extensions.chosen(call, candidates)):
-            candidates = [each for value in extensions for each in self._invocations(call, value)]
-        if len(candidates) > 1 and self._names.layout.overloads:
-            candidates = self.overloads.choose(call, candidates)
-        call.chosen = candidates
-        for invocation in candidates:
-            if not invocation.connected:
-                invocation.connected = True
-                self._passing.connect(call, invocation)
-        return candidates
+    def _resolve(self, call: CallSite) -> None:
+        chosen = self._candidates(call.unit, self._evaluate(call.unit, call.site.callee))
+        if self._extensions and (extensions := self._extensions.chosen(call, chosen)):
+            chosen = self._candidates(call.unit, extensions)
+        if len(chosen) > 1 and self._names.layout.overloads:
+            chosen = self.overloads.choose(call, chosen)
+        earlier, call.chosen = call.chosen, chosen
+        if chosen == earlier:
+            return
+        for invocation in filterfalse(set(earlier).__contains__, chosen) if earlier else chosen:
+            self._passing.connect(call, invocation)
+        if call.readers:
+            self._solver.wake(call)
 
-    def _invocations(self, call: CallSite, value: Value) -> list[Invocation]:
-        assert call.known is not None, "a settled call is not resolved again"
-        known = call.known.get(value)
-        if known is None:
-            if isinstance(value, (ClassValue, Subclass)):
-                known = self._constructions(call, value)
-            elif isinstance(value, (FunctionValue, Method, Outside, FunctionType)):
-                known = [Invocation(value, function_of(value))]
+    def _candidates(self, unit: Unit, callees: Sequence[Value]) -> tuple[Invocation, ...]:
+        if len(callees) == 1 and (known := self._invocations.get(callees[0])):
+            return known
+        candidates: list[Invocation] = []
+        for callee in callees:
+            if type(callee) is Instance:
+                for method in self._members.get(unit, callee, self._names.layout.call_method):
+                    candidates += self._invocations_of(method)
             else:
-                known = []
-            call.known[value] = known
+                candidates += self._invocations.get(callee) or self._invocations_of(callee)
+        return tuple(candidates)
+
+    def _invocations_of(self, value: Value) -> tuple[Invocation, ...]:
+        known = self._invocations.get(value)
+        if known is None:
+            if type(value) is Method:
+                known = (_of_method(value),)
+            elif type(value) is FunctionValue:
+                known = (Invocation(value, value),)
+            elif type(value) is ClassValue or type(value) is Subclass:
+                known = self._constructions(value)
+            else:
+                known = (Invocation(value),) if type(value) in (Outside, FunctionType) else ()
+            self._invocations[value] = known
         return known
 
-    def _constructions(self, call: CallSite, value: ClassValue | Subclass) -> list[Invocation]:
+    def _constructions(self, value: ClassValue | Subclass) -> tuple[Invocation, ...]:
         cls = value if isinstance(value, ClassValue) else value.cls
-        made = self._passing.new_instance(call, cls, exact=value is cls and not cls.is_interface)
-        return [
+        made = self._types.instance(cls, exact=value is cls and not cls.is_interface)
+        constructors = [
             Invocation(self._members.method(function, made, slot.owner or cls), function, made)
             for name in self._names.layout.constructors
             for slot in self._hierarchy.declared(cls, name)
             for function in functions_in(slot)
-        ] or [Invocation(cls, None, made)]
+        ]
+        return tuple(constructors) or (Invocation(cls, None, made),)
+
+
+def _of_method(method: Method) -> Invocation:
+    takes_receiver = method.unbound and method.function.definition.explicit_receiver
+    return Invocation(method, method.function, None, method.override, int(takes_receiver))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cartographer.linking.definitions import functions_in, is_fixed
+from cartographer.linking.definitions import functions_in
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
 from cartographer.linking.solver import Solver
@@ -15,11 +15,13 @@ from cartographer.linking.values import (
     FunctionType,
     FunctionValue,
     Instance,
+    ModuleValue,
     Outside,
     Slot,
     TypeVariable,
     Unit,
     Value,
+    WrittenType,
     function_of,
 )
 from cartographer.records import expressions as form
@@ -43,32 +45,37 @@ class Types:
         self._solver, self._evaluate = solver, evaluate
         self._tuple = names.standard_class("tuple")
         self._instances: dict[tuple[ClassValue, tuple[Cell, ...], bool], Instance] = {}
-        # These two are keyed by the identity of a type, which the facts keep alive.
-        self._named: dict[int, Sequence[Value]] = {}
-        self._variables: dict[int, tuple[str, ...]] = {}
         self._alias_bindings: dict[tuple[AliasValue, tuple[Cell, ...]], Bindings] = {}
         self._sole_methods: dict[ClassValue, FunctionValue | None] = {}
         self._unified: set[tuple[Value, Value]] = set()
         self._plain_cells: dict[Value, Cell | None] = {}
-        self._closed: set[Cell] = set()
 
     # Cells
 
     def cell_of(self, slot: Slot) -> Cell:
         if slot.cell is None:
             unit, variable = slot.unit, slot.variable
-            if is_fixed(slot):
-                slot.cell = self._solver.cell(self._evaluate, unit, variable.values[0])
-            else:
-                slot.cell = self.holding(unit, variable.declared, variable.values)
+            is_single = len(variable.values) == 1 and variable.declared is None
+            fixed = self._fixed(unit, variable.values[0]) if is_single else None
+            slot.cell = fixed or self.holding(unit, variable.declared, variable.values)
         return slot.cell
+
+    def _fixed(self, unit: Unit, value: Expression) -> Cell | None:
+        """The cell of an import or of a named definition, which nothing else assigns to."""
+        if type(value) is form.Imported:
+            return self._solver.cell(self._evaluate, unit, value)
+        if type(value) is form.Defined:
+            defined = unit.defined[value.scope]
+            if type(defined) is ModuleValue or defined.definition.name:
+                return Cell(tuple(self._evaluate(unit, value)), None, sealed=True, final=True)
+        return None
 
     def holding(
         self, unit: Unit, declared: Expression | None, assigned: Sequence[Expression]
     ) -> Cell:
         if declared is not None and (plain := self._plain(unit, declared)):
             return plain
-        cell = Cell(pending=[(self._evaluate, unit, value) for value in assigned])
+        cell = Cell((), [(self._evaluate, unit, value) for value in assigned] if assigned else [])
         return cell if declared is None else self._typed(unit, declared, self.unbound, cell)
 
     def typed_cell(self, unit: Unit, declared: Expression | None, bindings: Bindings) -> Cell:
@@ -77,29 +84,29 @@ class Types:
             return Cell()
         cell = bindings.cells.get(id(declared))
         if cell is None:
-            is_name = type(declared) is form.Name or type(declared) is form.Attribute
-            for name in self.variables_in(unit, declared) if is_name else ():
-                cell = bindings.variables.get(name)
-            cell = cell or self._plain(unit, declared)
-            cell = cell or self._typed(unit, declared, bindings, Cell())
-            bindings.cells[id(declared)] = cell
+            if type(declared) is form.Name or type(declared) is form.Attribute:
+                for name in self.variables_in(unit, declared):
+                    cell = bindings.variables.get(name)
+                if cell := cell or self._plain(unit, declared):
+                    return cell
+            cell = bindings.cells[id(declared)] = self._typed(unit, declared, bindings, Cell())
         return cell
 
     def _plain(self, unit: Unit, declared: Expression) -> Cell | None:
         """The one cell for all that have a simple type, which most variables of typed code do."""
-        is_name = type(declared) is form.Name or type(declared) is form.Attribute
-        named = self._names.resolve(unit, declared) if is_name else ()
-        if len(named) != 1 or not isinstance(named[0], (ClassValue, Outside)):
+        if type(declared) is not form.Name and type(declared) is not form.Attribute:
+            return None
+        named = self._written(unit, declared).named
+        if len(named) != 1 or type(named[0]) not in (ClassValue, Outside):
             return None
         if named[0] not in self._plain_cells:
             values = tuple(self.instantiate(unit, declared, self.unbound))
-            cell = Cell(values, None, sealed=True, final=True)
+            cell = Cell(values, None, sealed=True, final=True, closed=True)
             self._plain_cells[named[0]] = cell if self.says_all(values) else None
-            self._closed.add(cell)
         return self._plain_cells[named[0]]
 
     def _typed(self, unit: Unit, declared: Expression, bindings: Bindings, inbox: Cell) -> Cell:
-        cell = Cell(inbox=inbox, sealed=True)
+        cell = Cell(pending=None, inbox=inbox, sealed=True)
         cell.pending = [(self._checked, cell, unit, declared, bindings)]
         return cell
 
@@ -110,9 +117,11 @@ class Types:
         expected = self.instantiate(unit, declared, bindings)
         is_generic = bindings.variables and self.variables_in(unit, declared)
         if cell.inbox is None or (not is_generic and self.says_all(expected)):
-            self._closed.add(cell)
+            cell.closed = True
             return expected
         assigned = self._solver.read(cell.inbox)
+        if not assigned:
+            return expected
         for wanted in expected:
             for value in assigned:
                 self._unify(wanted, value)
@@ -120,25 +129,25 @@ class Types:
 
     def says_all(self, expected: Sequence[Value]) -> bool:
         """Whether a type leaves nothing to learn from the values that are assigned to it."""
-        return bool(expected) and all(self._is_complete(value) for value in expected)
+        return bool(expected) and all(map(self._is_complete, expected))
 
     def _is_complete(self, value: Value) -> bool:
-        if isinstance(value, Outside):
+        if type(value) is Outside:
             return not value.watched
-        if not isinstance(value, Instance) or value.cls.is_interface:
+        if type(value) is not Instance or value.cls.is_interface:
             return False
         if value.cls.definition.type_parameters and not value.arguments:
             return not value.cls.unit.prelude
-        return all(self._is_closed(argument) for argument in value.arguments)
+        return all(map(self._is_closed, value.arguments))
 
     def stated_in(self, cell: Cell) -> Sequence[Value]:
         """The values of a type argument that is written out, as opposed to inferred."""
         return self._solver.read(cell) if self._is_closed(cell) else ()
 
     def _is_closed(self, cell: Cell) -> bool:
-        if cell.inbox is not None:
+        if cell.inbox is not None and cell.pending is not None:
             self._solver.demand(cell)
-        return cell in self._closed
+        return cell.closed
 
     # Types to values
 
@@ -146,50 +155,56 @@ class Types:
         self, unit: Unit, declared: Expression | None, bindings: Bindings, depth: int = 0
     ) -> Sequence[Value]:
         """The values that a type describes."""
-        named = self._named.get(id(declared))
-        if named is None:
-            if type(declared) in _COMPOSITE:
-                return self._composite(unit, declared, bindings, depth)
-            named = self._named[id(declared)] = self._names.resolve(unit, declared)
-        listed = declared.arguments if type(declared) is form.Applied else ()
+        if type(declared) in _COMPOSITE:
+            return self._composite(unit, declared, bindings, depth)
         values: list[Value] = []
-        for each in named if depth < _DEEPEST else ():
-            if isinstance(each, Outside):
-                values.append(self._names.world.instance(each))
+        for named in self._written(unit, declared).named if depth < _DEEPEST else ():
+            if type(named) is Outside:
+                values.append(self._names.world.instance(named))
+            elif type(named) is TypeVariable:
+                values += self._standing_for(named, bindings, depth + 1)
             else:
-                arguments = tuple([self.typed_cell(unit, part, bindings) for part in listed])
-                values += self._instances_of(each, arguments, bindings, depth + 1)
+                arguments: tuple[Cell, ...] = ()
+                for part in declared.arguments if type(declared) is form.Applied else ():
+                    arguments += (self.typed_cell(unit, part, bindings),)
+                if type(named) is ClassValue:
+                    values.append(self.instance(named, arguments))
+                elif type(named) is AliasValue:
+                    values += self._expanded(named, arguments, depth + 1)
         return values
 
     def _composite(
         self, unit: Unit, declared: Expression | None, bindings: Bindings, depth: int
     ) -> Sequence[Value]:
-        match declared:
-            case form.Either(options):
-                groups = [self.instantiate(unit, option, bindings, depth) for option in options]
-                return [value for group in groups for value in group]
-            case form.Tuple(items):
-                return self.tuple_of([self.typed_cell(unit, item, bindings) for item in items])
-            case form.Signature():
-                return (self._signature(unit, declared, bindings),)
-            case form.ClassOf(of):
-                instances = self.instantiate(unit, of, bindings, depth)
-                return [each.cls.subclass for each in instances if isinstance(each, Instance)]
-            case form.Receiver() if bindings.receiver:
-                return (bindings.receiver,)
+        if type(declared) is form.Signature:
+            return (self._signature(unit, declared, bindings),)
+        if type(declared) is form.Either:
+            values: list[Value] = []
+            for option in declared.options:
+                values += self.instantiate(unit, option, bindings, depth)
+            return values
+        if type(declared) is form.Tuple:
+            return self.tuple_of([self.typed_cell(unit, item, bindings) for item in declared.items])
+        if type(declared) is form.ClassOf:
+            instances = self.instantiate(unit, declared.of, bindings, depth)
+            return [each.cls.subclass for each in instances if type(each) is Instance]
+        if type(declared) is form.Receiver and bindings.receiver:
+            return (bindings.receiver,)
         return self._evaluate(unit, declared)
 
-    def _instances_of(
-        self, named: Value, arguments: tuple[Cell, ...], bindings: Bindings, depth: int
+    def _standing_for(
+        self, variable: TypeVariable, bindings: Bindings, depth: int
     ) -> Sequence[Value]:
-        if isinstance(named, ClassValue):
-            return (self.instance(named, arguments),)
-        if isinstance(named, TypeVariable):
-            cell = bindings.variables.get(named.parameter.name)
-            bound = self._solver.read(cell) if cell else ()
-            return bound or self.instantiate(named.unit, named.parameter.bound, self.unbound, depth)
-        if not isinstance(named, AliasValue):
-            return ()
+        """What a type parameter is bound to, or else the type that limits it."""
+        cell, limit = bindings.variables.get(variable.parameter.name), variable.parameter.bound
+        values = self._solver.read(cell) if cell else ()
+        if values or limit is None:
+            return values
+        return self.instantiate(variable.unit, limit, self.unbound, depth)
+
+    def _expanded(
+        self, named: AliasValue, arguments: tuple[Cell, ...], depth: int
+    ) -> Sequence[Value]:
         inner = self._alias_bindings.get((named, arguments))
         if inner is None:
             parameters = named.alias.parameters or self.variables_in(named.unit, named.alias.type)
@@ -203,9 +218,10 @@ class Types:
         if not arguments and not exact:
             return cls.instance
         key = (cls, arguments, exact)
-        if key not in self._instances:
-            self._instances[key] = Instance(cls, arguments, exact)
-        return self._instances[key]
+        instance = self._instances.get(key)
+        if instance is None:
+            instance = self._instances[key] = Instance(cls, arguments, exact)
+        return instance
 
     def tuple_of(self, items: list[Cell]) -> Sequence[Value]:
         """A tuple's first argument is all of its items, and the rest are its positions."""
@@ -214,8 +230,7 @@ class Types:
         key = (self._tuple, tuple(items), False)
         if key not in self._instances:
             union = Cell(pending=[(self._solver.read, item) for item in items])
-            if all(self._is_closed(item) for item in items):
-                self._closed.add(union)
+            union.closed = all(map(self._is_closed, items))
             self._instances[key] = Instance(self._tuple, (union, *items))
         return (self._instances[key],)
 
@@ -237,19 +252,21 @@ class Types:
 
     def variables_in(self, unit: Unit, declared: Expression | None) -> tuple[str, ...]:
         """The type parameters that a type mentions, with `SELF` for the receiver's type."""
-        found = self._variables.get(id(declared))
-        if found is None:
-            if type(declared) is form.Receiver:
-                names = [SELF]
-            elif isinstance(declared, (form.Name, form.Attribute)):
-                values = self._names.resolve(unit, declared)
-                names = [each.parameter.name for each in values if isinstance(each, TypeVariable)]
+        return self._written(unit, declared).variables
+
+    def _written(self, unit: Unit, declared: Expression | None) -> WrittenType:
+        written = unit.types.get(id(declared))
+        if written is None:
+            named = () if type(declared) in _COMPOSITE else self._names.resolve(unit, declared)
+            names = [SELF] if type(declared) is form.Receiver else []
+            if type(declared) is form.Name or type(declared) is form.Attribute:
+                names = [each.parameter.name for each in named if type(each) is TypeVariable]
             else:
-                names = [
-                    name for part in _parts(declared) for name in self.variables_in(unit, part)
-                ]
-            found = self._variables[id(declared)] = tuple(dict.fromkeys(names))
-        return found
+                for part in _parts(declared):
+                    names += self._written(unit, part).variables
+            variables = tuple(dict.fromkeys(names) if len(names) > 1 else names)
+            written = unit.types[id(declared)] = WrittenType(named, variables)
+        return written
 
     def view(self, instance: Instance, owner: ClassValue) -> Bindings:
         """What the type parameters of one of an instance's ancestors stand for."""
@@ -277,10 +294,8 @@ class Types:
 
     def _unify(self, expected: Value, value: Value) -> None:
         """Let what is known of a value fill the open parts of the type it is assigned to."""
-        if expected is value or (expected, value) in self._unified:
-            return
-        if isinstance(expected, Instance) and isinstance(value, Instance):
-            if not expected.arguments:
+        if type(expected) is Instance and type(value) is Instance:
+            if not expected.arguments or expected is value or (expected, value) in self._unified:
                 return
             self._unified.add((expected, value))
             sources = value.arguments
@@ -292,9 +307,10 @@ class Types:
                 if target.inbox is not None:
                     # It may hold type parameters of its own, as `Iterable[tuple[K, V]]` does.
                     self._solver.demand(target)
-        elif (function := function_of(value)) and (signature := self.signature_of(expected)):
+        elif (function := function_of(value)) and (expected, value) not in self._unified:
             self._unified.add((expected, value))
-            self._meet(signature, function)
+            if signature := self.signature_of(expected):
+                self._meet(signature, function)
 
     def _meet(self, signature: FunctionType, function: FunctionValue) -> None:
         definition = function.definition
@@ -352,11 +368,12 @@ def _adds_to(expected: Sequence[Value], value: Value) -> bool:
 
 
 def _parts(declared: Expression | None) -> Sequence[Expression | None]:
-    match declared:
-        case form.Applied(_, parts) | form.Either(parts) | form.Tuple(parts):
-            return parts
-        case form.Signature(parameters, returns):
-            return (*parameters, returns)
-        case form.ClassOf(of):
-            return (of,)
-    return ()
+    if type(declared) is form.Applied:
+        return declared.arguments
+    if type(declared) is form.Either:
+        return declared.options
+    if type(declared) is form.Tuple:
+        return declared.items
+    if type(declared) is form.Signature:
+        return (*declared.parameters, declared.returns)
+    return (declared.of,) if type(declared) is form.ClassOf else ()

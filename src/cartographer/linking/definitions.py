@@ -9,7 +9,7 @@ from cartographer.linking.values import (
     Slot,
     Unit,
 )
-from cartographer.records.expressions import Defined, Imported
+from cartographer.records.expressions import Defined, Result
 from cartographer.records.facts import NO_SCOPE, Class, Definition, Function, Namespace, Variable
 from cartographer.records.layout import Layout
 
@@ -23,9 +23,10 @@ class Definitions:
         self.function_names: set[str] = set()
         self.accessor_names: set[str] = set()
         self.extension_names: set[str] = set()
+        self.member_names: set[str] = set()
+        self.top_names: set[str] = set()
         self._layout = layout
         self._modules: dict[str, ModuleValue] = {}
-        self._slots: dict[Variable, Slot] = {}
         self._open_classes: dict[tuple[str, str], ClassValue] = {}
         for unit in units:
             for index, scope in enumerate(unit.facts.scopes):
@@ -42,23 +43,25 @@ class Definitions:
         return self._modules[key]
 
     def slot(self, unit: Unit, variable: Variable, owner: ClassValue | None = None) -> Slot:
-        slot = self._slots.get(variable)
+        slot = unit.slots.get(variable)
         if slot is None:
-            slot = self._slots[variable] = Slot(unit, variable, owner)
+            slot = unit.slots[variable] = Slot(unit, variable, owner)
         return slot
 
     def own_members(self, cls: ClassValue, name: str) -> list[Slot]:
-        slots = [
-            self.slot(unit, part.variables[name], cls)
-            for unit, part in cls.parts
-            if name in part.variables
-        ]
-        preferred = [slot for slot in slots if not slot.variable.fallback] if slots[1:] else None
-        return preferred or slots
+        slots = []
+        for unit, part in cls.parts:
+            if name in part.variables:
+                slots.append(self.slot(unit, part.variables[name], cls))
+        if len(slots) > 1:
+            return [slot for slot in slots if not slot.variable.fallback] or slots
+        return slots
 
     def _add_namespace(self, unit: Unit, index: int, scope: Namespace) -> None:
         module = self.module(unit.path) if index == 0 else ModuleValue("")
         module.parts.append((unit, scope))
+        unit.visible[index] = {}
+        self.top_names.update(scope.variables)
         if scope.shared is not None and not unit.prelude:
             module = self.module(self._layout.namespace(unit.path, scope.shared))
             module.parts.append((unit, scope))
@@ -79,9 +82,10 @@ class Definitions:
 
     def _add_class(self, unit: Unit, index: int, scope: Class) -> None:
         self.class_names.add(scope.name)
+        self.member_names.update(scope.variables)
         cls = ClassValue(unit, index, scope)
         if scope.open:
-            key = (_namespace_around(unit, index), qualified_name(unit, index))
+            key = (_namespace_around(unit, index), _qualified_name(unit, index))
             cls = self._open_classes.setdefault(key, cls)
         if not cls.parts:
             (self.extensions if scope.kind == "extension" else self.classes).append(cls)
@@ -89,7 +93,7 @@ class Definitions:
         unit.defined[index] = cls
 
 
-def qualified_name(unit: Unit, index: int) -> str:
+def _qualified_name(unit: Unit, index: int) -> str:
     """A definition's name inside its file, without namespaces."""
     names = []
     while index != NO_SCOPE:
@@ -105,20 +109,14 @@ def functions_in(slot: Slot) -> Iterator[FunctionValue]:
     for value in slot.variable.values:
         if type(value) is Defined:
             defined = slot.unit.defined[value.scope]
-            if isinstance(defined, FunctionValue):
+            if type(defined) is FunctionValue:
                 yield defined
 
 
-def is_fixed(slot: Slot) -> bool:
-    """Whether a name is only an import or a named definition, which nothing else assigns to."""
-    variable = slot.variable
-    if len(variable.values) != 1 or variable.declared is not None:
-        return False
-    value = variable.values[0]
-    if type(value) is not Defined:
-        return type(value) is Imported
-    defined = slot.unit.defined[value.scope]
-    return isinstance(defined, ModuleValue) or bool(defined.definition.name)
+def factory_site(unit: Unit, decorator: int) -> int:
+    """The site that names a decorator: its own, or that of the call in `@route("/")`."""
+    callee = unit.facts.sites[decorator].callee
+    return callee.site if type(callee) is Result else decorator
 
 
 def _namespace_around(unit: Unit, index: int) -> str:

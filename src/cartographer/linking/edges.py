@@ -1,8 +1,10 @@
 """Resolved call sites as the graph's calls and exits."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from msgspec import Struct
+
+from cartographer.linking.definitions import factory_site
 from cartographer.linking.exits import effect_of, hands_over
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
@@ -19,8 +21,16 @@ from cartographer.linking.values import (
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name, plain_name
-from cartographer.records.facts import Site
+from cartographer.records.facts import Site, SiteKind
 from cartographer.records.graph import Call, Exit, ExitKind, Rule
+
+
+class _Reach(Struct, gc=False):
+    """Where some invocations lead."""
+
+    callees: dict[str, Rule]
+    effect: ExitKind | None
+    is_named: bool  # It has callees, and none of them arrived as a value.
 
 
 class Edges:
@@ -29,9 +39,10 @@ class Edges:
     def __init__(self, resolver: Resolver, symbols: Symbols) -> None:
         self.calls: list[Call] = []
         self.exits: list[Exit] = []
-        self.outcomes: Counter[str] = Counter()
+        self.outcomes = dict.fromkeys(("inside", "outside", "unknown"), 0)
         self._resolver, self._symbols = resolver, symbols
         self._function_names = resolver.names.definitions.function_names
+        self._reaches: dict[tuple[tuple[Invocation, ...], SiteKind, str], _Reach] = {}
         for unit in resolver.units:
             for index in sorted(unit.calls):
                 self._add(unit.calls[index])
@@ -39,87 +50,86 @@ class Edges:
 
     def _add(self, call: CallSite) -> None:
         unit, site = call.unit, call.site
-        callees = self._callees(call)
-        is_written = site.kind in ("call", "new")
-        if is_written and not unit.guest:
-            self.outcomes["inside" if callees else self._outcome(call)] += 1
-        leaves = self._exit(call, callees) if is_written else None
-        # Of a callee that is computed and unknown, nothing says that it runs what it is given.
-        if is_written and not callees and (call.chosen or last_name(site.callee)):
-            callees = dict.fromkeys(self._handed(call), "handed")
+        name = last_name(site.callee)
+        reach = self._reaches.get((call.chosen, site.kind, name)) or self._reach(call, name)
+        callees, leaves = reach.callees, None
+        if site.kind == "call" or site.kind == "new":
+            if not unit.guest:
+                self.outcomes["inside" if callees else self._outcome(call)] += 1
+            leaves = reach.effect
+            if not leaves and not reach.is_named and hands_over(self._resolver, call):
+                leaves = "callback"
+            # Of a callee that is computed and unknown, nothing says that it runs what it is given.
+            if not callees and (call.chosen or name):
+                callees = self._handed(call)
         if not callees and not leaves:
             return
 
         spell, caller = self._symbols.spell, self._symbols.around(unit, site.scope)
         arguments = tuple([spell(unit, each) for each in _all_arguments(site)])
-        rest = call.index, site.guard, arguments, site.returned
+        line, index, guard, returned = site.line, call.index, site.guard, site.returned
         for callee, rule in callees.items():
-            self.calls.append(Call(caller, callee, site.line, rule, *rest))
+            self.calls.append(Call(caller, callee, line, rule, index, guard, arguments, returned))
         if leaves:
-            self.exits.append(Exit(caller, site.line, leaves, spell(unit, site.callee), *rest))
+            called = spell(unit, site.callee)
+            self.exits.append(Exit(caller, line, leaves, called, index, guard, arguments, returned))
 
-    def _callees(self, call: CallSite) -> dict[str, Rule]:
+    def _reach(self, call: CallSite, name: str) -> _Reach:
+        site = call.site
         callees: dict[str, Rule] = {}
+        is_reusable = type(site.callee) is not form.ClassOf
         for invocation in call.chosen:
             callee = invocation.function or invocation.target
-            if isinstance(callee, (FunctionValue, ClassValue)):
-                identifier = self._symbols.id_of(callee)
-                if identifier and callees.get(identifier, "override") == "override":
-                    callees[identifier] = self._rule(call, invocation)
-        return callees
+            if type(callee) is not FunctionValue and type(callee) is not ClassValue:
+                continue
+            if callee.identifier and callees.get(callee.identifier, "override") == "override":
+                rule = _rule(site.kind, invocation)
+                if stranger := self._stranger(call, invocation):
+                    # It may still be named here, through an alias that only this site can see.
+                    is_reusable = False
+                    if stranger not in self._resolver.names.resolve(call.unit, site.callee):
+                        rule = "callback"
+                callees[callee.identifier] = rule
+        is_named = bool(callees) and "callback" not in callees.values()
+        reach = _Reach(callees, effect_of(self._resolver, call.chosen), is_named)
+        if is_reusable:
+            self._reaches[call.chosen, site.kind, name] = reach
+        return reach
 
-    def _rule(self, call: CallSite, invocation: Invocation) -> Rule:
-        kind, target = call.site.kind, invocation.target
-        if kind == "decorator":
-            return "decorator"
-        if kind == "call" and self._arrived_as_value(call, invocation):
-            return "callback"
-        if invocation.is_override:
-            return "override"
-        if kind == "operator":
-            return "operator"
-        if invocation.made is not None:
-            return "constructor"
-        return "receiver" if isinstance(target, Method) and not target.unbound else "name"
-
-    def _arrived_as_value(self, call: CallSite, invocation: Invocation) -> bool:
-        """Whether the callee was handed here, instead of being named at the site."""
+    def _stranger(
+        self, call: CallSite, invocation: Invocation
+    ) -> ClassValue | FunctionValue | None:
+        """What an invocation runs, if the site calls it by another name than its own."""
         callee = call.site.callee
         called = invocation.made.cls if invocation.made else invocation.function
-        if called is None or type(callee) is form.ClassOf:
-            return False
+        if called is None or call.site.kind != "call" or type(callee) is form.ClassOf:
+            return None
         name = plain_name(callee)
         # The functions of a dispatch table often share one name with the variable that holds them.
-        is_table = isinstance(invocation.target, FunctionValue) and len(call.chosen) > 1
+        is_table = type(invocation.target) is FunctionValue and len(call.chosen) > 1
         is_namesake = name == called.definition.name and not is_table
-        if is_namesake or name in self._resolver.layout.constructors:
-            return False
-        return called not in self._resolver.names.resolve(call.unit, callee)
-
-    def _exit(self, call: CallSite, callees: dict[str, Rule]) -> ExitKind | None:
-        if effect := effect_of(self._resolver, call):
-            return effect
-        is_named = callees and "callback" not in callees.values()
-        return "callback" if not is_named and hands_over(self._resolver, call) else None
+        return None if is_namesake or name in self._resolver.layout.constructors else called
 
     def _outcome(self, call: CallSite) -> str:
         """Where a call that reaches no symbol leads: to a lambda, outside, or nobody knows."""
-        known = [each for each in call.chosen if not isinstance(each.target, FunctionType)]
-        for invocation in known:
+        is_known = False
+        for invocation in call.chosen:
             if invocation.function and not invocation.function.unit.prelude:
                 return "inside"
+            is_known = is_known or type(invocation.target) is not FunctionType
         callee = call.site.callee
-        if known or type(callee) is not form.Attribute:
-            return "outside" if known else "unknown"
-        is_member = self._resolver.hierarchy.is_member_name(last_name(callee))
+        if is_known or type(callee) is not form.Attribute:
+            return "outside" if is_known else "unknown"
+        is_member = self._resolver.hierarchy.is_member_name(callee.name)
         return "unknown" if is_member or plain_name(callee) in self._function_names else "outside"
 
-    def _handed(self, call: CallSite) -> Iterator[str]:
+    def _handed(self, call: CallSite) -> dict[str, Rule]:
         """The named functions that a call gives to code outside the repository to run."""
         site, resolver = call.site, self._resolver
         given = _all_arguments(site)
         if type(site.callee) is form.Attribute and self._is_task(call.unit, site.callee.of):
             given = (site.callee.of, *given)
+        handed: dict[str, Rule] = {}
         for argument in given:
             # A callable object hands itself to a scheduler, but not to a function such as `id`.
             if type(argument) is form.Receiver and type(site.callee) is form.Attribute:
@@ -131,26 +141,35 @@ class Edges:
                 continue
             named = resolver.solver.answer(resolver.results.functions_named_by, call.unit, argument)
             for function in map(function_of, named):
-                if function and (identifier := self._symbols.id_of(function)):
-                    yield identifier
+                if function and function.identifier:
+                    handed[function.identifier] = "handed"
+        return handed
 
     def _is_task(self, unit: Unit, named: Expression | None) -> bool:
         """Whether a name is a queue's task, which `task.delay()` and the like hand to a worker."""
         if plain_name(named) not in self._function_names:
             return False
-        names = self._resolver.names
-        for function in filter(None, map(function_of, names.resolve(unit, named))):
-            sites = function.unit.facts.sites
+        resolver = self._resolver
+        for function in filter(None, map(function_of, resolver.names.resolve(unit, named))):
             for index in function.definition.decorators:
-                decorator = sites[index].callee
-                if type(decorator) is form.Result:
-                    decorator = sites[decorator.site].callee
-                values = self._resolver.solver.answer(
-                    self._resolver.evaluate, function.unit, decorator
-                )
+                decorator = function.unit.facts.sites[factory_site(function.unit, index)].callee
+                values = resolver.solver.answer(resolver.evaluate, function.unit, decorator)
                 if any(type(v) is Outside and v.api and v.api.role == "task" for v in values):
                     return True
         return False
+
+
+def _rule(kind: SiteKind, invocation: Invocation) -> Rule:
+    if kind == "decorator":
+        return "decorator"
+    if invocation.is_override:
+        return "override"
+    if kind == "operator":
+        return "operator"
+    if invocation.made is not None:
+        return "constructor"
+    target = invocation.target
+    return "receiver" if type(target) is Method and not target.unbound else "name"
 
 
 def _all_arguments(site: Site) -> Sequence[Expression | None]:
@@ -162,4 +181,4 @@ def _only_stores(invocation: Invocation) -> bool:
     if invocation.function is None:
         return False
     variables = invocation.function.definition.variables.values()
-    return not any(isinstance(each.declared, (form.Signature, form.Applied)) for each in variables)
+    return not any(type(each.declared) in (form.Signature, form.Applied) for each in variables)

@@ -1,38 +1,43 @@
 """Calls that leave the graph in a way that a reader would want to know about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.values import (
     CallSite,
     ClassValue,
     FunctionType,
+    Invocation,
     Meaning,
     Method,
     Outside,
     Slot,
+    Value,
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import last_name
 from cartographer.records.graph import ExitKind
 
 
-def effect_of(resolver: Resolver, call: CallSite) -> ExitKind | None:
-    for target in (*[each.target for each in call.chosen], *_implementers(resolver, call)):
-        if isinstance(target, Outside) and target.api is not None:
+def effect_of(resolver: Resolver, chosen: Sequence[Invocation]) -> ExitKind | None:
+    targets = [invocation.target for invocation in chosen]
+    if len(targets) == 1 and type(targets[0]) is Method:
+        targets = _implementers(resolver, targets[0])
+    for target in targets:
+        if type(target) is Outside and target.api is not None:
             role = target.api.role
             if role in ("database", "network", "files", "process"):
                 return role
     return None
 
 
-def _implementers(resolver: Resolver, call: CallSite) -> Iterator[Outside]:
+def _implementers(resolver: Resolver, method: Method) -> list[Value]:
     """A library supplies the methods that its subinterfaces only declare, as Spring Data does."""
-    method = call.chosen[0].target if len(call.chosen) == 1 else None
-    if type(method) is Method and method.function.definition.abstract and method.owner.is_interface:
-        world = resolver.names.world
-        for base in resolver.hierarchy.outside_bases(method.receiver.cls):
-            yield world.member(world.instance(base), method.function.definition.name)
+    definition, world = method.function.definition, resolver.names.world
+    if not definition.abstract or not method.owner.is_interface:
+        return []
+    bases = resolver.hierarchy.outside_bases(method.receiver.cls)
+    return [world.member(world.instance(base), definition.name) for base in bases]
 
 
 def hands_over(resolver: Resolver, call: CallSite) -> bool:
@@ -47,21 +52,21 @@ def hands_over(resolver: Resolver, call: CallSite) -> bool:
             functions += 1
         elif invocation.function is not None or invocation.made is not None:
             return False
-    variables = _variables_called(resolver, call) if functions != 1 else []
-    return any(functions or _has_unknown_source(resolver, slot) for slot in variables)
+    for slot in _variables_called(resolver, call) if functions != 1 else ():
+        if type(slot) is not Slot or resolver.names.constants(slot):
+            continue
+        if functions or _has_unknown_source(resolver, slot):
+            return True
+    return False
 
 
-def _variables_called(resolver: Resolver, call: CallSite) -> list[Slot]:
-    """The variable or own field that holds the callee, if it is not an import."""
+def _variables_called(resolver: Resolver, call: CallSite) -> Sequence[Meaning]:
+    """The variable or own field that holds the callee."""
     callee = call.site.callee
-    found: Sequence[Meaning] = ()
     if type(callee) is form.Attribute and type(callee.of) is form.Receiver:
         cls = call.unit.defined[callee.of.scope]
-        if isinstance(cls, ClassValue):
-            found = resolver.hierarchy.declared(cls, callee.name)
-    elif type(callee) is form.Name:
-        found = resolver.names.meanings(call.unit, callee)
-    return [slot for slot in found if isinstance(slot, Slot) and not resolver.names.constants(slot)]
+        return resolver.hierarchy.declared(cls, callee.name) if type(cls) is ClassValue else ()
+    return resolver.names.meanings(call.unit, callee) if type(callee) is form.Name else ()
 
 
 def _has_unknown_source(resolver: Resolver, slot: Slot) -> bool:

@@ -1,5 +1,7 @@
 """Functions that are called as if they were methods of a type that they are not declared in."""
 
+from collections.abc import Sequence
+
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import Names
 from cartographer.linking.overloads import Overloads, takes
@@ -22,7 +24,7 @@ class Extensions:
             )
         }
 
-    def chosen(self, call: CallSite, found: list[Invocation]) -> list[Value] | None:
+    def chosen(self, call: CallSite, found: Sequence[Invocation]) -> list[Value] | None:
         """The extensions that a call runs in place of what its callee names, if there are any."""
         unit, callee, scope = call.unit, call.site.callee, call.site.scope
         if plain_name(callee) not in self._names.definitions.extension_names:

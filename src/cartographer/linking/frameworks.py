@@ -5,6 +5,7 @@ from posixpath import commonpath
 from typing import NamedTuple
 
 from cartographer.linking.arguments import pick, texts
+from cartographer.linking.definitions import factory_site
 from cartographer.linking.names import Names
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
@@ -206,7 +207,7 @@ class Frameworks:
         return []
 
     def _symbol(self, handler: ClassValue | FunctionValue) -> str:
-        return self._symbols.id_of(handler) or self._symbols.around(handler.unit, handler.index)
+        return handler.identifier or self._symbols.around(handler.unit, handler.index)
 
     def _values(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
         return self._resolver.solver.answer(self._resolver.evaluate, unit, expression)
@@ -226,21 +227,24 @@ class Frameworks:
 
 
 def _uses_in(unit: Unit) -> Iterator[_Use]:
-    if unit.guest:
-        return
-    decorated: dict[int, ClassValue | FunctionValue] = {}
-    for value in unit.defined.values():
-        if isinstance(value, (ClassValue, FunctionValue)) and value.unit is unit:
-            for index in value.definition.decorators:
-                callee = unit.facts.sites[index].callee
-                decorated[callee.site if isinstance(callee, form.Result) else index] = value
-    for index, call in sorted(unit.calls.items()):
-        targets = [each.target for each in call.chosen if isinstance(each.target, Outside)]
-        described = [target for target in targets if target.api]
-        if described and (call.site.kind != "decorator" or index in decorated):
-            target = next((each for each in described if each.origin), described[0])
-            if target.api is not None:
-                yield _Use(call, target.api, target.origin, decorated.get(index))
+    described: dict[int, Outside] = {}
+    for index, call in () if unit.guest else unit.calls.items():
+        for invocation in call.chosen:
+            target = invocation.target
+            if type(target) is Outside and target.api is not None:
+                known = described.get(index)
+                if known is None or (target.origin and not known.origin):
+                    described[index] = target
+    decorated = {
+        factory_site(unit, index): value
+        for value in (unit.defined.values() if described else ())
+        if type(value) is not ModuleValue and value.unit is unit
+        for index in value.definition.decorators
+    }
+    for index, target in sorted(described.items()):
+        call = unit.calls[index]
+        if target.api and (call.site.kind != "decorator" or index in decorated):
+            yield _Use(call, target.api, target.origin, decorated.get(index))
 
 
 def _calls_listed(names: Names, unit: Unit, listing: Expression | None) -> list[CallSite]:

@@ -16,7 +16,6 @@ class Hierarchy:
         self._definers: dict[str, dict[ClassValue, None]] = defaultdict(dict)
         self._descendants: dict[ClassValue, dict[ClassValue, None]] = {}
         self._cousins: dict[ClassValue, dict[ClassValue, list[ClassValue]]] = {}
-        self._declared: dict[tuple[ClassValue, str], list[Slot]] = {}
         self._overriding: dict[tuple[ClassValue, str], list[Slot]] = {}
         for cls in names.definitions.classes:
             if cls.unit.prelude:
@@ -34,9 +33,9 @@ class Hierarchy:
 
     def declared(self, cls: ClassValue, name: str) -> list[Slot]:
         """The declarations that an instance of exactly this class has for a member."""
-        found = self._declared.get((cls, name))
+        found = cls.declared.get(name)
         if found is None:
-            found = self._declared[cls, name] = self._along(self._names.lineage(cls), name)
+            found = cls.declared[name] = self._along(self._names.lineage(cls), name)
         return found
 
     def above(self, cls: ClassValue, name: str) -> tuple[list[Slot], list[Slot]]:
@@ -50,8 +49,10 @@ class Hierarchy:
 
     def overriding(self, cls: ClassValue, name: str) -> list[Slot]:
         """The other declarations that a member may have in the classes below this one."""
+        if name not in self._definers:
+            return []
         declared = self.declared(cls, name)
-        root = self._dispatch_root(cls, declared) if name in self._definers else None
+        root = self._dispatch_root(cls, declared)
         if root is None or not (descendants := self.descendants(root)):
             return []
         found = self._overriding.get((cls, name))
@@ -177,9 +178,9 @@ class Hierarchy:
 def _hides(slot: Slot) -> bool:
     """Whether a member replaces those of the bases, instead of being one more assignment."""
     variable = slot.variable
-    if variable.declared is not None or any(type(v) is Defined for v in variable.values):
+    if variable.declared is not None or (variable.values and not variable.late):
         return True
-    return bool(variable.values) and not variable.late
+    return Defined in map(type, variable.values)
 
 
 def _common(one: Collection[ClassValue], other: Collection[ClassValue]) -> list[ClassValue]:

@@ -2,23 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
+from operator import attrgetter
 
 from cartographer.linking.names import Names
 from cartographer.linking.values import Meaning, ModuleValue, Slot, Unit
 from cartographer.records import expressions as form
-from cartographer.records.expressions import Expression
 from cartographer.records.graph import Import
+
+_NAMING = {form.Name, form.Attribute, form.Applied}
+_mentioned = attrgetter("expression", "line")
+_called = attrgetter("callee", "line")
 
 
 def imports_of(unit: Unit, names: Names, outcomes: Counter[str]) -> list[Import]:
     """A unit's import edges, each at its first line. It also counts how the imports resolved."""
-    edges: dict[str, Import] = {}
+    edges: dict[Unit, Import] = {}
     uses = _uses(unit, names) if names.layout.imports_by_use else ()
-    for target, line, type_only in (*_stated(unit, names, outcomes), *uses):
-        known = edges.get(target.path)
+    for target, line, type_only in chain(_stated(unit, names, outcomes), uses):
+        known = edges.get(target)
         is_better = known is None or (known.type_only and not type_only)
         if is_better and target is not unit and not target.prelude:
-            edges[target.path] = Import(unit.path, target.path, line, type_only)
+            edges[target] = Import(unit.path, target.path, line, type_only)
     return list(edges.values())
 
 
@@ -42,24 +47,20 @@ def _stated(unit: Unit, names: Names, outcomes: Counter[str]) -> Iterator[tuple[
 
 def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:
     """The files that define what this one names through a package or namespace."""
-    facts = unit.facts
-    used = [(each.expression, each.line) for each in facts.mentions]
-    used += [(site.callee, site.line) for site in facts.sites if site.callee is not None]
+    facts, top_names = unit.facts, names.definitions.top_names
     for call in unit.calls.values() if names.definitions.extension_names else ():
         for each in call.chosen:
             if each.function and each.function.definition.extends:
                 yield each.function.unit, call.site.line, False
-    seen: set[Expression] = set()
-    for whole, line in used:
-        expression: Expression | None = whole
-        while isinstance(expression, (form.Name, form.Attribute, form.Applied)):
-            if expression in seen:
-                break
-            seen.add(expression)
-            for meaning in names.meanings(unit, expression):
-                if isinstance(meaning, Slot) and meaning.owner is None:
+    seen = {unit}
+    for expression, line in chain(map(_mentioned, facts.mentions), map(_called, facts.sites)):
+        while (kind := type(expression)) in _NAMING:
+            may_be_top = kind is not form.Applied and expression.name in top_names
+            for meaning in names.meanings(unit, expression) if may_be_top else ():
+                if type(meaning) is Slot and meaning.owner is None and meaning.unit not in seen:
+                    seen.add(meaning.unit)
                     yield meaning.unit, line, False
-            expression = None if type(expression) is form.Name else expression.of
+            expression = None if kind is form.Name else expression.of
 
 
 def _file_of(meaning: Meaning, *, by_use: bool) -> Unit | None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cartographer.linking.declared import Types
-from cartographer.linking.definitions import functions_in, is_fixed
+from cartographer.linking.definitions import functions_in
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
 from cartographer.linking.solver import Solver
@@ -47,7 +47,8 @@ class Members:
         self._solver, self._evaluate = solver, evaluate
         self._methods: dict[tuple[FunctionValue, Instance, bool, bool], Method] = {}
         self._added: dict[tuple[Value, str], Cell] = defaultdict(Cell)
-        self._unmodelled = Cell((names.world.anything,), None, final=True)
+        self._anything = names.world.anything
+        self._unmodelled = Cell((self._anything,), None, final=True)
         self._stored: set[tuple[Store, Value]] = set()
         self._stores: dict[str, list[tuple[Unit, Store]]] = defaultdict(list)
         for unit in units:
@@ -55,12 +56,14 @@ class Members:
                 self._stores[store.name].append((unit, store))
 
     def get(self, unit: Unit, value: Value, name: str) -> Sequence[Value]:
-        if isinstance(value, (Instance, ClassValue, Subclass)):
+        if type(value) is Instance or type(value) is ClassValue or type(value) is Subclass:
             cell = value.members.get(name)
             if cell is None:
                 cell = value.members[name] = self._member_cell(value, name)
             return self._solver.read(cell)
-        if isinstance(value, Outside):
+        if value is self._anything:
+            return self._unmodelled.values
+        if type(value) is Outside:
             for extension in self._names.extended.get(value, ()):
                 if self._hierarchy.declared(extension, name):
                     return self.get(unit, extension.instance, name)
@@ -69,7 +72,7 @@ class Members:
                 if isinstance(found[0], Slot):
                     return self.read(found)
             return (self._names.world.member(value, name),)
-        if isinstance(value, ModuleValue):
+        if type(value) is ModuleValue:
             self._apply_stores(name)
             found = self._names.member(unit, value, name)
             return self.read(found) if found else self._read_added([value], name)
@@ -84,13 +87,12 @@ class Members:
         return self._solver.cell(self._of_object, holder, name)
 
     def read(self, meanings: Sequence[Meaning]) -> Sequence[Value]:
-        if len(meanings) == 1 and isinstance(meanings[0], Slot):
-            return self._solver.read(meanings[0].cell or self._types.cell_of(meanings[0]))
-        return [
-            value
-            for meaning in meanings
-            for value in (self.read((meaning,)) if isinstance(meaning, Slot) else (meaning,))
-        ]
+        if len(meanings) != 1:
+            return [value for meaning in meanings for value in self.read((meaning,))]
+        only = meanings[0]
+        if type(only) is Slot:
+            return self._solver.read(only.cell or self._types.cell_of(only))
+        return (only,)
 
     def slots(self, holder: _Holder, name: str) -> tuple[list[Slot], list[Slot]]:
         """A member's declarations, and those that may override them."""
@@ -136,7 +138,9 @@ class Members:
         unbound = not isinstance(holder, Instance)
         receiver = holder if isinstance(holder, Instance) and not holder.above else cls.instance
         declared, overriding = self.slots(holder, name)
-        values = [each for slot in declared for each in self._bound(slot, receiver, False, unbound)]
+        values: list[Value] = []
+        for slot in declared:
+            values += self._bound(slot, receiver, False, unbound)
         for slot in overriding:
             values += self._bound(slot, receiver, True, unbound)
         if not declared:
@@ -152,13 +156,11 @@ class Members:
             held = self._types.instantiate(unit, declared, self._types.view(receiver, owner))
             if not unit.prelude and not self._types.says_all(held):
                 held = [*held, *self.read((slot,))]
-        elif is_fixed(slot):
-            held = self._evaluate(unit, slot.variable.values[0])
         else:
-            held = self.read((slot,))
+            held = self._solver.read(slot.cell or self._types.cell_of(slot))
         values: list[Value] = []
         for value in held:
-            if not isinstance(value, FunctionValue) or value.definition.kind == "function":
+            if type(value) is not FunctionValue or value.definition.kind == "function":
                 values.append(value)
             elif value.definition.kind == "getter":
                 values += self._got(value, receiver, owner)

@@ -1,6 +1,6 @@
 """Names that are used without being called: properties, and references to definitions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.resolver import Resolver
@@ -12,26 +12,26 @@ from cartographer.records.facts import Mention
 from cartographer.records.graph import NO_SITE, Call, Reference
 
 
-def property_calls(resolver: Resolver, symbols: Symbols, unit: Unit) -> Iterator[Call]:
-    accessor_names = resolver.names.definitions.accessor_names
-    for mention in unit.facts.mentions if accessor_names else ():
-        if plain_name(mention.expression) in accessor_names:
-            caller = symbols.around(unit, mention.scope)
-            for accessor in resolver.solver.answer(_accessors, resolver, unit, mention):
-                if callee := symbols.id_of(accessor):
-                    yield Call(caller, callee, mention.line, "property", NO_SITE)
-
-
-def references(resolver: Resolver, symbols: Symbols, unit: Unit) -> Iterator[Reference]:
+def follow_mentions(
+    resolver: Resolver, symbols: Symbols, unit: Unit
+) -> tuple[list[Call], list[Reference]]:
     definitions = resolver.names.definitions
+    calls, references = [], []
     for mention in unit.facts.mentions:
         name = plain_name(mention.expression)
+        if name in definitions.accessor_names:
+            for accessor in resolver.solver.answer(_accessors, resolver, unit, mention):
+                if accessor.identifier:
+                    caller = symbols.around(unit, mention.scope)
+                    calls.append(
+                        Call(caller, accessor.identifier, mention.line, "property", NO_SITE)
+                    )
         if name in definitions.function_names or name in definitions.class_names:
             for value in _named_by(resolver, unit, mention.expression):
-                if isinstance(value, (ClassValue, FunctionValue)) and (
-                    used := symbols.id_of(value)
-                ):
-                    yield Reference(symbols.around(unit, mention.scope), used, mention.line)
+                if (type(value) is ClassValue or type(value) is FunctionValue) and value.identifier:
+                    user = symbols.around(unit, mention.scope)
+                    references.append(Reference(user, value.identifier, mention.line))
+    return calls, references
 
 
 def _named_by(resolver: Resolver, unit: Unit, expression: Expression) -> Sequence[Value]:

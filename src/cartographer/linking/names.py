@@ -1,6 +1,5 @@
 """What names mean before any value has flowed: scopes, imports, re-exports and inheritance."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -25,6 +24,7 @@ from cartographer.records.layout import Layout
 
 # Real chains of aliases, re-exports and bases are far shorter. This one keeps the stack safe.
 LONGEST_CHAIN = 40
+_REFERRING = {form.Name, form.Attribute, form.Imported}
 
 
 class Names:
@@ -34,7 +34,6 @@ class Names:
         self.definitions = Definitions([prelude, *units], layout)
         self._prelude = prelude
         self._depth = 0
-        self._globals: dict[Namespace, dict[str, tuple[Meaning, ...]]] = defaultdict(dict)
         self._nearest: dict[tuple[Slot, Unit], tuple[Meaning, ...]] = {}
         # The extensions of types from outside, by an instance of the type.
         self.extended: dict[Outside, list[ClassValue]] = {}
@@ -48,7 +47,7 @@ class Names:
         while index != NO_SCOPE:
             scope = scopes[index]
             if type(scope) is Namespace:
-                known = self._globals[scope]
+                known = unit.visible[index]
                 found = known.get(word)
                 if found is None:
                     known[word] = ()
@@ -56,10 +55,10 @@ class Names:
                 if found:
                     return found
             elif type(scope) is Class:
-                cls = unit.defined[index]
-                is_implied = self.layout.implicit_receiver
-                if is_implied and isinstance(cls, ClassValue) and self.class_member(cls, word):
-                    return cls
+                if self.layout.implicit_receiver and word in self.definitions.member_names:
+                    cls = unit.defined[index]
+                    if type(cls) is ClassValue and self._declaring(cls, word):
+                        return cls
             elif word in scope.variables:
                 return (self.definitions.slot(unit, scope.variables[word]),)
             index = scope.parent
@@ -145,7 +144,8 @@ class Names:
         return self.outside_member(self.world.named(fact.module), fact.member)
 
     def member(self, unit: Unit, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
-        return self._closest(unit, self._held(module, name)) or self._submodule(module, name)
+        held = self._held(module, name)
+        return self._closest(unit, held) if held else self._submodule(module, name)
 
     def outside_member(self, outside: Outside, name: str) -> tuple[Meaning, ...]:
         is_standard = outside.name.startswith(self.layout.standard_modules)
@@ -193,7 +193,7 @@ class Names:
         """What a plain, dotted or imported name refers to."""
         if type(expression) is form.Name:
             found = self.lookup(unit, expression)
-            if isinstance(found, ClassValue):
+            if type(found) is ClassValue:
                 return tuple(self.class_member(found, expression.name))
             return found
         if type(expression) is form.Imported:
@@ -212,6 +212,14 @@ class Names:
 
     def resolve(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
         """The definitions that an expression names, through any imports and aliases."""
+        if type(expression) in _REFERRING:
+            meanings = self.meanings(unit, expression)
+            if len(meanings) == 1 and type(only := meanings[0]) is Slot:
+                return only.constants or self.constants(only)
+            values: list[Value] = []
+            for meaning in meanings:
+                values += self.constants(meaning) if type(meaning) is Slot else (meaning,)
+            return values
         if type(expression) is form.Defined:
             return (unit.defined[expression.scope],)
         if type(expression) is form.Applied:
@@ -222,17 +230,16 @@ class Names:
             return (AliasValue(unit, expression),)
         if type(expression) is form.TypeParameter:
             return (TypeVariable(unit, expression),)
-        values: list[Value] = []
-        for meaning in self.meanings(unit, expression):
-            values += self.constants(meaning) if isinstance(meaning, Slot) else (meaning,)
-        return values
+        return ()
 
     def constants(self, slot: Slot) -> tuple[Value, ...]:
         if slot.constants is None and self._depth < LONGEST_CHAIN:
             slot.constants = ()
             self._depth += 1
-            found = [self.resolve(slot.unit, value) for value in slot.variable.values]
-            slot.constants = tuple({value: None for values in found for value in values})
+            found: list[Value] = []
+            for value in slot.variable.values:
+                found += self.resolve(slot.unit, value)
+            slot.constants = tuple(dict.fromkeys(found) if len(found) > 1 else found)
             self._depth -= 1
         return slot.constants or ()
 
@@ -240,10 +247,15 @@ class Names:
 
     def class_member(self, cls: ClassValue, name: str) -> list[Slot]:
         """The nearest declaration of a member."""
-        for ancestor in self.lineage(cls):
-            if slots := self.definitions.own_members(ancestor, name):
-                return slots
-        return []
+        ancestor = self._declaring(cls, name)
+        return self.definitions.own_members(ancestor, name) if ancestor else []
+
+    def _declaring(self, cls: ClassValue, name: str) -> ClassValue | None:
+        for ancestor in cls.lineage or self.lineage(cls):
+            for _, part in ancestor.parts:
+                if name in part.variables:
+                    return ancestor
+        return None
 
     def lineage(self, cls: ClassValue) -> tuple[ClassValue, ...]:
         """A class and its ancestors, in the order that members are looked up."""

@@ -1,6 +1,11 @@
 """Choosing among functions of one name by the number and the types of the arguments."""
 
 from collections.abc import Sequence
+from itertools import product
+from operator import attrgetter
+from typing import final
+
+from msgspec import Struct
 
 from cartographer.linking.declared import Types
 from cartographer.linking.hierarchy import Hierarchy
@@ -26,6 +31,20 @@ _SAME, _CONVERTS, _UNKNOWN, _MISFIT = 100, 50, 20, -1000
 # One overload runs. When more than this many fit equally, nearly all their edges would be false.
 _MOST_TIED = 3
 
+_target = attrgetter("target")
+
+
+@final
+class _Rivals(Struct, eq=False):
+    """One receiver's functions of one name."""
+
+    declared: list[tuple[Invocation, FunctionValue]]
+    overrides: list[Invocation]
+    outcomes: dict[tuple[Invocation, ...], tuple[Invocation, ...]] = {}  # By the winners.
+
+
+_Group = _Rivals | tuple[Invocation, ...]
+
 
 class Overloads:
     def __init__(
@@ -33,28 +52,48 @@ class Overloads:
     ) -> None:
         self._names, self._hierarchy = names, hierarchy
         self._types, self._evaluate = types, evaluate
+        self._groups: dict[tuple[tuple[Invocation, ...], tuple[Value, ...]], list[_Group]] = {}
+        self._shapes: dict[FunctionValue, tuple[str | None, ...]] = {}
+        self._fits: dict[tuple[Value, Value], int] = {}
 
-    def choose(self, call: CallSite, candidates: list[Invocation]) -> list[Invocation]:
+    def choose(self, call: CallSite, candidates: tuple[Invocation, ...]) -> tuple[Invocation, ...]:
         """Keep the best of each receiver's overloads, and the overrides of those."""
+        has_plain = FunctionValue in map(type, map(_target, candidates))
+        named = tuple(self._names.resolve(call.unit, call.site.callee)) if has_plain else ()
+        groups = self._groups.get((candidates, named))
+        if groups is None:
+            groups = self._groups[candidates, named] = self._grouped(candidates, named)
+        chosen: tuple[Invocation, ...] = ()
+        for group in groups:
+            chosen += self._choose_among(call, group) if type(group) is _Rivals else group
+        return chosen
+
+    def _grouped(self, candidates: Sequence[Invocation], named: Sequence[Value]) -> list[_Group]:
         groups: dict[tuple[object, str], list[Invocation]] = {}
         has_function = any(each.function for each in candidates)
-        has_plain = any(isinstance(each.target, FunctionValue) for each in candidates)
-        named = self._names.resolve(call.unit, call.site.callee) if has_plain else ()
         for candidate in candidates:
             target, function = candidate.target, candidate.function
-            if isinstance(target, ClassValue) and target.is_interface and has_function:
+            if type(target) is ClassValue and target.is_interface and has_function:
                 # An interface cannot be created, so the call means a factory of the same name.
                 continue
-            holder = target.receiver if isinstance(target, Method) else None
+            holder = target.receiver if type(target) is Method else None
             # Functions that arrived as values do not compete, whatever their names.
             competes = function and (holder or function in named or function.definition.extends)
             name = function.definition.name if function and competes else ""
             groups.setdefault((holder, name), []).append(candidate)
         return [
-            chosen
+            self._rivals(group) if name and len(group) > 1 else tuple(group)
             for (_, name), group in groups.items()
-            for chosen in (self._choose_among(call, group) if name and len(group) > 1 else group)
         ]
+
+    def _rivals(self, group: list[Invocation]) -> _Rivals:
+        overrides = [each for each in group if each.is_override]
+        declared: list[tuple[Invocation, FunctionValue]] = []
+        for candidate in [each for each in group if not each.is_override] or overrides:
+            function = candidate.function
+            if function and not any(self._hides(*nearer, candidate) for nearer in declared):
+                declared.append((candidate, function))
+        return _Rivals(declared, overrides)
 
     def extending(
         self, extensions: list[FunctionValue], receivers: Sequence[Value], *, may_guess: bool
@@ -73,36 +112,42 @@ class Overloads:
         return [each for each, fit in fits.items() if fit == best]
 
     def same_signature(self, one: FunctionValue, other: FunctionValue) -> bool:
-        mine, theirs = _parameter_types(one), _parameter_types(other)
-        return len(mine) == len(theirs) and all(
-            last_name(a) == last_name(b) or self._is_variable(one, a) or self._is_variable(other, b)
-            for a, b in zip(mine, theirs, strict=True)
-        )
+        mine, theirs = self._shape(one), self._shape(other)
+        if mine == theirs or len(mine) != len(theirs):
+            return mine == theirs
+        return all(a == b or a is None or b is None for a, b in zip(mine, theirs, strict=True))
 
-    def _choose_among(self, call: CallSite, group: list[Invocation]) -> list[Invocation]:
-        overrides = [each for each in group if each.is_override]
-        declared: list[tuple[Invocation, FunctionValue]] = []
-        for candidate in [each for each in group if not each.is_override] or overrides:
-            function = candidate.function
-            if function and not any(self._hides(*nearer, candidate) for nearer in declared):
-                declared.append((candidate, function))
-        fitting = [pair for pair in declared if takes(call, *pair)] or declared
+    def _shape(self, function: FunctionValue) -> tuple[str | None, ...]:
+        """The name of each parameter's type, or None for a type parameter, which matches any."""
+        if function not in self._shapes:
+            self._shapes[function] = tuple(
+                None if self._is_variable(function, declared) else last_name(declared)
+                for declared in _parameter_types(function)
+            )
+        return self._shapes[function]
+
+    def _choose_among(self, call: CallSite, rivals: _Rivals) -> tuple[Invocation, ...]:
+        fitting = rivals.declared
         if len(fitting) > 1:
-            scores = [self._score(call, *pair) for pair in fitting]
-            fitting = [
-                pair for pair, score in zip(fitting, scores, strict=True) if score == max(scores)
-            ]
+            fitting = [pair for pair in fitting if takes(call, *pair)] or fitting
+        if len(fitting) > 1:
+            given = [self._evaluate(call.unit, argument) for argument in call.site.arguments]
+            scores = [self._score(function, given[each.shift :]) for each, function in fitting]
+            best = max(scores)
+            fitting = [pair for pair, score in zip(fitting, scores, strict=True) if score == best]
         if len(fitting) > _MOST_TIED:
-            return []
-        chosen = [candidate for candidate, _ in fitting]
-        replaceable = [function for _, function in fitting if not function.definition.final]
-        return chosen + [
-            each
-            for each in overrides
-            if each not in chosen
-            and each.function
-            and any(self.same_signature(each.function, function) for function in replaceable)
-        ]
+            return ()
+        winners = tuple([candidate for candidate, _ in fitting])
+        if winners not in rivals.outcomes:
+            replaceable = [function for _, function in fitting if not function.definition.final]
+            rivals.outcomes[winners] = winners + tuple(
+                each
+                for each in rivals.overrides
+                if each not in winners
+                and each.function
+                and any(self.same_signature(each.function, function) for function in replaceable)
+            )
+        return rivals.outcomes[winners]
 
     def _hides(self, nearer: Invocation, function: FunctionValue, farther: Invocation) -> bool:
         """Whether a method found earlier in the lineage replaces one found later."""
@@ -112,35 +157,38 @@ class Overloads:
         return one.owner is not other.owner and self.same_signature(function, other.function)
 
     def _is_variable(self, function: FunctionValue, declared: Expression | None) -> bool:
-        is_plain = not isinstance(declared, Applied)
+        is_plain = type(declared) is not Applied
         return is_plain and bool(self._types.variables_in(function.unit, declared))
 
-    def _score(self, call: CallSite, invocation: Invocation, function: FunctionValue) -> float:
-        parameters, declared = function.definition.parameters, _parameter_types(function)
-        arguments = call.site.arguments[invocation.shift :]
+    def _score(self, function: FunctionValue, arguments: list[Sequence[Value]]) -> float:
+        parameters, variables = function.definition.parameters, function.definition.variables
         # On a tie, a function that needs neither a default nor a variadic list wins.
         score = -0.5 * any(each.variadic for each in parameters)
         score -= 0.1 * abs(len(parameters) - len(arguments))
-        for position, argument in enumerate(arguments if parameters else ()):
-            index = min(position, len(parameters) - 1)
-            options = [declared[index]]
-            if parameters[index].variadic and isinstance(options[0], Applied):
-                options += options[0].arguments[:1]
-            values = self._evaluate(call.unit, argument)
-            score += max(self._fit(function, option, values) for option in options)
+        for position, values in enumerate(arguments if parameters else ()):
+            parameter = parameters[position if position < len(parameters) else -1]
+            declared = variables[parameter.name].declared
+            fit = self._fit(function, declared, values)
+            if parameter.variadic and type(declared) is Applied and declared.arguments:
+                fit = max(fit, self._fit(function, declared.arguments[0], values))
+            score += fit
         return score
 
     def _fit(
         self, function: FunctionValue, declared: Expression | None, values: Sequence[Value]
     ) -> int:
-        known = [each for each in values if not isinstance(each, Outside) or _type_name(each)]
-        expected = self._types.instantiate(function.unit, declared, self._types.unbound)
+        known = [each for each in values if type(each) is not Outside or _type_name(each)]
         if not known:
             return _UNKNOWN
+        expected = self._types.instantiate(function.unit, declared, self._types.unbound)
         if not expected:
             return _UNKNOWN + 1
-        best = max(self._fit_one(wanted, value) for wanted in expected for value in known)
-        if best == _SAME and isinstance(declared, Applied) and len(declared.arguments) == 1:
+        best = _MISFIT
+        for pair in product(expected, known):
+            if pair not in self._fits:
+                self._fits[pair] = self._fit_one(*pair)
+            best = max(best, self._fits[pair])
+        if best == _SAME and type(declared) is Applied and len(declared.arguments) == 1:
             # `char[]` and `String[]` differ only in what they hold.
             cells = [
                 each.arguments[0] for each in known if isinstance(each, Instance) and each.arguments
@@ -186,8 +234,12 @@ class Overloads:
 def takes(call: CallSite, invocation: Invocation, function: FunctionValue) -> bool:
     parameters = function.definition.parameters
     count = len(call.site.arguments) + len(call.site.keywords or ()) - invocation.shift
-    least = sum(not each.optional and not each.variadic for each in parameters)
-    has_room = count <= len(parameters) or any(each.variadic for each in parameters)
+    least, has_room = 0, count <= len(parameters)
+    for parameter in parameters:
+        if parameter.variadic:
+            has_room = True
+        elif not parameter.optional:
+            least += 1
     return has_room and (count >= least or call.site.spread)
 
 

@@ -1,7 +1,5 @@
 """Where a call's arguments go: into parameters, fields and type parameters."""
 
-from collections.abc import Iterator
-
 from cartographer.linking.declared import SELF, Types
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
@@ -13,17 +11,19 @@ from cartographer.linking.values import (
     ClassValue,
     Evaluate,
     FunctionValue,
+    Inlet,
     Instance,
+    Intake,
     Invocation,
     Method,
     Unit,
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
-from cartographer.records.facts import Parameter
 
 # A wrapper that forwards its arguments to more functions than this would mix up their data.
 _MOST_FORWARDED_TO = 3
+_NO_INTAKE = Intake({}, ())
 
 
 class Passing:
@@ -32,23 +32,53 @@ class Passing:
     ) -> None:
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._solver, self._evaluate = solver, evaluate
-        self._type_variables: dict[FunctionValue, tuple[str, ...]] = {}
 
     def connect(self, call: CallSite, invocation: Invocation) -> None:
-        function, target = invocation.function, invocation.target
-        if function is not None:
-            if variables := self._variables_of(function):
-                invocation.bindings = self._bind(call, invocation, variables)
+        function, made = invocation.function, invocation.made
+        if function is None and made is None:
+            return
+        intake = function.intake or self._intake(function) if function else _NO_INTAKE
+        bindings = None
+        if intake.variables or (made and made.cls.definition.type_parameters):
+            if call.bindings is None:
+                call.bindings = {}
+            elif invocation in call.bindings:
+                return
+            bindings = call.bindings[invocation] = self._bind(call, invocation, intake.variables)
+        if function is None:
+            assert made is not None
+            self._fill_fields(call, made.cls)
+        elif inlets := intake.inlets:
             callee, receiver = call.site.callee, function.definition.extends
-            if receiver and target is function and type(callee) is form.Attribute and callee.of:
-                self._pass(call, invocation, function, Parameter(receiver), callee.of)
-            if call.site.arguments or call.site.keywords or call.site.rest:
-                for parameter, argument in pairs(call, invocation, function):
-                    self._pass(call, invocation, function, parameter, argument)
-        elif isinstance(target, ClassValue):
-            self._fill_fields(call, target)
+            is_extension = receiver in inlets and invocation.target is function
+            if is_extension and type(callee) is form.Attribute and callee.of:
+                self._pass(call.unit, callee.of, function.unit, inlets[receiver], bindings)
+            for name, argument in pairs(call, invocation, function):
+                if name in inlets:
+                    self._pass(call.unit, argument, function.unit, inlets[name], bindings)
 
-    def new_instance(self, call: CallSite, cls: ClassValue, *, exact: bool) -> Instance:
+    def _intake(self, function: FunctionValue) -> Intake:
+        unit, definition = function.unit, function.definition
+        names = [parameter.name for parameter in definition.parameters]
+        inlets: dict[str, Inlet] = {}
+        mentioned: list[str] = []
+        for name in (*names, definition.extends) if definition.extends else names:
+            variable = definition.variables[name]
+            declared, cell = variable.declared, None
+            variables = () if declared is None else self._types.variables_in(unit, declared)
+            if not unit.prelude:
+                cell = self._types.cell_of(self._names.definitions.slot(unit, variable))
+            if variables or (declared if cell is None else not (cell.inbox or cell).sealed):
+                inlets[name] = Inlet(declared, variables, cell)
+                mentioned += variables
+        if definition.returns.declared is not None:
+            mentioned += self._types.variables_in(unit, definition.returns.declared)
+        function.intake = (
+            Intake(inlets, tuple(dict.fromkeys(mentioned))) if inlets or mentioned else _NO_INTAKE
+        )
+        return function.intake
+
+    def _new_instance(self, call: CallSite, cls: ClassValue, *, exact: bool) -> Instance:
         cells = self._fresh_cells(call, len(cls.definition.type_parameters))
         return self._types.instance(cls, tuple(cells), exact=exact)
 
@@ -60,26 +90,23 @@ class Passing:
 
     def _pass(
         self,
-        call: CallSite,
-        invocation: Invocation,
-        function: FunctionValue,
-        parameter: Parameter,
+        caller: Unit,
         argument: Expression,
+        callee: Unit,
+        inlet: Inlet,
+        bindings: Bindings | None,
     ) -> None:
-        unit, variable = function.unit, function.definition.variables[parameter.name]
-        bindings, solver = invocation.bindings, self._solver
-        variables = self._types.variables_in(unit, variable.declared) if bindings else ()
-        if bindings and variables:
-            cell = self._types.typed_cell(unit, variable.declared, bindings)
-            self._give(call.unit, argument, cell)
-            for name in variables:
-                if name in bindings.variables and bindings.variables[name] is not cell:
-                    solver.feed(bindings.variables[name], solver.demand, cell)
-        elif unit.prelude and _holds_function(argument):
-            self._give(call.unit, argument, self._types.holding(unit, variable.declared, ()))
-        if not unit.prelude and (unit.guest or not call.unit.guest):
-            slot = self._names.definitions.slot(unit, variable)
-            self._give(call.unit, argument, self._types.cell_of(slot))
+        if bindings and inlet.variables:
+            cell = self._types.typed_cell(callee, inlet.declared, bindings)
+            self._give(caller, argument, cell)
+            for name in inlet.variables:
+                bound = bindings.variables.get(name)
+                if bound is not None and bound is not cell:
+                    self._solver.feed(bound, self._solver.demand, cell)
+        elif callee.prelude and _holds_function(argument):
+            self._give(caller, argument, self._types.holding(callee, inlet.declared, ()))
+        if inlet.cell and (callee.guest or not caller.guest):
+            self._give(caller, argument, inlet.cell)
 
     def _give(self, unit: Unit, argument: Expression, cell: Cell) -> None:
         self._solver.feed(cell, self._evaluate, unit, argument)
@@ -104,63 +131,59 @@ class Passing:
                 if argument is not None:
                     self._give(call.unit, argument, self._types.cell_of(slot))
 
-    def _variables_of(self, function: FunctionValue) -> tuple[str, ...]:
-        found = self._type_variables.get(function)
-        if found is None:
-            definition = function.definition
-            variables = [definition.variables[each.name] for each in definition.parameters]
-            variables += [definition.variables[definition.extends]] if definition.extends else []
-            found = self._type_variables[function] = tuple(
-                {
-                    name: None
-                    for variable in (*variables, definition.returns)
-                    if variable.declared is not None
-                    for name in self._types.variables_in(function.unit, variable.declared)
-                }
-            )
-        return found
-
     def _bind(self, call: CallSite, invocation: Invocation, variables: tuple[str, ...]) -> Bindings:
         """The receiver's type arguments, and a new cell for each of the function's own."""
-        target, bindings = invocation.target, Bindings()
-        if isinstance(target, Method):
+        target, made = invocation.target, invocation.made
+        if made is not None:
+            made = self._new_instance(call, made.cls, exact=made.exact)
+            bindings = self._types.view(made, target.owner if type(target) is Method else made.cls)
+        elif type(target) is Method:
             receiver = target.receiver
             if target.unbound and receiver.cls.definition.type_parameters:
-                receiver = self.new_instance(call, receiver.cls, exact=False)
+                receiver = self._new_instance(call, receiver.cls, exact=False)
             bindings = self._types.view(receiver, target.owner)
-        free = [name for name in variables if name not in bindings.variables and name != SELF]
+        else:
+            bindings = self._types.unbound
+        free = {
+            name: Cell() for name in variables if name not in bindings.variables and name != SELF
+        }
         if not free:
             return bindings
-        is_own = invocation.made is None and len(call.site.type_arguments or ()) == len(free) == 1
-        cells = self._fresh_cells(call, 1) if is_own else [Cell() for _ in free]
-        return Bindings(bindings.variables | dict(zip(free, cells, strict=True)), bindings.receiver)
+        if made is None and len(call.site.type_arguments or ()) == len(free) == 1:
+            free = dict.fromkeys(free, self._fresh_cells(call, 1)[0])
+        return Bindings(bindings.variables | free, bindings.receiver)
 
 
 def pairs(
     call: CallSite, invocation: Invocation, function: FunctionValue
-) -> Iterator[tuple[Parameter, Expression]]:
-    """Each argument that may hold an object, with the parameter that takes it."""
-    parameters, arguments = function.definition.parameters, call.site.arguments[invocation.shift :]
-    rest = None if call.site.rest is None or _is_generic_wrapper(call) else call.site.rest
-    for position, parameter in enumerate(parameters):
+) -> list[tuple[str, Expression]]:
+    """Each argument that may hold an object, with the name of the parameter that takes it."""
+    site, parameters = call.site, function.definition.parameters
+    arguments, position = site.arguments, invocation.shift
+    rest = None if site.rest is None or _is_generic_wrapper(call) else site.rest
+    given = max(len(arguments), position) if position else len(arguments)
+    found: list[tuple[str, Expression]] = []
+    for parameter in parameters:
         if parameter.variadic:
             extra = arguments[position:]
             if packed := form.Tuple(tuple(extra)) if any(extra) else rest:
-                yield parameter, packed
+                found.append((parameter.name, packed))
             break
-        if position < len(arguments):
+        if position < given:
             argument = arguments[position]
             if argument is not None and type(argument) is not form.Text:
-                yield parameter, argument
+                found.append((parameter.name, argument))
         elif rest is not None:
-            yield parameter, form.Part(rest, position - len(arguments))
+            found.append((parameter.name, form.Part(rest, position - given)))
         else:
             break
-    if keywords := call.site.keywords:
+        position += 1
+    if keywords := site.keywords:
         for parameter in parameters:
             argument = keywords.get(parameter.name)
             if argument is not None and type(argument) is not form.Text:
-                yield parameter, argument
+                found.append((parameter.name, argument))
+    return found
 
 
 def _is_generic_wrapper(call: CallSite) -> bool:

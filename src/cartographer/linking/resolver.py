@@ -21,7 +21,7 @@ from cartographer.linking.values import (
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
-from cartographer.records.facts import Function, Variable
+from cartographer.records.facts import Function
 from cartographer.records.layout import Layout
 
 # The member of a prelude class that `await` gives.
@@ -44,8 +44,6 @@ class Resolver:
         self._text_type = form.Name(layout.text_type, 0)
         self._text = types.instantiate(prelude, self._text_type, types.unbound)
         self._handlers: dict[type, Callable[[Unit, Any], Sequence[Value]]] = {
-            form.Name: self._name,
-            form.Attribute: self._attribute,
             form.Result: self.results.of,
             form.Defined: self._defined,
             form.Imported: lambda unit, each: members.read(names.imported(unit, each.index)),
@@ -83,35 +81,38 @@ class Resolver:
         self.solver.settle()
 
     def evaluate(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
+        if type(expression) is form.Name:
+            found = self.names.lookup(unit, expression)
+            if type(found) is ClassValue:
+                return self.members.get(unit, found.instance, expression.name)
+            return self.members.read(found)
+        if type(expression) is form.Attribute:
+            owners = self.evaluate(unit, expression.of)
+            if len(owners) == 1:
+                return self.members.get(unit, owners[0], expression.name)
+            return self._members_of(unit, owners, expression.name) if owners else ()
         handler = self._handlers.get(type(expression))
         return handler(unit, expression) if handler else ()
 
     def _meet_declared_types(self, unit: Unit) -> None:
         """A lambda that is assigned or returned gets its parameters' types from the target."""
         for scope in unit.facts.scopes:
-            variables: list[Variable] = list(scope.variables.values())
-            if type(scope) is Function:
-                variables.append(scope.returns)
-            for variable in variables:
-                if variable.declared and any(type(v) is form.Defined for v in variable.values):
+            own = scope.variables.values()
+            for variable in (*own, scope.returns) if type(scope) is Function else own:
+                assigned = variable.values
+                if variable.declared and assigned and form.Defined in map(type, assigned):
                     slot = self.names.definitions.slot(unit, variable)
                     self.solver.demand(self.types.cell_of(slot))
 
-    def _name(self, unit: Unit, name: form.Name) -> Sequence[Value]:
-        found = self.names.lookup(unit, name)
-        if isinstance(found, ClassValue):
-            return self.members.get(unit, found.instance, name.name)
-        return self.members.read(found)
-
-    def _attribute(self, unit: Unit, attribute: form.Attribute) -> Sequence[Value]:
-        owners, get = self.evaluate(unit, attribute.of), self.members.get
-        if len(owners) == 1:
-            return get(unit, owners[0], attribute.name)
-        return list({each: None for owner in owners for each in get(unit, owner, attribute.name)})
+    def _members_of(self, unit: Unit, owners: Sequence[Value], name: str) -> Sequence[Value]:
+        values: list[Value] = []
+        for owner in owners:
+            values += self.members.get(unit, owner, name)
+        return tuple(dict.fromkeys(values)) if len(values) > 1 else values
 
     def _defined(self, unit: Unit, defined: form.Defined) -> Sequence[Value]:
         value = unit.defined[defined.scope]
-        if isinstance(value, ClassValue) and value.definition.kind == "object":
+        if type(value) is ClassValue and value.definition.kind == "object":
             return (self.types.instance(value, exact=True),)
         return (value,)
 
@@ -135,7 +136,10 @@ class Resolver:
         ]
 
     def _either(self, unit: Unit, either: form.Either) -> Sequence[Value]:
-        return [value for option in either.options for value in self.evaluate(unit, option)]
+        values: list[Value] = []
+        for option in either.options:
+            values += self.evaluate(unit, option)
+        return values
 
     def _literal(self, unit: Unit, literal: form.Container | form.Tuple) -> Sequence[Value]:
         if id(literal) not in self._literals:

@@ -11,6 +11,7 @@ from cartographer.linking.names import Names
 from cartographer.linking.passing import pairs
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
+    Bindings,
     CallSite,
     Cell,
     Evaluate,
@@ -43,7 +44,6 @@ class Results:
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._members, self._calls = members, calls
         self._solver, self._evaluate = solver, evaluate
-        self._passed_back: dict[FunctionValue, tuple[str, ...]] = {}
 
     def of(self, unit: Unit, result: form.Result) -> Sequence[Value]:
         call = unit.calls.get(result.site)
@@ -52,8 +52,7 @@ class Results:
             if site.kind == "operator" and type(site.callee) is form.Attribute:
                 owners = self._evaluate(unit, site.callee.of)
                 if all(map(is_standard, owners)):
-                    name = site.callee.name
-                    return [each for owner in owners for each in self._operate(unit, owner, name)]
+                    return self._operate(unit, owners, site.callee.name)
             call = self._calls.at(unit, result.site)
         if call.result is None:
             call.result = self._solver.cell(self._results, call)
@@ -69,14 +68,20 @@ class Results:
         values = self._evaluate(unit, argument)
         return [each for each in values if (f := function_of(each)) and f.definition.name == name]
 
-    def _operate(self, unit: Unit, owner: Value, name: str) -> Sequence[Value]:
-        """An operator on a prelude container, which needs no call site: its type says it all."""
-        if not isinstance(owner, Instance):
-            return self._members.get(unit, owner, name) if isinstance(owner, Outside) else ()
-        cell = owner.results.get(name)
-        if cell is None:
-            cell = owner.results[name] = self._solver.cell(self._declared_result, owner, name)
-        return self._solver.read(cell)
+    def _operate(self, unit: Unit, owners: Sequence[Value], name: str) -> Sequence[Value]:
+        """An operator on prelude containers, which needs no call site: their types say it all."""
+        values: list[Value] = []
+        for owner in owners:
+            if type(owner) is Instance:
+                cell = owner.results.get(name)
+                if cell is None:
+                    cell = owner.results[name] = self._solver.cell(
+                        self._declared_result, owner, name
+                    )
+                values += self._solver.read(cell)
+            elif type(owner) is Outside:
+                values += self._members.get(unit, owner, name)
+        return values
 
     def _declared_result(self, owner: Instance, name: str) -> Sequence[Value]:
         values: list[Value] = []
@@ -88,47 +93,53 @@ class Results:
         return values
 
     def _results(self, call: CallSite) -> list[Value]:
-        if call.found is not None:
-            self._solver.read(call.found)
-        invocations = call.chosen
+        self._solver.read(call)
         # An override returns what its declaration promises, if that promises anything.
-        promised = any(_promises(each) for each in invocations if not each.is_override)
+        promised = len(call.chosen) > 1 and any(map(_promises, call.chosen))
+        is_outside = True
         values: list[Value] = []
-        for invocation in invocations:
-            target = invocation.target
-            if invocation.made is not None:
-                values.append(invocation.made)
-            elif isinstance(target, Outside):
+        for invocation in call.chosen:
+            target, made = invocation.target, invocation.made
+            if type(target) is Outside:
                 values.append(self._names.world.result(target, call))
-            elif isinstance(target, FunctionType):
+                continue
+            is_outside = False
+            bindings = call.bindings.get(invocation) if call.bindings else None
+            if made is not None:
+                values.append(bindings.receiver if bindings and bindings.receiver else made)
+            elif type(target) is FunctionType:
                 values += self._solver.read(target.returns)
             elif invocation.function and not (promised and invocation.is_override):
-                values += self._returned(call, invocation, invocation.function)
+                values += self._returned(call, invocation, invocation.function, bindings)
         # An unknown wrapper, such as `memoize(function)`, passes its function through.
-        if call.site.arguments and all(isinstance(each.target, Outside) for each in invocations):
+        if is_outside and call.site.arguments:
             values += self.functions_named_by(call.unit, call.site.arguments[0])
         return values
 
     def _returned(
-        self, call: CallSite, invocation: Invocation, function: FunctionValue
+        self,
+        call: CallSite,
+        invocation: Invocation,
+        function: FunctionValue,
+        bindings: Bindings | None,
     ) -> Sequence[Value]:
         unit, returns = function.unit, function.definition.returns
         values: Sequence[Value] = ()
-        if invocation.bindings and self._types.variables_in(unit, returns.declared):
-            values = self._types.instantiate(unit, returns.declared, invocation.bindings)
+        if bindings and self._types.variables_in(unit, returns.declared):
+            values = self._types.instantiate(unit, returns.declared, bindings)
             if values or unit.prelude:
                 return values
-        passed = self._parameters_returned(function)
-        values = self._solver.read(self._returns_cell(function, passed))
+        values = self._solver.read(function.returns or self._returns_cell(function))
         if not all(map(_is_type, values)):
             values = self._without_others_arguments(call, invocation, function, values)
+        passed = function.passed_back
         if not passed or (returns.declared is not None and self._types.says_all(values)):
             return values
         values = list(values)
-        if SELF in passed and isinstance(invocation.target, Method):
+        if SELF in passed and type(invocation.target) is Method:
             values.append(invocation.target.receiver)
-        for parameter, argument in pairs(call, invocation, function):
-            if parameter.name in passed:
+        for name, argument in pairs(call, invocation, function):
+            if name in passed:
                 values += self._evaluate(call.unit, argument)
         return values
 
@@ -140,39 +151,36 @@ class Results:
         values: Sequence[Value],
     ) -> Sequence[Value]:
         """Drop what came in through a parameter and went out again, unless this call gave it."""
-        definition, slot_of = function.definition, self._names.definitions.slot
         foreign: set[Value] = set()
-        for parameter in definition.parameters:
-            variable = definition.variables[parameter.name]
-            cell = slot_of(function.unit, variable).cell
-            is_reassigned = any(type(v) is form.Result for v in variable.values)
-            if cell is not None and not is_reassigned:
-                foreign.update((cell.inbox or cell).values)
+        for name, inlet in function.intake.inlets.items() if function.intake else ():
+            held = (inlet.cell.inbox or inlet.cell).values if inlet.cell else ()
+            if held and form.Result not in map(type, function.definition.variables[name].values):
+                foreign.update(held)
         if foreign.isdisjoint(values):
             return values
         for _, argument in pairs(call, invocation, function):
             foreign.difference_update(self._evaluate(call.unit, argument))
         return [value for value in values if value not in foreign or _is_type(value)]
 
-    def _parameters_returned(self, function: FunctionValue) -> tuple[str, ...]:
-        """The parameters that a function hands straight back, so each caller gets only its own."""
-        if function not in self._passed_back:
-            names = [_parameter_named(function, value) for value in _returned_options(function)]
-            self._passed_back[function] = tuple([name for name in names if name])
-        return self._passed_back[function]
-
-    def _returns_cell(self, function: FunctionValue, passed: tuple[str, ...]) -> Cell:
+    def _returns_cell(self, function: FunctionValue) -> Cell:
+        """It leaves out the parameters that are handed straight back: each caller gets its own."""
         unit, definition = function.unit, function.definition
-        if not passed:
-            return self._types.cell_of(self._names.definitions.slot(unit, definition.returns))
-        if function.returns is None:
-            values = [v for v in _returned_options(function) if not _parameter_named(function, v)]
-            for name in passed:
-                if name != SELF:
-                    variable = definition.variables[name]
-                    values += variable.values
-                    values += [form.Typed(variable.declared)] if variable.declared else []
+        values: list[Expression] = []
+        for option in _returned_options(function):
+            if name := _parameter_named(function, option):
+                function.passed_back += (name,)
+            else:
+                values.append(option)
+        for name in function.passed_back:
+            if name != SELF:
+                variable = definition.variables[name]
+                values += variable.values
+                values += [form.Typed(variable.declared)] if variable.declared else []
+        if function.passed_back:
             function.returns = self._types.holding(unit, definition.returns.declared, values)
+        else:
+            slot = self._names.definitions.slot(unit, definition.returns)
+            function.returns = self._types.cell_of(slot)
         return function.returns
 
 
@@ -198,9 +206,11 @@ def _parameter_named(function: FunctionValue, value: Expression) -> str:
 
 def _is_type(value: Value) -> bool:
     """Whether a value stands for any object of a type, which a function may well make itself."""
-    return isinstance(value, Outside) or (isinstance(value, Instance) and not value.exact)
+    return type(value) is Outside or (type(value) is Instance and not value.exact)
 
 
 def _promises(invocation: Invocation) -> bool:
     function = invocation.function
-    return function is not None and function.definition.returns.declared is not None
+    if function is None or invocation.is_override:
+        return False
+    return function.definition.returns.declared is not None

@@ -16,7 +16,7 @@ from cartographer.linking.values import Cell, Compute, Instance, Outside
 # time. Tables of functions and classes are the point of a registry, so they may be far longer.
 _MOST_OBJECTS = 12
 _MOST_VALUES = 256
-_OBJECTS = (Instance, Outside)
+_OBJECTS = {Instance, Outside}
 # Work is counted in values moved. Most code needs a few for each call site. Where everything flows
 # everywhere, as in a computer algebra system, cells stop growing early once the allowance is spent.
 _BASE_WORK, _WORK_PER_SITE = 1_000_000, 8
@@ -58,6 +58,10 @@ class Solver:
         else:
             cell.pending.append(flow)
 
+    def start(self, cell: Cell, compute: Compute) -> None:
+        """Run a sealed cell's one flow at once. The flow takes the cell as its argument."""
+        self._run(_Flow(cell, compute, (cell,)))
+
     def copy(self, source: Cell, target: Cell) -> None:
         if source is not target and not target.final and (source, target) not in self._copied:
             self._copied.add((source, target))
@@ -66,25 +70,27 @@ class Solver:
     def read(self, cell: Cell) -> tuple[Any, ...]:
         if cell.pending is not None:
             self.demand(cell)
-        running = self._running
-        if running is not None and not cell.final:
+        if not cell.final and (running := self._running) is not None:
             running.dependent = True
             if cell.readers is None:
-                cell.readers = {running: None}
+                cell.readers = [running]
             else:
-                cell.readers[running] = None
+                cell.readers.append(running)
         return cell.values
 
     def demand(self, cell: Cell) -> None:
         """Run a cell's flows for their effects, without depending on its values."""
         pending, cell.pending = cell.pending, None
         for waiting in pending or ():
-            flow = _Flow(cell, waiting[0], waiting[1:])
-            if self._depth < _DEEPEST:
-                self._run(flow)
-            else:
-                flow.queued = True
-                self._queue.append(flow)
+            self._run(_Flow(cell, waiting[0], waiting[1:]))
+
+    def wake(self, cell: Cell) -> None:
+        """Queue the flows that have read a cell. Those that still need it will read it again."""
+        readers, cell.readers = cell.readers, None
+        for reader in readers or ():
+            if not reader.queued:
+                reader.queued = True
+                self._queue.append(reader)
 
     def settle(self) -> None:
         queue = self._queue
@@ -102,36 +108,34 @@ class Solver:
         return answer
 
     def _run(self, flow: _Flow) -> None:
-        outer, self._running = self._running, flow
-        self._depth += 1
+        outer, depth = self._running, self._depth
+        if depth == _DEEPEST:
+            flow.queued = True
+            self._queue.append(flow)
+            return
+        self._running, self._depth = flow, depth + 1
         values = flow.compute(*flow.arguments)
-        self._depth -= 1
-        self._running = outer
+        self._running, self._depth = outer, depth
         cell = flow.cell
-        if values and len(cell.values) < self._most_values:
-            self._grow(cell, values)
+        if values and len(held := cell.values) < self._most_values:
+            self._allowance -= len(values)
+            if self._allowance < 0:
+                self._most_values = _MOST_VALUES_WHEN_SPENT
+            grown = _union(held, values, self._most_values)
+            if len(grown) > len(held):
+                cell.values = grown
+                if cell.readers:
+                    self.wake(cell)
         if cell.sealed and not flow.dependent:
             cell.final, cell.readers = True, None
 
-    def _grow(self, cell: Cell, values: Sequence[Any]) -> None:
-        self._allowance -= len(values)
-        if self._allowance < 0:
-            self._most_values = _MOST_VALUES_WHEN_SPENT
-        grown = _union(cell.values, values)[: self._most_values]
-        if len(grown) > len(cell.values):
-            cell.values = grown
-            for reader in cell.readers or ():
-                if not reader.queued:
-                    reader.queued = True
-                    self._queue.append(reader)
 
-
-def _union(old: tuple[Any, ...], new: Sequence[Any]) -> tuple[Any, ...]:
+def _union(old: tuple[Any, ...], new: Sequence[Any], most: int) -> tuple[Any, ...]:
     if len(new) == 1 and len(old) < _MOST_OBJECTS:
-        return old if new[0] in old else (*old, new[0])
-    merged = tuple(dict.fromkeys((*old, *new)))
+        return old if new[0] in old else old + tuple(new)
+    merged = dict.fromkeys((*old, *new) if old else new)
     if len(merged) <= _MOST_OBJECTS or len(merged) == len(old):
-        return merged
+        return tuple(merged)[:most]
     room = _MOST_OBJECTS
     kept = [value for value in merged if type(value) not in _OBJECTS or (room := room - 1) >= 0]
-    return tuple(kept)
+    return tuple(kept[:most])

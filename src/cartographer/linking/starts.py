@@ -31,7 +31,7 @@ def declared_starts(resolver: Resolver, symbols: Symbols) -> Iterator[Start]:
             )
     for package in resolver.layout.packages:
         for key in package.public_modules:
-            yield from _exports(resolver, symbols, resolver.names.definitions.module(key))
+            yield from _exports(resolver, resolver.names.definitions.module(key))
 
 
 def _launched(resolver: Resolver, symbols: Symbols, launcher: Launcher) -> Iterator[Start]:
@@ -46,7 +46,7 @@ def _launched(resolver: Resolver, symbols: Symbols, launcher: Launcher) -> Itera
             values = [each for value in values for each in resolver.members.get(unit, value, name)]
         return values
 
-    found = [_symbol_of(symbols, value) for value in resolver.solver.answer(target)]
+    found = [_symbol_of(value) for value in resolver.solver.answer(target)]
     symbol = next(filter(None, found), symbols.around(unit, 0))
     if launcher.manifest:
         yield Start(launcher.kind, symbol, launcher.name, "manifest", launcher.manifest, 1)
@@ -54,12 +54,12 @@ def _launched(resolver: Resolver, symbols: Symbols, launcher: Launcher) -> Itera
         yield Start(launcher.kind, symbol, launcher.name, "convention", unit.path, 1)
 
 
-def _exports(resolver: Resolver, symbols: Symbols, module: ModuleValue) -> Iterator[Start]:
+def _exports(resolver: Resolver, module: ModuleValue) -> Iterator[Start]:
     seen: set[str] = set()
     for unit, name in _public_names(resolver, module):
         for meaning in resolver.names.member(unit, module, name):
             for value in _definitions(resolver, meaning):
-                symbol = _symbol_of(symbols, value)
+                symbol = _symbol_of(value)
                 if symbol and symbol not in seen:
                     seen.add(symbol)
                     line = _line_of(unit, meaning, value)
@@ -98,6 +98,6 @@ def _line_of(unit: Unit, meaning: Meaning, value: ClassValue | FunctionValue) ->
     return min(lines, default=1)
 
 
-def _symbol_of(symbols: Symbols, value: Value) -> str | None:
+def _symbol_of(value: Value) -> str | None:
     defined = value if isinstance(value, ClassValue) else function_of(value)
-    return symbols.id_of(defined) if defined else None
+    return defined.identifier if defined else None

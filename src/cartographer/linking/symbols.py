@@ -1,14 +1,15 @@
 """The graph's symbols: one for each file, and one for each named class and function."""
 
-from collections import Counter
+from operator import attrgetter
 from sys import intern
+from typing import cast, get_args
 
-from cartographer.linking.definitions import functions_in, qualified_name
+from cartographer.linking.definitions import functions_in
 from cartographer.linking.resolver import Resolver
-from cartographer.linking.values import ClassValue, FunctionValue, Unit
+from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Unit
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
-from cartographer.records.facts import Class, Function, FunctionKind, Namespace, Site
+from cartographer.records.facts import NO_SCOPE, Class, Function, FunctionKind, Namespace, Site
 from cartographer.records.graph import MODULE, Symbol, SymbolKind
 
 _KINDS: dict[FunctionKind, SymbolKind] = {
@@ -20,57 +21,45 @@ _KINDS: dict[FunctionKind, SymbolKind] = {
     "setter": "property",
 }
 UNSPELLED = "…"
+_Wrapping = form.Typed | form.Await | form.Applied | form.ClassOf
+_WRAPPING = frozenset(get_args(_Wrapping))
+# A definition, its qualified name and its id.
+_Named = tuple[Class | Function, str, str]
+_name_of = attrgetter("name")
 
 
 class Symbols:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._ids: dict[Unit, dict[int, str]] = {unit: _identify(unit) for unit in resolver.units}
-        self._around: dict[Unit, list[str]] = {}
-
-    def id_of(self, value: ClassValue | FunctionValue) -> str | None:
-        """None for an anonymous definition, and for one of the prelude's."""
-        return self._ids.get(value.unit, {}).get(value.index)
+        self._names = {unit: _identify(unit) for unit in resolver.units}
+        self._owners = {unit: _owners(unit, self._names[unit]) for unit in resolver.units}
 
     def around(self, unit: Unit, scope: int) -> str:
         """The symbol to which the code in a scope belongs."""
-        if unit not in self._around:
-            ids, scopes = self._ids[unit], unit.facts.scopes
-            owners, in_function = [ids[0]], [False]
-            for index, each in enumerate(scopes[1:], 1):
-                # A class's body runs as part of the function that it stands in.
-                is_own = index in ids and (type(each) is Function or not in_function[each.parent])
-                owners.append(ids[index] if is_own else owners[each.parent])
-                in_function.append(in_function[each.parent] or type(each) is Function)
-            self._around[unit] = owners
-        return self._around[unit][scope]
+        return self._owners[unit][scope]
 
     def of_unit(self, unit: Unit, lines: int) -> list[Symbol]:
         top = unit.facts.scopes[0]
         doc = top.doc if type(top) is Namespace else ""
-        symbols = [
-            Symbol(self._ids[unit][0], unit.path, MODULE, "module", 1, max(lines, 1), doc=doc)
-        ]
-        for index, identifier in self._ids[unit].items():
-            scope = unit.facts.scopes[index]
-            if isinstance(scope, (Class, Function)):
-                symbols.append(self._symbol(unit, index, scope, identifier))
-        return symbols
+        module = Symbol(
+            self.around(unit, 0), unit.path, MODULE, "module", 1, max(lines, 1), doc=doc
+        )
+        return [module, *[self._symbol(unit, *each) for each in self._names[unit].items()]]
 
     def spell(self, unit: Unit, expression: Expression | None) -> str:
         """An expression as a reader would recognise it. It never holds a literal."""
         if type(expression) is form.Name:
             return expression.name.removesuffix("()")
+        if expression is None or type(expression) is form.Text:
+            return UNSPELLED
         if type(expression) is form.Attribute:
             return intern(f"{self.spell(unit, expression.of)}.{form.plain_name(expression)}")
         if type(expression) is form.Receiver:
             return self._resolver.layout.receiver_name
         if type(expression) is form.Result:
             return self._spell_call(unit, unit.facts.sites[expression.site])
-        if expression is None or type(expression) is form.Text:
-            return UNSPELLED
-        if isinstance(expression, (form.Typed, form.Await, form.Applied, form.ClassOf)):
-            return self.spell(unit, expression.of)
+        if type(expression) in _WRAPPING:
+            return self.spell(unit, cast(_Wrapping, expression).of)
         return "super" if type(expression) is form.Super else UNSPELLED
 
     def _spell_call(self, unit: Unit, site: Site) -> str:
@@ -82,25 +71,28 @@ class Symbols:
         is_chained = type(called) is form.Attribute and type(called.of) is form.Result
         return f"{name if is_chained else self.spell(unit, called)}()"
 
-    def _symbol(self, unit: Unit, index: int, scope: Class | Function, identifier: str) -> Symbol:
-        value, sites = unit.defined[index], unit.facts.sites
+    def _symbol(self, unit: Unit, index: int, named: _Named) -> Symbol:
+        value, (scope, name, identifier) = unit.defined[index], named
         parent = self._holder(unit, scope.parent)
         parameters: tuple[str, ...] = ()
-        bases: list[str | None] = []
+        bases: tuple[str, ...] = ()
         overrides = None
-        if isinstance(value, FunctionValue):
+        if type(value) is FunctionValue:
             kind = _KINDS[value.definition.kind]
-            parameters = tuple([each.name for each in value.definition.parameters])
-            overrides = self._overridden(value, parent) if isinstance(parent, ClassValue) else None
+            parameters = tuple(map(_name_of, value.definition.parameters))
+            overrides = self._overridden(value, parent) if type(parent) is ClassValue else None
         else:
-            assert isinstance(value, ClassValue)
+            assert type(value) is ClassValue
             kind = "interface" if value.is_interface else "class"
-            bases = [self.id_of(base.cls) for base in self._resolver.names.bases(value)]
-        decorators = [self.spell(unit, sites[site].callee) for site in scope.decorators]
+            found = [base.cls.identifier for base in self._resolver.names.bases(value)]
+            bases = tuple(filter(None, found))
+        decorators: tuple[str, ...] = ()
+        for site in scope.decorators:
+            decorators += (self.spell(unit, unit.facts.sites[site].callee).removesuffix("()"),)
         return Symbol(
             identifier,
             unit.path,
-            qualified_name(unit, index),
+            name,
             kind,
             scope.line,
             scope.end_line,
@@ -109,17 +101,19 @@ class Symbols:
             scope.test,
             scope.doc,
             parameters,
-            self.id_of(parent) if parent else None,
-            tuple([base for base in bases if base]),
+            parent.identifier if parent else None,
+            bases,
             overrides,
-            tuple([name.removesuffix("()") for name in decorators]),
+            decorators,
         )
 
     def _holder(self, unit: Unit, index: int) -> ClassValue | FunctionValue | None:
         """The nearest named class or function from a scope outwards."""
         while index > 0:
             value = unit.defined.get(index)
-            if isinstance(value, (ClassValue, FunctionValue)) and value.definition.name:
+            if (
+                type(value) is ClassValue or type(value) is FunctionValue
+            ) and value.definition.name:
                 return value
             index = unit.facts.scopes[index].parent
         return None
@@ -127,21 +121,42 @@ class Symbols:
     def _overridden(self, function: FunctionValue, cls: ClassValue) -> str | None:
         names, name = self._resolver.names, function.definition.name
         same_signature = self._resolver.calls.overloads.same_signature
+        keys = (name, f"{name}()")
         for ancestor in names.lineage(cls)[1:]:
-            for key in (name, f"{name}()"):
+            for key in keys:
                 for slot in names.definitions.own_members(ancestor, key):
                     for other in functions_in(slot):
                         if not names.layout.overloads or same_signature(function, other):
-                            return self.id_of(other)
+                            return other.identifier
         return None
 
 
-def _identify(unit: Unit) -> dict[int, str]:
-    ids = {0: f"{unit.path}::{MODULE}"}
-    seen: Counter[str] = Counter()
+def _identify(unit: Unit) -> dict[int, _Named]:
+    """Give each named class and function its symbol's id."""
+    found: dict[int, _Named] = {}
+    seen: dict[str, int] = {}
+    prefixes = {NO_SCOPE: ""}
     for index, scope in enumerate(unit.facts.scopes):
-        if isinstance(scope, (Class, Function)) and scope.name and scope.kind != "extension":
-            name = qualified_name(unit, index)
-            seen[name] += 1
-            ids[index] = f"{unit.path}::{name}" + (f"#{seen[name]}" if seen[name] > 1 else "")
-    return ids
+        prefix = prefixes[scope.parent]
+        if (type(scope) is Function or type(scope) is Class) and scope.name:
+            name = prefix + scope.name
+            prefix = f"{name}."
+            if scope.kind != "extension":
+                count = seen[name] = seen.get(name, 0) + 1
+                identifier = f"{unit.path}::{name}#{count}" if count > 1 else f"{unit.path}::{name}"
+                found[index] = (scope, name, identifier)
+                value = unit.defined[index]
+                if type(value) is not ModuleValue and value.definition is scope:
+                    value.identifier = identifier
+        prefixes[index] = prefix
+    return found
+
+
+def _owners(unit: Unit, named: dict[int, _Named]) -> list[str]:
+    owners, in_function = [f"{unit.path}::{MODULE}"], [False]
+    for index, scope in enumerate(unit.facts.scopes[1:], 1):
+        # A class's body runs as part of the function that it stands in.
+        is_own = index in named and (type(scope) is Function or not in_function[scope.parent])
+        owners.append(named[index][2] if is_own else owners[scope.parent])
+        in_function.append(in_function[scope.parent] or type(scope) is Function)
+    return owners

@@ -3,13 +3,16 @@
 Each value is made once, so values are compared by identity. Values are dataclasses because the
 resolver keeps asking for their class, and a failing `isinstance` on a struct is five times slower.
 For the same reason its hot paths test an expression with `type(expression) is`.
+
+What is remembered about a value is kept on the value or on its unit. One large table for all of
+them would be slower, since each look into it misses the processor's cache.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
 from msgspec import Struct
 
@@ -35,6 +38,9 @@ class Unit(_Entity):
     defined: dict[int, ClassValue | FunctionValue | ModuleValue] = {}
     calls: dict[int, CallSite] = {}
     located: dict[str, str | None] = {}
+    slots: dict[Variable, Slot] = {}
+    visible: dict[int, dict[str, tuple[Meaning, ...]]] = {}  # By namespace, then by name.
+    types: dict[int, WrittenType] = {}  # By the identity of a type, which the facts keep alive.
 
 
 class Cell(_Entity):
@@ -43,13 +49,22 @@ class Cell(_Entity):
     values: tuple[Any, ...] = ()
     # Flows that have not run, as (function, *arguments). None once the cell has been read.
     pending: list[tuple[Any, ...]] | None = []
-    readers: dict[Any, None] | None = None
+    readers: list[Any] | None = None  # The flows to run again when it next grows.
     # For a cell with a declared type: where assigned values wait to be checked against it.
     inbox: Cell | None = None
     sealed: bool = False  # It has one flow, and nothing else can be assigned to it.
     final: bool = False  # It cannot grow, so it need not remember its readers.
+    closed: bool = False  # It holds a declared type that says all there is to know.
 
 
+class WrittenType(_Entity):
+    """What is known of a type before its type parameters are bound."""
+
+    named: Sequence[Value]  # What its name refers to, if it has one.
+    variables: tuple[str, ...]  # The type parameters that it mentions.
+
+
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class Slot:
     """A variable of some unit."""
@@ -61,6 +76,7 @@ class Slot:
     cell: Cell | None = None
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class ModuleValue:
     """A file's top level, or a namespace that may span many files."""
@@ -79,6 +95,7 @@ class Base(_Entity):
     expression: Expression
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class ClassValue:
     unit: Unit
@@ -89,19 +106,15 @@ class ClassValue:
     outside_bases: list[Outside] = field(default_factory=list)
     lineage: tuple[ClassValue, ...] | None = None
     members: dict[str, Cell] = field(default_factory=dict)
-    _instance: Instance | None = None
+    declared: dict[str, list[Slot]] = field(default_factory=dict)
+    identifier: str | None = None  # Its symbol's. A class without a name has none.
+    is_interface: bool = field(init=False)
+    instance: Instance = field(init=False)  # Of this class or of one below it.
     _subclass: Subclass | None = None
 
-    @property
-    def is_interface(self) -> bool:
-        return self.definition.kind in ("interface", "protocol")
-
-    @property
-    def instance(self) -> Instance:
-        """An instance of this class or of one below it."""
-        if self._instance is None:
-            self._instance = Instance(self)
-        return self._instance
+    def __post_init__(self) -> None:
+        self.is_interface = self.definition.kind in ("interface", "protocol")
+        self.instance = Instance(self)
 
     @property
     def subclass(self) -> Subclass:
@@ -110,6 +123,7 @@ class ClassValue:
         return self._subclass
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class Subclass:
     """A class, or any class below it."""
@@ -118,6 +132,7 @@ class Subclass:
     members: dict[str, Cell] = field(default_factory=dict)
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class Instance:
     cls: ClassValue
@@ -129,15 +144,35 @@ class Instance:
     members: dict[str, Cell] = field(default_factory=dict)
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class FunctionValue:
     unit: Unit
     index: int
     definition: Function
+    identifier: str | None = None  # Its symbol's. A function without a name has none.
+    intake: Intake | None = None
     returns: Cell | None = None
+    passed_back: tuple[str, ...] = ()  # The parameters that `returns` leaves to each caller.
     decorated: Cell | None = None  # The objects that its decorators made of it.
 
 
+class Intake(_Entity):
+    """What a function can learn from its callers."""
+
+    inlets: dict[str, Inlet]  # By name, without the parameters whose type says it all.
+    variables: tuple[str, ...]  # The type parameters in its signature.
+
+
+class Inlet(_Entity):
+    """A parameter whose argument matters."""
+
+    declared: Expression | None
+    variables: tuple[str, ...]  # The type parameters that its type mentions.
+    cell: Cell | None  # Where the arguments of all callers meet.
+
+
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class Method:
     """A function together with the object or class that it was taken from."""
@@ -149,6 +184,7 @@ class Method:
     unbound: bool = False  # Taken from the class, so the receiver may be the first argument.
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class FunctionType:
     """Some function with a declared signature."""
@@ -157,6 +193,7 @@ class FunctionType:
     returns: Cell
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class Outside:
     """Something from beyond the repository. It keeps its name only while the name may matter."""
@@ -168,12 +205,14 @@ class Outside:
     children: dict[Any, Outside] = field(default_factory=dict)
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class AliasValue:
     unit: Unit
     alias: Alias
 
 
+@final
 @dataclass(slots=True, eq=False, repr=False)
 class TypeVariable:
     unit: Unit
@@ -190,34 +229,23 @@ class Bindings(_Entity):
 
 
 class Invocation(_Entity):
-    """One thing that a call site runs."""
+    """One thing that calling a value runs. All the sites that call the value share it."""
 
     target: Value
     function: FunctionValue | None = None
     made: Instance | None = None  # The object that calling a class creates.
-    bindings: Bindings | None = None
-    connected: bool = False
-
-    @property
-    def is_override(self) -> bool:
-        return isinstance(self.target, Method) and self.target.override
-
-    @property
-    def shift(self) -> int:
-        """How many leading arguments are the receiver, and so belong to no parameter."""
-        if isinstance(self.target, Method) and self.target.unbound:
-            return int(self.target.function.definition.explicit_receiver)
-        return 0
+    is_override: bool = False
+    shift: int = 0  # How many leading arguments are the receiver, and so belong to no parameter.
 
 
-class CallSite(_Entity):
+class CallSite(Cell, kw_only=True):
+    """It holds no values. A flow that reads it runs again when the site's choice changes."""
+
     unit: Unit
     index: int
     site: Site
-    # Every invocation that was ever thought possible. None once there can be no more.
-    found: Cell | None = None
-    chosen: Sequence[Invocation] = ()  # Those that hold now. They differ where overloads compete.
-    known: dict[Value, list[Invocation]] | None = {}
+    chosen: tuple[Invocation, ...] = ()
+    bindings: dict[Invocation, Bindings] | None = None  # Of the invocations that are generic.
     result: Cell | None = None
 
 
@@ -241,13 +269,13 @@ Compute: TypeAlias = Callable[..., Sequence[Any] | None]
 
 
 def function_of(value: Value) -> FunctionValue | None:
-    if isinstance(value, Method):
+    if type(value) is Method:
         return value.function
-    return value if isinstance(value, FunctionValue) else None
+    return value if type(value) is FunctionValue else None
 
 
 def is_standard(value: Value) -> bool:
     """Whether a value is sure to have no members that the repository defines."""
-    if isinstance(value, Instance):
+    if type(value) is Instance:
         return value.cls.unit.prelude
-    return not isinstance(value, (ClassValue, Subclass))
+    return type(value) is not ClassValue and type(value) is not Subclass

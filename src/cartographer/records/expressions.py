@@ -208,4 +208,6 @@ def last_name(expression: Expression | None) -> str:
 
 def plain_name(expression: Expression | None) -> str:
     """`last_name`, without the `()` or `<,>` that keep a method or a generic class apart."""
-    return last_name(expression).rstrip("()<,>")
+    if type(expression) is Attribute or type(expression) is Name:
+        return expression.name.rstrip("()<,>")
+    return plain_name(expression.of) if type(expression) is Applied else ""
