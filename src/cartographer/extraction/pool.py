@@ -23,6 +23,8 @@ OUTLINE_COST = 0.1
 _BATCH_BYTES = 100_000
 # Starting a worker takes about as long as parsing this much.
 _BYTES_PER_WORKER = 150_000
+# With less to parse than this, the caller's own work makes better use of the last processor.
+_BYTES_FOR_LAST_WORKER = 600_000
 # About a second's work, so that the caller may look away. The other files are not yet read.
 _BATCHES_AHEAD = 20
 
@@ -83,11 +85,15 @@ class Pool:
 
     def _hand_out(self, count: int) -> None:
         for batch in islice(self._unread, count):
-            if len(self._workers) < min(self._jobs, self._total_cost / _BYTES_PER_WORKER):
+            if len(self._workers) < self._workers_wanted():
                 self._hire()
             self._waiting.put(batch)
             self._expected += 1
             self._total_cost += sum(map(_cost, batch.values()))
+
+    def _workers_wanted(self) -> float:
+        most = self._jobs if self._total_cost > _BYTES_FOR_LAST_WORKER else self._jobs - 1
+        return min(most, self._total_cost / _BYTES_PER_WORKER)
 
     def _hire(self) -> None:
         worker = _Worker(self._root, self._waiting, self._arrivals)
