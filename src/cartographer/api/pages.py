@@ -11,7 +11,7 @@ from cartographer.records.map import MapData
 from cartographer.rendering import Options
 from cartographer.storage import Cache, fingerprint, key_of
 
-_STANDBY = "from cartographer.rendering.html.standby import serve; serve({!r}, {!r})"
+_STANDBY = "from cartographer.rendering.html.standby import serve; serve({!a}, {!a})"
 
 
 class Pages:
@@ -23,7 +23,9 @@ class Pages:
 
     def prepare(self, root: Path, language: str) -> None:
         """Have an idle processor compile the templates and this language's lexer."""
-        if not self._standby:
+        if self._standby:
+            return
+        with suppress(OSError):  # The machine may allow no further process.
             self._standby = start_python(_STANDBY.format(str(self._storage or ""), language), root)
             weakref.finalize(self, end, self._standby)
 

@@ -44,6 +44,7 @@ class Cache:
     """
 
     def __init__(self, folder: Path | None, size_limit: int = SIZE_LIMIT) -> None:
+        self._folder = folder
         self._file = folder / "derived" / _DATABASE if folder else None
         self._size_limit = size_limit
         self._connection: sqlite3.Connection | None = None
@@ -54,9 +55,7 @@ class Cache:
         if self._file:
             with self._tolerating_failure():
                 create_private(self._file)
-                self._connection = sqlite3.connect(
-                    self._file, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False
-                )
+                self._connection = sqlite3.connect(self._file, timeout=_LOCK_WAIT_SECONDS)
                 self._connection.execute("PRAGMA synchronous = OFF")
                 if not self._connection.execute("PRAGMA table_info(entries)").fetchall():
                     self._connection.executescript(_SETUP)
@@ -85,25 +84,28 @@ class Cache:
     def put(self, entries: Mapping[bytes, bytes]) -> None:
         """Store the entries at once, so that they outlive a run that is killed."""
         self._await_writer()
-        self._write(entries)
-
-    def put_in_background(self, entries: Mapping[bytes, bytes]) -> None:
-        """Store large entries while the caller works on. SQLite needs no lock of Python's."""
-        self._await_writer()
-        self._writer = Thread(target=self._write, args=(entries,))
-        self._writer.start()
-
-    def _await_writer(self) -> None:
-        if self._writer:
-            self._writer.join()
-
-    def _write(self, entries: Mapping[bytes, bytes]) -> None:
         if not self._connection:
             return
         now = int(time.time())
         rows = [(key, now, _checksum(key, value), value) for key, value in entries.items()]
         with self._tolerating_failure(), self._connection as connection:
             connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
+
+    def put_in_background(self, entries: Mapping[bytes, bytes]) -> None:
+        """Store large entries while the caller works on, since SQLite releases the GIL."""
+
+        def write() -> None:
+            with Cache(self._folder, self._size_limit) as own:
+                own.put(entries)
+
+        self._await_writer()
+        if self._connection:
+            self._writer = Thread(target=write)
+            self._writer.start()
+
+    def _await_writer(self) -> None:
+        if self._writer:
+            self._writer.join()
 
     def _tidy(self, connection: sqlite3.Connection) -> None:
         """Renew the entries that were used, then drop the oldest if the cache is too large."""
