@@ -36,7 +36,7 @@ Guard = Literal["always", "branch", "failure"]
 """When a call runs: on every pass, under a condition, or only while failing."""
 
 
-class Symbol(Struct, frozen=True, gc=False):
+class Symbol(Struct, frozen=True, gc=False, array_like=True):
     id: str  # `file::name`, with `#2` and so on after a repeated name.
     file: str
     name: str
@@ -54,14 +54,14 @@ class Symbol(Struct, frozen=True, gc=False):
     decorators: tuple[str, ...] = ()  # As written, without arguments.
 
 
-class Import(Struct, frozen=True, gc=False):
+class Import(Struct, frozen=True, gc=False, array_like=True):
     importer: str
     imported: str
     line: int
     type_only: bool = False
 
 
-class Call(Struct, frozen=True, gc=False):
+class Call(Struct, frozen=True, gc=False, array_like=True):
     """One callee of one call site. Making an object calls its constructor, or else its class."""
 
     caller: str
@@ -74,7 +74,7 @@ class Call(Struct, frozen=True, gc=False):
     returned: bool = False  # The caller returns the result.
 
 
-class Exit(Struct, frozen=True, gc=False):
+class Exit(Struct, frozen=True, gc=False, array_like=True):
     """A call that the graph cannot follow, and that a reader would want to know about."""
 
     caller: str
@@ -87,7 +87,7 @@ class Exit(Struct, frozen=True, gc=False):
     returned: bool = False
 
 
-class Reference(Struct, frozen=True, gc=False):
+class Reference(Struct, frozen=True, gc=False, array_like=True):
     """A function or class named as a value without being called, as in a registry."""
 
     user: str
