@@ -23,17 +23,20 @@ _FILES_IN_FULL = 250
 def list_files(
     codebase: Codebase, ranking: Ranking, area_of: Mapping[str, str], data: MapData
 ) -> tuple[Listing, ...]:
-    """The most central files, and every other that the map names."""
-    wanted = dict.fromkeys([*list(ranking.files)[:_MOST_FILES], *_named_files(data)])
+    """The most central files, and every other that the map names, after those it already lists."""
+    listed = [listing.file for listing in data.files]
+    wanted = dict.fromkeys([*listed, *islice(ranking.files, _MOST_FILES), *_named_files(data)])
     number = {file: n for n, file in enumerate(f for f in wanted if f in codebase.files)}
 
     symbols = {
         file: key_symbols(codebase, ranking, file)[: _MOST_SYMBOLS if n < _FILES_IN_FULL else 1]
-        for file, n in number.items()
+        for file, n in islice(number.items(), len(listed), None)
     }
-    in_full = [symbol for file in islice(number, _FILES_IN_FULL) for symbol in symbols[file]]
+    in_full = [
+        symbol for file in symbols if number[file] < _FILES_IN_FULL for symbol in symbols[file]
+    ]
     neighbours = _neighbours(codebase, ranking, in_full, number)
-    return tuple(
+    return data.files + tuple(
         Listing(
             file=file,
             area=area_of.get(file, ""),
@@ -43,7 +46,7 @@ def list_files(
             uses=tuple(sorted(number[f] for f in codebase.files_used_by[file] if f in number)),
             neighbours=tuple(neighbours[s.id] for s in symbols[file] if s.id in neighbours),
         )
-        for file in number
+        for file in symbols
     )
 
 

@@ -19,7 +19,7 @@ def suggest_changes(
     codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath], words: Wording
 ) -> tuple[FirstChange, ...]:
     """Up to three first changes, of different kinds and at different places if possible."""
-    suite = Suite(codebase)
+    suite = codebase.shared(Suite)
     candidates = small_functions(codebase, ranking, suite, paths)
     kinds = [
         suggest_extensions(codebase, ranking, suite, words),

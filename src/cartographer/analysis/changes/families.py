@@ -74,8 +74,10 @@ def _subclasses(codebase: Codebase, symbols: Sequence[Symbol]) -> Iterator[Famil
 
 def _ancestors(codebase: Codebase, symbol: Symbol) -> list[str]:
     found = list(symbol.bases)
+    seen = set(found)
     for ancestor in found:
-        found += [base for base in codebase.symbols[ancestor].bases if base not in found]
+        found += [base for base in codebase.symbols[ancestor].bases if base not in seen]
+        seen.update(codebase.symbols[ancestor].bases)
     return found
 
 

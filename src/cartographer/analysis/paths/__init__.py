@@ -34,20 +34,27 @@ _ONE_FILE = 0.6
 
 
 def trace_paths(
-    codebase: Codebase,
-    entries: Sequence[Entry],
-    ranking: Ranking,
-    words: Wording,
-    toward: Set[str] = frozenset(),
+    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking, words: Wording
 ) -> tuple[DataPath, ...]:
-    """Up to three paths that differ, the most telling first, and through `toward` if possible."""
-    tracer = Tracer(codebase, ranking, toward)
+    """Up to three paths that differ, the most telling first."""
+    tracer = Tracer(codebase, ranking)
     origins = find_origins(codebase, entries, ranking, tracer)
     chosen = list(islice(_choose(tracer, origins), _MOST_PATHS))
-    if not toward:
-        # Readers expect a request first, and then the main entry point.
-        chosen.sort(key=lambda pair: (not pair[0].takes_requests, pair[0].entry not in entries[:1]))
+    # Readers expect a request first, and then the main entry point.
+    chosen.sort(key=lambda pair: (not pair[0].takes_requests, pair[0].entry not in entries[:1]))
     return tuple(tell(codebase, trace, origin.entry, words) for origin, trace in chosen)
+
+
+def trace_through(
+    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking, words: Wording, wanted: Set[str]
+) -> DataPath | None:
+    """The most telling path that passes one of the wanted symbols, if one of the best does."""
+    tracer = Tracer(codebase, ranking, wanted)
+    origins = find_origins(codebase, entries, ranking, tracer)
+    for origin, trace in islice(_choose(tracer, origins), _MOST_PATHS):
+        if any(visit.symbol.id in wanted for visit in trace.visits):
+            return tell(codebase, trace, origin.entry, words)
+    return None
 
 
 def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Trace]]:

@@ -5,13 +5,14 @@ from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from math import log
 
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
-from cartographer.analysis.queries.terms import count_terms, phrases_of
+from cartographer.analysis.queries.terms import phrases_of, terms_in
 from cartographer.records.graph import Symbol
 
 # BM25's usual values: how soon a repeated term stops counting, and how far length is held against
@@ -90,18 +91,18 @@ def build_search_index(codebase: Codebase) -> SearchIndex:
         symbols = codebase.symbols_in[path]
         lines = codebase.tree.read(path).split("\n")
         first_symbols.append(len(symbol_text))
-        whole: Counter[str] = Counter()
+        whole: list[str] = []
         for symbol, text in zip(symbols, _own_texts(symbols, lines), strict=True):
-            terms = Counter() if symbol.test else count_terms(text)
-            whole.update(terms)
+            terms = [] if symbol.test else terms_in(text)
+            whole += terms
             if terms and symbol.kind != "module":
-                terms.update(count_terms(symbol.name + f" {short_name(symbol)}" * _NAME_REPEATS))
+                terms += terms_in(symbol.name) + terms_in(short_name(symbol)) * _NAME_REPEATS
             symbol_text.add(terms)
         file_text.add(whole)
-        file_path.add(count_terms(path.rsplit(".", 1)[0]))
+        file_path.add(terms_in(path.rsplit(".", 1)[0]))
         for line, phrases in _messages(lines):
             messages.append(Message(number, line, len(phrases)))
-            message_phrases.add(dict.fromkeys(phrases, 1))
+            message_phrases.add(list(dict.fromkeys(phrases)))
     return SearchIndex(
         files,
         first_symbols,
@@ -116,21 +117,23 @@ def build_search_index(codebase: Codebase) -> SearchIndex:
 class _Builder:
     def __init__(self) -> None:
         self._lengths: list[int] = []
-        self._postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        self._postings: dict[str, array[int]] = defaultdict(partial(array, "I"))
 
     def __len__(self) -> int:
         return len(self._lengths)
 
-    def add(self, terms: Mapping[str, int]) -> None:
+    def add(self, terms: Sequence[str]) -> None:
         document = len(self._lengths)
-        self._lengths.append(sum(terms.values()))
-        for term, count in terms.items():
-            self._postings[term].extend((document, count))
+        self._lengths.append(len(terms))
+        for term, count in Counter(terms).items():
+            postings = self._postings[term]
+            postings.append(document)
+            postings.append(count)
 
     def build(self) -> Field:
-        total = sum(self._lengths) or 1
+        documents, total = len(self), sum(self._lengths) or 1
         return Field(
-            [length * len(self) / total for length in self._lengths],
+            [length * documents / total for length in self._lengths],
             {term: packed.tobytes() for term, packed in self._postings.items()},
         )
 
@@ -157,7 +160,9 @@ def _is_comment(line: str) -> bool:
 def _messages(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines, start=1):
         if ('"' in line or "'" in line) and len(line) <= _LONGEST_LINE:
-            strings = ("".join(groups) for groups in _STRING.findall(line))
-            sentences = (text for text in strings if " " in text or not text.isascii())
-            if phrases := [phrase for text in sentences for phrase in phrases_of(text)]:
+            phrases = []
+            for text in map("".join, _STRING.findall(line)):
+                if " " in text or not text.isascii():
+                    phrases += phrases_of(text)
+            if phrases:
                 yield number, phrases

@@ -8,7 +8,7 @@ from cartographer.analysis.areas import describe_areas
 from cartographer.analysis.changes.impact import describe_impact
 from cartographer.analysis.excerpts import code
 from cartographer.analysis.listing import list_files
-from cartographer.analysis.paths import trace_paths
+from cartographer.analysis.paths import trace_through
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.locating import locate
 from cartographer.analysis.queries.routes import onward, parts_of, way_in
@@ -48,12 +48,9 @@ def turn_toward(knowledge: Knowledge, data: MapData, task: str) -> MapData:
 def _path_through(knowledge: Knowledge, symbol: Symbol) -> DataPath:
     """A whole story that passes the symbol, or else the way to it, or else the way on from it."""
     codebase, bearings = knowledge.codebase, knowledge.bearings
-    parts = parts_of(codebase, symbol)
-    toward = {part.id for part in parts}
-    wanted = {(part.file, part.name) for part in parts}
-    for path in trace_paths(codebase, bearings.entries, bearings.ranking, knowledge.words, toward):
-        if any((step.file, step.symbol) in wanted for step in path.steps):
-            return path
+    parts = {part.id for part in parts_of(codebase, symbol)}
+    if path := trace_through(codebase, bearings.entries, bearings.ranking, knowledge.words, parts):
+        return path
     way = way_in(knowledge, symbol)
     return way if way and len(way.steps) > 1 else onward(knowledge, symbol)
 

@@ -1,7 +1,6 @@
 """A task as a search reads it."""
 
 import re
-import tomllib
 from collections import Counter
 from functools import cache
 from math import log, sqrt
@@ -10,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from cartographer.analysis.queries.search import Query
-from cartographer.analysis.queries.terms import count_terms, spaced
+from cartographer.analysis.queries.terms import spaced, terms_in
 from cartographer.errors import UsageError
 
 # A longer report is mostly a pasted log, of which the start and the end say the most.
@@ -54,12 +53,14 @@ def read_task(text: str) -> Task:
 def _terms(text: str) -> Counter[str]:
     text = _ADDRESS.sub(" ", text)
     if text.isascii():
-        return count_terms(text)
+        return Counter(terms_in(text))
     glossary = _glossary()
     entries = re.findall("|".join(sorted(glossary, key=len, reverse=True)), text)
-    return count_terms(" ".join([text, *(glossary[entry] for entry in entries)]))
+    return Counter(terms_in(" ".join([text, *(glossary[entry] for entry in entries)])))
 
 
 @cache
 def _glossary() -> dict[str, str]:
+    import tomllib
+
     return tomllib.loads(Path(__file__).with_name("chinese.toml").read_text(encoding="utf-8"))

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from functools import lru_cache
 from itertools import chain, pairwise
 
@@ -21,8 +20,9 @@ _PHRASE_WORDS = 3
 _LONGEST_TOKEN = 64
 # Other alphabets inflect at the end of a word, in too many ways to list.
 _FOREIGN_STEM = 5
-_ENDING = re.compile(r"(?<=\w{3})(?:ation|ion|ing|ed|er|or|ate|e|y|i|(?<![su])s)$")
-_DOUBLED = re.compile(r"(?<=\w{2})(\w)\1$")
+_SHORTEST_STEM = 3
+_LONGEST_ENDING = len("ation")
+_ENDING = re.compile(r"(?:ation|ion|ing|ed|er|or|ate|e|y|i|(?<![su])s)$")
 
 # Code has few of these, so they would look rare and telling.
 _STOP_WORDS = word_set("""
@@ -34,8 +34,8 @@ _STOP_WORDS = word_set("""
 """)
 
 
-def count_terms(text: str) -> Counter[str]:
-    return Counter(chain.from_iterable(map(terms_of, tokens_of(text))))
+def terms_in(text: str) -> list[str]:
+    return list(chain.from_iterable(map(terms_of, tokens_of(text))))
 
 
 def tokens_of(text: str) -> list[str]:
@@ -54,7 +54,7 @@ def phrases_of(text: str) -> list[str]:
     if not text.isascii():
         text = re.sub(_UNSPACED, r" \g<0> ", text)
     words = _PHRASE_WORD.findall(text.casefold())
-    runs = (words[start : start + _PHRASE_WORDS] for start in range(len(words) - _PHRASE_WORDS + 1))
+    runs = zip(*[words[start:] for start in range(_PHRASE_WORDS)], strict=False)
     return list(dict.fromkeys(map(" ".join, runs)))
 
 
@@ -68,14 +68,16 @@ def terms_of(token: str) -> tuple[str, ...]:
     if not token.isascii():
         return tuple(word[:_FOREIGN_STEM] for word in re.split("[_-]", token.casefold()) if word)
     words = name_words(token)
-    telling = (w for w in words if len(w) > 1 and not w.isdigit() and w not in _STOP_WORDS)
-    stems = tuple(map(_stem, telling))
-    is_compound = len(words) > 1
-    return (*stems, _stem("".join(words))) if is_compound else stems
+    telling = [w for w in words if len(w) > 1 and not w.isdigit() and w not in _STOP_WORDS]
+    if len(words) > 1:
+        telling.append("".join(words))
+    return tuple(map(_stem, telling))
 
 
+@lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
     """The same for `parse`, `parser`, `parsing` and `parses`. It need not be a word."""
-    while (shorter := _ENDING.sub("", word)) != word:
-        word = shorter
-    return _DOUBLED.sub(r"\1", word)
+    while ending := _ENDING.search(word, max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)):
+        word = word[: ending.start()]
+    is_doubled = len(word) > _SHORTEST_STEM and word[-1] == word[-2]
+    return word[:-1] if is_doubled else word

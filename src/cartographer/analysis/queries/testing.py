@@ -1,7 +1,7 @@
 """The tests to run after changing a symbol: those close to its file, and those that name it."""
 
-import re
 from collections import defaultdict
+from string import punctuation
 
 from msgspec import Struct
 
@@ -13,7 +13,8 @@ from cartographer.records.graph import Symbol
 from cartographer.redaction import redact
 from cartographer.wording import Wording
 
-_IDENTIFIER = re.compile(r"\w+")
+# This splits text into identifiers several times faster than a pattern does.
+_TO_SPACES = dict.fromkeys(map(ord, punctuation.replace("_", "")), " ")
 # On the scale of `Suite.closeness`, on which importing a file scores 2.
 _NAMES_IT = 2.0
 
@@ -24,11 +25,11 @@ class TestMentions(Struct, frozen=True):
 
 
 def collect_mentions(codebase: Codebase) -> TestMentions:
-    suite = Suite(codebase)
+    suite = codebase.shared(Suite)
     names = {short_name(symbol) for symbol in codebase.graph.symbols if symbol.kind != "module"}
     by_name = defaultdict(list)
     for number, test in enumerate(suite.runnable):
-        for name in names.intersection(_IDENTIFIER.findall(suite.text(test))):
+        for name in names.intersection(suite.text(test).translate(_TO_SPACES).split()):
             by_name[name].append(number)
     return TestMentions(tuple(suite.runnable), by_name)
 
@@ -36,7 +37,7 @@ def collect_mentions(codebase: Codebase) -> TestMentions:
 class TestFinder:
     def __init__(self, codebase: Codebase, mentions: TestMentions, words: Wording) -> None:
         self._codebase = codebase
-        self._suite = Suite(codebase)
+        self._suite = codebase.shared(Suite)
         self._mentions = mentions
         self._words = words
 
