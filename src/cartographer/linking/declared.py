@@ -106,9 +106,18 @@ class Types:
         return self._plain_cells[named[0]]
 
     def _typed(self, unit: Unit, declared: Expression, bindings: Bindings, inbox: Cell) -> Cell:
+        if self._says_nothing(unit, declared):
+            return inbox
         cell = Cell(pending=None, inbox=inbox, sealed=True)
         cell.pending = [(self._checked, cell, unit, declared, bindings)]
         return cell
+
+    def _says_nothing(self, unit: Unit, declared: Expression) -> bool:
+        """Whether a type is unknown, or a type parameter with no limit. Any value may fit it."""
+        if type(declared) is not form.Name:
+            return False
+        named = self._written(unit, declared).named
+        return not named or (type(named[0]) is TypeVariable and named[0].parameter.bound is None)
 
     def _checked(
         self, cell: Cell, unit: Unit, declared: Expression, bindings: Bindings

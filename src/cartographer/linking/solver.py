@@ -12,8 +12,9 @@ from msgspec import Struct
 
 from cartographer.linking.values import Cell, Compute, Instance, Outside
 
-# A variable that holds more kinds of object than this is generic plumbing, and more would add only
-# time. Tables of functions and classes are the point of a registry, so they may be far longer.
+# A variable that is given more kinds of object than this is generic plumbing. It takes nothing
+# further, which would add only time and false edges. Tables of functions and classes are the point
+# of a registry, so they may be far longer.
 _MOST_OBJECTS = 12
 _MOST_VALUES = 256
 _OBJECTS = {Instance, Outside}
@@ -38,7 +39,6 @@ class _Flow(Struct, eq=False):
 class Solver:
     def __init__(self, sites: int) -> None:
         self._allowance = _BASE_WORK + _WORK_PER_SITE * sites
-        self._most_values = _MOST_VALUES
         self._queue: deque[_Flow] = deque()
         self._running: _Flow | None = None
         self._depth = 0
@@ -63,7 +63,8 @@ class Solver:
         self._run(_Flow(cell, compute, (cell,)))
 
     def copy(self, source: Cell, target: Cell) -> None:
-        if source is not target and not target.final and (source, target) not in self._copied:
+        is_idle = source is target or target.final or (source.final and not source.values)
+        if not is_idle and (source, target) not in self._copied:
             self._copied.add((source, target))
             self.feed(target, self.read, source)
 
@@ -108,7 +109,9 @@ class Solver:
         return answer
 
     def _run(self, flow: _Flow) -> None:
-        outer, depth = self._running, self._depth
+        cell, outer, depth = flow.cell, self._running, self._depth
+        if cell.final:
+            return
         if depth == _DEEPEST:
             flow.queued = True
             self._queue.append(flow)
@@ -116,26 +119,28 @@ class Solver:
         self._running, self._depth = flow, depth + 1
         values = flow.compute(*flow.arguments)
         self._running, self._depth = outer, depth
-        cell = flow.cell
-        if values and len(held := cell.values) < self._most_values:
-            self._allowance -= len(values)
-            if self._allowance < 0:
-                self._most_values = _MOST_VALUES_WHEN_SPENT
-            grown = _union(held, values, self._most_values)
-            if len(grown) > len(held):
-                cell.values = grown
-                if cell.readers:
-                    self.wake(cell)
+        if values and not cell.final:
+            self._grow(cell, values)
         if cell.sealed and not flow.dependent:
             cell.final, cell.readers = True, None
 
+    def _grow(self, cell: Cell, values: Sequence[Any]) -> None:
+        self._allowance -= len(values)
+        held = cell.values
+        if len(values) == 1:
+            merged = held if values[0] in held else held + tuple(values)
+        else:
+            merged = tuple(dict.fromkeys((*held, *values) if held else values))
+        if len(merged) == len(held):
+            return
+        most = _MOST_VALUES if self._allowance > 0 else _MOST_VALUES_WHEN_SPENT
+        is_small = len(merged) <= _MOST_OBJECTS and len(merged) <= most
+        cell.values = merged if is_small else _without_excess(merged)[: max(most, len(held))]
+        cell.final = len(cell.values) < len(merged)
+        if cell.readers and len(cell.values) > len(held):
+            self.wake(cell)
 
-def _union(old: tuple[Any, ...], new: Sequence[Any], most: int) -> tuple[Any, ...]:
-    if len(new) == 1 and len(old) < _MOST_OBJECTS:
-        return old if new[0] in old else old + tuple(new)
-    merged = dict.fromkeys((*old, *new) if old else new)
-    if len(merged) <= _MOST_OBJECTS or len(merged) == len(old):
-        return tuple(merged)[:most]
+
+def _without_excess(values: tuple[Any, ...]) -> tuple[Any, ...]:
     room = _MOST_OBJECTS
-    kept = [value for value in merged if type(value) not in _OBJECTS or (room := room - 1) >= 0]
-    return tuple(kept[:most])
+    return tuple([each for each in values if type(each) not in _OBJECTS or (room := room - 1) >= 0])
