@@ -13,8 +13,8 @@ from cartographer.records.graph import Symbol
 from cartographer.redaction import redact
 from cartographer.wording import Wording
 
-# This splits text into identifiers several times faster than a pattern does.
-_TO_SPACES = dict.fromkeys(map(ord, punctuation.replace("_", "")), " ")
+_SEPARATORS = punctuation.replace("_", "").encode()
+_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 # On the scale of `Suite.closeness`, on which importing a file scores 2.
 _NAMES_IT = 2.0
 
@@ -29,9 +29,14 @@ def collect_mentions(codebase: Codebase) -> TestMentions:
     names = {short_name(symbol) for symbol in codebase.graph.symbols if symbol.kind != "module"}
     by_name = defaultdict(list)
     for number, test in enumerate(suite.runnable):
-        for name in names.intersection(suite.text(test).translate(_TO_SPACES).split()):
+        for name in names.intersection(_identifiers(suite.text(test))):
             by_name[name].append(number)
     return TestMentions(tuple(suite.runnable), by_name)
+
+
+def _identifiers(text: str) -> list[str]:
+    # This is several times faster than a pattern, or than translating the text itself.
+    return text.encode(errors="replace").translate(_TO_SPACES).decode().split()
 
 
 class TestFinder:
