@@ -264,6 +264,14 @@ def test_a_task_turns_the_map(root):
     assert "Start your task" in onboarding.to_html()
 
 
+def test_a_task_adds_its_files_to_the_listing(root):
+    plain = cartographer.map_repo(root).files
+    turned = cartographer.map_repo(root, task="formatCurrencyAmount drops the sign")
+    listed = [listing.file for listing in turned.files]
+    assert turned.files[: len(plain)] == plain
+    assert listed.count(turned.first_changes[0].test_file) == 1
+
+
 def test_the_commands_print_text_or_json(root, capfd):
     assert main(["where", "reserve stock", "-C", str(root), "--json"]) == 0
     assert json.loads(capfd.readouterr().out)["places"][0]["symbol"] == "reserve"

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
-from operator import attrgetter
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
@@ -64,18 +63,18 @@ def _neighbours(
         near = holders.get(user, ())
         for key in near:
             uses[key] |= used
-        for part in holders.keys() & used:
+        for part in filter(holders.__contains__, used):
             for key in holders[part]:
                 if key not in near:
                     users[key].add(user)
+    # What a type uses of its own is no neighbour.
     for part, keys in holders.items():
         for key in keys:
             uses[key].discard(part)
 
     mentioned = map(codebase.symbols.__getitem__, set().union(*users.values(), *uses.values()))
     others = [other for other in mentioned if other.file in number and codebase.is_source(other)]
-    others.sort(key=attrgetter("id"))
-    others.sort(key=lambda other: -ranking.symbols.get(other.id, 0))
+    others.sort(key=lambda other: (-ranking.symbols.get(other.id, 0), other.id))
     rank = {other.id: n for n, other in enumerate(others)}
 
     def leading(keys: Set[str]) -> tuple[tuple[Neighbour, ...], int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 from itertools import compress, islice
 from math import sqrt
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -88,6 +89,7 @@ class Hops:
         central = islice(ranking.files, 1)
         self._exempt = {path for path in central if word_set(stem(path)) & ASIDES}
         self._known: dict[str, Sequence[Hop]] = {}
+        self._made: dict[str, Set[str | None]] = {}
         self._traits: dict[str, _Traits] = {}
 
     def out_of(self, caller: str) -> Sequence[Hop]:
@@ -95,18 +97,20 @@ class Hops:
             self._known[caller] = self._find(self._codebase.symbols[caller])
         return self._known[caller]
 
-    def made_by(self, caller: str) -> set[str | None]:
+    def made_by(self, caller: str) -> Set[str | None]:
         """The types of the objects that a function builds."""
-        calls = self._codebase.calls_from.get(caller, ())
-        made = (self._codebase.symbols[call.callee] for call in calls if call.rule == "constructor")
-        return {symbol.id if symbol.kind in TYPES else symbol.owner for symbol in made}
+        if caller not in self._made:
+            calls, symbols = self._codebase.calls_from.get(caller, ()), self._codebase.symbols
+            made = (symbols[call.callee] for call in calls if call.rule == "constructor")
+            self._made[caller] = {s.id if s.kind in TYPES else s.owner for s in made}
+        return self._made[caller]
 
     def _find(self, caller: Symbol) -> list[Hop]:
         made = self._codebase.calls_from.get(caller.id, ())
         calls = [call for call in made if call.guard != "failure" and not self._mounts(call)]
         if not calls:
             return []
-        sites = sorted(grouped(self._commonest(caller, calls), lambda call: call.site).items())
+        sites = sorted(grouped(self._commonest(caller, calls), attrgetter("site")).items())
         theme = ACTIONS | theme_of(caller)
         is_on_aside = self._traits_of(caller).is_aside
         best: dict[str, Hop] = {}
@@ -148,12 +152,13 @@ class Hops:
         """Callees among which a program chooses by the command that it was given."""
         symbols = self._codebase.symbols
         commands = [call for call in calls if is_command_file(symbols[call.callee].file)]
-        by_site = grouped(commands, lambda call: call.site)
+        by_site = grouped(commands, attrgetter("site"))
         by_name = grouped(commands, lambda call: name_words(symbols[call.callee].name)[:2])
         for group in (*by_site.values(), *by_name.values()):
-            menu = list(dict.fromkeys(symbols[call.callee] for call in group))
-            if len({command.file for command in menu}) >= _SHORTEST_MENU:
-                yield menu
+            if len(group) >= _SHORTEST_MENU:
+                menu = list(dict.fromkeys(symbols[call.callee] for call in group))
+                if len({command.file for command in menu}) >= _SHORTEST_MENU:
+                    yield menu
         if is_command_file(caller.file):
             # A chain of conditions has other branches too. The documents tell which are commands.
             branches = (call for call in calls if call.guard == "branch" and call.rule in _DIRECT)
