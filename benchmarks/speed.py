@@ -16,6 +16,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -38,9 +39,10 @@ def main() -> int:
         columns.append("Best peer / cartographer")
     print(table_row(columns), table_row(["---"] * len(columns)), sep="\n")
     failed = False
-    for repo in repos:
-        for scenario, results in compare(repo, [cartographer(), *peers], options):
-            print(table_row([repo.name, scenario, *cells(scenario, results)]), flush=True)
+    for repo, copies in product(repos, options.copies):
+        title = repo.name if copies == 1 else f"{copies} x {repo.name}"
+        for scenario, results in compare(repo, copies, [cartographer(), *peers], options):
+            print(table_row([title, scenario, *cells(scenario, results)]), flush=True)
             failed |= None in results
     print(f"\nMedians of {options.repeats} on {hardware()}.")
     return 1 if failed else 0
@@ -50,22 +52,26 @@ def parse_options() -> Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     option = parser.add_argument
     option("projects", nargs="*", default=PROJECTS, help="names in projects.json, or ./folders")
-    option("--peers", nargs="*", choices=PEERS, default=list(PEERS))
+    option("--peers", nargs="*", choices=PEERS, default=["aider", "codegraph"])
     option("--scenarios", nargs="+", choices=SCENARIOS, default=SCENARIOS)
     option("--repeats", type=int, default=3)
+    option(
+        "--copies", type=int, nargs="+", default=[1], help="copies of each project to map as one"
+    )
     options = parser.parse_args()
-    if options.repeats < 1:
-        parser.error("--repeats must be at least 1")
+    if min(options.repeats, *options.copies) < 1:
+        parser.error("--repeats and --copies must be at least 1")
     return options
 
 
 class Workspace:
     """One tool's own git repository and home folder, since the peers write into both."""
 
-    def __init__(self, tool: Tool, source: Path, folder: Path) -> None:
+    def __init__(self, tool: Tool, source: Path, copies: int, folder: Path) -> None:
         self.tool, self.repo, self.home = tool, folder / "repo", folder / "home"
         self.is_warm = False
-        shutil.copytree(source, self.repo, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        for number in range(copies):
+            copy_project(source, self.repo / f"copy{number}" if copies > 1 else self.repo, number)
         self.home.mkdir()
         git = ["git", "-c", "user.name=-", "-c", "user.email=-", "-c", "gc.auto=0"]
         for arguments in (["init"], ["add", "--all"], ["commit", "--message", "Start"]):
@@ -103,12 +109,22 @@ class Workspace:
         return read_json(self.repo / "../map.json")
 
 
+def copy_project(source: Path, target: Path, blank_lines: int) -> None:
+    """Each copy's files end differently, so that no tool can parse them once for all copies."""
+
+    def copy_file(original: str, copy: str) -> None:
+        Path(copy).write_bytes(Path(original).read_bytes() + b"\n" * blank_lines)
+        shutil.copymode(original, copy)
+
+    shutil.copytree(source, target, True, shutil.ignore_patterns(".git"), copy_file)
+
+
 def compare(
-    repo: Path, tools: list[Tool], options: Namespace
+    repo: Path, copies: int, tools: list[Tool], options: Namespace
 ) -> Iterator[tuple[str, list[float | None]]]:
     """Each scenario's median for each tool, or None for a tool that failed."""
     with tempfile.TemporaryDirectory() as scratch:
-        spaces = [Workspace(tool, repo, Path(scratch, tool.name)) for tool in tools]
+        spaces = [Workspace(tool, repo, copies, Path(scratch, tool.name)) for tool in tools]
         ours = spaces[0]
         for scenario in options.scenarios:
             samples = {space: [] for space in spaces}
@@ -182,7 +198,7 @@ def cells(scenario: str, results: list[float | None]) -> list[str]:
     ours, *peers = results
     if peers:
         best = min(filter(None, peers), default=None)
-        texts.append(f"{best / ours:.1f}x" if best and ours else "")
+        texts.append(f"{best / ours:.2f}x" if best and ours else "")
     return texts
 
 

@@ -54,6 +54,11 @@ def codegraph(folder: Path) -> Tool:
     return Tool("codegraph", [program, "init", "-y", "."], [program, "sync", "."], ".codegraph")
 
 
+def parser(folder: Path) -> Tool:
+    command = [sys.executable, str(BENCHMARKS / "bare_parse.py")]
+    return Tool("parser", command, command)
+
+
 def install_once(folder: Path, pin: str, *commands: list[str | Path]) -> None:
     receipt = folder / "installed.txt"
     if receipt.exists() and receipt.read_text() == pin:
@@ -64,4 +69,8 @@ def install_once(folder: Path, pin: str, *commands: list[str | Path]) -> None:
     receipt.write_text(pin)
 
 
-PEERS: dict[str, Callable[[Path], Tool]] = {"aider": aider, "codegraph": codegraph}
+PEERS: dict[str, Callable[[Path], Tool]] = {
+    "aider": aider,
+    "codegraph": codegraph,
+    "parser": parser,
+}
