@@ -5,6 +5,7 @@ files in its language.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from posixpath import splitext
 from typing import NamedTuple
@@ -40,6 +41,7 @@ _BY_SUFFIX = {suffix: name for name, row in TABLE.items() for suffix in row.suff
 _BY_INTERPRETER = {word: name for name, row in TABLE.items() for word in row.interpreters.split()}
 
 
+@cache
 def load(name: str) -> Language:
     language: Language = import_module(f"{__name__}.{TABLE[name].folder}").LANGUAGE
     return language

@@ -4,9 +4,11 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Callable, Container
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable
 from configparser import Error as IniError
 from configparser import RawConfigParser
+from functools import cache
 from typing import Literal
 
 from cartographer.records.files import Problem, Tree, folders_above
@@ -101,6 +103,21 @@ def join(folder: str, *relative: str) -> str:
 def nearest_folder(path: str, folders: Container[str]) -> str | None:
     """The innermost of these folders that holds a path."""
     return next((folder for folder in folders_above(path) if folder in folders), None)
+
+
+def files_by_folder(paths: Iterable[str], folders: Container[str]) -> dict[str, list[str]]:
+    """Each path under the innermost of these folders, or else under the root."""
+    home_of = cache(lambda parent: nearest_folder(f"{parent}/", folders) or "")
+    grouped: dict[str, list[str]] = defaultdict(list)
+    for path in paths:
+        grouped[home_of(path.rpartition("/")[0])].append(path)
+    return grouped
+
+
+def folders_holding(paths: Iterable[str]) -> set[str]:
+    """Every folder that has one of these paths somewhere below it."""
+    parents = {path.rpartition("/")[0] for path in paths}
+    return {folder for parent in parents for folder in folders_above(f"{parent}/")}
 
 
 _TASK_RUNNERS = {

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from posixpath import commonpath, dirname
+from posixpath import commonpath
 
 from cartographer.languages.manifests import join
 
@@ -31,7 +31,7 @@ class Includes:
         self._found: dict[tuple[str, str], str | None] = {}
 
     def locate(self, importer: str, spelling: str) -> str | None:
-        key = (dirname(importer), spelling)
+        key = (importer.rpartition("/")[0], spelling)
         if key not in self._found:
             self._found[key] = self._search(*key)
         return self._found[key]

@@ -7,12 +7,12 @@ from posixpath import basename, dirname
 
 from cartographer.languages.c.includes import Includes, is_system_header
 from cartographer.languages.c.manifests import Build, build_commands, is_manifest, read_build
-from cartographer.languages.manifests import ManifestReader, join
+from cartographer.languages.manifests import ManifestReader, folders_holding, join
 from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Api, Launcher, Layout, Package
 
 _HEADER = re.compile(r"\.h(?:h|pp|xx)?(?:\.in)?$")
-_MAIN = re.compile(r"\bmain\s*\([^;{}]*\)\s*[{#]")
+_MAIN = re.compile(r"main(?<!\wmain)\s*\([^;{}]*\)\s*[{#]")
 _INTERNAL = re.compile(r"(?:^|[/_.-])(?:details?|internal|impl|private|inl)[/_.-]")
 _ASIDE = re.compile(r"(?:^|/)(?:tests?|examples?|docs?|deps|vendor|third.?party|external)/")
 # An `include` folder with more than this is how a system shares headers among its own parts.
@@ -73,7 +73,7 @@ class CLayout(Layout):
 
     def _manifests(self) -> list[str]:
         """The project's own build files that have some of the code below them, outermost first."""
-        holders = {folder for path in self._paths for folder in folders_above(path)}
+        holders = folders_holding(self._paths)
         found = [
             path
             for path in self._reader.paths

@@ -8,11 +8,11 @@ from posixpath import basename, dirname
 from cartographer.languages.manifests import ManifestReader, join
 from cartographer.records.layout import Command
 
-_COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.MULTILINE)
+_COMMENT = re.compile(r"#(?<!\S#).*")
 _CALL = re.compile(r"\b(\w+)[ \t]*\(((?:[^()]++|\([^()]*+\))*+)\)")
 _VARIABLE = re.compile(r"\$[{(](\w+)[})]")
 _ASSIGNMENT = re.compile(r"^(\w+)[ \t]*[:+?]?=(.*)", re.MULTILINE)
-_INCLUDE_FLAG = re.compile(r"(?<![\w-])-I[ \t]*([^\s\"']+)")
+_INCLUDE_FLAG = re.compile(r"-I(?<![\w-]-I)[ \t]*([^\s\"']+)")
 _RULE = re.compile(r"^([\w$][^:=\n]*):(?![:=])(.*)", re.MULTILINE)
 _INSTALL_STEP = re.compile(r"^\t.*install.*", re.MULTILINE | re.IGNORECASE)
 _HEADER = re.compile(r"[^\s\"']+\.h(?:h|pp|xx)?\b")
@@ -56,7 +56,7 @@ def read_build(reader: ManifestReader, manifests: list[str]) -> Build:
 
 
 def is_manifest(path: str) -> bool:
-    return basename(path) in _READERS
+    return path.rpartition("/")[2] in _READERS
 
 
 def build_commands(reader: ManifestReader, folder: str) -> tuple[str, list[Command]]:

@@ -9,10 +9,15 @@ from msgspec.structs import replace
 
 from cartographer.languages.csharp import TEST_PATH
 from cartographer.languages.csharp.frameworks import APIS
-from cartographer.languages.manifests import ManifestReader, list_at, nearest_folder, text_at
+from cartographer.languages.manifests import (
+    ManifestReader,
+    files_by_folder,
+    list_at,
+    nearest_folder,
+    text_at,
+)
 from cartographer.languages.nominal.layout import (
     NominalLayout,
-    files_by_folder,
     front_files,
     parse_xml,
     stem,
@@ -64,7 +69,8 @@ def _global_usings(reader: ManifestReader, manifest: str, paths: Sequence[str]) 
     names = [text_at(using, "Include") for group in groups for using in list_at(group, "Using")]
     for path in paths:
         if posixpath.dirname(path) == posixpath.dirname(manifest) or _USINGS_FILE.search(path):
-            names += _GLOBAL_USING.findall(reader.text(path))
+            text = reader.text(path)
+            names += _GLOBAL_USING.findall(text) if "global " in text else ()
     return list(filter(None, names))
 
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from posixpath import basename, dirname, relpath
 from typing import NamedTuple
 
@@ -49,8 +50,10 @@ class GoLayout(Layout):
                 self._files[dirname(path)].append(path)
         self._modules: dict[str, _Module] = {}
         self._replacements: dict[str, list[_Module]] = defaultdict(list)
-        self._located: dict[tuple[str, str], str | None] = {}
+        self._located: dict[tuple[str | None, str], str | None] = {}
         self.problems = list(self._read_manifests(tree))
+        homes = {*self._modules, *self._replacements}
+        self._home_of = cache(lambda path: nearest_folder(path, homes))
         self.packages = list(self._packages())
 
     def namespace(self, path: str, declared: str) -> str:
@@ -59,11 +62,13 @@ class GoLayout(Layout):
         return f"{dirname(path)}/:{declared}" if is_apart else f"{dirname(path)}/"
 
     def locate(self, importer: str, module: str) -> str | None:
-        folder = dirname(importer)
-        if (folder, module) not in self._located:
+        # Only a relative path depends on more than the nearest manifest.
+        is_relative = module.startswith(".")
+        key = dirname(importer) if is_relative else self._home_of(importer), module
+        if key not in self._located:
             found = (each for each in self._folders_for(importer, module) if each in self._files)
-            self._located[folder, module] = next((f"{each}/" for each in found), None)
-        return self._located[folder, module]
+            self._located[key] = next((f"{each}/" for each in found), None)
+        return self._located[key]
 
     def expects_locally(self, importer: str, module: str) -> bool:
         home = nearest_folder(importer, self._modules)

@@ -1,7 +1,6 @@
 """JavaScript's view of a repository: where imports lead, and what its packages declare."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 from cartographer.languages.javascript.commands import command_for_one_test, find_commands
@@ -11,7 +10,12 @@ from cartographer.languages.javascript.launchers import declared_by, file_routes
 from cartographer.languages.javascript.projects import MANIFEST, Project, read_projects
 from cartographer.languages.javascript.specifiers import ModuleFinder, export_map
 from cartographer.languages.javascript.tsconfig import Configurations
-from cartographer.languages.manifests import ManifestReader, nearest_folder, text_at
+from cartographer.languages.manifests import (
+    ManifestReader,
+    files_by_folder,
+    nearest_folder,
+    text_at,
+)
 from cartographer.records.files import Tree
 from cartographer.records.layout import Layout, Package
 
@@ -46,9 +50,7 @@ class JavaScriptLayout(Layout):
             for folder, project in projects.items()
             if not _ASIDE.search(folder) and _is_package(project, projects)
         }
-        members = defaultdict(list)
-        for path in paths:
-            members[nearest_folder(path, own)].append(path)
+        members = files_by_folder(paths, own)
         self.packages = [self._package(own[folder], members[folder]) for folder in own]
         # Tests keep broken manifests on purpose.
         self.problems = [each for each in reader.problems if not _ASIDE.search(each.path)]

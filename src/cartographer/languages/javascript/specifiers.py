@@ -37,6 +37,13 @@ class ModuleFinder:
         self, paths: Sequence[str], projects: dict[str, Project], configurations: Configurations
     ) -> None:
         self._paths = frozenset(paths)
+        # A later entry replaces an earlier one, so each stem is left with its likeliest file.
+        self._by_stem = {
+            path.removesuffix(suffix): path
+            for suffix in reversed(_SUFFIXES)
+            for path in paths
+            if path.endswith(suffix)
+        }
         self._projects, self._configurations = projects, configurations
         self._members = {
             (project.workspace.folder, project.name): project
@@ -54,10 +61,10 @@ class ModuleFinder:
         return self._located[key]
 
     def _candidates(self, folder: str, specifier: str) -> Iterator[str | None]:
-        owners = self._projects_around(folder)
         if specifier.startswith("."):
             yield self._module_at(join(folder, specifier), is_folder=specifier.endswith(("/", ".")))
             return
+        owners = self._projects_around(folder)
         for configuration in self._configurations.governing(folder):
             for target in _mapped(configuration.paths, specifier):
                 yield self._module_at(join(configuration.paths_base, target))
@@ -148,9 +155,8 @@ class ModuleFinder:
         """A path as Node and TypeScript complete it. A `.js` specifier may mean a `.ts` file."""
         if path in self._paths:
             return path
-        stems = [path, _SCRIPT_SUFFIX.sub("", path), *([join(path, "index")] if index else [])]
-        options = (stem + suffix for stem in stems for suffix in _SUFFIXES)
-        return next((option for option in options if option in self._paths), None)
+        found = self._by_stem.get(path) or self._by_stem.get(_SCRIPT_SUFFIX.sub("", path))
+        return found or (self._by_stem.get(join(path, "index")) if index else None)
 
 
 def export_map(project: Project) -> Mapping[str, object]:
@@ -164,9 +170,9 @@ def _mapped(table: Mapping[str, object], specifier: str) -> list[str]:
     """The targets for a specifier in a table whose keys may hold a `*`. The longest prefix wins."""
     if specifier in table:
         return _targets(table[specifier])
-    for key in sorted(table, key=lambda key: -key.find("*")):
-        prefix, star, suffix = key.partition("*")
-        if star and specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
+    for key in sorted([key for key in table if "*" in key], key=lambda key: -key.find("*")):
+        prefix, _, suffix = key.partition("*")
+        if specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
             middle = specifier[len(prefix) :].removesuffix(suffix)
             return [target.replace("*", middle) for target in _targets(table[key])]
     return []

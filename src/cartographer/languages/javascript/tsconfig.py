@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -40,8 +41,10 @@ class Configurations:
         self._folders = {project.name: folder for folder, project in projects.items()}
         self._read: dict[str, Configuration] = {}
         self._governing: dict[str, list[Configuration]] = {}
+        self._references = cache(self._read_references)
         self._in_folder: dict[str, list[str]] = {}
-        for path in sorted(filter(_NAME.search, reader.tree.paths), key=len):
+        documents = [path for path in reader.tree.paths if path.endswith(".json")]
+        for path in sorted(filter(_NAME.search, documents), key=len):
             self._in_folder.setdefault(dirname(path), []).append(path)
             self._load(path)
 
@@ -58,7 +61,7 @@ class Configurations:
             self._governing[folder] = covering + [self._load(path) for path in paths]
         return self._governing[folder]
 
-    def _references(self, path: str) -> list[str]:
+    def _read_references(self, path: str) -> list[str]:
         listed = list_at(self._reader.parse(path, _parse), "references")
         return [self._file(join(dirname(path), text_at(each, "path"))) for each in listed]
 

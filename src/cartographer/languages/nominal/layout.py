@@ -1,11 +1,10 @@
 """Namespaces that are declared in files, wherever those files lie."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
-from posixpath import basename, splitext
+from collections.abc import Sequence
+from posixpath import splitext
 from xml.etree import ElementTree
 
-from cartographer.languages.manifests import nearest_folder
 from cartographer.records.layout import Layout
 
 _KEY = "namespace:"
@@ -63,14 +62,6 @@ def _table(element: ElementTree.Element) -> dict[str, object]:
     return {**element.attrib, **listed}
 
 
-def files_by_folder(paths: Sequence[str], folders: Container[str]) -> dict[str, list[str]]:
-    """Each path under the innermost of these folders, or else under the root."""
-    grouped: dict[str, list[str]] = defaultdict(list)
-    for path in paths:
-        grouped[nearest_folder(path, folders) or ""].append(path)
-    return grouped
-
-
 def front_files(name: str, paths: Sequence[str]) -> tuple[str, ...]:
     """A library's API: the files of its outermost folder, led by those that bear its name."""
     depth = min((path.count("/") for path in paths), default=0)
@@ -79,4 +70,4 @@ def front_files(name: str, paths: Sequence[str]) -> tuple[str, ...]:
 
 
 def stem(path: str) -> str:
-    return splitext(basename(path))[0]
+    return splitext(path.rpartition("/")[2])[0]

@@ -14,7 +14,7 @@ from cartographer.languages.python.shipping import ASIDE
 from cartographer.records.files import folders_above
 from cartographer.records.layout import EntryKind, Launcher
 
-_DEPLOYMENT = re.compile(r"(?:^|/)(?:Procfile|Dockerfile(?:\.\w+)?|[\w-]+\.[Dd]ockerfile)$")
+_DEPLOYMENT = re.compile(r"Procfile|Dockerfile(?:\.\w+)?|[\w-]++\.[Dd]ockerfile")
 _DOCKER_START = re.compile(r"^[ \t]*(?:CMD|ENTRYPOINT)[ \t]+(.*)", re.MULTILINE | re.IGNORECASE)
 _PROCESS = re.compile(r"^(?!release:)[\w-]+:(.*)", re.MULTILINE)
 _REFERENCE = re.compile(r"\s*([\w.]+)\s*(?::\s*([\w.]+))?")
@@ -36,13 +36,15 @@ class LauncherFinder:
             if path in self._paths:
                 yield Launcher("program", basename(path), path, manifest=manifest)
 
-    def implied_by(self, project: Project, path: str) -> Iterator[Launcher]:
-        """What a file starts, if it is a `__main__.py`, a Procfile or a Dockerfile."""
-        if basename(path) == "__main__.py" and path in self._paths:
-            yield Launcher("program", self._main_command(project, path), path)
-        elif _DEPLOYMENT.search(path) and not ASIDE.search(path):
-            for words in _command_lines(path, self._reader.text(path)):
-                yield from islice(self._started_by(path, words), 1)
+    def implied_by(self, project: Project, paths: Sequence[str]) -> Iterator[Launcher]:
+        """What each `__main__.py`, Procfile and Dockerfile among these files starts."""
+        for path in paths:
+            name = path.rpartition("/")[2]
+            if name == "__main__.py" and path in self._paths:
+                yield Launcher("program", self._main_command(project, path), path)
+            elif _DEPLOYMENT.fullmatch(name) and not ASIDE.search(path):
+                for words in _command_lines(path, self._reader.text(path)):
+                    yield from islice(self._started_by(path, words), 1)
 
     def _main_command(self, project: Project, path: str) -> str:
         """Uses the shortest dotted name that reaches the package from the project's folder."""

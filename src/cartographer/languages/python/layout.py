@@ -1,9 +1,8 @@
 """Python's view of a repository: where imports lead, and what its projects declare."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from cartographer.languages.manifests import ManifestReader, nearest_folder
+from cartographer.languages.manifests import ManifestReader, files_by_folder
 from cartographer.languages.python.commands import find_commands, is_django_site
 from cartographer.languages.python.frameworks import APIS
 from cartographer.languages.python.imports import ImportFinder
@@ -58,14 +57,10 @@ def _packages(
     projects: Mapping[str, Project],
 ) -> Iterator[Package]:
     own = {folder: project for folder, project in projects.items() if not ASIDE.search(folder)}
-    members = defaultdict(list)
-    for path in reader.tree.paths:
-        members[nearest_folder(path, own)].append(path)
+    members = files_by_folder(reader.tree.paths, own)
 
     for folder, project in own.items():
-        started = list(launchers.declared_by(project))
-        for path in members[folder]:
-            started += launchers.implied_by(project, path)
+        started = [*launchers.declared_by(project), *launchers.implied_by(project, members[folder])]
         commands, test_one = find_commands(reader, project, members[folder])
         # Code that is run, and never packaged, has no users who import it.
         is_run = any(item.manifest for item in started) or is_django_site(reader, project)

@@ -9,6 +9,7 @@ from posixpath import basename, dirname
 from cartographer.languages.manifests import (
     ManifestReader,
     Table,
+    folders_holding,
     join,
     list_at,
     table_at,
@@ -17,7 +18,6 @@ from cartographer.languages.manifests import (
     value_at,
 )
 from cartographer.languages.python.setup_script import setup_arguments
-from cartographer.records.files import folders_above
 
 
 @dataclass
@@ -65,13 +65,13 @@ _BUILD_TOOL = re.compile(r"setuptools|distutils|skbuild")
 
 def read_projects(reader: ManifestReader, paths: Sequence[str]) -> dict[str, Project]:
     """The root, and each folder that has both a manifest and Python code, in order of path."""
-    with_code = {folder for path in paths for folder in folders_above(path)}
+    with_code = folders_holding(paths)
     folders = {""}
     requirement_files = defaultdict(list)
     for path in reader.tree.paths:
         if path.endswith(".txt") and (match := _REQUIREMENTS.fullmatch(path)):
             requirement_files[match[1] or ""].append(path)
-        if basename(path) in _MARKERS and _marks_project(reader, path):
+        if path.rpartition("/")[2] in _MARKERS and _marks_project(reader, path):
             folders.add(dirname(path))
     return {
         folder: _read_project(reader, folder, requirement_files[folder])

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from cartographer.languages.manifests import join
-from cartographer.records.files import folders_above
+from cartographer.languages.manifests import folders_holding, join
 
 INIT = "__init__.py"
 
@@ -15,8 +14,8 @@ class Modules:
     def __init__(self, paths: Sequence[str]) -> None:
         files = [path for path in paths if path.endswith((".py", ".pyw"))]
         self.files = files
-        self.packages = {_split(path)[0] for path in files if _split(path)[1] == INIT}
-        namespaces = {folder for path in files for folder in folders_above(path)} - self.packages
+        self.packages = {folder for folder, name in map(_split, files) if name == INIT}
+        namespaces = folders_holding(files) - self.packages
 
         # A later entry replaces an earlier one: a package hides a module, which hides a namespace.
         entries = [(folder, self.key_of(folder)) for folder in sorted(namespaces)]

@@ -2,11 +2,15 @@
 
 import fnmatch
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import ManifestReader, join, nearest_folder, text_at
+from cartographer.languages.manifests import (
+    ManifestReader,
+    files_by_folder,
+    join,
+    text_at,
+)
 from cartographer.languages.rust.crates import CargoPackage, as_identifier, read_package
 from cartographer.languages.rust.frameworks import APIS
 from cartographer.languages.rust.modules import ModuleTree
@@ -34,9 +38,7 @@ class RustLayout(Layout):
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
         reader = ManifestReader(tree)
         folders = {dirname(path) for path in tree.paths if basename(path) == "Cargo.toml"}
-        members: dict[str, list[str]] = defaultdict(list)
-        for path in paths:
-            members[nearest_folder(path, folders) or ""].append(path)
+        members = files_by_folder(paths, folders)
         homes = sorted({*members, *folders.intersection([""])})
         cargo = [read_package(reader, join(home, "Cargo.toml"), members[home]) for home in homes]
         roots = [

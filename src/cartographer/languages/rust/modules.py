@@ -12,6 +12,8 @@ _DECLARATION = re.compile(
     r"mod +(?:r#)?(\w+) *;",
     re.MULTILINE,
 )
+# How a declaration ends. It opens with a literal, so it is found many times faster than the whole.
+_DECLARATION_END = re.compile(r"mod +[\w#]+ *;")
 _FOLDER_OWNERS = ("mod.rs", "lib.rs", "main.rs")
 
 
@@ -64,7 +66,7 @@ class ModuleTree:
         while pending:
             path = pending.pop()
             children = self._children[path] = {}
-            for stated, visibility, name in _DECLARATION.findall(self._reader.text(path)):
+            for stated, visibility, name in _declarations(self._reader.text(path)):
                 file = self.stated(path, stated) if stated else self.declared(path, name)
                 if file is None:
                     continue
@@ -82,3 +84,9 @@ class ModuleTree:
                 if file in self._parents:
                     return file
         return None
+
+
+def _declarations(text: str) -> list[tuple[str, str, str]]:
+    """The stated path, visibility and name of each `mod name;`."""
+    last = max((end.end() for end in _DECLARATION_END.finditer(text)), default=0)
+    return _DECLARATION.findall(text, 0, last)
