@@ -8,12 +8,15 @@ from cartographer.languages.syntax import text
 
 _LONGEST = 400
 
-_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|//[/!]?|\*+(?!/)|#+)|\*+/\s*$", re.MULTILINE)
+# Each pattern opens with a fixed character, to which a search skips quickly.
+_OPENING_MARK = re.compile(r"\n[ \t]*(?:/\*+!?|//[/!]?|\*+(?!/)|#+)")
+_CLOSING_MARK = re.compile(r"\*\**/[ \t]*$", re.MULTILINE)
 # A blank line, a tag such as `@param` or `:param x:`, or an underline ends the paragraph.
 _PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|@\w|:\w[\w ]*:\s|[-=~^]{3,})")
-_NOT_PROSE = re.compile(
-    r"@\w|\W*$|.{0,80}?(copyright|spdx-|licen[sc]ed (under|to)|eslint|go:build)", re.IGNORECASE
-)
+_NOT_PROSE = re.compile(r"@\w|\W*$")
+# A licence or a directive has one of these within so many characters of its start.
+_BOILERPLATE = re.compile(r"copyright|spdx-|licen[sc]ed (?:under|to)|eslint|go:build")
+_BOILERPLATE_REACH = 80
 
 
 def first_paragraph(documentation: str) -> str:
@@ -25,8 +28,10 @@ def first_paragraph(documentation: str) -> str:
 
 def comment_text(comment: str) -> str:
     """A comment's first paragraph, or nothing if it is a licence or a directive."""
-    paragraph = first_paragraph(_COMMENT_MARKS.sub("", comment))
-    return "" if _NOT_PROSE.match(paragraph) else paragraph
+    paragraph = first_paragraph(_CLOSING_MARK.sub("", _OPENING_MARK.sub("\n", f"\n{comment}")))
+    telltale = _BOILERPLATE.search(paragraph.lower())
+    is_boilerplate = telltale is not None and telltale.start() <= _BOILERPLATE_REACH
+    return "" if is_boilerplate or _NOT_PROSE.match(paragraph) else paragraph
 
 
 def comment_above(node: Node) -> str:

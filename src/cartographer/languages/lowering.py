@@ -66,9 +66,11 @@ class Lowering:
     # The node types that a subclass leaves to each of the common handlers below.
     common: ClassVar[Common] = {}
     _handlers: ClassVar[dict[str, _Method]]
+    # For each grammar, the handlers of the node types that have been met, by their numbers.
+    _numbered: ClassVar[dict[str, dict[int, _Method]]]
 
     def __init_subclass__(cls) -> None:
-        cls._handlers = {}
+        cls._handlers, cls._numbered = {}, {}
         for base in reversed(cls.__mro__):
             for handler, node_types in vars(base).get("common", {}).items():
                 cls._handlers |= dict.fromkeys(node_types, handler)
@@ -86,8 +88,8 @@ class Lowering:
         self._source = b""
         self._postponed: list[tuple[Node, int, bytes]] = []
         # The numbers of node types and fields are much quicker to look up than their names.
-        self._handlers_by_id: dict[int, _Method] = {}
-        self._field_ids = field_ids(self.grammar)
+        self._handlers_by_id = self._numbered.setdefault(self.grammar, {})
+        self.field_ids = field_ids(self.grammar)
         self._mentioned: set[tuple[Expression, int, bool]] = set()
 
     def run(self, root: Node) -> Facts:
@@ -113,7 +115,7 @@ class Lowering:
         return "" if node is None else self._source[node.start_byte : node.end_byte].decode()
 
     def field_text(self, node: Node, name: str) -> str:
-        child = node.child_by_field_id(self._field_ids[name])
+        child = node.child_by_field_id(self.field_ids[name])
         return "" if child is None else self._source[child.start_byte : child.end_byte].decode()
 
     # Walking
@@ -142,10 +144,15 @@ class Lowering:
         return None
 
     def visit_all(self, nodes: Iterable[Node]) -> list[Expression | None]:
-        return [self.visit(node) for node in nodes if not node.is_extra]
+        # The lists are short, and a comprehension would cost a call of its own.
+        values = []
+        for node in nodes:
+            if not node.is_extra:
+                values.append(self.visit(node))  # noqa: PERF401
+        return values
 
     def field(self, node: Node, name: str) -> Expression | None:
-        child = node.child_by_field_id(self._field_ids[name])
+        child = node.child_by_field_id(self.field_ids[name])
         return None if child is None else self.visit(child)
 
     def guarded(self, node: Node | None, guard: Guard = "branch") -> Expression | None:
@@ -172,9 +179,13 @@ class Lowering:
     def branches(self, node: Node) -> Expression | None:
         """An `if`, as a statement or as an expression."""
         self.field(node, "condition")
-        taken = self.guarded(node.child_by_field_name("consequence"))
-        other = node.child_by_field_name("alternative")
+        taken = self.guarded(node.child_by_field_id(self.field_ids["consequence"]))
+        other = node.child_by_field_id(self.field_ids["alternative"])
         return taken if other is None else either(taken, self.guarded(other))
+
+    def first_value(self, node: Node) -> Expression | None:
+        """A wrapper whose first child is all that matters, as an expression is before its `;`."""
+        return self.visit(node.child(0))
 
     def case(self, node: Node) -> None:
         for child in node.named_children:
@@ -262,13 +273,13 @@ class Lowering:
 
     def dotted(self, name: str, separator: str = ".") -> Expression:
         """The expression for a qualified name that is given as text."""
-        head, *members = name.split(separator)[:_DEEPEST]
-        expression: Expression = Name(head, self.scope)
-        for member in members:
+        words = name.split(separator)
+        expression: Expression = Name(words[0], self.scope)
+        for member in words[1:_DEEPEST]:
             expression = Attribute(expression, member)
         return expression
 
-    def mention(self, expression: Expression, node: Node, *, assigned: bool = False) -> None:
+    def mention(self, expression: Expression, node: Node, assigned: bool = False) -> None:
         mentions = self.facts.mentions
         self._mentioned.add((expression, self.scope, assigned))
         if len(self._mentioned) > len(mentions):

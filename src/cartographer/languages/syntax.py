@@ -52,6 +52,17 @@ def first(node: Node | None, *types: str) -> Node | None:
     return None
 
 
+def operation(node: Node) -> tuple[Node | None, str, Node | None]:
+    """A binary operation's left side, operator and right side."""
+    children = node.children
+    if len(children) == 3:
+        left, sign, right = children
+        return left, sign.type, right
+    # Only where comments or errors lie between them are the three worth finding by name.
+    field = node.child_by_field_name
+    return field("left"), text(field("operator")), field("right")
+
+
 @cache
 def field_ids(grammar: str) -> Mapping[str, int]:
     """A grammar's fields by name. One that it lacks is 0, which no child has."""

@@ -1,7 +1,6 @@
 """Reads a declarator: the name that it declares, and what it makes of the type before it."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from tree_sitter import Node
 
 from cartographer.languages.syntax import parts
@@ -16,8 +15,7 @@ _POINTERS = frozenset(
 )
 
 
-@dataclass(slots=True)
-class Declarator:
+class Declarator(Struct):
     name: Node | None = None
     value: Node | None = None
     function: Node | None = None  # Holds the parameters, if a function is declared.
@@ -33,10 +31,10 @@ def read_declarator(node: Node | None) -> Declarator:
         if kind in ("identifier", "field_identifier"):
             found.name = node
             break
-        if kind == "init_declarator":
-            found.value = node.child_by_field_name("value")
-        elif kind in _POINTERS:
+        if kind in _POINTERS:
             found.is_pointer, found.function = True, None
+        elif kind == "init_declarator":
+            found.value = node.child_by_field_name("value")
         elif kind.endswith("function_declarator"):
             found.is_callable, found.function = True, node
         elif kind.endswith("array_declarator"):

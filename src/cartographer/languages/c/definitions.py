@@ -19,7 +19,7 @@ from cartographer.languages.c.preprocessor import Source
 from cartographer.languages.c.recovery import is_derailed, parse_in_pieces
 from cartographer.languages.documentation import comment_text
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import end_line, line, parse, parts
+from cartographer.languages.syntax import end_line, line, parse
 from cartographer.records.expressions import (
     Alias,
     Attribute,
@@ -235,8 +235,8 @@ class Definitions(Expressions):
                 self.declare_parameter(Parameter(self.text(each)), VOID)
             elif kind.endswith("parameter_declaration") and self.text(each) != "void":
                 declarator = read_declarator(each.child_by_field_name("declarator"))
-                parameter = Parameter(self.text(declarator.name) or f"_{index // 2}")
-                parameter.variadic = kind.startswith("variadic")
+                name = self.text(declarator.name) or f"_{index // 2}"
+                parameter = Parameter(name, variadic=kind.startswith("variadic"))
                 self.declare_parameter(parameter, type_of(declarator, self.field(each, "type")))
 
     # Variables
@@ -244,9 +244,9 @@ class Definitions(Expressions):
     @lowers("declaration")
     def declaration(self, node: Node) -> None:
         stated = self.field(node, "type")
-        for each in node.children_by_field_name("declarator"):
+        for each in node.children_by_field_id(self.field_ids["declarator"]):
             declarator = read_declarator(each)
-            declarator.value = declarator.value or node.child_by_field_name("value")
+            declarator.value = declarator.value or node.child_by_field_id(self.field_ids["value"])
             if self.in_function:
                 self.declare_local(declarator, stated)
             elif declarator.function is not None:
@@ -289,7 +289,7 @@ class Definitions(Expressions):
     def value_of(self, declarator: Declarator, stated: Expression | None) -> Expression | None:
         declared = type_of(declarator, stated)
         value = self.initial_value(declarator.value, declared, declarator.dimensions)
-        return value if declared not in (NUMBER, CHARACTERS) and may_be_object(value) else None
+        return value if may_be_object(value) and declared not in (NUMBER, CHARACTERS) else None
 
     # Types
 
@@ -347,9 +347,10 @@ def type_of(declarator: Declarator, stated: Expression | None) -> Expression | N
 
 
 def has_storage(node: Node, keyword: bytes) -> bool:
-    return any(
-        child.type == "storage_class_specifier" and child.text == keyword for child in parts(node)
-    )
+    for child in node.named_children:
+        if child.type == "storage_class_specifier" and child.text == keyword:
+            return True
+    return False
 
 
 def _plain_name(stated: Expression | None) -> str:

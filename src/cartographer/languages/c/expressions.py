@@ -33,6 +33,9 @@ _FAILURE_LABEL = re.compile(r"err|fail|abort|no_?mem|oom|bad|corrupt", re.IGNORE
 _ASSERTION = re.compile(r"assert|^(D?CHECK|BUG_ON|WARN_ON)", re.IGNORECASE)
 # Tables of numbers, strings and constants can be huge, and lead nowhere.
 _LOWERCASE_NAME = re.compile(rb"\b(?:[a-z_]|[A-Z]\w*?[a-z])")
+# The same few types and functions are named again and again, so the answers are kept.
+_is_sized_number = lru_cache(maxsize=4096)(_SIZED_NUMBER.fullmatch)
+_is_assertion = lru_cache(maxsize=4096)(_ASSERTION.search)
 
 
 class Expressions(OrderedLowering):
@@ -68,14 +71,15 @@ class Expressions(OrderedLowering):
 
     @lowers("field_expression")
     def member(self, node: Node) -> Expression | None:
-        return Attribute(self.field(node, "argument"), self.field_text(node, "field"))
+        children = node.children
+        return Attribute(self.visit(children[0]), self.text(children[-1]))
 
     # Types
 
     @lowers("type_identifier")
     def type_name(self, node: Node) -> Expression | None:
         word = self.text(node)
-        if _SIZED_NUMBER.fullmatch(word):
+        if _is_sized_number(word):
             return NUMBER
         name = Name(word, self.outer)
         self.mention(name, node)
@@ -121,14 +125,15 @@ class Expressions(OrderedLowering):
 
     @lowers("call_expression")
     def call_expression(self, node: Node) -> Expression | None:
-        return self.invoke(self.callee(node.child_by_field_name("function")), node)
+        return self.invoke(self.callee(node.child_by_field_id(self.field_ids["function"])), node)
 
     def invoke(self, callee: Expression | None, node: Node) -> Result:
         outer = self.guard
         if type(callee) is Name and _is_assertion(callee.name):
             # What an assertion calls is a check, and no part of the work.
             self.guard = "failure"
-        result = self.call(callee, self.arguments(node.child_by_field_name("arguments")), node)
+        listed = node.child_by_field_id(self.field_ids["arguments"])
+        result = self.call(callee, self.arguments(listed), node)
         self.guard = outer
         return result
 
@@ -222,9 +227,12 @@ class Expressions(OrderedLowering):
     def sequence(self, node: Node) -> None:
         outer = self.guard
         with self.braces():
-            for child in node.named_children:
-                self.visit(child)
+            self.walk(node)
         self.guard = outer
+
+    @lowers("expression_statement")
+    def expression_statement(self, node: Node) -> None:
+        self.visit(node.child(0))
 
     @lowers("labeled_statement")
     def labeled(self, node: Node) -> None:
@@ -238,12 +246,6 @@ class Expressions(OrderedLowering):
         value = self.last_value(node)
         if may_be_object(value):
             self.give_back(value)
-
-
-@lru_cache(maxsize=4096)
-def _is_assertion(name: str) -> bool:
-    """The same few functions are called again and again, so the answers are kept."""
-    return _ASSERTION.search(name) is not None
 
 
 def may_be_object(value: Expression | None) -> bool:

@@ -88,7 +88,9 @@ def expand_declarations(code: str, macros: list[Macro]) -> tuple[str, list[Macro
         used.add(macro.name)
         return _expanded(macro, use[2][1:-1]) + "\n" * use[2].count("\n")
 
-    uses = re.compile(rf"\b({'|'.join(declaring)})[ \t]*({ARGUMENTS})")
+    # Without a `\b` in front, the search skips to the letters that a name can start with.
+    names = "|".join(rf"{name}(?<!\w{name})" for name in declaring)
+    uses = re.compile(rf"({names})[ \t]*({ARGUMENTS})")
     return uses.sub(expand, code), [macro for macro in macros if macro.name not in used]
 
 

@@ -38,10 +38,11 @@ _CLASS_HEAD = re.compile(r"\s*[\w:]+\s*(?:final\s*)?(?:\{|:[^:])")
 _LAST_TOKENS = re.compile(r"\s*(\w+|\S)?\s*(\w+|\S)?")
 _NEXT_TOKEN = re.compile(r"(\s*)(.?)")
 _NAME_AND_BRACKET = re.compile(r" \w+\(")
-_NAME_AT_END = re.compile(r"\w+(?= ?\Z)")
+_ADJACENT_WORD = re.compile(r" ?(\w*)")
 _WORD = re.compile(r"\w+")
 # Enough text to hold the two tokens before a macro, and a list of parameters.
 _LOOK_BACK, _LONGEST_PARAMETERS = 120, 1000
+_LOWERCASE_MARKERS = ("noinline", "notrace", "asmlinkage")
 _LOWERCASE_MARKER = re.compile(r"(?:no(?<!\w..)(?:inline|trace)|asmlinkage)(?=\s+\w)")
 _GRAMMAR_KNOWS = frozenset({"__asm__", "__asm", "_Atomic", "__try", "__except", "__finally"})
 _AFTER_PARAMETERS = ("const", "noexcept", "override", "final")
@@ -54,7 +55,9 @@ _NAMESPACE_EDGE = re.compile(
 
 
 def without_markers(code: str) -> str:
-    code = _LOWERCASE_MARKER.sub("", _with_namespaces(code))
+    code = _with_namespaces(code)
+    if any(marker in code for marker in _LOWERCASE_MARKERS):
+        code = _LOWERCASE_MARKER.sub("", code)
     return _CANDIDATE.sub(_replacement, _LOOP.sub(_loop_as_call, code))
 
 
@@ -88,7 +91,7 @@ def _replacement(match: re.Match[str]) -> str:
         return f"auto{blank}" if arguments else whole
     if name.startswith(("__attribute", "__declspec")):
         return blank
-    backwards = _LAST_TOKENS.match(code[max(start - _LOOK_BACK, 0) : start][::-1])
+    backwards = _LAST_TOKENS.match(_backwards_from(code, start))
     ahead = _NEXT_TOKEN.match(code, end)
     assert backwards and ahead
     previous, earlier = backwards.groups("")
@@ -137,6 +140,11 @@ def _leading(
     return f"{whole};" if is_statement else whole
 
 
+def _backwards_from(code: str, position: int) -> str:
+    """The text before a position, reversed, since a pattern can only read forwards."""
+    return code[max(position - _LOOK_BACK, 0) : position][::-1]
+
+
 def _is_type(token: str) -> bool:
     return token.isidentifier() and token not in _KEYWORDS and not token.isupper()
 
@@ -146,8 +154,8 @@ def _ends_parameters(code: str, closing: int) -> bool:
     opening, floor = closing, max(closing - _LONGEST_PARAMETERS, 0)
     while (opening := code.rfind("(", floor, opening)) >= 0:
         if code.count("(", opening, closing) > code.count(")", opening, closing):
-            name = _NAME_AT_END.search(code, max(opening - _LOOK_BACK, 0), opening)
-            return bool(name and _is_type(name[0]))
+            name = _ADJACENT_WORD.match(_backwards_from(code, opening))
+            return bool(name and _is_type(name[1][::-1]))
     return False
 
 

@@ -21,6 +21,7 @@ _NEVER = re.compile(r"\s*\(?(0|false)\)?\s*(&&|$)")
 _WHOLE_END = re.compile(r"(?:[;}:]|\},)\Z")
 _CONTINUATION = re.compile(r"else\b|[^\w{}*(~\[]")
 # `(Shape::*draw)` and `(shape->*draw)` trip the grammar, and are followed as plain pointers.
+_MEMBER_STAR = re.compile(r"\*(?<=[:>.]\*)")
 _MEMBER_POINTER = re.compile(r"\([A-Za-z_][\w.:>-]*(?<=::|->|\w\.)\*")
 
 
@@ -54,7 +55,8 @@ def preprocess(text: str) -> Source:
     code = _without_comments("\n" + text.replace("\r\n", "\n"), source.comments)
     code = _without_directives(code, source)
     code, source.macros = expand_declarations(code, source.macros)
-    source.code = _MEMBER_POINTER.sub("(*", without_markers(code))
+    code = without_markers(code)
+    source.code = _MEMBER_POINTER.sub("(*", code) if _MEMBER_STAR.search(code) else code
     return source
 
 
@@ -64,9 +66,10 @@ def _without_comments(text: str, comments: dict[int, str]) -> str:
 
     def replace(match: re.Match[str]) -> str:
         nonlocal line, position
-        token, (start, end) = match[0], match.span()
+        token = match[0]
         if token[0] == "'":
             return "'c'"
+        start, end = match.span()
         breaks = "\n" * token.count("\n")
         line_start = text.rfind("\n", 0, start) + 1
         if token[0] == '"':

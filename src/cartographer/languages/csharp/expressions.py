@@ -154,7 +154,7 @@ class Expressions(Types):
 
     @lowers("postfix_unary_expression", "prefix_unary_expression", "ref_expression")
     def unary(self, node: Node) -> Expression | None:
-        return self.parenthesized(node)
+        return self.last_value(node)
 
     @lowers("with_expression")
     def copied(self, node: Node) -> Expression | None:

@@ -1,6 +1,7 @@
 """Go's packages, imports, types and functions."""
 
 import re
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -35,6 +36,7 @@ BUILT_IN_TYPES = {name: Name(name, 0) for name in _BUILT_IN_TYPES.split()}
 
 # By custom, `go-yaml`, `yaml-go`, `yaml.v3` and `yaml/v3` are all the package `yaml`.
 _PACKAGE_NAME = re.compile(r"(?:go-)?([^/]+?)(?:[-.]go)?(?:[./]v(?:[2-9]|\d\d+)|\.v[01])?$")
+_WORD = re.compile(r"\w+")
 _TEST_NAME = re.compile(r"(Test|Benchmark|Fuzz)(?![a-z])")
 
 
@@ -63,8 +65,7 @@ class Declarations(OrderedLowering):
         path = self.field_text(node, "path")[1:-1]
         imported = self.import_(ImportFact(path, "", line(node)))
         name = self.field_text(node, "name")
-        if not name and (guess := _PACKAGE_NAME.search(path)):
-            name = guess[1]
+        if not name and (name := _guessed_name(path)):
             self._guessed_imports[name] = imported
         if name == ".":
             self.module.wildcards.append(imported)
@@ -255,7 +256,7 @@ class Declarations(OrderedLowering):
 
     def _declare_receiver(self, method: Node, value: Receiver) -> None:
         for receiver in parts(method.child_by_field_name("receiver")):
-            for name in re.findall(r"\w+", self.field_text(receiver, "type"))[1:]:
+            for name in _WORD.findall(self.field_text(receiver, "type"))[1:]:
                 self.declare(name, TypeParameter(name))
             self.define(self.field_text(receiver, "name"), value)
 
@@ -276,6 +277,12 @@ class Declarations(OrderedLowering):
         if result is None or result.type == "parameter_list":
             return self._parameters(result)
         return [(Parameter("_"), self.visit(result))]
+
+
+@lru_cache(maxsize=4096)
+def _guessed_name(path: str) -> str:
+    guess = _PACKAGE_NAME.search(path)
+    return guess[1] if guess else ""
 
 
 def _together(results: list[tuple[Parameter, Expression | None]]) -> Expression | None:

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from cartographer.languages.go.declarations import BUILT_IN_TYPES, MAP, SLICE, Declarations
 from cartographer.languages.go.frameworks import COMMAND_PACKAGES, HANDLER_FIELDS, SUBROUTER_METHODS
 from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import parts
+from cartographer.languages.syntax import operation, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -50,15 +50,16 @@ class Expressions(Declarations):
         return member
 
     def _member(self, node: Node) -> Attribute:
-        operand = node.child_by_field_name("operand")
-        if operand is not None and operand.type == "identifier":
+        children = node.children
+        operand = children[0]
+        if operand.type == "identifier":
             word = self.text(operand)
             owner: Expression | None = self.visible.get(word)
             if owner is None:
                 owner, self.qualifiers[word] = Name(word, 0), None
         else:
             owner = self.visit(operand)
-        return Attribute(owner, self.field_text(node, "field"))
+        return Attribute(owner, self.text(children[-1]))
 
     @lowers("unary_expression")
     def _unary(self, node: Node) -> Expression | None:
@@ -68,12 +69,12 @@ class Expressions(Declarations):
 
     @lowers("binary_expression")
     def _binary(self, node: Node) -> Expression | None:
-        left = self.field(node, "left")
-        operator = self.field_text(node, "operator")
+        before, operator, after = operation(node)
+        left = self.visit(before)
         if operator in ("&&", "||"):
-            self.guarded(node.child_by_field_name("right"))
+            self.guarded(after)
             return None
-        right = self.field(node, "right")
+        right = self.visit(after)
         if operator in ("==", "!=", "<", "<=", ">", ">="):
             return None
         # Arithmetic keeps its operands' type, which may have methods. Joined text is no literal.
@@ -105,10 +106,8 @@ class Expressions(Declarations):
 
     @lowers("call_expression")
     def _call(self, node: Node) -> Expression | None:
-        function = node.child_by_field_name("function")
-        listed = node.child_by_field_name("arguments")
-        if function is None or listed is None:
-            return None
+        children = node.children
+        function, listed = children[0], children[-1]
         callee: Expression | None
         if function.type == "selector_expression":
             callee = self._member(function)
@@ -125,7 +124,7 @@ class Expressions(Declarations):
             callee = self.visit(function)
         arguments = self.visit_all(listed.named_children)
         result = self.call(callee, arguments, listed)
-        if types := node.child_by_field_name("type_arguments"):
+        if len(children) > 2 and (types := node.child_by_field_name("type_arguments")):
             self.site(result).type_arguments = self.visit_all(types.named_children)
         if arguments and last_name(callee) in SUBROUTER_METHODS:
             self._hand_router(result, arguments[-1])

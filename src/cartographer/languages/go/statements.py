@@ -1,6 +1,8 @@
 """Go's statements: what they declare, and when they run."""
 
 import re
+from collections.abc import Iterable
+from itertools import zip_longest
 
 from tree_sitter import Node
 
@@ -28,14 +30,12 @@ class GoLowering(Expressions):
     @lowers("block", "for_statement", "expression_switch_statement")
     def _block(self, node: Node) -> None:
         with self.braces():
-            for child in node.named_children:
-                self.visit(child)
+            self.walk(node)
 
     @lowers("expression_case", "default_case", "communication_case")
     def _case(self, node: Node) -> None:
         with self.braces():
-            for child in node.named_children:
-                self.guarded(child)
+            self.case(node)
 
     @lowers("if_statement")
     def _if(self, node: Node) -> None:
@@ -121,10 +121,10 @@ class GoLowering(Expressions):
 
     def _paired(
         self, targets: list[Node], right: Node | None
-    ) -> list[tuple[Node, Expression | None]]:
+    ) -> Iterable[tuple[Node, Expression | None]]:
         """Each target with its value. A call may fill several, and `v, ok = m[k]` only one."""
         sources = parts(right) if right is None or right.type == "expression_list" else [right]
         values = self.visit_all(sources)
-        if len(values) == 1 < len(targets) and isinstance(call := values[0], Result):
-            values = [Part(call, position) for position in range(len(targets))]
-        return list(zip(targets, [*values, *[None] * len(targets)], strict=False))
+        if len(values) == 1 < len(targets) and type(values[0]) is Result:
+            values = [Part(values[0], position) for position in range(len(targets))]
+        return zip_longest(targets, values[: len(targets)])

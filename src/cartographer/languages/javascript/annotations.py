@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.lowering import Lowering, lowers
-from cartographer.languages.syntax import first, parts
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Alias,
     Applied,
@@ -50,7 +50,10 @@ class Annotations(Lowering):
         *("union_type", "intersection_type", "constraint", "opting_type_annotation"),
     )
     def any_of(self, node: Node) -> Expression | None:
-        return either(*[self.visit(child) for child in node.named_children])
+        options = node.named_children
+        if len(options) == 1:
+            return self.visit(options[0])
+        return either(*[self.visit(option) for option in options])
 
     @lowers("conditional_type")
     def conditional_type(self, node: Node) -> Expression | None:
@@ -69,7 +72,7 @@ class Annotations(Lowering):
         return Applied(generic, tuple(arguments)) if arguments else generic
 
     def type_arguments(self, node: Node) -> list[Expression | None] | None:
-        listed = node.child_by_field_name("type_arguments")
+        listed = node.child_by_field_id(self.field_ids["type_arguments"])
         return self.visit_all(listed.named_children) if listed else None
 
     @lowers("array_type")
@@ -84,8 +87,11 @@ class Annotations(Lowering):
     @lowers("function_type")
     def function_type(self, node: Node) -> Expression:
         listed = parts(node.child_by_field_name("parameters"))
-        parameters = [self.field(each, "type") for each in listed if not first(each, "this")]
+        parameters = [self.field(each, "type") for each in listed if not self._is_this(each)]
         return Signature(tuple(parameters), self.field(node, "return_type"))
+
+    def _is_this(self, parameter: Node) -> bool:
+        return self.field_text(parameter, "pattern") == "this"
 
     @lowers("constructor_type")
     def constructor_type(self, node: Node) -> Expression:
@@ -105,7 +111,7 @@ class Annotations(Lowering):
     def type_parameters(self, definition: Node) -> list[str]:
         """Bind a definition's type parameters in the current scope."""
         names = []
-        for node in parts(definition.child_by_field_name("type_parameters")):
+        for node in parts(definition.child_by_field_id(self.field_ids["type_parameters"])):
             names.append(self.field_text(node, "name"))
             variable = self.bind(names[-1])
             variable.values.append(TypeParameter(names[-1], self.field(node, "constraint")))

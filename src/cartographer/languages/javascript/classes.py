@@ -39,6 +39,8 @@ _MAY_DEFINE = frozenset(
 _PROTOTYPE = re.compile(rb"\b(_*[A-Z]\w*)\.prototype")
 _SETS_FIELD = re.compile(rb"this[.[][\w$\]]+ = ")
 _MODIFIERS: dict[str, FunctionKind] = {"get": "getter", "set": "setter", "static": "static"}
+_SIGNATURES = frozenset({"property_signature", "call_signature", "construct_signature"})
+_HIDDEN = ("private", "protected")
 _FIELDS = frozenset({"field_definition", "public_field_definition", "property_signature"})
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 
@@ -100,13 +102,12 @@ class Classes(Functions):
         for node in parts(body):
             kind = node.type
             if kind not in _METHODS:
-                self.this = receiver_for(
-                    "static" if first(node, "static") else "method", self.scope
-                )
+                is_static = kind not in _SIGNATURES and first(node, "static")
+                self.this = receiver_for("static" if is_static else "method", self.scope)
             if kind == "decorator":
                 decorators.append(node)
                 continue
-            decorators += node.children_by_field_name("decorator")
+            decorators += node.children_by_field_id(self.field_ids["decorator"])
             member: Expression | None = None
             if kind in _METHODS:
                 member = self._method(node)
@@ -153,10 +154,7 @@ class Classes(Functions):
         defined = self.function(node, "" if name == ANY_KEY else name, kind)
         self.bind(name, defined)
         function = self.definition(defined)
-        if function and self.text(first(member, "accessibility_modifier")) in (
-            "private",
-            "protected",
-        ):
+        if function and self.text(first(member, "accessibility_modifier")) in _HIDDEN:
             function.public = False
         if own := node.type in FUNCTIONS and self.field_text(node, "name"):
             self.scopes[defined.scope].variables.setdefault(own, Variable([defined]))

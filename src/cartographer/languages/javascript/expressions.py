@@ -10,7 +10,7 @@ from tree_sitter import Node
 from cartographer.languages.javascript.annotations import ANY_KEY, Annotations
 from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.lowering import Common, Lowering, lowers
-from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.syntax import first, operation, parts, text
 from cartographer.records.expressions import (
     Attribute,
     Await,
@@ -219,7 +219,6 @@ class Expressions(Annotations):
         condition: Node | None,
         body: Node | None,
         guard: Guard = "branch",
-        *,
         holds: bool = True,
     ) -> Expression | None:
         """Visit code that runs only if a condition holds, or only if it fails."""
@@ -270,9 +269,7 @@ class Expressions(Annotations):
 
     @lowers("binary_expression")
     def binary(self, node: Node) -> Expression | None:
-        left, *between, right = node.children
-        operator = between[0] if len(between) == 1 else node.child_by_field_name("operator")
-        kind = operator.type if operator else ""
+        left, kind, right = operation(node)
         if kind in ("||", "??"):
             return either(self.visit(left), self.when(left, right, holds=False))
         self.discard(left)
@@ -281,9 +278,9 @@ class Expressions(Annotations):
         self.visit(right) if kind == "instanceof" else self.discard(right)
         return None
 
-    def discard(self, node: Node) -> None:
+    def discard(self, node: Node | None) -> None:
         """Visit an expression whose value goes nowhere, unless it is too plain to do anything."""
-        if node.type not in _PLAIN:
+        if node is not None and node.type not in _PLAIN:
             self.visit(node)
 
     @lowers("unary_expression", "update_expression")

@@ -45,6 +45,7 @@ class Functions(Expressions):
         # The names that functions, classes and objects further down the tree are to take.
         self.names: dict[int, str] = {}
         self._is_async = False
+        self._has_async = b"async" in source
         self.stated = jsdoc.stated_types(source)
 
     @lowers(*FUNCTIONS)
@@ -57,7 +58,7 @@ class Functions(Expressions):
 
     def function(self, node: Node, name: str, kind: FunctionKind = "function") -> Defined:
         """Define a function, which is a member of the current class unless its kind is plain."""
-        home, body = self.scope, node.child_by_field_name("body")
+        home, body = self.scope, node.child_by_field_id(self.field_ids["body"])
         function = Function(home, {}, name, line(node), end_line(node), kind=kind)
         function.abstract = body is None
         function.public = kind != "function" and not name.startswith(("_", "#"))
@@ -65,7 +66,7 @@ class Functions(Expressions):
             function.doc = documentation(node)
 
         outer = self.this, self.known, self._is_async
-        self._is_async = first(node, "async") is not None
+        self._is_async = self._has_async and first(node, "async") is not None
         if self.known:
             self.known = {}
         with self.enter(function) as defined:
@@ -77,7 +78,7 @@ class Functions(Expressions):
             if name and function.line in self.stated:
                 self._apply_comment(function)
             if body is not None and body.type == "statement_block":
-                self.statements(body)
+                self.walk(body)
             else:
                 self.return_(self.visit(body))
         self.this, self.known, self._is_async = outer
@@ -91,14 +92,6 @@ class Functions(Expressions):
             # `call` and `apply` give it by keyword.
             function.parameters.append(Parameter("this", optional=True))
         return defined
-
-    def statements(self, block: Node) -> None:
-        for statement in block.named_children:
-            kind = statement.type
-            if kind == "expression_statement":
-                self.visit(statement.child(0))
-            elif kind != "comment":
-                self.visit(statement)
 
     def _apply_comment(self, function: Function) -> None:
         for name, stated in self.stated.pop(function.line).items():
@@ -121,21 +114,19 @@ class Functions(Expressions):
         self.give_back(Container("Promise", (Await(promised),)))
 
     def _parameters(self, node: Node, function: Function) -> None:
-        if sole := node.child_by_field_name("parameter"):
+        listed = node.child_by_field_id(self.field_ids["parameters"])
+        if listed is None and (sole := node.child_by_field_name("parameter")):
             self.add_parameter(Parameter(self.text(sole)))
-            return
-        for item in parts(node.child_by_field_name("parameters")):
+        for item in parts(listed):
             if item.type == "identifier":
                 self.add_parameter(Parameter(self.text(item)))
             else:
                 self._parameter(item, function)
 
     def _parameter(self, item: Node, function: Function) -> None:
-        field = item.child_by_field_name
-        pattern, default = (
-            field("pattern") or field("left") or item,
-            field("value") or field("right"),
-        )
+        form, field = item.type, item.child_by_field_id
+        left, right = ("left", "right") if form == "assignment_pattern" else ("pattern", "value")
+        pattern, default = field(self.field_ids[left]) or item, field(self.field_ids[right])
         declared, kind = self.field(item, "type"), pattern.type
         if kind == "this":
             self.this = self.scope
@@ -144,7 +135,7 @@ class Functions(Expressions):
         is_variadic = kind == "rest_pattern"
         is_named = is_variadic or kind == "identifier"
         name = self.text(pattern).lstrip(". ") if is_named else _stand_in(pattern, function)
-        is_optional = default is not None or item.type == "optional_parameter"
+        is_optional = default is not None or form == "optional_parameter"
         self.add_parameter(Parameter(name, is_optional, is_variadic), declared, self.visit(default))
         if not is_named:
             for part, value in self.unpack(pattern, Name(name, self.scope)):

@@ -83,10 +83,11 @@ class ModuleLowering(Statements):
 
     @lowers("export_statement")
     def export_statement(self, node: Node) -> None:
-        source, type_only = node.child_by_field_name("source"), first(node, "type") is not None
         if declaration := node.child_by_field_name("declaration"):
             self._export_declaration(node, declaration)
-        elif clause := first(node, "export_clause"):
+            return
+        source, type_only = node.child_by_field_name("source"), first(node, "type") is not None
+        if clause := first(node, "export_clause"):
             for member, alias, is_type in _specifiers(clause):
                 if source is None:
                     self.export(alias, Name(member, self.scope))
@@ -109,12 +110,13 @@ class ModuleLowering(Statements):
         self.apply_decorators(self.visit(declaration), node.children_by_field_name("decorator"))
         if declaration.type == "ambient_declaration":
             declaration = (parts(declaration) or [declaration])[0]
-        own = declaration.child_by_field_name("name")
+        own, is_default = declaration.child_by_field_name("name"), first(node, DEFAULT)
         targets = (
             [own] if own else [each.child_by_field_name("name") for each in parts(declaration)]
         )
-        for name in [name for target in targets for name in _bound_names(target)]:
-            self.export(DEFAULT if first(node, DEFAULT) else name, Name(name, self.scope))
+        for target in targets:
+            for name in _bound_names(target):
+                self.export(DEFAULT if is_default else name, Name(name, self.scope))
 
     def export(self, name: str, value: Expression | None) -> None:
         values = self.bind(name, scope=self._exporter).values
@@ -222,8 +224,8 @@ def _bound_names(pattern: Node | None) -> list[str]:
     names, pending = [], [pattern] if pattern else []
     while pending:
         node = pending.pop()
-        inner = node.child_by_field_name("left") or node.child_by_field_name("value")
         if node.type.endswith("_pattern") and node.named_child_count:
+            inner = node.child_by_field_name("left") or node.child_by_field_name("value")
             pending += [inner] if inner else parts(node)
         elif not node.is_extra:
             names.append(text(node).partition(".")[0])

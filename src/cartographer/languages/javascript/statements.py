@@ -41,6 +41,7 @@ _LEAVING = ("return_statement", "throw_statement", "continue_statement", "break_
 
 class Statements(Calls):
     common: ClassVar[Common] = {
+        Lowering.first_value: ("expression_statement",),
         Lowering.case: ("switch_case", "switch_default"),
         Lowering.throw: ("throw_statement",),
     }
@@ -105,10 +106,10 @@ class Statements(Calls):
                 self._declare(declarator, home)
 
     def _declare(self, declarator: Node, home: int) -> None:
-        target, *rest = declarator.children or [declarator]
-        is_plain = len(rest) == 2 and rest[0].type == "="
+        children = declarator.children or [declarator]
+        target, is_plain = children[0], len(children) == 3 and children[1].type == "="
         declared = None if is_plain else self.field(declarator, "type")
-        node = rest[1] if is_plain else declarator.child_by_field_name("value")
+        node = children[2] if is_plain else declarator.child_by_field_name("value")
         if target.type != "identifier":
             value = self.visit(node)
             for name, part in self.unpack(target, Typed(declared, value) if declared else value):
@@ -131,8 +132,8 @@ class Statements(Calls):
 
     @lowers("assignment_expression", "augmented_assignment_expression")
     def assignment(self, node: Node) -> Expression | None:
-        left, *_, right = node.children
-        left = unwrapped(left)
+        children = node.children
+        left, right = unwrapped(children[0]), children[-1]
         if left.type in ("member_expression", "subscript_expression"):
             return self.assign_member(left, right)
         is_name = left.type == "identifier"
@@ -174,9 +175,9 @@ class Statements(Calls):
         outer = self.known
         if first(node, "lexical_declaration", "class_declaration"):
             with self.block():
-                self.statements(node)
+                self.walk(node)
         else:
-            self.statements(node)
+            self.walk(node)
         self.known = outer
 
     @lowers("if_statement")

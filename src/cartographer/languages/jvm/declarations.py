@@ -34,7 +34,9 @@ class Annotation(NamedTuple):
 class Declarations(Definitions):
     def imported(self, words: Sequence[str], node: Node) -> Expression:
         """The package, class or nested class that a qualified name stands for."""
-        count = next((n for n, word in enumerate(words) if word[:1].isupper()), len(words))
+        count = 0
+        while count < len(words) and not words[count][:1].isupper():
+            count += 1
         outermost, *nested = words[count:] or [""]
         value: Expression = self.import_(ImportFact(".".join(words[:count]), outermost, line(node)))
         for word in nested:
@@ -60,6 +62,8 @@ class Declarations(Definitions):
                 self.members(body.named_children)
 
     def annotate(self, defined: Defined, annotations: Sequence[Annotation]) -> None:
+        if not annotations:
+            return
         definition = self.scopes[defined.scope]
         named = {last_name(annotation.type): annotation for annotation in annotations}
         if type(definition) is Function:

@@ -21,19 +21,25 @@ class JavaLowering(JavaExpressions):
 
     @lowers("package_declaration")
     def package(self, node: Node) -> None:
-        self.module.shared = ".".join(_words(node))
+        self.module.shared = ".".join(self._words(first(node, "scoped_identifier", "identifier")))
 
     @lowers("import_declaration")
     def import_declaration(self, node: Node) -> None:
-        *owner, name = words = _words(node)
-        if first(node, "asterisk"):
+        pieces = {child.type: child for child in node.children}
+        *owner, name = words = self._words(
+            pieces.get("scoped_identifier") or pieces.get("identifier")
+        )
+        if "asterisk" in pieces:
             self.module.wildcards.append(self.imported(words, node))
-        elif first(node, "static"):
+        elif "static" in pieces:
             holder = self.imported(owner, node)
             for key in (name, name + CALLED):
                 self.bind_import(key, Attribute(holder, key))
         else:
             self.bind_import(name, self.imported(words, node))
+
+    def _words(self, qualified: Node | None) -> list[str]:
+        return "".join(self.text(qualified).split()).split(".")
 
     @lowers("module_declaration", "modifiers", "annotation", "marker_annotation")
     def skipped(self, node: Node) -> None:
@@ -82,14 +88,15 @@ class JavaLowering(JavaExpressions):
 
     @lowers("method_declaration", "annotation_type_element_declaration")
     def method(self, node: Node) -> None:
-        self._function(node, "method", self.field_text(node, "name") + CALLED)
+        self._function(node, "method")
 
     @lowers("constructor_declaration", "compact_constructor_declaration")
     def constructor(self, node: Node) -> None:
-        self._function(node, "constructor", CONSTRUCTOR)
+        self._function(node, "constructor")
 
-    def _function(self, node: Node, kind: FunctionKind, key: str) -> None:
+    def _function(self, node: Node, kind: FunctionKind) -> None:
         (modifiers, annotations), body = self._modifiers(node), node.child_by_field_name("body")
+        is_constructor = kind == "constructor"
         kind = "static" if "static" in modifiers else kind
         function = self.new_function(node, node.child_by_field_name("name"), kind)
         function.public = self._is_public(modifiers, self.scope)
@@ -100,7 +107,7 @@ class JavaLowering(JavaExpressions):
             self._parameters(node.child_by_field_name("parameters"))
             function.returns.declared = self.field(node, "type")
             self.visit(body)
-        self.bind(key, defined)
+        self.bind(CONSTRUCTOR if is_constructor else function.name + CALLED, defined)
         self.annotate(defined, annotations)
         is_launchable = function.kind in ("static", "function") and "private" not in modifiers
         if function.name == "main" and is_launchable and len(function.parameters) <= 1:
@@ -124,16 +131,21 @@ class JavaLowering(JavaExpressions):
             return Parameter(self.text(node.children[-1]), variadic=True), array_of(
                 self.visit(element)
             )
-        name = self.text(node.child_by_field_name("name") or node)
+        name = self.field_text(node, "name") or self.text(node)
         return Parameter(name), self.dimensioned(self.field(node, "type"), node)
 
     # Modifiers
 
     def _modifiers(self, node: Node) -> tuple[list[str], list[Annotation]]:
-        head = node.children[0]
-        listed = head.children if head.type == "modifiers" else []
-        annotations = [self._annotation(each) for each in listed if "annotation" in each.type]
-        return [each.type for each in listed], annotations
+        head = node.child(0)
+        keywords, annotations = [], []
+        for modifier in head.children if head and head.type == "modifiers" else ():
+            kind = modifier.type
+            if "annotation" in kind:
+                annotations.append(self._annotation(modifier))
+            else:
+                keywords.append(kind)
+        return keywords, annotations
 
     def _annotation(self, node: Node) -> Annotation:
         annotation = Annotation(self.field(node, "name"), node, [], {})
@@ -151,12 +163,11 @@ class JavaLowering(JavaExpressions):
         return "public" in modifiers or "protected" in modifiers
 
 
-def _words(statement: Node) -> list[str]:
-    return "".join(text(first(statement, "scoped_identifier", "identifier")).split()).split(".")
-
-
 def _generic(node: Node) -> TypeParameters:
+    listed = node.child_by_field_name("type_parameters")
+    if listed is None:
+        return ()
     return [
         (text(first(each, "type_identifier")), next(iter(parts(first(each, "type_bound"))), None))
-        for each in parts(node.child_by_field_name("type_parameters"))
+        for each in parts(listed)
     ]

@@ -1,9 +1,11 @@
 """Java's types, expressions and statements."""
 
+from typing import ClassVar
+
 from tree_sitter import Node
 
 from cartographer.languages.jvm.declarations import Declarations
-from cartographer.languages.lowering import lowers
+from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.nominal.definitions import CONSTRUCTOR
 from cartographer.languages.nominal.statements import BOOLEAN, CALLED, array_of, item_of
 from cartographer.languages.syntax import first, parts
@@ -23,6 +25,11 @@ from cartographer.records.facts import Class
 
 
 class JavaExpressions(Declarations):
+    common: ClassVar[Common] = {
+        Lowering.first_value: ("expression_statement",),
+        Lowering.last_value: ("unary_expression", "update_expression"),
+    }
+
     # Types
 
     @lowers("type_identifier")
@@ -57,7 +64,7 @@ class JavaExpressions(Declarations):
 
     def dimensioned(self, element: Expression | None, node: Node) -> Expression | None:
         """A type inside as many arrays as the node has pairs of brackets."""
-        for dimensions in node.children_by_field_name("dimensions"):
+        for dimensions in node.children_by_field_id(self.field_ids["dimensions"]):
             for _ in range(1 if dimensions.named_child_count else dimensions.child_count // 2):
                 element = array_of(element)
         return element
@@ -99,12 +106,13 @@ class JavaExpressions(Declarations):
     # Calls
 
     def arguments(self, node: Node) -> list[Expression | None]:
-        listed = node.child_by_field_name("arguments")
+        listed = node.child_by_field_id(self.field_ids["arguments"])
         return self.visit_all(listed.named_children) if listed else []
 
     @lowers("method_invocation")
     def invocation(self, node: Node) -> Expression:
-        owner, name = node.child_by_field_name("object"), node.child_by_field_name("name")
+        owner = node.child_by_field_id(self.field_ids["object"])
+        name = node.child_by_field_id(self.field_ids["name"])
         key = self.text(name) + CALLED
         callee = Attribute(self.visit(owner), key) if owner else Name(key, self.scope)
         return self.call(callee, self.arguments(node), name or node)
@@ -152,10 +160,6 @@ class JavaExpressions(Declarations):
         self.field(node, "index")
         return Part(array, 0) if array else None
 
-    @lowers("unary_expression", "update_expression")
-    def unary(self, node: Node) -> Expression | None:
-        return self.parenthesized(node)
-
     @lowers("assignment_expression")
     def assignment(self, node: Node) -> Expression | None:
         target, value = self.field(node, "left"), self.field(node, "right")
@@ -172,7 +176,7 @@ class JavaExpressions(Declarations):
         for declarator in node.children_by_field_name("declarator"):
             name = self.field_text(declarator, "name")
             value, declared = self.field(declarator, "value"), self.dimensioned(stated, declarator)
-            if isinstance(self.scopes[home], Class):
+            if type(self.scopes[home]) is Class:
                 self.bind(name, value, declared, home)
             else:
                 self.declare(name, value, declared)
@@ -226,7 +230,3 @@ class JavaExpressions(Declarations):
                 self.guarded(case)
         self.scope = outer
         return either(*values)
-
-    @lowers("expression_statement")
-    def expression_statement(self, node: Node) -> Expression | None:
-        return self.visit(node.children[0])

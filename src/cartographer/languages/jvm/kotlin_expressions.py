@@ -110,7 +110,7 @@ class KotlinExpressions(Declarations):
 
     @lowers("postfix_expression", "elvis_expression", "property_delegate", "try_expression")
     def operands(self, node: Node) -> Expression | None:
-        return self.parenthesized(node)
+        return self.last_value(node)
 
     @lowers("prefix_expression", "spread_expression")
     def prefixed(self, node: Node) -> Expression | None:
@@ -241,7 +241,7 @@ class KotlinExpressions(Declarations):
         if keyword == "throw":
             self.failure(node)
             return
-        value, found = self.parenthesized(node), self.enclosing(Function)
+        value, found = self.last_value(node), self.enclosing(Function)
         # A label leaves a lambda, and a bare `return` leaves the named function around it.
         if found and (keyword == "return") == bool(found[1].name):
             self.give_back(value)

@@ -18,7 +18,7 @@ CONSTRUCTOR = "<new>"
 TypeParameters = Sequence[tuple[str, Node | None]]
 
 _INLINE_TAG = re.compile(r"\{@\w+ *#?([^{}]*)\}|<(?:see|\w*paramref) \w+=\"([^\"]*)\" */>")
-_AFTER_SUMMARY = re.compile(r"(?<=\S) *<p>.*|</summary>.*|<(?:param|returns|remarks)\b.*")
+_AFTER_SUMMARY = re.compile(r"<(?:(?<=.<)p>|/summary>|(?:param|returns|remarks)\b).*")
 _MARKUP = re.compile(r"</?(?:[a-z]+|[a-z]+ [^<>]*) */?>")
 
 
@@ -45,7 +45,7 @@ class Definitions(Statements):
 
     def new_function(self, node: Node, name: Node | None, kind: FunctionKind) -> Function:
         doc = self.documentation(node) if name else ""
-        if kind == "method" and not isinstance(self.scopes[self.scope], Class):
+        if kind == "method" and type(self.scopes[self.scope]) is not Class:
             kind = "function"
         return Function(
             self.scope, {}, self.text(name), line(name or node), end_line(node), doc, kind=kind
@@ -107,6 +107,8 @@ class Definitions(Statements):
 def plain_text(comment: str) -> str:
     """A Javadoc or XML documentation comment's summary, without its tags."""
     if "<" in comment or "{@" in comment:
-        summary = _MARKUP.sub("", _INLINE_TAG.sub(r"\1\2", _AFTER_SUMMARY.sub("", comment)))
-        return " ".join(html.unescape(summary).split())
+        summary = _INLINE_TAG.sub(
+            lambda tag: tag[1] or tag[2] or "", _AFTER_SUMMARY.sub("", comment)
+        )
+        return " ".join(html.unescape(_MARKUP.sub("", summary)).split())
     return comment

@@ -6,7 +6,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from cartographer.languages.lowering import Common, Lowering, lowers
-from cartographer.languages.syntax import parts
+from cartographer.languages.syntax import operation, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -34,7 +34,8 @@ class Statements(Lowering):
     """Each local opens a scope that lasts to the end of its block, so names shadow in order."""
 
     common: ClassVar[Common] = {
-        Lowering.branches: ("if_statement", "ternary_expression", "conditional_expression")
+        Lowering.branches: ("if_statement", "ternary_expression", "conditional_expression"),
+        Lowering.last_value: ("parenthesized_expression",),
     }
 
     def open_scope(self) -> None:
@@ -87,23 +88,18 @@ class Statements(Lowering):
     def sequence(self, node: Node) -> None:
         self.scoped(node.named_children)
 
-    @lowers("parenthesized_expression")
-    def parenthesized(self, node: Node) -> Expression | None:
-        return self.last_value(node)
-
     @lowers("catch_clause", "throw_statement", "throw_expression")
     def failure(self, node: Node) -> None:
         self.scoped(node.named_children, "failure")
 
     @lowers("return_statement")
     def return_statement(self, node: Node) -> None:
-        self.give_back(self.parenthesized(node))
+        self.give_back(self.last_value(node))
 
     @lowers("binary_expression")
     def binary(self, node: Node) -> Expression | None:
-        left, right = self.field(node, "left"), self.field(node, "right")
-        sign = node.child_by_field_name("operator")
-        operator = sign.type if sign else ""
+        before, operator, after = operation(node)
+        left, right = self.visit(before), self.visit(after)
         if operator in _TESTS:
             return BOOLEAN
         if operator == "??":
@@ -143,11 +139,11 @@ class Statements(Lowering):
 
     @lowers("decimal_integer_literal", "hex_integer_literal", "integer_literal", "long_literal")
     def integer(self, node: Node) -> Typed:
-        return _LONG if (node.text or b"").endswith((b"L", b"l")) else _INT
+        return _LONG if self.text(node).endswith(("L", "l")) else _INT
 
     @lowers("decimal_floating_point_literal", "real_literal")
     def real(self, node: Node) -> Typed:
-        return _FLOAT if (node.text or b"").endswith((b"F", b"f")) else _DOUBLE
+        return _FLOAT if self.text(node).endswith(("F", "f")) else _DOUBLE
 
 
 def array_of(element: Expression | None) -> Applied:

@@ -39,9 +39,8 @@ _TYPING = frozenset({"cast", "TypeVar"})
 class Calls(Expressions):
     @lowers("call")
     def call_(self, node: Node) -> Expression | None:
-        function = node.child_by_field_name("function")
-        callee = self.callee(function)
-        listed = node.child_by_field_name("arguments") or node
+        children = node.children
+        callee, listed = self.callee(children[0]), children[-1]
         arguments = parts(listed) if listed.type == "argument_list" else [listed]
         if type(callee) is Name and callee.name in _SYNTAX and not self._rebound(callee.name):
             return self._builtin(callee.name, arguments, node)

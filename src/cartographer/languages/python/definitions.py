@@ -49,7 +49,7 @@ class Definitions(Calls):
         decorators = decorators or []
         name, body = self.field_text(node, "name"), node.child_by_field_name("body")
         home = self.scope
-        kind = _kind(name, decorators) if isinstance(self.scopes[home], Class) else "function"
+        kind = _kind(name, decorators) if type(self.scopes[home]) is Class else "function"
         function = Function(home, {}, name, line(node), end_line(node), docstring(body), kind=kind)
         function.public = is_public(name)
         function.abstract = "abstractmethod" in decorators or _is_empty(body)
@@ -69,8 +69,8 @@ class Definitions(Calls):
         self.known, self.redirected = outer
 
         self.bind(name, defined)
-        gateway = _GATEWAYS.get(tuple([parameter.name for parameter in function.parameters]))
-        if gateway and (name == "__call__" or home == 0):
+        taken = function.parameters if name == "__call__" or home == 0 else []
+        if taken and (gateway := _GATEWAYS.get(tuple([parameter.name for parameter in taken]))):
             self.facts.marks.append(Mark("application", defined.scope, function.line, gateway))
         return defined
 
@@ -86,28 +86,28 @@ class Definitions(Calls):
 
     def _parameters(self, function: Node, receiver: Expression | None) -> None:
         for node in parts(function.child_by_field_name("parameters")):
-            if node.type.endswith("_separator"):
+            kind = node.type
+            if kind.endswith("_separator"):
                 continue
-            holder = node.named_children[0] if node.type.endswith("_parameter") else node
-            spelling = self.text(holder)
+            spelling = self.text(node.named_child(0) if kind.endswith("_parameter") else node)
             name = spelling.lstrip("*")
             if receiver is not None and name == spelling:
                 self.known[name], receiver = receiver, None
                 continue
             receiver = None
-            declared = self.annotation(node.child_by_field_name("type"))
+            declared = self.annotation(node.child_by_field_id(self.field_ids["type"]))
             if spelling.startswith("**"):
                 self.bind(name, Container("dict", (None, None)))
             elif spelling.startswith("*"):
                 listed = Applied(Name("tuple", self.scope), (declared,)) if declared else None
                 self.add_parameter(Parameter(name, variadic=True), listed)
             else:
-                default = node.child_by_field_name("value")
+                default = node.child_by_field_id(self.field_ids["value"])
                 parameter = Parameter(name, optional=default is not None)
-                self.add_parameter(parameter, declared, self._default(default))
+                self.add_parameter(parameter, declared, default and self._default(default))
             self.known.pop(name, None)
 
-    def _default(self, node: Node | None) -> Expression | None:
+    def _default(self, node: Node) -> Expression | None:
         """A default is evaluated outside its function, so `f=f` names the outer `f`."""
         inner = self.scope
         self.scope = self.scopes[inner].parent

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.python.annotations import Annotations
-from cartographer.languages.syntax import parts
+from cartographer.languages.syntax import operation, parts
 from cartographer.records.expressions import (
     Attribute,
     Await,
@@ -82,7 +82,8 @@ class Expressions(Annotations):
         return None
 
     def _member(self, node: Node) -> Expression:
-        of, name = self.field(node, "object"), self.field_text(node, "attribute")
+        children = node.children
+        of, name = self.visit(children[0]), self.text(children[-1])
         return ClassOf(of) if name == "__class__" else Attribute(of, name)
 
     @lowers("attribute")
@@ -151,7 +152,9 @@ class Expressions(Annotations):
 
     def narrow(self, condition: Node | None, *, holds: bool = True) -> None:
         """Note the types that are proved when a condition holds, or when it fails."""
-        pending = [(condition, holds)] if condition and self.tests_type(condition) else []
+        if condition is None or not self.tests_type(condition):
+            return
+        pending = [(condition, holds)]
         while pending:
             node, holds = pending.pop()
             joins = self.field_text(node, "operator") == ("and" if holds else "or")
@@ -177,7 +180,7 @@ class Expressions(Annotations):
             self.known[name] = Typed(kind, self.callee(subject))
 
     def when(
-        self, condition: Node | None, body: Node | None, *, holds: bool = True
+        self, condition: Node | None, body: Node | None, holds: bool = True
     ) -> Expression | None:
         """Visit code that runs only if a condition holds, or only if it fails."""
         outer = self.known
@@ -195,8 +198,8 @@ class Expressions(Annotations):
 
     @lowers("boolean_operator")
     def boolean_operator(self, node: Node) -> Expression | None:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        is_and = self.field_text(node, "operator") == "and"
+        left, operator, right = operation(node)
+        is_and = operator == "and"
         tested, value = self.test(left), self.when(left, right, holds=is_and)
         return value if is_and else either(tested, value)
 
@@ -208,8 +211,8 @@ class Expressions(Annotations):
 
     @lowers("binary_operator")
     def binary_operator(self, node: Node) -> Expression | None:
-        left, right = self.field(node, "left"), self.field(node, "right")
-        method = _OPERATORS.get(self.field_text(node, "operator"))
+        before, operator, after = operation(node)
+        left, method, right = self.visit(before), _OPERATORS.get(operator), self.visit(after)
         return self.operator(left, method, node, right) if method and right else None
 
     @lowers("comparison_operator")

@@ -40,7 +40,7 @@ class PythonLowering(Definitions):
     @lowers("import_statement")
     def import_statement(self, node: Node) -> None:
         for item in node.children_by_field_name("name"):
-            module, alias = _name_and_alias(item)
+            module, alias = self._name_and_alias(item)
             imported = self.import_(ImportFact(module, "", line(item), self._type_only))
             top = module.partition(".")[0]
             if not alias and top != module:
@@ -50,14 +50,20 @@ class PythonLowering(Definitions):
     @lowers("import_from_statement")
     def import_from(self, node: Node) -> None:
         module = self.field_text(node, "module_name").replace(" ", "")
-        if first(node, "wildcard_import"):
+        items = node.children_by_field_name("name")
+        if not items and first(node, "wildcard_import"):
             imported = self.import_(ImportFact(module, "", line(node), self._type_only))
             self.module.wildcards.append(imported)
             self.module.reexports.append(imported)
-        for item in node.children_by_field_name("name"):
-            member, alias = _name_and_alias(item)
+        for item in items:
+            member, alias = self._name_and_alias(item)
             imported = self.import_(ImportFact(module, member, line(item), self._type_only))
             self._bind_import(alias or member, imported)
+
+    def _name_and_alias(self, item: Node) -> tuple[str, str]:
+        if item.type != "aliased_import":
+            return self.text(item), ""
+        return self.field_text(item, "name"), self.field_text(item, "alias")
 
     def _bind_import(self, name: str, imported: Expression) -> None:
         self.bind(name, imported, scope=self.redirected.get(name))
@@ -77,8 +83,8 @@ class PythonLowering(Definitions):
 
     @lowers("assignment")
     def assignment(self, node: Node) -> Expression | None:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        annotation = node.child_by_field_name("type")
+        field, ids = node.child_by_field_id, self.field_ids
+        left, right, annotation = field(ids["left"]), field(ids["right"]), field(ids["type"])
         if left is None:
             return None
         if self.scope == 0 and self.text(left) == "__all__":
@@ -118,10 +124,8 @@ class PythonLowering(Definitions):
 
     @lowers("if_statement")
     def if_statement(self, node: Node) -> None:
-        condition, body = (
-            node.child_by_field_name("condition"),
-            node.child_by_field_name("consequence"),
-        )
+        condition = node.child_by_field_id(self.field_ids["condition"])
+        body = node.child_by_field_id(self.field_ids["consequence"])
         self.test(condition)
         spelling = self.text(condition)
         if self.scope == 0 and _MAIN_GUARD.match(spelling):
@@ -201,12 +205,6 @@ class PythonLowering(Definitions):
         if type(value) is Await:
             self.give_back(value.of)
         self.give_back(value)
-
-
-def _name_and_alias(item: Node) -> tuple[str, str]:
-    if item.type != "aliased_import":
-        return text(item), ""
-    return text(item.child_by_field_name("name")), text(item.child_by_field_name("alias"))
 
 
 def _value_and_target(node: Node | None) -> tuple[Node | None, Node | None]:

@@ -52,14 +52,10 @@ class Calls(Items):
 
     @lowers("call_expression")
     def _call(self, node: Node) -> Expression | None:
-        function = node.child_by_field_name("function")
-        listed = node.child_by_field_name("arguments")
-        types = None
-        if function is not None and function.type == "generic_function":
-            types = self.type_arguments(function)
-            function = function.child_by_field_name("function")
-        if function is None or listed is None:
-            return None
+        children = node.children
+        function, listed, types = children[0], children[-1], None
+        if function.type == "generic_function":
+            function, types = function.children[0], self.type_arguments(function)
         if function.type == "field_expression":
             made = self._method_call(function, listed)
         elif function.type in ("identifier", "scoped_identifier"):
@@ -71,8 +67,9 @@ class Calls(Items):
         return made
 
     def _method_call(self, function: Node, listed: Node) -> Expression | None:
-        receiver = self.field(function, "value")
-        callee = Attribute(receiver, f"{self.text(function.child_by_field_name('field'))}()")
+        children = function.children
+        receiver = self.visit(children[0])
+        callee = Attribute(receiver, f"{self.text(children[-1])}()")
         arguments = self.visit_all(listed.named_children)
         if callee.name == "route()" and arguments and (served := self._served(arguments[-1])):
             for verb, handler in served:

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.rust.calls import Calls
-from cartographer.languages.syntax import end_line, line, parts, text
+from cartographer.languages.syntax import end_line, line, parts
 from cartographer.records.expressions import (
     Attribute,
     Await,
@@ -54,7 +54,8 @@ class RustLowering(Calls):
 
     @lowers("field_expression")
     def _field(self, node: Node) -> Expression | None:
-        owner, name = self.field(node, "value"), self.field_text(node, "field")
+        children = node.children
+        owner, name = self.visit(children[0]), self.text(children[-1])
         if owner is not None and name.isdecimal():
             return either(Attribute(owner, name), Part(owner, int(name)))
         return Attribute(owner, name)
@@ -109,11 +110,8 @@ class RustLowering(Calls):
         with self.braces():
             values = [self.visit(each) for each in statements]
         self.items = outer
-        return (
-            values[-1]
-            if values and values[-1] and not self.text(statements[-1]).endswith(";")
-            else None
-        )
+        is_value = values and values[-1] and not self.text(statements[-1]).endswith(";")
+        return values[-1] if is_value else None
 
     @lowers("let_declaration", "let_condition")
     def _let(self, node: Node) -> None:
@@ -141,7 +139,7 @@ class RustLowering(Calls):
         with self.braces():
             self.visit(condition)
             is_loop = node.type == "while_expression"
-            value = self.visit(body) if is_loop else self.guarded(body, _guard_of(condition))
+            value = self.visit(body) if is_loop else self.guarded(body, self._guard_of(condition))
         return either(value, self.guarded(node.child_by_field_name("alternative")))
 
     @lowers("match_expression")
@@ -151,7 +149,9 @@ class RustLowering(Calls):
             pattern = arm.child_by_field_name("pattern")
             with self.braces():
                 self.match(pattern, subject)
-                values.append(self.guarded(arm.child_by_field_name("value"), _guard_of(pattern)))
+                values.append(
+                    self.guarded(arm.child_by_field_name("value"), self._guard_of(pattern))
+                )
         return either(*values)
 
     @lowers("for_expression")
@@ -161,6 +161,5 @@ class RustLowering(Calls):
             self.match(node.child_by_field_name("pattern"), Attribute(items, "nextItem"))
             self.field(node, "body")
 
-
-def _guard_of(condition: Node | None) -> Guard:
-    return "failure" if text(condition).startswith(("Err(", "let Err(")) else "branch"
+    def _guard_of(self, condition: Node | None) -> Guard:
+        return "failure" if self.text(condition).startswith(("Err(", "let Err(")) else "branch"

@@ -51,7 +51,7 @@ class Items(Patterns):
         """Be inside an item, and give its attributes."""
         attributes = _attributes(node)
         outer = self._in_test, self.self_type, self.self_value, self.items
-        self._in_test |= any(_TEST_ATTRIBUTE.match(self.text(each)) for each in attributes)
+        self._in_test |= any(map(_TEST_ATTRIBUTE.match, map(self.text, attributes)))
         with self.braces():
             yield attributes
         self._in_test, self.self_type, self.self_value, self.items = outer

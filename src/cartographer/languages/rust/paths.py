@@ -4,6 +4,7 @@ Functions live apart from modules, types and fields, so a function's key is `nam
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -67,7 +68,7 @@ class Paths(OrderedLowering):
         else:
             is_parameter = head[:1].isupper() and head in self.visible
             found = self.visible[head] if is_parameter else Name(head, self.items)
-        for step in steps[max(depth, 1) :]:
+        for step in steps[depth or 1 :]:
             found = Attribute(found, step)
         return found
 
@@ -190,7 +191,7 @@ class Paths(OrderedLowering):
         return Applied(type_, tuple(arguments)) if arguments else type_
 
     def type_arguments(self, node: Node) -> list[Expression | None]:
-        listed = parts(node.child_by_field_name("type_arguments"))
+        listed = parts(node.child_by_field_id(self.field_ids["type_arguments"]))
         return [
             None if self.text(each) == "_" else self.visit(each)
             for each in listed
@@ -213,6 +214,7 @@ class Paths(OrderedLowering):
         return Signature(tuple(parameters), self.field(node, "return_type"))
 
 
+@lru_cache(maxsize=4096)
 def is_function_name(name: str) -> bool:
     """The compiler warns of a function in upper case, and of a type or constant in lower case."""
     return not name.lstrip("_")[:1].isupper()
