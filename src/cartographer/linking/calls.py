@@ -58,7 +58,7 @@ class Calls:
 
     def at(self, unit: Unit, index: int) -> CallSite:
         """A site's call, which is resolved when it is first asked for."""
-        call = unit.calls.get(index)
+        call = unit.calls[index]
         if call is None:
             site = unit.facts.sites[index]
             call = CallSite(pending=None, sealed=True, unit=unit, index=index, site=site)

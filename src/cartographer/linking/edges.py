@@ -44,9 +44,9 @@ class Edges:
         self._function_names = resolver.names.definitions.function_names
         self._reaches: dict[tuple[tuple[Invocation, ...], SiteKind, str], _Reach] = {}
         for unit in resolver.units:
-            for index in sorted(unit.calls):
-                self._add(unit.calls[index])
-            unit.calls.clear()
+            for call in filter(None, unit.calls):
+                self._add(call)
+            unit.forget_calls()
 
     def _add(self, call: CallSite) -> None:
         unit, site = call.unit, call.site

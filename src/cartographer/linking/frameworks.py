@@ -227,24 +227,23 @@ class Frameworks:
 
 
 def _uses_in(unit: Unit) -> Iterator[_Use]:
-    described: dict[int, Outside] = {}
-    for index, call in () if unit.guest else unit.calls.items():
+    described: dict[CallSite, Outside] = {}
+    for call in () if unit.guest else filter(None, unit.calls):
         for invocation in call.chosen:
             target = invocation.target
             if type(target) is Outside and target.api is not None:
-                known = described.get(index)
+                known = described.get(call)
                 if known is None or (target.origin and not known.origin):
-                    described[index] = target
+                    described[call] = target
     decorated = {
         factory_site(unit, index): value
         for value in (unit.defined.values() if described else ())
         if type(value) is not ModuleValue and value.unit is unit
         for index in value.definition.decorators
     }
-    for index, target in sorted(described.items()):
-        call = unit.calls[index]
-        if target.api and (call.site.kind != "decorator" or index in decorated):
-            yield _Use(call, target.api, target.origin, decorated.get(index))
+    for call, target in described.items():
+        if target.api and (call.site.kind != "decorator" or call.index in decorated):
+            yield _Use(call, target.api, target.origin, decorated.get(call.index))
 
 
 def _calls_listed(names: Names, unit: Unit, listing: Expression | None) -> list[CallSite]:
@@ -252,10 +251,10 @@ def _calls_listed(names: Names, unit: Unit, listing: Expression | None) -> list[
     slots = [each for each in names.meanings(unit, listing) if isinstance(each, Slot)]
     held = [(slot.unit, value) for slot in slots for value in slot.variable.values]
     return [
-        home.calls[result.site]
+        call
         for home, value in (*held, (unit, listing))
         for result in _results_in(value)
-        if result.site in home.calls
+        if (call := home.calls[result.site])
     ]
 
 

@@ -48,7 +48,7 @@ def _stated(unit: Unit, names: Names, outcomes: Counter[str]) -> Iterator[tuple[
 def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:
     """The files that define what this one names through a package or namespace."""
     facts, top_names = unit.facts, names.definitions.top_names
-    for call in unit.calls.values() if names.definitions.extension_names else ():
+    for call in filter(None, unit.calls) if names.definitions.extension_names else ():
         for each in call.chosen:
             if each.function and each.function.definition.extends:
                 yield each.function.unit, call.site.line, False

@@ -46,7 +46,7 @@ class Results:
         self._solver, self._evaluate = solver, evaluate
 
     def of(self, unit: Unit, result: form.Result) -> Sequence[Value]:
-        call = unit.calls.get(result.site)
+        call = unit.calls[result.site]
         if call is None:
             site = unit.facts.sites[result.site]
             if site.kind == "operator" and type(site.callee) is form.Attribute:

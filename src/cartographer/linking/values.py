@@ -36,11 +36,17 @@ class Unit(_Entity):
     offered: bool = True  # The project's code can use it, as it can a vendored guest.
     prelude: bool = False
     defined: dict[int, ClassValue | FunctionValue | ModuleValue] = {}
-    calls: dict[int, CallSite] = {}
+    calls: list[CallSite | None] = []  # By site. None until the site is resolved.
     located: dict[str, str | None] = {}
     slots: dict[Variable, Slot] = {}
     visible: dict[int, dict[str, tuple[Meaning, ...]]] = {}  # By namespace, then by name.
     types: dict[int, WrittenType] = {}  # By the identity of a type, which the facts keep alive.
+
+    def __post_init__(self) -> None:
+        self.forget_calls()
+
+    def forget_calls(self) -> None:
+        self.calls = [None] * len(self.facts.sites)
 
 
 class Cell(_Entity):
