@@ -76,6 +76,14 @@ def test_a_timeout_is_not_remembered(repo, log, monkeypatch):
     assert not cartographer.map_repo(root).coverage.skipped
 
 
+def test_a_timeout_is_not_remembered_through_the_map_of_an_index(repo, log, monkeypatch):
+    monkeypatch.setenv("PARSER_SECONDS", "1.5")
+    root = repo(TIDES + "--- tides/slow.py\n# hang\n")
+    assert cartographer.index_repo(root).map().coverage.skipped
+    monkeypatch.setenv("PARSER_MENDED", "1")
+    assert not cartographer.map_repo(root).coverage.skipped
+
+
 def test_a_file_with_syntax_errors_is_mapped_and_reported(repo):
     index = cartographer.index_repo(repo("--- app.py\ndef whole():\n    pass\n\ndef broken(:\n"))
     assert [(problem.path, problem.cause) for problem in index.problems] == [

@@ -23,6 +23,7 @@ from cartographer.storage import Cache, fingerprint, storage_folder
 from cartographer.wording import Wording
 
 if TYPE_CHECKING:
+    from cartographer.analysis import Codebase
     from cartographer.analysis.queries import Knowledge
 
 _Table = TypeVar("_Table")
@@ -66,6 +67,7 @@ class Pipeline:
         )
         self.words = Wording(self.settings.language)
         self.tree = without_own_maps(self.repository.tree.select(self.settings))
+        self._kept_codebase: Codebase | None = None
 
     def over(self, tree: sources.SourceTree) -> "Pipeline":
         """The same settings and cache for other files. Only those that differ are parsed again."""
@@ -73,6 +75,7 @@ class Pipeline:
             return self
         follower = copy(self)
         follower.tree = tree
+        follower._kept_codebase = None
         vars(follower).pop("knowledge", None)
         return follower
 
@@ -100,25 +103,30 @@ class Pipeline:
     @cached_property
     def knowledge(self) -> "Knowledge":
         """What queries work on: the map's graph, and tables that are cached on first use."""
-        from cartographer.analysis.codebase import Codebase
         from cartographer.analysis.queries import Knowledge
 
         with self._memo() as memo:
-            graph = self._graph(memo, complete=False)
-        return Knowledge(Codebase(graph, self.tree), self.settings, self.words, self._recall)
+            return Knowledge(self._codebase(memo), self.settings, self.words, self._recall)
 
     def _recall(self, kind: type[_Table], compute: Callable[[], _Table]) -> _Table:
         with self._memo() as memo:
-            if _has_passing_fault(self.knowledge.codebase.graph):
-                memo.stop_storing()
             return memo.recall(kind, (fingerprint(), replace(self.settings, language="")), compute)
 
     def _analyse(self, memo: Memo) -> MapData:
-        graph = self._graph(memo, complete=False)
+        codebase = self._codebase(memo)
         self.progress("mapping", 0, 0)
-        from cartographer.analysis import Codebase, build_map
+        from cartographer.analysis import build_map
 
-        return build_map(Codebase(graph, self.tree), self.settings, self.words)
+        return build_map(codebase, self.settings, self.words)
+
+    def _codebase(self, memo: Memo) -> "Codebase":
+        """One for the map and the queries, so that they share the tables that it builds."""
+        if self._kept_codebase is None:
+            graph = self._graph(memo, complete=False)
+            from cartographer.analysis import Codebase
+
+            self._kept_codebase = Codebase(graph, self.tree)
+        return self._kept_codebase
 
     def _graph(self, memo: Memo, *, complete: bool) -> Graph:
         # The other settings shape only the map, so maps that differ in them share one graph.
@@ -155,7 +163,10 @@ class Pipeline:
     @contextmanager
     def _memo(self) -> Iterator[Memo]:
         with _collector_paused(), Cache(self.storage) as cache:
-            yield Memo(cache, self.tree)
+            memo = Memo(cache, self.tree)
+            if self._kept_codebase and _has_passing_fault(self._kept_codebase.graph):
+                memo.stop_storing()
+            yield memo
 
 
 def _has_passing_fault(graph: Graph) -> bool:
