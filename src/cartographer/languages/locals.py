@@ -1,5 +1,7 @@
 """Local variables, for languages in which a declaration hides a namesake from there on."""
 
+from msgspec import Struct
+
 from cartographer.languages.lowering import Lowering
 from cartographer.records.expressions import Attribute, Expression, Name
 from cartographer.records.facts import Block, Function, Parameter
@@ -17,7 +19,7 @@ class OrderedLowering(Lowering):
 
     def braces(self) -> "_Braces":
         """What is declared in this `with` block is forgotten at its end."""
-        return _Braces(self)
+        return _Braces(self, self.visible)
 
     def declare(
         self, name: str, value: Expression | None = None, declared: Expression | None = None
@@ -42,14 +44,12 @@ class OrderedLowering(Lowering):
             self.bind(target.name, value, scope=target.scope)
 
 
-class _Braces:
-    __slots__ = ("_lowering", "_outer")
-
-    def __init__(self, lowering: OrderedLowering) -> None:
-        self._lowering, self._outer = lowering, lowering.visible
+class _Braces(Struct):
+    lowering: OrderedLowering
+    outer: dict[str, Name]
 
     def __enter__(self) -> None:
-        self._lowering.visible = self._outer.copy()
+        self.lowering.visible = self.outer.copy()
 
     def __exit__(self, *_: object) -> None:
-        self._lowering.visible = self._outer
+        self.lowering.visible = self.outer

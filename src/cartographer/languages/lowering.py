@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
+from msgspec import Struct
 from tree_sitter import Node
 
-from cartographer.languages.syntax import field_ids, line, parts, source_of
+from cartographer.languages.syntax import Source, field_ids, line, parts, source_of
 from cartographer.records.expressions import (
     Attribute,
     Defined,
@@ -85,8 +86,8 @@ class Lowering:
         self.scope = 0
         self.guard: Guard = "always"
         self._depth = 0
-        self._source = b""
-        self._postponed: list[tuple[Node, int, bytes]] = []
+        self._source: Source = ""
+        self._postponed: list[tuple[Node, int, Source]] = []
         # The numbers of node types and fields are much quicker to look up than their names.
         self._handlers_by_id = self._numbered.setdefault(self.grammar, {})
         self.field_ids = field_ids(self.grammar)
@@ -112,11 +113,11 @@ class Lowering:
 
     def text(self, node: Node | None) -> str:
         """The text of a node of the tree being read, in half the time that `syntax.text` takes."""
-        return "" if node is None else self._source[node.start_byte : node.end_byte].decode()
+        return "" if node is None else self._source[node.start_byte : node.end_byte]
 
     def field_text(self, node: Node, name: str) -> str:
         child = node.child_by_field_id(self.field_ids[name])
-        return "" if child is None else self._source[child.start_byte : child.end_byte].decode()
+        return "" if child is None else self._source[child.start_byte : child.end_byte]
 
     # Walking
 
@@ -200,7 +201,7 @@ class Lowering:
     def enter(self, scope: Scope) -> "_Inside":
         """Add a scope, and be inside it for a `with` block, which is given its `Defined`."""
         self.scopes.append(scope)
-        return _Inside(self, len(self.scopes) - 1)
+        return _Inside(self, len(self.scopes) - 1, self.scope, self.guard)
 
     def block(self) -> "_Inside":
         return self.enter(Block(self.scope, {}))
@@ -341,21 +342,20 @@ class Lowering:
                     self.site(source).returned = True
 
 
-class _Inside:
+class _Inside(Struct):
     """Keeps a lowering inside a scope. A function's body starts unguarded."""
 
-    __slots__ = ("_guard", "_index", "_lowering", "_outer")
-
-    def __init__(self, lowering: Lowering, index: int) -> None:
-        self._lowering, self._index = lowering, index
-        self._outer, self._guard = lowering.scope, lowering.guard
+    lowering: Lowering
+    scope: int
+    outer_scope: int
+    outer_guard: Guard
 
     def __enter__(self) -> Defined:
-        self._lowering.scope = self._index
-        scope = self._lowering.scopes[self._index]
-        if type(scope) is Function and scope.name:
-            self._lowering.guard = "always"
-        return Defined(self._index)
+        self.lowering.scope = self.scope
+        entered = self.lowering.scopes[self.scope]
+        if type(entered) is Function and entered.name:
+            self.lowering.guard = "always"
+        return Defined(self.scope)
 
     def __exit__(self, *_: object) -> None:
-        self._lowering.scope, self._lowering.guard = self._outer, self._guard
+        self.lowering.scope, self.lowering.guard = self.outer_scope, self.outer_guard

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
-from typing import cast
+from typing import TypeAlias, cast
 
 from tree_sitter import Node, Parser
 from tree_sitter_language_pack import SupportedLanguage, get_parser
@@ -13,9 +13,24 @@ def parse(grammar: str, source: bytes) -> Node:
     return _parser(grammar).parse(source).root_node
 
 
-def source_of(root: Node) -> bytes:
-    """The bytes that a tree's offsets refer to. A root starts after any leading space."""
-    return b" " * root.start_byte + (root.text or b"")
+class _Utf8:
+    """Text that is sliced by the offsets of its bytes."""
+
+    def __init__(self, encoded: bytes) -> None:
+        self._encoded = encoded
+
+    def __getitem__(self, span: slice) -> str:
+        return self._encoded[span].decode()
+
+
+# In ASCII, which most files keep to, a string's own offsets serve, and no slice needs decoding.
+Source: TypeAlias = str | _Utf8
+
+
+def source_of(root: Node) -> Source:
+    """The text that a tree's offsets refer to. A root starts after any leading space."""
+    encoded = b" " * root.start_byte + (root.text or b"")
+    return encoded.decode() if encoded.isascii() else _Utf8(encoded)
 
 
 def text(node: Node | None) -> str:
@@ -35,7 +50,9 @@ def end_line(node: Node) -> int:
 
 def parts(node: Node | None) -> list[Node]:
     """A node's named children, without comments."""
-    children = node.named_children if node else []
+    if node is None:
+        return []
+    children = node.named_children
     # Few nodes hold a comment, and looking for one is cheaper than copying the list.
     for child in children:
         if child.is_extra:
@@ -45,8 +62,10 @@ def parts(node: Node | None) -> list[Node]:
 
 def first(node: Node | None, *types: str) -> Node | None:
     """The first child of one of these types."""
+    if node is None:
+        return None
     # This is the hottest helper, and a loop takes half the time of a generator.
-    for child in node.children if node else ():
+    for child in node.children:
         if child.type in types:
             return child
     return None

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from cartographer.languages.c.declarators import Declarator
 from cartographer.languages.c.definitions import GLOBAL, has_storage, type_of
 from cartographer.languages.c.expressions import VOID
-from cartographer.languages.c.objects import Objects, simple_name, steps_of
+from cartographer.languages.c.objects import Objects, steps_of
 from cartographer.languages.c.preprocessor import Source
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text
@@ -146,7 +146,9 @@ class CppLowering(Objects):
         is_nested = not _may_be_namespace(holders)
         parent = self._extension(holders) if is_nested else self.scope
         doc = self.doc_above(self.first_line(node))
-        cls = Class(parent, {}, simple_name(last) if last else "", line(node), end_line(node), doc)
+        cls = Class(
+            parent, {}, self.simple_name(last) if last else "", line(node), end_line(node), doc
+        )
         cls.public = self.is_header and self._is_public
         template, self._template = self._template, None
         cls.type_parameters = template[0] if template else []
@@ -215,7 +217,7 @@ class CppLowering(Objects):
         home = self.scopes[self.home]
         if not holders:
             if type(home) is Class:
-                self._define_method(node, declarator, home, simple_name(last))
+                self._define_method(node, declarator, home, self.simple_name(last))
             else:
                 declarator.name = last.child_by_field_name("name") or last
                 super().define_function(node, declarator)
@@ -224,15 +226,15 @@ class CppLowering(Objects):
         extension = self.scopes[index]
         assert type(extension) is Class
         with self._within(index):
-            defined = self._define_method(node, declarator, extension, simple_name(last))
+            defined = self._define_method(node, declarator, extension, self.simple_name(last))
         if _may_be_namespace(holders):
-            self.bind(simple_name(last), defined, scope=self._nested_namespace(holders))
+            self.bind(self.simple_name(last), defined, scope=self._nested_namespace(holders))
 
     def _extension(self, steps: list[Node]) -> int:
         """The scope that adds members to a class from outside its braces."""
         key = (self.scope, self.path(steps))
         if key not in self._extensions:
-            name, start, parent = simple_name(steps[-1]), line(steps[-1]), self.scope
+            name, start, parent = self.simple_name(steps[-1]), line(steps[-1]), self.scope
             # The code inside also sees the namespace or class around the one that it joins.
             if len(steps) > 1 and not _may_be_namespace(steps[:-1]):
                 parent = self._extension(steps[:-1])

@@ -41,7 +41,7 @@ def read_declarator(node: Node | None) -> Declarator:
             found.dimensions += 1
         elif not kind.endswith("declarator") or kind == "structured_binding_declarator":
             found.name = node
-            if b"operator " in (node.text or b"") and found.function is None:
+            if found.function is None and b"operator " in (node.text or b""):
                 # A conversion, such as `operator bool()`, holds its brackets inside its name.
                 found.function = node
             break

@@ -173,21 +173,21 @@ class Definitions(Expressions):
 
     @contextmanager
     def inside_function(self, function: Function) -> Iterator[Defined]:
-        outer, self.in_function = self.in_function, True
-        with self.enter(function) as defined, self.braces():
+        outer = self.in_function, self.visible
+        self.in_function, self.visible = True, self.visible.copy()
+        with self.enter(function) as defined:
             yield defined
-        self.in_function = outer
+        self.in_function, self.visible = outer
 
     @lowers("function_definition")
     def function_definition(self, node: Node) -> None:
         declarator = read_declarator(node.child_by_field_name("declarator"))
-        body = node.child_by_field_name("body")
         is_named = declarator.function is not None and self.text(declarator.name) not in _NOT_NAMES
         if is_named and not self.in_function:
             self.define_function(node, declarator)
         else:
             # Inside a function, this is a macro that loops, as in `for_each(item) { ... }`.
-            self.visit(body)
+            self.field(node, "body")
 
     def define_function(self, node: Node, declarator: Declarator) -> None:
         name = self.text(declarator.name)
@@ -234,7 +234,7 @@ class Definitions(Expressions):
             elif kind == "identifier":
                 self.declare_parameter(Parameter(self.text(each)), VOID)
             elif kind.endswith("parameter_declaration") and self.text(each) != "void":
-                declarator = read_declarator(each.child_by_field_name("declarator"))
+                declarator = read_declarator(each.child_by_field_id(self.field_ids["declarator"]))
                 name = self.text(declarator.name) or f"_{index // 2}"
                 parameter = Parameter(name, variadic=kind.startswith("variadic"))
                 self.declare_parameter(parameter, type_of(declarator, self.field(each, "type")))

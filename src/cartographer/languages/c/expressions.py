@@ -92,7 +92,7 @@ class Expressions(OrderedLowering):
     @lowers("type_descriptor")
     def type_descriptor(self, node: Node) -> Expression | None:
         stated = self.field(node, "type")
-        is_callable = b"(" in (node.text or b"") and node.child_by_field_name("declarator")
+        is_callable = "(" in self.text(node) and node.child_by_field_name("declarator")
         return Signature((), stated) if is_callable else stated
 
     # Values
@@ -125,14 +125,14 @@ class Expressions(OrderedLowering):
 
     @lowers("call_expression")
     def call_expression(self, node: Node) -> Expression | None:
-        return self.invoke(self.callee(node.child_by_field_id(self.field_ids["function"])), node)
+        children = node.children
+        return self.invoke(self.callee(children[0]), children[-1], node)
 
-    def invoke(self, callee: Expression | None, node: Node) -> Result:
+    def invoke(self, callee: Expression | None, listed: Node, node: Node) -> Result:
         outer = self.guard
         if type(callee) is Name and _is_assertion(callee.name):
             # What an assertion calls is a check, and no part of the work.
             self.guard = "failure"
-        listed = node.child_by_field_id(self.field_ids["arguments"])
         result = self.call(callee, self.arguments(listed), node)
         self.guard = outer
         return result

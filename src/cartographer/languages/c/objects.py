@@ -9,7 +9,7 @@ from cartographer.languages.c.declarators import Declarator, read_declarator
 from cartographer.languages.c.definitions import Definitions
 from cartographer.languages.c.expressions import CHARACTERS, NUMBER
 from cartographer.languages.lowering import Common, Lowering, lowers
-from cartographer.languages.syntax import end_line, first, line, parts, text
+from cartographer.languages.syntax import end_line, first, line, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -47,11 +47,11 @@ class Objects(Definitions):
 
     @lowers("qualified_identifier", "nested_namespace_specifier")
     def qualified(self, node: Node) -> Expression | None:
-        spelling = node.text or b""
-        if spelling.endswith(b"iterator"):
+        spelling = self.text(node)
+        if spelling.endswith("iterator"):
             # The value that it is given says more: what it iterates over.
             return None
-        expression = self.path(steps_of(node), is_global=spelling.startswith(b"::"))
+        expression = self.path(steps_of(node), is_global=spelling.startswith("::"))
         named = expression.of if type(expression) is Applied else expression
         if named is not None:
             self.mention(named, node)
@@ -60,19 +60,31 @@ class Objects(Definitions):
     def path(self, steps: list[Node], *, is_global: bool = False) -> Expression | None:
         expression: Expression | None = None
         for step in steps:
-            word = simple_name(step)
+            word = self.simple_name(step)
             if expression is not None:
                 expression = Attribute(expression, word)
             elif word == "std":
                 expression = self.standard_library
             else:
                 expression = Name(word, 0 if is_global else self.outer)
-        listed = steps[-1].child_by_field_name("arguments") if steps else None
+        listed = steps[-1].child_by_field_id(self.field_ids["arguments"]) if steps else None
         return Applied(expression, tuple(self.arguments(listed))) if listed else expression
+
+    def simple_name(self, node: Node) -> str:
+        """A name without its template arguments."""
+        if node.child_count == 0:
+            return self.text(node)
+        if node.type == "dependent_name":
+            node = next(iter(parts(node)), node)
+        if node.type.startswith("template_"):
+            node = node.child_by_field_name("name") or node
+        if node.type == "operator_cast":
+            return f"operator {' '.join(self.field_text(node, 'type').split())}"
+        return "".join(self.text(node).split()) if node.type == "operator_name" else self.text(node)
 
     @lowers("template_type", "template_function")
     def template_name(self, node: Node) -> Expression | None:
-        self.mention(Name(simple_name(node), self.outer), node)
+        self.mention(Name(self.simple_name(node), self.outer), node)
         return self.path([node])
 
     @lowers("dependent_type")
@@ -94,10 +106,10 @@ class Objects(Definitions):
         return _A_NUMBER
 
     def member(self, node: Node) -> Expression | None:
-        of, field = self._operand(node), node.child_by_field_name("field")
+        of, field = self._operand(node), node.child_by_field_id(self.field_ids["field"])
         if field is None or field.type == "field_identifier":
             return Attribute(of, self.text(field))
-        return Attribute(of, simple_name(steps_of(field)[-1]))
+        return Attribute(of, self.simple_name(steps_of(field)[-1]))
 
     def pointer(self, node: Node) -> Expression | None:
         return self._operand(node)
@@ -123,8 +135,8 @@ class Objects(Definitions):
     # Calls
 
     def call_expression(self, node: Node) -> Expression | None:
-        callee = self.callee(node.child_by_field_name("function"))
-        listed = node.child_by_field_name("arguments")
+        children = node.children
+        callee, listed = self.callee(children[0]), children[-1]
         stated: tuple[Expression | None, ...] = ()
         if type(callee) is Applied:
             stated, callee = callee.arguments, callee.of
@@ -139,7 +151,7 @@ class Objects(Definitions):
         if callee is NUMBER or callee is CHARACTERS:
             self.visit(listed)
             return _A_NUMBER
-        result = self.invoke(callee, node)
+        result = self.invoke(callee, listed, node)
         if stated:
             self.site(result).type_arguments = list(stated)
         return result
@@ -267,16 +279,3 @@ def steps_of(node: Node) -> list[Node]:
             steps.append(scope)
         node = inner
     return [*steps, node]
-
-
-def simple_name(node: Node) -> str:
-    """A name without its template arguments."""
-    if node.child_count == 0:
-        return text(node)
-    if node.type == "dependent_name":
-        node = next(iter(parts(node)), node)
-    if node.type.startswith("template_"):
-        node = node.child_by_field_name("name") or node
-    if node.type == "operator_cast":
-        return f"operator {' '.join(text(node.child_by_field_name('type')).split())}"
-    return "".join(text(node).split()) if node.type == "operator_name" else text(node)

@@ -217,7 +217,7 @@ class Calls(Prototypes):
             return name, self.visit(children[-1])
         self.guard = "branch"
         handler = self.visit(children[-1])
-        if isinstance(handler, (Name, Attribute)):
+        if type(handler) is Name or type(handler) is Attribute:
             self.call(Name("addEventListener", 0), [handler], node)
         self.guard = outer
         return name, handler

@@ -229,9 +229,10 @@ class Classes(Functions):
 
     def named(self, node: Node | None, name: str) -> Expression | None:
         """Visit a value whose function, class or object takes the name that it is assigned to."""
-        kind = node.type if node else ""
-        is_plain_call = node and kind == "call_expression" and not self._wrapped_by(node)
-        if node is None or kind not in _MAY_DEFINE or is_plain_call:
+        if node is None:
+            return None
+        kind = node.type
+        if kind not in _MAY_DEFINE or (kind == "call_expression" and not self._wrapped_by(node)):
             return self.visit(node)
         inner, name = unwrapped(node), self.names.pop(node.id, name)
         if inner.type == "assignment_expression" and name not in (DEFAULT, "exports"):

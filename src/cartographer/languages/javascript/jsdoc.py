@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from cartographer.records.expressions import Applied, Attribute, Expression, Name, Typed, either
@@ -11,6 +12,9 @@ _TAG = re.compile(rb"@(param|returns?|type) \{([^{}()A-Z\n]*[A-Z][^{}()\n]*)\}(?
 _OPTION = re.compile(r"([A-Z][\w.]*?)(?:\.?<([^<>]*)>|(\[\])|(?![\w.]))")
 _TYPEDEF = re.compile(rb"""@typedef \{import\(["'](.+?)["']\)(?:\.(\w+))?(?:<.*>)?\} (\w+)""")
 _IMPORT = re.compile(rb"""@import (?:(\w+)|\{([^{}]*)\}) from ["'](.+?)["']""")
+
+# A project states the same few types again and again.
+_options_in = lru_cache(maxsize=4096)(_OPTION.findall)
 
 # What a comment says a function returns, or a variable holds, stands under these keys.
 RETURNED, HELD = "<returned>", "<held>"
@@ -46,7 +50,7 @@ def value_of(stated: str, scope: int) -> Expression | None:
 
 def _type(stated: str, scope: int) -> Expression | None:
     options = []
-    for name, arguments, is_array in _OPTION.findall(stated):
+    for name, arguments, is_array in _options_in(stated):
         head, _, member = name.partition(".")
         kind: Expression = Attribute(Name(head, scope), member) if member else Name(head, scope)
         if arguments:

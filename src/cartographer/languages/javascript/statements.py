@@ -126,7 +126,8 @@ class Statements(Calls):
                 declared = None
         if value := self.commented(value, declarator):
             variable.values.append(value)
-        variable.declared = declared or variable.declared
+        if declared is not None:
+            variable.declared = declared
 
     # Assignments
 

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from cartographer.languages.jvm.kotlin_expressions import KotlinExpressions, call_key, member_name
+from cartographer.languages.jvm.kotlin_expressions import KotlinExpressions, call_key
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts
 from cartographer.records.expressions import (
@@ -32,7 +32,8 @@ _USES_IT = re.compile(rb"\bit\b")
 class KotlinCalls(KotlinExpressions):
     @lowers("call_expression")
     def call_(self, node: Node) -> Expression | None:
-        target, suffix = node.children[0], node.children[-1]
+        children = node.children
+        target, suffix = children[0], children[-1]
         block = trailing_lambda(suffix)
         # The grammar may read `f(x) { ... }` as a call of what `f(x)` returns.
         is_split = block and target.type == "call_expression" and suffix.child_count == 1
@@ -47,26 +48,27 @@ class KotlinCalls(KotlinExpressions):
                 return self._inline(name, subject, block)
             arguments.append(self.visit(block))
         result = self.call(callee, arguments, suffix)
-        site = self.site(result)
-        site.keywords = keywords or None
-        if listed := first(suffix, "type_arguments"):
-            site.type_arguments = self.types(listed)
+        if keywords:
+            self.site(result).keywords = keywords
+        if suffix.child_count > 1 and (listed := first(suffix, "type_arguments")):
+            self.site(result).type_arguments = self.types(listed)
         return result
 
     def _callee(self, node: Node) -> Expression | None:
-        if node.type == "navigation_expression":
-            owner, name = self.visit(node.children[0]), member_name(node.children[-1])
+        kind = node.type
+        if kind == "navigation_expression":
+            owner, name = self.visit(node.children[0]), self.member_name(node.children[-1])
             if name == "invoke" and type(owner) is Name and self.variable(owner.name):
                 return owner
             return Attribute(owner, call_key(name))
-        if node.type != "simple_identifier":
+        if kind != "simple_identifier":
             return self.visit(node)
         name = self.text(node)
         function, variable = Name(call_key(name), self.scope), self.variable(name)
         if variable is None or variable.private:
             return function
         held = Name(name, self.scope)
-        return held if isinstance(variable.declared, Signature) else either(function, held)
+        return held if type(variable.declared) is Signature else either(function, held)
 
     def arguments(
         self, node: Node | None
@@ -136,4 +138,5 @@ class KotlinCalls(KotlinExpressions):
 
 
 def trailing_lambda(suffix: Node) -> Node | None:
-    return first(first(suffix, "annotated_lambda"), "lambda_literal")
+    annotated = first(suffix, "annotated_lambda")
+    return annotated and first(annotated, "lambda_literal")

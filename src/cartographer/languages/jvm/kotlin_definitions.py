@@ -150,7 +150,7 @@ class KotlinLowering(KotlinCalls):
         function = self.new_function(node, first(node, "simple_identifier"), "method")
         function.public = _HIDDEN.isdisjoint(modifiers)
         function.final = "private" in modifiers
-        function.abstract = not first(node, "function_body") and function.kind == "method"
+        function.abstract = function.kind == "method" and not first(node, "function_body")
         receiver = self._open_receiver(node)
         function.parent = self.scope
         with self.enter(function) as defined:
@@ -197,11 +197,12 @@ class KotlinLowering(KotlinCalls):
 
     def _signature_and_body(self, node: Node, function: Function) -> None:
         listed = first(node, "function_value_parameters")
-        for each in parts(listed):
+        children = listed.children if listed else []
+        for index, each in enumerate(children):
             if each.type == "parameter":
-                sign = each.next_sibling
+                sign = children[index + 1] if index + 1 < len(children) else None
                 default = sign.next_named_sibling if sign and sign.type == "=" else None
-                self._parameter(each, each.prev_sibling, default)
+                self._parameter(each, children[index - 1], default)
         function.returns.declared = self.stated(node) or function.returns.declared
         body = first(node, "function_body")
         value = self.visit(body)
@@ -214,7 +215,7 @@ class KotlinLowering(KotlinCalls):
         name, declared = self.text(first(node, "simple_identifier")), self.stated(node)
         is_variadic = "vararg" in self.text(modifiers).split()
         declared = array_of(declared) if is_variadic else declared
-        value = self.scoped([default] if default else [])
+        value = self.scoped([default]) if default else None
         self.add_parameter(Parameter(name, default is not None, is_variadic), declared, value)
         return name, declared
 
@@ -225,7 +226,7 @@ class KotlinLowering(KotlinCalls):
         home = self.scope
         target = first(node, "variable_declaration", "multi_variable_declaration")
         initial = after(node, "=") or first(node, "property_delegate")
-        if home != 0 and not isinstance(self.scopes[home], Class):
+        if home != 0 and type(self.scopes[home]) is not Class:
             self.declare_all(target, self.visit(initial))
             return
         self.scope = self._initializers.get(home, home)
@@ -246,7 +247,7 @@ class KotlinLowering(KotlinCalls):
         self, name: str, value: Expression | None, declared: Expression | None, holder: int
     ) -> None:
         variable = self.bind(name, value, declared, holder)
-        if isinstance(declared, Signature):
+        if type(declared) is Signature:
             self.scopes[holder].variables.setdefault(call_key(name), variable)
 
     def _accessor(
@@ -267,6 +268,8 @@ class KotlinLowering(KotlinCalls):
 
     def _modifiers(self, node: Node) -> tuple[list[str], list[Annotation]]:
         listed = parts(first(node, "modifiers"))
+        if not listed:
+            return [], []
         annotations = [self._annotation(each) for each in listed if each.type == "annotation"]
         return [self.text(each) for each in listed], annotations
 
@@ -300,8 +303,10 @@ def _keys(name: str) -> tuple[str, str, str]:
 
 
 def _generic(node: Node) -> TypeParameters:
-    listed = parts(first(node, "type_parameters"))
-    return [(text(first(each, "type_identifier")), first(each, *TYPES)) for each in listed]
+    listed = first(node, "type_parameters")
+    if listed is None:
+        return ()
+    return [(text(first(each, "type_identifier")), first(each, *TYPES)) for each in parts(listed)]
 
 
 def _specifiers(node: Node) -> list[Node]:

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from cartographer.languages.jvm.declarations import Declarations
 from cartographer.languages.lowering import lowers
 from cartographer.languages.nominal.statements import BOOLEAN, CALLED, STRING, item_of
-from cartographer.languages.syntax import first, parts, text
+from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -80,12 +80,16 @@ class KotlinExpressions(Declarations):
     @lowers("navigation_expression")
     def navigation(self, node: Node) -> Expression | None:
         owner, suffix = self.visit(node.children[0]), node.children[-1]
-        name = member_name(suffix)
+        name = self.member_name(suffix)
         if name == "Companion":
             return owner
         member = Attribute(owner, call_key(name) if first(suffix, "::") else name)
         self.mention(member, suffix)
         return member
+
+    def member_name(self, suffix: Node) -> str:
+        children = suffix.children
+        return self.text(children[-1]) if children else ""
 
     @lowers("callable_reference")
     def reference(self, node: Node) -> Expression | None:
@@ -145,7 +149,7 @@ class KotlinExpressions(Declarations):
         value = self.visit(node.children[-1])
         for suffix in suffixes:
             if suffix.type == "navigation_suffix":
-                target = Attribute(target, member_name(suffix))
+                target = Attribute(target, self.member_name(suffix))
             elif suffix == suffixes[-1]:
                 target = self.operator(target, "set()", node, *self.visit_all(parts(suffix)), value)
             else:
@@ -250,10 +254,6 @@ class KotlinExpressions(Declarations):
 def call_key(name: str) -> str:
     """Calling a class looks like calling a function, so a capitalised name is its own key."""
     return name if name[:1].isupper() else name + CALLED
-
-
-def member_name(suffix: Node) -> str:
-    return text(suffix.children[-1]) if suffix.children else ""
 
 
 def after(node: Node | None, token: str) -> Node | None:
