@@ -57,7 +57,8 @@ def _lower(task: Task) -> Outcome:
 def _only(statement: re.Pattern[str], keyword: str, text: str) -> str:
     """The matching statements, each without its indentation and on its own line number."""
     kept: list[str] = []
-    position, last = 0, text.rfind(keyword)
+    text = f"\n{text}"
+    position, last = 1, text.rfind(keyword)
     for match in statement.finditer(text):
         code, end = match[0].lstrip(), match.end()
         kept += ("\n" * text.count("\n", position, end - len(code)) or " " * bool(kept), code)

@@ -23,7 +23,8 @@ class Language:
     survey: Callable[[Tree, Sequence[str]], Layout]
     # Declarations of the standard containers, written in the language itself.
     prelude: Path | None = None
-    # Matches import statements, so that a file can be outlined without parsing the rest.
+    # Matches import statements, so that a file can be outlined without parsing the rest. A
+    # search skips quickly to a literal, so each line has a break before it, to use instead of `^`.
     import_statement: re.Pattern[str] | None = None
     # A word in each import statement. The search for them stops after its last use.
     import_keyword: str = ""

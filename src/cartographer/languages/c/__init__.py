@@ -38,8 +38,7 @@ LANGUAGE = Language(
     lower=lower,
     survey=survey,
     prelude=Path(__file__).with_name("prelude.hpp"),
-    import_statement=re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<][^">\n]+[">]', re.MULTILINE),
-    import_keyword="include",
+    import_statement=re.compile(r'\n[ \t]*#[ \t]*include[ \t]*["<][^">\n]+[">]'),
     roles={
         "test": re.compile(
             r"[_-]tests?/|(^|/)tests?(\d*|[_-][^/]*)\.[ch]\w*$"

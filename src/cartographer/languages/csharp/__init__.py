@@ -36,7 +36,7 @@ LANGUAGE = Language(
     lower=lower,
     survey=survey,
     prelude=Path(__file__).with_name("prelude.cs"),
-    import_statement=re.compile(r"^using +(?:static +|\w+ *= *)?[\w.]+;", re.MULTILINE),
+    import_statement=re.compile(r"\nusing +(?:static +|\w+ *= *)?[\w.]+;"),
     roles={
         "test": TEST_PATH,
         "generated": re.compile(

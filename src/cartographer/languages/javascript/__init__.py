@@ -10,6 +10,8 @@ from cartographer.records.files import Tree
 from cartographer.records.layout import Layout
 
 _GRAMMARS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
+_CLAUSE = r"[\w\s$*,]{0,200}(?:\{[^{}]*\}\s*)?"
+_LOADED = r"""\(\s*["'][^"'\n]*["']\s*\)"""
 
 
 def lower(suffix: str, text: str) -> Facts:
@@ -38,9 +40,9 @@ LANGUAGE = Language(
     survey=survey,
     prelude=Path(__file__).with_name("prelude.ts"),
     import_statement=re.compile(
-        r"""^[ \t]*(?:import|export)\b(?:[\w\s$*,]{0,200}(?:\{[^{}]*\}\s*)?from)?\s*["'].*?["'];?"""
-        r"""|(?<![\w.$])(?<!// )(?:require|import)\(\s*["'][^"'\n]*["']\s*\)""",
-        re.MULTILINE,
+        rf"""\n[ \t]*(?:import|export)\b(?:{_CLAUSE}from)?\s*["'].*?["'];?"""
+        rf"|require(?<![\w.$]require)(?<!// require){_LOADED}"
+        rf"|import(?<![\w.$]import)(?<!// import){_LOADED}"
     ),
     roles={
         "test": re.compile(

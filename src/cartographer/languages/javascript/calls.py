@@ -80,11 +80,11 @@ class Calls(Prototypes):
         spread = False
         for argument in arguments:
             kind = argument.type
-            if kind == "identifier":
-                value: Expression | None = self.identifier(argument)
-            else:
-                spread, self.argument = spread or kind == "spread_element", argument.id
-                value = self.visit(argument)
+            if kind == "object":
+                self.argument = argument.id
+            elif kind == "spread_element":
+                spread = True
+            value = self.identifier(argument) if kind == "identifier" else self.visit(argument)
             if not spread:
                 values.append(value)
         children = node.children

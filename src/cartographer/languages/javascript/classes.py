@@ -49,7 +49,7 @@ class Classes(Functions):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._extended = set(_PROTOTYPE.findall(source) if b".prototype" in source else ())
-        # The identity of the node that was last given to a call.
+        # The identity of the object literal that was last given to a call.
         self.argument = 0
         # The functions that are held by name, with the object that holds each.
         self.held: list[tuple[Name, Expression | None]] = []
@@ -124,8 +124,9 @@ class Classes(Functions):
                     made.returns.declared = self.field(node, "type")
             else:
                 self.visit(node)
-            self.apply_decorators(member, decorators)
-            decorators = []
+            if decorators:
+                self.apply_decorators(member, decorators)
+                decorators = []
         self.this = outer
 
     def _method(self, node: Node) -> Defined | None:

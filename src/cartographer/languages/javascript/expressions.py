@@ -61,7 +61,7 @@ class Expressions(Annotations):
 
     def __init__(self, source: bytes) -> None:
         super().__init__()
-        self._type_tests = [*(test.start() for test in _TYPE_TEST.finditer(source)), len(source)]
+        self._type_tests = [*map(re.Match.start, _TYPE_TEST.finditer(source)), len(source)]
         # What a type test has proved of a name or dotted name here.
         self.known: dict[str, Expression] = {}
         # `this` as a value, or the scope of the plain function whose callers supply it.

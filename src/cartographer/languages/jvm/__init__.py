@@ -39,7 +39,7 @@ LANGUAGE = Language(
     survey=survey,
     prelude=Path(__file__).with_name("prelude.java"),
     import_statement=re.compile(
-        r"^(?:package|import) +(?:static +)?[\w.`]+\*?(?: +as +\w+)?(?: *;| *$)", re.MULTILINE
+        r"\n(?:package|import) +(?:static +)?[\w.`]+\*?(?: +as +\w+)?(?: *;| *$)", re.MULTILINE
     ),
     import_keyword="import",
     roles={

@@ -28,8 +28,7 @@ LANGUAGE = Language(
     survey=survey,
     prelude=Path(__file__).with_name("prelude.php"),
     import_statement=re.compile(
-        r"<\?php|^(?:namespace|use) [\w\\\s,{}]+;|^(?:require|include)(?:_once)?\b[^;\n]+;",
-        re.MULTILINE,
+        r"<\?php|\n(?:namespace|use) [\w\\\s,{}]+;|\n(?:require|include)(?:_once)?\b[^;\n]+;"
     ),
     roles={
         "test": re.compile(r"(^|/)Tests/|[a-z0-9](Test|Cest)\.php$"),

@@ -40,9 +40,7 @@ LANGUAGE = Language(
     lower=lower,
     survey=survey,
     prelude=Path(__file__).with_name("prelude.rbs"),
-    import_statement=re.compile(
-        r"""^require(?:_relative)?[ (]+['"][^'"\n]+['"]\)?""", re.MULTILINE
-    ),
+    import_statement=re.compile(r"""\nrequire(?:_relative)?[ (]+['"][^'"\n]+['"]\)?"""),
     roles={
         "test": re.compile(r"_(spec|test)\.rb$|(^|/)features/(step_definitions|support)/"),
         "generated": re.compile(r"(^|/)db/\w*schema\.rb$|_pb\.rb$"),

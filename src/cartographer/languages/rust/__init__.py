@@ -27,9 +27,7 @@ LANGUAGE = Language(
     lower=lower,
     survey=survey,
     prelude=Path(__file__).with_name("prelude.rs"),
-    import_statement=re.compile(
-        r"^(?:pub(?:\(\w+\))? )?(?:use [\w\s:{},*#]+|mod \w+);", re.MULTILINE
-    ),
+    import_statement=re.compile(r"\n(?:pub(?:\(\w+\))? )?(?:use [\w\s:{},*#]+|mod \w+);"),
     roles={
         "test": re.compile(r"(^|/)(\w+_)?tests\.rs$|(^|/)(benches|fuzz_targets)/"),
         "script": re.compile(r"^(?!(.*/)?src/)(.*/)?build\.rs$|(^|/)xtask[^/]*/"),
