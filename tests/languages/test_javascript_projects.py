@@ -286,7 +286,7 @@ def test_tests_are_outlined_by_their_imports():
     language = languages.load("javascript")
     source = """import a, {\n b } from "./a"\nconst c = require('./c')\n// require("./no")
         export * from "./d"; export const text = "./no"; it("x", () => import("./e"))"""
-    kept = "\n".join(language.import_statement.findall(source))
+    kept = language.outline(source)
     assert {each.module for each in language.lower(".js", kept).imports} == {
         *("./a", "./c", "./d", "./e")
     }

@@ -3,7 +3,6 @@
 import faulthandler
 import gc
 import os
-import re
 import signal
 import sys
 from importlib import import_module
@@ -44,28 +43,14 @@ def _lower(task: Task) -> Outcome:
     try:
         language = languages.load(task.language)
         text = decode(task.content)
-        if task.outline and language.import_statement:
-            text = _only(language.import_statement, language.import_keyword, text)
+        if task.outline:
+            text = language.outline(text)
         return Outcome(msgspec.msgpack.encode(language.lower(task.suffix, text)))
     except RecursionError:
         return Outcome(failure="too deeply nested")
     except Exception:
         sys.excepthook(*sys.exc_info())
         return Outcome(failure="parser crashed")
-
-
-def _only(statement: re.Pattern[str], keyword: str, text: str) -> str:
-    """The matching statements, each without its indentation and on its own line number."""
-    kept: list[str] = []
-    text = f"\n{text}"
-    position, last = 1, text.rfind(keyword)
-    for match in statement.finditer(text):
-        code, end = match[0].lstrip(), match.end()
-        kept += ("\n" * text.count("\n", position, end - len(code)) or " " * bool(kept), code)
-        position = end
-        if position > last:
-            break
-    return "".join(kept) + "\n"
 
 
 def _end_process_after(seconds: float) -> None:

@@ -23,8 +23,8 @@ class Language:
     survey: Callable[[Tree, Sequence[str]], Layout]
     # Declarations of the standard containers, written in the language itself.
     prelude: Path | None = None
-    # Matches import statements, so that a file can be outlined without parsing the rest. A
-    # search skips quickly to a literal, so each line has a break before it, to use instead of `^`.
+    # Matches import statements, so that a file can be outlined without parsing the rest.
+    # Even the first line has a break before it, since a search finds `\n` much faster than `^`.
     import_statement: re.Pattern[str] | None = None
     # A word in each import statement. The search for them stops after its last use.
     import_keyword: str = ""
@@ -32,3 +32,18 @@ class Language:
     roles: dict[Role, re.Pattern[str]] = field(default_factory=dict)
     # The file that makes its folder an importable package.
     package_marker: str = ""
+
+    def outline(self, text: str) -> str:
+        """The import statements alone, each without its indentation and on its own line number."""
+        if self.import_statement is None:
+            return text
+        text = f"\n{text}"
+        kept: list[str] = []
+        position, last = 1, text.rfind(self.import_keyword)
+        for match in self.import_statement.finditer(text):
+            code, end = match[0].lstrip(), match.end()
+            kept += ("\n" * text.count("\n", position, end - len(code)) or " " * bool(kept), code)
+            position = end
+            if position > last:
+                break
+        return "".join(kept) + "\n"

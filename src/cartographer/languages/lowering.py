@@ -184,10 +184,6 @@ class Lowering:
         other = node.child_by_field_id(self.field_ids["alternative"])
         return taken if other is None else either(taken, self.guarded(other))
 
-    def first_value(self, node: Node) -> Expression | None:
-        """A wrapper whose first child is all that matters, as an expression is before its `;`."""
-        return self.visit(node.child(0))
-
     def case(self, node: Node) -> None:
         for child in node.named_children:
             self.guarded(child)

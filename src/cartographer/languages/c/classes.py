@@ -146,9 +146,8 @@ class CppLowering(Objects):
         is_nested = not _may_be_namespace(holders)
         parent = self._extension(holders) if is_nested else self.scope
         doc = self.doc_above(self.first_line(node))
-        cls = Class(
-            parent, {}, self.simple_name(last) if last else "", line(node), end_line(node), doc
-        )
+        word = self.simple_name(last) if last else ""
+        cls = Class(parent, {}, word, line(node), end_line(node), doc)
         cls.public = self.is_header and self._is_public
         template, self._template = self._template, None
         cls.type_parameters = template[0] if template else []

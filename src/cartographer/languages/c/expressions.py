@@ -230,10 +230,6 @@ class Expressions(OrderedLowering):
             self.walk(node)
         self.guard = outer
 
-    @lowers("expression_statement")
-    def expression_statement(self, node: Node) -> None:
-        self.visit(node.child(0))
-
     @lowers("labeled_statement")
     def labeled(self, node: Node) -> None:
         """What follows a label such as `error:` runs only on failure, to the end of its block."""

@@ -43,7 +43,7 @@ _WORD = re.compile(r"\w+")
 # Enough text to hold the two tokens before a macro, and a list of parameters.
 _LOOK_BACK, _LONGEST_PARAMETERS = 120, 1000
 _LOWERCASE_MARKERS = ("noinline", "notrace", "asmlinkage")
-_LOWERCASE_MARKER = re.compile(r"(?:no(?<!\w..)(?:inline|trace)|asmlinkage)(?=\s+\w)")
+_LOWERCASE_MARKER = re.compile(rf"\b(?:{'|'.join(_LOWERCASE_MARKERS)})(?=\s+\w)")
 _GRAMMAR_KNOWS = frozenset({"__asm__", "__asm", "_Atomic", "__try", "__except", "__finally"})
 _AFTER_PARAMETERS = ("const", "noexcept", "override", "final")
 _FIXTURE_MACROS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")

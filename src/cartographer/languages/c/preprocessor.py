@@ -21,8 +21,9 @@ _NEVER = re.compile(r"\s*\(?(0|false)\)?\s*(&&|$)")
 _WHOLE_END = re.compile(r"(?:[;}:]|\},)\Z")
 _CONTINUATION = re.compile(r"else\b|[^\w{}*(~\[]")
 # `(Shape::*draw)` and `(shape->*draw)` trip the grammar, and are followed as plain pointers.
-_MEMBER_STAR = re.compile(r"\*(?<=[:>.]\*)")
 _MEMBER_POINTER = re.compile(r"\([A-Za-z_][\w.:>-]*(?<=::|->|\w\.)\*")
+# Few files have one, and their star is much the quicker part to search for.
+_MEMBER_STAR = re.compile(r"\*(?<=[:>.]\*)")
 
 
 class Include(NamedTuple):

@@ -78,7 +78,7 @@ class Functions(Expressions):
             if name and function.line in self.stated:
                 self._apply_comment(function)
             if body is not None and body.type == "statement_block":
-                self.walk(body)
+                self.statements(body)
             else:
                 self.return_(self.visit(body))
         self.this, self.known, self._is_async = outer
@@ -92,6 +92,14 @@ class Functions(Expressions):
             # `call` and `apply` give it by keyword.
             function.parameters.append(Parameter("this", optional=True))
         return defined
+
+    def statements(self, block: Node) -> None:
+        for statement in block.named_children:
+            kind = statement.type
+            if kind == "expression_statement":
+                self.visit(statement.child(0))
+            elif kind != "comment":
+                self.visit(statement)
 
     def _apply_comment(self, function: Function) -> None:
         for name, stated in self.stated.pop(function.line).items():

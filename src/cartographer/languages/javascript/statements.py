@@ -41,7 +41,6 @@ _LEAVING = ("return_statement", "throw_statement", "continue_statement", "break_
 
 class Statements(Calls):
     common: ClassVar[Common] = {
-        Lowering.first_value: ("expression_statement",),
         Lowering.case: ("switch_case", "switch_default"),
         Lowering.throw: ("throw_statement",),
     }
@@ -176,9 +175,9 @@ class Statements(Calls):
         outer = self.known
         if first(node, "lexical_declaration", "class_declaration"):
             with self.block():
-                self.walk(node)
+                self.statements(node)
         else:
-            self.walk(node)
+            self.statements(node)
         self.known = outer
 
     @lowers("if_statement")

@@ -26,9 +26,8 @@ class JavaLowering(JavaExpressions):
     @lowers("import_declaration")
     def import_declaration(self, node: Node) -> None:
         pieces = {child.type: child for child in node.children}
-        *owner, name = words = self._words(
-            pieces.get("scoped_identifier") or pieces.get("identifier")
-        )
+        qualified = pieces.get("scoped_identifier") or pieces.get("identifier")
+        *owner, name = words = self._words(qualified)
         if "asterisk" in pieces:
             self.module.wildcards.append(self.imported(words, node))
         elif "static" in pieces:
@@ -131,7 +130,7 @@ class JavaLowering(JavaExpressions):
             return Parameter(self.text(node.children[-1]), variadic=True), array_of(
                 self.visit(element)
             )
-        name = self.field_text(node, "name") or self.text(node)
+        name = self.text(node.child_by_field_id(self.field_ids["name"]) or node)
         return Parameter(name), self.dimensioned(self.field(node, "type"), node)
 
     # Modifiers

@@ -25,10 +25,7 @@ from cartographer.records.facts import Class
 
 
 class JavaExpressions(Declarations):
-    common: ClassVar[Common] = {
-        Lowering.first_value: ("expression_statement",),
-        Lowering.last_value: ("unary_expression", "update_expression"),
-    }
+    common: ClassVar[Common] = {Lowering.last_value: ("unary_expression", "update_expression")}
 
     # Types
 
@@ -230,3 +227,7 @@ class JavaExpressions(Declarations):
                 self.guarded(case)
         self.scope = outer
         return either(*values)
+
+    @lowers("expression_statement")
+    def expression_statement(self, node: Node) -> Expression | None:
+        return self.visit(node.child(0))
