@@ -147,3 +147,35 @@ def test_a_wildcard_takes_only_what_is_exported(linked):
         def main(): shown(), unlisted(), public(), _private()
     """)
     assert index.called("main") == {"shown", "public"}
+
+
+def test_a_wrapper_of_many_functions_does_not_give_one_callers_code_to_another(linked):
+    users = "".join(
+        f"def work{n}(): ...\ndef load{n}(): return work{n}\ndef use{n}(): once(load{n})()()\n"
+        for n in range(6)
+    )
+    index = linked(f"""--- app.py
+class Reply:
+    def send(self): ...
+def once(load):
+    def cached(): return load()
+    return cached
+{users}
+def page(): return Reply()
+def serve(): once(page)().send()
+""")
+    assert index.called("use5") == {"once", "once.cached"}
+    assert "Reply.send" in index.called("serve")
+
+
+def test_an_operator_in_code_that_takes_any_object_is_no_call(linked):
+    kinds = "".join(
+        f"class Kind{n}:\n    def __str__(self): ...\nlog(Kind{n}())\n" for n in range(20)
+    )
+    index = linked(f"""--- app.py
+def log(value): print(str(value))
+def label(): return str(Kind0())
+{kinds}
+""")
+    assert index.called("log") == set()
+    assert index.called("label") == {"Kind0", "Kind0.__str__"}

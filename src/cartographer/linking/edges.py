@@ -7,6 +7,7 @@ from msgspec import Struct
 from cartographer.linking.definitions import factory_site
 from cartographer.linking.exits import effect_of, hands_over
 from cartographer.linking.resolver import Resolver
+from cartographer.linking.solver import is_plumbing
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import (
     CallSite,
@@ -62,6 +63,8 @@ class Edges:
             # Of a callee that is computed and unknown, nothing says that it runs what it is given.
             if not callees and (call.chosen or name):
                 callees = self._handed(call)
+        elif callees and site.kind == "operator" and self._works_on_anything(call):
+            return
         if not callees and not leaves:
             return
 
@@ -109,6 +112,12 @@ class Edges:
         is_table = type(invocation.target) is FunctionValue and len(call.chosen) > 1
         is_namesake = name == called.definition.name and not is_table
         return None if is_namesake or name in self._resolver.layout.constructors else called
+
+    def _works_on_anything(self, call: CallSite) -> bool:
+        """Strings and lists have operators too, so plumbing that uses one says nothing."""
+        callee, resolver = call.site.callee, self._resolver
+        operand = callee.of if type(callee) is form.Attribute else None
+        return is_plumbing(resolver.solver.answer(resolver.evaluate, call.unit, operand))
 
     def _outcome(self, call: CallSite) -> str:
         """Where a call that reaches no symbol leads: to a lambda, outside, or nobody knows."""

@@ -21,7 +21,7 @@ from cartographer.linking.values import (
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 
-# A wrapper that forwards its arguments to more functions than this would mix up their data.
+# A wrapper of more functions than this would mix up their arguments and their results.
 _MOST_FORWARDED_TO = 3
 _NO_INTAKE = Intake({}, ())
 
@@ -160,7 +160,7 @@ def pairs(
     """Each argument that may hold an object, with the name of the parameter that takes it."""
     site, parameters = call.site, function.definition.parameters
     arguments, position = site.arguments, invocation.shift
-    rest = None if site.rest is None or _is_generic_wrapper(call) else site.rest
+    rest = None if site.rest is None or is_generic_wrapper(call) else site.rest
     given = max(len(arguments), position) if position else len(arguments)
     found: list[tuple[str, Expression]] = []
     for parameter in parameters:
@@ -186,9 +186,12 @@ def pairs(
     return found
 
 
-def _is_generic_wrapper(call: CallSite) -> bool:
-    names = {each.function.definition.name for each in call.chosen if each.function}
-    return len(names) > _MOST_FORWARDED_TO
+def is_generic_wrapper(call: CallSite) -> bool:
+    """Whether a site runs many unrelated functions, as the inside of a decorator does."""
+    if len(call.chosen) <= _MOST_FORWARDED_TO:
+        return False
+    functions = [each.function for each in call.chosen if each.function]
+    return len({each.definition.name or each for each in functions}) > _MOST_FORWARDED_TO
 
 
 def _holds_function(argument: Expression | None) -> bool:

@@ -8,7 +8,7 @@ from cartographer.linking.definitions import functions_in
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.members import Members
 from cartographer.linking.names import Names
-from cartographer.linking.passing import pairs
+from cartographer.linking.passing import is_generic_wrapper, pairs
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
     Bindings,
@@ -111,6 +111,9 @@ class Results:
                 values += self._solver.read(target.returns)
             elif invocation.function and not (promised and invocation.is_override):
                 values += self._returned(call, invocation, invocation.function, bindings)
+        if is_generic_wrapper(call):
+            # Objects may be a contract that all the callees share, but code is each one's own.
+            return [value for value in values if type(value) in (Instance, Outside)]
         # An unknown wrapper, such as `memoize(function)`, passes its function through.
         if is_outside and call.site.arguments:
             values += self.functions_named_by(call.unit, call.site.arguments[0])

@@ -144,3 +144,10 @@ class Solver:
 def _without_excess(values: tuple[Any, ...]) -> tuple[Any, ...]:
     room = _MOST_OBJECTS
     return tuple([each for each in values if type(each) not in _OBJECTS or (room := room - 1) >= 0])
+
+
+def is_plumbing(values: Sequence[Any]) -> bool:
+    """Whether there are so many kinds of object that these are only a sample of them."""
+    return (
+        len(values) >= _MOST_OBJECTS and sum(type(v) in _OBJECTS for v in values) >= _MOST_OBJECTS
+    )
