@@ -361,3 +361,22 @@ def test_a_kernel_starts_without_main_and_may_call_its_start(linked):
     """)
     assert code.entrypoints[0] == "init.c::start_kernel"
     assert code.called("boot") == {"start_kernel"}
+
+
+def test_an_installed_header_is_told_by_its_name_only_if_that_is_unique(repo):
+    tree = open_tree(
+        repo("""
+        --- Makefile
+        install:
+        \t$(call do_install,lib/perf/map.h,$(prefix)/include)
+        \tcd src && install core.h only.h $(prefix)/include
+        --- lib/perf/map.h
+        --- mm/map.h
+        --- src/core.h
+        --- net/core.h
+        --- src/only.h
+    """)
+    )
+    headers = [path for path in tree.paths if path.endswith(".h")]
+    [package] = languages.load("c").survey(tree, headers).packages
+    assert package.public_modules == ("lib/perf/map.h", "src/only.h")

@@ -1,7 +1,7 @@
 """The view of a C or C++ repository: its include folders, programs and public headers."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from posixpath import basename, dirname
 
@@ -109,7 +109,11 @@ class CLayout(Layout):
         headers = [path for path in self._paths if _HEADER.search(path) and not _ASIDE.search(path)]
         declared = set(build.public) - {""}
         # A Makefile often installs from inside another folder, so that only the name is sure.
-        names = {basename(path) for path in declared - self._reader.paths}
+        # That tells a header only if no other shares it.
+        bearers = Counter(map(basename, {path.removesuffix(".in") for path in headers}))
+        names = {
+            name for name in map(basename, declared - self._reader.paths) if bearers[name] == 1
+        }
         public = [
             path
             for path in headers
