@@ -46,6 +46,7 @@ class Types:
         self._tuple = names.standard_class("tuple")
         self._instances: dict[tuple[ClassValue, tuple[Cell, ...], bool], Instance] = {}
         self._alias_bindings: dict[tuple[AliasValue, tuple[Cell, ...]], Bindings] = {}
+        self._passed_up: dict[tuple[ClassValue, ClassValue], dict[str, int] | None] = {}
         self._sole_methods: dict[ClassValue, FunctionValue | None] = {}
         self._unified: set[tuple[Value, Value]] = set()
         self._plain_cells: dict[Value, Cell | None] = {}
@@ -282,15 +283,27 @@ class Types:
         bindings = instance.views.get(owner)
         if bindings is None:
             bindings = instance.views[owner] = Bindings(receiver=instance)
-            cls = instance.cls
-            if owner is cls:
-                parameters = cls.definition.type_parameters
+            parameters = owner.definition.type_parameters
+            if parameters and owner is instance.cls:
                 bindings.variables = dict(zip(parameters, instance.arguments, strict=False))
-            elif owner.definition.type_parameters:
+            elif parameters:
                 bindings.variables = self._inherited(instance, owner)
         return bindings
 
     def _inherited(self, instance: Instance, owner: ClassValue) -> dict[str, Cell]:
+        """Most classes just pass their type arguments up, which one trial shows for all."""
+        cls, count = instance.cls, len(instance.cls.definition.type_parameters)
+        if (cls, owner) not in self._passed_up:
+            trial = tuple([Cell() for _ in range(count)])
+            found = self._through_bases(Instance(cls, trial), owner)
+            places = {name: trial.index(cell) for name, cell in found.items() if cell in trial}
+            self._passed_up[cls, owner] = places if len(places) == len(found) else None
+        passed_up = self._passed_up[cls, owner]
+        if passed_up is None or len(instance.arguments) < count:
+            return self._through_bases(instance, owner)
+        return {name: instance.arguments[place] for name, place in passed_up.items()}
+
+    def _through_bases(self, instance: Instance, owner: ClassValue) -> dict[str, Cell]:
         own = self.view(instance, instance.cls)
         ancestors = self._names.lineage(instance.cls)
         for base in self._names.bases(instance.cls):
