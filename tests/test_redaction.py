@@ -42,6 +42,21 @@ password = SecretStr("@@")
 password = Field(default="@@")
 SECRET_KEY_FALLBACKS = ["old", "@@"]
 if password == "@@":
+if "@@" == password:
+if ('@@' !== request.body.password) {
+if ("@@" == form["password"]) {
+if ('@@' === $this->secret) {
+"@@".equals(password)
+"@@".equalsIgnoreCase(user.getPassword())
+Objects.equals("@@", password)
+strcmp("@@", password)
+password = %q(@@)
+password = %q(a (b) c] @@)
+password = %(@@)
+API_TOKEN = %Q{@@}
+secret: %q|a @@|,
+password = ENV["DB"] || %q[@@]
+set_password %q<@@>
 auth=("ann", "@@")
 const apiKey: string = `@@`;
 const value = process.env.API_SECRET || "@@";
@@ -82,6 +97,10 @@ SPREAD = [
     'password = """\n@@\n"""',
     'SECRET_KEY = (\n    "start"\n    "@@"\n)',
     'String password =\n    "@@";',
+    'password = ENV["DB"] || <<~END\n  @@\nEND',
+    "set_password(<<~END)\n  @@\nEND",
+    "login(secret: <<-'END'.strip)\n  @@\n  END",
+    "password = %q(\n  @@\n)",
     "password: |\n  @@\nuser: ann",
     "-----BEGIN RSA PRIVATE KEY-----\n@@\n-----END RSA PRIVATE KEY-----",
     "-----BEGIN PRIVATE KEY-----\n@@",
@@ -90,6 +109,11 @@ ORDINARY = """
 token = lexer.next()
 key = "name"
 if token == "endblock":
+if "endblock" == token:
+if "admin" == user and password:
+"name".equals(key)
+    password = %(password)s
+    token = count %(size)
 TOKEN_ADD = "add"
 def login(user: str, password: str, token: Token | None = None):
     password: SecretStr
@@ -147,6 +171,11 @@ def test_a_token_is_hidden_under_any_name(token):
 @pytest.mark.parametrize("line", [*ORDINARY, 'def tag(parser, token):\n    """Parses."""'])
 def test_ordinary_code_stays_readable(line):
     assert redact(line) == line
+
+
+@pytest.mark.parametrize("code", ['token == "hunter2"', '"hunter2" == token'])
+def test_a_compared_token_is_hidden_unless_it_may_be_a_keyword(code):
+    assert redact(code) == code.replace("hunter2", "[redacted]")
 
 
 def test_only_the_value_is_hidden():

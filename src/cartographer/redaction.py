@@ -18,6 +18,7 @@ RANDOM_CHANGE_SHARE = 0.4
 RANDOM_WORD_SHARE = 0.6
 # How far an expression is searched for literals. This bounds the work done for one name.
 MAX_EXPRESSION_TOKENS = 40
+MAX_COMPARISON_LENGTH = 200
 
 _Rule = tuple[Sequence[str], str]
 """Cues in small letters, of which every match holds one, and the pattern that finds the secret.
@@ -184,8 +185,9 @@ _DOUBTFUL_NAME = re.compile(r"(key|token|salt|cookie|session|auth)s?\b")
 _ANY_VALUE = re.compile(r"\s*+\S")
 _WORDLIKE_VALUE = re.compile(r"(?=\W*+\w).{6}", re.DOTALL)
 _MIXED_VALUE = re.compile(r"(?=\S*+$)[A-Za-z_]*+[^A-Za-z_]")
+_NO_KEYWORD = re.compile(r"(?=\D*+\d)(?=[^A-Za-z]*+[A-Za-z])[^\s{}]{6,}+$")
 _KEYLIKE_VALUE = re.compile(
-    r"(?![a-z\d]++(?:[._][a-z]++){2})(?=\D*+\d)(?=[^A-Za-z]*+[A-Za-z])[^\s{}]{10,}+$"
+    r"\s*+(?![a-z\d]++(?:[._][a-z]++){2})(?=\D*+\d)(?=[^A-Za-z]*+[A-Za-z])[^\s{}]{10,}+$"
 )
 _PLACEHOLDER = re.compile(r"\$?\{\{?[\w. ]*+\}?\}|\$[A-Z_]++|%\(?\w*\)?s|<[\w -]++>|\*++|\.\.\.")
 
@@ -206,7 +208,17 @@ _HANDOVER = re.compile(
     (?: \( | ["'][ ]value= | ["'],\s{0,80}["']?value["']?:[ ]?
       | ["'],\s{0,80}(?:default(?:_?[vV]alue)?[ ]?[=:][ ]?)?
       | [ \t]{1,40}(?:is[ ])? )
-    (?=[bLr@]?["'])
+    (?=[bLr@]?["'] | %[qQ]\W | <<[~-])
+    """
+)
+# A comparison with the literal first, up to the name: `"x" == name`, `"x".equals(name)` or
+# `equals("x", name)`.
+_COMPARED_LITERAL = re.compile(
+    r"""(?xi)
+    (?P<call>(?:equals?|cmp|compare\w{0,9})\([ ]?b?)?
+    (?P<quote>["'`])(?P<secret>(?:\\.|(?!(?P=quote))[^\\\n])++)(?P=quote)
+    (?(call),|(?:\s*+[!=]==?|\s*+\.(?:\w{0,9}equals?\w{0,10}|eql|compareTo)\??[( ]))
+    \s*+(?:[\w.$@&*]|->|[(\[]["':]?)*+\Z
     """
 )
 _UNQUOTED_HANDOVER = re.compile(
@@ -216,9 +228,23 @@ _UNQUOTED_HANDOVER = re.compile(
 _BLOCK_EDGES = ("\n", '"""\n')
 # In a prompt such as `ask("Password: ")` the quote that follows closes a string.
 _ENDS_A_STRING = re.compile(r"""["'](?:\)+[;:]?$|, | \+ | % |\.format\()""", re.MULTILINE)
+# Ruby quotes with any mark after `%q`. Brackets nest.
+_BRACKETED = "|".join(
+    rf"(?<=\{left})(?:\\.|\{left}(?:[^\{left}\{right}]*+\{right})?|[^\{left}\{right}\\]++){{0,99}}+"
+    for left, right in ("()", "[]", "{}", "<>")
+)
+_PERCENT_LITERAL = rf"""
+    %(?:[qQw]|(?=[({{])(?!\(\w++\)s))(?P<mark>[^\w\s"',;)])
+    (?P<marked>{_BRACKETED}|(?:\\.|(?!(?P=mark)).)*+).?
+"""
+_HERE_DOCUMENT = r"""
+    <<[<~-]?["'`]?(?P<tag>[A-Za-z_]\w{0,40}+)[^\n]{0,80}+
+    (?P<lines>(?:\n(?![ \t]*+(?P=tag)\b)[^\n]*+){1,100})
+"""
 _TOKEN = re.compile(
-    r"""(?xs)
-    (?P<triple>\"\"\"|\'\'\')(?P<long>.*?)(?:(?P=triple)|\Z)
+    f"(?xs){_PERCENT_LITERAL}|{_HERE_DOCUMENT}"
+    + r"""
+    | (?P<triple>\"\"\"|\'\'\')(?P<long>.*?)(?:(?P=triple)|\Z)
     | \\(?P<escaped>["'])(?P<inner>[^\\\n]*+)\\(?P=escaped)
     | (?P<quote>["'`])(?P<short>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)?
     | \\\n | :: | [bBrRuUfFL]{1,2}\#{0,9}(?=["']) | [\w.%]{1,80}+["']? | [^ \t]
@@ -232,9 +258,6 @@ _BEFORE_A_LABEL = re.compile(
 )
 _BARE_VALUE = re.compile(r"(?P<word>[^\s\"'`,;(){}\[\]]{1,200}+)(?P<rest>[^\n\"'`]{0,200})")
 _BLOCK_VALUE = re.compile(r"[|>][+-]?\n(?P<lines>([ \t]++)[^\n]*+(?:\n\2[^\n]*+){0,100})")
-_HERE_DOCUMENT = re.compile(
-    r"<<[<~-]?[\"']?(\w{1,40}+)[^\n]{0,80}+(?P<lines>(?:\n(?![ \t]*+\1\b)[^\n]*+){1,100})"
-)
 _CODE_WORD = re.compile(
     r"""(?x)
     [$&*@<!].* | \W+ | [A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)+[?!]? | \w+<.*
@@ -276,9 +299,14 @@ def _values_of(name: re.Match[str]) -> Iterator[Span]:
     if shape is None:
         return
     text = name.string
+    compared = _COMPARED_LITERAL.search(
+        text, max(0, name.start() - MAX_COMPARISON_LENGTH), name.start()
+    )
+    if compared:
+        yield from _fitting(text, [compared.span("secret")], _shape_in_comparison(shape))
     if assignment := _ASSIGNMENT.match(text, name.end()):
-        if shape is _WORDLIKE_VALUE and assignment["operator"].startswith(("==", "!=")):
-            shape = _KEYLIKE_VALUE  # Parsers compare tokens with keywords.
+        if assignment["operator"].startswith(("==", "!=")):
+            shape = _shape_in_comparison(shape)
         if assignment[0].strip() == ":" and text.startswith(_BLOCK_EDGES, assignment.end()):
             return
         spans = _unquoted_value(name, assignment) or list(_literals(text, assignment.end()))
@@ -293,6 +321,10 @@ def _values_of(name: re.Match[str]) -> Iterator[Span]:
         spans = [unquoted.span("word" if word else "element")] if is_stated else []
     else:
         return
+    yield from _fitting(text, spans, shape)
+
+
+def _fitting(text: str, spans: Sequence[Span], shape: re.Pattern[str]) -> Iterator[Span]:
     for start, end in spans:
         if shape.match(text, start, end) and not _PLACEHOLDER.fullmatch(text, start, end):
             yield start, end
@@ -307,6 +339,11 @@ def _shape_of_secret(name: str) -> re.Pattern[str] | None:
         if _TOKEN_NAME.search(words):
             return _WORDLIKE_VALUE
     return _KEYLIKE_VALUE if _DOUBTFUL_NAME.search(words) or _PASSWORD_NAME.search(words) else None
+
+
+def _shape_in_comparison(shape: re.Pattern[str]) -> re.Pattern[str]:
+    """Parsers compare tokens with keywords."""
+    return _NO_KEYWORD if shape is _WORDLIKE_VALUE else shape
 
 
 def _shape_in_pair(name: re.Match[str], shape: re.Pattern[str]) -> re.Pattern[str]:
@@ -330,7 +367,7 @@ def _literals(text: str, start: int) -> Iterator[Span]:
             before = text[max(start, token.start() - 40) : token.start()]
             is_key = depth > 0 and text.startswith(":", token.end())
             if not is_key and not _BEFORE_A_LABEL.search(before):
-                yield max(map(token.span, ("long", "inner", "short")))
+                yield max(map(token.span, ("long", "inner", "short", "marked", "lines")))
         elif token[0].endswith(("'", '"')):
             return  # A quote straight after a word is an apostrophe, or closes an outer string.
         depth += (token[0] in "([{") - (token[0] in ")]}")
@@ -343,18 +380,19 @@ def _literals(text: str, start: int) -> Iterator[Span]:
 def _unquoted_value(name: re.Match[str], assignment: re.Match[str]) -> list[Span]:
     """A value as configuration files, shells and prose give it, told apart from code."""
     text, operator = name.string, assignment["operator"]
-    for pattern in (_BLOCK_VALUE, _HERE_DOCUMENT):
-        if block := pattern.match(text, assignment.end()):
-            return [block.span("lines")]
+    if block := _BLOCK_VALUE.match(text, assignment.end()):
+        return [block.span("lines")]
     value = _BARE_VALUE.match(text, assignment.end())
     if not value or operator not in ("=", ":", ":-", ":=", "?="):
         return []
     word, rest = value["word"], value["rest"].rstrip()
     opens_line = text[max(name.start() - 1, 0) : name.start()] in ("", "\n")
     is_tight = operator != ":" and not assignment["gap"]
-    if len(word.rstrip("#")) <= 2 and text.startswith(("'", '"'), value.end("word")):
-        return []  # This is the prefix of a literal.
-    if opens_line and is_tight and name[0].isupper() and not re.match(r"\$|[\w.]+[(\[]", value[0]):
+    is_prefix = len(word.rstrip("#")) <= 2 and text.startswith(("'", '"'), value.end("word"))
+    is_setting = opens_line and is_tight and name[0].isupper()
+    if is_prefix or word.startswith("<<") or (re.match(r"%[qQw]\W", value[0]) and not is_setting):
+        return []  # A literal starts here.
+    if is_setting and not re.match(r"\$|[\w.]+[(\[]", value[0]):
         return [value.span()]
     if _CODE_WORD.fullmatch(word.rstrip(".:")) or rest.startswith(("(", "[", "{")):
         return []
