@@ -205,3 +205,37 @@ def test_a_canned_reply_is_no_application(entries):
             return scope
     """)
     assert places(found) == ["gateway.py::application"]
+
+
+@pytest.mark.parametrize(
+    ("readme", "first"),
+    [("", "tides"), ("`tide now`", "tide"), ("`tide now`, `tides add`", "tides")],
+)
+def test_the_projects_namesake_leads_unless_the_readme_types_only_another(entries, readme, first):
+    found = entries(f"""
+        --- pyproject.toml
+        [project]
+        name = "tides"
+        scripts = {{ tide = "query:main", tides = "setup_tool:main" }}
+        --- README.md
+        {readme}
+        --- query.py
+        def main():
+            print("high")
+        --- setup_tool.py
+        def main():
+            print("added")
+    """)
+    assert found[0].name == first
+
+
+def test_a_default_export_goes_by_the_projects_name(entries):
+    found = entries("""
+        --- package.json
+        {"name": "tides", "main": "tides.js"}
+        --- README.md
+        Call `tides()` to begin.
+        --- tides.js
+        module.exports = function createTable() { return {} }
+    """)
+    assert (found[0].name, found[0].symbol) == ("tides", "createTable")

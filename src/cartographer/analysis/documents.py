@@ -60,6 +60,18 @@ def _readmes(codebase: Codebase) -> list[str]:
     return [path for path in codebase.tree.paths if "readme" in path.lower()]
 
 
+def words_typed_after(program: str, document: str) -> list[str]:
+    """The first argument of each use of a program that opens a line, a prompt or a code span."""
+    # The pattern leads with the name itself, since a search for plain text is many times faster.
+    uses = re.finditer(rf"{re.escape(program)} ([\w-]+)", document)
+    return [use[1] for use in uses if _opens_a_command(document, use.start())]
+
+
+def _opens_a_command(text: str, offset: int) -> bool:
+    before = text[text.rfind("\n", 0, offset) + 1 : offset].strip()
+    return not before or before.endswith(("$", "`", ">"))
+
+
 def title_of(document: str) -> str:
     """The heading that opens a document, without any tagline after it."""
     for block in _blocks(document):

@@ -37,6 +37,11 @@ class Entry(Struct, frozen=True):
         return self.origin == "manifest"
 
     @property
+    def is_gateway(self) -> bool:
+        """Whether only its parameters show that a server may call it."""
+        return (self.kind, self.origin) == ("application", "convention")
+
+    @property
     def symbols(self) -> list[Symbol]:
         """Every symbol at which execution starts through this entry point."""
         return [self.symbol, *(handler.symbol for handler in self.handlers)]

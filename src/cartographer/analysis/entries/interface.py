@@ -26,6 +26,7 @@ _NAMESAKE_BONUS = 3.0
 # Tests and guides often name failures, clean-up and testing aids, but nobody starts there.
 _ASIDE = re.compile(
     r"(?:error|exception|warning)s?(?:\.\w+::|$)|_(?:free|close|destroy|finalize|release)$"
+    r"|(?:deprecated|legacy)/"
     r"|(?:mocks?|test(?:ing|[-_]?(?:support|utils?|helpers?))?)/|(?<![a-z])test(?:ing)?(?:\.\w+::|$)",
     re.IGNORECASE,
 )
@@ -39,7 +40,7 @@ _LEAST_SHARE_OF_BEST = 0.1
 _MOST_FILES = 5
 
 
-def exported(codebase: Codebase) -> list[Entry]:
+def exported(codebase: Codebase, project: str) -> list[Entry]:
     """The names that the project exports, and those that code outside the focus uses."""
     entries: dict[str, Entry] = {}
     for start in codebase.graph.starts:
@@ -48,7 +49,8 @@ def exported(codebase: Codebase) -> list[Entry]:
         can_run = symbol.kind != "module" and not is_data_shape
         if start.origin == "export" and can_run and codebase.is_subject(symbol):
             # A default export has no name of its own, and may be an anonymous function.
-            names = (start.name, symbol.name, stem(symbol.file))
+            file = stem(symbol.file)
+            names = (start.name, file if is_namesake(file, project) else symbol.name, file)
             name = next((name for name in names if name not in ("", "default")), symbol.name)
             entries.setdefault(symbol.id, Entry(symbol, "api", name, start))
     if codebase.focus:
@@ -110,6 +112,8 @@ def principal(
         score = sum(score * _RUNNER_UP_SHARE**place for place, (_, score) in enumerate(group))
         files.append((replace(best, handlers=tuple(others)), score))
     files.sort(key=lambda pair: -pair[1])
+    # Presets and variants of one front door bear its name, and tell nothing more.
+    files = [same[0] for same in grouped(files, lambda pair: pair[0].name).values()]
     shares = [(entry, score / files[0][1]) for entry, score in files[:_MOST_FILES]]
     return [(entry, share) for entry, share in shares if share >= _LEAST_SHARE_OF_BEST]
 

@@ -7,7 +7,12 @@ from functools import cached_property
 from itertools import chain
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.documents import PROSE_SUFFIXES, read_document, read_readme
+from cartographer.analysis.documents import (
+    PROSE_SUFFIXES,
+    read_document,
+    read_readme,
+    words_typed_after,
+)
 
 # A name counts only where it is written as code, since many are also ordinary words.
 _NAME_IN_CODE = re.compile(r"\b(?:(?<=[.`@<(])\w+|\w++(?=[(`<{]|::|\.\w))")
@@ -33,6 +38,9 @@ class Mentions:
 
     def is_called_in_readme(self, name: str) -> bool:
         return name in self._called_in_readme
+
+    def times_typed_in_readme(self, program: str) -> int:
+        return len(words_typed_after(program, self._readme))
 
     @cached_property
     def _readme(self) -> str:

@@ -26,7 +26,7 @@ _FEWEST_HANDLERS = 5
 # How surely a library's names mark the way in, on the same scale as the trust in a program.
 _EXPORTED = 0.3
 _SHOWN = 4.0  # The README teaches the project as a library, whatever programs come with it.
-_NAMESAKE_BONUS = 2.0  # The program that bears the project's name is its main one.
+_MAIN_PROGRAM_BONUS = 2.0
 # A side tool may reach as much as the main program, but the rest of the code never calls it back.
 _USERS_POWER = 0.15
 # A second way to start the same code, such as `python -m pip` beside `pip`, tells little more.
@@ -65,11 +65,12 @@ def _score_programs(
 ) -> Iterator[_Scored]:
     trusted = trusted_programs(codebase, reach, programs)
     declared = {entry.symbol.file for entry, trust in trusted if trust == DECLARED}
+    main = _main_name(codebase, [entry.name for entry, _ in trusted if entry.name], project)
     scores = [
         trust
         * _breadth(reach, entry)
         * (1 + len(_users(codebase, entry.symbol.file))) ** _USERS_POWER
-        * (_NAMESAKE_BONUS if is_namesake(entry.name, project) else 1)
+        * (_MAIN_PROGRAM_BONUS if entry.name == main else 1)
         for entry, trust in trusted
     ]
     best = max(scores, default=0)
@@ -85,6 +86,15 @@ def _score_programs(
         yield from ((other, score * _DERIVED_DISCOUNT) for other in derived)
 
 
+def _main_name(codebase: Codebase, names: Sequence[str], project: str) -> str | None:
+    """The program that bears the project's name, unless the README types only others."""
+    typed = codebase.shared(Mentions).times_typed_in_readme
+    namesake = next((name for name in names if is_namesake(name, project)), None)
+    if namesake is None or typed(namesake):
+        return namesake
+    return max([namesake, *names], key=typed)
+
+
 def _users(codebase: Codebase, file: str) -> set[str]:
     return {user for symbol in codebase.symbols_in[file] for user in codebase.users_of[symbol.id]}
 
@@ -92,7 +102,7 @@ def _users(codebase: Codebase, file: str) -> set[str]:
 def _score_interface(
     codebase: Codebase, reach: Reach, programs: Sequence[Entry], project: str
 ) -> Iterator[_Scored]:
-    names = exported(codebase) or ([] if programs else uncalled(codebase))
+    names = exported(codebase, project) or ([] if programs else uncalled(codebase))
     mentions = codebase.shared(Mentions)
     files = principal(codebase, names, reach, mentions, project)
     if not files:

@@ -21,7 +21,7 @@ _LEAST_SHARE_OF_GATEWAY = 0.5
 
 _NAMED_TO_RUN = re.compile(
     r"(?:^|/)_*(?:app|cli|run|serve|server|manage|index|program)_*\.\w+$"
-    r"|(?:(?<![a-z])main|(?-i:Main|Application))_*\.\w+$",
+    r"|(?:(?<![a-z])main|(?-i:Main|Application|Cli))_*\.\w+$",
     re.IGNORECASE,
 )
 
@@ -35,13 +35,13 @@ def trusted_programs(
     # A name starts one program. Any other that a manifest gives the same name is a build step.
     commands = {_command(entry): entry for entry in reversed(widest_first) if entry.is_declared}
     installed = max((shares[entry.symbol.id] for entry in commands.values()), default=None)
-    gateways = [e for e in widest_first if _is_gateway(e) and _serves(codebase, e, shares)]
+    gateways = [e for e in widest_first if e.is_gateway and _serves(codebase, e, shares)]
 
     def trust(entry: Entry) -> float:
         share, file = shares[entry.symbol.id], entry.symbol.file
         if entry.handlers or commands.get(_command(entry)) is entry:
             return DECLARED
-        if _is_gateway(entry):
+        if entry.is_gateway:
             best = shares[gateways[0].symbol.id] if entry in gateways else None
             return 0 if best is None or share < _LEAST_SHARE_OF_GATEWAY * best else _CONVENTIONAL
         # Any file may carry a `main`, so a name has to confirm it.
@@ -59,11 +59,6 @@ def trusted_programs(
 
 def _command(entry: Entry) -> tuple[str, str]:
     return entry.start.file if entry.start else "", entry.name or entry.symbol.id
-
-
-def _is_gateway(entry: Entry) -> bool:
-    """Whether only its parameters show that a server may call it."""
-    return (entry.kind, entry.origin) == ("application", "convention")
 
 
 def _serves(codebase: Codebase, entry: Entry, started: Container[str | None]) -> bool:

@@ -44,7 +44,7 @@ def engine_of(codebase: Codebase, reach: Reach, entry: Entry) -> Entry | None:
     wide = [s for s, share in outside.items() if share > _LEAST_SHARE * reach.share([main])]
     if entry.kind != "program" or len(wide) != 1 or not codebase.is_subject(wide[0]):
         return None
-    if codebase.own_lines[wide[0].id] < _SHORTEST_TARGET:
+    if codebase.own_lines[wide[0].id] < _SHORTEST_TARGET or wide[0].kind == "constructor":
         return None
     return Entry(wide[0], entry.kind, entry.name, basis="target", via=main)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cartographer.analysis.codebase import Codebase, is_within
-from cartographer.analysis.documents import PROSE_SUFFIXES, read_document
+from cartographer.analysis.documents import PROSE_SUFFIXES, read_document, words_typed_after
 from cartographer.analysis.names import name_words, short_name, stem, word_set
 from cartographer.records.graph import Symbol
 from cartographer.records.layout import EntryKind
@@ -69,7 +69,7 @@ class Demand:
         method, parts = parse_route(route)
         resources = _resources(parts)
         demand = max(1, self._resource_counts[resources[-1]]) / len(resources) if resources else 1
-        if word_set(route) & _HOUSEKEEPING:
+        if is_housekeeping(route):
             demand *= _HOUSEKEEPING_SHARE
         return demand * (_LATER_METHOD_SHARE if method in _LATER_METHODS else 1)
 
@@ -86,14 +86,10 @@ class Demand:
             s.name for s in starts if s.name and codebase.symbols[s.symbol].file in codebase.subject
         )
         programs = list(dict.fromkeys(named))[:_MOST_PROGRAMS]
-        # The name opens a line, or follows a prompt or a backtick. The pattern leads with the name
-        # itself, since a search for plain text is many times faster.
-        patterns = [re.compile(rf"{re.escape(name)} ([a-z][\w-]*)") for name in programs]
         typed: Counter[str] = Counter()
         for path in self._documents() if programs else ():
             text = read_document(codebase.tree, path)
-            uses = (found for pattern in patterns for found in pattern.finditer(text))
-            words = {found[1] for found in uses if _is_typed(text, found.start())}
+            words = {word for name in programs for word in words_typed_after(name, text)}
             typed.update(
                 dict.fromkeys(words, _FRONT_DOOR_WEIGHT if _FRONT_DOOR.search(path) else 1)
             )
@@ -118,6 +114,10 @@ def parse_route(route: str) -> tuple[str, list[str]]:
     return parsed["method"] or "", parsed["address"].strip("/").split("/")
 
 
+def is_housekeeping(name: str) -> bool:
+    return not _HOUSEKEEPING.isdisjoint(name_words(name))
+
+
 def is_fixed(part: str) -> bool:
     """Whether a part of an address is typed as it stands, and is no parameter."""
     return bool(_FIXED_PART.fullmatch(part))
@@ -125,8 +125,3 @@ def is_fixed(part: str) -> bool:
 
 def _resources(parts: Sequence[str]) -> list[str]:
     return [part.lower() for part in parts if is_fixed(part) and not _MOUNTS.fullmatch(part)]
-
-
-def _is_typed(text: str, offset: int) -> bool:
-    before = text[text.rfind("\n", 0, offset) + 1 : offset].strip()
-    return not before or before.endswith(("$", "`", ">"))
