@@ -293,3 +293,16 @@ def test_private_functions_make_do_where_nothing_else_is_small_and_public(repo):
     titles = [change.title for change in changes_of(folder)]
     assert len(set(titles)) == 3
     assert {"_height", "_label"} == {title.split("`")[1] for title in titles}
+
+
+@pytest.mark.parametrize(
+    ("note", "is_offered"),
+    [
+        ("we should also support wide names", True),
+        ("check if wide names are a problem", False),
+        ("width check belongs in the other function", False),
+    ],
+)
+def test_a_todo_must_open_with_a_request_for_code(repo, note, is_offered):
+    folder = repo(f"--- app.py\ndef banner(name):\n    # TODO: {note}\n    return name\n")
+    assert any(change.kind == "todo" for change in changes_of(folder)) == is_offered

@@ -20,12 +20,15 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
 from cartographer.analysis.names import folder_of, likeness, stem, word_set
 from cartographer.analysis.paths.demand import Demand
+from cartographer.analysis.paths.vocabulary import is_aside
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange
 from cartographer.wording import Wording
 
 # Routes and commands are what an application is made of, and their registration is certain.
 _SERVED = 4.0
+# A family with less promise is a few types that happen to share a base, and nobody wants one more.
+_LEAST_PROMISE = 1.9
 # Beyond this many members, a larger family is no better evidence of how the project grows.
 _LARGE_FAMILY = 512
 # This many members show what a family is like.
@@ -66,7 +69,9 @@ def suggest_extensions(
     models: list[tuple[float, Model]] = []
     taken: set[Symbol] = set()
     for promise, family in rated:
-        if promise and len(models) < _MOST_FAMILIES and taken.isdisjoint(family.members):
+        if promise < _LEAST_PROMISE or len(models) == _MOST_FAMILIES:
+            break
+        if taken.isdisjoint(family.members):
             taken.update(family.members)
             model = _choose_model(codebase, suite, family)
             models.append((promise * _evidence(model), model))
@@ -86,6 +91,8 @@ def _promise(codebase: Codebase, ranking: Ranking, family: Family) -> float:
     named = word_set(family.name) | word_set(folder_of(members[0].file).rpartition("/")[2])
     bases = (codebase.symbols[base].name for base in (family.head.bases if family.head else ()))
     if (named | word_set(" ".join(bases))) & _INTERNAL_WORDS:
+        return 0
+    if family.bond == "table" and all(map(is_aside, members)):
         return 0
     files = {member.file for member in members}
     central = max(ranking.files.get(s.file, 0) for s in (family.head or members[0], *members))

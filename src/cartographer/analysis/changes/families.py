@@ -51,8 +51,8 @@ def _served(codebase: Codebase) -> Iterator[Family]:
     )
     for (kind, framework), group in grouped(served, lambda s: (s.kind, s.detail)).items():
         starts = {start.symbol: start for start in reversed(group)}
-        # Even a second route shows how to add a third.
-        if len(starts) > 1:
+        # Even a second route shows how to add a third. Two commands may be two programs.
+        if len(starts) >= (2 if kind == "routes" else _FEWEST_MEMBERS):
             members = tuple(codebase.symbols[member] for member in sorted(starts))
             yield Family(bonds[kind], framework, members, starts=starts)
 

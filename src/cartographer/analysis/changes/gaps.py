@@ -11,7 +11,7 @@ from cartographer.analysis.changes.impact import describe_impact
 from cartographer.analysis.changes.placement import place_test
 from cartographer.analysis.changes.samples import is_searched_whole, may_be_named
 from cartographer.analysis.changes.suite import Suite
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.excerpts import excerpt
 from cartographer.analysis.names import short_name, shown_name
 from cartographer.analysis.paths.vocabulary import is_aside
@@ -72,6 +72,8 @@ def small_functions(
     keys = [*callers, *(s.id for path in files for s in codebase.symbols_in.get(path, ()))]
     near = list(filter(codebase.is_subject, map(codebase.symbols.__getitem__, dict.fromkeys(keys))))
     small = [symbol for symbol in near if _is_small_and_public(codebase, symbol)]
+    # Variants for each platform or package share a name, and one stands for all.
+    small = [same[0] for same in grouped(small, lambda symbol: symbol.name).values()]
     best = sorted(small, key=merit, reverse=True)[:_MOST_CANDIDATES]
     best.sort(key=lambda s: -merit(s) * (1 if suite.has_namesake(s.file) else _NO_TEST_FILE))
     if len(best) < _FEW_CANDIDATES:
@@ -92,6 +94,7 @@ def _is_small_and_public(codebase: Codebase, symbol: Symbol) -> bool:
         and short_name(symbol)[0].isalpha()
         # A name in capitals is a macro.
         and not symbol.name.isupper()
+        and symbol.name != "default"
         and not symbol.abstract
         # An override is tested through its base, and under no name of its own.
         and not (symbol.overrides or "Override" in symbol.decorators)

@@ -41,7 +41,7 @@ class Model(Struct, frozen=True):
 
 def write_recipe(codebase: Codebase, suite: Suite, model: Model, words: Wording) -> FirstChange:
     family, symbol = model.family, model.symbol
-    title, why = _introduce(family, words)
+    title, why = _introduce(model, words)
     test = _test_of(suite, model, words)
     impact = words.say("Nothing depends on a new one, so it can break little.")
     if family.head and family.bond == "base":
@@ -67,7 +67,8 @@ def write_recipe(codebase: Codebase, suite: Suite, model: Model, words: Wording)
     )
 
 
-def _introduce(family: Family, words: Wording) -> tuple[str, str]:
+def _introduce(model: Model, words: Wording) -> tuple[str, str]:
+    family = model.family
     facts = {"name": redact(family.name), "n": f"{len(family.members):,}"}
     match family.bond:
         case "route":
@@ -81,6 +82,8 @@ def _introduce(family: Family, words: Wording) -> tuple[str, str]:
             why = words.say("The project has {n} tasks, all declared in one way.", **facts)
         case "base":
             title = words.say("Add another `{name}`", **facts)
+            if family.name == "Base":
+                title = words.say("Add a type like `{name}`", name=model.symbol.name)
             why = words.say("{n} types build on `{name}`, and one more can join them.", **facts)
         case "decorator":
             title = words.say("Add another `@{name}`", **facts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from math import sqrt
 
 from msgspec import Struct
@@ -24,7 +25,7 @@ _REQUESTS = word_set("""
     accept add allow check detect handle implement include parse raise reject report return show
     support validate verify warn
 """)
-_OPENING_WORDS = 3
+_POLITE = word_set("also could must need needs please should to we")
 # These mark debt, a doubt, or work that waits for something else.
 _DETERRENTS = word_set("""
     after cleanup clean delete deprecate deprecated deprecation drop dropped eventually figure
@@ -89,7 +90,9 @@ def _todos_in(codebase: Codebase, path: str) -> Iterator[_Todo]:
         note = note.strip().removesuffix("*/").strip()
         spoken = name_words(note)
         around = [s for s in codebase.symbols_in[path] if s.line <= number <= s.end_line]
-        is_request = not _REQUESTS.isdisjoint(spoken[:_OPENING_WORDS])
+        verb, second = [*dropwhile(_POLITE.__contains__, spoken), "", ""][:2]
+        # "Check if" asks for an inquiry, not for code.
+        is_request = verb in _REQUESTS and second not in ("if", "whether")
         is_task = is_request and "?" not in note and _DETERRENTS.isdisjoint(spoken)
         # Outside a function, a note is about the design, or is an example in documentation.
         is_in_code = around and around[-1].kind not in ("module", *TYPES) and not around[-1].test
@@ -98,11 +101,9 @@ def _todos_in(codebase: Codebase, path: str) -> Iterator[_Todo]:
 
 
 def _promise(codebase: Codebase, todo: _Todo) -> float:
-    """A plain request, in a short function that has few users, is the easiest to finish."""
-    spoken = name_words(todo.note)
-    clarity = 2 if spoken[0] in _REQUESTS else 1
+    """A request in a short function that has few users is the easiest to finish."""
     size = todo.symbol.end_line - todo.symbol.line + 1
-    return clarity / sqrt((20 + size) * (1 + len(users_of(codebase, todo.symbol))))
+    return 1 / sqrt((20 + size) * (1 + len(users_of(codebase, todo.symbol))))
 
 
 def _suggestion(
