@@ -342,3 +342,62 @@ def test_the_first_request_is_to_the_main_resource_and_ends_at_what_it_writes(re
     assert path.title == "A request to `POST /books`"
     assert outline(path) == ["create", " add"]
     assert path.ending == "`add` reaches the database through `db.commit`."
+
+
+def test_a_web_frameworks_first_path_is_a_request_and_not_its_set_up(repo):
+    folder = repo("""
+        --- package.json
+        {"name": "quay", "main": "app.js"}
+        --- app.js
+        import { insert, lookup } from "./tree.js"
+        export class App {
+          get(path, handler) { insert(this.tree, path, handler) }
+          handle(request) { return lookup(this.tree, request.path) }
+        }
+        --- tree.js
+        export function insert(tree, path, handler) { tree[path] = handler }
+        export function lookup(tree, path) { return tree[path] }
+    """)
+    path = cartographer.map_repo(folder).paths[0]
+    assert path.title == "A request through `App.handle`"
+    assert [step.symbol for step in path.steps] == ["App.handle", "lookup"]
+
+
+def test_a_front_end_is_followed_from_a_page_and_not_into_its_widgets(repo):
+    folder = repo("""
+        --- package.json
+        {"name": "shop", "dependencies": {"react": "19"}}
+        --- src/pages/Orders.jsx
+        import { Card } from "../components/ui/card"
+        import { OrderList } from "../components/OrderList"
+        export function Orders() { return <Card><OrderList /></Card> }
+        --- src/components/ui/card.jsx
+        export function Card({ children }) { return <div>{children}</div> }
+        --- src/components/OrderList.jsx
+        export function OrderList() { return <ul /> }
+        --- src/main.jsx
+        import { createRoot } from "react-dom/client"
+        import { Orders } from "./pages/Orders"
+        createRoot(document.body).render(<Router pages={[Orders]} />)
+    """)
+    path = cartographer.map_repo(folder).paths[0]
+    assert path.title == "Showing the page `src/pages/Orders.jsx`"
+    assert [step.symbol for step in path.steps] == ["Orders", "OrderList"]
+
+
+def test_a_path_spends_its_steps_on_the_work_and_not_on_the_settings(repo):
+    def chain(word, length, lines):
+        body = "    value += 1\n" * lines
+        calls = [f"{word}_{n}(value)" for n in range(1, length)] + ["value"]
+        return "".join(
+            f"def {word}_{n}(value):\n{body}    return {call}\n" for n, call in enumerate(calls)
+        )
+
+    folder = repo(
+        "--- main.py\nfrom config import read_0\nfrom work import solve_0\n"
+        "def main(value):\n    read_0(value)\n    solve_0(value)\n"
+        "if __name__ == '__main__':\n    main(1)\n"
+        f"--- config.py\n{chain('read', 11, 40)}--- work.py\n{chain('solve', 11, 10)}"
+    )
+    files = [step.file for step in cartographer.map_repo(folder).paths[0].steps]
+    assert files.count("work.py") > 3 * files.count("config.py")

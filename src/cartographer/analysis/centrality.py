@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from cartographer.analysis.codebase import INDEX_STEMS, TYPES, Codebase
 from cartographer.analysis.entries import Entry
+from cartographer.analysis.names import is_widget
 from cartographer.analysis.walks import pagerank_both_ways
 
 # The graph misses calls that are made by name at run time, so some walks start anywhere.
@@ -51,10 +52,12 @@ _SIDE_WORDS = frozenset(
     {
         *("util", "utils", "utilities", "helper", "helpers", "misc", "common", "compat"),
         *("error", "errors", "exception", "exceptions", "logger", "logging", "debug", "testing"),
-        *("legacy", "deprecated"),
+        *("legacy", "deprecated", "windows"),
     }
 )
-_SIDE_FOLDERS = frozenset({"addons", "contrib", "extensions", "extras", "plugins"})
+_SIDE_FOLDERS = frozenset(
+    {"addons", "contrib", "extensions", "extra", "extras", "integrations", "plugins"}
+)
 _HEART_NAMES = frozenset({"core", "engine"})
 _SIDE_DISCOUNT = 0.35
 _HEART_BONUS = 1.75
@@ -169,7 +172,9 @@ def _main_part(codebase: Codebase, entries: Sequence[Entry]) -> set[str]:
 
 def _by_name(stem: str) -> float:
     *folders, name = stem.split("/")
-    if _SIDE_WORDS & _words(" ".join([*folders[-1:], name])) or _SIDE_FOLDERS.intersection(folders):
+    is_plumbing = _SIDE_WORDS & _words(" ".join([*folders[-1:], name])) or name.endswith("utils")
+    is_addition = not _SIDE_FOLDERS.isdisjoint(folder.rpartition("-")[2] for folder in folders)
+    if is_plumbing or is_addition or is_widget(stem):
         return _SIDE_DISCOUNT
     heart = _HEART_BONUS if _HEART_NAMES.intersection([*folders, name]) else 1
     return heart * (_HEAD_BONUS if name in (*INDEX_STEMS, "base", *folders[-1:]) else 1)

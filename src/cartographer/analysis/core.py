@@ -18,10 +18,10 @@ _CORE_FILES = 10
 _KEY_SYMBOLS = 4
 _MOST_REASONS = 3
 _MOST_EXAMPLES = 2
-# A file through which a data path runs is one that the reader will meet at once.
+# A file with an entry point, or on a data path, is one that the reader will meet at once.
 PATH_BONUS = 1.3
-# The files to read must not pass over the main path, however large another subsystem is.
-_MAIN_PATH_FILES = 3
+# The files to read must not pass over a server's dispatcher, however large another subsystem is.
+_REQUEST_FILES = 3
 # Fewer subclasses than these are variants, not a family.
 _SMALLEST_FAMILY = 3
 
@@ -33,7 +33,7 @@ def choose_core_files(
     paths: Sequence[DataPath],
     words: Wording,
 ) -> tuple[CoreFile, ...]:
-    chosen = _reading_order(codebase, _choose(codebase, ranking, paths), paths)
+    chosen = _reading_order(codebase, _choose(codebase, ranking, entries, paths), paths)
     core = []
     for file in chosen:
         symbols = key_symbols(codebase, ranking, file)
@@ -56,16 +56,19 @@ def choose_core_files(
     return tuple(core)
 
 
-def _choose(codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]) -> list[str]:
-    on_path = {step.file for path in paths for step in path.steps}
+def _choose(
+    codebase: Codebase, ranking: Ranking, entries: Sequence[Entry], paths: Sequence[DataPath]
+) -> list[str]:
+    met = {step.file for path in paths for step in path.steps} | {e.symbol.file for e in entries}
     scores = {
-        file: score * (PATH_BONUS if file in on_path else 1)
-        for file, score in ranking.files.items()
+        file: score * (PATH_BONUS if file in met else 1) for file, score in ranking.files.items()
     }
     # A file that defines and calls nothing is worth reading only where all files are like that.
     with_code = [file for file in best_first(scores) if _has_code(codebase, file)]
-    on_main_path = {step.file for path in paths[:1] for step in path.steps}
-    reserved = [file for file in with_code if file in on_main_path][:_MAIN_PATH_FILES]
+    gateways = {entry.symbol.file for entry in entries if entry.is_gateway}
+    requests = (path for path in paths[:1] if path.steps[0].file in gateways)
+    on_request = {step.file for path in requests for step in path.steps}
+    reserved = [file for file in with_code if file in on_request][:_REQUEST_FILES]
     chosen = list(dict.fromkeys([*reserved, *(with_code or scores)]))[:_CORE_FILES]
     return sorted(chosen, key=lambda file: -ranking.files[file])
 

@@ -37,6 +37,11 @@ def shown_name(symbol: Symbol) -> str:
     return symbol.file if symbol.kind == "module" else symbol.name
 
 
+def is_widget(path: str) -> bool:
+    """Whether a file lies where front ends keep their buttons, menus and dialogs."""
+    return "components/ui/" in path
+
+
 def stem(path: str) -> str:
     return path.rpartition("/")[2].rsplit(".", 1)[0]
 

@@ -40,8 +40,9 @@ def trace_paths(
     tracer = Tracer(codebase, ranking)
     origins = find_origins(codebase, entries, ranking, tracer)
     chosen = list(islice(_choose(tracer, origins), _MOST_PATHS))
-    # Readers expect a request first, and then the main entry point.
-    chosen.sort(key=lambda pair: (not pair[0].takes_requests, pair[0].entry not in entries[:1]))
+    # Readers expect a request first, and then the main entry point or its best command.
+    main = [*entries[:1], *(h for e in entries[:1] for h in e.handlers if h.kind == "commands")]
+    chosen.sort(key=lambda pair: (not pair[0].takes_requests, pair[0].entry not in main))
     return tuple(tell(codebase, trace, origin.entry, words) for origin, trace in chosen)
 
 
@@ -62,8 +63,7 @@ def _choose(tracer: Tracer, origins: list[Origin]) -> Iterator[tuple[Origin, Tra
     shown: set[str | Exit] = set()
     floor = 0.0
     while origins:
-        # The first path starts at an entry point, if any has one.
-        eligible = [origin for origin in origins if shown or origin.entry] or origins
+        eligible = [origin for origin in origins if shown or origin.may_lead] or origins
         hopeful = _LEAST_CLAIM * eligible[0].claim
         contenders = [origin for origin in eligible[:_CONTENDERS] if origin.claim >= hopeful]
         traces = [trace_from(origin.symbol) for origin in contenders]

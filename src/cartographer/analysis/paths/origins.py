@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 
 from msgspec import Struct
 
@@ -11,9 +11,18 @@ from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.entries.mentions import Mentions
 from cartographer.analysis.names import name_words, short_name
-from cartographer.analysis.paths.demand import Demand
+from cartographer.analysis.paths.demand import Demand, is_housekeeping
 from cartographer.analysis.paths.tracer import Tracer
-from cartographer.analysis.paths.vocabulary import is_action, is_aside, is_preparation, is_slight
+from cartographer.analysis.paths.vocabulary import (
+    is_action,
+    is_aside,
+    is_component_file,
+    is_page,
+    is_preparation,
+    is_slight,
+    receives_requests,
+    sets_up,
+)
 from cartographer.records.graph import Symbol
 from cartographer.records.layout import EntryKind
 
@@ -24,6 +33,8 @@ _NEXT_ENTRY = 0.75
 _CORE_CLAIM = 0.4
 # It deserves less if its way in is named for no action.
 _NO_ACTION = 0.6
+# Any origin deserves less if it only sets things up.
+_SETS_UP = 0.5
 # A server mostly sets its routes up, and the data comes in through them. A program is the better
 # start for one of its commands, where calls lead from one to the other.
 _SERVER_CLAIM = 0.25
@@ -34,6 +45,7 @@ _DRIVE_POWER = 0.25
 _DEMAND_POWER = 0.4
 # These bound the search. What comes later in each list has too weak a claim to be chosen.
 _MOST_CORE_FILES = 4
+_MOST_SERVER_FILES = 10
 _MOST_HANDLERS = 20
 _MOST_NAMES = 3
 _MOST_DOORS = 6
@@ -54,6 +66,7 @@ class Origin(Struct, frozen=True):
     symbol: Symbol
     entry: Entry | None  # None for the way into a central file.
     claim: float  # How much a newcomer needs a path from here.
+    may_lead: bool  # Whether its path may be the first.
 
     @property
     def kind(self) -> EntryKind | None:
@@ -61,17 +74,7 @@ class Origin(Struct, frozen=True):
 
     @property
     def takes_requests(self) -> bool:
-        """Whether it is the function that a server calls, and not one that sets a server up."""
-        entry = self.entry
-        return (
-            bool(
-                entry
-                and entry.kind == "application"
-                and entry.basis == "start"
-                and not entry.handlers
-            )
-            and self.symbol.kind != "module"
-        )
+        return takes_requests(self.symbol, self.entry)
 
 
 def find_origins(
@@ -91,15 +94,31 @@ def find_origins(
         if ranked:
             symbol = max(ranked[:_MOST_DOORS], key=lambda s: appeal[s] * tracer.drive(s.id))
             claim = standing * tracer.drive(symbol.id) ** _DRIVE_POWER
-            claim *= 1 if entry or is_action(symbol) else _NO_ACTION
-            origins.setdefault(symbol.id, Origin(symbol, entry, claim))
+            claim *= 1 if entry or is_action(symbol) or is_page(symbol) else _NO_ACTION
+            claim *= _SETS_UP if sets_up(symbol) else 1
+            may_lead = _may_lead(symbol, entry, entries)
+            origins.setdefault(symbol.id, Origin(symbol, entry, claim, may_lead))
     return sorted(origins.values(), key=lambda origin: -origin.claim)
+
+
+def takes_requests(symbol: Symbol, entry: Entry | None) -> bool:
+    """Whether it is the function that a server calls, and not one that sets a server up."""
+    if entry is None or entry.kind == "api":
+        return receives_requests(symbol)
+    return entry.is_gateway and not entry.handlers and symbol.kind != "module"
+
+
+def _may_lead(symbol: Symbol, entry: Entry | None, entries: Sequence[Entry]) -> bool:
+    """The first path starts where data comes in, and never in a lesser program."""
+    if entry is None:
+        return receives_requests(symbol) or is_page(symbol)
+    return not entry.kind == entries[0].kind == "program" or entry.name == entries[0].name
 
 
 def _doors(
     codebase: Codebase, entries: Sequence[Entry], ranking: Ranking
 ) -> Iterator[tuple[Iterable[Symbol], Entry | None, float]]:
-    """For each entry point and central file, the functions that may be its way in."""
+    """For each entry point and other source of data, the functions that may be its way in."""
     started = {entry.symbol.id for entry in entries}
     servers = {e.symbol.id for e in entries if any(p.kind == "routes" for p in (e, *e.handlers))}
     # A variant of another entry point tells the same story, with more steps.
@@ -118,9 +137,29 @@ def _doors(
         if entry.basis != "peer":
             claim = standing * (_SERVER_CLAIM if is_server else 1)
             yield _callables(codebase, entry.symbol), entry, claim
+    yield _receivers(codebase, entries, ranking), None, 1
+    yield _pages(codebase, entries), None, _NEXT_ENTRY
     for path in islice(ranking.files, _MOST_CORE_FILES):
         used = (s for s in codebase.symbols_in.get(path, ()) if _is_door(codebase, s))
         yield used, None, _CORE_CLAIM
+
+
+def _receivers(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> list[Symbol]:
+    """Where requests enter a server or a web framework, if no entry point shows it."""
+    if any(e.is_gateway or (e.kind == "application" and e.handlers) for e in entries):
+        return []
+    central = islice(ranking.files, _MOST_SERVER_FILES)
+    return [s for path in central for s in codebase.symbols_in[path] if receives_requests(s)]
+
+
+def _pages(codebase: Codebase, entries: Sequence[Entry]) -> list[Symbol]:
+    """A front end's pages, unless they are known as routes. Only its router names them."""
+    routes = (each for entry in entries for each in entry.handlers if each.kind == "routes")
+    if any(is_component_file(route.symbol.file) for route in routes):
+        return []
+    files = filterfalse(is_housekeeping, filter(is_component_file, codebase.subject))
+    pages = (symbol for path in files for symbol in codebase.symbols_in[path] if is_page(symbol))
+    return [page for page in pages if not codebase.calls_to.get(page.id)]
 
 
 def _most_wanted(entry: Entry, demand: Demand) -> list[tuple[float, Entry]]:

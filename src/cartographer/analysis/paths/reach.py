@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from msgspec import Struct
 
 from cartographer.analysis.paths.hops import Hop, Hops
+from cartographer.analysis.paths.vocabulary import sets_up
 from cartographer.records.graph import Symbol
 
 # Each hop makes a route this much less likely, so that the shorter of two equal routes wins.
@@ -22,6 +23,8 @@ _SHARE = 0.2
 _RIVALRY = 0.5
 # A site with more callees than this serves a whole family, such as all commands or all nodes.
 _MANY = 12
+# A turn into configuration or start-up keeps this much of its standing, as does all beneath it.
+_SETTING_UP = 0.6
 # Branches that deserve less than this are never shown.
 _LEAST_ATTENTION = 0.05
 
@@ -61,6 +64,8 @@ def grow(root: Symbol, hops: Hops, substance: Callable[[str], float], deepest: i
         heaviest = max((load for load, _ in possible), default=0)
         for load, hop in possible:
             standing = parent.standing * (load / heaviest * hop.strength) ** _STANDING
+            if load < heaviest and sets_up(hop.callee):
+                standing *= _SETTING_UP
             attention = standing * min(1, load / total) ** _SHARE
             certainty = parent.certainty * hop.strength**_WEAKNESS
             branch = Branch(

@@ -4,7 +4,9 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import excerpt, summary
 from cartographer.analysis.names import shown_name
+from cartographer.analysis.paths.origins import takes_requests
 from cartographer.analysis.paths.tracer import Trace, Visit
+from cartographer.analysis.paths.vocabulary import is_page
 from cartographer.records.graph import Exit
 from cartographer.records.map import DataPath, Place, Step
 from cartographer.redaction import redact
@@ -31,6 +33,10 @@ def tell(codebase: Codebase, trace: Trace, entry: Entry | None, words: Wording) 
 
 def _title(trace: Trace, entry: Entry | None, words: Wording) -> str:
     first = shown_name(trace.visits[0].symbol)
+    if takes_requests(trace.visits[0].symbol, entry):
+        return words.say("A request through `{name}`", name=first)
+    if entry is None and is_page(trace.visits[0].symbol):
+        return words.say("Showing the page `{file}`", file=trace.visits[0].symbol.file)
     if entry is None:
         return words.say("Inside `{name}`", name=first)
     name = redact(entry.name)
@@ -39,8 +45,6 @@ def _title(trace: Trace, entry: Entry | None, words: Wording) -> str:
             return words.say("A request to `{name}`", name=name)
         case "program" | "commands" | "worker":
             return words.say("Running `{name}`", name=name or first)
-        case "application" if entry.symbol.kind != "module" and not entry.handlers:
-            return words.say("A request through `{name}`", name=first)
         case "application":
             return words.say("Starting `{name}`", name=first)
         case _:

@@ -11,13 +11,16 @@ from cartographer.analysis.names import likeness, name_words, short_name
 from cartographer.analysis.paths.endings import DECISIVE, NOTABLE, best_exit, is_write
 from cartographer.analysis.paths.hops import Hop, Hops
 from cartographer.analysis.paths.reach import Branch, grow
-from cartographer.analysis.paths.vocabulary import is_slight
+from cartographer.analysis.paths.vocabulary import holds_settings, is_slight
 from cartographer.records.graph import Exit, Symbol
 
 # A reader holds about this many steps in mind. The last few must earn their place.
 _MOST_STEPS = 12
 _ENOUGH_STEPS = 10
 _LEAST_GAIN = 0.15
+# Nor is a path padded. Beyond this many steps, one that gains less than this is mere filling.
+_FEW_STEPS = 5
+_FILLING = 0.07
 # Steps are chosen among this many of the branches that deserve the most attention.
 _MOST_BRANCHES = 80
 
@@ -116,7 +119,7 @@ class Tracer:
                 for chain in chains
             )
             gain, best = max(gains, key=lambda pair: pair[0] / len(pair[1]), default=(0, []))
-            if not best or (len(chosen) >= _ENOUGH_STEPS and gain / len(best) < _LEAST_GAIN):
+            if not best or gain / len(best) < _least_gain(len(chosen)):
                 return chosen, worth
             chosen += best
             worth += gain
@@ -133,16 +136,18 @@ class Tracer:
         symbol = branch.symbol
         body = sqrt(min(1, self._codebase.own_lines[symbol.id] / _FULL_LINES))
         wanted = _MOST_STEPS if symbol.id in self._toward else 0
-        entering = _NEW_FILE * sqrt(self._importance(symbol.file)) * branch.attention**_FILE_FOCUS
+        entering = _NEW_FILE * sqrt(self._importance(symbol)) * branch.attention**_FILE_FOCUS
         return body * branch.attention**_DETAIL_FOCUS + wanted, entering
 
     def _substance(self, symbol: str) -> float:
-        file = self._codebase.symbols[symbol].file
-        lines = self._codebase.own_lines[symbol]
-        return _WANTED if symbol in self._toward else lines * self._importance(file)
+        if symbol in self._toward:
+            return _WANTED
+        return self._codebase.own_lines[symbol] * self._importance(self._codebase.symbols[symbol])
 
-    def _importance(self, file: str) -> float:
-        return _LEAST_IMPORTANCE + float(self._ranking.files.get(file, 0) ** _RANK_POWER)
+    def _importance(self, symbol: Symbol) -> float:
+        # However central the settings are, reading them is not what a program is for.
+        rank = 0 if holds_settings(symbol) else self._ranking.files.get(symbol.file, 0)
+        return _LEAST_IMPORTANCE + float(rank**_RANK_POWER)
 
     def _exit_worth(self, branch: Branch) -> float:
         if not self._codebase.exits_from.get(branch.symbol.id):
@@ -168,6 +173,12 @@ class Tracer:
             return decisive[0]
         queries = (leaving for leaving in decisive if leaving.kind == "database")
         return max(queries, key=lambda query: (is_write(query), attention[query.caller]))
+
+
+def _least_gain(steps: int) -> float:
+    if steps < _FEW_STEPS:
+        return 0
+    return _FILLING if steps < _ENOUGH_STEPS else _LEAST_GAIN
 
 
 def _gain(chain: Sequence[Branch], values: Mapping[Branch, _Value], shown: Set[str]) -> float:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
-from cartographer.analysis.names import name_words, short_name, stem, word_set
+from cartographer.analysis.names import is_widget, name_words, short_name, stem, word_set
 from cartographer.records.graph import Symbol
 
 ACTIONS = word_set("""
@@ -17,14 +17,25 @@ ACTIONS = word_set("""
 ASIDES = word_set("""
     abort autocomplete cleanup close compat completion completions debug deprecated deprecation
     error errors exception exit fail fatal free help legacy log logger logging malloc metrics mutex
-    panic printf progress realloc repr shutdown stop telemetry test usage warn warning
+    panic printf progress realloc redirect repr shutdown stop telemetry test usage warn warning
 """)
 """The words of logging, errors, help, memory, locks, clean-up and code that is on its way out."""
 
-_PREPARATIONS = word_set("""
-    arguments async config configure default defaults has init initialize is options router routes
-    settings setup should theme version
+_SETTING_UP = word_set("""
+    arguments config configure default defaults init initialize options provision router routes
+    settings setup theme version
 """)
+# These mark a question, or a twin of the function that does the work.
+_PRELIMINARIES = word_set("async has is should")
+# What a type or a file of one of these names does is preparation, whatever it is called.
+_SETTINGS = word_set("args conf config configuration flags options opts settings")
+# The names, homes and parameters of the functions that a server calls.
+_RECEIVERS = word_set("call dispatch handle serve")
+_SERVERS = word_set("app application base dispatcher engine kernel router server")
+_REQUESTS = word_set("env environ req request")
+# A type whose name opens with one of these stands in for the usual one.
+_STAND_INS = word_set("dummy fake mock noop stub windows")
+_PAGE_FOLDERS = word_set("pages routes screens views")
 # C joins its words without a mark, as in `runerror`.
 _JOINED_ERROR = re.compile(r"[a-z]error$")
 _ACCESSORS = word_set("get has is new set to")
@@ -46,6 +57,8 @@ def is_aside(symbol: Symbol) -> bool:
     job = takewhile(lambda word: word not in _JOB_ENDS, name_words(name))
     home = name_words(owner)[-1:] or [stem(symbol.file)]
     words = (*job, *home, *symbol.file.split("/")[-2:-1])
+    if not _STAND_INS.isdisjoint(name_words(owner)[:1]) or is_widget(symbol.file):
+        return True
     return not ASIDES.isdisjoint(words) or _JOINED_ERROR.search(name) is not None
 
 
@@ -62,7 +75,40 @@ def is_command_file(path: str) -> bool:
 
 
 def is_preparation(symbol: Symbol) -> bool:
-    return symbol.kind == "constructor" or bool(word_set(short_name(symbol)) & _PREPARATIONS)
+    is_preliminary = not _PRELIMINARIES.isdisjoint(name_words(short_name(symbol)))
+    return symbol.kind == "constructor" or is_preliminary or sets_up(symbol)
+
+
+def sets_up(symbol: Symbol) -> bool:
+    """Whether it configures or starts things. A constructor may build the very data instead."""
+    is_named_so = not _SETTING_UP.isdisjoint(name_words(short_name(symbol)))
+    return symbol.kind != "constructor" and (is_named_so or holds_settings(symbol))
+
+
+def holds_settings(symbol: Symbol) -> bool:
+    home = symbol.name.rpartition(".")[0] or stem(symbol.file)
+    return not _SETTINGS.isdisjoint(name_words(home))
+
+
+def receives_requests(symbol: Symbol) -> bool:
+    """Whether it looks like what a server calls: `handle(req)`, `call(env)` or `ServeHTTP`."""
+    verb, *rest = name_words(short_name(symbol)) or ("",)
+    takes_one = not _REQUESTS.isdisjoint(name_words(" ".join(symbol.parameters[:2])))
+    is_named_so = verb in _RECEIVERS and (rest == ["http"] or (takes_one and not rest))
+    home = " ".join([*symbol.file.split("/")[-2:], symbol.name])
+    return is_named_so and not _SERVERS.isdisjoint(name_words(home))
+
+
+def is_component_file(path: str) -> bool:
+    return path.endswith((".jsx", ".tsx", ".svelte", ".vue"))
+
+
+def is_page(symbol: Symbol) -> bool:
+    """Whether it is a component of a front end that is kept among the pages, and is no layout."""
+    *folders, name = symbol.file.lower().split("/")
+    is_among_pages = not _PAGE_FOLDERS.isdisjoint(folders) and "layout" not in name
+    is_component = not symbol.owner and (symbol.name == "template" or symbol.name[0].isupper())
+    return is_component_file(name) and is_among_pages and is_component
 
 
 def theme_of(symbol: Symbol) -> frozenset[str]:
