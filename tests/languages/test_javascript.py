@@ -227,6 +227,79 @@ def test_components_keep_their_names_through_wrappers_and_types(linked):
     assert project.called("Item") == project.called("App.save") == {"choose"}
 
 
+def test_a_wrapped_function_takes_its_name_after_the_wrappers_settings(linked):
+    project = linked("""
+        --- main.ts
+        import { dual, memo, reduce } from "elsewhere";
+        import * as Tools from "elsewhere";
+        function work() {}
+        export const counted = dual(2, (self, f) => work());
+        export const tested = dual((args) => args[0], (self, other) => () => work());
+        export const spaced = Tools.dual(2, (self, f) => work());
+        export const Row = memo(() => [work(), work()], (a, b) => a);
+        const local = dual(2, (self, f) => work());
+        export function main() { counted(); tested(); spaced(); Row(); local(); }
+        export const total = [1].reduce(0, (a, b) => a);
+        const sum = reduce(0, (a, b) => a);
+        const timer = setTimeout(() => main());
+    """)
+    wrapped = {"counted", "tested", "spaced", "Row", "local"}
+    assert {each.name for each in project.index.symbols} == {"<module>", "work", "main", *wrapped}
+    assert project.called("main") == wrapped
+    assert all(project.called(name) == {"work"} for name in wrapped)
+    assert project.called("<module>") == {"main"}
+
+
+def test_variance_and_signatures_without_semicolons_are_read(linked):
+    project = linked("""
+        --- main.ts
+        /** Holds a value, in A, for later. */
+        export interface Box<in out A, out B> { open(): A }
+        export const take: {
+          <A>(box: Box<A, A>): Array<A> // The usual form.
+          /** Curried. */
+          <A>(): (box: Box<A, A>) => A
+          <
+            A
+          >(box: A, more: A): A
+        } = <A>(box: Box<A, A>) => box.open()
+        export const later =
+          <A>(box: Box<A, A>) => take(box)
+    """)
+    assert not project.index.problems
+    assert project.called("later") == {"take"}
+    assert project.called("take") == {"Box.open"}
+    assert "Holds a value, in A, for later." in {each.doc for each in project.index.symbols}
+
+
+def test_functions_and_objects_take_the_members_that_are_mixed_in(linked):
+    project = linked("""
+        --- main.js
+        const mixin = require("elsewhere"), proto = require("./application");
+        function create() {
+          const app = function () { app.handle(); };
+          mixin(app, proto, false);
+          return app;
+        }
+        --- application.js
+        const Router = require("./router"), app = module.exports = {};
+        app.init = function () { this.router = new Router(); };
+        app.handle = function () { this.router.dispatch(); this.router(); };
+        --- router.js
+        class Layer { run() {} }
+        const proto = module.exports = function () {
+          function router() {}
+          Object.setPrototypeOf(router, proto);
+          router.layer = new Layer();
+          return router;
+        };
+        proto.dispatch = function () { this.layer.run(); };
+    """)
+    assert project.called("create.app") == {"handle"}
+    assert project.called("handle") == {"dispatch", "proto.router"}
+    assert project.called("dispatch") == {"Layer.run"}
+
+
 def test_markup_calls_functions_and_components(linked):
     project = linked("""
         --- Page.vue

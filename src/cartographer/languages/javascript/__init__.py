@@ -17,6 +17,7 @@ _LOADED = r"""\(\s*["'][^"'\n]*["']\s*\)"""
 def lower(suffix: str, text: str) -> Facts:
     from cartographer.languages.javascript.components import ComponentLowering, split_component
     from cartographer.languages.javascript.modules import ModuleLowering
+    from cartographer.languages.javascript.repairs import repaired
     from cartographer.languages.syntax import parse
 
     if suffix in (".vue", ".svelte"):
@@ -25,7 +26,7 @@ def lower(suffix: str, text: str) -> Facts:
         return ComponentLowering(grammar, component).run(parse(grammar, component.script))
     # Flow's annotations are close enough to TypeScript's for its grammar to read them.
     grammar = _GRAMMARS.get(suffix, "tsx" if "@flow" in text else "javascript")
-    source = text.encode()
+    source = repaired(text.encode()) if grammar == "typescript" else text.encode()
     return ModuleLowering(grammar, source).run(parse(grammar, source))
 
 

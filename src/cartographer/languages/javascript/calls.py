@@ -26,6 +26,8 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import ImportFact
 
 _TOOL_NAMES = frozenset(tool.rpartition(".")[2] for tool in PROTOTYPE_TOOLS)
+# By custom, these copy the members of their other arguments to the first.
+_MIXERS = frozenset({"mixin", "merge", "extend"})
 _VERBS = frozenset({*VERBS, "all"})
 # These are given a function only to forget it.
 _UNSUBSCRIBING = frozenset({"off", "removeListener", "removeEventListener"})
@@ -57,6 +59,10 @@ class Calls(Prototypes):
             return self.prototype_tool(name, arguments, node)
         elif type(callee) is Attribute and arguments and name in _SPECIAL_METHODS:
             return self._method_call(callee, arguments, node)
+        elif name in _MIXERS:
+            result = self._call_with(callee, arguments, node)
+            self.mix(*self.site(result).arguments)
+            return result
         return self._call_with(callee, arguments, node)
 
     @lowers("new_expression")

@@ -10,12 +10,12 @@ from cartographer.languages.javascript.expressions import ANY_ENTRY
 from cartographer.languages.javascript.functions import (
     FUNCTIONS,
     TRANSPARENT,
-    Functions,
     documentation,
     receiver_for,
     unwrapped,
 )
 from cartographer.languages.javascript.keys import CONSTRUCTOR, DEFAULT
+from cartographer.languages.javascript.wrappers import Wrappers
 from cartographer.languages.lowering import lowers
 from cartographer.languages.syntax import end_line, first, line, parts, text
 from cartographer.records.expressions import (
@@ -23,16 +23,12 @@ from cartographer.records.expressions import (
     Expression,
     Name,
     Receiver,
-    Result,
     Text,
-    Typed,
     either,
 )
 from cartographer.records.facts import Class, ClassKind, Function, FunctionKind, Variable
 
 _NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
-# Inside a function, a call that is given a function mostly computes a value with it. These do not.
-_LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
 _MAY_DEFINE = frozenset(
     {*_NAMEABLE, *TRANSPARENT, "call_expression", "assignment_expression", "ternary_expression"}
 )
@@ -45,7 +41,7 @@ _FIELDS = frozenset({"field_definition", "public_field_definition", "property_si
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 
 
-class Classes(Functions):
+class Classes(Wrappers):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._extended = set(_PROTOTYPE.findall(source) if b".prototype" in source else ())
@@ -233,7 +229,7 @@ class Classes(Functions):
         if node is None:
             return None
         kind = node.type
-        if kind not in _MAY_DEFINE or (kind == "call_expression" and not self._wrapped_by(node)):
+        if kind not in _MAY_DEFINE or (kind == "call_expression" and not self.wrapped_by(node)):
             return self.visit(node)
         inner, name = unwrapped(node), self.names.pop(node.id, name)
         if inner.type == "assignment_expression" and name not in (DEFAULT, "exports"):
@@ -243,42 +239,19 @@ class Classes(Functions):
             self.names |= {branch.id: name for branch in parts(inner) if branch.type in FUNCTIONS}
         if inner.type in FUNCTIONS and self.is_constructor(name, inner):
             return self.constructor_function(inner, name)
-        core = inner
-        while wrapped := self._wrapped_by(core):
-            core = wrapped
+        core, positions = inner, []
+        while wrapped := self.wrapped_by(core):
+            position, core = wrapped
+            positions.append(position)
         if core.type in _NAMEABLE:
             keeps_own = core is not inner or name == DEFAULT
             self.names[core.id] = (keeps_own and self.field_text(core, "name")) or name
 
         value = self.visit(node)
         if core is not inner and core.type in FUNCTIONS:
-            return either(self._first_argument(value), value)
+            return either(self.unwrap(value, positions, name), value)
         if kind in ("satisfies_expression", "as_expression") and len(parts(node)) == 2:
             self.conform(value, self.visit(parts(node)[1]))
-        return value
-
-    def _wrapped_by(self, node: Node) -> Node | None:
-        """The argument that a call may hand back in another form, as `memo` does."""
-        if node.type != "call_expression":
-            return None
-        function = self.text(node.children[0]).removeprefix("React.")
-        is_wrapper = function in _LOCAL_WRAPPERS or (
-            function.isidentifier() and self.enclosing(Function) is None
-        )
-        if not is_wrapper:
-            return None
-        arguments = parts(node.children[-1])
-        wrapped = unwrapped(arguments[0]) if arguments else None
-        body = wrapped.child_by_field_name("body") if wrapped else None
-        # A function that only makes another is a factory, which the call runs and does not return.
-        return None if body and unwrapped(body).type in FUNCTIONS else wrapped
-
-    def _first_argument(self, value: Expression | None) -> Expression | None:
-        while isinstance(value, (Result, Typed)):
-            if type(value) is Typed:
-                value = value.of
-            else:
-                value = next(iter(self.site(value).arguments), None)
         return value
 
     def is_constructor(self, name: str, function: Node) -> bool:

@@ -54,7 +54,9 @@ class ModuleLowering(Statements):
                 variable.values.append(value)
         for name, holder in self.held:
             self.give_this(name, holder)
+        self.complete_mixins()
         self.complete_exports()
+        self.settle_wrappers()
         return facts
 
     # Imports

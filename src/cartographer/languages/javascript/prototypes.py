@@ -1,12 +1,12 @@
-"""The members and bases that are given to a class through its `prototype`."""
+"""The members and bases that are given to a class through its `prototype`, or to an object."""
 
 from tree_sitter import Node
 
 from cartographer.languages.javascript.classes import Classes
 from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
 from cartographer.languages.syntax import parts
-from cartographer.records.expressions import Expression, Result, Typed, either, last_name
-from cartographer.records.facts import Class
+from cartographer.records.expressions import Expression, Name, Result, Typed, either, last_name
+from cartographer.records.facts import Class, Function
 
 PROTOTYPE_TOOLS = frozenset(
     {
@@ -20,6 +20,11 @@ PROTOTYPE_TOOLS = frozenset(
 class Prototypes(Classes):
     """`Class.prototype` is lowered as an instance of the class."""
 
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        # Each variable that is given the members of another value, with that value.
+        self._mixins: list[tuple[Name, Name]] = []
+
     def prototype_tool(self, name: str, arguments: list[Node], node: Node) -> Expression | None:
         target, rest = self.visit(arguments[0]), arguments[1:]
         if name == "create":
@@ -32,13 +37,40 @@ class Prototypes(Classes):
             base = either(*self.visit_all(rest))
             prototype = Typed(target) if name == "inherits" else target
             self.inherit(prototype, _class_behind(base) or base, node)
+            self.mix(prototype, base)
         elif extension := self.extension(target, node):
             with self.enter(extension):
                 self._extend(name, rest)
         else:
             values = self.visit_all(rest)
-            return either(target, *values) if name == "assign" else target
+            if name == "assign":
+                self.mix(target, *values)
+                return either(target, *values)
         return target
+
+    def mix(self, target: Expression | None = None, *sources: Expression | None) -> None:
+        """Note that a function or object literal is given the members of other named values."""
+        if type(target) is Name:
+            self._mixins += [(target, source) for source in sources if type(source) is Name]
+
+    def complete_mixins(self) -> None:
+        stores = self.facts.stores.copy()
+        for target, source in self._mixins:
+            variable, held = self.variable_of(target), self._spelt_in(target)
+            if variable is None or held is None or held.kind not in ("function", "object"):
+                continue
+            if type(self._spelt_in(source)) is not Function:
+                variable.values.append(source)
+                continue
+            # A call to the target must not run the source, so only the members are copied.
+            for store in stores:
+                if type(store.of) is Name and store.of.name == source.name:
+                    self.store(target, store.name, store.value)
+                    self.give_this(store.value, target)
+
+    def _spelt_in(self, name: Name) -> Class | Function | None:
+        variable = self.variable_of(name)
+        return self.definition(variable.values[0]) if variable and variable.values else None
 
     def _extend(self, tool: str, arguments: list[Node]) -> None:
         if tool == "defineProperty" and len(arguments) == 2:

@@ -107,8 +107,10 @@ class Statements(Calls):
     def _declare(self, declarator: Node, home: int) -> None:
         children = declarator.children or [declarator]
         target, is_plain = children[0], len(children) == 3 and children[1].type == "="
-        declared = None if is_plain else self.field(declarator, "type")
         node = children[2] if is_plain else declarator.child_by_field_name("value")
+        stated = None if is_plain else declarator.child_by_field_name("type")
+        is_needed = stated is not None and not (node and _lists_overloads(stated))
+        declared = self.visit(stated) if is_needed else None
         if target.type != "identifier":
             value = self.visit(node)
             for name, part in self.unpack(target, Typed(declared, value) if declared else value):
@@ -225,3 +227,10 @@ class Statements(Calls):
             fact = ImportFact("fastify", "FastifyInstance", line(node), implied=True)
             plugin.values.append(Typed(self.import_(fact)))
         return defined
+
+
+def _lists_overloads(annotation: Node) -> bool:
+    """Whether a type holds only a function's overloads, which add nothing to its implementation."""
+    listed = annotation.children[-1]
+    members = parts(listed) if listed.type == "object_type" else ()
+    return len(members) > 1 and all(member.type == "call_signature" for member in members)
