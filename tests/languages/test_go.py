@@ -259,3 +259,21 @@ def test_a_test_is_outlined_from_its_head_alone():
     head = '// Tests.\npackage shop\n\nimport (\n\t"fmt" // (Sprint)\n\t. "a/b"\n)\nimport "os"\n'
     body = 'const program = `\npackage other\nimport "net"\n`\n'
     assert languages.load("go").import_statement.findall(head + body) == [head]
+
+
+def test_a_handler_is_an_application_but_middleware_is_not(linked):
+    project = linked("""
+        --- go.mod
+        module example.com/web
+        --- web.go
+        package web
+        import "net/http"
+        type engine struct{}
+        func (e *engine) ServeHTTP(w http.ResponseWriter, r *http.Request) { e.route(w, r) }
+        func (e *engine) route(w http.ResponseWriter, r *http.Request) {}
+        type layer struct{}
+        func (l layer) ServeHTTP(w http.ResponseWriter, r *http.Request, next *engine) {
+            next.route(w, r)
+        }
+    """)
+    assert project.entrypoints == ["web.go::engine.ServeHTTP"]

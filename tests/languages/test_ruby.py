@@ -224,3 +224,35 @@ def test_effects_are_found_even_on_a_reopened_class(linked):
     """)
     kinds = [each.kind for each in index.index._graph.exits]
     assert kinds == ["files", "database", "database", "process"]
+
+
+def test_a_rack_application_is_an_entry_point_but_middleware_is_not(linked):
+    project = linked("""
+        --- lib/site.rb
+        class Site
+          def call(env) = route(env)
+          def route(env) = nil
+        end
+        class Timer
+          def call(env)
+            start(env)
+            @app.call(env)
+          end
+          def start(env) = nil
+        end
+    """)
+    assert project.entrypoints == ["lib/site.rb::Site.call"]
+
+
+def test_a_method_added_to_a_core_class_needs_a_receiver_of_that_class(linked):
+    project = linked("""
+        --- lib/dates.rb
+        class Date
+          def formatted = nil
+          alias_method :to_s, :formatted
+        end
+        def unknown(value) = value.to_s
+        def known = Date.new.to_s
+    """)
+    assert project.called("unknown") == set()
+    assert "Date.formatted" in project.called("known")

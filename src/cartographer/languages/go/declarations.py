@@ -24,7 +24,7 @@ from cartographer.records.expressions import (
     either,
     last_name,
 )
-from cartographer.records.facts import Class, Function, FunctionKind, ImportFact, Parameter
+from cartographer.records.facts import Class, Function, FunctionKind, ImportFact, Mark, Parameter
 
 SLICE, MAP, CHANNEL = Name("tuple", 0), Name("mapping", 0), Name("channel", 0)
 
@@ -252,6 +252,10 @@ class Declarations(OrderedLowering):
                 if not result.name.startswith("_"):
                     self.define(result.name, None, type_)
             self.field(node, "body")
+        # Middleware takes a third parameter or returns an error, so no server calls it.
+        is_handler = name == "ServeHTTP" and len(function.parameters) == 2 and not results
+        if is_handler and node.type == "method_declaration":
+            self.facts.marks.append(Mark("application", defined.scope, function.line, "net/http"))
         return defined
 
     def _declare_receiver(self, method: Node, value: Receiver) -> None:

@@ -15,6 +15,7 @@ from cartographer.records.facts import Class, Facts, Function, Mark
 _NESTED = ("class", "module", "comment")
 _REOPENED = CORE | {"ActiveRecord::Base"}
 _DIRECTIVE = re.compile(r"frozen_string_literal|rubocop:|:\w+:|typed:|-\*-")
+_MIDDLEWARE = re.compile(r"\bapp\.call[( ]env\b")
 _RUN_DIRECTLY = re.compile(r"__FILE__ == \$(0|PROGRAM_NAME)|\$(0|PROGRAM_NAME) == __FILE__")
 
 
@@ -107,8 +108,14 @@ class Definitions(Calls):
         name = self.field_text(node, "name")
         side = ON_CLASS if node.type == "singleton_method" else self.defining
         defined = self.define_method(name, side, node, node)
+        if name == "call" and not side and self._serves_requests(node):
+            self.facts.marks.append(Mark("application", defined.scope, line(node), "Rack"))
         self.bind_method(name, side, defined)
         return defined
+
+    def _serves_requests(self, method: Node) -> bool:
+        takes_request = self.field_text(method, "parameters").strip("( )") == "env"
+        return takes_request and not _MIDDLEWARE.search(self.field_text(method, "body"))
 
     def define_method(self, name: str, side: str, node: Node, code: Node) -> Defined:
         """Lower a `def`, or a block that stands for one."""
