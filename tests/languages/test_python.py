@@ -21,3 +21,19 @@ def test_a_notebook_on_one_line_keeps_its_symbols_on_that_line(linked):
         {"cells":[{"cell_type":"code","source":["import many\n","def load(): pass\n"]}]}
     """)
     assert {(each.line, each.end_line) for each in code.index.symbols} == {(1, 1)}
+
+
+def test_a_dotted_path_in_a_string_uses_its_definition(linked):
+    project = linked("""
+        --- settings.py
+        PARTS = ["shop.parts.Auth", "shop.parts:serve", "other.parts.Unused", "parts.py"]
+        --- shop/__init__.py
+        --- shop/parts.py
+        class Auth: ...
+        class Unused: ...
+        def serve(): ...
+    """)
+    names = ["Auth", "Unused", "serve"]
+    used = [name for name in names if "settings.py" in str(project.index.explain(name))]
+    assert used == ["Auth", "serve"]
+    assert not project.imports

@@ -1,10 +1,12 @@
 """Python's expressions, and the assignments and loops that unpack them."""
 
+import re
+
 from tree_sitter import Node
 
 from cartographer.languages.lowering import lowers
 from cartographer.languages.python.annotations import Annotations
-from cartographer.languages.syntax import operation, parts
+from cartographer.languages.syntax import line, operation, parts
 from cartographer.records.expressions import (
     Attribute,
     Await,
@@ -20,7 +22,7 @@ from cartographer.records.expressions import (
     Typed,
     either,
 )
-from cartographer.records.facts import Block, Class, Function, Variable
+from cartographer.records.facts import Block, Class, Function, ImportFact, Variable
 
 _OPERATORS = {
     "+": "__add__",
@@ -47,6 +49,8 @@ _UNPACKING = frozenset(
 )
 # A longer tuple is a list of like things, whose positions mean nothing.
 _LONGEST_TUPLE = 8
+# `a.b.name`, `a:name` or `a.Name`. Most strings like `a.name` are the names of files.
+_DOTTED_PATH = re.compile(r"([a-z_]\w*(?:\.\w+)*)(?::|\.(?=[A-Z]))(\w+)|(\w+(?:\.\w+)+)\.(\w+)")
 
 
 class Expressions(Annotations):
@@ -264,12 +268,22 @@ class Expressions(Annotations):
     def string(self, node: Node) -> Text:
         literal = self.text(node)
         if literal[0] in "\"'":
-            return self.literal(literal.strip(literal[0]))
+            content = literal.strip(literal[0])
+            if ("." in content or ":" in content) and " " not in content:
+                self._mention_path(content, node)
+            return self.literal(content)
         pieces = node.named_children[1:-1]
         for piece in pieces:
             if piece.type == "interpolation":
                 self.operator(self.field(piece, "expression"), "__str__", piece)
         return self.literal("".join([self.text(piece) for piece in pieces]))
+
+    def _mention_path(self, content: str, node: Node) -> None:
+        """A string may spell the path of a definition, for a framework to import."""
+        if path := _DOTTED_PATH.fullmatch(content):
+            module, name = filter(None, path.groups())
+            imported = self.import_(ImportFact(module, "", line(node), implied=True))
+            self.mention(Attribute(imported, name), node)
 
     @lowers("list_splat")
     def list_splat(self, node: Node) -> Expression | None:
