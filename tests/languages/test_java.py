@@ -1,5 +1,7 @@
 """Java: names, overloads, entry points and build files."""
 
+import pytest
+
 from cartographer.languages import load
 from cartographer.languages.jvm.manifests import read_modules
 from cartographer.languages.manifests import ManifestReader
@@ -185,6 +187,18 @@ package b;
 public class Cli { public static void main(String[] args) {} }
 """)
     assert graph.entrypoints[0] == "src/main/java/b/Cli.java::Cli.main"
+
+
+@pytest.mark.parametrize(
+    ("package", "plugin", "is_library"),
+    [("examples", "", True), ("cli", "maven-javadoc-plugin", True), ("cli", "", False)],
+)
+def test_a_library_keeps_its_api_beside_a_main_class(repo, package, plugin, is_library):
+    paths = ["src/main/java/soup/Soup.java", f"src/main/java/soup/{package}/Tool.java"]
+    build = f"<plugin>{plugin}<mainClass>soup.{package}.Tool</mainClass></plugin>"
+    tree = open_tree(repo(f"--- pom.xml\n<project>{build}</project>"))
+    [module] = load("java").survey(tree, paths).packages
+    assert module.public_modules == ((paths[0],) if is_library else ())
 
 
 def test_gradle_modules_use_the_wrapper_above_them(repo):

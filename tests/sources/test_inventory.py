@@ -36,14 +36,17 @@ def roles_of(folder, fixture, **settings):
     return {file.path: file.role for file in inventory.files + inventory.unsupported}
 
 
+DATA = " ".join(f"spec/views/{number}.txt" for number in range(12))
 # Each line has a role, the file that should get it, and the files that are the evidence.
-LAYOUTS = """
+LAYOUTS = f"""
 test      tests/helpers.py
 test      web/src/__tests__/a.js
 test      core/src/it/java/A.java
 test      app/src/androidTest/kotlin/A.kt
 test      Shop.UnitTests/A.cs
 test      spec/support/a.rb spec/a_spec.rb
+test      spec/x.rb spec/a_spec.rb spec/b_spec.rb spec/c_spec.rb spec/d_spec.rb {DATA}
+source    spec/x.rb spec/a_spec.rb {DATA}
 test      internal/parse/testdata/a.go
 test      src/graph_perftest.cc
 test      shop/test/data.py shop/__init__.py shop/test/__init__.py shop/test/testcart.py
@@ -93,6 +96,20 @@ source    src/external/payments.ts
 def test_a_folder_gives_its_role(tmp_path, layout):
     role, *paths = layout.split()
     assert roles_of(tmp_path, "".join(f"--- {path}\nx\n" for path in paths))[paths[0]] == role
+
+
+def test_a_package_of_examples_can_be_run_and_stands_beside_others(tmp_path):
+    fixture = """\
+--- src/main/java/org/shop/Cart.java
+--- src/main/java/org/shop/examples/Demo.java
+class Demo { public static void main(String[] args) {} }
+--- src/main/java/org/shop/model/Item.java
+--- src/main/java/org/shop/model/examples/Example.java
+--- app/src/main/java/org/examples/App.java
+class App { public static void main(String[] args) {} }
+"""
+    examples = [path for path, role in roles_of(tmp_path, fixture).items() if role == "example"]
+    assert examples == ["src/main/java/org/shop/examples/Demo.java"]
 
 
 def test_tools_that_the_program_imports_are_source(tmp_path):

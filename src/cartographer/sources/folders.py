@@ -6,6 +6,7 @@ A name only raises the question. The answer depends on where the folder lies and
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse
 from posixpath import join
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from cartographer.records.files import Role, Tree, folders_above
 
 # A test suite has helpers too, but a library of testing tools has hardly any tests in it.
 TEST_SUITE_SHARE = 0.3
+# A suite may also be mostly data. Its tests then far outnumber the rest of its code.
+_TESTS_PER_HELPER = 3
 
 _TESTS = re.compile(
     r"__(tests?|mocks|fixtures|snapshots)__|.+\.(\w*tests?|specs)|tests|test[-_]?data"
@@ -90,8 +93,14 @@ class _Place(NamedTuple):
 
 
 class Folders:
-    def __init__(self, tree: Tree, is_package: Callable[[Sequence[str]], bool]) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        is_package: Callable[[Sequence[str]], bool],
+        is_code: Callable[[str], bool],
+    ) -> None:
         self._tree = tree
+        self._is_code = is_code
         self._is_package = is_package
         self._files: dict[str, list[str]] = defaultdict(list)
         self._children: dict[str, list[str]] = defaultdict(list)
@@ -136,8 +145,11 @@ class Folders:
     def _judge(self, folder: str) -> _Place:
         parent, _, name = folder.rpartition("/")
         above = self._places[parent]
-        if above.in_namespace or above.role in ("test", "vendored", "generated"):
+        if above.role in ("test", "vendored", "generated"):
             return above
+        if above.in_namespace:
+            is_examples = above.role == "source" and self._is_package_of_examples(folder)
+            return above._replace(role="example") if is_examples else above
         role = self._own_role(folder, above)
         if role is None or (above.role != "source" and role in ("script", "example")):
             role = above.role
@@ -201,7 +213,19 @@ class Folders:
         # A package of testing tools may keep its own tests in a subfolder.
         may_be_tools = self._package(folder) and (above.in_product or "test" in name)
         names = self._files[folder] if may_be_tools else list(self._beneath(folder))
-        return sum(1 for file in names if _TEST_FILE.search(file)) >= TEST_SUITE_SHARE * len(names)
+        others = list(filterfalse(_TEST_FILE.search, names))
+        tests = len(names) - len(others)
+        if tests >= TEST_SUITE_SHARE * len(names):
+            return True
+        return tests > _TESTS_PER_HELPER * sum(map(self._is_code, others))
+
+    def _is_package_of_examples(self, folder: str) -> bool:
+        """Whether a package among a library's own is named for examples, and can be run."""
+        parent, _, name = folder.rpartition("/")
+        is_alone = not self._files[parent] and len(self._children[parent]) == 1
+        if name != "examples" or is_alone:
+            return False
+        return any(" main(" in self._tree.read(join(folder, file)) for file in self._files[folder])
 
     def _is_vendored(self, folder: str, name: str, above: _Place) -> bool:
         if _VENDORED.fullmatch(name):

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import partial
 
 from cartographer.records.files import FileConventions, Role
+from cartographer.sources import unsupported
 from cartographer.sources.evidence import is_copied_library, is_generated
 from cartographer.sources.folders import Folders
 from cartographer.sources.patterns import Patterns
@@ -43,7 +44,9 @@ class Roles:
         self._languages = languages
         self._attributes = _read_attributes(tree)
         self._folders = Folders(
-            tree, lambda names: any(conventions.is_package(one, names) for one in languages)
+            tree,
+            lambda names: any(conventions.is_package(one, names) for one in languages),
+            lambda name: bool(conventions.language_of(name) or unsupported.language_of(name)),
         )
 
     def role_of(self, path: str, language: str, content: bytes) -> Role:

@@ -14,6 +14,7 @@ from cartographer.records.files import Tree
 from cartographer.records.layout import Launcher, Layout, Package
 
 _PROGRAM = re.compile(r"(^|/)(Main|App|\w*Application)\.(java|kt)$")
+_EXAMPLE = re.compile(r"/examples/[^/]+$")
 _NO_CODE = ("package-info", "module-info")
 
 
@@ -58,7 +59,10 @@ def _package(module: Module, paths: Sequence[str]) -> Package:
         for path, attribute in _mains(main_class, paths)[:1]
     ]
     kotlin = sum(path.endswith(".kt") for path in paths)
-    is_library = not (launchers or module.is_application or any(map(_PROGRAM.search, paths)))
+    # A library may come with a tool, or with examples that can be run.
+    programs = [] if module.is_published else [launcher.module for launcher in launchers]
+    programs += filter(_PROGRAM.search, paths)
+    is_library = not module.is_application and all(map(_EXAMPLE.search, programs))
     return replace(
         package,
         language="kotlin" if 2 * kotlin > len(paths) else "java",

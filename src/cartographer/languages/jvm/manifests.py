@@ -26,6 +26,7 @@ _GRADLE_MAIN = re.compile(
 )
 _GRADLE_BOOT = re.compile(r"""["']org\.springframework\.boot["'](?!.*apply\W+false)""")
 _GRADLE_APPLICATION = re.compile(r"""^\s*application\b|(id|plugin)\W+application["']""", re.M)
+_GRADLE_LIBRARY = re.compile(r"\bjava-library\b|\bwithJavadocJar\b")
 _GRADLE_COMMENT = re.compile(r"^\s*//.*", re.MULTILINE)
 
 
@@ -33,6 +34,7 @@ class Module(NamedTuple):
     package: Package
     main_classes: tuple[str, ...] = ()
     is_application: bool = False
+    is_published: bool = False  # For other code to use, as its API documentation shows.
 
 
 def read_modules(reader: ManifestReader) -> dict[str, Module]:
@@ -70,7 +72,8 @@ def _maven(reader: ManifestReader, path: str) -> Module:
         test_one=f"{tool} test -Dtest={{stem}}",
     )
     is_application = is_boot or text_at(project, "packaging") == "war"
-    return Module(package, tuple(dict.fromkeys(main_classes)), is_application)
+    is_published = "maven-javadoc-plugin" in source
+    return Module(package, tuple(dict.fromkeys(main_classes)), is_application, is_published)
 
 
 def _without_build_steps(plugin: re.Match[str]) -> str:
@@ -104,7 +107,8 @@ def _gradle(reader: ManifestReader, path: str) -> Module:
         test_one=f"{tool} test --tests {{stem}}",
     )
     is_application = is_boot or "android.application" in source
-    return Module(package, tuple(dict.fromkeys(_GRADLE_MAIN.findall(source))), is_application)
+    main_classes = tuple(dict.fromkeys(_GRADLE_MAIN.findall(source)))
+    return Module(package, main_classes, is_application, bool(_GRADLE_LIBRARY.search(source)))
 
 
 def _setting(name: str, source: str) -> str:
