@@ -38,7 +38,6 @@ def test_entries_outlast_the_run(tmp_path):
     assert found(tmp_path, [*ENTRIES, b"absent"]) == ENTRIES
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
 def test_an_entry_stored_in_the_background_is_there_at_once_and_later(tmp_path):
     large = bytes(10_000_000)
     with Cache(tmp_path) as cache:
@@ -48,6 +47,7 @@ def test_an_entry_stored_in_the_background_is_there_at_once_and_later(tmp_path):
     assert found(tmp_path, [b"last"]) == {b"last": large}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
 def test_only_the_owner_can_open_it(tmp_path):
     store(tmp_path)
     file = database(tmp_path)
@@ -77,9 +77,11 @@ def test_damage_costs_entries_but_never_changes_one(tmp_path, seed):
     assert found(tmp_path).items() <= ENTRIES.items()
 
 
-def test_a_ruined_cache_is_started_afresh(tmp_path):
+@pytest.mark.parametrize("part", [b"SQLite format", b"CREATE TABLE", b"PRIMARY KEY"])
+def test_a_ruined_cache_is_started_afresh(tmp_path, part):
     store(tmp_path)
-    database(tmp_path).write_bytes(b"not a database" * 500)
+    file = database(tmp_path)
+    file.write_bytes(file.read_bytes().replace(part, part[:-2] + b"\xff\xff"))
     assert found(tmp_path) == {}
     store(tmp_path)
     assert found(tmp_path) == ENTRIES
@@ -142,3 +144,14 @@ def test_the_fingerprint_follows_the_code_and_not_its_place(tmp_path):
     assert new_whole != whole
     (tmp_path / "there/src/cartographer/records/facts.py").write_text("edited")
     assert fingerprints("there")[0] != stage
+
+
+def test_a_read_only_cache_still_answers(tmp_path, monkeypatch):
+    store(tmp_path)
+    connect = sqlite3.connect
+    # Permissions would not bind the superuser, who runs the tests in many containers.
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda file, timeout: connect(f"{file.as_uri()}?mode=ro", uri=True)
+    )
+    store(tmp_path, {b"new": b"entry"})
+    assert found(tmp_path, [*ENTRIES, b"new"]) == ENTRIES

@@ -19,6 +19,8 @@ _LOCK_WAIT_SECONDS = 2.0
 # A hit renews an entry only this often, so that a warm run writes nothing.
 _RENEWAL_SECONDS = 24 * 3600
 
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+
 _DATABASE = "cache-1.sqlite3"  # A new schema takes a new name.
 _SETUP = """
     PRAGMA page_size = 16384;  -- A large value takes half as long as with the default.
@@ -100,8 +102,10 @@ class Cache:
 
         self._await_writer()
         if self._connection:
-            self._writer = Thread(target=write)
-            self._writer.start()
+            writer = Thread(target=write)
+            with suppress(RuntimeError):  # The machine may allow no further thread.
+                writer.start()
+                self._writer = writer
 
     def _await_writer(self) -> None:
         if self._writer:
@@ -124,10 +128,11 @@ class Cache:
             yield
         except (sqlite3.DataError, OverflowError):
             pass  # One value is too large for SQLite. The others are still welcome.
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             self._disconnect()
-            code = getattr(error, "sqlite_errorname", "")
-            if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+            # SQLite's message about a damaged schema quotes it, and so may not be UTF-8.
+            is_garbled = isinstance(error, UnicodeDecodeError)
+            if is_garbled or getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
                 for suffix in ("", "-wal", "-shm"):
                     with suppress(OSError):
                         Path(f"{self._file}{suffix}").unlink()
