@@ -118,6 +118,21 @@ def test_a_worker_that_cannot_start_is_one_error(repo, monkeypatch):
         cartographer.map_repo(repo(TIDES))
 
 
+def test_a_machine_that_refuses_processes_gets_fewer_workers_or_one_error(repo, monkeypatch):
+    root = repo(TIDES + "".join(f"--- tides/m{n}.py\ndef f{n}(): ...\n{PADDING}" for n in range(5)))
+    allowed = [pool.start_python]
+
+    def start(*arguments):
+        if not allowed:
+            raise BlockingIOError("no more processes")
+        return allowed.pop()(*arguments)
+
+    monkeypatch.setattr(pool, "start_python", start)
+    assert cartographer.map_repo(root, jobs=4).project.files == 9
+    with pytest.raises(cartographer.CartographerError, match="no more processes"):
+        cartographer.map_repo(root, cache=False)
+
+
 def start_and_get_stuck(repo, log, **variables):
     """The command, once it has parsed a large file and is stuck on a small one."""
     root = repo(TIDES + "--- tides/slow.py\n# hang\n--- tides/big.py\n# big\n" + PADDING)
@@ -159,7 +174,11 @@ def test_a_killed_run_leaves_no_worker_and_the_next_resumes(repo, log, monkeypat
 
 
 CALLERS = {
-    "no main guard": "import multiprocessing as mp; mp.set_start_method('spawn'); work()",
+    "no main guard": (
+        "import multiprocessing as mp\n"
+        "for method in mp.get_all_start_methods():\n"
+        "    mp.set_start_method(method, force=True); work()"
+    ),
     "thread": "import threading; threading.Thread(target=work).start()",
     "event loop, as in a notebook": "import asyncio\nasync def cell(): work()\nasyncio.run(cell())",
     "daemon process": (

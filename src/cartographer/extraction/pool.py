@@ -96,14 +96,20 @@ class Pool:
         return min(most, self._total_cost / _BYTES_PER_WORKER)
 
     def _hire(self) -> None:
-        worker = _Worker(self._root, self._waiting, self._arrivals)
-        worker.start()
-        self._workers.append(worker)
+        try:
+            worker = _Worker(self._root, self._waiting, self._arrivals)
+            worker.start()
+        except (OSError, RuntimeError) as error:  # The machine allows no further process or thread.
+            if not self._workers:
+                raise CartographerError(f"cannot start a parser: {error}") from error
+            self._jobs = len(self._workers)
+        else:
+            self._workers.append(worker)
 
     def _dismiss(self) -> None:
         for worker in self._workers:
             worker.cancel()
-            self._waiting.put(None)
+        self._waiting.put(None)
 
 
 class _Worker(Thread):
@@ -134,6 +140,8 @@ class _Worker(Thread):
         except Exception as error:
             self._arrivals.put(error)
         finally:
+            # Each passes the end on, so it also reaches one that Ctrl-C kept off the pool's list.
+            self._waiting.put(None)
             end(self._process)
 
     def cancel(self) -> None:
