@@ -1,6 +1,7 @@
 """What cartographer promises about any repository, tested from the outside."""
 
 import json
+import os
 import socket
 import sys
 
@@ -31,25 +32,29 @@ def modules_that_leave_a_mark(mark, names):
 @on_posix
 def test_none_of_the_repositorys_code_runs(repo, tmp_path):
     mark = tmp_path / "ran"
-    names = "setup sitecustomize click json msgspec numpy tree_sitter faulthandler signal"
+    names = "setup sitecustomize click json msgspec numpy tree_sitter faulthandler signal jinja2"
     root = repo(TIDES + modules_that_leave_a_mark(mark, names))
-    (root / "monitor").write_text(f"#!/bin/sh\ntouch '{mark}'\n")
-    (root / "monitor").chmod(0o755)
+    for program in (root / "monitor", root / "git"):
+        program.write_text(f"#!/bin/sh\ntouch '{mark}'\n")
+        program.chmod(0o755)
     git(commit(root), "config", "core.fsmonitor", root / "monitor")
 
-    result = run(sys.executable, "-m", "cartographer", cwd=root)
+    # An empty entry stands for the current folder.
+    search = os.pathsep + os.environ["PATH"]
+    result = run(sys.executable, "-m", "cartographer", "-o", "map.html", cwd=root, PATH=search)
 
     assert (result.returncode, mark.exists()) == (0, False)
 
 
 def test_workers_do_not_import_from_a_repository_on_the_callers_path(repo, tmp_path, monkeypatch):
     mark = tmp_path / "ran"
-    root = repo(TIDES + modules_that_leave_a_mark(mark, "msgspec tree_sitter signal msvcrt"))
-    cartographer.map_repo(root, cache=False)  # The caller's own imports are the caller's affair.
+    root = repo(TIDES + modules_that_leave_a_mark(mark, "msgspec tree_sitter signal msvcrt jinja2"))
+    # The caller's own imports are the caller's affair.
+    cartographer.map_repo(root, cache=False).to_html()
     monkeypatch.syspath_prepend(root)
     monkeypatch.setenv("PYTHONPATH", str(root))
     monkeypatch.chdir(root)
-    cartographer.map_repo(root)
+    cartographer.map_repo(root, jobs=2, expect_html=True).to_html()
     assert not mark.exists()
 
 
@@ -129,6 +134,18 @@ def test_the_same_files_give_the_same_bytes(tmp_path):
     commit(other)
 
     assert every_output(other, "--jobs=3", "--no-cache", PYTHONHASHSEED="2") == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the locale does not name files")
+def test_the_locale_changes_no_byte(repo):
+    root = repo(TIDES + "--- tides/marées/港.py\ndef größe(): ...\n--- tides/marées/ü.py\n")
+    options = ["--exclude=ü.py", "--no-cache"]
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    expected = every_output(commit(root), *options)
+    assert "größe".encode() in expected["graph"]
+    assert every_output(root, *options, **ascii_only) == expected
+    for words in (["explain", root / "tides/marées/港.py"], ["where", "größe"]):
+        assert "港.py".encode() in run(*COMMAND, *words, cwd=root, **ascii_only).stdout
 
 
 def test_a_committed_map_does_not_change_the_next(repo):

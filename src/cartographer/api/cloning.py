@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from cartographer.errors import CartographerError
+from cartographer.sources import git
 
 # `https://host/path`, or the short form `user@host:path`.
 GIT_URL = re.compile(r"(https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:")
@@ -22,7 +23,7 @@ def clone(url: str, folder: Path) -> None:
     inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
     try:
         finished = subprocess.run(
-            ["git", *disarmed, "clone", "--quiet", "--depth=1", "--", url, folder],
+            [git.program(), *disarmed, "clone", "--quiet", "--depth=1", "--", url, folder],
             env=inherited | {"GIT_LFS_SKIP_SMUDGE": "1"},
             capture_output=True,
             encoding="utf-8",

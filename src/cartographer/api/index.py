@@ -17,6 +17,7 @@ from cartographer.drafting import Draft, Proposal
 from cartographer.errors import UsageError
 from cartographer.records.files import File, Problem
 from cartographer.records.graph import Call, Graph, Import, Symbol
+from cartographer.sources.names import as_text
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -71,7 +72,7 @@ class Index:
         """The files and symbols in which a task belongs. It may be a whole bug report."""
         from cartographer.analysis.queries import locate
 
-        return Places(*astuple(locate(self._knowledge, task, limit)))
+        return Places(*astuple(locate(self._knowledge, as_text(task), limit)))
 
     def explain(self, target: StrPath) -> Explanation:
         """Describe a file, `file:line`, `file::symbol` or a symbol's name."""
@@ -99,7 +100,7 @@ class Index:
         chosen = chosen_model(model)
         if not chosen:
             raise UsageError("ask needs a model: pass model=, or set CARTOGRAPHER_MODEL")
-        return answered(self._pipeline, self, question, chosen)
+        return answered(self._pipeline, self, as_text(question), chosen)
 
     def draft(
         self,
@@ -116,7 +117,7 @@ class Index:
         """
         from cartographer.api.draft import drafted
 
-        return drafted(self._pipeline, task, model, confirm, **options)
+        return drafted(self._pipeline, task and as_text(task), model, confirm, **options)
 
     @property
     def files(self) -> tuple[File, ...]:
@@ -170,7 +171,7 @@ class Index:
 
 def _map(pipeline: Pipeline, task: str | None, history: bool, model: ModelChoice) -> Map:
     chosen = chosen_model(model)
-    data = pipeline.map_data(task, history)
+    data = pipeline.map_data(task and as_text(task), history)
     if not chosen:
         return map_of(pipeline, data)
     from cartographer.api.narrating import narrated

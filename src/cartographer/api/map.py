@@ -12,6 +12,7 @@ from cartographer.api.pipeline import Pipeline
 from cartographer.api.repository import Origin, StrPath
 from cartographer.errors import ModelError
 from cartographer.records.map import MapData
+from cartographer.sources.names import as_text
 
 
 class Map(MapData, frozen=True, dict=True):
@@ -89,7 +90,7 @@ class Map(MapData, frozen=True, dict=True):
             root=root,
             remote=self._origin.remote,
             remote_folder=self._origin.remote_folder,
-            link=link,
+            link=as_text(link),
             budget=budget,
             nested=nested,
         )

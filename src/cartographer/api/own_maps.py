@@ -6,6 +6,7 @@ from cartographer import rendering
 from cartographer.sources import SourceTree
 from cartographer.sources.content import read_text
 from cartographer.sources.listing import Listing
+from cartographer.sources.names import on_disk
 
 # A repository may hold gigabytes of JSON, so a file is read only if it opens as a map might.
 _OPENING_BYTES = 200
@@ -23,7 +24,7 @@ def without_own_maps(tree: SourceTree) -> SourceTree:
 
 def _is_map(tree: SourceTree, path: str) -> bool:
     try:
-        with open(f"{tree.root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123 - It is faster.
+        with open(on_disk(tree.root, path), "rb", buffering=0) as file:  # noqa: PTH123 - It is faster.
             opening = file.read(_OPENING_BYTES)
     except OSError:
         return False

@@ -181,10 +181,11 @@ def _patterns(given: Sequence[str]) -> tuple[str, ...]:
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """The stages make millions of lasting objects, which the collector would visit in vain."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # Whoever paused it, perhaps on another thread, resumes it.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()

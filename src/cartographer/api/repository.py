@@ -10,6 +10,7 @@ from cartographer.api.cloning import GIT_URL, clone
 from cartographer.api.options import Progress
 from cartographer.errors import UsageError
 from cartographer.sources import git, open_tree
+from cartographer.sources.names import as_listed, as_text
 
 StrPath = str | os.PathLike[str]
 
@@ -29,9 +30,9 @@ class Origin:
         folder = folder or self.root
         if folder.drive != self.root.drive:
             return None
-        way = Path(os.path.relpath(self.root, folder)).as_posix()
+        way = as_listed(Path(os.path.relpath(self.root, folder)).as_posix())
         # A folder's name that is not UTF-8 cannot be written in a link.
-        return way if way.encode(errors="replace").decode() == way else None
+        return way if as_text(way) == way else None
 
 
 class Repository:
@@ -50,7 +51,7 @@ class Repository:
 
     def origin(self) -> Origin:
         root = self.tree.root
-        inside = "/".join(root.relative_to(git.top_level(root) or root).parts)
+        inside = as_text(as_listed("/".join(root.relative_to(git.top_level(root) or root).parts)))
         return Origin(None if self._is_clone else root, git.remote_url(root) or "", inside)
 
     def inside(self, path: StrPath) -> str:
@@ -58,8 +59,9 @@ class Repository:
         path = os.fspath(path)
         if Path(path).is_absolute():
             with suppress(ValueError):
-                return Path(os.path.realpath(path)).relative_to(self.tree.root).as_posix()
-        return path
+                beneath = Path(os.path.realpath(path)).relative_to(self.tree.root)
+                path = as_listed(beneath.as_posix())
+        return as_text(path)
 
     def _clone(self, url: str) -> Path:
         from tempfile import TemporaryDirectory

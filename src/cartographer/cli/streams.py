@@ -5,6 +5,7 @@ import sys
 from typing import TextIO
 
 from cartographer.errors import OutputError
+from cartographer.sources.names import as_text
 from cartographer.wording.characters import printable
 
 
@@ -17,11 +18,11 @@ def emit(text: str) -> None:
 
 def say(line: str) -> None:
     """Print one line of progress, or an error."""
-    _write(sys.stderr, printable(line) + "\n")
+    _write(sys.stderr, printable(as_text(line)) + "\n")
 
 
 def _write(stream: TextIO, text: str) -> None:
-    unwritten = memoryview(text.encode())
+    unwritten = memoryview(text.encode(errors="surrogateescape"))  # A path may be any bytes.
     try:
         while unwritten:  # Under `python -u`, a write may take only a part.
             unwritten = unwritten[stream.buffer.write(unwritten) :]

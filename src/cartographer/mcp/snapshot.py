@@ -8,6 +8,7 @@ from pathlib import Path
 from cartographer.records.settings import Settings
 from cartographer.sources import git, open_tree, read_settings
 from cartographer.sources.listing import list_files
+from cartographer.sources.names import on_disk
 
 # In nanoseconds. File systems keep time in ticks, and two edits within one leave the same stamp.
 _SECOND = 10**9
@@ -25,7 +26,7 @@ class Snapshot:
         listing = list_files(root, settings)
         # Settings apply even where they exclude themselves.
         paths = (*listing.folders, *listing.paths, "cartographer.toml", "pyproject.toml")
-        watched = [f"{root}/{path}" for path in paths] + _ignore_files_above(root)
+        watched = [on_disk(root, path) for path in paths] + _ignore_files_above(root)
         self._stamps = {path: _stamp(path) for path in watched}
         finished = time.time_ns()
         self._is_settled = not any(

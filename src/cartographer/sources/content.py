@@ -7,6 +7,7 @@ import stat
 from pathlib import Path
 
 from cartographer.records.files import Cause
+from cartographer.sources.names import on_disk
 
 # SQLite's amalgamation, about the largest source file in common use, has 9 MB.
 MAX_FILE_BYTES = 16 * 2**20
@@ -31,7 +32,7 @@ def read_text(root: Path, path: str) -> str:
 def read_bytes(root: Path, path: str) -> bytes | Cause:
     """A listed file's bytes, or the reason why they cannot be had."""
     try:
-        descriptor = os.open(f"{root}/{path}", os.O_RDONLY | _OPEN_FLAGS)
+        descriptor = os.open(on_disk(root, path), os.O_RDONLY | _OPEN_FLAGS)
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):

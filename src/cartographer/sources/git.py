@@ -2,7 +2,9 @@
 
 import os
 import re
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -36,7 +38,7 @@ def run(root: Path, *arguments: str) -> str:
     options = [word for setting in (*_DISARMED, "safe.directory=*") for word in ("-c", setting)]
     try:
         finished = subprocess.run(
-            ["git", "--no-pager", *options, "-C", root, *arguments],
+            [program(), "--no-pager", *options, "-C", root, *arguments],
             env=inherited | _ENVIRONMENT,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -46,6 +48,19 @@ def run(root: Path, *arguments: str) -> str:
     except (OSError, subprocess.SubprocessError):
         return ""
     return finished.stdout.decode(errors="replace")
+
+
+def program() -> str:
+    """Where git is installed, or else `FileNotFoundError`.
+
+    The system's own search also looks in the current folder, which is often the repository: always
+    on Windows, and elsewhere if PATH has an empty or relative entry.
+    """
+    name = "git.exe" if sys.platform == "win32" else "git"
+    for folder in map(Path, os.get_exec_path()):
+        if folder.is_absolute() and (found := shutil.which(folder / name)):
+            return os.fspath(found)
+    raise FileNotFoundError(name)
 
 
 def top_level(root: Path) -> Path | None:

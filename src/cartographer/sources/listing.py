@@ -14,6 +14,7 @@ from cartographer.records.files import Cause, Problem
 from cartographer.records.settings import Settings
 from cartographer.sources import git
 from cartographer.sources.content import read_text
+from cartographer.sources.names import as_listed, as_text, on_disk
 from cartographer.sources.patterns import Patterns, as_typed
 
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", "__pycache__"})
@@ -103,8 +104,8 @@ class _Walk:
         """Take in a folder's files, and return the folders to visit next."""
         path = folder.prefix[:-1]
         try:
-            with os.scandir(f"{self._root}/{path}") as scan:
-                entries = {entry.name: entry for entry in scan}
+            with os.scandir(on_disk(self._root, path)) as scan:
+                entries = {as_listed(entry.name): entry for entry in scan}
         except OSError:
             self._report(path or ".", "unreadable")
             return []
@@ -114,7 +115,7 @@ class _Walk:
             folder = folder._replace(rules=(_IgnoreFile(patterns, folder.prefix), *folder.rules))
         if path and (cause := self._foreign(path, entries)) and not self._included(path, True):
             # Environments often ignore their own content, and then must not change the map.
-            if not entries or any(self._counts(folder, entry) for entry in entries.values()):
+            if not entries or any(self._counts(folder, *named) for named in entries.items()):
                 self._report(path, cause)
             if path not in self._toward_included:
                 return []
@@ -122,32 +123,32 @@ class _Walk:
         if ".gitmodules" in entries:
             declared = _SUBMODULE_PATH.findall(read_text(self._root, f"{folder.prefix}.gitmodules"))
             self._submodules.update(folder.prefix + name for name in declared)
-        children = [self._take(folder, entry) for entry in entries.values()]
+        children = [self._take(folder, name, entry) for name, entry in entries.items()]
         return [child for child in children if child]
 
-    def _take(self, folder: _Folder, entry: os.DirEntry[str]) -> _Folder | None:
-        if entry.name in _NEVER_LISTED:
+    def _take(self, folder: _Folder, name: str, entry: os.DirEntry[str]) -> _Folder | None:
+        if name in _NEVER_LISTED:
             return None
-        path = folder.prefix + entry.name
+        path = folder.prefix + name
         is_folder = entry.is_dir(follow_symlinks=False)
-        if not is_folder and _SECRET_STORES.fullmatch(entry.name):
+        if not is_folder and _SECRET_STORES.fullmatch(name):
             return None
         if self._exclude and self._exclude.verdict(path, is_folder):
-            if self._counts(folder, entry):
+            if self._counts(folder, name, entry):
                 self._report(path, "excluded")
         elif self._included(path, is_folder):
             return self._keep(entry, path, folder.rules)
-        elif self._counts(folder, entry):
+        elif self._counts(folder, name, entry):
             return self._keep(entry, path, folder.rules, folder if path in self._tracked else None)
         if is_folder and path in self._toward_included:
             return _Folder(f"{path}/", folder.rules, skipped=True)
         return None
 
-    def _counts(self, folder: _Folder, entry: os.DirEntry[str]) -> bool:
+    def _counts(self, folder: _Folder, name: str, entry: os.DirEntry[str]) -> bool:
         """Whether an entry is part of the repository, whatever the settings say of it."""
         if folder.skipped:
             return False
-        path = folder.prefix + entry.name
+        path = folder.prefix + name
         if path in self._tracked:
             return True
         is_folder = entry.is_dir(follow_symlinks=False)
@@ -160,7 +161,8 @@ class _Walk:
         rules: tuple[_IgnoreFile, ...],
         parent: _Folder | None = None,
     ) -> _Folder | None:
-        if not path.isascii() and _printable(path) != path:
+        # A name that is not UTF-8 cannot be written to JSON.
+        if not path.isascii() and as_text(path) != path:
             self._report(path, "unreadable")
         elif entry.is_file(follow_symlinks=False):
             self.paths.append(path)
@@ -186,7 +188,7 @@ class _Walk:
         return bool(self._include and self._include.verdict(path, is_folder))
 
     def _report(self, path: str, cause: Cause) -> None:
-        self.problems.append(Problem(_printable(path), cause))
+        self.problems.append(Problem(as_text(path), cause))
 
 
 def _rules_above(root: Path) -> tuple[_IgnoreFile, ...]:
@@ -194,12 +196,12 @@ def _rules_above(root: Path) -> tuple[_IgnoreFile, ...]:
     top = git.top_level(root) or root
     steps = root.relative_to(top).parts
     rules: tuple[_IgnoreFile, ...] = ()
-    for depth, step in enumerate(steps):
+    for depth, name in enumerate(map(as_listed, steps)):
         patterns = _read_patterns(top.joinpath(*steps[:depth]), ".gitignore")
         rules = (_IgnoreFile(patterns), *rules)
-        if _is_ignored(rules, step, is_folder=True):
+        if _is_ignored(rules, name, is_folder=True):
             return ()
-        rules = tuple(rule._replace(way_down=f"{rule.way_down}{step}/") for rule in rules)
+        rules = tuple(rule._replace(way_down=f"{rule.way_down}{name}/") for rule in rules)
     return rules
 
 
@@ -233,8 +235,3 @@ def _with_folders(paths: list[str]) -> set[str]:
         while (path := path.rpartition("/")[0]) and path not in found:
             found.add(path)
     return found
-
-
-def _printable(path: str) -> str:
-    """A name that is not UTF-8 cannot be written to JSON, so its stray bytes are spelled out."""
-    return os.fsencode(path).decode(errors="backslashreplace")

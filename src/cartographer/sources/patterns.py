@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from cartographer.sources.names import as_text
+
 # Matching takes time that grows as a power of the number of wildcards. Real patterns have few.
 MAX_WILDCARDS = 6
 
@@ -56,7 +58,7 @@ class _Run(NamedTuple):
 
 def as_typed(lines: Iterable[str]) -> list[str]:
     """A user's patterns. Shells complete a path as `./path`, which git would never match."""
-    return [re.sub(r"^(!?)\./", r"\1/", line) for line in lines]
+    return [re.sub(r"^(!?)\./", r"\1/", as_text(line)) for line in lines]
 
 
 def is_valid(line: str) -> bool:

@@ -11,9 +11,6 @@ from cartographer.records.settings import Settings
 from cartographer.sources.content import decode, read_bytes
 from cartographer.sources.listing import Listing, list_files
 
-# No content has this digest, so a result drawn from two versions of a file is never reused.
-_CHANGED = b"changed"
-
 
 class SourceTree:
     """A `Tree` on disk. It keeps no text, so its size does not grow with that of the files."""
@@ -53,7 +50,8 @@ class SourceTree:
         content = read_bytes(self.root, path)
         digest = digest_of(content if isinstance(content, bytes) else f"\0{content}".encode())
         if self.consulted.setdefault(path, digest) != digest:
-            self.consulted[path] = _CHANGED
+            # Nothing else has this digest, so a result drawn from two versions is never reused.
+            self.consulted[path] = os.urandom(len(digest))
         return content
 
 

@@ -1,0 +1,21 @@
+"""Listed paths are UTF-8, as git keeps them, even where the locale names files another way."""
+
+import os
+from pathlib import Path
+
+
+def on_disk(root: Path, path: str) -> str:
+    """The name under which the system knows a listed path."""
+    if not path.isascii():
+        path = os.fsdecode(path.encode(errors="surrogateescape"))
+    return f"{root}/{path}"
+
+
+def as_listed(name: str) -> str:
+    """A name that the system gave. Bytes that are not UTF-8 stay escaped."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="surrogateescape")
+
+
+def as_text(words: str) -> str:
+    """Words that may hold escaped bytes, as those of a command line do, with none left."""
+    return words.encode(errors="surrogateescape").decode(errors="backslashreplace")
