@@ -6,8 +6,6 @@
 The API is imported when it is first used, so that importing this package costs nothing.
 """
 
-from typing import TYPE_CHECKING
-
 from cartographer.errors import (
     CartographerError,
     ModelError,
@@ -18,6 +16,8 @@ from cartographer.errors import (
     UsageError,
 )
 from cartographer.version import __version__
+
+TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 
 if TYPE_CHECKING:
     from cartographer.api import (

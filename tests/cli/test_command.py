@@ -131,7 +131,16 @@ def test_output_is_utf8_whatever_the_locale(repo):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a shell, and any bytes in a name")
 def test_closed_streams_and_undecodable_names_are_no_obstacle(repo, tmp_path):
     root = repo(TIDES).rename(tmp_path / "caf\udce9")
-    arguments = [root, "--exclude", "\udcff", "-o", "map.md", "-o", "map.html"]
+    arguments = [
+        root,
+        "--exclude",
+        "\udcff",
+        "--link=/\udcff{path}",
+        "-o",
+        "map.md",
+        "-o",
+        "map.html",
+    ]
     result = run("sh", "-c", '"$@" >&- 2>&-', "sh", *COMMAND, *arguments, cwd=tmp_path)
     assert result.returncode == 0
     assert "tides/cli.py" in (tmp_path / "map.md").read_text()
@@ -160,9 +169,28 @@ def test_a_terminal_gets_progress_and_a_summary_in_which_text_stays_text(repo):
 def test_help_loads_nothing_heavy(line):
     script = "import sys, cartographer.cli; cartographer.cli.main(); print(*sys.modules)"
     words = run(sys.executable, "-c", script, *line.split()).stdout.decode().split()
-    heavy = {"httpx", "jinja2", "msgspec", "networkx", "numpy", "rich", "tree_sitter"}
+    heavy = {"httpx", "jinja2", "msgspec", "networkx", "numpy", "rich"}
     assert "cartographer" in words
-    assert not heavy.intersection(words)
+    assert not [word for word in words if word in heavy or word.startswith("tree_sitter")]
+
+
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "interrupt()",
+        "type('Class', (), {'field': type('Field', (), {'__set_name__': interrupt})()})",
+    ],
+)
+def test_ctrl_c_while_the_command_loads_leaves_no_traceback(moment):
+    script = f"""if True:
+        import sys
+        def interrupt(*_): raise KeyboardInterrupt
+        sys.addaudithook(lambda event, on: event == "import" and on[0] == "click" and {moment})
+        from cartographer.cli import main
+        sys.exit(main())
+    """
+    result = run(sys.executable, "-c", script)
+    assert (result.returncode, result.stderr) == (130, b"")
 
 
 @pytest.mark.parametrize(("line", "code"), [("", 2), ("-o map.md", 1)])

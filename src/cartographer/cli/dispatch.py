@@ -1,12 +1,7 @@
-"""The `cartographer` command: each request becomes one call of the API."""
+"""A command line into the command that it names, and any error into one line."""
 
-import atexit
-import gc
 import os
-import sys
-from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 
 import click
 
@@ -16,16 +11,11 @@ from cartographer.errors import CartographerError, UsageError
 
 _FAILED = 1
 _BAD_USAGE = 2
-_INTERRUPTED = 130
 # One slip in a word of five letters leaves it this like the command.
 _MISSPELLING_LIKENESS = 0.8
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command, and return its exit code."""
-    if arguments is None:
-        _prepare_process()
-    words = list(sys.argv[1:] if arguments is None else arguments)
+def dispatch(words: list[str]) -> int:
     module, program = "map", "cartographer"
     if words and words[0] in COMMANDS:
         module = words.pop(0)
@@ -33,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if module == "map" and words:
             _reject_misspelt_command(words[0])
-        command: click.Command = import_module(f"{__name__}.{module}").command
+        command: click.Command = import_module(f"{__package__}.{module}").command
         with command.make_context(program, words, help_option_names=["-h", "--help"]) as context:
             command.invoke(context)
     except click.exceptions.Exit as ending:
@@ -46,8 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _BAD_USAGE if isinstance(error, UsageError) else _FAILED
     except BrokenPipeError:  # Click prints its help itself, to a reader that may have gone.
         emit("")
-    except (KeyboardInterrupt, click.Abort):
-        return _INTERRUPTED
+    except click.Abort:  # A prompt met Ctrl-C or the end of its input.
+        raise KeyboardInterrupt from None
     return 0
 
 
@@ -59,14 +49,3 @@ def _reject_misspelt_command(word: str) -> None:
         alike = [name for name in COMMANDS if abs(len(name) - len(word)) <= 1]
         if close := get_close_matches(word, alike, n=1, cutoff=_MISSPELLING_LIKENESS):
             raise UsageError(f"{word} does not exist; did you mean the command {close[0]}?")
-
-
-def _prepare_process() -> None:
-    # Collecting the linker's objects just before exiting would add a tenth to a large run. A
-    # command that keeps running must turn the collector on again.
-    gc.disable()
-    atexit.register(gc.freeze)
-    # Python has None for a stream that the caller closed.
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
