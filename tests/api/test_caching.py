@@ -2,14 +2,16 @@
 
 import os
 import random
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import cartographer
 from cartographer.extraction.pool import Pool
-from tests.running import COMMAND, TIDES, commit, environment, git
+from tests.running import COMMAND, TIDES, commit, environment, git, run
 
 
 def stages_of(call, root, **options):
@@ -73,7 +75,6 @@ def delete(root, chance):
 def change_other_file(root, chance):
     name, texts = chance.choice(
         [
-            ("cartographer.toml", ['exclude = ["m1.py"]', 'include = ["tests"]', ""]),
             ("README.md", ["# Tides\n\nHigh water.\n", "# Tides\n\nLow water.\n"]),
             (".gitignore", ["m0.py", "m2.py"]),
             (".gitattributes", ["report.py linguist-generated", ""]),
@@ -83,24 +84,43 @@ def change_other_file(root, chance):
     (root / name).write_text(chance.choice(texts))
 
 
+def change_manifest(root, chance):
+    with (root / "pyproject.toml").open("a") as file:
+        file.write(f'row{chance.randrange(10**6)} = "tides.tables:Table"\n')
+
+
+def change_settings(root, chance):
+    choices = ['exclude = ["cli.py"]', 'include = ["tests"]', 'focus = "tides"', 'language = "zh"']
+    (root / "cartographer.toml").write_text(chance.choice(choices))
+
+
 def switch_branch(root, chance):
-    git(commit(root), "switch", chance.choice(["main", "topic"]))
+    git(commit(root), "switch", "topic")
 
 
 CHANGES = [add_function, add_module, edit_keeping_size_and_time, rename, delete]
-CHANGES += [change_other_file, switch_branch]
+CHANGES += [change_other_file, change_manifest, change_settings, switch_branch]
 
 
-@pytest.mark.parametrize("seed", range(3))
+def answers(root, **options):
+    """One of each kind of result that the cache holds."""
+    index = cartographer.index_repo(root, **options)
+    onboarding = index.map()
+    places = index.where("main step height port")
+    return onboarding.to_json(), onboarding.to_html(), places.to_json(), index.to_json()
+
+
+@pytest.mark.parametrize("seed", range(2))
 def test_a_cached_run_equals_a_cold_one_after_any_changes(repo, seed):
     chance = random.Random(seed)
     root = commit(repo(TIDES + "--- tests/README\n"))
-    git(root, "branch", "topic")
+    git(root, "switch", "--create", "topic")
+    add_function(root, chance)
+    git(commit(root), "switch", "main")
+    answers(root)
     for change in chance.sample(CHANGES, len(CHANGES)):
-        call = chance.choice([cartographer.map_repo, cartographer.index_repo])
-        call(root)
         change(root, chance)
-        assert call(root).to_json() == call(root, cache=False).to_json(), change.__name__
+        assert answers(root) == answers(root, cache=False), change.__name__
 
 
 def test_an_edit_during_a_run_does_not_outlive_its_undoing(repo):
@@ -145,3 +165,23 @@ def test_simultaneous_runs_share_a_ruined_cache(repo):
         for _ in range(3)
     ]
     assert [process.communicate()[0] for process in runs] == [expected] * 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell")
+@pytest.mark.parametrize("blocks", [1, 100])
+def test_a_full_cache_changes_nothing(repo, blocks):
+    root = repo(TIDES)
+    limited = run("sh", "-c", f'ulimit -f {blocks}; "$@"', "sh", *COMMAND, root)
+    expected = cartographer.map_repo(root, cache=False).to_markdown()
+    assert (limited.stdout.decode(), limited.stderr) == (expected, b"")
+    assert cartographer.map_repo(root).to_markdown() == expected
+
+
+def test_what_another_version_stored_is_not_used(repo, tmp_path):
+    root = repo(TIDES)
+    older = shutil.copytree(Path(cartographer.__file__).parent, tmp_path / "older/cartographer")
+    worker = older / "extraction/worker.py"
+    worker.write_text(worker.read_text().replace("decode(task.content)", "'def older(): ...'"))
+    command = [*COMMAND, "graph", "-C", root]
+    assert b"older" in run(*command, PYTHONPATH=str(older.parent)).stdout
+    assert "older" not in cartographer.index_repo(root).to_json()
