@@ -239,3 +239,26 @@ def test_a_default_export_goes_by_the_projects_name(entries):
         module.exports = function createTable() { return {} }
     """)
     assert (found[0].name, found[0].symbol) == ("tides", "createTable")
+
+
+@pytest.mark.parametrize(("readme", "first"), [("A library.", "Table"), ("Run knit.", "knit")])
+def test_a_subprojects_command_leads_only_if_the_readme_speaks_of_it(entries, readme, first):
+    found = entries(f"""
+        --- README.md
+        {readme}
+        --- pyproject.toml
+        [project]
+        name = "tides"
+        --- tides/__init__.py
+        class Table:
+            def height(self, hour):
+                return hour % 6
+        --- knit/pyproject.toml
+        [project]
+        name = "knit"
+        scripts = {{ knit = "knit:main" }}
+        --- knit/knit.py
+        def main():
+            print("done")
+    """)
+    assert found[0].name.endswith(first)

@@ -23,10 +23,10 @@ _PROGRAM_MENTION = 0.3
 _REACH_POWER = 0.35
 # A library's front door often bears its name.
 _NAMESAKE_BONUS = 3.0
-# Tests and guides often name failures, clean-up and testing aids, but nobody starts there.
+# Tests and guides often name failures, clean-up, add-ons and testing aids, but nobody starts there.
 _ASIDE = re.compile(
     r"(?:error|exception|warning)s?(?:\.\w+::|$)|_(?:free|close|destroy|finalize|release)$"
-    r"|(?:deprecated|legacy)/"
+    r"|(?:deprecated|helpers|legacy|middlewares?)/"
     r"|(?:mocks?|test(?:ing|[-_]?(?:support|utils?|helpers?))?)/|(?<![a-z])test(?:ing)?(?:\.\w+::|$)",
     re.IGNORECASE,
 )

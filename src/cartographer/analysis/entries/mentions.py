@@ -36,6 +36,9 @@ class Mentions:
     def weight(self, name: str) -> float:
         return self._weights.get(name, 0)
 
+    def is_in_readme(self, text: str) -> bool:
+        return text in self._readme
+
     def is_called_in_readme(self, name: str) -> bool:
         return name in self._called_in_readme
 

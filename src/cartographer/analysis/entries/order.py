@@ -15,6 +15,7 @@ from cartographer.analysis.entries.mentions import Mentions
 from cartographer.analysis.entries.programs import factories_of, find_programs
 from cartographer.analysis.entries.trust import DECLARED, trusted_programs
 from cartographer.analysis.entries.wrappers import engine_of, real_target
+from cartographer.analysis.names import folder_of
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.reach import Reach
 from cartographer.errors import SettingsError
@@ -27,6 +28,7 @@ _FEWEST_HANDLERS = 5
 _EXPORTED = 0.3
 _SHOWN = 4.0  # The README teaches the project as a library, whatever programs come with it.
 _MAIN_PROGRAM_BONUS = 2.0
+_SIDE_TOOL_DISCOUNT = 0.2
 # A side tool may reach as much as the main program, but the rest of the code never calls it back.
 _USERS_POWER = 0.15
 # A second way to start the same code, such as `python -m pip` beside `pip`, tells little more.
@@ -71,6 +73,7 @@ def _score_programs(
         * _breadth(reach, entry)
         * (1 + len(_users(codebase, entry.symbol.file))) ** _USERS_POWER
         * (_MAIN_PROGRAM_BONUS if entry.name == main else 1)
+        * (_SIDE_TOOL_DISCOUNT if _is_side_tool(codebase, entry, project) else 1)
         for entry, trust in trusted
     ]
     best = max(scores, default=0)
@@ -93,6 +96,14 @@ def _main_name(codebase: Codebase, names: Sequence[str], project: str) -> str | 
     if namesake is None or typed(namesake):
         return namesake
     return max([namesake, *names], key=typed)
+
+
+def _is_side_tool(codebase: Codebase, entry: Entry, project: str) -> bool:
+    """Whether only a subproject declares the command, and the README never speaks of it."""
+    if not (entry.start and entry.is_declared and entry.name) or entry.handlers:
+        return False
+    is_own = folder_of(entry.start.file) in ("", codebase.focus) or is_namesake(entry.name, project)
+    return not (is_own or codebase.shared(Mentions).is_in_readme(entry.name))
 
 
 def _users(codebase: Codebase, file: str) -> set[str]:

@@ -109,10 +109,11 @@ def takes_requests(symbol: Symbol, entry: Entry | None) -> bool:
 
 
 def _may_lead(symbol: Symbol, entry: Entry | None, entries: Sequence[Entry]) -> bool:
-    """The first path starts where data comes in, and never in a lesser program."""
+    """The first path starts where data comes in, which for a tool is its main program."""
     if entry is None:
         return receives_requests(symbol) or is_page(symbol)
-    return not entry.kind == entries[0].kind == "program" or entry.name == entries[0].name
+    main = entries[0]
+    return main.kind != "program" or entry.kind not in ("program", "api") or entry.name == main.name
 
 
 def _doors(
@@ -149,7 +150,11 @@ def _receivers(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -
     if any(e.is_gateway or (e.kind == "application" and e.handlers) for e in entries):
         return []
     central = islice(ranking.files, _MOST_SERVER_FILES)
-    return [s for path in central for s in codebase.symbols_in[path] if receives_requests(s)]
+    found = [s for path in central for s in codebase.symbols_in[path] if receives_requests(s)]
+    # A request passes through several of them, and the outermost sees it first.
+    calls = (call for receiver in found for call in codebase.calls_from.get(receiver.id, ()))
+    inner = {call.callee for call in calls if call.rule in ("name", "receiver")}
+    return [receiver for receiver in found if receiver.id not in inner]
 
 
 def _pages(codebase: Codebase, entries: Sequence[Entry]) -> list[Symbol]:

@@ -31,10 +31,10 @@ _PRELIMINARIES = word_set("async has is should")
 _SETTINGS = word_set("args conf config configuration flags options opts settings")
 # The names, homes and parameters of the functions that a server calls.
 _RECEIVERS = word_set("call dispatch handle serve")
-_SERVERS = word_set("app application base dispatcher engine kernel router server")
+_SERVERS = word_set("app application base dispatcher engine kernel mux router server")
 _REQUESTS = word_set("env environ req request")
 # A type whose name opens with one of these stands in for the usual one.
-_STAND_INS = word_set("dummy fake mock noop stub windows")
+_STAND_INS = word_set("dummy fake legacy mock noop stub windows")
 _PAGE_FOLDERS = word_set("pages routes screens views")
 # C joins its words without a mark, as in `runerror`.
 _JOINED_ERROR = re.compile(r"[a-z]error$")
@@ -94,9 +94,12 @@ def receives_requests(symbol: Symbol) -> bool:
     """Whether it looks like what a server calls: `handle(req)`, `call(env)` or `ServeHTTP`."""
     verb, *rest = name_words(short_name(symbol)) or ("",)
     takes_one = not _REQUESTS.isdisjoint(name_words(" ".join(symbol.parameters[:2])))
-    is_named_so = verb in _RECEIVERS and (rest == ["http"] or (takes_one and not rest))
+    is_named_so = verb in _RECEIVERS and (
+        rest in (["http"], ["request"]) or (takes_one and not rest)
+    )
     home = " ".join([*symbol.file.split("/")[-2:], symbol.name])
-    return is_named_so and not _SERVERS.isdisjoint(name_words(home))
+    is_nested = symbol.name.count(".") > 1
+    return is_named_so and not is_nested and not _SERVERS.isdisjoint(name_words(home))
 
 
 def is_component_file(path: str) -> bool:
