@@ -179,3 +179,17 @@ def label(): return str(Kind0())
 """)
     assert index.called("log") == set()
     assert index.called("label") == {"Kind0", "Kind0.__str__"}
+
+
+def test_a_class_passes_through_a_configured_wrapper_but_not_through_a_plain_call(linked):
+    index = linked("""
+        --- app.jsx
+        import { connect, query } from "library";
+        class App { render() {} }
+        class User { static first() {} }
+        const Connected = connect(state => state)(App);
+        export function main() { return <Connected />; }
+        export function load() { return query(User).first(); }
+    """)
+    assert index.called("main") == {"App", "App.render"}
+    assert index.called("load") == set()

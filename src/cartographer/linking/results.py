@@ -14,6 +14,7 @@ from cartographer.linking.values import (
     Bindings,
     CallSite,
     Cell,
+    ClassValue,
     Evaluate,
     FunctionType,
     FunctionValue,
@@ -114,10 +115,22 @@ class Results:
         if is_generic_wrapper(call):
             # Objects may be a contract that all the callees share, but code is each one's own.
             return [value for value in values if type(value) in (Instance, Outside)]
-        # An unknown wrapper, such as `memoize(function)`, passes its function through.
         if is_outside and call.site.arguments:
-            values += self.functions_named_by(call.unit, call.site.arguments[0])
+            values += self._wrapped(call.unit, call.site.callee, call.site.arguments[0])
         return values
+
+    def _wrapped(
+        self, unit: Unit, wrapper: Expression | None, argument: Expression | None
+    ) -> list[Value]:
+        """What an unknown wrapper passes through: `memoize(function)`, `connect(state)(Class)`."""
+        wrapped = self.functions_named_by(unit, argument)
+        # A plain call that takes a class, such as `query(User)`, seldom gives it back.
+        if type(wrapper) is form.Result:
+            named = self._names.resolve(unit, argument)
+            wrapped += [
+                each for each in named if type(each) is ClassValue and not each.is_interface
+            ]
+        return wrapped
 
     def _returned(
         self,
