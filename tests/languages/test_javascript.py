@@ -327,6 +327,23 @@ def test_markup_calls_functions_and_components(linked):
     assert project.called("Picker.svelte::template") == {"pick", "label"}
 
 
+def test_a_setup_script_runs_where_its_component_is_used(linked):
+    project = linked("""
+        --- Page.vue
+        <script setup>
+        import { onMounted } from "vue";
+        import { useUser } from "./user";
+        useUser();
+        onMounted(() => load());
+        function load() {}
+        </script>
+        <template><p /></template>
+        --- user.js
+        export function useUser() {}
+    """)
+    assert project.called("template") == {"useUser", "load"}
+
+
 def test_symbols_carry_comments_and_visibility(linked):
     project = linked("""
         --- main.ts

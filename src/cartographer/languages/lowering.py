@@ -63,6 +63,12 @@ def lowers(*node_types: str) -> Callable[[_Handler], _Handler]:
 class Lowering:
     """Builds one file's facts. A handler returns its node's value, and records the rest."""
 
+    # CPython slows every access once an instance's dictionary has 30 attributes. These stay out.
+    __slots__ = (
+        *("module", "scopes", "facts", "scope", "guard", "field_ids"),
+        *("_depth", "_source", "_postponed", "_handlers_by_id", "_mentioned"),
+    )
+
     grammar: str
     # The node types that a subclass leaves to each of the common handlers below.
     common: ClassVar[Common] = {}

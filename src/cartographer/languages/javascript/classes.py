@@ -2,6 +2,7 @@
 
 import re
 from contextlib import nullcontext
+from functools import cached_property
 
 from tree_sitter import Node
 
@@ -44,7 +45,7 @@ _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_
 class Classes(Wrappers):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._extended = set(_PROTOTYPE.findall(source) if b".prototype" in source else ())
+        self._bytes = source
         # The identity of the object literal that was last given to a call.
         self.argument = 0
         # The functions that are held by name, with the object that holds each.
@@ -258,6 +259,11 @@ class Classes(Wrappers):
         if not name.lstrip("_")[:1].isupper() or function.type == "arrow_function":
             return False
         return bool(_SETS_FIELD.search(function.text or b"")) or name.encode() in self._extended
+
+    @cached_property
+    def _extended(self) -> set[bytes]:
+        """The names whose `prototype` the file uses."""
+        return set(_PROTOTYPE.findall(self._bytes) if b".prototype" in self._bytes else ())
 
     def constructor_function(self, node: Node, name: str) -> Defined:
         """A function that is called with `new`, as the class that it stands for."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.modules import ModuleLowering
 from cartographer.records.expressions import Attribute, Defined, Expression, Result
-from cartographer.records.facts import Class, Function, Site
+from cartographer.records.facts import Class, Definition, Function, Site
 
 _BLOCK = re.compile(
     r"""<!--.*?(?:-->|\Z)|<(script|style)\b((?:[^<>"']|"[^"]*"|'[^']*')*)>(.*?)(?:</\1\s*>|\Z)""",
@@ -26,17 +26,20 @@ class Component(NamedTuple):
     script: bytes  # The file with all but its scripts blanked, so that lines keep their numbers.
     suffix: str  # That of the scripts' language.
     uses: list[tuple[str, int]]  # What the markup calls or renders, and at which line.
-    markup: tuple[int, int]  # Its first and last lines.
+    lines: tuple[int, int]  # The first and last of the code that runs for each tag.
+    is_setup: bool  # Whether that includes the script's top level.
 
 
 def split_component(suffix: str, text: str) -> Component:
     script, markup, position, language = "", "", 0, ".js"
+    is_setup = False
     for block in _BLOCK.finditer(text):
         markup += text[position : block.start()] + _blank(block[0])
         position = block.end()
         if block[1] == "script" and "json" not in block[2]:
             script += "\n" * (text.count("\n", 0, block.start(3)) - script.count("\n")) + block[3]
             language = f".{stated[1]}" if (stated := _LANGUAGE.search(block[2])) else language
+            is_setup |= "setup" in block[2] or (suffix == ".svelte" and "module" not in block[2])
     markup += text[position:]
 
     found = [(tag.start(), _component_name(tag[1])) for tag in _TAG.finditer(markup)]
@@ -47,10 +50,10 @@ def split_component(suffix: str, text: str) -> Component:
             if called[2] == "(" or (expression[1] and called[0] == expression[2])
         ]
     uses = [(name, markup.count("\n", 0, offset) + 1) for offset, name in sorted(found)]
-    first = markup.count("\n", 0, len(markup) - len(markup.lstrip())) + 1 if markup.strip() else 1
-    return Component(
-        script.encode(), language, uses, (first, max(first, markup.rstrip().count("\n") + 1))
-    )
+    code = text if is_setup else markup
+    first = code.count("\n", 0, len(code) - len(code.lstrip())) + 1 if code.strip() else 1
+    last = max(first, code.rstrip().count("\n") + 1)
+    return Component(script.encode(), language, uses, (first, last), is_setup)
 
 
 class ComponentLowering(ModuleLowering):
@@ -59,20 +62,33 @@ class ComponentLowering(ModuleLowering):
     def __init__(self, grammar: str, component: Component) -> None:
         super().__init__(grammar, component.script)
         self._component = component
+        self._template = len(self.scopes)
+        self.scopes.append(Function(self.top, {}, "template", *component.lines))
 
     def complete_exports(self) -> None:
         methods = self._share_methods()
-        with self.enter(Function(self.top, {}, "template", *self._component.markup)) as template:
-            for name, line in self._component.uses:
-                callee: Expression | None = None
-                if name.partition(".")[0] in self.body.variables:
-                    callee = self.dotted(name)
-                elif methods is not None:
-                    callee = Attribute(methods, name)
-                if callee is not None:
-                    self.facts.sites.append(Site(callee, [], line, template.scope))
-        self.export(DEFAULT, template)
+        if self._component.is_setup:
+            self._adopt_top_level()
+        for name, line in self._component.uses:
+            callee: Expression | None = None
+            if name.partition(".")[0] in self.body.variables:
+                callee = self.dotted(name)
+            elif methods is not None:
+                callee = Attribute(methods, name)
+            if callee is not None:
+                self.facts.sites.append(Site(callee, [], line, self._template))
+        self.export(DEFAULT, Defined(self._template))
         super().complete_exports()
+
+    def _adopt_top_level(self) -> None:
+        """A setup script runs for each tag too. Its named definitions stay where they are."""
+        for site in self.facts.sites:
+            if site.scope == self.top:
+                site.scope = self._template
+        for scope in self.scopes[self._template + 1 :]:
+            is_named = isinstance(scope, Definition) and scope.name
+            if scope.parent == self.top and not is_named:
+                scope.parent = self._template
 
     def _share_methods(self) -> Defined | None:
         """Vue puts a component's `methods` on the `this` of all its options."""

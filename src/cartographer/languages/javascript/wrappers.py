@@ -7,15 +7,15 @@ from tree_sitter import Node
 from cartographer.languages.javascript.functions import FUNCTIONS, Functions, unwrapped
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import Expression, Imported, Name, Result, Typed
-from cartographer.records.facts import Class, Function, Site
+from cartographer.records.facts import Class, Function, Namespace, Site
 
 # Inside a function, a call that is given a function mostly computes a value with it. These do not.
 _LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
-# These run the function, and give back a handle.
-_RUNNERS = frozenset(
+# These give back a handle or a module.
+_NO_WRAPPERS = frozenset(
     {
         *("setTimeout", "setInterval", "setImmediate", "createServer", "render"),
-        *("requestAnimationFrame", "requestIdleCallback"),
+        *("requestAnimationFrame", "requestIdleCallback", "require"),
     }
 )
 # What may stand before the function. A name there is more likely the data that it works on.
@@ -39,11 +39,12 @@ class Wrappers(Functions):
         if node.type != "call_expression":
             return None
         callee = self.text(node.children[0]).removeprefix("React.")
-        may_wrap = callee in _LOCAL_WRAPPERS or self.enclosing(Function) is None
-        if not may_wrap or callee in _RUNNERS:
-            return None
-        is_bare = callee.isidentifier()
-        if not is_bare and not self._is_module(callee.rpartition(".")[0]):
+        if is_bare := callee.isidentifier():
+            may_wrap = callee in _LOCAL_WRAPPERS or self.enclosing(Function) is None
+        else:
+            is_at_top = type(self.scopes[self.scope]) is Namespace
+            may_wrap = is_at_top and self._is_module(callee.rpartition(".")[0])
+        if not may_wrap or callee in _NO_WRAPPERS:
             return None
         arguments = list(map(unwrapped, parts(node.children[-1])))
         if not arguments:
