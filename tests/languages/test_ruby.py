@@ -230,7 +230,7 @@ def test_a_rack_application_is_an_entry_point_but_middleware_is_not(linked):
     project = linked("""
         --- lib/site.rb
         class Site
-          def call(env) = route(env)
+          def call(env) = dup.route(env)
           def route(env) = nil
         end
         class Timer
@@ -242,6 +242,7 @@ def test_a_rack_application_is_an_entry_point_but_middleware_is_not(linked):
         end
     """)
     assert project.entrypoints == ["lib/site.rb::Site.call"]
+    assert project.called("Site.call") == {"Site.route"}
 
 
 def test_a_method_added_to_a_core_class_needs_a_receiver_of_that_class(linked):

@@ -78,6 +78,8 @@ class Calls(Expressions):
             self.site(made).kind = "new"
             return made
         callee = self._callee(receiver, owner, name)
+        if receiver is None and name in ("dup", "clone"):
+            return owner
         if receiver is None or owner is None:
             return self._invoke(callee, given, node)
         return self._send_to(owner, receiver, callee, name, given, node)

@@ -15,7 +15,7 @@ from cartographer.records.facts import Class, Facts, Function, Mark
 _NESTED = ("class", "module", "comment")
 _REOPENED = CORE | {"ActiveRecord::Base"}
 _DIRECTIVE = re.compile(r"frozen_string_literal|rubocop:|:\w+:|typed:|-\*-")
-_MIDDLEWARE = re.compile(r"\bapp\.call[( ]env\b")
+_MIDDLEWARE = re.compile(r"\bapp\.call[( ]env\b|\bsuper\b")
 _RUN_DIRECTLY = re.compile(r"__FILE__ == \$(0|PROGRAM_NAME)|\$(0|PROGRAM_NAME) == __FILE__")
 
 
