@@ -35,6 +35,8 @@ def serve() -> None:
         for task in msgspec.msgpack.decode(batch, type=list[Task]):
             _end_process_after(BASE_SECONDS + SECONDS_PER_MEGABYTE * len(task.content) / 1e6)
             send(answers, _lower(task))
+        # On Windows the limit counts wall time, and the next batch may be long in coming.
+        faulthandler.cancel_dump_traceback_later()
         # The collector is off, so the cycles that this batch left are all in the youngest group.
         gc.collect(0)
 
