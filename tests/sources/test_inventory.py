@@ -56,6 +56,9 @@ source    backtest/engine.py
 source    fixtures/base.py fixtures/__init__.py
 source    spec/schema.go
 source    src/locale/it/a.js
+test      testsuite-http/src/main/java/A.java
+example   sandbox/server.js package.json
+source    sandbox/jail.go
 example   examples/a.py
 example   docs/conf.py
 source    shop/docs/a.py shop/__init__.py

@@ -25,7 +25,7 @@ _TESTS_IF_FULL_OF_TESTS = re.compile(
     r"test.*|.+tests?|specs?|t|integration|e2e|fuzz|qa|acceptance|regression|smoke"
 )
 _TESTS_BESIDE_SOURCE = re.compile(
-    r"test|testing|tests?[-_].+|.+[-_](tests?|testsuite)|fixtures?|e2e|cypress"
+    r"test|testing|test(s|suite)?[-_].+|.+[-_](tests?|testsuite)|fixtures?|e2e|cypress"
     r"|fuzz(ing|ers?)?|oss-fuzz|test(utils?|helpers?|cases|suite)|(unit|perf|self)test"
 )
 _TEST_SOURCE_SET = re.compile(r"it|test([A-Z]\w*)?|\w+Test|(it|test|xdocs)-[\w-]+")
@@ -48,7 +48,7 @@ _SCRIPTS_AT_TOP = re.compile(
 _MIGRATION_RUNNER = "script.py.mako"
 _PROGRAM = re.compile(r"(main|app|index|server|cli|run|bot|agent)\.\w+")
 _BENCHMARKS = re.compile(
-    r"bench(es|marks?|marking|suite)?|.+[-_.](bench|benchmarks?)|asv_bench|jmh"
+    r"(micro)?bench(es|marks?|marking|suite)?|.+[-_.](bench|benchmarks?)|asv_bench|jmh"
 )
 
 _VENDORED = re.compile(r"_vendor|_?vendored|_?(third|3rd)[-_]?party|godeps")
@@ -189,6 +189,9 @@ class Folders:
         if _EXAMPLES_BESIDE_SOURCE.fullmatch(name):
             return "example"
         parent = folder.rpartition("/")[0]
+        # Outside npm's packages, a sandbox is as likely to be a part of the product.
+        if name == "sandbox" and "package.json" in self._files[parent]:
+            return None if self._is_used_from(parent, name) else "example"
         if _SCRIPTS_AT_TOP.fullmatch(name) and self.is_top(parent):
             return None if self._is_used_from(parent, name) else "script"
         return None

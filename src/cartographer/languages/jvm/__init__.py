@@ -44,7 +44,9 @@ LANGUAGE = Language(
     import_keyword="import",
     roles={
         "test": TEST_PATH,
-        "script": re.compile(r"(^|/)(buildSrc|build-logic|\.mvn|src/jmh)/"),
+        "script": re.compile(
+            r"(^|/)(buildSrc|build-logic|\.mvn|src/jmh)/|[a-z]Benchmark\.(java|kt)$"
+        ),
         "generated": re.compile(r"(^|/)generated-(test-)?sources/"),
     },
 )
