@@ -132,7 +132,6 @@ end
 module Tool; def self.run; end; end
 """,
 }
-COMMENTS_LEAK = {"cmake", "dotnet"}
 
 
 def map_with(root, name, content):
@@ -149,8 +148,6 @@ def test_a_manifest_may_be_saved_in_any_way(tmp_path, kind):
 
     assert map_with(root, name, b"") != expected
     assert map_with(root, name, clean.replace("\n", "\r\n").encode("utf-8-sig")) == expected
-    if kind in COMMENTS_LEAK:
-        pytest.xfail("a comment is taken for a declaration")
     # Where a manifest is cited, comments move the line.
     commented = map_with(root, name, re.sub(r"(?m)^~", "", text).encode())
     assert re.sub(r"\d+", "", commented) == re.sub(r"\d+", "", expected)

@@ -16,6 +16,19 @@ from cartographer.records.layout import Command
 
 Table = dict[str, object]
 
+# Each pattern's group holds a string, in which a comment's mark means nothing.
+_STRING = r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+_HASH_COMMENT = re.compile(rf"{_STRING}|#(?<!\S#)(?:\[\[(?s:.*?)(?:\]\]|\Z)|.*)")
+_SLASH_COMMENT = re.compile(rf"{_STRING}|//.*|/\*(?<![\w*/]/\*)(?s:.*?)(?:\*/|\Z)")
+_COMMENTS = {
+    **dict.fromkeys((".xml", ".csproj", ".html"), re.compile(r"()<!--.*?(?:-->|\Z)", re.DOTALL)),
+    **dict.fromkeys(
+        (".gradle", ".kts", ".mod", ".work", ".cs", ".js", ".jsx", ".mjs", ".ts", ".tsx"),
+        _SLASH_COMMENT,
+    ),
+    ".ini": re.compile(r"()^[ \t]*[#;].*", re.MULTILINE),
+}
+
 
 class ManifestReader:
     """Parses manifests. A missing one is empty. A malformed one is empty and is reported."""
@@ -31,6 +44,11 @@ class ManifestReader:
 
     def text(self, path: str) -> str:
         return self.tree.read(path) if path in self.paths else ""
+
+    def code(self, path: str) -> str:
+        """A file's text without its comments, for searching. Most formats start one with `#`."""
+        comment = _COMMENTS.get(posixpath.splitext(path)[1], _HASH_COMMENT)
+        return comment.sub(lambda found: found[1] or "", self.text(path))
 
     def toml(self, path: str) -> Table:
         return self.parse(path, tomllib.loads)

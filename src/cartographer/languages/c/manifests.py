@@ -8,7 +8,6 @@ from posixpath import basename, dirname
 from cartographer.languages.manifests import ManifestReader, join
 from cartographer.records.layout import Command
 
-_COMMENT = re.compile(r"#(?<!\S#).*")
 _CALL = re.compile(r"\b(\w+)[ \t]*\(((?:[^()]++|\([^()]*+\))*+)\)")
 _VARIABLE = re.compile(r"\$[{(](\w+)[})]")
 _ASSIGNMENT = re.compile(r"^(\w+)[ \t]*[:+?]?=(.*)", re.MULTILINE)
@@ -46,7 +45,7 @@ class Build:
 def read_build(reader: ManifestReader, manifests: list[str]) -> Build:
     build = Build()
     for path in manifests:
-        text = _COMMENT.sub("", reader.text(path).replace("\r\n", "\n")).replace("\\\n", " ")
+        text = reader.code(path).replace("\\\n", " ")
         name = build.name
         _READERS[basename(path)](build, path, text)
         if dirname(path) != dirname(manifests[0]):
@@ -69,7 +68,7 @@ def build_commands(reader: ManifestReader, folder: str) -> tuple[str, list[Comma
         return path, [Command("build", "make", path), *(_make_tests(reader, path) or inner)]
     if path := present.get("CMakeLists.txt"):
         commands = [Command("build", "cmake -B build && cmake --build build", path)]
-        if re.search(r"enable_testing|add_test|\bCTest\b", reader.text(path), re.IGNORECASE):
+        if re.search(r"enable_testing|add_test|\bCTest\b", reader.code(path), re.IGNORECASE):
             # CTest builds nothing, so alone it would run the tests as they were.
             commands.append(Command("test", "cmake --build build && ctest --test-dir build", path))
         return path, commands
@@ -88,7 +87,7 @@ def build_commands(reader: ManifestReader, folder: str) -> tuple[str, list[Comma
 
 
 def _make_tests(reader: ManifestReader, path: str, make: str = "make") -> list[Command]:
-    targets = {target for head, _ in _RULE.findall(reader.text(path)) for target in head.split()}
+    targets = {target for head, _ in _RULE.findall(reader.code(path)) for target in head.split()}
     return [
         Command("test", f"{make} {each}", path)
         for each in ("test", "tests", "check")

@@ -69,8 +69,8 @@ def _global_usings(reader: ManifestReader, manifest: str, paths: Sequence[str]) 
     names = [text_at(using, "Include") for group in groups for using in list_at(group, "Using")]
     for path in paths:
         if posixpath.dirname(path) == posixpath.dirname(manifest) or _USINGS_FILE.search(path):
-            text = reader.text(path)
-            names += _GLOBAL_USING.findall(text) if "global " in text else ()
+            has_any = "global " in reader.text(path)
+            names += _GLOBAL_USING.findall(reader.code(path)) if has_any else ()
     return list(filter(None, names))
 
 
@@ -94,7 +94,7 @@ def _project(reader: ManifestReader, path: str, paths: Sequence[str]) -> Package
         values = [text_at(group, name) for group in list_at(project, "PropertyGroup")]
         return next((value for value in values if value and "$(" not in value), "")
 
-    is_test = bool(TEST_PATH.search(path)) or "Microsoft.NET.Test.Sdk" in reader.text(path)
+    is_test = bool(TEST_PATH.search(path)) or "Microsoft.NET.Test.Sdk" in reader.code(path)
     is_program = setting("OutputType").lower().endswith("exe")
     is_runnable = not is_test and (is_program or text_at(project, "Sdk").endswith(_RUNNABLE_SDKS))
     name, commands = setting("AssemblyName") or stem(path), _commands(path, has_tests=is_test)

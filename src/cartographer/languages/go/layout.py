@@ -97,7 +97,7 @@ class GoLayout(Layout):
         for path in tree.paths:
             if not path.endswith(("go.mod", "go.work")) or basename(path)[:3] != "go.":
                 continue
-            folder, text = dirname(path), re.sub("//.*", "", self._reader.text(path))
+            folder, text = dirname(path), self._reader.code(path)
             for name, target in _LOCAL_REPLACEMENT.findall(text):
                 self._replacements[folder].append(_Module(name, join(folder, target)))
             if declared := _MODULE.search(text):

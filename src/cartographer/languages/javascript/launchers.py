@@ -50,7 +50,7 @@ def declared_by(
             if words and (source := _program(finder, project, words[0].strip("\"'"))):
                 yield Launcher("program", "", source, manifest=manifest)
     page = project.path("index.html")
-    for target in _PAGE_SCRIPT.findall(reader.text(page)):
+    for target in _PAGE_SCRIPT.findall(reader.code(page)):
         if source := finder.source_of(project, target):
             yield Launcher("program", "", source, manifest=page)
 
@@ -67,7 +67,7 @@ def file_routes(
         if match := patterns[0].fullmatch(path.removeprefix(project.folder).lstrip("/")):
             steps = (match[match.lastindex or 0]).split("/")
             route = "/" + "/".join(step for step in steps if not _UNROUTED_STEP.fullmatch(step))
-            methods = dict.fromkeys(_HANDLER.findall(reader.text(path)))
+            methods = dict.fromkeys(_HANDLER.findall(reader.code(path)))
             for method in methods:
                 yield Launcher("routes", f"{method} {route}", path, method)
             if not methods:

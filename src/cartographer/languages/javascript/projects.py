@@ -61,7 +61,7 @@ def read_projects(reader: ManifestReader) -> dict[str, Project]:
 
 
 def _member_patterns(reader: ManifestReader, project: Project) -> list[str]:
-    listed = _YAML_PACKAGES.search(reader.text(project.path("pnpm-workspace.yaml")))
+    listed = _YAML_PACKAGES.search(reader.code(project.path("pnpm-workspace.yaml")))
     return [
         *(_YAML_ITEM.findall(listed[1]) if listed else ()),
         *texts_at(project.manifest, "workspaces"),

@@ -27,7 +27,6 @@ _GRADLE_MAIN = re.compile(
 _GRADLE_BOOT = re.compile(r"""["']org\.springframework\.boot["'](?!.*apply\W+false)""")
 _GRADLE_APPLICATION = re.compile(r"""^\s*application\b|(id|plugin)\W+application["']""", re.M)
 _GRADLE_LIBRARY = re.compile(r"\bjava-library\b|\bwithJavadocJar\b")
-_GRADLE_COMMENT = re.compile(r"^\s*//.*", re.MULTILINE)
 
 
 class Module(NamedTuple):
@@ -51,7 +50,7 @@ def read_modules(reader: ManifestReader) -> dict[str, Module]:
 
 def _maven(reader: ManifestReader, path: str) -> Module:
     folder, project = posixpath.dirname(path), reader.parse(path, parse_xml)
-    source = re.sub(r"(?s)<!--.*?-->", "", reader.text(path))
+    source = reader.code(path)
     tool = _tool(reader, folder, "mvnw", "mvn")
     commands = [Command("build", f"{tool} package", path), Command("test", f"{tool} test", path)]
     is_built = text_at(project, "packaging") != "pom"
@@ -90,13 +89,13 @@ def _without_build_steps(plugin: re.Match[str]) -> str:
 
 
 def _gradle(reader: ManifestReader, path: str) -> Module:
-    folder, source = posixpath.dirname(path), _GRADLE_COMMENT.sub("", reader.text(path))
+    folder, source = posixpath.dirname(path), reader.code(path)
     tool = _tool(reader, folder, "gradlew", "gradle")
     commands = [Command("build", f"{tool} build", path), Command("test", f"{tool} test", path)]
     is_boot = _GRADLE_BOOT.search(source) is not None
     if is_boot or _GRADLE_APPLICATION.search(source):
         commands.append(Command("run", f"{tool} {'bootRun' if is_boot else 'run'}", path))
-    settings = "".join([reader.text(join(folder, name)) for name in _MANIFESTS[-2:]])
+    settings = "".join([reader.code(join(folder, name)) for name in _MANIFESTS[-2:]])
     package = Package(
         _setting(r"rootProject\.name", settings) or posixpath.basename(folder),
         folder,

@@ -121,7 +121,7 @@ def _test_runners(
     for path in _pytest_configurations(reader, project):
         yield _TestRunner("pytest", path, "pytest {path}")
     for script in ("runtests.py", "tests/runtests.py", "run_tests.py"):
-        if text := reader.text(project.path(script)):
+        if text := reader.code(project.path(script)):
             # Django's runner takes a folder. What any other script takes is unknown.
             test_one = f"python {script} {{folder}}" if "django" in text else ""
             yield _TestRunner(f"python {script}", project.path(script), test_one)
@@ -160,7 +160,7 @@ def _pytest_configurations(reader: ManifestReader, project: Project) -> Iterator
         "pytest.ini": project.path("pytest.ini") in reader.paths,
         "pytest.toml": project.path("pytest.toml") in reader.paths,
         "pyproject.toml": "pytest" in table_at(project.pyproject, "tool"),
-        "tox.ini": "[pytest]" in reader.text(project.path("tox.ini")),
+        "tox.ini": "[pytest]" in reader.code(project.path("tox.ini")),
         "setup.cfg": "tool:pytest" in project.setup_cfg,
         "conftest.py": project.path("conftest.py") in reader.paths,
         "tests/conftest.py": project.path("tests/conftest.py") in reader.paths,
@@ -169,12 +169,12 @@ def _pytest_configurations(reader: ManifestReader, project: Project) -> Iterator
 
 
 def _automation(reader: ManifestReader, project: Project) -> Iterator[Command]:
-    if "[testenv" in reader.text(project.path("tox.ini")):
+    if "[testenv" in reader.code(project.path("tox.ini")):
         yield Command("test", "tox", project.path("tox.ini"))
     elif "tox" in table_at(project.pyproject, "tool"):
         yield Command("test", "tox", project.path("pyproject.toml"))
     noxfile = project.path("noxfile.py")
-    if session := re.search(r"^def (tests?)\(", reader.text(noxfile), re.MULTILINE):
+    if session := re.search(r"^def (tests?)\(", reader.code(noxfile), re.MULTILINE):
         yield Command("test", f"nox -s {session[1]}", noxfile)
 
 
@@ -183,4 +183,4 @@ def _has_pytest(distributions: set[str]) -> bool:
 
 
 def is_django_site(reader: ManifestReader, project: Project) -> bool:
-    return "django" in reader.text(project.path("manage.py"))
+    return "django" in reader.code(project.path("manage.py"))

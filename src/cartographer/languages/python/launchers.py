@@ -43,7 +43,7 @@ class LauncherFinder:
             if name == "__main__.py" and path in self._paths:
                 yield Launcher("program", self._main_command(project, path), path)
             elif _DEPLOYMENT.fullmatch(name) and not ASIDE.search(path):
-                for words in _command_lines(path, self._reader.text(path)):
+                for words in _command_lines(path, self._reader.code(path)):
                     yield from islice(self._started_by(path, words), 1)
 
     def _main_command(self, project: Project, path: str) -> str:

@@ -88,9 +88,9 @@ def _marks_project(reader: ManifestReader, path: str) -> bool:
     """Tells a manifest from an ordinary module, or a package's data, of the same name."""
     match basename(path):
         case "setup.py":
-            return bool(_BUILD_TOOL.search(reader.text(path)))
+            return bool(_BUILD_TOOL.search(reader.code(path)))
         case "manage.py":
-            return "django" in reader.text(path)
+            return "django" in reader.code(path)
         case "requirements.txt":
             return join(dirname(path), "__init__.py") not in reader.paths
     return True

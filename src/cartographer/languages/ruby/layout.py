@@ -84,7 +84,7 @@ class RubyLayout(Layout):
         return _KEY + name if name in self._constants else None
 
     def _package(self, folder: str, gemspec: str) -> Package:
-        spec, gemfile = self._reader.text(gemspec), join(folder, "Gemfile")
+        spec, gemfile = self._reader.code(gemspec), join(folder, "Gemfile")
         name = _setting(spec, "name") or posixpath.basename(gemspec).removesuffix(".gemspec")
         runner = self._test_runner(folder)
         return Package(
@@ -125,7 +125,7 @@ class RubyLayout(Layout):
             yield Command("install", "bundle install", gemfile)
         if runner:
             yield runner
-        elif re.search(r"TestTask|task\W+test\b", self._reader.text(rakefile)):
+        elif re.search(r"TestTask|task\W+test\b", self._reader.code(rakefile)):
             yield Command("test", "bundle exec rake test", rakefile)
         if (rails := join(folder, "bin/rails")) in self._reader.paths:
             yield Command("run", "bin/rails server", rails)
