@@ -2,12 +2,12 @@
 
 import json
 import os
-import socket
 import sys
 
 import pytest
 
 import cartographer
+from tests.model_server import ModelServer
 from tests.running import COMMAND, TIDES, commit, contents, git, run
 from tests.support import write_repo
 
@@ -46,14 +46,19 @@ def test_none_of_the_repositorys_code_runs(repo, tmp_path):
     assert (result.returncode, mark.exists()) == (0, False)
 
 
-def test_workers_do_not_import_from_a_repository_on_the_callers_path(repo, tmp_path, monkeypatch):
+@pytest.mark.parametrize("current", [".", ".."])
+def test_workers_do_not_import_from_a_repository_on_the_callers_path(
+    repo, tmp_path, monkeypatch, current
+):
     mark = tmp_path / "ran"
-    root = repo(TIDES + modules_that_leave_a_mark(mark, "msgspec tree_sitter signal msvcrt jinja2"))
+    # The standard library looks for the last two, although they may not exist.
+    names = "msgspec tree_sitter jinja2 signal msvcrt org"
+    root = repo(TIDES + modules_that_leave_a_mark(mark, names))
     # The caller's own imports are the caller's affair.
     cartographer.map_repo(root, cache=False).to_html()
     monkeypatch.syspath_prepend(root)
     monkeypatch.setenv("PYTHONPATH", str(root))
-    monkeypatch.chdir(root)
+    monkeypatch.chdir(root / current)
     cartographer.map_repo(root, jobs=2, expect_html=True).to_html()
     assert not mark.exists()
 
@@ -99,12 +104,9 @@ def test_the_repositorys_settings_choose_only_what_is_mapped(repo, key):
 
 
 def test_a_key_in_the_environment_sends_nothing(repo):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        url = f"http://127.0.0.1:{server.getsockname()[1]}/v1"
-        every_output(repo(TIDES), OPENAI_API_KEY="made-up", OPENAI_BASE_URL=url)
-        server.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            server.accept()
+    with ModelServer() as server:
+        every_output(repo(TIDES), OPENAI_API_KEY="made-up", OPENAI_BASE_URL=server.url)
+    assert not server.requests
 
 
 def test_no_secret_is_repeated(repo):
