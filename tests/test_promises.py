@@ -3,10 +3,13 @@
 import json
 import os
 import sys
+from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 import cartographer
+from cartographer.sources import listing
 from tests.model_server import ModelServer
 from tests.running import COMMAND, TIDES, commit, contents, git, run
 from tests.support import write_repo
@@ -150,9 +153,27 @@ def test_the_locale_changes_no_byte(repo):
         assert "港.py".encode() in run(*COMMAND, *words, cwd=root, **ascii_only).stdout
 
 
-def test_a_committed_map_does_not_change_the_next(repo):
-    readme = "# Tides\n\n<!-- cartographer:start -->\n<!-- cartographer:end -->\n\nTables.\n"
-    root = repo(TIDES + "--- README.md\n" + readme)
+def test_the_order_of_files_changes_nothing(repo, monkeypatch):
+    root = repo(TIDES)
+    expected = cartographer.index_repo(root, cache=False)
+
+    def backwards(folder):
+        with os.scandir(folder) as entries:
+            return closing(entry for entry in reversed(list(entries)))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(listing, "os", SimpleNamespace(scandir=backwards, path=os.path))
+        index = cartographer.index_repo(root, cache=False)
+    assert (index.to_json(), index.map()) == (expected.to_json(), expected.map())
+
+
+REGION = "# Tides\n\n<!-- cartographer:start -->\n<!-- cartographer:end -->\n\nTables.\n"
+
+
+@pytest.mark.parametrize("readme", ["", "--- README.md\n" + REGION], ids=["whole", "region"])
+def test_a_committed_map_does_not_change_the_next(repo, readme):
+    # Without a manifest, the project's name and description come from its README.
+    root = repo(TIDES[TIDES.index("--- tides/") :] + readme)
     first = cartographer.map_repo(root)
     for name in (*NAMES, "README.md", "docs/guide.md"):
         first.write(root / name)

@@ -89,17 +89,22 @@ def change_manifest(root, chance):
         file.write(f'row{chance.randrange(10**6)} = "tides.tables:Table"\n')
 
 
-def change_settings(root, chance):
-    choices = ['exclude = ["cli.py"]', 'include = ["tests"]', 'focus = "tides"', 'language = "zh"']
-    (root / "cartographer.toml").write_text(chance.choice(choices))
+def change_what_is_mapped(root, chance):
+    with (root / "cartographer.toml").open("a") as file:
+        print(chance.choice(['exclude = ["cli.py"]', 'include = ["tests"]']), file=file)
+
+
+def change_how_it_is_mapped(root, chance):
+    with (root / "cartographer.toml").open("a") as file:
+        print(chance.choice(['focus = "tides"', 'language = "zh"']), file=file)
 
 
 def switch_branch(root, chance):
     git(commit(root), "switch", "topic")
 
 
-CHANGES = [add_function, add_module, edit_keeping_size_and_time, rename, delete]
-CHANGES += [change_other_file, change_manifest, change_settings, switch_branch]
+CHANGES = [add_function, add_module, edit_keeping_size_and_time, rename, delete, switch_branch]
+CHANGES += [change_other_file, change_manifest, change_what_is_mapped, change_how_it_is_mapped]
 
 
 def answers(root, **options):
@@ -113,7 +118,9 @@ def answers(root, **options):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_cached_run_equals_a_cold_one_after_any_changes(repo, seed):
     chance = random.Random(seed)
-    root = commit(repo(TIDES + "--- tests/README\n"))
+    # A new file would make every result stale, and hide a fault in what else the keys hold.
+    others = "tests/README README.md cartographer.toml setup.cfg .gitignore .gitattributes"
+    root = commit(repo(TIDES + "".join(f"--- {name}\n" for name in others.split())))
     git(root, "switch", "--create", "topic")
     add_function(root, chance)
     git(commit(root), "switch", "main")
