@@ -101,6 +101,13 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def is_running(pid):
+    try:
+        return "zombie" not in Path("/proc", pid, "status").read_text()
+    except OSError:
+        return False
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 30
     while not condition():

@@ -10,7 +10,7 @@ import pytest
 import cartographer
 from cartographer.api import pages
 from cartographer.rendering import html
-from tests.running import TIDES
+from tests.running import TIDES, is_running, run, wait_until
 
 OPTIONS = {"jobs": 2, "cache": False, "expect_html": True}
 
@@ -46,3 +46,27 @@ def test_that_process_ends_with_a_map_that_is_never_rendered(repo):
     assert len(children() - before) == 1
     del onboarding
     assert not children() - before
+
+
+DYING = """
+import glob, os, signal, sys, cartographer
+
+def die(stage, done, total):
+    if stage == sys.argv[2]:
+        children = [open(file).read() for file in glob.glob("/proc/self/task/*/children")]
+        print(*children, flush=True)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+cartographer.map_repo(sys.argv[1], jobs=2, expect_html=True, progress=die)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("stage", ["linking", "mapping"])  # The graph is being stored in the last.
+def test_that_process_ends_with_a_killed_run_and_the_next_is_right(repo, stage):
+    root = repo(TIDES)
+    helpers = run(sys.executable, "-P", "-c", DYING, root, stage).stdout.decode().split()
+    assert helpers
+    wait_until(lambda: not any(map(is_running, helpers)))
+    expected = cartographer.map_repo(root, cache=False).to_html()
+    assert cartographer.map_repo(root).to_html() == expected

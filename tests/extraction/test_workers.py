@@ -13,7 +13,7 @@ import cartographer
 from cartographer.extraction import pool
 from cartographer.extraction.processors import usable_processors
 from tests.extraction import faulty_parser
-from tests.running import COMMAND, TIDES, environment, run, wait_until
+from tests.running import COMMAND, TIDES, environment, is_running, run, wait_until
 from tests.support import write_repo
 
 # Enough for a file to fill a batch.
@@ -35,13 +35,6 @@ class ParserLog:
 
     def running_workers(self):
         return {pid for pid, _, _ in self.rows() if is_running(pid)}
-
-
-def is_running(pid):
-    try:
-        return "zombie" not in Path("/proc", pid, "status").read_text()
-    except OSError:
-        return False
 
 
 @pytest.fixture
