@@ -89,7 +89,7 @@ class Wrappers(Functions):
                 for site in wrapped.sites:
                     site.kind = "decorator"
                     if not wrapped.is_first and self._only_curries(site):
-                        site.arguments = []
+                        site.callee, site.arguments = None, []
             elif not wrapped.is_first:
                 wrapped.function.name = ""
 
