@@ -257,3 +257,14 @@ def test_a_method_added_to_a_core_class_needs_a_receiver_of_that_class(linked):
     """)
     assert project.called("unknown") == set()
     assert "Date.formatted" in project.called("known")
+
+
+def test_making_a_reopened_core_class_calls_nothing_here(linked):
+    index = linked("""
+        --- lib/app.rb
+        class Hash
+          def deep; end
+        end
+        def make = Hash.new.deep
+    """)
+    assert index.called("make") == {"Hash.deep"}

@@ -119,7 +119,15 @@ class Calls:
             for slot in self._hierarchy.declared(cls, name)
             for function in functions_in(slot)
         ]
-        return tuple(constructors) or (Invocation(cls, None, made),)
+        return tuple(constructors) or (Invocation(_maker(cls), None, made),)
+
+
+def _maker(cls: ClassValue) -> ClassValue | Outside:
+    """An open class that extends its namesake only adds to a class that outside code makes."""
+    for base in cls.outside_bases if cls.definition.open else ():
+        if base.name.rpartition(".")[2] == cls.definition.name:
+            return base
+    return cls
 
 
 def _of_method(method: Method) -> Invocation:

@@ -101,7 +101,7 @@ class Results:
         values: list[Value] = []
         for invocation in call.chosen:
             target, made = invocation.target, invocation.made
-            if type(target) is Outside:
+            if made is None and type(target) is Outside:
                 values.append(self._names.world.result(target, call))
                 continue
             is_outside = False
