@@ -14,6 +14,7 @@ from cartographer.drafting.text import EditError, new_content, replaced
 from cartographer.sources import SourceTree
 from cartographer.sources.content import decode, read_bytes
 from cartographer.sources.listing import Listing, list_files
+from cartographer.sources.names import on_disk
 
 # Git refuses a patch for its own folder, under any name that some file system gives it.
 _GIT_FOLDER = re.compile(r"(?:^|[/\\])(?:\.git|git~1)[. ]*(?:$|[/\\:])", re.IGNORECASE)
@@ -56,7 +57,7 @@ class Workspace:
         path = confined(self._root, path)
         # An empty file holds no text that could be replaced.
         is_empty = path in self.tree and read_bytes(self._root, path) == b""
-        if os.path.lexists(self._root / path) and not is_empty:
+        if os.path.lexists(on_disk(self._root, path)) and not is_empty:
             raise EditError(f"{path} exists already; use replace")
         return self._apply(Revision(path, b"" if is_empty else None, new_content(text)))
 
@@ -108,7 +109,7 @@ class Workspace:
 
     def _write(self, path: str, content: bytes | None) -> None:
         # A test may have put a link in the way since the path was last checked.
-        file = self._root / confined(self._root, path)
+        file = Path(on_disk(self._root, confined(self._root, path)))
         try:
             # Writing into the file itself would also change any that is hard-linked to it.
             file.unlink(missing_ok=True)
@@ -119,17 +120,17 @@ class Workspace:
             file.write_bytes(content)
             if path in self._project.tree:
                 with suppress(FileNotFoundError):
-                    shutil.copymode(self._project.tree.root / path, file)
+                    shutil.copymode(on_disk(self._project.tree.root, path), file)
         except OSError as error:
             raise EditError(f"{path} cannot be written: {error.strerror}") from None
         self._stamps[path] = self._stamp(path)
 
     def _prune(self, path: str) -> None:
         """Remove the folders that were made for a file. To Python, an empty one is a package."""
-        for folder in Path(path).parents:
-            if not (self._project.tree.root / folder).is_dir():
+        for folder in map(str, Path(path).parents):
+            if not Path(on_disk(self._project.tree.root, folder)).is_dir():
                 with suppress(OSError):
-                    (self._root / folder).rmdir()
+                    Path(on_disk(self._root, folder)).rmdir()
 
     def _current_tree(self) -> SourceTree:
         return self.part([*{*self._project.tree.paths, *(edit.path for edit in self._edits)}])
@@ -139,7 +140,7 @@ class Workspace:
 
     def _stamp(self, path: str) -> tuple[int, int] | None:
         try:
-            status = (self._root / path).lstat()
+            status = os.lstat(on_disk(self._root, path))
         except OSError:
             return None
         return status.st_size, status.st_mtime_ns
@@ -152,6 +153,7 @@ def confined(root: Path, path: str) -> str:
         raise EditError(f"{path!r} is not a relative path inside the repository")
     if _GIT_FOLDER.search(plain):
         raise EditError(f"{path!r} belongs to git")
-    if Path(os.path.realpath(root / plain)) != root / plain:
+    file = Path(on_disk(root, plain))
+    if Path(os.path.realpath(file)) != file:
         raise EditError(f"{path!r} leads through a link")
     return plain
