@@ -47,6 +47,16 @@ def test_thousands_of_namesakes_stay_apart(linked):
     assert index.called("main") == {"C7", "C7.run"}
 
 
+def test_a_function_that_many_programs_define_is_taken_from_the_nearest(linked):
+    programs = "".join(
+        f"--- tools/t{n}/help.c\nvoid usage(void) {{ show{n}(); }}\nvoid show{n}(void) {{}}\n"
+        for n in range(200)
+    )
+    index = linked(f"{programs}--- tools/t150/main.c\nint main(void) {{ usage(); }}\n")
+    callees = {call.callee for call in index.index.calls if call.caller.endswith("::main")}
+    assert callees == {"tools/t150/help.c::usage"}
+
+
 def test_syntax_that_the_grammar_lacks_spares_the_rest_of_the_file(linked):
     index = linked("""
         --- new.py

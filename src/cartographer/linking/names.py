@@ -1,9 +1,9 @@
 """What names mean before any value has flowed: scopes, imports, re-exports and inheritance."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
-from cartographer.linking.definitions import Definitions, functions_in
+from cartographer.linking.definitions import Definitions
+from cartographer.linking.namesakes import Namesakes
 from cartographer.linking.outside import World
 from cartographer.linking.values import (
     AliasValue,
@@ -34,7 +34,7 @@ class Names:
         self.definitions = Definitions([prelude, *units], layout)
         self._prelude = prelude
         self._depth = 0
-        self._nearest: dict[tuple[Slot, Unit], tuple[Meaning, ...]] = {}
+        self._namesakes: dict[tuple[Slot, bool], Namesakes] = {}
         # The extensions of types from outside, by an instance of the type.
         self.extended: dict[Outside, list[ClassValue]] = {}
         self._attach_extensions()
@@ -71,10 +71,9 @@ class Names:
         pooled = module.pooled.get(name) if module.pooled else None
         if own is not None and (own.private or not pooled):
             return (self.definitions.slot(unit, own),)
-        # A test's own `open` must not capture the project's calls to the standard one.
-        visible = [slot for slot in pooled or () if unit.guest or slot.unit.offered]
-        if visible:
-            return self._closest(unit, visible)
+        nearest = self._closest(unit, pooled) if pooled else ()
+        if visible := nearest if unit.guest else tuple(filter(_is_offered, nearest)):
+            return visible
         if index and pooled is None and (inner := self._submodule(module, name)):
             return inner
         wildcards = [value for each in scope.wildcards for value in self.resolve(unit, each)]
@@ -178,14 +177,14 @@ class Names:
         return ()
 
     def _closest(self, unit: Unit, found: Sequence[Meaning]) -> tuple[Meaning, ...]:
-        """Of the files that define one name in one namespace, the nearest to the user."""
-        if len(found) <= 1 or not isinstance(found[0], Slot):
+        if len(found) <= 1 or type(first := found[0]) is not Slot:
             return tuple(found)
-        key = (found[0], unit)
-        if key not in self._nearest:
-            slots = [slot for slot in found if isinstance(slot, Slot)]
-            self._nearest[key] = _nearest_slots(unit, slots, self.layout.overloads)
-        return self._nearest[key]
+        namesakes = self._namesakes.get((first, unit.guest))
+        if namesakes is None:
+            slots = [slot for slot in found if type(slot) is Slot]
+            namesakes = Namesakes(slots, overloads=self.layout.overloads, for_guests=unit.guest)
+            self._namesakes[first, unit.guest] = namesakes
+        return namesakes.nearest_to(unit)
 
     # Constant expressions
 
@@ -335,22 +334,10 @@ class Names:
                 cls.bases = cls.lineage = None
 
 
+def _is_offered(meaning: Meaning) -> bool:
+    """A test's own `open` must not capture the project's calls to the standard one."""
+    return type(meaning) is not Slot or meaning.unit.offered
+
+
 def _is_private(meaning: Meaning) -> bool:
     return isinstance(meaning, Slot) and meaning.variable.private
-
-
-def _nearest_slots(unit: Unit, slots: list[Slot], overloads: bool) -> tuple[Slot, ...]:
-    """The slots whose path shares most with the unit's. Overloads do not compete."""
-    steps = unit.path.split("/")
-    best: dict[tuple[int, ...], tuple[tuple[bool, int], list[Slot]]] = {}
-    for slot in slots:
-        pairs = zip(steps, slot.unit.path.split("/"), strict=False)
-        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-        closeness = (unit.guest or not slot.unit.guest, shared)
-        arities = [len(each.definition.parameters) for each in functions_in(slot)]
-        shape = tuple(arities) if overloads else ()
-        if shape not in best or closeness > best[shape][0]:
-            best[shape] = (closeness, [slot])
-        elif closeness == best[shape][0]:
-            best[shape][1].append(slot)
-    return tuple([slot for _, nearest in best.values() for slot in nearest])

@@ -1,0 +1,47 @@
+"""Of the files that define one name in one namespace, the nearest to the file that uses it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from cartographer.linking.definitions import functions_in
+from cartographer.linking.values import Slot, Unit
+from cartographer.records.files import folders_above
+
+# Among more than this, no call can be told apart, and each further one would only cost time.
+_MOST_EQUALLY_NEAR = 64
+
+
+class Namesakes:
+    """The definitions are filed under each folder above them, so that a user only walks up."""
+
+    def __init__(self, slots: Iterable[Slot], *, overloads: bool, for_guests: bool) -> None:
+        # Functions with different numbers of parameters overload each other, and do not compete.
+        rivals: dict[tuple[int, ...], list[Slot]] = defaultdict(list)
+        for slot in slots:
+            functions = functions_in(slot) if overloads else ()
+            rivals[tuple([len(each.definition.parameters) for each in functions])].append(slot)
+        self._tables = [_by_place(each if for_guests else _own(each)) for each in rivals.values()]
+
+    def nearest_to(self, unit: Unit) -> tuple[Slot, ...]:
+        nearest: list[Slot] = []
+        for table in self._tables:
+            nearest += next(filter(None, map(table.get, _places(unit))))[:_MOST_EQUALLY_NEAR]
+        return tuple(nearest)
+
+
+def _own(slots: list[Slot]) -> list[Slot]:
+    """The project's own definitions if it has any, and failing those the vendored ones."""
+    offered = [slot for slot in slots if slot.unit.offered]
+    return [slot for slot in offered if not slot.unit.guest] or offered or slots
+
+
+def _by_place(slots: list[Slot]) -> dict[str, list[Slot]]:
+    table = defaultdict(list)
+    for slot in slots:
+        for place in _places(slot.unit):
+            table[place].append(slot)
+    return table
+
+
+def _places(unit: Unit) -> tuple[str, ...]:
+    return unit.path, *folders_above(unit.path)
