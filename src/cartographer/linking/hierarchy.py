@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import islice
 
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import LONGEST_CHAIN, Names
+from cartographer.linking.solver import MOST_VALUES
 from cartographer.linking.values import ClassValue, FunctionValue, Outside, Slot
 from cartographer.records.expressions import Defined
 
@@ -15,6 +17,8 @@ class Hierarchy:
         self._subclasses: dict[ClassValue, list[ClassValue]] = defaultdict(list)
         self._definers: dict[str, dict[ClassValue, None]] = defaultdict(dict)
         self._descendants: dict[ClassValue, dict[ClassValue, None]] = {}
+        self._holders: dict[str, dict[ClassValue, None]] = {}
+        self._signatures: dict[FunctionValue, list[set[ClassValue]]] = {}
         self._cousins: dict[ClassValue, dict[ClassValue, list[ClassValue]]] = {}
         self._overriding: dict[tuple[ClassValue, str], list[Slot]] = {}
         for cls in names.definitions.classes:
@@ -130,20 +134,27 @@ class Hierarchy:
         return None
 
     def _conforming(self, protocol: ClassValue) -> list[ClassValue]:
-        """The classes that have all of a protocol's methods, with as many parameters."""
+        """The classes that have all of a protocol's methods, up to as many as a cell can hold."""
         required = self.methods(protocol) if protocol.definition.kind == "protocol" else {}
         required.pop(self._names.layout.call_method, None)
         if not required:
             return []
         rarest = min(required, key=lambda name: len(self._definers.get(name, ())))
-        definers = [cls for cls in self._definers.get(rarest, ()) if not cls.is_interface]
-        candidates = {each: None for cls in definers for each in (cls, *self.descendants(cls))}
-        return [
+        conforming = (
             cls
-            for cls in candidates
+            for cls in self._having(rarest)
             if (protocol.unit.guest or not cls.unit.guest)
             and all(self._fits(cls, name, slot) for name, slot in required.items())
-        ]
+        )
+        return list(islice(conforming, MOST_VALUES))
+
+    def _having(self, name: str) -> Collection[ClassValue]:
+        """The classes that define a member or inherit it."""
+        if name not in self._holders:
+            definers = [cls for cls in self._definers.get(name, ()) if not cls.is_interface]
+            holders = {each: None for cls in definers for each in (cls, *self.descendants(cls))}
+            self._holders[name] = holders
+        return self._holders[name]
 
     def _fits(self, cls: ClassValue, name: str, required: Slot) -> bool:
         model = next(functions_in(required))
@@ -169,10 +180,18 @@ class Hierarchy:
 
     def _signature(self, function: FunctionValue) -> list[set[ClassValue]]:
         """The classes that each parameter's type names, then the result's. Others match any."""
-        definition, resolve = function.definition, self._names.resolve
-        variables = [definition.variables[each.name] for each in definition.parameters]
-        types = [resolve(function.unit, each.declared) for each in (*variables, definition.returns)]
-        return [{each for each in values if isinstance(each, ClassValue)} for values in types]
+        if function not in self._signatures:
+            definition, resolve = function.definition, self._names.resolve
+            variables = [definition.variables[each.name] for each in definition.parameters]
+            self._signatures[function] = [
+                {
+                    each
+                    for each in resolve(function.unit, variable.declared)
+                    if type(each) is ClassValue
+                }
+                for variable in (*variables, definition.returns)
+            ]
+        return self._signatures[function]
 
 
 def _hides(slot: Slot) -> bool:

@@ -16,7 +16,7 @@ from cartographer.linking.values import Cell, Compute, Instance, Outside
 # further, which would add only time and false edges. Tables of functions and classes are the point
 # of a registry, so they may be far longer.
 _MOST_OBJECTS = 12
-_MOST_VALUES = 256
+MOST_VALUES = 256
 _OBJECTS = {Instance, Outside}
 # Work is counted in values moved. Most code needs a few for each call site. Where everything flows
 # everywhere, as in a computer algebra system, cells stop growing early once the allowance is spent.
@@ -133,7 +133,7 @@ class Solver:
             merged = tuple(dict.fromkeys((*held, *values) if held else values))
         if len(merged) == len(held):
             return
-        most = _MOST_VALUES if self._allowance > 0 else _MOST_VALUES_WHEN_SPENT
+        most = MOST_VALUES if self._allowance > 0 else _MOST_VALUES_WHEN_SPENT
         is_small = len(merged) <= _MOST_OBJECTS and len(merged) <= most
         cell.values = merged if is_small else _without_excess(merged)[: max(most, len(held))]
         cell.final = len(cell.values) < len(merged)
