@@ -1,6 +1,7 @@
 """The shared resolver: evaluates any language's expressions to the values they may hold."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from cartographer.linking.calls import Calls
@@ -40,6 +41,7 @@ class Resolver:
         self.results = Results(names, hierarchy, types, members, self.calls, solver, self.evaluate)
         # Keyed by identity, since two equal literals are two objects. The key is kept alive.
         self._literals: dict[int, tuple[Expression, Sequence[Value]]] = {}
+        self._standard_class = cache(names.standard_class)
         self._supers: dict[ClassValue, Instance] = {}
         self._text_type = form.Name(layout.text_type, 0)
         self._text = types.instantiate(prelude, self._text_type, types.unbound)
@@ -148,7 +150,7 @@ class Resolver:
             if type(literal) is form.Tuple:
                 values = self.types.tuple_of(cells)
             else:
-                cls = self.names.standard_class(literal.kind)
+                cls = self._standard_class(literal.kind)
                 values = (Instance(cls, tuple(cells), exact=True),) if cls else ()
             self._literals[id(literal)] = (literal, values)
         return self._literals[id(literal)][1]

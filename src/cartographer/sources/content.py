@@ -64,4 +64,4 @@ def decode(content: bytes) -> str:
     text = str(matches.best() or "")
     if "\0" in text[:HEAD_BYTES]:
         return ""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -37,6 +37,7 @@ class ImportFinder:
         self._modules = modules
         self._projects = projects
         self._candidates = cache(self._find_candidates)
+        self._descend = cache(self._find_descendant)
         self._imports_of = cache(self._read_imports)
         self._could_be_root = cache(self._check_root)
 
@@ -64,12 +65,12 @@ class ImportFinder:
 
     def locate(self, importer: str, module: str) -> str | None:
         name = module.lstrip(".")
-        parts = name.split(".") if name else []
         if levels := len(module) - len(name):
             folder = next(islice(folders_above(importer), levels - 1, None), None)
-            return None if folder is None else self._descend(self._modules.key_of(folder), parts)
-        for key in self._candidates(importer.rpartition("/")[0], parts[0]) if parts else ():
-            if found := self._descend(key, parts[1:]):
+            return None if folder is None else self._descend(self._modules.key_of(folder), name)
+        top, _, below = name.partition(".")
+        for key in self._candidates(importer.rpartition("/")[0], top) if top else ():
+            if found := self._descend(key, below):
                 return found
         return None
 
@@ -84,8 +85,8 @@ class ImportFinder:
         # Installed distributions can add to a namespace, so its missing parts are no surprise.
         return any(basename(key) == INIT and key not in self._portions for key in candidates)
 
-    def _descend(self, key: str, names: list[str]) -> str | None:
-        for name in names:
+    def _find_descendant(self, key: str, dotted: str) -> str | None:
+        for name in dotted.split(".") if dotted else ():
             child = self.child(key, name)
             if child is None:
                 return None
