@@ -20,6 +20,7 @@ from cartographer.linking.values import (
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
+from cartographer.records.facts import Variable
 
 # A wrapper of more functions than this would mix up their arguments and their results.
 _MOST_FORWARDED_TO = 3
@@ -35,9 +36,7 @@ class Passing:
 
     def connect(self, call: CallSite, invocation: Invocation) -> None:
         function, made = invocation.function, invocation.made
-        if function is None and made is None:
-            return
-        intake = function.intake or self._intake(function) if function else _NO_INTAKE
+        intake = _NO_INTAKE if function is None else function.intake or self._intake(function)
         bindings = None
         if intake.variables or (made and made.cls.definition.type_parameters):
             if call.bindings is None:
@@ -45,10 +44,7 @@ class Passing:
             elif invocation in call.bindings:
                 return
             bindings = call.bindings[invocation] = self._bind(call, invocation, intake.variables)
-        if function is None:
-            assert made is not None
-            self._fill_fields(call, made.cls)
-        elif inlets := intake.inlets:
+        if function and (inlets := intake.inlets):
             callee, receiver = call.site.callee, function.definition.extends
             is_extension = receiver in inlets and invocation.target is function
             if is_extension and type(callee) is form.Attribute and callee.of:
@@ -56,6 +52,8 @@ class Passing:
             for name, argument in pairs(call, invocation, function):
                 if name in inlets:
                     self._pass(call.unit, argument, function.unit, inlets[name], bindings)
+        elif made and not function:
+            self._fill_fields(call, made.cls)
 
     def _intake(self, function: FunctionValue) -> Intake:
         unit, definition = function.unit, function.definition
@@ -63,20 +61,24 @@ class Passing:
         inlets: dict[str, Inlet] = {}
         mentioned: list[str] = []
         for name in (*names, definition.extends) if definition.extends else names:
-            variable = definition.variables[name]
-            declared, cell = variable.declared, None
-            variables = () if declared is None else self._types.variables_in(unit, declared)
-            if not unit.prelude:
-                cell = self._types.cell_of(self._names.definitions.slot(unit, variable))
-            if variables or (declared if cell is None else not (cell.inbox or cell).sealed):
-                inlets[name] = Inlet(declared, variables, cell)
-                mentioned += variables
+            if inlet := self._inlet(unit, definition.variables[name]):
+                inlets[name] = inlet
+                mentioned += inlet.variables
         if definition.returns.declared is not None:
             mentioned += self._types.variables_in(unit, definition.returns.declared)
-        function.intake = (
-            Intake(inlets, tuple(dict.fromkeys(mentioned))) if inlets or mentioned else _NO_INTAKE
-        )
+        variables = tuple(dict.fromkeys(mentioned)) if mentioned else ()
+        function.intake = Intake(inlets, variables) if inlets or variables else _NO_INTAKE
         return function.intake
+
+    def _inlet(self, unit: Unit, parameter: Variable) -> Inlet | None:
+        declared = parameter.declared
+        variables = () if declared is None else self._types.variables_in(unit, declared)
+        if unit.prelude:
+            # It has no body to use an argument, so only its declared type can.
+            return Inlet(declared, variables, None) if declared else None
+        cell = self._types.cell_of(self._names.definitions.slot(unit, parameter))
+        is_open = not (cell.inbox or cell).sealed
+        return Inlet(declared, variables, cell) if is_open or variables else None
 
     def _new_instance(self, call: CallSite, cls: ClassValue, *, exact: bool) -> Instance:
         cells = self._fresh_cells(call, len(cls.definition.type_parameters))
@@ -161,7 +163,7 @@ def pairs(
     site, parameters = call.site, function.definition.parameters
     arguments, position = site.arguments, invocation.shift
     rest = None if site.rest is None or is_generic_wrapper(call) else site.rest
-    given = max(len(arguments), position) if position else len(arguments)
+    given = len(arguments)
     found: list[tuple[str, Expression]] = []
     for parameter in parameters:
         if parameter.variadic:
@@ -174,7 +176,7 @@ def pairs(
             if argument is not None and type(argument) is not form.Text:
                 found.append((parameter.name, argument))
         elif rest is not None:
-            found.append((parameter.name, form.Part(rest, position - given)))
+            found.append((parameter.name, form.Part(rest, position - max(given, invocation.shift))))
         else:
             break
         position += 1

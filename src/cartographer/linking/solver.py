@@ -51,7 +51,7 @@ class Solver:
     def feed(self, cell: Cell, *flow: Any) -> None:
         """Assign to a cell whatever a function, given with its arguments, computes."""
         cell = cell.inbox or cell
-        if cell.sealed:
+        if cell.sealed or cell.final:
             return
         if cell.pending is None:
             self._queue.append(_Flow(cell, flow[0], flow[1:], True))
@@ -141,13 +141,11 @@ class Solver:
             self.wake(cell)
 
 
+def is_plumbing(values: Sequence[Any]) -> bool:
+    """Whether there are so many kinds of object that these are only a sample of them."""
+    return sum(type(each) in _OBJECTS for each in values) >= _MOST_OBJECTS
+
+
 def _without_excess(values: tuple[Any, ...]) -> tuple[Any, ...]:
     room = _MOST_OBJECTS
     return tuple([each for each in values if type(each) not in _OBJECTS or (room := room - 1) >= 0])
-
-
-def is_plumbing(values: Sequence[Any]) -> bool:
-    """Whether there are so many kinds of object that these are only a sample of them."""
-    return (
-        len(values) >= _MOST_OBJECTS and sum(type(v) in _OBJECTS for v in values) >= _MOST_OBJECTS
-    )
