@@ -48,23 +48,20 @@ class Extractor:
         self._outlined = outlined  # Of the files with these paths, only the imports are wanted.
         self._code = fingerprint("extraction", "languages", "records", "sources")
         self._extraction = Extraction({}, {}, [])
-        self._missing: list[_Source] = []
+        self._to_parse = 0  # It falls as files are found in the cache.
         # Files with the same content share a key, and are parsed once.
         self._awaiting: dict[bytes, list[_Source]] = {}
 
     def start(self, files: Sequence[File]) -> None:
-        for source in _sources(files, self._outlined):
-            if facts := self._cache.get(self._key(source, self._digest(source))):
-                self._record(source, _decode(Outcome(facts)))
-            else:
-                self._missing.append(source)
-        self._pool.start(self._tasks())
+        sources = list(_sources(files, self._outlined))
+        self._to_parse = len(sources)
+        self._pool.start(self._tasks(sources))
 
     def finish(self, report: Callable[[int, int], None]) -> Extraction:
         """`report` is told the files parsed, and the files to parse."""
         done = 0
-        if self._missing:
-            report(done, len(self._missing))
+        if self._to_parse:
+            report(done, self._to_parse)
         for results in self._pool.results():
             # A failure is not stored, since its cause may be passing, as a lack of memory is.
             self._cache.put({key: each.facts for key, each in results.items() if each.facts})
@@ -72,11 +69,16 @@ class Extractor:
                 for source in self._awaiting.pop(key):
                     self._record(source, _decode(outcome))
                     done += 1
-            report(done, len(self._missing))
+            report(done, self._to_parse)
         return self._extraction
 
-    def _tasks(self) -> Iterator[tuple[bytes, Task]]:
-        for source in self._missing:
+    def _tasks(self, sources: Sequence[_Source]) -> Iterator[tuple[bytes, Task]]:
+        """What the cache lacks. The workers begin while the later files are being looked up."""
+        for source in sources:
+            if facts := self._cache.get(self._key(source, self._digest(source))):
+                self._record(source, _decode(Outcome(facts)))
+                self._to_parse -= 1
+                continue
             content = self._read(source)
             # The file may have changed since it was looked up, so the key is made afresh.
             key = self._key(source, digest_of(content))

@@ -80,7 +80,8 @@ def _parse(line: str) -> _Rule | None:
         expression, _ = GitIgnoreBasicPattern.pattern_to_regex(whole)
         if expression is None:
             return None
-        re.compile(expression)
+        if "[" in glob:  # Only a range, such as `[z-a]`, can make an expression that is invalid.
+            re.compile(expression)
     except (ValueError, re.error):
         return None
     if expression == ".":  # The library's shorthand for everything.

@@ -99,6 +99,7 @@ class Cache:
         def write() -> None:
             with Cache(self._folder, self._size_limit) as own:
                 own.put(entries)
+                own._move_log_into_database()
 
         self._await_writer()
         if self._connection:
@@ -106,6 +107,12 @@ class Cache:
             with suppress(RuntimeError):  # The machine may allow no further thread.
                 writer.start()
                 self._writer = writer
+
+    def _move_log_into_database(self) -> None:
+        """Otherwise the last connection does so as it closes, while the user waits."""
+        if self._connection:
+            with self._tolerating_failure():
+                self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def _await_writer(self) -> None:
         if self._writer:
