@@ -74,8 +74,12 @@ class Workspace:
             copy_project(source, self.repo / f"copy{number}" if copies > 1 else self.repo, number)
         self.home.mkdir()
         git = ["git", "-c", "user.name=-", "-c", "user.email=-", "-c", "gc.auto=0"]
-        for arguments in (["init"], ["add", "--all"], ["commit", "--message", "Start"]):
-            self.run(*git, *arguments)
+        self.run(*git, "init")
+        self.run(*git, "add", "--all")
+        if not run("git", "ls-files", cwd=self.repo):
+            # Debian's copy of Linux ignores every file at its top.
+            self.run(*git, "add", "--all", "--force")
+        self.run(*git, "commit", "--message", "Start")
 
     def run(self, *command: str | Path) -> float:
         """The seconds that a command takes."""
