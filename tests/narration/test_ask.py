@@ -79,8 +79,8 @@ def test_the_tools_reach_the_index_and_nothing_else(repo, tmp_path, call, result
 
 def test_a_question_may_hold_bytes_that_are_not_text(repo):
     with ModelServer(NOTHING) as server:
-        cartographer.index_repo(repo(TIDES)).ask("height \udcff", model=server.model())
-    assert "The question: height ?" in text_of(server.requests[0])
+        cartographer.index_repo(repo(TIDES)).ask("height \udcff \ud83d", model=server.model())
+    assert "The question: height \\xff ?" in text_of(server.requests[0])
 
 
 def test_a_failed_question_still_says_what_it_cost(repo, capfd):

@@ -1,7 +1,11 @@
 """Listed paths are UTF-8, as git keeps them, even where the locale names files another way."""
 
 import os
+import re
 from pathlib import Path
+
+# Half of a surrogate pair that stands for no byte, as a cut emoji in JSON leaves behind.
+_BROKEN = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
 def on_disk(root: Path, path: str) -> str:
@@ -18,4 +22,5 @@ def as_listed(name: str) -> str:
 
 def as_text(words: str) -> str:
     """Words that may hold escaped bytes, as those of a command line do, with none left."""
-    return words.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    encoded = _BROKEN.sub("?", words).encode(errors="surrogateescape")
+    return encoded.decode(errors="backslashreplace")
