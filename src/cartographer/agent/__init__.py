@@ -26,11 +26,19 @@ __all__ = [
     "without_key",
 ]
 
+_HOMES = {
+    "Agent": "loop",
+    "Goal": "goal",
+    "Outcome": "goal",
+    "Tool": "goal",
+    "ToolError": "goal",
+    "trim": "conversation",
+}
+
 if not TYPE_CHECKING:
 
     def __getattr__(name):
         # Every run asks whether a model was chosen, and most must not pay for loading a client.
-        if name not in __all__:
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = {"Agent": "loop", "trim": "conversation"}.get(name, "goal")
-        return getattr(import_module(f"{__name__}.{home}"), name)
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

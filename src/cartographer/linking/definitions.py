@@ -85,7 +85,7 @@ class Definitions:
         self.member_names.update(scope.variables)
         cls = ClassValue(unit, index, scope)
         if scope.open:
-            key = (_namespace_around(unit, index), _qualified_name(unit, index))
+            key = (_namespace_around(unit, index), qualified_name(unit, index))
             cls = self._open_classes.setdefault(key, cls)
         if not cls.parts:
             (self.extensions if scope.kind == "extension" else self.classes).append(cls)
@@ -93,7 +93,7 @@ class Definitions:
         unit.defined[index] = cls
 
 
-def _qualified_name(unit: Unit, index: int) -> str:
+def qualified_name(unit: Unit, index: int) -> str:
     """A definition's name inside its file, without namespaces."""
     names = []
     while index != NO_SCOPE:

@@ -4,12 +4,12 @@ from operator import attrgetter
 from sys import intern
 from typing import cast, get_args
 
-from cartographer.linking.definitions import functions_in
+from cartographer.linking.definitions import functions_in, qualified_name
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Unit
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
-from cartographer.records.facts import NO_SCOPE, Class, Function, FunctionKind, Namespace, Site
+from cartographer.records.facts import Class, Function, FunctionKind, Namespace, Site
 from cartographer.records.graph import MODULE, Symbol, SymbolKind
 
 _KINDS: dict[FunctionKind, SymbolKind] = {
@@ -135,20 +135,17 @@ def _identify(unit: Unit) -> dict[int, _Named]:
     """Give each named class and function its symbol's id."""
     found: dict[int, _Named] = {}
     seen: dict[str, int] = {}
-    prefixes = {NO_SCOPE: ""}
     for index, scope in enumerate(unit.facts.scopes):
-        prefix = prefixes[scope.parent]
-        if (type(scope) is Function or type(scope) is Class) and scope.name:
-            name = prefix + scope.name
-            prefix = f"{name}."
-            if scope.kind != "extension":
-                count = seen[name] = seen.get(name, 0) + 1
-                identifier = f"{unit.path}::{name}#{count}" if count > 1 else f"{unit.path}::{name}"
-                found[index] = (scope, name, identifier)
-                value = unit.defined[index]
-                if type(value) is not ModuleValue and value.definition is scope:
-                    value.identifier = identifier
-        prefixes[index] = prefix
+        if type(scope) is not Function and type(scope) is not Class:
+            continue
+        if scope.name and scope.kind != "extension":
+            name = qualified_name(unit, index)
+            count = seen[name] = seen.get(name, 0) + 1
+            identifier = f"{unit.path}::{name}#{count}" if count > 1 else f"{unit.path}::{name}"
+            found[index] = (scope, name, identifier)
+            value = unit.defined[index]
+            if type(value) is not ModuleValue and value.definition is scope:
+                value.identifier = identifier
     return found
 
 
