@@ -36,7 +36,14 @@ def texts(resolver: Resolver, unit: Unit, value: Expression | None, hops: int = 
     match value:
         case form.Text(text):
             return [text]
-        case form.Either(parts) | form.Container(_, parts) | form.Tuple(parts):
+        case form.Join(parts):
+            return ["".join(next(iter(texts(resolver, unit, p, hops)), "") for p in parts)]
+        case (
+            form.Either(parts)
+            | form.Container(_, parts)
+            | form.Collection(_, parts)
+            | form.Tuple(parts)
+        ):
             return [text for part in parts for text in texts(resolver, unit, part, hops)]
         case form.Imported() | form.Name() | form.Attribute() if hops < _MOST_HOPS:
             return [

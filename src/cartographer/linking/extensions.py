@@ -7,7 +7,7 @@ from cartographer.linking.names import Names
 from cartographer.linking.overloads import Overloads, takes
 from cartographer.linking.values import CallSite, Evaluate, FunctionValue, Invocation, Value
 from cartographer.records.expressions import Attribute, Name, plain_name
-from cartographer.records.facts import EXTENSION_MARK
+from cartographer.records.keys import extension_key
 
 
 class Extensions:
@@ -32,7 +32,7 @@ class Extensions:
         if isinstance(callee, Attribute):
             if any(each.function and takes(call, each, each.function) for each in found):
                 return None
-            visible = self._evaluate(unit, Name(EXTENSION_MARK + callee.name, scope))
+            visible = self._evaluate(unit, Name(extension_key(callee.name), scope))
             receivers = self._evaluate(unit, callee.of)
             # On an unknown receiver, a name that some class also has may well be that class's.
             may_guess = callee.name not in self._member_names

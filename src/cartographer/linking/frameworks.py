@@ -261,7 +261,12 @@ def _calls_listed(names: Names, unit: Unit, listing: Expression | None) -> list[
 def _results_in(expression: Expression | None) -> list[form.Result]:
     """The calls that are listed in a literal."""
     match expression:
-        case form.Either(parts) | form.Container(_, parts) | form.Tuple(parts):
+        case (
+            form.Either(parts)
+            | form.Container(_, parts)
+            | form.Collection(_, parts)
+            | form.Tuple(parts)
+        ):
             nested = [each for part in parts for each in _results_in(part)]
             return [part for part in parts if isinstance(part, form.Result)] + nested
     return []

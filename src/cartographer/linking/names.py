@@ -20,6 +20,7 @@ from cartographer.linking.values import (
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 from cartographer.records.facts import NO_SCOPE, Class, Namespace
+from cartographer.records.keys import without_method_mark
 from cartographer.records.layout import Layout
 
 # Real chains of aliases, re-exports and bases are far shorter. This one keeps the stack safe.
@@ -149,7 +150,7 @@ class Names:
     def outside_member(self, outside: Outside, name: str) -> tuple[Meaning, ...]:
         is_standard = outside.name.startswith(self.layout.standard_modules)
         standard = self._standard(name) if is_standard else ()
-        return standard or (self.world.named(f"{outside.name}.{name.removesuffix('()')}"),)
+        return standard or (self.world.named(f"{outside.name}.{without_method_mark(name)}"),)
 
     def _submodule(self, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
         key = self.layout.child(module.key, name) if module.key else None

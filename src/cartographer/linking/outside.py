@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from cartographer.linking.values import CallSite, Outside
+from cartographer.records.keys import without_method_mark
 from cartographer.records.layout import Api
 
 CALLED = "()"
@@ -40,7 +41,7 @@ class World:
     def member(self, outside: Outside, name: str) -> Outside:
         if not outside.watched:
             return self.anything
-        return self._grow(outside, f".{name.removesuffix(CALLED)}")
+        return self._grow(outside, f".{without_method_mark(name)}")
 
     def instance(self, outside: Outside) -> Outside:
         """A value of an outside type. It keeps the type's name, which chooses among overloads."""

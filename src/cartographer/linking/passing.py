@@ -25,6 +25,7 @@ from cartographer.records.facts import Variable
 # A wrapper of more functions than this would mix up their arguments and their results.
 _MOST_FORWARDED_TO = 3
 _NO_INTAKE = Intake({}, ())
+_NO_OBJECT = frozenset({form.Text, form.Scalar})
 
 
 class Passing:
@@ -173,7 +174,7 @@ def pairs(
             break
         if position < given:
             argument = arguments[position]
-            if argument is not None and type(argument) is not form.Text:
+            if type(argument) not in _NO_OBJECT and argument is not None:
                 found.append((parameter.name, argument))
         elif rest is not None:
             found.append((parameter.name, form.Part(rest, position - max(given, invocation.shift))))
@@ -183,7 +184,7 @@ def pairs(
     if keywords := site.keywords:
         for parameter in parameters:
             argument = keywords.get(parameter.name)
-            if argument is not None and type(argument) is not form.Text:
+            if type(argument) not in _NO_OBJECT and argument is not None:
                 found.append((parameter.name, argument))
     return found
 
@@ -197,7 +198,7 @@ def is_generic_wrapper(call: CallSite) -> bool:
 
 
 def _holds_function(argument: Expression | None) -> bool:
-    if type(argument) is form.Tuple:
+    if type(argument) is form.Tuple or type(argument) is form.Collection:
         return any(map(_holds_function, argument.items))
     if type(argument) is form.Either:
         return any(map(_holds_function, argument.options))

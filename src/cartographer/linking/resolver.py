@@ -27,6 +27,9 @@ from cartographer.records.layout import Layout
 
 # The member of a prelude class that `await` gives.
 _AWAITED = "awaited"
+_ANY_TEXT = form.Text("")
+
+_Literal = form.Container | form.Collection | form.Tuple
 
 
 class Resolver:
@@ -54,7 +57,9 @@ class Resolver:
             form.ClassOf: self._class_of,
             form.Either: self._either,
             form.Text: lambda unit, text: self._text,
+            form.Join: self._join,
             form.Container: self._literal,
+            form.Collection: self._literal,
             form.Tuple: self._literal,
             form.Part: self._part,
             form.Matching: self._matching,
@@ -143,17 +148,32 @@ class Resolver:
             values += self.evaluate(unit, option)
         return values
 
-    def _literal(self, unit: Unit, literal: form.Container | form.Tuple) -> Sequence[Value]:
+    def _join(self, unit: Unit, join: form.Join) -> Sequence[Value]:
+        if join.operator is not None:
+            return self.evaluate(unit, join.operator)
+        return self._text if form.Text in map(type, join.parts) else ()
+
+    def _literal(self, unit: Unit, literal: _Literal) -> Sequence[Value]:
         if id(literal) not in self._literals:
-            parts = literal.items if type(literal) is form.Tuple else literal.contents
-            cells = [Cell(pending=[(self.evaluate, unit, part)] if part else []) for part in parts]
-            if type(literal) is form.Tuple:
-                values = self.types.tuple_of(cells)
-            else:
-                cls = self._standard_class(literal.kind)
-                values = (Instance(cls, tuple(cells), exact=True),) if cls else ()
-            self._literals[id(literal)] = (literal, values)
+            self._literals[id(literal)] = (literal, self._new_container(unit, literal))
         return self._literals[id(literal)][1]
+
+    def _new_container(self, unit: Unit, literal: _Literal) -> Sequence[Value]:
+        def cells(parts: Sequence[Expression | None]) -> list[Cell]:
+            return [Cell(pending=[(self.evaluate, unit, part)] if part else []) for part in parts]
+
+        if isinstance(literal, form.Tuple):
+            return self.types.tuple_of(cells(literal.items))
+        cls = self._standard_class(literal.kind)
+        if cls is None:
+            return ()
+        if isinstance(literal, form.Container):
+            contents = literal.contents
+        elif len(cls.definition.type_parameters) > 1:
+            contents = (_any_of(literal.keys), _any_of(literal.items))
+        else:
+            contents = (_any_of(literal.items),)
+        return (Instance(cls, tuple(cells(contents)), exact=True),)
 
     def _part(self, unit: Unit, part: form.Part) -> Sequence[Value]:
         values: list[Value] = []
@@ -209,3 +229,9 @@ class Resolver:
     def _alias(self, unit: Unit, alias: form.Alias) -> Sequence[Value]:
         """Used as a value, an alias of a class is that class."""
         return self.evaluate(unit, alias.type)
+
+
+def _any_of(items: Sequence[Expression | None]) -> Expression | None:
+    """What a collection holds. All strings have one type, and scalars have none."""
+    kept = [item for item in items if type(item) is not form.Scalar]
+    return form.either(*[_ANY_TEXT if type(item) is form.Text else item for item in kept])

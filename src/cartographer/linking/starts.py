@@ -16,6 +16,7 @@ from cartographer.linking.values import (
 )
 from cartographer.records.expressions import Imported
 from cartographer.records.graph import Start
+from cartographer.records.keys import without_method_mark
 from cartographer.records.layout import Launcher
 
 
@@ -63,7 +64,7 @@ def _exports(resolver: Resolver, module: ModuleValue) -> Iterator[Start]:
                 if symbol and symbol not in seen:
                     seen.add(symbol)
                     line = _line_of(unit, meaning, value)
-                    yield Start("api", symbol, name.removesuffix("()"), "export", unit.path, line)
+                    yield Start("api", symbol, without_method_mark(name), "export", unit.path, line)
 
 
 def _public_names(resolver: Resolver, module: ModuleValue) -> Iterator[tuple[Unit, str]]:

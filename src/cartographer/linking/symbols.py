@@ -11,6 +11,7 @@ from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 from cartographer.records.facts import Class, Function, FunctionKind, Namespace, Site
 from cartographer.records.graph import MODULE, Symbol, SymbolKind
+from cartographer.records.keys import method_key, without_method_mark
 
 _KINDS: dict[FunctionKind, SymbolKind] = {
     "function": "function",
@@ -49,7 +50,7 @@ class Symbols:
     def spell(self, unit: Unit, expression: Expression | None) -> str:
         """An expression as a reader would recognise it. It never holds a literal."""
         if type(expression) is form.Name:
-            return expression.name.removesuffix("()")
+            return without_method_mark(expression.name)
         if expression is None or type(expression) is form.Text:
             return UNSPELLED
         if type(expression) is form.Attribute:
@@ -121,7 +122,7 @@ class Symbols:
     def _overridden(self, function: FunctionValue, cls: ClassValue) -> str | None:
         names, name = self._resolver.names, function.definition.name
         same_signature = self._resolver.calls.overloads.same_signature
-        keys = (name, f"{name}()")
+        keys = (name, method_key(name))
         for ancestor in names.lineage(cls)[1:]:
             for key in keys:
                 for slot in names.definitions.own_members(ancestor, key):

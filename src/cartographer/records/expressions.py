@@ -11,6 +11,8 @@ from typing import TypeAlias, final
 
 from msgspec import Struct
 
+from cartographer.records.keys import without_marks
+
 
 class _Form(Struct, frozen=True, array_like=True, gc=False, tag_field="form"):
     pass
@@ -79,7 +81,7 @@ class Either(_Form, tag=8, frozen=True):
 
 @final
 class Text(_Form, tag=9, frozen=True):
-    """A short string literal, kept because it may be a route or a command's name."""
+    """A string literal, without its quotes and escapes."""
 
     text: str
 
@@ -162,6 +164,30 @@ class TypeParameter(_Form, tag=19, frozen=True):
     bound: Expression | None = None
 
 
+@final
+class Scalar(_Form, tag=20, frozen=True):
+    """A number, a boolean or null, as it is written. It has no members."""
+
+    text: str
+
+
+@final
+class Join(_Form, tag=21, frozen=True):
+    """Concatenation or interpolation. If no part is a literal, it may be a sum instead."""
+
+    parts: tuple[Expression | None, ...]
+    operator: Expression | None = None  # The result of `+`, where classes can define it.
+
+
+@final
+class Collection(_Form, tag=22, frozen=True):
+    """A list or dictionary literal, in order. It is a new instance of the prelude class `kind`."""
+
+    kind: str
+    items: tuple[Expression | None, ...]
+    keys: tuple[Expression | None, ...] = ()  # One for each item, or none at all.
+
+
 Expression: TypeAlias = (
     Name
     | Attribute
@@ -183,6 +209,9 @@ Expression: TypeAlias = (
     | Signature
     | Alias
     | TypeParameter
+    | Scalar
+    | Join
+    | Collection
 )
 
 
@@ -207,7 +236,7 @@ def last_name(expression: Expression | None) -> str:
 
 
 def plain_name(expression: Expression | None) -> str:
-    """`last_name`, without the `()` or `<,>` that keep a method or a generic class apart."""
+    """`last_name`, as it is written in the source."""
     if type(expression) is Attribute or type(expression) is Name:
-        return expression.name.rstrip("()<,>")
+        return without_marks(expression.name)
     return plain_name(expression.of) if type(expression) is Applied else ""

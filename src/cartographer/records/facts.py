@@ -38,6 +38,8 @@ class Variable(_Fact):
     private: bool = False  # Hidden from wildcards and from the other files of its namespace.
     late: bool = False  # Set only on instances, so it does not hide a base's member.
     fallback: bool = False  # Hidden by a namesake in another part of the same class.
+    line: int = 0  # Known for a field.
+    decorators: tuple[int, ...] = ()  # The sites of a field's or parameter's annotations.
 
 
 class Block(_Fact, tag=0):

@@ -1,0 +1,31 @@
+"""The keys under which facts bind names.
+
+A key is a name, with a mark where a language lets two kinds of thing share that name.
+"""
+
+_METHOD_MARK = "()"
+_EXTENSION_MARK = "."
+
+
+def method_key(name: str) -> str:
+    """The key of a function, in a language where a field or variable may have the same name."""
+    return name + _METHOD_MARK
+
+
+def generic_key(name: str, type_parameters: int) -> str:
+    """The key of a type, in a language where `List` and `List<T>` are different types."""
+    return f"{name}<{',' * (type_parameters - 1)}>" if type_parameters else name
+
+
+def extension_key(key: str) -> str:
+    """The second key of an extension function, under which `value.name()` finds it."""
+    return _EXTENSION_MARK + key
+
+
+def without_method_mark(key: str) -> str:
+    return key.removesuffix(_METHOD_MARK)
+
+
+def without_marks(key: str) -> str:
+    """The name as it is written in the source."""
+    return key.rstrip("()<,>")
