@@ -268,3 +268,16 @@ def test_making_a_reopened_core_class_calls_nothing_here(linked):
         def make = Hash.new.deep
     """)
     assert index.called("make") == {"Hash.deep"}
+
+
+def test_anonymous_arguments_can_be_passed_on(linked):
+    index = linked("""
+        --- pages.rb
+        class Pages
+          def cached(*, **, &) = Rails.cache.fetch(*, **, &)
+          def all(...) = cached(...)
+          def index = all { 1 }
+        end
+    """)
+    assert index.called("Pages.index") == {"Pages.all"}
+    assert index.called("Pages.all") == {"Pages.cached"}

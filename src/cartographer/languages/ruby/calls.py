@@ -6,7 +6,7 @@ from cartographer.languages.lowering import lowers
 from cartographer.languages.ruby.arguments import word
 from cartographer.languages.ruby.expressions import Expressions, array_of
 from cartographer.languages.ruby.keys import ON_CLASS
-from cartographer.languages.syntax import end_line, line, parts, text
+from cartographer.languages.syntax import end_line, first, line, parts, text
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -161,7 +161,8 @@ class Calls(Expressions):
 
     def _iterate(self, node: Node, given: list[Node], item: Expression) -> Expression | None:
         """Run a call's block, or its `&:name`, on an item."""
-        if given and given[-1].type == "block_argument" and (name := word(given[-1].child(1))):
+        passed = given[-1] if given and given[-1].type == "block_argument" else None
+        if name := word(first(passed, "simple_symbol")):
             return self.call(Attribute(item, name), [], given[-1])
         block = node.child_by_field_name("block")
         return self._inline(block, item) if block else None
