@@ -62,7 +62,7 @@ def test_workers_do_not_import_from_a_repository_on_the_callers_path(
     monkeypatch.syspath_prepend(root)
     monkeypatch.setenv("PYTHONPATH", str(root))
     monkeypatch.chdir(root / current)
-    cartographer.map_repo(root, jobs=2, expect_html=True).to_html()
+    cartographer.map_repo(root, jobs=2).to_html()
     assert not mark.exists()
 
 

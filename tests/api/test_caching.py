@@ -192,3 +192,13 @@ def test_what_another_version_stored_is_not_used(repo, tmp_path):
     command = [*COMMAND, "graph", "-C", root]
     assert b"older" in run(*command, PYTHONPATH=str(older.parent)).stdout
     assert "older" not in cartographer.index_repo(root).to_json()
+
+
+def test_an_unchanged_run_loads_no_stage_and_no_template(repo):
+    script = "import sys, cartographer.cli; cartographer.cli.main(); print(*sys.modules)"
+    root = repo(TIDES)
+    command = [sys.executable, "-P", "-c", script, root, "-o", root / "map.html"]
+    cold, warm = (set(run(*command).stdout.decode().split()) for _ in range(2))
+    heavy = {"cartographer.analysis", "cartographer.linking", "jinja2", "pygments"}
+    assert heavy <= cold
+    assert not warm & (heavy | {"httpx", "networkx", "numpy", "tree_sitter"})

@@ -48,7 +48,15 @@ def test_arguments_add_to_the_repositorys_settings(repo):
 def test_a_folder_without_source_is_an_error(repo):
     with pytest.raises(cartographer.NoSourceError):
         cartographer.map_repo(repo("--- README.md\nOnly words.\n"))
-    assert gc.isenabled()
+
+
+def test_the_host_programs_collector_is_left_alone(repo):
+    def state():
+        return gc.isenabled(), gc.get_threshold(), gc.get_freeze_count()
+
+    before, during = state(), set()
+    cartographer.map_repo(repo(TIDES), progress=lambda *_: during.add(state()))
+    assert during | {state()} == {before}
 
 
 def test_absolute_paths_inside_the_repository_are_understood(repo, tmp_path):
@@ -72,9 +80,10 @@ def test_control_codes_in_the_source_reach_no_page(repo):
         assert "\u202e" not in text
 
 
-def test_a_page_is_the_same_from_stored_templates(repo):
+def test_a_page_is_the_same_from_the_cache(repo):
     root = repo(TIDES)
     cartographer.map_repo(root).to_html(link="https://example.org/{path}")
+    cartographer.map_repo(root).to_html()
     assert (
         cartographer.map_repo(root).to_html() == cartographer.map_repo(root, cache=False).to_html()
     )

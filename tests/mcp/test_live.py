@@ -75,7 +75,6 @@ def test_an_included_file_is_followed_although_git_ignores_it(root):
 
 def test_old_indexes_are_freed(root):
     def indexes():
-        gc.unfreeze()  # Frozen objects are not listed.
         return sum(type(each).__name__ in (Index.__name__, "Codebase") for each in gc.get_objects())
 
     gc.collect()

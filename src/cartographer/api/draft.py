@@ -1,4 +1,4 @@
-"""The call that drafts a change, and what it lends to the drafting stage."""
+"""The call that drafts a change, and the services that the drafting stage is given."""
 
 import ast
 import json
@@ -6,15 +6,13 @@ import tomllib
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypedDict
 
 from cartographer import languages
 from cartographer.agent import Agent, ModelChoice, chosen_model
-from cartographer.api.index import Index
+from cartographer.api.options import StrPath
 from cartographer.api.pipeline import Pipeline
-from cartographer.api.repository import StrPath
 from cartographer.drafting import Draft, Proposal
-from cartographer.drafting.job import Job, Project
+from cartographer.drafting.job import Indexed, Job, Project
 from cartographer.drafting.workflow import DRAFTING_TOKENS, draft
 from cartographer.errors import UsageError
 from cartographer.records.map import FirstChange
@@ -32,17 +30,9 @@ _STRICT_PARSERS: dict[str, Callable[[str], object]] = {
 }
 
 
-class DraftOptions(TypedDict, total=False):
-    suggestion: int | None  # Take the task from the map's first changes, counting from 1.
-    test: str | None  # The shell command. By default, the one that the repository declares.
-    skills: Sequence[StrPath]  # Markdown files with instructions for the model.
-    test_timeout: float | None  # Seconds for one run of the tests.
-    max_steps: int | None  # The model's turns of editing.
-    log: Callable[[str], None] | None  # Told each thing that is done, in one line.
-
-
 def drafted(
     pipeline: Pipeline,
+    index_of: Callable[[Pipeline], Indexed],
     task: str | None,
     model: ModelChoice,
     confirm: Callable[[Proposal], bool] | None,
@@ -78,7 +68,7 @@ def drafted(
     project = Project(
         tree=pipeline.tree,
         settings=pipeline.settings,
-        index=lambda tree: Index(pipeline.over(tree)),
+        index=lambda tree: index_of(pipeline.over(tree)),
         roles=lambda tree: pipeline.over(tree).knowledge.codebase.graph.files,
         check_syntax=_added_syntax_error,
     )
@@ -120,10 +110,10 @@ def _read_skill(file: StrPath) -> str:
 
 
 def _added_syntax_error(path: str, before: str, after: str) -> str | None:
-    """A parser has a say only if it accepted the file before: its dialect may be another."""
+    """Only a parser that accepted the file before the edit is trusted: the dialect may differ."""
     suffix = languages.suffix_of(path)
-    if (parse := _STRICT_PARSERS.get(suffix)) and not _complaint(parse, before):
-        return _complaint(parse, after)
+    if (parse := _STRICT_PARSERS.get(suffix)) and not _parse_error(parse, before):
+        return _parse_error(parse, after)
     if not (name := languages.Conventions().language_of(path)):
         return None
     lower = languages.load(name).lower
@@ -134,7 +124,7 @@ def _added_syntax_error(path: str, before: str, after: str) -> str | None:
     return f"the file no longer parses as {name}; check brackets and quotes" if is_broken else None
 
 
-def _complaint(parse: Callable[[str], object], text: str) -> str | None:
+def _parse_error(parse: Callable[[str], object], text: str) -> str | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             parse(text)

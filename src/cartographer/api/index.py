@@ -1,4 +1,4 @@
-"""The two ways in, and `Index`: every file, symbol, import and call of a repository."""
+"""`map_repo`, `index_repo`, and `Index`: every file, symbol, import and call of a repository."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -10,9 +10,8 @@ from cartographer.agent import ModelChoice, chosen_model
 from cartographer.api import graphs
 from cartographer.api.answers import Explanation, ModelAnswer, Places, Route
 from cartographer.api.map import Map, map_of
-from cartographer.api.options import RepoOptions
+from cartographer.api.options import DraftOptions, RepoOptions, StrPath
 from cartographer.api.pipeline import Pipeline
-from cartographer.api.repository import StrPath
 from cartographer.drafting import Draft, Proposal
 from cartographer.errors import UsageError
 from cartographer.records.files import File, Problem
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
     from networkx import DiGraph
 
     from cartographer.analysis.queries import Knowledge
-    from cartographer.api.draft import DraftOptions
 
 
 def map_repo(
@@ -32,16 +30,14 @@ def map_repo(
     task: str | None = None,
     history: bool = False,
     model: ModelChoice = None,
-    expect_html: bool = False,
     **options: Unpack[RepoOptions],
 ) -> Map:
     """Map a folder or a git URL.
 
     A `task` turns the path and the first change toward it. `history` adds what git knows. A
-    `model` adds narration: by default the one that CARTOGRAPHER_MODEL names, if any. With
-    `expect_html`, an idle processor gets ready to render the page, which then comes sooner.
+    `model` adds narration: by default the one that CARTOGRAPHER_MODEL names, if any.
     """
-    return _map(Pipeline(repo, expect_html=expect_html, **options), task, history, model)
+    return _map(Pipeline(repo, **options), task, history, model)
 
 
 def index_repo(
@@ -108,7 +104,7 @@ class Index:
         *,
         model: ModelChoice = None,
         confirm: Callable[[Proposal], bool] | None = None,
-        **options: "Unpack[DraftOptions]",
+        **options: Unpack[DraftOptions],
     ) -> Draft:
         """Have a model make a change in a scratch copy, and return it as a tested patch.
 
@@ -117,7 +113,7 @@ class Index:
         """
         from cartographer.api.draft import drafted
 
-        return drafted(self._pipeline, task and as_text(task), model, confirm, **options)
+        return drafted(self._pipeline, Index, task and as_text(task), model, confirm, **options)
 
     @property
     def files(self) -> tuple[File, ...]:

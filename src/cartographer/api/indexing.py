@@ -1,13 +1,13 @@
 """A tree into its graph: find the files, extract their facts, read the manifests, and link."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 
 from msgspec.structs import replace
 
-from cartographer import languages, sources
+from cartographer import languages, linking, sources
 from cartographer.api.options import Progress
 from cartographer.api.outlining import beyond_the_limit, outlined_by_role
 from cartographer.errors import NoSourceError
@@ -25,26 +25,21 @@ def build_graph(
     settings: Settings,
     complete: bool,
     cache: Cache,
-    pool: Pool,
+    jobs: int | None,
     progress: Progress,
-    on_idle_processor: Callable[[str], None],
 ) -> Graph:
-    """`on_idle_processor` is told the project's main language, once the pool can spare one."""
     inventory = sources.take_inventory(tree, settings, languages.Conventions())
     excess = [] if complete else beyond_the_limit(inventory.files, settings.focus)
     outlined = set() if complete else {*outlined_by_role(inventory.files), *excess}
-    extractor = Extractor(tree, cache, pool, outlined)
-    extractor.start(inventory.files)
+    with Pool(tree.root, jobs) as pool:
+        extractor = Extractor(tree, cache, pool, outlined)
+        extractor.start(inventory.files)
+        # Work that needs no facts is done while the workers parse.
+        if not complete:
+            import_module("cartographer.analysis")
+        layouts = _layouts(tree, inventory.files)
+        extraction = extractor.finish(partial(progress, "parsing"))
 
-    # What needs no facts is done while the workers parse.
-    from cartographer import linking
-
-    if not complete:
-        import_module("cartographer.analysis")
-    layouts = _layouts(tree, inventory.files)
-    pool.when_idle(partial(on_idle_processor, _main_language(inventory.files)))
-
-    extraction = extractor.finish(partial(progress, "parsing"))
     problems = {*inventory.problems, *extraction.problems}
     problems.update(Problem(path, "beyond the size limit") for path in excess)
     files = [file for file in inventory.files if file.path in extraction.facts]
@@ -77,11 +72,6 @@ def _layouts(tree: Tree, files: Sequence[File]) -> dict[frozenset[str], Layout]:
         names = frozenset(file.language for file in members)
         layouts[names] = languages.load(min(names)).survey(tree, [file.path for file in members])
     return layouts
-
-
-def _main_language(files: Sequence[File]) -> str:
-    counts = Counter(file.language for file in files if file.role == "source")
-    return max(counts, key=counts.__getitem__, default="")
 
 
 def _supported() -> str:

@@ -1,18 +1,20 @@
 """`Map`: the answers about a repository, and the ways to write them down."""
 
 from functools import cached_property
+from pathlib import Path
 
 from msgspec.structs import astuple
 
 from cartographer import rendering
 from cartographer.agent import Usage
+from cartographer.api.options import StrPath
 from cartographer.api.outputs import Output
-from cartographer.api.pages import Pages
 from cartographer.api.pipeline import Pipeline
-from cartographer.api.repository import Origin, StrPath
+from cartographer.api.repository import Origin
 from cartographer.errors import ModelError
 from cartographer.records.map import MapData
 from cartographer.sources.names import as_text
+from cartographer.storage import Cache, fingerprint, key_of
 
 
 class Map(MapData, frozen=True, dict=True):
@@ -74,8 +76,8 @@ class Map(MapData, frozen=True, dict=True):
         return Origin()
 
     @cached_property
-    def _pages(self) -> Pages:
-        return Pages()
+    def _storage(self) -> Path | None:
+        return None
 
     def _render(
         self,
@@ -94,9 +96,16 @@ class Map(MapData, frozen=True, dict=True):
             budget=budget,
             nested=nested,
         )
-        if format == "html":
-            return self._pages.render(self, options)
-        return rendering.render(self, format, options)
+        if format != "html":
+            return rendering.render(self, format, options)
+        # Loading Jinja and Pygments would take longer than the rest of an unchanged run.
+        with Cache(self._storage) as cache:
+            key = key_of(fingerprint(), self, options)
+            if stored := cache.get(key):
+                return stored.decode()
+            page = rendering.render(self, format, options)
+            cache.put({key: page.encode()})
+            return page
 
 
 class NarrationError(ModelError):
@@ -110,6 +119,6 @@ class NarrationError(ModelError):
 def map_of(pipeline: Pipeline, data: MapData, usage: Usage | None = None) -> Map:
     onboarding = Map(*astuple(data))
     vars(onboarding).update(
-        usage=usage, _origin=pipeline.repository.origin(), _pages=pipeline.pages
+        usage=usage, _origin=pipeline.repository.origin(), _storage=pipeline.storage
     )
     return onboarding

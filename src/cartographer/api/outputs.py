@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cartographer import rendering
-from cartographer.api.repository import StrPath
+from cartographer.api.options import StrPath
 from cartographer.errors import OutputError, UsageError
 
 _START = "<!-- cartographer:start -->"

@@ -1,6 +1,8 @@
-"""Runs the stages in order, and skips those whose inputs have not changed."""
+"""Runs the stages in order, and skips those whose inputs have not changed.
 
-import gc
+A stage is imported when it has work to do, so an unchanged run loads no parser and no analysis.
+"""
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -11,10 +13,9 @@ from msgspec.structs import replace
 
 from cartographer import sources
 from cartographer.api.memo import Memo
-from cartographer.api.options import Progress
+from cartographer.api.options import Progress, StrPath
 from cartographer.api.own_maps import without_own_maps
-from cartographer.api.pages import Pages
-from cartographer.api.repository import Repository, StrPath
+from cartographer.api.repository import Repository
 from cartographer.errors import UsageError
 from cartographer.records.graph import Graph
 from cartographer.records.map import MapData
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 _Table = TypeVar("_Table")
 
 _GRAPH_STAGES = ("api", "extraction", "languages", "linking", "records", "sources")
-# These may come from the machine, as when memory runs out, so the next run tries the file again.
-_PASSING_FAULTS = ("parser crashed", "parser timed out")
+# The machine may be the cause, as when memory runs out, so the next run tries the file again.
+_TRANSIENT_FAULTS = ("parser crashed", "parser timed out")
 
 
 class Pipeline:
@@ -47,15 +48,12 @@ class Pipeline:
         jobs: int | None = None,
         cache: bool = True,
         progress: Progress | None = None,
-        expect_html: bool = False,
     ) -> None:
         if jobs is not None and jobs < 1:
             raise UsageError(f"jobs must be 1 or more, not {jobs}")
         self._jobs = jobs
-        self._expects_html = expect_html
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self.storage = storage_folder() if cache else None
-        self.pages = Pages(self.storage)
         self.repository = Repository(location, self.progress)
         own = sources.read_settings(self.repository.tree)
         self.settings = replace(
@@ -73,11 +71,11 @@ class Pipeline:
         """The same settings and cache for other files. Only those that differ are parsed again."""
         if tree is self.tree:
             return self
-        follower = copy(self)
-        follower.tree = tree
-        follower._kept_codebase = None
-        vars(follower).pop("knowledge", None)
-        return follower
+        other = copy(self)
+        other.tree = tree
+        other._kept_codebase = None
+        vars(other).pop("knowledge", None)
+        return other
 
     def complete_graph(self) -> Graph:
         with self._memo() as memo:
@@ -143,49 +141,26 @@ class Pipeline:
         return memo.recall(Graph, inputs, partial(self._link, memo, settings, complete))
 
     def _link(self, memo: Memo, settings: Settings, complete: bool) -> Graph:
-        from cartographer.extraction.pool import Pool
+        from cartographer.api.indexing import build_graph
 
-        # The first worker starts before this process has loaded the code that finds it work.
-        with Pool(self.tree.root, self._jobs) as pool:
-            from cartographer.api.indexing import build_graph
-
-            graph = build_graph(
-                self.tree, settings, complete, memo.cache, pool, self.progress, self._prepare_page
-            )
-        if _has_passing_fault(graph):
+        graph = build_graph(self.tree, settings, complete, memo.cache, self._jobs, self.progress)
+        if _has_transient_fault(graph):
             memo.stop_storing()
         return graph
 
-    def _prepare_page(self, language: str) -> None:
-        if self._expects_html:
-            self.pages.prepare(self.tree.root, language)
-
     @contextmanager
     def _memo(self) -> Iterator[Memo]:
-        with _collector_paused(), Cache(self.storage) as cache:
+        with Cache(self.storage) as cache:
             memo = Memo(cache, self.tree)
-            if self._kept_codebase and _has_passing_fault(self._kept_codebase.graph):
+            if self._kept_codebase and _has_transient_fault(self._kept_codebase.graph):
                 memo.stop_storing()
             yield memo
 
 
-def _has_passing_fault(graph: Graph) -> bool:
-    return any(problem.cause in _PASSING_FAULTS for problem in graph.problems)
+def _has_transient_fault(graph: Graph) -> bool:
+    return any(problem.cause in _TRANSIENT_FAULTS for problem in graph.problems)
 
 
 def _patterns(given: Sequence[str]) -> tuple[str, ...]:
     # A lone string is a sequence too, of letters.
     return (given,) if isinstance(given, str) else tuple(given)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """The stages make millions of lasting objects, which the collector would visit in vain."""
-    if not gc.isenabled():  # Whoever paused it, perhaps on another thread, resumes it.
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -5,14 +5,13 @@ import weakref
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cartographer.api.cloning import GIT_URL, clone
-from cartographer.api.options import Progress
+from cartographer.api.options import Progress, StrPath
 from cartographer.errors import UsageError
 from cartographer.sources import git, open_tree
 from cartographer.sources.names import as_listed, as_text
-
-StrPath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -64,8 +63,6 @@ class Repository:
         return as_text(path)
 
     def _clone(self, url: str) -> Path:
-        from tempfile import TemporaryDirectory
-
         folder = TemporaryDirectory(prefix="cartographer-")
         weakref.finalize(self, folder.cleanup)
         clone(url, Path(folder.name))

@@ -8,6 +8,9 @@ import sys
 from collections.abc import Sequence
 
 _INTERRUPTED = 130
+# Linking makes millions of long-lived objects, which frequent collections would scan in vain. Only
+# the command tunes the collector: the library runs in processes that belong to other programs.
+_ALLOCATIONS_PER_COLLECTION = 2_000_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,10 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _prepare_process() -> None:
-    # Collecting the linker's objects just before exiting would add a tenth to a large run. A
-    # command that keeps running must turn the collector on again.
-    gc.disable()
-    atexit.register(gc.freeze)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # Collecting on the way out would add a tenth to a large run.
     # Python has None for a stream that the caller closed.
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:

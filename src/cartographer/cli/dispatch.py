@@ -1,6 +1,7 @@
 """A command line into the command that it names, and any error into one line."""
 
 import os
+from difflib import get_close_matches
 from importlib import import_module
 
 import click
@@ -44,8 +45,6 @@ def dispatch(words: list[str]) -> int:
 def _reject_misspelt_command(word: str) -> None:
     """A first word that is no command is taken for a folder, whose error would mislead."""
     if word.isalpha() and not os.path.lexists(word):
-        from difflib import get_close_matches
-
         alike = [name for name in COMMANDS if abs(len(name) - len(word)) <= 1]
         if close := get_close_matches(word, alike, n=1, cutoff=_MISSPELLING_LIKENESS):
             raise UsageError(f"{word} does not exist; did you mean the command {close[0]}?")

@@ -1,6 +1,5 @@
 """`cartographer draft TASK`."""
 
-import gc
 import os
 import sys
 from functools import partial
@@ -58,7 +57,6 @@ def command(
         raise UsageError("--yes needs --test COMMAND, so that nothing runs that you have not seen")
     if output:
         _vet(output)
-    gc.enable()
     index = cartographer.index_repo(repo, **{name: options.pop(name) for name in _INDEX_OPTIONS})
     confirm = None if plan_only or model.dry_run else partial(_confirm, yes)
     draft = index.draft(task, model=model, confirm=confirm, log=say, **options)

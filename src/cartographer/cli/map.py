@@ -71,7 +71,6 @@ def command(
     vet_outputs(outputs, link=link, budget=budget, writing=not check, force=force)
     # A check compares the structure, which no model can change.
     options["model"] = False if check or not model else model
-    options["expect_html"] = not check and any(each.lower().endswith(".html") for each in outputs)
     try:
         with showing_progress() as progress:
             onboarding = cartographer.map_repo(repo, progress=progress, **options)

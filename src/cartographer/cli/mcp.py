@@ -1,6 +1,5 @@
 """`cartographer mcp`."""
 
-import gc
 from typing import Any
 
 import click
@@ -24,5 +23,4 @@ def command(repo: str, **options: Any) -> None:
         ) from None
     from cartographer.mcp import LiveIndex, build_server
 
-    gc.enable()
     build_server(LiveIndex(repo, **options)).run()

@@ -7,6 +7,7 @@ import click
 
 from cartographer.cli.commands import COMMANDS
 from cartographer.cli.querying import answer, query_options
+from cartographer.sources.content import decode
 
 
 @click.command(help=COMMANDS["where"] + ' TASK may be a whole bug report; "-" reads it from stdin.')
@@ -15,7 +16,5 @@ from cartographer.cli.querying import answer, query_options
 @query_options
 def command(task: str, limit: int, **options: Any) -> None:
     if task == "-":
-        from cartographer.sources.content import decode
-
         task = decode(sys.stdin.buffer.read()) if sys.stdin else ""
     answer(lambda index: index.where(task, limit=limit), **options)

@@ -63,7 +63,7 @@ class Extractor:
         if self._to_parse:
             report(done, self._to_parse)
         for results in self._pool.results():
-            # A failure is not stored, since its cause may be passing, as a lack of memory is.
+            # A failure is not stored, since its cause may be transient, such as a lack of memory.
             self._cache.put({key: each.facts for key, each in results.items() if each.facts})
             for key, outcome in results.items():
                 for source in self._awaiting.pop(key):
@@ -82,9 +82,9 @@ class Extractor:
             content = self._read(source)
             # The file may have changed since it was looked up, so the key is made afresh.
             key = self._key(source, digest_of(content))
-            twins = self._awaiting.setdefault(key, [])
-            twins.append(source)
-            if len(twins) == 1:
+            identical = self._awaiting.setdefault(key, [])
+            identical.append(source)
+            if len(identical) == 1:
                 yield key, Task(source.language, source.suffix, content, source.outline)
 
     def _key(self, source: _Source, digest: bytes) -> bytes:

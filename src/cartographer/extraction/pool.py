@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -17,7 +17,7 @@ from cartographer.extraction.messages import Outcome, Task, receive, send
 from cartographer.extraction.processes import Process, end, start_python
 from cartographer.extraction.processors import usable_processors
 
-# An outline is a search through the text, and a parse of a few lines.
+# The cost of finding only a file's imports, as a share of parsing all of it.
 OUTLINE_COST = 0.1
 # Large enough that a worker seldom waits for its thread, small enough that all finish together.
 _BATCH_BYTES = 100_000
@@ -25,7 +25,7 @@ _BATCH_BYTES = 100_000
 _BYTES_PER_WORKER = 150_000
 # With less to parse than this, the caller's own work makes better use of the last processor.
 _BYTES_FOR_LAST_WORKER = 600_000
-# About a second's work, so that the caller may look away. The other files are not yet read.
+# About a second's work for each worker. Later files are read only as results come back.
 _BATCHES_AHEAD = 20
 
 _BOOTSTRAP = "from cartographer.extraction.worker import serve; serve()"
@@ -43,50 +43,40 @@ class Pool:
         self._workers: list[_Worker] = []
         self._unread: Iterator[Batch] = iter(())
         self._waiting: SimpleQueue[Batch | None] = SimpleQueue()
-        self._arrivals: SimpleQueue[Results | Exception] = SimpleQueue()
+        self._finished: SimpleQueue[Results | Exception] = SimpleQueue()
         self._expected = 0  # Batches that were handed out and have not come back.
         self._total_cost = 0.0
-        self._successor: Callable[[], None] | None = None
 
     def __enter__(self) -> Self:
         # The first worker loads its libraries while the caller is still finding the tasks.
-        self._hire()
+        self._add_worker()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._dismiss()
+        self._stop_workers()
         for worker in self._workers:
             worker.join()
 
     def start(self, tasks: Iterable[tuple[bytes, Task]]) -> None:
-        """Begin on tasks with their keys. They are drawn only a little ahead of the workers."""
+        """Begin on tasks with their keys. `tasks` is read only a little ahead of the workers."""
         self._unread = _batches(tasks)
         self._hand_out(_BATCHES_AHEAD * self._jobs)
-
-    def when_idle(self, action: Callable[[], None]) -> None:
-        """Act as soon as a processor is needed by neither the workers nor the caller, if ever."""
-        if len(self._workers) < self._jobs:
-            action()
-        elif self._jobs > 1:
-            self._successor = action
 
     def results(self) -> Iterator[Results]:
         """Yield outcomes under their tasks' keys as they arrive, and then end the workers."""
         while self._expected:
-            arrival = self._arrivals.get()
-            if isinstance(arrival, Exception):
-                raise arrival
+            result = self._finished.get()
+            if isinstance(result, Exception):
+                raise result
             self._expected -= 1
             self._hand_out(1)
-            yield arrival
-        self._dismiss()
-        if self._successor:
-            self._successor()
+            yield result
+        self._stop_workers()
 
     def _hand_out(self, count: int) -> None:
         for batch in islice(self._unread, count):
             if len(self._workers) < self._workers_wanted():
-                self._hire()
+                self._add_worker()
             self._waiting.put(batch)
             self._expected += 1
             self._total_cost += sum(map(_cost, batch.values()))
@@ -95,9 +85,9 @@ class Pool:
         most = self._jobs if self._total_cost > _BYTES_FOR_LAST_WORKER else self._jobs - 1
         return min(most, self._total_cost / _BYTES_PER_WORKER)
 
-    def _hire(self) -> None:
+    def _add_worker(self) -> None:
         try:
-            worker = _Worker(self._root, self._waiting, self._arrivals)
+            worker = _Worker(self._root, self._waiting, self._finished)
             worker.start()
         except (OSError, RuntimeError) as error:  # The machine allows no further process or thread.
             if not self._workers:
@@ -106,25 +96,25 @@ class Pool:
         else:
             self._workers.append(worker)
 
-    def _dismiss(self) -> None:
+    def _stop_workers(self) -> None:
         for worker in self._workers:
             worker.cancel()
         self._waiting.put(None)
 
 
 class _Worker(Thread):
-    """One process at a time: a file that ends it is blamed, and a new process takes the rest."""
+    """Feeds one process. If a file kills it, that file fails and a new process takes the rest."""
 
     def __init__(
         self,
         root: Path,
         waiting: SimpleQueue[Batch | None],
-        arrivals: SimpleQueue[Results | Exception],
+        finished: SimpleQueue[Results | Exception],
     ) -> None:
         super().__init__(daemon=True)
         self._root = root
         self._waiting = waiting
-        self._arrivals = arrivals
+        self._finished = finished
         self._is_cancelled = False
         self._lock = Lock()  # No process may start once the worker is cancelled.
         self._launch()
@@ -136,11 +126,11 @@ class _Worker(Thread):
                 while batch:
                     results |= self._attempt(batch)
                     batch = {key: task for key, task in batch.items() if key not in results}
-                self._arrivals.put(results)
+                self._finished.put(results)
         except Exception as error:
-            self._arrivals.put(error)
+            self._finished.put(error)
         finally:
-            # Each passes the end on, so it also reaches one that Ctrl-C kept off the pool's list.
+            # Pass the stop signal on. Ctrl-C may have left a running worker off the pool's list.
             self._waiting.put(None)
             end(self._process)
 

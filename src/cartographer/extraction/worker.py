@@ -1,11 +1,9 @@
 """The worker process: it reads batches of tasks, and answers each task as soon as it is done."""
 
 import faulthandler
-import gc
 import os
 import signal
 import sys
-from importlib import import_module
 
 import msgspec
 
@@ -26,10 +24,6 @@ def serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     sys.setrecursionlimit(RECURSION_LIMIT)
-    gc.disable()
-    # What every language needs is loaded while the pool is still finding the tasks.
-    import_module("cartographer.languages.lowering")
-    decode(b"")
     send(answers, "ready")
     while batch := receive(sys.stdin.buffer):
         for task in msgspec.msgpack.decode(batch, type=list[Task]):
@@ -37,8 +31,6 @@ def serve() -> None:
             send(answers, _lower(task))
         # On Windows the limit counts wall time, and the next batch may be long in coming.
         faulthandler.cancel_dump_traceback_later()
-        # The collector is off, so the cycles that this batch left are all in the youngest group.
-        gc.collect(0)
 
 
 def _lower(task: Task) -> Outcome:

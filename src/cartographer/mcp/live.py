@@ -2,10 +2,9 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from threading import Lock, Timer
+from threading import Lock
 from typing import Unpack
 
 from cartographer.api import Index, index_repo
@@ -14,9 +13,6 @@ from cartographer.api.options import RepoOptions
 from cartographer.mcp.snapshot import Snapshot
 from cartographer.sources import open_tree
 from cartographer.wording import Wording
-
-# Time enough for the SDK to send a reply.
-_REPLY_SECONDS = 0.1
 
 
 class LiveIndex:
@@ -40,12 +36,9 @@ class LiveIndex:
         with self._lock:
             if self._index and self._snapshot and not self._snapshot.is_current():
                 self._index = None
-                _collect()  # An index holds cycles, and two would take twice the memory.
-            if self._index:
-                return question(self._index)
-            with _collecting_after_the_reply():
-                self._index = self._build()
-                return question(self._index)
+                gc.collect()  # An index holds cycles, and two would take twice the memory.
+            self._index = self._index or self._build()
+            return question(self._index)
 
     def _build(self) -> Index:
         # The snapshot comes first, so that an edit made during indexing counts as a change.
@@ -55,22 +48,3 @@ class LiveIndex:
                 self._root, options.get("include", ()), options.get("exclude", ())
             )
         return index_repo(self._repo, **self._options)
-
-
-@contextmanager
-def _collecting_after_the_reply() -> Iterator[None]:
-    """Collecting what indexing leaves behind adds a fifth to its time, which nobody need await."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-        collector = Timer(_REPLY_SECONDS, _collect)
-        collector.daemon = True
-        collector.start()
-
-
-def _collect() -> None:
-    gc.unfreeze()
-    gc.collect()

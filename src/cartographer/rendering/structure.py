@@ -4,6 +4,7 @@ It holds names and no line numbers or counts, so that an ordinary edit leaves a 
 """
 
 import re
+from difflib import ndiff
 from hashlib import sha256
 
 import msgspec
@@ -18,8 +19,6 @@ _DIGEST = "digest: "
 
 def differences(text: str, data: MapData) -> list[str]:
     """How a written map, in any format, differs from `data`: one line each, none if current."""
-    from difflib import ndiff
-
     written = _read(text)
     if written is None:
         return ["it holds no map that cartographer wrote"]

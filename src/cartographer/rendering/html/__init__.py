@@ -1,21 +1,19 @@
 """The map as one page that opens from disk and makes no request."""
 
-import functools
 import re
 from base64 import b64encode
-from collections.abc import Callable
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from cartographer.records.map import MapData
 from cartographer.rendering import structure
 from cartographer.rendering.calltree import guides
 from cartographer.rendering.html.areas import area_views
-from cartographer.rendering.html.compiled import CompiledTemplates
 from cartographer.rendering.html.highlight import highlight
 from cartographer.rendering.html.search import search_index
 from cartographer.rendering.links import page_links
@@ -23,7 +21,6 @@ from cartographer.rendering.options import Options
 from cartographer.rendering.phrases import Phrases
 from cartographer.rendering.picture.draw import draw
 from cartographer.rendering.prose import base_name, spans, symbol_name
-from cartographer.storage import Cache
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel has the templates inside the package, and a checkout has them at its top.
@@ -35,24 +32,9 @@ _PICTURES = {"wide": (700, 4), "narrow": (350, 2)}
 
 
 def render(data: MapData, options: Options) -> str:
-    return _uncached_renderer()(data, options)
-
-
-def renderer(cache: Cache | None = None) -> Callable[[MapData, Options], str]:
-    """`render` with its templates compiled, which takes longer than filling them in."""
-    environment = _environment(cache)
-    templates = {
-        name: environment.get_template(name) for name in environment.list_templates(["html"])
-    }
-    return functools.partial(_fill, templates["page.html"])
-
-
-_uncached_renderer = functools.cache(renderer)
-
-
-def _fill(page: Template, data: MapData, options: Options) -> str:
     phrases, links = Phrases(data), page_links(options)
     style, script = _assets(_STYLES), _assets(_SCRIPTS)
+    page = _environment().get_template("page.html")
     return page.render(
         data=data,
         phrases=phrases,
@@ -72,10 +54,10 @@ def _fill(page: Template, data: MapData, options: Options) -> str:
     )
 
 
-def _environment(cache: Cache | None) -> Environment:
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
-        bytecode_cache=CompiledTemplates(cache) if cache else None,
         optimized=False,  # Folding constants takes longer than it saves.
         autoescape=True,
         undefined=StrictUndefined,

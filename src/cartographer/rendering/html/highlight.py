@@ -44,7 +44,7 @@ class SourceLine(NamedTuple):
 
 def highlight(excerpt: Excerpt, marked: int | None) -> list[SourceLine]:
     lines = list(map(printable, dedent(excerpt.text.expandtabs(4)).split("\n")))
-    lexer = lexer_for(excerpt.language)
+    lexer = _lexer_for(excerpt.language)
     tail = _string_tail(lexer, lines[: max(0, (marked or 0) - excerpt.line)])
     coloured = [Markup(_span(line, "literal")) for line in lines[:tail]]
     coloured += _colour(lexer, lines[tail:])
@@ -86,7 +86,7 @@ def _class_of(token: _TokenType) -> str:
 
 
 @cache
-def lexer_for(language: str) -> Lexer:
+def _lexer_for(language: str) -> Lexer:
     try:
         # An excerpt of PHP has no opening tag.
         return get_lexer_by_name(language or "text", startinline=True)
