@@ -380,3 +380,42 @@ def test_an_installed_header_is_told_by_its_name_only_if_that_is_unique(repo):
     headers = [path for path in tree.paths if path.endswith(".h")]
     [package] = languages.load("c").survey(tree, headers).packages
     assert package.public_modules == ("lib/perf/map.h", "src/only.h")
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "#define trace(n) ((void)(n))",
+        "#define trace(n) puts(n)",
+        "#ifdef DEBUG\n#define trace(n) puts(n)\n#else\n#define trace(n)\n#endif",
+        "static inline void trace(int n) {}",
+    ],
+)
+def test_a_header_hides_a_function_only_from_the_files_that_include_it(linked, definition):
+    code = linked(f"""
+--- quiet.h
+#ifndef QUIET_H
+#define QUIET_H
+{definition}
+#endif
+--- all.h
+#include "quiet.h"
+--- motor.c
+#include "all.h"
+void spin(void) {{ trace(1); }}
+--- console.c
+void trace(int n) {{}}
+--- poll.c
+void poll_once(void) {{ trace(1); }}
+""")
+    assert "console.c::trace" not in code.callees("spin")
+    assert code.callees("poll_once") == {"console.c::trace"}
+
+
+def test_a_shared_main_reaches_the_function_that_each_program_defines(linked):
+    programs = [f"{name}.c" for name in ("daemon", "fetch", "push", "shell")]
+    code = linked(
+        "--- common.c\nint main(int argc) { return run(argc); }\n"
+        + "".join(f"--- {path}\nint run(int argc) {{ return 0; }}\n" for path in programs)
+    )
+    assert code.callees("main") == {f"{path}::run" for path in programs}

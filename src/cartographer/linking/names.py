@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cartographer.linking.definitions import Definitions
-from cartographer.linking.namesakes import Namesakes
+from cartographer.linking.namesakes import Includes, Namesakes
 from cartographer.linking.outside import World
 from cartographer.linking.values import (
     AliasValue,
@@ -35,6 +35,7 @@ class Names:
         self.definitions = Definitions([prelude, *units], layout)
         self._prelude = prelude
         self._depth = 0
+        self._includes = Includes(units, self.locate)
         self._namesakes: dict[tuple[Slot, bool], Namesakes] = {}
         # The extensions of types from outside, by an instance of the type.
         self.extended: dict[Outside, list[ClassValue]] = {}
@@ -185,7 +186,7 @@ class Names:
             slots = [slot for slot in found if type(slot) is Slot]
             namesakes = Namesakes(slots, overloads=self.layout.overloads, for_guests=unit.guest)
             self._namesakes[first, unit.guest] = namesakes
-        return namesakes.nearest_to(unit)
+        return namesakes.nearest_to(unit, self._includes)
 
     # Constant expressions
 

@@ -135,7 +135,7 @@ class Overloads:
             scores = [self._score(function, given[each.shift :]) for each, function in fitting]
             best = max(scores)
             fitting = [pair for pair, score in zip(fitting, scores, strict=True) if score == best]
-        if len(fitting) > _MOST_TIED:
+        if len(fitting) > _MOST_TIED and not _are_versions([each for _, each in fitting]):
             return ()
         winners = tuple([candidate for candidate, _ in fitting])
         if winners not in rivals.outcomes:
@@ -258,3 +258,10 @@ def _type_name(value: Value) -> str:
 
 def _last_word(name: str) -> str:
     return name.removesuffix(CALLED).rpartition(".")[2]
+
+
+def _are_versions(functions: list[FunctionValue]) -> bool:
+    """Whether these are plain functions of one signature, each for its platform or program."""
+    signatures = {tuple(map(last_name, _parameter_types(each))) for each in functions}
+    files = {each.unit for each in functions if each.definition.kind == "function"}
+    return len(signatures) == 1 and len(files) == len(functions)

@@ -40,6 +40,8 @@ class Variable(_Fact):
     fallback: bool = False  # Hidden by a namesake in another part of the same class.
     line: int = 0  # Known for a field.
     decorators: tuple[int, ...] = ()  # The sites of a field's or parameter's annotations.
+    # Only the files that include this one see it, and there it hides namesakes, as a macro does.
+    needs_include: bool = False
 
 
 class Block(_Fact, tag=0):
@@ -145,6 +147,7 @@ class ImportFact(_Fact):
     line: int
     type_only: bool = False
     implied: bool = False  # Bound only as a step towards another import, so it is no edge.
+    conditional: bool = False  # Some builds leave it out.
 
 
 class Mark(_Fact):

@@ -1,6 +1,7 @@
 """C's declarations: functions, variables, structs, typedefs and macros."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -61,6 +62,7 @@ class Definitions(Expressions):
         self.home = 0
         self.is_hidden = False
         self.in_function = False
+        self._definitions = Counter(macro.name for macro in source.macros)
         self._statics: set[str] = set()
         self._macro_names: set[str] = set()
         # What a header offers its users, by qualified name.
@@ -70,7 +72,8 @@ class Definitions(Expressions):
     def lower(self) -> Facts:
         code = self.source.code
         for include in self.source.includes:
-            self.import_(ImportFact(include.spelling, "", include.line))
+            is_conditional = include.line in self.source.conditional
+            self.import_(ImportFact(include.spelling, "", include.line, conditional=is_conditional))
         self._define_macros()
         facts = self.run(parse(self.grammar, code[1:].encode()))
         # An unknown macro can trip the grammar anywhere, but it leaves the braces matched.
@@ -131,6 +134,7 @@ class Definitions(Expressions):
     ) -> Variable:
         variable = self.bind(name, value, declared, self.home)
         variable.private = not self.is_header and (self.is_hidden or name in self._statics)
+        variable.needs_include = self.grammar == "c" and name in self._statics
         return variable
 
     def note_storage(self, node: Node, name: str) -> None:
@@ -144,6 +148,8 @@ class Definitions(Expressions):
         for macro in self.source.macros:
             if macro.parameters is None:
                 self._bind_macro(macro, Name(macro.body, 0))
+            elif not macro.is_code and self._is_always_defined(macro):
+                self._bind_macro(macro, None)
         if functions:
             root = parse(self.grammar, as_functions(list(functions.values())).encode())
             with self.reading(root) as nodes:
@@ -163,11 +169,17 @@ class Definitions(Expressions):
             self.visit(body)
         self._bind_macro(macro, defined)
 
-    def _bind_macro(self, macro: Macro, value: Expression) -> None:
+    def _bind_macro(self, macro: Macro, value: Expression | None) -> None:
         # A function of the same name, in another branch of an `#if`, may yet be public.
         is_private = not self.is_header or macro.replaces_system_function
-        self.bind(macro.name, value).private = is_private
+        variable = self.bind(macro.name, value)
+        variable.private = is_private
+        variable.needs_include = self._is_always_defined(macro)
         self._macro_names.add(macro.name)
+
+    def _is_always_defined(self, macro: Macro) -> bool:
+        """One that is defined twice is taken to be so in both branches of an `#if`."""
+        return macro.line not in self.source.conditional or self._definitions[macro.name] > 1
 
     # Functions
 

@@ -41,6 +41,8 @@ class Source:
     first_directive: int = 0  # Its line.
     # The lines of each `#if` that has no `#else`, and so may be left out of a build.
     optional: list[range] = field(default_factory=list)
+    # The lines of the directives that stand inside any `#if` but the include guard.
+    conditional: set[int] = field(default_factory=set)
 
 
 @dataclass
@@ -91,7 +93,7 @@ def _without_comments(text: str, comments: dict[int, str]) -> str:
 def _without_directives(code: str, source: Source) -> str:
     """Record includes and macros, and keep every branch of an `#if` that can stand together."""
     conditionals = [[_Branch(0, is_dead=False)]]
-    line = position = 0
+    line = position = guard_line = 0
     for match in _DIRECTIVE.finditer(code):
         keyword, rest = match.groups()
         branch = conditionals[-1][-1]
@@ -100,6 +102,10 @@ def _without_directives(code: str, source: Source) -> str:
         first_line = line + before.count("\n") + 1
         line, position = first_line + breaks - 1, match.end()
         source.first_directive = source.first_directive or first_line
+        if any(each[0].line != guard_line for each in conditionals[1:]):
+            source.conditional.add(first_line)
+        if first_line == source.first_directive and (keyword == "ifndef" or "!defined" in rest):
+            guard_line = first_line
         if keyword in ("if", "ifdef", "ifndef"):
             conditionals.append([_Branch(first_line, branch.is_dead or bool(_NEVER.match(rest)))])
         elif keyword.startswith("el") and len(conditionals) > 1:
