@@ -9,8 +9,11 @@ from tree_sitter import Node, Parser
 from tree_sitter_language_pack import SupportedLanguage, get_parser
 
 
-def parse(grammar: str, source: bytes) -> Node:
-    return _parser(grammar).parse(source).root_node
+def parse(grammar: str, source: bytes, first_row: int = 0) -> Node:
+    """Parse a file, or a fragment that starts at a row of its file, counted from 0."""
+    tree = _parser(grammar).parse(source)
+    shifted = tree.root_node_with_offset(0, (first_row, 0)) if first_row else None
+    return shifted or tree.root_node
 
 
 class _Utf8:

@@ -168,3 +168,4 @@ class Facts(_Fact):
     imports: list[ImportFact] = []
     marks: list[Mark] = []
     has_errors: bool = False
+    faults: list[str] = []  # Each node that its handler failed on, and that is left out.

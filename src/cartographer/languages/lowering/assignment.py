@@ -1,0 +1,154 @@
+"""Shared handlers for assignments and declarations, and for the patterns that unpack a value."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from tree_sitter import Node
+
+from cartographer.languages.lowering.grammar import Child, Handler, Pattern, picker
+from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.syntax import line, parts
+from cartographer.records.expressions import (
+    Attribute,
+    Defined,
+    Expression,
+    Join,
+    Name,
+    Part,
+    Scalar,
+    Typed,
+    either,
+)
+from cartographer.records.facts import Class, Variable
+
+_Parts = Iterable[tuple[Node | None, Expression | None]]
+
+
+def assignment(
+    left: Child = "left", right: Child = "right", *, appends: tuple[str, ...] = ("+=",)
+) -> Handler:
+    """`a = b`, with or without an operator. One in `appends` gives `a` the value `a + b`."""
+    pick_left, pick_right = picker(left), picker(right)
+
+    def lower(walker: Walker, node: Node) -> Expression | None:
+        target, value = pick_left(node), walker.visit(pick_right(node))
+        sign = walker.text(node.child(1)) if node.child_count > 2 else "="
+        if sign in appends:
+            value = appended(walker, target, value)
+        assign(walker, target, value)
+        return value
+
+    return lower
+
+
+def appended(walker: Walker, target: Node | None, tail: Expression | None) -> Join | None:
+    """The further value that `target += tail` gives. Counting up gives none."""
+    if target is None or type(tail) is Scalar:
+        return None
+    # The target is visited again when it is assigned to, and a call in it must be recorded once.
+    words = walker.text(target).replace("->", ".").replace("$", "").replace("@", "").split(".")
+    is_plain = all(word.isidentifier() for word in words)
+    return Join((walker.reference(target) if is_plain else None, tail))
+
+
+def assign(walker: Walker, target: Node | None, value: Expression | None) -> None:
+    """Assign to a target of any shape."""
+    for place, part in unpack(walker, target, value):
+        walker.grammar.targets.get(place.type, assign_reference)(walker, place, part)
+
+
+def assign_reference(walker: Walker, node: Node, value: Expression | None) -> None:
+    """Assign to a member, or to a variable that is declared elsewhere."""
+    scopes = walker.scopes
+    if scopes.visible:
+        scopes.widen(walker.text(node))
+    place = walker.reference(node)
+    if type(place) is Attribute:
+        walker.facts.mention(place, node, assigned=True)
+        walker.facts.store(place.of, place.name, value)
+    elif type(place) is Name and (variable := scopes.local(place.name)):
+        if value is not None:
+            variable.values.append(value)
+    elif type(place) is Name:
+        walker.facts.mention(place, node, assigned=True)
+        walker.facts.store(scopes.receiver() or Defined(0), place.name, value)
+
+
+def declaration(name: Child = "name", value: Child = "value", type_: Child = "type") -> Handler:
+    """One variable, field or pattern, with its type and its value."""
+    pick_name, pick_value, pick_type = picker(name), picker(value), picker(type_)
+
+    def lower(walker: Walker, node: Node) -> None:
+        initial = walker.visit(pick_value(node))
+        declare(walker, pick_name(node), initial, walker.type_of(pick_type(node)))
+
+    return lower
+
+
+def declare(
+    walker: Walker,
+    target: Node | None,
+    value: Expression | None,
+    declared: Expression | None = None,
+) -> list[Variable]:
+    """Declare each name in a target of any shape."""
+    if declared is not None and target is not None and target.type in walker.grammar.patterns:
+        value, declared = Typed(declared, value), None
+    variables = []
+    for place, part in unpack(walker, target, value):
+        variable = walker.scopes.declare(walker.text(place), part, declared)
+        if type(walker.scopes.current) is Class:
+            variable.line = line(place)
+        variables.append(variable)
+    return variables
+
+
+def unpack(
+    walker: Walker, target: Node | None, value: Expression | None
+) -> Iterator[tuple[Node, Expression | None]]:
+    """Each single place in a target, with the part of the value that it takes."""
+    patterns = walker.grammar.patterns
+    pending = [(target, value)]
+    while pending:
+        node, value = pending.pop()
+        if node is None:
+            continue
+        pattern = patterns.get(node.type)
+        if pattern is None:
+            yield node, value
+        else:
+            pending += reversed([*pattern(walker, node, value)])
+
+
+# Patterns
+
+
+def by_position(walker: Walker, node: Node, value: Expression | None) -> _Parts:
+    """`a, b = value`."""
+    return [(part, value and Part(value, position)) for position, part in enumerate(parts(node))]
+
+
+def same_value(walker: Walker, node: Node, value: Expression | None) -> _Parts:
+    """Brackets or a modifier around a pattern."""
+    return [(part, value) for part in parts(node)]
+
+
+def no_value(walker: Walker, node: Node, value: Expression | None) -> _Parts:
+    """A pattern whose names take parts that cannot be told."""
+    return [(part, None) for part in parts(node)]
+
+
+def no_names(walker: Walker, node: Node, value: Expression | None) -> _Parts:
+    """A wildcard, or a constant that is only compared."""
+    return ()
+
+
+def with_default(pattern: Child = "left", default: Child = "right") -> Pattern:
+    pick_pattern, pick_default = picker(pattern), picker(default)
+    return lambda walker, node, value: [
+        (pick_pattern(node), either(value, walker.guarded(pick_default(node))))
+    ]
+
+
+Binder = Callable[[Any, Node | None, Expression | None], object]
+"""`assign` or `declare`: how a loop or a `catch` gives its variable a value."""

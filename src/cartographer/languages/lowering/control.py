@@ -1,0 +1,226 @@
+"""Shared handlers for blocks, conditions, loops, exceptions and `return`."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from tree_sitter import Node
+
+from cartographer.languages.lowering.assignment import Binder, declare
+from cartographer.languages.lowering.grammar import Child, Handler, picker
+from cartographer.languages.lowering.values import element_of, last_value
+from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.syntax import line, parts
+from cartographer.records.expressions import Await, Container, Expression, Typed, either
+from cartographer.records.facts import Namespace
+from cartographer.records.graph import Guard
+
+# Each link of a chain of `&&` is a condition, so an endless one would be read again and again.
+_LONGEST_CONDITION = 1000
+_NEGATIONS = ("!", "not")
+_CONJUNCTIONS = ("&&", "and")
+_DISJUNCTIONS = ("||", "or")
+_EXIT = re.compile(r"(?:return|throw|raise|continue|break|next)\b")
+
+
+def block(guard: Guard | None = None, *, has_value: bool = False) -> Handler:
+    """Code whose locals end with it. With `has_value`, its value is that of its last part."""
+
+    def lower(walker: Walker, node: Node) -> Expression | None:
+        with walker.scopes.block(guard):
+            value = last_value(walker, node)
+        return value if has_value else None
+
+    return lower
+
+
+def branch(walker: Walker, node: Node) -> Expression | None:
+    """A `case` or the like, which has no locals of its own."""
+    with walker.scopes.region("branch"):
+        return last_value(walker, node)
+
+
+def failure(walker: Walker, node: Node) -> None:
+    """A `throw`, or other code that runs only while failing."""
+    for child in node.named_children:
+        walker.guarded(child, "failure")
+
+
+def conditional(
+    condition: Child = "condition",
+    consequence: Child = "consequence",
+    alternative: Child = "alternative",
+    *,
+    test: Handler | None = None,
+    failed: re.Pattern[str] | None = None,
+    main_guard: re.Pattern[str] | None = None,
+    initializer: Child = None,
+) -> Handler:
+    """An `if`, as a statement or as an expression.
+
+    `test` lowers the condition, where that takes more than a visit. The two patterns match the
+    start of a condition that checks for an error, and of one that checks for being the program.
+    """
+    pick_condition, pick_consequence = picker(condition), picker(consequence)
+    pick_alternative, pick_initializer = picker(alternative), picker(initializer)
+
+    def alternatives(node: Node) -> list[Node]:
+        if isinstance(alternative, str):
+            return [each for each in node.children_by_field_name(alternative) if each.is_named]
+        return [found] if (found := pick_alternative(node)) else []
+
+    def lower(walker: Walker, node: Node) -> Expression | None:
+        if initializer is not None:
+            walker.visit(pick_initializer(node))
+        tested, body = pick_condition(node), pick_consequence(node)
+        if test is not None and tested is not None:
+            test(walker, tested)
+        else:
+            walker.visit(tested)
+        spelling = walker.text(tested) if failed or main_guard else ""
+        if main_guard and type(walker.scopes.current) is Namespace and main_guard.match(spelling):
+            walker.facts.mark("program", 0, line(node), "main guard")
+            value = walker.visit(body)
+        else:
+            guard: Guard = "failure" if failed and failed.match(spelling) else "branch"
+            value = when(walker, tested, body, guard)
+        for other in alternatives(node):
+            value = either(value, when(walker, tested, other, holds=False))
+        if _may_test_type(walker, tested) and _exits(walker, body):
+            narrow(walker, tested, holds=False)
+        return value
+
+    return lower if initializer is None else scoped(lower)
+
+
+def scoped(handler: Handler) -> Handler:
+    """A handler whose node ends the locals that are declared in it."""
+
+    def lower(walker: Walker, node: Node) -> Expression | None:
+        with walker.scopes.block():
+            return handler(walker, node)
+
+    return lower
+
+
+def when(
+    walker: Walker,
+    condition: Node | None,
+    body: Node | None,
+    guard: Guard = "branch",
+    *,
+    holds: bool = True,
+) -> Expression | None:
+    """Visit code that runs only if a condition holds, or only if it fails."""
+    if walker.grammar.type_tests is None:
+        return walker.guarded(body, guard)
+    with walker.scopes.region(guard):
+        narrow(walker, condition, holds=holds)
+        return walker.visit(body)
+
+
+def narrow(walker: Walker, condition: Node | None, *, holds: bool = True) -> None:
+    """Note the types that are proved when a condition holds, or when it fails."""
+    tests = walker.grammar.type_tests
+    if tests is None or condition is None or not _may_test_type(walker, condition):
+        return
+    pending = [(condition, holds)]
+    while pending:
+        node, holds = pending.pop()
+        tokens = [child.type for child in node.children if not child.is_named]
+        sign = tokens[0] if tokens else ""
+        if sign in _NEGATIONS:
+            pending += [(part, not holds) for part in parts(node)]
+        elif sign in (_CONJUNCTIONS if holds else _DISJUNCTIONS) or tokens == ["(", ")"]:
+            pending += [(part, holds) for part in parts(node)]
+        elif holds:
+            tests.narrow(walker, node)
+
+
+def _may_test_type(walker: Walker, condition: Node | None) -> bool:
+    tests = walker.grammar.type_tests
+    if tests is None:
+        return False
+    spelling = walker.text(condition)
+    return len(spelling) <= _LONGEST_CONDITION and tests.hint.search(spelling) is not None
+
+
+def _exits(walker: Walker, body: Node | None) -> bool:
+    """Whether a branch ends by leaving, so that the code after it runs only if it did not."""
+    return any(_EXIT.match(walker.text(each)) for each in (body, *parts(body)[-1:]))
+
+
+def switch(subject: Child = "condition", body: Child = "body") -> Handler:
+    """A `switch` or `match`, whose value is that of any arm."""
+    pick_subject, pick_body = picker(subject), picker(body)
+
+    def lower(walker: Walker, node: Node) -> Expression | None:
+        tested = pick_subject(node)
+        walker.visit(tested)
+        return either(*[walker.guarded(arm) for arm in parts(pick_body(node)) if arm != tested])
+
+    return lower
+
+
+def for_each(
+    target: Child = "left",
+    items: Child = "right",
+    body: Child = "body",
+    type_: Child = None,
+    *,
+    element: Callable[[Expression | None], Expression | None] = element_of,
+    bind: Binder | None = None,
+) -> Handler:
+    """A loop over a collection. Its variable is declared in a block, unless `bind` is given."""
+    pick_target, pick_items = picker(target), picker(items)
+    pick_body, pick_type = picker(body), picker(type_)
+
+    def lower(walker: Walker, node: Node) -> None:
+        item = element(walker.visit(pick_items(node)))
+        if bind is None:
+            declare(walker, pick_target(node), item, walker.type_of(pick_type(node)))
+        else:
+            bind(walker, pick_target(node), item)
+        walker.visit(pick_body(node))
+
+    return lower if bind else scoped(lower)
+
+
+def catch(
+    target: Child = "name",
+    type_: Child = "type",
+    body: Child = "body",
+    *,
+    bind: Binder | None = None,
+) -> Handler:
+    """A `catch` clause. Its variable is declared in a block, unless `bind` is given."""
+    pick_target, pick_type, pick_body = picker(target), picker(type_), picker(body)
+
+    def lower(walker: Walker, node: Node) -> None:
+        caught = walker.type_of(pick_type(node))
+        (bind or declare)(walker, pick_target(node), caught and Typed(caught))
+        walker.guarded(pick_body(node), "failure")
+
+    return lower if bind else scoped(lower)
+
+
+def return_(walker: Walker, node: Node) -> None:
+    value = last_value(walker, node)
+    if type(value) is Await:
+        # The call that is awaited counts as returned too.
+        walker.facts.add_return(value.of)
+    walker.facts.add_return(value)
+
+
+def yield_(kind: str, delegation: str = "") -> Callable[[Any, Node], None]:
+    """`yield`, which makes its function return the prelude's class `kind`.
+
+    `delegation` is the token, such as `*`, by which it yields all that another iterator does.
+    """
+
+    def lower(walker: Walker, node: Node) -> None:
+        value = last_value(walker, node)
+        delegates = any(child.type == delegation for child in node.children[:2])
+        walker.facts.add_return(value if delegates else Container(kind, (value,)))
+
+    return lower
