@@ -17,17 +17,16 @@ _LOADED = r"""\(\s*["'][^"'\n]*["']\s*\)"""
 def lower(suffix: str, text: str) -> Facts:
     from cartographer.languages.javascript.components import ComponentLowering, split_component
     from cartographer.languages.javascript.modules import ModuleLowering
-    from cartographer.languages.javascript.repairs import repaired
-    from cartographer.languages.syntax import parse
+    from cartographer.languages.javascript.repairs import parse_repaired
 
     if suffix in (".vue", ".svelte"):
         component = split_component(suffix, text)
         grammar = _GRAMMARS.get(component.suffix, "javascript")
-        return ComponentLowering(grammar, component).run(parse(grammar, component.script))
+        return ComponentLowering(grammar, component).run(parse_repaired(grammar, component.script))
     # Flow's annotations are close enough to TypeScript's for its grammar to read them.
     grammar = _GRAMMARS.get(suffix, "tsx" if "@flow" in text else "javascript")
-    source = repaired(text.encode()) if grammar == "typescript" else text.encode()
-    return ModuleLowering(grammar, source).run(parse(grammar, source))
+    source = text.encode()
+    return ModuleLowering(grammar, source).run(parse_repaired(grammar, source))
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

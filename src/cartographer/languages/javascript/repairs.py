@@ -1,32 +1,144 @@
-"""Rewrites of valid TypeScript that the grammar cannot read. Each keeps every position.
+"""Parsing, with rewrites of valid code that the grammars cannot read.
 
-One such error can cost the declarations around it, and recovering from it is slow.
+One such error can cost the declarations around it. Each rewrite keeps every position, and drops
+only what the facts do not need.
 """
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from cartographer.languages.syntax import parse
+
+
+class _Rewrite(NamedTuple):
+    start: int
+    end: int
+    filler: bytes = b" "  # Repeated over the whole span.
+
 
 _VARIANCE = re.compile(rb"[<,]\s*((?:in|out) (?:out )?)[A-Z_]")
-_TYPE_PARAMETERS = re.compile(rb"<(?<=\s[ \t]<)(?:[A-Z\n]|const )")
+_CALL_SIGNATURE = re.compile(rb"<(?<=\s[ \t]<)(?:[A-Z\n]|const )")
+_MEMBER_LIKE_OPERATOR = re.compile(rb"(?<=[ \t])in(?:stanceof)?(?:[_\d$]\w*)?\??:")
 _COMMENT_MARK = re.compile(rb"/[/*]|^\s*\*")
 _ENDS_A_TYPE = re.compile(rb"(?:[\w\])}\"']|(?<!=)>)$")
 _AWAITS_MORE = re.compile(rb"\b(?:(?:function|class|interface|type) \w+|extends|as|new)$")
+_END_OF_TAG_TYPES = re.compile(rb">`")
+_AMPERSAND = re.compile(rb"&(?!#?\w+;)")
+# Each pattern's group is overwritten with its filler.
+_UNREADABLE = (
+    (re.compile(rb"\babstract (override|accessor) "), b" "),
+    (re.compile(rb"\b(override) abstract "), b" "),
+    (re.compile(rb"\b(accessor) [\w#$]+[!?]?\s*[:=;]"), b" "),
+    (re.compile(rb"\bexport (type) \*"), b" "),
+    (re.compile(rb"\bimport (defer) \*"), b" "),
+    (re.compile(rb"""\bfrom ["'][^"'\n]*["'] (with \{[^{}\n]*\})"""), b" "),
+    (re.compile(rb"\bfor (?:await )?\(((?:await )?using) \w+ of "), b" "),
+    # A module as a type becomes an unknown name.
+    (re.compile(rb"""\btypeof (import\(["'][^"'\n]*["']\))"""), b"_"),
+    (re.compile(rb"""(import\(["'][^"'\n]*["']\))\.(?!then|catch|finally)"""), b"_"),
+    # A keyword that names a member or a parameter.
+    (re.compile(rb"[\s{;]abstrac(t)\??:"), b"_"),
+    (re.compile(rb"\((any|string|number|boolean|object|symbol|unknown)\) =>"), b"_"),
+    # Flow's mark on a type guard.
+    (re.compile(rb" (%checks) "), b" "),
+)
+_NOT_CODE = frozenset({"comment", "string_fragment", "regex_pattern", "jsx_text"})
+# An error can hide the next one, so the text is read again after each round of rewrites.
+_MOST_ROUNDS = 3
 # Enough of a line's end to hold a keyword and a name.
 _TAIL = 80
+_LONGEST_TYPE_ARGUMENTS = 2000
 
 
-def repaired(source: bytes) -> bytes:
+def parse_repaired(grammar: str, source: bytes) -> Node:
+    if grammar == "typescript":
+        # These fill some libraries, and the parser is slow to recover from them.
+        signatures = _missing_semicolons(source, _CALL_SIGNATURE)
+        source = _rewritten(source, [*_variance_marks(source), *signatures])
+    root = parse(grammar, source)
+    for _ in range(_MOST_ROUNDS):
+        # A typed template tag can be misread as two comparisons, which is no error.
+        rewrites = [] if grammar == "javascript" else list(_tag_types(source, root))
+        if root.has_error:
+            rewrites += _unreadable(source, root)
+            rewrites += _ampersands(source, root) if grammar != "typescript" else ()
+        if not rewrites:
+            break
+        source = _rewritten(source, rewrites)
+        root = parse(grammar, source)
+    return root
+
+
+def _rewritten(source: bytes, rewrites: list[_Rewrite]) -> bytes:
     result = bytearray(source)
-    # The grammar knows no `in` or `out` before a type parameter.
+    for start, end, filler in rewrites:
+        lines = source[start:end].split(b"\n")
+        result[start:end] = b"\n".join(filler * len(line) for line in lines)
+    return bytes(result)
+
+
+def _unreadable(source: bytes, root: Node) -> Iterator[_Rewrite]:
+    for pattern, filler in _UNREADABLE:
+        for found in pattern.finditer(source):
+            if _is_code(root, found.start(1)):
+                yield _Rewrite(*found.span(1), filler)
+    yield from _variance_marks(source)
+    yield from _missing_semicolons(source, _MEMBER_LIKE_OPERATOR)
+
+
+def _variance_marks(source: bytes) -> Iterator[_Rewrite]:
+    """`in` or `out` before a type parameter."""
     for found in _VARIANCE.finditer(source):
-        start, end = found.span(1)
-        if not _COMMENT_MARK.search(_line_before(source, start)):
-            result[start:end] = b" " * (end - start)
-    # It also reads a generic call signature as the type arguments of the member above it.
-    for found in _TYPE_PARAMETERS.finditer(source):
+        if not _COMMENT_MARK.search(_line_before(source, found.start(1))):
+            yield _Rewrite(*found.span(1))
+
+
+def _missing_semicolons(source: bytes, member: re.Pattern[bytes]) -> Iterator[_Rewrite]:
+    """Members that would be read as the rest of the type above them, such as `in_stock: 1`."""
+    for found in member.finditer(source):
         start = found.start()
         if _line_before(source, start).isspace() and _follows_a_type(source, start):
-            result[start - 1] = ord(";")
-    return bytes(result)
+            yield _Rewrite(start - 1, start, b";")
+
+
+def _tag_types(source: bytes, root: Node) -> Iterator[_Rewrite]:
+    """The type arguments in ``sql<Row>`select 1` ``."""
+    for found in _END_OF_TAG_TYPES.finditer(source):
+        end = found.start() + 1
+        start = _opening_bracket(source, end) if _is_code(root, found.start()) else 0
+        follows_tag = source[start - 1 : start].isalnum() or source[start - 1 : start] == b")"
+        if follows_tag and source[start + 1 : start + 2] != b"/":
+            yield _Rewrite(start, end)
+
+
+def _opening_bracket(source: bytes, end: int) -> int:
+    """The position of the `<` that is closed just before `end`, or else 0."""
+    depth = 0
+    for position in range(end - 1, max(end - _LONGEST_TYPE_ARGUMENTS, 0), -1):
+        if source[position] == ord(">") and source[position - 1] != ord("="):
+            depth += 1
+        elif source[position] == ord("<"):
+            depth -= 1
+        if depth == 0:
+            return position if position < end - 1 else 0
+    return 0
+
+
+def _ampersands(source: bytes, root: Node) -> Iterator[_Rewrite]:
+    """A bare `&` in JSX. Should one be an operator after all, `|` is as valid there."""
+    for found in _AMPERSAND.finditer(source):
+        node = root.descendant_for_byte_range(*found.span())
+        if node is not None and node.parent is not None and node.parent.has_error:
+            start, end = node.byte_range if node.type == "&&" else found.span()
+            yield _Rewrite(start, end, b"|")
+
+
+def _is_code(root: Node, position: int) -> bool:
+    node = root.descendant_for_byte_range(position, position + 1)
+    return node is not None and node.type not in _NOT_CODE
 
 
 def _line_before(source: bytes, position: int) -> bytes:
