@@ -24,7 +24,7 @@ def test_unicode_is_read_exactly(tmp_path, text, end, encoding):
 
 @pytest.mark.parametrize("header", ["", "# -*- coding: latin-1 -*-\n"])
 def test_latin_1_is_read_exactly(tmp_path, header):
-    text = f"{header}def größe(): return 'µé'\n"
+    text = f"{header}def größe(): return 'café'\n"
     assert read(tmp_path, text.encode("latin-1")) == text
 
 
@@ -49,6 +49,25 @@ def test_a_coding_line_is_obeyed(tmp_path, first, encoding, word):
 def test_a_coding_line_that_does_not_fit_is_passed_over(tmp_path, declared, saved_as):
     text = f"# coding: {declared}\nx = 'größe'\n"
     assert read(tmp_path, text.encode(saved_as)) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "comment"),
+    [
+        ("shift_jis", "表示機能"),
+        ("big5", "顯示功能"),
+        ("gbk", "检查用户密码"),
+        ("euc_kr", "사용자 확인"),
+        ("cp1251", "Проверка пароля"),
+        ("cp1252", "Vérifie la taille"),
+        ("ascii", "~{ab~} and +AGE-"),
+        ("utf-8", "long " * 50_000 + "größe"),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_an_undeclared_encoding_is_detected(tmp_path, encoding, comment):
+    text = f"// {comment}\nint size;\n"
+    assert read(tmp_path, text.encode(encoding)) == text
 
 
 def test_binary_content_has_no_text(tmp_path):
@@ -95,6 +114,7 @@ def settings_of(folder, fixture):
         '--- cartographer.toml\n[tool.cartographer]\nexclude = ["old"]',
         '--- pyproject.toml\n[tool.cartographer]\nexclude = ["old"]',
         '--- pyproject.toml\ntool.cartographer.exclude = ["old"]',
+        '--- pyproject.toml\n[tool]\ncartographer = {\n  exclude = ["old"],\n}',
         '--- pyproject.toml\n[tool]\ncartographer = { exclude = ["old"] }',
         '--- cartographer.toml\nexclude = ["old"]\n--- pyproject.toml\ntool.cartographer.focus="a"',
     ],

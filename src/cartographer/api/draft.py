@@ -2,10 +2,11 @@
 
 import ast
 import json
-import tomllib
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
+
+import tomli
 
 from cartographer import languages
 from cartographer.agent import Agent, ModelChoice, chosen_model
@@ -26,7 +27,7 @@ _STEPS = 40
 _STRICT_PARSERS: dict[str, Callable[[str], object]] = {
     ".py": ast.parse,
     ".json": lambda text: json.loads(text or "{}"),
-    ".toml": tomllib.loads,
+    ".toml": tomli.loads,
 }
 
 

@@ -1,8 +1,6 @@
 """One file's bytes and text. These functions hold no state, so worker processes can call them."""
 
-import math
 import os
-import re
 import stat
 from pathlib import Path
 
@@ -15,9 +13,8 @@ MAX_FILE_BYTES = 16 * 2**20
 # Git looks this far for a zero byte. It also reaches past the longest licence headers.
 HEAD_BYTES = 8000
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
-# Python and Ruby obey this comment in a file's first two lines.
-_CODING_LINE = re.compile(rb"(?:#[^\n]*\n|\r?\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([\w.-]+)")
+# These spell other scripts in ASCII, so that code such as `~{` or an escape would be misread.
+_SEVEN_BIT_ENCODINGS = ("hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr")
 
 # A file may have become a link or a pipe since it was listed. Windows lacks the first two flags.
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -48,20 +45,16 @@ def read_bytes(root: Path, path: str) -> bytes | Cause:
 
 def decode(content: bytes) -> str:
     """Text with `\\n` line ends, or nothing for binary content."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    declared = _CODING_LINE.match(content, endpos=HEAD_BYTES)
-    # Weighing samples of code as if they were prose misreads valid UTF-8, and so does heeding any
-    # `encoding="latin-1"` in it. With one tiny sample, the first encoding that fits is taken.
-    matches = from_bytes(
+    detected = chardet.detect(
         content,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        cp_isolation=[declared[1].decode(), *_ENCODINGS] if declared else _ENCODINGS,
-        preemptive_behaviour=bool(declared),
+        max_bytes=MAX_FILE_BYTES,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=_SEVEN_BIT_ENCODINGS,
+        prefer_superset=True,
     )
-    text = str(matches.best() or "")
+    text = content.decode(detected["encoding"] or "utf-8", errors="replace")
     if "\0" in text[:HEAD_BYTES]:
         return ""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

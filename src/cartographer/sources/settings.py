@@ -33,10 +33,10 @@ def _names_us(tree: SourceTree, path: str) -> bool:
 
 
 def _parse(path: str, text: str) -> dict[str, object]:
-    import tomllib
+    import tomli
 
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{path} is not valid TOML: {error}.") from None
 

@@ -15,13 +15,16 @@ _CHECKOUT_TEMPLATES = _PACKAGE.parent.parent / "templates"
 # The libraries whose version can change a result. Every grammar's name starts with the first.
 _LIBRARIES = (
     "tree_sitter",
-    "charset_normalizer",
+    "chardet",
+    "docutils",
     "jinja2",
     "json5",
     "markdown_it",
     "msgspec",
     "pathspec",
     "pygments",
+    "pyyaml",
+    "tomli",
 )
 
 
