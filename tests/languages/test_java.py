@@ -4,7 +4,7 @@ import pytest
 
 from cartographer.languages import load
 from cartographer.languages.jvm.manifests import read_modules
-from cartographer.languages.manifests import ManifestReader
+from cartographer.manifests.reader import ManifestReader
 from cartographer.sources import open_tree
 
 SHAPES = """

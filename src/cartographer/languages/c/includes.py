@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from posixpath import commonpath
 
-from cartographer.languages.manifests import join
+from cartographer.manifests.reader import join
 
 _SYSTEM_HEADER = re.compile(
     r"(?:assert|complex|ctype|errno|fenv|float|inttypes|limits|locale|math|setjmp|signal|std[a-z]+"

@@ -7,7 +7,8 @@ from posixpath import basename, dirname
 
 from cartographer.languages.c.includes import Includes, is_system_header
 from cartographer.languages.c.manifests import Build, build_commands, is_manifest, read_build
-from cartographer.languages.manifests import ManifestReader, folders_holding, join
+from cartographer.languages.manifests import folders_holding
+from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Api, Launcher, Layout, Package
 

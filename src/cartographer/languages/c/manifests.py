@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import ManifestReader, join
+from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.layout import Command
 
 _CALL = re.compile(r"\b(\w+)[ \t]*\(((?:[^()]++|\([^()]*+\))*+)\)")

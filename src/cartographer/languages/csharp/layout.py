@@ -9,19 +9,13 @@ from msgspec.structs import replace
 
 from cartographer.languages.csharp import TEST_PATH
 from cartographer.languages.csharp.frameworks import APIS
-from cartographer.languages.manifests import (
-    ManifestReader,
-    files_by_folder,
-    list_at,
-    nearest_folder,
-    text_at,
-)
+from cartographer.languages.manifests import files_by_folder, nearest_folder
 from cartographer.languages.nominal.layout import (
     NominalLayout,
     front_files,
-    parse_xml,
     stem,
 )
+from cartographer.manifests.reader import ManifestReader, list_at, text_at
 from cartographer.records.files import Tree
 from cartographer.records.layout import Command, Layout, Package
 
@@ -65,7 +59,7 @@ class CSharpLayout(NominalLayout):
 
 def _global_usings(reader: ManifestReader, manifest: str, paths: Sequence[str]) -> list[str]:
     """Those of the project file, and of the files where they are kept by custom."""
-    groups = list_at(reader.parse(manifest, parse_xml), "ItemGroup")
+    groups = list_at(reader.xml(manifest), "ItemGroup")
     names = [text_at(using, "Include") for group in groups for using in list_at(group, "Using")]
     for path in paths:
         if posixpath.dirname(path) == posixpath.dirname(manifest) or _USINGS_FILE.search(path):
@@ -88,7 +82,7 @@ def _commands(path: str, *, has_tests: bool = True) -> tuple[Command, ...]:
 
 
 def _project(reader: ManifestReader, path: str, paths: Sequence[str]) -> Package:
-    project = reader.parse(path, parse_xml)
+    project = reader.xml(path)
 
     def setting(name: str) -> str:
         values = [text_at(group, name) for group in list_at(project, "PropertyGroup")]

@@ -9,7 +9,8 @@ from posixpath import basename, dirname, relpath
 from typing import NamedTuple
 
 from cartographer.languages.go.frameworks import APIS
-from cartographer.languages.manifests import ManifestReader, join, nearest_folder, task_commands
+from cartographer.languages.manifests import nearest_folder, task_commands
+from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import Problem, Tree, folders_above
 from cartographer.records.layout import Command, Launcher, Layout, Package
 

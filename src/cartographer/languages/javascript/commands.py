@@ -3,7 +3,8 @@
 import re
 
 from cartographer.languages.javascript.projects import MANIFEST, Project
-from cartographer.languages.manifests import ManifestReader, task_commands, text_at
+from cartographer.languages.manifests import task_commands
+from cartographer.manifests.reader import ManifestReader, text_at
 from cartographer.records.layout import Command
 
 _LOCKS = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cartographer.languages.javascript.projects import MANIFEST, Project
 from cartographer.languages.javascript.specifiers import ModuleFinder
-from cartographer.languages.manifests import ManifestReader, table_at, text_at
+from cartographer.manifests.reader import ManifestReader, table_at, text_at
 from cartographer.records.layout import Launcher
 
 _START_SCRIPTS = ("start", "dev", "serve", "start:prod")

@@ -10,12 +10,8 @@ from cartographer.languages.javascript.launchers import declared_by, file_routes
 from cartographer.languages.javascript.projects import MANIFEST, Project, read_projects
 from cartographer.languages.javascript.specifiers import ModuleFinder, export_map
 from cartographer.languages.javascript.tsconfig import Configurations
-from cartographer.languages.manifests import (
-    ManifestReader,
-    files_by_folder,
-    nearest_folder,
-    text_at,
-)
+from cartographer.languages.manifests import files_by_folder, nearest_folder
+from cartographer.manifests.reader import ManifestReader, text_at
 from cartographer.records.files import Tree
 from cartographer.records.layout import Layout, Package
 

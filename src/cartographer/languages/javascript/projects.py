@@ -1,24 +1,15 @@
 """The package.json files of a repository, and the workspaces that join them."""
 
-import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from cartographer.languages.manifests import (
-    ManifestReader,
-    Table,
-    join,
-    table_at,
-    text_at,
-    texts_at,
-)
+from cartographer.manifests.formats import Table
+from cartographer.manifests.reader import ManifestReader, join, table_at, text_at, texts_at
 from cartographer.records.files import folders_above
 
 MANIFEST = "package.json"
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_YAML_PACKAGES = re.compile(r"^packages:(.*(?:\n(?![a-zA-Z]).*)*)", re.MULTILINE)
-_YAML_ITEM = re.compile(r"""(?:^\s*-|[\[,])\s*["']?([^\s"',\]#]+)""", re.MULTILINE)
 
 
 @dataclass
@@ -61,9 +52,8 @@ def read_projects(reader: ManifestReader) -> dict[str, Project]:
 
 
 def _member_patterns(reader: ManifestReader, project: Project) -> list[str]:
-    listed = _YAML_PACKAGES.search(reader.code(project.path("pnpm-workspace.yaml")))
     return [
-        *(_YAML_ITEM.findall(listed[1]) if listed else ()),
+        *texts_at(reader.yaml(project.path("pnpm-workspace.yaml")), "packages"),
         *texts_at(project.manifest, "workspaces"),
         *texts_at(project.manifest, "workspaces", "packages"),
         *texts_at(reader.json(project.path("lerna.json")), "packages"),

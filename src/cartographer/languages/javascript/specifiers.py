@@ -6,7 +6,7 @@ from posixpath import dirname
 
 from cartographer.languages.javascript.projects import Project
 from cartographer.languages.javascript.tsconfig import Configurations, split_specifier
-from cartographer.languages.manifests import join, table_at, text_at
+from cartographer.manifests.reader import join, table_at, text_at
 from cartographer.records.files import folders_above
 
 _SUFFIXES = (

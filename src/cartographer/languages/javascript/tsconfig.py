@@ -1,26 +1,15 @@
 """What tsconfig.json and jsconfig.json say of where modules are."""
 
-import json
 import re
 from functools import cache
 from posixpath import dirname
 from typing import NamedTuple
 
 from cartographer.languages.javascript.projects import Project
-from cartographer.languages.manifests import (
-    ManifestReader,
-    join,
-    list_at,
-    table_at,
-    text_at,
-    texts_at,
-)
+from cartographer.manifests.reader import ManifestReader, join, list_at, table_at, text_at, texts_at
 from cartographer.records.files import folders_above
 
 _NAME = re.compile(r"(?:^|/)[tj]sconfig[^/]*\.json$")
-_STRING = r'("(?:[^"\\]|\\.)*")'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
 
 
 class Configuration(NamedTuple):
@@ -62,7 +51,7 @@ class Configurations:
         return self._governing[folder]
 
     def _read_references(self, path: str) -> list[str]:
-        listed = list_at(self._reader.parse(path, _parse), "references")
+        listed = list_at(self._reader.json(path), "references")
         return [self._file(join(dirname(path), text_at(each, "path"))) for each in listed]
 
     def _load(self, path: str) -> Configuration:
@@ -70,7 +59,7 @@ class Configurations:
             return self._read[path]
         # It is known before its bases are read, so a cycle of `extends` ends.
         self._read[path] = merged = Configuration({}, {}, [])
-        data, folder = self._reader.parse(path, _parse), dirname(path)
+        data, folder = self._reader.json(path), dirname(path)
         for base in texts_at(data, "extends"):
             inherited = self._load(self._base_path(folder, base))
             merged.folders.update(inherited.folders)
@@ -108,8 +97,3 @@ def split_specifier(specifier: str) -> tuple[str, str]:
 
 def _covers(configuration: Configuration, folder: str) -> bool:
     return any(above in configuration.included for above in folders_above(f"{folder}/"))
-
-
-def _parse(text: str) -> object:
-    """JSON that may have comments and trailing commas."""
-    return json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)).strip() or "{}")

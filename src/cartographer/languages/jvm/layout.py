@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from cartographer.languages.jvm import TEST_PATH
 from cartographer.languages.jvm.frameworks import APIS
 from cartographer.languages.jvm.manifests import Module, read_modules
-from cartographer.languages.manifests import ManifestReader, files_by_folder
+from cartographer.languages.manifests import files_by_folder
 from cartographer.languages.nominal.layout import NominalLayout, front_files, stem
+from cartographer.manifests.reader import ManifestReader
 from cartographer.records.files import Tree
 from cartographer.records.layout import Launcher, Layout, Package
 

@@ -4,8 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from cartographer.languages.manifests import ManifestReader, join, text_at
-from cartographer.languages.nominal.layout import parse_xml
+from cartographer.manifests.reader import ManifestReader, join, text_at
 from cartographer.records.files import folders_above
 from cartographer.records.layout import Command, Package
 
@@ -49,7 +48,7 @@ def read_modules(reader: ManifestReader) -> dict[str, Module]:
 
 
 def _maven(reader: ManifestReader, path: str) -> Module:
-    folder, project = posixpath.dirname(path), reader.parse(path, parse_xml)
+    folder, project = posixpath.dirname(path), reader.xml(path)
     source = reader.code(path)
     tool = _tool(reader, folder, "mvnw", "mvn")
     commands = [Command("build", f"{tool} package", path), Command("test", f"{tool} test", path)]

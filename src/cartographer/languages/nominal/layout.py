@@ -1,9 +1,7 @@
 """Namespaces that are declared in files, wherever those files lie."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from posixpath import splitext
-from xml.etree import ElementTree
 
 from cartographer.records.layout import Layout
 
@@ -44,22 +42,6 @@ class NominalLayout(Layout):
         return wanted == "number" or (
             wanted != "char" and wanted in _WIDENING[_WIDENING.index(given) :]
         )
-
-
-def parse_xml(text: str) -> dict[str, object]:
-    """The root element, as `_table` gives it."""
-    return _table(ElementTree.fromstring(text.lstrip()))
-
-
-def _table(element: ElementTree.Element) -> dict[str, object]:
-    """Attributes and children by name. A leaf is its text, and a repeated child is a list."""
-    children: dict[str, list[object]] = defaultdict(list)
-    for child in element:
-        is_leaf = len(child) == 0 and (child.text or not child.attrib)
-        value = " ".join((child.text or "").split()) if is_leaf else _table(child)
-        children[child.tag.rpartition("}")[2]].append(value)
-    listed = {tag: found[0] if len(found) == 1 else found for tag, found in children.items()}
-    return {**element.attrib, **listed}
 
 
 def front_files(name: str, paths: Sequence[str]) -> tuple[str, ...]:

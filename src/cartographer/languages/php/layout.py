@@ -3,18 +3,12 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from cartographer.languages.manifests import (
-    ManifestReader,
-    Table,
-    join,
-    table_at,
-    task_commands,
-    text_at,
-    texts_at,
-)
+from cartographer.languages.manifests import task_commands
 from cartographer.languages.nominal.layout import NominalLayout
 from cartographer.languages.php.frameworks import APIS
 from cartographer.languages.php.keys import FILE
+from cartographer.manifests.formats import Table
+from cartographer.manifests.reader import ManifestReader, join, table_at, text_at, texts_at
 from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Command, Launcher, Package
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from posixpath import basename, relpath
 from typing import NamedTuple
 
-from cartographer.languages.manifests import ManifestReader, join, table_at, task_commands
+from cartographer.languages.manifests import task_commands
 from cartographer.languages.python.manifests import Project
+from cartographer.manifests.reader import ManifestReader, join, table_at
 from cartographer.records.files import folders_above
 from cartographer.records.layout import Command
 

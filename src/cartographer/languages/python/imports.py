@@ -12,11 +12,11 @@ from functools import cache
 from itertools import islice
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import join
 from cartographer.languages.python.manifests import Project, normalise
 from cartographer.languages.python.modules import INIT, Modules, folder_of, is_namespace
 from cartographer.languages.python.outside import POPULAR_MODULES, STANDARD_MODULES
 from cartographer.languages.python.shipping import ASIDE, roots_of, shipped_modules
+from cartographer.manifests.reader import join
 from cartographer.records.files import Tree, folders_above
 
 _IMPORTED = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import|import[ \t]+([\w.]+))", re.M)

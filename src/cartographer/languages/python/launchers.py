@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import ManifestReader, join
 from cartographer.languages.python.imports import ImportFinder
 from cartographer.languages.python.manifests import Project
 from cartographer.languages.python.modules import INIT, is_namespace
 from cartographer.languages.python.shipping import ASIDE
+from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import folders_above
 from cartographer.records.layout import EntryKind, Launcher
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from cartographer.languages.manifests import ManifestReader, files_by_folder
+from cartographer.languages.manifests import files_by_folder
 from cartographer.languages.python.commands import find_commands, is_django_site
 from cartographer.languages.python.frameworks import APIS
 from cartographer.languages.python.imports import ImportFinder
@@ -10,6 +10,7 @@ from cartographer.languages.python.launchers import LauncherFinder
 from cartographer.languages.python.manifests import Project, read_projects
 from cartographer.languages.python.modules import Modules
 from cartographer.languages.python.shipping import ASIDE, public_modules, shipped_modules
+from cartographer.manifests.reader import ManifestReader
 from cartographer.records.files import Tree
 from cartographer.records.layout import Layout, Package
 

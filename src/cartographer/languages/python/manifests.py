@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import (
+from cartographer.languages.manifests import folders_holding
+from cartographer.languages.python.setup_script import setup_arguments
+from cartographer.manifests.formats import Table
+from cartographer.manifests.reader import (
     ManifestReader,
-    Table,
-    folders_holding,
     join,
     list_at,
     table_at,
@@ -17,7 +18,6 @@ from cartographer.languages.manifests import (
     texts_at,
     value_at,
 )
-from cartographer.languages.python.setup_script import setup_arguments
 
 
 @dataclass

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from cartographer.languages.manifests import folders_holding, join
+from cartographer.languages.manifests import folders_holding
+from cartographer.manifests.reader import join
 
 INIT = "__init__.py"
 

@@ -4,7 +4,8 @@ import ast
 import warnings
 from functools import reduce
 
-from cartographer.languages.manifests import Table, list_at, table_at
+from cartographer.manifests.formats import Table
+from cartographer.manifests.reader import list_at, table_at
 
 # Real lists and strings are far shorter. Repeated `a = a + a` would otherwise exhaust memory.
 _LONGEST_SUM = 100_000

@@ -5,9 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from cartographer.languages.manifests import ManifestReader, join, task_commands
+from cartographer.languages.manifests import task_commands
 from cartographer.languages.ruby.frameworks import APIS
 from cartographer.languages.ruby.keys import CORE, ON_CLASS, WITHIN
+from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Command, Launcher, Layout, Package
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from posixpath import dirname
 
-from cartographer.languages.manifests import (
+from cartographer.languages.manifests import task_commands
+from cartographer.manifests.formats import Table
+from cartographer.manifests.reader import (
     ManifestReader,
-    Table,
     join,
     list_at,
     table_at,
-    task_commands,
     text_at,
     texts_at,
     value_at,

@@ -5,15 +5,11 @@ import re
 from collections.abc import Sequence
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import (
-    ManifestReader,
-    files_by_folder,
-    join,
-    text_at,
-)
+from cartographer.languages.manifests import files_by_folder
 from cartographer.languages.rust.crates import CargoPackage, as_identifier, read_package
 from cartographer.languages.rust.frameworks import APIS
 from cartographer.languages.rust.modules import ModuleTree
+from cartographer.manifests.reader import ManifestReader, join, text_at
 from cartographer.records.files import Tree
 from cartographer.records.layout import Launcher, Layout, Package
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from posixpath import basename, dirname
 
-from cartographer.languages.manifests import ManifestReader, join
+from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import folders_above
 
 _DECLARATION = re.compile(

@@ -1,0 +1,108 @@
+"""Each data format into plain tables and lists. A parser raises `ValueError` for malformed text."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from configparser import Error as IniError
+from configparser import RawConfigParser
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+
+if TYPE_CHECKING:
+    from yaml import Event
+
+Table = dict[str, object]
+
+_YAML_NULLS = ("", "~", "null", "Null", "NULL")
+
+
+class Located(str):
+    """A text that knows the line on which it was written."""
+
+    line = 1
+
+
+def parse_json(text: str) -> object:
+    """JSON, which may have comments and trailing commas, as tsconfig.json and Bun allow."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        # It is hundreds of times slower, so plain JSON never reaches it.
+        import json5
+
+        return json5.loads(text)
+
+
+def parse_ini(text: str) -> Table:
+    parser = RawConfigParser(strict=False, inline_comment_prefixes=("#",), delimiters=("=", ":"))
+    # Keys can be the names of commands and packages, so their case matters.
+    parser.optionxform = str  # type: ignore[assignment,method-assign]
+    try:
+        parser.read_string(text)
+    except IniError as error:
+        raise ValueError(error) from None
+    return {section: dict(parser[section]) for section in parser.sections()}
+
+
+def parse_xml(text: str) -> Table:
+    """The root's attributes and children by name. A leaf is its text, a repeated child a list."""
+    try:
+        return _xml_table(ElementTree.fromstring(text.lstrip()))
+    except ElementTree.ParseError as error:
+        raise ValueError(error) from None
+
+
+def _xml_table(element: ElementTree.Element) -> Table:
+    children: dict[str, list[object]] = defaultdict(list)
+    for child in element:
+        is_leaf = len(child) == 0 and (child.text or not child.attrib)
+        value = " ".join((child.text or "").split()) if is_leaf else _xml_table(child)
+        children[child.tag.rpartition("}")[2]].append(value)
+    listed = {tag: found[0] if len(found) == 1 else found for tag, found in children.items()}
+    return {**element.attrib, **listed}
+
+
+def parse_yaml(text: str) -> object:
+    """The first document. Every key and scalar is `Located` text, as written, or else None.
+
+    It is built from libyaml's events because `yaml.load` drops the lines, refuses tags such as
+    Compose's `!reset`, and overflows the C stack on deep nesting.
+    """
+    import yaml
+
+    events = yaml.parse(text, yaml.CSafeLoader)
+    try:
+        root = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
+        return _yaml_value(root, events, {}) if root else {}
+    except yaml.YAMLError as error:
+        raise ValueError(error) from None
+
+
+def _yaml_value(event: "Event", events: "Iterator[Event]", anchors: Table) -> object:
+    import yaml
+
+    value: object = None
+    if isinstance(event, yaml.AliasEvent):
+        return anchors.get(event.anchor or "")
+    if isinstance(event, yaml.CollectionStartEvent):
+        items = []
+        while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+            items.append(_yaml_value(inner, events, anchors))
+        value = items if isinstance(event, yaml.SequenceStartEvent) else _yaml_table(items)
+    elif isinstance(event, yaml.ScalarEvent) and (event.style or event.value not in _YAML_NULLS):
+        value = Located(event.value)
+        value.line = event.start_mark.line + 1 if event.start_mark else 1
+    if isinstance(event, yaml.NodeEvent) and event.anchor:
+        anchors[event.anchor] = value
+    return value
+
+
+def _yaml_table(items: list[object]) -> Table:
+    """Alternating keys and values as a table, with what the key `<<` merges into it."""
+    pairs = zip(items[::2], items[1::2], strict=True)
+    table = {key: value for key, value in pairs if isinstance(key, str)}
+    merged = table.pop("<<", [])
+    for base in merged if isinstance(merged, list) else [merged]:
+        if isinstance(base, dict):
+            table |= {key: value for key, value in base.items() if key not in table}
+    return table
