@@ -16,16 +16,19 @@ TEST_PATH = re.compile(
 
 
 def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.syntax import parse
+    from cartographer.languages.jvm import repairs
 
     if suffix == ".kt":
         from cartographer.languages.jvm.kotlin_definitions import KotlinLowering
 
-        return KotlinLowering().run(parse(KotlinLowering.grammar, text.encode()))
+        root = repairs.parse_kotlin(text)
+        facts = KotlinLowering().run(root)
+        facts.has_errors = repairs.is_broken(root)
+        return facts
 
     from cartographer.languages.jvm.java_definitions import JavaLowering
 
-    return JavaLowering().run(parse(JavaLowering.grammar, text.encode()))
+    return JavaLowering().run(repairs.parse_java(text))
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

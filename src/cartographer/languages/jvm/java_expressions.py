@@ -5,6 +5,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from cartographer.languages.jvm.declarations import Declarations
+from cartographer.languages.jvm.repairs import LATE_CONSTRUCTOR
 from cartographer.languages.lowering import Common, Lowering, lowers
 from cartographer.languages.nominal.definitions import CONSTRUCTOR
 from cartographer.languages.nominal.statements import BOOLEAN, CALLED, array_of, item_of
@@ -110,6 +111,8 @@ class JavaExpressions(Declarations):
     def invocation(self, node: Node) -> Expression:
         owner = node.child_by_field_id(self.field_ids["object"])
         name = node.child_by_field_id(self.field_ids["name"])
+        if owner and self.text(name) == LATE_CONSTRUCTOR:
+            return self.call(self.chained_constructor(node), self.arguments(node), node)
         key = self.text(name) + CALLED
         callee = Attribute(self.visit(owner), key) if owner else Name(key, self.scope)
         return self.call(callee, self.arguments(node), name or node)
