@@ -18,7 +18,9 @@ from cartographer.records.settings import Settings
 from cartographer.wording import Wording
 
 
-def build_map(codebase: Codebase, settings: Settings, words: Wording) -> MapData:
+def build_map(
+    codebase: Codebase, settings: Settings, words: Wording, remote_name: str = ""
+) -> MapData:
     codebase = codebase.focused_on(settings.focus)
     entries = find_entries(codebase, settings.entrypoints)
     ranking = rank(codebase, entries)
@@ -27,7 +29,7 @@ def build_map(codebase: Codebase, settings: Settings, words: Wording) -> MapData
     data = MapData(
         format=FORMAT,
         language=words.language,
-        project=describe_project(codebase),
+        project=describe_project(codebase, remote_name),
         entrypoints=tuple(describe_entry(entry, words) for entry in entries),
         core_files=choose_core_files(codebase, ranking, entries, paths, words),
         paths=paths,

@@ -7,8 +7,20 @@ from cartographer.records.files import Cause, Role
 from cartographer.records.map import Coverage, Skipped
 from cartographer.wording import Wording
 
-# Enough to show what kind of file is meant.
-_MOST_EXAMPLES = 5
+# The map opens with a notice if it lacks this share of the source's lines, and of its files.
+# The second keeps one large file of SQL or data from counting as much of the source.
+_MUCH_OF_THE_LINES = 0.25
+_MUCH_OF_THE_FILES = 0.1
+_LANGUAGES_NAMED = 3
+_UNREAD: tuple[Cause, ...] = (
+    "too large",
+    "unreadable",
+    "too deeply nested",
+    "parser crashed",
+    "parser timed out",
+    "beyond the size limit",
+    "not checked out",
+)
 
 
 def report_coverage(codebase: Codebase, words: Wording) -> Coverage:
@@ -22,16 +34,50 @@ def report_coverage(codebase: Codebase, words: Wording) -> Coverage:
     for reason, path in left_out:
         if is_within(path, codebase.focus):
             paths[reason].add(path)
-    skipped = [
-        Skipped(reason, len(group), tuple(sorted(group)[:_MOST_EXAMPLES]))
-        for reason, group in paths.items()
-    ]
+    skipped = [Skipped(reason, len(group), tuple(sorted(group))) for reason, group in paths.items()]
     return Coverage(
         imports=graph.resolved_imports,
         calls=graph.resolved_calls,
         roles=dict(sorted(Counter(file.role for file in files).items())),
         skipped=tuple(sorted(skipped, key=lambda group: (-group.count, group.examples))),
+        notice=_notice(codebase, words),
     )
+
+
+def _notice(codebase: Codebase, words: Wording) -> str:
+    """Says how much of the source the map lacks and why, if that is much or the checkout sparse."""
+    graph, focus = codebase.graph, codebase.focus
+    foreign = [f for f in graph.unsupported if f.role == "source" and is_within(f.path, focus)]
+    unread = {
+        problem.path: problem.cause
+        for problem in graph.problems
+        if problem.cause in _UNREAD and is_within(problem.path, focus)
+    }
+    read = [file for file in codebase.subject.values() if file.path not in unread]
+    lines, missing = sum(file.lines for file in read), len(foreign) + len(unread)
+    # A file that could not be read is taken to be of average length.
+    missing_lines = sum(file.lines for file in foreign) + len(unread) * lines / max(len(read), 1)
+    is_much = missing_lines >= _MUCH_OF_THE_LINES * (lines + missing_lines)
+    is_many = missing >= _MUCH_OF_THE_FILES * (len(read) + missing)
+    if not missing or not ((is_much and is_many) or "not checked out" in unread.values()):
+        return ""
+    reasons = _reasons(words)
+    counts = Counter(reasons[cause] for cause in unread.values())
+    if foreign:
+        languages = Counter(file.language for file in foreign).most_common(_LANGUAGES_NAMED)
+        names = words.say(", ").join(language for language, _ in languages)
+        reason = words.say("Written in a language that cartographer cannot read")
+        counts[f"{reason} ({names})"] = len(foreign)
+    opening = words.say(
+        "This map covers only {read} of {all} source files.",
+        read=f"{len(read):,}",
+        all=f"{len(read) + missing:,}",
+    )
+    causes = (
+        words.say("{reason}: {n}.", reason=reason, n=f"{count:,}")
+        for reason, count in counts.most_common()
+    )
+    return " ".join([opening, *causes])
 
 
 def _reasons(words: Wording) -> dict[Cause | Role, str]:
@@ -46,6 +92,7 @@ def _reasons(words: Wording) -> dict[Cause | Role, str]:
         "installed packages": words.say("Installed packages"),
         "submodule": words.say("Submodules"),
         "excluded": words.say("Excluded by the settings"),
+        "not checked out": words.say("Left out of this sparse checkout"),
         "syntax errors": words.say("Read only in part, because of syntax errors"),
         "too deeply nested": words.say("Nested too deeply to be read"),
         "parser crashed": words.say("The parser crashed"),

@@ -1,12 +1,13 @@
 """What a repository's README and guides say, leaving out any map written into them."""
 
-import html
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import first_sentence
+from cartographer.analysis.markup import Block, blocks_of
 from cartographer.records.files import Tree
 from cartographer.redaction import redact
 
@@ -19,29 +20,37 @@ _OPENING_BLOCKS = 25
 _OPENING_CHARACTERS = 20_000
 
 _MAP_REGION = re.compile(r"<!-- cartographer:start -->.*?(?:<!-- cartographer:end -->|\Z)", re.S)
-_NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)", re.S | re.M)
-_HEADING = re.compile(
-    r"^(?:#{1,6}|=+) +(.+)|^(?:[=*#~-]{3,}\n)? *(\S.*)\n[=*#~^-]{3,} *$"
-    r"|<h\d[^<>]*>((?s:.{0,500}?))</h\d>",
-    re.M,
-)
 _INTRODUCTION = re.compile(r"\b(?:about|description|introduction|overview|what|why)\b", re.I)
 _HOUSEKEEPING = re.compile(
-    r"^#+ \W*(?:donat|sponsor|install|licen[cs]e\b|contribut|table of|getting|usage|requirem)", re.I
+    r"\W*(?:donat|sponsor|install|licen[cs]e\b|contribut|table of|getting|usage|requirem"
+    r"|news\b|updates\b|quick ?start|features\b|readme\b)",
+    re.I,
 )
 # A sentence that points elsewhere, instructs, speaks of the text itself, leads a list or asks.
 _ASIDE = re.compile(
-    r"^(?:See|Click here|Please|Note|Before|If|To|In this|Make sure)\b|[:?]$"
-    r"|^This (?:README|document|file)\b|\b(?:moved to|no longer maintained)\b"
+    r"^\W*(?:See|Click|Please|Note|Before|If|To|In this|Make sure|Join|Check out|Visit|Thanks?"
+    r"|For (?:more|the|a))\b|[:?]$|^This (?:README|document|file)\b"
+    r"|\b(?:moved to|no longer maintained)\b"
 )
-# Lists, tables, indented code, directives, admonitions and link definitions.
-_STRUCTURE = re.compile(r"\A(?: {4}|\t|\s*(?:[-*+] |\d+\. |\||\.\. |:\w|> ?\[!|\[[^]]+\]: ))")
-_IMAGE = re.compile(r"!\[[^][]*\](?:\([^()]*\)|\[[^][]*\])?|\|[\w -]+\|_?")
-_LINK = re.compile(
-    r"\[([^][]*)\](?:\([^()]*\)|\[[^][]*\])|(?<!\w)\[([^][]*)\](?!\w)"
-    r"|`([^`<]+)(?:<[^<>]*>)?`__?|<a\b[^<>]*>([^<]*)</a>"
+# An advert, or news that opens with a label or a date.
+_NOTICE = re.compile(
+    r"\b(?:sponsor(?:s|ed|ship)?|we(?:'re| are) hiring|donat(?:e|ion))\b"
+    r"|^\W*(?:update|news?|note|notice|warning|important|attention|announcement|deprecated)"
+    r"\W*(?:[:!]|(?:\w+\W+){0,2}20\d\d\b)|^\W*(?:[a-z]{3,9}\.? )?(?:\d\d?\W+){0,2}20\d\d\b",
+    re.I,
 )
-_DECORATION = re.compile(r"</?[A-Za-z][^<>]*>|\*+|^\s*> ?|(?<![\w`])_+|_+(?![\w`])", re.M)
+# "Online Boutique is a ...": one word of any case, or up to three that have capitals.
+_DEFINITION = re.compile(
+    r"(?!(?i:this|that|it|there|here|the|an?|our|my|below|what)\b)"
+    r"`?([A-Z][\w.+-]*(?: [A-Z][\w.+-]*){1,2}|[\w.+-]+)`? is (?:an?|the) "
+)
+
+
+class Introduction(NamedTuple):
+    """What a README calls its project, and the sentence that says what it is."""
+
+    name: str = ""
+    description: str = ""
 
 
 def read_document(tree: Tree, path: str) -> str:
@@ -49,11 +58,16 @@ def read_document(tree: Tree, path: str) -> str:
 
 
 def read_readme(codebase: Codebase, folder: str) -> str:
+    return _find_readme(codebase, folder)[1]
+
+
+def _find_readme(codebase: Codebase, folder: str) -> tuple[str, str]:
+    """The path and the text of a folder's README."""
     prefix = posixpath.join(folder, "readme").lower()
     wanted = [prefix + suffix for suffix in (*PROSE_SUFFIXES, "")]
     paths = [path for path in codebase.shared(_readmes) if path.lower() in wanted]
-    texts = (read_document(codebase.tree, path) for path in paths)
-    return next(filter(str.strip, texts), "")
+    found = ((path, read_document(codebase.tree, path)) for path in paths)
+    return next(((path, text) for path, text in found if text.strip()), ("", ""))
 
 
 def _readmes(codebase: Codebase) -> list[str]:
@@ -72,32 +86,47 @@ def _opens_a_command(text: str, offset: int) -> bool:
     return not before or before.endswith(("$", "`", ">"))
 
 
-def title_of(document: str) -> str:
-    """The heading that opens a document, without any tagline after it."""
-    for block in _blocks(document):
-        is_section = _HOUSEKEEPING.search(block) or _INTRODUCTION.match(block.lstrip("# "))
-        if block.startswith("# ") and not is_section:
-            title = re.split(r"[:(]| [-\u2013\u2014|] ", _plain(redact(block[2:])))[0]
-            return title.removeprefix("Welcome to ").strip(" !`#")
-        if block.startswith("#") or _is_description(block):
-            break
-    return ""
+def read_introduction(codebase: Codebase, folder: str) -> Introduction:
+    """The README's title and first real sentence, passing over badges, adverts and notices."""
+    path, document = _find_readme(codebase, folder)
+    suffix = posixpath.splitext(path)[1].lower()
+    blocks = blocks_of(document[:_OPENING_CHARACTERS], suffix)[:_OPENING_BLOCKS]
+    title, blocks = _from_title(blocks)
+    sentence = next(_descriptions(blocks, title), "")
+    if not sentence and _count_words(title) >= _SHORTEST_DESCRIPTION:
+        sentence = title
+    # A tagline may follow the name.
+    name = re.split(r"[:(]| [-\u2013\u2014|] ", title)[0].removeprefix("Welcome to ")
+    return Introduction(name.strip(" !`#") or _defined_by(sentence), sentence)
 
 
-def description_of(document: str) -> str:
-    """The first real sentence of a document, passing over titles, badges and rows of links."""
-    headings: list[str] = []
-    for block in _blocks(document):
-        if block.startswith("#"):
-            headings.append(block)
-        elif _is_description(block) and _is_introduction(headings):
-            return plain_sentence(block)
-    return ""
-
-
-def plain_sentence(markup: str) -> str:
+def plain_sentence(markdown: str) -> str:
     """The first sentence of a text, without its markup. Manifests copy theirs from READMEs."""
-    return first_sentence(_plain(redact(markup)).lstrip("# "))
+    return next((first_sentence(block.text) for block in blocks_of(markdown)), "")
+
+
+def _from_title(blocks: Sequence[Block]) -> tuple[str, Sequence[Block]]:
+    """The title and the blocks from there on, or else no title and all the blocks."""
+    position = next((at for at, block in enumerate(blocks) if block.level), None)
+    if position is None or blocks[position].level > 1:
+        return "", blocks
+    title, above = blocks[position].text, blocks[:position]
+    if _HOUSEKEEPING.match(title) or _INTRODUCTION.match(title):
+        return "", blocks
+    # Beneath a description, a heading opens a section, unless the text goes on to define it.
+    is_described = any(_is_description(block) and not block.is_quoted for block in above)
+    if is_described and not any(_defines(block.text, title) for block in blocks[position:]):
+        return "", blocks
+    return redact(title), blocks[position:]
+
+
+def _descriptions(blocks: Sequence[Block], title: str) -> Iterator[str]:
+    headings: list[str] = []
+    for block in blocks:
+        if block.level:
+            headings.append(block.text)
+        elif _is_description(block) and (_is_introduction(headings) or _defines(block.text, title)):
+            yield first_sentence(block.text)
 
 
 def _is_introduction(headings: Sequence[str]) -> bool:
@@ -105,30 +134,25 @@ def _is_introduction(headings: Sequence[str]) -> bool:
     if not headings or _INTRODUCTION.search(headings[-1]):
         return True
     # The title may be followed by a second heading that is a tagline.
-    return len(headings) <= 2 and not any(map(_HOUSEKEEPING.search, headings))
+    return len(headings) <= 2 and not any(map(_HOUSEKEEPING.match, headings))
 
 
-def _blocks(document: str) -> Iterator[str]:
-    """The opening paragraphs and headings, with every heading written as Markdown writes it."""
-
-    def as_markdown(heading: re.Match[str]) -> str:
-        marks = "##" if heading[0].startswith(("##", "== ")) else "#"
-        return f"\n\n{marks} {' '.join(''.join(heading.groups('')).split())}\n\n"
-
-    text = _HEADING.sub(as_markdown, _NOT_PROSE.sub("", document[:_OPENING_CHARACTERS]))
-    blocks = [block for block in re.split(r"\n(?:[ \t]*\n)+", text.strip("\n")) if block]
-    for block in blocks[:_OPENING_BLOCKS]:
-        if not _STRUCTURE.match(block) and _plain(block.lstrip("#")):
-            yield block
+def _is_description(paragraph: Block) -> bool:
+    sentence = first_sentence(paragraph.text)
+    is_long_enough = _count_words(paragraph.unlinked) >= _SHORTEST_DESCRIPTION
+    return is_long_enough and not _ASIDE.search(sentence) and not _NOTICE.search(sentence)
 
 
-def _is_description(paragraph: str) -> bool:
-    outside_links = _plain(_LINK.sub("", _IMAGE.sub("", paragraph)))
+def _defined_by(sentence: str) -> str:
+    definition = _DEFINITION.match(sentence)
+    return definition[1] if definition else ""
+
+
+def _defines(sentence: str, title: str) -> bool:
+    subject = _defined_by(sentence)
+    return bool(subject) and subject.lower() in title.lower()
+
+
+def _count_words(text: str) -> int:
     # Chinese and Japanese put no spaces between words, so two of their characters count as one.
-    words = re.findall(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}", outside_links)
-    return len(words) >= _SHORTEST_DESCRIPTION and not _ASIDE.search(plain_sentence(paragraph))
-
-
-def _plain(markup: str) -> str:
-    text = _LINK.sub(lambda link: "".join(link.groups("")), _IMAGE.sub("", markup))
-    return " ".join(html.unescape(_DECORATION.sub("", text)).replace("``", "`").split())
+    return len(re.findall(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}", text))

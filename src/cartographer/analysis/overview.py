@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
-from cartographer.analysis.documents import description_of, plain_sentence, read_readme, title_of
+from cartographer.analysis.documents import Introduction, plain_sentence, read_introduction
 from cartographer.analysis.excerpts import file_summary
 from cartographer.records.files import File, folders_above
 from cartographer.records.layout import Command, Package
@@ -29,7 +29,7 @@ _VAGUE_NAMES = frozenset(
 )
 
 
-def describe_project(codebase: Codebase) -> Project:
+def describe_project(codebase: Codebase, remote_name: str) -> Project:
     focus = codebase.focus
     own = list(codebase.subject.values())
     unsupported = [
@@ -40,7 +40,7 @@ def describe_project(codebase: Codebase) -> Project:
     tests = [file for file in codebase.graph.files if file.role == "test"]
     packages = codebase.shared(_packages_by_size)
     return Project(
-        name=codebase.shared(name_of_project),
+        name=name_of_project(codebase, remote_name),
         description=_description(codebase),
         files=len(own),
         lines=sum(file.lines for file in own),
@@ -63,14 +63,20 @@ def _packages_by_size(codebase: Codebase) -> list[Package]:
     return sorted(packages, key=lambda p: (-lines[p.folder, p.language], p.folder, p.name))
 
 
-def name_of_project(codebase: Codebase) -> str:
-    """What its manifest or README calls a project, or else the name of its program or folder."""
-    speaker = _speaker(codebase)
-    declared = speaker.name if speaker else ""
-    title = title_of(read_readme(codebase, codebase.focus))
-    if speaker and speaker.folder == codebase.focus and declared.lower() not in _VAGUE_NAMES:
+def name_of_project(codebase: Codebase, remote_name: str = "") -> str:
+    """What its manifest, README or remote calls a project, or else its program or folder."""
+    main = _main_package(codebase)
+    declared = main.name if main else ""
+    if main and main.folder == codebase.focus and declared.lower() not in _VAGUE_NAMES:
         return redact(declared)
-    return title or redact(declared or _implied_name(codebase))
+    # The remote names the whole repository, and not a folder of it.
+    remote = "" if codebase.focus else remote_name
+    title = codebase.shared(_introduction).name
+    return title or redact(remote or declared or _implied_name(codebase))
+
+
+def _introduction(codebase: Codebase) -> Introduction:
+    return read_introduction(codebase, codebase.focus)
 
 
 def _implied_name(codebase: Codebase) -> str:
@@ -90,19 +96,19 @@ def _implied_name(codebase: Codebase) -> str:
 
 
 def _description(codebase: Codebase) -> str:
-    speaker = _speaker(codebase)
-    declared = plain_sentence(speaker.description) if speaker else ""
-    opening = description_of(read_readme(codebase, codebase.focus))
+    main = _main_package(codebase)
+    declared = plain_sentence(main.description) if main else ""
+    opening = codebase.shared(_introduction).description
     exporters = [start.file for start in codebase.graph.starts if start.origin == "export"]
-    if speaker and not opening and exporters and exporters[0] in codebase.subject:
+    if main and not opening and exporters and exporters[0] in codebase.subject:
         opening = file_summary(codebase, exporters[0])
-    if speaker and speaker.folder == codebase.focus:
+    if main and main.folder == codebase.focus:
         return declared or opening
     return opening or declared
 
 
-def _speaker(codebase: Codebase) -> Package | None:
-    """The package at the root, or a lone one wherever it lies. One of several speaks for none."""
+def _main_package(codebase: Codebase) -> Package | None:
+    """The package at the root, or else the only one, wherever it lies."""
     packages = codebase.shared(_packages_by_size)
     named = [package for package in packages if package.name and package.manifest]
     at_root = (package for package in named if package.folder == codebase.focus)

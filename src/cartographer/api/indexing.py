@@ -56,6 +56,7 @@ def build_graph(
         for names, layout in layouts.items()
     ]
     graph = linking.link(files, extraction.facts, dialects)
+    graph = sources.promote_imported_scripts(graph)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
         graph, problems=tuple(sorted(problems)), unsupported=tuple(inventory.unsupported)

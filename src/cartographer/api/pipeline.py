@@ -20,6 +20,7 @@ from cartographer.errors import UsageError
 from cartographer.records.graph import Graph
 from cartographer.records.map import MapData
 from cartographer.records.settings import Settings
+from cartographer.sources import git
 from cartographer.storage import Cache, fingerprint, storage_folder
 from cartographer.wording import Wording
 
@@ -83,8 +84,9 @@ class Pipeline:
 
     def map_data(self, task: str | None = None, history: bool = False) -> MapData:
         with self._memo() as memo:
-            inputs = (fingerprint(), self.settings)
-            data = memo.recall(MapData, inputs, partial(self._analyse, memo))
+            name = git.remote_name(self.tree.root)
+            inputs = (fingerprint(), self.settings, name)
+            data = memo.recall(MapData, inputs, partial(self._analyse, memo, name))
         if task is not None:
             from cartographer.analysis.queries.steering import turn_toward
 
@@ -110,12 +112,12 @@ class Pipeline:
         with self._memo() as memo:
             return memo.recall(kind, (fingerprint(), replace(self.settings, language="")), compute)
 
-    def _analyse(self, memo: Memo) -> MapData:
+    def _analyse(self, memo: Memo, remote_name: str) -> MapData:
         codebase = self._codebase(memo)
         self.progress("mapping", 0, 0)
         from cartographer.analysis import build_map
 
-        return build_map(codebase, self.settings, self.words)
+        return build_map(codebase, self.settings, self.words, remote_name)
 
     def _codebase(self, memo: Memo) -> "Codebase":
         """One for the map and the queries, so that they share the tables that it builds."""

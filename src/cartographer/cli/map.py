@@ -80,6 +80,8 @@ def command(
             report(error.map.usage)
         raise
 
+    if onboarding.coverage.notice:
+        say(f"warning: {onboarding.coverage.notice}")
     if check:
         _check(onboarding, outputs)
     elif not (model and model.dry_run):

@@ -7,7 +7,7 @@ files in its language.
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
-from posixpath import splitext
+from posixpath import basename, splitext
 from typing import NamedTuple
 
 from cartographer.languages.language import Language
@@ -31,11 +31,14 @@ TABLE = {
     "java": Row("jvm", ".java"),
     "kotlin": Row("jvm", ".kt"),
     "c": Row("c", ".c .h"),
-    "cpp": Row("c", ".cc .cpp .cxx .hh .hpp .hxx"),
+    "cpp": Row("c", ".cc .cpp .cxx .c++ .cppm .ccm .cxxm .ixx .ino .hh .hpp .hxx .h++"),
     "csharp": Row("csharp", ".cs"),
     "ruby": Row("ruby", ".rb .rake .ru", "ruby"),
-    "php": Row("php", ".php", "php"),
+    "php": Row("php", ".php .phtml", "php"),
 }
+
+# These hold the bodies of templates and inline functions, and are included as headers are.
+_INCLUDED_CPP = (".tpp", ".ipp", ".tcc", ".txx", ".inl")
 
 _BY_SUFFIX = {suffix: name for name, row in TABLE.items() for suffix in row.suffixes.split()}
 _BY_INTERPRETER = {word: name for name, row in TABLE.items() for word in row.interpreters.split()}
@@ -48,8 +51,15 @@ def load(name: str) -> Language:
 
 
 def suffix_of(path: str) -> str:
-    """A file's suffix. A C template, such as `config.h.in`, has that of the file it becomes."""
+    """The suffix of `TABLE` that a file is read as, or else its own in lower case."""
     stem, suffix = splitext(path)
+    # Compilers take `.C` for C++, but in `MAIN.C` it is only the name's case.
+    if suffix == ".C" and not basename(stem).isupper():
+        return ".cpp"
+    suffix = suffix.lower()
+    if suffix in _INCLUDED_CPP:
+        return ".hpp"
+    # A C template, such as `config.h.in`, is read as the file that it becomes.
     inner = splitext(stem)[1] if suffix == ".in" else ""
     return inner if _BY_SUFFIX.get(inner) in ("c", "cpp") else suffix
 

@@ -19,6 +19,7 @@ Cause = Literal[
     "installed packages",
     "submodule",
     "excluded",
+    "not checked out",
     "syntax errors",
     "too deeply nested",
     "parser crashed",

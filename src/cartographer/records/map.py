@@ -181,7 +181,7 @@ class Listing(Struct, frozen=True):
 class Skipped(Struct, frozen=True):
     reason: str
     count: int
-    examples: tuple[str, ...]
+    examples: tuple[str, ...]  # Every path. Older maps hold only the first five.
 
 
 class Coverage(Struct, frozen=True):
@@ -189,6 +189,7 @@ class Coverage(Struct, frozen=True):
     calls: Resolution = Resolution()
     roles: dict[Role, int] = {}
     skipped: tuple[Skipped, ...] = ()
+    notice: str = ""  # How much of the source is unread and why, if that is much.
 
 
 class Churn(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cartographer.records.graph import MODULE, Resolution
-from cartographer.records.map import DataPath, EntryPoint, MapData, Passage, Step
+from cartographer.records.map import DataPath, EntryPoint, MapData, Passage, Skipped, Step
 from cartographer.rendering.prose import base_name, short_names, symbol_name
 from cartographer.wording import Wording
 
@@ -95,6 +95,11 @@ class Phrases:
 
     def more(self, count: int) -> str:
         return self.words.say("and {n} more", n=f"{count:,}")
+
+    def skipped(self, group: Skipped, most: int) -> tuple[tuple[str, ...], str]:
+        """The paths that a view has room for, and the words that count any others."""
+        shown = group.examples[:most]
+        return shown, self.more(group.count - len(shown)) if group.count > len(shown) else ""
 
     def entry_name(self, entry: EntryPoint) -> str:
         return entry.name or symbol_name(entry.file, entry.symbol)

@@ -1,7 +1,7 @@
 """A folder into files, each with a role. Nothing here knows any language's syntax."""
 
-from cartographer.sources.inventory import take_inventory
+from cartographer.sources.inventory import promote_imported_scripts, take_inventory
 from cartographer.sources.settings import read_settings
 from cartographer.sources.tree import SourceTree, open_tree
 
-__all__ = ["SourceTree", "open_tree", "read_settings", "take_inventory"]
+__all__ = ["SourceTree", "open_tree", "promote_imported_scripts", "read_settings", "take_inventory"]

@@ -22,8 +22,11 @@ _TESTS = re.compile(
     r"|(unit|perf|self|integration|functional|e2e|smoke|regression)[-_]?tests"
 )
 _TESTS_IF_FULL_OF_TESTS = re.compile(
-    r"test.*|.+tests?|specs?|t|integration|e2e|fuzz|qa|acceptance|regression|smoke"
+    r"(.+[-_.])?tests?([-_.\d].*)?|test(ing|suite|cases)|specs?|t|integration|e2e|fuzz|qa"
+    r"|acceptance|regression|smoke"
 )
+# Such as `testapp` and `apitests`, but also `testimonials` and `contest`.
+_TEST_WITHIN_A_WORD = re.compile(r"test.+|.+tests?")
 _TESTS_BESIDE_SOURCE = re.compile(
     r"test|testing|test(s|suite)?[-_].+|.+[-_](tests?|testsuite)|fixtures?|e2e|cypress"
     r"|fuzz(ing|ers?)?|oss-fuzz|test(utils?|helpers?|cases|suite)|(unit|perf|self)test"
@@ -98,9 +101,11 @@ class Folders:
         tree: Tree,
         is_package: Callable[[Sequence[str]], bool],
         is_code: Callable[[str], bool],
+        is_named_as_test: Callable[[str], bool],
     ) -> None:
         self._tree = tree
         self._is_code = is_code
+        self._is_named_as_test = is_named_as_test
         self._is_package = is_package
         self._files: dict[str, list[str]] = defaultdict(list)
         self._children: dict[str, list[str]] = defaultdict(list)
@@ -212,7 +217,7 @@ class Folders:
         if not may_be_product and _TESTS_BESIDE_SOURCE.fullmatch(name):
             return True
         if not _TESTS_IF_FULL_OF_TESTS.fullmatch(name):
-            return False
+            return bool(_TEST_WITHIN_A_WORD.fullmatch(name)) and self._is_mostly_tests(folder)
         # A package of testing tools may keep its own tests in a subfolder.
         may_be_tools = self._package(folder) and (above.in_product or "test" in name)
         names = self._files[folder] if may_be_tools else list(self._beneath(folder))
@@ -221,6 +226,11 @@ class Folders:
         if tests >= TEST_SUITE_SHARE * len(names):
             return True
         return tests > _TESTS_PER_HELPER * sum(map(self._is_code, others))
+
+    def _is_mostly_tests(self, folder: str) -> bool:
+        """Judged by each language's own rule for naming tests."""
+        code = list(filter(self._is_code, self._beneath(folder)))
+        return 2 * sum(map(self._is_named_as_test, code)) > len(code)
 
     def _is_package_of_examples(self, folder: str) -> bool:
         """Whether a package among a library's own is named for examples, and can be run."""

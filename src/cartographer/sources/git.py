@@ -68,9 +68,10 @@ def top_level(root: Path) -> Path | None:
     return next((top for top in (root, *root.parents) if os.path.lexists(top / ".git")), None)
 
 
-def tracked_files(root: Path) -> list[str]:
-    """What the index holds beneath the folder, deleted files included."""
-    return run(root, "ls-files", "-z").split("\0")[:-1] if top_level(root) else []
+def tracked_files(root: Path) -> dict[str, bool]:
+    """Each file that the index holds beneath the folder, and whether a sparse checkout omits it."""
+    entries = run(root, "ls-files", "-t", "-z").split("\0")[:-1] if top_level(root) else []
+    return {entry[2:]: entry.startswith("S") for entry in entries}
 
 
 def remote_url(root: Path) -> str | None:
@@ -78,11 +79,20 @@ def remote_url(root: Path) -> str | None:
 
     A folder that merely lies inside another project's working tree has none.
     """
+    address = _remote_address(root)
+    return address if address and tracked_files(root) else None
+
+
+def remote_name(root: Path) -> str:
+    """The last part of the remote's address, if the folder is the top of a working tree."""
+    address = _remote_address(root) if top_level(root) == root else ""
+    return re.split(r"[/:\\]", address.rstrip("/").removesuffix(".git").rstrip("/"))[-1]
+
+
+def _remote_address(root: Path) -> str:
     lines = run(root, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
-    if not lines or not tracked_files(root):
-        return None
-    line = min(lines, key=lambda line: not line.startswith("remote.origin.url "))
-    return _without_credentials(line.partition(" ")[2]) or None
+    line = min(lines, key=lambda line: not line.startswith("remote.origin.url "), default="")
+    return _without_credentials(line.partition(" ")[2])
 
 
 def _without_credentials(url: str) -> str:

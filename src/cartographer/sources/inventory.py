@@ -1,11 +1,13 @@
 """The source files of a tree, each with its language, role and size."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cartographer.records.files import Cause, File, FileConventions, Problem, Role
+from cartographer.records.graph import Graph
 from cartographer.records.settings import Settings
 from cartographer.sources import evidence, unsupported
 from cartographer.sources.content import HEAD_BYTES, decode
@@ -31,7 +33,11 @@ def take_inventory(tree: SourceTree, settings: Settings, conventions: FileConven
     include = Patterns(as_typed(settings.include))
     files: list[File] = []
     others: list[File] = []
-    problems = list(tree.problems)
+    problems = [
+        problem
+        for problem in tree.problems
+        if problem.cause != "not checked out" or roles.is_code(problem.path)
+    ]
     for path, language, is_supported in candidates:
         content = _source_bytes(tree, path)
         is_included = bool(settings.include) and include.covers(path)
@@ -44,6 +50,25 @@ def take_inventory(tree: SourceTree, settings: Settings, conventions: FileConven
             file = File(path, language, role, evidence.count_lines(content))
             (files if is_supported else others).append(file)
     return Inventory(_with_source(files), tuple(others), tuple(sorted(problems)))
+
+
+def promote_imported_scripts(graph: Graph) -> Graph:
+    """What the project's source imports is source, though its name or folder suggests a script."""
+    scripts = {file.path for file in graph.files if file.role == "script"}
+    imported = defaultdict(set)
+    for edge in graph.imports:
+        if edge.imported in scripts and not is_tooling(edge.imported):
+            imported[edge.importer].add(edge.imported)
+    pending = [file.path for file in graph.files if file.role == "source"]
+    promoted: set[str] = set()
+    while pending:
+        found = imported.pop(pending.pop(), set())
+        promoted |= found
+        pending += found
+    files = (
+        replace(file, role="source") if file.path in promoted else file for file in graph.files
+    )
+    return replace(graph, files=tuple(files))
 
 
 def _candidates(tree: SourceTree, conventions: FileConventions) -> Iterator[tuple[str, str, bool]]:

@@ -1,7 +1,8 @@
 """Which files a folder holds.
 
-There is one walk, with git or without it. Git adds a single fact: a tracked file counts even if
-an ignore rule matches it. That also spares a checkout nearly all of the pattern matching.
+There is one walk, with git or without it. Git says which files are tracked: those count even if an
+ignore rule matches them, which also spares a checkout nearly all of the pattern matching. And it
+names the files that a sparse checkout omits.
 """
 
 import os
@@ -85,7 +86,9 @@ class _Walk:
         self._root = root
         self._top_rules = top_rules
         self._is_checkout = os.path.lexists(root / ".git")
-        self._tracked = _with_folders(git.tracked_files(root))
+        tracked = git.tracked_files(root)
+        self._tracked = _with_folders(list(tracked))
+        self._sparse = [path for path, is_omitted in tracked.items() if is_omitted]
         self._submodules: set[str] = set()
         include = as_typed(settings.include)
         self._include = Patterns(include) if settings.include else None
@@ -98,6 +101,10 @@ class _Walk:
         while pending:
             entered.append(pending[-1].prefix)
             pending += self._visit(pending.pop())
+        for path in self._sparse:
+            is_excluded = self._exclude and self._exclude.covers(path)
+            if not is_excluded and not os.path.lexists(on_disk(self._root, path)):
+                self._report(path, "not checked out")
         return Listing(sorted(self.paths), sorted(self.problems), sorted(entered))
 
     def _visit(self, folder: _Folder) -> list[_Folder]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from cartographer.records.files import FileConventions, Role
 from cartographer.sources import unsupported
-from cartographer.sources.evidence import is_copied_library, is_generated
+from cartographer.sources.evidence import is_copied_library, is_generated, tests_nothing
 from cartographer.sources.folders import Folders
 from cartographer.sources.patterns import Patterns
 from cartographer.sources.tree import SourceTree
@@ -46,8 +46,16 @@ class Roles:
         self._folders = Folders(
             tree,
             lambda names: any(conventions.is_package(one, names) for one in languages),
-            lambda name: bool(conventions.language_of(name) or unsupported.language_of(name)),
+            self.is_code,
+            self._is_named_as_test,
         )
+
+    def is_code(self, path: str) -> bool:
+        return bool(self._conventions.language_of(path) or unsupported.language_of(path))
+
+    def _is_named_as_test(self, name: str) -> bool:
+        language = self._conventions.language_of(name)
+        return bool(language and self._conventions.role_of(name, language) == "test")
 
     def role_of(self, path: str, language: str, content: bytes) -> Role:
         declared = self._declared(path)
@@ -66,7 +74,9 @@ class Roles:
         if is_generated(content) or _MIGRATION.search(path):
             return "generated"
         if language in self._languages and (named := self._conventions.role_of(path, language)):
-            return named
+            # A script becomes source later, if the project's source turns out to import it.
+            is_namesake = named == "test" and role == "source" and tests_nothing(name, content)
+            return "script" if is_namesake else named
         if _TEST_PROGRAM.search(name):
             return "test"
         is_build_script = _BUILD_SCRIPT.fullmatch(name) and self._folders.is_top(folder)

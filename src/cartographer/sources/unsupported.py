@@ -7,7 +7,8 @@ from posixpath import splitext
 
 _SUFFIXES = {
     "ada": ".adb .ads",
-    "assembly": ".asm .s .S",
+    "assembly": ".asm .s",
+    "astro": ".astro",
     "c": ".c .h",
     "clojure": ".clj .cljs .cljc",
     "cobol": ".cob .cbl",
@@ -21,11 +22,14 @@ _SUFFIXES = {
     "elixir": ".ex .exs",
     "elm": ".elm",
     "erlang": ".erl .hrl",
-    "fortran": ".f .f90 .f95 .F .F90",
+    "fortran": ".f .f90 .f95 .f03 .for",
     "fsharp": ".fs .fsx",
+    "gdscript": ".gd",
+    "gleam": ".gleam",
     "go": ".go",
     "groovy": ".groovy",
     "haskell": ".hs",
+    "haxe": ".hx",
     "java": ".java",
     "javascript": ".js .jsx .mjs .cjs",
     "julia": ".jl",
@@ -40,7 +44,9 @@ _SUFFIXES = {
     "perl": ".pl .pm",
     "php": ".php",
     "powershell": ".ps1 .psm1",
-    "r": ".r .R",
+    "protobuf": ".proto",
+    "purescript": ".purs",
+    "r": ".r",
     "ruby": ".rb",
     "rust": ".rs",
     "scala": ".scala",
@@ -75,7 +81,7 @@ _BY_INTERPRETER = {word: name for name, row in _INTERPRETERS.items() for word in
 
 
 def language_of(path: str) -> str | None:
-    return _BY_SUFFIX.get(splitext(path)[1])
+    return _BY_SUFFIX.get(splitext(path)[1].lower())
 
 
 def language_run_by(interpreter: str) -> str | None:

@@ -11,7 +11,7 @@ from cartographer.analysis.areas.layers import assign_layers
 from cartographer.analysis.areas.names import CONTAINERS, name_areas, speak_for
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import INDEX_STEMS, Codebase
-from cartographer.analysis.documents import description_of, plain_sentence, read_readme
+from cartographer.analysis.documents import plain_sentence, read_introduction
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import code, file_summary, listed, summary
 from cartographer.analysis.highlights import key_symbols
@@ -119,7 +119,7 @@ def _documentation(codebase: Codebase, piece: Piece) -> Iterator[str]:
         for package in codebase.graph.packages:
             if package.folder == piece.path:
                 yield plain_sentence(package.description)
-        yield description_of(read_readme(codebase, piece.path))
+        yield read_introduction(codebase, piece.path).description
 
 
 def _is_one_line(text: str) -> bool:

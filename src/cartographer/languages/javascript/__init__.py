@@ -50,6 +50,9 @@ LANGUAGE = Language(
         ),
         "example": re.compile(r"\.stor(y|ies)\.\w+$"),
         # Declaration files restate code from elsewhere, and most are a compiler's output.
-        "generated": re.compile(r"[.-](min|bundle|gen|generated)\.\w+$|_pb\.[jt]s$|\.d\.[cm]?ts$"),
+        "generated": re.compile(
+            r"([.-]min|\.bundle)\.[cm]?js$|(\.gen|[.-]generated)\.\w+$"
+            r"|_pb\.[jt]s$|\.d\.[cm]?ts$"
+        ),
     },
 )

@@ -12,6 +12,7 @@ from cartographer.records.map import (
     KeySymbol,
     MapData,
     Place,
+    Skipped,
 )
 from cartographer.rendering.calltree import guides
 from cartographer.rendering.links import Links
@@ -25,6 +26,7 @@ _LEADING_CORE_FILES = 5
 _OUTLINED_ENTRIES = 3
 _MOST_USES = 3
 _MOST_HANDLERS = 8
+_MOST_SKIPPED = 5
 # Four spaces nest a list in every dialect.
 _INDENT = "    "
 
@@ -65,6 +67,8 @@ class Sections:
         yield _paragraph(Worth.IDENTITY, f"{self._top} {literal(phrases.title)}")
         if data.project.description:
             yield _paragraph(Worth.IDENTITY, prose(data.project.description))
+        if data.coverage.notice:
+            yield _paragraph(Worth.IDENTITY, f"> {prose(data.coverage.notice)}")
         yield _paragraph(Worth.OUTLINE, prose(" · ".join(phrases.facts())))
         yield from self._narration("overview", "\n\n")
         answers = [f"- **{prose(a.question)}** {prose(a.text)}" for a in phrases.answers()]
@@ -212,15 +216,12 @@ class Sections:
 
     def _about(self) -> Iterator[Part]:
         yield _paragraph(Worth.EXTRA, prose(" ".join(self._phrases.coverage())))
-        yield _list(
-            _item(
-                Worth.EXTRA,
-                f"{prose(skipped.reason)} ({skipped.count:,}): "
-                + self._joined(map(code, skipped.examples)),
-                0,
-            )
-            for skipped in self._data.coverage.skipped
-        )
+        yield _list(map(self._skipped, self._data.coverage.skipped))
+
+    def _skipped(self, group: Skipped) -> Part:
+        paths, more = self._phrases.skipped(group, _MOST_SKIPPED)
+        listed = self._joined(filter(None, [*map(code, paths), more]))
+        return _item(Worth.EXTRA, f"{prose(group.reason)} ({group.count:,}): {listed}", 0)
 
     def _narration(self, about: str, opening: str) -> list[Part]:
         parts = []
