@@ -50,6 +50,8 @@ class Scopes:
         self.visible: dict[str, Expression] = {}
         # Where a name that is not visible is looked up, if that is not the current scope.
         self.outer: int | None = None
+        # Until a dotted name is narrowed, no member needs to be looked for in `visible`.
+        self.narrows_members = False
         self._hidden: list[tuple[str, Expression | None]] = []
         self._blocks_of_locals: dict[int, int] = {}
 
@@ -154,6 +156,7 @@ class Scopes:
 
     def narrow(self, name: str, type_: Expression | None, value: Expression | None = None) -> None:
         """Note the type that a test has proved of a name, or of a dotted name and its value."""
+        self.narrows_members |= value is not None
         self.show(name, Typed(type_, value or self.lookup(name)))
 
     def widen(self, name: str) -> None:

@@ -113,7 +113,7 @@ def mentioned(reference: Handler, only: Callable[[str], object] | None = None) -
         ):
             if only is None or only(value.name):
                 walker.facts.mention(value, node)
-            if walker.grammar.type_tests is not None and walker.scopes.visible:
+            if walker.scopes.narrows_members:
                 return walker.scopes.visible.get(walker.text(node), value)
         return value
 

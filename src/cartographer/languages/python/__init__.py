@@ -11,12 +11,10 @@ from cartographer.records.layout import Layout
 
 
 def lower(suffix: str, text: str) -> Facts:
+    from cartographer.languages.python.grammar import lower_module
     from cartographer.languages.python.notebooks import code_of, keep_within
-    from cartographer.languages.python.statements import PythonLowering
-    from cartographer.languages.syntax import parse
 
-    code = code_of(text) if suffix == ".ipynb" else text
-    facts = PythonLowering().run(parse(PythonLowering.grammar, code.encode()))
+    facts = lower_module(code_of(text) if suffix == ".ipynb" else text)
     if suffix == ".ipynb":
         keep_within(facts, text)
     return facts
