@@ -61,8 +61,15 @@ def check(name: str) -> tuple[str, list[str]]:
     graph = json.loads(cartographer("graph", "-C", repo, *options))
     places = [*places_in(onboarding), *places_in(graph), *edge_places(graph)]
     faults = [*loose_ends(graph), *unknown_symbols(onboarding, graph), *dead_links(repo, places)]
+    faults += parser_faults(graph)
     counts = ", ".join(f"{len(graph[kind]):,} {kind}" for kind in ("files", "symbols", "calls"))
     return f"mapped in {seconds:.1f} s; {counts}", list(dict.fromkeys(faults))
+
+
+def parser_faults(graph: Json) -> Iterator[str]:
+    for problem in graph["problems"]:
+        if problem["cause"] in ("parser crashed", "parser failed in part"):
+            yield f"{problem['cause']}: {problem['path']}"
 
 
 def loose_ends(graph: Json) -> Iterator[str]:

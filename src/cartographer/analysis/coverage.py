@@ -96,6 +96,9 @@ def _reasons(words: Wording) -> dict[Cause | Role, str]:
         "syntax errors": words.say("Read only in part, because of syntax errors"),
         "too deeply nested": words.say("Nested too deeply to be read"),
         "parser crashed": words.say("The parser crashed"),
+        "parser failed in part": words.say(
+            "Read only in part, because the parser failed on some code"
+        ),
         "parser timed out": words.say("The parser ran out of time"),
         "beyond the size limit": words.say("Read only for their imports, to save memory"),
         "malformed manifest": words.say("Manifests that could not be understood"),

@@ -115,6 +115,8 @@ class Extractor:
             # An outline is cut out by a pattern, so its errors need not be the file's.
             if result.has_errors and source.place not in self._outlined:
                 problems.append(Problem(source.place, "syntax errors"))
+            if result.faults:
+                problems.append(Problem(source.place, "parser failed in part"))
 
 
 def _sources(files: Sequence[File], outlined: Container[str]) -> Iterator[_Source]:

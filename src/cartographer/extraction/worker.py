@@ -39,7 +39,10 @@ def _lower(task: Task) -> Outcome:
         text = decode(task.content)
         if task.outline:
             text = language.outline(text)
-        return Outcome(msgspec.msgpack.encode(language.lower(task.suffix, text)))
+        facts = language.lower(task.suffix, text)
+        for fault in facts.faults:
+            print(f"{task.language}: {fault}", file=sys.stderr)
+        return Outcome(msgspec.msgpack.encode(facts))
     except RecursionError:
         return Outcome(failure="too deeply nested")
     except Exception:

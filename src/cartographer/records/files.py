@@ -23,6 +23,7 @@ Cause = Literal[
     "syntax errors",
     "too deeply nested",
     "parser crashed",
+    "parser failed in part",
     "parser timed out",
     "malformed manifest",
     "beyond the size limit",

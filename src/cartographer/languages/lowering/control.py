@@ -112,7 +112,7 @@ def when(
     holds: bool = True,
 ) -> Expression | None:
     """Visit code that runs only if a condition holds, or only if it fails."""
-    if walker.grammar.type_tests is None:
+    if not walker.tests_types:
         return walker.guarded(body, guard)
     with walker.scopes.region(guard):
         narrow(walker, condition, holds=holds)
@@ -139,7 +139,7 @@ def narrow(walker: Walker, condition: Node | None, *, holds: bool = True) -> Non
 
 def _may_test_type(walker: Walker, condition: Node | None) -> bool:
     tests = walker.grammar.type_tests
-    if tests is None:
+    if tests is None or not walker.tests_types:
         return False
     spelling = walker.text(condition)
     return len(spelling) <= _LONGEST_CONDITION and tests.hint.search(spelling) is not None

@@ -25,6 +25,8 @@ class Walker:
         self.grammar = grammar
         self.scopes = Scopes(ordered=grammar.ordered_locals)
         self.facts = FactsBuilder(self.scopes)
+        # Most files test no types, and then no condition needs to be looked into.
+        self.tests_types = grammar.type_tests is not None
         self._handlers = grammar.handlers_by_id
         self._field_ids = field_ids(grammar.name)
         self._source: Source = ""
@@ -33,6 +35,8 @@ class Walker:
 
     def run(self, root: Node) -> Facts:
         self._source = source_of(root)
+        if tests := self.grammar.type_tests:
+            self.tests_types = bool(tests.hint.search(self.text(root)))
         self.visit(root)
         while self._postponed:
             node, scope, self._source = self._postponed.pop()
