@@ -151,7 +151,8 @@ class Names:
     def outside_member(self, outside: Outside, name: str) -> tuple[Meaning, ...]:
         is_standard = outside.name.startswith(self.layout.standard_modules)
         standard = self._standard(name) if is_standard else ()
-        return standard or (self.world.named(f"{outside.name}.{without_method_mark(name)}"),)
+        qualified = self.layout.outside_name(outside.name, without_method_mark(name))
+        return standard or (self.world.named(qualified),)
 
     def _submodule(self, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
         key = self.layout.child(module.key, name) if module.key else None

@@ -112,6 +112,8 @@ class Results:
                 values += self._solver.read(target.returns)
             elif invocation.function and not (promised and invocation.is_override):
                 values += self._returned(call, invocation, invocation.function, bindings)
+        if call.site.also_returns is not None:
+            values += self._evaluate(call.unit, call.site.also_returns)
         if is_generic_wrapper(call):
             # Objects may be a contract that all the callees share, but code is each one's own.
             return [value for value in values if type(value) in (Instance, Outside)]

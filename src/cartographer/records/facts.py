@@ -12,6 +12,8 @@ from cartographer.records.graph import Guard
 from cartographer.records.layout import EntryKind
 
 NO_SCOPE = -1
+# The keyword of a block that follows a call, and the name of the parameter that takes it.
+BLOCK = "&"
 # An extension function is bound under this and its key, where `value.name()` looks for it.
 EXTENSION_MARK = "."
 
@@ -122,6 +124,7 @@ class Site(_Fact):
     spread: bool = False  # More arguments follow, in an unknown number.
     type_arguments: list[Expression | None] | None = None
     rest: Expression | None = None  # The sequence that is spread after the other arguments.
+    also_returns: Expression | None = None  # What a framework is known to return here.
 
 
 class Mention(_Fact):

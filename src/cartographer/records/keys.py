@@ -3,8 +3,11 @@
 A key is a name, with a mark where a language lets two kinds of thing share that name.
 """
 
+from collections.abc import Sequence
+
 _METHOD_MARK = "()"
 _EXTENSION_MARK = "."
+_PLACES_MARK = "@"
 
 
 def method_key(name: str) -> str:
@@ -20,6 +23,17 @@ def generic_key(name: str, type_parameters: int) -> str:
 def extension_key(key: str) -> str:
     """The second key of an extension function, under which `value.name()` finds it."""
     return _EXTENSION_MARK + key
+
+
+def constant_key(path: str, places: Sequence[str]) -> str:
+    """The module of an import that looks for a constant in each of these namespaces in turn."""
+    return path + _PLACES_MARK + " ".join(places)
+
+
+def split_constant_key(module: str) -> tuple[str, list[str]] | None:
+    """The path and the places of a `constant_key`, or None for any other module."""
+    path, mark, places = module.partition(_PLACES_MARK)
+    return (path, places.split()) if mark else None
 
 
 def without_method_mark(key: str) -> str:

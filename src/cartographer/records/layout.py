@@ -110,6 +110,10 @@ class Layout:
         """The key of the module that a file imports, or None if it is outside the repository."""
         raise NotImplementedError
 
+    def outside_name(self, module: str, member: str) -> str:
+        """The name by which rules know a member of a module that is outside the repository."""
+        return f"{module}.{member}"
+
     def child(self, key: str, name: str) -> str | None:
         """The key of a module's submodule."""
         return None
