@@ -100,7 +100,9 @@ def test_a_readme_need_not_be_markdown(tmp_path, name, readme):
 
 
 def test_a_sentence_that_defines_the_project_names_it(tmp_path):
-    assert project_with(tmp_path, "**Tide Shop** is a store for sailors.").name == "Tide Shop"
+    readme = "> Time and tide wait for no one.\n\n**Tide Shop** is a store for sailors:"
+    project = project_with(tmp_path, readme)
+    assert (project.name, project.description) == ("Tide Shop", "Tide Shop is a store for sailors.")
 
 
 def test_a_sentence_that_defines_the_project_describes_it_in_any_section(tmp_path):

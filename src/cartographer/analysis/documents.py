@@ -23,13 +23,13 @@ _MAP_REGION = re.compile(r"<!-- cartographer:start -->.*?(?:<!-- cartographer:en
 _INTRODUCTION = re.compile(r"\b(?:about|description|introduction|overview|what|why)\b", re.I)
 _HOUSEKEEPING = re.compile(
     r"\W*(?:donat|sponsor|install|licen[cs]e\b|contribut|table of|getting|usage|requirem"
-    r"|news\b|updates\b|quick ?start|features\b|readme\b)",
+    r"|news\b|updates\b|quick ?start\b|features\b|readme\b)",
     re.I,
 )
 # A sentence that points elsewhere, instructs, speaks of the text itself, leads a list or asks.
 _ASIDE = re.compile(
-    r"^\W*(?:See|Click|Please|Note|Before|If|To|In this|Make sure|Join|Check out|Visit|Thanks?"
-    r"|For (?:more|the|a))\b|[:?]$|^This (?:README|document|file)\b"
+    r"^\W*(?:See|Click (?:here|on|the)|Please|Note|Before|If|To|In this|Make sure|Join"
+    r"|Check out|Visit|Thanks?|For (?:more|the|a))\b|[:?]$|^This (?:README|document|file)\b"
     r"|\b(?:moved to|no longer maintained)\b"
 )
 # An advert, or news that opens with a label or a date.
@@ -92,7 +92,11 @@ def read_introduction(codebase: Codebase, folder: str) -> Introduction:
     suffix = posixpath.splitext(path)[1].lower()
     blocks = blocks_of(document[:_OPENING_CHARACTERS], suffix)[:_OPENING_BLOCKS]
     title, blocks = _from_title(blocks)
-    sentence = next(_descriptions(blocks, title), "")
+    # A quote is often a motto, so it gives way to a definition.
+    candidates = list(_descriptions(blocks, title))
+    if any(_defined_by(block.text) and not block.is_quoted for block in candidates):
+        candidates = [block for block in candidates if not block.is_quoted]
+    sentence = _sentence(candidates[0]) if candidates else ""
     if not sentence and _count_words(title) >= _SHORTEST_DESCRIPTION:
         sentence = title
     # A tagline may follow the name.
@@ -120,13 +124,13 @@ def _from_title(blocks: Sequence[Block]) -> tuple[str, Sequence[Block]]:
     return redact(title), blocks[position:]
 
 
-def _descriptions(blocks: Sequence[Block], title: str) -> Iterator[str]:
+def _descriptions(blocks: Sequence[Block], title: str) -> Iterator[Block]:
     headings: list[str] = []
     for block in blocks:
         if block.level:
             headings.append(block.text)
         elif _is_description(block) and (_is_introduction(headings) or _defines(block.text, title)):
-            yield first_sentence(block.text)
+            yield block
 
 
 def _is_introduction(headings: Sequence[str]) -> bool:
@@ -138,9 +142,15 @@ def _is_introduction(headings: Sequence[str]) -> bool:
 
 
 def _is_description(paragraph: Block) -> bool:
-    sentence = first_sentence(paragraph.text)
+    sentence = _sentence(paragraph)
     is_long_enough = _count_words(paragraph.unlinked) >= _SHORTEST_DESCRIPTION
     return is_long_enough and not _ASIDE.search(sentence) and not _NOTICE.search(sentence)
+
+
+def _sentence(paragraph: Block) -> str:
+    """The first sentence. A definition stands alone even if it leads into a list or an example."""
+    sentence = first_sentence(paragraph.text)
+    return re.sub(r"(?:,? (?:that|which))?:$", ".", sentence) if _defined_by(sentence) else sentence
 
 
 def _defined_by(sentence: str) -> str:
