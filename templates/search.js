@@ -25,7 +25,8 @@ function readCatalogue() {
       return { name, path, line, area, summary, file, neighbours: index.neighbours[position]?.[n] };
     });
   });
-  return { link: index.link, files, items: files.flatMap((file) => [file, ...file.symbols]) };
+  const items = files.flatMap((file) => [file, ...file.symbols]);
+  return { link: index.link, unlinked: new Set(index.unlinked), files, items };
 }
 
 // Lower is better. Among equals the catalogue's order stands, which has the important files first.
@@ -62,9 +63,12 @@ function element(tag, properties, ...children) {
 
 function sourceLink(item, text) {
   const code = element("code", {}, text);
-  if (!catalogue.link) return code;
+  if (!catalogue.link || catalogue.unlinked.has(item.path)) return code;
   const path = item.path.split("/").map(encodeURIComponent).join("/");
-  const href = catalogue.link.replaceAll("{line}", item.line).replaceAll("{path}", path);
+  const href = catalogue.link
+    .replaceAll("{line}", item.line)
+    .replaceAll("{next_line}", item.line + 1)
+    .replaceAll("{path}", path);
   return element("a", { href }, code);
 }
 

@@ -3,7 +3,7 @@ import gc
 import pytest
 
 import cartographer
-from tests.running import TIDES, commit, git
+from tests.running import TIDES
 
 
 def test_every_exported_name_exists():
@@ -22,12 +22,6 @@ def test_a_map_is_immutable_data_that_survives_json(repo):
 
 def test_a_map_shows_itself_in_a_notebook(repo):
     assert "<iframe" in cartographer.map_repo(repo(TIDES))._repr_html_()
-
-
-def test_a_page_links_to_the_mapped_folder_on_the_remote(repo, tmp_path):
-    root = repo(TIDES)
-    git(commit(tmp_path), "remote", "add", "origin", "git@github.com:harbour/all.git")
-    assert "https://github.com/harbour/all/blob/HEAD/repo/" in cartographer.map_repo(root).to_html()
 
 
 def test_the_index_gives_graphs_and_the_same_map(repo):

@@ -1,3 +1,4 @@
+import json
 import os
 import stat
 import sys
@@ -95,3 +96,58 @@ def test_an_odd_file_is_just_not_a_map(root, name, content):
     assert onboarding.check(root / name) == ["it holds no map that cartographer wrote"]
     with pytest.raises(cartographer.OutputError, match="not a map"):
         onboarding.write(root / name)
+
+
+@pytest.mark.parametrize("budget", [None, 300])
+def test_notes_around_a_generated_map_are_kept(root, onboarding, budget):
+    file = root / "MAP.md"
+    onboarding.write(file, budget=budget)
+    file.write_text(f"Read me first.\n{file.read_text()}\n## Notes\n\nAsk Ann.\n")
+    (root / "tides/cli.py").rename(root / "tides/command.py")
+
+    changed = cartographer.map_repo(root)
+    changed.write(file, budget=budget)
+
+    assert file.read_text().startswith(f"Read me first.\n{START}\n")
+    assert file.read_text().endswith(f"{END}\n\n## Notes\n\nAsk Ann.\n")
+    assert changed.check(file) == []
+
+
+def test_notes_below_a_piped_map_are_kept(root, onboarding):
+    text = onboarding.to_markdown() + "Ask Ann.\n"
+    assert "Notes below its `cartographer:end` line are kept." in text
+    (root / "MAP.md").write_text(text)
+    onboarding.write(root / "MAP.md")
+    assert (root / "MAP.md").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("output", "workspace"),
+    [
+        (".tours/team/map.tour", "."),
+        (".vscode/tours/map.tour", "."),
+        (".github/tours/map.tour", "."),
+        ("elsewhere/map.tour", "elsewhere"),
+        ("repo/.tours/map.tour", "repo"),
+        ("repo/docs/map.tour", "repo"),
+    ],
+)
+def test_a_tours_files_are_found_from_its_workspace(onboarding, tmp_path, output, workspace):
+    onboarding.write(tmp_path / output)
+    stops = json.loads((tmp_path / output).read_text())["steps"]
+    files = [tmp_path / workspace / stop["file"] for stop in stops if "file" in stop]
+    assert files
+    assert all(file.is_file() for file in files)
+
+
+@pytest.mark.parametrize(
+    ("settings", "site"),
+    [("", "site"), ("site_dir: build/www\nslug: !!python/name:a.b\n", "build/www")],
+)
+def test_a_built_mkdocs_site_does_not_enter_the_next_map(repo, settings, site):
+    root = repo(f"{TIDES}--- mkdocs.yml\nsite_name: Tides\n{settings}--- tides/site/port.py\n")
+    first = cartographer.map_repo(root)
+    first.write(root / site / "map.html")
+    repo(f"--- {site}/index.html\n--- {site}/search/main.js\nfunction search() {{}}\n")
+    assert cartographer.map_repo(root) == first
+    assert "tides/site/port.py" in {listing.file for listing in first.files}

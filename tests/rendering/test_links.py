@@ -8,15 +8,19 @@ from msgspec.structs import replace
 
 from cartographer.errors import UsageError
 from cartographer.records.map import EntryPoint
-from cartographer.rendering import Options, render
+from cartographer.rendering import Options, Remote, render
 from tests.rendering.samples import EMPTY
 
-GITHUB = "https://github.com/o/r/blob/HEAD/a.py#L7"
+GITHUB = "https://github.com/o/r/blob/c0ffee/a.py#L7"
+AZURE = "/p/_git/r?path=/a.py&version=GCc0ffee&line=7&lineEnd=8&lineStartColumn=1&lineEndColumn=1"
+BITBUCKET = "/repos/r/browse/a.py?at=c0ffee#7"
 
 
-def link(format, file="a.py", **options):
+def link(format, file="a.py", remote="", folder="", **options):
     data = replace(EMPTY, entrypoints=(EntryPoint(file, "main", 7, "program", ""),))
-    text = render(data, format, Options(**options))
+    text = render(
+        data, format, Options(remote=Remote(remote, "c0ffee", "c0ffee", folder), **options)
+    )
     assert "hunter2" not in text
     found = re.search(r'<a href="([^#].*?)"' if format == "html" else r"\]\((.*?)\)", text)
     return found and unescape(found[1])
@@ -31,10 +35,20 @@ def link(format, file="a.py", **options):
         ("git@github.com:o/r.git", GITHUB),
         ("git@github.com-work:o/r.git", GITHUB),
         ("ssh://git@ssh.github.com:443/o/r.git", GITHUB),
-        ("git@gitlab.com:o/sub/r.git", "https://gitlab.com/o/sub/r/-/blob/HEAD/a.py#L7"),
-        ("http://gitlab.x.test:81/o/r", "http://gitlab.x.test:81/o/r/-/blob/HEAD/a.py#L7"),
-        ("git@bitbucket.org:o/r.git", "https://bitbucket.org/o/r/src/HEAD/a.py#lines-7"),
-        ("ssh://gitea.x.test:22/o/r", "https://gitea.x.test/o/r/src/branch/HEAD/a.py#L7"),
+        ("git@gitlab.com:o/sub/r.git", "https://gitlab.com/o/sub/r/-/blob/c0ffee/a.py#L7"),
+        ("http://gitlab.x.test:81/o/r", "http://gitlab.x.test:81/o/r/-/blob/c0ffee/a.py#L7"),
+        ("git@bitbucket.org:o/r.git", "https://bitbucket.org/o/r/src/c0ffee/a.py#lines-7"),
+        ("ssh://gitea.x.test:22/o/r", "https://gitea.x.test/o/r/src/commit/c0ffee/a.py#L7"),
+        ("acme@acme.ghe.com:o/r.git", "https://acme.ghe.com/o/r/blob/c0ffee/a.py#L7"),
+        ("git@gitee.com:o/r.git", "https://gitee.com/o/r/blob/c0ffee/a.py#L7"),
+        ("https://o@dev.azure.com/o/p/_git/r", f"https://dev.azure.com/o{AZURE}"),
+        ("git@ssh.dev.azure.com:v3/o/p/r", f"https://dev.azure.com/o{AZURE}"),
+        ("o@vs-ssh.visualstudio.com:v3/o/p/r", f"https://dev.azure.com/o{AZURE}"),
+        ("https://o.visualstudio.com/p/_git/r", f"https://o.visualstudio.com{AZURE}"),
+        ("http://x.test:8080/tfs/c/p/_git/r", f"http://x.test:8080/tfs/c{AZURE}"),
+        ("https://me@x.test/git/scm/key/r.git", f"https://x.test/git/projects/KEY{BITBUCKET}"),
+        ("ssh://git@x.test:7999/key/r.git", f"https://x.test/projects/KEY{BITBUCKET}"),
+        ("git@bitbucket.x.test:~me/r.git", f"https://bitbucket.x.test/users/me{BITBUCKET}"),
         ("https://unknown.test/o/r", "a.py#L7"),
         ("https://me:hunter2/x@github.com/o/r", "a.py#L7"),
         ("/home/me/github.com/r", "a.py#L7"),
@@ -46,8 +60,8 @@ def test_a_page_links_to_the_remote(remote, expected):
 
 
 def test_a_root_inside_the_remote_repository():
-    found = link("html", remote="git@github.com:o/r", remote_folder="py/my app/")
-    assert found == "https://github.com/o/r/blob/HEAD/py/my%20app/a.py#L7"
+    found = link("html", remote="git@github.com:o/r", folder="py/my app/")
+    assert found == "https://github.com/o/r/blob/c0ffee/py/my%20app/a.py#L7"
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,9 @@ def test_markup_changes_nothing_but_the_text():
     assert [tag for tag, _ in headings(tokens)] == [tag for tag, _ in headings(parse(TIDES))]
     assert [token.type for token in tokens if token.type in ("html_block", "fence")] == [
         "html_block",
+        "html_block",
         "fence",
+        "html_block",
     ]
     assert not {"image", "html_inline", "s_open"} & {token.type for token in inline}
     links = [token.attrs["href"] for token in inline if token.type == "link_open"]
@@ -84,7 +86,7 @@ def test_markup_changes_nothing_but_the_text():
 )
 def test_a_description_reads_as_it_was_written(text):
     data = replace(EMPTY, project=replace(EMPTY.project, description=text))
-    opening, content = parse(data)[4:6]
+    opening, content = parse(data)[5:7]
     assert opening.type == "paragraph_open"
     assert [(child.type, child.content) for child in content.children] == [("text", text)]
 
@@ -114,18 +116,18 @@ def test_mermaid_parses_the_diagram_and_draws_names_as_text(browser, npm_script)
 @pytest.mark.parametrize("data", [TIDES, with_markup()], ids=["plain", "markup"])
 def test_a_budget_is_never_exceeded_and_more_never_gives_less(data):
     sizes = []
-    for budget in range(300, 2000, 37):
+    for budget in range(330, 2000, 37):
         sizes.append(estimate_tokens(render(data, "markdown", Options(budget=budget))))
         assert sizes[-1] <= budget
     assert sizes == sorted(sizes)
 
 
 def test_a_small_budget_keeps_the_essentials_and_says_so():
-    text = render(TIDES, "markdown", Options(budget=220))
+    text = render(TIDES, "markdown", Options(budget=250))
     assert "tides/cli.py:10" in text
     assert "tides/forecast.py" in text
     assert "mermaid" not in text
-    assert text.endswith("This map was shortened to fit.\n")
+    assert "This map was shortened to fit." in text
 
 
 def test_an_ample_budget_changes_nothing():

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from cartographer.records.map import Excerpt, KeySymbol, Listing
-from cartographer.rendering import Options, notebook_frame, render
+from cartographer.rendering import Options, Remote, notebook_frame, render
 from tests.rendering.samples import EMPTY, TIDES, tangled, with_markup
 
 PHONE = {"width": 360, "height": 740}
-GITHUB = Options(remote="git@github.com:sea/tides.git")
+GITHUB = Options(remote=Remote("git@github.com:sea/tides.git", "c0ffee", "c0ffee"))
 
 
 def shown_step(page):
@@ -96,7 +96,7 @@ def test_search_finds_a_symbol_and_what_its_file_is_joined_to(visit):
     page.keyboard.type("HEIG")
     expect(page.get_by_role("option")).to_have_count(1)
     expect(page.locator("#found h2 a")).to_have_attribute(
-        "href", "https://github.com/sea/tides/blob/HEAD/tides/forecast.py#L9"
+        "href", "https://github.com/sea/tides/blob/c0ffee/tides/forecast.py#L9"
     )
     expect(page.locator("[data-field=users] li")).to_have_text(["tides/cli.py"])
     expect(page.locator("[data-field=uses] li")).to_contain_text(["stations.py", "units.py"])

@@ -3,14 +3,15 @@
 from functools import cached_property
 from pathlib import Path
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from cartographer import rendering
 from cartographer.agent import Usage
+from cartographer.api.memo import Memo
 from cartographer.api.options import StrPath
+from cartographer.api.origin import Origin
 from cartographer.api.outputs import Output
 from cartographer.api.pipeline import Pipeline
-from cartographer.api.repository import Origin
 from cartographer.errors import ModelError
 from cartographer.records.map import MapData
 from cartographer.sources.names import as_text
@@ -48,14 +49,13 @@ class Map(MapData, frozen=True, dict=True):
     ) -> None:
         """Write the format that the suffix names: .html, .md, .json or .tour.
 
-        In Markdown that has cartographer's markers, only the region between them is replaced. Any
-        other file that cartographer did not write is replaced only with `force`.
+        In Markdown, only the region between cartographer's markers is replaced. Any other file
+        that cartographer did not write is replaced only with `force`.
         """
         output = Output(path, self._origin.root)
         output.ensure_writable(force=force)
-        root = self._origin.root_from(output.file.parent)
-        nested = output.has_region
-        output.write(self._render(output.format, root, link, budget, nested=nested))
+        root = self._origin.root_from(output.base)
+        output.write(self._render(output.format, root, link, budget, nested=output.is_nested))
 
     def check(self, path: StrPath) -> list[str]:
         """How the structure of the map in a file differs from this one: empty if it is current."""
@@ -88,24 +88,24 @@ class Map(MapData, frozen=True, dict=True):
         *,
         nested: bool = False,
     ) -> str:
+        origin = self._origin
+        # Asking git takes time, so it is done only for an output that will link to the remote.
+        links_to_remote = not link and (format == "html" or root is None)
+        remote = origin.remote() if links_to_remote else None
         options = rendering.Options(
-            root=root,
-            remote=self._origin.remote,
-            remote_folder=self._origin.remote_folder,
-            link=as_text(link),
-            budget=budget,
-            nested=nested,
+            root=root, remote=remote, link=as_text(link), budget=budget, nested=nested
         )
-        if format != "html":
-            return rendering.render(self, format, options)
+
+        def render() -> str:
+            compared = origin.with_differences(remote, self) if remote else None
+            return rendering.render(self, format, replace(options, remote=compared))
+
+        if format != "html" or origin.tree is None:
+            return render()
         # Loading Jinja and Pygments would take longer than the rest of an unchanged run.
         with Cache(self._storage) as cache:
-            key = key_of(fingerprint(), self, options)
-            if stored := cache.get(key):
-                return stored.decode()
-            page = rendering.render(self, format, options)
-            cache.put({key: page.encode()})
-            return page
+            inputs = key_of(fingerprint(), self, options)
+            return Memo(cache, origin.tree).recall(str, inputs, render)
 
 
 class NarrationError(ModelError):
@@ -119,6 +119,6 @@ class NarrationError(ModelError):
 def map_of(pipeline: Pipeline, data: MapData, usage: Usage | None = None) -> Map:
     onboarding = Map(*astuple(data))
     vars(onboarding).update(
-        usage=usage, _origin=pipeline.repository.origin(), _storage=pipeline.storage
+        usage=usage, _origin=pipeline.repository.origin(pipeline.tree), _storage=pipeline.storage
     )
     return onboarding

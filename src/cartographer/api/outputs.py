@@ -2,18 +2,25 @@
 
 import os
 import re
-import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from cartographer import rendering
 from cartographer.api.options import StrPath
 from cartographer.errors import OutputError, UsageError
+from cartographer.rendering.structure import END, START
+from cartographer.storage.files import write_atomically
 
-_START = "<!-- cartographer:start -->"
-_END = "<!-- cartographer:end -->"
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
+# Version 0.1.0 wrote Markdown without markers. This is such a map, up to its last line.
+_UNMARKED_MAP = re.compile(
+    r"(?:^|(?<=^\ufeff))<!-- cartographer:structure (?s:.*?)\n"
+    r"(?:## (?:About this map|关于本地图)\s+[^\r\n]+(?:\s+- .+ \([\d,]+\): `[^\r\n]+)*"
+    r"|This map was shortened to fit\.|受篇幅限制，本地图有所删减。)"  # noqa: RUF001
+)
+# CodeTour looks for tours in these folders of a workspace.
+_TOUR_WORKSPACE = re.compile(r"(.*/)(?:\.tours|\.github/tours|\.vscode)/")
 
 
 def vet_outputs(
@@ -43,12 +50,25 @@ class Output:
             self.file = Path(os.path.realpath(self._name))
         if root and _leaves_by_link(self._name, root):
             raise OutputError(f"cannot write {self._name}: a link leads out of the repository")
+        self._root = root
         self._existing = self._read()
         self._region = self._find_region() if self.format == "markdown" else None
 
     @property
-    def has_region(self) -> bool:
-        return self._region is not None
+    def base(self) -> Path:
+        """The folder from which the output's relative paths start: for a tour, the workspace."""
+        if self.format == "tour":
+            if self._root and self.file.is_relative_to(self._root):
+                return self._root
+            if found := _TOUR_WORKSPACE.match(self.file.as_posix()):
+                return Path(found[1])
+        return self.file.parent
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether the map follows other text in its file."""
+        before = self._existing[: self._region.start] if self._existing and self._region else ""
+        return bool(before.removeprefix("\ufeff").strip())
 
     def written_map(self) -> str | None:
         """The marked region, or else the whole file. None if there is no file."""
@@ -62,20 +82,26 @@ class Output:
         if not all(os.access(place, os.W_OK) for place in places):
             raise OutputError(f"cannot write {self._name}: Permission denied")
         text = (self._existing or "").strip()
-        if text and not (force or self._region or rendering.is_ours(text)):
-            markers = f", or mark a region with {_START} and {_END}" * (self.format == "markdown")
-            raise OutputError(f"{self._name} is not a map; replace it with --force{markers}")
+        if self.format == "markdown":
+            is_replaceable = self._region is not None
+            advice = f", or mark a region with {START} and {END}"
+        else:
+            is_replaceable, advice = rendering.is_ours(text), ""
+        if text and not (force or is_replaceable):
+            raise OutputError(f"{self._name} is not a map; replace it with --force{advice}")
 
     def write(self, text: str) -> None:
         if self._existing and self._region:
+            newline = "\r\n" if "\r\n" in self._existing[self._region] else "\n"
+            region = text.removesuffix("\n").replace("\n", newline)
             before, after = (
                 self._existing[: self._region.start],
                 self._existing[self._region.stop :],
             )
-            text = before + text.replace("\n", "\r\n" if before.endswith("\r\n") else "\n") + after
+            text = before + region + after
         if text != self._existing:
             with self._explaining("write"):
-                _replace_atomically(self.file, text.encode(errors="surrogateescape"))
+                write_atomically(self.file, text.encode(errors="surrogateescape"))
 
     def _read(self) -> str | None:
         with self._explaining("read"):
@@ -87,13 +113,16 @@ class Output:
             return self.file.read_bytes().decode(errors="surrogateescape")
 
     def _find_region(self) -> slice | None:
-        markers = list(_marker_lines(self._existing or ""))
+        """Where the map is, with its markers."""
+        text = self._existing or ""
+        markers = list(_markers(text))
         if not markers:
-            return None
-        if [marker for marker, _ in markers] != [_START, _END]:
-            raise OutputError(f"{self._name} needs one {_START} line, then one {_END} line")
+            unmarked = _UNMARKED_MAP.search(text)
+            return slice(*unmarked.span()) if unmarked else None
+        if [marker for marker, _ in markers] != [START, END]:
+            raise OutputError(f"{self._name} needs one {START} line, then one {END} line")
         (_, start), (_, end) = markers
-        return slice(start.end(), end.start())
+        return slice(start, end + len(END))
 
     @contextmanager
     def _explaining(self, action: str) -> Iterator[None]:
@@ -103,8 +132,8 @@ class Output:
             raise OutputError(f"cannot {action} {self._name}: {error.strerror}") from error
 
 
-def _marker_lines(text: str) -> Iterator[tuple[str, re.Match[str]]]:
-    """Each marker with its line. One inside a code block is only an example."""
+def _markers(text: str) -> Iterator[tuple[str, int]]:
+    """Each marker with its offset. One inside a code block is only an example."""
     fence = ""
     for line in re.finditer(r".+\n?", text):
         content = line[0].removeprefix("\ufeff").rstrip()
@@ -113,8 +142,8 @@ def _marker_lines(text: str) -> Iterator[tuple[str, re.Match[str]]]:
                 fence = ""
         elif opening := _FENCE.match(content):
             fence = opening[1]
-        elif content in (_START, _END):
-            yield content, line
+        elif content in (START, END):
+            yield content, text.index(content, line.start())
 
 
 def _leaves_by_link(path: Path, root: Path) -> bool:
@@ -126,18 +155,3 @@ def _leaves_by_link(path: Path, root: Path) -> bool:
 
 def _is_within(path: Path, root: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(root)
-
-
-def _replace_atomically(file: Path, content: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".cartographer-{os.urandom(6).hex()}.tmp")
-    try:
-        with draft.open("xb") as stream:
-            with suppress(FileNotFoundError):
-                shutil.copymode(file, draft)
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 _INTERRUPTED = 130
+_TERMINATED = 143
 # Linking makes millions of long-lived objects, which frequent collections would scan in vain. Only
 # the command tunes the collector: the library runs in processes that belong to other programs.
 _ALLOCATIONS_PER_COLLECTION = 2_000_000
@@ -35,6 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _prepare_process() -> None:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     atexit.register(gc.freeze)  # Collecting on the way out would add a tenth to a large run.
+    # Exit through the `finally` blocks, so that temporary files are gone when the process is.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_TERMINATED))
     # Python has None for a stream that the caller closed.
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:

@@ -1,5 +1,6 @@
 """`cartographer mcp`."""
 
+import signal
 from typing import Any
 
 import click
@@ -23,4 +24,6 @@ def command(repo: str, **options: Any) -> None:
         ) from None
     from cartographer.mcp import LiveIndex, build_server
 
+    # An orderly exit would wait for the SDK's thread, which is blocked on stdin.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     build_server(LiveIndex(repo, **options)).run()

@@ -7,7 +7,6 @@ test could write to the user's own.
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +16,7 @@ from pathlib import Path
 
 from cartographer.errors import OutputError
 from cartographer.sources import SourceTree
+from cartographer.storage.files import temporary_folder
 
 # The files in which installers and build tools note where the project lies.
 _NOTES_THE_ROOT = re.compile(
@@ -25,8 +25,6 @@ _NOTES_THE_ROOT = re.compile(
       | CMakeCache\.txt | Makefile2? | link\.txt | [^/]+\.(?:pth|egg-link|cmake|make|ninja|d) )$
     """
 )
-# It waits for its input to close, which also happens if this process is killed.
-_JANITOR = 'read -r line; chmod -R u+rwX "$0"; rm -rf "$0"'
 
 
 @dataclass(frozen=True)
@@ -61,14 +59,8 @@ def scratch_copy(tree: SourceTree) -> Iterator[Copy]:
     temporary = Path(tempfile.gettempdir()).resolve()
     if temporary.is_relative_to(tree.root):
         raise OutputError(f"{temporary} is inside the repository; set TMPDIR to a folder outside")
-    copy = Copy(tree.root, Path(tempfile.mkdtemp(prefix="cartographer-draft-", dir=temporary)))
-    with subprocess.Popen(
-        ["/bin/sh", "-c", _JANITOR, copy.scratch],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    ):
+    with temporary_folder("cartographer-draft-") as scratch:
+        copy = Copy(tree.root, scratch)
         try:
             _copy_folder(copy, tree, "")
         except OSError as error:

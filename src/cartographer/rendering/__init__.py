@@ -6,13 +6,14 @@ from typing import Literal
 from cartographer.records.map import MapData
 from cartographer.rendering.json import json_schema, read_json
 from cartographer.rendering.notebook import notebook_frame
-from cartographer.rendering.options import Options
+from cartographer.rendering.options import Options, Remote
 from cartographer.rendering.structure import differences, is_ours
 
 __all__ = [
     "FORMATS",
     "Format",
     "Options",
+    "Remote",
     "differences",
     "is_ours",
     "json_schema",

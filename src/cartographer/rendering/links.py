@@ -1,75 +1,83 @@
 """Addresses for the lines that a map names."""
 
 import posixpath
-import re
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from msgspec import Struct
 
-from cartographer.rendering.options import Options
+from cartographer.rendering.hosts import line_template
+from cartographer.rendering.options import Options, Remote
+from cartographer.wording import Wording
 
-# Each host takes HEAD for its default branch, so that no link holds a commit or a branch's name.
-_GITEA = "/src/branch/HEAD/{path}#L{line}"
-_FORGES = {
-    "github": "/blob/HEAD/{path}#L{line}",
-    "gitlab": "/-/blob/HEAD/{path}#L{line}",
-    "bitbucket.org": "/src/HEAD/{path}#lines-{line}",
-    "gitea": _GITEA,
-    "forgejo": _GITEA,
-    "codeberg.org": _GITEA,
-}
-# People reach these over SSH as `ssh.github.com`, or through an alias such as `github.com-work`.
-_PUBLIC_HOST = re.compile(
-    r"(?:ssh\.|altssh\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)(?:[-_][\w-]+)?"
-)
-_SCP_FORM = re.compile(r"((?:[^/]+@)?[^/:]+):/?(.+)")
+_SHORT_COMMIT = 10
 
 
 class Links(Struct, frozen=True):
     template: str  # Empty where nothing can be linked.
+    remote: Remote | None = None  # Set if the links lead there.
+
+    @property
+    def unlinked(self) -> tuple[str, ...]:
+        """Files whose lines are not those on the remote, so that a link would mislead."""
+        return self.remote.differing if self.remote else ()
 
     def url(self, file: str, line: int = 1) -> str:
-        return self.template.replace("{line}", str(line)).replace("{path}", quote(file))
+        if file in self.unlinked:
+            return ""
+        template = self.template.replace("{line}", str(line)).replace("{next_line}", str(line + 1))
+        return template.replace("{path}", quote(file))
+
+    def notice(self, words: Wording) -> str:
+        """Names the commit that the links lead to, and says where they fall short."""
+        if not self.remote:
+            return ""
+        commit, pushed = self.remote.commit[:_SHORT_COMMIT], self.remote.pushed[:_SHORT_COMMIT]
+        if pushed == commit:
+            notice = words.say("Links lead to commit `{commit}`.", commit=commit)
+        elif pushed:
+            notice = words.say(
+                "Commit `{commit}` was not on the remote yet, so links lead to `{pushed}`.",
+                commit=commit,
+                pushed=pushed,
+            )
+        else:
+            notice = words.say(
+                "Links lead to commit `{commit}`, and work only once it is pushed.", commit=commit
+            )
+        if self.unlinked:
+            notice += " " + words.count(
+                len(self.unlinked),
+                "{n} file is new or edited since then, and has no links.",
+                "{n} files are new or edited since then, and have no links.",
+            )
+        return notice
 
 
 def page_links(options: Options) -> Links:
     """A page is passed around on its own, so it prefers the remote to the disk."""
-    return Links(_custom(options) or _remote(options) or _relative(options))
+    return _custom(options) or _remote(options) or _relative(options) or Links("")
 
 
 def markdown_links(options: Options) -> Links:
     """Markdown is committed, and a relative link follows the branch or fork that is being read."""
-    return Links(_custom(options) or _relative(options) or _remote(options))
+    return _custom(options) or _relative(options) or _remote(options) or Links("")
 
 
-def _custom(options: Options) -> str:
-    return quote(options.link, safe="{}%/:?#=&@+,;!$*~[]")
+def _custom(options: Options) -> Links | None:
+    return Links(quote(options.link, safe="{}%/:?#=&@+,;!$*~[]")) if options.link else None
 
 
-def _relative(options: Options) -> str:
-    if options.root is None:
-        return ""
-    return posixpath.normpath(posixpath.join(quote(options.root), "{path}")) + "#L{line}"
+def _relative(options: Options) -> Links | None:
+    return None if options.root is None else Links(_path_in(options.root) + "#L{line}")
 
 
-def _remote(options: Options) -> str:
+def _remote(options: Options) -> Links | None:
     remote = options.remote
-    if "://" not in remote and (scp := _SCP_FORM.fullmatch(remote)):
-        remote = f"ssh://{scp[1]}/{scp[2]}"
-    try:
-        parts = urlsplit(remote)
-        host, port = parts.hostname or "", parts.port
-    except ValueError:
-        return ""
-    if public := _PUBLIC_HOST.fullmatch(host):
-        host = public[1]
-    pattern = next((pattern for name, pattern in _FORGES.items() if name in host), "")
-    if not pattern or not re.fullmatch(r"[\w-]+(\.[\w-]+)+", host):
-        return ""
-    # The address is rebuilt from its parts, which leaves any credentials behind.
-    origin = f"https://{host}"
-    if parts.scheme in ("http", "https"):
-        origin = f"{parts.scheme}://{host}" + (f":{port}" if port else "")
-    repository = quote(parts.path.rstrip("/").removesuffix(".git"), safe="/%")
-    inside = posixpath.normpath(posixpath.join(quote(options.remote_folder), "{path}"))
-    return origin + repository + pattern.replace("{path}", inside)
+    if not remote or not (template := line_template(remote.url)):
+        return None
+    template = template.replace("{commit}", remote.linked_commit)
+    return Links(template.replace("{path}", _path_in(remote.folder)), remote)
+
+
+def _path_in(folder: str) -> str:
+    return posixpath.normpath(posixpath.join(quote(folder), "{path}"))

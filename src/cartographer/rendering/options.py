@@ -5,12 +5,25 @@ from msgspec import Struct
 from cartographer.errors import UsageError
 
 
+class Remote(Struct, frozen=True):
+    """The repository on its git host."""
+
+    url: str  # In any form that git accepts.
+    commit: str  # The one that was mapped.
+    pushed: str  # That commit or its nearest ancestor on the host. Empty if none is known to be.
+    folder: str = ""  # Where the mapped root lies inside the repository.
+    differing: tuple[str, ...] = ()  # Files that are not as the linked commit has them.
+
+    @property
+    def linked_commit(self) -> str:
+        return self.pushed or self.commit
+
+
 class Options(Struct, frozen=True, kw_only=True):
-    # The way from the output's folder to the repository's root, with `/`: `..` for docs/map.md.
+    # The path to the root from the output's folder or a tour's workspace: `..` for docs/map.md.
     # None if the repository will not be on the reader's disk, as with a temporary clone.
     root: str | None = "."
-    remote: str = ""  # The git remote's URL, in any form that git accepts.
-    remote_folder: str = ""  # Where the mapped root lies inside the remote repository.
+    remote: Remote | None = None
     link: str = ""  # A URL with `{path}` and perhaps `{line}`. It wins over `root` and `remote`.
     budget: int | None = None  # The most tokens that Markdown may take.
     nested: bool = False  # Markdown goes inside another document, so it takes no top heading.

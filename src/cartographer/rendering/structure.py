@@ -13,6 +13,10 @@ from cartographer.errors import UsageError
 from cartographer.records.map import MapData
 from cartographer.rendering.json import UNREADABLE, read_json
 
+# In Markdown, a map lies between these lines.
+START = "<!-- cartographer:start -->"
+END = "<!-- cartographer:end -->"
+
 _COMMENT = re.compile(r"^<!-- cartographer:structure (\[.*\]) -->\r?$", re.MULTILINE)
 _DIGEST = "digest: "
 
@@ -31,8 +35,10 @@ def differences(text: str, data: MapData) -> list[str]:
 
 def is_ours(text: str) -> bool:
     """Whether cartographer wrote the whole text, and not merely a region of it."""
-    opening = text.removeprefix("\ufeff").removeprefix("<!doctype html>").lstrip()
-    return bool(_COMMENT.match(opening)) or _read_json(opening) is not None
+    text = text.removeprefix("\ufeff").removeprefix("<!doctype html>").strip()
+    if text.startswith(START) and text.endswith(END):
+        text = text.removeprefix(START).lstrip()
+    return bool(_COMMENT.match(text)) or _read_json(text) is not None
 
 
 def summarize(data: MapData) -> list[str]:

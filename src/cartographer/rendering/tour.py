@@ -1,6 +1,7 @@
 """The map as a CodeTour, which follows the data path through the reader's editor."""
 
 import json
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -33,6 +34,9 @@ def render(data: MapData, options: Options) -> str:
         )
         for change in data.first_changes[:1]
     ]
+    for stop in stops:
+        if "file" in stop:  # CodeTour looks for it from the workspace.
+            stop["file"] = posixpath.normpath(f"{options.root or '.'}/{stop['file']}")
     tour = {
         "$schema": "https://aka.ms/codetour-schema",
         "title": _inert(phrases.title),

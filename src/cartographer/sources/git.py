@@ -27,7 +27,7 @@ _ENVIRONMENT = {
 }
 
 
-def run(root: Path, *arguments: str) -> str:
+def run(root: Path, *arguments: str, stdin: str = "") -> str:
     """The output of a read-only command: empty if git is missing, or fails.
 
     Use only commands that read the index, history or configuration. Those that compare files,
@@ -40,7 +40,7 @@ def run(root: Path, *arguments: str) -> str:
         finished = subprocess.run(
             [program(), "--no-pager", *options, "-C", root, *arguments],
             env=inherited | _ENVIRONMENT,
-            stdin=subprocess.DEVNULL,
+            input=stdin.encode(),
             capture_output=True,
             timeout=TIMEOUT_SECONDS,
             check=True,
@@ -90,9 +90,15 @@ def remote_name(root: Path) -> str:
 
 
 def _remote_address(root: Path) -> str:
+    return _without_credentials(main_remote(root)[1])
+
+
+def main_remote(root: Path) -> tuple[str, str]:
+    """What git calls `origin`, or else the first remote, and its address as it is configured."""
     lines = run(root, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
     line = min(lines, key=lambda line: not line.startswith("remote.origin.url "), default="")
-    return _without_credentials(line.partition(" ")[2])
+    key, _, url = line.partition(" ")
+    return key.removeprefix("remote.").removesuffix(".url"), url
 
 
 def _without_credentials(url: str) -> str:

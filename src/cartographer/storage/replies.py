@@ -1,12 +1,11 @@
 """A model's replies. They were paid for, so nothing evicts them and no upgrade discards them."""
 
 import json
-import os
 from hashlib import sha256
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from cartographer.storage.cache import create_private
+from cartographer.storage.files import write_atomically
 
 # A new format takes a new folder, and must go on reading this one.
 _FOLDER = "replies-1"
@@ -29,11 +28,7 @@ class ReplyStore:
         if not self._folder:
             return
         create_private(self._folder / ".gitignore")
-        with NamedTemporaryFile(dir=self._folder, suffix=".tmp", delete=False) as draft:
-            draft.write(reply)
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(self._folder / _name(request))
+        write_atomically(self._folder / _name(request), reply, new_mode=0o600)
 
 
 def _name(request: object) -> str:

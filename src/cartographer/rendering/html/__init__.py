@@ -41,6 +41,7 @@ def render(data: MapData, options: Options) -> str:
         say=phrases.words.say,
         count=phrases.words.count,
         url=links.url,
+        link_notice=links.notice(phrases.words),
         area_of={listing.file: listing.area for listing in data.files},
         areas=area_views(data),
         pictures={

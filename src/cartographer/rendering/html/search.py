@@ -19,8 +19,9 @@ def search_index(data: MapData, links: Links) -> Markup:
     files = _fitting(map(_file_row, data.files), _MOST_BYTES)
     # Finding a file matters more than knowing what its symbols are joined to.
     neighbours = _fitting(map(_neighbours_row, data.files), _MOST_BYTES - len(files))
-    index = b'{"link":%b,"files":[%b],"neighbours":[%b]}'
-    return Markup((index % (_inert(links.template), files, neighbours)).decode())
+    index = b'{"link":%b,"unlinked":%b,"files":[%b],"neighbours":[%b]}'
+    parts = (_inert(links.template), _inert(links.unlinked), files, neighbours)
+    return Markup((index % parts).decode())
 
 
 def _file_row(listing: Listing) -> object:

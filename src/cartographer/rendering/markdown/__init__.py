@@ -14,23 +14,26 @@ from cartographer.wording.tokens import estimate_tokens
 
 
 def render(data: MapData, options: Options) -> str:
-    summary = structure.summarize(data)
-    document = Document(Sections(data, markdown_links(options), options.nested).parts())
-    whole = f"{structure.comment(summary)}{document.text(len(document))}\n"
+    words, links = Wording(data.language), markdown_links(options)
+    document = Document(Sections(data, links, options.nested).parts())
+    advice = words.say("This map gets rewritten. Notes below its `cartographer:end` line are kept.")
+    # The author of a surrounding document already writes outside the markers.
+    notices = [links.notice(words), "" if options.nested else advice]
+    whole = _marked(structure.summarize(data), document.text(len(document)), *notices)
     if options.budget is None or estimate_tokens(whole) <= options.budget:
         return whole
-    return _shortened(data, options.nested, options.budget)
+    return _shortened(data, options, options.budget)
 
 
-def _shortened(data: MapData, nested: bool, budget: int) -> str:
+def _shortened(data: MapData, options: Options, budget: int) -> str:
     """The most useful parts that fit. Links and the summary's names are the first things to go."""
-    opening = structure.comment(structure.condense(structure.summarize(data)))
-    closing = Wording(data.language).say("This map was shortened to fit.")
-    document = Document(Sections(data, Links(""), nested).parts())
+    words = Wording(data.language)
+    summary = structure.condense(structure.summarize(data))
+    document = Document(Sections(data, Links(""), options.nested).parts())
 
     def text(kept: int) -> str:
-        ending = f"\n\n{closing}" if kept < len(document) else ""
-        return f"{opening}{document.text(kept)}{ending}\n"
+        notice = words.say("This map was shortened to fit.") if kept < len(document) else ""
+        return _marked(summary, document.text(kept), notice)
 
     def cost(kept: int) -> int:
         return estimate_tokens(text(kept))
@@ -39,3 +42,9 @@ def _shortened(data: MapData, nested: bool, budget: int) -> str:
     if not kept:
         raise UsageError(f"a budget of {budget} tokens is too small: the least map takes {cost(1)}")
     return text(kept)
+
+
+def _marked(summary: list[str], *blocks: str) -> str:
+    """The map between the markers that tell the next run what it may replace."""
+    text = "\n\n".join(filter(None, [*blocks, structure.END]))
+    return f"{structure.START}\n{structure.comment(summary)}{text}\n"
