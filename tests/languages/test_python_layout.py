@@ -233,31 +233,6 @@ def test_script_files_are_launchers():
     assert launchers(package) == [("program", "sift", "bin/sift", "")]
 
 
-def test_deployment_files_name_servers_and_workers_without_their_options():
-    package = package_of(
-        "site_/__init__.py site_/wsgi.py site_/celery.py site_/api.py bot.py migrate.py",
-        """
-        --- Procfile
-        release: python migrate.py
-        web: python migrate.py && gunicorn -b localhost:80 site_.wsgi
-        worker: celery --app=site_ --broker redis://:hunter2@host worker
-        --- Dockerfile
-        ENTRYPOINT ["uvicorn", \\
-            "--factory"]
-        CMD ["site_.api:create"]
-        --- deploy/bot.Dockerfile
-        CMD python /srv/bot.py
-        """,
-    )
-    assert launchers(package) == [
-        ("application", "uvicorn site_.api:create", "site_/api.py", "create"),
-        ("application", "gunicorn site_.wsgi", "site_/wsgi.py", "application"),
-        ("worker", "celery -A site_", "site_/celery.py", ""),
-        ("program", "python bot.py", "bot.py", ""),
-    ]
-    assert package.public_modules == ()
-
-
 @pytest.mark.parametrize(
     ("files", "fixture", "commands", "test_one"),
     [

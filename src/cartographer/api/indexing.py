@@ -13,6 +13,9 @@ from cartographer.api.outlining import beyond_the_limit, outlined_by_role
 from cartographer.errors import NoSourceError
 from cartographer.extraction.extractor import Extractor
 from cartographer.extraction.pool import Pool
+from cartographer.languages.launching import add_deployed_launchers
+from cartographer.manifests.deployments import read_deployments
+from cartographer.records.deployment import Deployment
 from cartographer.records.files import File, Problem, Tree
 from cartographer.records.graph import Graph
 from cartographer.records.layout import Layout
@@ -37,10 +40,11 @@ def build_graph(
         # Work that needs no facts is done while the workers parse.
         if not complete:
             import_module("cartographer.analysis")
-        layouts = _layouts(tree, inventory.files)
+        deployments = read_deployments(tree)
+        layouts = _layouts(tree, inventory.files, deployments.found)
         extraction = extractor.finish(partial(progress, "parsing"))
 
-    problems = {*inventory.problems, *extraction.problems}
+    problems = {*inventory.problems, *extraction.problems, *deployments.problems}
     problems.update(Problem(path, "beyond the size limit") for path in excess)
     files = [file for file in inventory.files if file.path in extraction.facts]
     if not files:
@@ -48,7 +52,7 @@ def build_graph(
         found |= {f"skipped: {problem.cause}" for problem in problems}
         raise NoSourceError(f"no source to map ({'; '.join(sorted(found)) or _supported()})")
     if len(files) < len(inventory.files):
-        layouts = _layouts(tree, files)
+        layouts = _layouts(tree, files, deployments.found)
 
     progress("linking", 0, 0)
     dialects = [
@@ -63,7 +67,9 @@ def build_graph(
     )
 
 
-def _layouts(tree: Tree, files: Sequence[File]) -> dict[frozenset[str], Layout]:
+def _layouts(
+    tree: Tree, files: Sequence[File], deployments: Sequence[Deployment]
+) -> dict[frozenset[str], Layout]:
     """One for each language folder, since languages that share a folder link to each other."""
     by_folder = defaultdict(list)
     for file in files:
@@ -72,6 +78,7 @@ def _layouts(tree: Tree, files: Sequence[File]) -> dict[frozenset[str], Layout]:
     for _, members in sorted(by_folder.items()):
         names = frozenset(file.language for file in members)
         layouts[names] = languages.load(min(names)).survey(tree, [file.path for file in members])
+        add_deployed_launchers(layouts[names], members, deployments)
     return layouts
 
 

@@ -48,7 +48,10 @@ def _launched(resolver: Resolver, symbols: Symbols, launcher: Launcher) -> Itera
         return values
 
     found = [_symbol_of(value) for value in resolver.solver.answer(target)]
-    symbol = next(filter(None, found), symbols.around(unit, 0))
+    # A `main` that the attribute does not reach may still be marked in the file.
+    marked = [mark.scope for mark in unit.facts.marks if mark.kind == launcher.kind == "program"]
+    scope = marked[0] if marked and launcher.attribute else 0
+    symbol = next(filter(None, found), symbols.around(unit, scope))
     if launcher.manifest:
         yield Start(launcher.kind, symbol, launcher.name, "manifest", launcher.manifest, 1)
     else:

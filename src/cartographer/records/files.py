@@ -1,5 +1,6 @@
 """A repository's files, before any of them is parsed."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, Protocol
 
@@ -69,6 +70,13 @@ class FileConventions(Protocol):
 
     def is_package(self, language: str, names: Sequence[str]) -> bool:
         """Whether a folder with these entries is an importable package."""
+
+
+AUXILIARY = re.compile(
+    r"(?:^|/)(?:_*tests?_*|testing|test[-_]?data|fixtures?|examples?|samples?|demos?|docs?"
+    r"|benchmarks?|templates?|_?vendor(?:ed)?|third[-_]?party|\.devcontainer|\.github)(?:/|$)"
+)
+"""Finds the folders whose manifests serve a project without being part of it."""
 
 
 def folders_above(path: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What a language tells the other stages: how modules are found, and what manifests declare."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -124,6 +124,10 @@ class Layout:
 
     def implicit_imports(self, path: str) -> Sequence[str]:
         """The modules whose members a file sees without importing them."""
+        return ()
+
+    def launched_by(self, command: Sequence[str], folder: str) -> Iterable[Launcher]:
+        """What a command that is run in a folder starts, by this language's own tools."""
         return ()
 
     def accepts(self, parameter: str, argument: str) -> bool:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -17,7 +17,7 @@ from cartographer.languages.nominal.layout import (
 )
 from cartographer.manifests.reader import ManifestReader, list_at, text_at
 from cartographer.records.files import Tree
-from cartographer.records.layout import Command, Layout, Package
+from cartographer.records.layout import Command, Launcher, Layout, Package
 
 _GLOBAL_USING = re.compile(r"^[ \t]*global +using +([\w.]+) *;", re.MULTILINE)
 _USINGS_FILE = re.compile(r"(?i)(using|import|global)[^/]*$")
@@ -52,6 +52,14 @@ class CSharpLayout(NominalLayout):
     def __init__(self, usings: dict[str, list[str]]) -> None:
         super().__init__()
         self._usings = usings
+
+    def launched_by(self, command: Sequence[str], folder: str) -> Iterator[Launcher]:
+        """An assembly, run by `dotnet` or on its own, starts in its project's Program.cs."""
+        names = [posixpath.basename(word).removesuffix(".dll") for word in command[:2]]
+        for package in self.packages:
+            if package.name and package.name in names:
+                program = posixpath.join(package.folder, "Program.cs")
+                yield Launcher("program", package.name, program, "Program.Main()")
 
     def implicit_imports(self, path: str) -> Sequence[str]:
         return self._usings.get(nearest_folder(path, self._usings) or "", ())

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from posixpath import basename
 
 from cartographer.languages.javascript.projects import MANIFEST, Project
 from cartographer.languages.javascript.specifiers import ModuleFinder
+from cartographer.languages.launching import paths_meant_by, script_run_by
+from cartographer.manifests import shell
 from cartographer.manifests.reader import ManifestReader, table_at, text_at
+from cartographer.records.files import folders_above
 from cartographer.records.layout import Launcher
 
 _START_SCRIPTS = ("start", "dev", "serve", "start:prod")
-_RUNS_FILE = re.compile(
-    r"(?:^|[\s&;])(?:node|nodemon|tsx|ts-node(?:-dev)?|babel-node|bun|electron|pm2)\s([^&|;]*)"
+_RUNNERS = frozenset(
+    {"node", "nodemon", "tsx", "ts-node", "ts-node-dev", "babel-node", "bun", "deno", "electron"}
+    | {"pm2", "pm2-runtime"}
 )
-# These options take the next word, which is then not the program.
-_OPTION = re.compile(r"(?<!\S)(?:(?:-r|--require|--import|--loader|-w|--watch|-e)\s+\S+\s|-\S+)")
+_PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
 _PAGE_SCRIPT = re.compile(r"""<script\b[^>]*\bsrc=["']/?([^"':]+)["']""")
 _HANDLER = re.compile(
     r"\b(?:export\s+(?:async\s+)?(?:function|const|let)|as)\s+(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b"
@@ -43,20 +47,42 @@ def declared_by(
         if (target := text_at(programs, name)) and (source := finder.source_of(project, target)):
             yield Launcher("program", name, source, manifest=manifest)
     for script in _START_SCRIPTS:
-        for arguments in _RUNS_FILE.findall(project.script(script)):
-            words = [
-                w for w in _OPTION.sub("", arguments).split() if w not in ("watch", "run", "start")
-            ]
-            if words and (source := _program(finder, project, words[0].strip("\"'"))):
-                yield Launcher("program", "", source, manifest=manifest)
+        for command in shell.commands_in(shell.split(project.script(script))):
+            for launcher in _run_directly(finder, [project], command, project.folder):
+                yield Launcher("program", "", launcher.module, manifest=manifest)
     page = project.path("index.html")
     for target in _PAGE_SCRIPT.findall(reader.code(page)):
         if source := finder.source_of(project, target):
             yield Launcher("program", "", source, manifest=page)
 
 
-def _program(finder: ModuleFinder, project: Project, target: str) -> str | None:
-    return finder.exported(project, "") if target == "." else finder.source_of(project, target)
+def launched_by(
+    finder: ModuleFinder, projects: Sequence[Project], command: Sequence[str], folder: str
+) -> Iterator[Launcher]:
+    """What a command starts, directly or through a script of package.json."""
+    yield from _run_directly(finder, projects, command, folder)
+    if basename(command[0]) in _PACKAGE_MANAGERS:
+        name = script_run_by(command)[1] or command[-1]
+        script = "".join(each.script(name) for each in projects if each.folder == folder)
+        for inner in shell.commands_in(shell.split(script))[-1:]:
+            yield from _run_directly(finder, projects, inner, folder)
+
+
+def _run_directly(
+    finder: ModuleFinder, projects: Sequence[Project], command: Sequence[str], folder: str
+) -> Iterator[Launcher]:
+    """`projects` has the outer before the inner. A built file stands for its source."""
+    starts = (at for at, word in enumerate(command) if basename(word) in _RUNNERS)
+    for runner, target in (script_run_by(command[start:]) for start in starts):
+        for path in paths_meant_by(target, folder) if target else ():
+            holders = {path, *folders_above(path)}
+            for project in [each for each in projects if each.folder in holders][-1:]:
+                inside = path.removeprefix(project.folder).lstrip("/")
+                source = (
+                    finder.source_of(project, inside) if inside else finder.exported(project, "")
+                )
+                if source:
+                    yield Launcher("program", f"{runner} {target}", source)
 
 
 def file_routes(

@@ -1,19 +1,19 @@
 """JavaScript's view of a repository: where imports lead, and what its packages declare."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cartographer.languages.javascript.commands import command_for_one_test, find_commands
 from cartographer.languages.javascript.frameworks import APIS
 from cartographer.languages.javascript.keys import CONSTRUCTOR, DEFAULT
-from cartographer.languages.javascript.launchers import declared_by, file_routes
+from cartographer.languages.javascript.launchers import declared_by, file_routes, launched_by
 from cartographer.languages.javascript.projects import MANIFEST, Project, read_projects
 from cartographer.languages.javascript.specifiers import ModuleFinder, export_map
 from cartographer.languages.javascript.tsconfig import Configurations
 from cartographer.languages.manifests import files_by_folder, nearest_folder
 from cartographer.manifests.reader import ManifestReader, text_at
 from cartographer.records.files import Tree
-from cartographer.records.layout import Layout, Package
+from cartographer.records.layout import Launcher, Layout, Package
 
 # Folders whose packages serve a project without being part of it.
 _ASIDE = re.compile(
@@ -39,6 +39,7 @@ class JavaScriptLayout(Layout):
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
         self._reader = reader = ManifestReader(tree)
         projects = read_projects(reader)
+        self._projects = list(projects.values())
         self._finder = ModuleFinder(paths, projects, Configurations(reader, projects))
         # A package.json that only sets `type` or redirects a subpath is no package of its own.
         own = {
@@ -57,6 +58,9 @@ class JavaScriptLayout(Layout):
     def child(self, key: str, name: str) -> str | None:
         """A file without a default export stands for its own default."""
         return key if key and name == DEFAULT else None
+
+    def launched_by(self, command: Sequence[str], folder: str) -> Iterator[Launcher]:
+        return launched_by(self._finder, self._projects, command, folder)
 
     def expects_locally(self, importer: str, module: str) -> bool:
         return module.startswith((".", "@/", "~/", "#")) and not _ASSET.search(module)

@@ -1,7 +1,7 @@
 """Packages, and the Maven and Gradle modules that hold them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -11,11 +11,12 @@ from cartographer.languages.jvm.manifests import Module, read_modules
 from cartographer.languages.manifests import files_by_folder
 from cartographer.languages.nominal.layout import NominalLayout, front_files, stem
 from cartographer.manifests.reader import ManifestReader
-from cartographer.records.files import Tree
+from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Launcher, Layout, Package
 
 _PROGRAM = re.compile(r"(^|/)(Main|App|\w*Application)\.(java|kt)$")
 _EXAMPLE = re.compile(r"/examples/[^/]+$")
+_CLASS_NAME = re.compile(r"(\w+\.)*[A-Z]\w*")
 _NO_CODE = ("package-info", "module-info")
 
 
@@ -38,7 +39,15 @@ class JvmLayout(NominalLayout):
 
     def __init__(self, paths: Sequence[str]) -> None:
         super().__init__()
+        self._paths = paths
         self._facades = {_facade(path): path for path in paths if path.endswith(".kt")}
+
+    def launched_by(self, command: Sequence[str], folder: str) -> Iterator[Launcher]:
+        classes = command[1:] if stem(command[0]) == "java" else ()
+        paths = [path for path in self._paths if classes and folder in folders_above(path)]
+        for name in filter(_CLASS_NAME.fullmatch, classes):
+            for path, attribute in _mains(name, paths):
+                yield Launcher("program", f"java {name}", path, attribute)
 
     def child(self, key: str, name: str) -> str | None:
         if name in self._facades:

@@ -15,9 +15,9 @@ from posixpath import basename, dirname
 from cartographer.languages.python.manifests import Project, normalise
 from cartographer.languages.python.modules import INIT, Modules, folder_of, is_namespace
 from cartographer.languages.python.outside import POPULAR_MODULES, STANDARD_MODULES
-from cartographer.languages.python.shipping import ASIDE, roots_of, shipped_modules
+from cartographer.languages.python.shipping import roots_of, shipped_modules
 from cartographer.manifests.reader import join
-from cartographer.records.files import Tree, folders_above
+from cartographer.records.files import AUXILIARY, Tree, folders_above
 
 _IMPORTED = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import|import[ \t]+([\w.]+))", re.M)
 _MEMBER_IMPORT = re.compile(r"^from (\w+)\.([\w.]+) import (\w+)", re.MULTILINE)
@@ -51,7 +51,7 @@ class ImportFinder:
 
         self._installed: dict[str, list[str]] = defaultdict(list)
         for folder, shipped in self._shipped.items():
-            for name, key in () if ASIDE.search(folder) else shipped.items():
+            for name, key in () if AUXILIARY.search(folder) else shipped.items():
                 self._installed[name].append(key)
         self._shipped_folders = {
             folder_of(key) for keys in self._installed.values() for key in keys
@@ -59,7 +59,7 @@ class ImportFinder:
         self._loose_packages: dict[str, list[str]] = defaultdict(list)
         for folder in sorted(modules.packages):
             is_top = dirname(folder) not in modules.packages and not self._is_shipped(folder)
-            if is_top and not ASIDE.search(folder):
+            if is_top and not AUXILIARY.search(folder):
                 self._loose_packages[basename(folder)].append(modules.key_of(folder))
         self._portions = self._find_portions()
 
@@ -140,7 +140,7 @@ class ImportFinder:
     def _check_root(self, folder: str) -> bool:
         """Whether a folder could be on `sys.path`. Within a package, that takes a script."""
         is_package = folder in self._modules.packages
-        if not is_package and (ASIDE.search(folder) or not self._is_shipped(folder)):
+        if not is_package and (AUXILIARY.search(folder) or not self._is_shipped(folder)):
             return True
         inside = self._modules.inside(folder)
         files = [key for key in inside.values() if folder_of(key) is None]

@@ -9,10 +9,10 @@ from cartographer.languages.python.imports import ImportFinder
 from cartographer.languages.python.launchers import LauncherFinder
 from cartographer.languages.python.manifests import Project, read_projects
 from cartographer.languages.python.modules import Modules
-from cartographer.languages.python.shipping import ASIDE, public_modules, shipped_modules
+from cartographer.languages.python.shipping import public_modules, shipped_modules
 from cartographer.manifests.reader import ManifestReader
-from cartographer.records.files import Tree
-from cartographer.records.layout import Layout, Package
+from cartographer.records.files import AUXILIARY, Tree
+from cartographer.records.layout import Launcher, Layout, Package
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:
@@ -36,16 +36,21 @@ class PythonLayout(Layout):
         modules = Modules(paths)
         projects = read_projects(reader, paths)
         self._imports = ImportFinder(tree, modules, projects)
-        launchers = LauncherFinder(reader, self._imports, paths)
-        self.packages = list(_packages(reader, modules, launchers, projects))
+        self._launchers = LauncherFinder(self._imports, paths)
+        self.packages = list(_packages(reader, modules, self._launchers, projects))
         # Tests keep broken manifests on purpose.
-        self.problems = [problem for problem in reader.problems if not ASIDE.search(problem.path)]
+        self.problems = [
+            problem for problem in reader.problems if not AUXILIARY.search(problem.path)
+        ]
 
     def locate(self, importer: str, module: str) -> str | None:
         return self._imports.locate(importer, module)
 
     def child(self, key: str, name: str) -> str | None:
         return self._imports.child(key, name)
+
+    def launched_by(self, command: Sequence[str], folder: str) -> Iterator[Launcher]:
+        return self._launchers.launched_by(command, folder)
 
     def expects_locally(self, importer: str, module: str) -> bool:
         return module.startswith(".") or self._imports.is_under_local_package(importer, module)
@@ -57,11 +62,11 @@ def _packages(
     launchers: LauncherFinder,
     projects: Mapping[str, Project],
 ) -> Iterator[Package]:
-    own = {folder: project for folder, project in projects.items() if not ASIDE.search(folder)}
+    own = {folder: project for folder, project in projects.items() if not AUXILIARY.search(folder)}
     members = files_by_folder(reader.tree.paths, own)
 
     for folder, project in own.items():
-        started = [*launchers.declared_by(project), *launchers.implied_by(project, members[folder])]
+        started = list(launchers.declared_by(project, members[folder]))
         commands, test_one = find_commands(reader, project, members[folder])
         # Code that is run, and never packaged, has no users who import it.
         is_run = any(item.manifest for item in started) or is_django_site(reader, project)

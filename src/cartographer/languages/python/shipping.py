@@ -1,16 +1,11 @@
 """Which modules a project offers to those who install it."""
 
-import re
 from fnmatch import fnmatchcase
 
 from cartographer.languages.python.manifests import Project, normalise
 from cartographer.languages.python.modules import Modules, folder_of, is_namespace
+from cartographer.records.files import AUXILIARY
 
-# Folders whose code serves a project without being part of it, so that nothing else imports it.
-ASIDE = re.compile(
-    r"(?:^|/)(?:_*tests?_*|testing|test[-_]?data|fixtures?|examples?|samples?|demos?|docs?"
-    r"|benchmarks?|templates?|_?vendor(?:ed)?|third[-_]?party)(?:/|$)"
-)
 # Packages that are left out unless a manifest names them, much as setuptools leaves them out.
 _CHORES = {"alembic", "bin", "build", "ci", "migrations", "scripts", "tasks", "tools"}
 
@@ -55,7 +50,7 @@ def _is_shipped(project: Project, name: str, key: str) -> bool:
     tops = [pattern.partition(".")[0] for pattern in project.included]
     is_namesake = name.lower() == normalise(project.name)
     if name in tops or name in project.renamed:
-        return is_namesake or not ASIDE.match(name)
+        return is_namesake or not AUXILIARY.match(name)
     if tops and "*" not in tops:
         return any(fnmatchcase(name, top) for top in tops)
     # The distribution `acme-billing` often ships `acme.billing`, in a namespace.
@@ -66,7 +61,7 @@ def _is_shipped(project: Project, name: str, key: str) -> bool:
 
 def _is_likely_package(name: str, key: str) -> bool:
     is_package = folder_of(key) is not None and not is_namespace(key)
-    return is_package and name not in _CHORES and not ASIDE.match(name)
+    return is_package and name not in _CHORES and not AUXILIARY.match(name)
 
 
 def _unwrap(key: str, modules: Modules) -> list[str]:

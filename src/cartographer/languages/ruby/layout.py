@@ -17,6 +17,7 @@ _LOAD_FOLDERS = ("lib", "test", "spec")
 _NOT_OURS = frozenset({"vendor", "test", "spec", "fixtures", "templates"})
 # What a task or a test adds to a core class is not there when the product runs.
 _NOT_LOADED = re.compile(r"\.rake$|(^|/)(test|spec)/")
+_RACK_SERVERS = ("puma", "rackup", "unicorn", "thin", "falcon", "passenger")
 # Bundler and Rails put these in bin/ for those who work on a project.
 _DEVELOPMENT_TOOLS = frozenset(
     {"console", "setup", "bundle", "rails", "rake", "spring", "update", "yarn", "test", "rspec"}
@@ -74,6 +75,13 @@ class RubyLayout(Layout):
             roots += self._libraries
         file = module.removesuffix(".rb") + ".rb"
         return next(filter(self._paths.__contains__, (join(root, file) for root in roots)), None)
+
+    def launched_by(self, command: Sequence[str], folder: str) -> Iterator[Launcher]:
+        programs = set(map(posixpath.basename, command))
+        is_rails_server = "rails" in programs and not programs.isdisjoint({"server", "s"})
+        is_server = is_rails_server or not programs.isdisjoint(_RACK_SERVERS)
+        if is_server and (rackup := join(folder, "config.ru")) in self._paths:
+            yield Launcher("application", rackup, rackup)
 
     def _constant(self, path: str, places: list[str]) -> str | None:
         head = path.partition("::")[0]
