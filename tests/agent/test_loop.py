@@ -96,14 +96,14 @@ def test_a_model_that_never_answers_meets_the_step_limit():
 
 
 def test_old_turns_become_notes_while_the_task_and_the_plan_stay():
-    script = [calls("look", name=f"thing{number}", lines=150) for number in range(7)]
+    script = [calls("look", name=f"thing {number}", lines=150) for number in range(7)]
     with ModelServer(*script, GOOD) as server:
         pinned = goal(tools=[LOOK], pinned=lambda: f"Progress: {len(server.requests)}")
         assert agent_of(server, context=4096).run(pinned).reply
     final = text_of(server.requests[-1])
     assert "Decide the matter." in final and final.count("Progress") == 1 and "Progress: 7" in final
-    assert "thing6 line 149" in final and "thing3 line 149" not in final
-    assert 'You called look {"name": "thing3"' in final
+    assert "thing 6 line 149" in final and "thing 3 line 149" not in final
+    assert 'You called look {"name": "thing 3"' in final
     assert all(server.tokens_in(each) + each["max_tokens"] <= 4096 for each in server.requests)
 
 

@@ -28,7 +28,7 @@ class Tool:
 class Goal(Generic[Reply]):
     task: str  # The instructions. They are never trimmed.
     reply: type[Reply]
-    # What to start from, already redacted, within the given number of estimated tokens.
+    # What to start from, within the given number of estimated tokens.
     material: Callable[[int], str] = lambda room: ""
     tools: Sequence[Tool] = ()
     # Given the reply and all material and tool results that were sent, says what is wrong with it.

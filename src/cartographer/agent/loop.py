@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Generic
 
@@ -17,7 +18,7 @@ from cartographer.agent.model import Model
 from cartographer.agent.trace import Trace
 from cartographer.agent.wire import Completion, Request, ToolCall, encodable, objects_in, tool_call
 from cartographer.errors import UsageError
-from cartographer.redaction import redact
+from cartographer.redaction import Redactor
 from cartographer.storage.replies import ReplyStore
 
 # A result is paid for again on every later turn. This is about 120 lines of code.
@@ -43,8 +44,11 @@ class Agent:
     free, running their tools again, and an interrupted run resumes just by being repeated.
     """
 
-    def __init__(self, model: Model, storage: Path | None, default_cap: int) -> None:
+    def __init__(
+        self, model: Model, storage: Path | None, default_cap: int, redactor: Redactor | None = None
+    ) -> None:
         self.model = model
+        self._redactor = redactor or Redactor()
         self._budget = Budget(model.max_tokens or default_cap)
         self._store = ReplyStore(storage)
         self._trace = Trace(model.trace, model.key())
@@ -79,12 +83,12 @@ class Agent:
 
     def run(self, goal: Goal[Reply], *, cheap: bool = False) -> Outcome[Reply]:
         """Pursue a goal in a fresh context. A tool may call this, to settle a side question."""
-        pursuit = _Pursuit(goal, self._cheap if cheap else self._main, self._budget, self._trace)
+        pursuit = self._pursuit(goal, self._cheap if cheap else self._main)
         return pursuit.rehearse() if self.model.dry_run else pursuit.run()
 
     def has_begun(self, goal: Goal[Reply]) -> bool:
         """Whether the main model's first reply to a goal is paid for already."""
-        return _Pursuit(goal, self._main, self._budget, self._trace).has_begun()
+        return self._pursuit(goal, self._main).has_begun()
 
     def remember(self, key: object, compute: Callable[[], str]) -> str:
         """The text first computed for a key, which is plain JSON data.
@@ -93,7 +97,7 @@ class Agent:
         """
         if (stored := self._store.get(["result", key])) is not None:
             return stored.decode(errors="replace")
-        text = redact(compute())
+        text = self._redactor.mixed(compute())
         self._main.keep(["result", key], text.encode(errors="replace"))
         return text
 
@@ -105,6 +109,18 @@ class Agent:
         """Add a line to what the user is told at the end of the run."""
         self._budget.warn(warning)
 
+    def _pursuit(self, goal: Goal[Reply], endpoint: Endpoint) -> "_Pursuit[Reply]":
+        """Redact all that a goal adds to a prompt. Its tools' results follow as they come."""
+        redact = self._redactor.mixed
+        redacted = replace(
+            goal,
+            task=self._redactor.recognised(goal.task),  # The user's words may be unfamiliar.
+            material=lambda room: redact(goal.material(room)),
+            pinned=lambda: redact(goal.pinned()),
+            check=lambda reply, seen: redact(goal.check(reply, seen) or ""),
+        )
+        return _Pursuit(redacted, endpoint, self._budget, self._trace, redact)
+
 
 class _LimitError(Exception):
     def __init__(self, limit: Limit) -> None:
@@ -112,8 +128,16 @@ class _LimitError(Exception):
 
 
 class _Pursuit(Generic[Reply]):
-    def __init__(self, goal: Goal[Reply], endpoint: Endpoint, budget: Budget, trace: Trace) -> None:
+    def __init__(
+        self,
+        goal: Goal[Reply],
+        endpoint: Endpoint,
+        budget: Budget,
+        trace: Trace,
+        redact: Callable[[str], str],
+    ) -> None:
         self._goal = goal
+        self._redact = redact
         self._endpoint = endpoint
         self._budget = budget
         self._trace = trace
@@ -239,7 +263,7 @@ class _Pursuit(Generic[Reply]):
         except (ToolError, UsageError) as error:
             result, failed = f"Error: {error}", True
         keep_end = bool(tool and tool.keep_end)
-        result = trim(redact(encodable(result)), tokens, keep_end=keep_end) or "(nothing)"
+        result = trim(self._redact(encodable(result)), tokens, keep_end=keep_end) or "(nothing)"
         self._trace.record(
             "tool",
             started,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cartographer.agent.model import without_key
 from cartographer.errors import OutputError
-from cartographer.redaction import redact
+from cartographer.redaction import redact_recognised
 
 
 class Trace:
@@ -39,4 +39,4 @@ def _redacted(value: object, key: str) -> object:
         return {name: _redacted(item, key) for name, item in value.items()}
     if isinstance(value, list):
         return [_redacted(item, key) for item in value]
-    return redact(without_key(value, key)) if isinstance(value, str) else value
+    return redact_recognised(without_key(value, key)) if isinstance(value, str) else value

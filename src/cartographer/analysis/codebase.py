@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar, cast
@@ -12,6 +12,7 @@ from cartographer.analysis.edges import LIKELY, Weights, weigh_calls
 from cartographer.errors import UsageError
 from cartographer.records.files import File, Tree
 from cartographer.records.graph import Call, Exit, Graph, Import, Reference, Symbol
+from cartographer.redaction import Redactor
 
 TYPES = ("class", "interface")
 """The kinds of symbol that have members."""
@@ -78,6 +79,19 @@ class Codebase:
         if path not in self._lines:
             self._lines[path] = self.text(path).split("\n")
         return self._lines[path]
+
+    @cached_property
+    def redactor(self) -> Redactor:
+        return Redactor(self._names)
+
+    def _names(self) -> Iterator[str]:
+        yield from self.tree.paths
+        yield from (problem.path for problem in self.graph.problems)
+        yield from (package.name for package in self.graph.packages)
+        for symbol in self.graph.symbols:
+            yield from (symbol.name, *symbol.parameters, *symbol.decorators)
+        for call in self.graph.calls:
+            yield from call.arguments
 
     @cached_property
     def files(self) -> Mapping[str, File]:

@@ -11,7 +11,6 @@ from cartographer.analysis.excerpts import code, file_summary, key_symbol, liste
 from cartographer.analysis.highlights import key_symbols
 from cartographer.records.graph import Symbol
 from cartographer.records.map import CoreFile, DataPath
-from cartographer.redaction import redact
 from cartographer.wording import Wording
 
 _CORE_FILES = 10
@@ -99,7 +98,7 @@ def _as_entry(file: str, entries: Sequence[Entry], words: Wording) -> Iterator[s
             len(handlers),
             "It handles {example}.",
             "It holds {n} handlers, such as {example}.",
-            example=f"`{redact(handlers[0].name) or handlers[0].symbol.name}`",
+            example=f"`{handlers[0].name or handlers[0].symbol.name}`",
         )
     elif entry and entry.kind == "api":
         names = listed(map(code, entry.symbols[: _MOST_EXAMPLES + 1]))

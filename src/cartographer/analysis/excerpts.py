@@ -8,7 +8,7 @@ from functools import lru_cache
 from cartographer.analysis.codebase import Codebase
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Excerpt, KeySymbol
-from cartographer.redaction import redact
+from cartographer.redaction import redact_recognised
 
 # Longer lines are data or minified code, which nobody reads in an excerpt.
 _LONGEST_LINE = 200
@@ -48,8 +48,8 @@ def excerpt(codebase: Codebase, file: str, line: int, before: int = 2, after: in
     """The lines around `line`."""
     first = max(1, line - before)
     top = max(1, first - _LONGEST_SECRET)
-    lines = redact("\n".join(codebase.lines(file)[top - 1 : line + after])).split("\n")
-    lines = lines[first - top :]
+    source = "\n".join(codebase.lines(file)[top - 1 : line + after])
+    lines = codebase.redactor.code(source).split("\n")[first - top :]
     text = "\n".join(_cut(text, _LONGEST_LINE) for text in lines).rstrip()
     known = codebase.files.get(file)
     return Excerpt(file, first, known.language if known else "", text)
@@ -70,7 +70,7 @@ def file_summary(codebase: Codebase, file: str) -> str:
 # Many files open with the same notice, and overloads repeat each other.
 @lru_cache(maxsize=1 << 10)
 def first_sentence(text: str) -> str:
-    text = redact(text)
+    text = redact_recognised(text)  # Once cut or joined, a secret could lose its shape.
     if _ANY_MARKUP.search(text):
         text = _CODE_MARKUP.sub(_in_backticks, _LAYOUT.sub("", text))
     text = " ".join(text.split())

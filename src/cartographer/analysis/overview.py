@@ -13,7 +13,6 @@ from cartographer.analysis.excerpts import file_summary
 from cartographer.records.files import File, folders_above
 from cartographer.records.layout import Command, Package
 from cartographer.records.map import LanguageShare, Member, Project
-from cartographer.redaction import redact
 
 # More than these would be a list of every package's commands, not a way to get started.
 _MOST_COMMANDS = 8
@@ -68,11 +67,11 @@ def name_of_project(codebase: Codebase, remote_name: str = "") -> str:
     main = _main_package(codebase)
     declared = main.name if main else ""
     if main and main.folder == codebase.focus and declared.lower() not in _VAGUE_NAMES:
-        return redact(declared)
+        return declared
     # The remote names the whole repository, and not a folder of it.
     remote = "" if codebase.focus else remote_name
     title = codebase.shared(_introduction).name
-    return title or redact(remote or declared or _implied_name(codebase))
+    return title or remote or declared or _implied_name(codebase)
 
 
 def _introduction(codebase: Codebase) -> Introduction:
@@ -129,7 +128,7 @@ def _commands(packages: Sequence[Package]) -> tuple[Command, ...]:
         for command in package.commands:
             # A package's commands run in its folder, and the reader stands at the root.
             prefix = f"cd {shlex.quote(package.folder)} && " if package.folder else ""
-            text = redact(prefix + command.command)
+            text = prefix + command.command
             distinct.setdefault(text, replace(command, command=text))
     chosen = list(distinct.values())[:_MOST_COMMANDS]
     return tuple(sorted(chosen, key=lambda command: _PURPOSES.index(command.purpose)))
@@ -154,8 +153,8 @@ def _members(codebase: Codebase, packages: Sequence[Package]) -> tuple[Member, .
             files = contents[package.folder]
             used = {owners[other] for path in files for other in codebase.files_used_by[path]}
             names = {declared[f].name for f in used if f is not None and f != package.folder}
-            uses = tuple(map(redact, sorted(names)))
+            uses = tuple(sorted(names))
             description = plain_sentence(package.description)
-            members.append(Member(redact(package.name), package.folder, description, uses))
+            members.append(Member(package.name, package.folder, description, uses))
     is_one_of_several = len(members) > 1 or any(member.uses for member in members)
     return tuple(members) if is_one_of_several else ()

@@ -73,7 +73,7 @@ def drafted(
         roles=lambda tree: pipeline.over(tree).knowledge.codebase.graph.files,
         check_syntax=_added_syntax_error,
     )
-    agent = Agent(chosen, pipeline.storage, DRAFTING_TOKENS)
+    agent = Agent(chosen, pipeline.storage, DRAFTING_TOKENS, pipeline.redactor)
     with agent.billing():
         return draft(agent, project, job, confirm or (lambda proposal: False))
 

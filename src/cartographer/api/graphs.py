@@ -22,10 +22,15 @@ _PUBLIC_FIELDS = {
     "calls": ("caller", "callee", "line", "rule"),
     "problems": ("path", "cause"),
 }
+# Any other table may quote the repository, and is redacted.
+_NAMES_ONLY = {"files", "symbols", "imports", "calls", "problems"}
 
 
 def graph_json(graph: Graph) -> str:
+    from cartographer.redaction import Redactor
+
     tables = {table: _rows(graph, table) for table in _PUBLIC_FIELDS}
+    tables |= {table: Redactor().record(tables[table]) for table in tables.keys() - _NAMES_ONLY}
     resolved = {"imports": graph.resolved_imports, "calls": graph.resolved_calls}
     document = {"format": graph.format, **tables, "resolved": resolved}
     return msgspec.json.encode(document).decode() + "\n"

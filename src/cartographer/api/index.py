@@ -12,6 +12,7 @@ from cartographer.api.answers import Explanation, ModelAnswer, Places, Route
 from cartographer.api.map import Map, map_of
 from cartographer.api.options import DraftOptions, RepoOptions, StrPath
 from cartographer.api.pipeline import Pipeline
+from cartographer.api.redacting import redacting
 from cartographer.drafting import Draft, Proposal
 from cartographer.errors import UsageError
 from cartographer.records.files import File, Problem
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from networkx import DiGraph
 
     from cartographer.analysis.queries import Knowledge
+    from cartographer.redaction import Redactor
 
 
 def map_repo(
@@ -50,6 +52,13 @@ def index_repo(
     return index
 
 
+# The pipeline redacts a map before storing it, and a model sees only redacted text.
+_REDACTED_EARLIER = ("map", "to_json", "ask", "draft")
+# The graph's own records are for programs, and are documented as raw.
+_RAW = ("files", "symbols", "imports", "calls", "problems", "import_graph", "call_graph")
+
+
+@redacting(exempt=_REDACTED_EARLIER + _RAW)
 class Index:
     """A repository's graph, and the answers to questions about it.
 
@@ -155,6 +164,10 @@ class Index:
     def to_json(self) -> str:
         """What `cartographer graph` prints."""
         return graphs.graph_json(self._graph)
+
+    @property
+    def _redactor(self) -> "Redactor":
+        return self._pipeline.redactor
 
     @property
     def _knowledge(self) -> "Knowledge":

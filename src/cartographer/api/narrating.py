@@ -16,7 +16,7 @@ from cartographer.toolbox import Queries
 
 
 def narrated(pipeline: Pipeline, index: Queries, data: MapData, model: Model) -> Map:
-    agent = Agent(model, pipeline.storage, narration.NARRATION_TOKENS)
+    agent = Agent(model, pipeline.storage, narration.NARRATION_TOKENS, pipeline.redactor)
     progress = partial(pipeline.progress, "narrating")
     passages: list[Passage] = []
 
@@ -33,7 +33,7 @@ def narrated(pipeline: Pipeline, index: Queries, data: MapData, model: Model) ->
 
 
 def answered(pipeline: Pipeline, index: Queries, question: str, model: Model) -> ModelAnswer:
-    agent = Agent(model, pipeline.storage, narration.ASKING_TOKENS)
+    agent = Agent(model, pipeline.storage, narration.ASKING_TOKENS, pipeline.redactor)
     subject = _subject(pipeline, index)
     pipeline.progress("asking", 0, 0)
     with agent.billing():

@@ -27,6 +27,7 @@ from cartographer.wording import Wording
 if TYPE_CHECKING:
     from cartographer.analysis import Codebase
     from cartographer.analysis.queries import Knowledge
+    from cartographer.redaction import Redactor
 
 _Table = TypeVar("_Table")
 
@@ -98,7 +99,12 @@ class Pipeline:
             log = read_log(self.tree.root)
             past = describe_history(self.knowledge.codebase, log, data.first_changes, self.words)
             data = replace(data, history=past)
-        return data
+        # The stored map is redacted already, so an unchanged run has nothing to do.
+        return self.redactor.record(data) if task is not None or history else data
+
+    @property
+    def redactor(self) -> "Redactor":
+        return self.knowledge.codebase.redactor
 
     @cached_property
     def knowledge(self) -> "Knowledge":
@@ -117,7 +123,7 @@ class Pipeline:
         self.progress("mapping", 0, 0)
         from cartographer.analysis import build_map
 
-        return build_map(codebase, self.settings, self.words, remote_name)
+        return codebase.redactor.record(build_map(codebase, self.settings, self.words, remote_name))
 
     def _codebase(self, memo: Memo) -> "Codebase":
         """One for the map and the queries, so that they share the tables that it builds."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cartographer.agent import without_key
 from cartographer.drafting.copying import Copy
-from cartographer.redaction import redact
+from cartographer.redaction import redact_recognised
 
 # Dropping a harmless variable costs little, since the command itself can set it again.
 _SECRET_NAME = re.compile(
@@ -44,4 +44,4 @@ def _is_secret(name: str, value: str, key: str) -> bool:
     names_a_path = "://" not in value and any(
         Path(part).is_absolute() and os.path.lexists(part) for part in value.split(":")
     )
-    return not names_a_path and redact(value) != value
+    return not names_a_path and redact_recognised(value) != value

@@ -7,7 +7,7 @@ from typing import Protocol
 from cartographer.records.files import File
 from cartographer.records.graph import Symbol
 from cartographer.records.settings import Settings
-from cartographer.redaction import redact
+from cartographer.redaction import redact_recognised
 from cartographer.sources import SourceTree
 from cartographer.toolbox import Queries
 
@@ -33,7 +33,7 @@ class Job:
             f"The test command: {self.test_command or 'not chosen yet'}",
             f"The task: {self.task.strip()}",
         ]
-        return "\n\n".join(map(redact, parts))
+        return "\n\n".join(map(redact_recognised, parts))
 
 
 class Indexed(Queries, Protocol):

@@ -10,7 +10,6 @@ from cartographer.narration.packing import definition, listing, pack
 from cartographer.narration.prose import Prose, judged
 from cartographer.narration.subject import Subject
 from cartographer.records.map import Passage, Place
-from cartographer.redaction import redact
 from cartographer.toolbox import Evidence, read_only_tools, tidied
 
 # Each turn resends those before it. This pays for about six turns of reading.
@@ -68,7 +67,7 @@ def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, 
         return None
 
     goal = Goal(
-        task=_TASK.format(rules=subject.rules, question=redact(question.strip())),
+        task=_TASK.format(rules=subject.rules, question=question.strip()),
         reply=_Finding,
         material=lambda room: pack(blocks, min(room, _SEED_TOKENS)),
         tools=read_only_tools(subject.index),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from cartographer.agent import Agent
 from cartographer.analysis.codebase import Codebase
 from cartographer.records.settings import Settings
-from cartographer.redaction import redact
 from cartographer.toolbox import Queries
 
 _LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
@@ -37,4 +36,4 @@ class Subject:
         if not text.strip():
             agent.warn(f"the notes, {path}, are left out: the repository has no such Markdown text")
             return ""
-        return f"Maintainers' notes:\n{redact(text).strip()}"
+        return f"Maintainers' notes:\n{text.strip()}"

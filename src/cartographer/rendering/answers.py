@@ -14,6 +14,7 @@ from cartographer.records.graph import MODULE
 from cartographer.records.map import DataPath, Excerpt, KeySymbol
 from cartographer.rendering.calltree import Guide, guides
 from cartographer.wording import Wording
+from cartographer.wording.characters import printable
 
 _GUIDES: dict[Guide, str] = {"fork": "├ ", "last": "└ ", "through": "│ ", "blank": "  "}
 
@@ -28,8 +29,9 @@ def render_answer(answer: Answer, *, source: bool = False) -> str:
             lines = writer.explanation(answer)
         case RouteData():
             lines = writer.path(answer)
-    # A file's name may hold a line break, which must not start a line of the answer.
-    return "\n".join(line.replace("\n", " ").rstrip() for line in lines).strip("\n") + "\n"
+    # A file's name may hold a line break or an escape code. Tabs stay, since they indent code.
+    shown = ("\t".join(map(printable, line.split("\t"))).rstrip() for line in lines)
+    return "\n".join(shown).strip("\n") + "\n"
 
 
 class _Writer:

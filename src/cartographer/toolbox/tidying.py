@@ -2,17 +2,17 @@
 
 import unicodedata
 
-from cartographer.redaction import redact
+from cartographer.redaction import redact_recognised
 
 
 def tidied(text: str) -> str:
     """Redacted paragraphs, without characters that are invisible or that a terminal would obey."""
     visible = "".join(c for c in text if c.isspace() or unicodedata.category(c)[0] != "C")
     paragraphs = (" ".join(paragraph.split()) for paragraph in visible.split("\n\n"))
-    return redact("\n\n".join(filter(None, paragraphs)))
+    return redact_recognised("\n\n".join(filter(None, paragraphs)))
 
 
 def one_line(text: str) -> str:
     """The same on one line, so that it cannot pose as a line of ours."""
     # Some secrets are known only by the lines that they stand on.
-    return tidied(redact(text)).replace("\n\n", " ")
+    return tidied(redact_recognised(text)).replace("\n\n", " ")

@@ -22,7 +22,7 @@ _ALIKE = 0.7
 
 class Family(Struct, frozen=True):
     bond: Literal["base", "route", "command", "task", "decorator", "table", "folder"]
-    name: str  # Of the base class, decorator, folder or file with the table. Not yet redacted.
+    name: str  # Of the base class, decorator, folder or file with the table.
     members: tuple[Symbol, ...]
     head: Symbol | None = None  # The base class, or the code that holds the table.
     starts: Mapping[str, Start] = {}  # For routes, commands and tasks, by member.

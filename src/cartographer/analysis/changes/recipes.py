@@ -11,7 +11,6 @@ from cartographer.analysis.excerpts import excerpt, listed
 from cartographer.analysis.names import folder_of, short_name, shown_name, stem
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange, Move, Place
-from cartographer.redaction import redact
 from cartographer.wording import Wording
 
 _MOST_METHODS = 4
@@ -69,7 +68,7 @@ def write_recipe(codebase: Codebase, suite: Suite, model: Model, words: Wording)
 
 def _introduce(model: Model, words: Wording) -> tuple[str, str]:
     family = model.family
-    facts = {"name": redact(family.name), "n": f"{len(family.members):,}"}
+    facts = {"name": family.name, "n": f"{len(family.members):,}"}
     match family.bond:
         case "route":
             title = words.say("Add a route")
@@ -131,7 +130,7 @@ def _register_moves(model: Model, words: Wording) -> list[Move]:
     if start := model.family.starts.get(symbol.id):
         text = words.say(
             "This line registers it as `{label}`. Give yours a line like it.",
-            label=redact(start.name),
+            label=start.name,
         )
         added = words.say("It is added to the others here. Add yours.")
         return list(map(Move, (text, added), model.registered))
@@ -141,7 +140,7 @@ def _register_moves(model: Model, words: Wording) -> list[Move]:
         moves = [Move(importing, model.imported)] if model.imported else []
         return moves + [Move(text, place) for place in model.registered]
     if model.family.bond == "decorator":
-        text = words.say("Keep `@{name}`, which registers it.", name=redact(model.family.name))
+        text = words.say("Keep `@{name}`, which registers it.", name=model.family.name)
         return [Move(text)]
     if model.used:
         text = words.say("`{name}` comes into use here. Do the same for yours.", name=name)
@@ -165,6 +164,6 @@ def _test_of(suite: Suite, model: Model, words: Wording) -> Placement:
     if model.test is None:
         return place_test(suite, model.symbol, words)
     start = model.family.starts.get(model.symbol.id)
-    name = redact(start.name) if start else model.name
+    name = start.name if start else model.name
     text = words.say("Copy this test of `{name}`, and run it on yours.", name=name)
     return Placement(Move(text, model.test), model.test.file, suite.command(model.test.file))

@@ -21,7 +21,7 @@ Basis = Literal[
 class Entry(Struct, frozen=True):
     symbol: Symbol
     kind: EntryKind
-    name: str  # What a user types, requests or imports. It may be empty, and is not yet redacted.
+    name: str  # What a user types, requests or imports. It may be empty.
     start: Start | None = None
     # The routes, commands, tasks or exported names that it serves, the most important first.
     handlers: tuple["Entry", ...] = ()

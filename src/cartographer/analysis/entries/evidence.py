@@ -4,7 +4,6 @@ from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.excerpts import code, summary
 from cartographer.records.graph import Start
 from cartographer.records.map import EntryPoint, Handler
-from cartographer.redaction import redact
 from cartographer.wording import Wording
 
 # Enough to show what is served. The count tells of the rest.
@@ -14,7 +13,7 @@ _MOST_HANDLERS = 30
 def describe_entry(entry: Entry, words: Wording) -> EntryPoint:
     symbol = entry.symbol
     handlers = (
-        Handler(redact(each.name), each.symbol.file, each.symbol.name, each.symbol.line)
+        Handler(each.name, each.symbol.file, each.symbol.name, each.symbol.line)
         for each in entry.handlers[:_MOST_HANDLERS]
     )
     start = entry.start
@@ -26,8 +25,8 @@ def describe_entry(entry: Entry, words: Wording) -> EntryPoint:
         symbol=symbol.name,
         line=start.line if start and starts_in_file else symbol.line,
         kind=entry.kind,
-        evidence=redact(evidence),
-        name=redact(entry.name),
+        evidence=evidence,
+        name=entry.name,
         summary=summary(symbol),
         handlers=tuple(handlers),
         handler_count=len(entry.handlers),

@@ -9,7 +9,6 @@ from cartographer.analysis.paths.tracer import Trace, Visit
 from cartographer.analysis.paths.vocabulary import is_page
 from cartographer.records.graph import Exit
 from cartographer.records.map import DataPath, Place, Step
-from cartographer.redaction import redact
 from cartographer.wording import Wording
 
 _UNNAMED = "…"
@@ -39,7 +38,7 @@ def _title(trace: Trace, entry: Entry | None, words: Wording) -> str:
         return words.say("Showing the page `{file}`", file=trace.visits[0].symbol.file)
     if entry is None:
         return words.say("Inside `{name}`", name=first)
-    name = redact(entry.name)
+    name = entry.name
     match entry.kind:
         case "routes" if name:
             return words.say("A request to `{name}`", name=name)
@@ -80,11 +79,11 @@ def _step(codebase: Codebase, trace: Trace, visit: Visit, words: Wording) -> Ste
 
 def _listed(names: tuple[str, ...]) -> str:
     shown = [f"`{name}`" for name in names if name != _UNNAMED]
-    return redact(", ".join(shown[:_MOST_NAMES] + [_UNNAMED] * (len(shown) > _MOST_NAMES)))
+    return ", ".join(shown[:_MOST_NAMES] + [_UNNAMED] * (len(shown) > _MOST_NAMES))
 
 
 def _ending_outside(leaving: Exit, caller: str, words: Wording) -> str:
-    names = {"caller": caller, "called": redact(leaving.called)}
+    names = {"caller": caller, "called": leaving.called}
     match leaving.kind:
         case "callback":
             return words.say(

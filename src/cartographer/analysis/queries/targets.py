@@ -12,7 +12,7 @@ from cartographer.analysis.names import short_name
 from cartographer.errors import TargetError
 from cartographer.records.files import GUEST_ROLES
 from cartographer.records.graph import Symbol
-from cartographer.redaction import redact
+from cartographer.redaction import redact_recognised
 
 _MOST_CANDIDATES = 10
 _MOST_SUGGESTIONS = 3
@@ -42,7 +42,7 @@ class Targets:
         ]
         if len(distinct) != 1:
             message = _ambiguous(target, distinct) if distinct else self._unknown(target)
-            raise TargetError(redact(message))
+            raise TargetError(redact_recognised(message))
         return distinct[0]
 
     def files_ending(self, path: str) -> list[str]:

@@ -10,7 +10,6 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
 from cartographer.records.answers import CoveringTest
 from cartographer.records.graph import Symbol
-from cartographer.redaction import redact
 from cartographer.wording import Wording
 
 _SEPARATORS = punctuation.replace("_", "").encode()
@@ -65,8 +64,7 @@ class TestFinder:
             reasons = dict.fromkeys(scores, self._words.say("It tests code close to this."))
         ranked = sorted(scores, key=lambda test: (-scores[test], test))
         shown = tuple(
-            CoveringTest(test, reasons[test], redact(self._suite.command(test)))
-            for test in ranked[:most]
+            CoveringTest(test, reasons[test], self._suite.command(test)) for test in ranked[:most]
         )
         return shown, len(ranked) - len(shown)
 

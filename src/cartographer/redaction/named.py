@@ -1,182 +1,35 @@
-"""The one function through which all of a repository's text passes on its way out.
+"""Finds the values that are secret because of the name they are given, such as `password`.
 
-Every pattern starts at a boundary and never gives back what it has taken, or is bounded, so
-that the time stays linear on hostile text.
+Every pattern is bounded or possessive, so that the time stays linear on hostile text.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
-HIDDEN = "[redacted]"
+from cartographer.redaction.spans import Span, lowered
 
-# Shorter random strings cannot be told from names, and are too short to be keys.
-MIN_RANDOM_LENGTH = 24
-# Random text changes between digits, capitals and small letters far more often than names do.
-RANDOM_CHANGE_SHARE = 0.4
-# Names are made of words, while random text has few runs of letters as long as a word.
-RANDOM_WORD_SHARE = 0.6
 # How far an expression is searched for literals. This bounds the work done for one name.
 MAX_EXPRESSION_TOKENS = 40
 MAX_COMPARISON_LENGTH = 200
 
-_Rule = tuple[Sequence[str], str]
-"""Cues in small letters, of which every match holds one, and the pattern that finds the secret.
-
-Most text holds no cue, so most patterns are never run, nor even compiled.
-"""
-
-
-def redact(text: str) -> str:
-    """The text with its secrets hidden. Every line stays where it was."""
-    if "PRIVATE KEY" in text:
-        text = re.sub(_PRIVATE_KEY, _hide, text)
-    text = _hide_named_values(text)
-    lowered = _lowered(text)
-    for pattern in dict.fromkeys([pattern for cue, pattern in _CUED if cue in lowered]):
-        text = re.sub(pattern, _hide, text)
-    return _LONG_WORD.sub(_hide_if_random, text)
-
-
-def _lowered(text: str) -> str:
-    """The text in small ASCII letters, with every character at its old offset."""
-    return text.encode("ascii", errors="replace").decode().lower()
-
-
-# Secrets that show by their own shape.
-
-_PRIVATE_KEY = (
-    r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?P<secret>.*?)(?=-----END|\Z)"
-)
-# The prefixes that services give their keys, and what follows them.
-_ISSUED = {
-    ("AKIA", "ASIA"): r"[A-Z0-9]{16}",
-    ("AIza",): r"[\w-]{30,}",
-    ("ya29.",): r"[\w-]{20,}",
-    ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "hf_", "npm_", "whsec_"): r"[A-Za-z0-9]{16,}",
-    ("sk_", "rk_"): r"(?:live|test)_[A-Za-z0-9]{16,}",
-    ("github_pat_", "glpat-", "pypi-AgE"): r"[\w-]{10,}",
-    ("xox",): r"[abeprs]-[\w-]{10,}",
-    ("xapp-",): r"\d[\w-]{10,}",
-    ("sk-",): r"(?=[\w-]{0,60}[\dA-Z])[\w-]{20,}",
-    ("SG.",): r"[\w-]{16,}+\.[\w-]{16,}",
-    ("eyJ",): r"[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
-}
-_SELF_EVIDENT: list[_Rule] = [
-    (
-        ["://"],
-        r"://[^\s:/@\"']{0,200}+:(?!\d++[/?]|[{$%<])(?P<secret>[^\s\"']{1,200})@(?=[\w\[{$])",
-    ),
-    (["://"], r"://(?P<secret>[\w.~%-]{16,200}+)@"),
-    (["?", "&"], r"(?i)[?&](?:key|sig|signature|auth|code)=(?P<secret>[\w%.~+/-]{8,})"),
-    (
-        ["bearer ", "basic "],
-        r"\b(?:Bearer|Basic) (?=[\w.~+/-]{0,60}[\d=])(?P<secret>[\w.~+/=-]{8,})",
-    ),
-    (
-        ["authorization"],
-        r"(?i)authorization[\"']?[:=, ]{1,4}[\"']?(?:bearer|basic|token) (?P<secret>[\w.~+/=-]+)",
-    ),
-    (
-        ["hooks"],
-        r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]+)",
-    ),
-    (["curl"], r"\bcurl\b[^\n]{0,200}? (?:-u|--user) [\"']?[\w.@-]{1,99}:(?P<secret>[^\s\"']+)"),
-    (
-        [" -p"],
-        r"""(?x)\b(?:(?:mysql\w{0,9}|mariadb|sshpass)\b[^\n]{0,200}?[ ]-p(?![ ])
-            | (?:sshpass|(?:docker|podman)[ ]login\b[^\n]{0,200}?)[ ]-p[ ])
-            ["']?(?P<secret>[^\s"'$][^\s"']*)""",
-    ),
-    (
-        ["identified "],
-        r"(?i)\bidentified (?:with \w{1,40} )?by \\?[\"'](?P<secret>[^\s\"'{%$][^\n\"']*)",
-    ),
-    (["@tcp(", "@unix("], r"\w:(?P<secret>[^\s\"':{%$][^\s\"']{0,99}?)@(?:tcp|unix)\("),
-    (["jdbc:"], r"\bjdbc:oracle:\w{1,9}:\w{1,99}/(?P<secret>[^\s\"'@]{1,200})@"),
-    *(
-        ([prefix.lower()], rf"(?<![\w-])(?P<secret>{re.escape(prefix)}{rest})")
-        for prefixes, rest in _ISSUED.items()
-        for prefix in prefixes
-    ),
-]
-_LONG_WORD = re.compile(rf"(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{{{MIN_RANDOM_LENGTH},}}+={{0,2}}")
-_LONG_HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{32,}", re.IGNORECASE)
-
-
-def _hide_if_random(word: re.Match[str]) -> str:
-    return HIDDEN if _is_random(word[0]) else word[0]
-
-
-def _is_random(word: str) -> bool:
-    if not re.search(r"\d", word):
-        return False
-    if _LONG_HEX.fullmatch(word):
-        return True
-    kinds = [(letter.isdigit(), letter.isupper()) for letter in word if letter.isalnum()]
-    if len(set(kinds)) < 3 or len(kinds) < MIN_RANDOM_LENGTH:
-        return False
-    in_words = sum(map(len, re.findall(r"[a-z]{3,}|[A-Z]{4,}", word)))
-    changes = sum(first != second for first, second in pairwise(kinds))
-    return changes >= RANDOM_CHANGE_SHARE * len(kinds) and in_words < RANDOM_WORD_SHARE * len(kinds)
-
-
-def _hide(match: re.Match[str]) -> str:
-    before = match.string[match.start() : match.start("secret")]
-    after = match.string[match.end("secret") : match.end()]
-    return before + _blank(match["secret"]) + after
-
-
-def _blank(secret: str) -> str:
-    return re.sub(r"\S[^\n]*", HIDDEN, secret)
-
-
-# Secrets that show by their place in a well-known call.
-
-_ARGUMENT = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+'|[({][^(){}]{0,200}+[)}]|[^,(){}"']){1,99}+,"""
-_LITERAL = r"""\s{0,80}+b?(?P<quote>["'])(?P<secret>(?:(?!(?P=quote))[^\n]){1,200}+)(?P=quote)"""
-# Each opening of a call, with its cues and how many more arguments come before the secret.
-_CALLS = [
-    (["hmac.", "keyspec(", "fernet("], r"(?:hmac\.(?:new|digest)|SecretKeySpec|Fernet)\(", 0),
-    (
-        ["cmp(", "_digest(", "_equals("],
-        r"(?:strn?cmp|compare_digest|hash_equals)\([\w.$>-]{0,40}?(?:pass|secret)\w{0,20},",
-        0,
-    ),
-    (
-        ["login(", "log_in(", "auth", "credential", "hmac("],
-        r"(?:log_?in|authenticate|(?:basic|digest|ntlm)_?auth|credentials?|createHmac)\(",
-        1,
-    ),
-    (["jwt."], r"jwt\.(?:sign|verify|encode|decode)\(", 1),
-    (
-        ["getconnection(", "mysql", "pdo(", "ldap_bind("],
-        r"(?:getConnection|mysqli?_connect|new \\?(?:mysqli|PDO)|ldap_bind)\(",
-        2,
-    ),
-]
-_BY_POSITION = [
-    (cues, f"(?i){call}{_ARGUMENT * before}{_LITERAL}") for cues, call, before in _CALLS
-]
-_CUED = [(cue, pattern) for cues, pattern in (*_SELF_EVIDENT, *_BY_POSITION) for cue in cues]
-
-
-# Secrets that show by the name they are given.
-
 _NAME_PART = re.compile("pass|pw|secret|token|key|cred|auth|salt|cookie|session")
 _NAME = re.compile(rf"(?i)(?<![\w.-])[\w.-]{{0,80}}?(?:{_NAME_PART.pattern})(?:[.-]?\w){{0,80}}+")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_LINE_NUMBER = re.compile(r":\d+\b")  # As in password.py:12.
 
 # Names are matched as their words, in small letters and joined by spaces.
 _DESCRIBES_A_SECRET = re.compile(
     r"\b(field|file|filename|path|dir|url|uri|endpoint|name|label|prompt|type|kind|length|len|size"
     r"|env|var|header|error|message|msg|help|text|template|regex|re|pattern|prefix|format|hasher"
     r"|validator|class|form|view|backend|policy|mode|method|algorithm|count|timeout|required"
+    r"|enabled|allowed|iteration|round|expiry|ttl|second|minute|hour|day"
     r"|reset|change|strip|split|encode|decode|startswith|endswith|replace|get)s?$"
 )
 _PASSWORD_NAME = re.compile(
     r"pass ?(word|wd|phrase|code)|secrets?\b|\bcredentials?\b|\w (pass|pwd?)$|^pwd?$"
     r"|(api|access|private|signing|encryption|auth|licen[cs]e|master|account|app|aes) ?keys?\b"
+    r"|(jwt|hmac|sign|crypto?|cipher) ?keys?\b"
 )
 _TOKEN_NAME = re.compile(r"token$|^pass$|\b(auth|authorization|creds)$")
 _DOUBTFUL_NAME = re.compile(r"(key|token|salt|cookie|session|auth)s?\b")
@@ -268,25 +121,18 @@ _CODE_WORD = re.compile(
     """
 )
 
-Span = tuple[int, int]
 
-
-def _hide_named_values(text: str) -> str:
-    spans = [span for name in _names_in(text) for span in _values_of(name)]
-    pieces = []
-    position = 0
-    for start, end in sorted(spans):
-        if end > position:
-            pieces += [text[position:start], _blank(text[max(start, position) : end])]
-            position = end
-    return "".join(pieces) + text[position:]
+def named_secrets(text: str) -> Iterator[Span]:
+    for name in _names_in(text):
+        if not _LINE_NUMBER.match(text, name.end()) or "." not in name[0]:
+            yield from _values_of(name)
 
 
 def _names_in(text: str) -> Iterator[re.Match[str]]:
-    """The names that may be a secret's. Their telling part is far quicker to find than they are."""
-    lowered = _lowered(text)
+    """The names that may be a secret's. Searching for a keyword first is much quicker."""
+    lower_case = lowered(text)
     position = 0
-    while part := _NAME_PART.search(lowered, position):
+    while part := _NAME_PART.search(lower_case, position):
         name = _NAME.search(text, max(position, text.rfind(" ", position, part.start())))
         if name is None:
             return

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cartographer.redaction import redact
+from cartographer.redaction import Redactor, redact
+from cartographer.redaction.shapes import shapes
 
 # Each @@ stands for the secret.
 QUOTED = r"""
@@ -92,6 +95,12 @@ https://api.invalid/v1?api_key=@@&page=2
 Authorization: Bearer @@
 {"Authorization": "token @@"}
 curl -u ann:@@ https://api.invalid
+user, password = "root", "@@"
+connect("db.invalid", "ann", "@@", "shop")
+parser.add_argument("--password", type=str, default="@@")
+env::var("DB").unwrap_or("@@")
+geheimnis = '@@'
+x = "@@"
 """.strip().split("\n")
 SPREAD = [
     'password = """\n@@\n"""',
@@ -131,10 +140,19 @@ password: The password to log in with.
 :param token: the token to parse
 password: ${DB_PASSWORD}
 author = "Ann Lee"
-token = stream.expect("lbracket")
+token = stream.expect("bracket")
 apps.get_model("auth", "Permission")
 raise Error("invalid token: %r" % (bits[0], "end"))
 max_tokens = 4096
+src/auth/password.py:12  It checks them.
+status = "pending"
+headers = {"Content-Type": "application/json", "frobnication": "utf-8"}
+import { Panel } from "lucide-react"
+fetch("/api/v1/oauth2cb/{id}", "https://example.invalid/a1b2c3d", "logo2x.png")
+format("%Y-%m-%dT%H:%M:%S", "yyyyMMddHHmmss", "#ff00aa", "1024x768", "\u00a0\u00a0")
+digest("sha256", "toBase64String", "OCR_PDF2IMG_TIMEOUT_SECONDS")
+say("Bitte das Zertifikat erneuern")
+x2Offset = vec3fNorm(y2Offset)  # Uses UTF-8 and IPv6.
 url = f"postgres://{user}:{password}@{host}"
 http://localhost:8000/users/@ann
 ssh://git@example.invalid/shop.git
@@ -144,7 +162,7 @@ src/main/java/org/example/Base64Utf8Decoder
 """.strip().split("\n")
 
 
-@pytest.mark.parametrize("secret", ["hunter2", "swordfish", "FAKE-0000-not-real"])
+@pytest.mark.parametrize("secret", ["hunter2", "swordfish", "FAKE-0000x-n0treal"])
 @pytest.mark.parametrize("form", QUOTED + SPREAD)
 def test_a_secret_is_hidden(form, secret):
     text = form.replace("@@", secret, 1)
@@ -176,6 +194,35 @@ def test_ordinary_code_stays_readable(line):
 @pytest.mark.parametrize("code", ['token == "hunter2"', '"hunter2" == token'])
 def test_a_compared_token_is_hidden_unless_it_may_be_a_keyword(code):
     assert redact(code) == code.replace("hunter2", "[redacted]")
+
+
+@pytest.mark.parametrize(
+    "secret",
+    ["Summer2024", "P@ssw0rd!", "Winter!2024", "admin123", "123456", "changeme", "Xk2$9dJ!q7"],
+)
+def test_an_ordinary_password_is_hidden_under_any_name(secret):
+    assert redact(f'pair = ("ann", "{secret}")') == 'pair = ("ann", "[redacted]")'
+
+
+@pytest.mark.parametrize(
+    "form", ["run()  # Try @@.", "/* Try\n@@ */", '"""先试@@"""', 'f("try @@ now")']
+)
+def test_a_password_is_hidden_among_words(form):
+    assert redact(form.replace("@@", "Fake4zh9")) == form.replace("@@", "[redacted]")
+
+
+def test_a_name_that_the_repository_uses_is_shown():
+    code = 'open("frobnicator", "pdf2frob")'
+    assert redact(code) == 'open("[redacted]", "[redacted]")'
+    assert Redactor(lambda: ["src/pdf2frob.py", "makeFrobnicator"]).code(code) == code
+
+
+@pytest.mark.parametrize("example", [each for shape in shapes() for each in shape.examples])
+def test_each_shape_hides_what_its_examples_mark(example):
+    text = re.sub("[«»·]", "", example)
+    assert Redactor().record({"name": text}) == {
+        "name": re.sub("«.*»", "[redacted]", example.replace("·", ""))
+    }
 
 
 def test_only_the_value_is_hidden():

@@ -1,0 +1,119 @@
+"""Applies the rules to code, to prose and to every string of a record."""
+
+import dataclasses
+import re
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from cartographer.records.map import Excerpt
+from cartographer.redaction.named import named_secrets
+from cartographer.redaction.shapes import shaped_secrets
+from cartographer.redaction.spans import HIDDEN, hide
+from cartographer.redaction.unfamiliar import (
+    Vocabulary,
+    random_keys,
+    suspects_in_code,
+    suspects_in_prose,
+)
+
+_Value = TypeVar("_Value")
+
+# Fields that identify a file, a symbol or a commit. Links and queries need them exactly.
+_IDENTIFIERS = frozenset(
+    {
+        *("file", "files", "folder", "folders", "test_file", "importer", "imported"),
+        *("id", "symbol", "caller", "callee", "commit", "digest", "language"),
+    }
+)
+# Fields that name a route, a setting or a table. Only a token inside one is hidden.
+_NAMES = frozenset({"name", "path", "method", "label", "table", "fields", "area", "uses"})
+_SWITCHES = frozenset({"true", "false", "yes", "no", "on", "off", "none", "null"})
+_NUMBERED = re.compile(r" *\d+(?:  |\|)")
+# A terminal would obey these.
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+
+
+class Redactor:
+    """Hides what could be a credential, and keeps every line where it was.
+
+    `names` gives the repository's paths and symbols, whose words are harmless.
+    """
+
+    def __init__(self, names: Callable[[], Iterable[str]] = tuple) -> None:
+        self._vocabulary = Vocabulary(names)
+
+    def record(self, record: _Value) -> _Value:
+        """A copy with every string redacted. A field that is not listed above counts as prose."""
+        return cast("_Value", self._value(record, ""))
+
+    def code(self, text: str) -> str:
+        text = self.recognised(text)
+        return hide(text, suspects_in_code(self._vocabulary, text))
+
+    def prose(self, text: str) -> str:
+        text = self.recognised(text)
+        return hide(text, suspects_in_prose(self._vocabulary, text))
+
+    def mixed(self, text: str) -> str:
+        """Redact a text in which numbered lines are code and the others may be prose."""
+        lines = self.code(text).split("\n")
+        return "\n".join(
+            line if _NUMBERED.match(line) else hide(line, suspects_in_prose(self._vocabulary, line))
+            for line in lines
+        )
+
+    def recognised(self, text: str) -> str:
+        """Hide only the secrets that their name or shape gives away."""
+        return self._without_tokens(hide(text, named_secrets(text)))
+
+    def _without_tokens(self, text: str) -> str:
+        return hide(text, chain(shaped_secrets(text), random_keys(self._vocabulary, text)))
+
+    def _value(self, value: Any, field: str) -> Any:
+        if not value or isinstance(value, int | float):
+            return value
+        if isinstance(value, str):
+            return self._string(value, field)
+        if isinstance(value, Struct):
+            changes = self._changes(value, asdict(value))
+            return replace(value, **changes) if changes else value
+        if isinstance(value, dict):
+            return {self._value(key, "name"): self._value(each, key) for key, each in value.items()}
+        if isinstance(value, tuple | list | set | frozenset):
+            return type(value)(self._value(each, field) for each in value)
+        return dataclasses.replace(value, **self._changes(value, vars(value)))
+
+    def _changes(self, record: object, fields: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(record, Excerpt):
+            return {"text": self.code(_without_control_codes(record.text))}
+        redacted = {field: self._value(value, field) for field, value in fields.items()}
+        if isinstance(default := fields.get("default"), str) and "name" in fields:
+            redacted["default"] = self._default(fields["name"], default)
+        return {field: value for field, value in redacted.items() if value != fields[field]}
+
+    def _string(self, text: str, field: str) -> str:
+        if field in _IDENTIFIERS:
+            return text
+        text = _without_control_codes(text)
+        if field in _NAMES:
+            return self._without_tokens(text)
+        return self.prose(text)
+
+    def _default(self, setting: str, default: str) -> str:
+        """A setting's default is judged as the assignment that it stands for."""
+        if default.lower() in _SWITCHES:
+            return default
+        assignment = '{} = "{}"'.format(setting, re.sub(r'["\\\n]', "", default))
+        redacted = self.code(assignment)
+        shown = self._string(default, "default")
+        # A URL keeps its host when it loses its password.
+        is_hidden_in_part = HIDDEN in shown and not redacted.endswith(f'"{HIDDEN}"')
+        return shown if redacted == assignment or is_hidden_in_part else HIDDEN
+
+
+def _without_control_codes(text: str) -> str:
+    return _CONTROL_CODE.sub("\ufffd", text)
