@@ -164,7 +164,7 @@ def test_a_server_that_ignores_the_limit_is_reported():
 
 
 def test_the_key_is_sent_but_never_repeated(tmp_path, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "plainkey\n")
+    monkeypatch.setenv("CARTOGRAPHER_API_KEY", "plainkey\n")
     trace = tmp_path / "trace.jsonl"
     with ModelServer(refuses(401, "plainkey is wrong")) as server:
         with pytest.raises(ModelError) as error:
@@ -198,6 +198,33 @@ def test_a_vendor_gets_only_its_own_key(monkeypatch):
     assert Model("m", base_url="https://api.anthropic.com/v1").key() == ""
     monkeypatch.setenv("OPENAI_BASE_URL", "https://api.anthropic.com/v1")
     assert Model("m").key() == "openai"
+
+
+@pytest.mark.parametrize(
+    ("url", "key"),
+    [
+        ("https://api.openai.com/v1", "openai"),
+        ("https://eu.api.openai.com/v1", "openai"),
+        ("http://gateway.invalid:8080/other", "openai"),
+        ("http://api.openai.com/v1", ""),
+        ("https://api.openai.com.example.invalid/v1", ""),
+        ("http://gateway.invalid:9090/v1", ""),
+        ("http://openrouter.ai/api/v1", ""),
+    ],
+)
+def test_openais_key_is_only_for_openai_or_its_paired_url(monkeypatch, url, key):
+    monkeypatch.setenv("OPENAI_API_KEY", "openai")
+    monkeypatch.setenv("OPENROUTER_API_KEY", "router")
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://gateway.invalid:8080/v1")
+    assert Model("m", base_url=url).key() == key
+
+
+def test_a_host_that_refuses_is_explained(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "plainkey")
+    advice = "set CARTOGRAPHER_API_KEY; OPENAI_API_KEY goes only to OpenAI"
+    with ModelServer(refuses(401, "no key")) as server, pytest.raises(ModelError, match=advice):
+        agent_of(server).run(goal())
+    assert "Authorization" not in server.headers[0]
 
 
 def test_only_a_name_turns_a_model_on(monkeypatch):

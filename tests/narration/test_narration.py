@@ -197,7 +197,7 @@ def test_a_failed_endpoint_still_gives_the_map(tides, tmp_path, capfd):
         with pytest.raises(cartographer.NarrationError) as failure:
             cartographer.map_repo(tides, model=server.model())
     (line,) = capfd.readouterr().err.splitlines()
-    assert line.endswith("answered 403: not for you")
+    assert "answered 403: not for you" in line
     assert "tides/cli.py" in page.read_text()
     assert list(told(failure.value.map)) == ["overview"]
 

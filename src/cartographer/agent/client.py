@@ -1,5 +1,6 @@
 """One HTTP request to an OpenAI-compatible endpoint, and the meaning of each way it can fail."""
 
+import os
 import re
 import time
 from concurrent.futures import Future
@@ -15,7 +16,7 @@ import msgspec
 from cartographer.agent.model import Model
 from cartographer.agent.wire import Completion, Json, Request, Tokens
 from cartographer.errors import ModelError
-from cartographer.redaction import redact
+from cartographer.redaction import redact_recognised
 from cartographer.version import __version__
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ _CONNECT_SECONDS = 15
 _LONGEST_CAUSE = 300
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PASSING_STATUSES = (408, 409, 429)
+_REFUSED_STATUSES = (401, 403)
 _FAILED_FINISHES = ("error", "network_error", "insufficient_system_resource")
 _OVERFLOW = re.compile(
     r"context[ _](?:size|length|window)|(?:prompt|input) is too long|input token count", re.I
@@ -66,6 +68,7 @@ class Client:
     def __init__(self, model: Model) -> None:
         self._url = model.url()
         self._key = model.key()
+        self._key_variables = model.key_variables()
         self._timeout = model.timeout
         parts = urlsplit(self._url)
         self._host = parts.netloc.rpartition("@")[2]
@@ -159,14 +162,20 @@ class Client:
             return NoToolsError(cause)
         if status >= 500:
             return PassingError(cause, _wait(response.headers), _usage(document))
-        return ModelError(
-            cause + (" (no API key is set)" if status == 401 and not self._key else "")
-        )
+        if status in _REFUSED_STATUSES and not self._key:
+            return ModelError(f"{cause} ({self._missing_key()})")
+        return ModelError(cause)
+
+    def _missing_key(self) -> str:
+        advice = f"no API key is set for this host: set {' or '.join(self._key_variables)}"
+        if os.environ.get("OPENAI_API_KEY"):
+            return f"{advice}; OPENAI_API_KEY goes only to OpenAI or to OPENAI_BASE_URL"
+        return advice
 
     def _safe(self, text: str) -> str:
         """A server's words on one short line. Some repeat the key that they refuse."""
         text = text.replace(self._key, "[key]") if self._key else text
-        return " ".join(redact(text).split())[:_LONGEST_CAUSE]
+        return " ".join(redact_recognised(text).split())[:_LONGEST_CAUSE]
 
 
 @cache

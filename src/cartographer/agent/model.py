@@ -13,8 +13,9 @@ Price = tuple[float, float]
 # A local server takes any key, and one such as "x" occurs in every text.
 _SHORTEST_KEY = 8
 _DEFAULT_BASE_URL = "https://api.openai.com/v1"
-# A vendor is sent its own key and no other's. Any other server is sent OPENAI_API_KEY.
+# A vendor's key is sent only to these hosts and their subdomains, and only over HTTPS.
 _KEY_VARIABLES = {
+    "api.openai.com": "OPENAI_API_KEY",
     "api.anthropic.com": "ANTHROPIC_API_KEY",
     "api.deepseek.com": "DEEPSEEK_API_KEY",
     "api.z.ai": "ZAI_API_KEY",
@@ -56,24 +57,30 @@ class Model:
 
     def url(self) -> str:
         base = self.base_url or os.environ.get("OPENAI_BASE_URL") or _DEFAULT_BASE_URL
-        try:
-            parts = urlsplit(base.strip())
-            is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            is_valid = False
-        if not is_valid:
+        if not _origin(base):
             raise UsageError("the base URL must look like https://host/v1 or http://host:port/v1")
+        parts = urlsplit(base.strip())
         path = parts.path.rstrip("/").removesuffix("/chat/completions")
         return parts._replace(path=f"{path}/chat/completions").geturl()
 
     def key(self) -> str:
-        host = f".{urlsplit(self.url()).hostname}"
-        own = (name for vendor, name in _KEY_VARIABLES.items() if host.endswith(f".{vendor}"))
-        usual = os.environ.get(next(own, "OPENAI_API_KEY"), "")
-        if not self.base_url and os.environ.get("OPENAI_BASE_URL"):
-            # These two variables are a pair, whichever vendor they are for.
-            usual = usual or os.environ.get("OPENAI_API_KEY", "")
-        return (self.api_key or os.environ.get("CARTOGRAPHER_API_KEY") or usual).strip()
+        keys = (os.environ.get(variable, "") for variable in self.key_variables())
+        return (self.api_key or next(filter(None, keys), "")).strip()
+
+    def key_variables(self) -> list[str]:
+        """The variables whose key this endpoint may be sent, in order of preference."""
+        url = self.url()
+        parts = urlsplit(url)
+        variables = ["CARTOGRAPHER_API_KEY"]
+        variables += [
+            variable
+            for vendor, variable in _KEY_VARIABLES.items()
+            if parts.scheme == "https" and f".{parts.hostname}".endswith(f".{vendor}")
+        ]
+        # These two variables are a pair, whichever vendor they are for.
+        if _origin(url) == _origin(os.environ.get("OPENAI_BASE_URL", "")):
+            variables.append("OPENAI_API_KEY")
+        return list(dict.fromkeys(variables))
 
 
 ModelChoice = Model | str | Literal[False] | None
@@ -95,3 +102,14 @@ def model_name(given: str | None) -> str:
 def without_key(text: str, key: str) -> str:
     """The text without the user's own key, whose shape may not show that it is a secret."""
     return text.replace(key, "[key]") if len(key) >= _SHORTEST_KEY else text
+
+
+def _origin(url: str) -> tuple[str, str, int | None] | None:
+    """The scheme, host and port of a valid HTTP URL."""
+    try:
+        parts = urlsplit(url.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.scheme, parts.hostname, parts.port
+    except ValueError:
+        pass
+    return None
