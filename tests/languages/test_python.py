@@ -37,3 +37,42 @@ def test_a_dotted_path_in_a_string_uses_its_definition(linked):
     used = [name for name in names if "settings.py" in str(project.index.explain(name))]
     assert used == ["Auth", "serve"]
     assert not project.imports
+
+
+@pytest.mark.parametrize(
+    "use", ["a, b = rows", "sum(rows)", "', '.join(rows)", "map(str, rows)", "[].extend(rows)"]
+)
+def test_consuming_an_object_iterates_over_it(linked, use):
+    code = linked(f"""
+        --- rows.py
+        class Rows:
+            def __iter__(self): yield 1
+        def consume(rows: Rows): {use}
+    """)
+    assert code.called("consume") == {"Rows.__iter__"}
+
+
+def test_import_module_follows_a_relative_name(linked):
+    code = linked("""
+        --- mixer/__init__.py
+        --- mixer/echo.py
+        def apply(): pass
+        --- mixer/cli.py
+        from importlib import import_module
+        def main(): import_module(".echo", __package__).apply()
+    """)
+    assert code.called("main") == {"apply"}
+
+
+def test_the_newest_syntax_is_no_error(linked):
+    code = linked("""
+        --- box.py
+        lazy from lid import close
+        type Pair[T = int] = tuple[T, T]
+        class Box[T: (int, str) = int, *Ts = *tuple[int, ...]]:
+            def shut[**P = [int]](self): close()
+        --- lid.py
+        def close(): pass
+    """)
+    assert code.called("Box.shut") == {"close"}
+    assert not code.index.map().coverage.skipped

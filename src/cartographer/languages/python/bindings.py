@@ -13,12 +13,15 @@ from cartographer.records.expressions import (
     Alias,
     Attribute,
     Expression,
+    Part,
     Receiver,
+    Tuple,
     Typed,
 )
 from cartographer.records.facts import Class, ImportFact, Variable
 
 _TYPE_NAME = re.compile(r"_?[A-Z]\w*[a-z]")
+_IN_PLACE = {"+=": "__iadd__", "-=": "__isub__", "|=": "__ior__", "&=": "__iand__"}
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 
 
@@ -118,6 +121,19 @@ def assign_member(walker: PythonWalker, node: Node, value: Expression | None) ->
     return None
 
 
+def unpacking(
+    walker: PythonWalker, node: Node, value: Expression | None
+) -> list[tuple[Node, Expression | None]]:
+    """`a, b = value`, which iterates over it. Positions after a starred name are unknown."""
+    targets = parts(node)
+    walker.facts.operator(None if type(value) is Tuple else value, "__iter__", node)
+    starred = next((n for n, each in enumerate(targets) if "splat" in each.type), len(targets))
+    return [
+        (target, Part(value, position) if value and position < starred else None)
+        for position, target in enumerate(targets)
+    ]
+
+
 def augmented_assignment(walker: PythonWalker, node: Node) -> None:
     left, right = walker.child(node, "left"), walker.child(node, "right")
     module = walker.scopes.module
@@ -125,7 +141,10 @@ def augmented_assignment(walker: PythonWalker, node: Node) -> None:
         more = _listed_names(walker, right)
         module.exported = None if more is None else module.exported + more
     target, value = walker.visit(left), walker.visit(right)
-    if left is not None and walker.field_text(node, "operator") == "+=":
+    sign = walker.field_text(node, "operator")
+    if sign in _IN_PLACE:
+        walker.facts.operator(target, _IN_PLACE[sign], node, value)
+    if left is not None and sign == "+=":
         total = added(walker, target, value, node, "__add__")
         if left.type == "identifier" and total.operator is not None:
             assign_name(walker, left, total)

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering.calls import invoke, is_bound
 from cartographer.languages.lowering.walker import Walker
-from cartographer.languages.syntax import parts
+from cartographer.languages.syntax import line, parts
 from cartographer.records.expressions import (
     Attribute,
     ClassOf,
@@ -19,6 +19,7 @@ from cartographer.records.expressions import (
     either,
     last_name,
 )
+from cartographer.records.facts import ImportFact
 
 _DELEGATING = {
     "len": "__len__",
@@ -26,12 +27,21 @@ _DELEGATING = {
     "repr": "__repr__",
     "hash": "__hash__",
     "bool": "__bool__",
+    "abs": "__abs__",
     "iter": "__iter__",
+    "aiter": "__aiter__",
+    "anext": "__anext__",
     "next": "__next__",
 }
 _INSPECTING = ("callable", "hasattr", "id", "isinstance", "issubclass")
 _SYNTAX = frozenset({"super", "type", "getattr", "setattr", *_INSPECTING, *_DELEGATING})
-_ITERATING = frozenset({"list", "tuple", "set", "sorted", "enumerate"})
+# Each of these iterates over the argument at a position.
+_ITERATING = {
+    **dict.fromkeys(("list", "tuple", "set", "frozenset", "deque", "sorted", "enumerate"), 0),
+    **dict.fromkeys(("zip", "sum", "any", "all", "min", "max"), 0),
+    **dict.fromkeys(("map", "filter"), 1),
+}
+_ITERATING_METHODS = ("join", "extend")
 _TYPING = frozenset({"cast", "TypeVar"})
 # How far a computed name is followed back. A variable may be defined by itself.
 _MOST_STEPS = 6
@@ -48,14 +58,36 @@ def call(walker: Walker, node: Node) -> Expression | None:
     if name in _TYPING and arguments and _is_from_typing(walker, callee):
         return _typing(walker, name, arguments)
     result = invoke(walker, callee, arguments, listed)
-    if type(callee) is Name and name in _ITERATING:
-        _iterate_first_argument(walker, result, listed)
+    if name in (_ITERATING if type(callee) is Name else _ITERATING_METHODS):
+        _iterate(walker, result, _ITERATING.get(name, 0), listed)
+    elif name == "import_module":
+        return _imported(walker, result, node) or result
     return result
 
 
-def _iterate_first_argument(walker: Walker, result: Result, node: Node) -> None:
-    if values := walker.facts.site(result).arguments:
-        values[0] = either(values[0], walker.facts.operator(values[0], "__iter__", node))
+def _iterate(walker: Walker, result: Result, position: int, node: Node) -> None:
+    site = walker.facts.site(result)
+    # `os.path.join(a, b)` iterates over nothing.
+    is_other = type(site.callee) is Attribute and len(site.arguments) != 1
+    if position < len(site.arguments) and not is_other:
+        iterable = site.arguments[position]
+        iterator = walker.facts.operator(iterable, "__iter__", node)
+        if type(site.callee) is Name:
+            site.arguments[position] = either(iterable, iterator)
+
+
+def _imported(walker: Walker, result: Result, node: Node) -> Expression | None:
+    """`importlib.import_module` with a literal name, which is an import like any other."""
+    site = walker.facts.site(result)
+    module, package = [*site.arguments, (site.keywords or {}).get("package"), None][:2]
+    if type(module) is not Text:
+        return None
+    name = module.text
+    if name.startswith(".") and type(package) is Text and not name.startswith(".."):
+        name = package.text + name
+    elif name.startswith(".") and last_name(package) not in ("__package__", "__name__"):
+        return None
+    return walker.facts.add_import(ImportFact(name, "", line(node)))
 
 
 def _is_from_typing(walker: Walker, callee: Expression | None) -> bool:
@@ -81,7 +113,9 @@ def _built_in(walker: Walker, name: str, arguments: list[Node], node: Node) -> E
     subject, second, third = [*walker.visit_all(arguments), None, None, None][:3]
     if name in _DELEGATING:
         result = walker.facts.operator(subject, _DELEGATING[name], node)
-        return Join((Text(""), subject)) if name == "str" else result
+        if name == "str":
+            return Join((Text(""), subject))
+        return either(result, second) if name == "next" else result
     if name == "type" and len(arguments) == 1:
         return ClassOf(subject)
     if name == "setattr" and type(second) is Text:

@@ -186,7 +186,8 @@ def string(walker: Walker, node: Node) -> Expression | None:
 
 def interpolation(walker: Walker, node: Node) -> Expression | None:
     value = walker.field(node, "expression")
-    walker.facts.operator(value, "__str__", node)
+    is_repr = walker.field_text(node, "type_conversion") == "!r"
+    walker.facts.operator(value, "__repr__" if is_repr else "__str__", node)
     return value
 
 

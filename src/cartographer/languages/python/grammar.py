@@ -13,8 +13,8 @@ from cartographer.languages.python import (
     expressions,
     statements,
 )
+from cartographer.languages.python.repairs import parse_repaired
 from cartographer.languages.python.walker import PythonWalker
-from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
 
 _ARITHMETIC = {
@@ -95,8 +95,7 @@ GRAMMAR = Grammar(
         "subscript": operators.index_target("__setitem__"),
     },
     patterns={
-        "pattern_list tuple_pattern list_pattern": assignment.by_position,
-        "tuple list expression_list": assignment.by_position,
+        "pattern_list tuple_pattern list_pattern tuple list expression_list": bindings.unpacking,
         "as_pattern_target parenthesized_expression": assignment.same_value,
         "list_splat_pattern list_splat": assignment.no_value,
     },
@@ -115,7 +114,7 @@ GRAMMAR = Grammar(
 
 
 def lower_module(code: str) -> Facts:
-    walker, root = PythonWalker(GRAMMAR), parse(GRAMMAR.name, code.encode())
+    walker, root = PythonWalker(GRAMMAR), parse_repaired(code.encode())
     facts, module = walker.run(root), walker.scopes.module
     module.doc = definitions.docstring(root)
     for name, variable in module.variables.items():
