@@ -18,8 +18,8 @@ from cartographer.analysis import Codebase
 from cartographer.analysis.centrality import FILE_POWERS, best_first, file_factors, rank
 from cartographer.analysis.core import choose_core_files
 from cartographer.analysis.entries import find_entries
+from cartographer.analysis.pagerank import pagerank
 from cartographer.analysis.paths import trace_paths
-from cartographer.analysis.walks import pagerank_both_ways
 from cartographer.api.pipeline import Pipeline
 
 TOP = 10
@@ -84,7 +84,7 @@ def plain_pagerank(codebase: Codebase) -> Mapping[str, float]:
         file: dict.fromkeys(sorted(codebase.files_used_by[file]), 1) for file in codebase.subject
     }
     anywhere = dict.fromkeys(codebase.subject, 1)
-    return pagerank_both_ways(uses, [list(uses)], anywhere, anywhere)[0]
+    return pagerank(uses, anywhere)
 
 
 def fit(projects: Sequence[Project]) -> Numbers:

@@ -7,10 +7,9 @@ import networkx as nx
 import pytest
 
 from cartographer.analysis import Codebase, build_map
-from cartographer.analysis.cycles import group_cycles
 from cartographer.analysis.edges import weigh_calls
+from cartographer.analysis.pagerank import DAMPING, pagerank
 from cartographer.analysis.reach import Reach
-from cartographer.analysis.walks import DAMPING, pagerank_both_ways
 from cartographer.records.files import File
 from cartographer.records.graph import MODULE, Call, Graph, Start, Symbol
 from cartographer.records.settings import Settings
@@ -59,10 +58,10 @@ def test_pagerank_agrees_with_networkx(seed):
     graph.add_weighted_edges_from((*edge, chance.random()) for edge in random_edges(seed))
     restarts = {node: chance.random() for node in graph}
     edges = {node: {to: edge["weight"] for to, edge in graph[node].items()} for node in graph}
-    walks = pagerank_both_ways(edges, group_cycles(edges), restarts, restarts)
+    walks = pagerank(edges, restarts), pagerank(edges, restarts, reverse=True)
     for scores, walked in zip(walks, (graph, graph.reverse()), strict=True):
         expected = nx.pagerank(walked, DAMPING, restarts, tol=1e-10, max_iter=1000)
-        assert scores == pytest.approx(expected, rel=0.005)
+        assert scores == pytest.approx(expected, rel=0.0001)
 
 
 @pytest.mark.parametrize("seed", range(5))

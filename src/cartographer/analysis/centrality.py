@@ -18,7 +18,7 @@ from msgspec import Struct
 from cartographer.analysis.codebase import INDEX_STEMS, TYPES, Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import is_widget
-from cartographer.analysis.walks import pagerank_both_ways
+from cartographer.analysis.pagerank import pagerank
 
 # The graph misses calls that are made by name at run time, so some walks start anywhere.
 _RESTARTS_ANYWHERE = 0.5
@@ -76,10 +76,9 @@ class Ranking(Struct, frozen=True):
 def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
     lines = codebase.subject_lines
     starts = _restarts(codebase, entries, list(lines))
+    reached = pagerank(codebase.call_weights, starts)
     # Walking from every line up to its callers credits each function with the code beneath it.
-    reached, drives = pagerank_both_ways(
-        codebase.call_weights, codebase.cycles, forward=starts, backward=lines
-    )
+    drives = pagerank(codebase.call_weights, lines, reverse=True)
     symbols = {
         key: size**_SYMBOL_LINES * reached[key] ** _REACHED * drives[key] ** _DRIVES
         for key, size in lines.items()

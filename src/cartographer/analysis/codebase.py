@@ -7,7 +7,6 @@ from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar, cast
 
-from cartographer.analysis.cycles import group_cycles
 from cartographer.analysis.edges import LIKELY, Weights, weigh_calls
 from cartographer.errors import UsageError
 from cartographer.records.files import File, Tree
@@ -155,11 +154,6 @@ class Codebase:
             if symbol.owner and self.symbols[symbol.owner].kind in ("function", "method"):
                 targets[symbol.owner].append(symbol.id)
         return targets
-
-    @cached_property
-    def cycles(self) -> Sequence[Sequence[str]]:
-        """All symbols, in groups that lead to each other. None leads to a later group."""
-        return group_cycles(self.leads_to)
 
     @cached_property
     def used_by(self) -> Mapping[str, Set[str]]:

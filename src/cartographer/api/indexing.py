@@ -39,7 +39,8 @@ def build_graph(
         extractor.start(inventory.files)
         # Work that needs no facts is done while the workers parse.
         if not complete:
-            import_module("cartographer.analysis")
+            for module in ("cartographer.analysis", "networkx", "numpy"):
+                import_module(module)
         deployments = read_deployments(tree)
         layouts = _layouts(tree, inventory.files, deployments.found)
         extraction = extractor.finish(partial(progress, "parsing"))
