@@ -18,14 +18,14 @@ _CPP_ONLY = re.compile(
 
 
 def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.c.classes import CppLowering
-    from cartographer.languages.c.definitions import Definitions
+    from cartographer.languages.c.files import lower_file
+    from cartographer.languages.c.grammar import CPP, C
     from cartographer.languages.c.preprocessor import preprocess
+    from cartographer.languages.c.walker import CWalker
 
     source = preprocess(text)
     is_cpp = _CPP_ONLY.search(source.code) if suffix == ".h" else suffix != ".c"
-    lowering = CppLowering if is_cpp else Definitions
-    return lowering(source, is_header=suffix.startswith(".h")).lower()
+    return lower_file(CWalker(CPP if is_cpp else C, source, is_header=suffix.startswith(".h")))
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

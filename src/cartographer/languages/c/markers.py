@@ -40,6 +40,7 @@ _NEXT_TOKEN = re.compile(r"(\s*)(.?)")
 _NAME_AND_BRACKET = re.compile(r" \w+\(")
 _ADJACENT_WORD = re.compile(r" ?(\w*)")
 _WORD = re.compile(r"\w+")
+_STRING = re.compile(r'"\d*"')
 # Enough text to hold the two tokens before a macro, and a list of parameters.
 _LOOK_BACK, _LONGEST_PARAMETERS = 120, 1000
 _LOWERCASE_MARKERS = ("noinline", "notrace", "asmlinkage")
@@ -169,7 +170,7 @@ def _trails(previous: str, earlier: str, name: str) -> bool:
 
 def _function_head(macro: str, arguments: str) -> str:
     """A head for a body that a macro introduces, as in `TEST(Parser, Empty) {`."""
-    words = _WORD.findall(arguments)
+    words = _WORD.findall(_STRING.sub("", arguments))
     if macro in _FIXTURE_MACROS and len(words) == 2:
         return f"void {words[0]}::{words[1]}()"
     return f"static void {'_'.join([macro, *words[:1]])}()"

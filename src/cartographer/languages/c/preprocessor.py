@@ -13,6 +13,7 @@ _COMMENT_OR_LITERAL = re.compile(
     r"|'(?:\\.[0-9a-fA-F]{0,8}|[^'\\\n])'",
     re.DOTALL,
 )
+_RAW_PREFIX = re.compile(r'R(?="\d+")')
 _DIRECTIVE = re.compile(r"\n[ \t]*#[ \t]*(\w*)((?:[^\n\\]++|\\.)*+)", re.DOTALL)
 _INCLUDED = re.compile(r'[ \t]*("[^"\n]+"|<[^>\n]+>)')
 _INCLUDE_START = re.compile(r"[ \t]*#[ \t]*include[ \t]*")
@@ -38,6 +39,8 @@ class Source:
     macros: list[Macro] = field(default_factory=list)
     # The comments that stand on lines of their own, by their last line.
     comments: dict[int, str] = field(default_factory=dict)
+    # The content of each string, by the number that stands for it in the code.
+    strings: dict[str, str] = field(default_factory=dict)
     first_directive: int = 0  # Its line.
     # The lines of each `#if` that has no `#else`, and so may be left out of a build.
     optional: list[range] = field(default_factory=list)
@@ -55,16 +58,16 @@ class _Branch:
 def preprocess(text: str) -> Source:
     source = Source()
     # A line break in front lets every pattern find a line's start by a literal, which is fast.
-    code = _without_comments("\n" + text.replace("\r\n", "\n"), source.comments)
-    code = _without_directives(code, source)
+    code = _without_comments("\n" + text.replace("\r\n", "\n"), source)
+    code = _without_directives(_RAW_PREFIX.sub("", code) if 'R"' in code else code, source)
     code, source.macros = expand_declarations(code, source.macros)
     code = without_markers(code)
     source.code = _MEMBER_POINTER.sub("(*", code) if _MEMBER_STAR.search(code) else code
     return source
 
 
-def _without_comments(text: str, comments: dict[int, str]) -> str:
-    """The text with comments removed and strings emptied."""
+def _without_comments(text: str, source: Source) -> str:
+    """The text with comments removed, and each string's content replaced by a number."""
     line = position = 0
 
     def replace(match: re.Match[str]) -> str:
@@ -76,18 +79,25 @@ def _without_comments(text: str, comments: dict[int, str]) -> str:
         breaks = "\n" * token.count("\n")
         line_start = text.rfind("\n", 0, start) + 1
         if token[0] == '"':
-            if _INCLUDE_START.fullmatch(text, line_start, start):
+            if token == '""' or _INCLUDE_START.fullmatch(text, line_start, start):
                 return token
-            return '""' + breaks.replace("\n", "\\\n")
+            number, fence = str(len(source.strings)), match["fence"]
+            source.strings[number] = token[1:-1] if fence is None else _raw_content(token, fence)
+            return f'"{number}"' + breaks.replace("\n", "\\\n")
         if line_start == start or text[line_start:start].isspace():
             line += text.count("\n", position, end)
             position = end
-            comments[line] = token
+            source.comments[line] = token
         # A comment inside a macro's definition does not end it.
         is_continued = breaks and text[end : end + 80].lstrip(" \t").startswith("\\")
         return breaks.replace("\n", "\\\n") if is_continued else breaks or " "
 
     return _COMMENT_OR_LITERAL.sub(replace, text)
+
+
+def _raw_content(token: str, fence: str) -> str:
+    """The content of `R"fence(...)fence"`, as an ordinary string would spell it."""
+    return token[len(fence) + 2 : -len(fence) - 2].replace("\\", "\\\\")
 
 
 def _without_directives(code: str, source: Source) -> str:
