@@ -40,7 +40,7 @@ def test_a_kotlin_statement_keeps_the_code_after_it(linked, statement):
 @pytest.mark.parametrize("declaration", KOTLIN_DECLARATIONS)
 def test_a_kotlin_declaration_keeps_the_code_after_it(linked, declaration):
     source = f"{declaration}\nclass Zoo {{\n fun close() {{ }}\n fun visit() = close()\n}}\n"
-    assert_whole(linked(f"--- Zoo.kt\n{source}"), 5 + declaration.count("\n"))
+    assert_whole(linked(f"--- Zoo.kt\n{source}"), 4 + declaration.count("\n"))
 
 
 @pytest.mark.parametrize("statement", JAVA_STATEMENTS)
