@@ -20,6 +20,7 @@ _PUBLIC_FIELDS = {
     "symbols": ("id", "file", "name", "kind", "line", "end_line"),
     "imports": ("importer", "imported", "line", "type_only"),
     "calls": ("caller", "callee", "line", "rule"),
+    "links": ("caller", "callee", "line", "via", "label"),
     "problems": ("path", "cause"),
 }
 # Any other table may quote the repository, and is redacted.

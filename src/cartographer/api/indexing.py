@@ -1,18 +1,19 @@
 """A tree into its graph: find the files, extract their facts, read the manifests, and link."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib import import_module
 
 from msgspec.structs import replace
 
-from cartographer import languages, linking, sources
+from cartographer import frameworks, languages, linking, sources, system
 from cartographer.api.options import Progress
 from cartographer.api.outlining import beyond_the_limit, outlined_by_role
 from cartographer.errors import NoSourceError
 from cartographer.extraction.extractor import Extractor
 from cartographer.extraction.pool import Pool
+from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
 from cartographer.manifests.deployments import read_deployments
 from cartographer.records.deployment import Deployment
@@ -21,6 +22,8 @@ from cartographer.records.graph import Graph
 from cartographer.records.layout import Layout
 from cartographer.records.settings import Settings
 from cartographer.storage import Cache
+from cartographer.system.findings import Findings
+from cartographer.system.own_rules import own_frameworks
 
 
 def build_graph(
@@ -43,6 +46,7 @@ def build_graph(
                 import_module(module)
         deployments = read_deployments(tree)
         layouts = _layouts(tree, inventory.files, deployments.found)
+        known = _known_frameworks(tree, layouts)
         extraction = extractor.finish(partial(progress, "parsing"))
 
     problems = {*inventory.problems, *extraction.problems, *deployments.problems}
@@ -56,12 +60,16 @@ def build_graph(
         layouts = _layouts(tree, files, deployments.found)
 
     progress("linking", 0, 0)
-    dialects = [
-        linking.Dialect(names, layout, extraction.preludes.get(min(names)))
-        for names, layout in layouts.items()
-    ]
-    graph = linking.link(files, extraction.facts, dialects)
-    graph = sources.promote_imported_scripts(graph)
+    dialects = []
+    for names, layout in layouts.items():
+        facts = {file.path: extraction.facts[file.path] for file in files if file.language in names}
+        modules = {fact.module for own in facts.values() for fact in own.imports}
+        in_use = list(frameworks.in_use(known[_folder_of(min(names))], modules, tree.paths))
+        system.amend(in_use, facts)
+        dialects.append(linking.Dialect(names, layout, extraction.preludes.get(min(names)), in_use))
+    findings = Findings()
+    graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
+    graph = system.complete(sources.promote_imported_scripts(graph), findings)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
         graph, problems=tuple(sorted(problems)), unsupported=tuple(inventory.unsupported)
@@ -74,13 +82,29 @@ def _layouts(
     """One for each language folder, since languages that share a folder link to each other."""
     by_folder = defaultdict(list)
     for file in files:
-        by_folder[languages.TABLE[file.language].folder].append(file)
+        by_folder[_folder_of(file.language)].append(file)
     layouts = {}
     for _, members in sorted(by_folder.items()):
         names = frozenset(file.language for file in members)
         layouts[names] = languages.load(min(names)).survey(tree, [file.path for file in members])
         add_deployed_launchers(layouts[names], members, deployments)
     return layouts
+
+
+def _known_frameworks(tree: Tree, dialects: Iterable[frozenset[str]]) -> dict[str, list[Framework]]:
+    """By language folder: the repository's own, and then the built-in ones."""
+    own = own_frameworks(tree, languages.TABLE)
+    return {
+        folder: [
+            *(each for each in own if _folder_of(each.language) == folder),
+            *frameworks.built_in(folder),
+        ]
+        for folder in {_folder_of(min(names)) for names in dialects}
+    }
+
+
+def _folder_of(language: str) -> str:
+    return languages.TABLE[language].folder
 
 
 def _supported() -> str:

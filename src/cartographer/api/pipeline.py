@@ -31,7 +31,17 @@ if TYPE_CHECKING:
 
 _Table = TypeVar("_Table")
 
-_GRAPH_STAGES = ("api", "extraction", "languages", "linking", "manifests", "records", "sources")
+_GRAPH_STAGES = (
+    "api",
+    "extraction",
+    "frameworks",
+    "languages",
+    "linking",
+    "manifests",
+    "records",
+    "sources",
+    "system",
+)
 # The machine may be the cause, as when memory runs out, so the next run tries the file again.
 _TRANSIENT_FAULTS = ("parser crashed", "parser timed out")
 

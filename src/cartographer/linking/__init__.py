@@ -1,10 +1,11 @@
 """All files' facts into one graph of symbols, imports and calls. It knows no one language."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from cartographer.linking.edges import Edges
+from cartographer.frameworks.rules import Framework
+from cartographer.linking.edges import Edges, Inspection
 from cartographer.linking.frameworks import Frameworks
 from cartographer.linking.imports import imports_of
 from cartographer.linking.mentions import follow_mentions
@@ -35,9 +36,16 @@ class Dialect(NamedTuple):
     languages: frozenset[str]
     layout: Layout
     prelude: Facts | None
+    frameworks: Sequence[Framework]
 
 
-def link(files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[Dialect]) -> Graph:
+Inspect = Callable[[Resolver, Symbols, Sequence[Framework]], Inspection]
+"""Reads a dialect while its call sites are still resolved."""
+
+
+def link(
+    files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[Dialect], inspect: Inspect
+) -> Graph:
     lines = {file.path: file.lines for file in files}
     symbols: list[Symbol] = []
     imports: list[Import] = []
@@ -52,6 +60,7 @@ def link(files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[D
         table = Symbols(resolver)
         starts += declared_starts(resolver, table)
         starts += Frameworks(resolver, table).starts(len(starts))
+        inspection = inspect(resolver, table, dialect.frameworks)
         properties: list[Call] = []
         for unit in resolver.units:
             symbols += table.of_unit(unit, lines[unit.path])
@@ -59,7 +68,7 @@ def link(files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[D
             accessed, named = follow_mentions(resolver, table, unit)
             properties += accessed
             references += named
-        edges = Edges(resolver, table)
+        edges = Edges(resolver, table, inspection)
         calls += (*edges.calls, *properties)
         exits += edges.exits
         call_outcomes.update(edges.outcomes)
@@ -91,7 +100,8 @@ def _resolve(dialect: Dialect, files: Sequence[File], facts: Mapping[str, Facts]
     ]
     units.sort(key=lambda unit: unit.guest)
     prelude = Unit("<prelude>", dialect.prelude or _no_facts(), prelude=True)
-    resolver = Resolver(units, prelude, dialect.layout)
+    rules = [rule for framework in dialect.frameworks for rule in framework.rules()]
+    resolver = Resolver(units, prelude, dialect.layout, rules)
     resolver.run()
     return resolver
 

@@ -246,7 +246,11 @@ class Types:
 
     def part(self, value: Instance, position: int) -> Sequence[Value] | None:
         """One position of a tuple, or None if the value is no tuple."""
-        if value.cls is not self._tuple or len(value.arguments) < 2:
+        if (
+            position == form.ANY_POSITION
+            or value.cls is not self._tuple
+            or len(value.arguments) < 2
+        ):
             return None
         cells = value.arguments[1:]
         return self._solver.read(cells[position]) if position < len(cells) else ()

@@ -1,6 +1,7 @@
 """Resolved call sites as the graph's calls and exits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -26,6 +27,13 @@ from cartographer.records.facts import Site, SiteKind
 from cartographer.records.graph import Call, Exit, ExitKind, Rule
 
 
+class Inspection(NamedTuple):
+    """What the frameworks' rules add to the edges."""
+
+    effects: Mapping[tuple[Unit, int], ExitKind]  # By call site.
+    tasks: Set[str]  # The symbols that a queue runs.
+
+
 class _Reach(Struct, gc=False):
     """Where some invocations lead."""
 
@@ -37,7 +45,8 @@ class _Reach(Struct, gc=False):
 class Edges:
     """The last reader of the call sites. It lets them go, to make room for the edges."""
 
-    def __init__(self, resolver: Resolver, symbols: Symbols) -> None:
+    def __init__(self, resolver: Resolver, symbols: Symbols, inspection: Inspection) -> None:
+        self._effects, self._tasks = inspection
         self.calls: list[Call] = []
         self.exits: list[Exit] = []
         self.outcomes = dict.fromkeys(("inside", "outside", "unknown"), 0)
@@ -57,7 +66,7 @@ class Edges:
         if site.kind == "call" or site.kind == "new":
             if not unit.guest:
                 self.outcomes["inside" if callees else self._outcome(call)] += 1
-            leaves = reach.effect
+            leaves = self._effects.get((unit, call.index)) or reach.effect
             if not leaves and not reach.is_named and hands_over(self._resolver, call):
                 leaves = "callback"
             # Of a callee that is computed and unknown, nothing says that it runs what it is given.
@@ -160,6 +169,8 @@ class Edges:
             return False
         resolver = self._resolver
         for function in filter(None, map(function_of, resolver.names.resolve(unit, named))):
+            if function.definition.decorators and function.identifier in self._tasks:
+                return True
             for index in function.definition.decorators:
                 decorator = function.unit.facts.sites[factory_site(function.unit, index)].callee
                 values = resolver.solver.answer(resolver.evaluate, function.unit, decorator)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cartographer.frameworks.rules import Rule
 from cartographer.linking.definitions import Definitions
 from cartographer.linking.namesakes import Includes, Namesakes
 from cartographer.linking.outside import World
@@ -29,9 +30,11 @@ _REFERRING = {form.Name, form.Attribute, form.Imported}
 
 
 class Names:
-    def __init__(self, units: Sequence[Unit], prelude: Unit, layout: Layout) -> None:
+    def __init__(
+        self, units: Sequence[Unit], prelude: Unit, layout: Layout, rules: Sequence[Rule]
+    ) -> None:
         self.layout = layout
-        self.world = World(layout.apis)
+        self.world = World(layout.apis, rules)
         self.definitions = Definitions([prelude, *units], layout)
         self._prelude = prelude
         self._depth = 0

@@ -1,9 +1,12 @@
 """Names for what lies beyond the repository, kept only as far as a framework's data needs them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import product
 
+from cartographer.frameworks.patterns import PatternTable, spelled_as
+from cartographer.frameworks.rules import RECEIVER, Function, Rule
 from cartographer.linking.values import CallSite, Outside
 from cartographer.records.keys import without_method_mark
 from cartographer.records.layout import Api
@@ -15,7 +18,7 @@ _LONGEST_NAME = 160
 
 
 class World:
-    def __init__(self, apis: Sequence[Api]) -> None:
+    def __init__(self, apis: Sequence[Api], rules: Sequence[Rule]) -> None:
         self.anything = Outside("")
         self._named: dict[str, Outside] = {}
         patterns = [(pattern, api) for api in apis for pattern in _expand(api.names)]
@@ -26,17 +29,31 @@ class World:
         for pattern, api in patterns:
             if "*" in pattern:
                 self._wild.setdefault(pattern.partition("*")[0], []).append((pattern, api))
-        self._open_ended = tuple(self._wild)
-        heads = {pattern.partition("*")[0] for pattern, _ in patterns}
-        self._beginnings = {head[:end] for head in heads for end in range(1, len(head) + 1)}
+        watched = PatternTable(
+            (pattern, rule)
+            for rule in rules
+            for names in (rule.call, rule.decorator, rule.read)
+            for pattern in spelled_as("external", names)
+        )
+        self._described = watched
+        self._open_ended = (*self._wild, *watched.open_heads)
+        heads = {pattern.partition("*")[0] for pattern, _ in patterns}.union(watched.heads)
+        self._heads = sorted(heads)
 
     def named(self, name: str) -> Outside:
         found = self._named.get(name)
         if found is None:
-            watched = name in self._beginnings or name.startswith(self._open_ended)
+            watched = self._may_grow_into_pattern(name)
             api = self._describe(name) if watched else None
             found = self._named[name] = Outside(name, watched, api)
+            rules = self._described.matching(name) if watched else ()
+            found.described = tuple(rule for rule in rules if type(rule) is Function)
         return found
+
+    def _may_grow_into_pattern(self, name: str) -> bool:
+        following = bisect_left(self._heads, name)
+        begins_one = following < len(self._heads) and self._heads[following].startswith(name)
+        return bool(name) and (begins_one or name.startswith(self._open_ended))
 
     def member(self, outside: Outside, name: str) -> Outside:
         if not outside.watched:
@@ -48,6 +65,11 @@ class World:
         return self.named(outside.name + CALLED) if outside.name else outside
 
     def result(self, outside: Outside, call: CallSite) -> Outside:
+        for rule in outside.described:
+            if rule.returns == RECEIVER:
+                return self.named(outside.name.rpartition(".")[0])
+            if rule.returns:
+                return self.named(rule.returns + CALLED)
         api = outside.api
         if api is not None and api.role in ("application", "router"):
             if call not in outside.children:
@@ -76,7 +98,7 @@ class World:
         matches = [
             api
             for head in filter(name.startswith, self._open_ended)
-            for pattern, api in self._wild[head]
+            for pattern, api in self._wild.get(head, ())
             if _matches(name, pattern)
         ]
         if name in self._exact:

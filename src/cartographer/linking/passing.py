@@ -3,6 +3,7 @@
 from cartographer.linking.declared import SELF, Types
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
+from cartographer.linking.outside import CALLED
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
     Bindings,
@@ -16,11 +17,13 @@ from cartographer.linking.values import (
     Intake,
     Invocation,
     Method,
+    Outside,
     Unit,
+    function_of,
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
-from cartographer.records.facts import Variable
+from cartographer.records.facts import Site, Variable
 
 # A wrapper of more functions than this would mix up their arguments and their results.
 _MOST_FORWARDED_TO = 3
@@ -55,6 +58,21 @@ class Passing:
                     self._pass(call.unit, argument, function.unit, inlets[name], bindings)
         elif made and not function:
             self._fill_fields(call, made.cls)
+        elif type(invocation.target) is Outside:
+            for rule in invocation.target.described:
+                if rule.callback_type and (callback := _argument_at(call.site, rule.callback)):
+                    given = self._names.world.named(rule.callback_type + CALLED)
+                    self._solver.demand(
+                        Cell(pending=[(self._call_back, call.unit, callback, given)])
+                    )
+
+    def _call_back(self, unit: Unit, callback: Expression, argument: Outside) -> None:
+        """A library calls a function that it was given, with an object of its own."""
+        for function in filter(None, map(function_of, self._evaluate(unit, callback))):
+            for parameter in function.definition.parameters[:1]:
+                variable = function.definition.variables[parameter.name]
+                cell = self._types.cell_of(self._names.definitions.slot(function.unit, variable))
+                self._solver.feed(cell, tuple, (argument,))
 
     def _intake(self, function: FunctionValue) -> Intake:
         unit, definition = function.unit, function.definition
@@ -203,3 +221,11 @@ def _holds_function(argument: Expression | None) -> bool:
     if type(argument) is form.Either:
         return any(map(_holds_function, argument.options))
     return type(argument) is form.Defined
+
+
+def _argument_at(site: Site, place: str) -> Expression | None:
+    """By position, which may count from the end, or by keyword."""
+    if not place.removeprefix("-").isdecimal():
+        return (site.keywords or {}).get(place)
+    position, arguments = int(place), site.arguments
+    return arguments[position] if -len(arguments) <= position < len(arguments) else None

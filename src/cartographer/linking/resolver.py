@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
+from cartographer.frameworks.rules import Rule
 from cartographer.linking.calls import Calls
 from cartographer.linking.declared import Types
 from cartographer.linking.hierarchy import Hierarchy
@@ -33,10 +34,12 @@ _Literal = form.Container | form.Collection | form.Tuple
 
 
 class Resolver:
-    def __init__(self, units: Sequence[Unit], prelude: Unit, layout: Layout) -> None:
+    def __init__(
+        self, units: Sequence[Unit], prelude: Unit, layout: Layout, rules: Sequence[Rule]
+    ) -> None:
         self.units, self.layout = units, layout
         self.solver = solver = Solver(sum(len(unit.facts.sites) for unit in units))
-        self.names = names = Names(units, prelude, layout)
+        self.names = names = Names(units, prelude, layout, rules)
         self.hierarchy = hierarchy = Hierarchy(names)
         self.types = types = Types(names, hierarchy, solver, self.evaluate)
         self.members = members = Members(units, names, hierarchy, types, solver, self.evaluate)

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias, final
 
 from msgspec import Struct
 
+from cartographer.frameworks import rules
 from cartographer.records.expressions import Alias, Expression, TypeParameter
 from cartographer.records.facts import Class, Facts, Function, Namespace, Site, Variable
 from cartographer.records.layout import Api
@@ -209,6 +210,7 @@ class Outside:
     api: Api | None = None
     origin: CallSite | None = None  # The call that created the application or router.
     children: dict[Any, Outside] = field(default_factory=dict)
+    described: tuple[rules.Function, ...] = ()  # What calling it returns and calls back.
 
 
 @final

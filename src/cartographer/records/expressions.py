@@ -13,13 +13,15 @@ from msgspec import Struct
 
 from cartographer.records.keys import without_marks
 
+ANY_POSITION = -1
 
-class _Form(Struct, frozen=True, array_like=True, gc=False, tag_field="form"):
+
+class Form(Struct, frozen=True, array_like=True, gc=False, tag_field="form"):
     pass
 
 
 @final
-class Name(_Form, tag=0, frozen=True):
+class Name(Form, tag=0, frozen=True):
     """A name, looked up from a scope outwards."""
 
     name: str
@@ -27,7 +29,7 @@ class Name(_Form, tag=0, frozen=True):
 
 
 @final
-class Attribute(_Form, tag=1, frozen=True):
+class Attribute(Form, tag=1, frozen=True):
     """A member of an object, class or module."""
 
     of: Expression | None
@@ -35,59 +37,59 @@ class Attribute(_Form, tag=1, frozen=True):
 
 
 @final
-class Result(_Form, tag=2, frozen=True):
+class Result(Form, tag=2, frozen=True):
     """What a call site returns."""
 
     site: int
 
 
 @final
-class Defined(_Form, tag=3, frozen=True):
+class Defined(Form, tag=3, frozen=True):
     """The function, class, object literal or namespace that a scope defines."""
 
     scope: int
 
 
 @final
-class Imported(_Form, tag=4, frozen=True):
+class Imported(Form, tag=4, frozen=True):
     index: int
 
 
 @final
-class Receiver(_Form, tag=5, frozen=True):
+class Receiver(Form, tag=5, frozen=True):
     """`self` or `this` in a class's scope. As a type it is `Self`."""
 
     scope: int
 
 
 @final
-class Super(_Form, tag=6, frozen=True):
+class Super(Form, tag=6, frozen=True):
     """The receiver, with members looked up after this class."""
 
     scope: int
 
 
 @final
-class ClassOf(_Form, tag=7, frozen=True):
+class ClassOf(Form, tag=7, frozen=True):
     """The class of a value. As a type it is a class itself, as in `type[Node]`."""
 
     of: Expression | None
 
 
 @final
-class Either(_Form, tag=8, frozen=True):
+class Either(Form, tag=8, frozen=True):
     options: tuple[Expression, ...]
 
 
 @final
-class Text(_Form, tag=9, frozen=True):
+class Text(Form, tag=9, frozen=True):
     """A string literal, without its quotes and escapes."""
 
     text: str
 
 
 @final
-class Container(_Form, tag=10, frozen=True):
+class Container(Form, tag=10, frozen=True):
     """A new instance of a prelude class, with the contents for each of its type parameters."""
 
     kind: str
@@ -95,22 +97,22 @@ class Container(_Form, tag=10, frozen=True):
 
 
 @final
-class Tuple(_Form, tag=11, frozen=True):
+class Tuple(Form, tag=11, frozen=True):
     """Values or types by position. Its members are those of the prelude's class `tuple`."""
 
     items: tuple[Expression | None, ...]
 
 
 @final
-class Part(_Form, tag=12, frozen=True):
-    """One position of a tuple, or any element of another prelude container."""
+class Part(Form, tag=12, frozen=True):
+    """One position of a tuple or a literal list, or with `ANY_POSITION` any element."""
 
     of: Expression
     position: int
 
 
 @final
-class Matching(_Form, tag=13, frozen=True):
+class Matching(Form, tag=13, frozen=True):
     """Every member whose name starts with a prefix: what a computed name may pick."""
 
     of: Expression
@@ -118,14 +120,14 @@ class Matching(_Form, tag=13, frozen=True):
 
 
 @final
-class Await(_Form, tag=14, frozen=True):
+class Await(Form, tag=14, frozen=True):
     """The member `awaited` of a prelude class, or else the value itself."""
 
     of: Expression
 
 
 @final
-class Typed(_Form, tag=15, frozen=True):
+class Typed(Form, tag=15, frozen=True):
     """A value of a stated type: a cast, a literal, or `of` after a type test."""
 
     type: Expression | None
@@ -133,7 +135,7 @@ class Typed(_Form, tag=15, frozen=True):
 
 
 @final
-class Applied(_Form, tag=16, frozen=True):
+class Applied(Form, tag=16, frozen=True):
     """A generic type with its arguments."""
 
     of: Expression | None
@@ -141,7 +143,7 @@ class Applied(_Form, tag=16, frozen=True):
 
 
 @final
-class Signature(_Form, tag=17, frozen=True):
+class Signature(Form, tag=17, frozen=True):
     """The type of a function."""
 
     parameters: tuple[Expression | None, ...]
@@ -149,7 +151,7 @@ class Signature(_Form, tag=17, frozen=True):
 
 
 @final
-class Alias(_Form, tag=18, frozen=True):
+class Alias(Form, tag=18, frozen=True):
     """The value of a name that stands for a type."""
 
     type: Expression | None
@@ -157,7 +159,7 @@ class Alias(_Form, tag=18, frozen=True):
 
 
 @final
-class TypeParameter(_Form, tag=19, frozen=True):
+class TypeParameter(Form, tag=19, frozen=True):
     """The value of a name such as `T`."""
 
     name: str
@@ -165,14 +167,14 @@ class TypeParameter(_Form, tag=19, frozen=True):
 
 
 @final
-class Scalar(_Form, tag=20, frozen=True):
+class Scalar(Form, tag=20, frozen=True):
     """A number, a boolean or null, as it is written. It has no members."""
 
     text: str
 
 
 @final
-class Join(_Form, tag=21, frozen=True):
+class Join(Form, tag=21, frozen=True):
     """Concatenation or interpolation. If no part is a literal, it may be a sum instead."""
 
     parts: tuple[Expression | None, ...]
@@ -180,7 +182,7 @@ class Join(_Form, tag=21, frozen=True):
 
 
 @final
-class Collection(_Form, tag=22, frozen=True):
+class Collection(Form, tag=22, frozen=True):
     """A list or dictionary literal, in order. It is a new instance of the prelude class `kind`."""
 
     kind: str

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from cartographer.records.endpoints import Endpoint, Link
 from cartographer.records.files import File, Problem
 from cartographer.records.layout import EntryKind, Package
 
@@ -106,6 +107,7 @@ class Start(Struct, frozen=True):
     line: int
     detail: str = ""  # The framework or convention: `FastAPI`, `WSGI`, `main guard`.
     server: int | None = None  # For a route, command or task: the index of the start serving it.
+    path: str = ""  # A route's, without its methods.
 
 
 class Resolution(Struct, frozen=True):
@@ -129,4 +131,6 @@ class Graph(Struct, frozen=True):
     resolved_imports: Resolution = Resolution()
     resolved_calls: Resolution = Resolution()
     problems: tuple[Problem, ...] = ()
+    endpoints: tuple[Endpoint, ...] = ()
+    links: tuple[Link, ...] = ()
     unsupported: tuple[File, ...] = ()  # Source in languages that cartographer cannot parse.

@@ -14,6 +14,7 @@ from cartographer.languages.lowering.grammar import Child, Handler, picker
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
+    ANY_POSITION,
     Applied,
     Attribute,
     Await,
@@ -257,7 +258,7 @@ def collection(
 
 def element_of(container: Expression | None) -> Part | None:
     """Any element of one of the prelude's containers."""
-    return None if container is None else Part(container, 0)
+    return None if container is None else Part(container, ANY_POSITION)
 
 
 def spread(walker: Walker, node: Node) -> Part | None:

@@ -6,18 +6,6 @@ from cartographer.records.layout import Api
 _VERBS = any_of(*VERBS)
 
 
-def _flask_like(framework: str, module: str) -> list[Api]:
-    owner = f"{module}.{{{framework},Blueprint,blueprints.Blueprint}}()"
-    return [
-        Api(f"{module}.{framework}", "application", framework),
-        Api(f"{module}.{{Blueprint,blueprints.Blueprint}}", "router", framework, "url_prefix"),
-        Api(f"{owner}.register_blueprint", "mount", framework, "url_prefix", "0|blueprint"),
-        Api(f"{owner}.{{route,websocket}}", "route", framework, "0|rule", method="methods"),
-        Api(f"{owner}.{_VERBS}", "route", framework, "0|rule", method="*"),
-        Api(f"{owner}.add_url_rule", "route", framework, "0|rule", "2|view_func", "methods"),
-    ]
-
-
 def _starlette_like(framework: str, owner: str) -> list[Api]:
     return [
         Api(f"{owner}.include_router", "mount", framework, "prefix", "0|router"),
@@ -35,19 +23,10 @@ _SANIC = "sanic.{Sanic,Blueprint}()"
 _BOTTLE = "{bottle,bottle.Bottle()}"
 
 _WEB = [
-    *_flask_like("Flask", "flask"),
-    *_flask_like("Quart", "quart"),
-    Api("flask_{restful,restx}.Api().add_resource", "route", "Flask", "1", "0"),
-    Api("fastapi.{FastAPI,applications.FastAPI}", "application", "FastAPI"),
-    Api("fastapi.{APIRouter,routing.APIRouter}", "router", "FastAPI", "prefix"),
-    *_starlette_like("FastAPI", "fastapi.*{FastAPI,APIRouter}()"),
     Api("starlette.applications.Starlette", "application", "Starlette"),
     Api("starlette.routing.Router", "router", "Starlette"),
     Api("starlette.routing.*Route", "route", "Starlette", "0|path", "1|endpoint", "methods"),
     *_starlette_like("Starlette", "starlette.{applications.Starlette,routing.Router}()"),
-    Api("django.core.{wsgi.get_wsgi,asgi.get_asgi}_application", "application", "Django"),
-    Api(f"{_DJANGO_URLS}.include", "router", "Django", target="0"),
-    Api(f"{_DJANGO_URLS}.{{path,re_path,url}}", "route", "Django", "0|route", "1|view"),
     Api("rest_framework.routers.*Router", "router", "Django"),
     Api("rest_framework.routers.*Router().register", "route", "Django", "0|prefix", "1|viewset"),
     Api("ninja.NinjaAPI", "application", "Django Ninja"),

@@ -1,0 +1,49 @@
+"""What each framework's calls, decorators, bases, members and file places mean, as data.
+
+A framework is one TOML file, in the folder of its language. A repository may add its own.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import tomli
+
+from cartographer.frameworks.patterns import PatternTable, expand, matches_path
+from cartographer.frameworks.rules import Framework
+
+OWN_FOLDER = ".cartographer/frameworks/"
+
+
+@cache
+def built_in(folder: str) -> tuple[Framework, ...]:
+    """The frameworks of the languages that share a folder, such as `jvm`."""
+    files = sorted(Path(__file__).with_name(folder).glob("*.toml"))
+    return tuple(parse(file.read_text(encoding="utf-8")) for file in files)
+
+
+def parse(text: str) -> Framework:
+    """Raises `ValueError`, with the place of the fault."""
+    return msgspec.convert(tomli.loads(text), Framework)
+
+
+def in_use(
+    frameworks: Sequence[Framework], modules: Collection[str], paths: Sequence[str]
+) -> Iterator[Framework]:
+    """Those that apply to a repository with these imports and files."""
+    table = PatternTable((name, each) for each in frameworks for name in expand(each.imports))
+    imported = {each for module in modules for each in table.matching(module)}
+    for framework in frameworks:
+        is_unconditional = not framework.imports and not framework.files
+        if is_unconditional or framework in imported or _has_file(framework, paths):
+            yield framework
+
+
+def _has_file(framework: Framework, paths: Sequence[str]) -> bool:
+    # A test for a literal piece rules out nearly every path, at a fraction of the cost.
+    for pattern in expand(framework.files):
+        piece = max(pattern.split("*"), key=len)
+        if any(piece in path and matches_path(path, pattern) for path in paths):
+            return True
+    return False

@@ -1,0 +1,190 @@
+"""The form of a framework's file. docs/frameworks.md explains each field with examples."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Struct
+
+from cartographer.records.endpoints import Via
+
+Names: TypeAlias = str | tuple[str, ...]
+"""One pattern or several, which may hold `*` and `{a,b}`."""
+
+Picker: TypeAlias = Annotated[str, "picker"]
+"""Leads from what a rule selected to a value, as `1|view` does."""
+
+Template: TypeAlias = Annotated[str, "template"]
+"""Text in which each `${picker}` stands for that value's text."""
+
+RECEIVER = "@receiver"
+
+
+class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, eq=False):
+    pass
+
+
+class Rule(_Table, frozen=True, kw_only=True):
+    """Selects places in the code. Each subclass says what they mean."""
+
+    call: Names = ()
+    decorator: Names = ()
+    subclass: Names = ()
+    read: Names = ()
+    file: Names = ()
+    # Alone, any class's or file's member. With another selector, a member of what that selects.
+    member: Names = ()
+    # By template, the patterns that its text must match, or must not.
+    when: dict[str, Names] = {}
+    unless: dict[str, Names] = {}
+
+    def __post_init__(self) -> None:
+        if not any((self.call, self.decorator, self.subclass, self.read, self.file, self.member)):
+            raise ValueError("a rule needs one of call, decorator, subclass, read, file or member")
+
+
+class Function(Rule, frozen=True, kw_only=True):
+    """What a library's function returns, and what it does with a function that it is given."""
+
+    returns: str = ""  # The outside type of its result, or `@receiver`.
+    value: Picker = ""  # What its result is.
+    text: Template = ""  # The text of its result.
+    callback: str = ""  # The position or keyword of the argument that it calls.
+    callback_type: str = ""  # The outside type of that function's first parameter.
+    callback_value: Picker = ""  # What that parameter is.
+
+
+class Effect(Rule, frozen=True, kw_only=True):
+    """A call that leaves the program."""
+
+    kind: Literal["database", "network", "files", "process"]
+
+
+class Program(Rule, frozen=True, kw_only=True):
+    """Starts a program, as a root render does."""
+
+    handler: Picker = ""  # The function that runs. By default, the code around the call.
+
+
+class Placed(Rule, frozen=True, kw_only=True):
+    """Something in the tree of routers, whose paths and names add up from the root."""
+
+    path: Template = ""
+    name: Template = ""
+    parent: Picker = RECEIVER
+    absolute: bool = False  # Its path is not added to those above it.
+
+
+class Application(Placed, frozen=True, kw_only=True):
+    """Creates the thing that serves routes, commands or tasks."""
+
+
+class Router(Placed, frozen=True, kw_only=True):
+    """Creates a group of routes or commands. On a class, it groups the methods."""
+
+
+class Mount(Placed, frozen=True, kw_only=True):
+    """Puts a router, or what a function, class or file declares, under the parent."""
+
+    target: Picker
+    replaces: bool = False  # Its path, if it has one, replaces the router's own.
+
+
+class Prefix(Rule, frozen=True, kw_only=True):
+    """A path in front of all the framework's routes in the same project."""
+
+    path: Template
+    excluded: Picker = ""  # Lists the paths that do not get it.
+
+
+class Handled(Placed, frozen=True, kw_only=True):
+    handler: Picker = "@target"
+    mounted_only: bool = False  # It counts only if it, or its class, is mounted.
+
+
+class Route(Handled, frozen=True, kw_only=True):
+    method: Template = ""  # Text that holds a verb, such as `GetMapping`. Without one, any method.
+
+
+class Command(Handled, frozen=True, kw_only=True):
+    pass
+
+
+class Task(Rule, frozen=True, kw_only=True):
+    """A background job, which is an entry point."""
+
+    handler: Picker = "@target"
+    name: Template = ""
+
+
+class Request(Rule, frozen=True, kw_only=True):
+    """An outgoing HTTP request, by address or by the route's name."""
+
+    url: Template = ""
+    base: Template = ""  # What a client puts before an address that has no host.
+    name: Template = ""
+    method: Template = ""
+    via: Literal["http", "socket"] = "http"
+
+
+class Sender(Rule, frozen=True, kw_only=True):
+    """Publishes, enqueues or calls a stub. It reaches each receiver that has the same key."""
+
+    via: Via
+    key: Template
+
+
+class Receiver(Rule, frozen=True, kw_only=True):
+    via: Via
+    key: Template
+    handler: Picker = "@target"
+
+
+class Mark(Rule, frozen=True, kw_only=True):
+    """A place for the framework's plug-in to read."""
+
+    name: str = ""
+
+
+class Example(_Table, frozen=True, kw_only=True):
+    """A tiny repository, and all that must be found in it. Each one runs as a test."""
+
+    files: str
+    routes: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    tasks: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    effects: tuple[str, ...] | None = None
+    entrypoints: tuple[str, ...] | None = None
+
+
+class Framework(_Table, frozen=True, kw_only=True):
+    name: str
+    language: str = ""  # Built-in files take it from their folder.
+    source: str = ""  # Where its behaviour is documented.
+    # If either is given, it applies only where a module or a file matches one of these.
+    imports: Names = ()
+    files: Names = ()
+    trailing_slash: bool = False  # Whether `/a/` and `/a` are different addresses.
+    plugin: str = ""
+
+    function: tuple[Function, ...] = ()
+    effect: tuple[Effect, ...] = ()
+    program: tuple[Program, ...] = ()
+    application: tuple[Application, ...] = ()
+    router: tuple[Router, ...] = ()
+    mount: tuple[Mount, ...] = ()
+    prefix: tuple[Prefix, ...] = ()
+    route: tuple[Route, ...] = ()
+    command: tuple[Command, ...] = ()
+    task: tuple[Task, ...] = ()
+    request: tuple[Request, ...] = ()
+    sender: tuple[Sender, ...] = ()
+    receiver: tuple[Receiver, ...] = ()
+    mark: tuple[Mark, ...] = ()
+
+    example: tuple[Example, ...] = ()
+
+    def rules(self) -> Iterator[Rule]:
+        for field in self.__struct_fields__:
+            if isinstance(table := getattr(self, field), tuple):
+                yield from (each for each in table if isinstance(each, Rule))

@@ -1,0 +1,78 @@
+"""Linked code and the frameworks' rules into routes, commands, tasks and links."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from cartographer.frameworks.rules import Effect, Framework
+from cartographer.linking.edges import Inspection
+from cartographer.linking.resolver import Resolver
+from cartographer.linking.symbols import Symbols
+from cartographer.linking.values import Unit
+from cartographer.records.endpoints import Endpoint
+from cartographer.records.facts import Facts
+from cartographer.records.graph import ExitKind, Graph, Start
+from cartographer.system.addresses import shown
+from cartographer.system.crossings import crossings
+from cartographer.system.findings import Findings, Served, nearest
+from cartographer.system.links import link_endpoints
+from cartographer.system.plugins import hooks
+from cartographer.system.program import Program
+from cartographer.system.reader import Reader
+from cartographer.system.serving import Serving
+
+
+def amend(frameworks: Sequence[Framework], facts: Mapping[str, Facts]) -> None:
+    """Add to one dialect's facts what its frameworks generate."""
+    for _, hook in hooks(frameworks, "amend"):
+        for path, own in facts.items():
+            hook(path, own)
+
+
+def inspect(
+    findings: Findings, resolver: Resolver, symbols: Symbols, frameworks: Sequence[Framework]
+) -> Inspection:
+    """Apply the rules to one linked dialect, and add what they find to `findings`."""
+    reader = Reader(Program(resolver, symbols), frameworks)
+    Serving(reader, findings).run()
+    findings.endpoints += crossings(reader)
+    for framework, hook in hooks(frameworks, "find"):
+        hook(reader, framework, findings)
+    effects: dict[tuple[Unit, int], ExitKind] = {}
+    for rule, match in reader.matches(Effect):
+        is_met = not (rule.when or rule.unless) or reader.each_at(rule, match, lambda *_: True)
+        if match.term.call and is_met:
+            effects.setdefault(match.term.call, rule.kind)
+    tasks = {each.symbol for each in findings.served if each.kind == "worker"}
+    return Inspection(effects, tasks)
+
+
+def complete(graph: Graph, findings: Findings) -> Graph:
+    """The graph with its frameworks' entry points, its endpoints and the links between them."""
+    endpoints: tuple[Endpoint, ...] = tuple(dict.fromkeys(findings.endpoints))
+    starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))
+    graph = replace(graph, starts=starts, endpoints=endpoints)
+    return replace(graph, links=link_endpoints(graph))
+
+
+def _served_starts(findings: Findings, offset: int) -> list[Start]:
+    """One for each handler and path, whatever its methods."""
+    methods: dict[Served, list[str]] = defaultdict(list)
+    first_lines: dict[tuple[str, str, str], int] = {}
+    for served in findings.served:
+        line = first_lines.setdefault((served.name, served.symbol, served.file), served.line)
+        methods[served._replace(method="", line=line)].append(served.method)
+    servers = defaultdict(list)
+    for index, start in enumerate(findings.servers):
+        servers[start.detail].append(index)
+    starts = []
+    for (kind, name, symbol, file, line, framework, server, _), verbs in methods.items():
+        if server is None:
+            near = nearest(file, [findings.servers[index].file for index in servers[framework]])
+            server = None if near is None else servers[framework][near]
+        path = shown(name) if kind == "routes" else ""
+        label = f"{','.join(dict.fromkeys(filter(None, verbs)))} {path}".strip() or name
+        host = None if server is None else server + offset
+        starts.append(Start(kind, symbol, label, "framework", file, line, framework, host, path))
+    return starts

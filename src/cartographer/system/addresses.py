@@ -1,0 +1,70 @@
+"""Paths and methods, in one spelling whatever the framework."""
+
+import re
+from collections.abc import Sequence
+
+from cartographer.records.endpoints import UNKNOWN
+
+_VERBS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"})
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+
+_NESTED = r"(?:[^()]|\([^()]*\))*"
+_PARAMETER = re.compile(
+    rf"""\(\?P?<(?P<group>\w+)>(?P<group_pattern>{_NESTED})\)
+    | \{{(?P<brace_star>\*{{0,2}})(?P<brace>[\w.-]*?)(?P<brace_dots>\.\.\.)?
+      (?P<brace_rule>[:<=](?:[^{{}}]|\{{[^{{}}]*\}})*?)?(?P<brace_optional>\?)?\}}
+    | <(?:(?P<converter>\w+)(?:\([^()]*\))?:)?(?P<angle>\w+)(?P<angle_dots>\.\.)?>
+    | (?<![^/.-])(?P<bracket_optional>\[)?\[(?P<bracket_dots>\.\.\.)?
+      (?P<bracket>[A-Za-z_]\w*)(?:=\w+)?\]\]?(?![+*{{])
+    | (?<![^/.@-]):(?P<colon>\w+)(?:\({_NESTED}\)|\{{[^/]*\}}|<[^>]*>)?(?P<colon_count>[?*+])?
+    | (?<![^/])\*\*?(?P<star>\w*)(?![^/])
+    | \((?!\?)(?P<unnamed>{_NESTED})\)
+    """,
+    re.VERBOSE,
+)
+_ANYTHING = re.compile(r"\.[*+]")
+_SHOWN_PARAMETER = re.compile(r"\{\*?([^{}?]*)\??\}")
+
+
+def verb_in(text: str) -> str:
+    """The HTTP method in a text such as `post`, `MapPost` or `http.MethodPost`, or nothing."""
+    return next((word for word in map(str.upper, _WORD.findall(text)) if word in _VERBS), "")
+
+
+def route_path(pieces: Sequence[str], *, trailing_slash: bool = False) -> str:
+    """The prefixes and the path of a route as one path, with parameters as `Endpoint` has them."""
+    spelled = [_respelled(piece) for piece in pieces if piece]
+    spelled = [piece for piece in spelled if piece]
+    path = "/".join(segment for piece in spelled for segment in piece.split("/") if segment)
+    has_slash = trailing_slash and path and spelled[-1].endswith("/")
+    return f"/{path}/" if has_slash else f"/{path}"
+
+
+def shown(path: str) -> str:
+    """A route's path with each parameter as plain `{name}`."""
+    return _SHOWN_PARAMETER.sub(r"{\1}", path)
+
+
+def _respelled(piece: str) -> str:
+    piece = piece.removeprefix("^").removesuffix("$").removesuffix("\\Z").replace("{$}", "")
+    piece = _PARAMETER.sub(_parameter, piece.replace("/?", "/"))
+    piece = _ANYTHING.sub("{*rest}", piece)
+    return re.sub(rf"{UNKNOWN}+", UNKNOWN, piece.replace("\\", ""))
+
+
+def _parameter(found: re.Match[str]) -> str:
+    part = {key: text for key, text in found.groupdict().items() if text is not None}
+    names = (part.get(key) for key in ("group", "brace", "angle", "bracket", "colon", "star"))
+    pattern = part.get("group_pattern") or part.get("unnamed") or part.get("brace_rule", "")[1:]
+    takes_rest = (
+        "star" in part
+        or _ANYTHING.fullmatch(pattern)
+        or "path" in (pattern, part.get("converter"))
+        or part.get("colon_count") in ("*", "+")
+        or any(part.get(key) for key in ("brace_star", "brace_dots", "angle_dots", "bracket_dots"))
+    )
+    name = next(filter(None, names), "rest" if takes_rest else "value")
+    if takes_rest:
+        return f"{{*{name}}}"
+    is_optional = part.get("colon_count") or {"brace_optional", "bracket_optional"} & part.keys()
+    return f"{{{name}?}}" if is_optional else f"{{{name}}}"

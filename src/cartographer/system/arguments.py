@@ -1,0 +1,116 @@
+"""What a parameter holds: the argument of the call that is being read, or else of each caller."""
+
+from collections.abc import Callable, Sequence
+
+from cartographer.linking.passing import is_generic_wrapper
+from cartographer.linking.values import ClassValue, FunctionValue, Invocation, Method, Slot
+from cartographer.records import expressions as form
+from cartographer.system.choices import Choices
+from cartographer.system.program import Program
+from cartographer.system.terms import OMITTED, Call, Context, Definition, Term
+
+
+class Arguments:
+    def __init__(
+        self, program: Program, choices: Choices, is_worth_asking: Callable[[Slot], bool]
+    ) -> None:
+        self._program, self._choices, self._is_worth_asking = program, choices, is_worth_asking
+        self._callers: dict[tuple[FunctionValue, ClassValue | None], list[Call]] = {}
+
+    def has_default(self, function: FunctionValue, parameter: Slot) -> bool:
+        """Whether the variable's first value is its default, and not an assignment."""
+        name = self._program.declaration(parameter).name
+        is_optional = any(p.name == name and p.optional for p in function.definition.parameters)
+        return is_optional and bool(parameter.variable.values)
+
+    def given_to(self, function: FunctionValue, parameter: Slot, context: Context) -> Term | None:
+        call = _entry_to(function, context) or self._caller(function, parameter, context)
+        if call is None:
+            return None
+        if argument := self._argument(call, function, self._program.declaration(parameter).name):
+            return argument
+        default = parameter.variable.values[0] if self.has_default(function, parameter) else OMITTED
+        return Term(function.unit, default, context)
+
+    def chosen_caller(self, function: Definition) -> Call | None:
+        caller: Call | None = self._choices.answer_to(("caller", function))
+        return caller
+
+    def _caller(self, function: FunctionValue, parameter: Slot, context: Context) -> Term | None:
+        holder = context.holder
+        is_wrapper = holder is not None and self._holds(function, holder)
+        caller = self.chosen_caller(function)
+        if caller is None:
+            callers = self._callers_of(function, self._receiver_class(function, context))
+            if not callers or (len(callers) > 1 and not self._is_worth_asking(parameter)):
+                return None
+            caller = self._choices.choose(("caller", function), callers, wide=is_wrapper)
+        distance = context.distance + is_wrapper
+        outer = Context(caller if is_wrapper else holder, distance, receiver=context.receiver)
+        return caller.term._replace(context=outer)
+
+    def _holds(self, function: FunctionValue, call: Call) -> bool:
+        """Whether a call is in a function's own body, or in an anonymous function there."""
+        for around in self._program.enclosing(call.unit, call.site.scope):
+            if around is function or (isinstance(around, FunctionValue) and around.identifier):
+                return around is function
+        return False
+
+    def _receiver_class(self, function: FunctionValue, context: Context) -> ClassValue | None:
+        owner = function.unit.defined.get(function.definition.parent)
+        if not isinstance(owner, ClassValue):
+            return None
+        known = self._program.classes(context.receiver) if context.receiver else []
+        if len(known) == 1 and owner in self._program.names.lineage(known[0])[1:]:
+            return known[0]
+        chosen: ClassValue | None = self._choices.answer_to(("receiver", owner))
+        return chosen
+
+    def _callers_of(self, function: FunctionValue, receiver: ClassValue | None) -> Sequence[Call]:
+        if (function, receiver) not in self._callers:
+            self._callers[function, receiver] = [
+                call
+                for call, invocation in self._program.callers.get(function, ())
+                if self._is_direct(call, function)
+                and (receiver is None or self._may_receive(invocation, receiver))
+            ]
+        return self._callers[function, receiver]
+
+    def _is_direct(self, call: Call, function: FunctionValue) -> bool:
+        """Recursion, and a wrapper that runs many functions, would only mix up the arguments."""
+        resolved = call.unit.calls[call.number]
+        is_shared = resolved is not None and is_generic_wrapper(resolved)
+        return not is_shared and not self._holds(function, call)
+
+    def _may_receive(self, invocation: Invocation, receiver: ClassValue) -> bool:
+        target = invocation.target
+        instance = invocation.made or (target.receiver if type(target) is Method else None)
+        return instance is None or self._program.are_related(instance.cls, receiver)
+
+    def _argument(self, term: Term, function: FunctionValue, name: str) -> Term | None:
+        call, definition = term.call, function.definition
+        assert call is not None
+        site = call.site
+        own = [each for each in self._program.invocations(call) if each.function is function]
+        arguments = site.arguments[own[0].shift if own else 0 :]
+        if name == definition.extends:
+            return term.at(site.callee.of if type(site.callee) is form.Attribute else None)
+        if site.keywords and name in site.keywords:
+            return term.at(site.keywords[name])
+        position = [parameter.name for parameter in definition.parameters].index(name)
+        if definition.parameters[position].variadic:
+            extra = arguments[position:]
+            return term.at(form.Tuple(tuple(extra)) if extra or not site.rest else site.rest)
+        if position < len(arguments):
+            return term.at(arguments[position])
+        if site.rest is not None:
+            return term.at(form.Part(site.rest, position - len(arguments)))
+        return term.at(None) if site.spread else None
+
+
+def _entry_to(function: FunctionValue, context: Context) -> Term | None:
+    while context.entry is not None:
+        if context.function is function:
+            return context.entry
+        context = context.entry.context
+    return None

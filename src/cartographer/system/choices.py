@@ -1,0 +1,97 @@
+"""Backtracking search, so that code which reads one value can be run for every possible value.
+
+A reader calls `choose` wherever the program offers several values. `explore` runs it again for
+each combination. Within a run, a question always gets the same answer, so the method and the
+address of one request come from the same caller, and a path and its handler from the same row.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+_Option = TypeVar("_Option")
+_Answer = TypeVar("_Answer")
+
+# One wrapper may have thousands of callers, and one table thousands of rows. Each of those is a
+# `wide` choice, and for each, only so many combinations of the other choices are tried.
+_MOST_RUNS = 20_000
+_MOST_RUNS_IN_BRANCH = 48
+_STEPS_IN_RUN = 2_000
+# All searches together get this many steps, and more for each search, so time stays linear.
+_BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
+
+
+@dataclass(slots=True)
+class _Fork:
+    taken: int
+    options: int
+    wide: bool
+
+
+@dataclass(slots=True)
+class _Run:
+    answers: dict[Hashable, Any]
+    forks: list[_Fork] = field(default_factory=list)  # To follow, and then to add to.
+    position: int = 0
+    steps: int = 0
+
+
+class Choices:
+    def __init__(self) -> None:
+        self._run: _Run | None = None
+        self._allowance = _BASE_ALLOWANCE
+
+    def explore(self, read: Callable[[], _Answer], most: int = _MOST_RUNS) -> Iterator[_Answer]:
+        """What `read` returns for each combination of choices, given those already made."""
+        outer = self._run
+        self._allowance += 0 if outer else _ALLOWANCE_PER_SEARCH
+        forks: list[_Fork] = []
+        in_branch = 0
+        for _ in range(most):
+            run = self._run = _Run(dict(outer.answers) if outer else {}, forks)
+            answer = read()
+            self._run = outer
+            self._allowance -= run.steps
+            yield answer
+            in_branch += 1
+            del forks[run.position :]
+            while forks and not _can_advance(forks[-1], in_branch):
+                forks.pop()
+            if not forks or self._allowance < 0:
+                return
+            forks[-1].taken += 1
+            in_branch = 0 if forks[-1].wide else in_branch
+
+    def choose(
+        self, question: Hashable, options: Sequence[_Option], *, wide: bool = False
+    ) -> _Option:
+        run = self._current
+        if question not in run.answers:
+            taken = 0
+            if len(options) > 1:
+                if run.position == len(run.forks):
+                    run.forks.append(_Fork(0, len(options), wide))
+                taken = min(run.forks[run.position].taken, len(options) - 1)
+                run.position += 1
+            run.answers[question] = options[taken]
+        chosen: _Option = run.answers[question]
+        return chosen
+
+    def answer_to(self, question: Hashable) -> Any:
+        """The option that this run has already chosen, or None."""
+        return self._current.answers.get(question)
+
+    def spend(self) -> bool:
+        """Count one step of work, and say whether this run may go on."""
+        run = self._current
+        run.steps += 1
+        return run.steps < _STEPS_IN_RUN
+
+    @property
+    def _current(self) -> _Run:
+        assert self._run is not None, "values can be read only inside `explore`"
+        return self._run
+
+
+def _can_advance(fork: _Fork, runs_in_branch: int) -> bool:
+    return fork.taken + 1 < fork.options and (fork.wide or runs_in_branch < _MOST_RUNS_IN_BRANCH)

@@ -1,0 +1,84 @@
+"""Requests, senders and receivers, from the rules that describe them."""
+
+import re
+from collections.abc import Callable, Iterator
+from operator import itemgetter
+from typing import TypeVar
+
+from cartographer.frameworks import rules
+from cartographer.records.endpoints import UNKNOWN, Endpoint
+from cartographer.system.addresses import verb_in
+from cartographer.system.reader import Reader
+from cartographer.system.selection import Match
+from cartographer.system.terms import Call, Context
+
+_Rule = TypeVar("_Rule", bound=rules.Rule)
+
+_QUERY = re.compile(r"[?#].*", re.DOTALL)
+# A word of a path that says more than `api` or `v2` does.
+_RESOURCE = re.compile(r"/(?!api\b|v\d+\b)[A-Za-z]")
+
+
+def crossings(reader: Reader) -> Iterator[Endpoint]:
+    yield from _found(reader, rules.Request, _requests)
+    yield from _found(reader, rules.Sender, _senders)
+    yield from _found(reader, rules.Receiver, _receivers)
+
+
+def _found(
+    reader: Reader, kind: type[_Rule], read: Callable[[Reader, _Rule, Match], Iterator[Endpoint]]
+) -> Iterator[Endpoint]:
+    for rule, match in reader.matches(kind):
+        for found in reader.each_at(rule, match, lambda *place: tuple(read(reader, *place))):
+            yield from found
+
+
+def _requests(reader: Reader, rule: rules.Request, match: Match) -> Iterator[Endpoint]:
+    term, literals = match.term, reader.evaluator.literals
+    literals.clear()
+    url = _QUERY.sub("", reader.text(term, rule.url, until="?"))
+    name = reader.text(term, rule.name)
+    holders = _holders(literals)
+    if not url and not name:
+        return
+    if rule.base and "://" not in url and (base := reader.text(term, rule.base)):
+        url = f"{base.rstrip('/')}/{url.lstrip('/')}"
+    method, framework = verb_in(reader.text(term, rule.method)), reader.framework_of[rule].name
+    for where in _places(reader, match, holders):
+        yield Endpoint(rule.via, "uses", url, *where, method, name, framework)
+
+
+def _senders(reader: Reader, rule: rules.Sender, match: Match) -> Iterator[Endpoint]:
+    literals = reader.evaluator.literals
+    literals.clear()
+    key = reader.text(match.term, rule.key)
+    for where in _places(reader, match, _holders(literals)[-1:]) if key.strip(UNKNOWN) else ():
+        yield Endpoint(rule.via, "uses", key, *where, framework=reader.framework_of[rule].name)
+
+
+def _receivers(reader: Reader, rule: rules.Receiver, match: Match) -> Iterator[Endpoint]:
+    term, program = match.term, reader.program
+    key = reader.text(term, rule.key)
+    if key.strip(UNKNOWN) and reader.pick(term, rule.handler):
+        handler = reader.handler(term, rule.handler)
+        around = program.symbols.around(term.unit, match.scope)
+        where = (program.symbol_of(handler) if handler else around, term.unit.path, match.line)
+        yield Endpoint(rule.via, "serves", key, *where, framework=reader.framework_of[rule].name)
+
+
+def _holders(literals: list[tuple[Context, str]]) -> list[Call]:
+    """The calls that hold an address, the outermost last. A wrapper that adds a base is none."""
+    held = [(each.distance, each.holder, text) for each, text in literals if each.holder and text]
+    if not held:
+        return []
+    _, outermost, _ = max(held, key=itemgetter(0))
+    given = "".join(text for _, call, text in held if call == outermost)
+    # Given only a word, as in `report("funnel")`, the function with the rest holds it too.
+    inner = [call for _, call, text in held if "/" not in given and _RESOURCE.search(text)]
+    return list(dict.fromkeys([*inner, outermost]))
+
+
+def _places(reader: Reader, match: Match, holders: list[Call]) -> list[tuple[str, str, int]]:
+    program, unit = reader.program, match.term.unit
+    places = [(program.symbol_at(call), call.unit.path, call.site.line) for call in holders]
+    return places or [(program.symbols.around(unit, match.scope), unit.path, match.line)]

@@ -1,0 +1,266 @@
+"""Reads a value backwards, through variables, parameters, fields and results, to its origin.
+
+The points-to analysis knows which objects a variable may hold, but not which text, nor for which
+caller. This evaluator does, on demand and within bounds. What it cannot follow stays unknown.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Slot
+from cartographer.records import expressions as form
+from cartographer.records.endpoints import UNKNOWN
+from cartographer.records.expressions import ANY_POSITION, Expression
+from cartographer.system.arguments import Arguments
+from cartographer.system.choices import Choices
+from cartographer.system.fields import Fields
+from cartographer.system.program import Program
+from cartographer.system.terms import Call, Context, Term, is_null
+
+_DEEPEST = 30
+_LONGEST_CHAIN = 60
+_LONGEST_TEXT = 8_000
+# A call that may run more functions than this says little about its result.
+_MOST_CALLEES = 4
+# How many callers are tried to learn whether a parameter ever holds a literal.
+_PROBES = 24
+# Among the positions of a variable's values, this is the argument that a parameter is given.
+_ARGUMENT = -1
+
+
+class Library(Protocol):
+    """What the rules say of functions that have no code in the repository."""
+
+    def result_of(self, call: Term) -> Term | None: ...
+
+    def passed_to(self, function: FunctionValue) -> Term | None: ...
+
+
+class Evaluator:
+    """Its methods may be called only inside `choices.explore`."""
+
+    def __init__(self, program: Program, library: Library) -> None:
+        self.program, self.choices = program, Choices()
+        self.arguments = Arguments(program, self.choices, self._is_worth_asking_callers)
+        self.fields = Fields(program, self.choices, self)
+        # The literals that `text` has used, each with the context that supplied it.
+        self.literals: list[tuple[Context, str]] = []
+        self._library = library
+        self._depth = 0
+        self._sought: Term | None = None
+        self._is_probing = False
+        self._holds_text: dict[tuple[int, Slot], bool] = {}
+        self._steps: dict[type, Callable[[Term, Any], Term | None]] = {
+            form.Name: self._name,
+            form.Imported: self._imported,
+            form.Attribute: lambda term, node: self.fields.read(term.at(node.of), node.name),
+            form.Either: lambda term, node: self.one_of(term, node.options),
+            form.Await: lambda term, node: term.at(node.of),
+            form.Typed: lambda term, node: node.of and term.at(node.of),
+            form.Part: self._part,
+            form.Receiver: self.fields.receiver,
+            form.Super: self.fields.receiver,
+            form.Result: self._result,
+            Slot: self._variable,
+        }
+
+    def origin(self, term: Term, *, enter_calls: bool = True) -> Term:
+        """The literal, definition or outside call that a term comes from, as far as is known."""
+        if self._depth == _DEEPEST:
+            return term.at(None)
+        self._depth += 1
+        for _ in range(_LONGEST_CHAIN):
+            kind = type(term.node)
+            step = self._steps.get(kind) if enter_calls or kind is not form.Result else None
+            following = step(term, term.node) if step and self.choices.spend() else None
+            if following is None:
+                break
+            term = following
+        self._depth -= 1
+        return term
+
+    def text(self, term: Term, until: str = "") -> str:
+        """A string's value, with `UNKNOWN` for each unknown part. Of a list, it is any item's."""
+        outer, self._sought = self._sought, term
+        found = self.origin(term)
+        self._sought = outer
+        node = found.node
+        if isinstance(node, (form.Text, form.Scalar)) and not is_null(node):
+            self.literals.append((found.context, node.text))
+            return node.text
+        if self._depth == _DEEPEST or not self.choices.spend():
+            return UNKNOWN
+        self._depth += 1
+        text = UNKNOWN
+        if type(node) is form.Join:
+            text = self._joined(found, node, until)
+        elif item := self.any_item(found):
+            text = self.text(item, until)
+        self._depth -= 1
+        return text
+
+    def items(self, term: Term) -> list[Term]:
+        """The items of a list or the values of a dictionary, in order."""
+        found = self.origin(term)
+        return [found.at(item) for item in _items_of(found)]
+
+    def any_item(self, term: Term) -> Term | None:
+        found = self.origin(term)
+        items = _items_of(found)
+        if not items:
+            return None
+        position = self.choices.choose(_question(found), range(len(items)), wide=True)
+        return found.at(items[position])
+
+    def one_of(self, term: Term, options: Sequence[Expression]) -> Term:
+        known = [option for option in options if not is_null(option)] or options
+        return term.at(self.choices.choose(_question(term), known))
+
+    def meaning(self, term: Term, meanings: Sequence[Meaning]) -> Term | None:
+        if not meanings:
+            return None
+        chosen = meanings[0] if len(meanings) == 1 else self.choices.choose(meanings[0], meanings)
+        return Term(chosen.unit if type(chosen) is Slot else term.unit, chosen, term.context)
+
+    def _joined(self, term: Term, join: form.Join, until: str) -> str:
+        text = ""
+        for part in join.parts:
+            piece = self.text(term.at(part), until)
+            text += piece.lstrip(UNKNOWN) if text.endswith(UNKNOWN) else piece
+            if until and until in piece:
+                break
+            if len(text) > _LONGEST_TEXT:
+                return text[:_LONGEST_TEXT] + UNKNOWN
+        return text
+
+    # One step back from each kind of node
+
+    def _name(self, term: Term, name: form.Name) -> Term | None:
+        found = self.program.names.lookup(term.unit, name)
+        if isinstance(found, ClassValue):
+            implied = Term(found.unit, form.Receiver(found.index), term.context)
+            return self.fields.read(implied, name.name)
+        return self.meaning(term, found)
+
+    def _imported(self, term: Term, imported: form.Imported) -> Term | None:
+        return self.meaning(term, self.program.names.imported(term.unit, imported.index))
+
+    def _part(self, term: Term, part: form.Part) -> Term | None:
+        if part.position == ANY_POSITION:
+            return self.any_item(term.at(part.of))
+        items = self.items(term.at(part.of))
+        return items[part.position] if part.position < len(items) else None
+
+    def _result(self, term: Term, result: form.Result) -> Term | None:
+        invocations = self.program.invocations(Call(term.unit, result.site))
+        if described := self._library.result_of(term):
+            return described
+        if any(invocation.made for invocation in invocations):
+            return None
+        functions = [
+            function
+            for invocation in invocations
+            if (function := invocation.function) and function.definition.returns.values
+        ]
+        if not 0 < len(functions) <= _MOST_CALLEES:
+            return None
+        function = self.choices.choose(("callee", term.unit, result.site), functions)
+        callee = term.unit.facts.sites[result.site].callee
+        receiver = term.at(callee.of) if type(callee) is form.Attribute else term.context.receiver
+        context = term.context._replace(function=function, entry=term, receiver=receiver)
+        return self.returned_by(function, Term(function.unit, None, context))
+
+    def returned_by(self, function: FunctionValue, inside: Term) -> Term | None:
+        returned = function.definition.returns.values
+        return self.one_of(inside.at(form.Defined(function.index)), returned) if returned else None
+
+    def _variable(self, term: Term, slot: Slot) -> Term | None:
+        values, assignment = slot.variable.values, term.context.assignment
+        function = self.program.function_taking(slot)
+        first = int(function is not None and self.arguments.has_default(function, slot))
+        end = assignment[1] if assignment and assignment[0] is slot else len(values)
+        positions = self._possible_values(term, slot, range(first, end))
+        if function and not any(_extends(self.program, slot, values[n]) for n in positions):
+            positions = [_ARGUMENT, *positions]
+        if not positions:
+            return None
+        position = positions[0]
+        if len(positions) > 1:
+            position = self.choices.choose((*_question(term), end), positions)
+        if function and position == _ARGUMENT:
+            given = self.arguments.given_to(function, slot, term.context)
+            is_first = self.program.declaration(slot).name == _first_parameter(function)
+            return given or (self._library.passed_to(function) if is_first else None)
+        return Term(slot.unit, values[position], term.context._replace(assignment=(slot, position)))
+
+    def _possible_values(self, term: Term, slot: Slot, positions: range) -> list[int]:
+        """Which assignments a variable may end up with. One that appends includes those before."""
+        values, program = slot.variable.values, self.program
+        if len(positions) == 1 and type(values[positions[0]]) is not form.Join:
+            return list(positions)
+        possible = []
+        for position in reversed(positions):
+            value = values[position]
+            if type(value) is not form.Join or not _extends(program, slot, value):
+                possible.append(position)
+                continue
+            added = [part for part in _flattened(value) if not _names(program, slot, part)]
+            # Code that appends an optional argument does so only when it is given.
+            if not any(is_null(self.origin(term.at(part)).node) for part in added):
+                possible.append(position)
+                # Of several literal endings, each is probably in a branch of its own.
+                if sum(_appends_literal(program, slot, each) for each in values) < 2:
+                    break
+        return [n for n in reversed(possible) if not is_null(values[n])] or possible[:1]
+
+    def _is_worth_asking_callers(self, parameter: Slot) -> bool:
+        """False for an id that is passed down through many callers and is never a literal."""
+        sought = self._sought
+        if sought is None or self._is_probing:
+            return True
+        key = (id(sought.node), parameter)
+        if key not in self._holds_text:
+            self._is_probing, used = True, len(self.literals)
+            depth, self._depth = self._depth, 0
+            texts = self.choices.explore(lambda: self.text(sought), _PROBES)
+            self._holds_text[key] = any(text.strip(UNKNOWN) for text in texts)
+            self._is_probing, self._depth = False, depth
+            del self.literals[used:]
+        return self._holds_text[key]
+
+
+def _question(term: Term) -> tuple[object, ...]:
+    """Identifies a choice. A function that is entered from two calls chooses afresh in each."""
+    node, entry = term.node, term.context.entry
+    identity = (term.unit, node.scope) if type(node) is form.Defined else id(node)
+    return identity, entry and entry.call
+
+
+def _items_of(term: Term) -> Sequence[Expression | None]:
+    node = term.node
+    if isinstance(node, (form.Collection, form.Tuple)):
+        return node.items
+    return node.contents[-1:] if type(node) is form.Container else ()
+
+
+def _flattened(part: Expression | None) -> list[Expression | None]:
+    if type(part) is not form.Join:
+        return [part]
+    return [each for inner in part.parts for each in _flattened(inner)]
+
+
+def _names(program: Program, slot: Slot, part: Expression | None) -> bool:
+    return type(part) is form.Name and program.names.lookup(slot.unit, part) == (slot,)
+
+
+def _extends(program: Program, slot: Slot, value: Expression) -> bool:
+    return type(value) is form.Join and any(_names(program, slot, part) for part in value.parts)
+
+
+def _appends_literal(program: Program, slot: Slot, value: Expression) -> bool:
+    is_literal = type(value) is form.Join and type(value.parts[-1]) is form.Text
+    return is_literal and _extends(program, slot, value)
+
+
+def _first_parameter(function: FunctionValue) -> str:
+    return next((parameter.name for parameter in function.definition.parameters), "")

@@ -1,0 +1,169 @@
+"""What a member holds: an entry of a dictionary, a field of an object, a name in a module."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cartographer.linking.definitions import functions_in
+from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Outside, Slot
+from cartographer.records import expressions as form
+from cartographer.records.keys import method_key, without_marks
+from cartographer.system.choices import Choices
+from cartographer.system.program import Program
+from cartographer.system.terms import Call, Context, Term, is_null
+
+if TYPE_CHECKING:
+    from cartographer.system.evaluation import Evaluator
+
+_Owner = Call | ClassValue | ModuleValue | str
+# A name that is assigned in more places than this, such as `name`, is not a setting.
+_MOST_STORES = 200
+
+
+class Fields:
+    def __init__(self, program: Program, choices: Choices, evaluator: Evaluator) -> None:
+        self._program, self._choices, self._evaluator = program, choices, evaluator
+        self._stores: dict[str, dict[_Owner, list[Term]]] = {}
+        self._writers: dict[tuple[ClassValue, str], list[Term]] = {}
+
+    def read(self, owner: Term, key: str) -> Term | None:
+        found = self._evaluator.origin(owner)
+        node, name = found.node, without_marks(key)
+        if type(node) is form.Collection and node.keys:
+            return self._entry(found, node, name)
+        if isinstance(module := found.defined, ModuleValue):
+            names = self._program.names
+            held = names.member(found.unit, module, key)
+            held = held or names.member(found.unit, module, method_key(key))
+            return self._evaluator.meaning(found, held) or self._stored(module, name)
+        if type(node) is Outside and not (stored := self._stored(node.name, name)):
+            return found.at(self._program.names.outside_member(node, name)[0])
+        if type(node) is Outside:
+            return stored
+        if (site := found.site) and name in (site.keywords or ()) and not self._constructor(found):
+            return found.at((site.keywords or {})[name])
+        classes = self._program.classes(found) or self._program.classes(owner)
+        if classes:
+            return self._of_class(found, self._choices.choose(tuple(classes), classes), key)
+        return self._stored(found.call, name) if found.call else None
+
+    def entries(self, owner: Term) -> list[tuple[Term, Term]]:
+        """The keys and values of a dictionary, an object literal or a call's keywords."""
+        found = self._evaluator.origin(owner)
+        node, defined = found.node, found.defined
+        if type(node) is form.Collection:
+            return [(found.at(k), found.at(v)) for k, v in zip(node.keys, node.items, strict=False)]
+        if isinstance(defined, ClassValue):
+            slot = self._program.names.definitions.slot
+            return [
+                (found.literal(without_marks(key)), found.at(slot(found.unit, variable, defined)))
+                for key, variable in defined.definition.variables.items()
+            ]
+        keywords = found.site.keywords if found.site else None
+        return [(found.literal(key), found.at(value)) for key, value in (keywords or {}).items()]
+
+    def receiver(self, term: Term, receiver: form.Receiver | form.Super) -> Term | None:
+        """What `self` stands for in this context, if that says more than its class does."""
+        cls, given = term.unit.defined[receiver.scope], term.context.receiver
+        holder = term.context.holder
+        if given is None and holder is not None:
+            given = self._receiver_of_caller(holder)
+        if given is None or not isinstance(cls, ClassValue) or given[:2] == term[:2]:
+            return None
+        lineage = self._program.names.lineage
+        return given if any(cls in lineage(each) for each in self._program.classes(given)) else None
+
+    def _receiver_of_caller(self, holder: Call) -> Term | None:
+        for around in self._program.enclosing(holder.unit, holder.site.scope):
+            caller = self._evaluator.arguments.chosen_caller(around)
+            if caller and type(caller.site.callee) is form.Attribute:
+                return Term(caller.unit, caller.site.callee.of)
+        return None
+
+    def _entry(self, found: Term, collection: form.Collection, name: str) -> Term | None:
+        for key, item in zip(reversed(collection.keys), reversed(collection.items), strict=True):
+            written = key if type(key) is form.Text else self._evaluator.origin(found.at(key)).node
+            if isinstance(written, (form.Text, form.Scalar)) and written.text == name:
+                return found.at(item)
+        return None
+
+    def _of_class(self, instance: Term, cls: ClassValue, key: str) -> Term | None:
+        hierarchy = self._program.hierarchy
+        if type(instance.node) is form.Receiver and (below := self._setting_it_below(cls, key)):
+            is_set = any(_holds_value(slot) for slot in hierarchy.declared(cls, key))
+            cls = self._choices.choose(("receiver", cls), [cls, *below] if is_set else below)
+            instance = instance.at(cls.instance)
+        slots = hierarchy.declared(cls, key) or hierarchy.declared(cls, method_key(key))
+        context = instance.context._replace(receiver=instance)
+        if constructor := self._constructor(instance):
+            context = context._replace(function=constructor, entry=instance)
+        slot = next(filter(_holds_value, slots), None)
+        if slot is None:
+            written = self._written_elsewhere(instance, cls, without_marks(key))
+            return written or (Term(slots[0].unit, slots[0], context) if slots else None)
+        for function in functions_in(slot):
+            if function.definition.kind == "getter":
+                return self._evaluator.returned_by(function, Term(slot.unit, None, context))
+        return Term(slot.unit, slot, context)
+
+    def _setting_it_below(self, cls: ClassValue, key: str) -> list[ClassValue]:
+        """The subclasses that give a field a value of their own."""
+        slots = self._program.hierarchy.overriding(cls, key)
+        return [s.owner for s in slots if s.owner and _holds_value(s) and not s.owner.unit.guest]
+
+    def _constructor(self, instance: Term) -> FunctionValue | None:
+        invocations = self._program.invocations(instance.call) if instance.call else ()
+        return next((each.function for each in invocations if each.made and each.function), None)
+
+    def _written_elsewhere(self, instance: Term, cls: ClassValue, name: str) -> Term | None:
+        """A field that is spread in from another object, filled by a literal, or assigned to."""
+        if cls.definition.kind == "object":
+            for base in reversed(cls.definition.bases):
+                if spread := self.read(Term(cls.unit, base, instance.context), name):
+                    return spread
+        if instance.call and (own := self._stored(instance.call, name)):
+            return own
+        if (cls, name) not in self._writers:
+            filled = [
+                Term(call.unit, call.site.keywords[name])
+                for call, _ in self._program.callers.get(cls, ())
+                if call.site.keywords and name in call.site.keywords
+            ]
+            self._writers[cls, name] = filled
+        filled = [] if instance.call else self._writers[cls, name]
+        return self._one_of((cls, name), [*filled, *self._stores_to(name).get(cls, ())], instance)
+
+    def _stored(self, owner: _Owner, name: str) -> Term | None:
+        return self._one_of((owner, name), self._stores_to(name).get(owner, ()), None)
+
+    def _one_of(self, question: object, values: Sequence[Term], reader: Term | None) -> Term | None:
+        if not values:
+            return None
+        chosen = self._choices.choose(("stored", question), values)
+        holder, distance = reader.context[:2] if reader else (None, 0)
+        return chosen._replace(context=Context(holder, distance))
+
+    def _stores_to(self, name: str) -> dict[_Owner, list[Term]]:
+        """The values that are assigned to `anything.name`, by what that thing is."""
+        if name not in self._stores:
+            by_owner = self._stores[name] = {}
+            stores = self._program.stores.get(name, ())
+            for unit, store in stores if len(stores) <= _MOST_STORES else ():
+                if not is_null(store.value):
+                    for owner in self._owners(Term(unit, store.of)):
+                        by_owner.setdefault(owner, []).append(Term(unit, store.value))
+        return self._stores[name]
+
+    def _owners(self, target: Term) -> list[_Owner]:
+        found = next(self._choices.explore(lambda: self._evaluator.origin(target), 1))
+        owners: list[_Owner] = [*self._program.classes(target)]
+        if type(found.node) is Outside:
+            owners.append(found.node.name)
+        elif identity := found.call or (type(found.node) is ModuleValue and found.node):
+            owners.append(identity)
+        return owners
+
+
+def _holds_value(slot: Slot) -> bool:
+    return not all(map(is_null, slot.variable.values))

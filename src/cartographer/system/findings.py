@@ -1,0 +1,41 @@
+"""What reading one dialect's code yields, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from posixpath import commonpath
+from typing import NamedTuple
+
+from cartographer.records.endpoints import Endpoint
+from cartographer.records.graph import Start
+from cartographer.records.layout import EntryKind
+
+
+class Served(NamedTuple):
+    """A route, command or task. Its server is an index into `servers`, if that is known."""
+
+    kind: EntryKind
+    name: str
+    symbol: str
+    file: str
+    line: int
+    framework: str
+    server: int | None = None
+    method: str = ""
+
+
+@dataclass
+class Findings:
+    servers: list[Start] = field(default_factory=list)
+    served: list[Served] = field(default_factory=list)
+    endpoints: list[Endpoint] = field(default_factory=list)
+
+    def add_route(self, route: Endpoint, server: int | None = None) -> None:
+        self.endpoints.append(route)
+        where = (route.symbol, route.file, route.line, route.framework)
+        self.served.append(Served("routes", route.key, *where, server, route.method))
+
+
+def nearest(file: str, others: Sequence[str]) -> int | None:
+    """The index of the path that shares the most folders with a file."""
+    shared = [len(commonpath([file, other])) for other in others]
+    return shared.index(max(shared)) if shared else None

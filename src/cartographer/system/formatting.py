@@ -1,0 +1,36 @@
+"""Format strings, filled with the texts of their arguments."""
+
+import re
+from collections.abc import Callable
+from itertools import count
+
+Argument = Callable[[int | str], str]
+
+# `%s`, `%05d`, `%(name)s`, `%<name>s`, `%1$s` and `%[1]s`.
+_PRINTF = re.compile(r"%%|%(?:[(<](\w+)[)>]|(\d+)\$|\[(\d+)\])?[-+#0 ]?\d*(?:\.\d+)?[a-zA-Z]")
+# `{}`, `{0}`, `{name}` and `{name:>8}`.
+_BRACES = re.compile(r"\{\{|\}\}|\{(\w*)(?:[.!:,\[][^{}]*)?\}")
+
+
+def fill_printf(template: str, argument: Argument) -> str:
+    positions = count()
+
+    def fill(field: re.Match[str]) -> str:
+        if field[0] == "%%":
+            return "%"
+        number = field[2] or field[3]
+        return argument(field[1] or (max(int(number[:4]) - 1, 0) if number else next(positions)))
+
+    return _PRINTF.sub(fill, template)
+
+
+def fill_braces(template: str, argument: Argument) -> str:
+    positions = count()
+
+    def fill(field: re.Match[str]) -> str:
+        key = field[1]
+        if key is None:
+            return field[0][0]
+        return argument(int(key[:4]) if key.isdecimal() else key or next(positions))
+
+    return _BRACES.sub(fill, template)

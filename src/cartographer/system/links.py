@@ -1,0 +1,163 @@
+"""Joins each endpoint that uses a key to those that serve it, whatever their languages."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from posixpath import commonpath
+
+from cartographer.frameworks.patterns import PatternTable
+from cartographer.records.endpoints import UNKNOWN, Endpoint, Link, label_of
+from cartographer.records.files import folders_above
+from cartographer.records.graph import Graph
+from cartographer.system.addresses import shown
+from cartographer.system.route_table import Hit, RouteTable, fixed_words, segments_of
+
+_ORIGIN = re.compile(rf"(?:[\w{UNKNOWN}]+:|{UNKNOWN})?//([^/]*)")
+_LOCAL_HOST = re.compile(
+    r"[^.]*|127\.0\.0\.1|0\.0\.0\.0|10\.0\.2\.2|.*\.(?:local|localhost|internal|svc|test)"
+)
+# When more handlers than this fit equally, most of the links would be false.
+_MOST_TIED = 3
+
+
+def link_endpoints(graph: Graph) -> tuple[Link, ...]:
+    endpoints, matcher = graph.endpoints, _Matcher(graph)
+    links: dict[tuple[int, str, str], Link] = {}
+    for source, use in enumerate(endpoints):
+        for target in matcher.served_for(use) if use.side == "uses" else ():
+            served = endpoints[target]
+            link = Link(
+                use.symbol, served.symbol, use.line, use.via, _label(served), source, target
+            )
+            links.setdefault((source, served.symbol, served.key), link)
+    return tuple(links.values())
+
+
+def is_foreign(url: str) -> bool:
+    """Whether an address names someone else's host."""
+    origin = _ORIGIN.match(url)
+    host = origin[1].rpartition("@")[2].partition(":")[0] if origin else ""
+    return not _LOCAL_HOST.fullmatch(host.lower())
+
+
+class _Matcher:
+    def __init__(self, graph: Graph) -> None:
+        self._endpoints = graph.endpoints
+        self._packages = {package.folder for package in graph.packages}
+        self._languages = {file.path: file.language for file in graph.files}
+        self._routes = RouteTable()
+        self._named: dict[str, list[int]] = defaultdict(list)
+        keyed = []
+        for index, endpoint in enumerate(graph.endpoints):
+            if endpoint.side == "uses":
+                continue
+            if endpoint.via == "http" or _is_address(endpoint):
+                self._routes.add(index, endpoint.key)
+                self._named[endpoint.name].append(index)
+            else:
+                keyed.append((_topic(endpoint).replace(UNKNOWN, "*"), index))
+        self._keyed = PatternTable(keyed)
+
+    def served_for(self, use: Endpoint) -> Sequence[int]:
+        if use.name:
+            return self._nearest(use, self._with_method(use, self._named.get(use.name, [])))
+        if use.via == "http" or _is_address(use):
+            return () if is_foreign(use.key) else self._requested(use)
+        found = self._keyed.matching(_topic(use))
+        return [index for index in found if self._endpoints[index].symbol != use.symbol]
+
+    def _requested(self, use: Endpoint) -> Sequence[int]:
+        for segments, has_base in _readings(use):
+            hits = [hit for hit in self._routes.find(segments) if self._may_be(use, hit, has_base)]
+            fitting = set(self._with_method(use, [hit.route for hit in hits], strict=True))
+            hits = [hit for hit in hits if hit.route in fitting]
+            if hits:
+                best = max(map(_rank, hits))
+                routes = [hit.route for hit in hits if _rank(hit) == best]
+                return self._nearest(use, self._with_method(use, routes))
+        return ()
+
+    def _may_be(self, use: Endpoint, hit: Hit, has_unknown_base: bool) -> bool:
+        route = self._endpoints[hit.route]
+        if hit.missing and use.exact:
+            return False
+        if not hit.missing and not has_unknown_base:
+            return fixed_words(hit) > 0 or use.exact or not hit.closeness
+        # A server that requests an unknown host is more likely to mean another's than its own.
+        return fixed_words(hit) > (1 if self._in_one_program(use.file, route.file) else 0)
+
+    def _in_one_program(self, one: str, other: str) -> bool:
+        same_language = self._languages.get(one) == self._languages.get(other)
+        return same_language and self._package_of(one) == self._package_of(other)
+
+    def _package_of(self, file: str) -> str:
+        return next((folder for folder in folders_above(file) if folder in self._packages), "")
+
+    def _with_method(self, use: Endpoint, routes: list[int], *, strict: bool = False) -> list[int]:
+        """The routes that take a request's method. One that names it beats one that takes any."""
+        methods = {index: self._endpoints[index].method for index in routes}
+        if not use.method:
+            is_ambiguous = len({self._endpoints[index].symbol for index in routes}) > 1
+            return [] if is_ambiguous and len(set(methods.values())) > 1 and not strict else routes
+        named = [index for index in routes if methods[index] == use.method]
+        general = [index for index in routes if not methods[index]]
+        return named + general if strict else named or general
+
+    def _nearest(self, use: Endpoint, routes: list[int]) -> list[int]:
+        """Of equal routes in several services, those of the host that is named, or the nearest."""
+        origin = _ORIGIN.match(use.key)
+        host = _letters(origin[1].partition(":")[0].partition(".")[0]) if origin else ""
+
+        def closeness(index: int) -> tuple[bool, bool, int]:
+            file = self._endpoints[index].file
+            is_same_kind = self._endpoints[index].via == use.via
+            return (
+                is_same_kind,
+                bool(host) and host in _letters(file),
+                len(commonpath([use.file, file])),
+            )
+
+        best = max(map(closeness, routes), default=None)
+        tied = [index for index in routes if closeness(index) == best]
+        return tied if len({self._endpoints[index].symbol for index in tied}) <= _MOST_TIED else []
+
+
+def _readings(use: Endpoint) -> Iterator[tuple[list[str], bool]]:
+    """The segments that an address may have, and whether something unknown stands before them."""
+    origin = _ORIGIN.match(use.key)
+    path = use.key[origin.end() if origin else 0 :].lower()
+    has_base = path.startswith(UNKNOWN) or bool(origin and UNKNOWN in origin[1])
+    segments = segments_of(path.lstrip(f"{UNKNOWN}/") if path.startswith(UNKNOWN) else path)
+    if not segments and (has_base or not path):
+        return
+    yield segments, has_base
+    # An unknown ending may be a query string, with or without a slash before it.
+    if segments and segments[-1].endswith(UNKNOWN) and segments[-1] != UNKNOWN:
+        yield [*segments[:-1], segments[-1].rstrip(UNKNOWN)], has_base
+    # A proxy in front of the server often removes this prefix.
+    if len(segments) > 1 and segments[0] == "api" and not use.exact:
+        yield segments[1:], True
+
+
+def _rank(hit: Hit) -> tuple[bool, tuple[int, ...], int]:
+    return not hit.missing, hit.closeness, -hit.missing
+
+
+def _is_address(endpoint: Endpoint) -> bool:
+    return endpoint.via == "socket" and "/" in endpoint.key and "⟨" not in endpoint.key
+
+
+def _topic(endpoint: Endpoint) -> str:
+    """Generated code spells one RPC as `GetCart`, `getCart` or `get_cart`."""
+    key = endpoint.key.lower().replace("_", "") if endpoint.via == "rpc" else endpoint.key
+    return f"{endpoint.via} {key}"
+
+
+def _label(served: Endpoint) -> str:
+    if served.via == "http":
+        return f"{served.method} {shown(served.key)}".strip()
+    return label_of(served.key)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))

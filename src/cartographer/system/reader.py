@@ -1,0 +1,217 @@
+"""Reads the program with pickers and templates. Rules and plug-ins both go through it."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from cartographer.frameworks.filters import FILTERS
+from cartographer.frameworks.patterns import matches
+from cartographer.frameworks.pickers import LITERAL, Pick, Step, parse_picker, parse_template
+from cartographer.frameworks.rules import RECEIVER, Framework, Picker, Request, Rule, Template
+from cartographer.linking.values import ClassValue, FunctionValue, Instance, Value, function_of
+from cartographer.records import expressions as form
+from cartographer.records.endpoints import UNKNOWN
+from cartographer.system.evaluation import Evaluator
+from cartographer.system.program import Program
+from cartographer.system.selection import Match, Selection
+from cartographer.system.steps import STEPS, arguments_of
+from cartographer.system.terms import Call, Definition, Term, is_null
+
+_Rule = TypeVar("_Rule", bound=Rule)
+_Answer = TypeVar("_Answer", bound=Hashable)
+
+# A handler is looked for inside this many wrappers, as in `login_required(cache(view))`.
+_MOST_WRAPPERS = 4
+
+
+class Reader:
+    """`pick`, `text`, `member` and `definitions` may be called only inside `each`."""
+
+    def __init__(self, program: Program, frameworks: Sequence[Framework]) -> None:
+        self.program = program
+        self.framework_of = {rule: each for each in frameworks for rule in each.rules()}
+        self.evaluator = Evaluator(program, self)
+        self._selection = Selection(program, list(self.framework_of))
+        self._subjects: list[Term] = []
+
+    # Finding
+
+    def matches(self, kind: type[_Rule]) -> Iterator[tuple[_Rule, Match]]:
+        """What the rules of one kind select. Of tests and examples, only requests count."""
+        for rule in self.framework_of:
+            if isinstance(rule, kind):
+                for match in self._selection.matches.get(rule, ()):
+                    if isinstance(rule, Request) or not match.term.unit.guest:
+                        yield rule, match
+
+    def each(self, read: Callable[[], _Answer | None]) -> list[_Answer]:
+        """The distinct answers of `read`, for each caller and each value that it depends on."""
+        answers = dict.fromkeys(self.evaluator.choices.explore(read))
+        return [answer for answer in answers if answer is not None]
+
+    def each_at(
+        self, rule: _Rule, match: Match, read: Callable[[_Rule, Match], _Answer | None]
+    ) -> list[_Answer]:
+        """Like `each`, wherever the rule's conditions hold."""
+        return self.each(lambda: read(rule, match) if self.holds(rule, match.term) else None)
+
+    def texts(self, term: Term, template: Template) -> list[str]:
+        return self.each(partial(self.text, term, template))
+
+    def terms(self, term: Term, picker: Picker) -> list[Term]:
+        return self.each(partial(self.pick, term, picker))
+
+    # Reading
+
+    @property
+    def subject(self) -> Term:
+        """The term at which the picker that is being followed began."""
+        return self._subjects[-1]
+
+    def holds(self, rule: Rule, term: Term) -> bool:
+        def fits(conditions: dict[str, str | tuple[str, ...]]) -> Iterator[bool]:
+            return (matches(self.text(term, key), names) for key, names in conditions.items())
+
+        return all(fits(rule.when)) and not any(fits(rule.unless))
+
+    def pick(self, term: Term, picker: Picker) -> Term | None:
+        """The first of a picker's alternatives that is there and is not null."""
+        found = (self._follow(term, steps) for steps in parse_picker(picker).alternatives)
+        return next(filter(None, found), None)
+
+    def text(self, term: Term, template: Template, until: str = "") -> str:
+        """A missing value is empty. `until` marks where the rest of a text no longer matters."""
+        return "".join(
+            piece if isinstance(piece, str) else self._text_of(term, piece, until)
+            for piece in parse_template(template)
+        )
+
+    def member(self, term: Term, key: str) -> Term | None:
+        """An argument, item, entry or field, by position or by name."""
+        if not key.removeprefix("-").isdecimal():
+            if (site := term.site) and key in (site.keywords or ()):
+                return term.at((site.keywords or {})[key])
+            is_own_call = term.call is not None and self._subjects[-1:] == [term]
+            return None if is_own_call else self.evaluator.fields.read(term, key)
+        items, position = self._items(term), int(key)
+        return items[position] if -len(items) <= position < len(items) else None
+
+    def any_of(self, terms: Sequence[Term]) -> Term | None:
+        if not terms:
+            return None
+        question = (
+            terms[0].unit,
+            terms[0].call or terms[0].defined or id(terms[0].node),
+            len(terms),
+        )
+        return self.evaluator.choices.choose(question, terms, wide=True)
+
+    def handler(self, term: Term, picker: Picker) -> Definition | None:
+        picked = self.pick(term, picker)
+        return next(iter(self.definitions(picked)), None) if picked else None
+
+    def definitions(self, term: Term, depth: int = 0) -> list[Definition]:
+        """The functions or classes that a handler is. `wrap(view)` stands for the view."""
+        program = self.program
+        found = self.evaluator.origin(term, enter_calls=False)
+        if found.call and depth < _MOST_WRAPPERS and not _is_construction(program, found.call):
+            return self._wrapped(found, found.call, depth + 1)
+        defined = found.defined
+        if type(defined) is not FunctionValue:
+            return _definitions_among(program.values(found) or program.values(term))
+        # An interface's method stands for its implementations.
+        is_declared_only = defined.definition.abstract and defined.definition.kind == "method"
+        others = _definitions_among(program.values(term)) if is_declared_only else []
+        return [each for each in others if not each.definition.abstract] or [defined]
+
+    def _wrapped(self, term: Term, call: Call, depth: int) -> list[Definition]:
+        program, callee = self.program, call.site.callee
+        owner = callee.of if type(callee) is form.Attribute else None
+        classes = [v for v in program.names.resolve(term.unit, owner) if type(v) is ClassValue]
+        if classes and not any(each.function for each in program.invocations(call)):
+            return [*classes]  # As in `View.as_view()`.
+        for argument in reversed(arguments_of(term)):
+            inner = self.evaluator.origin(argument, enter_calls=False).call
+            is_wrapped = inner is not None and not _is_construction(program, inner)
+            found = self.definitions(argument, depth)
+            if found := [each for each in found if is_wrapped or type(each) is FunctionValue]:
+                return found
+        result = self.evaluator.origin(term)
+        if result.call != call and (found := self.definitions(result, depth)):
+            return found
+        return [*classes] or self.definitions(term.at(callee), _MOST_WRAPPERS)
+
+    def _items(self, term: Term) -> list[Term]:
+        if term.call and (self._subjects[-1:] == [term] or not self.evaluator.items(term)):
+            return arguments_of(term)
+        found = self.evaluator.origin(term)
+        return arguments_of(found) or self.evaluator.items(found)
+
+    def _follow(self, term: Term, steps: Sequence[Step]) -> Term | None:
+        self._subjects.append(term)
+        found: Term | None = term
+        for name, arguments in steps:
+            if found is None:
+                break
+            if name == LITERAL:
+                found = found.literal(arguments[0])
+            elif name == "*":
+                found = self._any_item(found)
+            else:
+                step = STEPS.get(name)
+                found = step(self, found, *arguments) if step else self.member(found, name)
+        self._subjects.pop()
+        return None if found is None or is_null(found.node) else found
+
+    def _any_item(self, term: Term) -> Term | None:
+        is_list = term is not self.subject or not term.call
+        return (is_list and self.evaluator.any_item(term)) or self.any_of(self._items(term))
+
+    def _text_of(self, term: Term, pick: Pick, until: str) -> str:
+        text = ""
+        for steps in pick.alternatives:
+            if steps[0].name == LITERAL and text:
+                break  # A default applies to a missing value, not to an unknown one.
+            found = self._follow(term, steps)
+            if found is None:
+                continue
+            text = self.evaluator.text(found, until)
+            if text != UNKNOWN:
+                break
+            if is_null(self.evaluator.origin(found).node):
+                text = ""
+        for name, arguments in () if text == UNKNOWN else pick.filters:
+            text = FILTERS[name](text, *arguments)
+        return text
+
+    # What the evaluator asks about libraries
+
+    def gives_text(self, call: Call) -> bool:
+        return any(rule.text or rule.value for rule in self._selection.functions_at(call))
+
+    def result_of(self, call: Term) -> Term | None:
+        for rule in self._selection.functions_at(call.call) if call.call else ():
+            picker = rule.value or (RECEIVER if rule.returns == RECEIVER else "")
+            if (picker or rule.text) and self.holds(rule, call):
+                if rule.text:
+                    return call.literal(self.text(call, rule.text))
+                if found := self.pick(call, picker):
+                    return found
+        return None
+
+    def passed_to(self, function: FunctionValue) -> Term | None:
+        call = self.program.call_taking(function)
+        for rule in self._selection.functions_at(call) if call else ():
+            if call and rule.callback_value:
+                return self.pick(call.term, rule.callback_value)
+        return None
+
+
+def _definitions_among(values: Sequence[Value]) -> list[Definition]:
+    named = [each.cls if type(each) is Instance else function_of(each) or each for each in values]
+    defined = [each for each in named if isinstance(each, (ClassValue, FunctionValue))]
+    return [each for each in dict.fromkeys(defined) if not each.unit.prelude]
+
+
+def _is_construction(program: Program, call: Call) -> bool:
+    return any(each.made for each in program.invocations(call))

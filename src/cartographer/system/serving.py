@@ -1,0 +1,191 @@
+"""Applications, programs, routes, commands and tasks, from the rules that describe them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import filterfalse
+from typing import NamedTuple
+
+from cartographer.frameworks import rules
+from cartographer.linking.definitions import functions_in
+from cartographer.linking.values import ClassValue, FunctionValue
+from cartographer.records.endpoints import UNKNOWN, Endpoint
+from cartographer.records.graph import Start
+from cartographer.records.keys import method_key
+from cartographer.records.layout import EntryKind
+from cartographer.system.addresses import route_path, verb_in
+from cartographer.system.findings import Findings, Served, nearest
+from cartographer.system.groups import Group, Groups, Placement, Position, best_known
+from cartographer.system.reader import Reader
+from cartographer.system.selection import Match
+from cartographer.system.terms import Call, Definition
+
+
+class _Declared(NamedTuple):
+    placement: Placement
+    handler: Definition | None
+    method: str
+
+
+class _Found(NamedTuple):
+    rule: rules.Handled
+    match: Match
+    position: Position
+    symbol: str
+    method: str
+
+
+class _Prefix(NamedTuple):
+    file: str
+    path: str
+    excluded: frozenset[str]
+
+
+class Serving:
+    def __init__(self, reader: Reader, findings: Findings) -> None:
+        self._reader, self._program, self._findings = reader, reader.program, findings
+        self._groups = Groups(reader)
+        self._servers: dict[Group | None, int] = {}
+        self._prefixes: dict[str, list[_Prefix]] = defaultdict(list)
+
+    def run(self) -> None:
+        self._add_servers()
+        for rule, match in self._reader.matches(rules.Prefix):
+            found = self._reader.each_at(rule, match, self._prefix)
+            found.sort(key=lambda prefix: prefix.path.count(UNKNOWN))
+            self._prefixes[self._name(rule)] += found[:1]
+        for route in self._found(rules.Route):
+            self._add_route(route)
+        for command in self._found(rules.Command):
+            name = " ".join(name.partition(" ")[0] for name in command.position.names)
+            self._add(
+                "commands", name, command.symbol, command.rule, command.match, command.position
+            )
+        for task, match in self._reader.matches(rules.Task):
+            for handler, name in self._reader.each_at(task, match, self._task):
+                self._add("worker", name, self._program.symbol_of(handler), task, match, Position())
+
+    def _add_servers(self) -> None:
+        reader, groups = self._reader, self._groups
+        for group, (application, match) in groups.applications.items():
+            if group not in groups.mounts:
+                self._servers[group] = self._add_server("application", application, match, group)
+        for program, match in reader.matches(rules.Program):
+            for (handler,) in reader.each_at(program, match, self._started)[:1]:
+                self._add_server("program", program, match, handler)
+
+    def _add_server(
+        self, kind: EntryKind, rule: rules.Rule, match: Match, runs: Group | None
+    ) -> int:
+        where = (match.term.unit.path, match.line, self._name(rule))
+        self._findings.servers.append(
+            Start(kind, self._symbol(runs, match), "", "framework", *where)
+        )
+        return len(self._findings.servers) - 1
+
+    def _started(self, rule: rules.Program, match: Match) -> tuple[Definition | None]:
+        return (self._reader.handler(match.term, rule.handler),)
+
+    def _task(self, rule: rules.Task, match: Match) -> tuple[Definition, str] | None:
+        handler = self._reader.handler(match.term, rule.handler)
+        name = self._reader.text(match.term, rule.name)
+        return handler and (handler, handler.definition.name if name in ("", UNKNOWN) else name)
+
+    def _prefix(self, rule: rules.Prefix, match: Match) -> _Prefix:
+        reader, term = self._reader, match.term
+        excluded = reader.texts(term, f"${{{rule.excluded}}}") if rule.excluded else []
+        paths = frozenset(route_path([each]) for each in excluded if each)
+        return _Prefix(term.unit.path, reader.text(term, rule.path), paths)
+
+    # Routes and commands
+
+    def _found(self, kind: type[rules.Handled]) -> list[_Found]:
+        found = [
+            each
+            for rule, match in self._reader.matches(kind)
+            for each in self._at(rule, match, self._reader.each_at(rule, match, self._declared))
+        ]
+        # One call may either mount a group or name a handler, as Django's `path` does.
+        mounts = {mount for each in found for mount in each.position.mounts}
+        return [each for each in found if each.match.term.call not in mounts]
+
+    def _declared(self, rule: rules.Handled, match: Match) -> _Declared | None:
+        reader, term = self._reader, match.term
+        if reader.pick(term, rule.handler) is None:
+            return None
+        placement, handler = self._groups.placement(rule, match), reader.handler(term, rule.handler)
+        method = verb_in(reader.text(term, rule.method)) if isinstance(rule, rules.Route) else ""
+        # A pattern may name its own method, as "GET /users" does.
+        verb, _, path = placement.path.partition(" ")
+        if verb and path and verb_in(verb) == verb:
+            placement, method = placement._replace(path=path.strip()), verb
+        return _Declared(placement, handler, method)
+
+    def _at(self, rule: rules.Handled, match: Match, found: list[_Declared]) -> Iterator[_Found]:
+        member = self._groups.group_at(match)
+        known = set(best_known([each.placement for each in found]))
+        for placement, handler, method in (each for each in found if each.placement in known):
+            for positions, runs in self._ways(member, placement, handler):
+                symbol = self._symbol(runs, match)
+                for position in positions:
+                    if position.is_mounted or not rule.mounted_only:
+                        yield _Found(rule, match, position.below(placement), symbol, method)
+
+    def _ways(
+        self, member: Group, placement: Placement, handler: Definition | None
+    ) -> Iterator[tuple[list[Position], Definition | None]]:
+        """A decorated method is also served by each subclass that is a router or is mounted."""
+        groups = self._groups
+        if not isinstance(member, (Call, FunctionValue)):
+            yield groups.inside(member), handler
+            return
+        owner = None
+        if isinstance(member, FunctionValue) and placement.parent is None:
+            owner = member.unit.defined.get(member.definition.parent)
+        if isinstance(owner, ClassValue):
+            heirs = list(filter(groups.is_known, self._program.hierarchy.descendants(owner)))
+            for heir in filterfalse(_is_abstract, heirs):
+                yield groups.inside(heir), handler and self._override(heir, handler)
+            if heirs and (_is_abstract(owner) or not groups.is_known(owner)):
+                return
+        yield groups.positions(member, placement.parent), handler
+
+    def _override(self, cls: ClassValue, method: Definition) -> Definition:
+        name, declared = method.definition.name, self._program.hierarchy.declared
+        slots = declared(cls, name) or declared(cls, method_key(name))
+        functions = [function for slot in slots for function in functions_in(slot)]
+        same = self._program.resolver.calls.overloads.same_signature
+        fitting = [f for f in functions if type(method) is FunctionValue and same(f, method)]
+        return next(iter(fitting or functions), method)
+
+    def _add_route(self, found: _Found) -> None:
+        framework, position = self._reader.framework_of[found.rule], found.position
+        file, slash = found.match.term.unit.path, framework.trailing_slash
+        path = route_path(position.paths, trailing_slash=slash)
+        prefixes = self._prefixes[framework.name]
+        if (index := nearest(file, [each.file for each in prefixes])) is not None:
+            prefix = prefixes[index]
+            if path not in prefix.excluded and not found.rule.absolute:
+                path = route_path([prefix.path, *position.paths], trailing_slash=slash)
+        name = "".join(position.names) if found.rule.name else ""
+        where = (found.symbol, file, found.match.line)
+        route = Endpoint("http", "serves", path, *where, found.method, name, framework.name)
+        self._findings.add_route(route, self._servers.get(position.application))
+
+    def _add(
+        self, kind: EntryKind, name: str, symbol: str, rule: rules.Rule, match: Match, at: Position
+    ) -> None:
+        where = (symbol, match.term.unit.path, match.line)
+        server = self._servers.get(at.application)
+        self._findings.served.append(Served(kind, name, *where, self._name(rule), server))
+
+    def _symbol(self, handler: Group | None, match: Match) -> str:
+        if isinstance(handler, (ClassValue, FunctionValue)):
+            return self._program.symbol_of(handler)
+        return self._program.symbols.around(match.term.unit, match.scope)
+
+    def _name(self, rule: rules.Rule) -> str:
+        return self._reader.framework_of[rule].name
+
+
+def _is_abstract(cls: ClassValue) -> bool:
+    return cls.is_interface or cls.definition.abstract

@@ -1,0 +1,85 @@
+"""A term is a piece of the program, in the context in which it is being read."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from cartographer.linking.values import (
+    ClassValue,
+    FunctionValue,
+    Instance,
+    ModuleValue,
+    Outside,
+    Slot,
+    Unit,
+)
+from cartographer.records.expressions import Defined, Expression, Result, Scalar, Text
+from cartographer.records.facts import Site
+
+Definition: TypeAlias = ClassValue | FunctionValue
+Node: TypeAlias = Expression | Slot | ModuleValue | Outside | Instance | None
+
+_NULLS = frozenset({"None", "null", "nil", "undefined", "NULL", "nullptr"})
+OMITTED = Scalar("null")
+
+
+class Call(NamedTuple):
+    """A call site's identity."""
+
+    unit: Unit
+    number: int
+
+    @property
+    def site(self) -> Site:
+        return self.unit.facts.sites[self.number]
+
+    @property
+    def term(self) -> Term:
+        return Term(self.unit, Result(self.number), Context(holder=self))
+
+
+class Context(NamedTuple):
+    # The call whose function supplied this value. It moves outwards from a wrapper to its caller.
+    holder: Call | None = None
+    distance: int = 0  # How many times it has moved.
+    # The function that was entered to find what it returns, and the call that entered it.
+    function: FunctionValue | None = None
+    entry: Term | None = None
+    receiver: Term | None = None  # What `self` stands for, where that is known.
+    # In `x = x + y`, the inner `x` can hold only the variable's earlier values.
+    assignment: tuple[Slot, int] | None = None
+
+
+class Term(NamedTuple):
+    unit: Unit
+    node: Node
+    context: Context = Context()
+
+    def at(self, node: Node) -> Term:
+        """Another part of the same file, in the same context."""
+        return Term(self.unit, node, self.context)
+
+    def literal(self, text: str) -> Term:
+        return self.at(Text(text))
+
+    @property
+    def call(self) -> Call | None:
+        return Call(self.unit, self.node.site) if type(self.node) is Result else None
+
+    @property
+    def site(self) -> Site | None:
+        return self.unit.facts.sites[self.node.site] if type(self.node) is Result else None
+
+    @property
+    def defined(self) -> Definition | ModuleValue | None:
+        if type(self.node) is Defined:
+            return self.unit.defined[self.node.scope]
+        return self.node if type(self.node) is ModuleValue else None
+
+
+def term_of(definition: Definition) -> Term:
+    return Term(definition.unit, Defined(definition.index))
+
+
+def is_null(node: Node) -> bool:
+    return type(node) is Scalar and node.text in _NULLS
