@@ -1,21 +1,27 @@
 """Ranking, core files and areas, on graphs that are built without any parsing."""
 
+import json
 import random
+from pathlib import Path
 from types import SimpleNamespace
 
 import networkx as nx
 import pytest
 
 from cartographer.analysis import Codebase, build_map
+from cartographer.analysis.centrality import rank
 from cartographer.analysis.edges import weigh_calls
+from cartographer.analysis.entries import find_entries
 from cartographer.analysis.pagerank import DAMPING, pagerank
 from cartographer.analysis.reach import Reach
 from cartographer.records.files import File
 from cartographer.records.graph import MODULE, Call, Graph, Start, Symbol
 from cartographer.records.settings import Settings
 from cartographer.wording import Wording
+from tests.analysis import stored_graphs
 
 FUNCTION_LINES = 20
+LABELS = Path(__file__).parents[2] / "benchmarks/labels"
 
 
 def codebase_of(edges):
@@ -40,6 +46,11 @@ def codebase_of(edges):
 
 def map_of(edges):
     return build_map(codebase_of(edges), Settings(), Wording())
+
+
+def scores_of(edges):
+    codebase = codebase_of(edges)
+    return rank(codebase, find_entries(codebase)).files
 
 
 def random_edges(seed):
@@ -90,6 +101,35 @@ def test_the_file_that_drives_the_work_leads_the_one_that_everything_calls():
     core = map_of(edges).core_files
     assert core[0].file == "engine.go"
     assert "`run`" in " ".join(core[0].reasons)
+
+
+@pytest.mark.parametrize(
+    ("name", "floor"), [("bat", 6), ("click", 5), ("coverage", 6), ("fastify", 8), ("scrapy", 6)]
+)
+def test_a_real_projects_core_files_stay_in_the_top_ten(name, floor):
+    core = json.loads((LABELS / f"{name}.json").read_text(encoding="utf-8"))["core"]
+    top = list(rank(*stored_graphs.load(name)).files)[:10]
+    assert len(set(top) & set(core)) >= floor
+
+
+def test_of_two_like_files_the_one_that_the_program_reaches_leads():
+    scores = scores_of([("main.go::main", "live.go::run"), ("old.go::main", "dead.go::run")])
+    assert scores["live.go"] > 1.1 * scores["dead.go"]
+
+
+def test_of_two_like_files_the_one_with_more_code_beneath_it_leads():
+    edges = [("main.go::main", "deep.go::run"), ("deep.go::run", "long.go::f0")]
+    edges += [("main.go::main", "flat.go::run"), ("flat.go::run", "short.go::f0")]
+    edges += [("long.go::f0", f"long.go::f{n}") for n in range(1, 9)]
+    scores = scores_of(edges)
+    assert scores["deep.go"] > 1.1 * scores["flat.go"]
+
+
+@pytest.mark.parametrize("helper", ["utils.go", "plugins/cart.go"])
+def test_of_two_like_files_the_one_named_as_a_helper_trails(helper):
+    peer = helper.replace("utils", "orders").replace("plugins", "orders")
+    scores = scores_of([("main.go::main", f"{file}::run") for file in (helper, peer)])
+    assert scores[helper] < 0.5 * scores[peer]
 
 
 def test_areas_follow_the_folders_and_lie_above_what_they_use():
