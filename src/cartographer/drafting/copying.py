@@ -19,7 +19,7 @@ from cartographer.sources import SourceTree
 from cartographer.storage.files import temporary_folder
 
 # The files in which installers and build tools note where the project lies.
-_NOTES_THE_ROOT = re.compile(
+_RECORDS_THE_ROOT = re.compile(
     r"""(?x)
     (?:^|/) (?: \.?bin/[^/]+ | \.git/config | pyvenv\.cfg | direct_url\.json | __editable__[^/]+
       | CMakeCache\.txt | Makefile2? | link\.txt | [^/]+\.(?:pth|egg-link|cmake|make|ninja|d) )$
@@ -35,6 +35,16 @@ class Copy:
     @property
     def root(self) -> Path:
         return self.scratch / "tree" / self.original.name
+
+    @property
+    def module_log(self) -> Path:
+        """Where each Python process of the tests lists the files of its modules."""
+        return self.scratch / "modules"
+
+    @property
+    def report(self) -> Path:
+        """Where pytest writes the outcome of each test."""
+        return self.scratch / "report.xml"
 
     def relocated(self, text: str) -> str:
         """The text with each path into the original turned toward the copy."""
@@ -80,7 +90,7 @@ def _copy_folder(copy: Copy, tree: SourceTree, prefix: str) -> None:
             _copy_folder(copy, tree, f"{path}/")
         elif entry.is_file():
             shutil.copy2(entry, copy.root / path)
-            if path not in tree and _NOTES_THE_ROOT.search(path):
+            if path not in tree and _RECORDS_THE_ROOT.search(path):
                 _relocate(copy, path)
 
 

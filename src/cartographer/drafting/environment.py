@@ -1,7 +1,8 @@
-"""The variables that the test command gets: the user's own, without secrets or ways back."""
+"""The test command's environment: the user's own, without secrets or paths to their tree."""
 
 import os
 import re
+import shlex
 from pathlib import Path
 
 from cartographer.agent import without_key
@@ -18,13 +19,16 @@ _SECRET_NAME = re.compile(
 _NOT_FOR_TESTS = ("GIT_", "CARTOGRAPHER_")
 
 
-def environment_for(copy: Copy, startup: Path, witness: Path, key: str) -> dict[str, str]:
+def environment_for(copy: Copy, startup: Path, key: str) -> dict[str, str]:
     kept = {
         name: copy.relocated(value)
         for name, value in os.environ.items()
         if not name.startswith(_NOT_FOR_TESTS) and not _is_secret(name, value, key)
     }
+    # The default family of report makes `record_property` warn.
+    reporting = shlex.join([f"--junitxml={copy.report}", "--override-ini=junit_family=xunit1"])
     return kept | {
+        "PYTEST_ADDOPTS": f"{kept.get('PYTEST_ADDOPTS', '')} {reporting}",
         "PWD": str(copy.root),
         "GIT_CEILING_DIRECTORIES": str(copy.scratch),
         "NO_COLOR": "1",
@@ -33,7 +37,7 @@ def environment_for(copy: Copy, startup: Path, witness: Path, key: str) -> dict[
         # The start-up hook reads these.
         "CARTOGRAPHER_ORIGINAL": str(copy.original),
         "CARTOGRAPHER_COPY": str(copy.root),
-        "CARTOGRAPHER_WITNESS": str(witness),
+        "CARTOGRAPHER_MODULE_LOG": str(copy.module_log),
     }
 
 

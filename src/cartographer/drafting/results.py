@@ -114,5 +114,9 @@ class Draft(Struct, frozen=True, kw_only=True):
         for moment, run in (("before", self.before), ("after", self.after)):
             if run:
                 last_line = run.output.rpartition("\n")[2].strip("= ")
-                lines.append(f"Tests {moment}: {run}" + (f" ({last_line})" if last_line else ""))
+                is_in_doubt = moment == "after" and run.passed and not self.succeeded
+                outcome = "exit code 0" if is_in_doubt else run
+                lines.append(
+                    f"Tests {moment}: {outcome}" + (f" ({last_line})" if last_line else "")
+                )
         return "\n".join([*lines, f"{self.status.capitalize()}: {self.reason}."]) + "\n"

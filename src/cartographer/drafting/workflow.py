@@ -1,4 +1,4 @@
-"""Plan, confirm, edit, verify and hand over. The verdict never rests on the model's word."""
+"""Plan, confirm, edit, verify and hand over."""
 
 import os
 from collections.abc import Callable
@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from cartographer.agent import Agent
 from cartographer.drafting.copying import scratch_copy
-from cartographer.drafting.editing import Editor, Ending
+from cartographer.drafting.editing import Editor
 from cartographer.drafting.job import Job, Project
 from cartographer.drafting.patch import changes_of, patch_of
 from cartographer.drafting.planning import make_plan
-from cartographer.drafting.results import Draft, Proposal, Run, Status
-from cartographer.drafting.review import touched_tests
+from cartographer.drafting.results import Draft, Proposal
+from cartographer.drafting.review import Review
 from cartographer.drafting.suite import Suite
+from cartographer.drafting.verdict import verdict
 from cartographer.drafting.workspace import Workspace
 from cartographer.errors import UsageError
 
@@ -49,8 +50,8 @@ def _carry_out(agent: Agent, project: Project, job: Job, proposal: Proposal, sui
     if before.exit_code in _CANNOT_START:
         cause = before.output.rpartition("\n")[2]
         raise UsageError(f"the test command cannot be started: {cause}")
-    if suite.strays:
-        raise UsageError(_strayed(suite))
+    if suite.escape:
+        raise UsageError(suite.escape)
 
     ending = Editor(agent, project, job, proposal.plan, suite).run()
     revisions = workspace.revisions
@@ -65,7 +66,12 @@ def _carry_out(agent: Agent, project: Project, job: Job, proposal: Proposal, sui
     if not revisions:
         return result
     after = suite.run()
-    status, reason = _verdict(project, suite, after, ending)
+    review = Review(project, workspace)
+    status, reason = (
+        ("failing", f"the patch is partial, because {ending.cut_short}")
+        if ending.cut_short
+        else verdict(project, job, suite, review)
+    )
     return replace(
         result,
         status=status,
@@ -73,36 +79,5 @@ def _carry_out(agent: Agent, project: Project, job: Job, proposal: Proposal, sui
         after=after,
         patch=patch_of(revisions, project.tree.root, status),
         changes=changes_of(revisions),
-        touched_tests=touched_tests(project, workspace),
+        touched_tests=review.touched_tests(),
     )
-
-
-def _verdict(project: Project, suite: Suite, after: Run, ending: Ending) -> tuple[Status, str]:
-    if ending.cut_short:
-        return "failing", f"the patch is partial, because {ending.cut_short}"
-    if suite.strays:
-        return "unverified", _strayed(suite)
-    if not after.passed:
-        if suite.before.passed:
-            return "failing", "the tests passed before the patch, and do not pass with it"
-        return "unverified", "the tests failed before the patch, and still do"
-    return _doubted(project, suite)
-
-
-def _doubted(project: Project, suite: Suite) -> tuple[Status, str]:
-    """The verdict on a patch that passes, once it is known whether the tests even run it."""
-    passing = "the test command exits 0 with the patch"
-    source = {file.path: file for file in project.roles(project.tree) if file.role == "source"}
-    edited = [revision.path for revision in suite.workspace.revisions if revision.path in source]
-    if not edited or suite.notices_damage(edited):
-        return "passing", passing
-    blind = f"{passing}, but also when the changed source files are broken"
-    # Only Python is installed in ways that lead out of the copy unseen.
-    is_python = any(source[path].language == "python" for path in edited)
-    if is_python and suite.loaded.isdisjoint(source):
-        return "unverified", f"{blind}, so it may be testing an installed version"
-    return "passing", f"{blind}, so no test covers them"
-
-
-def _strayed(suite: Suite) -> str:
-    return f"the test command loads {min(suite.strays)} from your own tree, and not from the copy"

@@ -82,7 +82,7 @@ class Workspace:
                     self._write(path, content)
 
     @contextmanager
-    def holding(self, contents: Mapping[str, bytes]) -> Iterator[None]:
+    def holding(self, contents: Mapping[str, bytes | None]) -> Iterator[None]:
         """Give some of the edited files other contents for a while."""
         try:
             for path, content in contents.items():

@@ -17,7 +17,7 @@ from types import ModuleType
 
 _ORIGINAL = os.environ.get("CARTOGRAPHER_ORIGINAL", "")
 _COPY = os.environ.get("CARTOGRAPHER_COPY", "")
-_WITNESS = os.environ.get("CARTOGRAPHER_WITNESS", "")
+_MODULE_LOG = os.environ.get("CARTOGRAPHER_MODULE_LOG", "")
 
 
 class _Redirection:
@@ -48,8 +48,8 @@ def _note_modules() -> None:
     modules = [module for module in list(sys.modules.values()) if type(module) is ModuleType]
     files = [vars(module).get("__file__") for module in modules]
     lines = [f"{os.path.realpath(file)}\n" for file in files if isinstance(file, str)]
-    with Path(_WITNESS).open("ab") as witness:
-        witness.write(os.fsencode("".join(lines)))
+    with Path(_MODULE_LOG).open("ab") as log:
+        log.write(os.fsencode("".join(lines)))
 
 
 def _run_shadowed_hook() -> None:
@@ -60,7 +60,7 @@ def _run_shadowed_hook() -> None:
         spec.loader.exec_module(module_from_spec(spec))
 
 
-if _ORIGINAL and _COPY and _WITNESS:
+if _ORIGINAL and _COPY and _MODULE_LOG:
     sys.path[:] = map(_moved, sys.path)
     sys.meta_path.insert(0, _Redirection)
     atexit.register(_note_modules)
