@@ -35,7 +35,8 @@ def blocks_of(document: str, suffix: str = ".md") -> list[Block]:
         document = _ASCIIDOC_ATTRIBUTE.sub("", document)
         document = _ASCIIDOC_TITLE.sub(lambda marks: "#" * len(marks[0]), document)
     reader = _HtmlReader()
-    reader.feed(_markdown().render(document) + "<p>")
+    # HTMLParser raises an error for an unknown `<![...]>`, which browsers pass over.
+    reader.feed(_markdown().render(document).replace("<![", "<!") + "<p>")
     return reader.blocks
 
 
@@ -67,10 +68,6 @@ class _HtmlReader(HTMLParser):
         self._in_alert = "blockquote" in self._open and (self._in_alert or data.startswith("[!"))
         if _NOT_PROSE.isdisjoint(self._open) and not self._in_alert:
             self._pieces.append((data, "a" in self._open))
-
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """Browsers read `<![...>` as a comment. The inherited method raises an error."""
-        return self.parse_bogus_comment(i)
 
     def _boundary(self, tag: str) -> None:
         if tag == "code":

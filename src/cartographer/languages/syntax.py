@@ -1,7 +1,7 @@
 """Parsing, and the small questions that every lowering asks of a syntax tree."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import TypeAlias, cast
 
@@ -72,6 +72,17 @@ def first(node: Node | None, *types: str) -> Node | None:
         if child.type in types:
             return child
     return None
+
+
+def descendants(root: Node, *types: str) -> Iterator[Node]:
+    """The outermost nodes of these types beneath a node, in source order."""
+    pending = root.children[::-1]
+    while pending:
+        node = pending.pop()
+        if node.type in types:
+            yield node
+        else:
+            pending += node.children[::-1]
 
 
 def operation(node: Node) -> tuple[Node | None, str, Node | None]:

@@ -13,14 +13,7 @@ from cartographer.records.files import Problem, Tree
 _STRING = r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 _HASH_COMMENT = re.compile(rf"{_STRING}|#(?<!\S#)(?:\[\[(?s:.*?)(?:\]\]|\Z)|.*)")
 _SLASH_COMMENT = re.compile(rf"{_STRING}|//.*|/\*(?<![\w*/]/\*)(?s:.*?)(?:\*/|\Z)")
-_COMMENTS = {
-    **dict.fromkeys((".xml", ".csproj", ".html"), re.compile(r"()<!--.*?(?:-->|\Z)", re.DOTALL)),
-    **dict.fromkeys(
-        (".gradle", ".kts", ".mod", ".work", ".cs", ".js", ".jsx", ".mjs", ".ts", ".tsx"),
-        _SLASH_COMMENT,
-    ),
-    ".ini": re.compile(r"()^[ \t]*[#;].*", re.MULTILINE),
-}
+_WITH_SLASH_COMMENTS = (".cs", ".js", ".jsx", ".mjs", ".ts", ".tsx")
 
 
 class ManifestReader:
@@ -39,8 +32,8 @@ class ManifestReader:
         return self.tree.read(path) if path in self.paths else ""
 
     def code(self, path: str) -> str:
-        """A file's text without its comments, for searching. Most formats start one with `#`."""
-        comment = _COMMENTS.get(posixpath.splitext(path)[1], _HASH_COMMENT)
+        """A script or a Makefile without its comments, to be searched for a word."""
+        comment = _SLASH_COMMENT if path.endswith(_WITH_SLASH_COMMENTS) else _HASH_COMMENT
         return comment.sub(lambda found: found[1] or "", self.text(path))
 
     def toml(self, path: str) -> Table:

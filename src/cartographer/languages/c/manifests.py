@@ -1,14 +1,17 @@
-"""What Makefiles, CMake, Meson and autotools say. They are programs, so only plain text is read."""
+"""What Makefiles, CMake, Meson and autotools say. They are programs, which are never run."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
+from tree_sitter import Node
+
+from cartographer.languages import syntax
+from cartographer.languages.syntax import descendants, parse
 from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.layout import Command
 
-_CALL = re.compile(r"\b(\w+)[ \t]*\(((?:[^()]++|\([^()]*+\))*+)\)")
 _VARIABLE = re.compile(r"\$[{(](\w+)[})]")
 _ASSIGNMENT = re.compile(r"^(\w+)[ \t]*[:+?]?=(.*)", re.MULTILINE)
 _INCLUDE_FLAG = re.compile(r"-I(?<![\w-]-I)[ \t]*([^\s\"']+)")
@@ -17,7 +20,6 @@ _INSTALL_STEP = re.compile(r"^\t.*install.*", re.MULTILINE | re.IGNORECASE)
 _HEADER = re.compile(r"[^\s\"',(<]+\.h(?:h|pp|xx)?\b")
 _COMPILED = re.compile(r"(?<!\S)\S+\.(?:o|c|cc|cpp|cxx)(?!\S)")
 _AUTOCONF_NAME = re.compile(r"^AC_INIT\(\s*\[?(?:GNU )?([\w+-]+)\]?\s*,", re.MULTILINE)
-_MESON_TEXT = re.compile(r"'([^']*)'")
 _ROOT_VARIABLES = ("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR", "top_srcdir", "TOP", "srctree")
 _HERE_VARIABLES = ("CMAKE_CURRENT_SOURCE_DIR", "CMAKE_CURRENT_LIST_DIR", "srcdir", "CURDIR")
 # Variables that are made of one another can double at each step.
@@ -45,9 +47,8 @@ class Build:
 def read_build(reader: ManifestReader, manifests: list[str]) -> Build:
     build = Build()
     for path in manifests:
-        text = reader.code(path).replace("\\\n", " ")
         name = build.name
-        _READERS[basename(path)](build, path, text)
+        _READERS[basename(path)](build, reader, path)
         if dirname(path) != dirname(manifests[0]):
             # A project further down is a part or a dependency, and does not name the whole.
             build.name = name
@@ -114,10 +115,10 @@ class _Variables:
         return [join("", w[1:]) if w.startswith("/") else join(self._folder, w) for w in words]
 
 
-def _read_cmake(build: Build, path: str, text: str) -> None:
+def _read_cmake(build: Build, reader: ManifestReader, path: str) -> None:
     variables = _Variables(path)
     variables.add("PROJECT_NAME", build.name)
-    for command, words in _cmake_commands(text, variables):
+    for command, words in _cmake_commands(reader.text(path), variables):
         name, *rest = words
         if command == "project" and not build.name and "$" not in name:
             build.name = variables.values["PROJECT_NAME"] = name
@@ -138,41 +139,53 @@ def _read_cmake(build: Build, path: str, text: str) -> None:
             build.public += variables.paths(rest[rest.index("PUBLIC_HEADER") + 1 :])
 
 
-def _cmake_commands(text: str, variables: _Variables) -> Iterator[tuple[str, list[str]]]:
-    for command, listed in _CALL.findall(text):
+def _cmake_commands(source: str, variables: _Variables) -> Iterator[tuple[str, list[str]]]:
+    for command in descendants(parse("cmake", f"{source}\n".encode()), "normal_command"):
+        listed = " ".join(map(syntax.text, descendants(command, "argument")))
         if words := variables.expand(listed).replace('"', " ").replace(";", " ").split():
-            yield command.lower(), words
+            yield syntax.text(command.children[0]).lower(), words
 
 
-def _read_meson(build: Build, path: str, text: str) -> None:
+def _read_meson(build: Build, reader: ManifestReader, path: str) -> None:
     variables = _Variables(path)
-    for name, listed in re.findall(r"(\w+)\s*\+?=\s*(?:files\(|\[)([^\])]*)", text):
-        variables.add(name, " ".join(_MESON_TEXT.findall(listed)))
-    for folders in re.findall(r"include_directories\s*[(:]\s*(\[[^\]]*|[^)\n]*)", text):
-        build.include_folders.update(variables.paths(_MESON_TEXT.findall(folders)))
-    for function, listed in _CALL.findall(text):
-        words = [
-            word
-            for quoted, name in re.findall(r"'([^']*)'|(\w+)", listed)
-            for word in (quoted or variables.values.get(name, "")).split()
-        ]
-        if function == "project" and words:
+
+    def words_in(node: Node) -> list[str]:
+        """Its strings, with each variable replaced by those that it holds."""
+        found = map(syntax.text, descendants(node, "string", "identifier"))
+        values = (
+            each.strip("'") if "'" in each else variables.values.get(each, "") for each in found
+        )
+        return " ".join(values).split()
+
+    pending = [parse("meson", reader.text(path).encode())]
+    while pending:
+        node = pending.pop()
+        pending += node.named_children[::-1]
+        if node.type not in ("operatorunit", "normal_command", "pair") or not node.children:
+            continue
+        name, words = syntax.text(node.children[0]), words_in(node)
+        if name == "include_directories":
+            build.include_folders.update(variables.paths(words))
+        elif node.type == "operatorunit":
+            variables.values.pop(name, None)  # Its earlier strings are among the words.
+            variables.add(name, " ".join(dict.fromkeys(words)))
+        elif name == "project" and words:
             build.name = build.name or words[0]
-        elif function == "executable" and words:
+        elif name == "executable" and words:
             build.programs.append(Program(words[0], variables.paths(words[1:]), path))
-            if re.search(r"install\s*:\s*true", listed):
-                build.installed.add(words[0])
-        elif function in ("install_headers", "install_subdir"):
+            options = ("".join(syntax.text(pair).split()) for pair in descendants(node, "pair"))
+            build.installed.update(words[:1] if "install:true" in options else ())
+        elif name in ("install_headers", "install_subdir"):
             build.public += variables.paths(words)
 
 
-def _read_autoconf(build: Build, path: str, text: str) -> None:
-    if not build.name and (declared := _AUTOCONF_NAME.search(text)):
+def _read_autoconf(build: Build, reader: ManifestReader, path: str) -> None:
+    if not build.name and (declared := _AUTOCONF_NAME.search(reader.code(path))):
         build.name = declared[1]
 
 
-def _read_makefile(build: Build, path: str, text: str) -> None:
-    variables = _Variables(path)
+def _read_makefile(build: Build, reader: ManifestReader, path: str) -> None:
+    variables, text = _Variables(path), reader.code(path).replace("\\\n", " ")
     for name, value in _ASSIGNMENT.findall(text):
         variables.add(name, value)
     folders = [variables.expand(flag) for flag in _INCLUDE_FLAG.findall(text)]

@@ -67,13 +67,17 @@ class CSharpLayout(NominalLayout):
 
 def _global_usings(reader: ManifestReader, manifest: str, paths: Sequence[str]) -> list[str]:
     """Those of the project file, and of the files where they are kept by custom."""
-    groups = list_at(reader.xml(manifest), "ItemGroup")
-    names = [text_at(using, "Include") for group in groups for using in list_at(group, "Using")]
+    names = _included(reader.xml(manifest), "Using")
     for path in paths:
         if posixpath.dirname(path) == posixpath.dirname(manifest) or _USINGS_FILE.search(path):
             has_any = "global " in reader.text(path)
             names += _GLOBAL_USING.findall(reader.code(path)) if has_any else ()
     return list(filter(None, names))
+
+
+def _included(project: object, kind: str) -> list[str]:
+    groups = list_at(project, "ItemGroup")
+    return [text_at(item, "Include") for group in groups for item in list_at(group, kind)]
 
 
 def _solution(paths: Sequence[str]) -> Package:
@@ -96,7 +100,8 @@ def _project(reader: ManifestReader, path: str, paths: Sequence[str]) -> Package
         values = [text_at(group, name) for group in list_at(project, "PropertyGroup")]
         return next((value for value in values if value and "$(" not in value), "")
 
-    is_test = bool(TEST_PATH.search(path)) or "Microsoft.NET.Test.Sdk" in reader.code(path)
+    needs = _included(project, "PackageReference")
+    is_test = bool(TEST_PATH.search(path)) or "Microsoft.NET.Test.Sdk" in needs
     is_program = setting("OutputType").lower().endswith("exe")
     is_runnable = not is_test and (is_program or text_at(project, "Sdk").endswith(_RUNNABLE_SDKS))
     name, commands = setting("AssemblyName") or stem(path), _commands(path, has_tests=is_test)

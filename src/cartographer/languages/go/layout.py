@@ -8,17 +8,15 @@ from functools import cache
 from posixpath import basename, dirname, relpath
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from cartographer.languages.go.frameworks import APIS
 from cartographer.languages.manifests import nearest_folder, task_commands
+from cartographer.languages.syntax import descendants, parse, parts, text
 from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import Problem, Tree, folders_above
 from cartographer.records.layout import Command, Launcher, Layout, Package
 
-_MODULE = re.compile(r'^\s*module[\s(]+"?([^\s")]+)', re.MULTILINE)
-_LOCAL_REPLACEMENT = re.compile(
-    r'^[ \t]*(?:replace[ \t]+)?"?([^\s"]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)',
-    re.MULTILINE,
-)
 _PACKAGE = re.compile(r"^package\s+(\w+)", re.MULTILINE)
 _IGNORED = re.compile(r"^//\s*(go:|\+)build ignore", re.MULTILINE)
 _MAIN = re.compile(r"^func main\(\)", re.MULTILINE)
@@ -98,12 +96,14 @@ class GoLayout(Layout):
         for path in tree.paths:
             if not path.endswith(("go.mod", "go.work")) or basename(path)[:3] != "go.":
                 continue
-            folder, text = dirname(path), self._reader.code(path)
-            for name, target in _LOCAL_REPLACEMENT.findall(text):
-                self._replacements[folder].append(_Module(name, join(folder, target)))
-            if declared := _MODULE.search(text):
-                self._modules[folder] = _Module(declared[1], folder)
-            elif path.endswith(".mod") and text.strip() and not _ASIDE.search(folder):
+            folder, root = dirname(path), parse("gomod", f"{self._reader.text(path)}\n".encode())
+            for replacement in descendants(root, "replace_spec"):
+                match _paths_in(replacement):
+                    case [name, target] if target.startswith("."):
+                        self._replacements[folder].append(_Module(name, join(folder, target)))
+            if declared := _paths_in(next(descendants(root, "module_directive"), None)):
+                self._modules[folder] = _Module(declared[0], folder)
+            elif path.endswith(".mod") and parts(root) and not _ASIDE.search(folder):
                 yield Problem(path, "malformed manifest")
 
     def _packages(self) -> Iterator[Package]:
@@ -146,12 +146,17 @@ class GoLayout(Layout):
     def _main_file(self, folder: str) -> str | None:
         """The file with `func main`. One file is enough to tell that a folder is no program."""
         for path in sorted(self._files[folder], key=lambda path: basename(path) != "main.go"):
-            text = self._reader.text(path)
-            package = _PACKAGE.search(text)
-            if package is None or _IGNORED.search(text, 0, package.start()):
+            source = self._reader.text(path)
+            package = _PACKAGE.search(source)
+            if package is None or _IGNORED.search(source, 0, package.start()):
                 continue
             if package[1] != "main":
                 return None
-            if _MAIN.search(text):
+            if _MAIN.search(source):
                 return path
         return None
+
+
+def _paths_in(directive: Node | None) -> list[str]:
+    paths = (node for node in parts(directive) if node.type in ("module_path", "file_path"))
+    return [text(node).strip('"`') for node in paths]

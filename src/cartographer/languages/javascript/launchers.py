@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from html.parser import HTMLParser
 from posixpath import basename
 
 from cartographer.languages.javascript.projects import MANIFEST, Project
@@ -18,7 +19,6 @@ _RUNNERS = frozenset(
     | {"pm2", "pm2-runtime"}
 )
 _PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
-_PAGE_SCRIPT = re.compile(r"""<script\b[^>]*\bsrc=["']/?([^"':]+)["']""")
 _HANDLER = re.compile(
     r"\b(?:export\s+(?:async\s+)?(?:function|const|let)|as)\s+(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b"
 )
@@ -51,9 +51,20 @@ def declared_by(
             for launcher in _run_directly(finder, [project], command, project.folder):
                 yield Launcher("program", "", launcher.module, manifest=manifest)
     page = project.path("index.html")
-    for target in _PAGE_SCRIPT.findall(reader.code(page)):
-        if source := finder.source_of(project, target):
+    scripts = _PageScripts()
+    # HTMLParser raises an error for an unknown `<![...]>`, which browsers pass over.
+    scripts.feed(reader.text(page).replace("<![", "<!"))
+    for target in scripts.addresses:
+        if source := finder.source_of(project, target.lstrip("/")):
             yield Launcher("program", "", source, manifest=page)
+
+
+class _PageScripts(HTMLParser):
+    addresses: tuple[str, ...] = ()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "script" and (address := dict(attrs).get("src")):
+            self.addresses += (address,)
 
 
 def launched_by(

@@ -2,9 +2,12 @@
 
 import posixpath
 import re
+from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from cartographer.manifests.reader import ManifestReader, join, text_at
+from cartographer.languages.jvm.gradle import GradleScript
+from cartographer.manifests.reader import ManifestReader, join, list_at, table_at, text_at
 from cartographer.records.files import folders_above
 from cartographer.records.layout import Command, Package
 
@@ -17,15 +20,7 @@ _MANIFESTS = (
 )
 # Build files in these places are the data of tests, or templates.
 _NOT_BUILT = re.compile(r"(^|/)src/(main|test|it)/")
-_MAVEN_MAIN = re.compile(r"<(?:mainClass|start-class|exec\.mainClass|Main-Class)>\s*([^<\s]+)")
-_MAVEN_PLUGIN = re.compile(r"<plugin>.*?</plugin>", re.DOTALL)
-_MAVEN_EXECUTION = re.compile(r"<execution>.*?</execution>", re.DOTALL)
-_GRADLE_MAIN = re.compile(
-    r"""(?:\bmainClass(?:Name|\.set)?|Main-Class["'])[\s=:(to]*["']([\w.]+)"""
-)
-_GRADLE_BOOT = re.compile(r"""["']org\.springframework\.boot["'](?!.*apply\W+false)""")
-_GRADLE_APPLICATION = re.compile(r"""^\s*application\b|(id|plugin)\W+application["']""", re.M)
-_GRADLE_LIBRARY = re.compile(r"\bjava-library\b|\bwithJavadocJar\b")
+_MAIN_CLASS_TAGS = ("mainClass", "start-class", "exec.mainClass", "Main-Class")
 
 
 class Module(NamedTuple):
@@ -49,16 +44,15 @@ def read_modules(reader: ManifestReader) -> dict[str, Module]:
 
 def _maven(reader: ManifestReader, path: str) -> Module:
     folder, project = posixpath.dirname(path), reader.xml(path)
-    source = reader.code(path)
+    plugins = {text_at(plugin, "artifactId") for plugin in _elements(project, "plugin")}
     tool = _tool(reader, folder, "mvnw", "mvn")
     commands = [Command("build", f"{tool} package", path), Command("test", f"{tool} test", path)]
-    is_built = text_at(project, "packaging") != "pom"
-    is_boot = is_built and "spring-boot-maven-plugin" in source
+    is_boot = text_at(project, "packaging") != "pom" and "spring-boot-maven-plugin" in plugins
     if is_boot:
         commands.append(Command("run", f"{tool} spring-boot:run", path))
+    # A class may be given as a property, such as `${main}`.
     main_classes = [
-        text_at(project, "properties", name.strip("${}")) or name
-        for name in _MAVEN_MAIN.findall(_MAVEN_PLUGIN.sub(_without_build_steps, source))
+        text_at(project, "properties", name.strip("${}")) or name for name in _main_classes(project)
     ]
     package = Package(
         text_at(project, "artifactId"),
@@ -70,48 +64,54 @@ def _maven(reader: ManifestReader, path: str) -> Module:
         test_one=f"{tool} test -Dtest={{stem}}",
     )
     is_application = is_boot or text_at(project, "packaging") == "war"
-    is_published = "maven-javadoc-plugin" in source
+    is_published = "maven-javadoc-plugin" in plugins
     return Module(package, tuple(dict.fromkeys(main_classes)), is_application, is_published)
 
 
-def _without_build_steps(plugin: re.Match[str]) -> str:
-    """A class that the exec plugin runs in a phase is a step of the build, not the program."""
-    text = plugin[0]
-    for execution in _MAVEN_EXECUTION.findall(text) if "exec-maven-plugin" in text else ():
-        if "<phase>" not in execution:
+def _elements(parent: object, *tags: str) -> Iterator[object]:
+    """The elements with one of these tags, at any depth."""
+    for tag in table_at(parent):
+        for child in list_at(parent, tag):
+            yield from [child] if tag in tags else _elements(child, *tags)
+
+
+def _main_classes(parent: object) -> list[str]:
+    """A class that the exec plugin runs in a phase is a step of the build, and is left out."""
+    found = Counter(map(text_at, _elements(parent, *_MAIN_CLASS_TAGS)))
+    for plugin in _elements(parent, "plugin"):
+        if text_at(plugin, "artifactId") != "exec-maven-plugin":
             continue
-        if "<goal>java<" in execution and not _MAVEN_MAIN.search(execution):
-            # It runs the class that the plugin itself names.
-            return ""
-        text = text.replace(execution, "")
-    return text
+        for step in (each for each in _elements(plugin, "execution") if text_at(each, "phase")):
+            # A step without a class of its own runs the one that the plugin names.
+            inherits = "java" in _elements(step, "goal") and not _main_classes(step)
+            found.subtract(map(text_at, _elements(plugin if inherits else step, *_MAIN_CLASS_TAGS)))
+    return [name for name in +found if name]
 
 
 def _gradle(reader: ManifestReader, path: str) -> Module:
-    folder, source = posixpath.dirname(path), reader.code(path)
+    folder, script = posixpath.dirname(path), GradleScript(path, reader.text(path))
     tool = _tool(reader, folder, "gradlew", "gradle")
     commands = [Command("build", f"{tool} build", path), Command("test", f"{tool} test", path)]
-    is_boot = _GRADLE_BOOT.search(source) is not None
-    if is_boot or _GRADLE_APPLICATION.search(source):
+    is_boot = script.applies("springframework.boot") or script.applies("plugins.spring.boot")
+    is_android = script.applies("android.application")
+    if is_boot or (
+        not is_android and (script.applies("application") or script.has_block("application"))
+    ):
         commands.append(Command("run", f"{tool} {'bootRun' if is_boot else 'run'}", path))
-    settings = "".join([reader.code(join(folder, name)) for name in _MANIFESTS[-2:]])
+    settings = (join(folder, name) for name in _MANIFESTS[-2:])
+    names = (GradleScript(each, reader.text(each)).root_name for each in settings)
     package = Package(
-        _setting(r"rootProject\.name", settings) or posixpath.basename(folder),
+        next(filter(None, names), posixpath.basename(folder)),
         folder,
         path,
         "java",
-        _setting("^description", source),
+        script.description,
         commands=tuple(commands),
         test_one=f"{tool} test --tests {{stem}}",
     )
-    is_application = is_boot or "android.application" in source
-    main_classes = tuple(dict.fromkeys(_GRADLE_MAIN.findall(source)))
-    return Module(package, main_classes, is_application, bool(_GRADLE_LIBRARY.search(source)))
-
-
-def _setting(name: str, source: str) -> str:
-    found = re.search(rf"""{name} *=? *(["'])([^$\n]+?)\1""", source, re.MULTILINE)
-    return found[2] if found else ""
+    is_published = script.applies("java-library") or script.mentions("withJavadocJar")
+    main_classes = tuple(dict.fromkeys(script.main_classes))
+    return Module(package, main_classes, is_boot or is_android, is_published)
 
 
 def _tool(reader: ManifestReader, folder: str, wrapper: str, installed: str) -> str:

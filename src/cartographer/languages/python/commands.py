@@ -161,7 +161,7 @@ def _pytest_configurations(reader: ManifestReader, project: Project) -> Iterator
         "pytest.ini": project.path("pytest.ini") in reader.paths,
         "pytest.toml": project.path("pytest.toml") in reader.paths,
         "pyproject.toml": "pytest" in table_at(project.pyproject, "tool"),
-        "tox.ini": "[pytest]" in reader.code(project.path("tox.ini")),
+        "tox.ini": "pytest" in reader.ini(project.path("tox.ini")),
         "setup.cfg": "tool:pytest" in project.setup_cfg,
         "conftest.py": project.path("conftest.py") in reader.paths,
         "tests/conftest.py": project.path("tests/conftest.py") in reader.paths,
@@ -170,7 +170,7 @@ def _pytest_configurations(reader: ManifestReader, project: Project) -> Iterator
 
 
 def _automation(reader: ManifestReader, project: Project) -> Iterator[Command]:
-    if "[testenv" in reader.code(project.path("tox.ini")):
+    if any(section.startswith("testenv") for section in reader.ini(project.path("tox.ini"))):
         yield Command("test", "tox", project.path("tox.ini"))
     elif "tox" in table_at(project.pyproject, "tool"):
         yield Command("test", "tox", project.path("pyproject.toml"))

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from cartographer.languages.manifests import task_commands
 from cartographer.languages.ruby.frameworks import APIS
 from cartographer.languages.ruby.keys import CORE, ON_CLASS, WITHIN
+from cartographer.languages.syntax import descendants, parse, parts, text
 from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Command, Launcher, Layout, Package
@@ -23,6 +24,8 @@ _DEVELOPMENT_TOOLS = frozenset(
     {"console", "setup", "bundle", "rails", "rake", "spring", "update", "yarn", "test", "rspec"}
     | {"rubocop", "brakeman", "importmap", "dev", "webpack", "webpack-dev-server", "vite"}
 )
+
+_Settings = defaultdict[str, list[str]]
 
 
 class RubyLayout(Layout):
@@ -93,27 +96,26 @@ class RubyLayout(Layout):
         return _KEY + name if name in self._constants else None
 
     def _package(self, folder: str, gemspec: str) -> Package:
-        spec, gemfile = self._reader.code(gemspec), join(folder, "Gemfile")
-        name = _setting(spec, "name") or posixpath.basename(gemspec).removesuffix(".gemspec")
+        spec, gemfile = _settings(self._reader.text(gemspec)), join(folder, "Gemfile")
+        name = "".join(spec["name"][:1]) or posixpath.basename(gemspec).removesuffix(".gemspec")
         runner = self._test_runner(folder)
         return Package(
             name,
             folder,
             gemspec or (gemfile if gemfile in self._reader.paths else ""),
             "ruby",
-            _setting(spec, "summary"),
+            " ".join(spec["summary"]),
             tuple(self._launchers(folder, gemspec, spec)),
             self._public_files(folder, name) if gemspec else (),
             (*self._commands(folder, runner), *task_commands(self._reader, folder)),
             f"{runner.command} {{path}}" if runner else "bundle exec ruby -Ilib -Itest {path}",
         )
 
-    def _launchers(self, folder: str, gemspec: str, spec: str) -> Iterator[Launcher]:
-        listed = " ".join(re.findall(r"\.executables\b(.*)", spec))
+    def _launchers(self, folder: str, gemspec: str, spec: _Settings) -> Iterator[Launcher]:
+        bindir = "".join(spec["bindir"]) or "bin"
         for path in self._files_in[join(folder, "exe")] + self._files_in[join(folder, "bin")]:
             holder, name = path.split("/")[-2:]
-            is_listed = name in re.findall(r"[\w.-]+", listed)
-            if (holder == (_setting(spec, "bindir") or "bin") and is_listed) or holder == "exe":
+            if (holder == bindir and name in spec["executables"]) or holder == "exe":
                 yield Launcher("program", name, path, manifest=gemspec)
             elif name not in _DEVELOPMENT_TOOLS:
                 yield Launcher("program", path, path)
@@ -152,7 +154,15 @@ class RubyLayout(Layout):
         return None
 
 
-def _setting(gemspec: str, key: str) -> str:
-    """A setting that a gemspec gives as a plain string."""
-    found = re.search(rf"""^\s*\w+\.{key}\s*=\s*(['"])([^#\n]*?)\1""", gemspec, re.MULTILINE)
-    return found[2] if found else ""
+def _settings(gemspec: str) -> _Settings:
+    """The plain strings that a gemspec assigns or appends to each of its settings."""
+    settings: _Settings = defaultdict(list)
+    root = parse("ruby", gemspec.encode())
+    for node in descendants(root, "assignment", "operator_assignment", "binary"):
+        setting, value = node.children[0].child_by_field_name("method"), node.children[-1]
+        for string in descendants(node, "string", "bare_string"):
+            is_plain = [part.type for part in parts(string)] == ["string_content"]
+            # A string that is an argument, as in `File.read("x")`, is not the value.
+            if is_plain and (value.type != "call" or string == value.children[0]):
+                settings[text(setting)].append(text(parts(string)[0]))
+    return settings
