@@ -195,7 +195,8 @@ public class Cli { public static void main(String[] args) {} }
 )
 def test_a_library_keeps_its_api_beside_a_main_class(repo, package, plugin, is_library):
     paths = ["src/main/java/soup/Soup.java", f"src/main/java/soup/{package}/Tool.java"]
-    build = f"<plugin>{plugin}<mainClass>soup.{package}.Tool</mainClass></plugin>"
+    main = f"<configuration><mainClass>soup.{package}.Tool</mainClass></configuration>"
+    build = f"<build><plugin><artifactId>{plugin}</artifactId>{main}</plugin></build>"
     tree = open_tree(repo(f"--- pom.xml\n<project>{build}</project>"))
     [module] = load("java").survey(tree, paths).packages
     assert module.public_modules == ((paths[0],) if is_library else ())

@@ -90,8 +90,7 @@ def read_introduction(codebase: Codebase, folder: str) -> Introduction:
     """The README's title and first real sentence, passing over badges, adverts and notices."""
     path, document = _find_readme(codebase, folder)
     suffix = posixpath.splitext(path)[1].lower()
-    blocks = blocks_of(document[:_OPENING_CHARACTERS], suffix)[:_OPENING_BLOCKS]
-    title, blocks = _from_title(blocks)
+    title, blocks = _from_title(blocks_of(document[:_OPENING_CHARACTERS], suffix)[:_OPENING_BLOCKS])
     # A quote is often a motto, so it gives way to a definition.
     candidates = list(_descriptions(blocks, title))
     if any(_defined_by(block.text) and not block.is_quoted for block in candidates):

@@ -1,6 +1,6 @@
 """The role that a folder gives its files.
 
-A name only raises the question. The answer depends on where the folder lies and what it holds.
+A folder's name suggests a role. Its position and its contents decide whether it gets it.
 """
 
 import re
@@ -92,7 +92,7 @@ _JVM_ROOTS = frozenset({"java", "kotlin", "scala", "groovy"})
 class _Place(NamedTuple):
     role: Role = "source"
     in_product: bool = False  # Inside an importable package or a source root.
-    in_namespace: bool = False  # The names of folders say nothing from here down.
+    in_namespace: bool = False  # Folders from here down spell a package name, not a role.
 
 
 class Folders:
@@ -140,14 +140,14 @@ class Folders:
         return not _MANIFESTS.isdisjoint(self._files[folder])
 
     def _place(self, folder: str) -> _Place:
-        """Judged on demand, from the top down, since many folders hold no source."""
+        """Classified on demand, from the top down, since many folders hold no source."""
         if folder not in self._places:
             for each in reversed([folder, *folders_above(folder)]):
                 if each not in self._places:
-                    self._places[each] = self._judge(each)
+                    self._places[each] = self._classify(each)
         return self._places[folder]
 
-    def _judge(self, folder: str) -> _Place:
+    def _classify(self, folder: str) -> _Place:
         parent, _, name = folder.rpartition("/")
         above = self._places[parent]
         if above.role in ("test", "vendored", "generated"):

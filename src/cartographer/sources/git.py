@@ -1,4 +1,4 @@
-"""Questions for git, asked so that none of the repository's code can run."""
+"""Read-only git commands, run so that none of the repository's code can execute."""
 
 import os
 import re
@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
-# Far above any honest answer. A repository can make git wait for ever, on a named pipe.
+# Far longer than any command here takes. A repository can make git wait for ever on a pipe.
 TIMEOUT_SECONDS = 60
 
 # Each of these would otherwise let the repository's configuration name a program.
-_DISARMED = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "log.showSignature=false")
+_SAFE_SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "log.showSignature=false")
 
 # Inside a hook, these point at the hook's repository and not at the one that is asked about.
 _REDIRECTS = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|CONFIG)$")
@@ -34,8 +34,10 @@ def run(root: Path, *arguments: str, stdin: str = "") -> str:
     such as `status` and `diff`, run the repository's filters.
     """
     inherited = {name: value for name, value in os.environ.items() if not _REDIRECTS.match(name)}
-    # Git distrusts another owner's repository because of the programs that are disarmed here.
-    options = [word for setting in (*_DISARMED, "safe.directory=*") for word in ("-c", setting)]
+    # Git distrusts another owner's repository because of the programs that are turned off here.
+    options = [
+        word for setting in (*_SAFE_SETTINGS, "safe.directory=*") for word in ("-c", setting)
+    ]
     try:
         finished = subprocess.run(
             [program(), "--no-pager", *options, "-C", root, *arguments],

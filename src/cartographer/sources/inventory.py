@@ -11,12 +11,12 @@ from cartographer.records.graph import Graph
 from cartographer.records.settings import Settings
 from cartographer.sources import evidence, unsupported
 from cartographer.sources.content import HEAD_BYTES, decode
-from cartographer.sources.patterns import Patterns, as_typed
+from cartographer.sources.patterns import Patterns, normalise_patterns
 from cartographer.sources.roles import Roles, is_tooling
 from cartographer.sources.tree import SourceTree
 
-# What a repository without any ordinary source is taken to be about, in order of preference.
-_STAND_INS: tuple[tuple[Role, ...], ...] = (("script", "example"), ("generated",), ("test",))
+# The roles that count as source in a repository that has none, in order of preference.
+_FALLBACK_ROLES: tuple[tuple[Role, ...], ...] = (("script", "example"), ("generated",), ("test",))
 
 
 class Inventory(Struct, frozen=True):
@@ -30,7 +30,7 @@ def take_inventory(tree: SourceTree, settings: Settings, conventions: FileConven
     candidates = list(_candidates(tree, conventions))
     supported = {language for _, language, is_supported in candidates if is_supported}
     roles = Roles(tree, conventions, supported)
-    include = Patterns(as_typed(settings.include))
+    include = Patterns(normalise_patterns(settings.include))
     files: list[File] = []
     others: list[File] = []
     problems = [
@@ -97,11 +97,11 @@ def _source_bytes(tree: SourceTree, path: str) -> bytes | Cause:
 
 
 def _with_source(files: list[File]) -> tuple[File, ...]:
-    """A repository of nothing but scripts or examples is about those."""
+    """If there is no source, treat the scripts, examples or tests as source."""
     present = {file.role for file in files if file.lines}
     if "source" in present:
         return tuple(files)
-    roles = next((roles for roles in _STAND_INS if present.intersection(roles)), ())
+    roles = next((roles for roles in _FALLBACK_ROLES if present.intersection(roles)), ())
     candidates = {file.path for file in files if file.role in roles}
     chosen = {path for path in candidates if not is_tooling(path)} or candidates
     return tuple(replace(file, role="source") if file.path in chosen else file for file in files)

@@ -16,7 +16,7 @@ from cartographer.records.settings import Settings
 from cartographer.sources import git
 from cartographer.sources.content import read_text
 from cartographer.sources.names import as_listed, as_text, on_disk
-from cartographer.sources.patterns import Patterns, as_typed
+from cartographer.sources.patterns import Patterns, normalise_patterns
 
 _NEVER_LISTED = frozenset({".git", ".hg", ".svn", ".jj", "__pycache__"})
 # These hold secrets under any name at all, which redaction could not recognise.
@@ -38,7 +38,7 @@ _INSTALL_FOLDERS = frozenset(
         ".pnpm-store",
     ]
 )
-# An entry that gives away an environment or a package store, whatever the folder is called.
+# A folder with one of these entries is an environment or a package store, whatever its name.
 _INSTALL_MARKERS = frozenset({"pyvenv.cfg", "conda-meta", "Manifest.lock"})
 
 _CATCH_ALL = "/*"
@@ -49,7 +49,7 @@ _SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\n]*[^"\s/])', re.M
 class Listing(NamedTuple):
     paths: list[str]
     problems: list[Problem]
-    folders: Sequence[str] = ()  # Each that was entered, even if it is empty, as a path's prefix.
+    folders: Sequence[str] = ()  # Every folder that was entered, with a closing slash.
 
 
 def list_files(root: Path, settings: Settings) -> Listing:
@@ -68,7 +68,7 @@ def list_files(root: Path, settings: Settings) -> Listing:
 class _IgnoreFile(NamedTuple):
     patterns: Patterns
     folder: str = ""  # Where it lies, if that is beneath the root.
-    way_down: str = ""  # The path from it to the root, if it lies above.
+    path_to_root: str = ""  # The path from it to the root, if it lies above.
 
 
 class _Folder(NamedTuple):
@@ -76,7 +76,7 @@ class _Folder(NamedTuple):
     rules: tuple[_IgnoreFile, ...]  # The nearest comes first.
     # Set if the folder was entered for its tracked files, without asking whether it is ignored.
     parent: "_Folder | None" = None
-    skipped: bool = False  # Only what is included counts.
+    skipped: bool = False  # Only what `include` names is listed beneath it.
 
 
 class _Walk:
@@ -90,10 +90,10 @@ class _Walk:
         self._tracked = _with_folders(list(tracked))
         self._sparse = [path for path, is_omitted in tracked.items() if is_omitted]
         self._submodules: set[str] = set()
-        include = as_typed(settings.include)
+        include = normalise_patterns(settings.include)
         self._include = Patterns(include) if settings.include else None
-        self._exclude = Patterns(as_typed(settings.exclude)) if settings.exclude else None
-        self._toward_included = _with_folders([line.strip("/") for line in include])
+        self._exclude = Patterns(normalise_patterns(settings.exclude)) if settings.exclude else None
+        self._parents_of_included = _with_folders([line.strip("/") for line in include])
 
     def run(self) -> Listing:
         pending = [_Folder("", _rules_above(self._root))]
@@ -120,11 +120,13 @@ class _Walk:
             patterns = None if path else self._top_rules
             patterns = patterns or _read_patterns(self._root, f"{folder.prefix}.gitignore")
             folder = folder._replace(rules=(_IgnoreFile(patterns, folder.prefix), *folder.rules))
-        if path and (cause := self._foreign(path, entries)) and not self._included(path, True):
+        if path and (cause := self._why_skipped(path, entries)) and not self._included(path, True):
             # Environments often ignore their own content, and then must not change the map.
-            if not entries or any(self._counts(folder, *named) for named in entries.items()):
+            if not entries or any(
+                self._is_in_repository(folder, *named) for named in entries.items()
+            ):
                 self._report(path, cause)
-            if path not in self._toward_included:
+            if path not in self._parents_of_included:
                 return []
             folder = folder._replace(skipped=True)
         if ".gitmodules" in entries:
@@ -141,17 +143,17 @@ class _Walk:
         if not is_folder and _SECRET_STORES.fullmatch(name):
             return None
         if self._exclude and self._exclude.verdict(path, is_folder):
-            if self._counts(folder, name, entry):
+            if self._is_in_repository(folder, name, entry):
                 self._report(path, "excluded")
         elif self._included(path, is_folder):
             return self._keep(entry, path, folder.rules)
-        elif self._counts(folder, name, entry):
+        elif self._is_in_repository(folder, name, entry):
             return self._keep(entry, path, folder.rules, folder if path in self._tracked else None)
-        if is_folder and path in self._toward_included:
+        if is_folder and path in self._parents_of_included:
             return _Folder(f"{path}/", folder.rules, skipped=True)
         return None
 
-    def _counts(self, folder: _Folder, name: str, entry: os.DirEntry[str]) -> bool:
+    def _is_in_repository(self, folder: _Folder, name: str, entry: os.DirEntry[str]) -> bool:
         """Whether an entry is part of the repository, whatever the settings say of it."""
         if folder.skipped:
             return False
@@ -159,7 +161,7 @@ class _Walk:
         if path in self._tracked:
             return True
         is_folder = entry.is_dir(follow_symlinks=False)
-        return not _is_ignored(folder.rules, path, is_folder) and not _lies_ignored(folder)
+        return not _is_ignored(folder.rules, path, is_folder) and not _has_ignored_parent(folder)
 
     def _keep(
         self,
@@ -179,7 +181,7 @@ class _Walk:
             self._report(path, "link" if entry.is_symlink() else "unreadable")
         return None
 
-    def _foreign(self, path: str, names: Collection[str]) -> Cause | None:
+    def _why_skipped(self, path: str, names: Collection[str]) -> Cause | None:
         """Why a folder is not part of this project at all."""
         if path in self._submodules or (self._is_checkout and ".git" in names):
             return "submodule"
@@ -199,7 +201,7 @@ class _Walk:
 
 
 def _rules_above(root: Path) -> tuple[_IgnoreFile, ...]:
-    """The ignore files of an enclosing repository, unless they disown the root itself."""
+    """The ignore files of an enclosing repository, unless they ignore the root itself."""
     top = git.top_level(root) or root
     steps = root.relative_to(top).parts
     rules: tuple[_IgnoreFile, ...] = ()
@@ -208,19 +210,19 @@ def _rules_above(root: Path) -> tuple[_IgnoreFile, ...]:
         rules = (_IgnoreFile(patterns), *rules)
         if _is_ignored(rules, name, is_folder=True):
             return ()
-        rules = tuple(rule._replace(way_down=f"{rule.way_down}{name}/") for rule in rules)
+        rules = tuple(rule._replace(path_to_root=f"{rule.path_to_root}{name}/") for rule in rules)
     return rules
 
 
 def _is_ignored(rules: tuple[_IgnoreFile, ...], path: str, is_folder: bool) -> bool:
-    for patterns, folder, way_down in rules:
-        verdict = patterns.verdict(way_down + path.removeprefix(folder), is_folder)
+    for patterns, folder, path_to_root in rules:
+        verdict = patterns.verdict(path_to_root + path.removeprefix(folder), is_folder)
         if verdict is not None:
             return verdict
     return False
 
 
-def _lies_ignored(folder: _Folder) -> bool:
+def _has_ignored_parent(folder: _Folder) -> bool:
     while folder.parent:
         if _is_ignored(folder.parent.rules, folder.prefix[:-1], is_folder=True):
             return True

@@ -19,7 +19,7 @@ class Patterns:
         self._lines = lines
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
-        """Whether the entry itself is selected, or None if no pattern speaks of it."""
+        """Whether the entry itself is selected, or None if no pattern matches it."""
         name = path.rpartition("/")[2]
         for run in self._runs[is_folder]:
             if run.names.fullmatch(name) or run.paths.fullmatch(path):
@@ -56,7 +56,7 @@ class _Run(NamedTuple):
     paths: re.Pattern[str]
 
 
-def as_typed(lines: Iterable[str]) -> list[str]:
+def normalise_patterns(lines: Iterable[str]) -> list[str]:
     """A user's patterns. Shells complete a path as `./path`, which git would never match."""
     return [re.sub(r"^(!?)\./", r"\1/", as_text(line)) for line in lines]
 

@@ -20,14 +20,16 @@ def read_settings(tree: SourceTree) -> Settings:
         # People move the section over from pyproject.toml with its heading.
         return _convert("cartographer.toml", _section(table, default=table))
     # A broken pyproject.toml stops the run only if it holds settings that would be lost.
-    if _names_us(tree, "pyproject.toml") and _MENTION.search(text := tree.read("pyproject.toml")):
+    if _mentions_cartographer(tree, "pyproject.toml") and _MENTION.search(
+        text := tree.read("pyproject.toml")
+    ):
         table = _parse("pyproject.toml", text)
         return _convert("pyproject.toml, [tool.cartographer]", _section(table, default={}))
     return Settings()
 
 
-def _names_us(tree: SourceTree, path: str) -> bool:
-    """Asked of the bytes, wide or not, since an unchanged run may need to decode nothing else."""
+def _mentions_cartographer(tree: SourceTree, path: str) -> bool:
+    """Searches the bytes, UTF-16 too, so that an unchanged run need not load the decoder."""
     content = tree.read_bytes(path)
     return isinstance(content, bytes) and b"cartographer" in content.replace(b"\0", b"")
 

@@ -60,11 +60,13 @@ class CargoPackage:
             Command("build", "cargo build", self.manifest),
             Command("test", f"cargo test{scope}", self.manifest),
         ]
-        chief = text_at(self.table, "package", "default-run") or self.name
+        default = text_at(self.table, "package", "default-run") or self.name
         if len(self.programs) == 1:
             commands.append(Command("run", "cargo run", self.manifest))
-        elif chief in self.programs:
-            commands.append(Command("run", f"cargo run --bin {shlex.quote(chief)}", self.manifest))
+        elif default in self.programs:
+            commands.append(
+                Command("run", f"cargo run --bin {shlex.quote(default)}", self.manifest)
+            )
         return commands
 
 
