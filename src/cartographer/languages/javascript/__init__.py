@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript, with JSX and the components of Vue and Svelte."""
+"""JavaScript and TypeScript, with JSX and the components of Vue, Svelte and Astro."""
 
 import re
 from collections.abc import Sequence
@@ -9,24 +9,16 @@ from cartographer.records.facts import Facts
 from cartographer.records.files import Tree
 from cartographer.records.layout import Layout
 
-_GRAMMARS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
+COMPONENT_SUFFIXES = (".vue", ".svelte", ".astro")
 _CLAUSE = r"[\w\s$*,]{0,200}(?:\{[^{}]*\}\s*)?"
 _LOADED = r"""\(\s*["'][^"'\n]*["']\s*\)"""
 
 
 def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.javascript.components import ComponentLowering, split_component
-    from cartographer.languages.javascript.modules import ModuleLowering
-    from cartographer.languages.javascript.repairs import parse_repaired
+    from cartographer.languages.javascript.components import lower_component
+    from cartographer.languages.javascript.scripts import lower_script
 
-    if suffix in (".vue", ".svelte"):
-        component = split_component(suffix, text)
-        grammar = _GRAMMARS.get(component.suffix, "javascript")
-        return ComponentLowering(grammar, component).run(parse_repaired(grammar, component.script))
-    # Flow's annotations are close enough to TypeScript's for its grammar to read them.
-    grammar = _GRAMMARS.get(suffix, "tsx" if "@flow" in text else "javascript")
-    source = text.encode()
-    return ModuleLowering(grammar, source).run(parse_repaired(grammar, source))
+    return (lower_component if suffix in COMPONENT_SUFFIXES else lower_script)(suffix, text)
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

@@ -1,8 +1,10 @@
-"""TypeScript's types as expressions."""
+"""TypeScript's types as expressions. Their nodes are visited like those of values."""
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering import Lowering, lowers
+from cartographer.languages.javascript.keys import ANY_KEY
+from cartographer.languages.lowering import definitions, values
+from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Alias,
@@ -14,116 +16,78 @@ from cartographer.records.expressions import (
     Signature,
     Tuple,
     Typed,
-    TypeParameter,
     either,
 )
 
-# The member that a computed key reads, in arrays, records and types with an index signature.
-ANY_KEY = "[]"
 _PRIMITIVES = frozenset({"string", "number", "boolean", "symbol", "bigint"})
 
 
-class Annotations(Lowering):
-    """Types have node types of their own, so `visit` lowers them as it does values."""
+def qualified(walker: Walker, node: Node) -> Expression:
+    return walker.scopes.dotted(walker.text(node))
 
-    @lowers("type_identifier")
-    def type_name(self, node: Node) -> Expression:
-        return self.name(self.text(node), node)
 
-    @lowers("nested_type_identifier")
-    def qualified_type(self, node: Node) -> Expression:
-        name = self.dotted(self.text(node))
-        self.mention(name, node)
-        return name
+def predefined(walker: Walker, node: Node) -> Expression | None:
+    name = walker.text(node)
+    return Name(name, 0) if name in _PRIMITIVES else None
 
-    @lowers("predefined_type")
-    def predefined_type(self, node: Node) -> Expression | None:
-        name = self.text(node)
-        return Name(name, 0) if name in _PRIMITIVES else None
 
-    @lowers("literal_type", "template_literal_type", "index_type_query")
-    def literal_type(self, node: Node) -> Expression | None:
-        return None if self.text(node) in ("null", "undefined") else Name("string", 0)
+def literal(walker: Walker, node: Node) -> Expression | None:
+    return None if walker.text(node) in ("null", "undefined") else Name("string", 0)
 
-    @lowers(
-        *("type_annotation", "parenthesized_type", "readonly_type", "optional_type"),
-        *("union_type", "intersection_type", "constraint", "opting_type_annotation"),
+
+def conditional(walker: Walker, node: Node) -> Expression | None:
+    return either(walker.field(node, "consequence"), walker.field(node, "alternative"))
+
+
+def array(walker: Walker, node: Node) -> Expression:
+    return Applied(Name("Array", 0), (values.any_value(walker, node),))
+
+
+def tuple_(walker: Walker, node: Node) -> Expression:
+    return Tuple(
+        tuple(walker.visit_all(walker.child(part, "type") or part for part in parts(node)))
     )
-    def any_of(self, node: Node) -> Expression | None:
-        options = node.named_children
-        if len(options) == 1:
-            return self.visit(options[0])
-        return either(*[self.visit(option) for option in options])
 
-    @lowers("conditional_type")
-    def conditional_type(self, node: Node) -> Expression | None:
-        return either(self.field(node, "consequence"), self.field(node, "alternative"))
 
-    @lowers("this_type")
-    def this_type(self, node: Node) -> Expression | None:
-        return self.receiver()
+def function(walker: Walker, node: Node) -> Expression:
+    parameters = [
+        walker.field(parameter, "type")
+        for parameter in parts(walker.child(node, "parameters"))
+        if walker.field_text(parameter, "pattern") != "this"
+    ]
+    return Signature(tuple(parameters), walker.field(node, "return_type"))
 
-    @lowers("generic_type")
-    def generic_type(self, node: Node) -> Expression | None:
-        return self.applied(self.field(node, "name"), node)
 
-    def applied(self, generic: Expression | None, node: Node) -> Expression | None:
-        arguments = self.type_arguments(node)
-        return Applied(generic, tuple(arguments)) if arguments else generic
+def constructor(walker: Walker, node: Node) -> Expression:
+    return ClassOf(walker.field(node, "type"))
 
-    def type_arguments(self, node: Node) -> list[Expression | None] | None:
-        listed = node.child_by_field_id(self.field_ids["type_arguments"])
-        return self.visit_all(listed.named_children) if listed else None
 
-    @lowers("array_type")
-    def array_type(self, node: Node) -> Expression:
-        return Applied(Name("Array", 0), (self.any_of(node),))
+def type_query(walker: Walker, node: Node) -> Expression:
+    """`typeof value`."""
+    return Typed(None, values.any_value(walker, node))
 
-    @lowers("tuple_type")
-    def tuple_type(self, node: Node) -> Expression:
-        items = [part.child_by_field_name("type") or part for part in parts(node)]
-        return Tuple(tuple(self.visit_all(items)))
 
-    @lowers("function_type")
-    def function_type(self, node: Node) -> Expression:
-        listed = parts(node.child_by_field_name("parameters"))
-        parameters = [self.field(each, "type") for each in listed if not self._is_this(each)]
-        return Signature(tuple(parameters), self.field(node, "return_type"))
-
-    def _is_this(self, parameter: Node) -> bool:
-        return self.field_text(parameter, "pattern") == "this"
-
-    @lowers("constructor_type")
-    def constructor_type(self, node: Node) -> Expression:
-        return ClassOf(self.field(node, "type"))
-
-    @lowers("type_query")
-    def type_query(self, node: Node) -> Expression:
-        return Typed(None, self.any_of(node))
-
-    @lowers("lookup_type")
-    def lookup_type(self, node: Node) -> Expression | None:
-        owner, key = node.named_child(0), node.named_children[-1]
-        spelling = self.text(key)
-        name = spelling[1:-1] if spelling.startswith(("'", '"')) else ANY_KEY
-        return member_type(self.visit(owner), name)
-
-    def type_parameters(self, definition: Node) -> list[str]:
-        """Bind a definition's type parameters in the current scope."""
-        names = []
-        for node in parts(definition.child_by_field_id(self.field_ids["type_parameters"])):
-            names.append(self.field_text(node, "name"))
-            variable = self.bind(names[-1])
-            variable.values.append(TypeParameter(names[-1], self.field(node, "constraint")))
-        return names
-
-    def alias(self, node: Node) -> Alias:
-        if node.child_by_field_name("type_parameters") is None:
-            return Alias(self.field(node, "value"))
-        with self.block():
-            parameters = tuple(self.type_parameters(node))
-            return Alias(self.field(node, "value"), parameters)
+def lookup(walker: Walker, node: Node) -> Expression | None:
+    """`Owner["member"]`."""
+    key = walker.text(node.named_children[-1])
+    name = key[1:-1] if key.startswith(("'", '"')) else ANY_KEY
+    return member_type(walker.visit(node.named_child(0)), name)
 
 
 def member_type(owner: Expression | None, name: str) -> Expression | None:
     return None if owner is None else Typed(None, Attribute(Typed(owner), name))
+
+
+def bind_type_parameters(walker: Walker, definition: Node) -> list[str]:
+    listed = walker.child(definition, "type_parameters")
+    if listed is None:
+        return []
+    return definitions.bind_type_parameters(walker, parts(listed), "name", "constraint")
+
+
+def alias(walker: Walker, node: Node) -> Alias:
+    if walker.child(node, "type_parameters") is None:
+        return Alias(walker.field(node, "value"))
+    with walker.scopes.block():
+        parameters = tuple(bind_type_parameters(walker, node))
+        return Alias(walker.field(node, "value"), parameters)

@@ -1,117 +1,90 @@
-"""The single-file components of Vue and Svelte: their scripts, and what their markup calls."""
+"""The single-file components of Vue, Svelte and Astro.
 
-import re
-from typing import NamedTuple
+The markup is a function called `template`, which runs wherever the component's tag stands.
+"""
 
 from cartographer.languages.javascript.keys import DEFAULT
-from cartographer.languages.javascript.modules import ModuleLowering
-from cartographer.records.expressions import Attribute, Defined, Expression, Result
-from cartographer.records.facts import Class, Definition, Function, Site
-
-_BLOCK = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<(script|style)\b((?:[^<>"']|"[^"]*"|'[^']*')*)>(.*?)(?:</\1\s*>|\Z)""",
-    re.DOTALL,
-)
-_LANGUAGE = re.compile(r"""\blang=["']?(tsx?)""")
-_TAG = re.compile(r"<([A-Z][\w.]*|[a-z]+(?:-[a-z]+)+)")
-# Each syntax's places for an expression. The first group is set for an event's handler.
-_EXPRESSIONS = {
-    ".vue": re.compile(r"""(?:\s(?:(@|v-on:)|:|v-)[\w.:-]*="|\{\{)((?:(?!\}\})[^"])*)"""),
-    ".svelte": re.compile(r"(\son[\w:|]+=)?\{([^{}]*)"),
-}
-_CALLED = re.compile(r"(?<![\w.$])([\w$]+(?:\.[\w$]+)*)(\(|\s*$)")
+from cartographer.languages.javascript.markup import Script, Statement, read_markup
+from cartographer.languages.javascript.modules import export
+from cartographer.languages.javascript.scripts import finish, new_walker, walk_script
+from cartographer.languages.javascript.state import ScriptWalker
+from cartographer.languages.syntax import parse
+from cartographer.records.expressions import Attribute, Defined, Result
+from cartographer.records.facts import Class, Definition, Facts, Function
 
 
-class Component(NamedTuple):
-    script: bytes  # The file with all but its scripts blanked, so that lines keep their numbers.
-    suffix: str  # That of the scripts' language.
-    uses: list[tuple[str, int]]  # What the markup calls or renders, and at which line.
-    lines: tuple[int, int]  # The first and last of the code that runs for each tag.
-    is_setup: bool  # Whether that includes the script's top level.
+def lower_component(suffix: str, text: str) -> Facts:
+    markup = read_markup(suffix, text)
+    scripts = [each for each in markup.scripts if "json" not in each.attributes.get("type", "")]
+    code = _on_their_own_lines(scripts)
+    walker = new_walker(_script_suffix(suffix, scripts), code)
+    is_setup = any(_runs_for_each_tag(suffix, script) for script in scripts)
+    first_row, last_row = (0, text.rstrip().count("\n")) if is_setup else markup.rows
+    template = walker.scopes.add(Function(walker.top, {}, "template", first_row + 1, last_row + 1))
+
+    walk_script(walker, code)
+    if is_setup:
+        _adopt_top_level(walker, template)
+    with walker.scopes.inside(template):
+        _share_methods(walker)
+        walk_statements(walker, markup.statements)
+    export(walker, DEFAULT, Defined(template))
+    return finish(walker)
 
 
-def split_component(suffix: str, text: str) -> Component:
-    script, markup, position, language = "", "", 0, ".js"
-    is_setup = False
-    for block in _BLOCK.finditer(text):
-        markup += text[position : block.start()] + _blank(block[0])
-        position = block.end()
-        if block[1] == "script" and "json" not in block[2]:
-            script += "\n" * (text.count("\n", 0, block.start(3)) - script.count("\n")) + block[3]
-            language = f".{stated[1]}" if (stated := _LANGUAGE.search(block[2])) else language
-            is_setup |= "setup" in block[2] or (suffix == ".svelte" and "module" not in block[2])
-    markup += text[position:]
-
-    found = [(tag.start(), _component_name(tag[1])) for tag in _TAG.finditer(markup)]
-    for expression in _EXPRESSIONS[suffix].finditer(markup):
-        found += [
-            (expression.start(2) + called.start(), called[1])
-            for called in _CALLED.finditer(expression[2])
-            if called[2] == "(" or (expression[1] and called[0] == expression[2])
-        ]
-    uses = [(name, markup.count("\n", 0, offset) + 1) for offset, name in sorted(found)]
-    code = text if is_setup else markup
-    first = code.count("\n", 0, len(code) - len(code.lstrip())) + 1 if code.strip() else 1
-    last = max(first, code.rstrip().count("\n") + 1)
-    return Component(script.encode(), language, uses, (first, last), is_setup)
+def walk_statements(walker: ScriptWalker, statements: list[Statement]) -> None:
+    """Each is parsed by itself, so that one which cannot be read costs no other."""
+    for row, code, is_handler in statements:
+        root = parse(walker.grammar.name, code.encode(), row)
+        with walker.reading(root) as nodes, walker.scopes.region("branch" if is_handler else None):
+            walker.visit_all(nodes)
 
 
-class ComponentLowering(ModuleLowering):
-    """The markup is a function called `template`, which runs where the component's tag stands."""
-
-    def __init__(self, grammar: str, component: Component) -> None:
-        super().__init__(grammar, component.script)
-        self._component = component
-        self._template = len(self.scopes)
-        self.scopes.append(Function(self.top, {}, "template", *component.lines))
-
-    def complete_exports(self) -> None:
-        methods = self._share_methods()
-        if self._component.is_setup:
-            self._adopt_top_level()
-        for name, line in self._component.uses:
-            callee: Expression | None = None
-            if name.partition(".")[0] in self.body.variables:
-                callee = self.dotted(name)
-            elif methods is not None:
-                callee = Attribute(methods, name)
-            if callee is not None:
-                self.facts.sites.append(Site(callee, [], line, self._template))
-        self.export(DEFAULT, Defined(self._template))
-        super().complete_exports()
-
-    def _adopt_top_level(self) -> None:
-        """A setup script runs for each tag too. Its named definitions stay where they are."""
-        for site in self.facts.sites:
-            if site.scope == self.top:
-                site.scope = self._template
-        for scope in self.scopes[self._template + 1 :]:
-            is_named = isinstance(scope, Definition) and scope.name
-            if scope.parent == self.top and not is_named:
-                scope.parent = self._template
-
-    def _share_methods(self) -> Defined | None:
-        """Vue puts a component's `methods` on the `this` of all its options."""
-        exported = self.bind(DEFAULT, scope=0).values
-        value = exported[0] if exported else None
-        if isinstance(value, Result):
-            value = next(iter(self.site(value).arguments), None)
-        options = self.definition(value)
-        if not isinstance(options, Class) or "methods" not in options.variables:
-            return None
-        methods = next(iter(options.variables["methods"].values), None)
-        if not isinstance(methods, Defined):
-            return None
-        held = [self.definition(v) for each in options.variables.values() for v in each.values]
-        for group in (options, *held):
-            if isinstance(group, Class) and group is not self.definition(methods):
-                group.bases = [methods]
-        return methods
+def _on_their_own_lines(scripts: list[Script]) -> str:
+    code = ""
+    for script in scripts:
+        code += "\n" * (script.row - code.count("\n")) or ";" * bool(code)
+        code += script.code
+    return code
 
 
-def _blank(block: str) -> str:
-    return "\n" * block.count("\n")
+def _script_suffix(suffix: str, scripts: list[Script]) -> str:
+    stated = {script.attributes.get("lang") for script in scripts}
+    return ".tsx" if "tsx" in stated else ".ts" if "ts" in stated or suffix == ".astro" else ".js"
 
 
-def _component_name(tag: str) -> str:
-    return tag.title().replace("-", "") if "-" in tag else tag
+def _runs_for_each_tag(suffix: str, script: Script) -> bool:
+    if suffix == ".vue":
+        return "setup" in script.attributes
+    return "module" not in script.attributes and script.attributes.get("context") != "module"
+
+
+def _adopt_top_level(walker: ScriptWalker, template: int) -> None:
+    """Make the script's own work the template's. Its named definitions stay where they are."""
+    for site in walker.facts.built.sites:
+        if site.scope == walker.top:
+            site.scope = template
+    for scope in walker.scopes.all[template + 1 :]:
+        is_named = isinstance(scope, Definition) and scope.name
+        if scope.parent == walker.top and not is_named:
+            scope.parent = template
+
+
+def _share_methods(walker: ScriptWalker) -> None:
+    """Vue shows a component's `methods` to its markup, and on the `this` of all its options."""
+    exported = next(iter(walker.scopes.bind(DEFAULT, scope=0).values), None)
+    if isinstance(exported, Result):
+        exported = next(iter(walker.facts.site(exported).arguments), None)
+    options = walker.definition(exported)
+    if not isinstance(options, Class) or "methods" not in options.variables:
+        return
+    methods = next(iter(options.variables["methods"].values), None)
+    literal = walker.definition(methods)
+    if methods is None or literal is None:
+        return
+    groups = [walker.definition(v) for each in options.variables.values() for v in each.values]
+    for group in (options, *groups):
+        if isinstance(group, Class) and group is not literal:
+            group.bases = [methods]
+    for name in literal.variables:
+        walker.scopes.bind(name, Attribute(methods, name))

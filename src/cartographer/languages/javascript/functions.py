@@ -1,188 +1,235 @@
-"""Functions, and the names that anonymous ones take from where they stand."""
+"""Functions, their parameters and what they return."""
+
+import re
 
 from tree_sitter import Node
 
-from cartographer.languages.documentation import comment_above
 from cartographer.languages.javascript import jsdoc
-from cartographer.languages.javascript.expressions import Expressions
-from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import end_line, first, line, parts, text
+from cartographer.languages.javascript.annotations import bind_type_parameters
+from cartographer.languages.javascript.comments import documentation
+from cartographer.languages.javascript.keys import CONSTRUCTOR
+from cartographer.languages.javascript.state import ScriptWalker, defined_in
+from cartographer.languages.lowering import assignment, definitions, values
+from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import (
     Await,
     ClassOf,
     Container,
     Defined,
-    Either,
     Expression,
     Name,
     Receiver,
     Result,
-    Typed,
+    TypeParameter,
     either,
 )
-from cartographer.records.facts import Class, Function, FunctionKind, Parameter
+from cartographer.records.facts import (
+    Block,
+    Class,
+    ClassKind,
+    Function,
+    FunctionKind,
+    Parameter,
+    Variable,
+)
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 TRANSPARENT = frozenset(
     {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
 )
-# The nodes between a definition and the statement or member that its comment stands above.
-_HOLDERS = frozenset(
-    {
-        *("export_statement", "ambient_declaration", "expression_statement", "pair"),
-        *("lexical_declaration", "variable_declaration", "variable_declarator"),
-        *("assignment_expression", "field_definition", "public_field_definition"),
-        *("arguments", "call_expression", *TRANSPARENT),
-    }
-)
-_SIGNATURES = ("function_signature", "method_signature")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
+_SETS_FIELD = re.compile(r"this[.[][\w$\]]+ = ")
 
 
-class Functions(Expressions):
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        # The names that functions, classes and objects further down the tree are to take.
-        self.names: dict[int, str] = {}
-        self._is_async = False
-        self._has_async = b"async" in source
-        self.stated = jsdoc.stated_types(source)
+def expression(walker: ScriptWalker, node: Node) -> Defined:
+    own = walker.field_text(node, "name")
+    defined = define(walker, node, walker.names.pop(node.id, own))
+    if own:
+        walker.scopes.all[defined.scope].variables.setdefault(own, Variable([defined]))
+    return defined
 
-    @lowers(*FUNCTIONS)
-    def function_expression(self, node: Node) -> Defined:
-        own = self.field_text(node, "name")
-        defined = self.function(node, self.names.pop(node.id, own))
-        if own and own not in self.scopes[defined.scope].variables:
-            self.bind(own, defined, scope=defined.scope)
-        return defined
 
-    def function(self, node: Node, name: str, kind: FunctionKind = "function") -> Defined:
-        """Define a function, which is a member of the current class unless its kind is plain."""
-        home, body = self.scope, node.child_by_field_id(self.field_ids["body"])
-        function = Function(home, {}, name, line(node), end_line(node), kind=kind)
-        function.abstract = body is None
-        function.public = kind != "function" and not name.startswith(("_", "#"))
-        if name:
-            function.doc = documentation(node)
+def declaration(walker: ScriptWalker, node: Node) -> Defined:
+    scopes, name = walker.scopes, walker.field_text(node, "name")
+    is_class = is_constructor(walker, node, name)
+    defined = define_as_class(walker, node, name) if is_class else define(walker, node, name)
+    scopes.bind(name, defined)
+    if predicate := first(walker.child(node, "return_type"), "type_predicate"):
+        # Used as a type, a type guard's name stands for what it proves, in any file.
+        with scopes.enter(Block(defined.scope, {})):
+            proved = walker.field(predicate, "type")
+        scopes.bind(name, TypeParameter(name, proved))
+    return defined
 
-        outer = self.this, self.known, self._is_async
-        self._is_async = self._has_async and first(node, "async") is not None
-        if self.known:
-            self.known = {}
-        with self.enter(function) as defined:
-            if node.type != "arrow_function":
-                self.this = defined.scope if kind == "function" else receiver_for(kind, home)
-            type_parameters = self.type_parameters(node)
-            self._parameters(node, function)
-            function.returns.declared = self.field(node, "return_type")
-            if name and function.line in self.stated:
-                self._apply_comment(function)
-            if body is not None and body.type == "statement_block":
-                self.statements(body)
-            else:
-                self.return_(self.visit(body))
-        self.this, self.known, self._is_async = outer
 
-        stated = function.returns.declared
-        if type_parameters and type(stated) is Name and stated.name in type_parameters:
-            # Each caller gets its own type, so what is returned to all of them would mislead.
-            function.returns.values = []
-        this = function.variables.get("this")
-        if this is not None and this.declared is None:
-            # `call` and `apply` give it by keyword.
-            function.parameters.append(Parameter("this", optional=True))
-        return defined
+def signature(walker: ScriptWalker, node: Node) -> None:
+    """An overload's signature adds nothing to the implementation that follows it."""
+    statement = node.parent if node.parent and node.parent.type == "export_statement" else node
+    if statement.parent is not None and statement.parent.type == "ambient_declaration":
+        declaration(walker, node)
 
-    def statements(self, block: Node) -> None:
-        for statement in block.named_children:
-            kind = statement.type
-            if kind == "expression_statement":
-                self.visit(statement.child(0))
-            elif kind != "comment":
-                self.visit(statement)
 
-    def _apply_comment(self, function: Function) -> None:
-        for name, stated in self.stated.pop(function.line).items():
-            variable = function.returns if name == jsdoc.RETURNED else function.variables.get(name)
-            if variable is not None and (value := jsdoc.value_of(stated, function.parent)):
-                variable.values.append(value)
+def define(walker: ScriptWalker, node: Node, name: str, kind: FunctionKind = "function") -> Defined:
+    """Define a function, which is a member of the current class unless its kind is plain."""
+    scopes, body = walker.scopes, walker.child(node, "body")
+    function = definitions.new_function(walker, node, name, name and documentation(node), kind)
+    function.abstract = body is None
+    function.public = kind != "function" and not name.startswith(("_", "#"))
 
-    def commented(self, value: Expression | None, node: Node) -> Expression | None:
-        """An assigned value, with the type that a comment above the assignment gives it."""
-        stated = self.stated and self.stated.get(line(node), {}).get(jsdoc.HELD)
-        return either(value, jsdoc.value_of(stated, self.scope)) if stated else value
+    outer = walker.this, walker.is_async
+    walker.is_async = first(node, "async") is not None
+    with scopes.enter(function) as defined:
+        scopes.hide_all()
+        if node.type != "arrow_function":
+            walker.this = defined.scope if kind == "function" else receiver(kind, function.parent)
+        type_parameters = bind_type_parameters(walker, node)
+        listed = walker.child(node, "parameters") or walker.child(node, "parameter")
+        definitions.add_parameters(walker, listed)
+        function.returns.declared = walker.field(node, "return_type")
+        if name and function.line in walker.jsdoc_types:
+            _apply_jsdoc(walker, function)
+        if body is not None and body.type == "statement_block":
+            statements(walker, body)
+        else:
+            _add_return(walker, walker.visit(body))
+    walker.this, walker.is_async = outer
 
-    def return_(self, value: Expression | None) -> None:
-        if value is None or not self._is_async:
-            self.give_back(value)
-            return
+    stated = function.returns.declared
+    if type(stated) is Name and stated.name in type_parameters:
+        # Each caller gets its own type, so what is returned to all of them would mislead.
+        function.returns.values = []
+    this = function.variables.get("this")
+    if this is not None and this.declared is None:
+        # `call` and `apply` give it by keyword.
+        function.parameters.append(Parameter("this", optional=True))
+    return defined
+
+
+def statements(walker: ScriptWalker, block: Node) -> None:
+    for statement in block.named_children:
+        walker.visit(statement.child(0) if statement.type == "expression_statement" else statement)
+
+
+def return_(walker: ScriptWalker, node: Node) -> None:
+    _add_return(walker, values.last_value(walker, node))
+
+
+def _add_return(walker: ScriptWalker, value: Expression | None) -> None:
+    if value is not None and walker.is_async:
         promised = value.of if type(value) is Await else value
         if type(promised) is Result:
-            self.site(promised).returned = True
-        self.give_back(Container("Promise", (Await(promised),)))
-
-    def _parameters(self, node: Node, function: Function) -> None:
-        listed = node.child_by_field_id(self.field_ids["parameters"])
-        if listed is None and (sole := node.child_by_field_name("parameter")):
-            self.add_parameter(Parameter(self.text(sole)))
-        for item in parts(listed):
-            if item.type == "identifier":
-                self.add_parameter(Parameter(self.text(item)))
-            else:
-                self._parameter(item, function)
-
-    def _parameter(self, item: Node, function: Function) -> None:
-        form, field = item.type, item.child_by_field_id
-        left, right = ("left", "right") if form == "assignment_pattern" else ("pattern", "value")
-        pattern, default = field(self.field_ids[left]) or item, field(self.field_ids[right])
-        declared, kind = self.field(item, "type"), pattern.type
-        if kind == "this":
-            self.this = self.scope
-            self.bind("this", declared=declared)
-            return
-        is_variadic = kind == "rest_pattern"
-        is_named = is_variadic or kind == "identifier"
-        name = self.text(pattern).lstrip(". ") if is_named else _stand_in(pattern, function)
-        is_optional = default is not None or form == "optional_parameter"
-        self.add_parameter(Parameter(name, is_optional, is_variadic), declared, self.visit(default))
-        if not is_named:
-            for part, value in self.unpack(pattern, Name(name, self.scope)):
-                self.bind(part, value)
-        elif function.kind == "constructor" and first(item, *_PROPERTY_MODIFIERS):
-            self.bind(name, Name(name, self.scope), declared, scope=function.parent)
-
-    def expect(self, value: Expression | None, expected: Expression | None) -> None:
-        """Let a function's parameters take their types from the type that it is said to have."""
-        defined = _spelt_out(value)
-        if defined and expected and isinstance(self.scopes[defined.scope], Function):
-            self.bind("<expected>", defined, expected, scope=defined.scope)
-
-    def give_this(self, value: Expression | None, this: Expression | None) -> None:
-        """Record an object that a plain function of this file is called on."""
-        variable = self.variable_of(value) if type(value) is Name else None
-        for option in variable.values if variable else (value,):
-            scope = self.scopes[option.scope] if type(option) is Defined else None
-            if type(scope) is Function and "this" in scope.variables and this is not None:
-                scope.variables["this"].values.append(this)
-
-    def definition(self, value: Expression | None) -> Class | Function | None:
-        """The class, object or function that an expression spells out."""
-        defined = _spelt_out(value)
-        scope = self.scopes[defined.scope] if defined else None
-        return scope if type(scope) is Function or type(scope) is Class else None
+            walker.facts.site(promised).returned = True
+        value = Container("Promise", (Await(promised),))
+    walker.facts.add_return(value)
 
 
-def _spelt_out(value: Expression | None) -> Defined | None:
-    """A definition comes first among what it is merged with or wrapped in."""
-    if type(value) is Typed:
-        value = value.of
-    if type(value) is Either:
-        value = value.options[0]
-    return value if type(value) is Defined else None
+# Parameters
 
 
-def receiver_for(kind: FunctionKind, cls: int) -> Expression:
+def plain_parameter(walker: ScriptWalker, node: Node) -> None:
+    walker.scopes.add_parameter(Parameter(walker.text(node)))
+
+
+def parameter(walker: ScriptWalker, node: Node) -> None:
+    scopes, function = walker.scopes, walker.scopes.current
+    left, right = ("left", "right") if node.type == "assignment_pattern" else ("pattern", "value")
+    pattern, default = walker.child(node, left) or node, walker.child(node, right)
+    declared, kind = walker.field(node, "type"), pattern.type
+    if kind == "this":
+        walker.this = scopes.index
+        scopes.bind("this", declared=declared)
+        return
+
+    is_variadic = kind == "rest_pattern"
+    is_named = is_variadic or kind == "identifier"
+    name = walker.text(pattern).lstrip(". ") if is_named else _placeholder(walker, pattern)
+    is_optional = default is not None or node.type == "optional_parameter"
+    added = Parameter(name, is_optional, is_variadic)
+    variable = scopes.add_parameter(added, declared, walker.visit(default))
+    if walker.child(node, "decorator"):
+        decorate(walker, variable, node.children_by_field_name("decorator"))
+    is_constructor = type(function) is Function and function.kind == "constructor"
+    if not is_named:
+        assignment.declare(walker, pattern, Name(name, scopes.index))
+    elif is_constructor and first(node, *_PROPERTY_MODIFIERS):
+        field = scopes.bind(name, Name(name, scopes.index), declared, function.parent)
+        field.line, field.decorators = line(node), variable.decorators
+
+
+def _placeholder(walker: ScriptWalker, pattern: Node) -> str:
+    """A name for a parameter that is unpacked at once."""
+    function = walker.scopes.current
+    name = "{…}" if pattern.type == "object_pattern" else "[…]"
+    if type(function) is Function and name in function.variables:
+        return f"{name}{len(function.parameters)}"
+    return name
+
+
+def decorate(walker: ScriptWalker, target: object, decorators: list[Node]) -> None:
+    for node in decorators:
+        decorator = values.last_value(walker, node)
+        if isinstance(target, (Defined, Variable)):
+            walker.facts.decorate(target, decorator, node)
+
+
+# Types that come from outside the function
+
+
+def _apply_jsdoc(walker: ScriptWalker, function: Function) -> None:
+    for name, stated in walker.jsdoc_types.pop(function.line).items():
+        variable = function.returns if name == jsdoc.RETURNED else function.variables.get(name)
+        if variable is not None and (value := jsdoc.value_of(stated, function.parent)):
+            variable.values.append(value)
+
+
+def with_jsdoc(walker: ScriptWalker, value: Expression | None, node: Node) -> Expression | None:
+    """An assigned value, with the type that a comment above the assignment gives it."""
+    stated = walker.jsdoc_types and walker.jsdoc_types.get(line(node), {}).get(jsdoc.HELD)
+    return either(value, jsdoc.value_of(stated, walker.scopes.index)) if stated else value
+
+
+def expect(walker: ScriptWalker, value: Expression | None, expected: Expression | None) -> None:
+    """Let a function's parameters take their types from the type that it is said to have."""
+    defined = defined_in(value)
+    if defined and expected and type(walker.definition(defined)) is Function:
+        walker.scopes.bind("<expected>", defined, expected, defined.scope)
+
+
+def bind_this(walker: ScriptWalker, value: Expression | None, this: Expression | None) -> None:
+    """Record an object that a plain function of this file is called on."""
+    for option in walker.values_behind(value):
+        scope = walker.scopes.all[option.scope] if type(option) is Defined else None
+        if type(scope) is Function and "this" in scope.variables and this is not None:
+            scope.variables["this"].values.append(this)
+
+
+def receiver(kind: FunctionKind, cls: int) -> Expression:
     return ClassOf(Receiver(cls)) if kind == "static" else Receiver(cls)
+
+
+# Functions that stand for classes
+
+
+def is_constructor(walker: ScriptWalker, function: Node, name: str) -> bool:
+    if not name.lstrip("_")[:1].isupper() or function.type == "arrow_function":
+        return False
+    sets_fields = _SETS_FIELD.search(walker.text(function)) is not None
+    return sets_fields or name.encode() in walker.prototype_owners
+
+
+def define_as_class(walker: ScriptWalker, node: Node, name: str) -> Defined:
+    """A function that is called with `new`."""
+    with walker.scopes.enter(new_class(walker, node, name, "class")) as defined:
+        walker.scopes.bind(CONSTRUCTOR, define(walker, node, CONSTRUCTOR, "constructor"))
+    return defined
+
+
+def new_class(walker: ScriptWalker, node: Node, name: str, kind: ClassKind) -> Class:
+    """A class, which is private until it is exported."""
+    doc = documentation(node) if name and kind != "extension" else ""
+    definition = definitions.new_class(walker, node, name, doc, kind)
+    definition.public = False
+    return definition
 
 
 def unwrapped(node: Node) -> Node:
@@ -190,31 +237,3 @@ def unwrapped(node: Node) -> Node:
     while node.type in TRANSPARENT and (inner := parts(node)):
         node = inner[0]
     return node
-
-
-def documentation(node: Node) -> str:
-    """The comment above a definition, its decorators or the first of its overloads."""
-    while (parent := node.parent) is not None and parent.type in _HOLDERS:
-        if node.type == "pair":
-            break
-        node = parent
-    while (above := node.prev_named_sibling) is not None:
-        if above.type == "comment":
-            return comment_above(node)
-        declaration = above.child_by_field_name("declaration") or above
-        if above.type != "decorator" and declaration.type not in _SIGNATURES:
-            return ""
-        if node.type in _SIGNATURES and _name(above) != _name(node):
-            return ""
-        node = above
-    return ""
-
-
-def _name(node: Node) -> str:
-    return text(node.child_by_field_name("name"))
-
-
-def _stand_in(pattern: Node, function: Function) -> str:
-    """A name for a parameter that is unpacked at once."""
-    name = "{…}" if pattern.type == "object_pattern" else "[…]"
-    return name if name not in function.variables else f"{name}{len(function.parameters)}"

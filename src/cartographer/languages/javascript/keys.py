@@ -1,4 +1,10 @@
-"""The spellings on which the lowering and the layout agree."""
+"""The names of members that the source does not spell. The prelude and the layout use them too."""
 
 CONSTRUCTOR = "constructor"
 DEFAULT = "default"
+# What a computed key reads, in arrays, records and types with an index signature.
+ANY_KEY = "[]"
+# All of an object literal's values.
+ANY_ENTRY = "<entry>"
+# What a loop over a container gives.
+ITEM = "<item>"

@@ -1,13 +1,12 @@
 """Calls that hand back the function they are given in another form, as `memo` does."""
 
-from typing import NamedTuple
-
 from tree_sitter import Node
 
-from cartographer.languages.javascript.functions import FUNCTIONS, Functions, unwrapped
+from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
+from cartographer.languages.javascript.state import ScriptWalker, Wrapped
 from cartographer.languages.syntax import parts
-from cartographer.records.expressions import Expression, Imported, Name, Result, Typed
-from cartographer.records.facts import Class, Function, Namespace, Site
+from cartographer.records.expressions import Expression, Imported, Name, Result, Scalar, Typed
+from cartographer.records.facts import Function, Namespace, Site
 
 # Inside a function, a call that is given a function mostly computes a value with it. These do not.
 _LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
@@ -22,82 +21,73 @@ _NO_WRAPPERS = frozenset(
 _SETTINGS = frozenset({"number", "string", "object", *FUNCTIONS})
 
 
-class _Wrapped(NamedTuple):
-    variable: str
-    function: Class | Function
-    sites: list[Site]
-    is_first: bool  # Among the arguments.
+def wrapped_by(walker: ScriptWalker, node: Node) -> tuple[int, Node] | None:
+    """The argument that a call may hand back, after its position."""
+    if node.type != "call_expression":
+        return None
+    callee = walker.text(node.children[0]).removeprefix("React.")
+    if is_bare := callee.isidentifier():
+        may_wrap = callee in _LOCAL_WRAPPERS or walker.scopes.enclosing(Function) is None
+    else:
+        is_at_top = type(walker.scopes.current) is Namespace
+        may_wrap = is_at_top and _is_module(walker, callee.rpartition(".")[0])
+    if not may_wrap or callee in _NO_WRAPPERS:
+        return None
+    arguments = list(map(unwrapped, parts(node.children[-1])))
+    if not arguments:
+        return None
+    if _ends_with_its_subject(arguments) and (is_bare or arguments[0].type != "string"):
+        return len(arguments) - 1, arguments[-1]
+    body = walker.child(arguments[0], "body")
+    # A function that only makes another is a factory, which the call runs and does not return.
+    is_factory = body is not None and unwrapped(body).type in FUNCTIONS
+    return (0, arguments[0]) if is_bare and not is_factory else None
 
 
-class Wrappers(Functions):
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self._wrapped: list[_Wrapped] = []
-
-    def wrapped_by(self, node: Node) -> tuple[int, Node] | None:
-        """The argument that a call may hand back, after its position."""
-        if node.type != "call_expression":
+def unwrap(
+    walker: ScriptWalker, value: Expression | None, positions: list[int], variable: str
+) -> Expression | None:
+    """The function inside nested calls, given its position among the arguments of each."""
+    sites = []
+    for position in positions:
+        value = _without_casts(value)
+        if type(value) is not Result or position >= len(walker.facts.site(value).arguments):
             return None
-        callee = self.text(node.children[0]).removeprefix("React.")
-        if is_bare := callee.isidentifier():
-            may_wrap = callee in _LOCAL_WRAPPERS or self.enclosing(Function) is None
-        else:
-            is_at_top = type(self.scopes[self.scope]) is Namespace
-            may_wrap = is_at_top and self._is_module(callee.rpartition(".")[0])
-        if not may_wrap or callee in _NO_WRAPPERS:
-            return None
-        arguments = list(map(unwrapped, parts(node.children[-1])))
-        if not arguments:
-            return None
-        if _ends_with_its_subject(arguments) and (is_bare or arguments[0].type != "string"):
-            return len(arguments) - 1, arguments[-1]
-        body = arguments[0].child_by_field_name("body")
-        # A function that only makes another is a factory, which the call runs and does not return.
-        is_factory = body is not None and unwrapped(body).type in FUNCTIONS
-        return (0, arguments[0]) if is_bare and not is_factory else None
+        sites.append(walker.facts.site(value))
+        value = sites[-1].arguments[position]
+    value = _without_casts(value)
+    if (function := walker.definition(value)) and walker.scopes.enclosing(Function) is None:
+        walker.wrapped.append(Wrapped(variable, function, sites, not any(positions)))
+    return value
 
-    def _is_module(self, name: str) -> bool:
-        variable = self.variable_of(Name(name, self.scope))
-        value = variable.values[0] if variable and variable.values else None
-        return type(value) is Imported and not self.facts.imports[value.index].member
 
-    def unwrap(
-        self, value: Expression | None, positions: list[int], variable: str
-    ) -> Expression | None:
-        """The function inside nested calls, given its position among the arguments of each."""
-        sites = []
-        for position in positions:
-            while type(value) is Typed:
-                value = value.of
-            if type(value) is not Result or position >= len(self.site(value).arguments):
-                return None
-            sites.append(self.site(value))
-            value = sites[-1].arguments[position]
-        while type(value) is Typed:
-            value = value.of
-        if (function := self.definition(value)) and self.enclosing(Function) is None:
-            self._wrapped.append(_Wrapped(variable, function, sites, not any(positions)))
-        return value
+def settle_wrappers(walker: ScriptWalker) -> None:
+    """Once the exports are known, judge each wrapper by how its result is used."""
+    sites = walker.facts.built.sites if walker.wrapped else ()
+    called = {site.callee.name for site in sites if type(site.callee) is Name}
+    for wrapped in walker.wrapped:
+        if wrapped.function.public or wrapped.variable in called:
+            # Its callers run the function, so the file's top level does not.
+            for site in wrapped.sites:
+                site.kind = "decorator"
+                if not wrapped.is_first_argument and _only_curries(walker, site):
+                    site.callee, site.arguments = None, []
+        elif not wrapped.is_first_argument:
+            wrapped.function.name = ""
 
-    def settle_wrappers(self) -> None:
-        """Once the exports are known, judge each wrapper by how its result is used."""
-        sites = self.facts.sites if self._wrapped else ()
-        called = {site.callee.name for site in sites if type(site.callee) is Name}
-        for wrapped in self._wrapped:
-            if wrapped.function.public or wrapped.variable in called:
-                # Its callers run the function, so the file's top level does not.
-                for site in wrapped.sites:
-                    site.kind = "decorator"
-                    if not wrapped.is_first and self._only_curries(site):
-                        site.callee, site.arguments = None, []
-            elif not wrapped.is_first:
-                wrapped.function.name = ""
 
-    def _only_curries(self, site: Site) -> bool:
-        """A wrapper that takes an arity or a test first would only mix its many users' values."""
-        setting = site.arguments[0]
-        is_plain = setting is None or type(self.definition(setting)) is Function
-        return is_plain and len(site.arguments) > 1
+def _is_module(walker: ScriptWalker, name: str) -> bool:
+    held = walker.values_behind(Name(name, walker.scopes.index))
+    value = held[0] if held else None
+    return type(value) is Imported and not walker.facts.built.imports[value.index].member
+
+
+def _only_curries(walker: ScriptWalker, site: Site) -> bool:
+    """A wrapper that takes an arity or a test first would only mix its many users' values."""
+    if len(site.arguments) < 2:
+        return False
+    setting = site.arguments[0]
+    return type(setting) is Scalar or type(walker.definition(setting)) is Function
 
 
 def _ends_with_its_subject(arguments: list[Node]) -> bool:
@@ -110,6 +100,12 @@ def _ends_with_its_subject(arguments: list[Node]) -> bool:
         each.type in _SETTINGS and (each.type not in FUNCTIONS or _size(each) < _size(last))
         for each in settings
     )
+
+
+def _without_casts(value: Expression | None) -> Expression | None:
+    while type(value) is Typed:
+        value = value.of
+    return value
 
 
 def _size(node: Node) -> int:

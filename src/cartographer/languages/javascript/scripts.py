@@ -1,0 +1,51 @@
+"""The walk of a whole script, and the work that has to wait for its end."""
+
+from cartographer.languages.javascript import jsdoc
+from cartographer.languages.javascript.comments import file_comment
+from cartographer.languages.javascript.functions import bind_this
+from cartographer.languages.javascript.grammar import GRAMMARS
+from cartographer.languages.javascript.modules import complete_exports
+from cartographer.languages.javascript.objects import complete_mixins
+from cartographer.languages.javascript.repairs import parse_repaired
+from cartographer.languages.javascript.state import ScriptWalker
+from cartographer.languages.javascript.wrappers import settle_wrappers
+from cartographer.records.facts import Facts, ImportFact
+
+_GRAMMAR_NAMES = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
+
+
+def lower_script(suffix: str, text: str) -> Facts:
+    walker = new_walker(suffix, text)
+    walk_script(walker, text)
+    return finish(walker)
+
+
+def new_walker(suffix: str, text: str) -> ScriptWalker:
+    # Flow's annotations are close enough to TypeScript's for its grammar to read them.
+    name = _GRAMMAR_NAMES.get(suffix, "tsx" if "@flow" in text else "javascript")
+    return ScriptWalker(GRAMMARS[name], text.encode())
+
+
+def walk_script(walker: ScriptWalker, text: str) -> None:
+    source = text.encode()
+    root = parse_repaired(walker.grammar.name, source)
+    walker.scopes.module.doc = file_comment(root)
+    if text.startswith("#!"):
+        walker.facts.mark("program", 0, 1, "shebang")
+    for name, module, member in jsdoc.type_imports(source):
+        walker.scopes.bind(
+            name, walker.facts.add_import(ImportFact(module, member, 1, implied=True))
+        )
+    walker.run(root)
+
+
+def finish(walker: ScriptWalker) -> Facts:
+    for name, value in walker.assignments:
+        if variable := walker.variable_of(name):
+            variable.values.append(value)
+    for name, holder in walker.methods_by_name:
+        bind_this(walker, name, holder)
+    complete_mixins(walker)
+    complete_exports(walker)
+    settle_wrappers(walker)
+    return walker.facts.built
