@@ -50,3 +50,45 @@ def test_a_typed_template_tag_is_a_call_and_not_a_comparison(linked):
 def test_broken_code_is_still_reported(linked):
     project = linked("--- main.tsx\nfunction a( { return b && ; }\n")
     assert [problem.path for problem in project.index.problems] == ["main.tsx"]
+
+
+def test_an_astro_page_calls_its_components_and_helpers(linked):
+    project = linked("""
+        --- format.js
+        export function money() {}
+        export function list() {}
+        --- Card.astro
+        ---
+        import { money } from "./format";
+        ---
+        <b title={money()} />
+        --- page.astro
+        ---
+        import Card from "./Card.astro";
+        import { list } from "./format";
+        ---
+        <ul>
+        {list().map((each) => <Card item={each} />)}
+        </ul>
+    """)
+    assert not project.index.problems
+    assert project.callees("Card.astro::template") == {"format.js::money"}
+    lines = {(c.callee, c.line) for c in project.index.calls if c.caller == "page.astro::template"}
+    assert lines == {("format.js::list", 6), ("Card.astro::template", 6)}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "markup"),
+    [
+        (
+            "vue",
+            '<template><i v-for="(a, i) in all" @click="a.open()">{{ money(a) }}</i></template>',
+        ),
+        ("svelte", "{#each all as a, i}<i onclick={() => { a.open(); }}>{money(a)}</i>{/each}"),
+    ],
+)
+def test_markup_is_code_with_loops_and_handlers(linked, suffix, markup):
+    script = "function money() {} class Item { open() {} } const all = [new Item()];"
+    project = linked(f"--- List.{suffix}\n<script setup>{script}</script>\n{markup}\n")
+    guards = {call.callee.partition("::")[2]: call.guard for call in project.index.calls}
+    assert guards == {"Item": "always", "money": "always", "Item.open": "branch"}

@@ -40,7 +40,7 @@ _LAYOUT = re.compile(
     re.DOTALL,
 )
 # The markup of a component in these files is one symbol, which has no name of its own.
-_COMPONENTS = (".vue", ".svelte")
+_COMPONENTS = (".vue", ".svelte", ".astro")
 _LEGAL_NOTICE = re.compile(r"copyright|licensed (?:under|to)|spdx-|©", re.IGNORECASE)
 
 

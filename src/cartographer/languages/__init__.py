@@ -26,6 +26,7 @@ TABLE = {
     "typescript": Row("javascript", ".ts .tsx .mts .cts"),
     "vue": Row("javascript", ".vue"),
     "svelte": Row("javascript", ".svelte"),
+    "astro": Row("javascript", ".astro"),
     "go": Row("go", ".go"),
     "rust": Row("rust", ".rs"),
     "java": Row("jvm", ".java"),

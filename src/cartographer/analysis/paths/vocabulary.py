@@ -103,7 +103,7 @@ def receives_requests(symbol: Symbol) -> bool:
 
 
 def is_component_file(path: str) -> bool:
-    return path.endswith((".jsx", ".tsx", ".svelte", ".vue"))
+    return path.endswith((".jsx", ".tsx", ".svelte", ".vue", ".astro"))
 
 
 def is_page(symbol: Symbol) -> bool:

@@ -77,9 +77,10 @@ def define(walker: ScriptWalker, node: Node, name: str, kind: FunctionKind = "fu
     function.public = kind != "function" and not name.startswith(("_", "#"))
 
     outer = walker.this, walker.is_async
-    walker.is_async = first(node, "async") is not None
+    walker.is_async = walker.has_async and first(node, "async") is not None
     with scopes.enter(function) as defined:
-        scopes.hide_all()
+        if scopes.visible:
+            scopes.hide_all()
         if node.type != "arrow_function":
             walker.this = defined.scope if kind == "function" else receiver(kind, function.parent)
         type_parameters = bind_type_parameters(walker, node)

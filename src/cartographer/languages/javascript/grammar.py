@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 from cartographer.languages.javascript import (
     annotations,
@@ -14,6 +15,7 @@ from cartographer.languages.javascript import (
     objects,
     statements,
 )
+from cartographer.languages.javascript.expressions import TYPE_TESTS
 from cartographer.languages.lowering import assignment, control, operators, values
 from cartographer.languages.lowering.grammar import ArgumentSyntax, Grammar, Handler
 
@@ -120,7 +122,10 @@ _JAVASCRIPT = Grammar(
         "rest_pattern object_pattern array_pattern": functions.parameter,
     },
     arguments=ArgumentSyntax(spreads=("spread_element",)),
-    type_tests=expressions.TYPE_TESTS,
 )
 
-GRAMMARS = {name: replace(_JAVASCRIPT, name=name) for name in ("javascript", "typescript", "tsx")}
+
+@cache
+def grammar(name: str, *, has_type_tests: bool) -> Grammar:
+    """Most files test no type, and are quicker to walk if no condition is searched for one."""
+    return replace(_JAVASCRIPT, name=name, type_tests=TYPE_TESTS if has_type_tests else None)

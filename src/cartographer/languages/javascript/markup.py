@@ -1,6 +1,6 @@
 """Splits a Vue, Svelte or Astro file into its scripts and the code that its markup runs.
 
-Markup becomes small JavaScript statements: `<Row :item="first()">` is `Row({"item": (first())})`.
+Markup becomes small JavaScript statements: `<Row :item="first()">` is `Row({"item": first()})`.
 """
 
 import re
@@ -49,7 +49,8 @@ class _Binding(NamedTuple):
 def read_markup(suffix: str, source: str) -> Markup:
     root = parse(suffix.removeprefix("."), source.encode())
     bindings_of, statements_of = _DIALECTS[suffix]
-    scripts, statements = [], []
+    scripts: list[Script] = []
+    statements: list[Statement] = []
     pending = [root]
     while pending:
         node = pending.pop()
@@ -86,7 +87,7 @@ def _tag(tag: Node, bindings: list[_Binding]) -> Iterator[Statement]:
             yield Statement(binding.row, f"{binding.code}()" if is_named else binding.code, True)
         elif is_component and binding.name:
             properties += "\n" * (binding.row - row - properties.count("\n"))
-            properties += f"{_camel_case(binding.name)!r}: ({binding.code}),"
+            properties += f"{_camel_case(binding.name)!r}: {binding.code},"
         else:
             yield from _evaluated(binding.row, binding.code)
     if is_component:

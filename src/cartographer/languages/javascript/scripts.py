@@ -2,14 +2,16 @@
 
 from cartographer.languages.javascript import jsdoc
 from cartographer.languages.javascript.comments import file_comment
+from cartographer.languages.javascript.expressions import TYPE_TESTS
 from cartographer.languages.javascript.functions import bind_this
-from cartographer.languages.javascript.grammar import GRAMMARS
+from cartographer.languages.javascript.grammar import grammar
 from cartographer.languages.javascript.modules import complete_exports
 from cartographer.languages.javascript.objects import complete_mixins
 from cartographer.languages.javascript.repairs import parse_repaired
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.javascript.wrappers import settle_wrappers
-from cartographer.records.facts import Facts, ImportFact
+from cartographer.records.expressions import Result, Typed, last_name
+from cartographer.records.facts import Facts, Function, ImportFact, Site
 
 _GRAMMAR_NAMES = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 
@@ -17,13 +19,16 @@ _GRAMMAR_NAMES = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript
 def lower_script(suffix: str, text: str) -> Facts:
     walker = new_walker(suffix, text)
     walk_script(walker, text)
+    if "fastify" in text:
+        _call_plugins(walker)
     return finish(walker)
 
 
 def new_walker(suffix: str, text: str) -> ScriptWalker:
     # Flow's annotations are close enough to TypeScript's for its grammar to read them.
     name = _GRAMMAR_NAMES.get(suffix, "tsx" if "@flow" in text else "javascript")
-    return ScriptWalker(GRAMMARS[name], text.encode())
+    has_type_tests = TYPE_TESTS.hint.search(text) is not None
+    return ScriptWalker(grammar(name, has_type_tests=has_type_tests), text.encode())
 
 
 def walk_script(walker: ScriptWalker, text: str) -> None:
@@ -49,3 +54,17 @@ def finish(walker: ScriptWalker) -> Facts:
     complete_exports(walker)
     settle_wrappers(walker)
     return walker.facts.built
+
+
+def _call_plugins(walker: ScriptWalker) -> None:
+    """Fastify calls a plugin with an instance that carries the plugin's prefix."""
+    sites = walker.facts.built.sites
+    for index, site in enumerate(sites.copy()):
+        if last_name(site.callee) == "register" and site.arguments:
+            plugin, options = [*site.arguments, None][:2]
+            sites.append(Site(plugin, [Result(index), options], site.line, site.scope, site.guard))
+    for scope in walker.scopes.all:
+        instance = scope.variables.get("fastify")
+        if type(scope) is Function and instance and not (instance.values or instance.declared):
+            fact = ImportFact("fastify", "FastifyInstance", scope.line, implied=True)
+            instance.values.append(Typed(walker.facts.add_import(fact)))

@@ -20,6 +20,7 @@ _SUFFIXES = (
     ".cjs",
     ".vue",
     ".svelte",
+    ".astro",
     ".d.ts",
 )
 _SCRIPT_SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")

@@ -34,7 +34,7 @@ class ScriptWalker(Walker):
         self.is_commonjs = False
         # `this` as a value, or the scope of the plain function whose callers supply it.
         self.this: Expression | int | None = None
-        self.is_async = False
+        self.is_async, self.has_async = False, b"async" in source
         # The names that functions, classes and objects further down are to take, by node id.
         self.names: dict[int, str] = {}
         self.jsdoc_types = jsdoc.stated_types(source)

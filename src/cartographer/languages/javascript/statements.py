@@ -27,15 +27,15 @@ _ASSIGNING_SIGNS = ("=", "||=", "&&=", "??=")
 
 
 def declaration(walker: ScriptWalker, node: Node) -> None:
-    home = _home(walker, node)
+    home = _home(walker, is_var=node.type == "variable_declaration")
     for declarator in parts(node):
         _declare(walker, declarator, home)
 
 
-def _home(walker: ScriptWalker, declaring: Node) -> int:
+def _home(walker: ScriptWalker, *, is_var: bool) -> int:
     """The scope that takes a declaration's names. With `var` they outlive their block."""
     scopes, home = walker.scopes.all, walker.scopes.index
-    while type(scopes[home]) is Block and first(declaring, "var"):
+    while type(scopes[home]) is Block and is_var:
         home = scopes[home].parent
     return home
 
@@ -166,5 +166,6 @@ def for_in(walker: ScriptWalker, node: Node) -> None:
     items = walker.field(node, "right")
     item = Await(Attribute(items, ITEM)) if items and first(node, "of") else None
     with walker.scopes.block():
-        _bind_pattern(walker, walker.child(node, "left"), item, _home(walker, node))
+        home = _home(walker, is_var=walker.field_text(node, "kind") == "var")
+        _bind_pattern(walker, walker.child(node, "left"), item, home)
         walker.field(node, "body")
