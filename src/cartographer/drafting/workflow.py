@@ -11,7 +11,7 @@ from cartographer.drafting.editing import Editor
 from cartographer.drafting.job import Job, Project
 from cartographer.drafting.patch import changes_of, patch_of
 from cartographer.drafting.planning import make_plan
-from cartographer.drafting.results import Draft, Proposal
+from cartographer.drafting.results import Draft, Proposal, Status
 from cartographer.drafting.review import Review
 from cartographer.drafting.suite import Suite
 from cartographer.drafting.verdict import verdict
@@ -67,11 +67,11 @@ def _carry_out(agent: Agent, project: Project, job: Job, proposal: Proposal, sui
         return result
     after = suite.run()
     review = Review(project, workspace)
-    status, reason = (
-        ("failing", f"the patch is partial, because {ending.cut_short}")
-        if ending.cut_short
-        else verdict(project, job, suite, review)
-    )
+    status: Status
+    if ending.cut_short:
+        status, reason = "failing", f"the patch is partial, because {ending.cut_short}"
+    else:
+        status, reason = verdict(project, job, suite, review)
     return replace(
         result,
         status=status,
