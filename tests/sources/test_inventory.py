@@ -48,6 +48,7 @@ test      spec/support/a.rb spec/a_spec.rb
 test      spec/x.rb spec/a_spec.rb spec/b_spec.rb spec/c_spec.rb spec/d_spec.rb {DATA}
 source    spec/x.rb spec/a_spec.rb {DATA}
 test      internal/parse/testdata/a.go
+test      internal/testenv/exec.go internal/testenv/testenv.go
 test      src/graph_perftest.cc
 test      shop/test/data.py shop/__init__.py shop/test/__init__.py shop/test/testcart.py
 source    shop/test/client.py shop/__init__.py shop/test/__init__.py

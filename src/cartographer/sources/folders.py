@@ -22,8 +22,8 @@ _TESTS = re.compile(
     r"|(unit|perf|self|integration|functional|e2e|smoke|regression)[-_]?tests"
 )
 _TESTS_IF_FULL_OF_TESTS = re.compile(
-    r"(.+[-_.])?tests?([-_.\d].*)?|test(ing|suite|cases)|specs?|t|integration|e2e|fuzz|qa"
-    r"|acceptance|regression|smoke"
+    r"(.+[-_.])?tests?([-_.\d].*)?|test(ing|suite|cases|env|utils?|helpers?|support|lib|kit)"
+    r"|specs?|t|integration|e2e|fuzz|qa|acceptance|regression|smoke"
 )
 # Such as `testapp` and `apitests`, but also `testimonials` and `contest`.
 _TEST_WITHIN_A_WORD = re.compile(r"test.+|.+tests?")
