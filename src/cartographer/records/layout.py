@@ -130,6 +130,10 @@ class Layout:
         """What a command that is run in a folder starts, by this language's own tools."""
         return ()
 
+    def setting(self, path: str, key: str) -> str | None:
+        """The value that the settings files of a file's program give a key by default."""
+        return None
+
     def accepts(self, parameter: str, argument: str) -> bool:
         """Whether an argument of one outside type converts to a parameter of another."""
         return False

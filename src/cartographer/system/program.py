@@ -190,6 +190,10 @@ class Program:
         return definition.identifier or self.symbols.around(definition.unit, definition.index)
 
     def symbol_at(self, call: Call) -> str:
+        """The symbol that holds a call. A decorator belongs to the function that it is on."""
+        decorated = self.decorated_by(call) if call.site.kind == "decorator" else None
+        if decorated and isinstance(function := decorated.defined, FunctionValue):
+            return self.symbol_of(function)
         return self.symbols.around(call.unit, call.site.scope)
 
     def _file(self, unit: Unit) -> "_FileIndex":

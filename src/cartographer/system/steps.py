@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cartographer.frameworks.patterns import matches
@@ -12,7 +13,7 @@ from cartographer.records import expressions as form
 from cartographer.records.endpoints import identity
 from cartographer.records.expressions import plain_name
 from cartographer.records.keys import without_marks
-from cartographer.system.formatting import fill_braces, fill_printf
+from cartographer.system.formatting import fill_braces, fill_printf, fill_settings
 from cartographer.system.terms import Call, Term, term_of
 
 if TYPE_CHECKING:
@@ -37,6 +38,12 @@ def _receiver(reader: Reader, term: Term) -> Term | None:
 
 def _callee(reader: Reader, term: Term) -> Term | None:
     return term.at(term.site.callee) if term.site else None
+
+
+def _runs(reader: Reader, term: Term) -> Term | None:
+    invocations = reader.program.invocations(term.call) if term.call else ()
+    functions = [each.function for each in invocations if each.function]
+    return reader.any_of([term_of(each) for each in functions if not each.unit.prelude])
 
 
 def _block(reader: Reader, term: Term) -> Term | None:
@@ -125,9 +132,10 @@ def _base(reader: Reader, term: Term, *names: str) -> Term | None:
 
 def _parameter(reader: Reader, term: Term, position: str = "0") -> Term | None:
     function = reader.evaluator.origin(_target(reader, term) or term).defined
-    if type(function) is not FunctionValue or int(position) >= len(function.definition.parameters):
+    listed = function.definition.parameters if type(function) is FunctionValue else []
+    if type(function) is not FunctionValue or not -len(listed) <= int(position) < len(listed):
         return None
-    variable = function.definition.variables[function.definition.parameters[int(position)].name]
+    variable = function.definition.variables[listed[int(position)].name]
     return Term(function.unit, reader.program.names.definitions.slot(function.unit, variable))
 
 
@@ -135,6 +143,20 @@ def _declared(reader: Reader, term: Term) -> Term | None:
     slots = [term.node] if type(term.node) is Slot else reader.program.slots(term)
     typed = (Term(slot.unit, slot.variable.declared) for slot in slots if slot.variable.declared)
     return next(typed, None)
+
+
+def _returns(reader: Reader, term: Term) -> Term | None:
+    function = (_target(reader, term) or term).defined
+    if type(function) is not FunctionValue or function.definition.returns.declared is None:
+        return None
+    return Term(function.unit, function.definition.returns.declared)
+
+
+def _declared_as(reader: Reader, term: Term) -> Term:
+    defined = (_target(reader, term) or term).defined
+    if isinstance(defined, ClassValue):
+        return term.literal("interface" if defined.is_interface else "class")
+    return term.literal("function" if isinstance(defined, FunctionValue) else "variable")
 
 
 def _type(reader: Reader, term: Term) -> Term | None:
@@ -263,6 +285,16 @@ def _formatted(
     return term.literal(fill(evaluator.text(term), argument))
 
 
+def _setting(reader: Reader, term: Term, key: str) -> Term | None:
+    value = reader.program.names.layout.setting(term.unit.path, key)
+    return None if value is None else _configured(reader, term.literal(value))
+
+
+def _configured(reader: Reader, term: Term) -> Term:
+    setting = partial(reader.program.names.layout.setting, term.unit.path)
+    return term.literal(fill_settings(reader.evaluator.text(term), setting))
+
+
 def _joined(reader: Reader, term: Term, separator: str = "") -> Term | None:
     parts = arguments_of(term) if term is reader.subject else reader.evaluator.items(term)
     return term.literal(separator.join(map(reader.evaluator.text, parts))) if parts else None
@@ -298,6 +330,7 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@origin": lambda reader, term: reader.evaluator.origin(term),
     "@receiver": _receiver,
     "@callee": _callee,
+    "@runs": _runs,
     "@block": _block,
     "@type_argument": _type_argument,
     "@then": _then,
@@ -311,6 +344,8 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@base": _base,
     "@parameter": _parameter,
     "@declared": _declared,
+    "@returns": _returns,
+    "@declared_as": _declared_as,
     "@type": _type,
     "@kinds": _kinds,
     "@methods": _methods,
@@ -326,4 +361,6 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@printf": _printf,
     "@format": _format,
     "@joined": _joined,
+    "@setting": _setting,
+    "@configured": _configured,
 }
