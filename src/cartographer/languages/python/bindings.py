@@ -74,7 +74,8 @@ def redirect(walker: PythonWalker, node: Node) -> None:
 
 def _bind(walker: PythonWalker, name: str, value: Expression | None) -> Variable:
     scopes = walker.scopes
-    scopes.widen(name)
+    if name in scopes.visible:
+        scopes.widen(name)
     home = walker.redirected.get((scopes.index, name)) if walker.redirected else None
     return scopes.bind(name, value, scope=home)
 

@@ -43,6 +43,7 @@ _ITERATING = {
 }
 _ITERATING_METHODS = ("join", "extend")
 _TYPING = frozenset({"cast", "TypeVar"})
+_SPECIAL = _SYNTAX | _TYPING | {*_ITERATING, *_ITERATING_METHODS, "import_module"}
 # How far a computed name is followed back. A variable may be defined by itself.
 _MOST_STEPS = 6
 
@@ -52,7 +53,9 @@ def call(walker: Walker, node: Node) -> Expression | None:
     callee, listed = walker.reference(children[0]), children[-1]
     # A generator that is the only argument needs no brackets of its own.
     arguments = parts(listed) if listed.type == "argument_list" else [listed]
-    name = last_name(callee)
+    name = callee.name if type(callee) is Name or type(callee) is Attribute else ""
+    if name not in _SPECIAL:
+        return invoke(walker, callee, arguments, listed)
     if type(callee) is Name and name in _SYNTAX and not is_bound(walker, name):
         return _built_in(walker, name, arguments, node)
     if name in _TYPING and arguments and _is_from_typing(walker, callee):

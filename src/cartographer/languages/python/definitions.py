@@ -88,7 +88,7 @@ def function(walker: Walker, node: Node, decorators: Sequence[str] = ()) -> Defi
 def parameter(walker: Walker, node: Node) -> None:
     scopes, spelling = walker.scopes, _spelling(walker, node)
     name, annotation = spelling.lstrip("*"), walker.child(node, "type")
-    declared = walker.type_of(annotation)
+    declared = annotation and walker.type_of(annotation)
     if spelling.startswith("**"):
         scopes.declare(name, Container("dict", (None, None)))
     elif spelling.startswith("*"):
@@ -101,7 +101,8 @@ def parameter(walker: Walker, node: Node) -> None:
             with scopes.inside(scopes.current.parent):
                 default = walker.visit(given)
         variable = scopes.add_parameter(Parameter(name, given is not None), declared, default)
-        add_metadata(walker, variable, annotation)
+        if annotation is not None:
+            add_metadata(walker, variable, annotation)
 
 
 def _spelling(walker: Walker, parameter: Node) -> str:

@@ -21,6 +21,7 @@ from cartographer.records.expressions import (
     Container,
     Defined,
     Expression,
+    Name,
     Part,
     Receiver,
     Scalar,
@@ -46,22 +47,18 @@ _LONGEST_PATH = 200
 
 
 def name(walker: Walker, node: Node) -> Expression:
-    word = walker.text(node)
-    return _class_member(walker, word) or walker.facts.use(word, node)
+    word, scopes = walker.text(node), walker.scopes
+    if type(scopes.all[scopes.index]) is Class and word in scopes.current.variables:
+        return name_reference(walker, node)
+    return scopes.visible.get(word) or walker.facts.use(word, node)
 
 
 def name_reference(walker: Walker, node: Node) -> Expression:
-    word = walker.text(node)
-    return _class_member(walker, word) or walker.scopes.lookup(word)
-
-
-def _class_member(walker: Walker, word: str) -> Attribute | None:
-    """A class's body sees the members bound so far, while its methods see none."""
-    scopes = walker.scopes
-    scope = scopes.all[scopes.index]
-    if type(scope) is Class and word in scope.variables:
+    word, scopes = walker.text(node), walker.scopes
+    # A class's body sees the members bound so far, while its methods see none.
+    if type(scopes.all[scopes.index]) is Class and word in scopes.current.variables:
         return Attribute(Defined(scopes.index), word)
-    return None
+    return scopes.visible.get(word) or Name(word, scopes.index)
 
 
 def member(walker: Walker, node: Node) -> Expression:
@@ -175,12 +172,15 @@ def tuple_(walker: Walker, node: Node) -> Expression:
 
 def string(walker: Walker, node: Node) -> Expression | None:
     spelling = walker.text(node)
-    prefix = "" if spelling[0] in "\"'" else walker.text(node.child(0)).lower()
+    if spelling[0] in "\"'" and "\\" not in spelling:
+        content = spelling.strip(spelling[0])
+        if ("." in content or ":" in content) and " " not in content:
+            _mention_path(walker, content, node)
+        return literal(content)
+    prefix = walker.text(node.child(0)).lower()
     if "f" in prefix or "t" in prefix:
         return (_raw_formatted if "r" in prefix else _formatted)(walker, node)
     content = between_quotes(spelling)
-    if not prefix and ("." in content or ":" in content) and " " not in content:
-        _mention_path(walker, content, node)
     return literal(content if "r" in prefix else unescape(content))
 
 

@@ -52,7 +52,7 @@ GRAMMAR = Grammar(
         "not_operator": expressions.negation,
         "unary_operator": expressions.unary,
         # Literals
-        "comment pass_statement": values.nothing,
+        "comment pass_statement break_statement continue_statement": values.nothing,
         "integer float true false none": values.scalar,
         "string": expressions.string,
         "interpolation": expressions.interpolation,
