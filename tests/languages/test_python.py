@@ -36,7 +36,35 @@ def test_a_dotted_path_in_a_string_uses_its_definition(linked):
     names = ["Auth", "Unused", "serve"]
     used = [name for name in names if "settings.py" in str(project.index.explain(name))]
     assert used == ["Auth", "serve"]
+    assert project.imports == {("settings.py", "shop/parts.py")}
+
+
+def test_a_dotted_path_in_a_function_or_to_nothing_is_no_import(linked):
+    project = linked("""
+        --- settings.py
+        LOGGER = "shop.parts.requests"
+        def patched(): return "shop.parts.Auth"
+        --- shop/__init__.py
+        --- shop/parts.py
+        class Auth: ...
+    """)
     assert not project.imports
+
+
+def test_a_literal_key_picks_only_its_own_value(linked):
+    code = linked("""
+        --- modes.py
+        def read(): pass
+        def write(): pass
+        def skip(): pass
+        TABLE = {"in": read, "out": write}
+        def indexed(): TABLE["in"]()
+        def got(): TABLE.get("out", skip)()
+        def computed(key): TABLE[key]()
+    """)
+    assert code.called("indexed") == {"read"}
+    assert code.called("got") == {"write", "skip"}
+    assert code.called("computed") == {"read", "write"}
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def imports_of(unit: Unit, names: Names, outcomes: Counter[str]) -> list[Import]
 def _stated(unit: Unit, names: Names, outcomes: Counter[str]) -> Iterator[tuple[Unit, int, bool]]:
     layout = names.layout
     for index, fact in enumerate(unit.facts.imports):
-        if fact.implied:
+        if fact.implied or (fact.guessed and not _is_defined_here(unit, names, index)):
             continue
         key = names.locate(unit, fact.module)
         if not unit.guest:
@@ -43,6 +43,10 @@ def _stated(unit: Unit, names: Names, outcomes: Counter[str]) -> Iterator[tuple[
         for meaning in found if is_submodule else (names.definitions.module(key), *found):
             if target := _file_of(meaning, by_use=layout.imports_by_use):
                 yield target, fact.line, fact.type_only
+
+
+def _is_defined_here(unit: Unit, names: Names, index: int) -> bool:
+    return any(isinstance(meaning, Slot) for meaning in names.imported(unit, index))
 
 
 def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:

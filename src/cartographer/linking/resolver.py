@@ -176,7 +176,10 @@ class Resolver:
             contents = (_any_of(literal.keys), _any_of(literal.items))
         else:
             contents = (_any_of(literal.items),)
-        return (Instance(cls, tuple(cells(contents)), exact=True),)
+        instance = Instance(cls, tuple(cells(contents)), exact=True)
+        if isinstance(literal, form.Collection):
+            self.results.tables.add(instance, unit, literal)
+        return (instance,)
 
     def _part(self, unit: Unit, part: form.Part) -> Sequence[Value]:
         values: list[Value] = []

@@ -10,6 +10,7 @@ from cartographer.linking.members import Members
 from cartographer.linking.names import Names
 from cartographer.linking.passing import is_generic_wrapper, pairs
 from cartographer.linking.solver import Solver
+from cartographer.linking.tables import Tables
 from cartographer.linking.values import (
     Bindings,
     CallSite,
@@ -45,6 +46,7 @@ class Results:
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._members, self._calls = members, calls
         self._solver, self._evaluate = solver, evaluate
+        self.tables = Tables(evaluate)
 
     def of(self, unit: Unit, result: form.Result) -> Sequence[Value]:
         call = unit.calls[result.site]
@@ -53,7 +55,8 @@ class Results:
             if site.kind == "operator" and type(site.callee) is form.Attribute:
                 owners = self._evaluate(unit, site.callee.of)
                 if all(map(is_standard, owners)):
-                    return self._operate(unit, owners, site.callee.name)
+                    values = self._operate(unit, owners, site.callee.name)
+                    return self.tables.looked_up(unit, site, values)
             call = self._calls.at(unit, result.site)
         if call.result is None:
             call.result = self._solver.cell(self._results, call)
@@ -93,7 +96,7 @@ class Results:
                 values += self._types.instantiate(slot.unit, declared, bindings)
         return values
 
-    def _results(self, call: CallSite) -> list[Value]:
+    def _results(self, call: CallSite) -> Sequence[Value]:
         self._solver.read(call)
         # An override returns what its declaration promises, if that promises anything.
         promised = len(call.chosen) > 1 and any(map(_promises, call.chosen))
@@ -119,7 +122,7 @@ class Results:
             return [value for value in values if type(value) in (Instance, Outside)]
         if is_outside and call.site.arguments:
             values += self._wrapped(call.unit, call.site.callee, call.site.arguments[0])
-        return values
+        return values if is_outside else self.tables.looked_up(call.unit, call.site, values)
 
     def _wrapped(
         self, unit: Unit, wrapper: Expression | None, argument: Expression | None

@@ -151,6 +151,7 @@ class ImportFact(_Fact):
     type_only: bool = False
     implied: bool = False  # Bound only as a step towards another import, so it is no edge.
     conditional: bool = False  # Some builds leave it out.
+    guessed: bool = False  # A string may spell it, so it counts only if its member exists.
 
 
 class Mark(_Fact):

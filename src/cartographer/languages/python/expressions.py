@@ -28,7 +28,7 @@ from cartographer.records.expressions import (
     Tuple,
     either,
 )
-from cartographer.records.facts import Class, ImportFact
+from cartographer.records.facts import Class, Function, ImportFact
 
 _COMPARISONS = {
     "==": "__eq__",
@@ -205,5 +205,8 @@ def _mention_path(walker: Walker, content: str, node: Node) -> None:
     """A string may spell the path of a definition, for a framework to import."""
     if len(content) <= _LONGEST_PATH and (path := _DOTTED_PATH.fullmatch(content)):
         module, word = filter(None, path.groups())
-        imported = walker.facts.add_import(ImportFact(module, "", line(node), implied=True))
-        walker.facts.mention(Attribute(imported, word), node)
+        fact = ImportFact(module, "", line(node), implied=True)
+        walker.facts.mention(Attribute(walker.facts.add_import(fact), word), node)
+        # Settings name what the program loads. A function as often names what to patch or log.
+        if walker.scopes.enclosing(Function) is None:
+            walker.facts.add_import(ImportFact(module, word, line(node), guessed=True))
