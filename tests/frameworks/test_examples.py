@@ -6,7 +6,7 @@ import pytest
 
 import cartographer
 from cartographer import frameworks
-from cartographer.system.addresses import shown
+from cartographer.records.endpoints import shown
 from cartographer.system.own_rules import check
 from tests.support import write_repo
 

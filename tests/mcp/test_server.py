@@ -73,9 +73,9 @@ def test_each_era_of_client_gets_its_own_protocol(tides, mode):
     assert (tides.client.protocol_version >= "2026-07-28") == (mode == "auto")
 
 
-def test_there_are_five_tools_and_all_only_read(tides):
+def test_the_tools_all_only_read(tides):
     tools = tides.request("list_tools").tools
-    assert [tool.name for tool in tools] == ["map", "where", "explain", "trace", "read"]
+    assert [tool.name for tool in tools] == ["map", "where", "explain", "trace", "routes", "read"]
     for tool in tools:
         assert tool.description and tool.annotations.read_only_hint
         assert all(field["description"] for field in tool.input_schema["properties"].values())

@@ -13,6 +13,7 @@ from cartographer.analysis.highlights import key_types
 from cartographer.analysis.listing import list_files
 from cartographer.analysis.overview import describe_project
 from cartographer.analysis.paths import trace_paths
+from cartographer.analysis.routes import Routes
 from cartographer.records.map import FORMAT, MapData
 from cartographer.records.settings import Settings
 from cartographer.wording import Wording
@@ -26,6 +27,7 @@ def build_map(
     ranking = rank(codebase, entries)
     paths = trace_paths(codebase, entries, ranking, words)
     areas, area_of = describe_areas(codebase, ranking, entries, paths, words)
+    routes = codebase.shared(Routes)
     data = MapData(
         format=FORMAT,
         language=words.language,
@@ -36,6 +38,8 @@ def build_map(
         first_changes=suggest_changes(codebase, ranking, paths, words),
         areas=areas,
         key_types=key_types(codebase, ranking),
+        routes=tuple(routes.served),
+        requests=routes.requests(),
         coverage=report_coverage(codebase, words),
     )
     return replace(data, files=list_files(codebase, ranking, area_of, data))

@@ -7,7 +7,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar, cast
 
-from cartographer.analysis.edges import LIKELY, Weights, weigh_calls
+from cartographer.analysis.edges import LIKELY, Weights, calls_and_links, weigh_calls
 from cartographer.errors import UsageError
 from cartographer.records.files import File, Tree
 from cartographer.records.graph import Call, Exit, Graph, Import, Reference, Symbol
@@ -89,7 +89,7 @@ class Codebase:
         yield from (package.name for package in self.graph.packages)
         for symbol in self.graph.symbols:
             yield from (symbol.name, *symbol.parameters, *symbol.decorators)
-        for call in self.graph.calls:
+        for call in self.calls:
             yield from call.arguments
 
     @cached_property
@@ -109,12 +109,16 @@ class Codebase:
         return grouped(self.graph.symbols, attrgetter("owner"))
 
     @cached_property
+    def calls(self) -> Sequence[Call]:
+        return calls_and_links(self.graph)
+
+    @cached_property
     def calls_from(self) -> Mapping[str, Sequence[Call]]:
-        return grouped(self.graph.calls, attrgetter("caller"))
+        return grouped(self.calls, attrgetter("caller"))
 
     @cached_property
     def calls_to(self) -> Mapping[str, Sequence[Call]]:
-        return grouped(self.graph.calls, attrgetter("callee"))
+        return grouped(self.calls, attrgetter("callee"))
 
     @cached_property
     def exits_from(self) -> Mapping[str, Sequence[Exit]]:
@@ -142,7 +146,7 @@ class Codebase:
 
     @cached_property
     def call_weights(self) -> Weights:
-        return weigh_calls(self.graph.calls)
+        return weigh_calls(self.calls)
 
     @cached_property
     def leads_to(self) -> Mapping[str, Sequence[str]]:

@@ -1,9 +1,15 @@
 """How far each edge of the graph can be trusted to carry the reader along."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
+from typing import get_args
 
-from cartographer.records.graph import Call, Guard, Rule
+from msgspec.structs import astuple
+
+from cartographer.records.endpoints import Via
+from cartographer.records.graph import Call, Exit, Graph, Guard, Rule
 
 Weights = Mapping[str, Mapping[str, float]]
 """The weight of the edge from each node to each of its targets. A missing node has no edges."""
@@ -11,7 +17,8 @@ Weights = Mapping[str, Mapping[str, float]]
 LIKELY = 0.2
 """Below this weight, a callee is one of so many alternatives that the call shows no dependency."""
 
-_BY_RULE: dict[Rule, float] = {
+_BY_RULE: dict[Rule | Via, float] = {
+    **dict.fromkeys(get_args(Via), 1.0),
     "name": 1.0,
     "constructor": 1.0,
     "receiver": 1.0,
@@ -41,3 +48,27 @@ def weigh_calls(calls: Sequence[Call]) -> Weights:
         if call.callee != call.caller and weight > callees.get(call.callee, 0):
             callees[call.callee] = weight
     return weights
+
+
+def calls_and_links(graph: Graph) -> Sequence[Call]:
+    """The calls, with each link as a call at the site on its line. It replaces a mere handing."""
+    if not graph.links:
+        return graph.calls
+    crossing = {(link.caller, link.callee) for link in graph.links}
+    callers = {link.caller for link in graph.links}
+    sites: dict[str, list[Call | Exit]] = defaultdict(list)
+    edges: Iterable[Call | Exit] = (*graph.calls, *graph.exits)
+    for edge in edges:
+        if edge.caller in callers:
+            sites[edge.caller].append(edge)
+    for found in sites.values():
+        found.sort(key=attrgetter("line", "site"))
+    calls = [c for c in graph.calls if c.rule != "handed" or (c.caller, c.callee) not in crossing]
+    for caller, callee, line, via, label in dict.fromkeys(astuple(k)[:5] for k in graph.links):
+        before = bisect_right(sites[caller], line, key=attrgetter("line"))
+        near = sites[caller][before - 1] if before else None
+        given = (near.guard, near.arguments, near.returned) if near and near.line == line else ()
+        guard, arguments, returned = given or ("always", (), False)
+        site = near.site if near else 0
+        calls.append(Call(caller, callee, line, via, site, guard, arguments, returned, label))
+    return calls

@@ -1,7 +1,7 @@
 """The stages joined into the public `Map` and `Index`, which are thin facades over plain data."""
 
 from cartographer.agent import Model, Usage
-from cartographer.api.answers import Explanation, ModelAnswer, Places, Route
+from cartographer.api.answers import Explanation, ModelAnswer, Places, Route, Routes
 from cartographer.api.index import Index, index_repo, map_repo
 from cartographer.api.map import Map, NarrationError
 from cartographer.drafting import Draft, Proposal
@@ -17,6 +17,7 @@ __all__ = [
     "Places",
     "Proposal",
     "Route",
+    "Routes",
     "Usage",
     "index_repo",
     "map_repo",

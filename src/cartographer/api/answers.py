@@ -5,7 +5,7 @@ from typing import cast
 import msgspec
 
 from cartographer.agent import Usage
-from cartographer.records.answers import Answer, ExplanationData, PlacesData, RouteData
+from cartographer.records.answers import Answer, ExplanationData, PlacesData, RouteData, RoutesData
 from cartographer.records.map import Excerpt
 from cartographer.rendering.answers import render_answer
 from cartographer.wording import Wording
@@ -32,6 +32,10 @@ class Explanation(ExplanationData, _Writable, frozen=True):
 
 class Route(RouteData, _Writable, frozen=True):
     """The calls between two symbols, or onward from one."""
+
+
+class Routes(RoutesData, _Writable, frozen=True):
+    """The routes that a repository serves, with the code that requests them."""
 
 
 class ModelAnswer(msgspec.Struct, _Writable, frozen=True):

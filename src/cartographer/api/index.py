@@ -8,13 +8,14 @@ from msgspec.structs import astuple
 
 from cartographer.agent import ModelChoice, chosen_model
 from cartographer.api import graphs
-from cartographer.api.answers import Explanation, ModelAnswer, Places, Route
+from cartographer.api.answers import Explanation, ModelAnswer, Places, Route, Routes
 from cartographer.api.map import Map, map_of
 from cartographer.api.options import DraftOptions, RepoOptions, StrPath
 from cartographer.api.pipeline import Pipeline
 from cartographer.api.redacting import redacting
 from cartographer.drafting import Draft, Proposal
 from cartographer.errors import UsageError
+from cartographer.records.endpoints import Link
 from cartographer.records.files import File, Problem
 from cartographer.records.graph import Call, Graph, Import, Symbol
 from cartographer.sources.names import as_text
@@ -55,7 +56,7 @@ def index_repo(
 # The pipeline redacts a map before storing it, and a model sees only redacted text.
 _REDACTED_EARLIER = ("map", "to_json", "ask", "draft")
 # The graph's own records are for programs, and are documented as raw.
-_RAW = ("files", "symbols", "imports", "calls", "problems", "import_graph", "call_graph")
+_RAW = ("files", "symbols", "imports", "calls", "links", "problems", "import_graph", "call_graph")
 
 
 @redacting(exempt=_REDACTED_EARLIER + _RAW)
@@ -80,7 +81,7 @@ class Index:
         return Places(*astuple(locate(self._knowledge, as_text(task), limit)))
 
     def explain(self, target: StrPath) -> Explanation:
-        """Describe a file, `file:line`, `file::symbol` or a symbol's name."""
+        """Describe a file, `file:line`, `file::symbol`, a symbol's name or a route."""
         from cartographer.analysis.queries import explain
 
         return Explanation(*astuple(explain(self._knowledge, self._inside(target))))
@@ -91,6 +92,15 @@ class Index:
 
         end = None if end is None else self._inside(end)
         return Route(*astuple(trace(self._knowledge, self._inside(start), end)))
+
+    def routes(self, matching: str = "") -> Routes:
+        """Every route, with its clients and tests. `matching` is an address, or words to find."""
+        from cartographer.analysis import Codebase
+        from cartographer.analysis.queries.addresses import list_routes
+
+        pipeline = self._pipeline
+        codebase = Codebase(self._graph, pipeline.tree).focused_on(pipeline.settings.focus)
+        return Routes(*astuple(list_routes(codebase, pipeline.words, as_text(matching))))
 
     def read(self, path: StrPath, start: int = 1, end: int | None = None) -> str:
         """Numbered and redacted lines of an indexed file. It says where a long one was cut."""
@@ -139,6 +149,11 @@ class Index:
     @property
     def calls(self) -> tuple[Call, ...]:
         return self._graph.calls
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """The hops across a boundary, such as from a request to its handler."""
+        return self._graph.links
 
     @property
     def problems(self) -> tuple[Problem, ...]:

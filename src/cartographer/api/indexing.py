@@ -16,6 +16,7 @@ from cartographer.extraction.pool import Pool
 from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
 from cartographer.manifests.deployments import read_deployments
+from cartographer.manifests.proto import read_rpcs
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import File, Problem, Tree
 from cartographer.records.graph import Graph
@@ -46,6 +47,7 @@ def build_graph(
                 import_module(module)
         deployments = read_deployments(tree)
         layouts = _layouts(tree, inventory.files, deployments.found)
+        rpcs = read_rpcs(tree)
         known = _known_frameworks(tree, layouts)
         extraction = extractor.finish(partial(progress, "parsing"))
 
@@ -69,7 +71,7 @@ def build_graph(
         dialects.append(linking.Dialect(names, layout, extraction.preludes.get(min(names)), in_use))
     findings = Findings()
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
-    graph = system.complete(sources.promote_imported_scripts(graph), findings)
+    graph = system.complete(sources.promote_imported_scripts(graph), findings, rpcs)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
         graph, problems=tuple(sorted(problems)), unsupported=tuple(inventory.unsupported)

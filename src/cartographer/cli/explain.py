@@ -8,7 +8,9 @@ from cartographer.cli.commands import COMMANDS
 from cartographer.cli.querying import answer, query_options
 
 
-@click.command(help=COMMANDS["explain"] + " TARGET is a file, FILE:LINE, FILE::SYMBOL or a name.")
+@click.command(
+    help=COMMANDS["explain"] + " TARGET is a file, FILE:LINE, FILE::SYMBOL, a name or a route."
+)
 @click.argument("target")
 @query_options
 def command(target: str, **options: Any) -> None:

@@ -1,4 +1,4 @@
-"""What `where`, `explain` and `trace` share."""
+"""What the queries share."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from cartographer.cli.progress import showing_progress
 from cartographer.cli.streams import emit
 
 if TYPE_CHECKING:
-    from cartographer import Explanation, Index, Places, Route
+    from cartographer import Explanation, Index, Places, Route, Routes
 
 _OPTIONS = (
     repo_option,
@@ -29,7 +29,7 @@ def query_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def answer(
-    query: "Callable[[Index], Places | Explanation | Route]",
+    query: "Callable[[Index], Places | Explanation | Route | Routes]",
     repo: str,
     as_json: bool,
     source: bool,

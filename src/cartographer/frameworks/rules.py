@@ -137,6 +137,7 @@ class Receiver(Rule, frozen=True, kw_only=True):
     via: Via
     key: Template
     handler: Picker = "@target"
+    method: str = ""  # For a procedure that also takes plain HTTP requests, their method.
 
 
 class Mark(Rule, frozen=True, kw_only=True):

@@ -6,6 +6,7 @@ from typing import Annotated
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError
 from mcp.types import ToolAnnotations
+from msgspec.structs import replace
 from pydantic import Field
 
 from cartographer.api import Index
@@ -18,6 +19,7 @@ from cartographer.version import __version__
 _USUAL_BUDGET = 4_000
 _LARGEST_BUDGET = 20_000
 _MOST_PLACES = 20
+_MOST_ROUTES = 150
 
 _INSTRUCTIONS = """\
 Answers about one repository, from its import and call graphs. They follow edits to the files.
@@ -37,7 +39,8 @@ need, and tell me:
 Cite file:line for each claim, and say so where the tools did not show you something.{task}"""
 
 _Target = Annotated[
-    str, Field(description="A file, file:line, file::symbol, or a name such as Class.method.")
+    str,
+    Field(description="A file, file:line, file::symbol, a name such as Class.method, or a route."),
 ]
 
 
@@ -47,7 +50,7 @@ def build_server(live: LiveIndex) -> MCPServer:
     )
     hints = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
     tools = _Tools(live)
-    for tool in (tools.map, tools.where, tools.explain, tools.trace, tools.read):
+    for tool in (tools.map, tools.where, tools.explain, tools.trace, tools.routes, tools.read):
         # With structured output, the SDK would send each text twice.
         server.add_tool(tool, annotations=hints, structured_output=False)
 
@@ -105,6 +108,20 @@ class _Tools:
     def trace(self, start: _Target, end: _Target = "") -> str:
         """Show the calls from `start` to `end` with their source, or the main ones onward."""
         return self._answer(lambda index: index.trace(start, end or None).to_text(source=True))
+
+    def routes(
+        self,
+        matching: Annotated[
+            str, Field(description="An address, or words in a method, path, handler or file.")
+        ] = "",
+    ) -> str:
+        """List HTTP routes and RPCs, each with its handler, its clients and its tests."""
+
+        def listed(index: Index) -> str:
+            found = index.routes(matching)
+            return replace(found, routes=found.routes[:_MOST_ROUTES]).to_text()
+
+        return self._answer(listed)
 
     def read(
         self,

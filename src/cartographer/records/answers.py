@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from cartographer.records.files import Role
 from cartographer.records.graph import SymbolKind
-from cartographer.records.map import DataPath, Excerpt, KeySymbol, Place
+from cartographer.records.map import DataPath, Excerpt, HttpRoute, KeySymbol, Place, Requests
 
 
 class CoveringTest(Struct, frozen=True):
@@ -44,6 +44,8 @@ class Link(Struct, frozen=True):
     symbol: str
     line: int
     at: Place
+    via: str = "call"
+    label: str = ""  # Across a boundary, the address or topic.
 
 
 class LeftOut(Struct, frozen=True):
@@ -78,6 +80,7 @@ class ExplanationData(Struct, frozen=True):
     left_out: LeftOut = LeftOut()
     note: str = ""
     language: str = "en"
+    routes: tuple[HttpRoute, ...] = ()  # Those that it handles.
 
 
 class RouteData(DataPath, frozen=True):
@@ -86,4 +89,22 @@ class RouteData(DataPath, frozen=True):
     language: str = "en"
 
 
-Answer = PlacesData | ExplanationData | RouteData
+class Use(Struct, frozen=True):
+    file: str
+    symbol: str
+    line: int  # Of its first request.
+
+
+class RouteListing(HttpRoute, frozen=True):
+    clients: tuple[Use, ...]
+    tests: tuple[Use, ...]
+
+
+class RoutesData(Struct, frozen=True):
+    routes: tuple[RouteListing, ...]  # All that pass the filter, by path.
+    total: int
+    requests: Requests | None = None  # Given only without a filter.
+    language: str = "en"
+
+
+Answer = PlacesData | ExplanationData | RouteData | RoutesData

@@ -8,7 +8,18 @@ from msgspec import Struct
 UNKNOWN = "…"
 """Stands for a part of a text that cannot be known without running the code."""
 
+RPC = "RPC"
+"""The method of a route that is a remote procedure."""
+
 Via = Literal["http", "rpc", "queue", "event", "socket"]
+
+ORIGIN = re.compile(rf"(?:[\w{UNKNOWN}]+:|{UNKNOWN})?//([^/]*)")
+"""The scheme and the host at the start of an address."""
+
+_LOCAL_HOST = re.compile(
+    r"[^.]*|127\.0\.0\.1|0\.0\.0\.0|10\.0\.2\.2|.*\.(?:local|localhost|internal|svc|test)"
+)
+_PARAMETER = re.compile(r"\{\*?([^{}?]*)\??\}")
 
 
 class Endpoint(Struct, frozen=True, gc=False):
@@ -38,6 +49,34 @@ class Link(Struct, frozen=True, gc=False, array_like=True):
     label: str
     source: int  # Indexes into the graph's `endpoints`.
     target: int
+
+
+class Rpc(Struct, frozen=True):
+    """A procedure as its schema declares it."""
+
+    package: str
+    service: str
+    name: str
+    file: str
+    line: int
+    routes: tuple[tuple[str, str], ...] = ()  # The method and path of each gateway route.
+
+
+def shown(path: str) -> str:
+    """A route's path with each parameter as plain `{name}`."""
+    return _PARAMETER.sub(r"{\1}", path)
+
+
+def is_foreign(url: str) -> bool:
+    """Whether an address names someone else's host."""
+    origin = ORIGIN.match(url)
+    host = origin[1].rpartition("@")[2].partition(":")[0] if origin else ""
+    return not _LOCAL_HOST.fullmatch(host.lower())
+
+
+def rpc_key(key: str) -> str:
+    """Generated code spells one procedure as `GetCart`, `getCart` or `get_cart`."""
+    return key.lower().replace("_", "")
 
 
 def identity(name: str, place: str) -> str:

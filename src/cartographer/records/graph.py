@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from cartographer.records.endpoints import Endpoint, Link
+from cartographer.records.endpoints import Endpoint, Link, Via
 from cartographer.records.files import File, Problem
 from cartographer.records.layout import EntryKind, Package
 
@@ -68,11 +68,12 @@ class Call(Struct, frozen=True, gc=False, array_like=True):
     caller: str
     callee: str
     line: int
-    rule: Rule
+    rule: Rule | Via  # Analysis reads a link as a call whose rule is its protocol.
     site: int = 0  # Shared by one site's edges. Within a caller, it rises in the order of running.
     guard: Guard = "always"
     arguments: tuple[str, ...] = ()  # Names and dotted names, with `…` for anything else.
     returned: bool = False  # The caller returns the result.
+    label: str = ""  # A link's address or topic.
 
 
 class Exit(Struct, frozen=True, gc=False, array_like=True):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from cartographer.records.endpoints import Via
 from cartographer.records.files import Role
 from cartographer.records.graph import Resolution, Rule, SymbolKind
 from cartographer.records.layout import Command, EntryKind
@@ -104,6 +105,8 @@ class Step(Struct, frozen=True):
     data: str = ""  # What is handed over.
     summary: str = ""
     excerpt: Excerpt | None = None  # Around the call; for the first step, its definition.
+    via: Literal["call"] | Via = "call"
+    label: str = ""  # Across a boundary, the address or topic that leads here.
 
 
 class DataPath(Struct, frozen=True):
@@ -184,6 +187,29 @@ class Skipped(Struct, frozen=True):
     examples: tuple[str, ...]  # Every path. Older maps hold only the first five.
 
 
+class HttpRoute(Struct, frozen=True, order=True):
+    method: str  # Empty if it takes any.
+    path: str  # Parameters are `{name}`, and a part that cannot be known is `…`.
+    file: str
+    symbol: str
+    line: int
+
+
+class Request(Struct, frozen=True, order=True):
+    method: str
+    address: str
+    file: str
+    line: int
+
+
+class Requests(Struct, frozen=True):
+    """The places in the project that make a request or call a stub."""
+
+    matched: int
+    foreign: int  # To someone else's host.
+    unmatched: tuple[Request, ...]
+
+
 class Coverage(Struct, frozen=True):
     imports: Resolution = Resolution()
     calls: Resolution = Resolution()
@@ -236,3 +262,5 @@ class MapData(Struct, frozen=True):
     coverage: Coverage = Coverage()
     history: History | None = None
     narration: tuple[Passage, ...] = ()
+    routes: tuple[HttpRoute, ...] = ()
+    requests: Requests | None = None

@@ -9,13 +9,18 @@ from cartographer.records.answers import (
     Link,
     PlacesData,
     RouteData,
+    RouteListing,
+    RoutesData,
 )
 from cartographer.records.graph import MODULE
 from cartographer.records.map import DataPath, Excerpt, KeySymbol
 from cartographer.rendering.calltree import Guide, guides
+from cartographer.rendering.phrases import requests_sentence
 from cartographer.wording import Wording
 from cartographer.wording.characters import printable
 
+_MOST_ROUTES = 10
+_MOST_USES = 2
 _GUIDES: dict[Guide, str] = {"fork": "├ ", "last": "└ ", "through": "│ ", "blank": "  "}
 
 
@@ -29,6 +34,8 @@ def render_answer(answer: Answer, *, source: bool = False) -> str:
             lines = writer.explanation(answer)
         case RouteData():
             lines = writer.path(answer)
+        case RoutesData():
+            lines = writer.routes(answer)
     # A file's name may hold a line break or an escape code. Tabs stay, since they indent code.
     shown = ("\t".join(map(printable, line.split("\t"))).rstrip() for line in lines)
     return "\n".join(shown).strip("\n") + "\n"
@@ -66,6 +73,8 @@ class _Writer:
         yield from filter(None, (answer.summary, answer.note))
         if self._source:
             yield from self._section(say("Source"), self._excerpt(answer.excerpt), left_out.lines)
+        served = [f"{route.method} {route.path}".strip() for route in answer.routes]
+        yield from self._section(say("Routes"), served[:_MOST_ROUTES], len(served[_MOST_ROUTES:]))
         yield from self._section(say("Defines"), map(_key, answer.members), left_out.members)
         yield from self._section(say("Inheritance"), map(_key, answer.related), left_out.related)
         yield from self._section(say("Used by"), map(_caller, answer.callers), left_out.callers)
@@ -87,10 +96,37 @@ class _Writer:
             if step.called_at:
                 site = f"{step.called_at.file}:{step.called_at.line}"
                 line += "  " + self._words.say("(called at {place})", place=site)
+            line += _crossing(step.via, step.label)
             yield line
             yield from _indented(self._excerpt(step.excerpt), 2 * len(row) + 2)
         yield path.ending
         yield from _indented(self._excerpt(path.ends_at))
+
+    def routes(self, answer: RoutesData) -> Iterator[str]:
+        for route in answer.routes:
+            yield f"{route.method or '*':<7} {route.path}"
+            yield from _indented(self._route(route, is_alone=len(answer.routes) == 1), 10)
+        yield ""
+        if len(answer.routes) < answer.total:
+            counts = {"shown": f"{len(answer.routes):,}", "total": f"{answer.total:,}"}
+            yield self._words.say("{shown} of {total} routes.", **counts)
+        else:
+            yield self._words.count(answer.total, "{n} route.", "{n} routes.")
+        if requests := answer.requests:
+            yield requests_sentence(self._words, requests)
+            rows = (
+                f"{r.method} {r.address}  {r.file}:{r.line}".strip() for r in requests.unmatched
+            )
+            yield from self._section(self._words.say("Requests that match no route"), rows)
+
+    def _route(self, route: RouteListing, *, is_alone: bool) -> Iterator[str]:
+        say = self._words.say
+        yield _located(route.symbol, route.file, route.line)
+        for title, uses in ((say("Client"), route.clients), (say("Test"), route.tests)):
+            shown = uses if is_alone else uses[:_MOST_USES]
+            yield from (f"{title}: {_located(use.symbol, use.file, use.line)}" for use in shown)
+            if len(shown) < len(uses):
+                yield say("… and {n} more", n=f"{len(uses) - len(shown):,}")
 
     def _section(self, title: str, rows: Iterable[str], left_out: int = 0) -> Iterator[str]:
         if rows := list(rows):
@@ -114,11 +150,15 @@ def _key(symbol: KeySymbol) -> str:
 
 
 def _caller(link: Link) -> str:
-    return _located(link.symbol, link.at.file, link.at.line)
+    return _located(link.symbol, link.at.file, link.at.line) + _crossing(link.via, link.label)
 
 
 def _callee(link: Link) -> str:
-    return _located(link.symbol, link.file, link.line)
+    return _located(link.symbol, link.file, link.line) + _crossing(link.via, link.label)
+
+
+def _crossing(via: str, label: str) -> str:
+    return "" if via == "call" else f"  [{via}: {label}]"
 
 
 def _test(test: CoveringTest) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cartographer.records.graph import MODULE, Resolution
-from cartographer.records.map import DataPath, EntryPoint, MapData, Passage, Skipped, Step
+from cartographer.records.map import DataPath, EntryPoint, MapData, Passage, Requests, Skipped, Step
 from cartographer.rendering.prose import base_name, short_names, symbol_name
 from cartographer.wording import Wording
 
@@ -111,6 +111,8 @@ class Phrases:
             return say("The path starts here.")
         source = path.steps[step.caller]
         caller = symbol_name(source.file, source.symbol)
+        if step.via != "call":
+            return self._crossing(step, caller)
         match step.rule:
             case "constructor":
                 return say("`{caller}` creates this object.", caller=caller)
@@ -126,6 +128,20 @@ class Phrases:
                 return say("`{caller}` runs this without naming it.", caller=caller)
             case _:
                 return say("`{caller}` calls this.", caller=caller)
+
+    def _crossing(self, step: Step, caller: str) -> str:
+        say, names = self.words.say, {"caller": caller, "label": step.label}
+        match step.via:
+            case "http":
+                return say("`{caller}` requests `{label}`, which this handles.", **names)
+            case "rpc":
+                return say("`{caller}` calls the remote procedure `{label}`.", **names)
+            case "queue":
+                return say("`{caller}` queues `{label}`, and this runs later.", **names)
+            case "event":
+                return say("`{caller}` announces `{label}`, which this listens for.", **names)
+            case _:
+                return say("`{caller}` reaches this over a socket, as `{label}`.", **names)
 
     def passages(self, about: str) -> list[Passage]:
         return [passage for passage in self._data.narration if passage.about == about]
@@ -143,6 +159,8 @@ class Phrases:
             sentences.append(say("{percent}% of {n} imports were followed.", **share))
         if share := _share(coverage.calls):
             sentences.append(say("{percent}% of {n} calls were followed.", **share))
+        if self._data.requests:
+            sentences.append(requests_sentence(self.words, self._data.requests))
         roles = {
             "test": say("tests"),
             "example": say("examples"),
@@ -205,6 +223,20 @@ class Phrases:
 
 def _language_name(name: str) -> str:
     return _LANGUAGE_NAMES.get(name, name[:1].upper() + name[1:])
+
+
+def requests_sentence(words: Wording, requests: Requests) -> str:
+    total = requests.matched + len(requests.unmatched)
+    counts = {"matched": f"{requests.matched:,}", "total": f"{total:,}"}
+    sentence = words.say(
+        "{matched} of {total} outgoing requests were matched to a route.", **counts
+    )
+    if not requests.foreign:
+        return sentence
+    foreign = words.count(
+        requests.foreign, "{n} more goes to another host.", "{n} more go to other hosts."
+    )
+    return f"{sentence} {foreign}"
 
 
 def _share(resolution: Resolution) -> dict[str, object]:

@@ -10,16 +10,16 @@ from cartographer.linking.edges import Inspection
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import Unit
-from cartographer.records.endpoints import Endpoint
+from cartographer.records.endpoints import Endpoint, Rpc, shown
 from cartographer.records.facts import Facts
 from cartographer.records.graph import ExitKind, Graph, Start
-from cartographer.system.addresses import shown
 from cartographer.system.crossings import crossings
 from cartographer.system.findings import Findings, Served, nearest
 from cartographer.system.links import link_endpoints
 from cartographer.system.plugins import hooks
 from cartographer.system.program import Program
 from cartographer.system.reader import Reader
+from cartographer.system.rpcs import add_rpc_routes
 from cartographer.system.serving import Serving
 
 
@@ -48,8 +48,9 @@ def inspect(
     return Inspection(effects, tasks)
 
 
-def complete(graph: Graph, findings: Findings) -> Graph:
+def complete(graph: Graph, findings: Findings, rpcs: Sequence[Rpc]) -> Graph:
     """The graph with its frameworks' entry points, its endpoints and the links between them."""
+    add_rpc_routes(findings, rpcs, {file.path for file in graph.files if file.role == "generated"})
     endpoints: tuple[Endpoint, ...] = tuple(dict.fromkeys(findings.endpoints))
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))
     graph = replace(graph, starts=starts, endpoints=endpoints)

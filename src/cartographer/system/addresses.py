@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from cartographer.records.endpoints import UNKNOWN
+from cartographer.records.endpoints import RPC, UNKNOWN
 
-_VERBS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"})
+_VERBS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", RPC})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 _NESTED = r"(?:[^()]|\([^()]*\))*"
@@ -23,7 +23,6 @@ _PARAMETER = re.compile(
     re.VERBOSE,
 )
 _ANYTHING = re.compile(r"\.[*+]")
-_SHOWN_PARAMETER = re.compile(r"\{\*?([^{}?]*)\??\}")
 
 
 def verb_in(text: str) -> str:
@@ -38,11 +37,6 @@ def route_path(pieces: Sequence[str], *, trailing_slash: bool = False) -> str:
     path = "/".join(segment for piece in spelled for segment in piece.split("/") if segment)
     has_slash = trailing_slash and path and spelled[-1].endswith("/")
     return f"/{path}/" if has_slash else f"/{path}"
-
-
-def shown(path: str) -> str:
-    """A route's path with each parameter as plain `{name}`."""
-    return _SHOWN_PARAMETER.sub(r"{\1}", path)
 
 
 def _respelled(piece: str) -> str:

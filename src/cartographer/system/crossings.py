@@ -63,7 +63,9 @@ def _receivers(reader: Reader, rule: rules.Receiver, match: Match) -> Iterator[E
         handler = reader.handler(term, rule.handler)
         around = program.symbols.around(term.unit, match.scope)
         where = (program.symbol_of(handler) if handler else around, term.unit.path, match.line)
-        yield Endpoint(rule.via, "serves", key, *where, framework=reader.framework_of[rule].name)
+        yield Endpoint(
+            rule.via, "serves", key, *where, rule.method, framework=reader.framework_of[rule].name
+        )
 
 
 def _holders(literals: list[tuple[Context, str]]) -> list[Call]:

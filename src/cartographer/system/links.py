@@ -1,21 +1,24 @@
 """Joins each endpoint that uses a key to those that serve it, whatever their languages."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from posixpath import commonpath
 
 from cartographer.frameworks.patterns import PatternTable
-from cartographer.records.endpoints import UNKNOWN, Endpoint, Link, label_of
+from cartographer.records.endpoints import (
+    ORIGIN,
+    UNKNOWN,
+    Endpoint,
+    Link,
+    is_foreign,
+    label_of,
+    rpc_key,
+    shown,
+)
 from cartographer.records.files import folders_above
 from cartographer.records.graph import Graph
-from cartographer.system.addresses import shown
 from cartographer.system.route_table import Hit, RouteTable, fixed_words, segments_of
 
-_ORIGIN = re.compile(rf"(?:[\w{UNKNOWN}]+:|{UNKNOWN})?//([^/]*)")
-_LOCAL_HOST = re.compile(
-    r"[^.]*|127\.0\.0\.1|0\.0\.0\.0|10\.0\.2\.2|.*\.(?:local|localhost|internal|svc|test)"
-)
 # When more handlers than this fit equally, most of the links would be false.
 _MOST_TIED = 3
 
@@ -31,13 +34,6 @@ def link_endpoints(graph: Graph) -> tuple[Link, ...]:
             )
             links.setdefault((source, served.symbol, served.key), link)
     return tuple(links.values())
-
-
-def is_foreign(url: str) -> bool:
-    """Whether an address names someone else's host."""
-    origin = _ORIGIN.match(url)
-    host = origin[1].rpartition("@")[2].partition(":")[0] if origin else ""
-    return not _LOCAL_HOST.fullmatch(host.lower())
 
 
 class _Matcher:
@@ -64,7 +60,10 @@ class _Matcher:
         if use.via == "http" or _is_address(use):
             return () if is_foreign(use.key) else self._requested(use)
         found = self._keyed.matching(_topic(use))
-        return [index for index in found if self._endpoints[index].symbol != use.symbol]
+        found = tuple(index for index in found if self._endpoints[index].symbol != use.symbol)
+        # Where one procedure is served by two protocols, a stub reaches that of its own.
+        kindred = [index for index in found if self._endpoints[index].framework == use.framework]
+        return kindred if use.via == "rpc" and kindred else found
 
     def _requested(self, use: Endpoint) -> Sequence[int]:
         for segments, has_base in _readings(use):
@@ -105,7 +104,7 @@ class _Matcher:
 
     def _nearest(self, use: Endpoint, routes: list[int]) -> list[int]:
         """Of equal routes in several services, those of the host that is named, or the nearest."""
-        origin = _ORIGIN.match(use.key)
+        origin = ORIGIN.match(use.key)
         host = _letters(origin[1].partition(":")[0].partition(".")[0]) if origin else ""
 
         def closeness(index: int) -> tuple[bool, bool, int]:
@@ -124,7 +123,7 @@ class _Matcher:
 
 def _readings(use: Endpoint) -> Iterator[tuple[list[str], bool]]:
     """The segments that an address may have, and whether something unknown stands before them."""
-    origin = _ORIGIN.match(use.key)
+    origin = ORIGIN.match(use.key)
     path = use.key[origin.end() if origin else 0 :].lower()
     has_base = path.startswith(UNKNOWN) or bool(origin and UNKNOWN in origin[1])
     segments = segments_of(path.lstrip(f"{UNKNOWN}/") if path.startswith(UNKNOWN) else path)
@@ -148,8 +147,7 @@ def _is_address(endpoint: Endpoint) -> bool:
 
 
 def _topic(endpoint: Endpoint) -> str:
-    """Generated code spells one RPC as `GetCart`, `getCart` or `get_cart`."""
-    key = endpoint.key.lower().replace("_", "") if endpoint.via == "rpc" else endpoint.key
+    key = rpc_key(endpoint.key) if endpoint.via == "rpc" else endpoint.key
     return f"{endpoint.via} {key}"
 
 

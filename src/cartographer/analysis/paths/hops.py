@@ -20,11 +20,11 @@ from cartographer.analysis.paths.vocabulary import (
     is_preparation,
     theme_of,
 )
-from cartographer.records.graph import Call, Rule, Symbol
+from cartographer.records.graph import Call, Symbol
 
 # A property or an operator reads as data, not as a step. A function that arrived as a value is less
 # certain to be the one that runs.
-_RULE_STRENGTHS: dict[Rule, float] = {
+_RULE_STRENGTHS: dict[str, float] = {
     "callback": 0.8,
     "handed": 0.8,
     "property": 0.15,

@@ -1,5 +1,7 @@
 """Puts a trace into words and excerpts."""
 
+from typing import cast
+
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import excerpt, summary
@@ -7,7 +9,8 @@ from cartographer.analysis.names import shown_name
 from cartographer.analysis.paths.origins import takes_requests
 from cartographer.analysis.paths.tracer import Trace, Visit
 from cartographer.analysis.paths.vocabulary import is_page
-from cartographer.records.graph import Exit
+from cartographer.records.endpoints import Via
+from cartographer.records.graph import Exit, Rule
 from cartographer.records.map import DataPath, Place, Step
 from cartographer.wording import Wording
 
@@ -70,10 +73,12 @@ def _step(codebase: Codebase, trace: Trace, visit: Visit, words: Wording) -> Ste
         symbol.line,
         site,
         visit.caller,
-        call.rule,
+        None if call.label else cast("Rule", call.rule),
         _listed(call.arguments),
         summary(symbol),
         excerpt(codebase, site.file, site.line),
+        cast("Via", call.rule) if call.label else "call",
+        call.label,
     )
 
 

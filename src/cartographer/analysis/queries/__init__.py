@@ -3,6 +3,6 @@
 from cartographer.analysis.queries.explaining import explain
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.locating import locate
-from cartographer.analysis.queries.routes import trace
+from cartographer.analysis.queries.tracing import trace
 
 __all__ = ["Knowledge", "explain", "locate", "trace"]

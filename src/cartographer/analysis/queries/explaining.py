@@ -1,15 +1,17 @@
 """`explain`: what a file or a symbol is for, and how it is joined to the rest."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from cartographer.analysis.changes.impact import describe_impact, files_using, users_of
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, summary
 from cartographer.analysis.queries.knowledge import Knowledge
-from cartographer.analysis.queries.routes import parts_of, way_in
+from cartographer.analysis.queries.tracing import parts_of, way_in
+from cartographer.analysis.routes import Routes
 from cartographer.records.answers import ExplanationData, LeftOut, Link
 from cartographer.records.files import GUEST_ROLES
-from cartographer.records.graph import Symbol
+from cartographer.records.graph import Call, Symbol
 from cartographer.records.map import Place
 
 # With these, an explanation fits on about two screens.
@@ -19,8 +21,13 @@ _MOST_LINES = 40
 # Beyond this many calls away, nearly everything in a program depends on everything else.
 _FARTHEST_EFFECT = 3
 
-_Use = tuple[str, str, int]
-"""The id of a user, the id of what it uses, and the line."""
+
+class _Use(NamedTuple):
+    user: str
+    used: str
+    line: int
+    via: str = "call"
+    label: str = ""
 
 
 def explain(knowledge: Knowledge, target: str) -> ExplanationData:
@@ -32,12 +39,13 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     def weight(other: Symbol) -> tuple[bool, float]:
         return not codebase.is_source(other), -scores.get(other.id, 0)
 
-    def links(places: dict[str, Place]) -> list[Link]:
+    def links(places: dict[str, tuple[Place, str, str]]) -> list[Link]:
         others = sorted((codebase.symbols[key] for key in places if key not in parts), key=weight)
+        others.sort(key=lambda other: places[other.id][1] == "call")  # No search shows a link.
         # An import adds nothing to the calls between the same two files.
         calling = {other.file for other in others if other.kind != "module"}
         return [
-            Link(other.file, other.name, other.line, places[other.id])
+            Link(other.file, other.name, other.line, *places[other.id])
             for other in others
             if symbol.kind != "module" or other.kind != "module" or other.file not in calling
         ]
@@ -50,6 +58,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     tests, more_tests = knowledge.tests.covering(symbol, _MOST_TESTS)
     length = symbol.end_line - symbol.line + 1
     role = codebase.files[symbol.file].role
+    routes = codebase.shared(Routes)
     note = ""
     if role in GUEST_ROLES:
         note = words.say("Only the imports of tests, examples and vendored code are read.")
@@ -81,6 +90,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
         ),
         note=note,
         language=words.language,
+        routes=tuple(route for route in routes.served if routes.handler(route) in parts),
     )
 
 
@@ -105,25 +115,34 @@ def _related(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
 
 def _uses_of(codebase: Codebase, parts: Iterable[Symbol]) -> Iterator[_Use]:
     for part in parts:
-        yield from ((c.caller, part.id, c.line) for c in codebase.calls_to.get(part.id, ()))
-        yield from ((r.user, part.id, r.line) for r in codebase.references_to.get(part.id, ()))
+        yield from map(_as_use, codebase.calls_to.get(part.id, ()))
+        yield from (_Use(r.user, part.id, r.line) for r in codebase.references_to.get(part.id, ()))
         if part.kind == "module":
             for edge in codebase.imports_to.get(part.file, ()):
-                yield codebase.symbols_in[edge.importer][0].id, part.id, edge.line
+                yield _Use(codebase.symbols_in[edge.importer][0].id, part.id, edge.line)
 
 
 def _uses_by(codebase: Codebase, parts: Iterable[Symbol]) -> Iterator[_Use]:
     for part in parts:
-        yield from ((part.id, c.callee, c.line) for c in codebase.calls_from.get(part.id, ()))
+        yield from map(_as_use, codebase.calls_from.get(part.id, ()))
         if part.kind == "module":
             for edge in codebase.imports_from.get(part.file, ()):
-                yield part.id, codebase.symbols_in[edge.imported][0].id, edge.line
+                yield _Use(part.id, codebase.symbols_in[edge.imported][0].id, edge.line)
 
 
-def _first_places(codebase: Codebase, uses: Iterable[_Use], *, by_user: bool) -> dict[str, Place]:
-    places: dict[str, Place] = {}
-    for user, used, line in uses:
-        places.setdefault(user if by_user else used, Place(codebase.symbols[user].file, line))
+def _as_use(call: Call) -> _Use:
+    return _Use(
+        call.caller, call.callee, call.line, call.rule if call.label else "call", call.label
+    )
+
+
+def _first_places(
+    codebase: Codebase, uses: Iterable[_Use], *, by_user: bool
+) -> dict[str, tuple[Place, str, str]]:
+    places: dict[str, tuple[Place, str, str]] = {}
+    for user, used, line, via, label in uses:
+        place = Place(codebase.symbols[user].file, line)
+        places.setdefault(user if by_user else used, (place, via, label))
     return places
 
 

@@ -11,7 +11,7 @@ from cartographer.analysis.listing import list_files
 from cartographer.analysis.paths import trace_through
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.locating import locate
-from cartographer.analysis.queries.routes import onward, parts_of, way_in
+from cartographer.analysis.queries.tracing import onward, parts_of, way_in
 from cartographer.errors import UsageError
 from cartographer.records.answers import Match
 from cartographer.records.graph import Symbol

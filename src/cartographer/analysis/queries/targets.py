@@ -9,6 +9,8 @@ from functools import cached_property
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import short_name
+from cartographer.analysis.queries.addresses import routes_at
+from cartographer.analysis.routes import Routes
 from cartographer.errors import TargetError
 from cartographer.records.files import GUEST_ROLES
 from cartographer.records.graph import Symbol
@@ -80,6 +82,13 @@ class Targets:
         return grouped(self._codebase.files, posixpath.basename)
 
     def _candidates(self, target: str) -> list[Symbol]:
+        if routes := routes_at(self._codebase, target):
+            handlers = dict.fromkeys(map(self._codebase.shared(Routes).handler, routes))
+            if len(handlers) > 1:
+                choices = ", ".join(f"'{each.method} {each.path}'" for each in routes)
+                ids = f" ({', '.join(handlers)})" if len({r.method for r in routes}) == 1 else ""
+                raise TargetError(f"{target!r} could be {choices}{ids}")
+            return [self._codebase.symbols[handler] for handler in handlers]
         if files := self.files_ending(target):
             return [self._codebase.symbols_in[file][0] for file in files]
         if (place := _FILE_AND_LINE.fullmatch(target)) and (files := self.files_ending(place[1])):

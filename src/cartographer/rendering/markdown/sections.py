@@ -217,6 +217,13 @@ class Sections:
     def _about(self) -> Iterator[Part]:
         yield _paragraph(Worth.EXTRA, prose(" ".join(self._phrases.coverage())))
         yield _list(map(self._skipped, self._data.coverage.skipped))
+        if unmatched := self._data.requests and self._data.requests.unmatched:
+            shown = [code(each.address) for each in unmatched[:_MOST_SKIPPED]]
+            more = (
+                [self._phrases.more(len(unmatched) - len(shown))] if unmatched[len(shown) :] else []
+            )
+            title = self._say("Requests that match no route")
+            yield _paragraph(Worth.EXTRA, f"{title}: {self._joined([*shown, *more])}")
 
     def _skipped(self, group: Skipped) -> Part:
         paths, more = self._phrases.skipped(group, _MOST_SKIPPED)
