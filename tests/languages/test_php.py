@@ -79,67 +79,6 @@ def test_a_global_name_is_not_the_namespace_s_own(linked):
     assert index.called("run") == {"helper", "local"}
 
 
-def test_laravel_routes(linked):
-    index = linked(r"""
-        --- app/Http/Controllers/Posts.php
-        <?php
-        namespace App\Http\Controllers;
-        class Posts {
-            function index() {} function show() {} function destroy() {} function pin() {}
-            function __invoke() {}
-        }
-        --- bootstrap/app.php
-        <?php
-        return Application::configure()->withRouting(api: __DIR__.'/../routes/api.php');
-        --- routes/api.php
-        <?php
-        Route::get('feed', 'Posts@index');
-        --- routes/web.php
-        <?php
-        use App\Http\Controllers\Posts;
-        use Illuminate\Support\Facades\Route;
-        Route::get('/', Posts::class)->name('home');
-        Route::middleware('auth')->prefix('admin')->group(function () {
-            Route::resource('posts', Posts::class)->except('index', 'destroy');
-            Route::group(['prefix' => 'v1'], function () {
-                Route::post('/pin', [Posts::class, 'pin']);
-            });
-        });
-        Route::controller(Posts::class)->group(fn () => Route::delete('gone', 'destroy'));
-    """)
-    assert index.handlers == {
-        "GET /": "Posts.__invoke",
-        "GET /api/feed": "Posts.index",
-        "GET /admin/posts/{id}": "Posts.show",
-        "POST /admin/v1/pin": "Posts.pin",
-        "DELETE /gone": "Posts.destroy",
-    }
-
-
-def test_symfony_routes_and_commands(linked):
-    index = linked(r"""
-        --- src/Blog.php
-        <?php
-        use Symfony\Component\Routing\Annotation\Route;
-        #[Route('/blog')]
-        class Blog {
-            #[Route('/new', methods: ['GET', 'POST'])]
-            function add() {}
-            /** @Route("/old", methods={"GET"}) */
-            function old() {}
-        }
-        #[AsCommand(name: 'app:tidy')]
-        class Tidy extends Command { function execute() {} }
-        class Seed extends Command { protected $signature = 'db:fill {n}'; function handle() {} }
-    """)
-    assert index.handlers == {
-        "GET,POST /blog/new": "Blog.add",
-        "GET /blog/old": "Blog.old",
-        "app:tidy": "Tidy.execute",
-        "db:fill": "Seed.handle",
-    }
-
-
 def test_a_composer_binary_is_an_entry_point(linked):
     index = linked(r"""
         --- composer.json
@@ -164,7 +103,7 @@ def test_every_truncation_lowers():
     foreach ($m as $k => [$a, $b]) { $this->q[$k] = new class($a) {}; } f(x: 1); } }
     Route::prefix('a')->group(function () { Route::resource('b', C::class)->only(['index']); });"""
     lower = languages.load("php").lower
-    assert all(lower(".php", source[:end]).scopes for end in range(len(source)))
+    assert not any(lower(".php", source[:end]).faults for end in range(len(source)))
 
 
 def test_effects_are_found(linked):
@@ -180,14 +119,3 @@ def test_effects_are_found(linked):
     """)
     kinds = [each.kind for each in index.index._graph.exits]
     assert kinds == ["files", "database", "database", "database", "process"]
-
-
-def test_slim_routes(linked):
-    index = linked(r"""
-        --- public/index.php
-        <?php
-        class Home { function show() {} }
-        $app = \Slim\Factory\AppFactory::create();
-        $app->get('/home', [Home::class, 'show']);
-    """)
-    assert index.handlers == {"GET /home": "Home.show"}

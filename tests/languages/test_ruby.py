@@ -42,7 +42,9 @@ end
     ],
 )
 def test_a_receiver_gets_its_class(linked, body):
-    index = linked(f"{STORES}--- lib/job.rb\nmodule Shop\nclass Job\n{body}\nend\nend\n")
+    index = linked(
+        f"{STORES}--- lib/job.rb\nrequire 'rails'\nmodule Shop\nclass Job\n{body}\nend\nend\n"
+    )
     saves = {each for each in index.callees("Job.run") if "save" in each}
     assert saves == {"lib/shop/store.rb::Store.save"}
 
@@ -105,50 +107,6 @@ def test_sharing_a_module_is_no_import(linked):
     assert index.imports == set()
 
 
-def test_rails_routes(linked):
-    index = linked("""
-        --- app/controllers/posts_controller.rb
-        class PostsController < ApplicationController
-          def index; end
-          def show; end
-          def destroy; end
-          def pin; end
-        end
-        --- app/controllers/api/replies_controller.rb
-        module API
-          class RepliesController
-            def create; end
-          end
-        end
-        --- config.ru
-        run Rails.application
-        --- config/routes.rb
-        Rails.application.routes.draw do
-          root "posts#index"
-          get "latest" => "posts#show"
-          resources :posts, except: %i[destroy] do
-            post :pin, on: :member
-            scope module: :api do
-              resources :replies, only: :create
-            end
-          end
-          namespace :api do
-            match "answer", to: "replies#create", via: [:put, :post]
-          end
-        end
-    """)
-    assert index.entrypoints[0] == "config.ru::<module>"
-    assert index.handlers == {
-        "GET /": "PostsController.index",
-        "GET /latest": "PostsController.show",
-        "GET /posts": "PostsController.index",
-        "GET /posts/:id": "PostsController.show",
-        "POST /posts/:id/pin": "PostsController.pin",
-        "POST /posts/:post_id/replies": "RepliesController.create",
-        "PUT,POST /api/answer": "RepliesController.create",
-    }
-
-
 def test_sinatra_routes_call_helpers(linked):
     index = linked("""
         --- app.rb
@@ -189,7 +147,7 @@ def test_every_truncation_lowers():
     case a when E then 1 else 2 end; rescue E => e; a.b = ->(m) { m }; end end end
     A.routes.draw do resources :n do get "o" => "p#q" end end"""
     lower = languages.load("ruby").lower
-    assert all(lower(".rb", source[:end]).scopes for end in range(len(source)))
+    assert not any(lower(".rb", source[:end]).faults for end in range(len(source)))
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,7 @@ class Prefix(Rule, frozen=True, kw_only=True):
 class Handled(Placed, frozen=True, kw_only=True):
     handler: Picker = "@target"
     mounted_only: bool = False  # It counts only if it, or its class, is mounted.
+    needs_handler: bool = False  # It counts only if its handler is the repository's own code.
 
 
 class Route(Handled, frozen=True, kw_only=True):
@@ -166,6 +167,7 @@ class Framework(_Table, frozen=True, kw_only=True):
     imports: Names = ()
     files: Names = ()
     trailing_slash: bool = False  # Whether `/a/` and `/a` are different addresses.
+    optional_brackets: str = ""  # The two marks around an optional part of a path, such as `[]`.
     plugin: str = ""
 
     function: tuple[Function, ...] = ()

@@ -12,7 +12,7 @@ from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import Unit
 from cartographer.records.endpoints import Endpoint, Rpc, shown
 from cartographer.records.facts import Facts
-from cartographer.records.graph import ExitKind, Graph, Start
+from cartographer.records.graph import Call, ExitKind, Graph, Import, Start
 from cartographer.system.crossings import crossings
 from cartographer.system.findings import Findings, Served, nearest
 from cartographer.system.links import link_endpoints
@@ -53,8 +53,23 @@ def complete(graph: Graph, findings: Findings, rpcs: Sequence[Rpc]) -> Graph:
     add_rpc_routes(findings, rpcs, {file.path for file in graph.files if file.role == "generated"})
     endpoints: tuple[Endpoint, ...] = tuple(dict.fromkeys(findings.endpoints))
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))
-    graph = replace(graph, starts=starts, endpoints=endpoints)
+    graph = replace(_with_calls(graph, findings.handed), starts=starts, endpoints=endpoints)
     return replace(graph, links=link_endpoints(graph))
+
+
+def _with_calls(graph: Graph, calls: Sequence[Call]) -> Graph:
+    """The file of each caller imports that of its callee, too."""
+    if not calls:
+        return graph
+    file_of = {symbol.id: symbol.file for symbol in graph.symbols}
+    imports = {(each.importer, each.imported) for each in graph.imports}
+    added: dict[tuple[str, str], Import] = {}
+    for call in calls:
+        files = file_of[call.caller], file_of[call.callee]
+        if files not in imports and files[0] != files[1]:
+            added.setdefault(files, Import(*files, call.line))
+    calls = (*graph.calls, *dict.fromkeys(calls))
+    return replace(graph, calls=calls, imports=(*graph.imports, *added.values()))
 
 
 def _served_starts(findings: Findings, offset: int) -> list[Start]:

@@ -23,6 +23,8 @@ _PARAMETER = re.compile(
     re.VERBOSE,
 )
 _ANYTHING = re.compile(r"\.[*+]")
+_PARAMETER_OR_CHARACTER = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|.")
+_MOST_VARIANTS = 16
 
 
 def verb_in(text: str) -> str:
@@ -37,6 +39,21 @@ def route_path(pieces: Sequence[str], *, trailing_slash: bool = False) -> str:
     path = "/".join(segment for piece in spelled for segment in piece.split("/") if segment)
     has_slash = trailing_slash and path and spelled[-1].endswith("/")
     return f"/{path}/" if has_slash else f"/{path}"
+
+
+def optional_variants(path: str, brackets: str) -> list[str]:
+    """A path without and with each part that is in these brackets, the shortest first."""
+    if len(brackets) != 2:
+        return [path]
+    # What is read so far at each depth of brackets. A parameter's own pattern is left whole.
+    levels = [[""]]
+    for token in _PARAMETER_OR_CHARACTER.findall(path):
+        if token == brackets[0]:
+            levels.append([""])
+            continue
+        endings = ["", *levels.pop()] if token == brackets[1] and levels[1:] else [token]
+        levels[-1] = [start + end for start in levels[-1] for end in endings][:_MOST_VARIANTS]
+    return levels[0] if len(levels) == 1 else [path]
 
 
 def _respelled(piece: str) -> str:

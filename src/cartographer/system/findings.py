@@ -6,7 +6,7 @@ from posixpath import commonpath
 from typing import NamedTuple
 
 from cartographer.records.endpoints import Endpoint
-from cartographer.records.graph import Start
+from cartographer.records.graph import Call, Start
 from cartographer.records.layout import EntryKind
 
 
@@ -28,6 +28,8 @@ class Findings:
     servers: list[Start] = field(default_factory=list)
     served: list[Served] = field(default_factory=list)
     endpoints: list[Endpoint] = field(default_factory=list)
+    # Handlers that a router names only by a string, so that linking has no edge to them.
+    handed: list[Call] = field(default_factory=list)
 
     def add_route(self, route: Endpoint, server: int | None = None) -> None:
         self.endpoints.append(route)

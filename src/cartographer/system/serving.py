@@ -12,7 +12,7 @@ from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.records.graph import Start
 from cartographer.records.keys import method_key
 from cartographer.records.layout import EntryKind
-from cartographer.system.addresses import route_path, verb_in
+from cartographer.system.addresses import optional_variants, route_path, verb_in
 from cartographer.system.findings import Findings, Served, nearest
 from cartographer.system.groups import Group, Groups, Placement, Position, best_known
 from cartographer.system.reader import Reader
@@ -54,7 +54,11 @@ class Serving:
             found.sort(key=lambda prefix: prefix.path.count(UNKNOWN))
             self._prefixes[self._name(rule)] += found[:1]
         for route in self._found(rules.Route):
-            self._add_route(route)
+            *above, own = route.position.paths or ("",)
+            brackets = self._reader.framework_of[route.rule].optional_brackets
+            for variant in optional_variants(own, brackets):
+                position = route.position._replace(paths=(*above, variant))
+                self._add_route(route._replace(position=position))
         for command in self._found(rules.Command):
             name = " ".join(name.partition(" ")[0] for name in command.position.names)
             self._add(
@@ -113,6 +117,8 @@ class Serving:
         if reader.pick(term, rule.handler) is None:
             return None
         placement, handler = self._groups.placement(rule, match), reader.handler(term, rule.handler)
+        if rule.needs_handler and handler is None:
+            return None
         method = verb_in(reader.text(term, rule.method)) if isinstance(rule, rules.Route) else ""
         # A pattern may name its own method, as "GET /users" does.
         verb, _, path = placement.path.partition(" ")

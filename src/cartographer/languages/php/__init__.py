@@ -1,4 +1,4 @@
-"""PHP, with Composer's manifest and the routes of Laravel, Symfony and Slim."""
+"""PHP, with Composer's manifest."""
 
 import re
 from collections.abc import Sequence
@@ -11,10 +11,9 @@ from cartographer.records.layout import Layout
 
 
 def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.php.definitions import PhpLowering
-    from cartographer.languages.syntax import parse
+    from cartographer.languages.php import grammar
 
-    return PhpLowering().run(parse(PhpLowering.grammar, text.encode()))
+    return grammar.lower(text)
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

@@ -1,179 +1,126 @@
-"""Classes, their members, functions and attributes."""
-
-import re
+"""Classes, their members, and functions."""
 
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_above
-from cartographer.languages.lowering import lowers
-from cartographer.languages.php.frameworks import CONSOLE_COMMAND
-from cartographer.languages.php.names import CALLED
-from cartographer.languages.php.phpdoc import Tags, tags_above
-from cartographer.languages.php.routes import Routes
-from cartographer.languages.syntax import end_line, first, line, parts
-from cartographer.records.expressions import (
-    Applied,
-    Attribute,
-    Defined,
-    Expression,
-    Name,
-    Text,
-    TypeParameter,
-    either,
-    last_name,
-)
-from cartographer.records.facts import Block, Class, Facts, Function, Parameter
-
-_ROUTE_ANNOTATION = re.compile(r'@Route\(\s*(?:path\s*=\s*)?"([^"]*)"([^@]*)')
-_ANNOTATED_METHODS = re.compile(r'methods\s*=\s*(\{[^}]*\}|"\w+")')
-# How Laravel and Symfony commands state their names.
-_COMMAND_NAME = re.compile(
-    rb"""(?:\$(?:signature|defaultName|name)\s*=\s*|>setName\(|AsCommand\(\s*(?:name:\s*)?)['"]([\w:-]+)"""
-)
+from cartographer.languages.lowering.definitions import new_class, new_function
+from cartographer.languages.php.annotations import annotate
+from cartographer.languages.php.names import class_at, documented_type
+from cartographer.languages.php.phpdoc import ARRAY, Tags, tags_above
+from cartographer.languages.php.walker import PhpWalker
+from cartographer.languages.syntax import first, line, parts
+from cartographer.records.expressions import Applied, Defined, Expression, Name, TypeParameter
+from cartographer.records.facts import Block, FunctionKind, Parameter
+from cartographer.records.keys import method_key
 
 
-class PhpLowering(Routes):
-    grammar = "php"
-
-    def run(self, root: Node) -> Facts:
-        facts = super().run(root)
-        # A file is named for its first class, and documented there.
-        self.module.doc = next((each.doc for each in self.scopes if type(each) is Class), "")
-        return facts
-
-    @lowers(
-        "class_declaration",
-        "interface_declaration",
-        "trait_declaration",
-        "enum_declaration",
-        "anonymous_class",
-    )
-    def class_(self, node: Node) -> Defined:
-        name, tags, outer = node.child_by_field_name("name"), tags_above(node), self.scope
-        body = node.child_by_field_name("body")
-        if tags.templates:
-            self.scopes.append(Block(outer, {}))
-            self.scope = len(self.scopes) - 1
-            self._bind_templates(tags, node)
-        definition = Class(self.scope, {}, self.text(name), line(name or node), end_line(node))
-        definition.doc, definition.type_parameters = comment_above(node), list(tags.templates)
+def class_(walker: PhpWalker, node: Node) -> Defined:
+    scopes, tags = walker.scopes, tags_above(node)
+    name, members = walker.child(node, "name"), parts(walker.child(node, "body"))
+    with scopes.enter(Block(scopes.index, {})) if tags.templates else scopes.region():
+        _bind_templates(walker, tags, node)
+        definition = new_class(walker, node, walker.text(name), comment_above(node))
+        definition.line, definition.type_parameters = line(name or node), list(tags.templates)
         definition.kind = "interface" if node.type == "interface_declaration" else "class"
         definition.abstract = first(node, "abstract_modifier") is not None
         definition.public = name is not None and "@internal" not in tags.comment
-        # A trait's methods come before those of the parent class.
-        clauses = [member for member in parts(body) if member.type == "use_declaration"]
-        clauses += filter(None, [first(node, "base_clause"), first(node, "class_interface_clause")])
-        bases = [base for clause in clauses for base in parts(clause) if base.type != "use_list"]
-        definition.bases = list(filter(None, map(self.class_at, bases)))
-        with self.enter(definition) as defined:
+        definition.bases = _bases(walker, node, members)
+        with scopes.enter(definition) as defined:
             for magic, source in tags.types.items():
-                self.bind(magic[1:], declared=self.documented_type(source, node))
-            self.visit_all(parts(body))
-        self.scope = outer
+                scopes.bind(magic[1:], declared=documented_type(walker, source, node))
+            walker.visit_all(members)
+    if name:
+        scopes.bind(definition.name, defined, scope=walker.namespace)
+    annotate(walker, defined, node, tags.comment)
+    return defined
+
+
+def _bases(walker: PhpWalker, node: Node, members: list[Node]) -> list[Expression]:
+    """A trait's methods come before those of the parent class."""
+    traits = [member for member in members if member.type == "use_declaration"]
+    clauses = [*traits, first(node, "base_clause"), first(node, "class_interface_clause")]
+    named = [base for clause in clauses for base in parts(clause) if base.type != "use_list"]
+    return [base for each in named if (base := class_at(walker, each))]
+
+
+def properties(walker: PhpWalker, node: Node) -> None:
+    tags = tags_above(node)
+    declared = _type(walker, node, "type", next(iter(tags.types.values()), ""))
+    for element in node.named_children:
+        if element.type == "property_element":
+            name, value = walker.field_text(element, "name"), walker.field(element, "default_value")
+            variable = walker.scopes.bind(name[1:], value, declared)
+            variable.late, variable.line = True, line(element)
+            annotate(walker, variable, node, tags.comment)
+        elif element.type == "property_hook_list":
+            walker.visit(element)
+
+
+def constant(walker: PhpWalker, node: Node) -> None:
+    children = parts(node)
+    walker.scopes.bind(walker.text(children[0]), walker.visit(children[-1]))
+
+
+def enum_case(walker: PhpWalker, node: Node) -> None:
+    walker.scopes.bind(walker.field_text(node, "name"), walker.scopes.receiver())
+
+
+def function(walker: PhpWalker, node: Node) -> Defined:
+    scopes, name, body = walker.scopes, walker.child(node, "name"), walker.child(node, "body")
+    tags = tags_above(node) if name else Tags()
+    doc = comment_above(node) if tags.comment else ""
+    definition = new_function(walker, node, walker.text(name), doc)
+    definition.line = line(name or node)
+    is_method = node.type == "method_declaration"
+    if is_method:
+        definition.kind, definition.abstract = _method_kind(definition.name, node), body is None
+        definition.public = walker.text(first(node, "visibility_modifier")) in ("", "public")
+    with scopes.enter(definition) as defined:
         if name:
-            self.bind(definition.name, defined, scope=self.home)
-        self._annotate(defined, node, tags)
-        if any(last_name(base).endswith("Command") for base in definition.bases):
-            self._console_command(definition, node)
-        return defined
+            scopes.hide_all()
+        _bind_templates(walker, tags, node)
+        for parameter in parts(walker.child(node, "parameters")):
+            _parameter(walker, parameter, tags)
+        definition.returns.declared = _type(walker, node, "return_type", tags.types.get("", ""))
+        value = walker.visit(body)
+        if node.type == "arrow_function":
+            walker.facts.add_return(value)
+    if name:
+        holder = scopes.index if is_method else walker.namespace
+        scopes.bind(method_key(definition.name), defined, scope=holder)
+        annotate(walker, defined, node, tags.comment)
+    return defined
 
-    @lowers("use_declaration")
-    def trait_use(self, node: Node) -> None:
-        """The traits are among the class's bases already."""
 
-    @lowers("property_declaration")
-    def properties(self, node: Node) -> None:
-        documented = next(iter(tags_above(node).types.values()), "")
-        declared = self._type(node.child_by_field_name("type"), documented, node)
-        for element in node.named_children:
-            if element.type == "property_element":
-                name = self.field_text(element, "name")[1:]
-                self.bind(name, self.field(element, "default_value"), declared).late = True
+def _method_kind(name: str, node: Node) -> FunctionKind:
+    if name == "__construct":
+        return "constructor"
+    return "static" if first(node, "static_modifier") else "method"
 
-    @lowers("const_element")
-    def constant_definition(self, node: Node) -> None:
-        children = parts(node)
-        if children:
-            self.bind(self.text(children[0]), self.visit(children[-1]))
 
-    @lowers("enum_case")
-    def enum_case(self, node: Node) -> None:
-        self.bind(self.field_text(node, "name"), self.receiver())
+def _parameter(walker: PhpWalker, node: Node, tags: Tags) -> None:
+    scopes, name = walker.scopes, walker.field_text(node, "name").lstrip("& ")
+    declared = _type(walker, node, "type", tags.types.get(name, ""))
+    default = walker.child(node, "default_value")
+    is_variadic = node.type == "variadic_parameter"
+    if is_variadic and declared:
+        declared = Applied(Name(ARRAY, 0), (declared,))
+    parameter = Parameter(name, default is not None, is_variadic)
+    variable = scopes.add_parameter(parameter, declared, walker.visit(default))
+    annotate(walker, variable, node, "")
+    if node.type == "property_promotion_parameter" and (receiver := scopes.receiver()):
+        field = scopes.bind(name[1:], Name(name, scopes.index), declared, receiver.scope)
+        field.line, field.decorators = line(node), variable.decorators
 
-    @lowers("function_definition", "method_declaration", "anonymous_function", "arrow_function")
-    def function(self, node: Node) -> Defined:
-        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        tags = tags_above(node) if name else Tags()
-        function = Function(self.scope, {}, self.text(name), line(name or node), end_line(node))
-        function.doc = comment_above(node) if tags.comment else ""
-        is_method = node.type == "method_declaration"
-        if is_method:
-            function.kind = "static" if first(node, "static_modifier") else "method"
-            function.kind = "constructor" if function.name == "__construct" else function.kind
-            function.abstract = body is None
-            function.public = self.text(first(node, "visibility_modifier")) in ("", "public")
-        outer = self.narrowed
-        self.narrowed = {} if name else outer.copy()
-        with self.enter(function) as defined:
-            self._bind_templates(tags, node)
-            for parameter in parts(node.child_by_field_name("parameters")):
-                self._parameter(parameter, tags)
-            stated = node.child_by_field_name("return_type")
-            function.returns.declared = self._type(stated, tags.types.get("", ""), node)
-            value = self.visit(body)
-            if node.type == "arrow_function":
-                self.give_back(value)
-        self.narrowed = outer
-        if name:
-            self.bind(function.name + CALLED, defined, scope=self.scope if is_method else self.home)
-            self._annotate(defined, node, tags)
-        return defined
 
-    def _parameter(self, node: Node, tags: Tags) -> None:
-        name = self.field_text(node, "name").lstrip("& ")
-        declared = self._type(node.child_by_field_name("type"), tags.types.get(name, ""), node)
-        default = node.child_by_field_name("default_value")
-        is_variadic = node.type == "variadic_parameter"
-        if is_variadic and declared:
-            declared = Applied(Name("tuple", 0), (declared,))
-        parameter = Parameter(name, default is not None, is_variadic)
-        self.add_parameter(parameter, declared, self.visit(default))
-        if node.type == "property_promotion_parameter" and (receiver := self.receiver()):
-            self.bind(name[1:], Name(name, self.scope), declared, receiver.scope)
+def _type(walker: PhpWalker, node: Node, field: str, documented: str) -> Expression | None:
+    """PHPDoc counts where it adds to the stated type, as it does with an array's elements."""
+    declared = walker.type_of(walker.child(node, field))
+    if declared is None or "<" in documented or "[]" in documented:
+        return documented_type(walker, documented, node) or declared
+    return declared
 
-    def _type(self, stated: Node | None, documented: str, node: Node) -> Expression | None:
-        """PHPDoc counts where it adds to the stated type, as it does with an array's elements."""
-        declared = self.stated_type(stated)
-        if declared is None or "<" in documented or "[]" in documented:
-            return self.documented_type(documented, node) or declared
-        return declared
 
-    def _bind_templates(self, tags: Tags, node: Node) -> None:
-        for name, bound in tags.templates.items():
-            self.bind(name, TypeParameter(name, self.documented_type(bound, node)))
-
-    def _annotate(self, defined: Defined, node: Node, tags: Tags) -> None:
-        for group in parts(node.child_by_field_name("attributes")):
-            for attribute in parts(group):
-                name = self._attribute_named(
-                    self.text(attribute.named_child(0)), defined, attribute
-                )
-                arguments = attribute.child_by_field_name("parameters")
-                self.decorate(defined, self.invoke(name, arguments, attribute, "new"), attribute)
-        for path, options in _ROUTE_ANNOTATION.findall(tags.comment):
-            route = self.call(self._attribute_named("Route", defined, node), [Text(path)], node)
-            methods = re.findall(r"\w+", "".join(_ANNOTATED_METHODS.findall(options)))
-            self.site(route).keywords = {"methods": either(*map(Text, methods))}
-            self.decorate(defined, route, node)
-
-    def _attribute_named(self, name: str, defined: Defined, node: Node) -> Expression | None:
-        """On a class, a route only gives the prefix of its methods' routes."""
-        attribute = self.class_named(name, node)
-        is_prefix = name.endswith("Route") and type(self.scopes[defined.scope]) is Class
-        return Attribute(attribute, "prefix") if is_prefix else attribute
-
-    def _console_command(self, definition: Class, node: Node) -> None:
-        named = _COMMAND_NAME.search(node.text or b"")
-        methods = [definition.variables.get(name + CALLED) for name in ("handle", "execute")]
-        if named and (method := next(filter(None, methods), None)):
-            self.call(Name(CONSOLE_COMMAND, 0), [Text(named[1].decode()), *method.values], node)
+def _bind_templates(walker: PhpWalker, tags: Tags, node: Node) -> None:
+    for name, bound in tags.templates.items():
+        walker.scopes.bind(name, TypeParameter(name, documented_type(walker, bound, node)))

@@ -1,15 +1,16 @@
 """Namespaces, included files, and what composer.json declares."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cartographer.languages.manifests import task_commands
-from cartographer.languages.nominal.layout import NominalLayout
-from cartographer.languages.php.frameworks import APIS
+from cartographer.languages.nominal.layout import NominalLayout, stem
 from cartographer.languages.php.keys import FILE
 from cartographer.manifests.formats import Table
 from cartographer.manifests.reader import ManifestReader, join, table_at, text_at, texts_at
 from cartographer.records.files import Tree, folders_above
+from cartographer.records.keys import split_constant_key
 from cartographer.records.layout import Command, Launcher, Package
 
 _MANIFEST = "composer.json"
@@ -22,7 +23,6 @@ _NOT_OURS = frozenset({"vendor", "tests", "test", "Tests", "fixtures", "Fixtures
 class PhpLayout(NominalLayout):
     """A class is found by the namespace that its file declares, as an autoloader finds it."""
 
-    apis = APIS
     implicit_receiver = False
     overloads = False
     member_order = "linearized"
@@ -34,6 +34,8 @@ class PhpLayout(NominalLayout):
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
         super().__init__()
         self._paths = frozenset(paths)
+        # For each file's stem, the namespaces in which a class of that name can be expected.
+        self._namespaces_of: dict[str, list[str]] = defaultdict(list)
         self._reader = reader = ManifestReader(tree)
         folders = {
             posixpath.dirname(path)
@@ -44,7 +46,13 @@ class PhpLayout(NominalLayout):
         self.packages = [each for each in packages if each.manifest or each.launchers]
         self.problems = reader.problems
 
+    def namespace(self, path: str, declared: str) -> str:
+        self._namespaces_of[stem(path)].append(declared)
+        return super().namespace(path, declared)
+
     def locate(self, importer: str, module: str) -> str | None:
+        if named := split_constant_key(module):
+            return self._holder_of(*named)
         if not module.startswith(FILE):
             return super().locate(importer, module)
         # A path that starts at a constant, or on the include path, starts at some folder above.
@@ -53,6 +61,20 @@ class PhpLayout(NominalLayout):
             join(folder, path) for folder in (folders[:1] if path[:1] == "." else folders)
         )
         return next(filter(self._paths.__contains__, candidates), None)
+
+    def _holder_of(self, partial_name: str, endings: list[str]) -> str | None:
+        """The namespace of a class that a string names in part. One with an ending wins."""
+        inner, _, name = partial_name.rpartition(".")
+        for ending in (*endings, ""):
+            tail = ".".join(filter(None, [ending, inner])).lower()
+            found = [
+                each
+                for each in self._namespaces_of.get(name, ())
+                if each and (not tail or f".{each}".lower().endswith(f".{tail}"))
+            ]
+            if found:
+                return super().locate("", min(found, key=len))
+        return None
 
     def expects_locally(self, importer: str, module: str) -> bool:
         return module.startswith(FILE + ".") and "vendor/" not in module

@@ -1,4 +1,4 @@
-"""Ruby, with gemspecs, Gemfiles and the conventions of Rails and Sinatra."""
+"""Ruby, with gemspecs and Gemfiles."""
 
 import re
 from collections.abc import Sequence
@@ -12,12 +12,13 @@ from cartographer.records.layout import Layout
 
 
 def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.ruby.routes import RubyLowering
+    from cartographer.languages.ruby.grammar import GRAMMAR
+    from cartographer.languages.ruby.walker import RubyWalker
     from cartographer.languages.syntax import parse
 
     if suffix == ".rbs":
         return _containers(text)
-    return RubyLowering().run(parse(RubyLowering.grammar, text.encode()))
+    return RubyWalker(GRAMMAR).run(parse(GRAMMAR.name, text.encode()))
 
 
 def _containers(signatures: str) -> Facts:

@@ -1,16 +1,17 @@
-"""Method calls and their blocks."""
+"""Method calls."""
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering import lowers
-from cartographer.languages.ruby.arguments import word
-from cartographer.languages.ruby.expressions import Expressions, array_of
-from cartographer.languages.ruby.keys import ON_CLASS
-from cartographer.languages.syntax import end_line, first, line, parts, text
+from cartographer.languages.lowering.values import last_value
+from cartographer.languages.ruby import blocks, constants, macros
+from cartographer.languages.ruby.expressions import add_element, own_member
+from cartographer.languages.ruby.literals import array_of, hash_of, word
+from cartographer.languages.ruby.walker import RubyWalker, member_key
+from cartographer.languages.syntax import first, parts, text
 from cartographer.records.expressions import (
+    ANY_POSITION,
     Attribute,
     ClassOf,
-    Defined,
     Expression,
     Name,
     Part,
@@ -19,10 +20,8 @@ from cartographer.records.expressions import (
     Typed,
     either,
 )
-from cartographer.records.facts import Function, Parameter
-
-# The parameter that takes a method's block.
-BLOCK = "&"
+from cartographer.records.facts import BLOCK, Function
+from cartographer.records.keys import method_key
 
 # What the standard containers' methods do with their elements.
 _KEEP = frozenset(
@@ -34,213 +33,180 @@ _MAP = frozenset({"map", "collect", "filter_map"})
 _VISIT = _KEEP | _PICK | _MAP | {"any?", "all?", "none?", "sum", "group_by", "flat_map", "count"}
 _SAME = frozenset({"tap", "dup", "clone", "freeze", "presence"})
 
-# What Active Record's queries give: one row of the model, or many.
-_ONE_ROW = frozenset(
-    {"find", "find_by", "find_by!", "find_by_id", "first", "last", "create", "create!"}
-    | {"find_or_create_by", "find_or_create_by!", "find_or_initialize_by"}
-)
-_MANY_ROWS = frozenset({"all", "where", "order", "includes", "joins", "preload", "limit"})
-_ENQUEUE = frozenset({"perform_later", "perform_now", "perform_async"})
-
 _REFLECTIVE = frozenset({"send", "public_send", "__send__", "try"})
 _KERNEL = frozenset({"puts", "warn", "system", "exec", "spawn", "exit", "abort", "format", "loop"})
 # Names in capitals are values. Shorter ones, such as `CLI`, are more often classes.
 _LONGEST_ACRONYM = 4
 
 
-class Calls(Expressions):
-    # The scope of the method that `return` leaves, `yield` belongs to, and `super` repeats.
-    method = 0
+def identifier(walker: RubyWalker, node: Node) -> Expression | None:
+    """A local, or else a call without arguments."""
+    name = walker.text(node)
+    return walker.scopes.visible.get(name) or _call_on_self(walker, name, node)
 
-    @lowers("call")
-    def method_call(self, node: Node) -> Expression | None:
-        receiver, method = node.child_by_field_name("receiver"), node.child_by_field_name("method")
-        if method is not None and method.type == "super":
-            return self.super_call(node)
-        return self.send(receiver, self.text(method) or "call", node)
 
-    def send(self, receiver: Node | None, name: str, node: Node) -> Expression | None:
-        if receiver is None and name in ("raise", "fail"):
-            self.guarded(node.child_by_field_name("arguments"), "failure")
-            return None
-        if receiver is None and name in ("lambda", "proc"):
-            return self.closure(node.child_by_field_name("block"))
-        owner = self.visit(receiver) if receiver else self.current()
-        given = parts(node.child_by_field_name("arguments"))
-        if given and (name in _REFLECTIVE or name == "method") and word(given[0]):
-            if name == "method":
-                return self._callee(receiver, owner, word(given[0]))
-            name = word(given.pop(0))
-        if name == "class":
-            return ClassOf(owner)
-        if name == "new":
-            made = self._invoke(owner, given, node)
-            self.site(made).kind = "new"
-            return made
-        callee = self._callee(receiver, owner, name)
-        if receiver is None and name in ("dup", "clone"):
-            return owner
-        if receiver is None or owner is None:
-            return self._invoke(callee, given, node)
-        return self._send_to(owner, receiver, callee, name, given, node)
+def pair(walker: RubyWalker, node: Node) -> Expression | None:
+    """The value of `key: value`, or of `key:`, which is short for `key: key`."""
+    key, value = walker.child(node, "key"), walker.child(node, "value")
+    return walker.visit(value) if value or not key else identifier(walker, key)
 
-    def _send_to(
-        self,
-        owner: Expression,
-        receiver: Node,
-        callee: Expression | None,
-        name: str,
-        given: list[Node],
-        node: Node,
-    ) -> Expression | None:
-        """A call on a receiver, with what the standard library and Rails would make of it."""
-        is_model = _is_class(receiver)
-        item = Typed(owner) if is_model else Part(owner, 0)
-        if name in _VISIT or name in _SAME:
-            result = self._invoke(callee, given, node, with_block=False)
-            value = self._iterate(node, given, owner if name in _SAME else item)
-            if name in _MAP:
-                return either(result, array_of(value))
-            if name in _KEEP:
-                return either(result, array_of(item))
-            if name in _PICK and (not is_model or name in _ONE_ROW):
-                return either(result, item)
-            return owner if name in _SAME else result
-        result = self._invoke(callee, given, node)
-        if name in _MANY_ROWS:
-            return either(result, array_of(item))
-        if name in _ONE_ROW:
-            return either(result, item)
-        if name == "push":
-            self.add_element(receiver, either(*self.site(result).arguments))
-        elif name in _ENQUEUE and is_model:
-            self.site(result).callee = Attribute(item, "perform")
-        return result
 
-    def _callee(
-        self, receiver: Node | None, owner: Expression | None, name: str
-    ) -> Expression | None:
-        if receiver is None:
-            is_global = name in _KERNEL or name + ON_CLASS in self.module.variables
-            return Name(name + ON_CLASS, 0) if is_global else self.own(name)
-        if type(owner) is ClassOf or _is_class(receiver):
-            return Attribute(owner, name + ON_CLASS)
-        # A variable that is sent `call` may hold a block as well as an object.
-        return owner if name == "call" and receiver.type != "call" else Attribute(owner, name)
+def call(walker: RubyWalker, node: Node) -> Expression | None:
+    receiver, method = walker.child(node, "receiver"), walker.child(node, "method")
+    if method is not None and method.type == "super":
+        return super_call(walker, node)
+    name = walker.text(method) or "call"
+    if receiver is None:
+        return _call_on_self(walker, name, node)
+    if name == "extend" and walker.context.in_module and walker.text(receiver) in ("base", "klass"):
+        # A mixin's `included` hook passes these methods on to the class that includes it.
+        macros.mix_in(walker, _arguments(walker, node), node)
+        return None
+    return _send(walker, receiver, walker.visit(receiver), name, node)
 
-    def set_attribute(self, target: Node, value: Expression | None) -> None:
-        receiver, name = (
-            target.child_by_field_name("receiver"),
-            target.child_by_field_name("method"),
-        )
-        self.call(
-            self._callee(receiver, self.visit(receiver), f"{self.text(name)}="), [value], target
-        )
 
-    def _invoke(
-        self, callee: Expression | None, given: list[Node], node: Node, *, with_block: bool = True
-    ) -> Result:
-        arguments: list[Expression | None] = []
-        keywords: dict[str, Expression | None] = {}
-        for argument in given:
-            if argument.type == "pair":
-                keywords[word(argument.child_by_field_name("key"))] = self.visit(argument)
-            elif argument.type == "block_argument":
-                keywords[BLOCK] = self.sequence(argument)
-            else:
-                arguments.append(self.visit(argument))
-        block = node.child_by_field_name("block") if with_block else None
-        if block and block.child_by_field_name("parameters"):
-            keywords[BLOCK] = self.closure(block)
-        result = self.call(callee, arguments, node.child_by_field_name("method") or node)
-        if keywords:
-            self.site(result).keywords = keywords
-        if block and BLOCK not in keywords:
-            self._inline(block, None)
-        return result
+def super_call(walker: RubyWalker, node: Node) -> Result:
+    context, given = walker.context, _arguments(walker, node)
+    method = walker.scopes.all[context.method]
+    if type(method) is not Function or not context.owner:
+        return _invoke(walker, None, given, node)
+    callee = Attribute(Super(context.owner.scope), member_key(method.name, context.self_is_class))
+    result = _invoke(walker, callee, given, node)
+    if walker.child(node, "arguments") is None:
+        passed_on = [Name(parameter.name, context.method) for parameter in method.parameters]
+        walker.facts.site(result).arguments = list(passed_on)
+    return result
 
-    def _iterate(self, node: Node, given: list[Node], item: Expression) -> Expression | None:
-        """Run a call's block, or its `&:name`, on an item."""
-        passed = given[-1] if given and given[-1].type == "block_argument" else None
-        if name := word(first(passed, "simple_symbol")):
-            return self.call(Attribute(item, name), [], given[-1])
-        block = node.child_by_field_name("block")
-        return self._inline(block, item) if block else None
 
-    def _inline(self, block: Node, item: Expression | None) -> Expression | None:
-        with self.braces():
-            parameters = parts(block.child_by_field_name("parameters"))
-            for parameter in parameters:
-                for name in _names_in(parameter):
-                    self.declare(name, item if len(parameters) == 1 else None)
-            if not parameters and item:
-                self.declare("_1", item)
-                self.visible.setdefault("it", self.visible["_1"])
-            return self.field(block, "body")
+def assign_attribute(walker: RubyWalker, node: Node, value: Expression | None) -> None:
+    receiver, name = walker.child(node, "receiver"), walker.field_text(node, "method")
+    walker.facts.call(_callee(walker, receiver, walker.visit(receiver), f"{name}="), [value], node)
 
-    @lowers("lambda")
-    def closure(self, node: Node | None) -> Defined | None:
-        """A block's result is dropped, since `yield` would mix those of all callers."""
-        if node is None:
-            return None
-        function = Function(self.scope, {}, "", line(node), end_line(node))
-        with self.enter(function) as defined, self.braces():
-            self.parameters(node)
-            body = node.child_by_field_name("body")
-            if node.type == "lambda" and body:
-                self.give_back(self.field(body, "body"))
-            else:
-                self.visit(body)
-        return defined
 
-    def parameters(self, definition: Node) -> None:
-        for node in parts(definition.child_by_field_name("parameters")):
-            names = _names_in(node)
-            if node.type == "block_parameter":
-                self.visible.update(dict.fromkeys(names, self._block()))
-            elif node.type in ("destructured_parameter", "hash_splat_parameter") or not names:
-                for name in names:
-                    self.declare(name)
-            else:
-                default = node.child_by_field_name("value")
-                is_variadic = node.type == "splat_parameter"
-                self.declare_parameter(Parameter(names[0], default is not None, is_variadic), None)
-                self.bind(names[0], self.visit(default))
+def _call_on_self(walker: RubyWalker, name: str, node: Node) -> Expression | None:
+    given, block = _arguments(walker, node), walker.child(node, "block")
+    if name in ("raise", "fail"):
+        walker.guarded(walker.child(node, "arguments"), "failure")
+    elif name in ("lambda", "proc"):
+        return block and blocks.closure(walker, block)
+    elif name in ("dup", "clone"):
+        return walker.self_value
+    elif name in constants.REQUIRES and given:
+        constants.require(walker, name, given[-1])
+    elif not walker.context.owner or walker.context.method:
+        return _send(walker, None, walker.self_value, name, node)
+    elif name in macros.DECLARATIONS:
+        macros.DECLARATIONS[name](walker, given, node)
+    else:
+        return _send(walker, None, walker.self_value, name, node)
+    return None
 
-    def _block(self) -> Name:
-        if BLOCK not in self.scopes[self.scope].variables:
-            self.add_parameter(Parameter(BLOCK, optional=True))
-        return Name(BLOCK, self.scope)
 
-    @lowers("yield")
-    def yield_call(self, node: Node) -> None:
-        arguments = [self.visit(each) for listed in parts(node) for each in parts(listed)]
-        if self.method and any(arguments):
-            inner, self.scope = self.scope, self.method
-            block, self.scope = self._block(), inner
-            self.call(block, arguments, node)
+def _send(
+    walker: RubyWalker, receiver: Node | None, owner: Expression | None, name: str, node: Node
+) -> Expression | None:
+    given = _arguments(walker, node)
+    if given and (name in _REFLECTIVE or name == "method") and word(given[0]):
+        if name == "method":
+            return _callee(walker, receiver, owner, word(given[0]))
+        name, given = word(given[0]), given[1:]
+    if name == "class":
+        return ClassOf(owner)
+    if name == "new":
+        made = _invoke(walker, owner, given, node)
+        walker.facts.site(made).kind = "new"
+        return made
+    callee = _callee(walker, receiver, owner, name)
+    if receiver and owner and (name in _VISIT or name in _SAME):
+        result = _invoke(walker, callee, given, node, with_block=False)
+        return _iterate(walker, _is_class(receiver), owner, name, result, node)
+    result = _invoke(walker, callee, given, node)
+    if name == "push":
+        add_element(walker, receiver, either(*walker.facts.site(result).arguments))
+    return result
 
-    @lowers("return")
-    def return_statement(self, node: Node) -> None:
-        values = [self.visit(each) for listed in parts(node) for each in parts(listed)]
-        self.return_from(self.method, values[0] if len(values) == 1 else None)
 
-    def return_from(self, method: int, value: Expression | None) -> None:
-        inner, self.scope = self.scope, method
-        self.give_back(value)
-        self.scope = inner
+def _iterate(
+    walker: RubyWalker, is_class: bool, owner: Expression, name: str, result: Result, node: Node
+) -> Expression | None:
+    """Run a call's block, or its `&:name`, as the standard containers would."""
+    # A class that can be iterated over gives its instances.
+    item = owner if name in _SAME else Typed(owner) if is_class else Part(owner, ANY_POSITION)
+    passed = first(walker.child(node, "arguments"), "block_argument")
+    value: Expression | None = None
+    if passed and (method := word(first(passed, "simple_symbol"))):
+        value = walker.facts.call(Attribute(item, method), [], passed)
+    elif block := walker.child(node, "block"):
+        value = blocks.inline(walker, block, item)
+    if name in _MAP or name in _KEEP:
+        return either(result, array_of(value if name in _MAP else item))
+    if name in _PICK and not is_class:
+        return either(result, item)
+    return owner if name in _SAME else result
 
-    @lowers("super")
-    def super_call(self, node: Node) -> Result:
-        method = self.scopes[self.method]
-        if type(method) is not Function or not self.owner:
-            return self._invoke(None, parts(node.child_by_field_name("arguments")), node)
-        callee = Attribute(Super(self.owner.scope), method.name + self.side)
-        listed = node.child_by_field_name("arguments")
-        result = self._invoke(callee, parts(listed), node)
-        if listed is None:
-            self.site(result).arguments = [Name(p.name, self.method) for p in method.parameters]
-        return result
+
+def _callee(
+    walker: RubyWalker, receiver: Node | None, owner: Expression | None, name: str
+) -> Expression | None:
+    if receiver is None:
+        key = method_key(name)
+        if name in _KERNEL or key in walker.scopes.module.variables:
+            return Name(key, 0)
+        # A macro's block may be run by the class after all, as this call shows.
+        in_macro = walker.context.owner and not walker.context.method
+        if in_macro and key in walker.members and name not in walker.members:
+            return Attribute(ClassOf(walker.context.owner), key)
+        return own_member(walker, name)
+    if type(owner) is ClassOf or _is_class(receiver):
+        return Attribute(owner, method_key(name))
+    # A variable that is sent `call` may hold a block as well as an object.
+    return owner if name == "call" and receiver.type != "call" else Attribute(owner, name)
+
+
+def _invoke(
+    walker: RubyWalker,
+    callee: Expression | None,
+    given: list[Node],
+    node: Node,
+    *,
+    with_block: bool = True,
+) -> Result:
+    # A class keeps the code that its body gives to a macro, and nearly always runs it on instances.
+    is_macro = type(walker.self_value) is ClassOf and not (
+        walker.context.method or walker.child(node, "receiver")
+    )
+    arguments: list[Expression | None] = []
+    keywords: dict[str, Expression | None] = {}
+    computed: list[Node] = []
+    for argument in given:
+        if argument.type == "block_argument":
+            keywords[BLOCK] = last_value(walker, argument)
+        elif argument.type != "pair":
+            arguments.append(_argument(walker, argument, is_macro))
+        elif keyword := word(walker.child(argument, "key")):
+            keywords[keyword] = _argument(
+                walker, walker.child(argument, "value") or argument, is_macro
+            )
+        else:
+            computed.append(argument)
+    if computed:
+        arguments.append(hash_of(walker, computed))
+    result = walker.facts.call(callee, arguments, walker.child(node, "method") or node)
+    if with_block and (block := walker.child(node, "block")):
+        keywords[BLOCK] = _argument(walker, block, is_macro)
+    walker.facts.site(result).keywords = keywords or None
+    return result
+
+
+def _argument(walker: RubyWalker, node: Node, is_macro: bool) -> Expression | None:
+    if is_macro and node.type in ("lambda", "block", "do_block"):
+        with walker.within(self_is_class=False):
+            return walker.visit(node)
+    return walker.visit(node)
+
+
+def _arguments(walker: RubyWalker, node: Node) -> list[Node]:
+    return parts(walker.child(node, "arguments"))
 
 
 def _is_class(receiver: Node) -> bool:
@@ -248,12 +214,3 @@ def _is_class(receiver: Node) -> bool:
         return False
     name = text(receiver).rpartition("::")[2]
     return not name.isupper() or len(name) <= _LONGEST_ACRONYM
-
-
-def _names_in(parameter: Node) -> list[str]:
-    if parameter.type == "identifier":
-        return [text(parameter)]
-    if parameter.type == "destructured_parameter":
-        return [text(part).lstrip("*") for part in parameter.named_children]
-    name = parameter.child_by_field_name("name")
-    return [text(name)] if name else []

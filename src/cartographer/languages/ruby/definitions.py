@@ -5,150 +5,142 @@ import re
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_above
-from cartographer.languages.lowering import lowers
-from cartographer.languages.ruby.calls import Calls
-from cartographer.languages.ruby.keys import CORE, ON_CLASS, WITHIN
-from cartographer.languages.syntax import end_line, line, parts
+from cartographer.languages.lowering.definitions import new_class, new_function
+from cartographer.languages.ruby.blocks import add_parameters, body_of
+from cartographer.languages.ruby.constants import full_name, open_namespace
+from cartographer.languages.ruby.keys import CORE
+from cartographer.languages.ruby.walker import Context, RubyWalker, member_key
+from cartographer.languages.syntax import line, parts
 from cartographer.records.expressions import Defined, Expression, Name, Receiver
-from cartographer.records.facts import Class, Facts, Function, Mark
+from cartographer.records.facts import Class
+from cartographer.records.keys import method_key
 
 _NESTED = ("class", "module", "comment")
-_REOPENED = CORE | {"ActiveRecord::Base"}
 _DIRECTIVE = re.compile(r"frozen_string_literal|rubocop:|:\w+:|typed:|-\*-")
 _MIDDLEWARE = re.compile(r"\bapp\.call[( ]env\b|\bsuper\b")
 _RUN_DIRECTLY = re.compile(r"__FILE__ == \$(0|PROGRAM_NAME)|\$(0|PROGRAM_NAME) == __FILE__")
 
 
-class Definitions(Calls):
-    def __init__(self) -> None:
-        super().__init__()
-        # The side that `def` adds to, and whether what it adds is public.
-        self.defining = ""
-        self.is_public = True
-        self.in_module = False
+def program(walker: RubyWalker, node: Node) -> None:
+    statements = parts(node)
+    for each in statements:
+        if each.type == "method":
+            # A top-level method may be called above its definition.
+            walker.scopes.bind(method_key(walker.field_text(each, "name")))
+        elif _RUN_DIRECTLY.fullmatch(condition := walker.field_text(each, "condition")):
+            walker.facts.mark("program", 0, line(each), condition)
+    walker.visit_all(statements)
+    # A file is named for its first class, and documented there.
+    classes = (each for each in walker.scopes.all if type(each) is Class)
+    walker.scopes.module.doc = next((each.doc for each in classes), "")
 
-    def run(self, root: Node) -> Facts:
-        for node in root.named_children:
-            if node.type == "method":
-                # A top-level method may be called above its definition.
-                self.bind(self.field_text(node, "name") + ON_CLASS)
-            elif node.type in ("if", "if_modifier"):
-                self._mark_program(node)
-        facts = super().run(root)
-        # A file is named for its first class, and documented there.
-        self.module.doc = next((each.doc for each in self.scopes if type(each) is Class), "")
-        return facts
 
-    def _mark_program(self, node: Node) -> None:
-        condition = self.field_text(node, "condition")
-        if _RUN_DIRECTLY.fullmatch(condition):
-            self.facts.marks.append(Mark("program", 0, line(node), condition))
-
-    @lowers("class", "module")
-    def class_(self, node: Node) -> None:
-        path, body = self.field_text(node, "name"), node.child_by_field_name("body")
-        parent = self._superclass(node, path)
-        outer, self.nesting = self.nesting, (self.full_name(path), *self.nesting)
-        namespace = self.open_namespace(self.nesting[0])
-        members = parts(body)
+def class_(walker: RubyWalker, node: Node) -> None:
+    path, members = walker.field_text(node, "name"), parts(walker.child(node, "body"))
+    parent = _superclass(walker, node, path)
+    name = full_name(walker, path)
+    namespace = open_namespace(walker, name)
+    with walker.within(nesting=(name, *walker.context.nesting)):
         if not parent and members and all(map(_is_nested_only, members)):
-            self.visit_all(members)
+            walker.visit_all(members)
         else:
-            self._define_class(node, namespace, parent)
-        self.nesting = outer
+            _define_class(walker, node, namespace, parent)
 
-    def _superclass(self, node: Node, path: str) -> Expression | None:
-        named = next(iter(parts(node.child_by_field_name("superclass"))), None)
-        outer = self.nesting
-        # A class is not its own parent: that namesake lies further out.
-        self.nesting = outer[1:] if self.text(named) == path else outer
-        parent = self.visit(named)
-        self.nesting = outer
-        return parent
 
-    def _define_class(self, node: Node, namespace: int, parent: Expression | None) -> None:
-        name = self.nesting[0].rpartition("::")[2]
-        definition = Class(namespace, {}, name, line(node), end_line(node), _documentation(node))
-        if not parent and self.nesting[0] in _REOPENED:
-            # The rest of this class is outside the repository.
-            parent = Name(f"{self.nesting[0]}{WITHIN}.{name}", 0)
-        definition.open, definition.bases = True, [parent] if parent else []
-        definition.public = b":nodoc:" not in (node.text or b"").partition(b"\n")[0]
-        outer = self.owner, self.side, self.defining, self.is_public, self.in_module, self.visible
-        with self.enter(definition) as defined:
-            self.bind(name, defined, scope=namespace)
-            self.module.reexports.append(Defined(namespace))
-            self.owner, self.side, self.visible = Receiver(defined.scope), ON_CLASS, {}
-            # By convention, a mixin gives the methods of this module to the class that includes it.
-            self.defining = ON_CLASS if name == "ClassMethods" else ""
-            self.is_public, self.in_module = True, node.type == "module"
-            self.field(node, "body")
-        self.owner, self.side, self.defining, self.is_public, self.in_module, self.visible = outer
-        if name == "ClassMethods":
-            self.add_base(defined)
+def _superclass(walker: RubyWalker, node: Node, path: str) -> Expression | None:
+    named = next(iter(parts(walker.child(node, "superclass"))), None)
+    nesting = walker.context.nesting
+    # A class is not its own parent: that namesake lies further out.
+    with walker.within(nesting=nesting[1:] if walker.text(named) == path else nesting):
+        return walker.visit(named)
 
-    def add_base(self, base: Expression | None) -> None:
-        """A mixin comes before the parent class, and before those that were included earlier."""
-        cls = self.scopes[self.owner.scope] if self.owner else None
-        if base and type(cls) is Class:
-            cls.bases.insert(0, base)
 
-    @lowers("singleton_class")
-    def singleton_class(self, node: Node) -> None:
-        self.on_class(node.child_by_field_name("body"))
+def _define_class(
+    walker: RubyWalker, node: Node, namespace: int, parent: Expression | None
+) -> None:
+    nesting = walker.context.nesting
+    name = nesting[0].rpartition("::")[2]
+    if not parent and nesting[0] in CORE:
+        # The rest of this class is outside the repository.
+        parent = Name(name, 0)
+    definition = new_class(walker, node, name, _documentation(node))
+    definition.parent, definition.open = namespace, True
+    definition.bases = [parent] if parent else []
+    definition.public = ":nodoc:" not in walker.text(node).partition("\n")[0]
+    # By convention, a mixin gives the methods of this module to the class that includes it.
+    is_class_side = name == "ClassMethods"
+    with walker.scopes.enter(definition) as defined:
+        walker.scopes.hide_all()
+        walker.scopes.bind(name, defined, scope=namespace)
+        walker.scopes.module.reexports.append(Defined(namespace))
+        owner, is_module = Receiver(defined.scope), node.type == "module"
+        body = Context(
+            nesting, owner, is_module, self_is_class=True, defines_on_class=is_class_side
+        )
+        with walker.within(**vars(body)):
+            walker.field(node, "body")
+    if is_class_side:
+        add_base(walker, defined)
 
-    def on_class(self, body: Node | None) -> None:
-        outer = self.defining, self.is_public
-        self.defining, self.is_public = ON_CLASS, True
-        self.visit(body)
-        self.defining, self.is_public = outer
 
-    @lowers("method", "singleton_method")
-    def method_definition(self, node: Node) -> Defined:
-        name = self.field_text(node, "name")
-        side = ON_CLASS if node.type == "singleton_method" else self.defining
-        defined = self.define_method(name, side, node, node)
-        if name == "call" and not side and self._serves_requests(node):
-            self.facts.marks.append(Mark("application", defined.scope, line(node), "Rack"))
-        self.bind_method(name, side, defined)
-        return defined
+def add_base(walker: RubyWalker, base: Expression | None) -> None:
+    """A mixin comes before the parent class, and before those that were included earlier."""
+    owner = walker.context.owner
+    if base and owner and type(cls := walker.scopes.all[owner.scope]) is Class:
+        cls.bases.insert(0, base)
 
-    def _serves_requests(self, method: Node) -> bool:
-        takes_request = self.field_text(method, "parameters").strip("( )") == "env"
-        return takes_request and not _MIDDLEWARE.search(self.field_text(method, "body"))
 
-    def define_method(self, name: str, side: str, node: Node, code: Node) -> Defined:
-        """Lower a `def`, or a block that stands for one."""
-        function = Function(self.scope, {}, name, line(node), end_line(node))
-        function.doc = _documentation(node) if name else ""
-        function.public = self.is_public or node.type == "singleton_method"
-        if self.owner:
-            function.kind = "static" if side else "method"
-            function.kind = "constructor" if name == "initialize" else function.kind
-        outer = self.side, self.method, self.visible
-        with self.enter(function) as defined:
-            self.side, self.method = side, defined.scope
-            self.visible = {} if code is node else self.visible.copy()
-            self.parameters(code)
-            body = code.child_by_field_name("body")
-            if code.type == "lambda" and body:
-                body = body.child_by_field_name("body")
-            self.give_back(self.visit(body))
-        self.side, self.method, self.visible = outer
-        return defined
+def singleton_class(walker: RubyWalker, node: Node) -> None:
+    with walker.within(defines_on_class=True, defines_public=True):
+        walker.field(node, "body")
 
-    def bind_method(self, name: str, side: str, method: Expression) -> None:
-        if self.owner is None:
-            is_top_level = name + ON_CLASS in self.module.variables
-            self.bind(name + ON_CLASS, method, scope=0).private |= not is_top_level
-            return
-        members = self.scopes[self.owner.scope].variables
-        if side and name in members and members.get(name + side) is members[name]:
-            del members[name + side]
-        variable = self.bind(name + side, method, scope=self.owner.scope)
-        if self.in_module and not side:
-            # `extend` and `module_function` make a module's methods those of a class.
-            members.setdefault(name + ON_CLASS, variable)
+
+def method(walker: RubyWalker, node: Node) -> Defined:
+    name = walker.field_text(node, "name")
+    on_class = node.type == "singleton_method" or walker.context.defines_on_class
+    with walker.scopes.region():
+        walker.scopes.hide_all()
+        defined = lower_method(walker, name, on_class, node, node)
+    if name == "call" and not on_class and _serves_requests(walker, node):
+        walker.facts.mark("application", defined.scope, line(node), "Rack")
+    bind_method(walker, name, on_class, defined)
+    return defined
+
+
+def _serves_requests(walker: RubyWalker, node: Node) -> bool:
+    takes_request = walker.field_text(node, "parameters").strip("( )") == "env"
+    return takes_request and not _MIDDLEWARE.search(walker.field_text(node, "body"))
+
+
+def lower_method(walker: RubyWalker, name: str, on_class: bool, node: Node, code: Node) -> Defined:
+    """Lower a `def`, or a block that stands for one."""
+    function = new_function(walker, node, name, _documentation(node) if name else "")
+    function.public = walker.context.defines_public or node.type == "singleton_method"
+    if walker.context.owner:
+        function.kind = "static" if on_class else "method"
+        function.kind = "constructor" if name == "initialize" else function.kind
+    with (
+        walker.scopes.enter(function) as defined,
+        walker.within(self_is_class=on_class, method=defined.scope),
+    ):
+        add_parameters(walker, code)
+        walker.facts.add_return(body_of(walker, code))
+    return defined
+
+
+def bind_method(walker: RubyWalker, name: str, on_class: bool, defined: Expression) -> None:
+    scopes, owner, class_key = walker.scopes, walker.context.owner, method_key(name)
+    if owner is None:
+        is_top_level = class_key in scopes.module.variables
+        scopes.bind(class_key, defined, scope=0).private |= not is_top_level
+        return
+    members = walker.members
+    if on_class and name in members and members.get(class_key) is members[name]:
+        del members[class_key]
+    variable = scopes.bind(member_key(name, on_class), defined, scope=owner.scope)
+    if walker.context.in_module and not on_class:
+        # `extend` and `module_function` make a module's methods those of a class.
+        members.setdefault(class_key, variable)
 
 
 def _is_nested_only(member: Node) -> bool:

@@ -1,9 +1,4 @@
-"""The spellings on which the lowering and the layout agree."""
-
-# A class and its instances may each have a method of one name, so the class's key ends in this.
-ON_CLASS = "()"
-# What stands between a constant and the places to look for it, in an import's module.
-WITHIN = "@"
+"""What the lowering and the layout both know."""
 
 # A file that adds a method to one of these is not what their users depend on.
 CORE = frozenset(

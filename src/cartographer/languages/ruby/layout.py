@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cartographer.languages.manifests import task_commands
-from cartographer.languages.ruby.frameworks import APIS
-from cartographer.languages.ruby.keys import CORE, ON_CLASS, WITHIN
+from cartographer.languages.ruby.keys import CORE
 from cartographer.languages.syntax import descendants, parse, parts, text
 from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import Tree, folders_above
+from cartographer.records.keys import method_key, split_constant_key
 from cartographer.records.layout import Command, Launcher, Layout, Package
 
 _KEY = "constant:"
@@ -29,10 +29,9 @@ _Settings = defaultdict[str, list[str]]
 
 
 class RubyLayout(Layout):
-    apis = APIS
     member_order = "linearized"
     imports_by_use = True
-    constructors = ("initialize", "new" + ON_CLASS)
+    constructors = ("initialize", method_key("new"))
     call_method = "call"
     receiver_name = "self"
 
@@ -40,7 +39,6 @@ class RubyLayout(Layout):
         self._paths = frozenset(paths)
         self._reader = ManifestReader(tree)
         self._constants: set[str] = set()
-        self._by_lower_case: dict[str, str] = {}
         self._files_in: dict[str, list[str]] = defaultdict(list)
         for path in sorted(paths):
             self._files_in[posixpath.dirname(path)].append(path)
@@ -63,14 +61,12 @@ class RubyLayout(Layout):
         name = declared
         while name and name not in self._constants:
             self._constants.add(name)
-            self._by_lower_case.setdefault(name.lower(), name)
             name = name.rpartition("::")[0]
         return _KEY + declared
 
     def locate(self, importer: str, module: str) -> str | None:
-        path, is_constant, places = module.partition(WITHIN)
-        if is_constant:
-            return self._constant(path, places.split())
+        if constant := split_constant_key(module):
+            return self._constant(*constant)
         if module.startswith("."):
             roots = [posixpath.dirname(importer)]
         else:
@@ -86,13 +82,14 @@ class RubyLayout(Layout):
         if is_server and (rackup := join(folder, "config.ru")) in self._paths:
             yield Launcher("application", rackup, rackup)
 
+    def outside_name(self, module: str, member: str) -> str:
+        constant = split_constant_key(module)
+        return constant[0].replace("::", ".") if constant else super().outside_name(module, member)
+
     def _constant(self, path: str, places: list[str]) -> str | None:
         head = path.partition("::")[0]
         place = next((each for each in places if f"{each}::{head}" in self._constants), "")
         name = f"{place}::{path}" if place else path
-        if name not in self._constants and name.endswith("Controller"):
-            # A route's `api/users` may be `API::UsersController`.
-            name = self._by_lower_case.get(name.lower(), name)
         return _KEY + name if name in self._constants else None
 
     def _package(self, folder: str, gemspec: str) -> Package:

@@ -1,0 +1,78 @@
+"""How each type of node in Ruby is lowered."""
+
+from cartographer.languages.lowering import assignment, control, operators, values
+from cartographer.languages.lowering.grammar import Grammar
+from cartographer.languages.ruby import (
+    blocks,
+    calls,
+    constants,
+    definitions,
+    expressions,
+    literals,
+    macros,
+)
+
+_OPERATORS: dict[str, operators.Operator] = {
+    "&& and": operators.and_,
+    "|| or": operators.or_,
+    "<<": expressions.append,
+    "+": expressions.plus,
+    "- | &": expressions.set_operation,
+}
+
+GRAMMAR = Grammar(
+    "ruby",
+    handlers={
+        # Definitions
+        "program": definitions.program,
+        "class module": definitions.class_,
+        "singleton_class": definitions.singleton_class,
+        "method singleton_method": definitions.method,
+        "alias": macros.alias,
+        "lambda block do_block": blocks.closure,
+        # Names and calls
+        "identifier": calls.identifier,
+        "constant scope_resolution": constants.constant,
+        "instance_variable class_variable": expressions.instance_variable,
+        "self": expressions.self_,
+        "call": calls.call,
+        "super": calls.super_call,
+        "yield": blocks.yield_,
+        # Literals
+        "string delimited_symbol bare_string bare_symbol": literals.string,
+        "simple_symbol hash_key_symbol": literals.symbol,
+        "chained_string": values.adjacent_strings,
+        "heredoc_beginning": literals.heredoc,
+        "integer float true false nil": values.scalar,
+        "array string_array symbol_array right_assignment_list": values.sequence(literals.ARRAY),
+        "hash": literals.hash_,
+        "pair": calls.pair,
+        "interpolation in": values.last_value,
+        "comment heredoc_body": values.nothing,
+        # Operators
+        "assignment operator_assignment": expressions.assign,
+        "binary": operators.binary(_OPERATORS),
+        "element_reference": operators.index("[]", gives_element=True),
+        # Control
+        "body_statement block_body then else begin parenthesized_statements": expressions.sequence,
+        "if unless elsif conditional": control.conditional(),
+        "if_modifier unless_modifier": control.conditional(consequence="body"),
+        "case case_match": expressions.case,
+        "for": control.for_each("pattern", "value", bind=assignment.assign),
+        "rescue": expressions.rescue,
+        "rescue_modifier": expressions.rescue_modifier,
+        "return": expressions.return_,
+    },
+    references={"identifier": values.name_reference},
+    targets={
+        "identifier": expressions.assign_local,
+        "instance_variable class_variable": expressions.assign_instance_variable,
+        "constant scope_resolution": constants.assign_constant,
+        "element_reference": expressions.assign_element,
+        "call": calls.assign_attribute,
+    },
+    patterns={
+        "left_assignment_list destructured_left_assignment rest_assignment": assignment.no_value
+    },
+    ordered_locals=True,
+)

@@ -1,0 +1,1 @@
+"""The plug-ins of PHP's frameworks."""
