@@ -119,6 +119,15 @@ def test_a_bad_edit_is_refused_with_the_reason(repo, path, old, new, reason):
     assert draft.patch == b""
 
 
+def test_a_file_in_an_east_asian_encoding_is_edited_in_that_encoding(repo):
+    root = repo(TIDES)
+    text = "# 港の潮の高さを計算して、表にまとめて表示します。\nUNIT = 1\n"
+    (root / "tides/unit.py").write_bytes(text.encode("shift_jis"))
+    draft, _ = drafted(commit(root), replaces("tides/unit.py", "高さ", "深さ"))
+    edited = (applied(root, draft.patch) / "tides/unit.py").read_bytes()
+    assert edited == text.replace("高さ", "深さ").encode("shift_jis")
+
+
 def test_a_file_that_was_broken_already_can_be_edited(repo):
     draft, _ = drafted(repo(TIDES + "--- old.py\ndef a(:\nb = 1\n"), replaces("old.py", "1", "2"))
     assert b"+b = 2" in draft.patch

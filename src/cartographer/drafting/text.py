@@ -9,7 +9,7 @@ from difflib import SequenceMatcher, get_close_matches
 from cartographer.agent import ToolError
 from cartographer.errors import CartographerError
 from cartographer.redaction import HIDDEN, redact
-from cartographer.sources.content import decode
+from cartographer.sources.content import decode, encoding_of
 
 DISGUISING = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 """Control codes and marks that reverse text, with which a patch could read as what it is not."""
@@ -29,7 +29,7 @@ def replaced(content: bytes, old: str, new: str) -> bytes:
         raise EditError("the file is not text")
     old, new = _LINE_END.sub("\n", old), _LINE_END.sub("\n", new)
     _refuse_disguises(old, new)
-    encoding = _encoding_of(content)
+    encoding = _lossless_encoding(content)
     parts = _LINE_END.split(content.decode(encoding))
     lines, ends = parts[::2], parts[1::2]
     ends.append(ends[-1] if ends else "\n")
@@ -102,10 +102,10 @@ def _merged(
     return merged
 
 
-def _encoding_of(content: bytes) -> str:
+def _lossless_encoding(content: bytes) -> str:
     """The encoding in which the file is read, named so that it gives back the very same bytes."""
-    for encoding in (_MARKED_ENCODINGS.get(content[:2], "utf-8"), "cp1252"):
+    for encoding in (_MARKED_ENCODINGS.get(content[:2], "utf-8"), encoding_of(content)):
         with suppress(UnicodeError):
-            content.decode(encoding)
-            return encoding
+            if content.decode(encoding).encode(encoding) == content:
+                return encoding
     return "latin-1"

@@ -45,6 +45,13 @@ def read_bytes(root: Path, path: str) -> bytes | Cause:
 
 def decode(content: bytes) -> str:
     """Text with `\\n` line ends, or nothing for binary content."""
+    text = content.decode(encoding_of(content), errors="replace")
+    if "\0" in text[:HEAD_BYTES]:
+        return ""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def encoding_of(content: bytes) -> str:
     import chardet
 
     detected = chardet.detect(
@@ -54,7 +61,4 @@ def decode(content: bytes) -> str:
         exclude_encodings=_SEVEN_BIT_ENCODINGS,
         prefer_superset=True,
     )
-    text = content.decode(detected["encoding"] or "utf-8", errors="replace")
-    if "\0" in text[:HEAD_BYTES]:
-        return ""
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return detected["encoding"] or "utf-8"
