@@ -1,8 +1,8 @@
-"""The cap on a run's tokens, and the account of what was used.
+"""Enforces the cap on a run's tokens, and counts those used.
 
-An estimate cannot make a cap hard: base64 costs three times what prose does. But no tokenizer
-makes more than one token of a byte. So a request goes out only if the budget could bear a token
-for each of its bytes, and is then charged what the server reports.
+An estimate cannot enforce a cap, since base64 takes three times as many tokens as prose. But a byte
+never becomes more than one token. So a request is sent only if the budget has a token for each of
+its bytes, and is then charged what the server reports.
 """
 
 from collections import Counter
@@ -20,7 +20,7 @@ TEMPLATE_TOKENS = 300
 
 
 class Usage(Struct, frozen=True):
-    """What a run took. `cap` covers sent, received and reused tokens together."""
+    """A run's use of tokens. `cap` covers sent, received and reused tokens together."""
 
     cap: int = 0
     calls: int = 0
@@ -52,7 +52,7 @@ class Usage(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Measured:
-    """A request whose size the server has told."""
+    """A request, with the token count that the server reported for it."""
 
     request: Request
     tokens: int
@@ -61,7 +61,7 @@ class Measured:
 class Budget:
     def __init__(self, cap: int) -> None:
         self.usage = Usage(cap)
-        self._hidden = 0  # Tokens that this server was seen to add to a request.
+        self._server_overhead = 0  # Tokens that this server was seen to add to a request.
 
     @property
     def left(self) -> int:
@@ -69,19 +69,19 @@ class Budget:
         # so would cost something and give a different result.
         return self.usage.cap - self.usage.sent - self.usage.received - self.usage.reused
 
-    def most_for(self, request: Request, earlier: Measured | None) -> int:
-        """The most tokens that a prompt can be. What an earlier one held is already measured."""
+    def upper_bound(self, request: Request, earlier: Measured | None) -> int:
+        """The most tokens that a prompt can take. Lines of `earlier` count as measured."""
         lines = _lines(request)
-        most = _bytes(lines) + self._hidden
+        bound = _bytes(lines) + self._server_overhead
         if earlier:
-            most = min(most, earlier.tokens + _bytes(lines - _lines(earlier.request)))
-        return most + TEMPLATE_TOKENS
+            bound = min(bound, earlier.tokens + _bytes(lines - _lines(earlier.request)))
+        return bound + TEMPLATE_TOKENS
 
-    def settle(self, completion: Completion, most: int) -> tuple[int, int]:
-        """The tokens sent and received. Where the server does not say, the most they can be."""
+    def tokens_used(self, completion: Completion, bound: int) -> tuple[int, int]:
+        """The tokens sent and received. Upper bounds stand in for unreported counts."""
         usage = completion.usage
-        sent = usage.prompt_tokens or most
-        self._hidden += max(0, sent - most)
+        sent = usage.prompt_tokens or bound
+        self._server_overhead += max(0, sent - bound)
         written = min(completion.limit, len(compact(completion.message).encode()))
         # Some servers count reasoning only in the total.
         received = max(usage.completion_tokens or written, (usage.total_tokens or 0) - sent)
@@ -115,7 +115,7 @@ class Budget:
 
 
 def estimate(request: Request) -> int:
-    """A prompt's likely size, which serves for fitting a context but not for the cap."""
+    """A prompt's likely size: good enough to fit a context, but not to enforce the cap."""
     return estimate_tokens("\n".join(_lines(request).elements()))
 
 

@@ -27,20 +27,20 @@ if TYPE_CHECKING:
 _CONNECT_SECONDS = 15
 _LONGEST_CAUSE = 300
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_PASSING_STATUSES = (408, 409, 429)
+_TRANSIENT_STATUSES = (408, 409, 429)
 _REFUSED_STATUSES = (401, 403)
 _FAILED_FINISHES = ("error", "network_error", "insufficient_system_resource")
 _OVERFLOW = re.compile(
     r"context[ _](?:size|length|window)|(?:prompt|input) is too long|input token count", re.I
 )
-# The last is how llama.cpp fails when it could not hold the model to a schema.
+# The last is llama.cpp's message when a model's output does not match the schema.
 _BAD_SCHEMA = re.compile(r"response.format|schema|grammar|failed to parse input", re.I)
 _BAD_VALUE = re.compile(r"too large|less than|at most|range|exceed|afford", re.I)
 _CONTEXT_SIZE = re.compile(r"context (?:size|length)\D{1,12}(\d+)|tokens > (\d+)")
 
 
-class PassingError(ModelError):
-    """A failure that the same request may not meet again."""
+class TransientError(ModelError):
+    """A failure that may not happen again, so the request is retried."""
 
     def __init__(self, cause: str, wait: float | None = None, usage: Tokens | None = None) -> None:
         super().__init__(cause)
@@ -48,8 +48,8 @@ class PassingError(ModelError):
         self.usage = usage
 
 
-class SpellingError(ModelError):
-    """The server refused a parameter, and the client will spell the next request differently."""
+class ParameterError(ModelError):
+    """The server refused a parameter. The client renames or omits it in the next request."""
 
 
 class NoToolsError(ModelError):
@@ -74,7 +74,7 @@ class Client:
         self._host = parts.netloc.rpartition("@")[2]
         self._is_local = parts.hostname in _LOOPBACK
         self.address = self._host + parts.path  # Without the credentials that a URL may hold.
-        # This name fails loudly where it is wrong. The other is ignored, which would lose the cap.
+        # Try this name first: servers reject it, but silently ignore max_completion_tokens.
         self._limit_name = "max_tokens"
         self._takes_schemas = True
 
@@ -92,7 +92,7 @@ class Client:
         response = self._post(body, deadline)
         if response.is_redirect:
             # The request holds the key and source code, and the user chose where they go.
-            target = self._safe(response.headers.get("location", "").partition("?")[0])
+            target = self._printable(response.headers.get("location", "").partition("?")[0])
             raise ModelError(f"{self._host} redirects to {target}, which is not followed")
         document = _document(response.content)
         if not response.is_success or document.get("error"):
@@ -101,8 +101,8 @@ class Client:
             choice = document["choices"][0]
             finish = str(choice.get("finish_reason") or "")
             if choice.get("error") or finish in _FAILED_FINISHES:
-                cause = self._safe(_message(choice) or finish)
-                raise PassingError(f"{self._host} broke off: {cause}", usage=_usage(document))
+                cause = self._printable(_message(choice) or finish)
+                raise TransientError(f"{self._host} broke off: {cause}", usage=_usage(document))
             completion = Completion(choice["message"], finish, _usage(document) or Tokens(), limit)
             _ = completion.text, completion.calls  # A malformed reply must never be stored.
         except (LookupError, TypeError, AttributeError):
@@ -126,7 +126,7 @@ class Client:
                 result.set_exception(error)
 
         try:
-            # No proxy can reach this machine's own server, and none should see its traffic.
+            # A request to a local server must not go through a proxy.
             with httpx.Client(
                 headers=headers,
                 timeout=timeout,
@@ -139,29 +139,29 @@ class Client:
         except TimeoutError:
             raise ModelError(f"{self._host} gave no reply in {self._timeout:g} s") from None
         except (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError) as error:
-            raise PassingError(f"{self._host} hung up: {self._safe(str(error))}") from None
+            raise TransientError(f"{self._host} hung up: {self._printable(str(error))}") from None
         except (httpx.HTTPError, httpx.InvalidURL, OSError, ImportError, ValueError) as error:
-            raise ModelError(f"cannot reach {self._host}: {self._safe(str(error))}") from None
+            raise ModelError(f"cannot reach {self._host}: {self._printable(str(error))}") from None
 
     def _failure(self, body: Json, response: "httpx.Response", document: Json) -> ModelError:
         said = _message(document) or response.reason_phrase
         status = _inner_status(document) if response.is_success else response.status_code
-        cause = f"{self._host} answered {status}: {self._safe(said)}"
-        if status in _PASSING_STATUSES and "insufficient_quota" not in response.text:
-            return PassingError(cause, _wait(response.headers), _usage(document))
+        cause = f"{self._host} answered {status}: {self._printable(said)}"
+        if status in _TRANSIENT_STATUSES and "insufficient_quota" not in response.text:
+            return TransientError(cause, _wait(response.headers), _usage(document))
         if status == 413 or _OVERFLOW.search(said):
             size = _CONTEXT_SIZE.search(said)
             return ContextError(cause, int(size[1] or size[2]) if size else None)
         if "max_tokens" in body and "max_tokens" in said and not _BAD_VALUE.search(said):
             self._limit_name = "max_completion_tokens"
-            return SpellingError(cause)
+            return ParameterError(cause)
         if "response_format" in body and _BAD_SCHEMA.search(said):
             self._takes_schemas = False
-            return SpellingError(cause)
+            return ParameterError(cause)
         if "tools" in body and re.search(r"\btool|function.call", said, re.I):
             return NoToolsError(cause)
         if status >= 500:
-            return PassingError(cause, _wait(response.headers), _usage(document))
+            return TransientError(cause, _wait(response.headers), _usage(document))
         if status in _REFUSED_STATUSES and not self._key:
             return ModelError(f"{cause} ({self._missing_key()})")
         return ModelError(cause)
@@ -172,15 +172,15 @@ class Client:
             return f"{advice}; OPENAI_API_KEY goes only to OpenAI or to OPENAI_BASE_URL"
         return advice
 
-    def _safe(self, text: str) -> str:
-        """A server's words on one short line. Some repeat the key that they refuse."""
+    def _printable(self, text: str) -> str:
+        """A server's message on one short line, without the key, which some servers echo."""
         text = text.replace(self._key, "[key]") if self._key else text
         return " ".join(redact_recognised(text).split())[:_LONGEST_CAUSE]
 
 
 @cache
 def _certificates() -> "SSLContext":
-    """Loading these takes longer than a short reply from a local server does."""
+    """Cached, because loading certificates is slower than a local server's reply."""
     import httpx
 
     return httpx.create_ssl_context()
@@ -202,7 +202,7 @@ def _message(document: Json) -> str:
 
 
 def _inner_status(document: Json) -> int:
-    """The status of an error that arrived inside a success."""
+    """The status code of an error that a server reports in the body of a 200 response."""
     code = str(document["error"].get("code")) if isinstance(document["error"], dict) else ""
     return int(code) if re.fullmatch(r"[45]\d\d", code) else 500
 

@@ -1,4 +1,4 @@
-"""The turns so far, and how they become a request that fits a given room."""
+"""Builds a request from the turns so far, within a given number of tokens."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -17,9 +17,9 @@ from cartographer.agent.wire import (
 from cartographer.wording.tokens import estimate_tokens
 
 # How tools are offered: through the endpoint's own feature, in the prompt's words, or not at all.
-Offer = Literal["native", "described", "closed"]
+ToolMode = Literal["native", "described", "closed"]
 
-# The material leaves the rest of the room to the turns that follow.
+# The material's share of a prompt. The rest is for later turns.
 _MATERIAL_SHARE = 0.75
 # With less than this, in tokens, a model has nothing to work from.
 _LEAST_ROOM = 300
@@ -37,11 +37,11 @@ class Exchange:
 
 @dataclass(frozen=True)
 class Turn:
-    """A reply with what answered it: the results of its calls, or else a complaint."""
+    """A model's reply and our response: the results of its calls, or else feedback on it."""
 
     completion: Completion
     exchanges: tuple[Exchange, ...] = ()
-    complaint: str = ""
+    feedback: str = ""
 
 
 class Conversation:
@@ -52,10 +52,10 @@ class Conversation:
         self._schema = schema_of(goal.reply)
         self._compacted = 0  # The number of turns that survive only as notes.
 
-    def request(self, offer: Offer, room: int) -> tuple[Request, list[str]] | None:
+    def request(self, tool_mode: ToolMode, room: int) -> tuple[Request, list[str]] | None:
         """A request of at most `room` estimated tokens, and the evidence in it, if one fits."""
-        frame = self._frame(offer, "", [])
-        free = room - estimate(frame)
+        empty_request = self._build_request(tool_mode, "", [])
+        free = room - estimate(empty_request)
         if free < _LEAST_ROOM:
             return None
         material = self._goal.material(int(free * _MATERIAL_SHARE))
@@ -64,7 +64,7 @@ class Conversation:
         while allowance >= _NOTE_TOKENS:
             notes = trim(self._notes(), int(free * _NOTES_SHARE), keep_end=True)
             turns = [_trimmed(turn, allowance) for turn in self.turns[self._compacted :]]
-            request = self._frame(offer, _joined(material, notes), turns)
+            request = self._build_request(tool_mode, _joined(material, notes), turns)
             if estimate(request) <= room:
                 results = [e.result for turn in turns for e in turn.exchanges if not e.failed]
                 return request, [material, *results]
@@ -75,25 +75,27 @@ class Conversation:
                 allowance //= 2
         return None
 
-    def _frame(self, offer: Offer, opening: str, turns: list[Turn]) -> Request:
+    def _build_request(self, tool_mode: ToolMode, opening: str, turns: list[Turn]) -> Request:
         messages = [
             # A server that cuts a prompt silently still keeps the system message.
-            {"role": "system", "content": self._instructions(offer)},
+            {"role": "system", "content": self._instructions(tool_mode)},
             {"role": "user", "content": opening or "Begin."},
         ]
         for turn in turns:
-            messages += _messages(turn, offer)
-        # What changes goes last, so that a server can reuse its work on all that comes before.
-        has_lost_tools = offer == "closed" and any(turn.exchanges for turn in self.turns)
+            messages += _messages(turn, tool_mode)
+        # What changes goes last, so that the server's prompt cache stays valid.
+        has_lost_tools = tool_mode == "closed" and any(turn.exchanges for turn in self.turns)
         closing = "No more tools can be used. Give your answer now." if has_lost_tools else ""
         messages[-1]["content"] = _joined(messages[-1]["content"], self._goal.pinned(), closing)
-        tools = [_declared(tool) for tool in self._goal.tools] if offer == "native" else []
+        tools = [_declared(tool) for tool in self._goal.tools] if tool_mode == "native" else []
         # A server that enforces the schema would leave the model no way to call a tool.
-        return Request(self._model, messages, tools, self._schema if offer == "closed" else None)
+        return Request(
+            self._model, messages, tools, self._schema if tool_mode == "closed" else None
+        )
 
-    def _instructions(self, offer: Offer) -> str:
+    def _instructions(self, tool_mode: ToolMode) -> str:
         answer = f"Answer with one JSON object of this schema:\n{compact(self._schema)}"
-        if offer != "described":
+        if tool_mode != "described":
             return _joined(self._goal.task, answer)
         tools = "\n".join(compact(_declared(tool)["function"]) for tool in self._goal.tools)
         calling = 'To use a tool first, reply with only {"tool": NAME, "arguments": {...}}. Tools:'
@@ -102,8 +104,8 @@ class Conversation:
     def _notes(self) -> str:
         notes = []
         for turn in self.turns[: self._compacted]:
-            if turn.complaint:
-                notes.append(f"Your answer was refused: {_brief(turn.complaint)}")
+            if turn.feedback:
+                notes.append(f"Your answer was refused: {_brief(turn.feedback)}")
             elif turn.completion.calls and turn.completion.text:
                 notes.append(f"You said: {_brief(turn.completion.text)}")
             notes += [
@@ -123,7 +125,7 @@ def trim(text: str, tokens: int, *, keep_end: bool = False) -> str:
     for line in lines:
         size = estimate_tokens(line) + 1
         if size > tokens:
-            # One endless line still shows its start.
+            # If even the first line is too long, show its start.
             kept = kept or [line[: len(line) * tokens // size] + "…"]
             break
         kept.append(line)
@@ -139,12 +141,12 @@ def _trimmed(turn: Turn, allowance: int) -> Turn:
         replace(each, result=trim(each.result, share, keep_end=each.keep_end))
         for each in turn.exchanges
     )
-    return Turn(turn.completion, exchanges, trim(turn.complaint, allowance))
+    return Turn(turn.completion, exchanges, trim(turn.feedback, allowance))
 
 
-def _messages(turn: Turn, offer: Offer) -> list[Json]:
+def _messages(turn: Turn, tool_mode: ToolMode) -> list[Json]:
     completion = turn.completion
-    if offer == "native" and completion.calls and turn.exchanges:
+    if tool_mode == "native" and completion.calls and turn.exchanges:
         results = [
             {"role": "tool", "tool_call_id": each.call.id, "content": each.result}
             for each in turn.exchanges
@@ -159,7 +161,7 @@ def _messages(turn: Turn, offer: Offer) -> list[Json]:
         ]
         reply = {"role": "assistant", "content": _joined(_brief(completion.text), *calls) or "…"}
     answers = [f"Result of {each.call.name}:\n{each.result}" for each in turn.exchanges]
-    return [reply, {"role": "user", "content": _joined(*answers, turn.complaint)}]
+    return [reply, {"role": "user", "content": _joined(*answers, turn.feedback)}]
 
 
 def _declared(tool: Tool) -> Json:

@@ -1,4 +1,4 @@
-"""A model's replies: from the store if they are there, and otherwise bought within the budget."""
+"""Gets a model's reply from the store, or else from the server, within the token budget."""
 
 import time
 from contextlib import suppress
@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from cartographer.agent.budget import Budget, Measured, estimate
-from cartographer.agent.client import Client, ContextError, PassingError, SpellingError
+from cartographer.agent.client import Client, ContextError, ParameterError, TransientError
 from cartographer.agent.model import Model, Price
 from cartographer.agent.trace import Trace
 from cartographer.agent.wire import Completion, Request, Tokens, compact
@@ -14,27 +14,27 @@ from cartographer.errors import ModelError
 from cartographer.storage.replies import ReplyStore
 
 SHORTEST_REPLY = 400
-"""In tokens. A request that leaves less for its reply would be paid for in vain."""
+"""In tokens. A request is not sent if it leaves less than this for the reply."""
 
 # Room for reasoning as well as an answer. Only what is used is charged.
 _LONGEST_REPLY = 4096
-# Few models have less, and a longer prompt is rarely worth its price.
+# In tokens. Few models have a smaller context, and a longer prompt rarely helps.
 _ASSUMED_CONTEXT = 32_768
 _REPLY_SHARE = 0.25
 # After an overflow that names no new size, the context is taken as this share of the prompt.
 _SHARE_AFTER_OVERFLOW = 0.9
 _RETRY_SECONDS = (0.5, 2.0, 6.0)
 _LONGEST_WAIT_SECONDS = 120
-# Real text has about half as many. A count that implies more means that text was dropped.
+# Real text has about four. A server that reports more than this has truncated the prompt.
 _MOST_CHARACTERS_PER_TOKEN = 8
 
 
 class BudgetError(Exception):
-    """The budget cannot bear the request."""
+    """The request does not fit in the remaining budget."""
 
 
 class Endpoint:
-    """One model, with what the run has learned about it."""
+    """One model, and the limits of its server that this run has discovered."""
 
     def __init__(
         self,
@@ -69,10 +69,10 @@ class Endpoint:
         self, request: Request, earlier: Measured | None, label: str
     ) -> tuple[Completion, Measured | None]:
         started = time.monotonic()
-        most = self._budget.most_for(request, earlier)
-        stored = self._recall(request, self._limit(most))
-        completion = stored or self._buy(request, most, label)
-        sent, received = self._budget.settle(completion, most)
+        bound = self._budget.upper_bound(request, earlier)
+        stored = self._stored_reply(request, self._limit(bound))
+        completion = stored or self._send_with_retries(request, bound, label)
+        sent, received = self._budget.tokens_used(completion, bound)
         if received > completion.limit:
             self._budget.warn(
                 "the server billed a longer reply than allowed, so the cap may not hold"
@@ -81,7 +81,7 @@ class Endpoint:
             self._budget.reuse(sent + received)
         else:
             self._budget.charge(Tokens(sent, received), self._price)
-            self.keep(self._key(request), msgspec.json.encode(completion))
+            self.store(self._key(request), msgspec.json.encode(completion))
         self._trace.record(
             "model",
             started,
@@ -98,27 +98,29 @@ class Endpoint:
 
     def describe(self, request: Request) -> str:
         """A request written out for a person: its messages as text, and the rest as JSON."""
-        most = self._budget.most_for(request, None)
-        body = self._client.body(request, self._limit(most))
+        bound = self._budget.upper_bound(request, None)
+        body = self._client.body(request, self._limit(bound))
         parts = [f"[{message['role']}]\n{message['content']}" for message in body.pop("messages")]
-        size = f"about {estimate(request):,} tokens, and at most {most:,}"
+        size = f"about {estimate(request):,} tokens, and at most {bound:,}"
         if self.has_stored(request):
             size += " (its reply is stored, so it would not be sent)"
         return "\n\n".join([f"=== POST {self._client.address}: {size}\n{compact(body)}", *parts])
 
     def has_stored(self, request: Request) -> bool:
-        """Whether the opening request of a goal would be answered for free."""
-        return bool(self._recall(request, self._limit(self._budget.most_for(request, None))))
+        """Whether a goal's first request has a stored reply."""
+        return bool(
+            self._stored_reply(request, self._limit(self._budget.upper_bound(request, None)))
+        )
 
-    def keep(self, key: object, value: bytes) -> None:
+    def store(self, key: object, value: bytes) -> None:
         try:
             self._store.put(key, value)
         except OSError as error:
             self._budget.warn(f"replies cannot be stored, so the next run pays again: {error}")
 
-    def _limit(self, most: int) -> int:
+    def _limit(self, bound: int) -> int:
         """The tokens that a reply may take after a prompt of at most this size."""
-        left = self._budget.left - most
+        left = self._budget.left - bound
         if left < SHORTEST_REPLY:
             raise BudgetError
         return min(left, self._longest_reply)
@@ -126,7 +128,7 @@ class Endpoint:
     def _key(self, request: Request) -> object:
         return [self._client.address, msgspec.to_builtins(request)]
 
-    def _recall(self, request: Request, limit: int) -> Completion | None:
+    def _stored_reply(self, request: Request, limit: int) -> Completion | None:
         stored = self._store.get(self._key(request)) or b""
         with suppress(msgspec.DecodeError):
             completion = msgspec.json.decode(stored, type=Completion)
@@ -134,13 +136,13 @@ class Endpoint:
                 return completion
         return None
 
-    def _buy(self, request: Request, most: int, label: str) -> Completion:
+    def _send_with_retries(self, request: Request, bound: int, label: str) -> Completion:
         deadline = time.monotonic() + self._timeout
         pauses = iter(_RETRY_SECONDS)
         while True:
             try:
-                return self._attempt(request, self._limit(most), deadline, label)
-            except SpellingError:
+                return self._attempt(request, self._limit(bound), deadline, label)
+            except ParameterError:
                 continue
             except ContextError as error:
                 if error.size and error.size < self._context:
@@ -148,7 +150,7 @@ class Endpoint:
                 else:
                     self._context = int(estimate(request) * _SHARE_AFTER_OVERFLOW)
                 raise
-            except PassingError as error:
+            except TransientError as error:
                 if error.usage:
                     self._budget.charge(error.usage, self._price)
                 pause = next(pauses, None)

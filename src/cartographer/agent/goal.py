@@ -21,14 +21,14 @@ class Tool:
     description: str
     arguments: type[Struct]  # Gives the schema. `run` receives an instance, already validated.
     run: Callable[[Any], str]  # The agent redacts and trims the result.
-    keep_end: bool = False  # A long result loses its start, as suits a log, and not its end.
+    keep_end: bool = False  # Trim a long result from its start, as suits a log.
 
 
 @dataclass(frozen=True)
 class Goal(Generic[Reply]):
     task: str  # The instructions. They are never trimmed.
     reply: type[Reply]
-    # What to start from, within the given number of estimated tokens.
+    # The context for the first prompt, cut to the given number of estimated tokens.
     material: Callable[[int], str] = lambda room: ""
     tools: Sequence[Tool] = ()
     # Given the reply and all material and tool results that were sent, says what is wrong with it.

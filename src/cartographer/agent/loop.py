@@ -1,4 +1,4 @@
-"""The one loop: ask, run the tools that the model calls, and check its answer."""
+"""The agent loop: ask the model, run the tools that the model calls, and check its answer."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ import msgspec
 
 from cartographer.agent.budget import TEMPLATE_TOKENS, Budget, Measured, Usage, estimate
 from cartographer.agent.client import ContextError, NoToolsError
-from cartographer.agent.conversation import Conversation, Exchange, Offer, Turn, trim
+from cartographer.agent.conversation import Conversation, Exchange, ToolMode, Turn, trim
 from cartographer.agent.endpoint import SHORTEST_REPLY, BudgetError, Endpoint
 from cartographer.agent.goal import Goal, Limit, Outcome, Reply, ToolError
 from cartographer.agent.model import Model
@@ -21,14 +21,14 @@ from cartographer.errors import UsageError
 from cartographer.redaction import Redactor
 from cartographer.storage.replies import ReplyStore
 
-# A result is paid for again on every later turn. This is about 120 lines of code.
+# A result is sent again on every later turn. This is about 120 lines of code.
 _RESULT_TOKENS = 2000
 _TURN_TOKENS = 2 * _RESULT_TOKENS
 _CALLS_PER_TURN = 6
-# One repeat may be a slip. This many turns in a row that bring nothing new are a loop.
-_STALE_TURNS = 2
-# A request that the budget cannot bear is tried again at this share of its size.
-_SHRINKING = 0.85
+# After this many turns in a row that only repeat earlier calls, the model is stuck in a loop.
+_MOST_REPEATED_TURNS = 2
+# A request that exceeds the budget is rebuilt at this share of its size.
+_SHRINK_FACTOR = 0.85
 
 _PROBLEMS: dict[Limit, str] = {
     "budget": "the token budget ran out; raise --max-tokens",
@@ -38,7 +38,7 @@ _PROBLEMS: dict[Limit, str] = {
 
 
 class Agent:
-    """Pursues any number of goals under one budget. Only a `ModelError` interrupts it.
+    """Runs any number of goals under one budget. Only a `ModelError` interrupts it.
 
     Every reply is stored by its request. So the same goals with the same tool results replay for
     free, running their tools again, and an interrupted run resumes just by being repeated.
@@ -60,7 +60,7 @@ class Agent:
 
     @contextmanager
     def billing(self) -> Iterator[None]:
-        """Note on an error or an interruption what had been spent by then."""
+        """Add the tokens used so far to any exception, as a note."""
         try:
             yield
         except BaseException as error:
@@ -82,13 +82,13 @@ class Agent:
         return min(self._main.room, self._cheap.room)
 
     def run(self, goal: Goal[Reply], *, cheap: bool = False) -> Outcome[Reply]:
-        """Pursue a goal in a fresh context. A tool may call this, to settle a side question."""
-        pursuit = self._pursuit(goal, self._cheap if cheap else self._main)
-        return pursuit.rehearse() if self.model.dry_run else pursuit.run()
+        """Run a goal in a fresh conversation. A tool may call this to answer a side question."""
+        goal_run = self._goal_run(goal, self._cheap if cheap else self._main)
+        return goal_run.dry_run() if self.model.dry_run else goal_run.run()
 
-    def has_begun(self, goal: Goal[Reply]) -> bool:
-        """Whether the main model's first reply to a goal is paid for already."""
-        return self._pursuit(goal, self._main).has_begun()
+    def has_stored_reply(self, goal: Goal[Reply]) -> bool:
+        """Whether the main model's first reply to a goal is already stored."""
+        return self._goal_run(goal, self._main).has_stored_reply()
 
     def remember(self, key: object, compute: Callable[[], str]) -> str:
         """The text first computed for a key, which is plain JSON data.
@@ -98,7 +98,7 @@ class Agent:
         if (stored := self._store.get(["result", key])) is not None:
             return stored.decode(errors="replace")
         text = self._redactor.mixed(compute())
-        self._main.keep(["result", key], text.encode(errors="replace"))
+        self._main.store(["result", key], text.encode(errors="replace"))
         return text
 
     def record(self, event: str, **fields: object) -> None:
@@ -109,7 +109,7 @@ class Agent:
         """Add a line to what the user is told at the end of the run."""
         self._budget.warn(warning)
 
-    def _pursuit(self, goal: Goal[Reply], endpoint: Endpoint) -> "_Pursuit[Reply]":
+    def _goal_run(self, goal: Goal[Reply], endpoint: Endpoint) -> "_GoalRun[Reply]":
         """Redact all that a goal adds to a prompt. Its tools' results follow as they come."""
         redact = self._redactor.mixed
         redacted = replace(
@@ -119,7 +119,7 @@ class Agent:
             pinned=lambda: redact(goal.pinned()),
             check=lambda reply, seen: redact(goal.check(reply, seen) or ""),
         )
-        return _Pursuit(redacted, endpoint, self._budget, self._trace, redact)
+        return _GoalRun(redacted, endpoint, self._budget, self._trace, redact)
 
 
 class _LimitError(Exception):
@@ -127,7 +127,7 @@ class _LimitError(Exception):
         self.limit = limit
 
 
-class _Pursuit(Generic[Reply]):
+class _GoalRun(Generic[Reply]):
     def __init__(
         self,
         goal: Goal[Reply],
@@ -147,7 +147,7 @@ class _Pursuit(Generic[Reply]):
         self._seen: dict[str, None] = {}
         self._exchanges: set[tuple[str, str, str]] = set()
         self._steps = 0
-        self._stale_turns = 0
+        self._repeated_turns = 0
         self._limit: Limit | None = None
         self._rejected: list[Reply] = []
         self._was_malformed = False
@@ -156,20 +156,20 @@ class _Pursuit(Generic[Reply]):
         repairs = self._goal.repairs
         while True:
             try:
-                completion, offer = self._ask()
+                completion, tool_mode = self._ask()
             except _LimitError as stop:
                 return self._stopped(stop.limit)
-            if offer != "closed" and (calls := _calls_in(completion)):
+            if tool_mode != "closed" and (calls := _calls_in(completion)):
                 self._use_tools(completion, calls)
                 continue
-            reply, problem = self._judge(completion)
+            reply, problem = self._validate(completion)
             if not problem or not repairs or completion.is_withheld:
                 return Outcome(reply, tuple(self._rejected), problem, self._limit)
             repairs -= 1
-            complaint = f"{problem}\nCorrect this, and answer again in full."
-            self._conversation.turns.append(Turn(completion, complaint=complaint))
+            feedback = f"{problem}\nCorrect this, and answer again in full."
+            self._conversation.turns.append(Turn(completion, feedback=feedback))
 
-    def rehearse(self) -> Outcome[Reply]:
+    def dry_run(self) -> Outcome[Reply]:
         try:
             request, _, _ = self._prepare()
         except _LimitError as stop:
@@ -177,7 +177,7 @@ class _Pursuit(Generic[Reply]):
         self._budget.note_unsent(request, self._endpoint.describe(request))
         return self._stopped("dry run")
 
-    def has_begun(self) -> bool:
+    def has_stored_reply(self) -> bool:
         try:
             request, _, _ = self._prepare()
         except _LimitError:
@@ -187,9 +187,9 @@ class _Pursuit(Generic[Reply]):
     def _stopped(self, limit: Limit) -> Outcome[Reply]:
         return Outcome(None, tuple(self._rejected), _PROBLEMS[limit], limit, stopped=True)
 
-    def _ask(self) -> tuple[Completion, Offer]:
+    def _ask(self) -> tuple[Completion, ToolMode]:
         while True:
-            request, evidence, offer = self._prepare()
+            request, evidence, tool_mode = self._prepare()
             try:
                 completion, self._measured = self._endpoint.complete(
                     request, self._measured, self._goal.label
@@ -200,30 +200,31 @@ class _Pursuit(Generic[Reply]):
                 pass  # The next request is fitted to what is now known.
             else:
                 self._seen |= dict.fromkeys(evidence)
-                return completion, offer
+                return completion, tool_mode
 
-    def _prepare(self) -> tuple[Request, list[str], Offer]:
-        """The fullest request that both the context and the budget can bear."""
-        offer, room = self._offer(), self._endpoint.room
-        obstacle: Limit = "context"
+    def _prepare(self) -> tuple[Request, list[str], ToolMode]:
+        """The largest request that fits both the context and the budget."""
+        tool_mode, room = self._tool_mode(), self._endpoint.room
+        limit: Limit = "context"
         while True:
-            fitted = self._conversation.request(offer, room)
-            if offer != "closed" and not (fitted and self._can_afford_another_turn(fitted[0])):
-                offer, self._limit = "closed", "budget" if fitted else "context"
+            fitted = self._conversation.request(tool_mode, room)
+            if tool_mode != "closed" and not (fitted and self._can_afford_another_turn(fitted[0])):
+                tool_mode, self._limit = "closed", "budget" if fitted else "context"
                 continue
             if not fitted:
-                raise _LimitError(obstacle)
+                raise _LimitError(limit)
             request, evidence = fitted
-            if self._budget.most_for(request, self._measured) + SHORTEST_REPLY <= self._budget.left:
-                return request, evidence, offer
-            obstacle = self._limit = "budget"
-            room = int(estimate(request) * _SHRINKING)
+            bound = self._budget.upper_bound(request, self._measured)
+            if bound + SHORTEST_REPLY <= self._budget.left:
+                return request, evidence, tool_mode
+            limit = self._limit = "budget"
+            room = int(estimate(request) * _SHRINK_FACTOR)
 
-    def _offer(self) -> Offer:
+    def _tool_mode(self) -> ToolMode:
         goal = self._goal
         if not goal.tools or self._was_malformed:
             return "closed"
-        if self._stale_turns >= _STALE_TURNS:
+        if self._repeated_turns >= _MOST_REPEATED_TURNS:
             self._limit = "loop"
         elif self._steps >= goal.steps:
             self._limit = "steps"
@@ -232,12 +233,12 @@ class _Pursuit(Generic[Reply]):
         if self._limit:
             return "closed"
         # Some servers drop tools silently. A bad answer without a single call is the only sign.
-        is_doubtful = self._rejected and not self._endpoint.has_called_tools
-        return "native" if self._endpoint.takes_tools and not is_doubtful else "described"
+        may_drop_tools = self._rejected and not self._endpoint.has_called_tools
+        return "native" if self._endpoint.takes_tools and not may_drop_tools else "described"
 
     def _can_afford_another_turn(self, request: Request) -> bool:
         """Whether a call now would still leave enough for the answer."""
-        now = self._budget.most_for(request, self._measured) + SHORTEST_REPLY
+        now = self._budget.upper_bound(request, self._measured) + SHORTEST_REPLY
         both = 2 * (estimate(request) + SHORTEST_REPLY + TEMPLATE_TOKENS) + _TURN_TOKENS
         return max(now, both) <= self._budget.left
 
@@ -249,7 +250,7 @@ class _Pursuit(Generic[Reply]):
         refusal = f"Error: at most {_CALLS_PER_TURN} calls are run in one turn."
         exchanges += [Exchange(call, refusal, failed=True) for call in calls[_CALLS_PER_TURN:]]
         self._conversation.turns.append(Turn(completion, tuple(exchanges)))
-        self._stale_turns = 0 if len(self._exchanges) > known else self._stale_turns + 1
+        self._repeated_turns = 0 if len(self._exchanges) > known else self._repeated_turns + 1
         self._steps += 1
 
     def _call(self, call: ToolCall, tokens: int) -> Exchange:
@@ -279,7 +280,7 @@ class _Pursuit(Generic[Reply]):
         self._exchanges.add(exchange)
         return Exchange(call, result, failed, keep_end)
 
-    def _judge(self, completion: Completion) -> tuple[Reply | None, str]:
+    def _validate(self, completion: Completion) -> tuple[Reply | None, str]:
         """The reply if it is good, and otherwise what is wrong with it."""
         started = time.monotonic()
         reply, problem = _typed(completion, self._goal.reply)

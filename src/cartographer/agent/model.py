@@ -10,7 +10,7 @@ from cartographer.errors import UsageError
 Price = tuple[float, float]
 """The cost of a million tokens sent, and of a million received."""
 
-# A local server takes any key, and one such as "x" occurs in every text.
+# A shorter key is a placeholder for a local server, and may occur in ordinary text.
 _SHORTEST_KEY = 8
 _DEFAULT_BASE_URL = "https://api.openai.com/v1"
 # A vendor's key is sent only to these hosts and their subdomains, and only over HTTPS.
@@ -36,7 +36,7 @@ class Model:
     api_key: str = field(default="", repr=False)  # By default from the environment.
     cheap: str = ""  # A second model on the same endpoint, for the simple parts.
     max_tokens: int | None = None  # A hard cap on a run's total. Each job has its own default.
-    context: int | None = None  # The model's context size. A refusal also teaches it.
+    context: int | None = None  # The model's context size. It is lowered after an overflow.
     tools: bool = True  # Whether to try the endpoint's own tool calls.
     timeout: float = 600  # Seconds for one reply, retries included.
     price: Price | None = None
@@ -88,7 +88,7 @@ ModelChoice = Model | str | Literal[False] | None
 
 
 def chosen_model(model: ModelChoice) -> Model | None:
-    """The model that the user named, if any. A key in the environment is not a request."""
+    """The model that the user named, if any. An API key alone never turns a model on."""
     if isinstance(model, Model):
         return model
     name = "" if model is False else model_name(model)

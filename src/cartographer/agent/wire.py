@@ -1,4 +1,4 @@
-"""The chat completions format, as far as it is read."""
+"""The parts of the chat completions format that cartographer uses."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _OBJECT_START = re.compile(r'\{\s*["}]')
 
 
 class Request(Struct, frozen=True):
-    """What decides a reply, apart from how a particular server wants it spelled."""
+    """A request without any server-specific parameters. It is the key of a stored reply."""
 
     model: str
     messages: list[Json]

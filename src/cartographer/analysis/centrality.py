@@ -1,7 +1,7 @@
-"""How much each file and symbol carries the system.
+"""Scores how central each file and symbol is.
 
 A central function is reached from the entry points and drives much other code. Being called is not
-enough: that finds the plumbing. A central file holds such functions, and joins many other files.
+enough: that finds the helpers. A central file holds such functions, and links many other files.
 """
 
 import posixpath
@@ -32,37 +32,37 @@ FILE_POWERS = {
     "lines": 0.3,
     "users": 0.45,
     "uses": 0.5,
-    # What is basic lies near the top and has a plain name. Special cases need folders and words.
+    # Fundamental code tends to have a shallow path and a short name.
     "depth": -0.4,
     "words": -0.3,
     "name": 1.0,
 }
-# The top level is the depth of the shallowest among this many of the weightiest files.
+# The top level is the depth of the shallowest among this many of the most central files.
 _LEADING_FILES = 20
-# A separate part in another language, such as a server's front end, has centres of its own. Its
+# A separate part in another language, such as a server's front end, is ranked lower. Its
 # best file scores at most this share of the main part's best.
 _OTHER_PART = 0.5
 # With fewer of the files than this, the first entry point's language only launches the rest.
 _LEAST_MAIN_SHARE = 0.1
-# Scores are rounded to one of this many values, so that no machine's arithmetic shows.
+# Scores are rounded to this many steps, so that floating-point differences cannot reorder them.
 _STEPS = 1e9
 
-# Authors say in a file's name, or its folder's, whether it is the heart or something at the side.
-_SIDE_WORDS = frozenset(
+# A file's name, or its folder's, often says whether it is core or peripheral.
+_HELPER_WORDS = frozenset(
     {
         *("util", "utils", "utilities", "helper", "helpers", "misc", "common", "compat"),
         *("error", "errors", "exception", "exceptions", "logger", "logging", "debug", "testing"),
         *("legacy", "deprecated", "windows"),
     }
 )
-_SIDE_FOLDERS = frozenset(
+_EXTENSION_FOLDERS = frozenset(
     {"addons", "contrib", "extensions", "extra", "extras", "integrations", "plugins"}
 )
-_HEART_NAMES = frozenset({"core", "engine"})
-_SIDE_DISCOUNT = 0.35
-_HEART_BONUS = 1.75
+_CORE_NAMES = frozenset({"core", "engine"})
+_PERIPHERAL_DISCOUNT = 0.35
+_CORE_BONUS = 1.75
 # A folder's index, base or namesake is what its other files are built around.
-_HEAD_BONUS = 1.25
+_INDEX_BONUS = 1.25
 _WORD = re.compile(r"[A-Z]?[a-z]+")
 
 
@@ -97,7 +97,7 @@ def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
 
 
 def file_factors(codebase: Codebase, symbols: Mapping[str, float]) -> dict[str, dict[str, float]]:
-    """What speaks for each file, by the names in `FILE_POWERS`."""
+    """The factors of each file's score, by the names in `FILE_POWERS`."""
     central = dict.fromkeys(codebase.subject, 0.0)
     defined = dict.fromkeys(codebase.subject, 0)
     for key, score in symbols.items():
@@ -105,7 +105,7 @@ def file_factors(codebase: Codebase, symbols: Mapping[str, float]) -> dict[str, 
         central[symbol.file] += score
         if symbol.kind != "module":
             defined[symbol.file] += codebase.own_lines[key]
-    # Those who include a header use the file beside it that has its name.
+    # The users of a header also count for the source file of the same name.
     users: Counter[str] = Counter()
     for path, count in Counter(chain.from_iterable(codebase.files_used_by.values())).items():
         stem = _stem(path)
@@ -121,14 +121,14 @@ def file_factors(codebase: Codebase, symbols: Mapping[str, float]) -> dict[str, 
             "uses": 1 + len(codebase.files_used_by[path]),
             "depth": 1 + max(0, path.count("/") - top),
             "words": max(1, len(_words(stem.rpartition("/")[2]))),
-            "name": _by_name(stem),
+            "name": _name_factor(stem),
         }
         for path, stem in stems.items()
     }
 
 
 def best_first(scores: Mapping[str, float]) -> dict[str, float]:
-    """The scores as shares of the best, in falling order, and equals by their keys."""
+    """The scores as shares of the best, in descending order. Ties are ordered by key."""
     return dict(sorted(sorted(_shares(scores).items()), key=itemgetter(1), reverse=True))
 
 
@@ -144,12 +144,12 @@ def _restarts(
     restarts = dict.fromkeys(symbols, _RESTARTS_ANYWHERE / max(1, len(symbols)))
     total = sum(1 / place for place in range(1, len(entries) + 1))
     for place, entry in enumerate(entries, 1):
-        doors = [entry.symbol] if entry.kind == "api" else entry.symbols
+        starts = [entry.symbol] if entry.kind == "api" else entry.symbols
         if entry.symbol.kind in TYPES:
-            doors += [member for member in codebase.members_of[entry.symbol.id] if member.public]
-        for door in doors:
-            if door.id in restarts:
-                restarts[door.id] += (1 - _RESTARTS_ANYWHERE) / (place * total * len(doors))
+            starts += [member for member in codebase.members_of[entry.symbol.id] if member.public]
+        for start in starts:
+            if start.id in restarts:
+                restarts[start.id] += (1 - _RESTARTS_ANYWHERE) / (place * total * len(starts))
     return restarts
 
 
@@ -169,14 +169,16 @@ def _main_part(codebase: Codebase, entries: Sequence[Entry]) -> set[str]:
     return set(codebase.subject) if is_launcher else part
 
 
-def _by_name(stem: str) -> float:
+def _name_factor(stem: str) -> float:
     *folders, name = stem.split("/")
-    is_plumbing = _SIDE_WORDS & _words(" ".join([*folders[-1:], name])) or name.endswith("utils")
-    is_addition = not _SIDE_FOLDERS.isdisjoint(folder.rpartition("-")[2] for folder in folders)
-    if is_plumbing or is_addition or is_widget(stem):
-        return _SIDE_DISCOUNT
-    heart = _HEART_BONUS if _HEART_NAMES.intersection([*folders, name]) else 1
-    return heart * (_HEAD_BONUS if name in (*INDEX_STEMS, "base", *folders[-1:]) else 1)
+    is_helper = _HELPER_WORDS & _words(" ".join([*folders[-1:], name])) or name.endswith("utils")
+    is_extension = not _EXTENSION_FOLDERS.isdisjoint(
+        folder.rpartition("-")[2] for folder in folders
+    )
+    if is_helper or is_extension or is_widget(stem):
+        return _PERIPHERAL_DISCOUNT
+    bonus = _CORE_BONUS if _CORE_NAMES.intersection([*folders, name]) else 1
+    return bonus * (_INDEX_BONUS if name in (*INDEX_STEMS, "base", *folders[-1:]) else 1)
 
 
 def _stem(path: str) -> str:

@@ -17,7 +17,7 @@ TYPES = ("class", "interface")
 """The kinds of symbol that have members."""
 
 INDEX_STEMS = frozenset({"__init__", "doc", "index", "lib", "mod", "package-info"})
-"""The files that speak for their whole folder, in the languages that have one."""
+"""The names of files that stand for their whole folder, such as `__init__.py`."""
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Item = TypeVar("_Item")

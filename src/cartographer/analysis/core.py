@@ -19,9 +19,9 @@ _MOST_REASONS = 3
 _MOST_EXAMPLES = 2
 # A file with an entry point, or on a data path, is one that the reader will meet at once.
 PATH_BONUS = 1.3
-# The files to read must not pass over a server's dispatcher, however large another subsystem is.
+# This many places are reserved for the files through which a server dispatches a request.
 _REQUEST_FILES = 3
-# Fewer subclasses than these are variants, not a family.
+# A base type is mentioned only if it has at least this many subtypes.
 _SMALLEST_FAMILY = 3
 
 
@@ -58,9 +58,12 @@ def choose_core_files(
 def _choose(
     codebase: Codebase, ranking: Ranking, entries: Sequence[Entry], paths: Sequence[DataPath]
 ) -> list[str]:
-    met = {step.file for path in paths for step in path.steps} | {e.symbol.file for e in entries}
+    on_paths = {step.file for path in paths for step in path.steps} | {
+        e.symbol.file for e in entries
+    }
     scores = {
-        file: score * (PATH_BONUS if file in met else 1) for file, score in ranking.files.items()
+        file: score * (PATH_BONUS if file in on_paths else 1)
+        for file, score in ranking.files.items()
     }
     # A file that defines and calls nothing is worth reading only where all files are like that.
     with_code = [file for file in best_first(scores) if _has_code(codebase, file)]
@@ -80,9 +83,9 @@ def _has_code(codebase: Codebase, file: str) -> bool:
 def _reading_order(
     codebase: Codebase, files: Sequence[str], paths: Sequence[DataPath]
 ) -> list[str]:
-    """The most central file, then those that the data meets, then each after one that uses it."""
-    met = [step.file for path in paths for step in path.steps if step.file in files]
-    order = list(dict.fromkeys([*files[:1], *met]))
+    """The most central file, then those on the data paths, then each after one that uses it."""
+    on_paths = [step.file for path in paths for step in path.steps if step.file in files]
+    order = list(dict.fromkeys([*files[:1], *on_paths]))
     while remaining := [file for file in files if file not in order]:
         introduced = (f for f in remaining if any(f in codebase.files_used_by[o] for o in order))
         order.append(next(introduced, remaining[0]))
@@ -111,11 +114,11 @@ def _as_entry(file: str, entries: Sequence[Entry], words: Wording) -> Iterator[s
 
 def _on_path(file: str, paths: Sequence[DataPath], words: Wording) -> Iterator[str]:
     for path in paths:
-        # The steps that lead on to others say most about the file's part in the path.
+        # Name the steps that make the most calls on the path.
         leads = Counter(step.caller for step in path.steps)
         here = [n for n, step in enumerate(path.steps) if step.file == file and step.called_at]
-        chief = sorted(sorted(here, key=lambda n: -leads[n])[:_MOST_EXAMPLES])
-        if names := listed(dict.fromkeys(f"`{path.steps[n].symbol}`" for n in chief)):
+        main = sorted(sorted(here, key=lambda n: -leads[n])[:_MOST_EXAMPLES])
+        if names := listed(dict.fromkeys(f"`{path.steps[n].symbol}`" for n in main)):
             if path is paths[0]:
                 yield words.say("The main data path runs through {names}.", names=names)
             else:
@@ -156,12 +159,12 @@ def _as_driver(codebase: Codebase, ranking: Ranking, file: str, words: Wording) 
     )
     del called[file]
     if called:
-        chief = best_first({other: n * ranking.files.get(other, 0) for other, n in called.items()})
+        main = best_first({other: n * ranking.files.get(other, 0) for other, n in called.items()})
         yield words.count(
             len(called),
             "It calls into {files}.",
             "It calls into {n} other files, chiefly {files}.",
-            files=listed(f"`{_short_path(codebase, f)}`" for f in list(chief)[:_MOST_EXAMPLES]),
+            files=listed(f"`{_short_path(codebase, f)}`" for f in list(main)[:_MOST_EXAMPLES]),
         )
 
 

@@ -1,4 +1,4 @@
-"""How far each edge of the graph can be trusted to carry the reader along."""
+"""Weighs each call by how likely it is to pass the real work on."""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -25,7 +25,7 @@ _BY_RULE: dict[Rule | Via, float] = {
     "override": 1.0,
     "callback": 1.0,
     "handed": 1.0,
-    # These read a value or dress a function up. They seldom hand the work on.
+    # These only read a value or wrap a function.
     "property": 0.3,
     "operator": 0.3,
     "decorator": 0.3,

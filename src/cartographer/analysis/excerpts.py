@@ -1,4 +1,4 @@
-"""The repository's own words and code, made safe and short enough to show."""
+"""Excerpts of the repository's code, and one-sentence summaries of its documentation."""
 
 import posixpath
 import re
@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(
     r"[.!?。](?:(?<=。)|(?<=[a-z]{5}\.)(?<!approx\.)(?=\s)"
     r"|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\betc.)(?=\s+(?:[^a-z\s]|http)|$))"
 )
-# Most comments have none of these, which is quick to see.
+# A quick test that lets most comments skip the slower patterns below.
 _ANY_MARKUP = re.compile(r"[`<@\\\[:]")
 # The ways in which comments mark code: Sphinx, Javadoc and JSDoc, rustdoc, XML, KDoc, Doxygen.
 _CODE_MARKUP = re.compile(

@@ -1,4 +1,4 @@
-"""The few symbols to know: in each file, and among all the project's types."""
+"""Chooses the key symbols of each file, and the key types of the project."""
 
 from collections import Counter
 from math import sqrt
@@ -12,17 +12,17 @@ from cartographer.records.map import KeySymbol
 _MOST_TYPES = 8
 # Without a limit, one file of syntax nodes or models would fill the list.
 _MOST_TYPES_OF_A_FILE = 3
-# Anything this far behind the best is a detail.
+# Symbols that score less than this share of the best are minor.
 _LEAST_SHARE_OF_BEST = 0.08
 _LEAST_SHARE_OF_BEST_TYPE = 0.04
-# A record may hold little code and still be met everywhere, so code counts for less than use.
+# A record type may hold little code and be used everywhere, so size counts for less than use.
 _CODE_POWER = 0.3
 # A reader meets a private name only after the public one that uses it.
 _PRIVATE_DISCOUNT = 0.3
 
 
 def key_symbols(codebase: Codebase, ranking: Ranking, file: str) -> list[Symbol]:
-    """A file's weighty types and free functions, then its methods and the rest, each best first."""
+    """A file's main types and functions, then its methods and the rest, each best first."""
     symbols = [s for s in codebase.symbols_in[file] if s.kind != "module" and not s.test]
     inside = {symbol.id for symbol in symbols}
     weights = {
@@ -41,7 +41,7 @@ def key_symbols(codebase: Codebase, ranking: Ranking, file: str) -> list[Symbol]
 
 
 def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
-    """The types that both hold central code and are met in many other files."""
+    """The types that both hold central code and are used by many other files."""
     scores = {
         symbol.id: (_weight(codebase, ranking, symbol) * ranking.files[symbol.file]) ** _CODE_POWER
         * sqrt(len(codebase.users_of[symbol.id]) + len(codebase.subclasses_of[symbol.id]))

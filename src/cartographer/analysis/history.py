@@ -1,4 +1,4 @@
-"""What the past says: the files that change most, those that change together, a commit to copy."""
+"""From git history: the files that change most, those that change together, a commit to copy."""
 
 import re
 from collections import Counter
@@ -13,10 +13,10 @@ from cartographer.records.map import Churn, FirstChange, History, PastChange
 from cartographer.wording import Wording
 
 _MOST_SHOWN = 5
-# A commit that changes more files is a sweep, such as a reformatting, and says nothing of any one.
+# A commit that changes more files than this, such as a reformatting, is ignored.
 _LARGEST_CHANGE = 30
-# Two files belong together if they met this often, and in this share of the quieter one's commits.
-_LEAST_MEETINGS = 3
+# A pair is listed if it shares this many commits, and this share of the less-changed file's.
+_LEAST_CO_CHANGES = 3
 _LEAST_SHARE = 0.4
 # A newcomer can read a commit of this many files at a sitting.
 _LARGEST_EXAMPLE = 5
@@ -41,11 +41,11 @@ def describe_history(
         if len(commit.files) <= _LARGEST_CHANGE
     ]
     counts = Counter(file for files in changes for file in files)
-    meetings = Counter(pair for files in changes for pair in combinations(files, 2))
+    co_changes = Counter(pair for files in changes for pair in combinations(files, 2))
     together = (
         Churn(pair, count)
-        for pair, count in meetings.items()
-        if count >= max(_LEAST_MEETINGS, _LEAST_SHARE * min(counts[file] for file in pair))
+        for pair, count in co_changes.items()
+        if count >= max(_LEAST_CO_CHANGES, _LEAST_SHARE * min(counts[file] for file in pair))
     )
     return History(
         commits=len(log.commits),
@@ -63,7 +63,7 @@ def _most_frequent(churns: list[Churn]) -> tuple[Churn, ...]:
 def _example(codebase: Codebase, log: Log, place: str) -> PastChange | None:
     """A small commit that did real work, near the first change and with a test if possible."""
 
-    def merit(commit: Commit) -> tuple[bool, ...]:
+    def preference(commit: Commit) -> tuple[bool, ...]:
         roles = {codebase.files[file].role for file in commit.files if file in codebase.files}
         return (
             not _CHORE.search(commit.subject),
@@ -82,7 +82,7 @@ def _example(codebase: Codebase, log: Log, place: str) -> PastChange | None:
         and not codebase.subject.keys().isdisjoint(commit.files)
     )
     # Among equals this takes the first, which is the newest.
-    if best := max(small, key=merit, default=None):
+    if best := max(small, key=preference, default=None):
         return PastChange(
             best.id[:_SHORT_ID], first_sentence(_ADDRESS.sub("…", best.subject)), best.files
         )

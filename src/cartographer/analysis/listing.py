@@ -67,7 +67,7 @@ def _neighbours(
             for key in holders[part]:
                 if key not in near:
                     users[key].add(user)
-    # What a type uses of its own is no neighbour.
+    # A type's own members are not its neighbours.
     for part, keys in holders.items():
         for key in keys:
             uses[key].discard(part)

@@ -99,9 +99,9 @@ class Pipeline:
             inputs = (fingerprint(), self.settings, name)
             data = memo.recall(MapData, inputs, partial(self._analyse, memo, name))
         if task is not None:
-            from cartographer.analysis.queries.steering import turn_toward
+            from cartographer.analysis.queries.task_map import map_for_task
 
-            data = turn_toward(self.knowledge, data, task)
+            data = map_for_task(self.knowledge, data, task)
         if history:
             from cartographer.analysis.history import describe_history
             from cartographer.sources.history import read_log

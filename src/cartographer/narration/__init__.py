@@ -1,4 +1,4 @@
-"""The map's data and the queries into a model's prose, which is kept only if its claims check."""
+"""Has a model write prose about the map, and keeps it only if its citations and names are real."""
 
 from cartographer.narration.asking import ASKING_TOKENS, ask
 from cartographer.narration.narrator import NARRATION_TOKENS, narrate

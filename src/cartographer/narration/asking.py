@@ -1,4 +1,4 @@
-"""A question about the repository into an answer with checked citations, or into none."""
+"""Answers a question about the repository, with checked citations."""
 
 from typing import Annotated
 
@@ -7,16 +7,16 @@ from msgspec import Meta, Struct
 from cartographer.agent import Agent, Goal
 from cartographer.errors import UsageError
 from cartographer.narration.packing import definition, listing, pack
-from cartographer.narration.prose import Prose, judged
+from cartographer.narration.prose import Prose, checked
 from cartographer.narration.subject import Subject
 from cartographer.records.map import Passage, Place
-from cartographer.toolbox import Evidence, read_only_tools, tidied
+from cartographer.toolbox import Evidence, read_only_tools, sanitised
 
 # Each turn resends those before it. This pays for about six turns of reading.
 ASKING_TOKENS = 60_000
 
 _SEED_TOKENS = 3000
-_MATCH_VALUES = (4, 2, 1)
+_MATCH_WEIGHTS = (4, 2, 1)
 # In characters. llama.cpp cannot enforce a schema in which a string may reach 2,000.
 _LONGEST_ANSWER = 1200
 
@@ -51,8 +51,8 @@ def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, 
     ]
     # The best matches' code often settles the question, which saves a turn.
     blocks += [
-        definition(value, subject.codebase, match.file, match.line)
-        for value, match in zip(_MATCH_VALUES, found.places, strict=False)
+        definition(weight, subject.codebase, match.file, match.line)
+        for weight, match in zip(_MATCH_WEIGHTS, found.places, strict=False)
     ]
     accepted: list[Prose] = []
 
@@ -60,7 +60,7 @@ def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, 
         if not finding.found:
             return None
         evidence = Evidence(subject.codebase, seen)
-        prose = judged(agent, evidence, Prose(finding.text, finding.citations), _LONGEST_ANSWER)
+        prose = checked(agent, evidence, Prose(finding.text, finding.citations), _LONGEST_ANSWER)
         if isinstance(prose, str):
             return f"In the answer: {prose}."
         accepted.append(prose)
@@ -76,5 +76,5 @@ def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, 
     )
     outcome = agent.run(goal)
     if not accepted:
-        return None, tidied(outcome.problem)
+        return None, sanitised(outcome.problem)
     return Passage("answer", accepted[0].text, tuple(accepted[0].citations), agent.model.name), ""

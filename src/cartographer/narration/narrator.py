@@ -1,4 +1,4 @@
-"""A passage for each part of a map, the most valuable first, for as long as the budget lasts."""
+"""Writes a passage for each part of a map, the most valuable first, until the budget runs out."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,7 +7,7 @@ from msgspec import Struct, defstruct
 
 from cartographer.agent import Agent, Goal, Outcome
 from cartographer.narration.packing import pack
-from cartographer.narration.prose import LONGEST_PASSAGE, Prose, judged
+from cartographer.narration.prose import LONGEST_PASSAGE, Prose, checked
 from cartographer.narration.shortlist import Part, change_part, file_part, overview_part, steps_part
 from cartographer.narration.subject import Subject
 from cartographer.records.map import MapData, Passage
@@ -15,10 +15,10 @@ from cartographer.toolbox import Evidence, read_only_tools
 
 NARRATION_TOKENS = 30_000
 
-# Steps told together read as one story and share their instructions, but are all told again when
+# Steps in one request read better and share its instructions, but all are requested again when
 # one of them changes.
 _STEPS_TOGETHER = 4
-# In estimated tokens. With less room than this, the steps are told one at a time.
+# In estimated tokens. With a smaller prompt than this, each step gets its own request.
 _ROOM_FOR_SEVERAL_STEPS = 5000
 _TOOL_STEPS = 2
 # Tools are offered only while the budget has this much beyond what the parts to come will need.
@@ -32,18 +32,18 @@ def narrate(
 ) -> Iterator[Passage]:
     """The passages that pass their checks. Those given before a `ModelError` stay valid."""
     parts = _parts(agent, subject, data)
-    lacking: dict[str, list[str]] = {}
+    missing_by_cause: dict[str, list[str]] = {}
     for number, part in enumerate(parts):
         progress(number, len(parts))
         spare = agent.left - sum(each.tokens for each in parts[number:])
-        telling = _Telling(agent, subject, part)
-        outcome = telling.tell(spare)
-        yield from telling.passages()
-        if (untold := telling.untold()) and outcome.limit != "dry run":
+        narrator = _PartNarrator(agent, subject, part)
+        outcome = narrator.run(spare)
+        yield from narrator.passages()
+        if (missing := narrator.missing()) and outcome.limit != "dry run":
             cause = outcome.problem if outcome.stopped else _FAILED_CHECKS
-            lacking.setdefault(cause, []).extend(untold)
-    for cause, abouts in lacking.items():
-        agent.warn(f"no narration for {_counted(abouts)}: {cause}")
+            missing_by_cause.setdefault(cause, []).extend(missing)
+    for cause, topics in missing_by_cause.items():
+        agent.warn(f"no narration for {_counted(topics)}: {cause}")
 
 
 def _parts(agent: Agent, subject: Subject, data: MapData) -> list[Part]:
@@ -57,8 +57,8 @@ def _parts(agent: Agent, subject: Subject, data: MapData) -> list[Part]:
     return parts + [file_part(codebase, core) for core in data.core_files]
 
 
-class _Telling:
-    """One part. Each of its passages is judged alone, so a bad one does not lose the rest."""
+class _PartNarrator:
+    """Narrates one part. Each passage is checked alone, so a bad one does not lose the rest."""
 
     def __init__(self, agent: Agent, subject: Subject, part: Part) -> None:
         self._agent = agent
@@ -67,7 +67,7 @@ class _Telling:
         self._accepted: dict[str, Passage] = {}
         self._model = ""
 
-    def tell(self, spare: int) -> Outcome[Any]:
+    def run(self, spare: int) -> Outcome[Any]:
         agent = self._agent
         if self._part.is_simple and agent.model.cheap:
             self._model = agent.model.cheap
@@ -77,15 +77,15 @@ class _Telling:
         self._model = agent.model.name
         goals = [self._goal(spare, repairs=1)]
         if not self._part.is_simple:
-            curious = self._goal(spare, repairs=1, has_tools=True)
-            goals.insert(0 if spare >= _SPARE_FOR_TOOLS else 1, curious)
-        # Another cap, or an edit elsewhere, changes what is spare. That is no reason to pay again.
-        return agent.run(next(filter(agent.has_begun, goals), goals[0]))
+            with_tools = self._goal(spare, repairs=1, has_tools=True)
+            goals.insert(0 if spare >= _SPARE_FOR_TOOLS else 1, with_tools)
+        # Prefer the variant with a stored reply, so that a changed budget costs nothing.
+        return agent.run(next(filter(agent.has_stored_reply, goals), goals[0]))
 
     def passages(self) -> list[Passage]:
         return [self._accepted[field] for field in self._part.about if field in self._accepted]
 
-    def untold(self) -> list[str]:
+    def missing(self) -> list[str]:
         return [about for field, about in self._part.about.items() if field not in self._accepted]
 
     def _goal(self, spare: int, *, repairs: int, has_tools: bool = False) -> Goal[Struct]:
@@ -107,7 +107,7 @@ class _Telling:
         evidence = Evidence(self._subject.codebase, seen)
         problems = []
         for field, about in self._part.about.items():
-            prose = judged(self._agent, evidence, getattr(reply, field), LONGEST_PASSAGE)
+            prose = checked(self._agent, evidence, getattr(reply, field), LONGEST_PASSAGE)
             if isinstance(prose, str):
                 problems.append(f"In {field}: {prose}.")
             else:
@@ -116,5 +116,5 @@ class _Telling:
         return "\n".join(problems)
 
 
-def _counted(abouts: list[str]) -> str:
-    return abouts[0] if len(abouts) == 1 else f"{len(abouts)} parts"
+def _counted(topics: list[str]) -> str:
+    return topics[0] if len(topics) == 1 else f"{len(topics)} parts"

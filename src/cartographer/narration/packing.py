@@ -1,4 +1,4 @@
-"""Material cut to a number of tokens, on line boundaries, with the most valuable kept."""
+"""Fits a prompt's material into a number of tokens, keeping its most useful lines."""
 
 import re
 from bisect import bisect_left
@@ -13,61 +13,61 @@ from cartographer.wording.tokens import estimate_tokens
 
 # In tokens. Less than this holds a heading and nothing under it.
 _LEAST_BLOCK = 40
-# A remark on what was trimmed, and the space between blocks.
+# In tokens. Room for the note on trimmed lines, and for the space between blocks.
 _MARGIN = 12
-# In lines. Further than this from all that matters, a line is not worth showing.
+# A line is never shown if it is more than this many lines from every focus line.
 _FURTHEST = 30
-# What stands for a definition where no symbol starts, as in a file's top-level code.
-_LOOSE_LINES = 60
-# Handicaps, in lines. The calls that were asked for matter most, then the other code.
-_OTHER_CODE = 2
-# The other code loses a line for each so many that it lies from those calls. Otherwise a long
-# function would be shown as a scatter of single lines.
-_LINES_PER_HANDICAP = 8
+# The lines considered where no symbol starts, as in a file's top-level code.
+_DEFAULT_SPAN = 60
+# Penalties are added to a line's distance from its focus. The requested calls have none.
+_OTHER_CODE_PENALTY = 2
+# Other code gets one more for each so many lines between it and those calls. Otherwise a long
+# function would be shown as scattered single lines.
+_LINES_PER_PENALTY = 8
 # Comments and documentation get only the room that the code leaves.
-_COMMENTARY = 15
+_COMMENT_PENALTY = 15
 
 _COMMENT = re.compile(
     r"""(?msx) ^[ \t]* (?: r?(\"\"\"|\'\'\').*?\1 | /\*.*?\*/ | (?://|\#(?![\w\[]))[^\n]* )"""
 )
-_GIVES_BACK = re.compile(r"\s*(?:return|yield)\b")
+_RETURN = re.compile(r"\s*(?:return|yield)\b")
 _OTHER_BRANCH = re.compile(r"[\s}]*(?:else|elif|except|catch|finally)\b")
 
 
 @dataclass(frozen=True)
 class Block:
-    value: float  # Its claim on the room, relative to the others'.
+    weight: float  # Decides its share of the tokens.
     write: Callable[[int], str]  # Given a number of tokens.
 
 
 def pack(blocks: Sequence[Block], room: int) -> str:
-    """The blocks in order. Each has its share of the room, and what one leaves goes to the rest."""
+    """The blocks in order, in `room` tokens. What one block does not use goes to the others."""
     sizes = [estimate_tokens(block.write(room)) for block in blocks]
-    value_left = sum(block.value for block in blocks)
+    weight_left = sum(block.weight for block in blocks)
     texts = [""] * len(blocks)
-    for index in sorted(range(len(blocks)), key=lambda index: sizes[index] / blocks[index].value):
+    for index in sorted(range(len(blocks)), key=lambda index: sizes[index] / blocks[index].weight):
         block = blocks[index]
-        share = int(room * block.value / value_left) - _MARGIN
-        value_left -= block.value
+        share = int(room * block.weight / weight_left) - _MARGIN
+        weight_left -= block.weight
         if sizes[index] and share >= min(sizes[index], _LEAST_BLOCK):
             texts[index] = block.write(share)
             room -= estimate_tokens(texts[index]) + _MARGIN
     return "\n\n".join(filter(None, texts))
 
 
-def listing(value: float, *lines: str) -> Block:
+def listing(weight: float, *lines: str) -> Block:
     """Text whose most important lines come first."""
     text = "\n".join(filter(None, lines))
-    return Block(value, lambda tokens: trim(text, tokens))
+    return Block(weight, lambda tokens: trim(text, tokens))
 
 
 def definition(
-    value: float, codebase: Codebase, file: str, line: int, calls: Sequence[int] = ()
+    weight: float, codebase: Codebase, file: str, line: int, calls: Sequence[int] = ()
 ) -> Block:
-    """The most telling lines of the definition that starts at a line."""
+    """The most informative lines of the definition that starts at a line."""
     symbols = codebase.symbols_in[file]
     ends = (symbol.end_line for symbol in symbols[1:] if symbol.line == line)
-    span = range(line, next(ends, max(calls, default=line) + _LOOSE_LINES) + 1)
+    span = range(line, next(ends, max(calls, default=line) + _DEFAULT_SPAN) + 1)
     inside = [symbol for symbol in symbols if symbol.line in span]
     code = [symbol.line for symbol in inside if symbol.line != line]
     code += [
@@ -79,21 +79,22 @@ def definition(
     code.append(span[-1])
     anchors = calls or [min(code)]
     foci = {
-        place: _OTHER_CODE + min(abs(place - each) for each in anchors) // _LINES_PER_HANDICAP
+        place: _OTHER_CODE_PENALTY
+        + min(abs(place - each) for each in anchors) // _LINES_PER_PENALTY
         for place in code
     }
     text = codebase.lines(file)
-    telling = [line, *(at for call in calls for at in _headers_above(text, call, line))]
-    # A function shows what it does to the data where the data leaves. A type has too many such.
+    key_lines = [line, *(at for call in calls for at in _headers_above(text, call, line))]
+    # Returns and outside calls show what a function produces. A class has too many of them.
     if not any(symbol.line == line and symbol.kind in TYPES for symbol in inside):
-        telling += [out.line for each in inside for out in codebase.exits_from.get(each.id, ())]
-        telling += [at for at in span if at <= len(text) and _GIVES_BACK.match(text[at - 1])]
-    foci |= dict.fromkeys(telling, _OTHER_CODE) | dict.fromkeys(calls, 0)
-    return _source(value, codebase, file, span, foci)
+        key_lines += [out.line for each in inside for out in codebase.exits_from.get(each.id, ())]
+        key_lines += [at for at in span if at <= len(text) and _RETURN.match(text[at - 1])]
+    foci |= dict.fromkeys(key_lines, _OTHER_CODE_PENALTY) | dict.fromkeys(calls, 0)
+    return _source(weight, codebase, file, span, foci)
 
 
-def onward(value: float, codebase: Codebase, file: str, line: int, lines: int) -> Block:
-    return _source(value, codebase, file, range(line, line + lines + 1), {line: 0})
+def lines_from(weight: float, codebase: Codebase, file: str, line: int, lines: int) -> Block:
+    return _source(weight, codebase, file, range(line, line + lines + 1), {line: 0})
 
 
 def _headers_above(text: Sequence[str], line: int, top: int) -> Iterator[int]:
@@ -107,7 +108,7 @@ def _headers_above(text: Sequence[str], line: int, top: int) -> Iterator[int]:
             yield at
 
 
-def _commentary(text: Sequence[str], span: range) -> Iterator[int]:
+def _comment_lines(text: Sequence[str], span: range) -> Iterator[int]:
     source = "\n".join(text[span.start - 1 : span.stop - 1])
     for comment in _COMMENT.finditer(source):
         first = span.start + source.count("\n", 0, comment.start())
@@ -115,16 +116,16 @@ def _commentary(text: Sequence[str], span: range) -> Iterator[int]:
 
 
 def _source(
-    value: float, codebase: Codebase, file: str, span: range, foci: Mapping[int, int]
+    weight: float, codebase: Codebase, file: str, span: range, foci: Mapping[int, int]
 ) -> Block:
-    """The lines of a span that lie nearest its foci. Each focus maps to a handicap, in lines."""
+    """The lines of a span that lie nearest its foci. Each focus maps to a penalty, in lines."""
     rows = numbered(codebase, file, span.start, span.stop - 1)
-    commentary = set(_commentary(codebase.lines(file), span))
+    comments = set(_comment_lines(codebase.lines(file), span))
     # Distance counts only code, so that a long comment does not push away what follows it.
-    position = partial(bisect_left, [line for line in rows if line not in commentary])
+    position = partial(bisect_left, [line for line in rows if line not in comments])
     distances = {
         line: min(abs(position(line) - position(focus)) + cost for focus, cost in foci.items())
-        + (_COMMENTARY if line in commentary and foci.get(line) != 0 else 0)
+        + (_COMMENT_PENALTY if line in comments and foci.get(line) != 0 else 0)
         for line in rows
     }
     nearest = sorted(
@@ -147,4 +148,4 @@ def _source(
                 text.append("...")
         return "\n".join(text) if chosen else ""
 
-    return Block(value, write)
+    return Block(weight, write)

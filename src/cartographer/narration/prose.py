@@ -6,14 +6,14 @@ from msgspec import Meta, Struct
 
 from cartographer.agent import Agent
 from cartographer.records.map import Place
-from cartographer.toolbox import Evidence, tidied
+from cartographer.toolbox import Evidence, sanitised
 
-# In characters. A passage is a remark beside the facts, and must not bury them.
+# In characters. A longer passage would crowd out the map's own facts.
 LONGEST_PASSAGE = 800
-# A model that overshoots a length a little has still written something worth its price.
+# Models often overshoot a length, so a passage may be this much longer than was asked.
 _TOLERANCE = 1.5
 _FEWEST_CHARACTERS = 10
-# A complaint is paid for too, and a reply with more faults than this needs a fresh start anyway.
+# Feedback costs tokens too, so it lists only this many faults.
 _MOST_FAULTS = 5
 
 
@@ -24,9 +24,9 @@ class Prose(Struct, frozen=True):
     citations: Annotated[list[Place], Meta(extra_json_schema={"minItems": 1, "maxItems": 3})]
 
 
-def judged(agent: Agent, evidence: Evidence, prose: Prose, longest: int) -> Prose | str:
+def checked(agent: Agent, evidence: Evidence, prose: Prose, longest: int) -> Prose | str:
     """The passage as it may be shown, or else what is wrong with it."""
-    text = tidied(prose.text)
+    text = sanitised(prose.text)
     places = [place for place in map(evidence.confirm, prose.citations) if place]
     agent.record("citations", cited=len(prose.citations), valid=len(places))
     faults = evidence.faults(text, prose.citations)

@@ -1,6 +1,6 @@
 """What a model is shown for each part of the map, and what it is asked about it.
 
-Each part holds only what bears on it, so that an edit changes few requests.
+Each request holds only the code that it needs, so an edit invalidates few stored replies.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import summary
-from cartographer.narration.packing import Block, definition, listing, onward
+from cartographer.narration.packing import Block, definition, lines_from, listing
 from cartographer.records.map import CoreFile, DataPath, FirstChange, MapData
 
 # In estimated tokens. Together they let the default budget narrate a whole map, repairs included.
@@ -89,7 +89,7 @@ def change_part(codebase: Codebase, change: FirstChange, notes: str) -> Part:
         listing(2, notes),
         definition(4, codebase, change.file, change.line),
     ]
-    # What a new member of a family must provide shows in the family's base.
+    # The base class shows what a new subclass must implement.
     samples = (
         each for each in codebase.symbols_in.get(change.file, ()) if each.line == change.line
     )
@@ -97,7 +97,7 @@ def change_part(codebase: Codebase, change: FirstChange, notes: str) -> Part:
     blocks += [definition(3, codebase, base.file, base.line) for base in bases]
     elsewhere = dict.fromkeys(move.at for move in change.moves if move.at)
     blocks += [
-        onward(1.5, codebase, place.file, place.line, _AFTER_A_MOVE)
+        lines_from(1.5, codebase, place.file, place.line, _AFTER_A_MOVE)
         for place in elsewhere
         if place.file in codebase.files and (place.file, place.line) != (change.file, change.line)
     ]

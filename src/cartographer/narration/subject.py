@@ -1,4 +1,4 @@
-"""The repository as a model meets it, and the rules for all that it writes."""
+"""The repository that a model describes, and the writing rules that it is given."""
 
 from dataclasses import dataclass
 

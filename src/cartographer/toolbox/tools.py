@@ -1,4 +1,4 @@
-"""The read-only tools. Their descriptions are paid for in every request, so they are short."""
+"""The read-only tools. Their descriptions are sent with every request, so they are short."""
 
 from typing import Protocol
 

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from cartographer.analysis.areas.division import Group, Piece, divide
 from cartographer.analysis.areas.layers import assign_layers
-from cartographer.analysis.areas.names import CONTAINERS, name_areas, speak_for
+from cartographer.analysis.areas.names import CONTAINERS, make_up_most_of, name_areas
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import INDEX_STEMS, Codebase
 from cartographer.analysis.documents import plain_sentence, read_introduction
@@ -18,7 +18,7 @@ from cartographer.analysis.highlights import key_symbols
 from cartographer.records.map import Area, DataPath, Dependency
 from cartographer.wording import Wording
 
-# These keep an area's job to one line.
+# These keep an area's summary to one line.
 _NAMES_IN_SUMMARY = 3
 _TOPICS_IN_SUMMARY = 5
 _LONGEST_LINE = 140
@@ -50,7 +50,7 @@ def describe_areas(
     areas = [
         Area(
             name=name,
-            summary=_job(codebase, ranking, group, words),
+            summary=_summary(codebase, ranking, group, words),
             layer=layers[name],
             folders=tuple(dict.fromkeys(piece.path or "." for piece in group)),
             files=len(files[name]),
@@ -83,9 +83,9 @@ def _entered_from(
     return entered
 
 
-def _job(codebase: Codebase, ranking: Ranking, group: Group, words: Wording) -> str:
-    """What an area's own documentation says of it, or else what its names say."""
-    has_one_lead = speak_for(group[:1], group)
+def _summary(codebase: Codebase, ranking: Ranking, group: Group, words: Wording) -> str:
+    """A sentence from an area's own documentation, or else one made from its names."""
+    has_one_lead = make_up_most_of(group[:1], group)
     for text in _documentation(codebase, group[0]) if has_one_lead else ():
         if _is_one_line(text):
             return text

@@ -1,4 +1,4 @@
-"""Divides the source by its folders, and lets the graph decide what small parts belong with."""
+"""Divides the source into areas by folder, and merges small ones into those they are coupled to."""
 
 import heapq
 import posixpath
@@ -11,9 +11,9 @@ from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 
 MOST_AREAS = 12
-# An area with more of the project than this says too little, and is split if there is room.
+# An area with a larger share of the project than this is split, if more areas are allowed.
 _LARGEST_SHARE = 0.25
-# A part with less than this does not earn a place in the overview.
+# A part with a smaller share than this is merged into another.
 _SMALLEST_SHARE = 0.01
 # In a small project that is a few lines, so a part needs this many lines, or else this share.
 _FEWEST_LINES = 150
@@ -22,20 +22,20 @@ _SURE_SHARE = 0.03
 _SMALL_FOLDER_LINES = 2000
 _FEW_FILES = 5
 _FEW_AREAS = 3
-# On average, the members of a family have ties to little more than a base and a registry.
+# Siblings such as plug-ins are coupled to at most this many of each other, on average.
 _FAMILY_NEIGHBOURS = 5
-# A piece that this many other groups use is shared plumbing.
+# A piece that this many other groups use is a shared utility.
 _MANY_USERS = 3
-# More top-level lines than these are data, such as translations, which earn no area by their size.
+# More top-level lines than these are data, such as translations, and do not count as size.
 _MOST_TOP_LEVEL_LINES = 20
 # Merging groups pair by pair is slow beyond this many.
 _MOST_GROUPS = 256
-# Weights are rounded so that no machine's arithmetic shows, but one line among millions must count.
+# Weights are rounded to hide floating-point differences, yet one line in millions must count.
 _DIGITS = 12
 
 
 class Piece(Struct, frozen=True):
-    """A folder, the files that lie directly in one, or a file with its namesakes."""
+    """A folder, the files that lie directly in one, or a file with its header."""
 
     path: str
     files: tuple[str, ...]
@@ -56,19 +56,19 @@ def divide(codebase: Codebase, ranking: Ranking) -> list[Group]:
     weights = {path: (sizes[path] / lines + ranking.files[path] / scores) / 2 for path in sizes}
     smallest = max(_SMALLEST_SHARE, min(_SURE_SHARE, _FEWEST_LINES / lines))
     groups = [[Piece(codebase.focus, tuple(sorted(weights)), 1.0)]]
-    settled: list[Group] = []
+    finished: list[Group] = []
     while groups:
         groups.sort(key=lambda group: (group[0].weight, group[0].path))
         group = groups.pop()
         largest, *attached = group
-        others = len(groups) + len(settled)
+        others = len(groups) + len(finished)
         wanted = _parts_wanted(codebase, largest, others)
         pieces = _split(largest, weights, smallest) if wanted > 1 else []
         if len(pieces) < 2 or (others >= _FEW_AREAS and _is_family(codebase, pieces)):
-            settled.append(group)
+            finished.append(group)
         else:
             groups += _merge(codebase, [*pieces, *attached], wanted, smallest)
-    return settled
+    return finished
 
 
 def _parts_wanted(codebase: Codebase, piece: Piece, others: int) -> int:
@@ -87,7 +87,7 @@ def _is_family(codebase: Codebase, pieces: Sequence[Piece]) -> bool:
     packages = {package.folder for package in codebase.graph.packages}
     if len(pieces) <= MOST_AREAS or any(p.path.removesuffix("/src") in packages for p in pieces):
         return False
-    neighbours = sum(map(len, _ties(codebase, [[piece] for piece in pieces]).values()))
+    neighbours = sum(map(len, _coupling(codebase, [[piece] for piece in pieces]).values()))
     return neighbours <= _FAMILY_NEIGHBOURS * len(pieces)
 
 
@@ -119,7 +119,7 @@ def _split(whole: Piece, weights: Mapping[str, float], smallest: float) -> list[
             pieces.append(together)
             apart -= set(together.files)
             break
-    # A header belongs with its namesake.
+    # A header stays with the source file of the same name.
     namesakes = grouped(sorted(apart), lambda file: posixpath.splitext(file)[0]).values()
     return pieces + [piece(max(files, key=weights.__getitem__), files) for files in namesakes]
 
@@ -127,13 +127,13 @@ def _split(whole: Piece, weights: Mapping[str, float], smallest: float) -> list[
 def _merge(
     codebase: Codebase, pieces: Sequence[Piece], wanted: int, smallest: float
 ) -> list[Group]:
-    """Joins the lightest group to the one that it has most to do with, until few enough remain."""
+    """Merges the lightest group into the one it is most coupled to, until few enough remain."""
     groups = dict(enumerate(_gather(codebase, pieces)))
     weights = {n: round(sum(p.weight for p in group), _DIGITS) for n, group in groups.items()}
-    ties = _ties(codebase, list(groups.values()))
+    coupling = _coupling(codebase, list(groups.values()))
     owner = {file: n for n, group in groups.items() for piece in group for file in piece.files}
-    # What has no ties joins the piece that lies highest among the folders.
-    home = min(weights, key=lambda index: (groups[index][0].path.count("/"), weights[index]))
+    # A group that is coupled to none joins the one with the shallowest folder.
+    fallback = min(weights, key=lambda index: (groups[index][0].path.count("/"), weights[index]))
     queue = sorted((weight, index) for index, weight in weights.items())
 
     def lightest() -> int:
@@ -145,15 +145,16 @@ def _merge(
     while len(groups) > wanted or (len(groups) > 1 and weights[lightest()] < smallest):
         light = lightest()
         weight = weights.pop(light)
-        neighbours = ties.pop(light, {})
+        neighbours = coupling.pop(light, {})
         files = [file for piece in groups[light] for file in piece.files]
         used = {owner.get(other) for file in files for other in codebase.files_used_by[file]}
         beneath = [other for other in neighbours if other in used]
-        # What many groups use belongs to none of them, so it joins what it builds on.
+        # A group that many others use joins one of its dependencies, not one of its users.
         is_shared = beneath and len(neighbours) - len(beneath) >= _MANY_USERS
-        # Everything has many ties to a large group, so a tie counts for less the larger it is.
+        # Coupling is divided by size, since everything is coupled to a large group.
         host = max(
-            (beneath if is_shared else neighbours) or [home if home in weights else lightest()],
+            (beneath if is_shared else neighbours)
+            or [fallback if fallback in weights else lightest()],
             key=lambda other: (round(neighbours.get(other, 0) / weights[other], 6), -other),
         )
         groups[host] += groups.pop(light)
@@ -161,10 +162,10 @@ def _merge(
         weights[host] = round(weights[host] + weight, _DIGITS)
         heapq.heappush(queue, (weights[host], host))
         for other, count in neighbours.items():
-            del ties[other][light]
+            del coupling[other][light]
             if other != host:
-                ties[other][host] += count
-                ties[host][other] += count
+                coupling[other][host] += count
+                coupling[host][other] += count
     return [sorted(group, key=lambda p: (-p.weight, p.path)) for group in groups.values()]
 
 
@@ -183,13 +184,13 @@ def _gather(codebase: Codebase, pieces: Sequence[Piece]) -> list[Group]:
     return groups
 
 
-def _ties(codebase: Codebase, groups: Sequence[Group]) -> dict[int, dict[int, int]]:
+def _coupling(codebase: Codebase, groups: Sequence[Group]) -> dict[int, dict[int, int]]:
     """How many pairs of files join each two groups, in either direction."""
     owner = {file: n for n, group in enumerate(groups) for piece in group for file in piece.files}
-    ties: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+    coupling: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     for file, index in owner.items():
         for used in codebase.files_used_by[file]:
             if (other := owner.get(used, index)) != index:
-                ties[index][other] += 1
-                ties[other][index] += 1
-    return ties
+                coupling[index][other] += 1
+                coupling[other][index] += 1
+    return coupling

@@ -26,15 +26,15 @@ def assign_layers(
         traffic = sum(uses[area].get(other, 0) + uses[other].get(area, 0) for other in among)
         return sum(net(area, other) for other in among) / traffic if traffic else 1
 
-    # A call through an interface may run against the dependency, which then has the last word.
+    # A call through an interface may run against the dependency. The dependency then decides.
     entered_from = {
         area: caller
         for area, caller in entered_from.items()
         if caller is None or uses[caller].get(area, 0) >= _MUTUAL * uses[area].get(caller, 0)
     }
 
-    def claim(area: str) -> float:
-        # The path runs downwards: its first area is on top, and each waits for its caller.
+    def priority(area: str) -> float:
+        # The path runs downwards: its first area is on top, and each is placed after its caller.
         if area in entered_from and entered_from[area] is None:
             return inf
         return -inf if entered_from.get(area) in remaining else dependence(area, remaining)
@@ -42,12 +42,12 @@ def assign_layers(
     layers: dict[str, int] = {}
     remaining = list(uses)
     while remaining:
-        area = max(remaining, key=claim)
+        area = max(remaining, key=priority)
         remaining.remove(area)
         users = [user for user in layers if net(user, area) > 0]
-        chief = [u for u in users if uses[u][area] >= _LEAST_SHARE * sum(uses[u].values())]
+        main_users = [u for u in users if uses[u][area] >= _LEAST_SHARE * sum(uses[u].values())]
         # However slight the use, an area lies below the one that uses it most.
-        chief += sorted(users, key=lambda user: -net(user, area))[:1]
-        chief += [caller] if (caller := entered_from.get(area)) else []
-        layers[area] = max((layers[user] + 1 for user in chief), default=0)
+        main_users += sorted(users, key=lambda user: -net(user, area))[:1]
+        main_users += [caller] if (caller := entered_from.get(area)) else []
+        layers[area] = max((layers[user] + 1 for user in main_users), default=0)
     return layers

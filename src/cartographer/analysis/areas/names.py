@@ -15,7 +15,7 @@ CONTAINERS = frozenset({"lib", "source", "src"})
 # A further piece shares the area's name if it has at least this share of the first one's weight.
 _NAMED_SHARE = 0.4
 _MOST_NAMED = 3
-# Pieces with less than this share of an area cannot speak for all of it.
+# Pieces with less than this share of an area are too small to name it alone.
 _COVERED_SHARE = 0.55
 # In characters. This much fits a box of the picture.
 _LONGEST_NAME = 32
@@ -25,9 +25,11 @@ _SUFFIXES = re.compile(r"(?<=.)\.\w+(?:\.in)?$")
 
 
 def name_areas(codebase: Codebase, groups: Sequence[Group], words: Wording) -> list[str]:
-    homes = [_package_of(codebase, group[0]) for group in groups]
+    packages = [_package_of(codebase, group[0]) for group in groups]
     # The part of a package is named after it too, unless most areas are parts of that package.
-    qualifiers = [home if 2 * homes.count(home) <= len(homes) else "" for home in homes]
+    qualifiers = [
+        package if 2 * packages.count(package) <= len(packages) else "" for package in packages
+    ]
     names = [_name(codebase, *pair, words) for pair in zip(groups, qualifiers, strict=True)]
     for clash in grouped(range(len(groups)), names.__getitem__).values():
         paths = {index: groups[index][0].path.split("/") for index in clash}
@@ -44,7 +46,7 @@ def name_areas(codebase: Codebase, groups: Sequence[Group], words: Wording) -> l
     return names
 
 
-def speak_for(pieces: Sequence[Piece], group: Group) -> bool:
+def make_up_most_of(pieces: Sequence[Piece], group: Group) -> bool:
     """Whether these pieces are enough of an area to stand for it."""
     return sum(p.weight for p in pieces) >= _COVERED_SHARE * sum(p.weight for p in group)
 
@@ -56,10 +58,10 @@ def _name(codebase: Codebase, group: Group, qualifier: str, words: Wording) -> s
     named = 1
     while named < len(labels) and len(_AND.join(labels[: named + 1])) <= _LONGEST_NAME:
         is_peer = named == 1 and group[1].weight >= _NAMED_SHARE * group[0].weight
-        if speak_for(group[:named], group) and not is_peer:
+        if make_up_most_of(group[:named], group) and not is_peer:
             break
         named += 1
-    if speak_for(group[:named], group):
+    if make_up_most_of(group[:named], group):
         return _AND.join(dict.fromkeys(labels[:named]))
     return words.say("{name} and related", name=labels[0])
 

@@ -19,9 +19,9 @@ _LEAST_MENTION = 0.1
 _LEAST_REACH = 0.01
 # The project's own programs use its library as any user would.
 _PROGRAM_MENTION = 0.3
-# A front door may be a few lines that only set things up, so reach counts for less than mention.
+# A main function may be a few lines that only set things up, so reach counts for less than mention.
 _REACH_POWER = 0.35
-# A library's front door often bears its name.
+# A library's main export often bears its name.
 _NAMESAKE_BONUS = 3.0
 # Tests and guides often name failures, clean-up, add-ons and testing aids, but nobody starts there.
 _ASIDE = re.compile(
@@ -33,7 +33,7 @@ _ASIDE = re.compile(
 _ASIDE_DISCOUNT = 0.1
 # A function that the project's own files call all the time is a helper, whoever else may call it.
 _HELPER_POWER = 0.4
-# A file's other names add to its claim, but many small helpers must not beat one front door.
+# A file's other names add to its claim, but many small helpers must not beat one main export.
 _RUNNER_UP_SHARE = 0.5
 # Files that fall this far behind the best are the rest of the API, not its principal part.
 _LEAST_SHARE_OF_BEST = 0.1
@@ -112,7 +112,7 @@ def principal(
         score = sum(score * _RUNNER_UP_SHARE**place for place, (_, score) in enumerate(group))
         files.append((replace(best, handlers=tuple(others)), score))
     files.sort(key=lambda pair: -pair[1])
-    # Presets and variants of one front door bear its name, and tell nothing more.
+    # Presets and variants of one main export bear its name, and tell nothing more.
     files = [same[0] for same in grouped(files, lambda pair: pair[0].name).values()]
     shares = [(entry, score / files[0][1]) for entry, score in files[:_MOST_FILES]]
     return [(entry, share) for entry, share in shares if share >= _LEAST_SHARE_OF_BEST]

@@ -19,7 +19,7 @@ _NAME_IN_CODE = re.compile(r"\b(?:(?<=[.`@<(])\w+|\w++(?=[(`<{]|::|\.\w))")
 _NAME_CALLED = re.compile(r"\b\w+(?=\(|::)")
 _GUIDE = re.compile(r"quick.?start|getting.?started|tutorial|intro|overview|usage|basics", re.I)
 
-# The nearer a text is to the front door, the more it says about what users meet first.
+# The more prominent a text is, the more it says about what users meet first.
 _README_WEIGHT = 3.0
 _GUIDE_WEIGHT = 2.0
 _EXAMPLE_WEIGHT = 2.0

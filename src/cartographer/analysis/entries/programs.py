@@ -95,9 +95,9 @@ def _adopt(handlers: tuple[Entry, ...], served: Sequence[Entry]) -> Entry:
         named = [entry for entry in programs if entry.name]
         starters = [entry for entry in programs if entry.is_declared] or named
     else:
-        front_doors = [e for e in served if (e.kind, e.symbol.kind) == ("application", "module")]
+        scripts = [e for e in served if (e.kind, e.symbol.kind) == ("application", "module")]
         mains = [entry for entry in programs if entry.symbol.name.lower().endswith(".main")]
-        starters = mains or [entry for entry in front_doors if entry.origin == "convention"]
+        starters = mains or [entry for entry in scripts if entry.origin == "convention"]
     if len({entry.symbol.id for entry in starters}) == 1:
         hosts += starters
     if hosts:

@@ -8,8 +8,8 @@ from math import sqrt
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry
+from cartographer.analysis.paths.description import describe_path
 from cartographer.analysis.paths.origins import Origin, find_origins
-from cartographer.analysis.paths.telling import tell
 from cartographer.analysis.paths.tracer import Trace, Tracer
 from cartographer.records.graph import Exit
 from cartographer.records.map import DataPath
@@ -43,7 +43,7 @@ def trace_paths(
     # Readers expect a request first, and then the main entry point or its best command.
     main = [*entries[:1], *(h for e in entries[:1] for h in e.handlers if h.kind == "commands")]
     chosen.sort(key=lambda pair: (not pair[0].takes_requests, pair[0].entry not in main))
-    return tuple(tell(codebase, trace, origin.entry, words) for origin, trace in chosen)
+    return tuple(describe_path(codebase, trace, origin.entry, words) for origin, trace in chosen)
 
 
 def trace_through(
@@ -54,7 +54,7 @@ def trace_through(
     origins = find_origins(codebase, entries, ranking, tracer)
     for origin, trace in islice(_choose(tracer, origins), _MOST_PATHS):
         if any(visit.symbol.id in wanted for visit in trace.visits):
-            return tell(codebase, trace, origin.entry, words)
+            return describe_path(codebase, trace, origin.entry, words)
     return None
 
 

@@ -12,8 +12,8 @@ from cartographer.records.graph import Symbol
 from cartographer.records.layout import EntryKind
 
 # A command is common if many documents type it, and more so if they are read first.
-_FRONT_DOOR = re.compile(r"^readme|quick.?start|getting.?started|tutorial|intro|overview", re.I)
-_FRONT_DOOR_WEIGHT = 3
+_INTRODUCTORY = re.compile(r"^readme|quick.?start|getting.?started|tutorial|intro|overview", re.I)
+_INTRODUCTORY_WEIGHT = 3
 _PAST = re.compile(r"change|history|news|release", re.I)
 _MOST_DOCUMENTS = 100
 _MOST_PROGRAMS = 3
@@ -62,7 +62,7 @@ class Demand:
         return self._typed[word] + (word in _EVERYDAY)
 
     def _for_route(self, route: str) -> float:
-        """How many routes share the resource at which this one ends, less if it is a side door.
+        """How many routes share the resource at which this one ends, less if it is auxiliary.
 
         `POST /books` ends at what the application is about. `POST /books/{id}/export` does not.
         """
@@ -91,7 +91,7 @@ class Demand:
             text = read_document(codebase.tree, path)
             words = {word for name in programs for word in words_typed_after(name, text)}
             typed.update(
-                dict.fromkeys(words, _FRONT_DOOR_WEIGHT if _FRONT_DOOR.search(path) else 1)
+                dict.fromkeys(words, _INTRODUCTORY_WEIGHT if _INTRODUCTORY.search(path) else 1)
             )
         return typed
 
@@ -103,7 +103,7 @@ class Demand:
             and is_within(path, self._codebase.focus)
             and not _PAST.search(path)
         ]
-        paths.sort(key=lambda path: (not _FRONT_DOOR.search(path), path.count("/")))
+        paths.sort(key=lambda path: (not _INTRODUCTORY.search(path), path.count("/")))
         return paths[:_MOST_DOCUMENTS]
 
 

@@ -67,7 +67,7 @@ class Hop(Struct, frozen=True, gc=False):
     strength: float  # From 0 to 1: how surely a reader should follow it.
     choices: int  # How many callees its site has.
     # Where a utility calls whatever it is given, the files that may have given it this callee.
-    givers: frozenset[str] = frozenset()
+    supplier_files: frozenset[str] = frozenset()
 
 
 class _Traits(Struct, frozen=True, gc=False):
@@ -128,7 +128,9 @@ class Hops:
                 elif traits.words.isdisjoint(theme):
                     strength *= _PLAIN_NAME
                 if strength > (best[callee.id].strength if callee.id in best else 0):
-                    best[callee.id] = Hop(call, callee, strength, len(rivals), self._givers(call))
+                    best[callee.id] = Hop(
+                        call, callee, strength, len(rivals), self._supplier_files(call)
+                    )
         best.pop(caller.id, None)
         return list(best.values())
 
@@ -196,7 +198,7 @@ class Hops:
         top = scored[0][1]
         return [(call, (score / top) ** _RIVAL_POWER) for call, score in scored[:_WIDEST_SITE]]
 
-    def _givers(self, call: Call) -> frozenset[str]:
+    def _supplier_files(self, call: Call) -> frozenset[str]:
         codebase = self._codebase
         if call.rule != "callback" or len(codebase.users_of.get(call.caller, ())) <= _FEW_USERS:
             return frozenset()
@@ -206,7 +208,7 @@ class Hops:
         namers = [use.user for use in codebase.references_to[callee.id]]
         makers = [making.caller for making in codebase.calls_to[owner]]
         holders = set(codebase.users_of[owner]) - {utility.file}
-        files = (codebase.symbols[giver].file for giver in namers + makers)
+        files = (codebase.symbols[supplier].file for supplier in namers + makers)
         return frozenset({callee.file, *files, *holders})
 
     def _traits_of(self, symbol: Symbol) -> _Traits:

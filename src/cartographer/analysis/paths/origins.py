@@ -48,12 +48,12 @@ _MOST_CORE_FILES = 4
 _MOST_SERVER_FILES = 10
 _MOST_HANDLERS = 20
 _MOST_NAMES = 3
-_MOST_DOORS = 6
+_MOST_CANDIDATES = 6
 
 # Among the functions of a type or a file, the likelier way in is named for an action, is neither
 # preparation nor a side matter, has a short name, and has many callers.
 _ACTION = 1.5
-_SIDE_DOOR = 0.3
+_AUXILIARY = 0.3
 _PLAIN_NAME_WORDS = 2
 _USE_POWER = 0.25
 # The way in is often a thin wrapper, whose rank is low, so rank counts only by this power.
@@ -83,7 +83,7 @@ def find_origins(
     """The functions from which a path may start, the strongest claim first."""
     origins: dict[str, Origin] = {}
     mentions = codebase.shared(Mentions)
-    for candidates, entry, standing in _doors(codebase, entries, ranking):
+    for candidates, entry, priority in _candidate_starts(codebase, entries, ranking):
         appeal = dict.fromkeys(candidates, 1.0)
         if len(appeal) > 1:
             appeal = {s: _fitness(s) * _popularity(codebase, mentions, s, entry) for s in appeal}
@@ -92,8 +92,8 @@ def find_origins(
             appeal, key=lambda s: -appeal[s] * ranking.symbols.get(s.id, 0) ** _RANK_POWER
         )
         if ranked:
-            symbol = max(ranked[:_MOST_DOORS], key=lambda s: appeal[s] * tracer.drive(s.id))
-            claim = standing * tracer.drive(symbol.id) ** _DRIVE_POWER
+            symbol = max(ranked[:_MOST_CANDIDATES], key=lambda s: appeal[s] * tracer.drive(s.id))
+            claim = priority * tracer.drive(symbol.id) ** _DRIVE_POWER
             claim *= 1 if entry or is_action(symbol) or is_page(symbol) else _NO_ACTION
             claim *= _SETS_UP if sets_up(symbol) else 1
             may_lead = _may_lead(symbol, entry, entries)
@@ -116,7 +116,7 @@ def _may_lead(symbol: Symbol, entry: Entry | None, entries: Sequence[Entry]) -> 
     return main.kind != "program" or entry.kind not in ("program", "api") or entry.name == main.name
 
 
-def _doors(
+def _candidate_starts(
     codebase: Codebase, entries: Sequence[Entry], ranking: Ranking
 ) -> Iterator[tuple[Iterable[Symbol], Entry | None, float]]:
     """For each entry point and other source of data, the functions that may be its way in."""
@@ -125,23 +125,23 @@ def _doors(
     # A variant of another entry point tells the same story, with more steps.
     distinct = (entry for entry in entries if entry.symbol.overrides not in started)
     for place, entry in enumerate(distinct):
-        standing = _NEXT_ENTRY ** (min(place, 1) if entry.kind == "application" else place)
+        priority = _NEXT_ENTRY ** (min(place, 1) if entry.kind == "application" else place)
         if entry.kind == "api":
             for later, name in enumerate((entry, *entry.handlers)[:_MOST_NAMES]):
-                yield _callables(codebase, name.symbol), name, standing * _NEXT_ENTRY**later
+                yield _callables(codebase, name.symbol), name, priority * _NEXT_ENTRY**later
             continue
         callees = codebase.call_weights.get(entry.symbol.id, ())
         is_server = not servers.isdisjoint([entry.symbol.id, *callees])
         for share, handler in _most_wanted(entry, codebase.shared(Demand)):
-            claim = standing * share**_DEMAND_POWER * (1 if is_server else _COMMAND_CLAIM)
+            claim = priority * share**_DEMAND_POWER * (1 if is_server else _COMMAND_CLAIM)
             yield _callables(codebase, handler.symbol), handler, claim
         if entry.basis != "peer":
-            claim = standing * (_SERVER_CLAIM if is_server else 1)
+            claim = priority * (_SERVER_CLAIM if is_server else 1)
             yield _callables(codebase, entry.symbol), entry, claim
     yield _receivers(codebase, entries, ranking), None, 1
     yield _pages(codebase, entries), None, _NEXT_ENTRY
     for path in islice(ranking.files, _MOST_CORE_FILES):
-        used = (s for s in codebase.symbols_in.get(path, ()) if _is_door(codebase, s))
+        used = (s for s in codebase.symbols_in.get(path, ()) if _is_candidate_start(codebase, s))
         yield used, None, _CORE_CLAIM
 
 
@@ -186,7 +186,7 @@ def _callables(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
     return [m for m in methods if is_action(m) or not short_name(m).startswith("_")]
 
 
-def _is_door(codebase: Codebase, symbol: Symbol) -> bool:
+def _is_candidate_start(codebase: Codebase, symbol: Symbol) -> bool:
     """Whether other code enters a file through this function."""
     if symbol.kind not in ("function", "method") or symbol.test:
         return False
@@ -199,7 +199,7 @@ def _is_door(codebase: Codebase, symbol: Symbol) -> bool:
 def _fitness(symbol: Symbol) -> float:
     fitness = _ACTION if is_action(symbol) else 1
     fitness /= max(len(name_words(short_name(symbol))), _PLAIN_NAME_WORDS)
-    return fitness * (_SIDE_DOOR if is_aside(symbol) or is_preparation(symbol) else 1)
+    return fitness * (_AUXILIARY if is_aside(symbol) or is_preparation(symbol) else 1)
 
 
 def _popularity(

@@ -8,9 +8,9 @@ from msgspec import Struct
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import likeness, name_words, short_name
+from cartographer.analysis.paths.call_tree import Branch, grow
 from cartographer.analysis.paths.endings import DECISIVE, NOTABLE, best_exit, is_write
 from cartographer.analysis.paths.hops import Hop, Hops
-from cartographer.analysis.paths.reach import Branch, grow
 from cartographer.analysis.paths.vocabulary import holds_settings, is_slight
 from cartographer.records.graph import Exit, Symbol
 

@@ -1,4 +1,4 @@
-"""What a task points at outright: a traceback's frames, paths, symbols and quoted messages."""
+"""A task's references to code: stack frames, paths, symbols and quoted messages."""
 
 import re
 from collections import Counter, defaultdict
@@ -34,7 +34,7 @@ _PLAIN_WORD = 0.2
 _OUTSIDE_TITLE = 0.5
 # In `Order.add`, the method is the subject, and the type only says which one.
 _QUALIFIER = 0.7
-# A name that more files than this define points nowhere.
+# A name is ignored if more files than this define it.
 _MOST_DEFINITIONS = 10
 # The task must hold this share of a message's phrases. The rest may be filled in at run time.
 _QUOTED_SHARE = 0.5
@@ -72,7 +72,7 @@ def _places(targets: Targets, lines: Sequence[str]) -> Iterator[Clue]:
                 yield from (Clue("path", targets.at(file, 0), 1, 1 / len(files)) for file in files)
     if frames and _PYTHON_FRAME.search(frames[0][0].file):
         frames.reverse()
-    # The fault is likelier to lie near where it showed.
+    # The innermost frames are the likeliest to hold the fault.
     for depth, (symbol, line) in enumerate(dict.fromkeys(frames), start=1):
         yield Clue("frame", symbol, line, 1 / depth)
 
@@ -86,7 +86,7 @@ def _files_meant(targets: Targets, path: str, context: str) -> list[str]:
         own = file.split("/")
         pairs = zip(reversed(own), reversed(parts), strict=False)
         shared = next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(own), len(parts)))
-        # A namesake in another folder belongs to the user's own project or to a dependency.
+        # A file of that name in another folder belongs to the reporter's code or a dependency.
         if shared > 1 or len(parts) == 1 or len(own) == 1 or own[-2] == "src":
             # A Java frame has only the file's name, but its package names the folders.
             fits[file] = shared, len(words.intersection(own))
@@ -135,7 +135,7 @@ def _symbols_meant(targets: Targets, parts: Sequence[str]) -> list[Symbol]:
 def _messages(targets: Targets, index: SearchIndex, task: str) -> Iterator[Clue]:
     certainty: dict[int, float] = defaultdict(float)
     quoted: Counter[int] = Counter()
-    for messages in map(index.message_phrases.having, phrases_of(task)):
+    for messages in map(index.message_phrases.documents_with, phrases_of(task)):
         for number in messages:
             quoted[number] += 1
             certainty[number] += 1 / len(messages)

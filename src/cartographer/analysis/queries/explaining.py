@@ -7,7 +7,7 @@ from cartographer.analysis.changes.impact import describe_impact, files_using, u
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, summary
 from cartographer.analysis.queries.knowledge import Knowledge
-from cartographer.analysis.queries.tracing import parts_of, way_in
+from cartographer.analysis.queries.tracing import parts_of, path_from_entry
 from cartographer.analysis.routes import Routes
 from cartographer.records.answers import ExplanationData, LeftOut, Link
 from cartographer.records.files import GUEST_ROLES
@@ -34,7 +34,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     codebase, words = knowledge.codebase, knowledge.words
     symbol = knowledge.targets.resolve(target)
     parts = {part.id: part for part in parts_of(codebase, symbol)}
-    scores = knowledge.bearings.ranking.symbols
+    scores = knowledge.ranking.symbols
 
     def weight(other: Symbol) -> tuple[bool, float]:
         return not codebase.is_source(other), -scores.get(other.id, 0)
@@ -75,7 +75,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
         related=tuple(map(key_symbol, related[:_MOST_ITEMS])),
         callers=tuple(callers[:_MOST_ITEMS]),
         callees=tuple(callees[:_MOST_ITEMS]),
-        reached_by=way_in(knowledge, symbol),
+        reached_by=path_from_entry(knowledge, symbol),
         impact=describe_impact(codebase, symbol, words),
         affected=tuple(affected[:_MOST_ITEMS]),
         tests=tests,
@@ -95,7 +95,7 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
 
 
 def purpose(codebase: Codebase, symbol: Symbol) -> str:
-    """An override that says nothing for itself has the purpose of the method that it replaces."""
+    """A symbol's summary. An undocumented override takes that of the method it overrides."""
     if symbol.kind == "module":
         return file_summary(codebase, symbol.file)
     return summary(symbol) or summary(codebase.symbols[symbol.overrides or symbol.id])
@@ -151,9 +151,9 @@ def _affected_files(codebase: Codebase, symbol: Symbol) -> list[str]:
     if symbol.kind == "module":
         return files_using(codebase, symbol.file)
     seen = {symbol.id: symbol}
-    ring = [symbol]
+    frontier = [symbol]
     for _ in range(_FARTHEST_EFFECT):
-        users = {user.id: user for inner in ring for user in users_of(codebase, inner)}
-        ring = [user for key, user in users.items() if key not in seen]
+        users = {user.id: user for inner in frontier for user in users_of(codebase, inner)}
+        frontier = [user for key, user in users.items() if key not in seen]
         seen |= users
     return list(dict.fromkeys(user.file for user in seen.values()))[1:]

@@ -24,26 +24,30 @@ class Recall(Protocol):
         """The stored table of this kind, or else a new one."""
 
 
-class Bearings(Struct, frozen=True):
+class _Ranked(Struct, frozen=True):
     entries: tuple[Entry, ...]
     ranking: Ranking
 
 
 class Knowledge:
-    """Each table is recalled or built on first use."""
+    """Each table is loaded from the cache, or built, on first use."""
 
     def __init__(
         self, codebase: Codebase, settings: Settings, words: Wording, recall: Recall
     ) -> None:
         self.codebase = codebase.focused_on(settings.focus)
         self.words = words
-        self.targets = Targets(self.codebase, lambda: self.bearings.entries)
+        self.targets = Targets(self.codebase, lambda: self.entries)
         self._settings = settings
         self._recall = recall
 
-    @cached_property
-    def bearings(self) -> Bearings:
-        return self._recall(Bearings, self._take_bearings)
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self._ranked.entries
+
+    @property
+    def ranking(self) -> Ranking:
+        return self._ranked.ranking
 
     @cached_property
     def search_index(self) -> SearchIndex:
@@ -56,8 +60,12 @@ class Knowledge:
 
     @cached_property
     def tracer(self) -> Tracer:
-        return Tracer(self.codebase, self.bearings.ranking)
+        return Tracer(self.codebase, self.ranking)
 
-    def _take_bearings(self) -> Bearings:
+    @cached_property
+    def _ranked(self) -> _Ranked:
+        return self._recall(_Ranked, self._rank)
+
+    def _rank(self) -> _Ranked:
         entries = find_entries(self.codebase, self._settings.entrypoints)
-        return Bearings(tuple(entries), rank(self.codebase, entries))
+        return _Ranked(tuple(entries), rank(self.codebase, entries))

@@ -19,7 +19,7 @@ _MOST_OTHERS = 3
 _MOST_TESTS = 2
 _MOST_WORDS = 5
 # A weaker clue moves a file a little, but would not convince a reader.
-_TELLING_CLUE = 0.15
+_WEAKEST_CLUE_SHOWN = 0.15
 # The words that a reason quotes are looked for in this many of a symbol's lines.
 _LINES_READ = 300
 _LINES_SHOWN = 10
@@ -61,12 +61,12 @@ def _match(knowledge: Knowledge, task: Task, candidate: Candidate) -> Match:
 
 def _reasons(knowledge: Knowledge, task: Task, candidate: Candidate) -> Iterator[str]:
     words = knowledge.words
-    telling = (c for c in candidate.clues if c.strength >= _TELLING_CLUE and not c.is_plain)
-    told = [_clue(clue, words) for clue in telling]
-    yield from told
+    strong = (c for c in candidate.clues if c.strength >= _WEAKEST_CLUE_SHOWN and not c.is_plain)
+    reasons = [_clue(clue, words) for clue in strong]
+    yield from reasons
     if shared := _shared_words(knowledge, task, candidate.symbols[0]):
         yield words.say("Its words match the task: {words}.", words=listed(shared))
-    elif not told:
+    elif not reasons:
         yield words.say("The file has words from the task.")
 
 
@@ -87,14 +87,14 @@ def _clue(clue: Clue, words: Wording) -> str:
 
 
 def _shared_words(knowledge: Knowledge, task: Task, symbol: Symbol) -> list[str]:
-    """The most telling words of the task that a symbol or its path has, as the code spells them."""
+    """The rarest words of the task that a symbol or its path has, as the code spells them."""
     last = min(symbol.end_line, symbol.line + _LINES_READ)
-    # A secret is no longer known for one once it is split into words.
+    # Use the redacted excerpt, since a secret cannot be recognised once it is split into words.
     shown = excerpt(knowledge.codebase, symbol.file, symbol.line, 0, last - symbol.line).text
     tokens = set(tokens_of(f"{symbol.file} {symbol.name} {shown}"))
-    # The shortest token that has a term comes last, and so spells it.
+    # Each term is shown as the shortest token that has it, which is written last.
     longest_first = sorted(tokens, key=lambda token: (-len(token), token))
     own = {term: token for token in longest_first for term in terms_of(token)}
-    rarity = knowledge.search_index.symbol_text.rarity
-    shared = sorted(task.terms.keys() & own, key=lambda t: (-task.terms[t] * rarity(t), t))
+    idf = knowledge.search_index.symbol_text.inverse_frequency
+    shared = sorted(task.terms.keys() & own, key=lambda t: (-task.terms[t] * idf(t), t))
     return [f"`{spelling}`" for spelling in dict.fromkeys(map(own.get, shared))][:_MOST_WORDS]

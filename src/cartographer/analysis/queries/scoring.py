@@ -25,7 +25,7 @@ _TEXT = 1.0
 _BEST_SYMBOL = 1.0
 # Authors name files after what they are for.
 _PATH = 0.6
-# A frame or a path says outright where to look. The others leave room for doubt.
+# A stack frame or a path is stronger evidence than a name, a message or a call.
 _CLUES: dict[ClueKind, float] = {
     "frame": 2.0,
     "path": 1.5,
@@ -34,7 +34,7 @@ _CLUES: dict[ClueKind, float] = {
     "call": 0.3,
 }
 # Only this many files have their symbols scored, which keeps a query's cost flat.
-_CONTENDERS = 50
+_SHORTLIST = 50
 # The callees of this many files' best symbols count as clues.
 _LEADING_FILES = 10
 _LEADING_SYMBOLS = 3
@@ -58,21 +58,21 @@ def rank_files(knowledge: Knowledge, task: Task) -> tuple[list[Candidate], int]:
         for number, share in _shares(field.score(task.terms)).items():
             by_words[number] += weight * share
     matching = [n for n, path in enumerate(index.files) if n in by_words or path in clues]
-    contenders = nlargest(
-        _CONTENDERS, matching, key=lambda n: by_words[n] + _worth(clues[index.files[n]])
+    shortlist = nlargest(
+        _SHORTLIST, matching, key=lambda n: by_words[n] + _clue_score(clues[index.files[n]])
     )
-    fits = _score_symbols(knowledge, task.terms, contenders)
+    fits = _score_symbols(knowledge, task.terms, shortlist)
 
     def candidate(number: int) -> Candidate:
         path = index.files[number]
         best_fit = max(fits[number].values(), default=0)
-        score = by_words[number] + _BEST_SYMBOL * best_fit + _worth(clues[path])
+        score = by_words[number] + _BEST_SYMBOL * best_fit + _clue_score(clues[path])
         symbols = _rank_symbols(codebase.symbols_in[path], fits[number], clues[path])
-        # Rounding keeps a machine's arithmetic from deciding between equals.
+        # Rounding keeps floating-point differences from breaking ties.
         return Candidate(path, round(score, 9), symbols, _strongest(clues[path]))
 
     def ranked() -> list[Candidate]:
-        return sorted(map(candidate, contenders), key=lambda each: (-each.score, each.file))
+        return sorted(map(candidate, shortlist), key=lambda each: (-each.score, each.file))
 
     for clue in _callees(codebase, ranked()[:_LEADING_FILES]):
         clues[clue.symbol.file].append(clue)
@@ -83,21 +83,21 @@ def _callees(codebase: Codebase, leaders: Sequence[Candidate]) -> Iterator[Clue]
     """A report names what its author called, and the fault often lies one call further down."""
     for leader in leaders:
         for place, caller in enumerate(leader.symbols[:_LEADING_SYMBOLS], start=1):
-            standing = leader.score / leaders[0].score / place
+            relevance = leader.score / leaders[0].score / place
             weights = weigh_calls(codebase.calls_from.get(caller.id, ()))
             for key, weight in weights.get(caller.id, {}).items():
                 callee = codebase.symbols[key]
                 if callee.file != caller.file:
                     # A helper that many files call says little about any one of them.
                     users = {codebase.symbols[c.caller].file for c in codebase.calls_to[key]}
-                    strength = standing * weight / sqrt(len(users - {callee.file}))
+                    strength = relevance * weight / sqrt(len(users - {callee.file}))
                     yield Clue("call", callee, callee.line, strength, caller)
 
 
 def _score_symbols(
     knowledge: Knowledge, terms: Query, files: Sequence[int]
 ) -> dict[int, dict[str, float]]:
-    """For each file, how well its symbols' words fit, beside the best symbol of any."""
+    """For each file, how well its symbols' words fit, relative to the best of all."""
     index = knowledge.search_index
     symbols = {number: knowledge.codebase.symbols_in[index.files[number]] for number in files}
     spans = {
@@ -120,16 +120,16 @@ def _rank_symbols(
 ) -> list[Symbol]:
     module = symbols[0]
     scores = defaultdict(float, fits)
-    # A call leads into a file, but mostly at its door, such as a constructor.
+    # A call is evidence for the file only: its callee is often just a constructor.
     direct = (clue for clue in clues if clue.kind != "call")
     for key, found in grouped(direct, lambda clue: clue.symbol.id).items():
         if key != module.id:
-            scores[key] += _worth(found)
+            scores[key] += _clue_score(found)
     fitting = (symbol for symbol in symbols if scores.get(symbol.id))
     return sorted(fitting, key=lambda symbol: -round(scores[symbol.id], 9)) or [module]
 
 
-def _worth(clues: Sequence[Clue]) -> float:
+def _clue_score(clues: Sequence[Clue]) -> float:
     return sum(_CLUES[clue.kind] * clue.strength for clue in _strongest(clues))
 
 

@@ -15,8 +15,7 @@ from cartographer.analysis.names import short_name
 from cartographer.analysis.queries.terms import phrases_of, terms_in
 from cartographer.records.graph import Symbol
 
-# BM25's usual values: how soon a repeated term stops counting, and how far length is held against
-# a document.
+# BM25's usual values: k1, the saturation of term frequency, and b, the length normalisation.
 _SATURATION = 1.2
 _LENGTH_PENALTY = 0.75
 
@@ -33,9 +32,9 @@ Query = Mapping[str, float]
 
 
 class Field(Struct, frozen=True):
-    """One kind of text, of documents that go by their numbers."""
+    """The index of one kind of text. Documents are identified by number."""
 
-    lengths: list[float]  # Beside the mean.
+    lengths: list[float]  # Relative to the mean.
     # Each document that has a term, then how often. Packed numbers load without being parsed.
     postings: dict[str, bytes]
 
@@ -46,7 +45,7 @@ class Field(Struct, frozen=True):
         for term in filter(self.postings.__contains__, query):
             packed = self._unpack(term)
             documents, counts = packed[::2], packed[1::2]
-            weight = query[term] * self.rarity(term)
+            weight = query[term] * self.inverse_frequency(term)
             for part in within or [range(len(lengths))]:
                 found = slice(bisect_left(documents, part.start), bisect_left(documents, part.stop))
                 for document, count in zip(documents[found], counts[found], strict=True):
@@ -54,12 +53,12 @@ class Field(Struct, frozen=True):
                     scores[document] += weight * count / (count + _SATURATION * damping)
         return scores
 
-    def having(self, term: str) -> Sequence[int]:
+    def documents_with(self, term: str) -> Sequence[int]:
         return self._unpack(term)[::2]
 
-    def rarity(self, term: str) -> float:
-        having = len(self.having(term))
-        return log(1 + (len(self.lengths) - having + 0.5) / (having + 0.5))
+    def inverse_frequency(self, term: str) -> float:
+        count = len(self.documents_with(term))
+        return log(1 + (len(self.lengths) - count + 0.5) / (count + 0.5))
 
     def _unpack(self, term: str) -> memoryview:
         return memoryview(self.postings.get(term, b"")).cast("I")

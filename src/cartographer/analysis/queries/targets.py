@@ -1,4 +1,4 @@
-"""What a user typed into the file or symbol that they mean."""
+"""Resolves what a user typed to the file or symbol that they mean."""
 
 import posixpath
 import re
@@ -102,15 +102,15 @@ class Targets:
         found = [s for s in self.named(name) if s.file in files] if files else self.named(target)
         # A name given in full means that symbol, and not also each member that ends with it.
         whole = [symbol for symbol in found if symbol.name == name] if files else []
-        return whole or found or self._doors(target) or self._modules_in(target)
+        return whole or found or self._handlers_of(target) or self._modules_in(target)
 
-    def _doors(self, name: str) -> list[Symbol]:
+    def _handlers_of(self, name: str) -> list[Symbol]:
         """What serves a route or a command, which may be given without its method."""
-        doors = (door for entry in self._entries() for door in (entry, *entry.handlers))
+        served = (each for entry in self._entries() for each in (entry, *entry.handlers))
         return [
-            door.symbol
-            for door in doors
-            for known in (door.name, door.symbol.name)
+            each.symbol
+            for each in served
+            for known in (each.name, each.symbol.name)
             if name and _route(name) in (_route(known), _route(known.partition(" ")[2]))
         ]
 
@@ -120,7 +120,7 @@ class Targets:
         return [self._codebase.symbols_in[file][0] for file in files]
 
     def _preferred(self, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
-        """Own source hides its namesakes elsewhere, and a symbol hides the file named after it."""
+        """Prefer the project's own source, a symbol to a file, and a class to its constructor."""
         symbols = self.own(symbols) or symbols
         symbols = [symbol for symbol in symbols if symbol.kind != "module"] or symbols
         return [symbol for symbol in symbols if symbol.kind != "constructor"] or symbols

@@ -1,4 +1,4 @@
-"""A task as a search reads it."""
+"""Turns a task's text into weighted search terms."""
 
 import re
 from collections import Counter
@@ -14,12 +14,12 @@ from cartographer.errors import UsageError
 
 # A longer report is mostly a pasted log, of which the start and the end say the most.
 _LONGEST_TASK = 40_000
-# The first line says what the task is about, and the rest is mostly example and circumstance.
-# The longer that is, the more the title needs, so its extra weight grows with the root of the rest.
+# The first line says what the task is about, and the rest is mostly detail. So that a long report
+# does not drown it, the title's extra weight grows with the square root of the report's length.
 _TITLE = 1.0
 _LONGEST_TITLE = 300
 
-# The verb that opens a request says what to do and not where, though methods bear its name too.
+# An opening verb such as "add" is dropped: it says what to do, but would match method names.
 _REQUEST = re.compile(
     r"(?i)\A(?:add|allow|feat|fix|implement|make|support)(?::? +(?=\S)|(?=\(\w+\):))"
 )

@@ -1,4 +1,4 @@
-"""Prose and code as the terms that a search compares, in any script."""
+"""Splits prose and code, in any script, into search terms."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff
 _TOKEN = re.compile(r"[\w\u0900-\u0eff]+(?:-[a-z]{2,})*")
 # A lone Latin letter is a placeholder, as in `%s`.
 _PHRASE_WORD = re.compile(r"\w{2,}|[^\Wa-z0-9_]")
-# This many words in a row seldom meet by chance.
+# A run of this many words seldom matches by chance.
 _PHRASE_WORDS = 3
 # A longer token is a hash or encoded data.
 _LONGEST_TOKEN = 64
@@ -24,7 +24,7 @@ _SHORTEST_STEM = 3
 _LONGEST_ENDING = len("ation")
 _ENDING = re.compile(r"(?:ation|ion|ing|ed|er|or|ate|e|y|i|(?<![su])s)$")
 
-# Code has few of these, so they would look rare and telling.
+# Code has few of these, so BM25 would overrate them.
 _STOP_WORDS = word_set("""
     a about also am an and are as at be because been being but by can could did do does doesn don
     for from had has have he here how i if in into is isn it its just like me might more my no not
@@ -68,10 +68,10 @@ def terms_of(token: str) -> tuple[str, ...]:
     if not token.isascii():
         return tuple(word[:_FOREIGN_STEM] for word in re.split("[_-]", token.casefold()) if word)
     words = name_words(token)
-    telling = [w for w in words if len(w) > 1 and not w.isdigit() and w not in _STOP_WORDS]
+    significant = [w for w in words if len(w) > 1 and not w.isdigit() and w not in _STOP_WORDS]
     if len(words) > 1:
-        telling.append("".join(words))
-    return tuple(map(_stem, telling))
+        significant.append("".join(words))
+    return tuple(map(_stem, significant))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -8,8 +8,8 @@ from msgspec.structs import astuple, replace
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import shown_name
+from cartographer.analysis.paths.description import describe_path
 from cartographer.analysis.paths.hops import Hop
-from cartographer.analysis.paths.telling import tell
 from cartographer.analysis.paths.tracer import Trace, Visit
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.records.answers import RouteData
@@ -20,32 +20,36 @@ from cartographer.records.map import DataPath
 # Real chains are far shorter. The bound only keeps an answer's size in check.
 _MOST_STEPS = 30
 # A chain costs 1 for each call, and up to this much more for one that seldom hands the work on.
-_DOUBT = 2.0
+_WEAK_CALL_COST = 2.0
 
 
 def trace(knowledge: Knowledge, start: str, end: str | None = None) -> RouteData:
     first = knowledge.targets.resolve(start)
     if end is None:
-        path = onward(knowledge, first)
+        path = path_onward(knowledge, first)
     else:
         path = _between(knowledge, first, knowledge.targets.resolve(end))
     return replace(RouteData(*astuple(path)), language=knowledge.words.language)
 
 
-def way_in(knowledge: Knowledge, symbol: Symbol) -> DataPath | None:
-    """How an entry point reaches a symbol. Better entry points may take a longer way."""
+def path_from_entry(knowledge: Knowledge, symbol: Symbol) -> DataPath | None:
+    """How an entry point reaches a symbol. A better entry point wins even by a longer chain."""
     codebase = knowledge.codebase
     entries: dict[str, Entry] = {}
-    head_starts: dict[str, float] = {}
-    for place, entry in enumerate(knowledge.bearings.entries):
-        for door in (entry, *entry.handlers):
-            parts = parts_of(codebase, door.symbol) if door.symbol.kind in TYPES else [door.symbol]
+    start_costs: dict[str, float] = {}
+    for place, entry in enumerate(knowledge.entries):
+        for served in (entry, *entry.handlers):
+            parts = (
+                parts_of(codebase, served.symbol)
+                if served.symbol.kind in TYPES
+                else [served.symbol]
+            )
             for part in parts:
-                if part.public or part.id == door.symbol.id:
-                    entries.setdefault(part.id, door)
-                    head_starts.setdefault(part.id, place)
-    chain = _cheapest_chain(codebase, head_starts, parts_of(codebase, symbol))
-    return _told(knowledge, chain, entries[chain[0].symbol.id]) if chain else None
+                if part.public or part.id == served.symbol.id:
+                    entries.setdefault(part.id, served)
+                    start_costs.setdefault(part.id, place)
+    chain = _cheapest_chain(codebase, start_costs, parts_of(codebase, symbol))
+    return _described(knowledge, chain, entries[chain[0].symbol.id]) if chain else None
 
 
 def parts_of(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
@@ -58,12 +62,12 @@ def parts_of(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
     return parts
 
 
-def onward(knowledge: Knowledge, symbol: Symbol) -> DataPath:
+def path_onward(knowledge: Knowledge, symbol: Symbol) -> DataPath:
     tracer = knowledge.tracer
     if symbol.kind in (*TYPES, "module"):
         # A type or a file does its work in its functions.
         symbol = max(parts_of(knowledge.codebase, symbol), key=lambda part: tracer.drive(part.id))
-    return tell(knowledge.codebase, tracer.trace(symbol), None, knowledge.words)
+    return describe_path(knowledge.codebase, tracer.trace(symbol), None, knowledge.words)
 
 
 def _between(knowledge: Knowledge, first: Symbol, last: Symbol) -> DataPath:
@@ -71,7 +75,7 @@ def _between(knowledge: Knowledge, first: Symbol, last: Symbol) -> DataPath:
     names = {"start": shown_name(first), "end": shown_name(last)}
     title = words.say("From `{start}` to `{end}`", **names)
     if chain := _chain_between(codebase, first, last):
-        return replace(_told(knowledge, chain, None), title=title)
+        return replace(_described(knowledge, chain, None), title=title)
     if _chain_between(codebase, last, first):
         ending = words.say(
             "No calls were seen to lead this way, but `{end}` reaches `{start}`.", **names
@@ -93,7 +97,10 @@ def _chain_between(codebase: Codebase, first: Symbol, last: Symbol) -> list[Visi
 def _cheapest_chain(
     codebase: Codebase, starts: Mapping[str, float], ends: Sequence[Symbol]
 ) -> list[Visit]:
-    """Searches backward from the ends. Each start has a cost of its own. Empty if none is found."""
+    """Dijkstra's search, backward from the ends. Each start adds its own cost.
+
+    It is written out because loading networkx would slow every query on an unchanged repository.
+    """
     next_calls: dict[str, Call | None] = {end.id: None for end in ends}
     costs = dict.fromkeys(next_calls, 0.0)
     queue = sorted((0.0, end) for end in next_calls)
@@ -106,7 +113,7 @@ def _cheapest_chain(
             best, best_cost = symbol, cost + starts[symbol]
         for call in codebase.calls_to.get(symbol, ()):
             weight = codebase.call_weights[call.caller].get(symbol, 0)
-            through = cost + 1 + _DOUBT * (1 - weight)
+            through = cost + 1 + _WEAK_CALL_COST * (1 - weight)
             if through < costs.get(call.caller, float("inf")):
                 costs[call.caller], next_calls[call.caller] = through, call
                 heappush(queue, (through, call.caller))
@@ -124,10 +131,10 @@ def _visits(
         call, caller = next_calls[callee.id], caller + 1
 
 
-def _told(knowledge: Knowledge, chain: Sequence[Visit], entry: Entry | None) -> DataPath:
+def _described(knowledge: Knowledge, chain: Sequence[Visit], entry: Entry | None) -> DataPath:
     words = knowledge.words
     shown = Trace(tuple(chain[:_MOST_STEPS]), exit=None, worth=0)
     ending = ""
     if left_out := len(chain) - len(shown.visits):
         ending = words.count(left_out, "{n} more call follows.", "{n} more calls follow.")
-    return replace(tell(knowledge.codebase, shown, entry, words), ending=ending)
+    return replace(describe_path(knowledge.codebase, shown, entry, words), ending=ending)

@@ -1,4 +1,4 @@
-"""Turns a map's path and first change toward a task."""
+"""Adapts a map's first path and first change to a task."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,7 @@ from cartographer.analysis.listing import list_files
 from cartographer.analysis.paths import trace_through
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.locating import locate
-from cartographer.analysis.queries.tracing import onward, parts_of, way_in
+from cartographer.analysis.queries.tracing import parts_of, path_from_entry, path_onward
 from cartographer.errors import UsageError
 from cartographer.records.answers import Match
 from cartographer.records.graph import Symbol
@@ -19,13 +19,13 @@ from cartographer.records.map import DataPath, FirstChange, MapData, Move, Place
 
 # The best place and two runners-up, which together are right far more often than the best alone.
 _PLACES = 3
-# As on any map.
+# The same number of paths and changes as any map has.
 _MOST_SHOWN = 3
 
 
-def turn_toward(knowledge: Knowledge, data: MapData, task: str) -> MapData:
+def map_for_task(knowledge: Knowledge, data: MapData, task: str) -> MapData:
     codebase, words = knowledge.codebase, knowledge.words
-    entries, ranking = knowledge.bearings.entries, knowledge.bearings.ranking
+    entries, ranking = knowledge.entries, knowledge.ranking
     places = locate(knowledge, task, _PLACES).places
     if not places:
         raise UsageError("nothing in the source matches the task: name a file or a symbol in it")
@@ -36,23 +36,23 @@ def turn_toward(knowledge: Knowledge, data: MapData, task: str) -> MapData:
     )
     path = _path_through(knowledge, symbol)
     others = (other for other in data.paths if other.title != path.title)
-    turned = replace(
+    adapted = replace(
         data,
         paths=(path, *others)[:_MOST_SHOWN],
         first_changes=(_change(knowledge, symbol, places), *data.first_changes)[:_MOST_SHOWN],
     )
     _, area_of = describe_areas(codebase, ranking, entries, data.paths, words)
-    return replace(turned, files=list_files(codebase, ranking, area_of, turned))
+    return replace(adapted, files=list_files(codebase, ranking, area_of, adapted))
 
 
 def _path_through(knowledge: Knowledge, symbol: Symbol) -> DataPath:
-    """A whole story that passes the symbol, or else the way to it, or else the way on from it."""
-    codebase, bearings = knowledge.codebase, knowledge.bearings
+    """A whole path through the symbol, or else the calls that lead to it, or else those from it."""
+    codebase, entries, ranking = knowledge.codebase, knowledge.entries, knowledge.ranking
     parts = {part.id for part in parts_of(codebase, symbol)}
-    if path := trace_through(codebase, bearings.entries, bearings.ranking, knowledge.words, parts):
+    if path := trace_through(codebase, entries, ranking, knowledge.words, parts):
         return path
-    way = way_in(knowledge, symbol)
-    return way if way and len(way.steps) > 1 else onward(knowledge, symbol)
+    way = path_from_entry(knowledge, symbol)
+    return way if way and len(way.steps) > 1 else path_onward(knowledge, symbol)
 
 
 def _change(knowledge: Knowledge, symbol: Symbol, places: Sequence[Match]) -> FirstChange:

@@ -17,13 +17,13 @@ _MOST_SYMBOLS = 500
 # These powers soften each factor, since a path multiplies a dozen of them: a hop's strength as work
 # passes up through it, a branch's work beside its heaviest sibling's, and beside all the work.
 _WEAKNESS = 0.5
-_STANDING = 0.1
+_PRIORITY_POWER = 0.1
 _SHARE = 0.2
 # A site with many callees runs one at a time, yet is a larger part of the program than one call.
 _RIVALRY = 0.5
 # A site with more callees than this serves a whole family, such as all commands or all nodes.
 _MANY = 12
-# A turn into configuration or start-up keeps this much of its standing, as does all beneath it.
+# A turn into configuration or start-up keeps this much of its priority, as does all beneath it.
 _SETTING_UP = 0.6
 # Branches that deserve less than this are never shown.
 _LEAST_ATTENTION = 0.05
@@ -34,8 +34,8 @@ class Branch(Struct, eq=False, gc=False):
     hop: Hop | None = None  # None at the root.
     parent: "Branch | None" = None
     depth: int = 0
-    standing: float = 1.0  # 1 along the heaviest line of calls, and less for each turn off it.
-    attention: float = 1.0  # The standing, lowered where little work is left.
+    priority: float = 1.0  # 1 along the heaviest line of calls, and less for each turn off it.
+    attention: float = 1.0  # The priority, lowered where little work is left.
     certainty: float = 1.0  # How surely the data comes this way, whatever work lies here.
 
     def lineage(self) -> Iterator["Branch"]:
@@ -63,13 +63,13 @@ def grow(root: Symbol, hops: Hops, substance: Callable[[str], float], deepest: i
         possible = [(load, hop) for load, hop in loads[symbol] if hop.callee.id in callees]
         heaviest = max((load for load, _ in possible), default=0)
         for load, hop in possible:
-            standing = parent.standing * (load / heaviest * hop.strength) ** _STANDING
+            priority = parent.priority * (load / heaviest * hop.strength) ** _PRIORITY_POWER
             if load < heaviest and sets_up(hop.callee):
-                standing *= _SETTING_UP
-            attention = standing * min(1, load / total) ** _SHARE
+                priority *= _SETTING_UP
+            attention = priority * min(1, load / total) ** _SHARE
             certainty = parent.certainty * hop.strength**_WEAKNESS
             branch = Branch(
-                hop.callee, hop, parent, parent.depth + 1, standing, attention, certainty
+                hop.callee, hop, parent, parent.depth + 1, priority, attention, certainty
             )
             # Of a function's callers, the one that is both surest and most in view shows it.
             known = branches.get(hop.callee.id)
@@ -125,7 +125,7 @@ def _share_out(
 def _possible(parent: Branch, hops: Hops) -> set[str]:
     """The callees that the route so far does not speak against."""
     onward = hops.out_of(parent.symbol.id)
-    if not any(hop.choices > 1 or hop.givers for hop in onward):
+    if not any(hop.choices > 1 or hop.supplier_files for hop in onward):
         return {hop.callee.id for hop in onward}
     route = list(parent.lineage())
     files = {branch.symbol.file for branch in route}
@@ -142,6 +142,6 @@ def _possible(parent: Branch, hops: Hops) -> set[str]:
         hop.callee.id
         for hop in onward
         if (hop.call.site not in settled or hop.callee.owner in at_work)
-        and (not hop.givers or hop.givers & files)
+        and (not hop.supplier_files or hop.supplier_files & files)
         and not (has_picked and hop.choices > _MANY)
     }

@@ -18,7 +18,9 @@ _UNNAMED = "…"
 _MOST_NAMES = 4
 
 
-def tell(codebase: Codebase, trace: Trace, entry: Entry | None, words: Wording) -> DataPath:
+def describe_path(
+    codebase: Codebase, trace: Trace, entry: Entry | None, words: Wording
+) -> DataPath:
     title = _title(trace, entry, words)
     steps = tuple(_step(codebase, trace, visit, words) for visit in trace.visits)
     if trace.exit is None:
