@@ -143,7 +143,7 @@ def test_a_route_is_followed_through_its_service_to_the_database(repo):
             connection.execute("insert into orders values (?)", (item,))
     """)
     path = cartographer.map_repo(folder).paths[0]
-    assert "POST /orders/<item>" in path.title
+    assert "POST /orders/{item}" in path.title
     assert outline(path) == ["create_order", " place_order", "  save"]
     assert "database" in path.ending
 
