@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from cartographer.languages import Conventions
 from cartographer.records.files import File, Problem
 from cartographer.records.settings import Settings
 from cartographer.sources import open_tree, take_inventory
@@ -9,26 +10,17 @@ from cartographer.sources.content import MAX_FILE_BYTES
 from tests.support import write_repo
 
 
-class OnlyPython:
+class WithoutRoles(Conventions):
     """Conventions that name no roles, so that every role here is this stage's own finding."""
-
-    def language_of(self, path):
-        return "python" if path.endswith(".py") else None
-
-    def language_run_by(self, interpreter):
-        return "python" if interpreter.startswith("python") else None
 
     def role_of(self, path, language):
         return None
-
-    def is_package(self, language, names):
-        return "__init__.py" in names
 
 
 def inventory_of(folder, fixture, **settings):
     settings = Settings(**settings)
     tree = open_tree(write_repo(folder, fixture)).select(settings)
-    return take_inventory(tree, settings, OnlyPython())
+    return take_inventory(tree, settings, WithoutRoles())
 
 
 def roles_of(folder, fixture, **settings):

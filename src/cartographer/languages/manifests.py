@@ -53,14 +53,14 @@ def task_commands(reader: ManifestReader, folder: str) -> list[Command]:
     commands = []
     for name, runner in _TASK_RUNNERS.items():
         path = join(folder, name)
-        declared = _declared_targets(runner, reader.text(path))
+        declared = declared_targets(reader.text(path), runner)
         for purpose, targets in _TARGETS.items():
             if target := next((target for target in targets if target in declared), None):
                 commands.append(Command(purpose, f"{runner} {target}", path))
     return commands
 
 
-def _declared_targets(runner: str, text: str) -> set[str]:
+def declared_targets(text: str, runner: str = "make") -> set[str]:
     heads = _RULE.findall(text)
     if runner == "just":
         # The words after a recipe's name are its parameters.

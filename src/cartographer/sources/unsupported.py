@@ -1,21 +1,14 @@
-"""Source languages that are counted, so that a map can say what it does not cover.
-
-A language that cartographer supports is recognised before this table is asked.
-"""
+"""Source languages that are counted, so that a map can say what it does not cover."""
 
 from posixpath import splitext
 
 _SUFFIXES = {
     "ada": ".adb .ads",
     "assembly": ".asm .s",
-    "astro": ".astro",
-    "c": ".c .h",
     "clojure": ".clj .cljs .cljc",
     "cobol": ".cob .cbl",
     "coffeescript": ".coffee",
-    "cpp": ".cc .cpp .cxx .hh .hpp .hxx",
     "crystal": ".cr",
-    "csharp": ".cs",
     "cuda": ".cu .cuh",
     "cython": ".pyx .pxd",
     "dart": ".dart",
@@ -26,14 +19,10 @@ _SUFFIXES = {
     "fsharp": ".fs .fsx",
     "gdscript": ".gd",
     "gleam": ".gleam",
-    "go": ".go",
     "groovy": ".groovy",
     "haskell": ".hs",
     "haxe": ".hx",
-    "java": ".java",
-    "javascript": ".js .jsx .mjs .cjs",
     "julia": ".jl",
-    "kotlin": ".kt",
     "lex": ".l .lex",
     "lisp": ".lisp .el .scm .rkt",
     "lua": ".lua",
@@ -42,36 +31,27 @@ _SUFFIXES = {
     "ocaml": ".ml .mli",
     "pascal": ".pas",
     "perl": ".pl .pm",
-    "php": ".php",
     "powershell": ".ps1 .psm1",
     "protobuf": ".proto",
     "purescript": ".purs",
     "r": ".r",
-    "ruby": ".rb",
-    "rust": ".rs",
     "scala": ".scala",
     "shell": ".sh .bash .zsh .fish",
     "solidity": ".sol",
     "sql": ".sql",
-    "svelte": ".svelte",
     "swift": ".swift",
     "tcl": ".tcl",
     "terraform": ".tf",
-    "typescript": ".ts .tsx .mts .cts",
     "verilog": ".sv",
     "vhdl": ".vhd .vhdl",
     "visual-basic": ".vb",
-    "vue": ".vue",
     "yacc": ".y .yy",
     "zig": ".zig",
 }
 _INTERPRETERS = {
-    "javascript": "node",
     "lua": "lua luajit",
     "perl": "perl",
-    "php": "php",
     "r": "Rscript",
-    "ruby": "ruby",
     "shell": "sh bash dash ksh zsh fish",
     "tcl": "tclsh wish",
 }

@@ -8,6 +8,7 @@ from posixpath import basename, dirname
 from tree_sitter import Node
 
 from cartographer.languages import syntax
+from cartographer.languages.manifests import declared_targets
 from cartographer.languages.syntax import descendants, parse
 from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.layout import Command
@@ -88,12 +89,9 @@ def build_commands(reader: ManifestReader, folder: str) -> tuple[str, list[Comma
 
 
 def _make_tests(reader: ManifestReader, path: str, make: str = "make") -> list[Command]:
-    targets = {target for head, _ in _RULE.findall(reader.code(path)) for target in head.split()}
-    return [
-        Command("test", f"{make} {each}", path)
-        for each in ("test", "tests", "check")
-        if each in targets
-    ][:1]
+    targets = declared_targets(reader.text(path))
+    tests = [target for target in ("test", "tests", "check") if target in targets]
+    return [Command("test", f"{make} {target}", path) for target in tests[:1]]
 
 
 class _Variables:
