@@ -125,9 +125,9 @@ def test_overloads_are_chosen_by_their_arguments(linked):
         void node(Node* node) { show(node); }
     """)
     assert [code.called(name) for name in ("number", "text", "node")] == [
-        {"show"},
-        {"show#2"},
-        {"show#3"},
+        {"show(int)"},
+        {"show(string)"},
+        {"show(Node)"},
     ]
 
 

@@ -151,4 +151,4 @@ class Logged(inner: Job) : Job by inner {
 }
 fun use() = Logged(Job()).log()
 """)
-    assert graph.called("use") == {"Job#2", "Logged.Logged", "Logged.log"}
+    assert graph.called("use") == {"Job()", "Logged.Logged", "Logged.log"}

@@ -65,9 +65,9 @@ def test_a_class_and_its_instances_have_their_own_methods(linked):
         end
         def run = Service.call
     """)
-    assert index.callees("run") == {"service.rb::Service.call"}
-    assert "service.rb::Service.call#2" in index.callees("service.rb::Service.call")
-    assert index.called("service.rb::Service.call#2") == {"Service.prepare"}
+    assert index.callees("run") == {"service.rb::Service.call()#static"}
+    assert "service.rb::Service.call()" in index.callees("service.rb::Service.call()#static")
+    assert index.called("service.rb::Service.call()") == {"Service.prepare"}
 
 
 def test_mixins_come_before_the_parent_and_classes_reopen(linked):
@@ -94,8 +94,8 @@ def test_mixins_come_before_the_parent_and_classes_reopen(linked):
           def tag; end
         end
     """)
-    assert index.called("lib/base.rb::Base.boot#2") == {
-        "Base.boot",
+    assert index.called("lib/base.rb::Base.boot()#2") == {
+        "Base.boot()",
         "Logs.log",
         "ClassMethods.level",
     }

@@ -168,7 +168,7 @@ def test_the_impl_is_chosen_by_its_types(linked):
     fn read(ours: &ArgMatches) {{ ours.flag(); }}
     fn ignore(other: &clap::Command) {{ other.flag(); }}
     """)
-    assert repo.called("convert") == {"Price.from#2"}
+    assert repo.called("convert") == {"Price.from(Cents)"}
     assert repo.called("read") == {"Flags.flag"}
     assert repo.called("ignore") == set()
 

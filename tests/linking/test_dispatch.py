@@ -103,8 +103,8 @@ def test_properties_and_operators_are_calls(linked):
                 same["key"]
                 same()
     """)
-    assert rules(index, "read") == {"Bag.size": "property"}
-    assert rules(index, "write") == {"Bag.size#2": "property"}
+    assert rules(index, "read") == {"Bag.size()": "property"}
+    assert rules(index, "write") == {"Bag.size(value)": "property"}
     assert index.called("use") == {
         "Bag.__enter__",
         "Bag.__exit__",

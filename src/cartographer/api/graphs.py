@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _PUBLIC_FIELDS = {
     "files": ("path", "language", "role", "lines"),
-    "symbols": ("id", "file", "name", "kind", "line", "end_line"),
+    "symbols": ("id", "file", "name", "kind", "line", "end_line", "digest"),
     "imports": ("importer", "imported", "line", "type_only"),
     "calls": ("caller", "callee", "line", "rule"),
     "links": ("caller", "callee", "line", "via", "label"),

@@ -8,6 +8,7 @@ import sys
 import msgspec
 
 from cartographer import languages
+from cartographer.extraction.digests import add_digests
 from cartographer.extraction.messages import Outcome, Task, receive, send
 from cartographer.sources.content import decode
 
@@ -42,6 +43,7 @@ def _lower(task: Task) -> Outcome:
         facts = language.lower(task.suffix, text)
         for fault in facts.faults:
             print(f"{task.language}: {fault}", file=sys.stderr)
+        add_digests(facts, text)
         return Outcome(msgspec.msgpack.encode(facts))
     except RecursionError:
         return Outcome(failure="too deeply nested")

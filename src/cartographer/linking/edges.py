@@ -96,10 +96,10 @@ class Edges:
                 continue
             if callee.identifier and callees.get(callee.identifier, "override") == "override":
                 rule = _rule(site.kind, invocation)
-                if stranger := self._stranger(call, invocation):
+                if aliased := self._called_by_alias(call, invocation):
                     # It may still be named here, through an alias that only this site can see.
                     is_reusable = False
-                    if stranger not in self._resolver.names.resolve(call.unit, site.callee):
+                    if aliased not in self._resolver.names.resolve(call.unit, site.callee):
                         rule = "callback"
                 callees[callee.identifier] = rule
         is_named = bool(callees) and "callback" not in callees.values()
@@ -108,7 +108,7 @@ class Edges:
             self._reaches[call.chosen, site.kind, name] = reach
         return reach
 
-    def _stranger(
+    def _called_by_alias(
         self, call: CallSite, invocation: Invocation
     ) -> ClassValue | FunctionValue | None:
         """What an invocation runs, if the site calls it by another name than its own."""

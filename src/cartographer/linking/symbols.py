@@ -1,5 +1,6 @@
 """The graph's symbols: one for each file, and one for each named class and function."""
 
+from collections import Counter
 from operator import attrgetter
 from sys import intern
 from typing import cast, get_args
@@ -106,6 +107,7 @@ class Symbols:
             bases,
             overrides,
             decorators,
+            scope.digest,
         )
 
     def _holder(self, unit: Unit, index: int) -> ClassValue | FunctionValue | None:
@@ -133,21 +135,49 @@ class Symbols:
 
 
 def _identify(unit: Unit) -> dict[int, _Named]:
-    """Give each named class and function its symbol's id."""
+    """Give each named class and function an id that does not depend on its position."""
+    named = {
+        index: (scope, qualified_name(unit, index))
+        for index, scope in enumerate(unit.facts.scopes)
+        if (type(scope) is Function or type(scope) is Class)
+        and scope.name
+        and scope.kind != "extension"
+    }
+    identifiers = {index: f"{unit.path}::{name}" for index, (_, name) in named.items()}
+    for suffix in (_signature, _static_mark):
+        counts = Counter(identifiers.values())
+        for index, (scope, _) in named.items() if len(counts) < len(named) else ():
+            if counts[identifiers[index]] > 1 and type(scope) is Function:
+                identifiers[index] += suffix(scope)
     found: dict[int, _Named] = {}
-    seen: dict[str, int] = {}
-    for index, scope in enumerate(unit.facts.scopes):
-        if type(scope) is not Function and type(scope) is not Class:
-            continue
-        if scope.name and scope.kind != "extension":
-            name = qualified_name(unit, index)
-            count = seen[name] = seen.get(name, 0) + 1
-            identifier = f"{unit.path}::{name}#{count}" if count > 1 else f"{unit.path}::{name}"
-            found[index] = (scope, name, identifier)
-            value = unit.defined[index]
-            if type(value) is not ModuleValue and value.definition is scope:
-                value.identifier = identifier
+    seen: Counter[str] = Counter()
+    for index, (scope, name) in named.items():
+        # Only their order tells true duplicates apart, as in the branches of an `#if`.
+        count = seen[identifiers[index]] = seen[identifiers[index]] + 1
+        identifier = identifiers[index] + (f"#{count}" if count > 1 else "")
+        found[index] = (scope, name, identifier)
+        value = unit.defined[index]
+        if type(value) is not ModuleValue and value.definition is scope:
+            value.identifier = identifier
     return found
+
+
+def _signature(function: Function) -> str:
+    """Each parameter's type, or its name where it has none."""
+    names = filter(None, [function.extends, *map(_name_of, function.parameters)])
+    return f"({','.join(_type_name(function.variables[name].declared) or name for name in names)})"
+
+
+def _static_mark(function: Function) -> str:
+    return "#static" if function.kind == "static" else ""
+
+
+def _type_name(declared: Expression | None) -> str:
+    if type(declared) is form.Applied:
+        return f"{form.plain_name(declared)}[{','.join(map(_type_name, declared.arguments))}]"
+    if type(declared) is form.Either:
+        return "|".join(filter(None, map(_type_name, declared.options)))
+    return form.plain_name(declared)
 
 
 def _owners(unit: Unit, named: dict[int, _Named]) -> list[str]:

@@ -73,6 +73,7 @@ class Definition(Block):
     abstract: bool = False
     test: bool = False
     decorators: list[int] = []  # Sites.
+    digest: str = ""  # Of its text. It is added after lowering.
 
 
 @final

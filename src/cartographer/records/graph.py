@@ -38,7 +38,7 @@ Guard = Literal["always", "branch", "failure"]
 
 
 class Symbol(Struct, frozen=True, gc=False, array_like=True):
-    id: str  # `file::name`, with `#2` and so on after a repeated name.
+    id: str  # `file::name`, and for an overload its parameters: `file::name(int,Item)`.
     file: str
     name: str
     kind: SymbolKind
@@ -53,6 +53,7 @@ class Symbol(Struct, frozen=True, gc=False, array_like=True):
     bases: tuple[str, ...] = ()  # A class's direct bases and interfaces in the repository.
     overrides: str | None = None  # The nearest method that it replaces or implements.
     decorators: tuple[str, ...] = ()  # As written, without arguments.
+    digest: str = ""  # Of its text, with its decorators. A file's top level has none.
 
 
 class Import(Struct, frozen=True, gc=False, array_like=True):

@@ -33,9 +33,10 @@ class Targets:
 
     def resolve(self, target: str) -> Symbol:
         """The symbol that a file, `file:line`, `file::symbol`, a name or a route stands for."""
-        target = target.strip().strip("`").removesuffix("()")
+        target = target.strip().strip("`")
         if exact := self._codebase.symbols.get(target):
             return exact
+        target = target.removesuffix("()")
         found = self._preferred(self._candidates(target))
         # Overloads share a name. The first that has a body stands for them.
         distinct = [
