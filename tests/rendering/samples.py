@@ -165,7 +165,7 @@ MARKUP = (
 
 def with_markup():
     """The tides map with markup after each name, path and sentence."""
-    fixed = {"language", "kind", "rule", "purpose"}
+    fixed = {"language", "kind", "rule", "purpose", "via"}
 
     def spoil(value, key=""):
         if key == "about":
