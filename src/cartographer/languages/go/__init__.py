@@ -14,11 +14,16 @@ _IMPORT = rf'import\s*\((?:{_FILLER}|"[^"\n]*"|[^)])*+\)|import\b.*'
 
 
 def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.go.statements import GoLowering
+    from cartographer.languages.go.grammar import GO
+    from cartographer.languages.go.repairs import repaired
+    from cartographer.languages.go.walker import GoWalker
     from cartographer.languages.syntax import parse
 
     # The grammar wants the last declaration to end in a line break, which Go itself does not.
-    return GoLowering().run(parse(GoLowering.grammar, f"{text}\n".encode()))
+    root = parse(GO.name, f"{text}\n".encode())
+    if root.has_error:
+        root = parse(GO.name, repaired(f"{text}\n").encode())
+    return GoWalker(GO).run(root)
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

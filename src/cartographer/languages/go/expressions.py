@@ -1,213 +1,204 @@
-"""Go's calls, literals and operators."""
+"""Go's names, calls, literals and operators."""
 
 from tree_sitter import Node
 
-from cartographer.languages.go.declarations import BUILT_IN_TYPES, MAP, SLICE, Declarations
-from cartographer.languages.go.frameworks import COMMAND_PACKAGES, HANDLER_FIELDS, SUBROUTER_METHODS
-from cartographer.languages.lowering import lowers
-from cartographer.languages.syntax import operation, parts
+from cartographer.languages.go.declarations import MAP, SLICE
+from cartographer.languages.go.walker import GoWalker
+from cartographer.languages.lowering import calls
+from cartographer.languages.lowering.operators import added
+from cartographer.languages.lowering.values import collection, element_of
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
-    Container,
-    Defined,
     Expression,
+    Join,
     Name,
-    Part,
     Result,
+    Scalar,
     Text,
     Typed,
     either,
-    last_name,
-)
-from cartographer.records.facts import Function
-
-# The forms that can spell a function. Other values add nothing to a declared type.
-FUNCTION_FORMS = (Name, Attribute, Defined)
-
-_BUILT_IN_FUNCTIONS = frozenset(
-    ("append", "cap", "close", "copy", "delete", "len", "make", "new", "panic", "recover")
 )
 
+_BASIC_TYPES = (
+    "any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32"
+    " int64 rune uint uint8 uint16 uint32 uint64 uintptr"
+)
+_BUILT_IN_TYPES = {name: Name(name, 0) for name in (*_BASIC_TYPES.split(), "string")}
 
-class Expressions(Declarations):
-    @lowers(
-        *("comment", "int_literal", "float_literal", "imaginary_literal", "rune_literal"),
-        *("nil", "true", "false", "iota", "break_statement", "continue_statement"),
-    )
-    def _leaf(self, node: Node) -> None:
+
+# Names
+
+
+def identifier(walker: GoWalker, node: Node) -> Expression:
+    word = walker.text(node)
+    known = walker.scopes.visible.get(word) or _BUILT_IN_TYPES.get(word)
+    return known or walker.facts.use(word, node)
+
+
+def member(walker: GoWalker, node: Node) -> Attribute:
+    children = node.children
+    operand = children[0]
+    if operand.type in ("identifier", "package_identifier"):
+        word = walker.text(operand)
+        owner = walker.scopes.visible.get(word)
+        if owner is None or operand.type == "package_identifier":
+            owner, walker.qualifiers[word] = Name(word, 0), None
+    else:
+        owner = walker.visit(operand)
+    return Attribute(owner, walker.text(children[-1]))
+
+
+def selector(walker: GoWalker, node: Node) -> Attribute:
+    """Go has no properties, so only a member of a package is worth mentioning."""
+    selected = member(walker, node)
+    if type(selected.of) is Name and selected.of.scope == 0:
+        walker.facts.mention(selected, node)
+    return selected
+
+
+# Operators
+
+
+def unary(walker: GoWalker, node: Node) -> Expression | None:
+    operand = walker.field(node, "operand")
+    if node.children[0].type != "<-":
+        return operand
+    walker.facts.operator(operand, "receive", node)
+    return element_of(operand)
+
+
+def sum_(walker: GoWalker, node: Node, left: Node | None, right: Node | None) -> Join:
+    """Unless it joins text, `+` keeps the type of its operands, which may have methods."""
+    operands = added(walker, walker.visit(left), walker.visit(right), node).parts
+    typed = (each for each in operands if each and type(each) is not Scalar)
+    return Join(operands, None if Text in map(type, operands) else next(typed, None))
+
+
+def index(walker: GoWalker, node: Node) -> Expression | None:
+    whole, key = walker.field(node, "operand"), walker.field(node, "index")
+    if type(key) is Text:
+        walker.facts.operator(whole, "getElement", node, key)
+    return element_of(whole)
+
+
+def conversion(walker: GoWalker, node: Node) -> Expression:
+    type_, operand = walker.field(node, "type"), walker.field(node, "operand")
+    # The grammar cannot tell `List[int](x)` from `find[int](x)` or `handlers[name](x)`.
+    if type(type_) is Applied and not _is_container(type_):
+        return _indexed_call(walker, type_, [operand], node)
+    return Typed(type_)
+
+
+# Calls
+
+
+def _panic(walker: GoWalker, arguments: list[Node], node: Node) -> None:
+    for argument in arguments:
+        walker.guarded(argument, "failure")
+
+
+def _allocate(walker: GoWalker, arguments: list[Node], node: Node) -> Expression | None:
+    """`new(x)` takes a type or a value, and only a local can be either without a repair."""
+    given = next(iter(walker.visit_all(arguments)), None)
+    is_local = type(given) is Name and given.scope != 0
+    return Typed(given, given if is_local else None)
+
+
+def _append(walker: GoWalker, arguments: list[Node], node: Node) -> Expression | None:
+    head, *items = walker.visit_all(arguments) or [None]
+    if arguments and arguments[-1].type == "variadic_argument":
+        return either(head, *items)
+    return either(head, collection(SLICE.name, items)) if any(items) else head
+
+
+def _to_string(walker: GoWalker, arguments: list[Node], node: Node) -> Join:
+    return Join((Text(""), *walker.visit_all(arguments)))
+
+
+def _without_value(walker: GoWalker, arguments: list[Node], node: Node) -> None:
+    walker.visit_all(arguments)
+
+
+_plain_call = calls.call(
+    type_arguments="type_arguments",
+    built_ins={
+        "panic": _panic,
+        "make new": _allocate,
+        "append": _append,
+        "string": _to_string,
+        f"cap close copy delete len recover {_BASIC_TYPES}": _without_value,
+    },
+)
+
+
+def call(walker: GoWalker, node: Node) -> Expression | None:
+    function = node.child(0)
+    if function is None or function.type != "index_expression":
+        return _plain_call(walker, node)
+    indexed = Applied(walker.field(function, "operand"), (walker.field(function, "index"),))
+    listed = node.children[-1]
+    return _indexed_call(walker, indexed, walker.visit_all(listed.named_children), listed)
+
+
+def _indexed_call(
+    walker: GoWalker, callee: Applied, arguments: list[Expression | None], node: Node
+) -> Result:
+    """A call of `f[x]`, which is a generic function or else an element of a table."""
+    result = walker.facts.call(either(callee.of, element_of(callee.of)), arguments, node)
+    walker.facts.site(result).type_arguments = list(callee.arguments)
+    return result
+
+
+# Composite literals
+
+
+def composite_literal(walker: GoWalker, node: Node) -> Expression | None:
+    return _literal(walker, walker.field(node, "type"), walker.child(node, "body") or node)
+
+
+def _literal(walker: GoWalker, type_: Expression | None, body: Node) -> Expression | None:
+    if type(type_) is Applied and _is_container(type_):
+        return _container(walker, type_, body)
+    arguments: list[Expression | None] = []
+    fields: dict[str, Expression | None] = {}
+    for element in parts(body):
+        if element.type == "keyed_element":
+            key = _element(walker, None, element.children[0], is_key=True)
+            name = key.text if type(key) is Text else walker.field_text(element, "key")
+            fields[name] = _element(walker, None, element.children[-1])
+        else:
+            arguments.append(_element(walker, None, element))
+    if type_ is None:
         return None
-
-    @lowers("interpreted_string_literal", "raw_string_literal")
-    def _string(self, node: Node) -> Text:
-        return self.literal(self.text(node)[1:-1])
-
-    @lowers("selector_expression")
-    def _selector(self, node: Node) -> Attribute:
-        member = self._member(node)
-        if type(member.of) is Name and member.of.scope == 0:
-            self.mention(member, node)
-        return member
-
-    def _member(self, node: Node) -> Attribute:
-        children = node.children
-        operand = children[0]
-        if operand.type == "identifier":
-            word = self.text(operand)
-            owner: Expression | None = self.visible.get(word)
-            if owner is None:
-                owner, self.qualifiers[word] = Name(word, 0), None
-        else:
-            owner = self.visit(operand)
-        return Attribute(owner, self.text(children[-1]))
-
-    @lowers("unary_expression")
-    def _unary(self, node: Node) -> Expression | None:
-        operand = self.field(node, "operand")
-        is_receive = node.children[0].type == "<-"
-        return element_of(operand) if is_receive else operand
-
-    @lowers("binary_expression")
-    def _binary(self, node: Node) -> Expression | None:
-        before, operator, after = operation(node)
-        left = self.visit(before)
-        if operator in ("&&", "||"):
-            self.guarded(after)
-            return None
-        right = self.visit(after)
-        if operator in ("==", "!=", "<", "<=", ">", ">="):
-            return None
-        # Arithmetic keeps its operands' type, which may have methods. Joined text is no literal.
-        value = left or right
-        return None if type(value) is Text else value
-
-    @lowers("index_expression")
-    def _index(self, node: Node) -> Part | None:
-        operand = self.field(node, "operand")
-        self.field(node, "index")
-        return element_of(operand)
-
-    @lowers("slice_expression", "type_instantiation_expression")
-    def _slice(self, node: Node) -> Expression | None:
-        return next(iter(self.visit_all(node.named_children)), None)
-
-    @lowers("type_assertion_expression")
-    def _assertion(self, node: Node) -> Typed:
-        self.field(node, "operand")
-        return Typed(self.field(node, "type"))
-
-    @lowers("type_conversion_expression")
-    def _conversion(self, node: Node) -> Expression:
-        type_, operand = self.field(node, "type"), self.field(node, "operand")
-        # The grammar cannot tell `List[int](x)` from `find[int](x)` or `handlers[name](x)`.
-        if type(type_) is Applied and self.text(node)[:1] != "[" and type_.of not in (MAP, SLICE):
-            return self._instantiated_call(type_, [operand], node)
-        return Typed(type_)
-
-    @lowers("call_expression")
-    def _call(self, node: Node) -> Expression | None:
-        children = node.children
-        function, listed = children[0], children[-1]
-        callee: Expression | None
-        if function.type == "selector_expression":
-            callee = self._member(function)
-        elif function.type == "identifier":
-            word = self.text(function)
-            callee = self.visible.get(word)
-            if callee is None and (word in _BUILT_IN_FUNCTIONS or word in BUILT_IN_TYPES):
-                return self._built_in(word, parts(listed))
-            callee = callee or Name(word, 0)
-        elif function.type == "index_expression":
-            indexed = Applied(self.field(function, "operand"), (self.field(function, "index"),))
-            return self._instantiated_call(indexed, self.visit_all(listed.named_children), listed)
-        else:
-            callee = self.visit(function)
-        arguments = self.visit_all(listed.named_children)
-        result = self.call(callee, arguments, listed)
-        if len(children) > 2 and (types := node.child_by_field_name("type_arguments")):
-            self.site(result).type_arguments = self.visit_all(types.named_children)
-        if arguments and last_name(callee) in SUBROUTER_METHODS:
-            self._hand_router(result, arguments[-1])
-        return result
-
-    def _instantiated_call(
-        self, callee: Applied, arguments: list[Expression | None], node: Node
-    ) -> Result:
-        """A call of `f[x]`, which is a generic function or else an element of a table."""
-        result = self.call(either(callee.of, element_of(callee.of)), arguments, node)
-        self.site(result).type_arguments = list(callee.arguments)
-        return result
-
-    def _built_in(self, name: str, nodes: list[Node]) -> Expression | None:
-        if name == "panic":
-            for node in nodes:
-                self.guarded(node, "failure")
-            return None
-        head, *rest = self.visit_all(nodes) or [None]
-        if name in ("make", "new"):
-            return Typed(head)
-        if name != "append":
-            return None
-        functions = either(*[each for each in rest if type(each) in FUNCTION_FORMS])
-        if functions is None or nodes[-1].type == "variadic_argument":
-            return either(head, functions)
-        return either(head, Container(SLICE.name, (functions,)))
-
-    def _hand_router(self, router: Result, argument: Expression | None) -> None:
-        """In `r.Route("/users", func(r chi.Router) {...})`, the inner `r` is the new router."""
-        function = self.scopes[argument.scope] if type(argument) is Defined else None
-        if type(function) is Function and len(function.parameters) == 1:
-            function.variables[function.parameters[0].name].values.append(router)
-
-    # Composite literals
-
-    @lowers("composite_literal")
-    def _composite(self, node: Node) -> Expression | None:
-        return self._literal_of(self.field(node, "type"), node.child_by_field_name("body") or node)
-
-    def _literal_of(self, type_: Expression | None, body: Node) -> Expression | None:
-        if type(type_) is Applied and type_.of in (SLICE, MAP):
-            return self._container(type_, body)
-        arguments: list[Expression | None] = []
-        fields: dict[str, Expression | None] = {}
-        for element in parts(body):
-            value = self._element(None, element)
-            if element.type == "keyed_element":
-                fields[self.field_text(element, "key")] = value
-            else:
-                arguments.append(value)
-        if type_ is None:
-            return None
-        made = self.call(type_, arguments, body, "new")
-        self.site(made).keywords = fields or None
-        if type(type_) is Applied:
-            self.site(made).type_arguments = list(type_.arguments)
-        for name in HANDLER_FIELDS:
-            self.set_handler(Attribute(made, name), fields.get(name), body)
-        return made
-
-    def _container(self, type_: Applied, body: Node) -> Typed:
-        values = [self._element(type_.arguments[-1], element) for element in parts(body)]
-        functions = either(*[each for each in values if type(each) in FUNCTION_FORMS])
-        return Typed(type_, Container(SLICE.name, (functions,)) if functions else None)
-
-    def _element(self, type_: Expression | None, node: Node) -> Expression | None:
-        """The value of a literal's element. An inner literal may leave out its type."""
-        if node.type == "keyed_element":
-            key, node = node.children[0], node.children[-1]
-            if key.child_count and key.children[0].type != "identifier":
-                self.visit(key)
-        inner = node.children[0] if node.child_count else node
-        is_bare = inner.type == "literal_value"
-        return self._literal_of(type_, inner) if is_bare else self.visit(inner)
-
-    def set_handler(self, field: Attribute, value: Expression | None, node: Node) -> None:
-        """Record `command.Run = f` as a call, which is what a framework's data can describe."""
-        if value is None or field.name not in HANDLER_FIELDS:
-            return
-        if any(each.module.startswith(COMMAND_PACKAGES) for each in self.facts.imports):
-            self.call(Attribute(field.of, f"{field.name}="), [value], node)
+    made = walker.facts.call(type_, arguments, body, "new")
+    site = walker.facts.site(made)
+    site.keywords = fields or None
+    site.type_arguments = list(type_.arguments) if type(type_) is Applied else None
+    return made
 
 
-def element_of(container: Expression | None) -> Part | None:
-    return Part(container, 0) if container else None
+def _container(walker: GoWalker, type_: Applied, body: Node) -> Typed:
+    kind, keys, items = MAP if type_.of is MAP else SLICE, [], []
+    for element in parts(body):
+        if element.type == "keyed_element":
+            keys.append(_element(walker, type_.arguments[0], element.children[0]))
+            element = element.children[-1]
+        items.append(_element(walker, type_.arguments[-1], element))
+    has_keys = kind is MAP and len(keys) == len(items)
+    return Typed(type_, collection(kind.name, items, keys if has_keys else ()) if items else None)
+
+
+def _element(
+    walker: GoWalker, type_: Expression | None, node: Node, *, is_key: bool = False
+) -> Expression | None:
+    """An inner literal may leave out its type. A word that is a struct's key names a field."""
+    inner = node.child(0) or node
+    if inner.type == "literal_value":
+        return _literal(walker, type_, inner)
+    return None if is_key and inner.type == "identifier" else walker.visit(inner)
+
+
+def _is_container(type_: Applied) -> bool:
+    return type_.of is SLICE or type_.of is MAP

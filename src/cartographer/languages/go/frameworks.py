@@ -3,11 +3,6 @@
 from cartographer.languages.verbs import TITLE_VERBS, UPPER_VERBS, any_of
 from cartographer.records.layout import Api
 
-# Fields that hold a command's code. Setting one is lowered as a call of `Field=`.
-HANDLER_FIELDS = ("Run", "RunE", "Action")
-COMMAND_PACKAGES = ("github.com/spf13/cobra", "github.com/urfave/cli")
-# Methods that make a router and hand it to a function.
-SUBROUTER_METHODS = ("Route", "Group")
 
 _UPPER_VERBS = any_of(*UPPER_VERBS)
 _TITLE_VERBS = any_of(*TITLE_VERBS)
