@@ -6,6 +6,7 @@ A key is a name, with a mark where a language lets two kinds of thing share that
 from collections.abc import Sequence
 
 _METHOD_MARK = "()"
+_MACRO_MARK = "(())"
 _EXTENSION_MARK = "."
 _PLACES_MARK = "@"
 
@@ -13,6 +14,11 @@ _PLACES_MARK = "@"
 def method_key(name: str) -> str:
     """The key of a function, in a language where a field or variable may have the same name."""
     return name + _METHOD_MARK
+
+
+def macro_key(name: str) -> str:
+    """The key of a macro, in a language where a function and a module may have the same name."""
+    return name + _MACRO_MARK
 
 
 def generic_key(name: str, type_parameters: int) -> str:
@@ -37,7 +43,7 @@ def split_constant_key(module: str) -> tuple[str, list[str]] | None:
 
 
 def without_method_mark(key: str) -> str:
-    return key.removesuffix(_METHOD_MARK)
+    return key.removesuffix(_METHOD_MARK).removesuffix(_MACRO_MARK)
 
 
 def without_marks(key: str) -> str:

@@ -3,7 +3,6 @@
 from cartographer.languages.verbs import TITLE_VERBS, UPPER_VERBS, any_of
 from cartographer.records.layout import Api
 
-
 _UPPER_VERBS = any_of(*UPPER_VERBS)
 _TITLE_VERBS = any_of(*TITLE_VERBS)
 

@@ -11,10 +11,15 @@ from cartographer.records.layout import Layout
 
 
 def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.rust.expressions import RustLowering
+    from cartographer.languages.rust.grammar import RUST
+    from cartographer.languages.rust.repairs import repaired
+    from cartographer.languages.rust.walker import RustWalker
     from cartographer.languages.syntax import parse
 
-    return RustLowering().run(parse(RustLowering.grammar, text.encode()))
+    root = parse(RUST.name, text.encode())
+    if root.has_error:
+        root = parse(RUST.name, repaired(text).encode())
+    return RustWalker(RUST).run(root)
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

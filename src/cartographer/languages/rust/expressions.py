@@ -2,21 +2,13 @@
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering import lowers
-from cartographer.languages.rust.calls import Calls
-from cartographer.languages.syntax import end_line, line, parts
-from cartographer.records.expressions import (
-    Attribute,
-    Await,
-    Container,
-    Defined,
-    Expression,
-    Part,
-    Text,
-    Typed,
-    either,
-)
-from cartographer.records.facts import Block, Function
+from cartographer.languages.lowering.values import element_of
+from cartographer.languages.rust.paths import steps_of, value_at
+from cartographer.languages.rust.patterns import match
+from cartographer.languages.rust.walker import RustWalker
+from cartographer.languages.syntax import parts
+from cartographer.records.expressions import Attribute, Expression, Part, Text, Typed, either
+from cartographer.records.facts import Block
 from cartographer.records.graph import Guard
 
 _ITEMS = {"use_declaration"} | {
@@ -24,142 +16,89 @@ _ITEMS = {"use_declaration"} | {
 }
 
 
-class RustLowering(Calls):
-    grammar = "rust"
+def identifier(walker: RustWalker, node: Node) -> Expression | None:
+    name = walker.text(node)
+    local = walker.scopes.visible.get(name)
+    if local or name in ("None", "self"):
+        return local
+    return value_at(walker, [name.removeprefix("r#")], node)
 
-    @lowers(
-        *("line_comment", "block_comment", "attribute_item", "inner_attribute_item"),
-        *("integer_literal", "float_literal", "boolean_literal", "char_literal"),
-        *("macro_definition", "lifetime", "label", "removed_trait_bound", "token_tree"),
-    )
-    def _leaf(self, node: Node) -> None:
-        return None
 
-    @lowers("string_literal", "raw_string_literal")
-    def _string(self, node: Node) -> Text:
-        return self.literal(self.text(node).partition('"')[2].rpartition('"')[0])
+def scoped_identifier(walker: RustWalker, node: Node) -> Expression | None:
+    return value_at(walker, steps_of(walker, node), node)
 
-    @lowers("identifier")
-    def _identifier(self, node: Node) -> Expression | None:
-        name = self.text(node)
-        return None if name == "None" else self.visible.get(name) or self.value_at([name], node)
 
-    @lowers("scoped_identifier")
-    def _scoped_identifier(self, node: Node) -> Expression | None:
-        return self.value_at(self.steps(node), node)
+def field(walker: RustWalker, node: Node) -> Expression | None:
+    children = node.children
+    owner, name = walker.visit(children[0]), walker.text(children[-1]).removeprefix("r#")
+    if owner is not None and name.isdecimal():
+        return either(Attribute(owner, name), Part(owner, int(name)))
+    return Attribute(owner, name)
 
-    @lowers("self")
-    def _self(self, node: Node) -> Expression | None:
-        return self.self_value
 
-    @lowers("field_expression")
-    def _field(self, node: Node) -> Expression | None:
-        children = node.children
-        owner, name = self.visit(children[0]), self.text(children[-1])
-        if owner is not None and name.isdecimal():
-            return either(Attribute(owner, name), Part(owner, int(name)))
-        return Attribute(owner, name)
+def index(walker: RustWalker, node: Node) -> Expression | None:
+    whole, *keys = walker.visit_all(node.named_children)
+    if keys and type(keys[0]) is Text:
+        walker.facts.operator(whole, "index", node, keys[0])
+    return whole if node.named_children[-1].type == "range_expression" else element_of(whole)
 
-    @lowers(
-        *("reference_expression", "unary_expression", "await_expression", "generic_function"),
-        *("parenthesized_expression", "expression_statement", "else_clause"),
-        *("unsafe_block", "async_block"),
-    )
-    def _same_value(self, node: Node) -> Expression | None:
-        value = None
-        for child in node.named_children:
-            value = self.visit(child) or value
-        return value
 
-    @lowers("try_expression")
-    def _try(self, node: Node) -> Await | None:
-        value = self._same_value(node)
-        return Await(value) if value else None
+def assign_place(walker: RustWalker, node: Node, value: Expression | None) -> None:
+    place = walker.visit(node)
+    variable = walker.scopes.local(walker.text(node).lstrip("*"))
+    if variable and value:
+        variable.values.append(value)
+    elif type(place) is Attribute:
+        walker.facts.store(place.of, place.name, value)
 
-    @lowers("type_cast_expression")
-    def _cast(self, node: Node) -> Typed:
-        self.field(node, "value")
-        return Typed(self.field(node, "type"))
 
-    @lowers("index_expression")
-    def _index(self, node: Node) -> Expression | None:
-        whole, *_ = self.visit_all(node.named_children) or [None]
-        is_slice = node.named_children[-1].type == "range_expression"
-        return whole if is_slice or whole is None else Part(whole, 0)
+# Statements
 
-    @lowers("array_expression")
-    def _array(self, node: Node) -> Container:
-        items = self.visit_all(node.named_children)
-        return Container("tuple", (either(*[e for e in items if type(e) is not Text]),))
 
-    @lowers("closure_expression")
-    def _closure(self, node: Node) -> Defined:
-        function = Function(self.scope, {}, "", line(node), end_line(node))
-        with self.braces(), self.enter(function) as defined:
-            self.function_body(function, node)
-        return defined
+def block(walker: RustWalker, node: Node) -> Expression | None:
+    statements, outer = parts(node), walker.items
+    if not _ITEMS.isdisjoint([each.type for each in statements]):
+        walker.items = walker.scopes.add(Block(outer, {}))
+    with walker.scopes.block():
+        values = walker.visit_all(statements)
+    walker.items = outer
+    is_value = values and values[-1] and not walker.text(statements[-1]).endswith(";")
+    return values[-1] if is_value else None
 
-    # Statements
 
-    @lowers("block")
-    def _block(self, node: Node) -> Expression | None:
-        statements, outer = parts(node), self.items
-        if not _ITEMS.isdisjoint([each.type for each in statements]):
-            self.items = len(self.scopes)
-            self.scopes.append(Block(outer, {}))
-        with self.braces():
-            values = [self.visit(each) for each in statements]
-        self.items = outer
-        is_value = values and values[-1] and not self.text(statements[-1]).endswith(";")
-        return values[-1] if is_value else None
+def let(walker: RustWalker, node: Node) -> None:
+    value, type_ = walker.field(node, "value"), walker.field(node, "type")
+    walker.guarded(walker.child(node, "alternative"))
+    pattern = walker.child(node, "pattern")
+    if type_ is not None and pattern is not None and pattern.type == "identifier":
+        walker.scopes.declare_local(walker.text(pattern), value, type_)
+    else:
+        match(walker, pattern, Typed(type_, value) if type_ else value)
 
-    @lowers("let_declaration", "let_condition")
-    def _let(self, node: Node) -> None:
-        value, type_ = self.field(node, "value"), self.field(node, "type")
-        self.guarded(node.child_by_field_name("alternative"))
-        pattern = node.child_by_field_name("pattern")
-        if type_ is not None and pattern is not None and pattern.type == "identifier":
-            self.declare(self.text(pattern), value, type_)
-        else:
-            self.match(pattern, Typed(type_, value) if type_ else value)
 
-    @lowers("assignment_expression")
-    def _assignment(self, node: Node) -> None:
-        value = self.field(node, "right")
-        self.assign(self.field(node, "left"), value)
+def if_(walker: RustWalker, node: Node) -> Expression | None:
+    """What `if let` declares is not visible after `else`."""
+    condition = walker.child(node, "condition")
+    with walker.scopes.block():
+        walker.visit(condition)
+        value = walker.guarded(walker.child(node, "consequence"), _guard(walker, condition))
+    return either(value, walker.guarded(walker.child(node, "alternative")))
 
-    @lowers("return_expression")
-    def _return(self, node: Node) -> None:
-        self.give_back(self._same_value(node))
 
-    @lowers("if_expression", "while_expression")
-    def _if(self, node: Node) -> Expression | None:
-        condition = node.child_by_field_name("condition")
-        body = node.child_by_field_name("consequence") or node.child_by_field_name("body")
-        with self.braces():
-            self.visit(condition)
-            is_loop = node.type == "while_expression"
-            value = self.visit(body) if is_loop else self.guarded(body, self._guard_of(condition))
-        return either(value, self.guarded(node.child_by_field_name("alternative")))
+def match_(walker: RustWalker, node: Node) -> Expression | None:
+    subject, values = walker.field(node, "value"), []
+    for arm in parts(walker.child(node, "body")):
+        head = walker.child(arm, "pattern") or arm
+        with walker.scopes.block():
+            match(walker, head.child(0), subject)
+            walker.field(head, "condition")
+            values.append(walker.guarded(walker.child(arm, "value"), _guard(walker, head)))
+    return either(*values)
 
-    @lowers("match_expression")
-    def _match(self, node: Node) -> Expression | None:
-        subject, values = self.field(node, "value"), []
-        for arm in parts(node.child_by_field_name("body")):
-            pattern = arm.child_by_field_name("pattern")
-            with self.braces():
-                self.match(pattern, subject)
-                values.append(
-                    self.guarded(arm.child_by_field_name("value"), self._guard_of(pattern))
-                )
-        return either(*values)
 
-    @lowers("for_expression")
-    def _for(self, node: Node) -> None:
-        items = self.field(node, "value")
-        with self.braces():
-            self.match(node.child_by_field_name("pattern"), Attribute(items, "nextItem"))
-            self.field(node, "body")
+def next_item(items: Expression | None) -> Attribute:
+    return Attribute(items, "nextItem")
 
-    def _guard_of(self, condition: Node | None) -> Guard:
-        return "failure" if self.text(condition).startswith(("Err(", "let Err(")) else "branch"
+
+def _guard(walker: RustWalker, condition: Node | None) -> Guard:
+    return "failure" if walker.text(condition).startswith(("Err(", "let Err(")) else "branch"

@@ -4,8 +4,6 @@ from cartographer.languages.verbs import VERBS, any_of
 from cartographer.records.layout import Api
 
 ROUTE_VERBS = (*VERBS, "any")
-# Calls that start a chain of methods, each of which gives the router back.
-ROUTER_MAKERS = ("Router::new", "App::new", "web::scope", "web::resource", "rocket::build")
 
 _VERBS = any_of(*ROUTE_VERBS)
 _AXUM = "axum.{,routing.}Router"
