@@ -199,51 +199,6 @@ def test_a_library_starts_at_its_exported_names(linked):
     assert repo.entrypoints == ["shop.go::Open"]
 
 
-@pytest.mark.parametrize(
-    ("package", "routes"),
-    [
-        ("net/http", 'm := http.NewServeMux(); m.HandleFunc("GET /api/users", list)'),
-        ("net/http", 'http.Handle("GET /api/users", http.HandlerFunc(list))'),
-        ("github.com/gin-gonic/gin", 'g := gin.Default().Group("/api"); g.GET("/users", list)'),
-        ("github.com/labstack/echo/v4", 'echo.New().Group("/api").GET("/users", list, nil)'),
-        (
-            "github.com/go-chi/chi/v5",
-            'chi.NewRouter().Route("/api", func(r chi.Router) { r.Get("/users", list) })',
-        ),
-    ],
-)
-def test_routes(linked, package, routes):
-    repo = linked(f"""{MODULE}
-    --- main.go
-    package main
-    import "{package}"
-    func list() {{}}
-    func main() {{ {routes} }}
-    """)
-    assert repo.handlers == {"GET /api/users": "list"}
-
-
-def test_cobra_commands_are_named_by_their_place(linked):
-    repo = linked(f"""{MODULE}
-    --- main.go
-    package main
-    import "github.com/spf13/cobra"
-    func add() {{}}
-    func drop() {{}}
-    func newDrop() *cobra.Command {{
-        command := &cobra.Command{{Use: "drop"}}
-        command.Run = drop
-        return command
-    }}
-    func main() {{
-        root, cart := &cobra.Command{{Use: "shop"}}, &cobra.Command{{Use: "cart <command>"}}
-        cart.AddCommand(&cobra.Command{{Use: "add [item]", RunE: add}}, newDrop())
-        root.AddCommand(cart)
-    }}
-    """)
-    assert repo.handlers == {"shop cart add": "add", "shop cart drop": "drop"}
-
-
 def test_source_cut_off_anywhere_still_lowers():
     source = """package p
     import x "a/b"
@@ -252,7 +207,7 @@ def test_source_cut_off_anywhere_still_lowers():
     m := map[K]V{{1}: {a: append(b, c...)}}; return f[T](m), nil }"""
     lower = languages.load("go").lower
     assert not lower(".go", source).has_errors
-    assert all(lower(".go", source[:end]).scopes for end in range(len(source)))
+    assert not any(lower(".go", source[:end]).faults for end in range(len(source)))
 
 
 def test_a_test_is_outlined_from_its_head_alone():
@@ -277,3 +232,42 @@ def test_a_handler_is_an_application_but_middleware_is_not(linked):
         }
     """)
     assert project.entrypoints == ["web.go::engine.ServeHTTP"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'func run() { a, b, c := new(size(1)), new("text"), new([]int); after() }',
+        "func run() { a := new(T{n: size(1)}); b := new(T); after() }",
+        "func (t T) Map[U any](u U) {}\nfunc run() { size(1); after() }",
+    ],
+)
+def test_current_syntax_is_read_whole(linked, code):
+    repo = linked(f"--- a.go\npackage a\nfunc size(n int) {{}}\nfunc after() {{}}\n{code}\n")
+    assert repo.called("run") == {"size", "after"}
+    assert not repo.index.problems
+
+
+def test_a_function_in_a_package_variable_has_its_name(linked):
+    repo = linked("""
+        --- a.go
+        package a
+        func work() {}
+        func logged(next func()) func() { return next }
+        var save = logged(func() { work() })
+        func run() { save() }
+    """)
+    assert repo.called("save") == {"work"}
+    assert repo.called("run") == {"save"}
+
+
+def test_a_tag_decorates_its_field():
+    source = 'package a\ntype T struct {\n\tID int `db:"id" json:"key,omitempty"`\n}'
+    facts = languages.load("go").lower(".go", source)
+    field = facts.scopes[1].variables["ID"]
+    tags = [facts.sites[site] for site in field.decorators]
+    assert field.line == 3
+    assert {tag.callee.name: tag.arguments[0].text for tag in tags} == {
+        "tag:db": "id",
+        "tag:json": "key,omitempty",
+    }

@@ -1,6 +1,7 @@
 import pytest
 
 from cartographer import languages
+from cartographer.records.expressions import Collection, Text, plain_name
 
 PACKAGE = """
     --- Cargo.toml
@@ -230,32 +231,6 @@ def test_inline_tests_are_tests_and_the_api_is_what_is_public(linked):
     assert repo.entrypoints == ["src/lib.rs::open"]
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        """use axum::{routing::get, Router};
-        fn users() -> Router { Router::new().a().b().c().d().route("/users", get(list).post(add)) }
-        fn main() { Router::new().nest("/api", users()); }
-        fn list() {} fn add() {}""",
-        """use actix_web::{web, App};
-        fn main() { App::new().service(web::scope("/api").service(web::resource("/users")
-            .route(web::get().to(list))).route("/users", web::post().to(add))); }
-        fn list() {} fn add() {}""",
-        """use actix_web::{get, web, App};
-        fn main() { App::new().service(web::scope("/api").service(list).service(add)); }
-        #[get("/users")] fn list() {}
-        #[actix_web::post("/users")] fn add() {}""",
-        """#[macro_use] extern crate rocket;
-        fn main() { rocket::build().mount("/api", routes![list, add]); }
-        #[get("/users")] fn list() {}
-        #[post("/users", data = "<user>")] fn add() {}""",
-    ],
-)
-def test_routes(linked, code):
-    repo = linked(f"{PACKAGE}    --- src/main.rs\n    {code}\n")
-    assert repo.handlers == {"GET /api/users": "list", "POST /api/users": "add"}
-
-
 def test_source_cut_off_anywhere_still_lowers():
     source = """use ::a::{self, b as c, d::*}; #[path = "x"] mod m;
     enum E<T: A> { V(T), W { a: T } }
@@ -264,4 +239,40 @@ def test_source_cut_off_anywhere_still_lowers():
     _ => S { a, ..b } } } }"""
     lower = languages.load("rust").lower
     assert not lower(".rs", source).has_errors
-    assert all(lower(".rs", source[:end]).scopes for end in range(len(source)))
+    assert not any(lower(".rs", source[:end]).faults for end in range(len(source)))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'unsafe extern "C" { pub safe fn abs(n: i32); safe static A: u8; unsafe static B: u8; }',
+        "fn old() { try!(open()); str![[1]]; m!(a ~ b $ c); }",
+        "fn parts() { let S { #[cfg(unix)] mode, .. } = s; }",
+        "fn case(#[from(a)] #[with(1)] (b, c): (u8, u8)) {}",
+        "struct Unit<T> where T: Copy; fn f(a: &(dyn 'static + A)) {}",
+    ],
+)
+def test_valid_syntax_that_the_grammar_lacks_is_no_error(code):
+    assert not languages.load("rust").lower(".rs", code).has_errors
+
+
+def test_attributes_and_macros_keep_their_arguments():
+    source = """
+    #[derive(Debug, diesel::Queryable)]
+    #[cfg_attr(feature = "db", diesel(table_name = notes, primary_key(id, "day")))]
+    struct Note { #[arg(long, env = "NAME")] name: String }
+    fn show(id: u8) { info!(target = "web", "note {id}"); }
+    table! { notes (id) { id -> Int4 } }
+    """
+    sites = languages.load("rust").lower(".rs", source).sites
+    by_name = {plain_name(site.callee): site for site in sites}
+    assert [plain_name(each) for each in by_name["derive"].arguments] == ["Debug", "Queryable"]
+    assert by_name["diesel"].keywords == {
+        "table_name": Text("notes"),
+        "primary_key": Collection("tuple", (Text("id"), Text("day"))),
+    }
+    assert by_name["arg"].arguments == [Text("long")]
+    assert by_name["arg"].keywords == {"env": Text("NAME")}
+    assert by_name["info"].arguments == [Text("note {id}")]
+    assert set(by_name["info"].keywords) == {"target", "id"}
+    assert by_name["table"].arguments == [Text(" notes (id) { id -> Int4 } ")]

@@ -21,7 +21,7 @@ from cartographer.linking.values import (
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 from cartographer.records.facts import NO_SCOPE, Class, Namespace
-from cartographer.records.keys import without_method_mark
+from cartographer.records.keys import without_macro_mark, without_method_mark
 from cartographer.records.layout import Layout
 
 # Real chains of aliases, re-exports and bases are far shorter. This one keeps the stack safe.
@@ -102,7 +102,9 @@ class Names:
             if isinstance(wildcard, Outside) and self.world.member(wildcard, name).watched:
                 return (self.world.member(wildcard, name),)
         root = None if unit.prelude else self.layout.child("", name)
-        return (self.world.named(name) if root is None else self.definitions.module(root),)
+        if root is not None:
+            return (self.definitions.module(root),)
+        return (self.world.named(without_macro_mark(name)),)
 
     def _through_wildcard(self, unit: Unit, source: Value, name: str) -> tuple[Meaning, ...]:
         if isinstance(source, ClassValue):

@@ -5,6 +5,9 @@ A key is a name, with a mark where a language lets two kinds of thing share that
 
 from collections.abc import Sequence
 
+# The members of a prelude's container that give the variables of a loop over it.
+NEXT_ITEM, RANGE_KEY = "nextItem", "rangeKey"
+
 _METHOD_MARK = "()"
 _MACRO_MARK = "(())"
 _EXTENSION_MARK = "."
@@ -44,6 +47,10 @@ def split_constant_key(module: str) -> tuple[str, list[str]] | None:
 
 def without_method_mark(key: str) -> str:
     return key.removesuffix(_METHOD_MARK).removesuffix(_MACRO_MARK)
+
+
+def without_macro_mark(key: str) -> str:
+    return key.removesuffix(_MACRO_MARK)
 
 
 def without_marks(key: str) -> str:

@@ -4,10 +4,11 @@ The points-to analysis knows which objects a variable may hold, but not which te
 caller. This evaluator does, on demand and within bounds. What it cannot follow stays unknown.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Slot
+from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Outside, Slot
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import ANY_POSITION, Expression
@@ -26,6 +27,8 @@ _MOST_CALLEES = 4
 _PROBES = 24
 # Among the positions of a variable's values, this is the argument that a parameter is given.
 _ARGUMENT = -1
+# A library's name for an HTTP method, such as `http.MethodGet` or `Method.GET`.
+_METHOD_CONSTANT = re.compile(r"Method\.?(?i:(get|post|put|patch|delete|head|options|trace))$")
 
 
 class Library(Protocol):
@@ -88,6 +91,8 @@ class Evaluator:
         if isinstance(node, (form.Text, form.Scalar)) and not is_null(node):
             self.literals.append((found.context, node.text))
             return node.text
+        if type(node) is Outside and (method := _METHOD_CONSTANT.search(node.name)):
+            return method[1].upper()
         if self._depth == _DEEPEST or not self.choices.spend():
             return UNKNOWN
         self._depth += 1
@@ -106,7 +111,14 @@ class Evaluator:
 
     def any_item(self, term: Term) -> Term | None:
         found = self.origin(term)
-        items = _items_of(found)
+        return self._any_of(found, _items_of(found))
+
+    def any_key(self, term: Term) -> Term | None:
+        """The key of the entry whose value `any_item` gives."""
+        found = self.origin(term)
+        return self._any_of(found, found.node.keys if type(found.node) is form.Collection else ())
+
+    def _any_of(self, found: Term, items: Sequence[Expression | None]) -> Term | None:
         if not items:
             return None
         position = self.choices.choose(_question(found), range(len(items)), wide=True)
@@ -148,7 +160,11 @@ class Evaluator:
     def _part(self, term: Term, part: form.Part) -> Term | None:
         if part.position == ANY_POSITION:
             return self.any_item(term.at(part.of))
-        items = self.items(term.at(part.of))
+        whole = term.at(part.of)
+        items = self.items(whole)
+        if not items and part.position == 0 and whole.call:
+            # Of a library function's several results, a rule describes the first.
+            return self._library.result_of(whole)
         return items[part.position] if part.position < len(items) else None
 
     def _result(self, term: Term, result: form.Result) -> Term | None:

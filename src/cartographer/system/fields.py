@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Outside, Slot
 from cartographer.records import expressions as form
-from cartographer.records.keys import method_key, without_marks
+from cartographer.records.keys import NEXT_ITEM, RANGE_KEY, method_key, without_marks
 from cartographer.system.choices import Choices
 from cartographer.system.program import Program
 from cartographer.system.terms import Call, Context, Term, is_null
@@ -30,6 +30,10 @@ class Fields:
     def read(self, owner: Term, key: str) -> Term | None:
         found = self._evaluator.origin(owner)
         node, name = found.node, without_marks(key)
+        if key in (NEXT_ITEM, RANGE_KEY):
+            return (self._evaluator.any_item if key == NEXT_ITEM else self._evaluator.any_key)(
+                found
+            )
         if type(node) is form.Collection and node.keys:
             return self._entry(found, node, name)
         if isinstance(module := found.defined, ModuleValue):
@@ -122,6 +126,10 @@ class Fields:
             for base in reversed(cls.definition.bases):
                 if spread := self.read(Term(cls.unit, base, instance.context), name):
                     return spread
+        if (site := instance.site) and self._is_filled_by_position(instance, cls):
+            fields = [key for key, each in cls.definition.variables.items() if each.declared]
+            if given := dict(zip(fields, site.arguments, strict=False)).get(name):
+                return instance.at(given)
         if instance.call and (own := self._stored(instance.call, name)):
             return own
         if (cls, name) not in self._writers:
@@ -133,6 +141,11 @@ class Fields:
             self._writers[cls, name] = filled
         filled = [] if instance.call else self._writers[cls, name]
         return self._one_of((cls, name), [*filled, *self._stores_to(name).get(cls, ())], instance)
+
+    def _is_filled_by_position(self, instance: Term, cls: ClassValue) -> bool:
+        """Without a constructor, a class's arguments go to its fields."""
+        invocations = self._program.invocations(instance.call) if instance.call else ()
+        return any(each.target is cls for each in invocations)
 
     def _stored(self, owner: _Owner, name: str) -> Term | None:
         return self._one_of((owner, name), self._stores_to(name).get(owner, ()), None)

@@ -6,12 +6,13 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from cartographer.frameworks.rules import Application, Mount, Placed, Router
+from cartographer.frameworks.rules import Application, Mount, Placed, Route, Router
 from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Slot, Unit
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
+from cartographer.system.steps import arguments_of
 from cartographer.system.terms import Call, Definition, Term
 
 Group: TypeAlias = Call | Definition | Unit
@@ -21,6 +22,7 @@ Group: TypeAlias = Call | Definition | Unit
 _MOST_POSITIONS = 32
 _MOST_CALLERS = 8
 _DEEPEST = 16
+_MOST_WRAPPERS = 4
 
 
 class Placement(NamedTuple):
@@ -63,6 +65,8 @@ class Groups:
                 self.routers[group] = placements
                 if isinstance(rule, Application):
                     self.applications[group] = (rule, match)
+        self._route_calls = {match.term.call for _, match in reader.matches(Route)} - {None}
+        self._mount_calls = {match.term.call for _, match in reader.matches(Mount)} - {None}
         for mount, match in reader.matches(Mount):
             by_target = defaultdict(list)
             for targets, placement in reader.each_at(mount, match, self._mounting):
@@ -192,8 +196,20 @@ class Groups:
             yield from (unit for unit, _ in module.parts)
         elif not listed:
             yield from filter(None, [found.call])
-            if found.call not in self.routers:
-                yield from reader.definitions(term)
+            if found.call not in self.routers and found.call not in self._route_calls:
+                is_named = isinstance(found.defined, FunctionValue) and found.defined.identifier
+                yield from reader.definitions(found if is_named else term)
+                yield from self._wrapped_routers(term, depth)
+
+    def _wrapped_routers(self, term: Term, depth: int) -> Iterator[Group]:
+        """Middleware, as in `logged(router)`, stands for the router that it is given."""
+        wrapper = self._reader.evaluator.origin(term, enter_calls=False)
+        if depth < _DEEPEST and wrapper.call not in self._mount_calls:
+            for argument in arguments_of(wrapper):
+                inner = self._targets(argument, depth + _DEEPEST // _MOST_WRAPPERS)
+                yield from (
+                    each for each in inner if each in self.routers or each in self._mount_calls
+                )
 
     def _all_targets(self, term: Term, depth: int) -> tuple[Group, ...]:
         return tuple(self._targets(term, depth))

@@ -91,7 +91,8 @@ class Reader:
         if not key.removeprefix("-").isdecimal():
             if (site := term.site) and key in (site.keywords or ()):
                 return term.at((site.keywords or {})[key])
-            is_own_call = term.call is not None and self._subjects[-1:] == [term]
+            # A struct literal's field may also be assigned afterwards.
+            is_own_call = site and site.kind != "new" and self._subjects[-1:] == [term]
             return None if is_own_call else self.evaluator.fields.read(term, key)
         items, position = self._items(term), int(key)
         return items[position] if -len(items) <= position < len(items) else None
@@ -108,7 +109,8 @@ class Reader:
 
     def handler(self, term: Term, picker: Picker) -> Definition | None:
         picked = self.pick(term, picker)
-        return next(iter(self.definitions(picked)), None) if picked else None
+        handler = next(iter(self.definitions(picked)), None) if picked else None
+        return handler and (_delegate_of(self.program, handler) or handler)
 
     def definitions(self, term: Term, depth: int = 0) -> list[Definition]:
         """The functions or classes that a handler is. `wrap(view)` stands for the view."""
@@ -139,7 +141,10 @@ class Reader:
         result = self.evaluator.origin(term)
         if result.call != call and (found := self.definitions(result, depth)):
             return found
-        return [*classes] or self.definitions(term.at(callee), _MOST_WRAPPERS)
+        # A call among a wrapper's arguments may give a mere option, so it is no handler itself.
+        if classes or depth > 1:
+            return [*classes]
+        return self.definitions(term.at(callee), _MOST_WRAPPERS)
 
     def _items(self, term: Term) -> list[Term]:
         if term.call and (self._subjects[-1:] == [term] or not self.evaluator.items(term)):
@@ -214,4 +219,18 @@ def _definitions_among(values: Sequence[Value]) -> list[Definition]:
 
 
 def _is_construction(program: Program, call: Call) -> bool:
-    return any(each.made for each in program.invocations(call))
+    """A conversion to a named type of function only wraps its argument."""
+    made = [each.made.cls.definition for each in program.invocations(call) if each.made]
+    fields = [cls.variables.get(program.names.layout.call_method) for cls in made]
+    return any(field is None or field.values for field in fields)
+
+
+def _delegate_of(program: Program, handler: Definition) -> FunctionValue | None:
+    """The function to which an anonymous one does no more than pass its first argument."""
+    calls = () if handler.definition.name else program.calls_in(handler)
+    if type(handler) is not FunctionValue or len(calls) != 1:
+        return None
+    first = [form.Name(each.name, handler.index) for each in handler.definition.parameters[:1]]
+    functions = [each.function for each in program.invocations(calls[0]) if each.function]
+    is_passed = any(each in calls[0].site.arguments for each in first)
+    return functions[0] if is_passed and len(functions) == 1 and functions[0].identifier else None

@@ -25,7 +25,9 @@ _LONGEST_CHAIN = 20
 def arguments_of(term: Term) -> list[Term]:
     """A call's positional arguments. A decorator without brackets has none."""
     site = term.site
-    return [term.at(each) for each in site.arguments] if site and site.kind != "decorator" else []
+    if site is None or (site.kind == "decorator" and form.Defined in map(type, site.arguments)):
+        return []
+    return [term.at(each) for each in site.arguments]
 
 
 # Parts of a call
@@ -312,6 +314,12 @@ def _methods(reader: Reader, term: Term, *names: str) -> Term | None:
     return reader.any_of(found)
 
 
+def _handler(reader: Reader, term: Term, *names: str) -> Term:
+    """Inside any wrappers, an object stands for its method of that name."""
+    cls = next(iter(reader.definitions(term)), None)
+    return (type(cls) is ClassValue and _methods(reader, term_of(cls), *names)) or term
+
+
 def _calls(reader: Reader, term: Term, *names: str) -> Term | None:
     program, defined = reader.program, reader.evaluator.origin(term).defined
     calls: list[Call] = []
@@ -349,6 +357,7 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@type": _type,
     "@kinds": _kinds,
     "@methods": _methods,
+    "@handler": _handler,
     "@calls": _calls,
     "@module": _module,
     "@file_at": _file_at,

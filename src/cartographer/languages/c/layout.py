@@ -10,7 +10,7 @@ from cartographer.languages.c.manifests import Build, build_commands, is_manifes
 from cartographer.languages.manifests import folders_holding
 from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import Tree, folders_above
-from cartographer.records.layout import Api, Launcher, Layout, Package
+from cartographer.records.layout import Launcher, Layout, Package
 
 _HEADER = re.compile(r"\.h(?:h|pp|xx)?(?:\.in)?$")
 _MAIN = re.compile(r"main(?<!\wmain)\s*\([^;{}]*\)\s*[{#]")
@@ -29,19 +29,6 @@ class CLayout(Layout):
     call_method = "operator()"
     text_type = "literal"
     standard_modules = ("std",)
-    apis = (
-        Api("{fopen,open,openat,creat,fread,fwrite,pread,pwrite,unlink,rename,mkdir}", "files"),
-        Api("{CreateFile,ReadFile,WriteFile,DeleteFile}{,A,W}", "files"),
-        Api("std.{fopen,ifstream,ofstream,fstream}", "files"),
-        Api("{connect,accept,send,sendto,sendmsg,recv,recvfrom,recvmsg}", "network"),
-        Api("curl_{easy,multi}_perform", "network"),
-        Api("{system,std.system,popen,fork,posix_spawn,posix_spawnp}", "process"),
-        Api(
-            "{execl,execlp,execv,execve,execvp,CreateProcess,CreateProcessA,CreateProcessW}",
-            "process",
-        ),
-        Api("{sqlite3_exec,sqlite3_step,PQexec,PQexecParams,mysql_query}", "database"),
-    )
 
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
         self._reader, self._paths = ManifestReader(tree), paths

@@ -21,6 +21,9 @@ from cartographer.records.expressions import (
     either,
 )
 
+# The methods that the operators on a channel call. No other method can have such a name.
+SEND, RECEIVE = "chan<-", "<-chan"
+
 _BASIC_TYPES = (
     "any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32"
     " int64 rune uint uint8 uint16 uint32 uint64 uintptr"
@@ -65,7 +68,7 @@ def unary(walker: GoWalker, node: Node) -> Expression | None:
     operand = walker.field(node, "operand")
     if node.children[0].type != "<-":
         return operand
-    walker.facts.operator(operand, "receive", node)
+    walker.facts.operator(operand, RECEIVE, node)
     return element_of(operand)
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from cartographer.languages.go.frameworks import APIS
 from cartographer.languages.manifests import nearest_folder, task_commands
 from cartographer.languages.syntax import descendants, parse, parts, text
 from cartographer.manifests.reader import ManifestReader, join
@@ -34,7 +33,6 @@ class _Module(NamedTuple):
 class GoLayout(Layout):
     """A package's key is its folder with a closing slash."""
 
-    apis = APIS
     virtual_methods = False
     exact_signatures = True
     imports_by_use = True

@@ -12,8 +12,6 @@ func (m mapping[K, V]) setElement(key K, item V)
 
 type channel[T any] struct{ rangeKey T }
 
-func (c channel[T]) send(item T)
-
 // From iter.
 type Seq[T any] struct{ rangeKey T }
 type Seq2[K, V any] struct{ rangeKey K }

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from tree_sitter import Node
 
+from cartographer.languages.go.expressions import RECEIVE, SEND
 from cartographer.languages.go.walker import GoWalker
 from cartographer.languages.lowering.assignment import appended, assign
 from cartographer.languages.lowering.values import element_of
@@ -19,6 +20,8 @@ from cartographer.records.expressions import (
     Tuple,
     Typed,
 )
+from cartographer.records.facts import Function
+from cartographer.records.keys import RANGE_KEY
 
 
 def type_switch(walker: GoWalker, node: Node) -> None:
@@ -37,15 +40,15 @@ def range_clause(walker: GoWalker, node: Node) -> None:
     items, names = walker.field(node, "right"), parts(walker.child(node, "left"))
     if len(names) < 2:
         # Only the linker can tell whether this is a channel.
-        walker.facts.operator(items, "receive", node)
+        walker.facts.operator(items, RECEIVE, node)
     if first(node, ":="):
-        values = (Attribute(items, "rangeKey"), element_of(items))
+        values = (Attribute(items, RANGE_KEY), element_of(items))
         for name, value in zip(names, values, strict=False):
             walker.declare(walker.text(name), value)
 
 
 def send(walker: GoWalker, node: Node) -> None:
-    walker.facts.operator(walker.field(node, "channel"), "send", node, walker.field(node, "value"))
+    walker.facts.operator(walker.field(node, "channel"), SEND, node, walker.field(node, "value"))
 
 
 def return_(walker: GoWalker, node: Node) -> None:
@@ -82,6 +85,17 @@ def _declare(
 ) -> None:
     for name, value in _paired(walker, names, right):
         walker.declare(walker.text(name), value, type_)
+        if walker.scopes.index == 0:
+            _name_function(walker, walker.text(name), value)
+
+
+def _name_function(walker: GoWalker, name: str, value: Expression | None) -> None:
+    """A package's `var save = logged(func() {...})` is a function to those who read it."""
+    while type(value) is Result and (site := walker.facts.site(value)).kind == "call":
+        value = site.arguments[-1] if site.arguments else None
+    function = walker.scopes.all[value.scope] if type(value) is Defined else None
+    if type(function) is Function and name != "_":
+        function.name, function.public = name, name[0].isupper()
 
 
 def assignment(walker: GoWalker, node: Node) -> None:

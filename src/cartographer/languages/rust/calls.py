@@ -12,8 +12,11 @@ from cartographer.records.expressions import (
     ClassOf,
     Container,
     Expression,
+    Join,
+    Name,
     Receiver,
     Result,
+    Scalar,
     Typed,
     either,
 )
@@ -21,6 +24,7 @@ from cartographer.records.keys import method_key
 
 # Functions that are usually derived, and so have no definition to state what they return.
 _COPIES = ("clone", "to_owned")
+_ADDITIONS = ("push_str", "append", "extend")
 _MAKERS = {"default": 0, "from": 1, "parse": 0, "parse_from": 1}  # With their argument counts.
 
 
@@ -36,10 +40,20 @@ def call(walker: RustWalker, node: Node) -> Expression | None:
     for link, function in reversed(chain):
         name, listed = walker.text(function.children[-1]).removeprefix("r#"), link.children[-1]
         callee = Attribute(value, method_key(name))
-        result = walker.facts.call(callee, _arguments(walker, listed), listed)
+        arguments = _arguments(walker, listed)
+        result = walker.facts.call(callee, arguments, listed)
+        if name in _ADDITIONS and type(value) is Name and len(arguments) == 1:
+            _note_addition(walker, value, name, arguments[0])
         _add_type_arguments(walker, link, result)
         value = value if name in _COPIES else result
     return value
+
+
+def _note_addition(walker: RustWalker, local: Name, method: str, added: Expression | None) -> None:
+    """A local string or vector also stands for what is added to it, as with `+=`."""
+    variable = walker.scopes.local(local.name)
+    if variable and added and type(added) is not Scalar:
+        variable.values.append(Join((local, added) if method == "push_str" else (added,)))
 
 
 def _function(call: Node) -> Node:

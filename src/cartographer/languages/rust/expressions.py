@@ -10,6 +10,7 @@ from cartographer.languages.syntax import parts
 from cartographer.records.expressions import Attribute, Expression, Part, Text, Typed, either
 from cartographer.records.facts import Block
 from cartographer.records.graph import Guard
+from cartographer.records.keys import NEXT_ITEM
 
 _ITEMS = {"use_declaration"} | {
     f"{kind}_item" for kind in ("function", "struct", "enum", "trait", "type", "const", "static")
@@ -97,7 +98,7 @@ def match_(walker: RustWalker, node: Node) -> Expression | None:
 
 
 def next_item(items: Expression | None) -> Attribute:
-    return Attribute(items, "nextItem")
+    return Attribute(items, NEXT_ITEM)
 
 
 def _guard(walker: RustWalker, condition: Node | None) -> Guard:

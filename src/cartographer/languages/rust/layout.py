@@ -7,7 +7,6 @@ from posixpath import basename, dirname
 
 from cartographer.languages.manifests import files_by_folder
 from cartographer.languages.rust.crates import CargoPackage, as_identifier, read_package
-from cartographer.languages.rust.frameworks import APIS
 from cartographer.languages.rust.modules import ModuleTree
 from cartographer.manifests.reader import ManifestReader, join, text_at
 from cartographer.records.files import Tree
@@ -20,7 +19,6 @@ _ASIDE = re.compile(r"(^|/)(tests?|testsuite|fixtures|examples?|benches|fuzz|ven
 class RustLayout(Layout):
     """A module is imported as a path (`crate::a::b`), a `mod` (`./b`) or a `#[path]` (`=b.rs`)."""
 
-    apis = APIS
     virtual_methods = False
     overloads = True  # A type may implement one trait, such as `From`, many times.
     receiver_name = "self"
