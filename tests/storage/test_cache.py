@@ -38,15 +38,6 @@ def test_entries_outlast_the_run(tmp_path):
     assert found(tmp_path, [*ENTRIES, b"absent"]) == ENTRIES
 
 
-def test_an_entry_stored_in_the_background_is_there_at_once_and_later(tmp_path):
-    large = bytes(10_000_000)
-    with Cache(tmp_path) as cache:
-        cache.put_in_background({b"first": large})
-        assert cache.get(b"first") == large
-        cache.put_in_background({b"last": large})
-    assert found(tmp_path, [b"last"]) == {b"last": large}
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
 def test_only_the_owner_can_open_it(tmp_path):
     store(tmp_path)

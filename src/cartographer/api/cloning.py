@@ -19,11 +19,11 @@ _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIR
 def clone(url: str, folder: Path) -> None:
     """Fetch the newest commit. The user's git settings apply, since they hold the credentials."""
     # Those settings may name hooks by a relative path, which would lead into the clone.
-    disarmed = ["-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor="]
+    no_hooks = ["-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor="]
     inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
     try:
         finished = subprocess.run(
-            [git.program(), *disarmed, "clone", "--quiet", "--depth=1", "--", url, folder],
+            [git.program(), *no_hooks, "clone", "--quiet", "--depth=1", "--", url, folder],
             env=inherited | {"GIT_LFS_SKIP_SMUDGE": "1"},
             capture_output=True,
             encoding="utf-8",

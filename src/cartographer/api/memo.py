@@ -35,7 +35,7 @@ class Memo:
         result = compute()
         if self._storing:
             encoded = msgspec.msgpack.encode((self._tree.consulted, result))
-            self.cache.put_in_background({key: encoded})
+            self.cache.put({key: encoded})
         return result
 
     def stop_storing(self) -> None:

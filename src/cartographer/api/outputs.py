@@ -1,4 +1,4 @@
-"""Files that a map is written to. Nothing that a person wrote is lost without being asked for."""
+"""Files that a map is written to. What a person wrote is replaced only with `force`."""
 
 import os
 import re
@@ -23,10 +23,10 @@ _UNMARKED_MAP = re.compile(
 _TOUR_WORKSPACE = re.compile(r"(.*/)(?:\.tours|\.github/tours|\.vscode)/")
 
 
-def vet_outputs(
+def validate_outputs(
     paths: Sequence[StrPath], *, link: str, budget: int | None, writing: bool, force: bool
 ) -> None:
-    """Raise at once what writing a map would raise only after the work of making it."""
+    """Report a bad output or option now, and not after the work of making the map."""
     rendering.Options(link=link, budget=budget)
     outputs = [Output(path, root=None) for path in paths]
     if budget and outputs and all(output.format != "markdown" for output in outputs):
@@ -46,7 +46,7 @@ class Output:
             known = ", ".join(rendering.FORMATS)
             raise UsageError(f"cannot tell the format of {self._name}; end it in one of {known}")
         self.format = rendering.FORMATS[suffix]
-        with self._explaining("write"):
+        with self._as_output_error("write"):
             self.file = Path(os.path.realpath(self._name))
         if root and _leaves_by_link(self._name, root):
             raise OutputError(f"cannot write {self._name}: a link leads out of the repository")
@@ -100,11 +100,11 @@ class Output:
             )
             text = before + region + after
         if text != self._existing:
-            with self._explaining("write"):
+            with self._as_output_error("write"):
                 write_atomically(self.file, text.encode(errors="surrogateescape"))
 
     def _read(self) -> str | None:
-        with self._explaining("read"):
+        with self._as_output_error("read"):
             if not self.file.exists():
                 return None
             if not self.file.is_file():
@@ -125,7 +125,7 @@ class Output:
         return slice(start, end + len(END))
 
     @contextmanager
-    def _explaining(self, action: str) -> Iterator[None]:
+    def _as_output_error(self, action: str) -> Iterator[None]:
         try:
             yield
         except OSError as error:

@@ -12,8 +12,8 @@ from cartographer.errors import CartographerError, UsageError
 
 _FAILED = 1
 _BAD_USAGE = 2
-# One slip in a word of five letters leaves it this like the command.
-_MISSPELLING_LIKENESS = 0.8
+# The similarity of a five-letter word to itself with one letter wrong.
+_MISSPELLING_SIMILARITY = 0.8
 
 
 def dispatch(words: list[str]) -> int:
@@ -46,5 +46,5 @@ def _reject_misspelt_command(word: str) -> None:
     """A first word that is no command is taken for a folder, whose error would mislead."""
     if word.isalpha() and not os.path.lexists(word):
         alike = [name for name in COMMANDS if abs(len(name) - len(word)) <= 1]
-        if close := get_close_matches(word, alike, n=1, cutoff=_MISSPELLING_LIKENESS):
+        if close := get_close_matches(word, alike, n=1, cutoff=_MISSPELLING_SIMILARITY):
             raise UsageError(f"{word} does not exist; did you mean the command {close[0]}?")

@@ -56,7 +56,7 @@ def command(
     if yes and not options["test"]:
         raise UsageError("--yes needs --test COMMAND, so that nothing runs that you have not seen")
     if output:
-        _vet(output)
+        _validate_output(output)
     index = cartographer.index_repo(repo, **{name: options.pop(name) for name in _INDEX_OPTIONS})
     confirm = None if plan_only or model.dry_run else partial(_confirm, yes)
     draft = index.draft(task, model=model, confirm=confirm, log=say, **options)
@@ -67,7 +67,7 @@ def command(
         _say_lines(draft.to_text())
     report(draft.usage)
     if draft.patch:
-        _hand_over(draft.patch, output)
+        _write_patch(draft.patch, output)
     if not (draft.succeeded or model.dry_run or (plan_only and draft.proposal)):
         raise click.exceptions.Exit(1)
 
@@ -89,7 +89,7 @@ def _say_lines(text: str) -> None:
         say(line)
 
 
-def _vet(output: Path) -> None:
+def _validate_output(output: Path) -> None:
     """Refuse a bad destination before any token is spent."""
     if os.path.lexists(output) and not _is_replaceable(output):
         raise OutputError(f"{output} is not a drafted patch; remove it, or choose another name")
@@ -103,7 +103,7 @@ def _is_replaceable(output: Path) -> bool:
     return cartographer.Draft.is_own_output(output.read_bytes())
 
 
-def _hand_over(patch: bytes, output: Path | None) -> None:
+def _write_patch(patch: bytes, output: Path | None) -> None:
     try:
         if output:
             output.write_bytes(patch)

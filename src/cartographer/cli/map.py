@@ -64,11 +64,11 @@ def command(
 
     With no -o, a terminal gets a summary and a pipe gets Markdown.
     """
-    from cartographer.api.outputs import vet_outputs
+    from cartographer.api.outputs import validate_outputs
 
     if check and not outputs:
         raise UsageError("--check needs the file to compare with: add -o FILE")
-    vet_outputs(outputs, link=link, budget=budget, writing=not check, force=force)
+    validate_outputs(outputs, link=link, budget=budget, writing=not check, force=force)
     # A check compares the structure, which no model can change.
     options["model"] = False if check or not model else model
     try:

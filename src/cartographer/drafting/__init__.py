@@ -1,6 +1,6 @@
 """A task into a tested patch. A model plans, edits a scratch copy, and runs the tests there.
 
-Every run loads these public records. Only a draft pays for loading `workflow`, the way in.
+Every run loads these public records. `workflow.draft` does the work, and is loaded only for it.
 """
 
 from cartographer.drafting.results import Draft, Proposal

@@ -47,7 +47,7 @@ class Copy:
         return self.scratch / "report.xml"
 
     def relocated(self, text: str) -> str:
-        """The text with each path into the original turned toward the copy."""
+        """The text with each path into the original redirected to the copy."""
         return self._mention.sub(lambda _: str(self.root), text)
 
     @cached_property

@@ -14,7 +14,7 @@ from cartographer.errors import ModelError
 from cartographer.redaction import HIDDEN, redact
 from cartographer.toolbox import one_line, read_only_tools
 
-_SEED_TOKENS = 5000
+_MATERIAL_TOKENS = 5000
 # Of a run that passes only the closing count matters. A failure needs its traceback.
 _PASSING_TOKENS = 100
 _FAILING_TOKENS = 1200
@@ -91,11 +91,14 @@ class Editor:
         self._workspace = suite.workspace
         self._reader = Reader(lambda: self._workspace.tree, project.index)
         self._steps_of_edits: list[int] = []
-        self._has_sent_back = False
+        self._has_reported_failure = False
         self._last_tests = self._tests_in_brief()
-        # The material must not follow the edits, or a server could not reuse its work on it.
+        # This stays as it was before the edits, so that a server's prompt cache keeps working.
         planned = [path for path in plan.files if path in project.tree]
-        self._seeds = [f"Before any edit: {self._last_tests}", *map(self._reader.read, planned)]
+        self._initial_material = [
+            f"Before any edit: {self._last_tests}",
+            *map(self._reader.read, planned),
+        ]
 
     def run(self) -> Ending:
         goal = Goal(
@@ -103,7 +106,7 @@ class Editor:
             reply=_Report,
             material=self._material,
             tools=[*read_only_tools(self._reader), *self._tools()],
-            check=lambda report, seen: self._objection(),
+            check=lambda report, seen: self._reason_to_continue(),
             pinned=self._progress,
             steps=self._job.max_steps,
             repairs=_REPAIRS,
@@ -141,19 +144,19 @@ class Editor:
     def _replace(self, call: _Replace) -> str:
         path = self._workspace.replace(call.path, call.old, call.new)
         self._steps_of_edits.append(call.step)
-        return self._told(f"Edited {path}")
+        return self._log_edit(f"Edited {path}")
 
     def _create(self, call: _Create) -> str:
         path = self._workspace.create(call.path, call.text)
         self._steps_of_edits.append(call.step)
-        return self._told(f"Created {path}")
+        return self._log_edit(f"Created {path}")
 
     def _undo(self, call: _Nothing) -> str:
         path = self._workspace.undo()
         self._steps_of_edits.pop()
-        return self._told(f"Undid the last edit, of {path}")
+        return self._log_edit(f"Undid the last edit, of {path}")
 
-    def _told(self, event: str) -> str:
+    def _log_edit(self, event: str) -> str:
         self._job.log(event)
         return f"{event}. Edits in place: {len(self._steps_of_edits)}."
 
@@ -182,22 +185,22 @@ class Editor:
             raise ToolError(f"no conclusion was reached: {outcome.problem}")
         return outcome.reply.conclusion
 
-    def _objection(self) -> str | None:
+    def _reason_to_continue(self) -> str | None:
         """Why the model should not stop yet."""
         if not self._workspace.revisions:
             return "No file has changed. Make the edits with the tools."
         if self._suite.recall().passed:
             return None
         # A failure that was there before may be beyond the task, so it is pointed out only once.
-        if self._has_sent_back and not self._suite.before.passed:
+        if self._has_reported_failure and not self._suite.before.passed:
             return None
-        self._has_sent_back = True
+        self._has_reported_failure = True
         self._last_tests = self._tests_in_brief()
         return f"{self._last_tests}\nUse the tools to repair whatever your change is to blame for."
 
     def _material(self, room: int) -> str:
-        share = min(room, _SEED_TOKENS) // len(self._seeds)
-        tests, *files = self._seeds
+        share = min(room, _MATERIAL_TOKENS) // len(self._initial_material)
+        tests, *files = self._initial_material
         heading = ["The plan's files, as they were before any edit:"] * bool(files)
         shown = [trim(tests, share, keep_end=True), *heading, *(trim(f, share) for f in files)]
         return "\n\n".join(shown)

@@ -11,7 +11,7 @@ from cartographer.drafting.workspace import confined
 from cartographer.errors import UsageError
 from cartographer.toolbox import one_line, read_only_tools
 
-_SEED_TOKENS = 3500
+_MATERIAL_TOKENS = 3500
 # Most of the budget is for the edits and their repair.
 _BUDGET_SHARE = 0.25
 
@@ -30,20 +30,22 @@ def make_plan(agent: Agent, project: Project, job: Job) -> tuple[Plan | None, st
     """The plan, or else why there is none."""
     index = project.index(project.tree)
     places = index.where(job.task)
-    seeds = [f"Search results:\n{places.to_text(source=True)}"]
+    findings = [f"Search results:\n{places.to_text(source=True)}"]
     for place in places.places[:1]:
         with suppress(UsageError):
-            seeds.append(index.explain(f"{place.file}:{place.line}").to_text())
+            findings.append(index.explain(f"{place.file}:{place.line}").to_text())
 
     def material(room: int) -> str:
-        return "\n".join(trim(seed, min(room, _SEED_TOKENS) // len(seeds)) for seed in seeds)
+        return "\n".join(
+            trim(each, min(room, _MATERIAL_TOKENS) // len(findings)) for each in findings
+        )
 
     goal = Goal(
         task=_TASK.format(briefing=job.briefing),
         reply=Plan,
         material=material,
         tools=read_only_tools(Reader(lambda: project.tree, lambda tree: index)),
-        check=lambda plan, seen: _fault(project, plan),
+        check=lambda plan, seen: _plan_error(project, plan),
         tool_budget=int(agent.left * _BUDGET_SHARE),
         label="plan",
     )
@@ -54,7 +56,7 @@ def make_plan(agent: Agent, project: Project, job: Job) -> tuple[Plan | None, st
     return Plan(tuple(files), tuple(steps), one_line(plan.check)), ""
 
 
-def _fault(project: Project, plan: Plan) -> str | None:
+def _plan_error(project: Project, plan: Plan) -> str | None:
     if not plan.files or not plan.steps or not all(map(str.strip, plan.steps)):
         return "A plan needs at least one file, and at least one step."
     try:

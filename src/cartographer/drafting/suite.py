@@ -16,12 +16,12 @@ from cartographer.drafting.job import Job
 from cartographer.drafting.process import run_shell
 from cartographer.drafting.results import Draft, Run
 from cartographer.drafting.tally import Tally, tally_of
-from cartographer.drafting.text import DISGUISING
+from cartographer.drafting.text import INVISIBLE
 from cartographer.drafting.workspace import Workspace
 from cartographer.redaction import redact
 
 _OUTPUT_TOKENS = 1900  # With its verdict, this fills one result of a tool.
-_TERMINAL_CODE = re.compile(rf"\x1b\[[0-?]*[ -/]*[@-~]|\r|{DISGUISING.pattern}")
+_TERMINAL_CODE = re.compile(rf"\x1b\[[0-?]*[ -/]*[@-~]|\r|{INVISIBLE.pattern}")
 
 
 class Suite:
@@ -38,7 +38,7 @@ class Suite:
         self.before, self.first_tally = self._current()
 
     def run(self) -> Run:
-        """The result for the files as they are now, from a run that this very process made."""
+        """The result for the files as they are now, from a real run and never a stored one."""
         return self._current()[0]
 
     def tally(self) -> Tally:
@@ -60,7 +60,7 @@ class Suite:
             return f"{run.exit_code}\n{run.output}"
 
         command = [self._job.test_command, self._job.test_timeout]
-        # Another first result means that the machine has changed, and the old runs are void.
+        # If the first exit code differs, the machine has changed and stored runs do not apply.
         key = [command, self._start, self.before.exit_code, _digest(self.workspace.revisions)]
         code, _, output = self._agent.remember(key, written).partition("\n")
         return Run(None if code == "None" else int(code), output)

@@ -11,8 +11,8 @@ from cartographer.errors import CartographerError
 from cartographer.redaction import HIDDEN, redact
 from cartographer.sources.content import decode, encoding_of
 
-DISGUISING = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-"""Control codes and marks that reverse text, with which a patch could read as what it is not."""
+INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+"""Control codes and marks that reverse text, which could hide lines of a patch from a reviewer."""
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _MARKED_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -28,7 +28,7 @@ def replaced(content: bytes, old: str, new: str) -> bytes:
     if content and not decode(content):
         raise EditError("the file is not text")
     old, new = _LINE_END.sub("\n", old), _LINE_END.sub("\n", new)
-    _refuse_disguises(old, new)
+    _refuse_invisible(old, new)
     encoding = _lossless_encoding(content)
     parts = _LINE_END.split(content.decode(encoding))
     lines, ends = parts[::2], parts[1::2]
@@ -59,12 +59,12 @@ def replaced(content: bytes, old: str, new: str) -> bytes:
 def new_content(text: str) -> bytes:
     if HIDDEN in text:
         raise EditError(_MARK_REFUSED)
-    _refuse_disguises("", text)
+    _refuse_invisible("", text)
     return text.encode()
 
 
-def _refuse_disguises(old: str, new: str) -> None:
-    if added := Counter(DISGUISING.findall(new)) - Counter(DISGUISING.findall(old)):
+def _refuse_invisible(old: str, new: str) -> None:
+    if added := Counter(INVISIBLE.findall(new)) - Counter(INVISIBLE.findall(old)):
         raise EditError(f"{min(added)!r} would be invisible in a review; write it as an escape")
 
 

@@ -40,12 +40,14 @@ def draft(agent: Agent, project: Project, job: Job, confirm: Callable[[Proposal]
     job.log("Copying the working tree")
     with scratch_copy(project.tree) as copy:
         workspace = Workspace(project, copy.root)
-        result = _carry_out(agent, project, job, proposal, Suite(agent, job, copy, workspace))
+        result = _edit_and_test(agent, project, job, proposal, Suite(agent, job, copy, workspace))
     agent.record("verdict", status=result.status, reason=result.reason)
     return result
 
 
-def _carry_out(agent: Agent, project: Project, job: Job, proposal: Proposal, suite: Suite) -> Draft:
+def _edit_and_test(
+    agent: Agent, project: Project, job: Job, proposal: Proposal, suite: Suite
+) -> Draft:
     before, workspace = suite.before, suite.workspace
     if before.exit_code in _CANNOT_START:
         cause = before.output.rpartition("\n")[2]

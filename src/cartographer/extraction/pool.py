@@ -23,7 +23,7 @@ OUTLINE_COST = 0.1
 _BATCH_BYTES = 100_000
 # Starting a worker takes about as long as parsing this much.
 _BYTES_PER_WORKER = 150_000
-# With less to parse than this, the caller's own work makes better use of the last processor.
+# With less to parse than this, the last processor is better left to the main process.
 _BYTES_FOR_LAST_WORKER = 600_000
 # About a second's work for each worker. Later files are read only as results come back.
 _BATCHES_AHEAD = 20

@@ -36,7 +36,7 @@ class Snapshot:
         )
 
     def is_current(self) -> bool:
-        """A snapshot that was taken while files were being written never is."""
+        """Whether nothing has changed. False if files were being written when it was taken."""
         return self._is_settled and all(_stamp(path) == old for path, old in self._stamps.items())
 
 
@@ -46,7 +46,7 @@ def _stamp(path: str) -> tuple[int, ...]:
         status = os.lstat(path)
     except OSError:
         return ()
-    # No program can set the first back. On Windows it is only the time of creation.
+    # No program can set ctime back. On Windows it is only the time of creation.
     return status.st_ctime_ns, status.st_mtime_ns, status.st_ino, status.st_size
 
 

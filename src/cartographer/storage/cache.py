@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Thread
 from typing import Self
 
 # Room for the facts of a kernel-sized repository beside a few dozen ordinary ones.
@@ -19,7 +18,7 @@ _LOCK_WAIT_SECONDS = 2.0
 # A hit renews an entry only this often, so that a warm run writes nothing.
 _RENEWAL_SECONDS = 24 * 3600
 
-_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+_CORRUPTION_ERRORS = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 _DATABASE = "cache-1.sqlite3"  # A new schema takes a new name.
 _SETUP = """
@@ -46,12 +45,10 @@ class Cache:
     """
 
     def __init__(self, folder: Path | None, size_limit: int = SIZE_LIMIT) -> None:
-        self._folder = folder
         self._file = folder / "derived" / _DATABASE if folder else None
         self._size_limit = size_limit
         self._connection: sqlite3.Connection | None = None
         self._to_renew: list[bytes] = []
-        self._writer: Thread | None = None
 
     def __enter__(self) -> Self:
         if self._file:
@@ -64,14 +61,12 @@ class Cache:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._await_writer()
         if self._connection:
             with self._tolerating_failure():
                 self._tidy(self._connection)
         self._disconnect()
 
     def get(self, key: bytes) -> bytes | None:
-        self._await_writer()
         if not self._connection:
             return None
         with self._tolerating_failure():
@@ -85,38 +80,12 @@ class Cache:
 
     def put(self, entries: Mapping[bytes, bytes]) -> None:
         """Store the entries at once, so that they outlive a run that is killed."""
-        self._await_writer()
         if not self._connection:
             return
         now = int(time.time())
         rows = [(key, now, _checksum(key, value), value) for key, value in entries.items()]
         with self._tolerating_failure(), self._connection as connection:
             connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
-
-    def put_in_background(self, entries: Mapping[bytes, bytes]) -> None:
-        """Store large entries while the caller works on, since SQLite releases the GIL."""
-
-        def write() -> None:
-            with Cache(self._folder, self._size_limit) as own:
-                own.put(entries)
-                own._move_log_into_database()
-
-        self._await_writer()
-        if self._connection:
-            writer = Thread(target=write)
-            with suppress(RuntimeError):  # The machine may allow no further thread.
-                writer.start()
-                self._writer = writer
-
-    def _move_log_into_database(self) -> None:
-        """Otherwise the last connection does so as it closes, while the user waits."""
-        if self._connection:
-            with self._tolerating_failure():
-                self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-    def _await_writer(self) -> None:
-        if self._writer:
-            self._writer.join()
 
     def _tidy(self, connection: sqlite3.Connection) -> None:
         """Renew the entries that were used, then drop the oldest if the cache is too large."""
@@ -139,7 +108,7 @@ class Cache:
             self._disconnect()
             # SQLite's message about a damaged schema quotes it, and so may not be UTF-8.
             is_garbled = isinstance(error, UnicodeDecodeError)
-            if is_garbled or getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+            if is_garbled or getattr(error, "sqlite_errorname", "").startswith(_CORRUPTION_ERRORS):
                 for suffix in ("", "-wal", "-shm"):
                     with suppress(OSError):
                         Path(f"{self._file}{suffix}").unlink()

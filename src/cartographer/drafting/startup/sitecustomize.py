@@ -1,4 +1,4 @@
-"""Runs first in each Python process of the test command, and turns its imports to the copy.
+"""Runs first in each Python process of the test command, and redirects its imports to the copy.
 
 An editable install leads to the user's own tree, by a `.pth` file or by an import hook. This file
 runs in the project's interpreter, which may be old, so it uses only the standard library.
@@ -42,7 +42,7 @@ def _moved(path: str) -> str:
     return _COPY + real[len(_ORIGINAL) :] if f"{real}/".startswith(f"{_ORIGINAL}/") else path
 
 
-def _note_modules() -> None:
+def _log_modules() -> None:
     """Write down where each module came from, so that the redirection need not be trusted."""
     # Asking a lazy module for an attribute would load it.
     modules = [module for module in list(sys.modules.values()) if type(module) is ModuleType]
@@ -63,5 +63,5 @@ def _run_shadowed_hook() -> None:
 if _ORIGINAL and _COPY and _MODULE_LOG:
     sys.path[:] = map(_moved, sys.path)
     sys.meta_path.insert(0, _Redirection)
-    atexit.register(_note_modules)
+    atexit.register(_log_modules)
 _run_shadowed_hook()

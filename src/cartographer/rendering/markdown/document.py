@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 
-class Worth(IntEnum):
+class Priority(IntEnum):
     """How much a part helps someone new to the code, the most first."""
 
     IDENTITY = 0
@@ -20,7 +20,7 @@ class Worth(IntEnum):
 class Part(NamedTuple):
     """Text that brings its own leading space or line break, and the parts that depend on it."""
 
-    worth: Worth
+    priority: Priority
     text: str
     parts: tuple["Part", ...] = ()
     is_frame: bool = False  # A heading, which shows only with a part under it.
@@ -29,7 +29,7 @@ class Part(NamedTuple):
 class Document:
     def __init__(self, parts: list[Part]) -> None:
         self._parts = parts
-        ranked = sorted(_ranks(parts, Worth.IDENTITY), key=lambda pair: pair[0])
+        ranked = sorted(_ranks(parts, Priority.IDENTITY), key=lambda pair: pair[0])
         self._order = {id(part): place for place, (_, part) in enumerate(ranked)}
 
     def __len__(self) -> int:
@@ -47,9 +47,11 @@ class Document:
         return "".join(map(write, self._parts))
 
 
-def _ranks(parts: list[Part] | tuple[Part, ...], floor: Worth) -> Iterator[tuple[Worth, Part]]:
+def _ranks(
+    parts: list[Part] | tuple[Part, ...], floor: Priority
+) -> Iterator[tuple[Priority, Part]]:
     for part in parts:
-        worth = max(part.worth, floor)
+        priority = max(part.priority, floor)
         if not part.is_frame:
-            yield worth, part
-        yield from _ranks(part.parts, worth)
+            yield priority, part
+        yield from _ranks(part.parts, priority)

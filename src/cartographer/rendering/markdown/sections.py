@@ -1,4 +1,4 @@
-"""What the Markdown says, as parts that each know their worth."""
+"""What the Markdown says, as parts that each have a priority."""
 
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +16,7 @@ from cartographer.records.map import (
 )
 from cartographer.rendering.calltree import guides
 from cartographer.rendering.links import Links
-from cartographer.rendering.markdown.document import Part, Worth
+from cartographer.rendering.markdown.document import Part, Priority
 from cartographer.rendering.markdown.inline import code, link, literal, prose
 from cartographer.rendering.markdown.mermaid import flowchart
 from cartographer.rendering.phrases import Phrases
@@ -64,69 +64,74 @@ class Sections:
 
     def _overview(self) -> Iterator[Part]:
         data, phrases = self._data, self._phrases
-        yield _paragraph(Worth.IDENTITY, f"{self._top} {literal(phrases.title)}")
+        yield _paragraph(Priority.IDENTITY, f"{self._top} {literal(phrases.title)}")
         if data.project.description:
-            yield _paragraph(Worth.IDENTITY, prose(data.project.description))
+            yield _paragraph(Priority.IDENTITY, prose(data.project.description))
         if data.coverage.notice:
-            yield _paragraph(Worth.IDENTITY, f"> {prose(data.coverage.notice)}")
-        yield _paragraph(Worth.OUTLINE, prose(" · ".join(phrases.facts())))
+            yield _paragraph(Priority.IDENTITY, f"> {prose(data.coverage.notice)}")
+        yield _paragraph(Priority.OUTLINE, prose(" · ".join(phrases.facts())))
         yield from self._narration("overview", "\n\n")
         answers = [f"- **{prose(a.question)}** {prose(a.text)}" for a in phrases.answers()]
-        yield _paragraph(Worth.DECORATION, "\n".join(answers))
+        yield _paragraph(Priority.DECORATION, "\n".join(answers))
         if len(data.areas) > 1:
             key = self._say(
                 "An arrow means “mainly uses”, and the thick ones carry the data path. "
                 "Rounded areas hold the main entry points, and ◆ marks a core file."
             )
-            yield _paragraph(Worth.DECORATION, f"```mermaid\n{flowchart(data)}\n```\n\n{key}")
+            yield _paragraph(Priority.DECORATION, f"```mermaid\n{flowchart(data)}\n```\n\n{key}")
 
     def _commands(self) -> Iterator[Part]:
         for command in self._data.project.commands:
             text = f"{self._phrases.purposes[command.purpose]}{self._colon}{code(command.command)}"
-            source = Part(Worth.EXTRA, f" ({self._file(command.file)})")
-            yield _item(Worth.OUTLINE, text, 0, [source] if command.file else [])
+            source = Part(Priority.EXTRA, f" ({self._file(command.file)})")
+            yield _item(Priority.OUTLINE, text, 0, [source] if command.file else [])
 
     def _entry(self, index: int, entry: EntryPoint) -> Part:
         name, kind = self._phrases.entry_name(entry), self._phrases.entry_kinds[entry.kind]
         place = self._place(entry.file, entry.line)
         if entry.symbol != name and symbol_name(entry.file, entry.symbol) == entry.symbol:
             place = self._say("{name} in {place}", name=code(entry.symbol), place=place)
-        parts = [*_sentence(Worth.SUMMARY, entry.summary), *_sentence(Worth.DETAIL, entry.evidence)]
+        parts = [
+            *_sentence(Priority.SUMMARY, entry.summary),
+            *_sentence(Priority.DETAIL, entry.evidence),
+        ]
         handlers = entry.handlers[:_MOST_HANDLERS]
         if handlers:
             names = [self._named(h.name or h.symbol, h.file, h.line, brief=True) for h in handlers]
             if (others := entry.handler_count - len(handlers)) > 0:
                 names.append(self._phrases.more(others))
-            parts.append(_item(Worth.DETAIL, self._joined(names), 1))
-        worth = (
-            Worth.LEAD
+            parts.append(_item(Priority.DETAIL, self._joined(names), 1))
+        priority = (
+            Priority.LEAD
             if index == 0
-            else Worth.OUTLINE
+            else Priority.OUTLINE
             if index < _OUTLINED_ENTRIES
-            else Worth.DETAIL
+            else Priority.DETAIL
         )
         text = self._say(
             "{name} ({kind}): {place}.", name=f"**{code(name)}**", kind=kind, place=place
         )
-        return _item(worth, text, 0, parts)
+        return _item(priority, text, 0, parts)
 
     def _core_file(self, index: int, core: CoreFile) -> Part:
-        parts = _sentence(Worth.SUMMARY, core.summary, self._colon)
+        parts = _sentence(Priority.SUMMARY, core.summary, self._colon)
         parts += [
-            _item(Worth.SUMMARY if n == 0 else Worth.EXTRA, prose(reason), 1)
+            _item(Priority.SUMMARY if n == 0 else Priority.EXTRA, prose(reason), 1)
             for n, reason in enumerate(core.reasons)
         ]
         if core.symbols:
             names = [self._named(s.symbol, s.file, s.line, brief=True) for s in core.symbols]
             text = self._say("Start with {names}.", names=self._joined(names))
-            parts.append(_item(Worth.DETAIL, text, 1))
+            parts.append(_item(Priority.DETAIL, text, 1))
         parts += self._narration(f"file:{core.file}", f"\n{_INDENT}- ")
-        worth = Worth.LEAD if index < _LEADING_CORE_FILES else Worth.OUTLINE
-        return Part(worth, f"\n{index + 1}. **{self._file(core.file)}**", tuple(parts))
+        priority = Priority.LEAD if index < _LEADING_CORE_FILES else Priority.OUTLINE
+        return Part(priority, f"\n{index + 1}. **{self._file(core.file)}**", tuple(parts))
 
     def _key_type(self, symbol: KeySymbol) -> Part:
         name = self._named(symbol.symbol, symbol.file, symbol.line)
-        return _item(Worth.DETAIL, name, 0, _sentence(Worth.DETAIL, symbol.summary, self._colon))
+        return _item(
+            Priority.DETAIL, name, 0, _sentence(Priority.DETAIL, symbol.summary, self._colon)
+        )
 
     def _path(self, index: int, path: DataPath) -> Part:
         steps = []
@@ -134,52 +139,59 @@ class Sections:
             parts = []
             if step.data:
                 given = self._say(", given {data}", data=prose(step.data))
-                parts.append(Part(Worth.DETAIL, given))
+                parts.append(Part(Priority.DETAIL, given))
             if site := step.called_at:
                 called = self._say(", called at {place}", place=self._brief_place(site))
-                parts.append(Part(Worth.EXTRA, called))
-            parts += _sentence(Worth.DETAIL, step.summary, self._say(". "))
+                parts.append(Part(Priority.EXTRA, called))
+            parts += _sentence(Priority.DETAIL, step.summary, self._say(". "))
             parts += self._narration(f"step:{index}:{number}", " ")
             name = self._named(symbol_name(step.file, step.symbol), step.file, step.line)
-            steps.append(_item(Worth.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
-        ending = [_paragraph(Worth.SUMMARY, prose(path.ending))] if path.ending else []
-        worth = Worth.OUTLINE if index == 0 else Worth.EXTRA
+            steps.append(_item(Priority.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
+        ending = [_paragraph(Priority.SUMMARY, prose(path.ending))] if path.ending else []
+        priority = Priority.OUTLINE if index == 0 else Priority.EXTRA
         title = prose(path.title)
-        return _frame(f"\n\n{self._top}## {title}", [_list(steps), *ending], worth)
+        return _frame(f"\n\n{self._top}## {title}", [_list(steps), *ending], priority)
 
     def _change(self, index: int, change: FirstChange) -> Part:
         place = self._place(change.file, change.line)
         moves = [
             Part(
-                Worth.DETAIL,
+                Priority.DETAIL,
                 f"\n{number}. {prose(move.text)}"
                 + (f" ({self._brief_place(move.at)})" if move.at else ""),
             )
             for number, move in enumerate(change.moves, 1)
         ]
-        parts = [*_sentence(Worth.SUMMARY, change.why), *_sentence(Worth.EXTRA, change.impact)]
+        parts = [
+            *_sentence(Priority.SUMMARY, change.why),
+            *_sentence(Priority.EXTRA, change.impact),
+        ]
         parts.append(_list(moves))
         if change.test_command or change.test_file:
             test = (
                 code(change.test_command) if change.test_command else self._file(change.test_file)
             )
-            parts.append(_paragraph(Worth.SUMMARY, self._say("Check it with {test}.", test=test)))
+            parts.append(
+                _paragraph(Priority.SUMMARY, self._say("Check it with {test}.", test=test))
+            )
         parts += self._narration(f"change:{index}", "\n\n")
         text = f"{self._top}## {prose(change.title)}\n\n{self._say('In {place}.', place=place)}"
-        return Part(Worth.OUTLINE if index == 0 else Worth.DETAIL, f"\n\n{text}", tuple(parts))
+        return Part(
+            Priority.OUTLINE if index == 0 else Priority.DETAIL, f"\n\n{text}", tuple(parts)
+        )
 
     def _areas(self) -> Iterator[Part]:
         for area in self._data.areas:
-            parts = _sentence(Worth.DETAIL, area.summary)
+            parts = _sentence(Priority.DETAIL, area.summary)
             if area.uses:
                 strongest = sorted(area.uses, key=lambda use: -use.weight)[:_MOST_USES]
                 names = self._joined(literal(use.area) for use in strongest)
                 parts.append(
-                    Part(Worth.EXTRA, " " + self._say("Mainly uses {names}.", names=names))
+                    Part(Priority.EXTRA, " " + self._say("Mainly uses {names}.", names=names))
                 )
             files = self._phrases.files(area.files)
             text = self._say("{area}, {files}.", area=f"**{code(area.name)}**", files=files)
-            yield _item(Worth.DETAIL, text, 0, parts)
+            yield _item(Priority.DETAIL, text, 0, parts)
 
     def _packages(self) -> Iterator[Part]:
         for package in self._data.project.packages:
@@ -188,17 +200,17 @@ class Sections:
                 name=f"**{code(package.name)}**",
                 place=code(package.folder or "."),
             )
-            parts = _sentence(Worth.EXTRA, package.description, self._colon)
+            parts = _sentence(Priority.EXTRA, package.description, self._colon)
             if package.uses:
                 uses = self._say("Uses {names}.", names=self._joined(map(code, package.uses)))
-                parts.append(Part(Worth.DETAIL, f" · {uses}"))
-            yield _item(Worth.DETAIL, text, 0, parts)
+                parts.append(Part(Priority.DETAIL, f" · {uses}"))
+            yield _item(Priority.DETAIL, text, 0, parts)
 
     def _history(self) -> Iterator[Part]:
         if not (history := self._data.history):
             return
         if history.note:
-            yield _paragraph(Worth.EXTRA, prose(history.note))
+            yield _paragraph(Priority.EXTRA, prose(history.note))
         for title, churns in (
             (self._say("Changed most often"), history.busiest),
             (self._say("Changed together"), history.together),
@@ -207,15 +219,17 @@ class Sections:
                 f"{' + '.join(map(self._file, files))}: {self._phrases.commits(commits)}"
                 for files, commits in map(astuple, churns)
             ]
-            yield _frame(f"\n\n**{title}**", [_list(_item(Worth.EXTRA, text, 0) for text in lines)])
+            yield _frame(
+                f"\n\n**{title}**", [_list(_item(Priority.EXTRA, text, 0) for text in lines)]
+            )
         if past := history.example:
             title = f"**{self._say('A change to learn from')}**"
-            files = _list(_item(Worth.EXTRA, self._file(file), 0) for file in past.files)
+            files = _list(_item(Priority.EXTRA, self._file(file), 0) for file in past.files)
             text = f"\n\n{title}\n\n{code(past.commit)} {literal(past.subject)}"
-            yield Part(Worth.EXTRA, text, (files,))
+            yield Part(Priority.EXTRA, text, (files,))
 
     def _about(self) -> Iterator[Part]:
-        yield _paragraph(Worth.EXTRA, prose(" ".join(self._phrases.coverage())))
+        yield _paragraph(Priority.EXTRA, prose(" ".join(self._phrases.coverage())))
         yield _list(map(self._skipped, self._data.coverage.skipped))
         if unmatched := self._data.requests and self._data.requests.unmatched:
             shown = [code(each.address) for each in unmatched[:_MOST_SKIPPED]]
@@ -223,12 +237,12 @@ class Sections:
                 [self._phrases.more(len(unmatched) - len(shown))] if unmatched[len(shown) :] else []
             )
             title = self._say("Requests that match no route")
-            yield _paragraph(Worth.EXTRA, f"{title}: {self._joined([*shown, *more])}")
+            yield _paragraph(Priority.EXTRA, f"{title}: {self._joined([*shown, *more])}")
 
     def _skipped(self, group: Skipped) -> Part:
         paths, more = self._phrases.skipped(group, _MOST_SKIPPED)
         listed = self._joined(filter(None, [*map(code, paths), more]))
-        return _item(Worth.EXTRA, f"{prose(group.reason)} ({group.count:,}): {listed}", 0)
+        return _item(Priority.EXTRA, f"{prose(group.reason)} ({group.count:,}): {listed}", 0)
 
     def _narration(self, about: str, opening: str) -> list[Part]:
         parts = []
@@ -236,7 +250,7 @@ class Sections:
             text = f"*{literal(self._phrases.byline(passage))}:* {prose(passage.text)}"
             if passage.citations:
                 text += f" ({self._joined(map(self._brief_place, passage.citations))})"
-            parts.append(Part(Worth.DETAIL, opening + text))
+            parts.append(Part(Priority.DETAIL, opening + text))
         return parts
 
     def _file(self, file: str) -> str:
@@ -258,22 +272,22 @@ class Sections:
         return f"{code(name)} ({self._place(file, line)})"
 
 
-def _frame(text: str, parts: Iterable[Part], worth: Worth = Worth.IDENTITY) -> Part:
-    return Part(worth, text, tuple(parts), is_frame=True)
+def _frame(text: str, parts: Iterable[Part], priority: Priority = Priority.IDENTITY) -> Part:
+    return Part(priority, text, tuple(parts), is_frame=True)
 
 
 def _list(items: Iterable[Part]) -> Part:
     return _frame("\n", items)
 
 
-def _item(worth: Worth, text: str, depth: int, parts: Iterable[Part] = ()) -> Part:
-    return Part(worth, f"\n{_INDENT * depth}- {text}", tuple(parts))
+def _item(priority: Priority, text: str, depth: int, parts: Iterable[Part] = ()) -> Part:
+    return Part(priority, f"\n{_INDENT * depth}- {text}", tuple(parts))
 
 
-def _paragraph(worth: Worth, text: str) -> Part:
-    return Part(worth, f"\n\n{text}")
+def _paragraph(priority: Priority, text: str) -> Part:
+    return Part(priority, f"\n\n{text}")
 
 
-def _sentence(worth: Worth, text: str, opening: str = " ") -> list[Part]:
+def _sentence(priority: Priority, text: str, opening: str = " ") -> list[Part]:
     """The prose as a continuation of the line, if there is any."""
-    return [Part(worth, opening + prose(text))] if text else []
+    return [Part(priority, opening + prose(text))] if text else []

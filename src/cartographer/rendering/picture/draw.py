@@ -85,19 +85,19 @@ def _align(grid: Grid, offsets: list[list[float]], low: float, high: float) -> d
     }
     for _ in range(_ALIGNING_PASSES):
         for row, packed in zip(grid.rows, offsets, strict=True):
-            # The middle pulls as one more neighbour, or the lower rows would drift to one side.
+            # The middle counts as one more neighbour, or the lower rows would drift to one side.
             wanted = [
                 _mean([middle, *(centres[other] for other in grid.neighbours[slot])]) - offset
                 for slot, offset in zip(row, packed, strict=True)
             ]
-            for slot, offset, shift in zip(row, packed, _never_falling(wanted), strict=True):
+            for slot, offset, shift in zip(row, packed, _isotonic_regression(wanted), strict=True):
                 centres[slot] = offset + min(max(shift, low), high - packed[-1])
     slack = middle - (min(centres.values()) + max(centres.values())) / 2
     return {slot: centre + slack for slot, centre in centres.items()}
 
 
-def _never_falling(values: list[float]) -> list[float]:
-    """The nearest sequence that never falls: neighbours out of order move to their mean."""
+def _isotonic_regression(values: list[float]) -> list[float]:
+    """The nearest non-decreasing sequence: neighbours out of order move to their mean."""
     pools: list[list[float]] = []
     for value in values:
         pools.append([value])
@@ -170,14 +170,14 @@ class _Router:
                     is_top = row_of[onward] < row_of[end]
                     edges[end, is_top].append((self._centres[onward], arrow))
         ports = {}
-        for (end, is_top), arrivals in edges.items():
+        for (end, is_top), arrows in edges.items():
             box = self._boxes[end]
             # Arrows keep to the part of the top edge that the tags leave free.
             tags = {tag.kind: tag for tag in box.tags if is_top}
             left = tags["entry"].x + tags["entry"].width if "entry" in tags else 0
             room = (tags["steps"].x if "steps" in tags else box.width) - left
-            for place, (_, arrow) in enumerate(sorted(arrivals), 1):
-                ports[arrow, end] = box.x + left + room * place // (len(arrivals) + 1)
+            for place, (_, arrow) in enumerate(sorted(arrows), 1):
+                ports[arrow, end] = box.x + left + room * place // (len(arrows) + 1)
         return ports
 
 

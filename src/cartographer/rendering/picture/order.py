@@ -28,14 +28,14 @@ Slot = str | Lane
 def arrange(plan: Plan) -> "Grid":
     """The plan's arrows, and those of its spare ones that cross nothing."""
     most = int(_ARROWS_PER_AREA * len(plan.nodes))
-    # The spare arrows have a say in the first order, so that more of them fit into the final one.
+    # A first ordering includes the spare arrows, so that more of them fit into the final one.
     trial = Grid(plan.rows, plan.arrows + plan.spare[: max(0, most - len(plan.arrows))])
-    trial.untangle()
+    trial.reduce_crossings()
     grid = Grid(plan.rows, plan.arrows)
     grid.rows = trial.rows
-    grid.untangle()
+    grid.reduce_crossings()
     for arrow in plan.spare:
-        if len(grid.routes) < most and not grid.is_in_the_way(arrow):
+        if len(grid.routes) < most and not grid.would_cross(arrow):
             grid.route(arrow)
     return grid
 
@@ -68,21 +68,21 @@ class Grid:
             self.neighbours[start].append(end)
             self.neighbours[end].append(start)
 
-    def untangle(self) -> None:
-        """Sorts each row by where its neighbours are, down and up in turn, and keeps the best."""
+    def reduce_crossings(self) -> None:
+        """The barycentre heuristic: sort each row by its neighbours, down and up in turn."""
         downwards = [(row, row - 1) for row in range(1, len(self.rows))]
         upwards = [(above, row) for row, above in reversed(downwards)]
-        least, best = self._whole_tangle(), [list(row) for row in self.rows]
+        least, best = self._total_cost(), [list(row) for row in self.rows]
         for sweep in range(_SWEEPS):
             for row, fixed in upwards if sweep % 2 else downwards:
                 self._sort(row, fixed)
             for row in range(len(self.rows)):
                 self._swap_neighbours(row)
-            if (tangle := self._whole_tangle()) < least:
-                least, best = tangle, [list(row) for row in self.rows]
+            if (cost := self._total_cost()) < least:
+                least, best = cost, [list(row) for row in self.rows]
         self.rows = best
 
-    def is_in_the_way(self, arrow: Arrow) -> bool:
+    def would_cross(self, arrow: Arrow) -> bool:
         row = self.row_of[arrow.source]
         if self.row_of[arrow.target] == row:
             slots = self.rows[row]
@@ -94,26 +94,26 @@ class Grid:
     def _sort(self, row: int, fixed: int) -> None:
         own, others = self._places(row), self._places(fixed)
 
-        def pull(slot: Slot) -> float:
+        def barycentre(slot: Slot) -> float:
             places = [others[other] for other in self.neighbours[slot] if other in others]
             return sum(places) / len(places) if places else own[slot]
 
-        self.rows[row].sort(key=pull)
+        self.rows[row].sort(key=barycentre)
 
     def _swap_neighbours(self, row: int) -> None:
         slots = self.rows[row]
-        best = self._tangle(row - 1) + self._tangle(row)
+        best = self._row_cost(row - 1) + self._row_cost(row)
         for left in range(len(slots) - 1):
             slots[left], slots[left + 1] = slots[left + 1], slots[left]
-            if (tangle := self._tangle(row - 1) + self._tangle(row)) < best:
-                best = tangle
+            if (cost := self._row_cost(row - 1) + self._row_cost(row)) < best:
+                best = cost
             else:
                 slots[left], slots[left + 1] = slots[left + 1], slots[left]
 
-    def _whole_tangle(self) -> float:
-        return sum(map(self._tangle, range(len(self.rows))))
+    def _total_cost(self) -> float:
+        return sum(map(self._row_cost, range(len(self.rows))))
 
-    def _tangle(self, row: int) -> float:
+    def _row_cost(self, row: int) -> float:
         """The crossings and slant below a row, and the slots that arrows within it get past."""
         if row < 0:
             return 0

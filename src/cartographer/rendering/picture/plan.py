@@ -9,7 +9,7 @@ from cartographer.rendering.prose import short_names
 
 # More boxes than this cannot be taken in at a glance. The list of areas still has them all.
 _MOST_AREAS = 18
-# A use that is slighter than this, beside an area's strongest, is a detail.
+# A dependency below this share of an area's strongest is not drawn.
 _LEAST_SHARE = 0.33
 _LONGEST_ARROW = 2  # In rows. A longer one is drawn only if nothing else will do.
 _LEADING_ENTRIES = 3  # The areas of later entry points would crowd the top row.
@@ -51,12 +51,12 @@ def plan(data: MapData, columns: int) -> Plan:
     row_of = {name: index for index, row in enumerate(rows) for name in row}
 
     hops = [hop for hop in _hops(data, area_of) if set(hop) <= nodes.keys()]
-    chosen = _tie_together(hops, weights, row_of)
+    chosen = _connecting_arrows(hops, weights, row_of)
     joined = {frozenset(pair) for pair in chosen}
     spare = []
     for source, target in sorted(weights, key=lambda pair: -weights[pair]):
         is_short = row_of[target] - row_of[source] in (0, 1)
-        if is_short and {source, target} not in joined and _matters(source, target, weights):
+        if is_short and {source, target} not in joined and _is_significant(source, target, weights):
             spare.append(Arrow(source, target))
             joined.add(frozenset((source, target)))
     return Plan(nodes, rows, [Arrow(*pair, pair in hops) for pair in chosen], spare)
@@ -128,15 +128,15 @@ def _users_first(names: list[str], weights: _Weights) -> list[str]:
     return sorted(names, key=used_more_than_using)
 
 
-def _matters(source: str, target: str, weights: _Weights) -> bool:
-    """Whether a use counts for much at either end, and is not the lesser half of a cycle."""
+def _is_significant(source: str, target: str, weights: _Weights) -> bool:
+    """Whether a dependency is strong for either area, and is not the weaker way round a cycle."""
     most_used = max(weight for (user, _), weight in weights.items() if user == source)
     most_using = max(weight for (_, used), weight in weights.items() if used == target)
     least = max(_LEAST_SHARE * min(most_used, most_using), weights.get((target, source), 0))
     return weights[source, target] >= least
 
 
-def _tie_together(
+def _connecting_arrows(
     hops: list[tuple[str, str]], weights: _Weights, row_of: dict[str, int]
 ) -> list[tuple[str, str]]:
     """The hops, an arrow down into each area from its main user, and one for any left alone."""
@@ -154,7 +154,7 @@ def _tie_together(
             if target == name
             and 0 < row - row_of[source] <= _LONGEST_ARROW
             and (target, source) not in hops
-            and _matters(source, target, weights)
+            and _is_significant(source, target, weights)
         ]
         # A long arrow is hard to follow, so it has to be much stronger than a short one.
         chosen += sorted(users, key=lambda pair: -weights[pair] / length(pair) ** 2)[:1]
