@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from cartographer.drafting.job import Project
 from cartographer.drafting.results import TouchedTest
-from cartographer.drafting.runners import changes_runner
+from cartographer.drafting.runners import changes_runner, is_used_by
 from cartographer.drafting.workspace import Revision, Workspace
 from cartographer.errors import NoSourceError
 from cartographer.sources.content import decode
@@ -59,8 +59,8 @@ class Review:
     def doubts(self, test_command: str) -> Iterator[str]:
         """The reasons why the tests may check less with this patch than they did without it."""
         for revision in self._revisions:
-            is_script = self._roles.get(revision.path) not in ("source", "test")
-            if changes_runner(revision) or (is_script and revision.path in test_command):
+            is_tool = self._roles.get(revision.path) not in ("source", "test")
+            if changes_runner(revision) or (is_tool and is_used_by(test_command, revision.path)):
                 yield f"the patch changes how the tests are run, in {revision.path}"
         for (file, name), old in self._old.items():
             new = self._new.get((file, name), [])

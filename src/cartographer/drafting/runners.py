@@ -47,6 +47,12 @@ def changes_runner(revision: Revision) -> bool:
     )
 
 
+def is_used_by(command: str, path: str) -> bool:
+    """Whether a command names a file that could be its script or its settings."""
+    is_named = re.search(rf"(?<![\w.-]){re.escape(path)}(?![\w./-])", command)
+    return bool(is_named) and not path.endswith((".md", ".rst", ".txt"))
+
+
 def _runner_settings(value: object, key: str = "/") -> Iterator[tuple[str, object]]:
     if _RUNNER_KEY.search(key):
         yield key, value
