@@ -17,14 +17,17 @@ from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
 from cartographer.manifests.deployments import read_deployments
 from cartographer.manifests.proto import read_rpcs
+from cartographer.manifests.templates import read_templates, template_paths
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import File, Problem, Tree
 from cartographer.records.graph import Graph
 from cartographer.records.layout import Layout
 from cartographer.records.settings import Settings
+from cartographer.records.templates import Template
 from cartographer.storage import Cache
 from cartographer.system.findings import Findings
 from cartographer.system.own_rules import own_frameworks
+from cartographer.system.templates import add_templates
 
 
 def build_graph(
@@ -71,6 +74,7 @@ def build_graph(
         dialects.append(linking.Dialect(names, layout, extraction.preludes.get(min(names)), in_use))
     findings = Findings()
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
+    graph = add_templates(graph, findings, _templates(tree, inventory.files, findings))
     graph = system.complete(sources.promote_imported_scripts(graph), findings, rpcs)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
@@ -103,6 +107,17 @@ def _known_frameworks(tree: Tree, dialects: Iterable[frozenset[str]]) -> dict[st
         ]
         for folder in {_folder_of(min(names)) for names in dialects}
     }
+
+
+def _templates(
+    tree: sources.SourceTree, files: Sequence[File], findings: Findings
+) -> list[Template]:
+    """The project's own. Without a route, there is nothing for their links to lead to."""
+    paths = template_paths(tree.paths, has_routes=bool(findings.served))
+    present = {file.language for file in files}
+    return list(
+        read_templates(tree, sources.own_files(tree, languages.Conventions(), present, paths))
+    )
 
 
 def _folder_of(language: str) -> str:

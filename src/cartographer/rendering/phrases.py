@@ -15,6 +15,10 @@ _NOTABLE_SHARE = 0.05
 _LANGUAGE_NAMES = {
     "cpp": "C++",
     "csharp": "C#",
+    "ejs": "EJS",
+    "erb": "ERB",
+    "html": "HTML",
+    "jsp": "JSP",
     "javascript": "JavaScript",
     "php": "PHP",
     "typescript": "TypeScript",

@@ -1,7 +1,7 @@
 """The source files of a tree, each with its language, role and size."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -50,6 +50,21 @@ def take_inventory(tree: SourceTree, settings: Settings, conventions: FileConven
             file = File(path, language, role, evidence.count_lines(content))
             (files if is_supported else others).append(file)
     return Inventory(_with_source(files), tuple(others), tuple(sorted(problems)))
+
+
+def own_files(
+    tree: SourceTree, conventions: FileConventions, languages: Collection[str], paths: Sequence[str]
+) -> list[str]:
+    """Those of these files that are the project's own, by the rules that give source its role."""
+    if not paths:
+        return []
+    roles = Roles(tree, conventions, languages)
+    contents = ((path, tree.read_bytes(path)) for path in paths)
+    return [
+        path
+        for path, content in contents
+        if isinstance(content, bytes) and roles.role_of(path, "", content) == "source"
+    ]
 
 
 def promote_imported_scripts(graph: Graph) -> Graph:

@@ -21,6 +21,7 @@ from cartographer.system.program import Program
 from cartographer.system.reader import Reader
 from cartographer.system.rpcs import add_rpc_routes
 from cartographer.system.serving import Serving
+from cartographer.system.templates.views import views_of
 
 
 def amend(frameworks: Sequence[Framework], facts: Mapping[str, Facts]) -> None:
@@ -39,6 +40,7 @@ def inspect(
     findings.endpoints += crossings(reader)
     for framework, hook in hooks(frameworks, "find"):
         hook(reader, framework, findings)
+    findings.views += views_of(reader, findings.endpoints)
     effects: dict[tuple[Unit, int], ExitKind] = {}
     for rule, match in reader.matches(Effect):
         is_met = not (rule.when or rule.unless) or reader.each_at(rule, match, lambda *_: True)

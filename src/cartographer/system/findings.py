@@ -30,6 +30,8 @@ class Findings:
     endpoints: list[Endpoint] = field(default_factory=list)
     # Handlers that a router names only by a string, so that linking has no edge to them.
     handed: list[Call] = field(default_factory=list)
+    # Each route's handler, with each text in it that may name the template that it renders.
+    views: list[tuple[str, str]] = field(default_factory=list)
 
     def add_route(self, route: Endpoint, server: int | None = None) -> None:
         self.endpoints.append(route)

@@ -58,16 +58,21 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
         path = route.path.replace("(.:format)", "")
         path = _PARAMETER.sub(lambda found: f"{{{found[0].removeprefix(':')}}}", path)
         where = (symbol, call.unit.path, call.site.line)
-        for variant in optional_variants(path, "()"):
-            for method in route.methods:
-                key = route_path([variant])
-                findings.add_route(
-                    Endpoint("http", "serves", key, *where, method, route.name, framework.name)
-                )
-        if symbol != (router_file := reader.program.symbol_at(call)):
-            findings.handed.append(
-                graph.Call(router_file, symbol, call.site.line, "handed", call.number)
-            )
+        endpoints = [
+            Endpoint("http", "serves", route_path([each]), *where, verb, route.name, framework.name)
+            for each in optional_variants(path, "()")
+            for verb in route.methods
+        ]
+        router_file = reader.program.symbol_at(call)
+        if symbol == router_file:
+            # A redirect has an address, but no code at which a reader could start.
+            findings.endpoints += endpoints
+            continue
+        for endpoint in endpoints:
+            findings.add_route(endpoint)
+        findings.handed.append(
+            graph.Call(router_file, symbol, call.site.line, "handed", call.number)
+        )
 
 
 class _Router:

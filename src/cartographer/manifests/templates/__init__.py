@@ -1,0 +1,32 @@
+"""Server templates and plain HTML, read for their forms and links."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from cartographer.manifests.templates.markup import MarkupReader
+from cartographer.manifests.templates.syntaxes import Syntax, syntax_of, syntaxes
+from cartographer.records.files import Tree
+from cartographer.records.templates import PageDirective, Template
+
+
+def template_paths(paths: Iterable[str], *, has_routes: bool) -> list[str]:
+    """The files that may be templates. Where code has no routes, only those that can have one."""
+    known = (each for each in syntaxes() if has_routes or each.page_directive)
+    suffixes = tuple(suffix for syntax in known for suffix in syntax.suffixes)
+    return [path for path in paths if path.endswith(suffixes)]
+
+
+def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
+    """The templates among these files that hold a form, a link or a route of their own."""
+    for path in paths:
+        if syntax := syntax_of(path):
+            text = tree.read(path)
+            links = tuple(MarkupReader(path, text, syntax).links())
+            pages = tuple(_page_directives(text, syntax))
+            if links or pages:
+                yield Template(path, syntax.name, len(text.splitlines()), links, pages)
+
+
+def _page_directives(text: str, syntax: Syntax) -> Iterator[PageDirective]:
+    for found in re.finditer(syntax.page_directive, text) if syntax.page_directive else ():
+        yield PageDirective(found[1] or "", text.count("\n", 0, found.start()) + 1)

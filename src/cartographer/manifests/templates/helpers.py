@@ -1,0 +1,156 @@
+"""The targets that a snippet of a template's code names through its helper functions."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename
+from typing import NamedTuple
+
+from inflection import pluralize
+
+from cartographer.manifests.templates.syntaxes import Helper, Syntax
+from cartographer.manifests.templates.tokens import Call, Tokens, call_at, split
+from cartographer.records.templates import Action, Address, PageName, RouteName, Target
+
+_METHOD_OPTIONS = ("method", "turbo_method", "turbo-method", "data-method", "data-turbo-method")
+_METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE"})
+# Through these, a route's helper is still the application's own.
+_ROUTE_PROXIES = frozenset({"", "main_app", "helpers", "Rails.application.routes.url_helpers"})
+# Snippets are short. The limit keeps the cost of a long one linear.
+_MOST_TOKENS = 200
+
+
+class Request(NamedTuple):
+    method: str
+    target: Target
+
+
+class Helpers:
+    def __init__(self, syntax: Syntax, path: str) -> None:
+        self._syntax = syntax
+        self._view = basename(path).partition(".")[0]
+        self._by_name = {name: helper for helper in syntax.helpers for name in helper.names}
+
+    def requests(self, tokens: Tokens) -> Iterator[Request]:
+        """What each helper that is called here leads to."""
+        tokens = tokens[:_MOST_TOKENS]
+        claimed: set[Target] = set()
+        for index, token in enumerate(tokens):
+            if token.kind == "group":
+                found = list(self.requests(token.inner))
+            elif token.kind == "name" and not _is_key(tokens, index):
+                found = self._of_name(tokens, index)
+            else:
+                continue
+            # The URL that is given to a link's helper is not also a request of its own.
+            yield from (each for each in found if each.method or each.target not in claimed)
+            claimed.update(each.target for each in found)
+
+    def form_method(self, tokens: Tokens) -> str:
+        """The method that a snippet such as `@method('PUT')` gives to the form it is in."""
+        if tokens and tokens[0].text in self._syntax.method_helpers:
+            return _word(call_at(tokens, 0).inner).upper()
+        return ""
+
+    def address(self, tokens: Tokens) -> Address:
+        """A concatenation, in which all but the strings are unknown."""
+        parts: list[str | None] = []
+        for term in split(tokens, self._syntax.concatenation):
+            # C# marks a string that interpolates with a dollar sign.
+            string, *others = term[1:] if term[0].text == "$" and term[1:] else term
+            if others or string.kind != "string":
+                parts.append(None)
+            elif string.interpolates and self._syntax.interpolation:
+                for text in re.split(self._syntax.interpolation, string.text):
+                    parts += (text, None)
+                parts.pop()
+            else:
+                parts.append(string.text)
+        return Address(tuple(part for part in parts if part != ""))
+
+    def _of_name(self, tokens: Tokens, index: int) -> list[Request]:
+        name = tokens[index].text
+        owner, _, member = name.rpartition(".")
+        helper = self._by_name.get(name) or self._by_name.get(member)
+        if helper and (name in helper.names or not helper.address):
+            return self._of_call(helper, call_at(tokens, index))
+        is_variable = name.startswith("@")
+        if name.endswith(self._syntax.route_suffixes) and not is_variable:
+            route = RouteName(member.rpartition("_")[0])
+            return [Request("", route)] if owner in _ROUTE_PROXIES else []
+        return []
+
+    def _of_call(self, helper: Helper, call: Call) -> list[Request]:
+        stated = _stated_method(call) if helper.method else ""
+        record = _given(call, helper.record)
+        # The form of a record is a PATCH if the record exists, even with an address of its own.
+        default = "" if record else helper.method
+        method = default if stated is None else stated
+        if targets := self._targets(helper, call):
+            return [Request(method, target) for target in targets]
+        if _given(call, helper.address + helper.action):
+            return []
+        if record:
+            return self._of_record(record[0])
+        is_called = helper.defaults_to_page and "0" in call.arguments
+        return [Request(method, Address(()))] if is_called else []
+
+    def _targets(self, helper: Helper, call: Call) -> list[Target]:
+        if name := _first_word(call, helper.route):
+            return [RouteName(name)]
+        if page := _first_word(call, helper.page):
+            return [PageName(page)]
+        for argument in _given(call, helper.address):
+            if inner := [each.target for each in self.requests(argument)]:
+                return inner
+            parts = self.address(argument).parts
+            start = parts[0] if parts else None
+            if start and start.startswith(("/", "~/")):
+                return [Address(parts)]
+            if start and helper.from_root and ":" not in start:
+                return [Address(("/", *parts))]
+        if action := _first_word(call, helper.action):
+            return [Action(_first_word(call, helper.controller), action)]
+        return []
+
+    def _of_record(self, argument: Tokens) -> list[Request]:
+        """Rails sends the form of `[:admin, @post]` to `admin_posts` or `admin_post`."""
+        is_nested = argument[0].text == "["
+        terms = split(argument[0].inner, ",") if is_nested else [argument]
+        resource = "_".join(term[0].text.lstrip("@").removesuffix(".new").lower() for term in terms)
+        create = Request("POST", RouteName(pluralize(resource)))
+        update = Request("PATCH", RouteName(resource))
+        if self._view == "new" or any(term[0].text.endswith(".new") for term in terms):
+            return [create]
+        return [update] if self._view == "edit" else [create, update]
+
+
+def _is_key(tokens: Tokens, index: int) -> bool:
+    """Whether a name is being given a value, as in `return_url: value`."""
+    is_after_test = index > 0 and tokens[index - 1].text == "?"
+    following = tokens[index + 1 : index + 2]
+    return not is_after_test and any(t.kind == "mark" and t.text in ":=" for t in following)
+
+
+def _stated_method(call: Call) -> str | None:
+    """None if the call leaves the method to its default, and empty if it computes one."""
+    for argument in _given(call, _METHOD_OPTIONS):
+        word = _word(argument).upper()
+        return word if word in _METHODS else ""
+    named = (each.text for each in call.inner if each.text.startswith("FormMethod."))
+    return next((name.rpartition(".")[2].upper() for name in named), None)
+
+
+def _given(call: Call, places: tuple[str, ...]) -> list[Tokens]:
+    return [call.arguments[place] for place in places if place in call.arguments]
+
+
+def _first_word(call: Call, places: tuple[str, ...]) -> str:
+    return next(map(_word, _given(call, places)), "")
+
+
+def _word(argument: Tokens) -> str:
+    """The string that an argument starts with. In Django, others follow it without a comma."""
+    if not argument or argument[0].kind != "string":
+        return ""
+    is_operand = len(argument) > 1 and argument[1].kind == "mark"
+    return "" if is_operand else argument[0].text

@@ -1,0 +1,183 @@
+"""The forms and links in a template's markup."""
+
+import re
+from dataclasses import dataclass
+from html.parser import HTMLParser
+
+from cartographer.manifests.templates.embedding import Embedding, Snippet
+from cartographer.manifests.templates.helpers import Helpers
+from cartographer.manifests.templates.syntaxes import Syntax
+from cartographer.manifests.templates.tokens import tokenize
+from cartographer.records.templates import (
+    Action,
+    Address,
+    PageName,
+    RouteName,
+    Target,
+    TemplateLink,
+)
+
+_METHODS = ("get", "post", "put", "patch", "delete")
+_HTMX = {f"{prefix}{verb}": verb.upper() for prefix in ("hx-", "data-hx-") for verb in _METHODS}
+# How Rails' UJS and Turbo give a link another method.
+_LINK_METHODS = ("data-method", "data-turbo-method")
+_NOT_LINKS = frozenset({"link", "base", "use", "image"})
+# The names that templates give to the address at which their site is served.
+_SITE_ROOT = re.compile(
+    r"(base|root|site|app|script|context|sub)_?(url|uri|path|href|root|name)|prefix|\bbase\b", re.I
+)
+_THYMELEAF_VALUE = re.compile(r"__.*?__|[$*#]?\{[^{}]*\}")
+_THYMELEAF_OPERATORS = re.compile(r"['|+\s]")
+
+_Attributes = dict[str, str]
+
+
+@dataclass
+class _Form:
+    targets: list[Target]
+    method: str
+    line: int
+
+
+class MarkupReader(HTMLParser):
+    def __init__(self, path: str, text: str, syntax: Syntax) -> None:
+        super().__init__()
+        self._syntax, self._embedding = syntax, Embedding(text, syntax)
+        self._helpers = Helpers(syntax, path)
+        self._links: list[TemplateLink] = []
+        self._form: _Form | None = None
+        self._seen: set[Snippet] = set()
+
+    def links(self) -> list[TemplateLink]:
+        self.feed(self._embedding.markup)
+        self.close()
+        self._close_form()
+        for snippet in self._embedding.snippets:
+            if snippet not in self._seen:
+                requests = self._helpers.requests(tokenize(snippet.code))
+                self._links += [TemplateLink(*request, snippet.line) for request in requests]
+        return sorted(dict.fromkeys(self._links), key=lambda link: link.line)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = {name: value or "" for name, value in attrs}
+        if _is_form(tag):
+            self._open_form(tag, attributes)
+        elif attributes.get("name") == "_method" and self._form:
+            self._form.method = _method(attributes.get("value", ""))
+        elif tag in ("button", "input"):
+            inherited = self._form.method if self._form else ""
+            method = _method(attributes.get("formmethod", inherited))
+            self._add(self._targets(attributes, "formaction"), method)
+        elif tag not in _NOT_LINKS:
+            # A component may well send its request with another method than a plain link.
+            default = "GET" if tag in ("a", "area", "navlink") else ""
+            stated = next((attributes[key] for key in _LINK_METHODS if key in attributes), default)
+            self._add(self._targets(attributes, "href"), _method(stated))
+        for name in sorted(_HTMX.keys() & attributes.keys()):
+            self._add(self._targets_of(attributes[name]), _HTMX[name])
+
+    def handle_endtag(self, tag: str) -> None:
+        if _is_form(tag):
+            self._close_form()
+
+    def handle_data(self, data: str) -> None:
+        if self._form and self._syntax.method_helpers:
+            for snippet in self._snippets_in(data):
+                method = self._helpers.form_method(tokenize(snippet.code))
+                self._form.method = method or self._form.method
+
+    def handle_comment(self, data: str) -> None:
+        self._seen.update(self._snippets_in(data))
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        """HTML takes `<![word` for a comment, where older versions of the parser fail."""
+        return self.parse_bogus_comment(i)
+
+    def _open_form(self, tag: str, attributes: _Attributes) -> None:
+        self._close_form()
+        targets = self._targets(attributes, "action")
+        has_tag_helper = any(name.startswith("asp-") for name in attributes)
+        default = "POST" if has_tag_helper else "GET" if tag == "form" else ""
+        method = _method(attributes.get("th:method", attributes.get("method", default)))
+        has_action = any(name.endswith("action") and attributes[name] for name in attributes)
+        # A form with neither attribute is usually handled by a script.
+        if not targets and not has_action and "method" in attributes:
+            targets = [Address(())]
+        self._form = _Form(targets, method, self.getpos()[0])
+
+    def _close_form(self) -> None:
+        if form := self._form:
+            self._links += [TemplateLink(form.method, each, form.line) for each in form.targets]
+        self._form = None
+
+    def _add(self, targets: list[Target], method: str) -> None:
+        self._links += [TemplateLink(method, target, self.getpos()[0]) for target in targets]
+
+    def _targets(self, attributes: _Attributes, name: str) -> list[Target]:
+        """Where an element leads. A plain attribute beside a computed one is only a mock-up."""
+        if target := _tag_helper_target(attributes):
+            return [target]
+        if expression := attributes.get(f"th:{name}") or attributes.get(f"data-th-{name}"):
+            return [_thymeleaf_address(expression)]
+        prefix = self._syntax.code_attribute_prefix
+        if prefix and (code := attributes.get(prefix + name)):
+            return [request.target for request in self._helpers.requests(tokenize(code))]
+        return self._targets_of(attributes.get(name, ""))
+
+    def _targets_of(self, value: str) -> list[Target]:
+        pieces = self._embedding.split(value.strip())
+        parts: list[str | None] = []
+        for piece in pieces:
+            if isinstance(piece, str):
+                parts.append(piece)
+                continue
+            self._seen.add(piece)
+            tokens = tokenize(piece.code)
+            if targets := [request.target for request in self._helpers.requests(tokens)]:
+                # More of a path after a helper's URL makes it another route's.
+                last = pieces[-1]
+                return [] if isinstance(last, str) and last.startswith("/") else targets
+            if parts or not _SITE_ROOT.search(piece.code):
+                parts += self._helpers.address(tokens).parts
+        if not any(parts):
+            return []
+        is_relative = parts[0] and parts[0][0] not in "/#?~" and ":" not in parts[0]
+        return [Address(("/", *parts) if is_relative and self._syntax.from_root else tuple(parts))]
+
+    def _snippets_in(self, markup: str) -> list[Snippet]:
+        return [piece for piece in self._embedding.split(markup) if not isinstance(piece, str)]
+
+
+def _is_form(tag: str) -> bool:
+    """`form`, or a component such as `x-form` or `form:form`."""
+    return tag == "form" or tag.endswith(("-form", ".form", ":form"))
+
+
+def _method(written: str) -> str:
+    """Empty for one that is computed."""
+    return written.upper() if written.lower() in _METHODS else ""
+
+
+def _tag_helper_target(attributes: _Attributes) -> Target | None:
+    """The target that the attributes of ASP.NET Core's tag helpers name."""
+    if "asp-route" in attributes:
+        return RouteName(attributes["asp-route"])
+    if "asp-page" in attributes or "asp-page-handler" in attributes:
+        return PageName(attributes.get("asp-page", ""), attributes.get("asp-page-handler", ""))
+    if "asp-action" in attributes or "asp-controller" in attributes:
+        return Action(attributes.get("asp-controller", ""), attributes.get("asp-action", "Index"))
+    return None
+
+
+def _thymeleaf_address(expression: str) -> Address:
+    """`@{/a/{b}(b=${c})}`, `@{'/a/' + ${b}}`, `@{/a/__${b}__}` or `|/a/${b}|`."""
+    expression = expression.strip()
+    if expression.startswith("@{"):
+        expression = expression[2:].removesuffix("}")
+    parts: list[str | None] = []
+    for piece in _THYMELEAF_VALUE.split(expression):
+        text, has_parameters, _ = piece.partition("(")
+        parts += (_THYMELEAF_OPERATORS.sub("", text), None)
+        if has_parameters:
+            break
+    return Address(tuple(part for part in parts[:-1] if part != ""))

@@ -1,0 +1,54 @@
+"""The template languages, as syntaxes.toml describes them."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import tomli
+
+_Delimiters = tuple[tuple[str, str], ...]  # Patterns for the start and the end.
+_Places = tuple[str, ...]  # Where an argument may be, as positions or keywords. The first wins.
+
+
+class Helper(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A function that makes a URL, or a whole link or form."""
+
+    names: tuple[str, ...]
+    method: str = ""  # That of its link or form, by default. Empty if it only makes a URL.
+    route: _Places = ()  # A route's name.
+    address: _Places = ()  # A path, or a call of another helper.
+    action: _Places = ()
+    controller: _Places = ()
+    page: _Places = ()
+    record: _Places = ()  # A variable named for a resource, which the form creates or updates.
+    from_root: bool = False  # The path needs no leading slash.
+    defaults_to_page: bool = False  # Given no target, the form is sent to its own page.
+
+
+class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    suffixes: tuple[str, ...]
+    like: str = ""  # The syntax that gives the fields which this one leaves out.
+    comments: _Delimiters = ()
+    code: _Delimiters = ()
+    sigil: str = ""  # Starts code that has no closing delimiter, such as `@item.Name`.
+    code_attribute_prefix: str = ""  # Starts the name of an attribute whose value is code.
+    concatenation: str = "+"
+    interpolation: str = ""  # The pattern of code inside a double-quoted string.
+    route_suffixes: tuple[str, ...] = ()  # A route's name and one of these is a function.
+    method_helpers: tuple[str, ...] = ()  # These set the method of the form that they are in.
+    page_directive: str = ""  # A pattern whose group is the template's own route.
+    from_root: bool = False  # Relative addresses start at the root, not at the page.
+    helpers: tuple[Helper, ...] = ()
+
+
+def syntax_of(path: str) -> Syntax | None:
+    return next((each for each in syntaxes() if path.endswith(each.suffixes)), None)
+
+
+@cache
+def syntaxes() -> list[Syntax]:
+    tables = tomli.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["syntax"]
+    by_name = {table["name"]: table for table in tables}
+    completed = [by_name.get(table.get("like"), {}) | table for table in tables]
+    return msgspec.convert(completed, list[Syntax])

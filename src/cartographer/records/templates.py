@@ -1,0 +1,57 @@
+"""What server templates ask of their server: the targets of their forms and links."""
+
+from typing import TypeAlias, final
+
+from msgspec import Struct
+
+
+@final
+class Address(Struct, frozen=True):
+    """A URL, with None for each computed part. An empty one is that of the page itself."""
+
+    parts: tuple[str | None, ...]
+
+
+@final
+class RouteName(Struct, frozen=True):
+    name: str
+
+
+@final
+class Action(Struct, frozen=True):
+    """A controller's method. Without a controller, it is the one that the template belongs to."""
+
+    controller: str
+    name: str
+
+
+@final
+class PageName(Struct, frozen=True):
+    """A Razor page, by its path among the pages. An empty path is the page itself."""
+
+    path: str
+    handler: str = ""
+
+
+Target: TypeAlias = Address | RouteName | Action | PageName
+
+
+class TemplateLink(Struct, frozen=True):
+    method: str  # Empty where the template does not show how the target is requested.
+    target: Target
+    line: int
+
+
+class PageDirective(Struct, frozen=True):
+    """An `@page` line, which makes its template answer requests."""
+
+    route: str  # As written. It may be empty, or relative to the file's place.
+    line: int
+
+
+class Template(Struct, frozen=True):
+    path: str
+    language: str
+    lines: int
+    links: tuple[TemplateLink, ...]
+    pages: tuple[PageDirective, ...] = ()

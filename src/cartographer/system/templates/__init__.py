@@ -1,0 +1,46 @@
+"""Joins server templates to the routes that their forms and links request."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from cartographer.records.endpoints import Endpoint
+from cartographer.records.files import File
+from cartographer.records.graph import MODULE, Graph, Symbol
+from cartographer.records.templates import Template
+from cartographer.system.findings import Findings
+from cartographer.system.links import link_endpoints
+from cartographer.system.templates.pages import page_routes
+from cartographer.system.templates.targets import Targets
+
+
+def add_templates(graph: Graph, findings: Findings, templates: Sequence[Template]) -> Graph:
+    """Add their routes and requests to `findings`, and give the graph with their files."""
+    pages = list(page_routes(templates, graph.symbols))
+    for route in pages:
+        findings.add_route(route)
+    routes = [each for each in findings.endpoints if (each.via, each.side) == ("http", "serves")]
+    targets = Targets(routes, graph.symbols, findings.views)
+    requests = [request for template in templates for request in targets.requests(template)]
+    answered = list(_answered(graph, routes, requests))
+    findings.endpoints += answered
+
+    used = {each.file for each in (*pages, *answered)} - {file.path for file in graph.files}
+    added = [template for template in templates if template.path in used]
+    files = [File(each.path, each.language, "source", each.lines) for each in added]
+    symbols = [
+        Symbol(f"{each.path}::{MODULE}", each.path, MODULE, "module", 1, each.lines)
+        for each in added
+    ]
+    return replace(
+        graph,
+        files=tuple(sorted((*graph.files, *files), key=lambda file: file.path)),
+        symbols=tuple(sorted((*graph.symbols, *symbols), key=lambda symbol: symbol.file)),
+    )
+
+
+def _answered(graph: Graph, routes: list[Endpoint], requests: list[Endpoint]) -> Iterator[Endpoint]:
+    """A link that no route answers usually leads to a static file, so it is not worth reporting."""
+    for link in link_endpoints(replace(graph, endpoints=(*requests, *routes))):
+        if link.caller != link.callee:
+            yield requests[link.source]

@@ -1,0 +1,185 @@
+"""Forms and links in server templates reach the routes that answer them."""
+
+import random
+
+import pytest
+
+import cartographer
+from tests.support import write_repo
+
+FLASK = """
+--- app.py
+from flask import Flask, render_template
+app = Flask(__name__)
+@app.get("/notes")
+def index(): ...
+@app.post("/notes")
+def create(): ...
+@app.get("/notes/<key>/edit")
+def edit(key): return render_template("notes/page.html")
+@app.post("/notes/<key>/edit")
+def update(key): ...
+@app.get("/notes/<key>/history")
+def history(key): ...
+@app.delete("/notes/<key>")
+def remove(key): ...
+@app.get("/<user>")
+def profile(user): ...
+"""
+
+RAILS = """
+--- config/routes.rb
+Rails.application.routes.draw do
+  resources(:posts) { post :pin, on: :member }
+end
+--- app/controllers/posts_controller.rb
+class PostsController
+  def index; end
+  def create; end
+  def show; end
+  def update; end
+  def destroy; end
+  def pin; end
+end
+"""
+
+
+@pytest.fixture
+def index_of(tmp_path):
+    return lambda fixture: cartographer.index_repo(write_repo(tmp_path, fixture), complete=True)
+
+
+def reached(index):
+    return {link.callee.partition("::")[2] for link in index._graph.links}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "markup", "handlers"),
+    [
+        ("html", '<a href="/notes?page=2#top">', {"index"}),
+        ("html", "<FORM ACTION=/notes METHOD=post>", {"create"}),
+        ("html", '<a href="{{ url_for("history", key=note.key) }}">', {"history"}),
+        ("html", """<form method="post" action="{% url 'create' a.b %}">""", {"create"}),
+        ("html", '<a {% if a > b %}class="c"{% endif %} href="{{ .BaseURL }}/notes">', {"index"}),
+        ("html", '<button hx-delete="/notes/{{ note.key }}">', {"remove"}),
+        ("html", '<form method="post"><button formaction="/notes">', {"create", "update"}),
+        ("html", '<a href="history">', {"history"}),
+        ("html", '<a href="#" th:href="@{/notes/{k}/history(k=${note.key})}">', {"history"}),
+        ("html", "<a th:href=\"@{'/notes/' + ${note.key} + '/edit'}\">", {"edit"}),
+        ("html", '<![odd]><a href="/notes">', {"index"}),
+        ("hbs", '{{!-- <a href="/notes"> --}}<a href="/notes/{{key}}/edit">', {"edit"}),
+        ("twig", """<a href="{{ path('edit', {key: a ~ 'b'}) }}">""", {"edit"}),
+        ("jsp", '<form:form action="${request.contextPath}/notes" method="post">', {"create"}),
+        ("cshtml", '<a href="~/notes/@Model.Find("a").Key/edit">a@b.c</a>', {"edit"}),
+        ("blade.php", """<a href="{{ url('notes/' . $note->key . '/edit') }}">""", {"edit"}),
+        (
+            "blade.php",
+            """<form method="post" action="{{ route('remove', $n) }}">@method('DELETE')</form>""",
+            {"remove"},
+        ),
+        (
+            "html",
+            '<form method="post" action="/notes/1"><input name="_method" value="delete"></form>',
+            {"remove"},
+        ),
+    ],
+)
+def test_a_link_reaches_its_handler(index_of, suffix, markup, handlers):
+    assert reached(index_of(f"{FLASK}--- templates/notes/page.{suffix}\n{markup}\n")) == handlers
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<a href="https://example.org/notes"><a href="//example.org/notes"><a href="mailto:a">',
+        '<a href="#notes"><a href="{{ note.url }}"><a href="/{{ anything }}">',
+        '<a href="/logo.png"><link href="/notes">',
+        """{# <a href="/notes"> #}<!-- <a href="{{ url_for('index') }}"> -->""",
+        '<form action="/notes" method="put"></form><form></form>',
+    ],
+)
+def test_a_template_that_requests_no_route_stays_out_of_the_graph(index_of, markup):
+    index = index_of(f"{FLASK}--- templates/notes/page.html\n{markup}\n")
+    assert reached(index) == set()
+    assert {symbol.file for symbol in index.symbols} == {"app.py"}
+
+
+@pytest.mark.parametrize(
+    ("view", "markup", "actions"),
+    [
+        ("show.html.erb", '<%= link_to "All", posts_path(page: 2) %>', {"index"}),
+        ("show.html.erb", "<%= link_to post_url(@post) do %>", {"show"}),
+        (
+            "show.html.erb",
+            '<%= link_to "X", post_path(p), data: {turbo_method: :delete} %>',
+            {"destroy"},
+        ),
+        ("show.html.erb", '<%= button_to "New", posts_path %>', {"create"}),
+        ("show.html.erb", '<%= own_helper "Pin", pin_post_path(p) %>', {"pin"}),
+        ("show.html.erb", "<%= link_to 'All', :action => 'index' %>", {"index"}),
+        ("show.html.erb", "<%# link_to 'All', posts_path %><%= user.posts_url %>", set()),
+        ("new.html.erb", "<%= form_with model: @post do |form| %>", {"create"}),
+        ("_form.html.erb", "<%= form_for(@post) do |form| %>", {"create", "update"}),
+        ("show.html.haml", "%p= link_to 'X', post_path(p),\n  method: :delete", {"destroy"}),
+    ],
+)
+def test_rails_helpers(index_of, view, markup, actions):
+    index = index_of(f"{RAILS}--- app/views/posts/{view}\n{markup}\n")
+    assert reached(index) == {f"PostsController.{action}" for action in actions}
+
+
+def test_a_template_is_one_symbol_and_its_link_has_its_line(index_of):
+    index = index_of(
+        f"{FLASK}--- templates/menu.html\n{{% set a = [\n1] %}}\n<a href='/notes'>\n"
+        "--- tests/fixtures/page.html\n<a href='/notes'>\n"
+    )
+    (link,) = index._graph.links
+    assert (link.caller, link.line) == ("templates/menu.html::<module>", 3)
+    assert [each.id for each in index.symbols if each.file != "app.py"] == [link.caller]
+    assert "menu.html" in index.map().to_html()
+
+
+def test_razor_pages_and_blazor_components_are_routes(index_of):
+    index = index_of("""
+        --- Web/Pages/Cart/Index.cshtml
+        @page "{id:int?}"
+        <form asp-page-handler="Empty"></form> <a asp-page="../About">
+        --- Web/Pages/Cart/Index.cshtml.cs
+        public class IndexModel {
+            public void OnGet() {}
+            public async Task OnPostEmptyAsync() {}
+        }
+        --- Web/Pages/About.cshtml
+        @page
+        --- Web/Components/Counter.razor
+        @page "/count/{start}"
+    """)
+    routes = {(e.method, e.key, e.symbol) for e in index._graph.endpoints if e.side == "serves"}
+    model = "Web/Pages/Cart/Index.cshtml.cs::IndexModel"
+    assert routes == {
+        ("GET", "/Cart/{id?}", f"{model}.OnGet"),
+        ("GET", "/Cart/Index/{id?}", f"{model}.OnGet"),
+        ("POST", "/Cart/{id?}", f"{model}.OnPostEmptyAsync"),
+        ("POST", "/Cart/Index/{id?}", f"{model}.OnPostEmptyAsync"),
+        ("GET", "/About", "Web/Pages/About.cshtml::<module>"),
+        ("GET", "/count/{start}", "Web/Components/Counter.razor::<module>"),
+    }
+    assert reached(index) == {"IndexModel.OnPostEmptyAsync", "<module>"}
+
+
+def test_scrambled_templates_are_read_without_error(index_of):
+    pieces = [
+        *("<a", "<form", "</form>", "<!--", "-->", ">", "href=", "action=", "th:href=", "method="),
+        *("asp-page=", "{{", "}}", "{%", "%}", "<%", "%>", "@page", "=>", "url", "route"),
+        *("link_to", "form_with", "model:", "posts_path", *"\"'@()[]{},:./$\n\ufdd0"),
+    ]
+    chance = random.Random(1)
+    files = [
+        f"--- views/v{number}.{suffix}\n<a href='/notes'>\n"
+        + "".join(chance.choice(pieces) + chance.choice(["", " "]) for _ in range(60))
+        + "\n"
+        for suffix in ("html", "erb", "haml", "cshtml", "razor", "twig", "blade.php")
+        for number in range(40)
+    ]
+    index = index_of(FLASK + "".join(files))
+    assert len({link.caller for link in index._graph.links}) == len(files)
