@@ -64,12 +64,18 @@ class World:
         """A value of an outside type. It keeps the type's name, which chooses among overloads."""
         return self.named(outside.name + CALLED) if outside.name else outside
 
-    def result(self, outside: Outside, call: CallSite) -> Outside:
+    def stated_result(self, outside: Outside) -> Outside | None:
+        """What a rule says that calling it returns."""
         for rule in outside.described:
             if rule.returns == RECEIVER:
                 return self.named(outside.name.rpartition(".")[0])
             if rule.returns:
                 return self.named(rule.returns + CALLED)
+        return None
+
+    def result(self, outside: Outside, call: CallSite) -> Outside:
+        if stated := self.stated_result(outside):
+            return stated
         api = outside.api
         if api is not None and api.role in ("application", "router"):
             if call not in outside.children:

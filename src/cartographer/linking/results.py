@@ -84,7 +84,9 @@ class Results:
                     )
                 values += self._solver.read(cell)
             elif type(owner) is Outside:
-                values += self._members.get(unit, owner, name)
+                for member in self._members.get(unit, owner, name):
+                    stated = type(member) is Outside and self._names.world.stated_result(member)
+                    values.append(stated or member)
         return values
 
     def _declared_result(self, owner: Instance, name: str) -> Sequence[Value]:

@@ -184,6 +184,12 @@ def _module(reader: Reader, term: Term) -> Term | None:
     return term.at(names.definitions.module(key)) if key else None
 
 
+def _definition_at(reader: Reader, term: Term) -> Term | None:
+    module, _, name = reader.evaluator.text(term).replace(":", ".").rpartition(".")
+    found = _module(reader, term.literal(module)) if module else None
+    return found and reader.evaluator.fields.read(found, name)
+
+
 def _file_at(reader: Reader, term: Term) -> Term | None:
     unit = reader.program.file_ending_with(reader.evaluator.text(term), near=term.unit)
     return Term(unit, reader.program.names.definitions.module(unit.path)) if unit else None
@@ -360,6 +366,7 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@handler": _handler,
     "@calls": _calls,
     "@module": _module,
+    "@definition_at": _definition_at,
     "@file_at": _file_at,
     "@text": _text,
     "@keys": _keys,

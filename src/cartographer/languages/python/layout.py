@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cartographer.languages.manifests import files_by_folder
 from cartographer.languages.python.commands import find_commands, is_django_site
-from cartographer.languages.python.frameworks import APIS
 from cartographer.languages.python.imports import ImportFinder
 from cartographer.languages.python.launchers import LauncherFinder
 from cartographer.languages.python.manifests import Project, read_projects
@@ -20,7 +19,6 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class PythonLayout(Layout):
-    apis = APIS
     member_order = "linearized"
     constructors = ("__new__", "__init__")
     call_method = "__call__"
