@@ -44,6 +44,13 @@ def parse_ini(text: str) -> Table:
     return {section: dict(parser[section]) for section in parser.sections()}
 
 
+def parse_properties(text: str) -> Table:
+    """Java's `.properties`."""
+    import javaproperties
+
+    return dict(javaproperties.loads(text))
+
+
 def parse_xml(text: str) -> Table:
     """The root's attributes and children by name. A leaf is its text, a repeated child a list."""
     try:

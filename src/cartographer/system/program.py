@@ -191,7 +191,7 @@ class Program:
 
     def symbol_at(self, call: Call) -> str:
         """The symbol that holds a call. A decorator belongs to the function that it is on."""
-        decorated = self.decorated_by(call) if call.site.kind == "decorator" else None
+        decorated = self.decorated_by(call)
         if decorated and isinstance(function := decorated.defined, FunctionValue):
             return self.symbol_of(function)
         return self.symbols.around(call.unit, call.site.scope)

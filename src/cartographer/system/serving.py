@@ -153,7 +153,18 @@ class Serving:
                 yield groups.inside(heir), handler and self._override(heir, handler)
             if heirs and (_is_abstract(owner) or not groups.is_known(owner)):
                 return
-        yield groups.positions(member, placement.parent), handler
+        positions = groups.positions(member, placement.parent)
+        implementations = self._implementations(owner, handler)
+        yield from ((positions, each) for each in implementations)
+        if not implementations:
+            yield positions, handler
+
+    def _implementations(self, owner: object, method: Definition | None) -> list[Definition]:
+        """What runs for a method that an interface or an abstract class only declares."""
+        if not isinstance(owner, ClassValue) or method is None or not method.definition.abstract:
+            return []
+        heirs = filterfalse(_is_abstract, self._program.hierarchy.descendants(owner))
+        return [self._override(heir, method) for heir in heirs if not heir.unit.guest]
 
     def _override(self, cls: ClassValue, method: Definition) -> Definition:
         name, declared = method.definition.name, self._program.hierarchy.declared

@@ -10,20 +10,12 @@ from cartographer.records.files import Tree
 from cartographer.records.layout import Layout
 
 TEST_PATH = re.compile(r"(^|/)[^/]*(\.Tests?|[a-z]Tests|\.Specs)(\.\w+)*/|[a-z]Tests\.cs$")
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*[a-z]+\b.*", re.MULTILINE)
-_LATER_BRANCHES = re.compile(r"^[ \t]*#el(?:se|if)\b(?s:.*?)^[ \t]*#endif", re.MULTILINE)
 
 
 def lower(suffix: str, text: str) -> Facts:
-    """Read every branch of `#if` where they make sense together, and else only the first."""
-    from cartographer.languages.csharp.definitions import CSharpLowering
-    from cartographer.languages.syntax import parse
+    from cartographer.languages.csharp import grammar
 
-    root = parse(CSharpLowering.grammar, _DIRECTIVE.sub("", text).encode())
-    if root.has_error and "#el" in text:
-        text = _LATER_BRANCHES.sub(lambda branch: "\n" * branch[0].count("\n"), text)
-        root = parse(CSharpLowering.grammar, _DIRECTIVE.sub("", text).encode())
-    return CSharpLowering().run(root)
+    return grammar.lower(text)
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

@@ -1,341 +1,212 @@
 """C#'s namespaces, types and members."""
 
-from collections import defaultdict
-
 from tree_sitter import Node
 
-from cartographer.languages.csharp.expressions import INDEXER, Expressions
-from cartographer.languages.csharp.routes import ROUTING, Attributes, routes
-from cartographer.languages.csharp.types import type_key, type_parameters
-from cartographer.languages.lowering import lowers
-from cartographer.languages.nominal.definitions import CONSTRUCTOR
+from cartographer.languages.csharp import types
+from cartographer.languages.csharp.expressions import INDEXER, initial_value, last_child, value_for
+from cartographer.languages.csharp.types import CSharpWalker, stated
+from cartographer.languages.documentation import comment_above
+from cartographer.languages.lowering import calls
+from cartographer.languages.lowering.definitions import bind_type_parameters
+from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.nominal import definitions
+from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
 from cartographer.languages.syntax import first, line, parts, text
 from cartographer.records.expressions import (
     Alias,
     Applied,
-    Attribute,
     Defined,
     Expression,
     Name,
     Signature,
-    last_name,
+    plain_name,
 )
 from cartographer.records.facts import (
-    EXTENSION_MARK,
+    Block,
     Class,
     Function,
     FunctionKind,
     ImportFact,
-    Mark,
     Namespace,
     Parameter,
 )
+from cartographer.records.keys import extension_key
 
-_CLASSES = ("class_declaration", "struct_declaration", "record_declaration")
-_TYPES = (*_CLASSES, "interface_declaration", "enum_declaration")
+TYPES = (
+    "class_declaration struct_declaration record_declaration interface_declaration enum_declaration"
+)
+_NAMED_TYPES = frozenset([*TYPES.split(), "delegate_declaration"])
 _TESTS = frozenset({"Fact", "Theory", "Test", "TestCase", "TestMethod"})
 _VIRTUAL = frozenset({"virtual", "abstract", "override"})
 _SUFFIX = "Attribute"
 
 
-class CSharpLowering(Expressions):
-    grammar = "csharp"
+# Namespaces
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._class_attributes: dict[int, Attributes] = {}
 
-    # Namespaces
+def compilation_unit(walker: Walker, node: Node) -> None:
+    statements = [each for each in node.named_children if each.type == "global_statement"]
+    if statements:
+        walker.facts.mark("program", 0, line(statements[0]), "top-level statements")
+        with walker.scopes.enter(Block(0, {})):
+            walker.visit_all(statements)
+    walker.visit_all(each for each in node.named_children if each.type != "global_statement")
 
-    @lowers("compilation_unit")
-    def compilation_unit(self, node: Node) -> None:
-        statements = [each for each in node.named_children if each.type == "global_statement"]
-        if statements:
-            self.facts.marks.append(Mark("program", 0, line(statements[0]), "top-level statements"))
-        self.scoped(statements)
-        for each in node.named_children:
-            if each.type != "global_statement":
-                self.visit(each)
 
-    @lowers("namespace_declaration")
-    def namespace_(self, node: Node) -> None:
-        outer = self.namespace
-        self._open_namespace(node)
-        self.field(node, "body")
-        self.scope = self.namespace = outer
+def namespace(walker: CSharpWalker, node: Node) -> None:
+    outer = walker.namespace
+    with walker.scopes.region():
+        _open_namespace(walker, node)
+        walker.field(node, "body")
+    walker.namespace = outer
 
-    @lowers("file_scoped_namespace_declaration")
-    def file_namespace(self, node: Node) -> None:
-        self._open_namespace(node)
-        self.members(parts(node)[1:])
 
-    def _open_namespace(self, node: Node) -> None:
-        """`A.B` is `B` inside `A`, so it sees the names of both."""
-        for word in self.field_text(node, "name").split("."):
-            name = f"{self._current_namespace().shared}.{word.strip()}".removeprefix(".")
-            self.scopes.append(Namespace(self.scope, {}, name))
-            self.scope = self.namespace = len(self.scopes) - 1
+def file_namespace(walker: CSharpWalker, node: Node) -> None:
+    _open_namespace(walker, node)
+    walker.visit_all(parts(node)[1:])
 
-    def _current_namespace(self) -> Namespace:
-        found = self.enclosing(Namespace)
-        return found[1] if found else self.module
 
-    @lowers("using_directive")
-    def using(self, node: Node) -> None:
-        target, namespace = (parts(node) or [node])[-1], self._current_namespace()
-        if first(node, "="):
-            alias = self.field_text(node, "name")
-            self.bind(alias, self._used(target, node)).private = True
-        elif first(node, "static"):
-            namespace.wildcards.append(self._used(target, node))
-        else:
-            name = self.text(target).removeprefix("global::")
-            namespace.wildcards.append(self.import_(ImportFact(name, "", line(node))))
+def _open_namespace(walker: CSharpWalker, node: Node) -> None:
+    """`A.B` is `B` inside `A`, so it sees the names of both."""
+    scopes = walker.scopes
+    for word in walker.field_text(node, "name").split("."):
+        name = f"{_current_namespace(walker).shared}.{word.strip()}".removeprefix(".")
+        scopes.index = walker.namespace = scopes.add(Namespace(scopes.index, {}, name))
 
-    def _used(self, target: Node, directive: Node) -> Expression:
-        """The type or namespace that an alias or a `using static` names."""
-        if "<" in self.text(target):
-            return Alias(self.type_(target))
-        module, _, member = self.text(target).removeprefix("global::").rpartition(".")
-        return self.import_(ImportFact(module, member, line(directive)))
 
-    # Types
+def _current_namespace(walker: Walker) -> Namespace:
+    found = walker.scopes.enclosing(Namespace)
+    return found[1] if found else walker.scopes.module
 
-    @lowers(*_TYPES)
-    def class_(self, node: Node) -> None:
-        home, modifiers, generic = self.scope, _modifiers(node), type_parameters(node)
-        definition = self.new_class(node, node.child_by_field_name("name"), generic)
+
+def using(walker: Walker, node: Node) -> None:
+    target, wildcards = (parts(node) or [node])[-1], _current_namespace(walker).wildcards
+    name = walker.text(target).removeprefix("global::")
+    if not first(node, "=", "static"):
+        wildcards.append(walker.facts.add_import(ImportFact(name, "", line(node))))
+        return
+    module, _, member = name.rpartition(".")
+    used: Expression
+    if "<" in name:
+        used = Alias(walker.type_of(target))
+    else:
+        used = walker.facts.add_import(ImportFact(module, member, line(node)))
+    if first(node, "="):
+        walker.scopes.bind(walker.field_text(node, "name"), used).private = True
+    else:
+        wildcards.append(used)
+
+
+# Types
+
+
+def class_(walker: CSharpWalker, node: Node) -> None:
+    modifiers, generic = _modifiers(node), types.type_parameters(walker, node)
+    with definitions.type_parameters(walker, generic, "name", types.bound_of) as type_parameters:
+        name = walker.child(node, "name")
+        definition = definitions.new_class(walker, node, name, comment_above(node))
         definition.kind = "interface" if node.type == "interface_declaration" else "class"
         definition.public, definition.abstract = "public" in modifiers, "abstract" in modifiers
-        definition.open = "partial" in modifiers
-        listed = parts(first(node, "base_list"))
-        bases = [
-            self.type_(each.child_by_field_name("type") or each)
-            for each in listed
-            if _is_base(each)
-        ]
+        definition.open, definition.type_parameters = "partial" in modifiers, type_parameters
+        listed = [each for each in parts(first(node, "base_list")) if each.type != "argument_list"]
+        bases = [walker.type_of(walker.child(each, "type") or each) for each in listed]
         definition.bases = [base for base in bases if base]
-        members = parts(node.child_by_field_name("body")) if node.type != "enum_declaration" else []
-        self.inner_types.update(_key(each) for each in members if _is_type(each))
-        attributes = self._attributes(node)
-        with self.enter(definition) as defined:
-            self._class_attributes[defined.scope] = attributes
-            self._primary_constructor(node)
-            self.members(members)
-            if node.type == "enum_declaration":
-                for constant in parts(node.child_by_field_name("body")):
-                    self.bind(self.field_text(constant, "name"), declared=defined)
-        self.close_class(definition, defined, home, _key(node))
-        self._decorate(defined, attributes, node)
-
-    def _primary_constructor(self, node: Node) -> None:
-        """Its parameters are in scope throughout the class, as fields are."""
-        listed, home = first(node, "parameter_list"), self.scope
-        if listed is None:
-            return
-        function = self.new_function(listed, node.child_by_field_name("name"), "constructor")
-        with self.enter(function) as defined:
-            self._parameters(listed)
-            bases = first(node, "base_list")
-            arguments = first(
-                first(bases, "primary_constructor_base_type") or bases, "argument_list"
-            )
-            if arguments is not None:
-                self.call_with(Attribute(self.above(), CONSTRUCTOR), arguments)
-        for name, variable in function.variables.items():
-            self.bind(name, Name(name, defined.scope), variable.declared, home)
-        self.bind(CONSTRUCTOR, defined)
-
-    @lowers("delegate_declaration")
-    def delegate(self, node: Node) -> None:
-        home, generic = self.scope, type_parameters(node)
-        self.open_scope()
-        self.bind_type_parameters(generic)
-        parameters = [self.stated(each) for each in parts(node.child_by_field_name("parameters"))]
-        signature = Signature(tuple(parameters), self.stated(node))
-        self.scope = home
-        self.bind(_key(node), Alias(signature, tuple([name for name, _ in generic])))
-
-    # Fields and properties
-
-    @lowers("field_declaration", "event_field_declaration")
-    def fields(self, node: Node) -> None:
-        home, declaration = self.scope, first(node, "variable_declaration") or node
-        declared = self.stated(declaration)
-        for each in parts(declaration)[1:]:
-            value = self.initial_value(declared, each)
-            self.bind(self.field_text(each, "name"), value, declared, home)
-
-    @lowers("property_declaration", "event_declaration")
-    def property_(self, node: Node) -> None:
-        home, name, declared = self.scope, node.child_by_field_name("name"), self.stated(node)
-        bodies = _accessor_bodies(node)
-        for kind, body in bodies:
-            function = self.new_function(node, name, kind)
-            function.public, function.returns.declared = self._is_public(node), declared
-            with self.enter(function) as defined:
-                if kind == "setter":
-                    self.add_parameter(Parameter("value"), declared)
-                self._body(body, declared)
-            self.bind(function.name, defined)
-        if all(kind != "getter" for kind, _ in bodies):
-            self.bind(self.text(name), self.initial_value(declared, node), declared, home)
-
-    @lowers("indexer_declaration")
-    def indexer(self, node: Node) -> None:
-        function = self.new_function(node, first(node, "this"), "method")
-        function.name, function.public = INDEXER, self._is_public(node)
-        with self.enter(function) as defined:
-            self._parameters(node.child_by_field_name("parameters"))
-            function.returns.declared = self.stated(node)
-            self.bind("value", declared=function.returns.declared)
-            for _, body in _accessor_bodies(node):
-                self._body(body, function.returns.declared)
-        self.bind(INDEXER, defined)
-
-    # Methods
-
-    @lowers("method_declaration")
-    def method(self, node: Node) -> None:
-        modifiers, attributes = _modifiers(node), self._attributes(node)
-        if "partial" in modifiers and not node.child_by_field_name("body"):
-            return
-        kind: FunctionKind = "static" if "static" in modifiers else "method"
-        defined, function = self._function(node, node.child_by_field_name("name"), kind)
-        function.final = not self._in_interface() and _VIRTUAL.isdisjoint(modifiers)
-        function.test = not _TESTS.isdisjoint(attributes)
-        self.bind(function.name, defined)
-        if function.extends:
-            self.bind(EXTENSION_MARK + function.name, defined, scope=self.namespace)
-        if function.name == "Main" and kind == "static":
-            self.mark_main(defined, function)
-        self._decorate(defined, attributes, node)
-        holder = self.scopes[self.scope]
-        is_routed = "override" not in modifiers or not ROUTING.isdisjoint(attributes)
-        if type(holder) is Class and is_routed:
-            shared = self._class_attributes[self.scope]
-            for verb, path in routes(holder, shared, function, attributes):
-                self._attach(defined, verb, [path], node)
-
-    @lowers("constructor_declaration")
-    def constructor(self, node: Node) -> None:
-        defined, _ = self._function(node, node.child_by_field_name("name"), "constructor")
-        if "static" not in _modifiers(node):
-            self.bind(CONSTRUCTOR, defined)
-
-    @lowers("operator_declaration", "conversion_operator_declaration", "destructor_declaration")
-    def unnamed_method(self, node: Node) -> None:
-        self._function(node, None, "static")
-
-    @lowers("local_function_statement")
-    def local_function(self, node: Node) -> None:
-        defined, function = self._function(node, node.child_by_field_name("name"), "function")
-        # It can be called from above its declaration.
-        found = self.enclosing(Function)
-        self.bind(function.name, defined, scope=found[0] if found else 0).private = True
-
-    @lowers("lambda_expression", "anonymous_method_expression")
-    def lambda_(self, node: Node) -> Defined:
-        with self.enter(self.new_function(node, None, "function")) as defined:
-            self._parameters(node.child_by_field_name("parameters"))
-            self.give_back(self.last(node))
-        return defined
-
-    def _function(
-        self, node: Node, name: Node | None, kind: FunctionKind
-    ) -> tuple[Defined, Function]:
-        function, body = self.new_function(node, name, kind), node.child_by_field_name("body")
-        function.public = self._is_public(node)
-        function.abstract = body is None and "extern" not in _modifiers(node)
-        with self.enter(function) as defined:
-            self.bind_type_parameters(type_parameters(node))
-            listed = node.child_by_field_name("parameters")
-            self._parameters(listed)
-            if function.parameters and "this" in self.text(parts(listed)[0]).split():
-                function.extends, function.explicit_receiver = function.parameters.pop(0).name, True
-            returns = self.type_(node.child_by_field_name("returns")) or self.stated(node)
-            function.returns.declared = returns
-            if initializer := first(node, "constructor_initializer"):
-                self.call_with(self.chained_constructor(initializer), initializer.children[-1])
-            self._body(body, returns)
-        return defined, function
-
-    def _body(self, body: Node | None, returns: Expression | None) -> None:
-        if body is not None and body.type == "arrow_expression_clause":
-            self.give_back(self.value_for(returns, body.children[-1]))
-        else:
-            self.visit(body)
-
-    @lowers("return_statement")
-    def return_statement(self, node: Node) -> None:
-        found = self.enclosing(Function)
-        returns = found[1].returns.declared if found else None
-        if type(returns) is Applied and last_name(returns).endswith("Task<>"):
-            returns = returns.arguments[0]
-        self.give_back(self.value_for(returns, node.children[1] if node.child_count > 2 else None))
-
-    def _parameters(self, listed: Node | None) -> None:
-        if listed is None:
-            return
-        if listed.type == "implicit_parameter":
-            self.add_parameter(Parameter(self.text(listed)))
-        for each in listed.named_children:
-            if each.type == "parameter":
-                name = self.field_text(each, "name")
-                self.add_parameter(Parameter(name, first(each, "=") is not None), self.stated(each))
-        # The parts of a `params` parameter stand directly in the list.
-        if rest := listed.child_by_field_name("name"):
-            self.add_parameter(Parameter(self.text(rest), variadic=True), self.stated(listed))
-
-    # Modifiers and attributes
-
-    def _is_public(self, node: Node) -> bool:
-        return self._in_interface() or "public" in _modifiers(node)
-
-    def _in_interface(self) -> bool:
-        holder = self.scopes[self.scope]
-        return type(holder) is Class and holder.kind == "interface"
-
-    def _attributes(self, node: Node) -> Attributes:
-        found: dict[str, list[Expression | None]] = defaultdict(list)
-        for group in node.named_children:
-            for each in parts(group) if group.type == "attribute_list" else ():
-                name = self.field_text(each, "name").rpartition(".")[2]
-                arguments = parts(first(each, "attribute_argument_list"))
-                values = [self.last(argument) for argument in arguments if argument.children]
-                is_positional = values and not first(arguments[0], "=")
-                found[name.removesuffix(_SUFFIX)] += values[:1] if is_positional else []
-        return dict(found)
-
-    def _decorate(self, defined: Defined, attributes: Attributes, node: Node) -> None:
-        for name in attributes:
-            if name and name not in ROUTING:
-                self._attach(defined, name, [], node)
-
-    def _attach(
-        self, defined: Defined, name: str, arguments: list[Expression | None], node: Node
-    ) -> None:
-        attribute: Expression = self.type_named(name + _SUFFIX)
-        if arguments:
-            attribute = self.call(attribute, arguments, node, "decorator")
-        self.decorate(defined, attribute, node)
-
-
-def _modifiers(node: Node) -> list[str]:
-    return [text(each) for each in node.named_children if each.type == "modifier"]
+        members = parts(walker.child(node, "body"))
+        walker.inner_types.update(_key(each) for each in members if each.type in _NAMED_TYPES)
+        with walker.scopes.enter(definition) as defined:
+            # An attribute's arguments may name the class's own constants.
+            attributes = _attributes(walker, node)
+            if parameters := first(node, "parameter_list"):
+                _primary_constructor(walker, node, parameters)
+            walker.visit_all(members)
+    definitions.bind_class(walker, definition, defined, _key(node))
+    annotate(walker, defined, attributes)
 
 
 def _key(declaration: Node) -> str:
     name = text(declaration.child_by_field_name("name"))
-    return type_key(name, len(parts(first(declaration, "type_parameter_list"))))
+    return types.type_key(name, len(parts(first(declaration, "type_parameter_list"))))
 
 
-def _is_type(member: Node) -> bool:
-    return member.type in _TYPES or member.type == "delegate_declaration"
+def _primary_constructor(walker: CSharpWalker, node: Node, listed: Node) -> None:
+    """Its parameters are in scope throughout the class, as fields are."""
+    function = definitions.new_function(walker, listed, walker.child(node, "name"), "constructor")
+    with walker.scopes.enter(function) as defined:
+        _parameters(walker, listed)
+        bases = first(node, "base_list")
+        if given := first(first(bases, "primary_constructor_base_type") or bases, "argument_list"):
+            calls.invoke(walker, definitions.base_constructor(walker), parts(given), given)
+    for name, parameter in function.variables.items():
+        field = walker.scopes.bind(name, Name(name, defined.scope), parameter.declared)
+        field.line, field.decorators = function.line, parameter.decorators
+    walker.scopes.bind(CONSTRUCTOR, defined)
 
 
-def _is_base(node: Node) -> bool:
-    return node.type != "argument_list"
+def enum_member(walker: Walker, node: Node) -> None:
+    walker.scopes.bind(walker.field_text(node, "name"), declared=Defined(walker.scopes.index))
+
+
+def delegate(walker: CSharpWalker, node: Node) -> None:
+    generic = types.type_parameters(walker, node)
+    with definitions.type_parameters(walker, generic, "name", types.bound_of) as names:
+        parameters = [stated(walker, each) for each in parts(walker.child(node, "parameters"))]
+        signature = Signature(tuple(parameters), stated(walker, node))
+    walker.scopes.bind(_key(node), Alias(signature, tuple(names)))
+
+
+def extension_block(walker: CSharpWalker, node: Node) -> None:
+    """`extension(Parcel parcel) { ... }`. Its properties and static methods join the type."""
+    receiver = first(node, "receiver_parameter") or node
+    for member in parts(first(node, "extension_body")):
+        if member.type == "method_declaration" and "static" not in _modifiers(member):
+            method(walker, member, receiver)
+            continue
+        generic = types.type_parameters(walker, node)
+        with definitions.type_parameters(walker, generic, "name", types.bound_of):
+            extended = stated(walker, receiver)
+            walker.scopes.declare_local(walker.field_text(receiver, "name"), None, extended)
+            definitions.open_extension(walker, member, extended)
+            walker.visit(member)
+
+
+# Fields and properties
+
+
+def fields(walker: CSharpWalker, node: Node) -> None:
+    declaration, attributes = first(node, "variable_declaration") or node, _attributes(walker, node)
+    declared = stated(walker, declaration)
+    for each in parts(declaration)[1:]:
+        name, value = walker.child(each, "name"), initial_value(walker, declared, each)
+        annotate(walker, definitions.add_field(walker, name, value, declared), attributes)
+
+
+def property_(walker: CSharpWalker, node: Node) -> None:
+    name, declared = walker.child(node, "name"), stated(walker, node)
+    bodies = _accessor_bodies(node)
+    for kind, body in bodies:
+        function = definitions.new_function(walker, node, name, kind, comment_above(node))
+        function.public, function.returns.declared = _is_public(walker, node), declared
+        with walker.scopes.enter(function) as defined:
+            if kind == "setter":
+                walker.scopes.add_parameter(Parameter("value"), declared)
+            _body(walker, body, declared)
+        walker.scopes.bind(function.name, defined)
+    if all(kind != "getter" for kind, _ in bodies):
+        definitions.add_field(walker, name, initial_value(walker, declared, node), declared)
+    annotate(walker, walker.scopes.bind(walker.text(name)), _attributes(walker, node))
+
+
+def indexer(walker: CSharpWalker, node: Node) -> None:
+    name = first(node, "this")
+    function = definitions.new_function(walker, node, name, "method", comment_above(node))
+    function.name, function.public = INDEXER, _is_public(walker, node)
+    with walker.scopes.enter(function) as defined:
+        _parameters(walker, walker.child(node, "parameters"))
+        function.returns.declared = declared = stated(walker, node)
+        walker.scopes.bind("value", declared=declared)
+        for _, body in _accessor_bodies(node):
+            _body(walker, body, declared)
+    walker.scopes.bind(INDEXER, defined)
 
 
 def _accessor_bodies(node: Node) -> list[tuple[FunctionKind, Node]]:
@@ -346,3 +217,144 @@ def _accessor_bodies(node: Node) -> list[tuple[FunctionKind, Node]]:
         for accessor in parts(node.child_by_field_name("accessors"))
         if (body := accessor.child_by_field_name("body"))
     ]
+
+
+# Methods
+
+
+def method(walker: CSharpWalker, node: Node, receiver: Node | None = None) -> None:
+    modifiers = _modifiers(node)
+    if "partial" in modifiers and not walker.child(node, "body"):
+        return
+    attributes = _attributes(walker, node)
+    kind: FunctionKind = "static" if receiver or "static" in modifiers else "method"
+    defined, function = _function(walker, node, kind, receiver)
+    function.final = not _in_interface(walker) and _VIRTUAL.isdisjoint(modifiers)
+    function.test = any(attribute.name in _TESTS for attribute in attributes)
+    walker.scopes.bind(function.name, defined)
+    if function.extends:
+        walker.scopes.bind(extension_key(function.name), defined, scope=walker.namespace)
+    if function.name == "Main" and kind == "static":
+        definitions.mark_main(walker, defined, function)
+    annotate(walker, defined, attributes)
+
+
+def constructor(walker: CSharpWalker, node: Node) -> None:
+    defined, _ = _function(walker, node, "constructor")
+    if "static" not in _modifiers(node):
+        walker.scopes.bind(CONSTRUCTOR, defined)
+
+
+def unnamed_method(walker: CSharpWalker, node: Node) -> None:
+    """An operator or a finaliser, whose calls count as its class's."""
+    function = _function(walker, node, "static")[1]
+    function.name = function.doc = ""
+
+
+def local_function(walker: CSharpWalker, node: Node) -> None:
+    attributes = _attributes(walker, node)
+    defined, function = _function(walker, node, "function")
+    # It can be called from above its declaration.
+    found = walker.scopes.enclosing(Function)
+    walker.scopes.bind(function.name, defined, scope=found[0] if found else 0).private = True
+    annotate(walker, defined, attributes)
+
+
+def lambda_(walker: CSharpWalker, node: Node) -> Defined:
+    with walker.scopes.enter(definitions.new_function(walker, node, None, "function")) as defined:
+        _parameters(walker, walker.child(node, "parameters"))
+        walker.facts.add_return(walker.visit(last_child(node)))
+    return defined
+
+
+def _function(
+    walker: CSharpWalker, node: Node, kind: FunctionKind, receiver: Node | None = None
+) -> tuple[Defined, Function]:
+    name, body = walker.child(node, "name"), walker.child(node, "body")
+    function = definitions.new_function(walker, node, name, kind, comment_above(node))
+    function.public = _is_public(walker, node)
+    function.abstract = body is None and "extern" not in _modifiers(node)
+    with walker.scopes.enter(function) as defined:
+        for holder in filter(None, (receiver and receiver.parent, node)):
+            if generic := types.type_parameters(walker, holder):
+                bind_type_parameters(walker, generic, "name", types.bound_of)
+        if receiver is not None:
+            _parameter(walker, receiver)
+        listed = walker.child(node, "parameters")
+        _parameters(walker, listed)
+        if receiver or (function.parameters and "this" in _modifiers(parts(listed)[0])):
+            function.extends, function.explicit_receiver = function.parameters.pop(0).name, True
+        returns = walker.type_of(walker.child(node, "returns")) or stated(walker, node)
+        function.returns.declared = returns
+        if call := first(node, "constructor_initializer"):
+            chained, given = definitions.chained_constructor(walker, call), call.children[-1]
+            calls.invoke(walker, chained, parts(given), given)
+        _body(walker, body, returns)
+    return defined, function
+
+
+def _body(walker: Walker, body: Node | None, returns: Expression | None) -> None:
+    if body is not None and body.type == "arrow_expression_clause":
+        walker.facts.add_return(value_for(walker, returns, last_child(body)))
+    else:
+        walker.visit(body)
+
+
+def return_(walker: Walker, node: Node) -> None:
+    found = walker.scopes.enclosing(Function)
+    returns = found[1].returns.declared if found else None
+    if type(returns) is Applied and plain_name(returns).endswith("Task") and returns.arguments:
+        returns = returns.arguments[0]
+    given = node.children[1] if node.child_count > 2 else None
+    walker.facts.add_return(value_for(walker, returns, given))
+
+
+def _parameters(walker: CSharpWalker, listed: Node | None) -> None:
+    if listed is None:
+        return
+    if listed.type == "implicit_parameter":
+        walker.scopes.add_parameter(Parameter(walker.text(listed)))
+    for each in listed.named_children:
+        if each.type == "parameter":
+            _parameter(walker, each)
+    # The parts of a `params` parameter stand directly in the list.
+    if rest := walker.field_text(listed, "name"):
+        walker.scopes.add_parameter(Parameter(rest, variadic=True), stated(walker, listed))
+
+
+def _parameter(walker: CSharpWalker, node: Node) -> None:
+    declared, is_optional = stated(walker, node), first(node, "=") is not None
+    parameter = Parameter(walker.field_text(node, "name"), is_optional)
+    default = initial_value(walker, declared, node) if is_optional else None
+    variable = walker.scopes.add_parameter(parameter, declared, default)
+    annotate(walker, variable, _attributes(walker, node))
+
+
+# Modifiers and attributes
+
+
+def _modifiers(node: Node) -> list[str]:
+    return [text(each) for each in node.named_children if each.type == "modifier"]
+
+
+def _is_public(walker: Walker, node: Node) -> bool:
+    return _in_interface(walker) or "public" in _modifiers(node)
+
+
+def _in_interface(walker: Walker) -> bool:
+    holder = walker.scopes.current
+    return type(holder) is Class and holder.kind == "interface"
+
+
+def _attributes(walker: CSharpWalker, node: Node) -> list[Annotation]:
+    """`[Key]` names the class `KeyAttribute`."""
+    found = []
+    for group in node.named_children:
+        for each in parts(group) if group.type == "attribute_list" else ():
+            spelling = walker.field_text(each, "name").partition("<")[0]
+            if name := spelling.rpartition(".")[2].removesuffix(_SUFFIX):
+                named = types.type_named(walker, name + _SUFFIX)
+                arguments = parts(first(each, "attribute_argument_list"))
+                value = definitions.annotation_value(walker, named, arguments, each)
+                found.append(Annotation(name, value, each))
+    return found

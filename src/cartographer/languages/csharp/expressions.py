@@ -1,271 +1,250 @@
 """C#'s expressions and statements."""
 
+from collections.abc import Iterator
+from textwrap import dedent
+
 from tree_sitter import Node
 
-from cartographer.languages.csharp.types import Types
-from cartographer.languages.lowering import lowers
-from cartographer.languages.nominal.statements import BOOLEAN, STRING, item_of
+from cartographer.languages.csharp.types import CSharpWalker, simple_name, stated
+from cartographer.languages.lowering import assignment, calls, values
+from cartographer.languages.lowering.builder import joined, literal
+from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.nominal.expressions import BOOLEAN, class_literal, item_of
 from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
-    Applied,
     Attribute,
-    Await,
     ClassOf,
-    Container,
+    Collection,
+    Defined,
     Expression,
+    Join,
     Name,
-    Part,
     Result,
-    Tuple,
+    Text,
     Typed,
     either,
     last_name,
 )
+from cartographer.records.keys import without_marks
 
 INDEXER = "this[]"
-_NAMES = ("identifier", "generic_name")
+_TARGET_TYPED = "implicit_object_creation_expression"
 
 
-class Expressions(Types):
-    # What stands before the `?.` that is being lowered.
-    _conditional: Expression | None = None
+def last_child(node: Node) -> Node | None:
+    """An argument's or a body's value. `this` and `base` are not among the named children."""
+    return node.child(node.child_count - 1) if node.child_count else None
 
-    # Names
 
-    @lowers("identifier")
-    def identifier(self, node: Node) -> Name:
-        return self.name(self.text(node), node)
+# Members and calls
 
-    @lowers("generic_name")
-    def generic_name(self, node: Node) -> Expression | None:
-        return self.type_(node)
 
-    @lowers("this", "this_expression")
-    def this(self, node: Node) -> Expression | None:
-        return self.receiver()
+def member(walker: CSharpWalker, node: Node) -> Attribute:
+    owner, name = _owner(walker, node), walker.child(node, "name")
+    read = Attribute(owner, simple_name(walker, name)[0])
+    walker.facts.mention(read, name or node)
+    return read
 
-    @lowers("base", "base_expression")
-    def base(self, node: Node) -> Expression | None:
-        return self.above()
 
-    @lowers("member_access_expression", "member_binding_expression")
-    def member_access(self, node: Node) -> Attribute:
-        member = Attribute(self._owner(node), self.simple_name(node.child_by_field_name("name"))[0])
-        self.mention(member, node.children[-1])
-        return member
+def member_reference(walker: CSharpWalker, node: Node) -> Attribute:
+    return Attribute(_owner(walker, node), _without_type_arguments(walker, node))
 
-    def _owner(self, node: Node) -> Expression | None:
-        owner = node.child_by_field_name("expression")
-        return self._conditional if owner is None else self.visit(owner)
 
-    @lowers("conditional_access_expression")
-    def conditional_access(self, node: Node) -> Expression | None:
-        self._conditional = self.visit(node.children[0])
-        return self.visit(node.children[-1])
+def generic_reference(walker: Walker, node: Node) -> Name:
+    return Name(_without_type_arguments(walker, node), walker.scopes.index)
 
-    def _unread(self, node: Node | None) -> tuple[Expression | None, list[Expression | None]]:
-        """What is called or assigned to, which runs no getter, and its type arguments."""
-        if node is None:
-            return None, []
-        is_member = node.type in ("member_access_expression", "member_binding_expression")
-        if not is_member and node.type not in _NAMES:
-            return self.visit(node), []
-        key, arguments = self.simple_name(node.child_by_field_name("name") if is_member else node)
-        name = key.partition("<")[0]
-        return Attribute(self._owner(node), name) if is_member else Name(
-            name, self.scope
-        ), arguments
 
-    # Calls
+def _without_type_arguments(walker: Walker, node: Node) -> str:
+    return walker.text(walker.child(node, "name") or node).partition("<")[0].rstrip()
 
-    @lowers("invocation_expression")
-    def invocation(self, node: Node) -> Expression | None:
-        callee, type_arguments = self._unread(node.child_by_field_name("function"))
-        name = last_name(callee)
-        if name == "nameof":
-            return STRING
-        if type(callee) is Attribute and name == "ConfigureAwait":
-            return callee.of
-        if type(callee) is Attribute and name == "Invoke" and self._is_delegate(callee.of):
-            callee = callee.of
-        result = self.call_with(callee, node.child_by_field_name("arguments") or node)
-        self.site(result).type_arguments = type_arguments or None
-        return result
 
-    def _is_delegate(self, owner: Expression | None) -> bool:
-        """`Changed?.Invoke()` raises an event. A plain `.Invoke()` is as often a class's method."""
-        return owner is not None and owner is self._conditional
+def _owner(walker: CSharpWalker, node: Node) -> Expression | None:
+    owner = walker.child(node, "expression")
+    return walker.before_question_mark if owner is None else walker.visit(owner)
 
-    def call_with(self, callee: Expression | None, listed: Node) -> Result:
-        arguments, keywords = [], {}
-        for argument in parts(listed):
-            value = self.visit(argument.children[-1] if argument.children else None)
-            if name := argument.child_by_field_name("name"):
-                keywords[self.text(name)] = value
-            else:
-                arguments.append(value)
-        result = self.call(callee, arguments, listed)
-        self.site(result).keywords = keywords or None
-        return result
 
-    def value_for(self, declared: Expression | None, node: Node | None) -> Expression | None:
-        """A value that is given to something of a known type, which `new()` then creates."""
-        if node is not None and node.type == "implicit_object_creation_expression":
-            return self._create(declared, node)
-        return self.visit(node)
+def conditional_access(walker: CSharpWalker, node: Node) -> Expression | None:
+    walker.before_question_mark = walker.visit(node.children[0])
+    return walker.visit(node.children[-1])
 
-    @lowers("object_creation_expression", "implicit_object_creation_expression")
-    def creation(self, node: Node) -> Result:
-        return self._create(self.stated(node), node)
 
-    def _create(self, made: Expression | None, node: Node) -> Result:
-        listed = first(node, "argument_list")
-        result = self.call_with(made, listed) if listed else self.call(made, [], node)
-        site = self.site(result)
-        site.kind = "new"
-        site.type_arguments = list(made.arguments) if type(made) is Applied else None
-        for item in parts(first(node, "initializer_expression")):
-            if item.type == "assignment_expression":
-                member = Attribute(result, self.field_text(item, "left"))
-                self.assign(member, self.field(item, "right"), item)
-            else:
-                self.visit(item)
-        return result
+def element_access(walker: CSharpWalker, node: Node) -> Result | None:
+    whole, keys = _owner(walker, node), parts(walker.child(node, "subscript") or node)
+    return walker.facts.operator(whole, INDEXER, node, *walker.visit_all(keys))
 
-    @lowers("element_access_expression", "element_binding_expression")
-    def element_access(self, node: Node) -> Result | None:
-        indexed, listed = self._owner(node), node.child_by_field_name("subscript") or node
-        return self.operator(indexed, INDEXER, node, *self.visit_all(listed.named_children))
 
-    # Values
+def invocation(walker: CSharpWalker, node: Node) -> Expression | None:
+    function, listed = walker.child(node, "function"), walker.child(node, "arguments")
+    callee = walker.reference(function)
+    name = last_name(callee)
+    if name == "nameof":
+        spelling = walker.text(listed).strip("( )").partition("<")[0]
+        return Text(without_marks(spelling.rpartition(".")[2]))
+    if type(callee) is Attribute and name == "ConfigureAwait":
+        return callee.of
+    # `Changed?.Invoke()` raises an event. A plain `.Invoke()` is as often a class's method.
+    is_conditional = type(callee) is Attribute and callee.of is walker.before_question_mark
+    if type(callee) is Attribute and callee.of and name == "Invoke" and is_conditional:
+        callee = callee.of
+    type_arguments = simple_name(walker, function and (walker.child(function, "name") or function))
+    result = calls.invoke(walker, callee, parts(listed), listed or node)
+    walker.facts.site(result).type_arguments = type_arguments[1] or None
+    return result
 
-    @lowers("string_literal", "verbatim_string_literal", "raw_string_literal")
-    def string(self, node: Node) -> Expression:
-        return self.literal(self.text(node).removeprefix("@").strip('"'))
 
-    @lowers("interpolated_string_expression")
-    def interpolated(self, node: Node) -> Typed:
-        self.visit_all(node.named_children)
-        return STRING
+def value_for(walker: Walker, declared: Expression | None, node: Node | None) -> Expression | None:
+    """A value that is given to something of a known type, which `new()` then creates."""
+    if node is not None and node.type == _TARGET_TYPED:
+        return _create(walker, declared, node)
+    return walker.visit(node)
 
-    @lowers("argument", "expression_element", "collection_element", "arrow_expression_clause")
-    def last(self, node: Node) -> Expression | None:
-        return self.visit(node.children[-1])
 
-    @lowers("postfix_unary_expression", "prefix_unary_expression", "ref_expression")
-    def unary(self, node: Node) -> Expression | None:
-        return self.last_value(node)
+def initial_value(walker: Walker, declared: Expression | None, node: Node) -> Expression | None:
+    return value_for(walker, declared, parts(node)[-1]) if first(node, "=") else None
 
-    @lowers("with_expression")
-    def copied(self, node: Node) -> Expression | None:
-        return self.visit_all(node.named_children)[0]
 
-    @lowers("await_expression")
-    def await_(self, node: Node) -> Await | None:
-        task = self.last(node)
-        return Await(task) if task else None
+def creation(walker: Walker, node: Node) -> Result:
+    return _create(walker, stated(walker, node), node)
 
-    @lowers("as_expression")
-    def as_expression(self, node: Node) -> Typed:
-        return self.converted(self.field(node, "left"), node.child_by_field_name("right"))
 
-    @lowers("default_expression", "array_creation_expression")
-    def of_stated_type(self, node: Node) -> Typed:
-        self.visit(first(node, "initializer_expression"))
-        return Typed(self.stated(node))
+def _create(walker: Walker, made: Expression | None, node: Node) -> Result:
+    listed = first(node, "argument_list")
+    result = calls.invoke(walker, made, parts(listed), listed or node, "new")
+    for item in parts(first(node, "initializer_expression")):
+        if item.type != "assignment_expression":
+            walker.visit(item)
+            continue
+        field = Attribute(result, walker.field_text(item, "left"))
+        walker.facts.mention(field, item, assigned=True)
+        value = value_for(walker, ClassOf(field), walker.child(item, "right"))
+        walker.facts.store(result, field.name, value)
+    return result
 
-    @lowers("typeof_expression")
-    def typeof(self, node: Node) -> Typed:
-        self.stated(node)
-        return Typed(Name("Type", 0))
 
-    @lowers("implicit_array_creation_expression")
-    def implicit_array(self, node: Node) -> Container:
-        return self.array(node.children[-1])
+# Values
 
-    @lowers("tuple_expression")
-    def tuple_(self, node: Node) -> Tuple:
-        return Tuple(tuple(self.visit_all(node.named_children)))
 
-    # Variables
+def verbatim_string(walker: Walker, node: Node) -> Text:
+    return literal(walker.text(node).removesuffix("u8")[2:-1].replace('""', '"'))
 
-    @lowers("variable_declaration")
-    def variables(self, node: Node) -> None:
-        declared = self.stated(node)
-        for declarator in node.named_children:
-            if declarator.type == "variable_declarator":
-                value = self.initial_value(declared, declarator)
-                self._declare_all(declarator.children[0], value, declared)
 
-    def initial_value(self, declared: Expression | None, node: Node) -> Expression | None:
-        return self.value_for(declared, parts(node)[-1]) if first(node, "=") else None
+def raw_string(walker: Walker, node: Node) -> Text:
+    return literal(dedent(walker.text(first(node, "raw_string_content"))).strip("\r\n"))
 
-    def _declare_all(
-        self, target: Node | None, value: Expression | None, declared: Expression | None = None
-    ) -> None:
-        """Declare one local, or the several that take a tuple apart."""
-        if target is not None and target.type == "identifier":
-            self.declare(self.text(target), value, declared)
-        elif target is not None and target.type in ("declaration_expression", "argument"):
-            self._declare_all(target.children[-1], value, self.stated(target))
+
+def interpolated_string(walker: Walker, node: Node) -> Expression:
+    opening = walker.text(node)[:8]
+    is_raw, is_verbatim = opening.lstrip("$").startswith('"""'), "@" in opening[:2]
+    pieces: list[Expression | None] = []
+    for piece in node.named_children:
+        if piece.type == "interpolation":
+            pieces.append(walker.visit(piece.child(1)))
+        elif piece.type in ("string_content", "escape_sequence"):
+            content = walker.text(piece)
+            if not is_raw:
+                content = content.replace('""', '"') if is_verbatim else values.unescape(content)
+                content = content.replace("{{", "{").replace("}}", "}")
+            pieces.append(literal(content))
+    return joined(pieces)
+
+
+def anonymous_object(walker: Walker, node: Node) -> Collection:
+    """`new { Name = "a", order.Id }`, in which a member with no name takes that of its value."""
+    keys: list[Expression | None] = []
+    items, name = [], ""
+    for part in parts(node):
+        if (sign := part.next_sibling) and sign.type == "=":
+            name = walker.text(part)
         else:
-            for position, part in enumerate(parts(target)):
-                self._declare_all(part, Part(value, position) if value else None)
+            items.append(walker.visit(part))
+            keys.append(Text(name or last_name(items[-1])))
+            name = ""
+    return values.collection("object", items, keys)
 
-    @lowers(
-        "declaration_expression", "declaration_pattern", "recursive_pattern", "catch_declaration"
-    )
-    def declaration(self, node: Node) -> Expression | None:
-        declared, name = self.stated(node), self.field_text(node, "name")
-        self.visit(first(node, "property_pattern_clause"))
-        if name:
-            self.declare(name, None, declared)
-        return Name(name, self.scope) if name else None
 
-    @lowers("subpattern")
-    def subpattern(self, node: Node) -> None:
-        self.last(node)
+def of_stated_type(walker: Walker, node: Node) -> Typed:
+    return Typed(stated(walker, node), walker.visit(first(node, "initializer_expression")))
 
-    @lowers("is_expression", "is_pattern_expression")
-    def type_test(self, node: Node) -> Typed:
-        self.visit_all(node.children)
-        return BOOLEAN
 
-    @lowers("assignment_expression")
-    def assignment(self, node: Node) -> Expression | None:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if left is not None and left.type == "declaration_expression":
-            self._declare_all(left, self.visit(right))
-            return None
-        target = self._unread(left)[0]
-        value = self.value_for(ClassOf(target), right)
-        self.assign(target, value, node)
-        return target
+def typeof(walker: Walker, node: Node) -> Typed:
+    return class_literal(stated(walker, node), "Type")
 
-    # Control flow
 
-    @lowers("using_statement", "lock_statement")
-    def with_resource(self, node: Node) -> None:
-        self.scoped(node.children)
+# Variables
 
-    @lowers("foreach_statement")
-    def for_each(self, node: Node) -> None:
-        outer, item = self.scope, item_of(self.field(node, "right"))
-        self._declare_all(node.child_by_field_name("left"), item, self.stated(node))
-        self.field(node, "body")
-        self.scope = outer
 
-    @lowers("from_clause")
-    def from_clause(self, node: Node) -> None:
-        item = item_of(self.last(node))
-        self._declare_all(node.child_by_field_name("name"), item, self.stated(node))
+def variables(walker: Walker, node: Node) -> None:
+    declared = stated(walker, node)
+    for declarator in node.named_children:
+        if declarator.type == "variable_declarator":
+            value = initial_value(walker, declared, declarator)
+            assignment.declare(walker, declarator.children[0], value, declared)
 
-    @lowers("switch_body")
-    def switch_body(self, node: Node) -> None:
-        self.scoped(node.named_children, "branch")
 
-    @lowers("switch_expression")
-    def switch_expression(self, node: Node) -> Expression | None:
-        self.visit(node.children[0])
-        arms = [each for each in node.named_children if each.type == "switch_expression_arm"]
-        return either(*[self.scoped(arm.named_children, "branch") for arm in arms])
+def declaration(walker: Walker, node: Node) -> Expression | None:
+    """A variable that a pattern, an `out` argument or a `catch` declares."""
+    declared, name = stated(walker, node), walker.field_text(node, "name")
+    walker.visit(first(node, "property_pattern_clause"))
+    if not name:
+        return None
+    walker.scopes.declare_local(name, None, declared)
+    return walker.scopes.lookup(name)
+
+
+def declared_name(
+    walker: Walker, node: Node, value: Expression | None
+) -> Iterator[tuple[Node | None, Expression | None]]:
+    """One part of a tuple that is being taken apart, with or without its type."""
+    declared = stated(walker, node)
+    yield last_child(node), Typed(declared, value) if declared else value
+
+
+def assign(walker: Walker, node: Node) -> Expression | None:
+    left, right = walker.child(node, "left"), walker.child(node, "right")
+    if left is None or right is None:
+        return None
+    if left.type == "declaration_expression" or _declares(left):
+        assignment.declare(walker, left, walker.visit(right))
+        return None
+    target = ClassOf(walker.reference(left)) if right.type == _TARGET_TYPED else None
+    value = value_for(walker, target, right)
+    if first(node, "+=") and not _may_subscribe(walker, left, value):
+        value = assignment.appended(walker, left, value)
+    assignment.assign(walker, left, value)
+    return value
+
+
+def _declares(target: Node) -> bool:
+    """Whether a target is like `(var a, int b)`."""
+    listed = parts(target) if target.type == "tuple_expression" else []
+    return any(first(each, "declaration_expression") for each in listed)
+
+
+def _may_subscribe(walker: Walker, target: Node, value: Expression | None) -> bool:
+    """Whether `+=` adds a handler to an event, rather than text to a string."""
+    is_local = walker.text(target) in walker.scopes.visible
+    return type(value) is Defined or not (is_local or isinstance(value, (Text, Join)))
+
+
+# Control flow
+
+
+def type_test(walker: Walker, node: Node) -> Typed:
+    walker.visit_all(node.children)
+    return BOOLEAN
+
+
+def with_resource(walker: Walker, node: Node) -> None:
+    with walker.scopes.block():
+        walker.visit_all(node.children)
+
+
+def from_clause(walker: Walker, node: Node) -> None:
+    item = item_of(walker.visit(last_child(node)))
+    walker.scopes.declare_local(walker.field_text(node, "name"), item, stated(walker, node))
+
+
+def switch_expression(walker: Walker, node: Node) -> Expression | None:
+    walker.visit(node.children[0])
+    arms = [each for each in node.named_children if each.type == "switch_expression_arm"]
+    return either(*walker.visit_all(arms))

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from cartographer.languages.csharp import TEST_PATH
-from cartographer.languages.csharp.frameworks import APIS
 from cartographer.languages.manifests import files_by_folder, nearest_folder
 from cartographer.languages.nominal.layout import (
     NominalLayout,
@@ -46,7 +45,6 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class CSharpLayout(NominalLayout):
-    apis = APIS
     standard_modules = ("System.Collections", "System.Threading")
 
     def __init__(self, usings: dict[str, list[str]]) -> None:

@@ -16,19 +16,14 @@ TEST_PATH = re.compile(
 
 
 def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.jvm import repairs
-
     if suffix == ".kt":
-        from cartographer.languages.jvm.kotlin_definitions import KotlinLowering
+        from cartographer.languages.jvm import kotlin
 
-        root = repairs.parse_kotlin(text)
-        facts = KotlinLowering().run(root)
-        facts.has_errors = repairs.is_broken(root)
-        return facts
+        return kotlin.lower(text)
 
-    from cartographer.languages.jvm.java_definitions import JavaLowering
+    from cartographer.languages.jvm import java
 
-    return JavaLowering().run(repairs.parse_java(text))
+    return java.lower(text)
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:

@@ -1,172 +1,183 @@
-"""Java's packages, imports, classes and methods."""
+"""Java's packages, imports, classes, fields and methods."""
 
 from tree_sitter import Node
 
-from cartographer.languages.jvm.declarations import Annotation
-from cartographer.languages.jvm.java_expressions import JavaExpressions
-from cartographer.languages.lowering import lowers
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, TypeParameters
-from cartographer.languages.nominal.statements import CALLED, array_of
-from cartographer.languages.syntax import first, parts, text
-from cartographer.records.expressions import Attribute, Defined, Expression, last_name
+from cartographer.languages.documentation import comment_above
+from cartographer.languages.jvm import declarations
+from cartographer.languages.jvm.declarations import Modifiers, bind_import, imported
+from cartographer.languages.lowering import values
+from cartographer.languages.lowering.definitions import add_parameters, bind_type_parameters
+from cartographer.languages.lowering.grammar import of_type
+from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.nominal import definitions
+from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
+from cartographer.languages.nominal.expressions import array_of
+from cartographer.languages.syntax import first, parts
+from cartographer.records.expressions import Attribute, Expression
 from cartographer.records.facts import Class, FunctionKind, Parameter
+from cartographer.records.keys import method_key
 
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
 # Lombok writes a getter for each field of a class that has one of these.
 _WITH_GETTERS = frozenset({"Data", "Getter", "Value"})
+_NO_MODIFIERS = Modifiers()
+_TYPE_NAME = of_type("type_identifier")
 
 
-class JavaLowering(JavaExpressions):
-    grammar = "java"
+def package(walker: Walker, node: Node) -> None:
+    walker.scopes.module.shared = ".".join(_words(walker, node))
 
-    @lowers("package_declaration")
-    def package(self, node: Node) -> None:
-        self.module.shared = ".".join(self._words(first(node, "scoped_identifier", "identifier")))
 
-    @lowers("import_declaration")
-    def import_declaration(self, node: Node) -> None:
-        pieces = {child.type: child for child in node.children}
-        qualified = pieces.get("scoped_identifier") or pieces.get("identifier")
-        *owner, name = words = self._words(qualified)
-        if "asterisk" in pieces:
-            self.module.wildcards.append(self.imported(words, node))
-        elif "static" in pieces:
-            holder = self.imported(owner, node)
-            for key in (name, name + CALLED):
-                self.bind_import(key, Attribute(holder, key))
-        else:
-            self.bind_import(name, self.imported(words, node))
+def import_(walker: Walker, node: Node) -> None:
+    *owner, name = words = _words(walker, node)
+    if first(node, "asterisk"):
+        walker.scopes.module.wildcards.append(imported(walker, words, node))
+    elif first(node, "static"):
+        holder = imported(walker, owner, node)
+        for key in (name, method_key(name)):
+            bind_import(walker, key, Attribute(holder, key))
+    else:
+        bind_import(walker, name, imported(walker, words, node))
 
-    def _words(self, qualified: Node | None) -> list[str]:
-        return "".join(self.text(qualified).split()).split(".")
 
-    @lowers("module_declaration", "modifiers", "annotation", "marker_annotation")
-    def skipped(self, node: Node) -> None:
-        return None
+def _words(walker: Walker, node: Node) -> list[str]:
+    return "".join(walker.text(first(node, "scoped_identifier", "identifier")).split()).split(".")
 
-    # Classes
 
-    @lowers("class_declaration", "enum_declaration", "record_declaration", *_INTERFACES)
-    def class_(self, node: Node) -> None:
-        home, (modifiers, annotations) = self.scope, self._modifiers(node)
-        definition = self.new_class(node, node.child_by_field_name("name"), _generic(node))
+# Classes
+
+
+def class_(walker: Walker, node: Node) -> None:
+    modifiers = _modifiers(walker, node)
+    is_public = _is_public(walker, modifiers)
+    generic = parts(walker.child(node, "type_parameters"))
+    with definitions.type_parameters(walker, generic, _TYPE_NAME, _bound) as type_parameters:
+        name = walker.child(node, "name")
+        definition = definitions.new_class(walker, node, name, comment_above(node))
         definition.kind = "interface" if node.type in _INTERFACES else "class"
-        definition.public = self._is_public(modifiers, home)
-        definition.abstract = "abstract" in modifiers
+        definition.type_parameters, definition.public = type_parameters, is_public
+        definition.abstract = "abstract" in modifiers.keywords
         interfaces = first(first(node, "super_interfaces", "extends_interfaces"), "type_list")
-        bases = [self.field(node, "superclass"), *self.types(interfaces)]
+        bases = [walker.field(node, "superclass"), *values.types_in(walker, interfaces)]
         definition.bases = [base for base in bases if base]
-        with self.enter(definition) as defined:
-            for component in parts(node.child_by_field_name("parameters")):
-                parameter, declared = self._parameter(component)
-                self.bind(parameter.name, declared=declared)
-            self.members(parts(node.child_by_field_name("body")))
+        with walker.scopes.enter(definition) as defined:
+            for component in parts(walker.child(node, "parameters")):
+                field_name, declared = _name_and_type(walker, component)
+                field = definitions.add_field(walker, field_name, None, declared)
+                annotate(walker, field, _modifiers(walker, component).annotations)
+            walker.field(node, "body")
             if node.type == "record_declaration":
-                self._add_accessors(definition, "", node)
-            elif any(last_name(each.type) in _WITH_GETTERS for each in annotations):
-                self._add_accessors(definition, "get", node)
-        self.close_class(definition, defined, home)
-        self.annotate(defined, annotations)
-
-    def _add_accessors(self, definition: Class, prefix: str, node: Node) -> None:
-        for name, field in list(definition.variables.items()):
-            accessor = prefix + name[:1].upper() + name[1:] if prefix else name
-            if field.declared and accessor + CALLED not in definition.variables:
-                self.bind_accessor(accessor, field.declared, node)
-
-    @lowers("enum_body_declarations")
-    def enum_members(self, node: Node) -> None:
-        self.members(node.named_children)
-
-    @lowers("enum_constant")
-    def enum_constant(self, node: Node) -> None:
-        name = node.child_by_field_name("name")
-        self.add_constant(node, name, self.arguments(node), node.child_by_field_name("body"))
-
-    # Methods
-
-    @lowers("method_declaration", "annotation_type_element_declaration")
-    def method(self, node: Node) -> None:
-        self._function(node, "method")
-
-    @lowers("constructor_declaration", "compact_constructor_declaration")
-    def constructor(self, node: Node) -> None:
-        self._function(node, "constructor")
-
-    def _function(self, node: Node, kind: FunctionKind) -> None:
-        (modifiers, annotations), body = self._modifiers(node), node.child_by_field_name("body")
-        is_constructor = kind == "constructor"
-        kind = "static" if "static" in modifiers else kind
-        function = self.new_function(node, node.child_by_field_name("name"), kind)
-        function.public = self._is_public(modifiers, self.scope)
-        function.final = kind == "static" or "private" in modifiers
-        function.abstract = body is None and "native" not in modifiers
-        with self.enter(function) as defined:
-            self.bind_type_parameters(_generic(node))
-            self._parameters(node.child_by_field_name("parameters"))
-            function.returns.declared = self.field(node, "type")
-            self.visit(body)
-        self.bind(CONSTRUCTOR if is_constructor else function.name + CALLED, defined)
-        self.annotate(defined, annotations)
-        is_launchable = function.kind in ("static", "function") and "private" not in modifiers
-        if function.name == "main" and is_launchable and len(function.parameters) <= 1:
-            self.mark_main(defined, function)
-
-    @lowers("lambda_expression")
-    def lambda_(self, node: Node) -> Defined:
-        with self.enter(self.new_function(node, None, "function")) as defined:
-            self._parameters(node.child_by_field_name("parameters"))
-            self.give_back(self.field(node, "body"))
-        return defined
-
-    def _parameters(self, listed: Node | None) -> None:
-        for node in [listed] if listed and listed.type == "identifier" else parts(listed):
-            if node.type != "receiver_parameter":
-                self.add_parameter(*self._parameter(node))
-
-    def _parameter(self, node: Node) -> tuple[Parameter, Expression | None]:
-        if node.type == "spread_parameter":
-            element = next((part for part in parts(node) if part.type != "modifiers"), None)
-            return Parameter(self.text(node.children[-1]), variadic=True), array_of(
-                self.visit(element)
-            )
-        name = self.text(node.child_by_field_id(self.field_ids["name"]) or node)
-        return Parameter(name), self.dimensioned(self.field(node, "type"), node)
-
-    # Modifiers
-
-    def _modifiers(self, node: Node) -> tuple[list[str], list[Annotation]]:
-        head = node.child(0)
-        keywords, annotations = [], []
-        for modifier in head.children if head and head.type == "modifiers" else ():
-            kind = modifier.type
-            if "annotation" in kind:
-                annotations.append(self._annotation(modifier))
-            else:
-                keywords.append(kind)
-        return keywords, annotations
-
-    def _annotation(self, node: Node) -> Annotation:
-        annotation = Annotation(self.field(node, "name"), node, [], {})
-        for argument in parts(node.child_by_field_name("arguments")):
-            if key := argument.child_by_field_name("key"):
-                annotation.keywords[self.text(key)] = self.field(argument, "value")
-            else:
-                annotation.arguments.append(self.visit(argument))
-        return annotation
-
-    def _is_public(self, modifiers: list[str], home: int) -> bool:
-        holder = self.scopes[home]
-        if type(holder) is Class and holder.kind == "interface":
-            return "private" not in modifiers
-        return "public" in modifiers or "protected" in modifiers
+                _add_accessors(walker, definition, "", node)
+            elif any(each.name in _WITH_GETTERS for each in modifiers.annotations):
+                _add_accessors(walker, definition, "get", node)
+    definitions.bind_class(walker, definition, defined)
+    annotate(walker, defined, modifiers.annotations)
 
 
-def _generic(node: Node) -> TypeParameters:
-    listed = node.child_by_field_name("type_parameters")
-    if listed is None:
-        return ()
-    return [
-        (text(first(each, "type_identifier")), next(iter(parts(first(each, "type_bound"))), None))
-        for each in parts(listed)
-    ]
+def _bound(type_parameter: Node) -> Node | None:
+    return next(iter(parts(first(type_parameter, "type_bound"))), None)
+
+
+def _add_accessors(walker: Walker, definition: Class, prefix: str, node: Node) -> None:
+    for name, field in list(definition.variables.items()):
+        accessor = prefix + name[:1].upper() + name[1:] if prefix else name
+        if field.declared and method_key(accessor) not in definition.variables:
+            definitions.add_accessor(walker, accessor, field.declared, node)
+
+
+def enum_constant(walker: Walker, node: Node) -> None:
+    name, arguments = walker.child(node, "name"), parts(walker.child(node, "arguments"))
+    declarations.add_constant(walker, node, name, arguments, walker.child(node, "body"))
+
+
+def variables(walker: Walker, node: Node) -> None:
+    """The fields or locals of one declaration."""
+    is_local = node.type == "local_variable_declaration"
+    annotations = () if is_local else _modifiers(walker, node).annotations
+    stated = walker.field(node, "type")
+    for declarator in node.children_by_field_name("declarator"):
+        name, value = walker.child(declarator, "name"), walker.field(declarator, "value")
+        declared = dimensioned(stated, declarator)
+        if is_local:
+            walker.scopes.declare_local(walker.text(name), value, declared)
+        else:
+            annotate(walker, definitions.add_field(walker, name, value, declared), annotations)
+
+
+def dimensioned(element: Expression | None, node: Node) -> Expression | None:
+    """A type inside as many arrays as the node has pairs of brackets."""
+    for dimensions in node.children_by_field_name("dimensions"):
+        for _ in range(1 if dimensions.named_child_count else dimensions.child_count // 2):
+            element = array_of(element)
+    return element
+
+
+# Methods
+
+
+def method(walker: Walker, node: Node) -> None:
+    modifiers, body = _modifiers(walker, node), walker.child(node, "body")
+    is_private = "private" in modifiers.keywords
+    kind: FunctionKind = "static" if "static" in modifiers.keywords else "method"
+    if "constructor" in node.type:
+        kind = "constructor"
+    name = walker.child(node, "name")
+    function = definitions.new_function(walker, node, name, kind, comment_above(node))
+    function.public, function.test = _is_public(walker, modifiers), modifiers.mark_a_test
+    function.final = kind == "static" or is_private
+    function.abstract = body is None and "native" not in modifiers.keywords
+    with walker.scopes.enter(function) as defined:
+        if generic := walker.child(node, "type_parameters"):
+            bind_type_parameters(walker, parts(generic), _TYPE_NAME, _bound)
+        add_parameters(walker, walker.child(node, "parameters"))
+        function.returns.declared = walker.field(node, "type")
+        walker.visit(body)
+    walker.scopes.bind(CONSTRUCTOR if kind == "constructor" else method_key(function.name), defined)
+    annotate(walker, defined, modifiers.annotations)
+    is_launchable = function.kind in ("static", "function") and not is_private
+    if function.name == "main" and is_launchable and len(function.parameters) <= 1:
+        definitions.mark_main(walker, defined, function)
+
+
+def parameter(walker: Walker, node: Node) -> None:
+    name, declared = _name_and_type(walker, node)
+    added = Parameter(walker.text(name), variadic=node.type == "spread_parameter")
+    variable = walker.scopes.add_parameter(added, declared)
+    annotate(walker, variable, _modifiers(walker, node).annotations)
+
+
+def _name_and_type(walker: Walker, node: Node) -> tuple[Node, Expression | None]:
+    if node.type == "spread_parameter":
+        element = next((part for part in parts(node) if part.type != "modifiers"), None)
+        return node.children[-1], array_of(walker.visit(element))
+    return walker.child(node, "name") or node, dimensioned(walker.field(node, "type"), node)
+
+
+# Modifiers
+
+
+def annotation(walker: Walker, node: Node) -> Expression | None:
+    named, arguments = walker.field(node, "name"), parts(walker.child(node, "arguments"))
+    return definitions.annotation_value(walker, named, arguments, node)
+
+
+def _modifiers(walker: Walker, node: Node) -> Modifiers:
+    head = node.child(0) if node.child_count else None
+    if head is None or head.type != "modifiers":
+        return _NO_MODIFIERS
+    keywords, annotations = [], []
+    for modifier in head.children:
+        if "annotation" not in modifier.type:
+            keywords.append(modifier.type)
+            continue
+        name = walker.field_text(modifier, "name").rpartition(".")[2]
+        if name not in declarations.FOR_THE_COMPILER:
+            annotations.append(Annotation(name, walker.visit(modifier), modifier))
+    return Modifiers(keywords, annotations)
+
+
+def _is_public(walker: Walker, modifiers: Modifiers) -> bool:
+    holder = walker.scopes.current
+    if type(holder) is Class and holder.kind == "interface":
+        return "private" not in modifiers.keywords
+    return "public" in modifiers.keywords or "protected" in modifiers.keywords

@@ -1,296 +1,59 @@
 """Kotlin's packages, imports, classes, functions and properties."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 
 from tree_sitter import Node
 
-from cartographer.languages.documentation import comment_text
-from cartographer.languages.jvm.declarations import Annotation
-from cartographer.languages.jvm.kotlin_calls import KotlinCalls, trailing_lambda
-from cartographer.languages.jvm.kotlin_expressions import TYPES, after, call_key
-from cartographer.languages.lowering import lowers
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, TypeParameters
-from cartographer.languages.nominal.statements import array_of
+from cartographer.languages.documentation import comment_above, comment_text
+from cartographer.languages.jvm import declarations
+from cartographer.languages.jvm.declarations import Modifiers, bind_import, imported
+from cartographer.languages.jvm.kotlin_calls import arguments, trailing_lambda
+from cartographer.languages.jvm.kotlin_expressions import (
+    STATED_TYPE,
+    after,
+    call_key,
+    declare_all,
+    stated,
+)
+from cartographer.languages.lowering import calls
+from cartographer.languages.lowering.grammar import Grammar, of_type
+from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.nominal import definitions
+from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
+from cartographer.languages.nominal.expressions import array_of
 from cartographer.languages.syntax import end_line, first, line, parts, text
 from cartographer.records.expressions import Alias, Attribute, Defined, Expression, Name, Signature
-from cartographer.records.facts import EXTENSION_MARK, Class, Function, Parameter
+from cartographer.records.facts import Class, Function, FunctionKind, Parameter, Variable
+from cartographer.records.keys import extension_key
 
 _HIDDEN = frozenset({"private", "internal"})
+_ACCESSORS = ("getter", "setter")
 
 
-class KotlinLowering(KotlinCalls):
-    grammar = "kotlin"
-
-    def __init__(self) -> None:
-        super().__init__()
+class KotlinWalker(Walker):
+    def __init__(self, grammar: Grammar) -> None:
+        super().__init__(grammar)
         # The scope of each class's primary constructor, in which its initialisers run.
-        self._initializers: dict[int, int] = {}
+        self.initializers: dict[int, int] = {}
 
-    @lowers("package_header")
-    def package(self, node: Node) -> None:
-        self.module.shared = ".".join(_words(node))
 
-    @lowers("import_header")
-    def import_header(self, node: Node) -> None:
-        words = _words(node) or [""]
-        name, alias = words[-1], self.text(first(first(node, "import_alias"), "type_identifier"))
-        if first(node, "wildcard_import"):
-            self.module.wildcards.append(self.imported(words, node))
-        elif name[:1].isupper():
-            self.bind_import(alias or name, self.imported(words, node))
-        else:
-            holder = self.imported(words[:-1], node)
-            for key, member in zip(_keys(alias or name), _keys(name), strict=True):
-                self.bind_import(key, Attribute(holder, member))
-                self.mention(Attribute(holder, member), node)
+def package(walker: Walker, node: Node) -> None:
+    walker.scopes.module.shared = ".".join(_words(node))
 
-    @lowers("annotation", "file_annotation", "modifiers", "getter", "setter", "label")
-    def skipped(self, node: Node) -> None:
-        return None
 
-    @lowers("source_file")
-    def source_file(self, node: Node) -> None:
-        self.members(node.named_children)
-
-    @lowers("type_alias")
-    def type_alias(self, node: Node) -> None:
-        home, generic = self.scope, _generic(node)
-        self.open_scope()
-        self.bind_type_parameters(generic)
-        alias = Alias(self.stated(node), tuple([name for name, _ in generic]))
-        self.scope = home
-        self.bind(self.text(first(node, "type_identifier")), alias)
-
-    # Classes
-
-    @lowers("class_declaration", "object_declaration")
-    def class_(self, node: Node) -> None:
-        home, (modifiers, annotations) = self.scope, self._modifiers(node)
-        definition = self.new_class(node, first(node, "type_identifier"), _generic(node))
-        definition.public = _HIDDEN.isdisjoint(modifiers)
-        definition.abstract = "abstract" in modifiers
-        definition.bases = self._bases(node)
-        if keyword := first(node, "interface", "object"):
-            definition.kind = "object" if keyword.type == "object" else "interface"
-        with self.enter(definition) as defined:
-            if definition.kind == "object":
-                self.bind("INSTANCE", defined)
-            self._primary_constructor(node)
-            self.members(_members(node))
-        self.close_class(definition, defined, home)
-        self.annotate(defined, annotations)
-
-    def _bases(self, node: Node) -> list[Expression]:
-        wrappers = ("constructor_invocation", "explicit_delegation")
-        bases = [self.stated(first(each, *wrappers) or each) for each in _specifiers(node)]
-        return [base for base in bases if base]
-
-    def _primary_constructor(self, node: Node) -> None:
-        home, listed = self.scope, first(node, "primary_constructor")
-        if listed is None:
-            self._initialize_bases(node)
-            return
-        function = self.new_function(listed, first(node, "type_identifier"), "constructor")
-        blocks = [each for each in _members(node) if "initializer" in each.type]
-        function.end_line = end_line([listed, *blocks][-1])
-        with self.enter(function) as defined:
-            for each in parts(listed):
-                if each.type == "class_parameter":
-                    name, declared = self._parameter(each, each, after(each, "="))
-                    if first(each, "binding_pattern_kind"):
-                        self._bind_property(name, Name(name, self.scope), declared, home)
-            self._initialize_bases(node)
-        self.bind(CONSTRUCTOR, defined)
-        self._initializers[home] = defined.scope
-        if "data" in self.text(first(node, "modifiers")).split():
-            self.bind_accessor("copy", Defined(home), listed)
-            for number, parameter in enumerate(function.parameters, 1):
-                self.bind(
-                    f"component{number}", declared=function.variables[parameter.name].declared
-                )
-
-    def _initialize_bases(self, node: Node) -> None:
-        for specifier in _specifiers(node):
-            if invocation := first(specifier, "constructor_invocation"):
-                self._delegate(self.stated(invocation), invocation)
-            self.visit(_delegation(specifier)[0])
-
-    def _delegate(self, constructor: Expression | None, node: Node) -> None:
-        arguments, keywords = self.arguments(node)
-        self.site(self.call(constructor, arguments, node, "new")).keywords = keywords or None
-
-    @lowers("anonymous_initializer")
-    def initializer(self, node: Node) -> None:
-        self.scope = self._initializers.get(self.scope, self.scope)
-        self.visit(first(node, "statements"))
-
-    @lowers("companion_object")
-    def companion(self, node: Node) -> None:
-        """Its members are reached through the class, so they are lowered as the class's own."""
-        self._initialize_bases(node)
-        primary = self._initializers.pop(self.scope, self.scope)
-        self.members(parts(first(node, "class_body")))
-        self._initializers[self.scope] = primary
-
-    @lowers("object_literal")
-    def object_literal(self, node: Node) -> Defined:
-        self._initialize_bases(node)
-        return self.anonymous_class(node, self._bases(node), _members(node))
-
-    @lowers("enum_entry")
-    def enum_entry(self, node: Node) -> None:
-        name, body = first(node, "simple_identifier"), first(node, "class_body")
-        self.add_constant(node, name, self.arguments(node)[0], body)
-
-    # Functions
-
-    @lowers("function_declaration")
-    def function(self, node: Node) -> None:
-        home, (modifiers, annotations) = self.scope, self._modifiers(node)
-        function = self.new_function(node, first(node, "simple_identifier"), "method")
-        function.public = _HIDDEN.isdisjoint(modifiers)
-        function.final = "private" in modifiers
-        function.abstract = function.kind == "method" and not first(node, "function_body")
-        receiver = self._open_receiver(node)
-        function.parent = self.scope
-        with self.enter(function) as defined:
-            if receiver is not None:
-                function.kind, function.extends = "function", "this"
-                self.bind("this", declared=receiver)
-            self._signature_and_body(node, function)
-        self.scope = home
-        is_private = home == 0 and "private" in modifiers
-        _, called, extending = _keys(function.name)
-        for key in (called, extending) if receiver else (called,):
-            self.bind(key, defined).private = is_private
-        self.annotate(defined, annotations)
-        is_static = home == 0 or "@JvmStatic" in modifiers
-        if function.name == "main" and is_static and not is_private and receiver is None:
-            self.mark_main(defined, function)
-
-    def _open_receiver(self, node: Node) -> Expression | None:
-        """Open the scopes of a declaration's type parameters, and of the type that it extends."""
-        if generic := _generic(node):
-            self.open_scope()
-            self.bind_type_parameters(generic)
-        receiver = self.field(node, "receiver")
-        self.see_members(receiver, node)
-        return receiver
-
-    @lowers("anonymous_function")
-    def anonymous_function(self, node: Node) -> Defined:
-        function = self.new_function(node, None, "function")
-        with self.enter(function) as defined:
-            self._signature_and_body(node, function)
-        return defined
-
-    @lowers("secondary_constructor")
-    def secondary_constructor(self, node: Node) -> None:
-        function, found = self.new_function(node, None, "constructor"), self.enclosing(Class)
-        function.name, function.doc = found[1].name if found else "", self.documentation(node)
-        with self.enter(function) as defined:
-            self._signature_and_body(node, function)
-            if delegation := first(node, "constructor_delegation_call"):
-                self._delegate(self.chained_constructor(delegation), delegation)
-            self.visit(first(node, "statements"))
-        self.bind(CONSTRUCTOR, defined)
-
-    def _signature_and_body(self, node: Node, function: Function) -> None:
-        listed = first(node, "function_value_parameters")
-        children = listed.children if listed else []
-        for index, each in enumerate(children):
-            if each.type == "parameter":
-                sign = children[index + 1] if index + 1 < len(children) else None
-                default = sign.next_named_sibling if sign and sign.type == "=" else None
-                self._parameter(each, children[index - 1], default)
-        function.returns.declared = self.stated(node) or function.returns.declared
-        body = first(node, "function_body")
-        value = self.visit(body)
-        if first(body, "="):
-            self.give_back(value)
-
-    def _parameter(
-        self, node: Node, modifiers: Node | None, default: Node | None
-    ) -> tuple[str, Expression | None]:
-        name, declared = self.text(first(node, "simple_identifier")), self.stated(node)
-        is_variadic = "vararg" in self.text(modifiers).split()
-        declared = array_of(declared) if is_variadic else declared
-        value = self.scoped([default]) if default else None
-        self.add_parameter(Parameter(name, default is not None, is_variadic), declared, value)
-        return name, declared
-
-    # Properties
-
-    @lowers("property_declaration")
-    def property_(self, node: Node) -> None:
-        home = self.scope
-        target = first(node, "variable_declaration", "multi_variable_declaration")
-        initial = after(node, "=") or first(node, "property_delegate")
-        if home != 0 and type(self.scopes[home]) is not Class:
-            self.declare_all(target, self.visit(initial))
-            return
-        self.scope = self._initializers.get(home, home)
-        value = self.scoped([initial] if initial else [])
-        self.scope = home
-        holder = self.scope if self._open_receiver(node) else home
-        name, declared = first(target, "simple_identifier"), self.stated(target)
-        accessors = [each for each in _accessors(node) if first(each, "function_body")]
-        for accessor in accessors:
-            self._accessor(accessor, name, declared, holder)
-        if not any(accessor.type == "getter" for accessor in accessors):
-            self._bind_property(self.text(name), value, declared, holder)
-        self.scope = home
-        if holder == 0 and "private" in self.text(first(node, "modifiers")).split():
-            self.bind(self.text(name)).private = True
-
-    def _bind_property(
-        self, name: str, value: Expression | None, declared: Expression | None, holder: int
-    ) -> None:
-        variable = self.bind(name, value, declared, holder)
-        if type(declared) is Signature:
-            self.scopes[holder].variables.setdefault(call_key(name), variable)
-
-    def _accessor(
-        self, node: Node, name: Node | None, declared: Expression | None, holder: int
-    ) -> None:
-        function = self.new_function(node, name, "getter" if node.type == "getter" else "setter")
-        with self.enter(function) as defined:
-            self.bind("field", declared=declared)
-            if parameter := first(node, "parameter_with_optional_type"):
-                self.add_parameter(
-                    Parameter(self.text(first(parameter, "simple_identifier"))), declared
-                )
-            function.returns.declared = declared
-            self._signature_and_body(node, function)
-        self.bind(function.name, defined, scope=holder)
-
-    # Modifiers and comments
-
-    def _modifiers(self, node: Node) -> tuple[list[str], list[Annotation]]:
-        listed = parts(first(node, "modifiers"))
-        if not listed:
-            return [], []
-        annotations = [self._annotation(each) for each in listed if each.type == "annotation"]
-        return [self.text(each) for each in listed], annotations
-
-    def _annotation(self, node: Node) -> Annotation:
-        invocation = first(node, "constructor_invocation") or node
-        return Annotation(self.stated(invocation), node, *self.arguments(invocation))
-
-    def documentation(self, node: Node) -> str:
-        # The grammar puts a comment that follows the imports inside the last of them.
-        above = node.prev_sibling
-        while (
-            above is not None and above.type.startswith(("import_", "package_")) and above.children
-        ):
-            above = above.children[-1]
-        if above is None or "comment" not in above.type or end_line(above) + 1 < line(node):
-            return ""
-        return (
-            comment_text(self.text(above))
-            if above.type == "multiline_comment"
-            else super().documentation(node)
-        )
+def import_(walker: Walker, node: Node) -> None:
+    words = _words(node) or [""]
+    name, alias = words[-1], walker.text(first(first(node, "import_alias"), "type_identifier"))
+    if first(node, "wildcard_import"):
+        walker.scopes.module.wildcards.append(imported(walker, words, node))
+    elif name[:1].isupper():
+        bind_import(walker, alias or name, imported(walker, words, node))
+    else:
+        holder = imported(walker, words[:-1], node)
+        for key, member in zip(_keys(alias or name), _keys(name), strict=True):
+            bind_import(walker, key, Attribute(holder, member))
+            walker.facts.mention(Attribute(holder, member), node)
 
 
 def _words(header: Node) -> list[str]:
@@ -299,14 +62,86 @@ def _words(header: Node) -> list[str]:
 
 def _keys(name: str) -> tuple[str, str, str]:
     """A name's keys as a property, as a function and as an extension function."""
-    return name, call_key(name), EXTENSION_MARK + call_key(name)
+    return name, call_key(name), extension_key(call_key(name))
 
 
-def _generic(node: Node) -> TypeParameters:
-    listed = first(node, "type_parameters")
-    if listed is None:
-        return ()
-    return [(text(first(each, "type_identifier")), first(each, *TYPES)) for each in parts(listed)]
+def type_alias(walker: Walker, node: Node) -> None:
+    with _type_parameters(walker, node) as names:
+        alias = Alias(stated(walker, node), tuple(names))
+    walker.scopes.bind(walker.text(first(node, "type_identifier")), alias)
+
+
+def _type_parameters(walker: Walker, node: Node) -> AbstractContextManager[list[str]]:
+    listed = parts(first(node, "type_parameters"))
+    return definitions.type_parameters(walker, listed, of_type("type_identifier"), STATED_TYPE)
+
+
+# Classes
+
+
+def class_(walker: KotlinWalker, node: Node) -> None:
+    modifiers, name = _modifiers(walker, first(node, "modifiers")), first(node, "type_identifier")
+    with _type_parameters(walker, node) as type_parameters:
+        definition = definitions.new_class(walker, node, name, _documentation(node))
+        definition.type_parameters, definition.bases = type_parameters, _bases(walker, node)
+        definition.public = _HIDDEN.isdisjoint(modifiers.keywords)
+        definition.abstract = "abstract" in modifiers.keywords
+        if keyword := first(node, "interface", "object"):
+            definition.kind = "object" if keyword.type == "object" else "interface"
+        with walker.scopes.enter(definition) as defined:
+            if definition.kind == "object":
+                walker.scopes.bind("INSTANCE", defined)
+            if listed := first(node, "primary_constructor"):
+                constructor = _primary_constructor(walker, node, listed)
+                if "data" in modifiers.keywords:
+                    _add_data_members(walker, constructor, listed)
+            else:
+                _initialize_bases(walker, node)
+            walker.visit_all(_members(node))
+    definitions.bind_class(walker, definition, defined)
+    annotate(walker, defined, modifiers.annotations)
+
+
+def _bases(walker: Walker, node: Node) -> list[Expression]:
+    wrappers = ("constructor_invocation", "explicit_delegation")
+    bases = [stated(walker, first(each, *wrappers) or each) for each in _specifiers(node)]
+    return [base for base in bases if base]
+
+
+def _primary_constructor(walker: KotlinWalker, node: Node, listed: Node) -> Function:
+    home, name = walker.scopes.index, first(node, "type_identifier")
+    function = definitions.new_function(walker, listed, name, "constructor")
+    blocks = [each for each in _members(node) if "initializer" in each.type]
+    function.end_line = end_line([listed, *blocks][-1])
+    modifiers = _modifiers(walker, first(listed, "modifiers"))
+    with walker.scopes.enter(function) as defined:
+        for each in parts(listed):
+            if each.type != "class_parameter":
+                continue
+            parameter = _parameter(walker, each, first(each, "modifiers"), after(each, "="))
+            if first(each, "binding_pattern_kind") and (named := first(each, "simple_identifier")):
+                value = Name(walker.text(named), defined.scope)
+                field = _bind_property(walker, named, value, parameter.declared, home)
+                field.decorators = parameter.decorators
+        _initialize_bases(walker, node)
+    walker.scopes.bind(CONSTRUCTOR, defined)
+    annotate(walker, defined, modifiers.annotations)
+    walker.initializers[home] = defined.scope
+    return function
+
+
+def _add_data_members(walker: Walker, constructor: Function, node: Node) -> None:
+    definitions.add_accessor(walker, "copy", Defined(walker.scopes.index), node)
+    for number, parameter in enumerate(constructor.parameters, 1):
+        declared = constructor.variables[parameter.name].declared
+        walker.scopes.bind(f"component{number}", declared=declared)
+
+
+def _initialize_bases(walker: Walker, node: Node) -> None:
+    for specifier in _specifiers(node):
+        if call := first(specifier, "constructor_invocation"):
+            calls.invoke(walker, stated(walker, call), arguments(call), call, "new")
+        walker.visit(_delegation(specifier)[0])
 
 
 def _specifiers(node: Node) -> list[Node]:
@@ -328,11 +163,196 @@ def _members(node: Node) -> list[Node]:
     return [member for each in _specifiers(node)[-1:] for member in parts(_delegation(each)[1])]
 
 
+def initializer(walker: KotlinWalker, node: Node) -> None:
+    _initialize(walker, first(node, "statements"))
+
+
+def _initialize(walker: KotlinWalker, code: Node | None) -> Expression | None:
+    home = walker.scopes.index
+    with walker.scopes.inside(walker.initializers.get(home, home)):
+        return walker.visit(code)
+
+
+def companion(walker: KotlinWalker, node: Node) -> None:
+    """Its members are reached through the class, so they are lowered as the class's own."""
+    _initialize_bases(walker, node)
+    home = walker.scopes.index
+    primary = walker.initializers.pop(home, home)
+    walker.visit(first(node, "class_body"))
+    walker.initializers[home] = primary
+
+
+def object_literal(walker: Walker, node: Node) -> Defined:
+    _initialize_bases(walker, node)
+    return definitions.anonymous_class(walker, node, _bases(walker, node), _members(node))
+
+
+def enum_entry(walker: Walker, node: Node) -> None:
+    name, body = first(node, "simple_identifier"), first(node, "class_body")
+    declarations.add_constant(walker, node, name, arguments(node), body)
+
+
+# Functions
+
+
+def function_(walker: Walker, node: Node) -> None:
+    scopes, modifiers = walker.scopes, _modifiers(walker, first(node, "modifiers"))
+    name = first(node, "simple_identifier")
+    function = definitions.new_function(walker, node, name, "method", _documentation(node))
+    function.public, function.test = _HIDDEN.isdisjoint(modifiers.keywords), modifiers.mark_a_test
+    function.final = "private" in modifiers.keywords
+    function.abstract = function.kind == "method" and not first(node, "function_body")
+    with _type_parameters(walker, node):
+        receiver = walker.field(node, "receiver")
+        definitions.open_extension(walker, node, receiver)
+        function.parent = scopes.index
+        with scopes.enter(function) as defined:
+            if receiver is not None:
+                function.kind, function.extends = "function", "this"
+                scopes.bind("this", declared=receiver)
+                scopes.show("this", Name("this", defined.scope))
+            elif function.kind == "method":
+                scopes.show("this", None)
+            _signature_and_body(walker, node, function)
+    is_private = scopes.index == 0 and function.final
+    _, called, extending = _keys(function.name)
+    for key in (called, extending) if receiver else (called,):
+        scopes.bind(key, defined).private = is_private
+    annotate(walker, defined, modifiers.annotations)
+    is_static = scopes.index == 0 or any(each.name == "JvmStatic" for each in modifiers.annotations)
+    if function.name == "main" and is_static and not is_private and receiver is None:
+        definitions.mark_main(walker, defined, function)
+
+
+def anonymous_function(walker: Walker, node: Node) -> Defined:
+    function = definitions.new_function(walker, node, None, "function")
+    with walker.scopes.enter(function) as defined:
+        _signature_and_body(walker, node, function)
+    return defined
+
+
+def secondary_constructor(walker: Walker, node: Node) -> None:
+    function = definitions.new_function(walker, node, None, "constructor", _documentation(node))
+    found = walker.scopes.enclosing(Class)
+    function.name = found[1].name if found else ""
+    with walker.scopes.enter(function) as defined:
+        _signature_and_body(walker, node, function)
+        if call := first(node, "constructor_delegation_call"):
+            chained = definitions.chained_constructor(walker, call)
+            calls.invoke(walker, chained, arguments(call), call, "new")
+        walker.visit(first(node, "statements"))
+    walker.scopes.bind(CONSTRUCTOR, defined)
+
+
+def _signature_and_body(walker: Walker, node: Node, function: Function) -> None:
+    listed = first(node, "function_value_parameters")
+    # A parameter's modifiers and default stand beside it in the list.
+    children = [each for each in listed.children if not each.is_extra] if listed else []
+    for before, each, following in zip(children, children[1:], children[2:], strict=False):
+        if each.type == "parameter":
+            modifiers = before if before.type == "parameter_modifiers" else None
+            default = following.next_named_sibling if following.type == "=" else None
+            _parameter(walker, each, modifiers, default)
+    function.returns.declared = stated(walker, node) or function.returns.declared
+    body = first(node, "function_body")
+    value = walker.visit(body)
+    if first(body, "="):
+        walker.facts.add_return(value)
+
+
+def _parameter(walker: Walker, node: Node, listed: Node | None, default: Node | None) -> Variable:
+    name, declared = walker.text(first(node, "simple_identifier")), stated(walker, node)
+    modifiers = _modifiers(walker, listed)
+    parameter = Parameter(name, default is not None, "vararg" in modifiers.keywords)
+    declared = array_of(declared) if parameter.variadic else declared
+    variable = walker.scopes.add_parameter(parameter, declared, walker.visit(default))
+    annotate(walker, variable, modifiers.annotations)
+    return variable
+
+
+# Properties
+
+
+def property_(walker: KotlinWalker, node: Node) -> None:
+    home = walker.scopes.index
+    target = first(node, "variable_declaration", "multi_variable_declaration")
+    initial = after(node, "=") or first(node, "property_delegate")
+    if home != 0 and type(walker.scopes.current) is not Class:
+        declare_all(walker, target, walker.visit(initial))
+        return
+    modifiers, value = _modifiers(walker, first(node, "modifiers")), _initialize(walker, initial)
+    name = first(target, "simple_identifier") or node
+    with _type_parameters(walker, node):
+        receiver = walker.field(node, "receiver")
+        definitions.open_extension(walker, node, receiver)
+        holder, declared = walker.scopes.index if receiver else home, stated(walker, target)
+        accessors = [each for each in _accessors(node) if first(each, "function_body")]
+        for accessor in accessors:
+            _accessor(walker, accessor, name, declared, holder)
+        if not any(accessor.type == "getter" for accessor in accessors):
+            _bind_property(walker, name, value, declared, holder)
+    variable = walker.scopes.bind(walker.text(name), scope=holder)
+    variable.private = holder == 0 and "private" in modifiers.keywords
+    annotate(walker, variable, modifiers.annotations)
+
+
+def _bind_property(
+    walker: Walker, name: Node, value: Expression | None, declared: Expression | None, holder: int
+) -> Variable:
+    variable = walker.scopes.bind(walker.text(name), value, declared, holder)
+    variable.line = line(name)
+    if type(declared) is Signature:
+        walker.scopes.all[holder].variables.setdefault(call_key(walker.text(name)), variable)
+    return variable
+
+
 def _accessors(node: Node) -> Iterator[Node]:
     """A property's getter and setter, which the grammar puts either inside it or after it."""
-    yield from (each for each in node.named_children if each.type in ("getter", "setter"))
+    yield from (each for each in node.named_children if each.type in _ACCESSORS)
     following = node.next_named_sibling
-    while following is not None and (following.is_extra or following.type in ("getter", "setter")):
+    while following is not None and (following.is_extra or following.type in _ACCESSORS):
         if not following.is_extra:
             yield following
         following = following.next_named_sibling
+
+
+def _accessor(
+    walker: Walker, node: Node, name: Node, declared: Expression | None, holder: int
+) -> None:
+    kind: FunctionKind = "getter" if node.type == "getter" else "setter"
+    function = definitions.new_function(walker, node, name, kind, _documentation(node))
+    function.returns.declared = declared
+    with walker.scopes.enter(function) as defined:
+        walker.scopes.bind("field", declared=declared)
+        if parameter := first(first(node, "parameter_with_optional_type"), "simple_identifier"):
+            walker.scopes.add_parameter(Parameter(walker.text(parameter)), declared)
+        _signature_and_body(walker, node, function)
+    walker.scopes.bind(function.name, defined, scope=holder)
+
+
+# Modifiers and comments
+
+
+def _modifiers(walker: Walker, listed: Node | None) -> Modifiers:
+    keywords, annotations = [], []
+    for modifier in parts(listed):
+        if modifier.type != "annotation":
+            keywords.append(walker.text(modifier))
+            continue
+        call = first(modifier, "constructor_invocation") or modifier
+        name = walker.text(STATED_TYPE(call)).rpartition(".")[2]
+        if name not in declarations.FOR_THE_COMPILER:
+            named = stated(walker, call)
+            value = definitions.annotation_value(walker, named, arguments(call), modifier)
+            annotations.append(Annotation(name, value, modifier))
+    return Modifiers(keywords, annotations)
+
+
+def _documentation(node: Node) -> str:
+    # The grammar puts a comment that follows the imports inside the last of them.
+    above = node.prev_sibling
+    while above is not None and above.type.startswith(("import_", "package_")) and above.children:
+        above = above.children[-1]
+    if above is None or "comment" not in above.type or end_line(above) + 1 < line(node):
+        return ""
+    return comment_text(text(above)) if above.type == "multiline_comment" else comment_above(node)

@@ -2,9 +2,11 @@
 
 from tree_sitter import Node
 
-from cartographer.languages.jvm.declarations import Declarations
-from cartographer.languages.lowering import lowers
-from cartographer.languages.nominal.statements import BOOLEAN, CALLED, STRING, item_of
+from cartographer.languages.lowering import assignment, control, values
+from cartographer.languages.lowering.builder import joined, literal
+from cartographer.languages.lowering.grammar import of_type
+from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.nominal.expressions import BOOLEAN, added, class_literal, item_of
 from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Applied,
@@ -16,244 +18,17 @@ from cartographer.records.expressions import (
     either,
 )
 from cartographer.records.facts import Function, Variable
+from cartographer.records.keys import method_key
 
-TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
+STATED_TYPE = of_type("user_type", "nullable_type", "function_type", "parenthesized_type")
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _BUILT_IN = frozenset({"String", "Int", "Long", "Boolean", "Unit", "Any", "Double", "Char"})
-
-
-class KotlinExpressions(Declarations):
-    # Types
-
-    def stated(self, node: Node | None) -> Expression | None:
-        """The type that a declaration states."""
-        return self.visit(first(node, *TYPES))
-
-    @lowers("user_type")
-    def user_type(self, node: Node) -> Expression | None:
-        named: Expression | None = None
-        for part in node.named_children:
-            if part.type == "type_arguments":
-                named = Applied(named, tuple(self.types(part)))
-            elif named is None:
-                name = self.text(part)
-                named = Name(name, 0) if name in _BUILT_IN else self.name(name, part)
-            else:
-                named = Attribute(named, self.text(part))
-                self.mention(named, part)
-        return named
-
-    @lowers("nullable_type", "parenthesized_type", "type_projection", "receiver_type", "parameter")
-    def inner_type(self, node: Node) -> Expression | None:
-        return self.stated(node)
-
-    @lowers("function_type")
-    def function_type(self, node: Node) -> Signature:
-        self.field(node, "receiver")
-        parameters = self.types(first(node, "function_type_parameters"))
-        return Signature(tuple(parameters), self.visit(node.children[-1]))
-
-    # Names
-
-    @lowers("simple_identifier", "interpolated_identifier", "type_identifier")
-    def identifier(self, node: Node) -> Name:
-        return self.name(self.text(node), node)
-
-    def variable(self, name: str) -> Variable | None:
-        """The local, parameter or property of that name declared so far around this place."""
-        index = self.scope
-        while index > 0 and name not in self.scopes[index].variables:
-            index = self.scopes[index].parent
-        return self.scopes[index].variables.get(name)
-
-    @lowers("this_expression")
-    def this(self, node: Node) -> Expression | None:
-        label = self.text(first(node, "type_identifier"))
-        if label[:1].isupper():
-            return Typed(Name(label, self.scope))
-        return Name("this", self.scope) if self.local("this") else self.receiver()
-
-    @lowers("super_expression")
-    def super_(self, node: Node) -> Expression | None:
-        return self.above()
-
-    @lowers("navigation_expression")
-    def navigation(self, node: Node) -> Expression | None:
-        owner, suffix = self.visit(node.children[0]), node.children[-1]
-        name = self.member_name(suffix)
-        if name == "Companion":
-            return owner
-        member = Attribute(owner, call_key(name) if first(suffix, "::") else name)
-        self.mention(member, suffix)
-        return member
-
-    def member_name(self, suffix: Node) -> str:
-        children = suffix.children
-        return self.text(children[-1]) if children else ""
-
-    @lowers("callable_reference")
-    def reference(self, node: Node) -> Expression | None:
-        owner, name = self.visit(first(node, "type_identifier")), self.text(node.children[-1])
-        if name == "class":
-            return Typed(Applied(Name("Class", 0), (owner,)))
-        member = Attribute(owner, call_key(name)) if owner else Name(call_key(name), self.scope)
-        self.mention(member, node)
-        return member
-
-    # Values
-
-    @lowers("string_literal")
-    def string(self, node: Node) -> Expression:
-        inserted = [part for part in node.named_children if part.type != "string_content"]
-        self.visit_all(inserted)
-        return STRING if inserted else self.literal(self.text(node).strip('"'))
-
-    @lowers("collection_literal")
-    def collection(self, node: Node) -> Expression:
-        return self.array(node)
-
-    @lowers("postfix_expression", "elvis_expression", "property_delegate", "try_expression")
-    def operands(self, node: Node) -> Expression | None:
-        return self.last_value(node)
-
-    @lowers("prefix_expression", "spread_expression")
-    def prefixed(self, node: Node) -> Expression | None:
-        return self.visit(node.children[-1])
-
-    @lowers("comparison_expression", "equality_expression", "disjunction_expression")
-    def test(self, node: Node) -> Typed:
-        self.visit_all(node.named_children)
-        return BOOLEAN
-
-    @lowers("additive_expression", "multiplicative_expression")
-    def arithmetic(self, node: Node) -> Expression | None:
-        left, right = self.visit(node.children[0]), self.visit(node.children[-1])
-        method = _OPERATORS.get(node.children[1].type, "")
-        self.operator(left, method + CALLED, node, right)
-        return self.concatenated(left, right) if method == "plus" else left
-
-    @lowers("indexing_expression")
-    def indexing(self, node: Node) -> Expression | None:
-        indexed = self.visit(node.children[0])
-        return self.operator(indexed, "get()", node, *self.visit_all(parts(node.children[-1])))
-
-    @lowers("as_expression")
-    def as_expression(self, node: Node) -> Typed:
-        return self.converted(self.visit(node.children[0]), node.children[-1])
-
-    @lowers("assignment")
-    def assignment(self, node: Node) -> None:
-        head, *suffixes = parts(node.children[0]) or [node.children[0]]
-        is_name = head.type == "simple_identifier" and not suffixes
-        target = Name(self.text(head), self.scope) if is_name else self.visit(head)
-        value = self.visit(node.children[-1])
-        for suffix in suffixes:
-            if suffix.type == "navigation_suffix":
-                target = Attribute(target, self.member_name(suffix))
-            elif suffix == suffixes[-1]:
-                target = self.operator(target, "set()", node, *self.visit_all(parts(suffix)), value)
-            else:
-                target = self.operator(target, "get()", node, *self.visit_all(parts(suffix)))
-        if first(node, "="):
-            self.assign(target, value, node)
-        else:
-            self.operator(target, "plusAssign()", node, value)
-
-    def declare_all(self, node: Node | None, value: Expression | None) -> None:
-        """Declare one local, or the several that take a value apart."""
-        if node is not None and node.type == "variable_declaration":
-            self.declare(self.text(first(node, "simple_identifier")), value, self.stated(node))
-            return
-        for position, part in enumerate(parts(node)):
-            component = Attribute(value, f"component{position + 1}")
-            self.declare_all(part, component if value else None)
-
-    # Control flow
-
-    @lowers("statements", "control_structure_body", "function_body")
-    def body(self, node: Node) -> Expression | None:
-        return self.scoped(node.named_children)
-
-    @lowers("for_statement")
-    def for_each(self, node: Node) -> None:
-        outer, item = self.scope, item_of(self.visit(after(node, "in")))
-        self.declare_all(first(node, "variable_declaration", "multi_variable_declaration"), item)
-        self.visit(first(node, "control_structure_body"))
-        self.scope = outer
-
-    @lowers("check_expression")
-    def check(self, node: Node) -> Typed:
-        subject = self.visit(node.children[0])
-        tested = self.visit(node.children[-1])
-        if first(node, "is"):
-            self._narrow(subject, tested)
-        return BOOLEAN
-
-    def _narrow(self, subject: Expression | None, tested: Expression | None) -> None:
-        """A smart cast shadows a name with one of the tested type."""
-        if type(subject) is Name:
-            self.declare(subject.name, Typed(tested, subject))
-
-    @lowers("if_expression")
-    def if_expression(self, node: Node) -> Expression | None:
-        outer, condition = self.scope, node.child_by_field_name("condition")
-        self.visit(condition)
-        taken = self.guarded(node.child_by_field_name("consequence"))
-        self.scope = outer
-        if condition is not None and first(condition, "!is"):
-            # The other branch, or the code after an early return, knows the type.
-            self._narrow(Name(self.text(condition.children[0]), outer), self.stated(condition))
-        return either(taken, self.guarded(node.child_by_field_name("alternative")))
-
-    @lowers("when_expression")
-    def when(self, node: Node) -> Expression | None:
-        outer, head = self.scope, first(node, "when_subject")
-        subject = self.visit(parts(head)[-1]) if parts(head) else None
-        if declaration := first(head, "variable_declaration"):
-            self.declare_all(declaration, subject)
-            subject = Name(self.text(first(declaration, "simple_identifier")), self.scope)
-        values, inside = [], self.scope
-        for entry in parts(node):
-            if entry.type == "when_entry":
-                *conditions, body = parts(entry) or [entry]
-                if tested := either(*self.visit_all(conditions)):
-                    self._narrow(subject, tested)
-                values.append(self.guarded(body if body != entry else None))
-                self.scope = inside
-        self.scope = outer
-        return either(*values)
-
-    @lowers("when_condition")
-    def when_condition(self, node: Node) -> Expression | None:
-        """The type that a condition shows the subject to have, if any."""
-        test = first(node, "type_test")
-        if first(test, "is"):
-            return self.stated(test)
-        self.visit_all(node.named_children)
-        return None
-
-    @lowers("catch_block")
-    def catch_block(self, node: Node) -> None:
-        outer = self.scope
-        self.declare(self.text(first(node, "simple_identifier")), None, self.stated(node))
-        self.guarded(first(node, "statements"), "failure")
-        self.scope = outer
-
-    @lowers("jump_expression")
-    def jump(self, node: Node) -> None:
-        keyword = node.children[0].type
-        if keyword == "throw":
-            self.failure(node)
-            return
-        value, found = self.last_value(node), self.enclosing(Function)
-        # A label leaves a lambda, and a bare `return` leaves the named function around it.
-        if found and (keyword == "return") == bool(found[1].name):
-            self.give_back(value)
+_GET, _SET, _PLUS_ASSIGN = map(method_key, ("get", "set", "plusAssign"))
 
 
 def call_key(name: str) -> str:
     """Calling a class looks like calling a function, so a capitalised name is its own key."""
-    return name if name[:1].isupper() else name + CALLED
+    return name if name[:1].isupper() else method_key(name)
 
 
 def after(node: Node | None, token: str) -> Node | None:
@@ -263,3 +38,227 @@ def after(node: Node | None, token: str) -> Node | None:
     while following is not None and following.is_extra:
         following = following.next_named_sibling
     return following
+
+
+# Types
+
+
+def stated(walker: Walker, node: Node | None) -> Expression | None:
+    """The type that a declaration states."""
+    return walker.visit(node and STATED_TYPE(node))
+
+
+def user_type(walker: Walker, node: Node) -> Expression | None:
+    named: Expression | None = None
+    for part in node.named_children:
+        name = walker.text(part)
+        if part.type == "type_arguments":
+            named = Applied(named, tuple(values.types_in(walker, part)))
+        elif named is None and name in _BUILT_IN:
+            named = Name(name, 0)
+        else:
+            named = Name(name, walker.scopes.index) if named is None else Attribute(named, name)
+            walker.facts.mention(named, part)
+    return named
+
+
+def function_type(walker: Walker, node: Node) -> Signature:
+    walker.field(node, "receiver")
+    parameters = values.types_in(walker, first(node, "function_type_parameters"))
+    return Signature(tuple(parameters), walker.visit(node.children[-1]))
+
+
+# Names
+
+
+def variable_named(walker: Walker, name: str) -> Variable | None:
+    """The local, parameter or property of that name declared so far around this place."""
+    scopes, shown = walker.scopes.all, walker.scopes.visible.get(name)
+    while type(shown) is Typed:
+        shown = shown.of
+    index = shown.scope if type(shown) is Name else walker.scopes.index
+    while index > 0 and name not in scopes[index].variables:
+        index = scopes[index].parent
+    return scopes[index].variables.get(name)
+
+
+def this(walker: Walker, node: Node) -> Expression | None:
+    label = walker.text(first(node, "type_identifier"))
+    if label[:1].isupper():
+        return Typed(Name(label, walker.scopes.index))
+    return walker.scopes.visible.get("this") or walker.scopes.receiver()
+
+
+def navigation(walker: Walker, node: Node) -> Expression | None:
+    owner, suffix = walker.visit(node.children[0]), node.children[-1]
+    name, is_reference = member_name(walker, suffix), first(suffix, "::")
+    # `Order::class.java` is the same class to us.
+    if name == "Companion" or (name == "java" and type(owner) is Typed):
+        return owner
+    if is_reference and name == "class":
+        return class_literal(owner)
+    member = Attribute(owner, call_key(name) if is_reference else name)
+    walker.facts.mention(member, suffix)
+    return member
+
+
+def member_name(walker: Walker, suffix: Node) -> str:
+    children = suffix.children
+    return walker.text(children[-1]) if children else ""
+
+
+def callable_reference(walker: Walker, node: Node) -> Expression:
+    owner, name = walker.visit(first(node, "type_identifier")), member_name(walker, node)
+    if name == "class":
+        return class_literal(owner)
+    key = call_key(name)
+    member = Attribute(owner, key) if owner else Name(key, walker.scopes.index)
+    walker.facts.mention(member, node)
+    return member
+
+
+# Values
+
+
+def string(walker: Walker, node: Node) -> Expression:
+    decode = str if walker.text(node).startswith('"""') else values.unescape
+    pieces: list[Expression | None] = []
+    for piece in node.named_children:
+        spelling = walker.text(piece)
+        if piece.type == "string_content":
+            pieces.append(literal(decode(spelling)))
+        elif spelling.startswith("'"):
+            # A raw string has no escapes, so it inserts a character instead: `${'$'}`.
+            pieces.append(values.quoted(walker, piece))
+        else:
+            pieces.append(walker.visit(piece))
+    return joined(pieces)
+
+
+def arithmetic(walker: Walker, node: Node) -> Expression | None:
+    children = node.children
+    left, right = walker.visit(children[0]), walker.visit(children[-1])
+    method = _OPERATORS.get(children[1].type, "")
+    walker.facts.operator(left, method_key(method), node, right)
+    return added(left, right) if method == "plus" else left
+
+
+def indexing(walker: Walker, node: Node) -> Expression | None:
+    whole, keys = walker.visit(node.children[0]), parts(node.children[-1])
+    return walker.facts.operator(whole, _GET, node, *walker.visit_all(keys))
+
+
+# Assignment
+
+
+def assign(walker: Walker, node: Node) -> None:
+    target, value = node.children[0], walker.visit(node.children[-1])
+    steps = parts(target)
+    if not first(node, "="):
+        place = walker.reference(target)
+        walker.facts.operator(place, _PLUS_ASSIGN, node, value)
+        variable = walker.scopes.local(place.name) if type(place) is Name else None
+        if variable and first(node, "+="):
+            variable.values.append(added(place, value))
+    elif steps and steps[-1].type == "indexing_suffix":
+        whole, keys = _follow(walker, steps[:-1]), walker.visit_all(parts(steps[-1]))
+        walker.facts.operator(whole, _SET, node, *keys, value)
+    else:
+        assignment.assign_reference(walker, target, value)
+
+
+def assigned_place(walker: Walker, node: Node) -> Expression | None:
+    steps = parts(node)
+    return walker.reference(steps[0]) if len(steps) == 1 else _follow(walker, steps)
+
+
+def _follow(walker: Walker, steps: list[Node]) -> Expression | None:
+    """The value of `a.b[c]`, which on the left of `=` is a flat list."""
+    value = walker.visit(steps[0]) if steps else None
+    for step in steps[1:]:
+        if step.type == "navigation_suffix":
+            value = Attribute(value, member_name(walker, step))
+        else:
+            value = walker.facts.operator(value, _GET, step, *walker.visit_all(parts(step)))
+    return value
+
+
+def declare_all(walker: Walker, node: Node | None, value: Expression | None) -> None:
+    """Declare one local, or the several that take a value apart."""
+    if node is not None and node.type == "variable_declaration":
+        name = walker.text(first(node, "simple_identifier"))
+        walker.scopes.declare_local(name, value, stated(walker, node))
+        return
+    for number, part in enumerate(parts(node), 1):
+        declare_all(walker, part, value and Attribute(value, f"component{number}"))
+
+
+# Control flow
+
+
+def for_each(walker: Walker, node: Node) -> None:
+    item = item_of(walker.visit(after(node, "in")))
+    declare_all(walker, first(node, "variable_declaration", "multi_variable_declaration"), item)
+    walker.visit(first(node, "control_structure_body"))
+
+
+def check(walker: Walker, node: Node) -> Typed:
+    """`is` or `in`. A smart cast lasts to the end of the `if` or block that holds its test."""
+    subject = node.children[0]
+    walker.visit(subject)
+    tested = walker.visit(node.children[-1])
+    if first(node, "is"):
+        _narrow(walker, subject, tested)
+    return BOOLEAN
+
+
+def _narrow(walker: Walker, subject: Node | None, tested: Expression | None) -> None:
+    if subject is not None and subject.type == "simple_identifier":
+        walker.scopes.widen(walker.text(subject))
+        walker.scopes.narrow(walker.text(subject), tested)
+
+
+def if_(walker: Walker, node: Node) -> Expression | None:
+    condition = walker.child(node, "condition")
+    with walker.scopes.block():
+        walker.visit(condition)
+        taken = walker.guarded(walker.child(node, "consequence"))
+    if condition is not None and first(condition, "!is"):
+        # The other branch, or the code after an early return, knows the type.
+        _narrow(walker, condition.children[0], stated(walker, condition))
+    return either(taken, walker.guarded(walker.child(node, "alternative")))
+
+
+def when(walker: Walker, node: Node) -> Expression | None:
+    head = first(node, "when_subject")
+    subject = next(reversed(parts(head)), None)
+    value = walker.visit(subject)
+    if declaration := first(head, "variable_declaration"):
+        declare_all(walker, declaration, value)
+        subject = first(declaration, "simple_identifier")
+    entries = [each for each in node.named_children if each.type == "when_entry"]
+    return either(*[_when_entry(walker, entry, subject) for entry in entries])
+
+
+def _when_entry(walker: Walker, entry: Node, subject: Node | None) -> Expression | None:
+    tested = None
+    with walker.scopes.block():
+        for condition in parts(entry)[:-1]:
+            test = first(condition, "type_test")
+            if first(test, "is"):
+                tested = either(tested, stated(walker, test))
+                _narrow(walker, subject, tested)
+            else:
+                walker.visit(condition)
+        return walker.guarded(first(entry, "control_structure_body"))
+
+
+def jump(walker: Walker, node: Node) -> None:
+    keyword = node.children[0].type
+    if keyword == "throw":
+        control.failure(walker, node)
+        return
+    value, found = values.last_value(walker, node), walker.scopes.enclosing(Function)
+    # A label leaves a lambda, and a bare `return` leaves the named function around it.
+    if found and (keyword == "return") == bool(found[1].name):
+        walker.facts.add_return(value)

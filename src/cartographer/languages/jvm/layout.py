@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from cartographer.languages.jvm import TEST_PATH
-from cartographer.languages.jvm.frameworks import APIS
 from cartographer.languages.jvm.manifests import Module, read_modules
+from cartographer.languages.jvm.settings import Settings
 from cartographer.languages.manifests import files_by_folder
 from cartographer.languages.nominal.layout import NominalLayout, front_files, stem
 from cartographer.manifests.reader import ManifestReader
@@ -25,7 +25,7 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
     modules = read_modules(reader)
     sources = [path for path in paths if not TEST_PATH.search(path) and stem(path) not in _NO_CODE]
     files = files_by_folder(sources, modules)
-    layout = JvmLayout(sources)
+    layout = JvmLayout(sources, Settings(reader))
     modules = modules or {"": Module(Package("", "", "", "java"))}
     layout.packages = [_package(module, files[folder]) for folder, module in modules.items()]
     layout.problems = reader.problems
@@ -33,13 +33,12 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class JvmLayout(NominalLayout):
-    apis = APIS
     call_method = "invoke()"
     standard_modules = ("java.util", "java.lang", "java.io", "kotlin.")
 
-    def __init__(self, paths: Sequence[str]) -> None:
+    def __init__(self, paths: Sequence[str], settings: Settings) -> None:
         super().__init__()
-        self._paths = paths
+        self._paths, self._settings = paths, settings
         self._facades = {_facade(path): path for path in paths if path.endswith(".kt")}
 
     def launched_by(self, command: Sequence[str], folder: str) -> Iterator[Launcher]:
@@ -48,6 +47,9 @@ class JvmLayout(NominalLayout):
         for name in filter(_CLASS_NAME.fullmatch, classes):
             for path, attribute in _mains(name, paths):
                 yield Launcher("program", f"java {name}", path, attribute)
+
+    def setting(self, path: str, key: str) -> str | None:
+        return self._settings.value(path, key)
 
     def child(self, key: str, name: str) -> str | None:
         if name in self._facades:

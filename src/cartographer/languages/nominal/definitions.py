@@ -1,107 +1,149 @@
-"""Classes, functions and their documentation."""
+"""Classes, functions, their annotations and their documentation."""
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from cartographer.languages.documentation import comment_above
-from cartographer.languages.nominal.statements import CALLED, Statements
-from cartographer.languages.syntax import end_line, first, line
-from cartographer.records.expressions import Attribute, Defined, Expression, TypeParameter
-from cartographer.records.facts import Class, Facts, Function, FunctionKind, Mark
+from cartographer.languages.lowering import calls, definitions
+from cartographer.languages.lowering.grammar import Child
+from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.syntax import first, line
+from cartographer.records.expressions import Attribute, Defined, Expression
+from cartographer.records.facts import Block, Class, Facts, Function, FunctionKind, Variable
+from cartographer.records.keys import method_key
 
 CONSTRUCTOR = "<new>"
-
-# The name of each type parameter, and its bound.
-TypeParameters = Sequence[tuple[str, Node | None]]
 
 _INLINE_TAG = re.compile(r"\{@\w+ *#?([^{}]*)\}|<(?:see|\w*paramref) \w+=\"([^\"]*)\" */>")
 _AFTER_SUMMARY = re.compile(r"<(?:(?<=.<)p>|/summary>|(?:param|returns|remarks)\b).*")
 _MARKUP = re.compile(r"</?(?:[a-z]+|[a-z]+ [^<>]*) */?>")
 
 
-class Definitions(Statements):
-    def __init__(self) -> None:
-        super().__init__()
-        self.module.shared = ""
+class Annotation(NamedTuple):
+    """An annotation or attribute, which has been visited and waits for its target."""
 
-    def run(self, root: Node) -> Facts:
-        facts = super().run(root)
-        # A file is named for its first class, and documented there.
-        self.module.doc = next((each.doc for each in self.scopes if type(each) is Class), "")
-        return facts
+    name: str
+    value: Expression | None  # Its class, or if it has arguments, the call of that.
+    node: Node
 
-    def new_class(self, node: Node, name: Node | None, generic: TypeParameters) -> Class:
-        """A class that is not yet entered. The caller closes the scope of its type parameters."""
-        if generic:
-            self.open_scope()
-            self.bind_type_parameters(generic)
-        definition = Class(self.scope, {}, self.text(name), line(name or node), end_line(node))
-        definition.doc = self.documentation(node)
-        definition.type_parameters = [parameter for parameter, _ in generic]
-        return definition
 
-    def new_function(self, node: Node, name: Node | None, kind: FunctionKind) -> Function:
-        doc = self.documentation(node) if name else ""
-        if kind == "method" and type(self.scopes[self.scope]) is not Class:
-            kind = "function"
-        return Function(
-            self.scope, {}, self.text(name), line(name or node), end_line(node), doc, kind=kind
-        )
+def lower_file(walker: Walker, root: Node) -> Facts:
+    module = walker.scopes.module
+    module.shared = ""
+    facts = walker.run(root)
+    # A file is named for its first class, and documented there.
+    module.doc = next((each.doc for each in facts.scopes if type(each) is Class), "")
+    return facts
 
-    def close_class(self, definition: Class, defined: Defined, home: int, key: str = "") -> None:
-        """Go back to the scope that holds a class, and bind the class there."""
-        is_whole = definition.kind == "class" and not definition.open
-        if is_whole and definition.bases and CONSTRUCTOR not in definition.variables:
-            # Constructors are not inherited, so the class stands for its default one.
-            self.bind(CONSTRUCTOR, defined, scope=defined.scope)
-        self.scope = home
-        self.bind(key or definition.name, defined)
 
-    def anonymous_class(
-        self, node: Node, bases: Iterable[Expression | None], members: Iterable[Node]
-    ) -> Defined:
-        definition = Class(self.scope, {}, "", line(node), end_line(node), kind="object")
-        definition.bases, definition.public = [base for base in bases if base], False
-        with self.enter(definition) as defined:
-            self.members(members)
-        return defined
+# Classes
 
-    def members(self, nodes: Iterable[Node]) -> None:
-        home = self.scope
-        for node in nodes:
-            self.visit(node)
-            self.scope = home
 
-    def bind_type_parameters(self, generic: TypeParameters) -> None:
-        for name, bound in generic:
-            self.bind(name, TypeParameter(name, self.type_(bound)))
+@contextmanager
+def type_parameters(
+    walker: Walker, listed: Sequence[Node], name: Child, bound: Child
+) -> Iterator[list[str]]:
+    """The scope of a declaration's type parameters, for a `with` block that gets their names."""
+    scopes = walker.scopes
+    with scopes.enter(Block(scopes.index, {})) if listed else scopes.region():
+        yield definitions.bind_type_parameters(walker, listed, name, bound)
 
-    def bind_accessor(self, name: str, returns: Expression | None, node: Node) -> None:
-        """Give the current class a method that has no source, as a record's accessor has none."""
-        function = self.new_function(node, None, "method")
-        function.returns.declared = returns
-        with self.enter(function) as defined:
-            self.bind(name + CALLED, defined, scope=function.parent)
 
-    def own_constructor(self) -> Attribute | None:
-        """What `this(...)` calls. It is reached through the class, so no subclass overrides it."""
-        receiver = self.receiver()
-        return Attribute(Defined(receiver.scope), CONSTRUCTOR) if receiver else None
+def new_class(walker: Walker, node: Node, name: Node | None, comment: str) -> Class:
+    definition = definitions.new_class(walker, node, walker.text(name), plain_text(comment))
+    definition.line = line(name or node)
+    return definition
 
-    def chained_constructor(self, node: Node) -> Attribute | None:
-        """What a constructor's `this(...)`, `super(...)` or `base(...)` calls."""
-        return (
-            self.own_constructor() if first(node, "this") else Attribute(self.above(), CONSTRUCTOR)
-        )
 
-    def mark_main(self, defined: Defined, function: Function) -> None:
-        self.facts.marks.append(Mark("program", defined.scope, function.line, function.name))
+def bind_class(walker: Walker, definition: Class, defined: Defined, key: str = "") -> None:
+    is_whole = definition.kind == "class" and not definition.open
+    if is_whole and definition.bases and CONSTRUCTOR not in definition.variables:
+        # Constructors are not inherited, so the class stands for its default one.
+        walker.scopes.bind(CONSTRUCTOR, defined, scope=defined.scope)
+    walker.scopes.bind(key or definition.name, defined)
 
-    def documentation(self, node: Node) -> str:
-        return plain_text(comment_above(node))
+
+def anonymous_class(
+    walker: Walker, node: Node, bases: Iterable[Expression | None], members: Iterable[Node]
+) -> Defined:
+    definition = definitions.new_class(walker, node, kind="object")
+    definition.bases, definition.public = [base for base in bases if base], False
+    with walker.scopes.enter(definition) as defined:
+        walker.visit_all(members)
+    return defined
+
+
+def open_extension(walker: Walker, node: Node, extended: Expression | None) -> None:
+    """Until the region ends, a type's members need no receiver, and new members join the type."""
+    if extended is not None:
+        extension = definitions.new_class(walker, node, kind="extension")
+        extension.extends = extended
+        walker.scopes.index = walker.scopes.add(extension)
+
+
+def add_field(
+    walker: Walker, name: Node | None, value: Expression | None, declared: Expression | None
+) -> Variable:
+    variable = walker.scopes.declare(walker.text(name), value, declared)
+    variable.line = line(name) if name else 0
+    return variable
+
+
+# Functions
+
+
+def new_function(
+    walker: Walker, node: Node, name: Node | None, kind: FunctionKind, comment: str = ""
+) -> Function:
+    if kind == "method" and type(walker.scopes.current) is not Class:
+        kind = "function"
+    function = definitions.new_function(walker, node, walker.text(name), plain_text(comment), kind)
+    function.line = line(name or node)
+    return function
+
+
+def add_accessor(walker: Walker, name: str, returns: Expression | None, node: Node) -> None:
+    """Give the current class a method that has no source, as a record's accessor has none."""
+    function = new_function(walker, node, None, "method")
+    function.returns.declared = returns
+    walker.scopes.bind(method_key(name), Defined(walker.scopes.add(function)))
+
+
+def own_constructor(walker: Walker) -> Attribute | None:
+    """What `this(...)` calls. It is reached through the class, so no subclass overrides it."""
+    found = walker.scopes.enclosing(Class)
+    return Attribute(Defined(found[0]), CONSTRUCTOR) if found else None
+
+
+def base_constructor(walker: Walker) -> Attribute:
+    return Attribute(walker.scopes.super(), CONSTRUCTOR)
+
+
+def chained_constructor(walker: Walker, node: Node) -> Attribute | None:
+    """What a constructor's `this(...)`, `super(...)` or `base(...)` calls."""
+    return own_constructor(walker) if first(node, "this") else base_constructor(walker)
+
+
+def mark_main(walker: Walker, defined: Defined, function: Function) -> None:
+    walker.facts.mark("program", defined.scope, function.line, function.name)
+
+
+# Annotations and comments
+
+
+def annotation_value(
+    walker: Walker, named: Expression | None, arguments: Sequence[Node], node: Node
+) -> Expression | None:
+    return calls.invoke(walker, named, arguments, node) if arguments else named
+
+
+def annotate(walker: Walker, target: Defined | Variable, annotations: Iterable[Annotation]) -> None:
+    for annotation in annotations:
+        walker.facts.decorate(target, annotation.value, annotation.node)
 
 
 def plain_text(comment: str) -> str:
