@@ -57,6 +57,12 @@ def test_no_result_repeats_a_secret(repo):
     assert '"[redacted]", "shop2go")' in index.read("shop2go/cli.py")
 
 
+def test_an_excerpt_below_a_long_docstring_still_knows_what_is_prose(repo):
+    source = '"""\n' + "Words.\n" * 150 + f'"""\ndef f(x2offset):\n    """Try {SECRET}."""\n'
+    index = cartographer.index_repo(repo(f"--- a.py\n{source}"))
+    assert index.read("a.py", 154).endswith('"""Try [redacted]."""\n')
+
+
 def test_a_new_member_is_redacted_without_asking():
     @redacting(exempt=())
     class Queries:

@@ -101,6 +101,7 @@ parser.add_argument("--password", type=str, default="@@")
 env::var("DB").unwrap_or("@@")
 geheimnis = '@@'
 x = "@@"
+# connect("ann", "@@")
 """.strip().split("\n")
 SPREAD = [
     'password = """\n@@\n"""',
@@ -146,6 +147,7 @@ raise Error("invalid token: %r" % (bits[0], "end"))
 max_tokens = 4096
 src/auth/password.py:12  It checks them.
 status = "pending"
+{"remove_password": "/api/documents/remove_password/"}
 headers = {"Content-Type": "application/json", "frobnication": "utf-8"}
 import { Panel } from "lucide-react"
 fetch("/api/v1/oauth2cb/{id}", "https://example.invalid/a1b2c3d", "logo2x.png")
@@ -198,14 +200,34 @@ def test_a_compared_token_is_hidden_unless_it_may_be_a_keyword(code):
 
 @pytest.mark.parametrize(
     "secret",
-    ["Summer2024", "P@ssw0rd!", "Winter!2024", "admin123", "123456", "changeme", "Xk2$9dJ!q7"],
+    [
+        "Summer2024",
+        "P@ssw0rd!",
+        "Winter!2024",
+        "admin123",
+        "123456",
+        "changeme",
+        "Xk2$9dJ!q7",
+        "super-secret-key",
+        "パスワード123",
+        "550e8400-e29b-41d4-a716-446655440000",
+        "${DB:-Fake4zh9}",
+    ],
 )
 def test_an_ordinary_password_is_hidden_under_any_name(secret):
     assert redact(f'pair = ("ann", "{secret}")') == 'pair = ("ann", "[redacted]")'
 
 
 @pytest.mark.parametrize(
-    "form", ["run()  # Try @@.", "/* Try\n@@ */", '"""先试@@"""', 'f("try @@ now")']
+    "form",
+    [
+        "run()  # Try @@.",
+        "run();//@@",
+        "#try @@",
+        "/* Try\n@@ */",
+        '"""先试@@"""',
+        'f("try @@ now")',
+    ],
 )
 def test_a_password_is_hidden_among_words(form):
     assert redact(form.replace("@@", "Fake4zh9")) == form.replace("@@", "[redacted]")

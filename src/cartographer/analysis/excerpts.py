@@ -49,6 +49,8 @@ def excerpt(codebase: Codebase, file: str, line: int, before: int = 2, after: in
     first = max(1, line - before)
     top = max(1, first - _LONGEST_SECRET)
     source = "\n".join(codebase.lines(file)[top - 1 : line + after])
+    if "\n".join(codebase.lines(file)[: top - 1]).count('"""') % 2:
+        source = '"""' + source  # Otherwise the docstring's end would be taken for a start.
     lines = codebase.redactor.code(source).split("\n")[first - top :]
     text = "\n".join(_cut(text, _LONGEST_LINE) for text in lines).rstrip()
     known = codebase.files.get(file)

@@ -43,6 +43,7 @@ _KEYLIKE_VALUE = re.compile(
     r"\s*+(?![a-z\d]++(?:[._][a-z]++){2})(?=\D*+\d)(?=[^A-Za-z]*+[A-Za-z])[^\s{}]{10,}+$"
 )
 _PLACEHOLDER = re.compile(r"\$?\{\{?[\w. ]*+\}?\}|\$[A-Z_]++|%\(?\w*\)?s|<[\w -]++>|\*++|\.\.\.")
+_ROUTE = re.compile(r"(?:/[a-z_-]++\d?){2,}+/?")
 
 _ASSIGNMENT = re.compile(
     r"""(?x)
@@ -172,7 +173,8 @@ def _values_of(name: re.Match[str]) -> Iterator[Span]:
 
 def _fitting(text: str, spans: Sequence[Span], shape: re.Pattern[str]) -> Iterator[Span]:
     for start, end in spans:
-        if shape.match(text, start, end) and not _PLACEHOLDER.fullmatch(text, start, end):
+        is_harmless = any(form.fullmatch(text, start, end) for form in (_PLACEHOLDER, _ROUTE))
+        if shape.match(text, start, end) and not is_harmless:
             yield start, end
 
 

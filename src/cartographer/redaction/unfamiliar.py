@@ -30,14 +30,18 @@ _LONG_RUN = re.compile(rf"(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{{{_SHORTEST_KEY},}
 _HEX_KEY = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{32,}", re.IGNORECASE)
 
 # Excerpts start anywhere and prompts mix languages, so one loose lexer serves for all code.
+_SHORT_LITERAL = r"""
+    (?P<quote>"|(?<![A-Za-z]{3})')(?P<short>(?:\\.|(?!(?P=quote))[^\\\n]){0,2000}+)(?P=quote)
+"""
+_LITERAL = re.compile(_SHORT_LITERAL, re.VERBOSE)
 _LITERAL_OR_COMMENT = re.compile(
     r"""(?xm)
       (?P<triple>\"\"\"|\'\'\')(?P<long>(?s:.*?))(?:(?P=triple)|\Z)
-    | (?P<quote>"|(?<![A-Za-z]{3})')(?P<short>(?:\\.|(?!(?P=quote))[^\\\n]){0,2000}+)(?P=quote)
     | `(?P<template>[^`]{0,2000}+)`
-    | (?<!\S)(?P<comment>/\*(?s:.*?)(?:\*/|\Z) | (?://|\#(?![\[a-z])|--[ ]|<!--).*)
-    | ^[ \t]*+\*[ ](?P<continued>.*)
-    """
+    | (?<![^\s;,(){}])/\*(?P<block>(?s:.*?))(?:\*/|\Z)
+    | (?:(?<![^\s;,(){}])(?://|\#(?!\[|define|if)|--[ ]|<!--) | ^[ \t]*+\*[ ])(?P<comment>.*)
+    |"""
+    + _SHORT_LITERAL
 )
 _TOKEN = re.compile(rf"(?:(?![\"'`,;()<>])[!-~]){{{_SHORTEST_PASSWORD},}}")
 _KEY_END = re.compile(r" *(?::|=>)")
@@ -52,7 +56,7 @@ _ADDRESS = re.compile(
 # Escapes, placeholders, colours, dates and times, quantities, and versions.
 _FORMAT = re.compile(
     r"""(?x)
-      \\(?:[xuU][0-9a-fA-F]{2,8}|[a-z]) | \{[\w.:!$()\[\] -]{0,80}\} | %[-\d.]{0,9}[A-Za-z]
+      \\(?:[xuU][0-9a-fA-F]{2,8}|[a-z]) | \{[\w.!$()\[\] ]{0,80}[:}] | %[-\d.]{0,9}[A-Za-z]
     | \#[0-9a-fA-F]{3,8}\b | \b0x[0-9a-fA-F]{1,16}\b | \b(?:U\+|RFC|rfc|ISO|iso)[0-9A-F]{3,6}\b
     | \b(?:([yYMdDHhmsS])\1{1,3}T?)++\b | (?<=-)\d\dT\d\d
     | \b\d{1,5}(?:x\d{1,5}|[A-Za-z]{1,3})\b | \bv\d{1,3}(?:alpha|beta)\d?\b
@@ -60,8 +64,14 @@ _FORMAT = re.compile(
 )
 # Such as Winter!2024, in which each part alone is harmless.
 _DECORATED_WORD = re.compile(r"[A-Za-z]{3,}+[!@#$%&*]++\d{2,}+[!@#$%&*]*")
-# Not a year, a date or a round number.
-_NUMERIC_PASSWORD = re.compile(r"(?!19|20)\d{6,}+(?<!00)")
+_PASSWORD_FORM = re.compile(
+    r"""(?xi)
+      (?!19|20)\d{6,}+(?<!00)  # A number that is no year, date or round figure.
+    | (?!0{8})[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}  # Some services' keys are UUIDs.
+    | [^\x00-\x7f]{4,}+\d{3,}  # A word in another script, and a number.
+    | (?:super|top|very|my|your|dev)\S{0,20}?(?:secret|password)(?:[._-]?(?:key|pw))?
+    """
+)
 _ONE_CASE_NAME = re.compile(r"[A-Z\d]++(?:_++[A-Z\d]++)++|[a-z\d]++(?:[_./:-]++[a-z\d]++)++")
 
 
@@ -94,14 +104,16 @@ def words_in(text: str) -> set[str]:
 def suspects_in_code(vocabulary: Vocabulary, code: str) -> Iterator[Span]:
     """What could be a credential in the string literals and the comments."""
     for found in _LITERAL_OR_COMMENT.finditer(code):
-        kind = found.lastgroup or 0
-        start, end = found.span(kind)
-        is_value = kind == "short" and not _is_key_or_module(code, found)
-        if is_value and _is_suspect_literal(vocabulary, found[kind]):
-            yield start, end
-        else:
-            spans = suspects_in_prose(vocabulary, found[kind])
-            yield from ((start + first, start + last) for first, last in spans)
+        start, end = found.span(found.lastgroup or 0)
+        words = suspects_in_prose(vocabulary, code[start:end])
+        yield from ((start + first, start + last) for first, last in words)
+        # Comments and long literals hold code too, such as a call that is commented out.
+        literals = [found] if found["quote"] else _LITERAL.finditer(code, start, end)
+        for literal in literals:
+            if _is_suspect_literal(vocabulary, literal["short"]) and not _is_key_or_module(
+                code, literal
+            ):
+                yield literal.span("short")
 
 
 def suspects_in_prose(vocabulary: Vocabulary, prose: str) -> Iterator[Span]:
@@ -125,7 +137,7 @@ def _is_suspect_literal(vocabulary: Vocabulary, literal: str) -> bool:
     """Whether a whole literal could be a credential: it is no phrase, address, format or name."""
     if len(literal) < _SHORTEST_PASSWORD or " " in literal or _ADDRESS.match(literal):
         return False
-    if _NUMERIC_PASSWORD.fullmatch(literal) or _is_password_like(vocabulary, literal):
+    if _PASSWORD_FORM.fullmatch(literal) or _is_password_like(vocabulary, literal):
         return True
     rest = _FORMAT.sub(" ", literal)
     return literal.isascii() and (_is_scrambled(literal) or _is_mostly_unfamiliar(vocabulary, rest))
