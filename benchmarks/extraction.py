@@ -15,6 +15,7 @@ from corpus import BenchmarkError, find_project, pinned_projects
 
 from cartographer import languages, sources
 from cartographer.languages import syntax
+from cartographer.sources.inventory import take_inventory
 
 # Enough for a steady figure in a few seconds.
 MOST_FILES = 600
@@ -51,7 +52,7 @@ def sample_files(language: str, repos: list[Path]) -> list[tuple[str, str]]:
     for repo in repos:
         tree = sources.open_tree(repo)
         settings = sources.read_settings(tree)
-        files = sources.take_inventory(tree, settings, languages.Conventions()).files
+        files = take_inventory(tree, settings, languages.Conventions()).files
         found += [(tree, f.path) for f in files if f.language == language and f.role == "source"]
     if not found:
         raise BenchmarkError(f"found no source in {language}")

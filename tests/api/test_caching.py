@@ -199,6 +199,7 @@ def test_an_unchanged_run_loads_no_stage_and_no_template(repo):
     root = repo(TIDES)
     command = [sys.executable, "-P", "-c", script, root, "-o", root / "map.html"]
     cold, warm = (set(run(*command).stdout.decode().split()) for _ in range(2))
-    heavy = {"cartographer.analysis", "cartographer.linking", "jinja2", "pygments"}
+    heavy = {"cartographer.analysis", "cartographer.linking", "cartographer.sources.inventory"}
+    heavy |= {"jinja2", "pygments"}
     assert heavy <= cold
     assert not warm & (heavy | {"httpx", "networkx", "numpy", "tree_sitter"})

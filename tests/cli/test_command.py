@@ -169,7 +169,7 @@ def test_a_terminal_gets_progress_and_a_summary_in_which_text_stays_text(repo):
 def test_help_loads_nothing_heavy(line):
     script = "import sys, cartographer.cli; cartographer.cli.main(); print(*sys.modules)"
     words = run(sys.executable, "-c", script, *line.split()).stdout.decode().split()
-    heavy = {"httpx", "jinja2", "networkx", "numpy", "rich"}
+    heavy = {"httpx", "jinja2", "msgspec", "networkx", "numpy", "rich"}
     assert "cartographer" in words
     assert not [word for word in words if word in heavy or word.startswith("tree_sitter")]
 

@@ -5,8 +5,9 @@ import pytest
 from cartographer.languages import Conventions
 from cartographer.records.files import File, Problem
 from cartographer.records.settings import Settings
-from cartographer.sources import open_tree, take_inventory
+from cartographer.sources import open_tree
 from cartographer.sources.content import MAX_FILE_BYTES
+from cartographer.sources.inventory import take_inventory
 from tests.support import write_repo
 
 

@@ -24,6 +24,7 @@ from cartographer.records.graph import Graph
 from cartographer.records.layout import Layout
 from cartographer.records.settings import Settings
 from cartographer.records.templates import Template
+from cartographer.sources.inventory import own_files, promote_imported_scripts, take_inventory
 from cartographer.storage import Cache
 from cartographer.system.findings import Findings
 from cartographer.system.own_rules import own_frameworks
@@ -38,7 +39,7 @@ def build_graph(
     jobs: int | None,
     progress: Progress,
 ) -> Graph:
-    inventory = sources.take_inventory(tree, settings, languages.Conventions())
+    inventory = take_inventory(tree, settings, languages.Conventions())
     excess = [] if complete else beyond_the_limit(inventory.files, settings.focus)
     outlined = set() if complete else {*outlined_by_role(inventory.files), *excess}
     with Pool(tree.root, jobs) as pool:
@@ -75,7 +76,7 @@ def build_graph(
     findings = Findings()
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
     graph = add_templates(graph, findings, _templates(tree, inventory.files, findings))
-    graph = system.complete(sources.promote_imported_scripts(graph), findings, rpcs)
+    graph = system.complete(promote_imported_scripts(graph), findings, rpcs)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
         graph, problems=tuple(sorted(problems)), unsupported=tuple(inventory.unsupported)
@@ -115,9 +116,7 @@ def _templates(
     """The project's own. Without a route, there is nothing for their links to lead to."""
     paths = template_paths(tree.paths, has_routes=bool(findings.served))
     present = {file.language for file in files}
-    return list(
-        read_templates(tree, sources.own_files(tree, languages.Conventions(), present, paths))
-    )
+    return list(read_templates(tree, own_files(tree, languages.Conventions(), present, paths)))
 
 
 def _folder_of(language: str) -> str:

@@ -5,7 +5,6 @@ import sys
 from typing import TextIO
 
 from cartographer.errors import OutputError
-from cartographer.sources.names import as_text
 from cartographer.wording.characters import printable
 
 
@@ -18,6 +17,8 @@ def emit(text: str) -> None:
 
 def say(line: str) -> None:
     """Print one line of progress, or an error."""
+    from cartographer.sources.names import as_text  # Its package would double the time of --help.
+
     _write(sys.stderr, printable(as_text(line)) + "\n")
 
 
