@@ -17,6 +17,7 @@ from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
 from cartographer.manifests.deployments import read_deployments
 from cartographer.manifests.proto import read_rpcs
+from cartographer.manifests.symfony_routing import read_symfony_routing
 from cartographer.manifests.templates import read_templates, template_paths
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import File, Problem, Tree
@@ -26,6 +27,7 @@ from cartographer.records.settings import Settings
 from cartographer.records.templates import Template
 from cartographer.sources.inventory import own_files, promote_imported_scripts, take_inventory
 from cartographer.storage import Cache
+from cartographer.system.declared_routes import add_declared_routes
 from cartographer.system.findings import Findings
 from cartographer.system.own_rules import own_frameworks
 from cartographer.system.templates import add_templates
@@ -75,6 +77,7 @@ def build_graph(
         dialects.append(linking.Dialect(names, layout, extraction.preludes.get(min(names)), in_use))
     findings = Findings()
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
+    add_declared_routes(findings, read_symfony_routing(tree), graph.symbols)
     graph = add_templates(graph, findings, _templates(tree, inventory.files, findings))
     graph = system.complete(promote_imported_scripts(graph), findings, rpcs)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))

@@ -38,6 +38,14 @@ class Findings:
         where = (route.symbol, route.file, route.line, route.framework)
         self.served.append(Served("routes", route.key, *where, server, route.method))
 
+    def take_routes(self, framework: str) -> list[Endpoint]:
+        """Remove a framework's routes, so that they can be added again at other addresses."""
+        kind = ("http", "serves", framework)
+        taken = [each for each in self.endpoints if (each.via, each.side, each.framework) == kind]
+        self.endpoints = [e for e in self.endpoints if (e.via, e.side, e.framework) != kind]
+        self.served = [s for s in self.served if (s.kind, s.framework) != ("routes", framework)]
+        return taken
+
 
 def nearest(file: str, others: Sequence[str]) -> int | None:
     """The index of the path that shares the most folders with a file."""
