@@ -1,0 +1,1 @@
+"""Plug-ins for the frameworks of Python."""

@@ -1,0 +1,74 @@
+"""Says which model a Django query returns, and which one a foreign key holds."""
+
+from cartographer.records.expressions import (
+    Attribute,
+    Container,
+    Expression,
+    Name,
+    Receiver,
+    Result,
+    Text,
+    Tuple,
+    Typed,
+    last_name,
+)
+from cartographer.records.facts import Class, Facts, Site
+
+_ONE_ROW = frozenset({"get", "first", "last", "latest", "earliest", "create"})
+_ROW_AND_FLAG = frozenset({"get_or_create", "update_or_create"})
+_ROWS = frozenset(
+    {"all", "filter", "exclude", "order_by", "distinct", "annotate", "only", "defer", "using"}
+    | {"select_related", "prefetch_related", "select_for_update", "iterator", "reverse"}
+)
+_KEYS = frozenset({"ForeignKey", "OneToOneField"})
+_LONGEST_CHAIN = 20
+
+
+def amend(path: str, facts: Facts) -> None:
+    for site in facts.sites:
+        if site.kind == "call" and (returned := _returned(facts, site)):
+            site.also_returns = returned
+
+
+def model_of(facts: Facts, query: Expression | None) -> Expression | None:
+    """The `Post` of `Post.objects.filter(...).order_by(...)`, also through local variables."""
+    for _ in range(_LONGEST_CHAIN):
+        if type(query) is Attribute:
+            return query.of if query.name == "objects" else None
+        if type(query) is Name and (
+            variable := facts.scopes[query.scope].variables.get(query.name)
+        ):
+            query = next(iter(variable.values), None)
+        elif type(query) is Result and type(callee := facts.sites[query.site].callee) is Attribute:
+            query = callee.of if callee.name in _ROWS else None
+        else:
+            break
+    return None
+
+
+def _returned(facts: Facts, site: Site) -> Expression | None:
+    name, given = last_name(site.callee), next(iter(site.arguments), None)
+    if name in _KEYS:
+        return _related(facts, site, given or (site.keywords or {}).get("to"))
+    if name == "get_object_or_404":
+        return Typed(model_of(facts, given) or given)
+    # The asynchronous form of each method has an `a` in front.
+    method = name if name in _ROWS else name.removeprefix("a")
+    if type(site.callee) is not Attribute or not (
+        method in _ROWS or method in _ONE_ROW or method in _ROW_AND_FLAG
+    ):
+        return None
+    model = model_of(facts, site.callee.of)
+    if model is None:
+        return None
+    if method in _ROWS:
+        return Container("Iterable", (Typed(model),))
+    return Typed(model) if method in _ONE_ROW else Tuple((Typed(model), None))
+
+
+def _related(facts: Facts, site: Site, model: Expression | None) -> Expression | None:
+    if type(model) is not Text:
+        return Typed(model)
+    if model.text == "self":
+        return Receiver(site.scope) if type(facts.scopes[site.scope]) is Class else None
+    return Typed(Name(model.text.rpartition(".")[2], 0))
