@@ -16,6 +16,7 @@ from cartographer.linking.values import (
     Cell,
     ClassValue,
     Instance,
+    Outside,
     Subclass,
     Unit,
     Value,
@@ -187,6 +188,9 @@ class Resolver:
             if isinstance(whole, Instance):
                 item = self.types.part(whole, part.position)
                 values += self._element(whole) if item is None else item
+            elif type(whole) is Outside and whole.watched and part.position == 0:
+                # Of a library function's several results, a rule describes the first.
+                values.append(whole)
         return values
 
     def _element(self, container: Instance) -> Sequence[Value]:

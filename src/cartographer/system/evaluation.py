@@ -5,7 +5,7 @@ caller. This evaluator does, on demand and within bounds. What it cannot follow 
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
 from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Outside, Slot
@@ -72,15 +72,27 @@ class Evaluator:
         if self._depth == _DEEPEST:
             return term.at(None)
         self._depth += 1
-        for _ in range(_LONGEST_CHAIN):
+        length = 0
+        while length < _LONGEST_CHAIN:
             kind = type(term.node)
             step = self._steps.get(kind) if enter_calls or kind is not form.Result else None
             following = step(term, term.node) if step and self.choices.spend() else None
             if following is None:
                 break
+            # A builder's chain may be hundreds of calls long, but it leads only to earlier calls.
+            length += not _is_earlier_call(following, term)
             term = following
         self._depth -= 1
         return term
+
+    def calls_behind(self, term: Term) -> Iterator[Term]:
+        """Each call whose result a term is, from the nearest to the one that is its origin."""
+        for _ in range(_DEEPEST):
+            term = self.origin(term, enter_calls=False)
+            if type(term.node) is not form.Result:
+                return
+            yield term
+            term = self._result(term, term.node) or term.at(None)
 
     def text(self, term: Term, until: str = "") -> str:
         """A string's value, with `UNKNOWN` for each unknown part. Of a list, it is any item's."""
@@ -250,6 +262,12 @@ def _question(term: Term) -> tuple[object, ...]:
     node, entry = term.node, term.context.entry
     identity = (term.unit, node.scope) if type(node) is form.Defined else id(node)
     return identity, entry and entry.call
+
+
+def _is_earlier_call(one: Term, other: Term) -> bool:
+    if type(one.node) is not form.Result or type(other.node) is not form.Result:
+        return False
+    return one.unit is other.unit and one.node.site < other.node.site
 
 
 def _items_of(term: Term) -> Sequence[Expression | None]:

@@ -203,13 +203,18 @@ class Groups:
 
     def _wrapped_routers(self, term: Term, depth: int) -> Iterator[Group]:
         """Middleware, as in `logged(router)`, stands for the router that it is given."""
-        wrapper = self._reader.evaluator.origin(term, enter_calls=False)
-        if depth < _DEEPEST and wrapper.call not in self._mount_calls:
-            for argument in arguments_of(wrapper):
-                inner = self._targets(argument, depth + _DEEPEST // _MOST_WRAPPERS)
-                yield from (
-                    each for each in inner if each in self.routers or each in self._mount_calls
-                )
+        for wrapper in self._reader.evaluator.calls_behind(term) if depth < _DEEPEST else ():
+            if wrapper.call in self._mount_calls:
+                return
+            deeper = depth + _DEEPEST // _MOST_WRAPPERS
+            inner = (
+                each for given in arguments_of(wrapper) for each in self._targets(given, deeper)
+            )
+            if routers := [
+                each for each in inner if each in self.routers or each in self._mount_calls
+            ]:
+                yield from routers
+                return
 
     def _all_targets(self, term: Term, depth: int) -> tuple[Group, ...]:
         return tuple(self._targets(term, depth))

@@ -11,6 +11,7 @@ from cartographer.frameworks.rules import RECEIVER, Framework, Picker, Request, 
 from cartographer.linking.values import ClassValue, FunctionValue, Instance, Value, function_of
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
+from cartographer.records.expressions import Expression
 from cartographer.system.evaluation import Evaluator
 from cartographer.system.program import Program
 from cartographer.system.selection import Match, Selection
@@ -41,8 +42,13 @@ class Reader:
         for rule in self.framework_of:
             if isinstance(rule, kind):
                 for match in self._selection.matches.get(rule, ()):
-                    if isinstance(rule, Request) or not match.term.unit.guest:
+                    if isinstance(rule, Request) or not self._is_in_test(match):
                         yield rule, match
+
+    def _is_in_test(self, match: Match) -> bool:
+        unit = match.term.unit
+        around = self.program.enclosing(unit, match.scope)
+        return unit.guest or any(each.definition.test for each in around)
 
     def each(self, read: Callable[[], _Answer | None]) -> list[_Answer]:
         """The distinct answers of `read`, for each caller and each value that it depends on."""
@@ -116,9 +122,13 @@ class Reader:
         """The functions or classes that a handler is. `wrap(view)` stands for the view."""
         program = self.program
         found = self.evaluator.origin(term, enter_calls=False)
-        if found.call and depth < _MOST_WRAPPERS and not _is_construction(program, found.call):
-            return self._wrapped(found, found.call, depth + 1)
+        if found.call and not _is_construction(program, found.call):
+            return self._wrapped(found, found.call, depth + 1) if depth < _MOST_WRAPPERS else []
         defined = found.defined
+        if type(defined) is FunctionValue and depth < _MOST_WRAPPERS:
+            inner = found.at(_adapted_by(program, defined))
+            if type(self.evaluator.origin(inner).defined) is FunctionValue:
+                return self.definitions(inner, depth + 1)
         if type(defined) is not FunctionValue:
             return _definitions_among(program.values(found) or program.values(term))
         # An interface's method stands for its implementations.
@@ -139,9 +149,10 @@ class Reader:
             if found := [each for each in found if is_wrapped or type(each) is FunctionValue]:
                 return found
         result = self.evaluator.origin(term)
-        if result.call != call and (found := self.definitions(result, depth)):
+        # A call among a wrapper's arguments may give an option or a service, and no handler.
+        found = self.definitions(result, depth) if result.call != call else []
+        if found := [each for each in found if depth == 1 or type(each) is FunctionValue]:
             return found
-        # A call among a wrapper's arguments may give a mere option, so it is no handler itself.
         if classes or depth > 1:
             return [*classes]
         return self.definitions(term.at(callee), _MOST_WRAPPERS)
@@ -223,6 +234,22 @@ def _is_construction(program: Program, call: Call) -> bool:
     made = [each.made.cls.definition for each in program.invocations(call) if each.made]
     fields = [cls.variables.get(program.names.layout.call_method) for cls in made]
     return any(field is None or field.values for field in fields)
+
+
+def _adapted_by(program: Program, adapter: FunctionValue) -> Expression | None:
+    """The one thing that an anonymous function runs, of those that the code around it is given."""
+    own = [form.Name(each.name, adapter.index) for each in adapter.definition.parameters]
+    called = {}
+    for call in () if adapter.identifier else program.calls_in(adapter):
+        callee = given = call.site.callee
+        # An object's method counts if it takes the same arguments, as in `next.serve(w, r)`.
+        arguments = call.site.arguments
+        if type(callee) is form.Attribute and len(arguments) == len(own) > 1:
+            given = callee.of if arguments[0] == own[0] else None
+        slots = program.slots(call.term.at(given)) if type(given) is form.Name else []
+        if slots and program.function_taking(slots[0]) not in (None, adapter):
+            called[slots[0]] = callee
+    return next(iter(called.values())) if len(called) == 1 else None
 
 
 def _delegate_of(program: Program, handler: Definition) -> FunctionValue | None:

@@ -1,6 +1,6 @@
 """Applications, programs, routes, commands and tasks, from the rules that describe them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import filterfalse
 from typing import NamedTuple
@@ -18,6 +18,9 @@ from cartographer.system.groups import Group, Groups, Placement, Position, best_
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
 from cartographer.system.terms import Call, Definition
+
+# With more handlers than this for one address, they have been confused with those of others.
+_MOST_HANDLERS = 2
 
 
 class _Declared(NamedTuple):
@@ -53,7 +56,7 @@ class Serving:
             found = self._reader.each_at(rule, match, self._prefix)
             found.sort(key=lambda prefix: prefix.path.count(UNKNOWN))
             self._prefixes[self._name(rule)] += found[:1]
-        for route in self._found(rules.Route):
+        for route in _without_base_path(self._found(rules.Route)):
             *above, own = route.position.paths or ("",)
             brackets = self._reader.framework_of[route.rule].optional_brackets
             for variant in optional_variants(own, brackets):
@@ -129,7 +132,10 @@ class Serving:
     def _at(self, rule: rules.Handled, match: Match, found: list[_Declared]) -> Iterator[_Found]:
         member = self._groups.group_at(match)
         known = set(best_known([each.placement for each in found]))
+        rivals = Counter((each.placement, each.method) for each in found)
         for placement, handler, method in (each for each in found if each.placement in known):
+            if rivals[placement, method] > _MOST_HANDLERS:
+                handler = None
             for positions, runs in self._ways(member, placement, handler):
                 symbol = self._symbol(runs, match)
                 for position in positions:
@@ -202,6 +208,29 @@ class Serving:
 
     def _name(self, rule: rules.Rule) -> str:
         return self._reader.framework_of[rule].name
+
+
+def _without_base_path(routes: list[_Found]) -> list[_Found]:
+    """An unknown start of all an application's paths, even its root's, is where it is deployed."""
+    starts = defaultdict(set)
+    for route in routes:
+        starts[route.position.application].update(route.position.paths[:1] or [""])
+    root = f"{UNKNOWN}/"
+    based = {
+        application
+        for application, paths in starts.items()
+        if application and root in paths and all(path.startswith(root) for path in paths)
+    }
+
+    def from_root(position: Position) -> Position:
+        return position._replace(paths=(position.paths[0].lstrip(UNKNOWN), *position.paths[1:]))
+
+    return [
+        each._replace(position=from_root(each.position))
+        if each.position.application in based
+        else each
+        for each in routes
+    ]
 
 
 def _is_abstract(cls: ClassValue) -> bool:

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from cartographer.languages.go.declarations import MAP, SLICE
+from cartographer.languages.go.declarations import CHANNEL, MAP, SLICE
 from cartographer.languages.go.walker import GoWalker
 from cartographer.languages.lowering import calls
 from cartographer.languages.lowering.operators import added
@@ -105,6 +105,9 @@ def _panic(walker: GoWalker, arguments: list[Node], node: Node) -> None:
 def _allocate(walker: GoWalker, arguments: list[Node], node: Node) -> Expression | None:
     """`new(x)` takes a type or a value, and only a local can be either without a repair."""
     given = next(iter(walker.visit_all(arguments)), None)
+    if type(given) is Applied and given.of is CHANNEL:
+        # The site tells this channel from others of its type.
+        return calls.invoke(walker, given, (), node, "new")
     is_local = type(given) is Name and given.scope != 0
     return Typed(given, given if is_local else None)
 

@@ -1,0 +1,77 @@
+"""Joins each send on a channel to the receives on that channel.
+
+Marks named `make`, `send` and `receive` select the calls. A channel is known by the call that made
+it, which gives either the channel or its two ends.
+"""
+
+from functools import partial
+
+from cartographer.frameworks.rules import RECEIVER, Framework, Mark
+from cartographer.linking.values import FunctionValue
+from cartographer.records import expressions as form
+from cartographer.records.endpoints import Endpoint, identity
+from cartographer.system.findings import Findings
+from cartographer.system.reader import Reader
+from cartographer.system.selection import Match
+from cartographer.system.terms import Call
+
+
+def find(reader: Reader, framework: Framework, findings: Findings) -> None:
+    marked = [(rule, match) for rule, match in reader.matches(Mark) if rule in framework.mark]
+    made = {
+        match.term.call
+        for rule, match in marked
+        if rule.name == "make" and reader.each_at(rule, match, lambda *_: True)
+    }
+    keys: dict[Call, str] = {}
+    # A channel is named as its sender names it, so sends come first.
+    for name, side in (("send", "uses"), ("receive", "serves")) if made else ():
+        for rule, match in marked:
+            call = match.term.call
+            if rule.name != name or call is None:
+                continue
+            for channel in reader.each_at(rule, match, partial(_channel, reader)):
+                if channel in made and side == "uses":
+                    word = reader.texts(match.term, "${@receiver.@name|'channel'}")[0]
+                    place = f"{channel.unit.path}#{channel.number}"
+                    keys.setdefault(channel, identity(word, place))
+                if channel in keys:
+                    findings.endpoints.append(_end(reader, framework, call, side, keys[channel]))
+
+
+def _channel(reader: Reader, rule: Mark, match: Match) -> Call | None:
+    end = reader.pick(match.term, RECEIVER)
+    found = reader.evaluator.origin(end or match.term.at(None))
+    return found.at(found.node.of).call if type(found.node) is form.Part else found.call
+
+
+def _end(reader: Reader, framework: Framework, call: Call, side: str, key: str) -> Endpoint:
+    symbol, where = reader.program.symbol_at(call), (call.unit.path, call.site.line)
+    if side == "uses":
+        return Endpoint("queue", "uses", key, symbol, *where, framework=framework.name)
+    symbol = _worker(reader, call) or symbol
+    return Endpoint("queue", "serves", key, symbol, *where, framework=framework.name)
+
+
+def _worker(reader: Reader, receive: Call) -> str | None:
+    """An anonymous loop has no symbol, so it stands for the function that it gives each item to."""
+    program = reader.program
+    loop = next(program.enclosing(receive.unit, receive.site.scope), None)
+    if not isinstance(loop, FunctionValue) or loop.identifier:
+        return None
+    for call in program.calls_in(loop):
+        given = [slot for each in call.site.arguments for slot in program.slots(call.term.at(each))]
+        sources = [value for slot in given for value in slot.variable.values]
+        if any(_takes_from(source, receive) for source in sources):
+            callees = [each.function for each in program.invocations(call) if each.function]
+            if symbol := next((each.identifier for each in callees), None):
+                return symbol
+    return None
+
+
+def _takes_from(value: form.Expression | None, receive: Call) -> bool:
+    callee = receive.site.callee
+    channel = callee.of if type(callee) is form.Attribute else None
+    while isinstance(value, (form.Part, form.Attribute, form.Await)) and value != channel:
+        value = value.of
+    return value in (channel, form.Result(receive.number))
