@@ -22,6 +22,8 @@ _PARAMETER = re.compile(
     """,
     re.VERBOSE,
 )
+_UNCAPTURED = re.compile(r"\(\?:([^()]*)\)(\?)?")
+_PLAIN_PARAMETER = re.compile(r"\{(\w+)\}")
 _ANYTHING = re.compile(r"\.[*+]")
 _PARAMETER_OR_CHARACTER = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|.")
 _MOST_VARIANTS = 16
@@ -59,8 +61,16 @@ def optional_variants(path: str, brackets: str) -> list[str]:
 def _respelled(piece: str) -> str:
     piece = piece.removeprefix("^").removesuffix("$").removesuffix("\\Z").replace("{$}", "")
     piece = _PARAMETER.sub(_parameter, piece.replace("/?", "/"))
-    piece = _ANYTHING.sub("{*rest}", piece)
+    piece = _ANYTHING.sub("{*rest}", _UNCAPTURED.sub(_uncaptured, piece))
     return re.sub(rf"{UNKNOWN}+", UNKNOWN, piece.replace("\\", ""))
+
+
+def _uncaptured(group: re.Match[str]) -> str:
+    """A pattern's `(?:...)`: a choice of words is a parameter, and an optional word is left out."""
+    content, is_optional = group[1], bool(group[2])
+    if is_optional:
+        return _PLAIN_PARAMETER.sub(r"{\1?}", content) if "{" in content else ""
+    return "{value}" if "|" in content else content
 
 
 def _parameter(found: re.Match[str]) -> str:
