@@ -9,6 +9,7 @@ from cartographer.frameworks import rules
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue
 from cartographer.records.endpoints import UNKNOWN, Endpoint
+from cartographer.records.expressions import Attribute
 from cartographer.records.graph import Start
 from cartographer.records.keys import method_key
 from cartographer.records.layout import EntryKind
@@ -17,7 +18,7 @@ from cartographer.system.findings import Findings, Served, nearest
 from cartographer.system.groups import Group, Groups, Placement, Position, best_known
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
-from cartographer.system.terms import Call, Definition
+from cartographer.system.terms import Call, Definition, Term
 
 # With more handlers than this for one address, they have been confused with those of others.
 _MOST_HANDLERS = 2
@@ -122,12 +123,20 @@ class Serving:
         placement, handler = self._groups.placement(rule, match), reader.handler(term, rule.handler)
         if rule.needs_handler and handler is None:
             return None
+        # A method that the class inherits from a library is best shown by that class.
+        handler = handler or self._owner_of(reader.pick(term, rule.handler))
         method = verb_in(reader.text(term, rule.method)) if isinstance(rule, rules.Route) else ""
         # A pattern may name its own method, as "GET /users" does.
         verb, _, path = placement.path.partition(" ")
         if verb and path and verb_in(verb) == verb:
             placement, method = placement._replace(path=path.strip()), verb
         return _Declared(placement, handler, method)
+
+    def _owner_of(self, member: Term | None) -> ClassValue | None:
+        if member is None or type(member.node) is not Attribute:
+            return None
+        owners = self._program.values(member.at(member.node.of))
+        return next((each for each in owners if type(each) is ClassValue), None)
 
     def _at(self, rule: rules.Handled, match: Match, found: list[_Declared]) -> Iterator[_Found]:
         member = self._groups.group_at(match)

@@ -20,7 +20,7 @@ from cartographer.records.expressions import (
     either,
 )
 from cartographer.records.facts import Namespace
-from cartographer.records.keys import method_key
+from cartographer.records.keys import RANGE_KEY, method_key
 
 _ternary = control.conditional(consequence="body")
 
@@ -173,7 +173,11 @@ def ternary(walker: PhpWalker, node: Node) -> Expression | None:
     )
 
 
-def loop_variable(loop: Node) -> Node:
-    """The `$value` of `foreach ($items as $key => $value)`."""
-    target = parts(loop)[1]
-    return target.named_children[-1] if target.type == "pair" else target
+def foreach(walker: PhpWalker, node: Node) -> None:
+    source, target, *body = parts(node)
+    items = walker.visit(source)
+    if target.type == "pair":
+        key, target = target.named_children[0], target.named_children[-1]
+        assignment.assign(walker, key, Attribute(items, RANGE_KEY))
+    assignment.assign(walker, target, values.element_of(items))
+    walker.visit_all(body)

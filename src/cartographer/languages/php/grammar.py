@@ -68,7 +68,7 @@ GRAMMAR = Grammar(
         "if_statement else_if_clause": control.conditional(consequence="body"),
         "conditional_expression": expressions.ternary,
         "match_expression switch_statement": control.switch(),
-        "foreach_statement": control.for_each(expressions.loop_variable, 0, bind=assignment.assign),
+        "foreach_statement": expressions.foreach,
         "catch_clause": control.catch(bind=assignment.assign),
         "throw_expression": control.failure,
         "return_statement": control.return_,

@@ -134,7 +134,9 @@ class Scope:
         is_standard = scope.level in ("collection", "member", "new") and word in ACTIONS
         is_standard = is_standard and word != "edit" and "to" not in options
         tail = "" if is_standard else scope._path_name(word)
-        path = _joined("/", scope.path, _text(options, "path") if "path" in options else tail)
+        path = _joined("/", scope.path, _text(options, "path") or tail)
+        if given.get("format") is True and ":format" not in path:
+            path += ".:format"
         own_name = "" if is_standard or not _WORDS.fullmatch(word) else word
         name = _text(options, "as") if "as" in options else own_name
         is_named = name or is_standard or _WORDS.fullmatch(word)
