@@ -177,6 +177,10 @@ def foreach(walker: PhpWalker, node: Node) -> None:
     source, target, *body = parts(node)
     items = walker.visit(source)
     if target.type == "pair":
+        # The key and the value must come from one array, so it is given a name.
+        name = f"$<{node.start_byte}>"
+        _declare(walker, name, items)
+        items = walker.scopes.lookup(name)
         key, target = target.named_children[0], target.named_children[-1]
         assignment.assign(walker, key, Attribute(items, RANGE_KEY))
     assignment.assign(walker, target, values.element_of(items))
