@@ -181,6 +181,9 @@ class Reader:
 
     def _any_item(self, term: Term) -> Term | None:
         is_list = term is not self.subject or not term.call
+        if not is_list and (site := term.site) and site.rest:
+            spread = term.at(form.Part(site.rest, form.ANY_POSITION))
+            return self.any_of([*arguments_of(term), spread])
         return (is_list and self.evaluator.any_item(term)) or self.any_of(self._items(term))
 
     def _text_of(self, term: Term, pick: Pick, until: str) -> str:

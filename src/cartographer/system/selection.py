@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from cartographer.frameworks.patterns import PatternTable, matches, matches_path, spelled_as
-from cartographer.frameworks.rules import Function, Rule
+from cartographer.frameworks.rules import Application, Function, Mount, Router, Rule
 from cartographer.linking.values import ClassValue, Invocation, Method, Outside, Unit
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, plain_name
@@ -127,6 +127,10 @@ class Selection:
             return selector.external.matching(target.name)
         defined = invocation.made.cls if invocation.made else invocation.function
         found = selector.symbol.matching(defined.identifier or "") if defined else ()
+        for base in program.hierarchy.outside_bases(invocation.made.cls) if invocation.made else ():
+            # An instance of a subclass of a library's router is such a router.
+            rules = selector.external.matching(base.name)
+            found += tuple(rule for rule in rules if isinstance(rule, (Application, Router, Mount)))
         if type(target) is Method and target.function.definition.abstract:
             # A library may implement the methods that a subinterface only declares.
             name = target.function.definition.name

@@ -12,7 +12,7 @@ from cartographer.records.expressions import (
     Typed,
     last_name,
 )
-from cartographer.records.facts import Class, Facts, Site
+from cartographer.records.facts import NO_SCOPE, Class, Facts, Site
 
 _ONE_ROW = frozenset({"get", "first", "last", "latest", "earliest", "create"})
 _ROW_AND_FLAG = frozenset({"get_or_create", "update_or_create"})
@@ -35,15 +35,21 @@ def model_of(facts: Facts, query: Expression | None) -> Expression | None:
     for _ in range(_LONGEST_CHAIN):
         if type(query) is Attribute:
             return query.of if query.name == "objects" else None
-        if type(query) is Name and (
-            variable := facts.scopes[query.scope].variables.get(query.name)
-        ):
-            query = next(iter(variable.values), None)
+        if type(query) is Name:
+            query = _first_value(facts, query)
         elif type(query) is Result and type(callee := facts.sites[query.site].callee) is Attribute:
             query = callee.of if callee.name in _ROWS else None
         else:
             break
     return None
+
+
+def _first_value(facts: Facts, name: Name) -> Expression | None:
+    scope = facts.scopes[name.scope]
+    while name.name not in scope.variables and scope.parent != NO_SCOPE:
+        scope = facts.scopes[scope.parent]
+    variable = scope.variables.get(name.name)
+    return variable.values[0] if variable and variable.values else None
 
 
 def _returned(facts: Facts, site: Site) -> Expression | None:

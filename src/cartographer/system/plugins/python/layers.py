@@ -1,6 +1,10 @@
 """Calling a layer of a neural network runs its `forward`, or in Keras its `call`."""
 
+from cartographer.records.expressions import last_name
 from cartographer.records.facts import Class, Facts, Variable
+
+# Each of these behaves like the list or dictionary of layers that it is given.
+_COLLECTIONS = ("ModuleList", "ModuleDict")
 
 
 def amend(path: str, facts: Facts) -> None:
@@ -9,3 +13,6 @@ def amend(path: str, facts: Facts) -> None:
             method = scope.variables.get("forward") or scope.variables.get("call")
             if method is not None:
                 scope.variables["__call__"] = Variable(list(method.values))
+    for site in facts.sites:
+        if site.arguments and last_name(site.callee) in _COLLECTIONS:
+            site.also_returns = site.arguments[0]
