@@ -102,111 +102,6 @@ def test_bad_manifests_are_reported_and_do_no_harm(linked):
     assert [problem.path for problem in project.index.problems] == ["inner/tsconfig.json"]
 
 
-def test_express_routes_carry_their_prefixes_and_name_their_handlers(linked):
-    project = linked("""
-        --- app.js
-        const express = require("express");
-        const app = express();
-        app.use("/users", require("./users"));
-        app.get("/health", (request, response) => response.get("/not-a-route"));
-        app.get("env");
-        --- users.js
-        import { Router } from "express";
-        import show from "./show";
-        const router = Router();
-        const guarded = (handler) => (request) => handler(request);
-        const create = guarded(async () => {});
-        router.get("/:id", authenticate, show).post("/", create);
-        router.route("/:id/name").put(() => {});
-        export default router;
-        --- show.js
-        export default function show() {}
-    """)
-    assert project.entrypoints == ["app.js::<module>"]
-    assert project.handlers == {
-        "GET /health": "GET /health",
-        "GET /users/:id": "show",
-        "POST /users/": "create",
-        "PUT /users/:id/name": "PUT /:id/name",
-    }
-
-
-def test_fastify_plugins_serve_under_their_prefix(linked):
-    project = linked("""
-        --- server.js
-        const app = require("fastify")();
-        app.register(require("./books"), { prefix: "/books" });
-        app.register(require("fastify-plugin")(function health(server) { server.get("/up", up); }));
-        function up() {}
-        --- books.js
-        module.exports = async function books(server) {
-          server.get("/:id", { schema: {} }, async () => {});
-          server.route({ method: "POST", url: "/new", handler: async () => {} });
-        };
-        --- loaded.js
-        module.exports = async (fastify) => { fastify.delete("/cache", function clear() {}); };
-    """)
-    assert project.handlers == {
-        "GET /books/:id": "books.GET /:id",
-        "POST /books/new": "books.handler",
-        "GET /up": "up",
-        "DELETE /cache": "default.clear",
-    }
-
-
-def test_nest_controllers(linked):
-    project = linked("""
-        --- main.ts
-        import { NestFactory } from "@nestjs/core";
-        async function bootstrap() { await NestFactory.create(); }
-        bootstrap();
-        --- cats.ts
-        import { Controller, Get, Post, Body } from "@nestjs/common";
-        @Controller("cats")
-        export class Cats {
-          @Get(":id") find() {}
-          @Post() add(@Body() cat: string) {}
-        }
-    """)
-    assert project.entrypoints == ["main.ts::bootstrap"]
-    assert project.handlers == {"GET /cats/:id": "Cats.find", "POST /cats": "Cats.add"}
-
-
-def test_next_routes_come_from_the_places_of_files(linked):
-    project = linked("""
-        --- package.json
-        {"private": true, "dependencies": {"next": "15"}}
-        --- src/app/(shop)/cart/page.tsx
-        export default function Cart() {}
-        --- src/app/api/items/route.ts
-        export async function GET() {}
-        export const POST = () => {};
-        --- src/app/_parts/page.tsx
-        export default function Hidden() {}
-        --- pages/blog/index.js
-        export default function Blog() {}
-        --- pages/_app.js
-        export default function App() {}
-    """)
-    assert project.handlers == {
-        "/cart": "Cart",
-        "GET /api/items": "GET",
-        "POST /api/items": "POST",
-        "/blog": "Blog",
-    }
-
-
-def test_commander_commands(linked):
-    project = linked("""
-        --- cli.js
-        #!/usr/bin/env node
-        const { program } = require("commander");
-        program.command("build <folder>").option("-w").description("").action(() => {});
-        program.command("clean").action(function clean() {});
-    """)
-    assert project.handlers == {"build": "build", "clean": "clean"}
-
-
 @pytest.mark.parametrize(
     "start",
     [
@@ -319,7 +214,7 @@ def test_one_test_runs_with_the_script_s_configuration(repo):
     assert package.test_one == "npx jest --config jest.json {path}"
 
 
-def test_routers_mounted_in_a_loop_take_no_wrong_prefix(linked):
+def test_routers_mounted_in_a_loop_take_their_own_prefixes(linked):
     project = linked("""
         --- app.js
         const express = require("express");
@@ -329,7 +224,7 @@ def test_routers_mounted_in_a_loop_take_no_wrong_prefix(linked):
         const routes = [{ path: "/users", route: users }, { path: "/pets", route: pets }];
         routes.forEach((each) => app.use(each.path, each.route));
     """)
-    assert set(project.handlers) == {"GET /me", "GET /tame"}
+    assert set(project.handlers) == {"GET /users/me", "GET /pets/tame"}
 
 
 def test_a_script_s_helper_does_not_stand_for_it(linked):

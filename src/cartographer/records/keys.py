@@ -8,6 +8,7 @@ from collections.abc import Sequence
 # The members of a prelude's container that give the variables of a loop over it.
 NEXT_ITEM, RANGE_KEY = "nextItem", "rangeKey"
 
+_SPREAD_MARK = "<spread>"
 _METHOD_MARK = "()"
 _MACRO_MARK = "(())"
 _EXTENSION_MARK = "."
@@ -27,6 +28,15 @@ def macro_key(name: str) -> str:
 def generic_key(name: str, type_parameters: int) -> str:
     """The key of a type, in a language where `List` and `List<T>` are different types."""
     return f"{name}<{',' * (type_parameters - 1)}>" if type_parameters else name
+
+
+def spread_key(position: int) -> str:
+    """The key under which an object literal holds another object, whose members it copies."""
+    return f"{_SPREAD_MARK}{position}"
+
+
+def is_spread(key: str) -> bool:
+    return key.startswith(_SPREAD_MARK)
 
 
 def extension_key(key: str) -> str:

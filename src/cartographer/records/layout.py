@@ -134,6 +134,10 @@ class Layout:
         """The value that the settings files of a file's program give a key by default."""
         return None
 
+    def place_in_project(self, path: str, dependency: str) -> str | None:
+        """A file's path from its project's folder, if that project uses the dependency."""
+        return None
+
     def accepts(self, parameter: str, argument: str) -> bool:
         """Whether an argument of one outside type converts to a parameter of another."""
         return False

@@ -12,6 +12,7 @@ from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Outs
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import ANY_POSITION, Expression
+from cartographer.records.keys import is_spread
 from cartographer.system.arguments import Arguments
 from cartographer.system.choices import Choices
 from cartographer.system.fields import Fields
@@ -137,7 +138,9 @@ class Evaluator:
         return found.at(items[position])
 
     def one_of(self, term: Term, options: Sequence[Expression]) -> Term:
-        known = [option for option in options if not is_null(option)] or options
+        # An object that is spread into a literal is read through that literal.
+        spread = _spread_into(term, options)
+        known = [each for each in options if not is_null(each) and each not in spread] or options
         return term.at(self.choices.choose(_question(term), known))
 
     def meaning(self, term: Term, meanings: Sequence[Meaning]) -> Term | None:
@@ -268,6 +271,12 @@ def _is_earlier_call(one: Term, other: Term) -> bool:
     if type(one.node) is not form.Result or type(other.node) is not form.Result:
         return False
     return one.unit is other.unit and one.node.site < other.node.site
+
+
+def _spread_into(term: Term, options: Sequence[Expression]) -> list[Expression]:
+    literals = [term.unit.facts.scopes[o.scope] for o in options if type(o) is form.Defined]
+    held = [v.values[0] for each in literals for key, v in each.variables.items() if is_spread(key)]
+    return [o for value in held for o in (value.options if type(value) is form.Either else [value])]
 
 
 def _items_of(term: Term) -> Sequence[Expression | None]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Outside, Slot
 from cartographer.records import expressions as form
-from cartographer.records.keys import NEXT_ITEM, RANGE_KEY, method_key, without_marks
+from cartographer.records.keys import NEXT_ITEM, RANGE_KEY, is_spread, method_key, without_marks
 from cartographer.system.choices import Choices
 from cartographer.system.program import Program
 from cartographer.system.terms import Call, Context, Term, is_null
@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 _Owner = Call | ClassValue | ModuleValue | str
 # A name that is assigned in more places than this, such as `name`, is not a setting.
 _MOST_STORES = 200
+_DEEPEST_SPREAD = 4
 
 
 class Fields:
     def __init__(self, program: Program, choices: Choices, evaluator: Evaluator) -> None:
         self._program, self._choices, self._evaluator = program, choices, evaluator
         self._stores: dict[str, dict[_Owner, list[Term]]] = {}
+        self._spreads = 0  # How many are being read inside one another.
         self._writers: dict[tuple[ClassValue, str], list[Term]] = {}
 
     def read(self, owner: Term, key: str) -> Term | None:
@@ -34,6 +36,10 @@ class Fields:
             return (self._evaluator.any_item if key == NEXT_ITEM else self._evaluator.any_key)(
                 found
             )
+        if is_null(node):
+            return None
+        if copied := self._copied(found, key):
+            return copied
         if type(node) is form.Collection and node.keys:
             return self._entry(found, node, name)
         if isinstance(module := found.defined, ModuleValue):
@@ -52,7 +58,7 @@ class Fields:
             return self._of_class(found, self._choices.choose(tuple(classes), classes), key)
         return self._stored(found.call, name) if found.call else None
 
-    def entries(self, owner: Term) -> list[tuple[Term, Term]]:
+    def entries(self, owner: Term, depth: int = 0) -> list[tuple[Term, Term]]:
         """The keys and values of a dictionary, an object literal or a call's keywords."""
         found = self._evaluator.origin(owner)
         node, defined = found.node, found.defined
@@ -60,10 +66,14 @@ class Fields:
             return [(found.at(k), found.at(v)) for k, v in zip(node.keys, node.items, strict=False)]
         if isinstance(defined, ClassValue):
             slot = self._program.names.definitions.slot
-            return [
-                (found.literal(without_marks(key)), found.at(slot(found.unit, variable, defined)))
-                for key, variable in defined.definition.variables.items()
-            ]
+            entries = []
+            for key, variable in defined.definition.variables.items():
+                value = found.at(slot(found.unit, variable, defined))
+                if is_spread(key) and depth < _DEEPEST_SPREAD:
+                    entries += self.entries(value, depth + 1)
+                elif not key.startswith("<"):
+                    entries.append((found.literal(without_marks(key)), value))
+            return entries
         keywords = found.site.keywords if found.site else None
         return [(found.literal(key), found.at(value)) for key, value in (keywords or {}).items()]
 
@@ -83,6 +93,21 @@ class Fields:
             caller = self._evaluator.arguments.chosen_caller(around)
             if caller and type(caller.site.callee) is form.Attribute:
                 return Term(caller.unit, caller.site.callee.of)
+        return None
+
+    def _copied(self, literal: Term, key: str) -> Term | None:
+        """A member that an object literal takes from an object that is spread after its own."""
+        defined = literal.defined
+        members = defined.definition.variables if type(defined) is ClassValue else {}
+        for own in reversed(members) if any(map(is_spread, members)) else ():
+            if own == key:
+                break
+            if is_spread(own) and self._choices.spend() and self._spreads < _DEEPEST_SPREAD:
+                self._spreads += 1
+                found = self.read(literal.at(members[own].values[0]), key)
+                self._spreads -= 1
+                if found and type(found.node) is not Outside:
+                    return found
         return None
 
     def _entry(self, found: Term, collection: form.Collection, name: str) -> Term | None:

@@ -34,6 +34,7 @@ class Reader:
         self.evaluator = Evaluator(program, self)
         self._selection = Selection(program, list(self.framework_of))
         self._subjects: list[Term] = []
+        self._calls_named: dict[str, list[Call]] = {}
 
     # Finding
 
@@ -66,6 +67,17 @@ class Reader:
 
     def terms(self, term: Term, picker: Picker) -> list[Term]:
         return self.each(partial(self.pick, term, picker))
+
+    def calls_named(self, name: str) -> list[Call]:
+        """The project's calls of anything that is written with this name."""
+        if name not in self._calls_named:
+            self._calls_named[name] = [
+                Call(unit, number)
+                for unit in self.program.own_units
+                for number, site in enumerate(unit.facts.sites)
+                if form.plain_name(site.callee) == name
+            ]
+        return self._calls_named[name]
 
     # Reading
 
@@ -124,6 +136,10 @@ class Reader:
         found = self.evaluator.origin(term, enter_calls=False)
         if found.call and not _is_construction(program, found.call):
             return self._wrapped(found, found.call, depth + 1) if depth < _MOST_WRAPPERS else []
+        if depth < _MOST_WRAPPERS and type(found.node) in (form.Tuple, form.Collection):
+            # Of a list of middleware, the last is the handler.
+            last = self.evaluator.items(found)[-1:]
+            return [each for item in last for each in self.definitions(item, depth + 1)]
         defined = found.defined
         if type(defined) is FunctionValue and depth < _MOST_WRAPPERS:
             inner = found.at(_adapted_by(program, defined))
@@ -142,7 +158,7 @@ class Reader:
         classes = [v for v in program.names.resolve(term.unit, owner) if type(v) is ClassValue]
         if classes and not any(each.function for each in program.invocations(call)):
             return [*classes]  # As in `View.as_view()`.
-        for argument in reversed(arguments_of(term)):
+        for argument in map(term.at, reversed(call.site.arguments)):
             inner = self.evaluator.origin(argument, enter_calls=False).call
             is_wrapped = inner is not None and not _is_construction(program, inner)
             found = self.definitions(argument, depth)

@@ -13,6 +13,7 @@ from cartographer.records import expressions as form
 from cartographer.records.endpoints import identity
 from cartographer.records.expressions import plain_name
 from cartographer.records.keys import without_marks
+from cartographer.system import surroundings
 from cartographer.system.formatting import fill_braces, fill_printf, fill_settings
 from cartographer.system.terms import Call, Term, term_of
 
@@ -340,6 +341,7 @@ POSITIONAL = frozenset({"@type_argument", "@parameter", "@printf", "@format"})
 """The steps whose argument is a number."""
 
 STEPS: dict[str, Callable[..., Term | None]] = {
+    **surroundings.STEPS,
     "@self": lambda reader, term: term,
     "@origin": lambda reader, term: reader.evaluator.origin(term),
     "@receiver": _receiver,

@@ -4,7 +4,6 @@ import re
 
 from tree_sitter import Node
 
-from cartographer.languages.javascript.keys import ITEM
 from cartographer.languages.javascript.members import this
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.lowering import values
@@ -21,6 +20,7 @@ from cartographer.records.expressions import (
     Typed,
     either,
 )
+from cartographer.records.keys import NEXT_ITEM
 
 # A longer array is a list of like things, whose positions mean nothing.
 _LONGEST_TUPLE = 4
@@ -43,7 +43,7 @@ def array(walker: ScriptWalker, node: Node) -> Expression:
 
 def spread(walker: ScriptWalker, node: Node) -> Expression | None:
     whole = values.last_value(walker, node)
-    return whole and Attribute(whole, ITEM)
+    return whole and Attribute(whole, NEXT_ITEM)
 
 
 def cast(walker: ScriptWalker, node: Node) -> Expression | None:

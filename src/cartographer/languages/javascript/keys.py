@@ -6,5 +6,3 @@ DEFAULT = "default"
 ANY_KEY = "[]"
 # All of an object literal's values.
 ANY_ENTRY = "<entry>"
-# What a loop over a container gives.
-ITEM = "<item>"

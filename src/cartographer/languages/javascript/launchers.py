@@ -1,6 +1,5 @@
-"""The entry points that a package declares, or that a framework takes from a file's place."""
+"""The entry points that a package declares, or that a command starts."""
 
-import re
 from collections.abc import Iterator, Sequence
 from html.parser import HTMLParser
 from posixpath import basename
@@ -19,21 +18,6 @@ _RUNNERS = frozenset(
     | {"pm2", "pm2-runtime"}
 )
 _PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
-_HANDLER = re.compile(
-    r"\b(?:export\s+(?:async\s+)?(?:function|const|let)|as)\s+(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\b"
-)
-# For each framework, the files that are routes. The group is the route's path.
-_ROUTE_FILES = {
-    "next": re.compile(
-        r"(?:src/)?(?:app/((?:[^_/][^/]*/)*)(?:page|route)|pages/(?!_)(.+?)(?<!\.d))\.[jt]sx?"
-    ),
-    "nuxt": re.compile(
-        r"(?:app/)?pages/(.+)\.vue|server/(?:routes/)?(api/.+|(?<=routes/).+)\.[jt]s"
-    ),
-    "@sveltejs/kit": re.compile(r"src/routes/((?:.+/)?)\+(?:page\.svelte|server\.[jt]s)"),
-}
-# Groups such as `(shop)` and slots such as `@modal` only arrange files.
-_UNROUTED_STEP = re.compile(r"\(.*\)|@.*|index|")
 
 
 def declared_by(
@@ -94,18 +78,3 @@ def _run_directly(
                 )
                 if source:
                     yield Launcher("program", f"{runner} {target}", source)
-
-
-def file_routes(
-    reader: ManifestReader, project: Project, paths: Sequence[str]
-) -> Iterator[Launcher]:
-    patterns = [each for name, each in _ROUTE_FILES.items() if name in project.dependencies]
-    for path in paths if patterns else ():
-        if match := patterns[0].fullmatch(path.removeprefix(project.folder).lstrip("/")):
-            steps = (match[match.lastindex or 0]).split("/")
-            route = "/" + "/".join(step for step in steps if not _UNROUTED_STEP.fullmatch(step))
-            methods = dict.fromkeys(_HANDLER.findall(reader.code(path)))
-            for method in methods:
-                yield Launcher("routes", f"{method} {route}", path, method)
-            if not methods:
-                yield Launcher("routes", route, path, "default")

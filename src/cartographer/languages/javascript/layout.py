@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cartographer.languages.javascript.commands import command_for_one_test, find_commands
-from cartographer.languages.javascript.frameworks import APIS
 from cartographer.languages.javascript.keys import CONSTRUCTOR, DEFAULT
-from cartographer.languages.javascript.launchers import declared_by, file_routes, launched_by
+from cartographer.languages.javascript.launchers import declared_by, launched_by
 from cartographer.languages.javascript.projects import MANIFEST, Project, read_projects
 from cartographer.languages.javascript.specifiers import ModuleFinder, export_map
 from cartographer.languages.javascript.tsconfig import Configurations
 from cartographer.languages.manifests import files_by_folder, nearest_folder
-from cartographer.manifests.reader import ManifestReader, text_at
-from cartographer.records.files import Tree
+from cartographer.manifests.reader import ManifestReader, join, text_at
+from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Launcher, Layout, Package
 
 # Folders whose packages serve a project without being part of it.
@@ -23,6 +22,7 @@ _ASIDE = re.compile(
 _ASSET = re.compile(
     r"\.(json|s?[ac]ss|less|styl|svg|png|jpe?g|gif|webp|ico|html|mdx?|gql|graphql|wasm|node|txt)\b"
 )
+_SCRIPTS = (".js", ".ts", ".mjs", ".mts", ".cjs")
 _ENTRY_FIELDS = ("exports", "main", "module")
 
 
@@ -31,7 +31,6 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class JavaScriptLayout(Layout):
-    apis = APIS
     constructors = (CONSTRUCTOR,)
     text_type = "string"
     standard_modules = ("react", "preact", "vue")
@@ -39,7 +38,7 @@ class JavaScriptLayout(Layout):
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
         self._reader = reader = ManifestReader(tree)
         projects = read_projects(reader)
-        self._projects = list(projects.values())
+        self._projects, self._paths = projects, frozenset(paths)
         self._finder = ModuleFinder(paths, projects, Configurations(reader, projects))
         # A package.json that only sets `type` or redirects a subpath is no package of its own.
         own = {
@@ -59,18 +58,32 @@ class JavaScriptLayout(Layout):
         """A file without a default export stands for its own default."""
         return key if key and name == DEFAULT else None
 
+    def outside_name(self, module: str, member: str) -> str:
+        """Rules know a package's default export by the package's name, as `require` does."""
+        return module if member == DEFAULT else f"{module}.{member}"
+
+    def place_in_project(self, path: str, dependency: str) -> str | None:
+        """Where projects share one package.json, each is marked by the tool's configuration."""
+        for folder in folders_above(path):
+            project = self._projects.get(folder)
+            configurations = (join(folder, f"{dependency}.config{each}") for each in _SCRIPTS)
+            if not self._paths.isdisjoint(configurations) or (
+                project and dependency in project.dependencies
+            ):
+                return path.removeprefix(folder).lstrip("/")
+            if project and project.dependencies:
+                break
+        return None
+
     def launched_by(self, command: Sequence[str], folder: str) -> Iterator[Launcher]:
-        return launched_by(self._finder, self._projects, command, folder)
+        return launched_by(self._finder, list(self._projects.values()), command, folder)
 
     def expects_locally(self, importer: str, module: str) -> bool:
         return module.startswith((".", "@/", "~/", "#")) and not _ASSET.search(module)
 
     def _package(self, project: Project, paths: list[str]) -> Package:
         reader = self._reader
-        launchers = [
-            *declared_by(reader, self._finder, project),
-            *file_routes(reader, project, paths),
-        ]
+        launchers = list(declared_by(reader, self._finder, project))
         is_typed = 2 * sum(path.endswith(("ts", "tsx")) for path in paths) > len(paths)
         started = {launcher.module for launcher in launchers}
         return Package(

@@ -7,7 +7,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.javascript.functions import decorate
-from cartographer.languages.javascript.keys import ANY_ENTRY, DEFAULT
+from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.naming import visit_named
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.syntax import first, line, parts
@@ -169,7 +169,7 @@ def _export_literal(walker: ScriptWalker, value: Expression | None, *, only_gett
     if type(literal) is not Class or literal.kind != "object":
         return
     for name, variable in literal.variables.items():
-        for member in variable.values if name not in (ANY_ENTRY, DEFAULT) else ():
+        for member in variable.values if name != DEFAULT and not name.startswith("<") else ():
             getter = walker.definition(member)
             if type(getter) is Function and getter.kind == "getter":
                 for returned in getter.returns.values:

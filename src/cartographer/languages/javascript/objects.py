@@ -26,13 +26,15 @@ from cartographer.records.expressions import (
     last_name,
 )
 from cartographer.records.facts import Class, Function, Variable
+from cartographer.records.keys import is_spread, spread_key
 
 
 def literal(walker: ScriptWalker, node: Node) -> Expression | None:
     definition, name = new_class(walker, node, "", "object"), walker.names.pop(node.id, "")
     with walker.scopes.enter(definition) as defined:
         spread = _add_properties(walker, node)
-    members = [value for variable in definition.variables.values() for value in variable.values]
+    own = [variable for key, variable in definition.variables.items() if not is_spread(key)]
+    members = [value for variable in own for value in variable.values]
     definition.variables.pop(ANY_KEY, None)
     if name and any(type(walker.definition(each)) is Function for each in members):
         definition.name, definition.doc = name, documentation(node)
@@ -41,9 +43,9 @@ def literal(walker: ScriptWalker, node: Node) -> Expression | None:
     return either(defined, *spread) if spread else defined
 
 
-def _add_properties(walker: ScriptWalker, literal: Node) -> list[Expression | None]:
+def _add_properties(walker: ScriptWalker, literal: Node) -> list[Expression]:
     """Bind an object literal's members in the current class. Returns what it spreads."""
-    spread = []
+    spread: list[Expression] = []
     for node in parts(literal):
         kind = node.type
         if kind == "pair":
@@ -56,8 +58,9 @@ def _add_properties(walker: ScriptWalker, literal: Node) -> list[Expression | No
             add_property(walker, walker.text(node), node)
         elif kind == "method_definition":
             classes.add_method(walker, node)
-        else:
-            spread.append(values.last_value(walker, node))
+        elif whole := values.last_value(walker, node):
+            walker.scopes.bind(spread_key(len(spread)), whole)
+            spread.append(whole)
     return spread
 
 

@@ -1,9 +1,9 @@
 // How values move through the standard containers and helpers.
 // A parameter has a type only where its argument is stored or called. `awaited` is what `await`
-// gives, "<item>" what a loop does, and "[]" what a computed key does.
+// gives, `nextItem` what a loop does, and "[]" what a computed key does.
 
 export class Iterable<T> {
-  "<item>": T;
+  nextItem: T;
   forEach(visit: (item: T) => void): void {}
   values(): Iterator<T> {}
 }

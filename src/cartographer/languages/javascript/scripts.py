@@ -10,8 +10,7 @@ from cartographer.languages.javascript.objects import complete_mixins
 from cartographer.languages.javascript.repairs import parse_repaired
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.javascript.wrappers import settle_wrappers
-from cartographer.records.expressions import Result, Typed, last_name
-from cartographer.records.facts import Facts, Function, ImportFact, Site
+from cartographer.records.facts import Facts, ImportFact
 
 _GRAMMAR_NAMES = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 
@@ -19,8 +18,6 @@ _GRAMMAR_NAMES = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript
 def lower_script(suffix: str, text: str) -> Facts:
     walker = new_walker(suffix, text)
     walk_script(walker, text)
-    if "fastify" in text:
-        _call_plugins(walker)
     return finish(walker)
 
 
@@ -54,17 +51,3 @@ def finish(walker: ScriptWalker) -> Facts:
     complete_exports(walker)
     settle_wrappers(walker)
     return walker.facts.built
-
-
-def _call_plugins(walker: ScriptWalker) -> None:
-    """Fastify calls a plugin with an instance that carries the plugin's prefix."""
-    sites = walker.facts.built.sites
-    for index, site in enumerate(sites.copy()):
-        if last_name(site.callee) == "register" and site.arguments:
-            plugin, options = [*site.arguments, None][:2]
-            sites.append(Site(plugin, [Result(index), options], site.line, site.scope, site.guard))
-    for scope in walker.scopes.all:
-        instance = scope.variables.get("fastify")
-        if type(scope) is Function and instance and not (instance.values or instance.declared):
-            fact = ImportFact("fastify", "FastifyInstance", scope.line, implied=True)
-            instance.values.append(Typed(walker.facts.add_import(fact)))

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.javascript import functions, objects
-from cartographer.languages.javascript.keys import ANY_KEY, DEFAULT, ITEM
+from cartographer.languages.javascript.keys import ANY_KEY, DEFAULT
 from cartographer.languages.javascript.members import key, stored_under
 from cartographer.languages.javascript.modules import export
 from cartographer.languages.javascript.naming import conform, visit_named
@@ -20,6 +20,7 @@ from cartographer.records.expressions import (
     Typed,
 )
 from cartographer.records.facts import Block, Class
+from cartographer.records.keys import NEXT_ITEM
 
 _EXPORTS = ("exports", "module.exports")
 # The other operators, such as `*=`, only compute numbers.
@@ -164,8 +165,14 @@ def block(walker: ScriptWalker, node: Node) -> None:
 
 def for_in(walker: ScriptWalker, node: Node) -> None:
     items = walker.field(node, "right")
-    item = Await(Attribute(items, ITEM)) if items and first(node, "of") else None
+    is_of = items is not None and first(node, "of") is not None
+    item: Expression | None = Await(Attribute(items, NEXT_ITEM)) if is_of else None
     with walker.scopes.block():
         home = _home(walker, is_var=walker.field_text(node, "kind") == "var")
-        _bind_pattern(walker, walker.child(node, "left"), item, home)
+        target = walker.child(node, "left")
+        if target is not None and target.type != "identifier":
+            # Through one variable, all the names of a pattern come from the same item.
+            walker.scopes.bind("<item>", item)
+            item = Name("<item>", walker.scopes.index)
+        _bind_pattern(walker, target, item, home)
         walker.field(node, "body")
