@@ -92,3 +92,14 @@ def test_markup_is_code_with_loops_and_handlers(linked, suffix, markup):
     project = linked(f"--- List.{suffix}\n<script setup>{script}</script>\n{markup}\n")
     guards = {call.callee.partition("::")[2]: call.guard for call in project.index.calls}
     assert guards == {"Item": "always", "money": "always", "Item.open": "branch"}
+
+
+def test_an_operator_before_a_call_with_type_arguments_applies_to_its_result(linked):
+    project = linked("""
+        --- main.ts
+        class Row { save() {} }
+        async function load<T>(): Promise<T> {}
+        function has<T>() {}
+        async function main() { if (!has<Row>()) (await load<Row>()).save(); }
+    """)
+    assert project.called("main") == {"has", "load", "Row.save"}

@@ -18,6 +18,7 @@ from cartographer.languages.lowering.grammar import by_word
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Attribute,
+    Await,
     Container,
     Expression,
     Join,
@@ -32,12 +33,21 @@ from cartographer.records.facts import SiteKind
 
 # By custom, these copy the members of their other arguments to the first.
 _MIXERS = frozenset({"mixin", "merge", "extend"})
+_PREFIXED = ("await_expression", "unary_expression")
 _EVENT = re.compile(r"on[A-Z]")
 
 
 def call(walker: ScriptWalker, node: Node) -> Expression | None:
     children = node.children
-    function, listed = children[0], children[-1]
+    function = children[0]
+    if function.type in _PREFIXED and (operand := function.named_children[-1:]):
+        # The grammar reads `await load<T>()` as a call of `await load`.
+        result = _call(walker, node, operand[0], children[-1])
+        return Await(result) if result and function.type == "await_expression" else None
+    return _call(walker, node, function, children[-1])
+
+
+def _call(walker: ScriptWalker, node: Node, function: Node, listed: Node) -> Expression | None:
     if listed.type == "template_string":
         return _tagged_template(walker, function, listed)
     kind, arguments = function.type, parts(listed)
