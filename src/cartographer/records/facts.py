@@ -14,8 +14,6 @@ from cartographer.records.layout import EntryKind
 NO_SCOPE = -1
 # The keyword of a block that follows a call, and the name of the parameter that takes it.
 BLOCK = "&"
-# An extension function is bound under this and its key, where `value.name()` looks for it.
-EXTENSION_MARK = "."
 
 ClassKind = Literal[
     "class",
