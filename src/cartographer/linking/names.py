@@ -98,9 +98,10 @@ class Names:
     def _unbound(self, unit: Unit, name: str, wildcards: list[Value]) -> tuple[Meaning, ...]:
         if found := self._standard(name):
             return found
-        for wildcard in wildcards:
-            if isinstance(wildcard, Outside) and self.world.member(wildcard, name).watched:
-                return (self.world.member(wildcard, name),)
+        members = [self.world.member(each, name) for each in wildcards if isinstance(each, Outside)]
+        if watched := [each for each in members if each.watched]:
+            # A rule that spells the name out says more than one with a star that could cover it.
+            return (max(watched, key=lambda each: self.world.begins_a_pattern(each.name)),)
         root = None if unit.prelude else self.layout.child("", name)
         if root is not None:
             return (self.definitions.module(root),)

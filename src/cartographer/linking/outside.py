@@ -50,10 +50,12 @@ class World:
             found.described = tuple(rule for rule in rules if type(rule) is Function)
         return found
 
-    def _may_grow_into_pattern(self, name: str) -> bool:
+    def begins_a_pattern(self, name: str) -> bool:
         following = bisect_left(self._heads, name)
-        begins_one = following < len(self._heads) and self._heads[following].startswith(name)
-        return bool(name) and (begins_one or name.startswith(self._open_ended))
+        return following < len(self._heads) and self._heads[following].startswith(name)
+
+    def _may_grow_into_pattern(self, name: str) -> bool:
+        return bool(name) and (self.begins_a_pattern(name) or name.startswith(self._open_ended))
 
     def member(self, outside: Outside, name: str) -> Outside:
         if not outside.watched:

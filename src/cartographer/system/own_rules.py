@@ -62,7 +62,9 @@ def _picks(rule: Rule) -> list[Pick]:
 def _check_step(step: Step) -> None:
     if step.name.startswith("@"):
         _check_call("step", step, STEPS, None, None)
-    if step.name in POSITIONAL and not all(map(str.isdecimal, step.arguments)):
+    if step.name in POSITIONAL and not all(
+        each.removeprefix("-").isdecimal() for each in step.arguments
+    ):
         raise ValueError(f"`{step.name}` takes a position, not {step.arguments[0]!r}")
     for argument in () if step.name == LITERAL else step.arguments:
         expand(argument)

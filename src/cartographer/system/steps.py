@@ -118,7 +118,8 @@ def _decorator(reader: Reader, term: Term, *names: str) -> Term | None:
     if isinstance(cls := holders[1].defined, ClassValue):
         holders += map(term_of, program.names.lineage(cls)[1:])
     calls = (call for holder in holders for call in program.decorators(holder))
-    return next((call.term for call in calls if matches(plain_name(call.site.callee), names)), None)
+    named = (call for call in calls if matches(plain_name(call.site.callee), names))
+    return next((call.term._replace(context=reader.subject.context) for call in named), None)
 
 
 def _base(reader: Reader, term: Term, *names: str) -> Term | None:
@@ -153,6 +154,11 @@ def _returns(reader: Reader, term: Term) -> Term | None:
     if type(function) is not FunctionValue or function.definition.returns.declared is None:
         return None
     return Term(function.unit, function.definition.returns.declared)
+
+
+def _result(reader: Reader, term: Term) -> Term | None:
+    function = term.defined
+    return reader.evaluator.returned_by(function, term) if type(function) is FunctionValue else None
 
 
 def _declared_as(reader: Reader, term: Term) -> Term:
@@ -295,6 +301,7 @@ def _formatted(
 
 
 def _setting(reader: Reader, term: Term, key: str) -> Term | None:
+    key = key.replace("*", reader.evaluator.text(term)) if "*" in key else key
     value = reader.program.names.layout.setting(term.unit.path, key)
     return None if value is None else _configured(reader, term.literal(value))
 
@@ -361,6 +368,7 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@parameter": _parameter,
     "@declared": _declared,
     "@returns": _returns,
+    "@result": _result,
     "@declared_as": _declared_as,
     "@type": _type,
     "@kinds": _kinds,

@@ -15,7 +15,7 @@ from cartographer.records.expressions import plain_name
 from cartographer.records.facts import Facts
 from cartographer.system.addresses import route_path, verb_in
 from cartographer.system.findings import Findings, nearest
-from cartographer.system.plugins.route_lambdas import name_handler
+from cartographer.system.plugins.route_lambdas import name_handler, route_name, written_path
 from cartographer.system.reader import Reader
 from cartographer.system.terms import Definition, Term, term_of
 
@@ -41,7 +41,7 @@ class _Convention(NamedTuple):
 def amend(path: str, facts: Facts) -> None:
     for site in facts.sites:
         if (name := plain_name(site.callee)) in _MINIMAL_API:
-            name_handler(facts, site, verb_in(name))
+            name_handler(facts, site, route_name(verb_in(name), [written_path(site)]))
 
 
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
