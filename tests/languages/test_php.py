@@ -119,3 +119,15 @@ def test_effects_are_found(linked):
     """)
     kinds = [each.kind for each in index.index._graph.exits]
     assert kinds == ["files", "database", "database", "database", "process"]
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "function __construct(final public protected(set) int $a) {}",
+        "public string $name { get => trim($this->name); }",
+        "function copy() { return clone($this, ['a' => 1]) |> strlen(...); }",
+    ],
+)
+def test_current_php_is_no_syntax_error(member):
+    assert not languages.load("php").lower(".php", f"<?php class A {{ {member} }}").has_errors

@@ -239,3 +239,16 @@ def test_anonymous_arguments_can_be_passed_on(linked):
     """)
     assert index.called("Pages.index") == {"Pages.all"}
     assert index.called("Pages.all") == {"Pages.cached"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    ['def greet(name) = puts "Hello #{name}"', "def greet(a) = [:$', :$;].include?(a)"],
+)
+def test_valid_ruby_that_the_grammar_rejects_is_repaired(source):
+    facts = languages.load("ruby").lower(".rb", f"class A\n  {source}\n  def after; end\nend\n")
+    assert not facts.has_errors
+    assert [(each.name, each.line) for each in facts.scopes if hasattr(each, "parameters")] == [
+        ("greet", 2),
+        ("after", 3),
+    ]

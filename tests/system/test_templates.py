@@ -183,3 +183,26 @@ def test_scrambled_templates_are_read_without_error(index_of):
     ]
     index = index_of(FLASK + "".join(files))
     assert len({link.caller for link in index._graph.links}) == len(files)
+
+
+def test_a_template_calls_helpers_and_the_methods_of_what_its_variables_are_named_for(index_of):
+    index = index_of(f"""{RAILS}
+--- app/helpers/dates_helper.rb
+module DatesHelper
+  def ago(time); end
+  def size; end
+end
+--- app/models/post.rb
+class Record
+  def slug; end
+end
+class Post < Record
+  def title; end
+end
+--- app/views/posts/show.html.erb
+<%= ago @comment.post.slug, size: 1 %> <%= page.title %> <%= list(1).size %>
+--- frontend/post.component.html
+{{{{ post.title }}}}
+""")
+    called = {call.callee.partition("::")[2] for call in index.calls if ".html" in call.caller}
+    assert called == {"DatesHelper.ago", "Record.slug"}

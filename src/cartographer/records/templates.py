@@ -1,6 +1,6 @@
 """What server templates ask of their server: the targets of their forms and links."""
 
-from typing import TypeAlias, final
+from typing import NamedTuple, TypeAlias, final
 
 from msgspec import Struct
 
@@ -42,6 +42,12 @@ class TemplateLink(Struct, frozen=True):
     line: int
 
 
+class TemplateCall(NamedTuple):
+    owner: str  # The variable or member before the name. Empty for a function.
+    name: str
+    line: int
+
+
 class PageDirective(Struct, frozen=True):
     """An `@page` line, which makes its template answer requests."""
 
@@ -54,4 +60,5 @@ class Template(Struct, frozen=True):
     language: str
     lines: int
     links: tuple[TemplateLink, ...]
-    pages: tuple[PageDirective, ...] = ()
+    calls: tuple[TemplateCall, ...]
+    pages: tuple[PageDirective, ...]

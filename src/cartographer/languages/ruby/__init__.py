@@ -13,12 +13,12 @@ from cartographer.records.layout import Layout
 
 def lower(suffix: str, text: str) -> Facts:
     from cartographer.languages.ruby.grammar import GRAMMAR
+    from cartographer.languages.ruby.repairs import parse_ruby
     from cartographer.languages.ruby.walker import RubyWalker
-    from cartographer.languages.syntax import parse
 
     if suffix == ".rbs":
         return _containers(text)
-    return RubyWalker(GRAMMAR).run(parse(GRAMMAR.name, text.encode()))
+    return RubyWalker(GRAMMAR).run(parse_ruby(text))
 
 
 def _containers(signatures: str) -> Facts:

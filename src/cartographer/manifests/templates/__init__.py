@@ -17,14 +17,15 @@ def template_paths(paths: Iterable[str], *, has_routes: bool) -> list[str]:
 
 
 def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
-    """The templates among these files that hold a form, a link or a route of their own."""
+    """The templates among these files that hold a form, a link, a call or a route."""
     for path in paths:
         if syntax := syntax_of(path):
             text = tree.read(path)
-            links = tuple(MarkupReader(path, text, syntax).links())
+            reader = MarkupReader(path, text, syntax)
+            links, calls = tuple(reader.links()), tuple(reader.calls())
             pages = tuple(_page_directives(text, syntax))
-            if links or pages:
-                yield Template(path, syntax.name, len(text.splitlines()), links, pages)
+            if links or calls or pages:
+                yield Template(path, syntax.name, len(text.splitlines()), links, calls, pages)
 
 
 def _page_directives(text: str, syntax: Syntax) -> Iterator[PageDirective]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from inflection import pluralize
 
 from cartographer.manifests.templates.syntaxes import Helper, Syntax
-from cartographer.manifests.templates.tokens import Call, Tokens, call_at, split
+from cartographer.manifests.templates.tokens import Call, Tokens, call_at, is_key, split
 from cartographer.records.templates import Action, Address, PageName, RouteName, Target
 
 _METHOD_OPTIONS = ("method", "turbo_method", "turbo-method", "data-method", "data-turbo-method")
@@ -37,7 +37,7 @@ class Helpers:
         for index, token in enumerate(tokens):
             if token.kind == "group":
                 found = list(self.requests(token.inner))
-            elif token.kind == "name" and not _is_key(tokens, index):
+            elif token.kind == "name" and not is_key(tokens, index):
                 found = self._of_name(tokens, index)
             else:
                 continue
@@ -122,13 +122,6 @@ class Helpers:
         if self._view == "new" or any(term[0].text.endswith(".new") for term in terms):
             return [create]
         return [update] if self._view == "edit" else [create, update]
-
-
-def _is_key(tokens: Tokens, index: int) -> bool:
-    """Whether a name is being given a value, as in `return_url: value`."""
-    is_after_test = index > 0 and tokens[index - 1].text == "?"
-    following = tokens[index + 1 : index + 2]
-    return not is_after_test and any(t.kind == "mark" and t.text in ":=" for t in following)
 
 
 def _stated_method(call: Call) -> str | None:

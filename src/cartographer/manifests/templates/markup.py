@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from html.parser import HTMLParser
 
+from cartographer.manifests.templates.calls import called_in
 from cartographer.manifests.templates.embedding import Embedding, Snippet
 from cartographer.manifests.templates.helpers import Helpers
 from cartographer.manifests.templates.syntaxes import Syntax
@@ -14,6 +15,7 @@ from cartographer.records.templates import (
     PageName,
     RouteName,
     Target,
+    TemplateCall,
     TemplateLink,
 )
 
@@ -46,6 +48,7 @@ class MarkupReader(HTMLParser):
         self._helpers = Helpers(syntax, path)
         self._links: list[TemplateLink] = []
         self._form: _Form | None = None
+        self._attribute_code: list[Snippet] = []
         self._seen: set[Snippet] = set()
 
     def links(self) -> list[TemplateLink]:
@@ -58,8 +61,21 @@ class MarkupReader(HTMLParser):
                 self._links += [TemplateLink(*request, snippet.line) for request in requests]
         return sorted(dict.fromkeys(self._links), key=lambda link: link.line)
 
+    def calls(self) -> list[TemplateCall]:
+        """Each name once, at its first line. `links` must have read the markup."""
+        lines: dict[tuple[str, str], int] = {}
+        for snippet in (*self._embedding.snippets, *self._attribute_code):
+            for called in called_in(tokenize(snippet.code), self._syntax):
+                lines.setdefault(called, snippet.line)
+        return [TemplateCall(*called, line) for called, line in lines.items()]
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: value or "" for name, value in attrs}
+        self._attribute_code += [
+            Snippet(value, self.getpos()[0])
+            for name, value in attributes.items()
+            if name.startswith("th:")
+        ]
         if _is_form(tag):
             self._open_form(tag, attributes)
         elif attributes.get("name") == "_method" and self._form:

@@ -33,6 +33,7 @@ class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     code: _Delimiters = ()
     sigil: str = ""  # Starts code that has no closing delimiter, such as `@item.Name`.
     code_attribute_prefix: str = ""  # Starts the name of an attribute whose value is code.
+    calls_without_brackets: bool = False  # Any lone name may be a call.
     concatenation: str = "+"
     interpolation: str = ""  # The pattern of code inside a double-quoted string.
     route_suffixes: tuple[str, ...] = ()  # A route's name and one of these is a function.

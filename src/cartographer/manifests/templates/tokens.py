@@ -79,6 +79,13 @@ def split(tokens: Tokens, mark: str) -> list[Tokens]:
     return [piece for piece in pieces if piece]
 
 
+def is_key(tokens: Tokens, index: int) -> bool:
+    """Whether a name is being given a value, as in `return_url: value`."""
+    is_after_test = index > 0 and tokens[index - 1].text == "?"
+    following = tokens[index + 1 : index + 2]
+    return not is_after_test and any(t.kind == "mark" and t.text in ":=" for t in following)
+
+
 def _has_keyword(argument: Tokens) -> bool:
     return len(argument) > 2 and argument[1].kind == "mark" and argument[1].text in _KEYWORD_MARKS
 

@@ -10,12 +10,15 @@ from cartographer.records.graph import MODULE, Graph, Symbol
 from cartographer.records.templates import Template
 from cartographer.system.findings import Findings
 from cartographer.system.links import link_endpoints
+from cartographer.system.templates.calls import Callees
 from cartographer.system.templates.pages import page_routes
 from cartographer.system.templates.targets import Targets
 
 
 def add_templates(graph: Graph, findings: Findings, templates: Sequence[Template]) -> Graph:
-    """Add their routes and requests to `findings`, and give the graph with their files."""
+    """Add their routes, requests and calls to `findings`, and give the graph with their files."""
+    if not templates:
+        return graph
     pages = list(page_routes(templates, graph.symbols))
     for route in pages:
         findings.add_route(route)
@@ -24,8 +27,15 @@ def add_templates(graph: Graph, findings: Findings, templates: Sequence[Template
     requests = [request for template in templates for request in targets.requests(template)]
     answered = list(_answered(graph, routes, requests))
     findings.endpoints += answered
+    used = {each.file for each in (*pages, *answered)}
 
-    used = {each.file for each in (*pages, *answered)} - {file.path for file in graph.files}
+    callees = Callees(graph, {route.symbol.partition("::")[0] for route in routes})
+    for template in templates:
+        if calls := list(callees.calls(template)):
+            findings.handed += calls
+            used.add(template.path)
+
+    used -= {file.path for file in graph.files}
     added = [template for template in templates if template.path in used]
     files = [File(each.path, each.language, "source", each.lines) for each in added]
     symbols = [
