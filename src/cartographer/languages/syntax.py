@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import TypeAlias, cast
 
-from tree_sitter import Node, Parser
+from tree_sitter import Language, Node, Parser
 from tree_sitter_language_pack import SupportedLanguage, get_parser
 
 
@@ -107,4 +107,9 @@ def field_ids(grammar: str) -> Mapping[str, int]:
 
 @cache
 def _parser(grammar: str) -> Parser:
+    if grammar == "php":
+        # The pack's copy of this grammar rejects some of PHP 8.4 and 8.5.
+        import tree_sitter_php
+
+        return Parser(Language(tree_sitter_php.language_php()))
     return get_parser(cast(SupportedLanguage, grammar))
