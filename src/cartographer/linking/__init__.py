@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from cartographer.frameworks.rules import Framework
 from cartographer.linking.edges import Edges, Inspection
-from cartographer.linking.frameworks import Frameworks
 from cartographer.linking.imports import imports_of
 from cartographer.linking.mentions import follow_mentions
 from cartographer.linking.resolver import Resolver
@@ -59,7 +58,6 @@ def link(
         resolver = _resolve(dialect, files, facts)
         table = Symbols(resolver)
         starts += declared_starts(resolver, table)
-        starts += Frameworks(resolver, table).starts(len(starts))
         inspection = inspect(resolver, table, dialect.frameworks)
         properties: list[Call] = []
         for unit in resolver.units:

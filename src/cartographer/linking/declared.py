@@ -170,7 +170,7 @@ class Types:
         values: list[Value] = []
         for named in self._written(unit, declared).named if depth < _DEEPEST else ():
             if type(named) is Outside:
-                values.append(self._names.world.instance(named))
+                values.append(self._names.externals.instance(named))
             elif type(named) is TypeVariable:
                 values += self._standing_for(named, bindings, depth + 1)
             else:
@@ -385,7 +385,7 @@ class Types:
 def _adds_to(expected: Sequence[Value], value: Value) -> bool:
     """Whether an assigned value tells a call more than the declared type and its subtypes do."""
     if isinstance(value, Outside):
-        return not expected or value.origin is not None
+        return not expected
     if not isinstance(value, Instance) or value.cls.definition.kind == "object":
         return True
     if value.cls.unit.prelude:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from cartographer.linking.definitions import factory_site
-from cartographer.linking.exits import effect_of, hands_over
+from cartographer.linking.callbacks import hands_over
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.solver import is_plumbing
 from cartographer.linking.symbols import Symbols
@@ -17,7 +16,6 @@ from cartographer.linking.values import (
     FunctionValue,
     Invocation,
     Method,
-    Outside,
     Unit,
     function_of,
 )
@@ -38,7 +36,6 @@ class _Reach(Struct, gc=False):
     """Where some invocations lead."""
 
     callees: dict[str, Rule]
-    effect: ExitKind | None
     is_named: bool  # It has callees, and none of them arrived as a value.
 
 
@@ -66,7 +63,7 @@ class Edges:
         if site.kind == "call" or site.kind == "new":
             if not unit.guest:
                 self.outcomes["inside" if callees else self._outcome(call)] += 1
-            leaves = self._effects.get((unit, call.index)) or reach.effect
+            leaves = self._effects.get((unit, call.index))
             if not leaves and not reach.is_named and hands_over(self._resolver, call):
                 leaves = "callback"
             # Of a callee that is computed and unknown, nothing says that it runs what it is given.
@@ -103,7 +100,7 @@ class Edges:
                         rule = "callback"
                 callees[callee.identifier] = rule
         is_named = bool(callees) and "callback" not in callees.values()
-        reach = _Reach(callees, effect_of(self._resolver, call.chosen), is_named)
+        reach = _Reach(callees, is_named)
         if is_reusable:
             self._reaches[call.chosen, site.kind, name] = reach
         return reach
@@ -167,16 +164,8 @@ class Edges:
         """Whether a name is a queue's task, which `task.delay()` and the like hand to a worker."""
         if plain_name(named) not in self._function_names:
             return False
-        resolver = self._resolver
-        for function in filter(None, map(function_of, resolver.names.resolve(unit, named))):
-            if function.definition.decorators and function.identifier in self._tasks:
-                return True
-            for index in function.definition.decorators:
-                decorator = function.unit.facts.sites[factory_site(function.unit, index)].callee
-                values = resolver.solver.answer(resolver.evaluate, function.unit, decorator)
-                if any(type(v) is Outside and v.api and v.api.role == "task" for v in values):
-                    return True
-        return False
+        functions = filter(None, map(function_of, self._resolver.names.resolve(unit, named)))
+        return any(f.definition.decorators and f.identifier in self._tasks for f in functions)
 
 
 def _rule(kind: SiteKind, invocation: Invocation) -> Rule:

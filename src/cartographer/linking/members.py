@@ -47,7 +47,7 @@ class Members:
         self._solver, self._evaluate = solver, evaluate
         self._methods: dict[tuple[FunctionValue, Instance, bool, bool], Method] = {}
         self._added: dict[tuple[Value, str], Cell] = defaultdict(Cell)
-        self._anything = names.world.anything
+        self._anything = names.externals.anything
         self._unmodelled = Cell((self._anything,), None, final=True)
         self._stored: set[tuple[Store, Value]] = set()
         self._stores: dict[str, list[tuple[Unit, Store]]] = defaultdict(list)
@@ -71,7 +71,7 @@ class Members:
                 found = self._names.outside_member(value, name)
                 if isinstance(found[0], Slot):
                     return self.read(found)
-            return (self._names.world.member(value, name),)
+            return (self._names.externals.member(value, name),)
         if type(value) is ModuleValue:
             self._apply_stores(name)
             found = self._names.member(unit, value, name)
@@ -179,17 +179,17 @@ class Members:
 
     def _beyond(self, receiver: Instance, name: str, unbound: bool) -> list[Value]:
         """A member that the class lacks: that of what it wraps, or of a base from outside."""
-        cls, world = receiver.cls, self._names.world
+        cls, externals = receiver.cls, self._names.externals
         wraps = name != _POINTEE and self._hierarchy.declared(cls, _POINTEE)
         if wraps and not unbound:
             inner = self.get(cls.unit, receiver, _POINTEE)
             return [member for value in inner for member in self.get(cls.unit, value, name)]
         bases = self._hierarchy.outside_bases(cls)
         values: list[Value] = [
-            world.member(base if unbound else world.instance(base), name) for base in bases
+            externals.member(base if unbound else externals.instance(base), name) for base in bases
         ]
         if any(ancestor.unit.prelude for ancestor in self._names.lineage(cls)):
-            values.append(world.anything)
+            values.append(externals.anything)
         return values
 
     def _of_function(self, function: FunctionValue, name: str) -> list[Value]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from cartographer.frameworks.rules import Rule
 from cartographer.linking.definitions import Definitions
+from cartographer.linking.externals import Externals
 from cartographer.linking.namesakes import Includes, Namesakes
-from cartographer.linking.outside import World
 from cartographer.linking.values import (
     AliasValue,
     Base,
@@ -34,7 +34,7 @@ class Names:
         self, units: Sequence[Unit], prelude: Unit, layout: Layout, rules: Sequence[Rule]
     ) -> None:
         self.layout = layout
-        self.world = World(layout.apis, rules)
+        self.externals = Externals(rules)
         self.definitions = Definitions([prelude, *units], layout)
         self._prelude = prelude
         self._depth = 0
@@ -98,14 +98,16 @@ class Names:
     def _unbound(self, unit: Unit, name: str, wildcards: list[Value]) -> tuple[Meaning, ...]:
         if found := self._standard(name):
             return found
-        members = [self.world.member(each, name) for each in wildcards if isinstance(each, Outside)]
+        members = [
+            self.externals.member(each, name) for each in wildcards if isinstance(each, Outside)
+        ]
         if watched := [each for each in members if each.watched]:
             # A rule that spells the name out says more than one with a star that could cover it.
-            return (max(watched, key=lambda each: self.world.begins_a_pattern(each.name)),)
+            return (max(watched, key=lambda each: self.externals.begins_a_pattern(each.name)),)
         root = None if unit.prelude else self.layout.child("", name)
         if root is not None:
             return (self.definitions.module(root),)
-        return (self.world.named(without_macro_mark(name)),)
+        return (self.externals.named(without_macro_mark(name)),)
 
     def _through_wildcard(self, unit: Unit, source: Value, name: str) -> tuple[Meaning, ...]:
         if isinstance(source, ClassValue):
@@ -137,7 +139,7 @@ class Names:
         fact = unit.facts.imports[index]
         key = self.locate(unit, fact.module)
         if key is None:
-            outside = self.world.named(fact.module)
+            outside = self.externals.named(fact.module)
             return self.outside_member(outside, fact.member) if fact.member else (outside,)
         module = self.definitions.module(key)
         if not fact.member:
@@ -148,7 +150,7 @@ class Names:
         if found or (module.parts and module.pooled is None):
             return found
         # A library may declare names in a namespace that the repository adds to as well.
-        return self.outside_member(self.world.named(fact.module), fact.member)
+        return self.outside_member(self.externals.named(fact.module), fact.member)
 
     def member(self, unit: Unit, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
         held = self._held(module, name)
@@ -158,7 +160,7 @@ class Names:
         is_standard = outside.name.startswith(self.layout.standard_modules)
         standard = self._standard(name) if is_standard else ()
         qualified = self.layout.outside_name(outside.name, without_method_mark(name))
-        return standard or (self.world.named(qualified),)
+        return standard or (self.externals.named(qualified),)
 
     def _submodule(self, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
         key = self.layout.child(module.key, name) if module.key else None
@@ -311,7 +313,7 @@ class Names:
             given = [self._classes(unit, each, hops - 1) for each in (receiver, *site.arguments)]
             local = [cls for classes in given for cls in classes if isinstance(cls, ClassValue)]
             makers = self.resolve(unit, site.callee)
-            return [*local, *[self.world.instance(m) for m in makers if isinstance(m, Outside)]]
+            return [*local, *[self.externals.instance(m) for m in makers if isinstance(m, Outside)]]
         found: list[ClassValue | Outside] = []
         for value in self.resolve(unit, expression):
             if isinstance(value, AliasValue):
@@ -334,7 +336,9 @@ class Names:
                 definitions.classes.append(extension)
                 for outside in targets:
                     if isinstance(outside, Outside):
-                        self.extended.setdefault(self.world.instance(outside), []).append(extension)
+                        self.extended.setdefault(self.externals.instance(outside), []).append(
+                            extension
+                        )
             else:
                 target.parts += extension.parts
                 unit.defined[extension.index] = target

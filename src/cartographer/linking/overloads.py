@@ -8,9 +8,9 @@ from typing import final
 from msgspec import Struct
 
 from cartographer.linking.declared import Types
+from cartographer.linking.externals import CALLED
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
-from cartographer.linking.outside import CALLED
 from cartographer.linking.values import (
     CallSite,
     ClassValue,

@@ -1,9 +1,9 @@
 """Where a call's arguments go: into parameters, fields and type parameters."""
 
 from cartographer.linking.declared import SELF, Types
+from cartographer.linking.externals import CALLED
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.names import Names
-from cartographer.linking.outside import CALLED
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
     Bindings,
@@ -61,7 +61,7 @@ class Passing:
         elif type(invocation.target) is Outside:
             for rule in invocation.target.described:
                 if rule.callback_type and (callback := _argument_at(call.site, rule.callback)):
-                    given = self._names.world.named(rule.callback_type + CALLED)
+                    given = self._names.externals.named(rule.callback_type + CALLED)
                     self._solver.demand(
                         Cell(pending=[(self._call_back, call.unit, callback, given)])
                     )

@@ -85,7 +85,7 @@ class Results:
                 values += self._solver.read(cell)
             elif type(owner) is Outside:
                 for member in self._members.get(unit, owner, name):
-                    stated = type(member) is Outside and self._names.world.stated_result(member)
+                    stated = type(member) is Outside and self._names.externals.stated_result(member)
                     values.append(stated or member)
         return values
 
@@ -107,7 +107,7 @@ class Results:
         for invocation in call.chosen:
             target, made = invocation.target, invocation.made
             if made is None and type(target) is Outside:
-                values.append(self._names.world.result(target, call))
+                values.append(self._names.externals.result(target, call))
                 continue
             is_outside = False
             bindings = call.bindings.get(invocation) if call.bindings else None

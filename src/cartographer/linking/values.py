@@ -19,7 +19,6 @@ from msgspec import Struct
 from cartographer.frameworks import rules
 from cartographer.records.expressions import Alias, Expression, TypeParameter
 from cartographer.records.facts import Class, Facts, Function, Namespace, Site, Variable
-from cartographer.records.layout import Api
 
 
 class _Entity(Struct, eq=False):
@@ -207,9 +206,7 @@ class Outside:
 
     name: str
     watched: bool = False  # The name may grow into one that a framework's data describes.
-    api: Api | None = None
-    origin: CallSite | None = None  # The call that created the application or router.
-    children: dict[Any, Outside] = field(default_factory=dict)
+    children: dict[str, Outside] = field(default_factory=dict)
     described: tuple[rules.Function, ...] = ()  # What calling it returns and calls back.
 
 

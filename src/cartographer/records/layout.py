@@ -43,37 +43,6 @@ class Package(Struct, frozen=True):
     test_one: str = ""
 
 
-class Api(Struct, frozen=True):
-    """What a call to a framework, or a decorator from one, means.
-
-    Names are qualified as the code reaches them, with `()` for a call's result:
-    `flask.Flask().route`. They may hold `*` and `{a,b}`.
-
-    An argument is picked by position, keyword, or either: `"0"`, `"prefix"`, `"0|rule"`. A negative
-    position counts from the end, and `"0.RunE"` picks a member of an object literal. `"*"`
-    picks every argument.
-    """
-
-    names: str
-    role: Literal[
-        "application",  # Creates the thing that serves routes, commands or tasks.
-        "router",  # Creates a group under `label`; as a class decorator, groups the methods.
-        "mount",  # Puts the router in `target` under the receiver, at `label`.
-        "route",
-        "command",
-        "task",
-        "start",  # Starts the program at `target`, as an application's root render does.
-        "database",
-        "network",
-        "files",
-        "process",
-    ]
-    framework: str = ""
-    label: str = ""  # The argument that holds the path, prefix or name.
-    target: str = "-1"  # The argument that holds the handler, where the call is no decorator.
-    method: str = ""  # The HTTP method, or the argument that lists them. `*` is the name called.
-
-
 class Layout:
     """One language's view of one repository. Each language subclasses it.
 
@@ -83,7 +52,6 @@ class Layout:
 
     packages: Sequence[Package] = ()
     problems: Sequence[Problem] = ()
-    apis: Sequence[Api] = ()
 
     # How members are ordered among several bases.
     member_order: Literal["linearized", "breadth-first"] = "breadth-first"

@@ -221,7 +221,7 @@ class Serving:
 
 def _without_base_path(routes: list[_Found]) -> list[_Found]:
     """An unknown start of all an application's paths, even its root's, is where it is deployed."""
-    starts = defaultdict(set)
+    starts: dict[Group | None, set[str]] = defaultdict(set)
     for route in routes:
         starts[route.position.application].update(route.position.paths[:1] or [""])
     root = f"{UNKNOWN}/"

@@ -1,4 +1,4 @@
-"""Calls that leave the graph in a way that a reader would want to know about."""
+"""Calls of a function that the graph does not hold, because a user of the code supplies it."""
 
 from collections.abc import Sequence
 
@@ -7,37 +7,11 @@ from cartographer.linking.values import (
     CallSite,
     ClassValue,
     FunctionType,
-    Invocation,
     Meaning,
-    Method,
-    Outside,
     Slot,
-    Value,
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import last_name
-from cartographer.records.graph import ExitKind
-
-
-def effect_of(resolver: Resolver, chosen: Sequence[Invocation]) -> ExitKind | None:
-    targets = [invocation.target for invocation in chosen]
-    if len(targets) == 1 and type(targets[0]) is Method:
-        targets = _implementers(resolver, targets[0])
-    for target in targets:
-        if type(target) is Outside and target.api is not None:
-            role = target.api.role
-            if role in ("database", "network", "files", "process"):
-                return role
-    return None
-
-
-def _implementers(resolver: Resolver, method: Method) -> list[Value]:
-    """A library supplies the methods that its subinterfaces only declare, as Spring Data does."""
-    definition, world = method.function.definition, resolver.names.world
-    if not definition.abstract or not method.owner.is_interface:
-        return []
-    bases = resolver.hierarchy.outside_bases(method.receiver.cls)
-    return [world.member(world.instance(base), definition.name) for base in bases]
 
 
 def hands_over(resolver: Resolver, call: CallSite) -> bool:
