@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from cartographer.records.configuration import ClientUse, SettingUse
+from cartographer.records.deployment import Deployment
 from cartographer.records.endpoints import Endpoint, Link, Via
 from cartographer.records.files import File, Problem
 from cartographer.records.layout import EntryKind, Package
@@ -136,3 +138,6 @@ class Graph(Struct, frozen=True):
     endpoints: tuple[Endpoint, ...] = ()
     links: tuple[Link, ...] = ()
     unsupported: tuple[File, ...] = ()  # Source in languages that cartographer cannot parse.
+    settings: tuple[SettingUse, ...] = ()
+    clients: tuple[ClientUse, ...] = ()
+    deployments: tuple[Deployment, ...] = ()

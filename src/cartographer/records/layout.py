@@ -9,13 +9,17 @@ from cartographer.records.files import Problem
 
 EntryKind = Literal["program", "application", "routes", "commands", "worker", "api"]
 
+Purpose = Literal["needs", "configure", "install", "build", "migrate", "run", "test"]
+"""What a command is for, in the order in which a newcomer types them."""
+
 
 class Command(Struct, frozen=True):
     """A shell command that the repository itself supports, and the file that shows it."""
 
-    purpose: Literal["install", "build", "test", "run"]
+    purpose: Purpose
     command: str
     file: str
+    line: int = 1
 
 
 class Launcher(Struct, frozen=True):

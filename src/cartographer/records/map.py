@@ -12,6 +12,7 @@ from cartographer.records.endpoints import Via
 from cartographer.records.files import Role
 from cartographer.records.graph import Resolution, Rule, SymbolKind
 from cartographer.records.layout import Command, EntryKind
+from cartographer.records.operations import Guide, Need, Service, Setting
 
 FORMAT = 1
 
@@ -264,3 +265,7 @@ class MapData(Struct, frozen=True):
     narration: tuple[Passage, ...] = ()
     routes: tuple[HttpRoute, ...] = ()
     requests: Requests | None = None
+    services: tuple[Service, ...] = ()
+    needs: tuple[Need, ...] = ()  # The required ones first.
+    configuration: tuple[Setting, ...] = ()  # The most important first.
+    guides: tuple[Guide, ...] = ()

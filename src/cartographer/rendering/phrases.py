@@ -58,6 +58,9 @@ class Phrases:
             "api": words.say("Public API"),
         }
         self.purposes = {
+            "needs": words.say("Start what it needs"),
+            "configure": words.say("Configure"),
+            "migrate": words.say("Prepare the database"),
             "install": words.say("Install"),
             "build": words.say("Build"),
             "test": words.say("Test"),
