@@ -52,6 +52,8 @@ def _senders(reader: Reader, rule: rules.Sender, match: Match) -> Iterator[Endpo
     literals = reader.evaluator.literals
     literals.clear()
     key = reader.text(match.term, rule.key)
+    # The call itself wins over other code that is no further out, such as a stub's definition.
+    literals.sort(key=lambda literal: literal[0].holder != match.term.call)
     for where in _places(reader, match, _holders(literals)[-1:]) if key.strip(UNKNOWN) else ():
         yield Endpoint(rule.via, "uses", key, *where, framework=reader.framework_of[rule].name)
 

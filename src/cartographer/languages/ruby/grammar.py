@@ -41,6 +41,7 @@ GRAMMAR = Grammar(
         # Literals
         "string delimited_symbol bare_string bare_symbol": literals.string,
         "simple_symbol hash_key_symbol": literals.symbol,
+        "regex": literals.regex,
         "chained_string": values.adjacent_strings,
         "heredoc_beginning": literals.heredoc,
         "integer float true false nil": values.scalar,

@@ -12,10 +12,17 @@ from cartographer.records.expressions import Container, Expression, Text, either
 ARRAY = "Array"
 
 string = values.interpolated("string_content escape_sequence heredoc_content", "interpolation")
+_pattern = values.interpolated("string_content escape_sequence", "interpolation", decode=str)
 
 
 def symbol(walker: RubyWalker, node: Node) -> Text:
     return literal(walker.text(node).removeprefix(":"))
+
+
+def regex(walker: RubyWalker, node: Node) -> Expression | None:
+    """A pattern on one line is kept as text, since it may be a route's path."""
+    pattern = _pattern(walker, node)
+    return pattern if node.start_point[0] == node.end_point[0] else None
 
 
 def heredoc(walker: RubyWalker, node: Node) -> Expression | None:
