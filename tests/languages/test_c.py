@@ -165,6 +165,8 @@ def test_macros_that_call_are_steps_and_macros_that_declare_are_expanded(linked)
     [
         "API int run(void)",
         "API_FUNC(int) run(void)",
+        "API_FUNC(int)\nrun(void)",
+        "API_FUNC(const struct item *)\nrun(void)",
         "static NOINLINE Thing *run(void)",
         "int CDECL run(int a UNUSED)",
         "static int __init run(char __user *name)",

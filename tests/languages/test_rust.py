@@ -276,3 +276,22 @@ def test_attributes_and_macros_keep_their_arguments():
     assert by_name["info"].arguments == [Text("note {id}")]
     assert set(by_name["info"].keywords) == {"target", "id"}
     assert by_name["table"].arguments == [Text(" notes (id) { id -> Int4 } ")]
+
+
+@pytest.mark.parametrize(("edition", "expected"), [("", {"trim"}), ('edition = "2021"', set())])
+def test_only_in_edition_2015_a_use_starts_at_the_root(linked, edition, expected):
+    repo = linked(f"""
+        --- Cargo.toml
+        [package]
+        name = "shop"
+        {edition}
+        --- src/lib.rs
+        mod common;
+        mod reader;
+        --- src/common.rs
+        pub fn trim() {{}}
+        --- src/reader.rs
+        use common::trim;
+        fn read() {{ trim(); }}
+    """)
+    assert repo.called("read") == expected

@@ -34,6 +34,8 @@ _WHOLE_DECLARATION = re.compile(
     r"|(?!const\b|operator\b)[\w:]++(?:<[^;{}()]*>)?[\s*&]+[A-Za-z_])"
 )
 _PARAMETERS = re.compile(r"\((?:void\)|\w+ \**\w)")
+_TYPE = re.compile(r"\s*\([A-Za-z_][\w\s*:]*\)")
+_UNTYPED_FUNCTION = re.compile(r"\s*(?!(?:if|for|while|switch|return)\b)[A-Z_]*[a-z]\w*\s*\(")
 _CLASS_HEAD = re.compile(r"\s*[\w:]+\s*(?:final\s*)?(?:\{|:[^:])")
 _LAST_TOKENS = re.compile(r"\s*(\w+|\S)?\s*(\w+|\S)?")
 _NEXT_TOKEN = re.compile(r"(\s*)(.?)")
@@ -132,6 +134,10 @@ def _leading(
         return blank if previous in (";", "}") else whole
     if is_statement and not is_at_margin:
         return f"{whole};"
+    wraps_type = arguments and previous in ("", ";", "}") and _TYPE.fullmatch(arguments)
+    if wraps_type and _UNTYPED_FUNCTION.match(code, end):
+        # The macro wraps the result's type, as in `API(int) open(void)`.
+        return arguments.strip()[1:-1] + " "
     if _WHOLE_DECLARATION.match(code, end) or _is_type(previous) or previous in ("*", "&"):
         return blank
     # An indented function without a type is a constructor.

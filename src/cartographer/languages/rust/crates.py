@@ -40,6 +40,11 @@ class CargoPackage:
     def library_name(self) -> str:
         return as_identifier(text_at(self.table, "lib", "name") or self.name)
 
+    @property
+    def is_edition_2015(self) -> bool:
+        """Cargo's default, in which the path of a `use` starts at the crate's root."""
+        return bool(self.name) and value_at(self.table, "package", "edition") in (None, "2015")
+
     def dependencies(self) -> Iterator[tuple[str, object]]:
         """Each dependency's name in the manifest, and what is said of it."""
         holders = [self.table, value_at(self.table, "workspace")]

@@ -43,6 +43,12 @@ class RustLayout(Layout):
         ]
         self._modules = ModuleTree(reader, paths, roots)
         own = [package for package in cargo if not _ASIDE.search(package.manifest)]
+        self._in_edition_2015 = {
+            path
+            for home, package in zip(homes, cargo, strict=True)
+            if package.is_edition_2015
+            for path in members[home]
+        }
         self._libraries = _libraries(own, cargo)
         self.packages = [self._package(reader, package) for package in _built_together(own)]
         self.problems = [each for each in reader.problems if not _ASIDE.search(each.path)]
@@ -62,6 +68,8 @@ class RustLayout(Layout):
             file = modules.root(importer)
         else:
             file = modules.child(importer, head) or self._libraries.get(head)
+            if file is None and importer in self._in_edition_2015:
+                file = modules.child(modules.root(importer), head)
         for step in steps:
             if file is None or step == "self":
                 continue
@@ -72,6 +80,9 @@ class RustLayout(Layout):
             else:
                 break
         return file
+
+    def implicit_imports(self, path: str) -> Sequence[str]:
+        return ("crate",) if path in self._in_edition_2015 else ()
 
     def child(self, key: str, name: str) -> str | None:
         return self._modules.child(key, name) if key else self._libraries.get(name)
