@@ -153,6 +153,9 @@ def download(source: Source, into: Path) -> Path:
 
 def unpack(archive: Path, into: Path) -> Path:
     """Extract regular files and folders, but no links, and return the project's root."""
+    if archive.suffix == ".deb":
+        run("dpkg-deb", "--extract", archive, into)
+        return next(into.glob("usr/share/cargo/registry/*"))
     with tarfile.open(archive) as tar:
         members = (member for member in tar if member.isfile() or member.isdir())
         tar.extractall(into, members, filter="data")
@@ -192,6 +195,10 @@ def download_debian(source: Source, into: Path) -> None:
     raise BenchmarkError(f"Debian 12 does not list the pinned {source.package} {source.version}")
 
 
+def download_debian_crate(source: Source, into: Path) -> None:
+    run("apt-get", "download", f"librust-{source.package}-dev", cwd=into)
+
+
 @cache
 def apt_options() -> list[str]:
     """Options for a private index of source packages, from the system's own Debian 12 mirror."""
@@ -213,4 +220,9 @@ def apt_options() -> list[str]:
     return options
 
 
-DOWNLOADERS = {"pypi": download_pypi, "npm": download_npm, "debian": download_debian}
+DOWNLOADERS = {
+    "pypi": download_pypi,
+    "npm": download_npm,
+    "debian": download_debian,
+    "debian-crate": download_debian_crate,
+}

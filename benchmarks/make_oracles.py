@@ -3,7 +3,8 @@
 
 Python projects need CPython 3.13 with jedi, `unshare` and `ip`: their tests run, in a network
 namespace that has only loopback. TypeScript needs node with typescript 5 on NODE_PATH, Go needs
-go, and Java needs a JDK 17. The trace of a test run is kept in the work folder and reused.
+go, Java a JDK 17, C clang and Rust rustc. The trace of a test run is kept in the work folder and
+reused.
 
 Each language's extractor yields the same facts, and `assemble` turns them into the format that
 score_calls.py documents.
@@ -19,6 +20,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from corpus import BENCHMARKS, CORPUS, fetch, read_json, run
+from extractors import llvm_oracle
 
 EXTRACTORS = BENCHMARKS / "extractors"
 OFFLINE = [
@@ -28,7 +30,14 @@ OFFLINE = [
     "-c",
     'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$0" "$@"',
 ]
-SUFFIX = {"python": ".py", "typescript": ".ts", "go": ".go", "java": ".java"}
+SUFFIX = {
+    "python": ".py",
+    "typescript": ".ts",
+    "go": ".go",
+    "java": ".java",
+    "c": ".[ch]",
+    "rust": ".rs",
+}
 TAGS = ["named", "unnamed", "implicit"]
 # An edge with several sites is filed under the easiest way to find it.
 NEEDS = [
@@ -154,6 +163,8 @@ def build(description, work):
     listing.write_text(json.dumps(source_files(tree, language, recipe)))
     if language == "python":
         facts = python_facts(tree, listing, work, recipe)
+    elif language in ("c", "rust"):
+        facts = llvm_oracle.extract(tree, json.loads(listing.read_text()), work, language, recipe)
     else:
         facts = compiler_facts(tree, listing, language)
     oracle = {"name": name, "language": language, "source": project["source"], **assemble(facts)}
