@@ -24,6 +24,8 @@ _PARAMETER = re.compile(
 )
 _UNCAPTURED = re.compile(r"\(\?:([^()]*)\)(\?)?")
 _PLAIN_PARAMETER = re.compile(r"\{(\w+)\}")
+_OPTIONAL_GROUP = re.compile(r"\{(\w+)\}\?")
+_LOOKAROUND = re.compile(r"\(\?<?[!=][^()]*\)")
 _ANYTHING = re.compile(r"\.[*+]")
 _PARAMETER_OR_CHARACTER = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|.")
 _MOST_VARIANTS = 16
@@ -62,6 +64,7 @@ def _respelled(piece: str) -> str:
     piece = piece.removeprefix("^").removesuffix("$").removesuffix("\\Z").replace("{$}", "")
     piece = _PARAMETER.sub(_parameter, piece.replace("/?", "/"))
     piece = _ANYTHING.sub("{*rest}", _UNCAPTURED.sub(_uncaptured, piece))
+    piece = _OPTIONAL_GROUP.sub(r"{\1?}", _LOOKAROUND.sub("", piece)).replace("}?", "}")
     return re.sub(rf"{UNKNOWN}+", UNKNOWN, piece.replace("\\", ""))
 
 
