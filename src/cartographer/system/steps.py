@@ -328,6 +328,12 @@ def _methods(reader: Reader, term: Term, *names: str) -> Term | None:
     return reader.any_of(found)
 
 
+def _public(reader: Reader, term: Term) -> Term | None:
+    defined = term.defined
+    is_public = isinstance(defined, (ClassValue, FunctionValue)) and defined.definition.public
+    return term if is_public else None
+
+
 def _handler(reader: Reader, term: Term, *names: str) -> Term:
     """Inside any wrappers, an object stands for its method of that name."""
     cls = next(iter(reader.definitions(term)), None)
@@ -373,6 +379,7 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@type": _type,
     "@kinds": _kinds,
     "@methods": _methods,
+    "@public": _public,
     "@handler": _handler,
     "@calls": _calls,
     "@module": _module,

@@ -145,7 +145,8 @@ def impl(walker: RustWalker, node: Node) -> None:
     cls = new_class(
         walker, node, steps[-1] if steps[-1].isidentifier() else "impl", "", "extension"
     )
-    with _inside(walker, node), walker.scopes.enter(cls):
+    with _inside(walker, node) as attributes, walker.scopes.enter(cls) as defined:
+        decorate(walker, defined, attributes)
         types.declare_parameters(walker, node)
         walker.self_type = walker.field(node, "type")
         cls.extends = resolve(walker, steps, node)

@@ -4,6 +4,7 @@ Marks named `make`, `send` and `receive` select the calls. A channel is known by
 it, which gives either the channel or its two ends.
 """
 
+from collections.abc import Iterator
 from functools import partial
 
 from cartographer.frameworks.rules import RECEIVER, Framework, Mark
@@ -59,19 +60,21 @@ def _worker(reader: Reader, receive: Call) -> str | None:
     loop = next(program.enclosing(receive.unit, receive.site.scope), None)
     if not isinstance(loop, FunctionValue) or loop.identifier:
         return None
+    callee = receive.site.callee
+    sources = {form.Result(receive.number), callee.of if type(callee) is form.Attribute else None}
     for call in program.calls_in(loop):
-        given = [slot for each in call.site.arguments for slot in program.slots(call.term.at(each))]
-        sources = [value for slot in given for value in slot.variable.values]
-        if any(_takes_from(source, receive) for source in sources):
+        given = [whole for each in call.site.arguments for whole in _wholes(each)]
+        slots = [slot for each in given for slot in program.slots(call.term.at(each))]
+        values = [value for slot in slots for value in slot.variable.values]
+        if any(whole in sources for value in values for whole in _wholes(value)):
             callees = [each.function for each in program.invocations(call) if each.function]
             if symbol := next((each.identifier for each in callees), None):
                 return symbol
     return None
 
 
-def _takes_from(value: form.Expression | None, receive: Call) -> bool:
-    callee = receive.site.callee
-    channel = callee.of if type(callee) is form.Attribute else None
-    while isinstance(value, (form.Part, form.Attribute, form.Await)) and value != channel:
-        value = value.of
-    return value in (channel, form.Result(receive.number))
+def _wholes(value: form.Expression | None) -> Iterator[form.Expression]:
+    """A value, and each of those that it is taken out of."""
+    while value is not None:
+        yield value
+        value = value.of if isinstance(value, (form.Part, form.Attribute, form.Await)) else None

@@ -26,7 +26,9 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     }
     types = {f"{service}Client": service for service in makers.values()}
     program = reader.program
-    for unit in program.own_units if makers else ():
+    # A generated gateway calls every procedure, which tells a reader nothing.
+    callers = [unit for unit in program.own_units if ".pb." not in unit.path]
+    for unit in callers if makers else ():
         for number, site in enumerate(unit.facts.sites):
             call, callee = Call(unit, number), site.callee
             if site.kind != "call" or type(callee) is not Attribute or not site.arguments:
