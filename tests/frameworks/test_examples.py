@@ -17,6 +17,12 @@ def name_of(file):
     return f"{file.parent.name}-{file.stem}"
 
 
+def described(entity):
+    fields = [field.name for field in entity.fields]
+    relations = [f"{each.name} -> {each.target}{'*' * each.many}" for each in entity.relations]
+    return f"{entity.name} ({entity.table}): {', '.join(fields + relations)}"
+
+
 def found_in(index):
     graph = index._graph
     name = {symbol.id: symbol.name for symbol in graph.symbols}
@@ -26,6 +32,10 @@ def found_in(index):
         "commands": {f"{s.name} -> {name[s.symbol]}" for s in graph.starts if s.kind == "commands"},
         "tasks": {f"{s.name} -> {name[s.symbol]}" for s in graph.starts if s.kind == "worker"},
         "links": {f"{k.via} {name[k.caller]} -> {name[k.callee]}" for k in graph.links},
+        "entities": set(map(described, graph.entities)),
+        "accesses": {
+            f"{name[a.symbol]} {a.kind}s {graph.entities[a.entity].name}" for a in graph.accesses
+        },
         "effects": {f"{each.kind} {name[each.caller]}" for each in graph.exits},
         "entrypoints": {entry.file for entry in index.map().entrypoints},
     }

@@ -8,6 +8,7 @@ from cartographer.analysis.changes import suggest_changes
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.core import choose_core_files
 from cartographer.analysis.coverage import report_coverage
+from cartographer.analysis.entities import Entities
 from cartographer.analysis.entries import describe_entry, find_entries
 from cartographer.analysis.highlights import key_types
 from cartographer.analysis.listing import list_files
@@ -28,6 +29,7 @@ def build_map(
     paths = trace_paths(codebase, entries, ranking, words)
     areas, area_of = describe_areas(codebase, ranking, entries, paths, words)
     routes = codebase.shared(Routes)
+    entities = codebase.shared(Entities)
     data = MapData(
         format=FORMAT,
         language=words.language,
@@ -40,6 +42,7 @@ def build_map(
         key_types=key_types(codebase, ranking),
         routes=tuple(routes.served),
         requests=routes.requests(),
+        entities=tuple(map(entities.described, entities.weights)),
         coverage=report_coverage(codebase, words),
     )
     return replace(data, files=list_files(codebase, ranking, area_of, data))

@@ -5,11 +5,15 @@ from math import sqrt
 
 from cartographer.analysis.centrality import Ranking, best_first
 from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import key_symbol
 from cartographer.records.graph import Symbol
 from cartographer.records.map import KeySymbol
 
 _MOST_TYPES = 8
+_MOST_ENTITIES = 6
+# Where fewer of the files than this use the database, as in a framework, it is not the subject.
+_LEAST_SHARE_USING_DATA = 0.025
 # Without a limit, one file of syntax nodes or models would fill the list.
 _MOST_TYPES_OF_A_FILE = 3
 # Symbols that score less than this share of the best are minor.
@@ -41,6 +45,23 @@ def key_symbols(codebase: Codebase, ranking: Ranking, file: str) -> list[Symbol]
 
 
 def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
+    """The domain's words, and then the central types. Each name appears once."""
+    by_name: dict[str, KeySymbol] = {}
+    for symbol in (*_main_entities(codebase), *_central_types(codebase, ranking)):
+        by_name.setdefault(symbol.symbol, symbol)
+    return tuple(by_name.values())[:_MOST_TYPES]
+
+
+def _main_entities(codebase: Codebase) -> list[KeySymbol]:
+    users = {access.file for access in codebase.graph.accesses}
+    if len(users) < _LEAST_SHARE_USING_DATA * len(codebase.subject):
+        return []
+    entities = codebase.shared(Entities)
+    main = map(entities.described, list(entities.weights)[:_MOST_ENTITIES])
+    return [KeySymbol(each.file, each.name, each.line, "class", each.summary) for each in main]
+
+
+def _central_types(codebase: Codebase, ranking: Ranking) -> list[KeySymbol]:
     """The types that both hold central code and are used by many other files."""
     scores = {
         symbol.id: (_weight(codebase, ranking, symbol) * ranking.files[symbol.file]) ** _CODE_POWER
@@ -55,7 +76,7 @@ def key_types(codebase: Codebase, ranking: Ranking) -> tuple[KeySymbol, ...]:
         per_file[symbol.file] += 1
         if score >= _LEAST_SHARE_OF_BEST_TYPE and per_file[symbol.file] <= _MOST_TYPES_OF_A_FILE:
             chosen.append(symbol)
-    return tuple(map(key_symbol, chosen[:_MOST_TYPES]))
+    return list(map(key_symbol, chosen))
 
 
 def _is_local(codebase: Codebase, symbol: Symbol) -> bool:

@@ -17,6 +17,7 @@ from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
 from cartographer.manifests.deployments import read_deployments
 from cartographer.manifests.proto import read_rpcs
+from cartographer.manifests.schemas import read_schemas
 from cartographer.manifests.symfony_routing import read_symfony_routing
 from cartographer.manifests.templates import read_templates, template_paths
 from cartographer.records.deployment import Deployment
@@ -53,7 +54,7 @@ def build_graph(
                 import_module(module)
         deployments = read_deployments(tree)
         layouts = _layouts(tree, inventory.files, deployments.found)
-        rpcs = read_rpcs(tree)
+        rpcs, schemas = read_rpcs(tree), read_schemas(tree)
         known = _known_frameworks(tree, layouts)
         extraction = extractor.finish(partial(progress, "parsing"))
 
@@ -79,7 +80,7 @@ def build_graph(
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
     add_declared_routes(findings, read_symfony_routing(tree), graph.symbols)
     graph = add_templates(graph, findings, _templates(tree, inventory.files, findings))
-    graph = system.complete(promote_imported_scripts(graph), findings, rpcs)
+    graph = system.complete(promote_imported_scripts(graph), findings, rpcs, schemas)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
         graph, problems=tuple(sorted(problems)), unsupported=tuple(inventory.unsupported)

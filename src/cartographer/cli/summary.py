@@ -16,6 +16,7 @@ from cartographer.wording.characters import printable
 
 _WIDEST = 110  # Longer lines are hard to read.
 _ENTRY_POINTS_SHOWN = 5
+_ENTITIES_SHOWN = 8
 _DEEPEST_INDENT = 8
 
 
@@ -35,6 +36,7 @@ def _sections(data: MapData, words: Wording) -> Iterator[RenderableType]:
     yield from _section(words.say("Where it starts"), _numbered(entries))
     core = ((_place(core.file), _prose(next(iter(core.reasons), ""))) for core in data.core_files)
     yield from _section(words.say("Core files"), _numbered(core))
+    yield from _section(words.say("What it stores"), _entities(data, words))
     for path in data.paths[:1]:
         yield from _section(words.say("How data travels"), list(_walk(path)))
     changes = (
@@ -61,6 +63,13 @@ def _introduction(data: MapData, words: Wording) -> Iterator[RenderableType]:
         yield _prose(project.description, "")
     for command in project.commands:
         yield Text.assemble(("  $ ", "dim"), _code(command.command))
+
+
+def _entities(data: MapData, words: Wording) -> list[RenderableType]:
+    names = [f"`{entity.name}`" for entity in data.entities[:_ENTITIES_SHOWN]]
+    if others := len(data.entities[_ENTITIES_SHOWN:]):
+        names.append(words.say("… and {n} more", n=f"{others:,}"))
+    return [_prose(words.say(", ").join(names))] if names else []
 
 
 def _section(title: str, rows: Sequence[RenderableType]) -> Iterator[RenderableType]:

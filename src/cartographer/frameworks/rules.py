@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Struct
 
 from cartographer.records.endpoints import Via
+from cartographer.records.entities import AccessKind, Action
 
 Names: TypeAlias = str | tuple[str, ...]
 """One pattern or several, which may hold `*` and `{a,b}`."""
@@ -141,6 +142,54 @@ class Receiver(Rule, frozen=True, kw_only=True):
     method: str = ""  # For a procedure that also takes plain HTTP requests, their method.
 
 
+class Entity(Rule, frozen=True, kw_only=True):
+    """A model. Rules that pick the same class add up."""
+
+    model: Picker = "@class"  # Its class, or `@self` for the call that defines it.
+    name: Template = ""  # By default its class's name, or else its table's.
+    table: Template = ""
+    default_table: Template = ""  # Applies if no rule gives a table.
+    fields: Picker = ""  # The literal or class that lists them. By default, the model.
+
+
+class Field(_Table, frozen=True, kw_only=True):
+    """Describes a member of the framework's models. The first that holds applies."""
+
+    when: dict[str, Names] = {}
+    unless: dict[str, Names] = {}
+    name: Template = ""  # By default the member's.
+    type: Template = ""  # By default the declared one. If it names a model, this is a relation.
+    target: Template = ""  # The model or table that it refers to.
+    many: bool = False
+
+
+class Relation(Rule, frozen=True, kw_only=True):
+    """A relation that a call declares, such as `has_many`."""
+
+    target: Template
+    owner: Picker = "@class"
+    name: Template = ""
+    many: bool = False
+
+
+class Access(Rule, frozen=True, kw_only=True):
+    """A read or write. It counts only if it leads to an entity."""
+
+    kind: AccessKind
+    model: Picker = RECEIVER  # A model, a row, or a chain of calls that starts at either.
+    table: Template = ""  # The name of a table or a model, instead.
+
+
+class Migration(Rule, frozen=True, kw_only=True):
+    """A step of a schema that is written as code."""
+
+    action: Action
+    table: Template = "${0}"
+    column: Template = ""
+    type: Template = ""
+    to: Template = ""  # A new name, or the table that a column refers to.
+
+
 class Mark(Rule, frozen=True, kw_only=True):
     """A place for the framework's plug-in to read."""
 
@@ -155,6 +204,8 @@ class Example(_Table, frozen=True, kw_only=True):
     commands: tuple[str, ...] = ()
     tasks: tuple[str, ...] = ()
     links: tuple[str, ...] = ()
+    entities: tuple[str, ...] | None = None
+    accesses: tuple[str, ...] | None = None
     effects: tuple[str, ...] | None = None
     entrypoints: tuple[str, ...] | None = None
 
@@ -168,6 +219,8 @@ class Framework(_Table, frozen=True, kw_only=True):
     files: Names = ()
     trailing_slash: bool = False  # Whether `/a/` and `/a` are different addresses.
     optional_brackets: str = ""  # The two marks around an optional part of a path, such as `[]`.
+    # The types and calls whose first argument is the model that they query, such as `DbSet`.
+    queryable: Names = ()
     plugin: str = ""
 
     function: tuple[Function, ...] = ()
@@ -183,6 +236,11 @@ class Framework(_Table, frozen=True, kw_only=True):
     request: tuple[Request, ...] = ()
     sender: tuple[Sender, ...] = ()
     receiver: tuple[Receiver, ...] = ()
+    entity: tuple[Entity, ...] = ()
+    field: tuple[Field, ...] = ()
+    relation: tuple[Relation, ...] = ()
+    access: tuple[Access, ...] = ()
+    migration: tuple[Migration, ...] = ()
     mark: tuple[Mark, ...] = ()
 
     example: tuple[Example, ...] = ()

@@ -102,7 +102,7 @@ class _Tools:
         return self._answer(lambda index: index.where(task, limit=limit).to_text(source=True))
 
     def explain(self, target: _Target) -> str:
-        """Describe a file or symbol: its source, callers, callees, tests and a change's reach."""
+        """Describe a file, symbol or table: its source, users, tests and a change's reach."""
         return self._answer(lambda index: index.explain(target).to_text(source=True))
 
     def trace(self, start: _Target, end: _Target = "") -> str:

@@ -6,6 +6,7 @@ and its best item comes first.
 
 from msgspec import Struct
 
+from cartographer.records.entities import Entity
 from cartographer.records.files import Role
 from cartographer.records.graph import SymbolKind
 from cartographer.records.map import DataPath, Excerpt, HttpRoute, KeySymbol, Place, Requests
@@ -60,6 +61,22 @@ class LeftOut(Struct, frozen=True):
     tests: int = 0
 
 
+class EntityUse(Struct, frozen=True):
+    file: str
+    symbol: str
+    line: int  # Of its first read or write.
+
+
+class EntityUses(Struct, frozen=True):
+    """Its lists are whole."""
+
+    entity: Entity
+    writers: tuple[EntityUse, ...]
+    readers: tuple[EntityUse, ...]
+    writing_routes: tuple[HttpRoute, ...]
+    reading_routes: tuple[HttpRoute, ...]  # Without those that also write.
+
+
 class ExplanationData(Struct, frozen=True):
     file: str
     symbol: str  # `<module>` for a whole file.
@@ -81,6 +98,7 @@ class ExplanationData(Struct, frozen=True):
     note: str = ""
     language: str = "en"
     routes: tuple[HttpRoute, ...] = ()  # Those that it handles.
+    stored: EntityUses | None = None  # If it is an entity.
 
 
 class RouteData(DataPath, frozen=True):

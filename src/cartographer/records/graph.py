@@ -7,6 +7,7 @@ from msgspec import Struct
 from cartographer.records.configuration import ClientUse, SettingUse
 from cartographer.records.deployment import Deployment
 from cartographer.records.endpoints import Endpoint, Link, Via
+from cartographer.records.entities import Access, Entity
 from cartographer.records.files import File, Problem
 from cartographer.records.layout import EntryKind, Package
 
@@ -141,3 +142,5 @@ class Graph(Struct, frozen=True):
     settings: tuple[SettingUse, ...] = ()
     clients: tuple[ClientUse, ...] = ()
     deployments: tuple[Deployment, ...] = ()
+    entities: tuple[Entity, ...] = ()
+    accesses: tuple[Access, ...] = ()

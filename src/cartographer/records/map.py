@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cartographer.records.endpoints import Via
+from cartographer.records.entities import Entity
 from cartographer.records.files import Role
 from cartographer.records.graph import Resolution, Rule, SymbolKind
 from cartographer.records.layout import Command, EntryKind
@@ -265,6 +266,7 @@ class MapData(Struct, frozen=True):
     narration: tuple[Passage, ...] = ()
     routes: tuple[HttpRoute, ...] = ()
     requests: Requests | None = None
+    entities: tuple[Entity, ...] = ()
     services: tuple[Service, ...] = ()
     needs: tuple[Need, ...] = ()  # The required ones first.
     configuration: tuple[Setting, ...] = ()  # The most important first.

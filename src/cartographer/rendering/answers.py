@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from cartographer.records.answers import (
     Answer,
     CoveringTest,
+    EntityUses,
     ExplanationData,
     Link,
     PlacesData,
@@ -73,6 +74,10 @@ class _Writer:
         yield from filter(None, (answer.summary, answer.note))
         if self._source:
             yield from self._section(say("Source"), self._excerpt(answer.excerpt), left_out.lines)
+        if answer.stored:
+            yield from self._stored(answer.stored)
+            if not answer.stored.entity.symbol:
+                return
         served = [f"{route.method} {route.path}".strip() for route in answer.routes]
         yield from self._section(say("Routes"), served[:_MOST_ROUTES], len(served[_MOST_ROUTES:]))
         yield from self._section(say("Defines"), map(_key, answer.members), left_out.members)
@@ -87,6 +92,24 @@ class _Writer:
         tests = [line for test in answer.tests for line in _test(test)]
         tests = tests or [say("No test was seen to cover it.")]
         yield from self._section(say("Tests"), tests, left_out.tests)
+
+    def _stored(self, stored: EntityUses) -> Iterator[str]:
+        say, entity = self._words.say, stored.entity
+        yield from self._section(say("Table"), filter(None, [entity.table]))
+        yield from self._section(say("Fields"), (f"{f.name}  {f.type}" for f in entity.fields))
+        relations = (f"{r.name} → {r.target}{'[]' * r.many}" for r in entity.relations)
+        yield from self._section(say("Relations"), relations)
+        lists = {
+            say("Written by"): [_located(u.symbol, u.file, u.line) for u in stored.writers],
+            say("Read by"): [_located(u.symbol, u.file, u.line) for u in stored.readers],
+            say("Routes that can write it"): [
+                f"{r.method} {r.path}" for r in stored.writing_routes
+            ],
+            say("Routes that read it"): [f"{r.method} {r.path}" for r in stored.reading_routes],
+        }
+        for title, rows in lists.items():
+            shown = map(str.strip, rows[:_MOST_ROUTES])
+            yield from self._section(title, shown, len(rows[_MOST_ROUTES:]))
 
     def path(self, path: DataPath) -> Iterator[str]:
         yield path.title

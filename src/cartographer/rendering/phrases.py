@@ -42,6 +42,7 @@ class Phrases:
             "start": words.say("Where it starts"),
             "core": words.say("The core files"),
             "types": words.say("Names to know"),
+            "entities": words.say("What it stores"),
             "path": words.say("How data travels"),
             "change": words.say("Your first change"),
             "areas": words.say("The areas"),

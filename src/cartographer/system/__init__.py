@@ -11,9 +11,12 @@ from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import Unit
 from cartographer.records.endpoints import Endpoint, Rpc, shown
+from cartographer.records.entities import Schemas
 from cartographer.records.facts import Facts
 from cartographer.records.graph import Call, ExitKind, Graph, Import, Start
 from cartographer.system.crossings import crossings
+from cartographer.system.data.merging import add_entities
+from cartographer.system.data.reading import find_data
 from cartographer.system.findings import Findings, Served, nearest
 from cartographer.system.links import link_endpoints
 from cartographer.system.plugins import hooks
@@ -41,6 +44,7 @@ def inspect(
     for framework, hook in hooks(frameworks, "find"):
         hook(reader, framework, findings)
     findings.views += views_of(reader, findings.endpoints)
+    find_data(reader, findings.data)
     effects: dict[tuple[Unit, int], ExitKind] = {}
     for rule, match in reader.matches(Effect):
         is_met = not (rule.when or rule.unless) or reader.each_at(rule, match, lambda *_: True)
@@ -50,8 +54,9 @@ def inspect(
     return Inspection(effects, tasks)
 
 
-def complete(graph: Graph, findings: Findings, rpcs: Sequence[Rpc]) -> Graph:
-    """The graph with its frameworks' entry points, its endpoints and the links between them."""
+def complete(graph: Graph, findings: Findings, rpcs: Sequence[Rpc], schemas: Schemas) -> Graph:
+    """The graph with its frameworks' entry points, its entities, its endpoints and their links."""
+    graph = add_entities(graph, findings.data, schemas)
     add_rpc_routes(findings, rpcs, {file.path for file in graph.files if file.role == "generated"})
     endpoints: tuple[Endpoint, ...] = tuple(dict.fromkeys(findings.endpoints))
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))

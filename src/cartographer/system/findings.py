@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cartographer.records.endpoints import Endpoint
 from cartographer.records.graph import Call, Start
 from cartographer.records.layout import EntryKind
+from cartographer.system.data.drafts import Drafts
 
 
 class Served(NamedTuple):
@@ -32,6 +33,7 @@ class Findings:
     handed: list[Call] = field(default_factory=list)
     # Each route's handler, with each text in it that may name the template that it renders.
     views: list[tuple[str, str]] = field(default_factory=list)
+    data: Drafts = field(default_factory=Drafts)
 
     def add_route(self, route: Endpoint, server: int | None = None) -> None:
         self.endpoints.append(route)

@@ -9,7 +9,7 @@ from cartographer.errors import SettingsError
 from cartographer.frameworks.filters import FILTERS
 from cartographer.frameworks.patterns import expand
 from cartographer.frameworks.pickers import LITERAL, Pick, Step, parse_picker, parse_template
-from cartographer.frameworks.rules import Framework, Picker, Rule, Template
+from cartographer.frameworks.rules import Field, Framework, Picker, Rule, Template
 from cartographer.records.files import Tree
 from cartographer.system.steps import POSITIONAL, STEPS
 
@@ -31,8 +31,10 @@ def check(framework: Framework) -> None:
     """Raises `ValueError` for a pattern, picker or template that cannot be followed."""
     expand(framework.imports)
     expand(framework.files)
-    for rule in framework.rules():
-        selectors = [getattr(rule, each) for each in _SELECTORS]
+    expand(framework.queryable)
+    described: list[Rule | Field] = [*framework.rules(), *framework.field]
+    for rule in described:
+        selectors = [getattr(rule, each, ()) for each in _SELECTORS]
         for names in (*selectors, *rule.when.values(), *rule.unless.values()):
             expand(names)
         for pick in _picks(rule):
@@ -51,7 +53,7 @@ def _checked(framework: Framework, languages: Collection[str]) -> Framework:
     return framework
 
 
-def _picks(rule: Rule) -> list[Pick]:
+def _picks(rule: Rule | Field) -> list[Pick]:
     hints = get_type_hints(type(rule), include_extras=True)
     templates = [getattr(rule, name) for name, hint in hints.items() if hint == Template]
     pieces = [p for each in (*templates, *rule.when, *rule.unless) for p in parse_template(each)]

@@ -7,7 +7,15 @@ from typing import TypeVar
 from cartographer.frameworks.filters import FILTERS
 from cartographer.frameworks.patterns import matches
 from cartographer.frameworks.pickers import LITERAL, Pick, Step, parse_picker, parse_template
-from cartographer.frameworks.rules import RECEIVER, Framework, Picker, Request, Rule, Template
+from cartographer.frameworks.rules import (
+    RECEIVER,
+    Field,
+    Framework,
+    Picker,
+    Request,
+    Rule,
+    Template,
+)
 from cartographer.linking.values import ClassValue, FunctionValue, Instance, Value, function_of
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
@@ -86,7 +94,7 @@ class Reader:
         """The term at which the picker that is being followed began."""
         return self._subjects[-1]
 
-    def holds(self, rule: Rule, term: Term) -> bool:
+    def holds(self, rule: Rule | Field, term: Term) -> bool:
         def fits(conditions: dict[str, str | tuple[str, ...]]) -> Iterator[bool]:
             return (matches(self.text(term, key), names) for key, names in conditions.items())
 

@@ -13,14 +13,14 @@ from cartographer.records import expressions as form
 from cartographer.records.endpoints import identity
 from cartographer.records.expressions import plain_name
 from cartographer.records.keys import without_marks
-from cartographer.system import surroundings
+from cartographer.system import declarations, surroundings
 from cartographer.system.formatting import fill_braces, fill_printf, fill_settings
 from cartographer.system.terms import Call, Term, term_of
 
 if TYPE_CHECKING:
     from cartographer.system.reader import Reader
 
-_LONGEST_CHAIN = 20
+_LONGEST_CHAIN = 100
 
 
 def arguments_of(term: Term) -> list[Term]:
@@ -355,6 +355,7 @@ POSITIONAL = frozenset({"@type_argument", "@parameter", "@printf", "@format"})
 
 STEPS: dict[str, Callable[..., Term | None]] = {
     **surroundings.STEPS,
+    **declarations.STEPS,
     "@self": lambda reader, term: term,
     "@origin": lambda reader, term: reader.evaluator.origin(term),
     "@receiver": _receiver,

@@ -3,6 +3,7 @@
 from typing import cast
 
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.entities import Entities
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import excerpt, summary
 from cartographer.analysis.names import shown_name
@@ -24,12 +25,16 @@ def describe_path(
     title = _title(trace, entry, words)
     steps = tuple(_step(codebase, trace, visit, words) for visit in trace.visits)
     if trace.exit is None:
-        return DataPath(title, steps, _ending_inside(codebase, trace, words))
+        tables = _tables(codebase, trace.visits[-1].symbol.id, None, words)
+        return DataPath(title, steps, _ending_inside(codebase, trace, words) + tables)
     caller = codebase.symbols[trace.exit.caller]
+    ending = _ending_outside(trace.exit, shown_name(caller), words)
+    if trace.exit.kind == "database":
+        ending += _tables(codebase, caller.id, trace.exit.line, words)
     return DataPath(
         title,
         steps,
-        _ending_outside(trace.exit, shown_name(caller), words),
+        ending,
         excerpt(codebase, caller.file, trace.exit.line),
         trace.exit.line,
     )
@@ -105,6 +110,20 @@ def _ending_outside(leaving: Exit, caller: str, words: Wording) -> str:
             return words.say("`{caller}` reaches the file system through `{called}`.", **names)
         case "process":
             return words.say("`{caller}` starts another program through `{called}`.", **names)
+
+
+def _tables(codebase: Codebase, symbol: str, line: int | None, words: Wording) -> str:
+    """A sentence on the tables that a line uses, or else its function. A write says the most."""
+    accesses = codebase.shared(Entities).accesses_by.get(symbol, ())
+    accesses = [each for each in accesses if each.line == line] or accesses
+    writes = [each for each in accesses if each.kind == "write"]
+    entities = (codebase.graph.entities[each.entity] for each in writes or accesses)
+    tables = tuple(dict.fromkeys(entity.table or entity.name for entity in entities))
+    if not tables:
+        return ""
+    if writes:
+        return " " + words.say("It writes to {tables}.", tables=_listed(tables))
+    return " " + words.say("It reads from {tables}.", tables=_listed(tables))
 
 
 def _ending_inside(codebase: Codebase, trace: Trace, words: Wording) -> str:

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from cartographer.analysis.changes.impact import describe_impact, files_using, users_of
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, summary
+from cartographer.analysis.queries.entities import entities_called, uses_of_entity
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.tracing import parts_of, path_from_entry
 from cartographer.analysis.routes import Routes
+from cartographer.errors import TargetError
 from cartographer.records.answers import ExplanationData, LeftOut, Link
 from cartographer.records.files import GUEST_ROLES
 from cartographer.records.graph import Call, Symbol
@@ -31,8 +35,60 @@ class _Use(NamedTuple):
 
 
 def explain(knowledge: Knowledge, target: str) -> ExplanationData:
+    codebase = knowledge.codebase
+    index = _entity_meant(knowledge, target.strip().strip("`"))
+    if index is None:
+        return _explain_symbol(knowledge, knowledge.targets.resolve(target))
+    stored = uses_of_entity(codebase, index)
+    entity = stored.entity
+    if symbol := codebase.symbols.get(entity.symbol):
+        return replace(_explain_symbol(knowledge, symbol), summary=entity.summary, stored=stored)
+    users = dict.fromkeys(use.file for use in (*stored.writers, *stored.readers))
+    source = excerpt(codebase, entity.file, entity.line, 0, min(len(entity.fields), _MOST_LINES))
+    return ExplanationData(
+        file=entity.file,
+        symbol=entity.name,
+        line=entity.line,
+        end_line=entity.line,
+        kind="class",
+        role="source",
+        summary=entity.summary,
+        excerpt=source,
+        members=(),
+        related=(),
+        callers=(),
+        callees=(),
+        reached_by=None,
+        impact="",
+        affected=tuple(users)[:_MOST_ITEMS],
+        tests=(),
+        left_out=LeftOut(affected=max(0, len(users) - _MOST_ITEMS)),
+        language=knowledge.words.language,
+        stored=stored,
+    )
+
+
+def _entity_meant(knowledge: Knowledge, target: str) -> int | None:
+    """An entity's own name beats its namesakes. Its table's name gives way to a symbol."""
+    entities = knowledge.codebase.graph.entities
+    called = entities_called(knowledge.codebase, target) if target else []
+    if len(called) == 1 and entities[called[0]].name == target:
+        return called[0]
+    try:
+        symbol = knowledge.targets.resolve(target)
+    except TargetError:
+        if len(called) > 1:
+            places = (f"{entities[each].file}:{entities[each].line}" for each in called)
+            raise TargetError(f"{target!r} could be {', '.join(places)}") from None
+        placed = (n for n, each in enumerate(entities) if target == f"{each.file}:{each.line}")
+        return next(iter(called or placed), None)
+    if symbol.kind == "module" and len(called) == 1:
+        return called[0]
+    return next((index for index, each in enumerate(entities) if each.symbol == symbol.id), None)
+
+
+def _explain_symbol(knowledge: Knowledge, symbol: Symbol) -> ExplanationData:
     codebase, words = knowledge.codebase, knowledge.words
-    symbol = knowledge.targets.resolve(target)
     parts = {part.id: part for part in parts_of(codebase, symbol)}
     scores = knowledge.ranking.symbols
 

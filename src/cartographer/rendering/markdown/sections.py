@@ -25,6 +25,9 @@ from cartographer.rendering.prose import base_name, symbol_name
 _LEADING_CORE_FILES = 5
 _OUTLINED_ENTRIES = 3
 _MOST_USES = 3
+_OUTLINED_ENTITIES = 3
+_MOST_ENTITIES = 8
+_MOST_RELATED = 5
 _MOST_HANDLERS = 8
 _MOST_SKIPPED = 5
 # Four spaces nest a list in every dialect.
@@ -47,6 +50,7 @@ class Sections:
             "start": [_list(self._entry(*pair) for pair in enumerate(data.entrypoints))],
             "core": [_list(self._core_file(*pair) for pair in enumerate(data.core_files))],
             "types": [_list(map(self._key_type, data.key_types))],
+            "entities": [_list(self._entities())],
             "path": [self._path(*pair) for pair in enumerate(data.paths)],
             "change": [self._change(*pair) for pair in enumerate(data.first_changes)],
             "areas": [_list(self._areas())],
@@ -132,6 +136,24 @@ class Sections:
         return _item(
             Priority.DETAIL, name, 0, _sentence(Priority.DETAIL, symbol.summary, self._colon)
         )
+
+    def _entities(self) -> Iterator[Part]:
+        entities = self._data.entities
+        for index, entity in enumerate(entities[:_MOST_ENTITIES]):
+            parts = []
+            if entity.table not in ("", entity.name):
+                table = self._say(", in the table {table}", table=code(entity.table))
+                parts.append(Part(Priority.DETAIL, table))
+            if targets := list(dict.fromkeys(each.target for each in entity.relations)):
+                shown = [code(target) for target in targets[:_MOST_RELATED]]
+                if others := len(targets[_MOST_RELATED:]):
+                    shown.append(self._phrases.more(others))
+                related = self._say("Related to {names}.", names=self._joined(shown))
+                parts.append(Part(Priority.EXTRA, self._say(". ") + related))
+            priority = Priority.SUMMARY if index < _OUTLINED_ENTITIES else Priority.DETAIL
+            yield _item(priority, self._named(entity.name, entity.file, entity.line), 0, parts)
+        if others := len(entities[_MOST_ENTITIES:]):
+            yield _item(Priority.DETAIL, self._phrases.more(others), 0)
 
     def _path(self, index: int, path: DataPath) -> Part:
         steps = []

@@ -1,0 +1,89 @@
+"""An entity matters as much as the source, the tests and the user interface speak of it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from string import ascii_letters
+
+from inflection import pluralize, singularize
+
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.names import name_words
+from cartographer.records.entities import Entity
+
+# Nearly all code names the user, whatever the application is for.
+_ACCOUNTS = frozenset({"user", "account"})
+_ACCOUNT_DISCOUNT = 0.5
+_ENGLISH_STRINGS = re.compile(
+    r"(?:(?:^|[/._])en(?:[-_](?:US|GB))?(?:/.*)?|/messages)"
+    r"\.(?:json|ya?ml|po|xlf|properties|php|ftl|toml)$|/values/strings\.xml$"
+)
+# Splitting bytes is many times faster than a search for identifiers.
+_ONLY_LETTERS = bytes(c if chr(c) in ascii_letters + "_" else ord(" ") for c in range(256))
+_MOST_FILES = 4_000
+_MOST_WORDS = 4
+
+
+def weigh(codebase: Codebase, entities: Mapping[int, Entity]) -> dict[int, float]:
+    names = _Names(entities)
+    tests = [file.path for file in codebase.graph.files if file.role == "test"]
+    strings: Counter[int] = Counter()
+    for path in filter(_ENGLISH_STRINGS.search, codebase.tree.paths):
+        strings.update(names.among(name_words(codebase.tree.read(path))))
+    uses = {(each.entity, each.symbol) for each in codebase.graph.accesses}
+    signals = (
+        names.files_naming(map(codebase.tree.read, _sample([*codebase.subject]))),
+        names.files_naming(map(codebase.tree.read, _sample(tests))),
+        strings,
+        # An entity that is named by a common word, such as `Link`, is seldom queried as often.
+        Counter(entity for entity, _ in uses),
+    )
+    scores = dict.fromkeys(entities, 0.0)
+    for counts in signals:
+        largest = max(counts.values(), default=1)
+        for index in entities:
+            scores[index] += counts[index] / largest
+    for index, entity in entities.items():
+        if singularize(entity.name.lower()) in _ACCOUNTS:
+            scores[index] *= _ACCOUNT_DISCOUNT
+    best = max(scores.values()) or 1
+    order = sorted(scores, key=lambda index: (-scores[index], entities[index].name))
+    return {index: scores[index] / best for index in order}
+
+
+def _sample(paths: list[str]) -> list[str]:
+    return paths[:: 1 + len(paths) // _MOST_FILES]
+
+
+class _Names:
+    def __init__(self, entities: Mapping[int, Entity]) -> None:
+        self._by_spelling: dict[str, list[int]] = {}
+        for index, entity in entities.items():
+            singular = singularize("".join(name_words(entity.name)))
+            for spelling in {singular, pluralize(singular), "".join(name_words(entity.name))}:
+                self._by_spelling.setdefault(spelling, []).append(index)
+        self._any = re.compile("|".join(map(re.escape, self._by_spelling)))
+        self._seen: set[bytes] = set()
+        self._by_identifier: dict[bytes, set[int]] = {}
+
+    def files_naming(self, texts: Iterable[str]) -> Counter[int]:
+        counts: Counter[int] = Counter()
+        for text in texts:
+            identifiers = set(text.encode(errors="replace").translate(_ONLY_LETTERS).split())
+            for identifier in identifiers - self._seen:
+                if self._any.search((name := identifier.decode()).lower().replace("_", "")):
+                    self._by_identifier[identifier] = set(self.among(name_words(name)))
+            self._seen |= identifiers
+            naming = identifiers & self._by_identifier.keys()
+            counts.update({index for each in naming for index in self._by_identifier[each]})
+        return counts
+
+    def among(self, words: tuple[str, ...]) -> Iterator[int]:
+        """The longest name wins, so `DocumentType` does not count for `Document`."""
+        start = 0
+        while start < len(words):
+            for length in range(min(_MOST_WORDS, len(words) - start), 0, -1):
+                if found := self._by_spelling.get("".join(words[start : start + length])):
+                    yield from found
+                    break
+            start += length

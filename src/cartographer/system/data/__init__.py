@@ -1,0 +1,1 @@
+"""Models, migrations and queries into entities and their reads and writes."""

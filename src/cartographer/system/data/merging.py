@@ -1,0 +1,194 @@
+"""Models, tables and queries into the graph's entities and accesses."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from posixpath import commonpath
+
+from inflection import pluralize, singularize, underscore
+from msgspec.structs import replace
+
+from cartographer.records.entities import Access, Entity, Field, Query, Relation, Schemas
+from cartographer.records.graph import Exit, Graph, Symbol
+from cartographer.system.data.drafts import Drafts, QueryCall
+from cartographer.system.data.migrations import Table, replay
+from cartographer.system.findings import nearest
+
+_COLLECTION = re.compile(r"list|set|collection|array|tuple|enumerable|vec|many|\[\]", re.I)
+_REFERENCE = re.compile(r"(.+)_(?:id|uuid)")
+_BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w+)?")
+
+
+def add_entities(graph: Graph, drafts: Drafts, schemas: Schemas) -> Graph:
+    own = {file.path for file in graph.files if file.role == "source"}
+    scripts = {file.path for file in graph.files if file.role == "script"}
+    tables = replay(c for c in (*schemas.changes, *drafts.changes) if c.file not in scripts)
+    models = [*schemas.models, *(each for each in drafts.models if each.file in own)]
+    if not tables and not models:
+        return graph
+    calls = [*drafts.calls, *(QueryCall(q, None) for q in (*drafts.queries, *schemas.queries))]
+    # A migration's queries run once, so they are not how the system uses its data.
+    calls = [each for each in calls if not _is_migration(each.query.file)]
+    entities, joins = _entities(models, tables, [each.query for each in calls], graph)
+    catalogue = _Catalogue(entities)
+    entities = [catalogue.related(entity, tables, joins) for entity in entities]
+    accesses, exits = _accesses(_Catalogue(entities), calls)
+    taken = {(each.caller, each.site) for each in graph.exits}
+    added = {(e.caller, e.site): e for e in exits if (e.caller, e.site) not in taken}
+    return replace(
+        graph, entities=tuple(entities), accesses=accesses, exits=(*graph.exits, *added.values())
+    )
+
+
+def _is_migration(path: str) -> bool:
+    return "migrat" in path.lower()
+
+
+def _key(name: str) -> str:
+    """`WebsiteEvent`, `websiteEvent` and `website_event` are one name."""
+    return name.replace("_", "").lower()
+
+
+def _entities(
+    models: Sequence[Entity], tables: dict[str, Table], queries: Sequence[Query], graph: Graph
+) -> tuple[list[Entity], list[Table]]:
+    """Each model with its table's columns, the tables that have no model, and the join tables."""
+    by_key = {_key(name): table for name, table in tables.items()}
+    entities, modelled = [], set()
+    for model in models:
+        guesses = (model.table, model.name, pluralize(model.name))
+        table = next((by_key[_key(each)] for each in guesses if _key(each) in by_key), None)
+        if table:
+            modelled.add(table.name)
+            model = replace(model, table=table.name, fields=model.fields or _columns(table))
+        entities.append(model)
+    users = defaultdict(list)
+    for query in queries:
+        users[_key(query.name)].append(query.file)
+    classes = _Classes(graph)
+    joins = []
+    for key, table in by_key.items():
+        if table.name in modelled:
+            continue
+        if _is_join(table):
+            joins.append(table)
+        # Beside an ORM's models, a table that no code names belongs to a library, or is left over.
+        elif users[key] or len(modelled) * 2 <= len(by_key) - len(joins) - len(modelled):
+            entity = Entity(table.name, table.name, table.file, table.line, _columns(table))
+            if cls := classes.named_after(table.name, users[key]):
+                entity = replace(entity, name=cls.name, file=cls.file, line=cls.line, symbol=cls.id)
+            entities.append(entity)
+    return entities, joins
+
+
+def _columns(table: Table) -> tuple[Field, ...]:
+    return tuple(Field(*column) for column in table.types.items())
+
+
+def _is_join(table: Table) -> bool:
+    columns = [column for column in table.types if not _BOOKKEEPING.fullmatch(underscore(column))]
+    return len(columns) == 2 and all(
+        column in table.targets or _REFERENCE.fullmatch(underscore(column)) for column in columns
+    )
+
+
+class _Classes:
+    """Finds the class that holds a table's rows, where no ORM says which it is."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._languages = {f.path: f.language for f in graph.files if f.role == "source"}
+        self._by_key = defaultdict(list)
+        for symbol in graph.symbols:
+            if symbol.kind in ("class", "interface") and symbol.file in self._languages:
+                self._by_key[_key(symbol.name)].append(symbol)
+
+    def named_after(self, table: str, users: Sequence[str]) -> Symbol | None:
+        """It is in the language of the queries, and the nearest to them."""
+        users = [file for file, _ in Counter(users).most_common(8)]
+        languages = {self._languages.get(file) for file in users}
+        names = dict.fromkeys((_key(singularize(table.lower())), _key(table)))
+        found = [s for n in names for s in self._by_key[n] if self._languages[s.file] in languages]
+        return max(
+            found,
+            key=lambda symbol: sum(len(commonpath([symbol.file, file])) for file in users),
+            default=None,
+        )
+
+
+class _Catalogue:
+    def __init__(self, entities: Sequence[Entity]) -> None:
+        self.entities = entities
+        self._by_name, self._by_key = defaultdict(list), defaultdict(list)
+        for index, entity in enumerate(entities):
+            self._by_name[entity.name].append(index)
+            for key in {_key(entity.name), _key(entity.table)} - {""}:
+                self._by_key[key].append(index)
+
+    def find(self, name: str, near: str) -> int | None:
+        """Of the entities with a name or a table, the nearest to a file."""
+        found = self._by_name.get(name) or self._by_key.get(_key(name), [])
+        if len(found) < 2:
+            return next(iter(found), None)
+        return found[nearest(near, [self.entities[each].file for each in found]) or 0]
+
+    def related(self, entity: Entity, tables: dict[str, Table], joins: Sequence[Table]) -> Entity:
+        """With the relations that its types and foreign keys imply, each to a known entity."""
+        fields, relations = [], [*self._known(entity.relations, entity)]
+        for field in entity.fields:
+            words = re.findall(r"\w+", field.type)
+            if target := next((word for word in words if word in self._by_name), None):
+                is_many = bool(_COLLECTION.search(field.type.replace(target, "")))
+                relations.append(Relation(field.name, target, is_many))
+            else:
+                fields.append(field)
+        declared = {relation.target for relation in relations}
+        implied = self._known(_foreign_keys(tables.get(entity.table.lower()), joins), entity)
+        relations += (each for each in implied if each.target not in declared)
+        return replace(entity, fields=tuple(fields), relations=tuple(dict.fromkeys(relations)))
+
+    def _known(self, relations: Iterable[Relation], entity: Entity) -> Iterator[Relation]:
+        for relation in relations:
+            if (index := self.find(relation.target, entity.file)) is not None:
+                yield replace(relation, target=self.entities[index].name)
+
+
+def _foreign_keys(table: Table | None, joins: Sequence[Table]) -> Iterator[Relation]:
+    if table is None:
+        return
+    yield from (Relation(column, target) for column, target in table.targets.items())
+    for join in joins:
+        ends = [target.lower() for target in join.targets.values()]
+        if table.name.lower() in ends:
+            ends.remove(table.name.lower())
+            yield from (Relation(join.name, end, many=True) for end in ends)
+
+
+def _accesses(
+    catalogue: _Catalogue, calls: Sequence[QueryCall]
+) -> tuple[tuple[Access, ...], list[Exit]]:
+    """One for each line and entity. A line that filters and then updates is a write."""
+    found: dict[tuple[str, int, int], Access] = {}
+    exits = []
+    for call in calls:
+        query, index = call.query, _entity_reached(catalogue, call)
+        if index is None:
+            continue
+        place = (query.file, query.line, index)
+        if query.kind == "write" or place not in found:
+            found[place] = Access(query.symbol, index, query.kind, query.file, query.line)
+        if call.exit:
+            exits.append(call.exit)
+    return tuple(found[place] for place in sorted(found)), exits
+
+
+def _entity_reached(catalogue: _Catalogue, call: QueryCall) -> int | None:
+    index, on_row = catalogue.find(call.query.name, call.query.file), call.on_row
+    for step in call.steps:
+        if index is None:
+            break
+        entity = catalogue.entities[index]
+        if target := next((each.target for each in entity.relations if each.name == step), None):
+            index, on_row = catalogue.find(target, entity.file), False
+        elif on_row or (step != call.steps[0] and any(step == f.name for f in entity.fields)):
+            return None
+    return index
