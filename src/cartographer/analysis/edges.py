@@ -51,7 +51,7 @@ def weigh_calls(calls: Sequence[Call]) -> Weights:
 
 
 def calls_and_links(graph: Graph) -> Sequence[Call]:
-    """The calls, with each link as a call at the site on its line. It replaces a mere handing."""
+    """The calls, with each link as a call at the site on its line. It replaces its own call."""
     if not graph.links:
         return graph.calls
     crossing = {(link.caller, link.callee) for link in graph.links}
@@ -63,7 +63,13 @@ def calls_and_links(graph: Graph) -> Sequence[Call]:
             sites[edge.caller].append(edge)
     for found in sites.values():
         found.sort(key=attrgetter("line", "site"))
-    calls = [c for c in graph.calls if c.rule != "handed" or (c.caller, c.callee) not in crossing]
+    same_line = {(link.caller, link.callee, link.line) for link in graph.links}
+    calls = [
+        call
+        for call in graph.calls
+        if (call.caller, call.callee) not in crossing
+        or (call.rule != "handed" and (call.caller, call.callee, call.line) not in same_line)
+    ]
     for caller, callee, line, via, label in dict.fromkeys(astuple(k)[:5] for k in graph.links):
         before = bisect_right(sites[caller], line, key=attrgetter("line"))
         near = sites[caller][before - 1] if before else None

@@ -12,6 +12,7 @@ from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Outs
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import ANY_POSITION, Expression
+from cartographer.records.facts import Class
 from cartographer.records.keys import is_spread
 from cartographer.system.arguments import Arguments
 from cartographer.system.choices import Choices
@@ -141,6 +142,8 @@ class Evaluator:
         # An object that is spread into a literal is read through that literal.
         spread = _spread_into(term, options)
         known = [each for each in options if not is_null(each) and each not in spread] or options
+        # In `options || {}`, the empty one only stands in for a value that was left out.
+        known = [each for each in known if not _is_empty(term, each)] or known
         return term.at(self.choices.choose(_question(term), known))
 
     def meaning(self, term: Term, meanings: Sequence[Meaning]) -> Term | None:
@@ -277,6 +280,13 @@ def _spread_into(term: Term, options: Sequence[Expression]) -> list[Expression]:
     literals = [term.unit.facts.scopes[o.scope] for o in options if type(o) is form.Defined]
     held = [v.values[0] for each in literals for key, v in each.variables.items() if is_spread(key)]
     return [o for value in held for o in (value.options if type(value) is form.Either else [value])]
+
+
+def _is_empty(term: Term, option: Expression) -> bool:
+    if type(option) is form.Defined:
+        literal = term.unit.facts.scopes[option.scope]
+        return type(literal) is Class and not (literal.name or literal.variables or literal.bases)
+    return type(option) is form.Collection and not option.items
 
 
 def _items_of(term: Term) -> Sequence[Expression | None]:

@@ -1,0 +1,44 @@
+"""Requests and jobs that pass through an application's own plumbing."""
+
+import cartographer
+from tests.support import write_repo
+
+SERVER = """
+--- app.py
+from flask import Flask
+app = Flask(__name__)
+@app.get("/notes")
+def index(): ...
+@app.post("/notes")
+def create(): ...
+"""
+
+
+def links_in(folder, fixture):
+    graph = cartographer.index_repo(write_repo(folder, fixture), complete=True)._graph
+    return {(each.caller.partition("::")[2], each.label) for each in graph.links}
+
+
+def test_an_empty_fallback_for_the_options_adds_no_request(tmp_path):
+    client = """
+--- client.js
+function send(url, options) {
+  options = options || {};
+  return fetch(url, options);
+}
+function save() { send("/notes", {method: "POST"}); }
+function load() { send("/notes"); }
+"""
+    assert links_in(tmp_path, SERVER + client) == {("save", "POST /notes"), ("load", "GET /notes")}
+
+
+def test_a_job_that_is_both_called_and_linked_is_traced_as_a_queue(tmp_path):
+    fixture = """
+        --- jobs.rb
+        class Mail < ActiveJob::Base
+          def perform; end
+        end
+        def join = Mail.perform_later
+    """
+    codebase = cartographer.index_repo(write_repo(tmp_path, fixture))._pipeline.knowledge.codebase
+    assert [call.rule for call in codebase.calls_from["jobs.rb::join"]] == ["queue"]
