@@ -110,6 +110,10 @@ class Layout:
         """A file's path from its project's folder, if that project uses the dependency."""
         return None
 
+    def read(self, path: str) -> str:
+        """The text of a file that code names, such as a component's template, or else nothing."""
+        return ""
+
     def accepts(self, parameter: str, argument: str) -> bool:
         """Whether an argument of one outside type converts to a parameter of another."""
         return False

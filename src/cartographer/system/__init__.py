@@ -32,6 +32,8 @@ def amend(frameworks: Sequence[Framework], facts: Mapping[str, Facts]) -> None:
     for _, hook in hooks(frameworks, "amend"):
         for path, own in facts.items():
             hook(path, own)
+    for _, hook in hooks(frameworks, "amend_together"):
+        hook(facts)
 
 
 def inspect(

@@ -76,6 +76,16 @@ class Reader:
     def terms(self, term: Term, picker: Picker) -> list[Term]:
         return self.each(partial(self.pick, term, picker))
 
+    def marked(self, framework: Framework, name: str) -> list[Term]:
+        """The places that a framework's marks of one name select, where their conditions hold."""
+        return [
+            match.term
+            for rule in framework.mark
+            if rule.name == name
+            for match in self._selection.matches.get(rule, ())
+            if not match.term.unit.guest and self.each_at(rule, match, lambda *_: True)
+        ]
+
     def calls_named(self, name: str) -> list[Call]:
         """The project's calls of anything that is written with this name."""
         if name not in self._calls_named:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from cartographer.languages.javascript.aliases import read_aliases
 from cartographer.languages.javascript.commands import command_for_one_test, find_commands
 from cartographer.languages.javascript.keys import CONSTRUCTOR, DEFAULT
 from cartographer.languages.javascript.launchers import declared_by, launched_by
@@ -39,7 +40,8 @@ class JavaScriptLayout(Layout):
         self._reader = reader = ManifestReader(tree)
         projects = read_projects(reader)
         self._projects, self._paths = projects, frozenset(paths)
-        self._finder = ModuleFinder(paths, projects, Configurations(reader, projects))
+        configurations, aliases = Configurations(reader, projects), read_aliases(reader, paths)
+        self._finder = ModuleFinder(paths, projects, configurations, aliases)
         # A package.json that only sets `type` or redirects a subpath is no package of its own.
         own = {
             folder: project
@@ -74,6 +76,9 @@ class JavaScriptLayout(Layout):
             if project and project.dependencies:
                 break
         return None
+
+    def read(self, path: str) -> str:
+        return self._reader.text(path)
 
     def launched_by(self, command: Sequence[str], folder: str) -> Iterator[Launcher]:
         return launched_by(self._finder, list(self._projects.values()), command, folder)

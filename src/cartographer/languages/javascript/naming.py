@@ -1,5 +1,7 @@
 """The names that anonymous functions, classes and objects take from where they stand."""
 
+import re
+
 from tree_sitter import Node
 
 from cartographer.languages.javascript import functions
@@ -16,6 +18,8 @@ _NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
 _MAY_DEFINE = frozenset(
     {*_NAMEABLE, *TRANSPARENT, "call_expression", "assignment_expression", "ternary_expression"}
 )
+_TAKES_REQUEST = re.compile(r"\(?\s*_?(?:req|request|ctx|c)\b")
+_LONGEST_PATH = 120
 
 
 def visit_named(walker: ScriptWalker, node: Node | None, name: str) -> Expression | None:
@@ -72,12 +76,24 @@ def name_handler(walker: ScriptWalker, callee: Attribute, arguments: list[Node])
     if callee.name == "action":
         name = _label_in_chain(walker, callee, "command").partition(" ")[0] or "action"
     else:
-        is_text = arguments[0].type in ("string", "template_string")
-        path = (
-            walker.text(arguments[0])[1:-1] if is_text else _label_in_chain(walker, callee, "route")
-        )
-        name = f"{callee.name.upper()} {path}" if path.startswith(("/", "*")) else ""
+        path = _path_of(walker, callee, arguments[0], handler)
+        name = f"{callee.name.upper()} {path}" if path else ""
     walker.names[handler.id] = name
+
+
+def _path_of(walker: ScriptWalker, callee: Attribute, argument: Node, handler: Node) -> str:
+    """A route's path as it is written, or nothing if the call does not look like a route."""
+    spelling = walker.text(argument)
+    if argument.type in ("string", "template_string"):
+        spelling = spelling[1:-1]
+    elif path := _label_in_chain(walker, callee, "route"):
+        return path
+    parameters = walker.text(
+        walker.child(handler, "parameters") or walker.child(handler, "parameter")
+    )
+    is_short = len(spelling) <= _LONGEST_PATH and "\n" not in spelling
+    is_path = spelling.startswith(("/", "*")) or _TAKES_REQUEST.match(parameters)
+    return (spelling or "/") if is_path and is_short and argument != handler else ""
 
 
 def _label_in_chain(walker: ScriptWalker, callee: Expression | None, method: str) -> str:

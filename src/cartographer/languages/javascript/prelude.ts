@@ -119,3 +119,11 @@ export function ref<T>(start: T): Ref<T> {}
 export function shallowRef<T>(start: T): Ref<T> {}
 export function reactive<T>(target: T): T {}
 export function computed<T>(make: () => T): Ref<T> {}
+
+// Zustand and Pinia, whose plug-in calls these for each store
+export class ZustandStore<T> {
+  "<call>"<U>(select: (state: T) => U): U | T {}
+  getState(): T {}
+}
+export function zustandStore<T>(create: (set: unknown, get: () => T) => T): ZustandStore<T> {}
+export function piniaStore<T>(actions: T): () => T {}

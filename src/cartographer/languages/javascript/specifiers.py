@@ -30,13 +30,23 @@ _BUILD_FOLDER = re.compile(r"_?(dist|build|out|lib|es|esm|cjs|umd|commonjs|types
 _SOURCE_FOLDERS = ("src", "source", "lib")
 _ENTRY_FIELDS = ("source", "main", "module", "browser", "types", "typings")
 # Prefixes that frameworks and starter kits set up outside tsconfig.json, and where they lead.
-_USUAL_ALIASES = {"@": ("src", "app", ""), "~": ("src", "app", ""), "$lib": ("src/lib",)}
+_USUAL_ALIASES = {
+    "@": ("src", "app", ""),
+    "~": ("src", "app", ""),
+    "~~": ("",),
+    "$lib": ("src/lib",),
+}
 
 
 class ModuleFinder:
     def __init__(
-        self, paths: Sequence[str], projects: dict[str, Project], configurations: Configurations
+        self,
+        paths: Sequence[str],
+        projects: dict[str, Project],
+        configurations: Configurations,
+        aliases: Mapping[str, Mapping[str, object]],
     ) -> None:
+        self._aliases = aliases
         self._paths = frozenset(paths)
         # A later entry replaces an earlier one, so each stem is left with its likeliest file.
         self._by_stem = {
@@ -71,6 +81,8 @@ class ModuleFinder:
                 yield self._module_at(join(configuration.paths_base, target))
             if "baseUrl" in configuration.folders:
                 yield self._file(join(configuration.folders["baseUrl"], specifier))
+        for above in folders_above(f"{folder}/") if self._aliases else ():
+            yield from map(self._module_at, _mapped(self._aliases.get(above, {}), specifier))
         for owner in owners[:1]:
             for target in _mapped(table_at(owner.manifest, "imports"), specifier):
                 yield self.source_of(owner, target)

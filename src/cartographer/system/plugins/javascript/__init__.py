@@ -1,0 +1,1 @@
+"""The plug-ins of JavaScript's frameworks."""
