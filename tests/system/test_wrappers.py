@@ -42,3 +42,14 @@ def test_a_job_that_is_both_called_and_linked_is_traced_as_a_queue(tmp_path):
     """
     codebase = cartographer.index_repo(write_repo(tmp_path, fixture))._pipeline.knowledge.codebase
     assert [call.rule for call in codebase.calls_from["jobs.rb::join"]] == ["queue"]
+
+
+def test_a_client_that_is_shared_through_the_window_is_followed(tmp_path):
+    client = """
+--- boot.js
+class Http { post(url) { return fetch(url, {method: "POST"}); } }
+window.$http = new Http();
+--- editor.js
+export function save() { window.$http.post("/notes"); }
+"""
+    assert links_in(tmp_path, SERVER + client) == {("save", "POST /notes")}

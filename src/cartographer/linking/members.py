@@ -71,7 +71,11 @@ class Members:
                 found = self._names.outside_member(value, name)
                 if isinstance(found[0], Slot):
                     return self.read(found)
-            return (self._names.externals.member(value, name),)
+            outside = self._names.externals.member(value, name)
+            if name in self._stores and value.name in self._names.layout.global_objects:
+                self._apply_stores(name)
+                return (*self._read_added([value], name), outside)
+            return (outside,)
         if type(value) is ModuleValue:
             self._apply_stores(name)
             found = self._names.member(unit, value, name)
@@ -235,6 +239,9 @@ class Members:
 
     def _cells_for(self, unit: Unit, holder: Value, name: str) -> list[Cell]:
         slots: Sequence[Meaning] = ()
+        if isinstance(holder, Outside):
+            is_shared = holder.name in self._names.layout.global_objects and not unit.guest
+            return [self._added[holder, name]] if is_shared else []
         if isinstance(holder, ModuleValue):
             home = holder.parts[0][0] if holder.parts else unit
             slots = self._names.member(unit, holder, name)

@@ -77,6 +77,8 @@ class Layout:
     text_type: str = "String"
     # Prefixes of the outside modules whose names the prelude stands in for.
     standard_modules: tuple[str, ...] = ()
+    # The outside objects through which files share values, as in `window.api = new Api()`.
+    global_objects: tuple[str, ...] = ()
 
     def locate(self, importer: str, module: str) -> str | None:
         """The key of the module that a file imports, or None if it is outside the repository."""
