@@ -42,4 +42,7 @@ class Extensions:
             may_guess = False
         extensions = [v for v in visible if isinstance(v, FunctionValue) and v.definition.extends]
         fitting = self._overloads.extending(extensions, receivers, may_guess=may_guess)
-        return list(fitting) or None
+        # An extension that wraps a library's method of the same name calls that, not itself.
+        itself = call.unit.defined.get(scope)
+        kept = [f for f in fitting if f is not itself or not self._overloads.misfits(call, f)]
+        return [*kept] or None

@@ -111,6 +111,11 @@ class Overloads:
             return []
         return [each for each, fit in fits.items() if fit == best]
 
+    def misfits(self, call: CallSite, function: FunctionValue) -> bool:
+        """Whether some argument's type is unrelated to that of its parameter."""
+        given = [self._evaluate(call.unit, argument) for argument in call.site.arguments]
+        return self._score(function, given) < _MISFIT / 2
+
     def same_signature(self, one: FunctionValue, other: FunctionValue) -> bool:
         mine, theirs = self._shape(one), self._shape(other)
         if mine == theirs or len(mine) != len(theirs):

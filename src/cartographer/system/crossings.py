@@ -84,5 +84,6 @@ def _holders(literals: list[tuple[Context, str]]) -> list[Call]:
 
 def _places(reader: Reader, match: Match, holders: list[Call]) -> list[tuple[str, str, int]]:
     program, unit = reader.program, match.term.unit
+    holders = holders or [*filter(None, [match.term.call])]
     places = [(program.symbol_at(call), call.unit.path, call.site.line) for call in holders]
     return places or [(program.symbols.around(unit, match.scope), unit.path, match.line)]

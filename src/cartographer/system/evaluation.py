@@ -257,7 +257,7 @@ class Evaluator:
             self._is_probing, used = True, len(self.literals)
             depth, self._depth = self._depth, 0
             texts = self.choices.explore(lambda: self.text(sought), _PROBES)
-            self._holds_text[key] = any(text.strip(UNKNOWN) for text in texts)
+            self._holds_text[key] = any(set(text) != {UNKNOWN} for text in texts)
             self._is_probing, self._depth = False, depth
             del self.literals[used:]
         return self._holds_text[key]

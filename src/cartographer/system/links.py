@@ -1,8 +1,10 @@
 """Joins each endpoint that uses a key to those that serve it, whatever their languages."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from posixpath import commonpath
+from posixpath import basename, commonpath
+from typing import NamedTuple
 
 from cartographer.frameworks.patterns import PatternTable
 from cartographer.records.endpoints import (
@@ -21,6 +23,14 @@ from cartographer.system.route_table import Hit, RouteTable, fixed_words, segmen
 
 # When more handlers than this fit equally, most of the links would be false.
 _MOST_TIED = 3
+
+
+class _Reading(NamedTuple):
+    """One way to read an address."""
+
+    segments: list[str]
+    has_unknown_base: bool
+    service: str = ""  # The name of the service that must have the route.
 
 
 def link_endpoints(graph: Graph) -> tuple[Link, ...]:
@@ -66,8 +76,12 @@ class _Matcher:
         return kindred if use.via == "rpc" and kindred else found
 
     def _requested(self, use: Endpoint) -> Sequence[int]:
-        for segments, has_base in _readings(use):
-            hits = [hit for hit in self._routes.find(segments) if self._may_be(use, hit, has_base)]
+        for segments, has_base, service in _readings(use):
+            hits = [
+                hit
+                for hit in self._routes.find(segments)
+                if self._may_be(use, hit, has_base) and self._is_in(service, use, hit)
+            ]
             fitting = set(self._with_method(use, [hit.route for hit in hits], strict=True))
             hits = [hit for hit in hits if hit.route in fitting]
             if hits:
@@ -84,6 +98,15 @@ class _Matcher:
             return fixed_words(hit) > 0 or use.exact or not hit.closeness
         # A server that requests an unknown host is more likely to mean another's than its own.
         return fixed_words(hit) > (1 if self._in_one_program(use.file, route.file) else 0)
+
+    def _is_in(self, service: str, use: Endpoint, hit: Hit) -> bool:
+        """Whether a route is in another program, whose folder bears the name of a service."""
+        if not service:
+            return True
+        file = self._endpoints[hit.route].file
+        words = re.split(r"[^a-z0-9]+", basename(self._package_of(file)).lower())
+        is_named = any(word.removesuffix("s") == service.removesuffix("s") for word in words)
+        return is_named and not hit.missing and self._package_of(file) != self._package_of(use.file)
 
     def _in_one_program(self, one: str, other: str) -> bool:
         same_language = self._languages.get(one) == self._languages.get(other)
@@ -121,21 +144,24 @@ class _Matcher:
         return tied if len({self._endpoints[index].symbol for index in tied}) <= _MOST_TIED else []
 
 
-def _readings(use: Endpoint) -> Iterator[tuple[list[str], bool]]:
-    """The segments that an address may have, and whether something unknown stands before them."""
+def _readings(use: Endpoint) -> Iterator[_Reading]:
     origin = ORIGIN.match(use.key)
     path = use.key[origin.end() if origin else 0 :].lower()
     has_base = path.startswith(UNKNOWN) or bool(origin and UNKNOWN in origin[1])
     segments = segments_of(path.lstrip(f"{UNKNOWN}/") if path.startswith(UNKNOWN) else path)
     if not segments and (has_base or not path):
         return
-    yield segments, has_base
+    yield _Reading(segments, has_base)
     # An unknown ending may be a query string, with or without a slash before it.
     if segments and segments[-1].endswith(UNKNOWN) and segments[-1] != UNKNOWN:
-        yield [*segments[:-1], segments[-1].rstrip(UNKNOWN)], has_base
+        yield _Reading([*segments[:-1], segments[-1].rstrip(UNKNOWN)], has_base)
     # A proxy in front of the server often removes this prefix.
     if len(segments) > 1 and segments[0] == "api" and not use.exact:
-        yield segments[1:], True
+        yield _Reading(segments[1:], True)
+    # A gateway removes the name of the service too, as in `/api/customers/owners`.
+    named = segments[1:] if segments[:1] == ["api"] else segments
+    if len(named) > 1 and named[0] != "api":
+        yield _Reading(named[1:], True, named[0])
 
 
 def _rank(hit: Hit) -> tuple[bool, tuple[int, ...], int]:

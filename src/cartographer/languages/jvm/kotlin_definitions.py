@@ -37,6 +37,11 @@ class KotlinWalker(Walker):
         # The scope of each class's primary constructor, in which its initialisers run.
         self.initializers: dict[int, int] = {}
 
+    def text(self, node: Node | None) -> str:
+        """A keyword in backticks is an ordinary name."""
+        spelling = super().text(node)
+        return spelling[1:-1] if spelling[:1] == "`" and spelling[1:-1].isidentifier() else spelling
+
 
 def package(walker: Walker, node: Node) -> None:
     walker.scopes.module.shared = ".".join(_words(node))

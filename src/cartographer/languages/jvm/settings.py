@@ -1,17 +1,22 @@
 """The default settings that Spring, Quarkus and Micronaut read from a module's resources."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
+from cartographer.languages.nominal.layout import stem
 from cartographer.manifests.formats import parse_properties, parse_yaml
 from cartographer.manifests.reader import ManifestReader, join
 from cartographer.records.files import folders_above
 
+_SUFFIXES = (".properties", ".yml", ".yaml")
+_SERVED_FROM = re.compile(r"src/main/resources/.*/|config[^/]*/[^/]+$")
 # An earlier file overrides a later one.
 _FILES = [
-    f"src/main/resources/{name}.{suffix}"
+    f"src/main/resources/{name}{suffix}"
     for name in ("config/application", "application", "bootstrap")
-    for suffix in ("properties", "yml", "yaml")
+    for suffix in _SUFFIXES
 ]
 # The build replaces `@project.version@`, which YAML does not allow as a value.
 _BUILD_PROPERTY = re.compile(r"@([\w.-]+)@")
@@ -34,9 +39,23 @@ class Settings:
     def _read(self, folder: str) -> dict[str, str]:
         settings: dict[str, str] = {}
         for name in reversed(_FILES):
-            parser = parse_properties if name.endswith(".properties") else _parse_filtered_yaml
-            settings.update(_flattened(self._reader.parse(join(folder, name), parser)))
+            settings.update(self._in_file(join(folder, name)))
+        # A configuration server keeps each application's settings in a file of that name.
+        for path in self._by_stem.get(settings.get("spring.application.name", ""), ())[:1]:
+            settings.update(self._in_file(path))
         return settings
+
+    def _in_file(self, path: str) -> Iterator[tuple[str, str]]:
+        parser = parse_properties if path.endswith(".properties") else _parse_filtered_yaml
+        return _flattened(self._reader.parse(path, parser))
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._reader.tree.paths:
+            if path.endswith(_SUFFIXES) and _SERVED_FROM.search(path):
+                found[stem(path)].append(path)
+        return found
 
 
 def _parse_filtered_yaml(text: str) -> object:

@@ -11,10 +11,11 @@ from cartographer.frameworks.rules import Framework, Mark
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue
 from cartographer.records.endpoints import Endpoint
-from cartographer.records.expressions import plain_name
+from cartographer.records.expressions import Name, plain_name
 from cartographer.records.facts import Facts
 from cartographer.system.addresses import route_path, verb_in
 from cartographer.system.findings import Findings, nearest
+from cartographer.system.plugins.aspnet_attributes import standard_attribute
 from cartographer.system.plugins.route_lambdas import name_handler, route_name, written_path
 from cartographer.system.reader import Reader
 from cartographer.system.terms import Definition, Term, term_of
@@ -42,6 +43,9 @@ def amend(path: str, facts: Facts) -> None:
     for site in facts.sites:
         if (name := plain_name(site.callee)) in _MINIMAL_API:
             name_handler(facts, site, route_name(verb_in(name), [written_path(site)]))
+        elif site.kind == "decorator" and type(site.callee) is Name:
+            # Unlike a decorator, an attribute's constructor is not given its target.
+            site.arguments = []
 
 
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
@@ -122,7 +126,8 @@ class _Controllers:
         for holder in reversed(holders):
             own: _Attributes = defaultdict(list)
             for call in self._program.decorators(term_of(holder)):
-                own[plain_name(call.site.callee).removesuffix("Attribute")].append(call.term)
+                name, term = standard_attribute(self._reader, call.term)
+                own[name].append(term)
             found.update(own)
         return found
 

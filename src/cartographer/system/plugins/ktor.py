@@ -21,7 +21,9 @@ def amend(path: str, facts: Facts) -> None:
         if plain_name(site.callee) == "route" and type(block := site.arguments[-1]) is Defined
     }
     for site in sites:
-        if (verb := _VERBS.get(plain_name(site.callee))) is None:
+        verb = _VERBS.get(plain_name(site.callee))
+        is_markup = verb == "HEAD" and len(site.arguments) == 1 and not site.type_arguments
+        if verb is None or is_markup:
             continue
         if site.type_arguments and not written_path(site):
             name_handler(facts, site, f"{verb} {_dotted(site.type_arguments[0])}")
