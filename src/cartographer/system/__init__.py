@@ -14,6 +14,7 @@ from cartographer.records.endpoints import Endpoint, Rpc, shown
 from cartographer.records.entities import Schemas
 from cartographer.records.facts import Facts
 from cartographer.records.graph import Call, ExitKind, Graph, Import, Start
+from cartographer.system.alternatives import fullest
 from cartographer.system.crossings import crossings
 from cartographer.system.data.merging import add_entities
 from cartographer.system.data.reading import find_data
@@ -42,7 +43,7 @@ def inspect(
     """Apply the rules to one linked dialect, and add what they find to `findings`."""
     reader = Reader(Program(resolver, symbols), frameworks)
     Serving(reader, findings).run()
-    findings.endpoints += crossings(reader)
+    findings.endpoints += fullest(crossings(reader))
     for framework, hook in hooks(frameworks, "find"):
         hook(reader, framework, findings)
     findings.views += views_of(reader, findings.endpoints)

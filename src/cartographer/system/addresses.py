@@ -14,7 +14,7 @@ _PARAMETER = re.compile(
     | \{{(?P<brace_star>\*{{0,2}})(?P<brace>[\w.-]*?)(?P<brace_dots>\.\.\.)?
       (?P<brace_rule>[:<=](?:[^{{}}]|\{{[^{{}}]*\}})*?)?(?P<brace_optional>\?)?\}}
     | <(?:(?P<converter>\w+)(?:\([^()]*\))?:)?(?P<angle>\w+)(?P<angle_dots>\.\.)?>
-    | (?<![^/.-])(?P<bracket_optional>\[)?\[(?P<bracket_dots>\.\.\.)?
+    | (?<![^/.@-])(?P<bracket_optional>\[)?\[(?P<bracket_dots>\.\.\.)?
       (?P<bracket>[A-Za-z_]\w*)(?:=\w+)?\]\]?(?![+*{{])
     | (?<![^/.@-]):(?P<colon>\w+)(?:\({_NESTED}\)|\{{[^/]*\}}|<[^>]*>)?(?P<colon_count>[?*+])?
     | (?<![^/])\*\*?(?P<star>\w*)(?![^/])

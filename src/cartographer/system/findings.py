@@ -50,6 +50,6 @@ class Findings:
 
 
 def nearest(file: str, others: Sequence[str]) -> int | None:
-    """The index of the path that shares the most folders with a file."""
-    shared = [len(commonpath([file, other])) for other in others]
+    """The index of the path that shares the most folders with a file, and has fewest others."""
+    shared = [(len(commonpath([file, other])), -other.count("/")) for other in others]
     return shared.index(max(shared)) if shared else None

@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from cartographer.languages.javascript import objects
 from cartographer.languages.javascript.functions import bind_this, new_class
-from cartographer.languages.javascript.keys import ANY_KEY, CONSTRUCTOR, DEFAULT
-from cartographer.languages.javascript.members import entry
+from cartographer.languages.javascript.keys import ANY_KEY, COMPUTED_CALL, CONSTRUCTOR, DEFAULT
+from cartographer.languages.javascript.members import entry, subscript_of
 from cartographer.languages.javascript.modules import import_from
 from cartographer.languages.javascript.naming import name_handler
 from cartographer.languages.javascript.state import ScriptWalker
@@ -54,6 +54,8 @@ def _call(walker: ScriptWalker, node: Node, function: Node, listed: Node) -> Exp
     built_in = _BUILT_INS.get(_short_text(walker, function))
     if built_in and arguments:
         return built_in(walker, arguments, node)
+    if kind == "subscript_expression":
+        return _computed_call(walker, function, arguments, node)
     callee = walker.reference(function)
     name = last_name(callee)
     if kind == "super":
@@ -83,6 +85,21 @@ def _record(
     result = invoke(walker, callee, arguments, children[-1], kind)
     if len(children) > 2 and (types := walker.child(node, "type_arguments")):
         walker.facts.site(result).type_arguments = values.types_in(walker, types)
+    return result
+
+
+def _computed_call(
+    walker: ScriptWalker, function: Node, arguments: list[Node], node: Node
+) -> Expression | None:
+    """`app[verb](path)` is also an operator whose first argument is the key, for rules to read."""
+    of, index = walker.field(function, "object"), walker.child(function, "index")
+    callee = subscript_of(walker, of, index)
+    if type(callee) is Attribute and callee.name in _METHODS and arguments:
+        return _METHODS[callee.name](walker, callee, arguments, node)
+    result = _record(walker, callee, arguments, node)
+    if "(" not in walker.text(index):
+        given = walker.facts.site(result).arguments
+        walker.facts.operator(of, COMPUTED_CALL, node, walker.visit(index), *given)
     return result
 
 

@@ -6,3 +6,5 @@ DEFAULT = "default"
 ANY_KEY = "[]"
 # All of an object literal's values.
 ANY_ENTRY = "<entry>"
+# The operator that calls a method by a computed name.
+COMPUTED_CALL = "computedCall"

@@ -71,7 +71,12 @@ def _member(of: Expression | None, name: str) -> Expression | None:
 
 
 def subscript(walker: ScriptWalker, node: Node) -> Expression | None:
-    of, index = walker.field(node, "object"), walker.child(node, "index")
+    return subscript_of(walker, walker.field(node, "object"), walker.child(node, "index"))
+
+
+def subscript_of(
+    walker: ScriptWalker, of: Expression | None, index: Node | None
+) -> Expression | None:
     name = key(walker, index)
     if of is None or index is None:
         return None

@@ -143,7 +143,7 @@ def complete_exports(walker: ScriptWalker) -> None:
     for name, variable in exports.items():
         for value in variable.values:
             for definition in filter(None, map(walker.definition, walker.values_behind(value))):
-                definition.public = True
+                definition.public, variable.line = True, definition.line
         # An export is no name inside its own file, so an empty variable hides it.
         scopes.bind(name, scope=walker.top)
 
