@@ -67,6 +67,8 @@ def reached(index):
         ("html", '<a href="#" th:href="@{/notes/{k}/history(k=${note.key})}">', {"history"}),
         ("html", "<a th:href=\"@{'/notes/' + ${note.key} + '/edit'}\">", {"edit"}),
         ("html", '<![odd]><a href="/notes">', {"index"}),
+        ("tmpl", '<a href="{{ routePath "/notes/%d/edit" .ID }}">', {"edit"}),
+        ("html", """<a href="{{ base_url + '/notes' }}">""", {"index"}),
         ("hbs", '{{!-- <a href="/notes"> --}}<a href="/notes/{{key}}/edit">', {"edit"}),
         ("twig", """<a href="{{ path('edit', {key: a ~ 'b'}) }}">""", {"edit"}),
         ("jsp", '<form:form action="${request.contextPath}/notes" method="post">', {"create"}),

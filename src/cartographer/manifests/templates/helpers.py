@@ -15,6 +15,7 @@ _METHOD_OPTIONS = ("method", "turbo_method", "turbo-method", "data-method", "dat
 _METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE"})
 # Through these, a route's helper is still the application's own.
 _ROUTE_PROXIES = frozenset({"", "main_app", "helpers", "Rails.application.routes.url_helpers"})
+_FORMAT_VERB = re.compile(r"%[dsv]")
 # Snippets are short. The limit keeps the cost of a long one linear.
 _MOST_TOKENS = 200
 
@@ -53,6 +54,9 @@ class Helpers:
 
     def address(self, tokens: Tokens) -> Address:
         """A concatenation, in which all but the strings are unknown."""
+        if path := _wrapped_path(tokens):
+            pieces = _FORMAT_VERB.split(path)
+            return Address(tuple(part for text in pieces for part in (None, text))[1:])
         parts: list[str | None] = []
         for term in split(tokens, self._syntax.concatenation):
             # C# marks a string that interpolates with a dollar sign.
@@ -122,6 +126,15 @@ class Helpers:
         if self._view == "new" or any(term[0].text.endswith(".new") for term in terms):
             return [create]
         return [update] if self._view == "edit" else [create, update]
+
+
+def _wrapped_path(tokens: Tokens) -> str:
+    """The path in `link "/posts/%d" .ID`, where the application's own function adds a base."""
+    if len(tokens) < 2 or tokens[0].kind != "name" or not tokens[0].text.isidentifier():
+        return ""
+    has_brackets = tokens[1].kind != "string"
+    path = _first_word(call_at(tokens, 0), ("0",)) if has_brackets else tokens[1].text
+    return path if path.startswith("/") and not {"$", "{"} & set(path) else ""
 
 
 def _stated_method(call: Call) -> str | None:

@@ -153,8 +153,9 @@ class MarkupReader(HTMLParser):
                 # More of a path after a helper's URL makes it another route's.
                 last = pieces[-1]
                 return [] if isinstance(last, str) and last.startswith("/") else targets
-            if parts or not _SITE_ROOT.search(piece.code):
-                parts += self._helpers.address(tokens).parts
+            address = self._helpers.address(tokens).parts
+            starts_at_root = not parts and address[:1] == (None,) and _SITE_ROOT.search(piece.code)
+            parts += address[1:] if starts_at_root else address
         if not any(parts):
             return []
         is_relative = parts[0] and parts[0][0] not in "/#?~" and ":" not in parts[0]
@@ -179,7 +180,9 @@ def _tag_helper_target(attributes: _Attributes) -> Target | None:
     if "asp-route" in attributes:
         return RouteName(attributes["asp-route"])
     if "asp-page" in attributes or "asp-page-handler" in attributes:
-        return PageName(attributes.get("asp-page", ""), attributes.get("asp-page-handler", ""))
+        area, page = attributes.get("asp-area"), attributes.get("asp-page", "")
+        page = f"/{area}{page}" if area and page.startswith("/") else page
+        return PageName(page, attributes.get("asp-page-handler", ""))
     if "asp-action" in attributes or "asp-controller" in attributes:
         return Action(attributes.get("asp-controller", ""), attributes.get("asp-action", "Index"))
     return None

@@ -156,7 +156,8 @@ class Scope:
             named, _, action = target.rpartition("#")
             controller = named or controller
         module = "" if controller.startswith("/") else self.module
-        return controller and _joined("/", module, controller), action
+        # Where no controller is named, the namespace itself is one.
+        return _joined("/", module, controller), action
 
     def _full_name(self, name: str) -> str:
         own = re.sub(r"[/-]", "_", name.strip("/"))
