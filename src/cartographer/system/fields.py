@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cartographer.linking.definitions import functions_in
-from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Outside, Slot
+from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Outside, Slot, Unit
 from cartographer.records import expressions as form
+from cartographer.records.expressions import Expression
+from cartographer.records.facts import Store
 from cartographer.records.keys import NEXT_ITEM, RANGE_KEY, is_spread, method_key, without_marks
 from cartographer.system.choices import Choices
 from cartographer.system.program import Program
@@ -190,7 +192,7 @@ class Fields:
             for unit, store in stores if len(stores) <= _MOST_STORES else ():
                 if not is_null(store.value):
                     for owner in self._owners(Term(unit, store.of)):
-                        by_owner.setdefault(owner, []).append(Term(unit, store.value))
+                        by_owner.setdefault(owner, []).append(Term(unit, _new_part(unit, store)))
         return self._stores[name]
 
     def _owners(self, target: Term) -> list[_Owner]:
@@ -201,6 +203,15 @@ class Fields:
         elif identity := found.call or (type(found.node) is ModuleValue and found.node):
             owners.append(identity)
         return owners
+
+
+def _new_part(unit: Unit, store: Store) -> Expression | None:
+    """In `url.path += "/notes"`, what the field held before is unknown."""
+    value, field = store.value, form.Attribute(store.of, store.name)
+    if type(value) is form.Join:
+        return form.Join(tuple([None if part == field else part for part in value.parts]))
+    is_rewrite = type(value) is form.Result and field in unit.facts.sites[value.site].arguments
+    return None if is_rewrite else value
 
 
 def _holds_value(slot: Slot) -> bool:

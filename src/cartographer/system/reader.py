@@ -176,7 +176,9 @@ class Reader:
         classes = [v for v in program.names.resolve(term.unit, owner) if type(v) is ClassValue]
         if classes and not any(each.function for each in program.invocations(call)):
             return [*classes]  # As in `View.as_view()`.
-        for argument in map(term.at, reversed(call.site.arguments)):
+        # In `chain(handler, ...middleware)`, the handler comes before the list.
+        arguments, fixed = call.site.arguments, _fixed_parameters(program, call)
+        for argument in map(term.at, (*reversed(arguments[:fixed]), *reversed(arguments[fixed:]))):
             inner = self.evaluator.origin(argument, enter_calls=False).call
             is_wrapped = inner is not None and not _is_construction(program, inner)
             found = self.definitions(argument, depth)
@@ -271,6 +273,13 @@ def _is_construction(program: Program, call: Call) -> bool:
     made = [each.made.cls.definition for each in program.invocations(call) if each.made]
     fields = [cls.variables.get(program.names.layout.call_method) for cls in made]
     return any(field is None or field.values for field in fields)
+
+
+def _fixed_parameters(program: Program, call: Call) -> int:
+    """How many of the callee's parameters come before a variadic one, if it has one."""
+    functions = [each.function for each in program.invocations(call) if each.function]
+    parameters = functions[0].definition.parameters if functions else []
+    return next((position for position, each in enumerate(parameters) if each.variadic), 0)
 
 
 def _adapted_by(program: Program, adapter: FunctionValue) -> Expression | None:

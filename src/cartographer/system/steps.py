@@ -313,7 +313,11 @@ def _configured(reader: Reader, term: Term) -> Term:
 
 def _joined(reader: Reader, term: Term, separator: str = "") -> Term | None:
     parts = arguments_of(term) if term is reader.subject else reader.evaluator.items(term)
-    return term.literal(separator.join(map(reader.evaluator.text, parts))) if parts else None
+    texts = [reader.evaluator.text(part) for part in parts]
+    # A part that brings its own separator gets no second one, as in a path.
+    heads = [text.removesuffix(separator) for text in texts[:-1]] + texts[-1:]
+    texts = heads[:1] + [text.removeprefix(separator) for text in heads[1:]]
+    return term.literal(separator.join(texts)) if parts else None
 
 
 def _methods(reader: Reader, term: Term, *names: str) -> Term | None:

@@ -8,7 +8,7 @@ from functools import partial
 
 from cartographer.frameworks.rules import Framework, Mark
 from cartographer.records.endpoints import Endpoint
-from cartographer.records.expressions import Attribute, plain_name
+from cartographer.records.expressions import Applied, Attribute, plain_name
 from cartographer.system.findings import Findings
 from cartographer.system.reader import Reader
 from cartographer.system.terms import Call, Term
@@ -50,7 +50,11 @@ def _service(
     """A declared type settles it. Failing that, the stub is followed back to where it was made."""
     for slot in reader.program.slots(stub):
         if slot.variable.declared is not None:
-            return types.get(plain_name(slot.variable.declared))
+            declared = slot.variable.declared
+            named = Term(slot.unit, declared.of if type(declared) is Applied else declared)
+            # The type may be imported under another name.
+            origin = reader.evaluator.origin(named).node
+            return types.get(plain_name(origin if type(origin) is Attribute else declared))
     for term in reader.evaluator.calls_behind(stub):
         if term.call in makers:
             return makers[term.call]
