@@ -104,3 +104,15 @@ def test_the_newest_syntax_is_no_error(linked):
     """)
     assert code.called("Box.shut") == {"close"}
     assert not code.index.map().coverage.skipped
+
+
+def test_a_slice_is_assigned_the_items_of_a_list(linked):
+    code = linked("""
+        --- steps.py
+        def wash(): pass
+        def run():
+            steps = []
+            steps[0:2] = [wash]
+            for step in steps: step()
+    """)
+    assert code.called("run") == {"wash"}

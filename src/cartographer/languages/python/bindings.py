@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering.assignment import assign
 from cartographer.languages.lowering.operators import added
+from cartographer.languages.lowering.values import element_of
 from cartographer.languages.python.annotations import add_metadata
 from cartographer.languages.python.walker import PythonWalker
 from cartographer.languages.syntax import first, line, parts
@@ -120,6 +121,15 @@ def assign_member(walker: PythonWalker, node: Node, value: Expression | None) ->
         return walker.facts.add_field(member.of, member.name, value, node)
     walker.facts.store(member.of, member.name, value)
     return None
+
+
+def assign_item(walker: PythonWalker, node: Node, value: Expression | None) -> None:
+    of, *keys = parts(node)
+    whole, indexes = walker.visit(of), walker.visit_all(keys)
+    if keys and keys[0].type == "slice":
+        # A slice is given the items of the value, and not the value itself.
+        value = element_of(value)
+    walker.facts.operator(whole, "__setitem__", node, *indexes, value)
 
 
 def unpacking(

@@ -92,7 +92,7 @@ GRAMMAR = Grammar(
     targets={
         "identifier": bindings.assign_name,
         "attribute": bindings.assign_member,
-        "subscript": operators.index_target("__setitem__"),
+        "subscript": bindings.assign_item,
     },
     patterns={
         "pattern_list tuple_pattern list_pattern tuple list expression_list": bindings.unpacking,
