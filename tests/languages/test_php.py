@@ -33,6 +33,7 @@ class Store { public function save() {} }
         r"function run() { app(Store::class)->save(); }",
         r"function run(Store $s) { $all = []; $all['a'] = $s; end($all)->save(); }",
         r"function run(Store $s) { $f = $s->save(...); $f(); }",
+        r"function run(Store $s) { $all = [[$s]]; array_merge(...$all)[0]->save(); }",
         r"use Shop as S; function run(S\Store $s) { $s->save(); }",
     ],
 )

@@ -39,6 +39,7 @@ end
         "has_many :stores\ndef run = stores.first.save",
         "delegate :save, to: :store\ndef store = Store.new\ndef run = save",
         "def run = Store.find(1).save",
+        "class << self\ndelegate :save, to: :store\ndef store = Store.new\nend\ndef run = Job.save",
     ],
 )
 def test_a_receiver_gets_its_class(linked, body):
@@ -252,3 +253,19 @@ def test_valid_ruby_that_the_grammar_rejects_is_repaired(source):
         ("greet", 2),
         ("after", 3),
     ]
+
+
+def test_a_concern_s_included_block_runs_on_the_class_and_its_hooks_on_instances(linked):
+    index = linked("""
+        --- config/routes.rb
+        --- audited.rb
+        module Audited
+          included do
+            track
+            after_save { record }
+          end
+          def self.track; end
+          def record; end
+        end
+    """)
+    assert index.called("Audited") == {"Audited.track", "Audited.record"}

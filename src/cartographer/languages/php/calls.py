@@ -25,11 +25,15 @@ def function_call(walker: PhpWalker, node: Node) -> Expression | None:
         return invoke(walker, walker.visit(function), listed, node)
     name = walker.text(function)
     result = invoke(walker, named(walker, method_key(name), node), listed, node)
-    if type(result) is not Result or not (arguments := walker.facts.site(result).arguments):
+    if type(result) is not Result:
+        return result
+    site = walker.facts.site(result)
+    arguments = [*site.arguments, *filter(None, [element_of(site.rest)])]
+    if not arguments:
         return result
     name = name.removeprefix("\\")
     if name in _CALLERS:
-        walker.facts.site(result).callee = arguments.pop(0)
+        site.callee, site.arguments = arguments[0], site.arguments[1:]
     elif name in _KEEP_ELEMENTS:
         return either(*arguments)
     elif name in _PICK_ELEMENT:

@@ -7,7 +7,16 @@ from cartographer.languages.lowering.values import element_of, last_value
 from cartographer.languages.ruby.literals import array_of
 from cartographer.languages.ruby.walker import RubyWalker, member_key
 from cartographer.languages.syntax import operation, parts
-from cartographer.records.expressions import Attribute, Expression, Join, Name, Text, Typed, either
+from cartographer.records.expressions import (
+    Attribute,
+    Expression,
+    Join,
+    Name,
+    Scalar,
+    Text,
+    Typed,
+    either,
+)
 from cartographer.records.keys import method_key
 
 # Variables
@@ -49,7 +58,8 @@ def assign_element(walker: RubyWalker, node: Node, value: Expression | None) -> 
 
 
 def add_element(walker: RubyWalker, container: Node | None, value: Expression | None) -> None:
-    if container is not None and value is not None:
+    """A literal leads to no code, and many of them would crowd out the container's own class."""
+    if container is not None and value is not None and type(value) not in (Text, Scalar, Join):
         is_local = walker.text(container) in walker.scopes.visible
         if is_local or container.type == "instance_variable":
             assignment.assign(walker, container, array_of(value))

@@ -46,8 +46,12 @@ class RubyWalker(Walker):
 
     @property
     def self_value(self) -> Expression | None:
-        owner = self.context.owner
-        return ClassOf(owner) if owner and self.context.self_is_class else owner
+        context = self.context
+        if context.owner is None or not context.self_is_class:
+            return context.owner
+        # Directly inside `class << self`, it is the class's own singleton class.
+        is_singleton = context.defines_on_class and not context.method
+        return ClassOf(ClassOf(context.owner) if is_singleton else context.owner)
 
     @property
     def members(self) -> dict[str, Variable]:

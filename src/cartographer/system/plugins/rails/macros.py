@@ -41,6 +41,8 @@ _MANY_ROWS = frozenset(
     | {"reorder", "left_joins", "eager_load", "distinct", "offset", "unscoped", "lock"}
 )
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")
+# Their blocks are more of the class's body.
+_CLASS_BLOCKS = ("included", "prepended", "with_options", "concerning")
 _CALLBACKS = ("before_", "after_", "around_", "prepend_before_", "append_before_")
 # The options of a callback or a validation that name a method.
 _METHOD_OPTIONS = ("if", "unless", "with")
@@ -52,6 +54,8 @@ def amend(path: str, facts: Facts) -> None:
             continue
         name, owner = plain_name(site.callee), site.callee.of
         owner = owner.of if type(owner) is ClassOf else owner
+        if type(owner) is ClassOf and type(owner.of) is Receiver and name == "delegate":
+            _Macro(facts, site, owner.of).delegate(on_class=True)
         if type(owner) is Receiver and _is_in_body(facts, site.scope, owner):
             _Macro(facts, site, owner).apply(name)
         elif owner and (name in _ONE_ROW or name in _MANY_ROWS):
@@ -83,18 +87,31 @@ class _Macro:
             self._association(self._names[0], is_many=macro.endswith("many"))
         elif macro == "scope" and self._names and type(last) is Defined:
             self._scope(self._names[0], last)
-        elif macro == "delegate" and self._option("to") and "prefix" not in self._options:
-            self._delegate(self._option("to"))
+        elif macro == "delegate":
+            self.delegate(on_class=False)
         elif macro == "class_methods" and type(block := self._options.get(BLOCK)) is Defined:
             self._run_on_class(block)
-        elif macro.startswith(_CALLBACKS) or macro == "validate":
+        elif macro in _CLASS_BLOCKS and type(block := self._options.get(BLOCK)) is Defined:
+            self._run_on_class(block, with_nested_code=False)
+        elif macro.startswith(_CALLBACKS) or macro in ("validate", "setup", "teardown"):
             self._hand_over(macro, self._names)
         elif macro.startswith("validates") or macro == "rescue_from":
             self._hand_over(macro, [])
 
+    def delegate(self, *, on_class: bool) -> None:
+        target, key = self._option("to"), method_key if on_class else str
+        if not target or "prefix" in self._options:
+            return
+        holder: Expression = Attribute(self._owner, key(target))
+        if not target.startswith("@"):
+            holder = self._call(holder, [])
+        for name in self._names:
+            self._add(key(name), Attribute(holder, name))
+
     def _association(self, name: str, *, is_many: bool) -> None:
         named = self._option("source") or name
-        model = self._option("class_name") or camelize(singularize(named) if is_many else named)
+        stated = self._option("class_name") or self._option("source_type")
+        model = stated or camelize(singularize(named) if is_many else named)
         row = Typed(self._constant(model))
         # It has no source of its own, so it has no name and is no symbol.
         line = self._site.line
@@ -112,24 +129,18 @@ class _Macro:
             # Otherwise the class would seem to hand the new method to `scope`.
             self._site.arguments.pop()
 
-    def _delegate(self, target: str) -> None:
-        holder: Expression = Attribute(self._owner, target)
-        if not target.startswith("@"):
-            holder = self._call(holder, [])
-        for name in self._names:
-            self._add(name, Attribute(holder, name))
-
     def _hand_over(self, macro: str, names: list[str]) -> None:
         """Rails will call the methods that these symbols name."""
         if methods := [*names, *filter(None, map(self._option, _METHOD_OPTIONS))]:
             self._call(Name(macro, 0), [Attribute(self._owner, name) for name in methods])
 
-    def _run_on_class(self, code: Defined) -> None:
+    def _run_on_class(self, code: Defined, *, with_nested_code: bool = True) -> None:
         """The lowering takes `self` in a macro's code for an instance. Here it is the class."""
         for site in self._facts.sites:
             callee = site.callee
             is_own = type(callee) is Attribute and callee.of == self._owner
-            if is_own and _is_inside(self._facts, site.scope, code.scope):
+            is_nested = with_nested_code and _is_inside(self._facts, site.scope, code.scope)
+            if is_own and (is_nested or site.scope == code.scope):
                 site.callee = Attribute(ClassOf(self._owner), method_key(plain_name(callee)))
 
     def _constant(self, path: str) -> Imported:
