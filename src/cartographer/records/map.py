@@ -119,6 +119,8 @@ class DataPath(Struct, frozen=True):
     ending: str = ""  # Why the trace stops.
     ends_at: Excerpt | None = None  # Around the call that cannot be followed, if there is one.
     ending_line: int | None = None
+    # The route, command or topic that the title puts into words. It is code, without backticks.
+    address: str = ""
 
 
 class Move(Struct, frozen=True):
@@ -271,3 +273,4 @@ class MapData(Struct, frozen=True):
     needs: tuple[Need, ...] = ()  # The required ones first.
     configuration: tuple[Setting, ...] = ()  # The most important first.
     guides: tuple[Guide, ...] = ()
+    other_paths: tuple[DataPath, ...] = ()  # The next best after `paths`, up to twelve in all.

@@ -10,3 +10,4 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     entrypoints: tuple[str, ...] = ()  # `path` or `path::Symbol.name`.
     language: str = "en"
     notes: str = ""  # A Markdown file of maintainers' notes, for the model.
+    journeys: tuple[str, ...] = ()  # Routes, commands or symbols whose paths come first.

@@ -26,7 +26,7 @@ def read_json(text: str) -> MapData:
         data = msgspec.json.decode(text, type=MapData)
     except UNREADABLE as error:
         raise UsageError(f"not a cartographer map: {error}") from error
-    for path in data.paths:
+    for path in (*data.paths, *data.other_paths):
         callers = [step.caller for step in path.steps]
         if not callers or any(c not in (None, *range(n)) for n, c in enumerate(callers)):
             raise UsageError("not a cartographer map: a path needs steps, called by earlier steps")

@@ -10,7 +10,8 @@ from cartographer.sources.patterns import is_valid
 from cartographer.sources.tree import SourceTree
 
 _MENTION = re.compile(r"^[ \t\[]*(?:tool[ .\"']+)?cartographer[\"' ]*[].=]", re.MULTILINE)
-_LISTS = ("include", "exclude", "entrypoints")
+_PATTERNS = ("include", "exclude")
+_LISTS = (*_PATTERNS, "entrypoints", "journeys")
 
 
 def read_settings(tree: SourceTree) -> Settings:
@@ -70,6 +71,6 @@ def _checked(place: str, name: str, value: object) -> str | list[str]:
     items = [value] if isinstance(value, str) else value
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         raise SettingsError(f"{place}: {name} must be a list of strings.")
-    if name != "entrypoints" and (malformed := [item for item in items if not is_valid(item)]):
+    if name in _PATTERNS and (malformed := [item for item in items if not is_valid(item)]):
         raise SettingsError(f"{place}: {malformed[0]!r} in {name} is not a valid pattern.")
     return items
