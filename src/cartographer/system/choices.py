@@ -16,6 +16,8 @@ _Answer = TypeVar("_Answer")
 # `wide` choice, and for each, only so many combinations of the other choices are tried.
 _MOST_RUNS = 20_000
 _MOST_RUNS_IN_BRANCH = 48
+# Any other choice that comes before a wide one would repeat all its runs, so it stops after these.
+_MOST_RUNS_BELOW = 1_000
 _STEPS_IN_RUN = 2_000
 # All searches together get this many steps, and more for each search, so time stays linear.
 _BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
@@ -26,6 +28,7 @@ class _Fork:
     taken: int
     options: int
     wide: bool
+    runs: int = 0  # How many have passed through it.
 
 
 @dataclass(slots=True)
@@ -55,6 +58,8 @@ class Choices:
             yield answer
             in_branch += 1
             del forks[run.position :]
+            for fork in forks:
+                fork.runs += 1
             while forks and not _can_advance(forks[-1], in_branch):
                 forks.pop()
             if not forks or self._allowance < 0:
@@ -94,4 +99,5 @@ class Choices:
 
 
 def _can_advance(fork: _Fork, runs_in_branch: int) -> bool:
-    return fork.taken + 1 < fork.options and (fork.wide or runs_in_branch < _MOST_RUNS_IN_BRANCH)
+    has_room = runs_in_branch < _MOST_RUNS_IN_BRANCH and fork.runs < _MOST_RUNS_BELOW
+    return fork.taken + 1 < fork.options and (fork.wide or has_room)
