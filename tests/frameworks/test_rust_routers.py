@@ -49,3 +49,22 @@ def test_an_unknown_prefix_is_shown_unless_the_whole_application_is_under_it(lin
 
     assert routes('[base, "/"].concat()') == {"GET / -> home", "GET /api/notes -> notes"}
     assert routes('"/"') == {"GET / -> home", "GET /…/api/notes -> notes"}
+
+
+def test_a_handler_that_asks_an_unknown_host_does_not_ask_itself(linked):
+    code = linked("""
+        --- server/Cargo.toml
+        [package]
+        name = "server"
+        --- server/src/main.rs
+        use axum::{routing::get, Router};
+        fn main() { Router::new().route("/api/image/{name}", get(images::show)); }
+        --- images/Cargo.toml
+        [package]
+        name = "images"
+        --- images/src/lib.rs
+        pub fn show(store: &str) { reqwest::get(format!("{store}/image/original")); }
+    """)
+    found = found_in(code.index)
+    assert found["routes"] == {"GET /api/image/{name} -> show"}
+    assert found["links"] == set()

@@ -97,7 +97,9 @@ class _Matcher:
         if not hit.missing and not has_unknown_base:
             return fixed_words(hit) > 0 or use.exact or not hit.closeness
         # A server that requests an unknown host is more likely to mean another's than its own.
-        return fixed_words(hit) > (1 if self._in_one_program(use.file, route.file) else 0)
+        homes = (route.file, route.symbol.partition("::")[0])
+        is_own = any(self._in_one_program(use.file, home) for home in homes)
+        return fixed_words(hit) > (1 if is_own else 0)
 
     def _is_in(self, service: str, use: Endpoint, hit: Hit) -> bool:
         """Whether a route is in another program, whose folder bears the name of a service."""
