@@ -207,6 +207,8 @@ def _file_at(reader: Reader, term: Term) -> Term | None:
 
 def _text(reader: Reader, term: Term) -> Term | None:
     found = reader.evaluator.origin(term)
+    if type(found.node) is form.Join and type(found.node.parts[-1]) is form.Collection:
+        found = found.at(found.node.parts[-1])  # A sum of lists.
     found = next((reader.evaluator.origin(item) for item in reader.evaluator.items(found)), found)
     is_object = found.defined is not None or (found.call and not reader.gives_text(found.call))
     return None if is_object else term
