@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from posixpath import commonpath
+from posixpath import commonpath, dirname
 
 from inflection import pluralize, singularize, underscore
 from msgspec.structs import replace
@@ -14,7 +14,8 @@ from cartographer.system.data.drafts import Drafts, QueryCall
 from cartographer.system.data.migrations import Table, replay
 from cartographer.system.findings import nearest
 
-_COLLECTION = re.compile(r"list|set|collection|array|tuple|enumerable|vec|many|\[\]", re.I)
+_OWN_ROLES = ("source", "generated")
+_COLLECTION = re.compile(r"list|set|collection|array|tuple|enumerable|vec|many|writeonly|dynamic|\[\]", re.I)
 _REFERENCE = re.compile(r"(.+)_(?:id|uuid)")
 _BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w+)?")
 
@@ -29,6 +30,8 @@ def add_entities(graph: Graph, drafts: Drafts, schemas: Schemas) -> Graph:
     calls = [*drafts.calls, *(QueryCall(q, None) for q in (*drafts.queries, *schemas.queries))]
     # A migration's queries run once, so they are not how the system uses its data.
     calls = [each for each in calls if not _is_migration(each.query.file)]
+    tests = {symbol.id for symbol in graph.symbols if symbol.test}
+    calls = [each for each in calls if each.query.symbol not in tests]
     entities, joins = _entities(models, tables, [each.query for each in calls], graph)
     catalogue = _Catalogue(entities)
     entities = [catalogue.related(entity, tables, joins) for entity in entities]
@@ -54,6 +57,8 @@ def _entities(
 ) -> tuple[list[Entity], list[Table]]:
     """Each model with its table's columns, the tables that have no model, and the join tables."""
     by_key = {_key(name): table for name, table in tables.items()}
+    bases = {base for symbol in graph.symbols for base in symbol.bases}
+    referred_to = {to.lower() for table in tables.values() for to in table.targets.values()}
     entities, modelled = [], set()
     for model in models:
         guesses = (model.table, model.name, pluralize(model.name))
@@ -61,7 +66,9 @@ def _entities(
         if table:
             modelled.add(table.name)
             model = replace(model, table=table.name, fields=model.fields or _columns(table))
-        entities.append(model)
+        # A class that others extend, and that the schema has no table for, is only their base.
+        if table or not tables or model.symbol not in bases:
+            entities.append(model)
     users = defaultdict(list)
     for query in queries:
         users[_key(query.name)].append(query.file)
@@ -70,7 +77,7 @@ def _entities(
     for key, table in by_key.items():
         if table.name in modelled:
             continue
-        if _is_join(table):
+        if _is_join(table) and table.name.lower() not in referred_to:
             joins.append(table)
         # Beside an ORM's models, a table that no code names belongs to a library, or is left over.
         elif users[key] or len(modelled) * 2 <= len(by_key) - len(joins) - len(modelled):
@@ -96,7 +103,8 @@ class _Classes:
     """Finds the class that holds a table's rows, where no ORM says which it is."""
 
     def __init__(self, graph: Graph) -> None:
-        self._languages = {f.path: f.language for f in graph.files if f.role == "source"}
+        self._languages = {f.path: f.language for f in graph.files if f.role in _OWN_ROLES}
+        self._generated = {file.path for file in graph.files if file.role == "generated"}
         self._by_key = defaultdict(list)
         for symbol in graph.symbols:
             if symbol.kind in ("class", "interface") and symbol.file in self._languages:
@@ -108,8 +116,10 @@ class _Classes:
         languages = {self._languages.get(file) for file in users}
         names = dict.fromkeys((_key(singularize(table.lower())), _key(table)))
         found = [s for n in names for s in self._by_key[n] if self._languages[s.file] in languages]
+        # Generated classes count only beside generated queries, as sqlc writes them.
+        folders = set(map(dirname, users))
         return max(
-            found,
+            (s for s in found if s.file not in self._generated or dirname(s.file) in folders),
             key=lambda symbol: sum(len(commonpath([symbol.file, file])) for file in users),
             default=None,
         )
@@ -134,7 +144,9 @@ class _Catalogue:
     def related(self, entity: Entity, tables: dict[str, Table], joins: Sequence[Table]) -> Entity:
         """With the relations that its types and foreign keys imply, each to a known entity."""
         fields, relations = [], [*self._known(entity.relations, entity)]
-        for field in entity.fields:
+        # A relation to a library's model, such as Django's `User`, is shown as a field.
+        outside = [r for r in entity.relations if self.find(r.target, entity.file) is None]
+        for field in (*entity.fields, *(Field(each.name, each.target) for each in outside)):
             words = re.findall(r"\w+", field.type)
             if target := next((word for word in words if word in self._by_name), None):
                 is_many = bool(_COLLECTION.search(field.type.replace(target, "")))

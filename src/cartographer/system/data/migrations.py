@@ -39,14 +39,14 @@ def read_migrations(reader: Reader) -> Iterator[Change]:
         return Change(rule.action, table, term.unit.path, match.line, column, kind, to)
 
     for rule, match in reader.matches(rules.Migration):
-        if not is_reverse(reader.program, match.term.unit, match.scope):
+        if not is_never_applied(reader.program, match.term.unit, match.scope):
             yield from reader.each_at(rule, match, read)
 
 
-def is_reverse(program: Program, unit: Unit, scope: int) -> bool:
-    """Whether code is in the function that undoes a migration."""
-    names = (each.definition.name for each in program.enclosing(unit, scope))
-    return any(map(_REVERSE.fullmatch, names))
+def is_never_applied(program: Program, unit: Unit, scope: int) -> bool:
+    """Whether code is in a test, or in the function that undoes a migration."""
+    around = (each.definition for each in program.enclosing(unit, scope))
+    return any(each.test or _REVERSE.fullmatch(each.name) for each in around)
 
 
 def replay(changes: Iterable[Change]) -> dict[str, Table]:

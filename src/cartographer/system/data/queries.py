@@ -100,6 +100,8 @@ class _Chain:
         if site:
             given = [*(site.type_arguments or ()), *getattr(site.callee, "arguments", ())]
             if matches(plain_name(site.callee), self._containers):
+                if site.arguments and type(named := site.arguments[0]) is form.Text:
+                    return _Subject(named.text)
                 terms = [term.at(each) for each in (*given, *site.arguments[:1])]
                 return next(filter(None, map(self.subject, terms)), None)
             if site.kind == "new":

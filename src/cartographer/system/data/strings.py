@@ -13,7 +13,7 @@ from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import Expression, last_name
 from cartographer.records.facts import Variable
 from cartographer.system.data.drafts import Drafts
-from cartographer.system.data.migrations import is_reverse
+from cartographer.system.data.migrations import is_never_applied
 from cartographer.system.program import Program
 from cartographer.system.terms import Call, Term
 
@@ -52,10 +52,10 @@ def read_strings(program: Program, drafts: Drafts) -> None:
                 if slot.variable in held:
                     texts += held[slot.variable].texts
                     unused.pop(slot.variable, None)
-            if texts and not is_reverse(program, unit, site.scope):
+            if texts and not is_never_applied(program, unit, site.scope):
                 _add(drafts, texts, unit, site.line, program.symbol_at(Call(unit, number)))
     for variable, (unit, scope, _, texts) in unused.items():
-        if not is_reverse(program, unit, scope):
+        if not is_never_applied(program, unit, scope):
             line = variable.line or getattr(unit.facts.scopes[scope], "line", 1)
             _add(drafts, texts, unit, line, program.symbols.around(unit, scope))
 
