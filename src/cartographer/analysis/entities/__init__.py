@@ -7,7 +7,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
-from cartographer.analysis.entities.definitions import definitions_in_docs
+from cartographer.analysis.entities.definitions import definitions_in_docs, is_definition
 from cartographer.analysis.entities.importance import weigh
 from cartographer.analysis.excerpts import first_sentence, summary
 from cartographer.records.entities import Access, Entity
@@ -45,7 +45,9 @@ class Entities:
         entity = self._graph.entities[index]
         symbol = self._codebase.symbols.get(entity.symbol)
         comment = summary(symbol) if symbol else first_sentence(entity.summary)
-        return replace(entity, summary=comment or self._definitions.get(entity.name, ""))
+        if not is_definition(comment, entity.name):
+            comment = self._definitions.get(entity.name, "")
+        return replace(entity, summary=comment)
 
     @cached_property
     def _definitions(self) -> Mapping[str, str]:

@@ -10,15 +10,25 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.documents import PROSE_SUFFIXES, read_document
 from cartographer.analysis.excerpts import first_sentence
 from cartographer.analysis.markup import blocks_of
-from cartographer.analysis.names import name_words
+from cartographer.analysis.names import name_words, word_set
 
 _GLOSSARY = re.compile(r"glossary|terminology|\bterms\b|definitions|concepts|vocabulary", re.I)
 _GUIDE = re.compile(r"readme|usage|architecture|overview|domain|context|data.?model|intro", re.I)
+_FILLERS = word_set(
+    "a an class definition entity for holds is model of represents schema table the this type"
+)
+_NO_DEFINITION = re.compile(r"^(?:See\b|TODO\b|@|==|typed:|rubocop)|https?://")
 _MOST_DOCUMENTS = 6
 _LONGEST_DOCUMENT = 30_000
 _TERM = r"`?(?P<term>[A-Za-z]+(?: [A-Za-z]+){0,2}?)`?"
 _SENTENCE = re.compile(rf"(?:An?|The|Each) {_TERM} (?:is (?:an?|the|one)|represents) ")
 _GLOSSARY_ENTRY = re.compile(rf"{_TERM}(?::| [-\u2013\u2014]) (?P<meaning>\S.*)")
+
+
+def is_definition(comment: str, name: str) -> bool:
+    """False for a comment that only repeats the name, points elsewhere or is a generated list."""
+    said = set(name_words(comment)) - set(name_words(name)) - _FILLERS
+    return bool(said) and not _NO_DEFINITION.search(comment)
 
 
 def definitions_in_docs(codebase: Codebase, names: Sequence[str]) -> dict[str, str]:

@@ -11,9 +11,9 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import name_words
 from cartographer.records.entities import Entity
 
-# Nearly all code names the user, whatever the application is for.
-_ACCOUNTS = frozenset({"user", "account"})
-_ACCOUNT_DISCOUNT = 0.5
+# Nearly all code names these, whatever the application is for.
+_COMMON = frozenset({"user", "account", "setting", "config", "configuration"})
+_COMMON_DISCOUNT = 0.5
 _ENGLISH_STRINGS = re.compile(
     r"(?:(?:^|[/._])en(?:[-_](?:US|GB))?(?:/.*)?|/messages)"
     r"\.(?:json|ya?ml|po|xlf|properties|php|ftl|toml)$|/values/strings\.xml$"
@@ -44,8 +44,8 @@ def weigh(codebase: Codebase, entities: Mapping[int, Entity]) -> dict[int, float
         for index in entities:
             scores[index] += counts[index] / largest
     for index, entity in entities.items():
-        if singularize(entity.name.lower()) in _ACCOUNTS:
-            scores[index] *= _ACCOUNT_DISCOUNT
+        if singularize(entity.name.lower()) in _COMMON:
+            scores[index] *= _COMMON_DISCOUNT
     best = max(scores.values()) or 1
     order = sorted(scores, key=lambda index: (-scores[index], entities[index].name))
     return {index: scores[index] / best for index in order}

@@ -34,7 +34,8 @@ def wrapped_by(walker: ScriptWalker, node: Node) -> tuple[int, Node] | None:
     if not may_wrap or callee in _NO_WRAPPERS:
         return None
     arguments = list(map(unwrapped, parts(node.children[-1])))
-    if not arguments:
+    # A name and then an object declare something, such as a table. A function only adds to it.
+    if not arguments or [each.type for each in arguments[:2]] == ["string", "object"]:
         return None
     if _ends_with_its_subject(arguments) and (is_bare or arguments[0].type != "string"):
         return len(arguments) - 1, arguments[-1]

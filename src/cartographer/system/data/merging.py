@@ -1,27 +1,29 @@
 """Models, tables and queries into the graph's entities and accesses."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from posixpath import commonpath, dirname
+from posixpath import basename, dirname
 
-from inflection import pluralize, singularize, underscore
+from inflection import pluralize, underscore
 from msgspec.structs import replace
 
 from cartographer.records.entities import Access, Entity, Field, Query, Relation, Schemas
-from cartographer.records.graph import Exit, Graph, Symbol
+from cartographer.records.graph import Exit, Graph
 from cartographer.system.data.drafts import Drafts, QueryCall
 from cartographer.system.data.migrations import Table, replay
+from cartographer.system.data.namesakes import Namesakes, name_key
 from cartographer.system.findings import nearest
 
-_OWN_ROLES = ("source", "generated")
-_COLLECTION = re.compile(r"list|set|collection|array|tuple|enumerable|vec|many|writeonly|dynamic|\[\]", re.I)
+_COLLECTION = re.compile(
+    r"list|set|collection|array|tuple|enumerable|vec|many|writeonly|dynamic|\[\]", re.I
+)
 _REFERENCE = re.compile(r"(.+)_(?:id|uuid)")
 _BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w+)?")
 
 
 def add_entities(graph: Graph, drafts: Drafts, schemas: Schemas) -> Graph:
-    own = {file.path for file in graph.files if file.role == "source"}
+    own = {f.path for f in graph.files if f.role == "source" and not _is_migration(f.path)}
     scripts = {file.path for file in graph.files if file.role == "script"}
     tables = replay(c for c in (*schemas.changes, *drafts.changes) if c.file not in scripts)
     models = [*schemas.models, *(each for each in drafts.models if each.file in own)]
@@ -47,32 +49,30 @@ def _is_migration(path: str) -> bool:
     return "migrat" in path.lower()
 
 
-def _key(name: str) -> str:
-    """`WebsiteEvent`, `websiteEvent` and `website_event` are one name."""
-    return name.replace("_", "").lower()
-
-
 def _entities(
     models: Sequence[Entity], tables: dict[str, Table], queries: Sequence[Query], graph: Graph
 ) -> tuple[list[Entity], list[Table]]:
     """Each model with its table's columns, the tables that have no model, and the join tables."""
-    by_key = {_key(name): table for name, table in tables.items()}
+    by_key = {name_key(name): table for name, table in tables.items()}
     bases = {base for symbol in graph.symbols for base in symbol.bases}
     referred_to = {to.lower() for table in tables.values() for to in table.targets.values()}
     entities, modelled = [], set()
     for model in models:
-        guesses = (model.table, model.name, pluralize(model.name))
-        table = next((by_key[_key(each)] for each in guesses if _key(each) in by_key), None)
+        # A nested model, such as Rails' `Rule::Action`, has its folder's name before its table's.
+        nested = basename(dirname(model.file)) + model.table
+        guesses = (model.table, nested, model.name, pluralize(model.name))
+        table = next((by_key[name_key(each)] for each in guesses if name_key(each) in by_key), None)
         if table:
             modelled.add(table.name)
-            model = replace(model, table=table.name, fields=model.fields or _columns(table))
+            name = model.table if model.table.lower() == table.name.lower() else table.name
+            model = replace(model, table=name, fields=model.fields or _columns(table))
         # A class that others extend, and that the schema has no table for, is only their base.
         if table or not tables or model.symbol not in bases:
             entities.append(model)
     users = defaultdict(list)
     for query in queries:
-        users[_key(query.name)].append(query.file)
-    classes = _Classes(graph)
+        users[name_key(query.name)].append(query.file)
+    classes = Namesakes(graph)
     joins = []
     for key, table in by_key.items():
         if table.name in modelled:
@@ -82,7 +82,7 @@ def _entities(
         # Beside an ORM's models, a table that no code names belongs to a library, or is left over.
         elif users[key] or len(modelled) * 2 <= len(by_key) - len(joins) - len(modelled):
             entity = Entity(table.name, table.name, table.file, table.line, _columns(table))
-            if cls := classes.named_after(table.name, users[key]):
+            if cls := classes.class_of(table.name, users[key]):
                 entity = replace(entity, name=cls.name, file=cls.file, line=cls.line, symbol=cls.id)
             entities.append(entity)
     return entities, joins
@@ -99,44 +99,18 @@ def _is_join(table: Table) -> bool:
     )
 
 
-class _Classes:
-    """Finds the class that holds a table's rows, where no ORM says which it is."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._languages = {f.path: f.language for f in graph.files if f.role in _OWN_ROLES}
-        self._generated = {file.path for file in graph.files if file.role == "generated"}
-        self._by_key = defaultdict(list)
-        for symbol in graph.symbols:
-            if symbol.kind in ("class", "interface") and symbol.file in self._languages:
-                self._by_key[_key(symbol.name)].append(symbol)
-
-    def named_after(self, table: str, users: Sequence[str]) -> Symbol | None:
-        """It is in the language of the queries, and the nearest to them."""
-        users = [file for file, _ in Counter(users).most_common(8)]
-        languages = {self._languages.get(file) for file in users}
-        names = dict.fromkeys((_key(singularize(table.lower())), _key(table)))
-        found = [s for n in names for s in self._by_key[n] if self._languages[s.file] in languages]
-        # Generated classes count only beside generated queries, as sqlc writes them.
-        folders = set(map(dirname, users))
-        return max(
-            (s for s in found if s.file not in self._generated or dirname(s.file) in folders),
-            key=lambda symbol: sum(len(commonpath([symbol.file, file])) for file in users),
-            default=None,
-        )
-
-
 class _Catalogue:
     def __init__(self, entities: Sequence[Entity]) -> None:
         self.entities = entities
         self._by_name, self._by_key = defaultdict(list), defaultdict(list)
         for index, entity in enumerate(entities):
             self._by_name[entity.name].append(index)
-            for key in {_key(entity.name), _key(entity.table)} - {""}:
+            for key in {name_key(entity.name), name_key(entity.table)} - {""}:
                 self._by_key[key].append(index)
 
     def find(self, name: str, near: str) -> int | None:
         """Of the entities with a name or a table, the nearest to a file."""
-        found = self._by_name.get(name) or self._by_key.get(_key(name), [])
+        found = self._by_name.get(name) or self._by_key.get(name_key(name), [])
         if len(found) < 2:
             return next(iter(found), None)
         return found[nearest(near, [self.entities[each].file for each in found]) or 0]

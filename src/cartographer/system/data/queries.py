@@ -14,9 +14,10 @@ from cartographer.records.expressions import plain_name
 from cartographer.records.graph import Exit
 from cartographer.system.data.drafts import QueryCall
 from cartographer.system.data.models import Models
+from cartographer.system.program import Program
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
-from cartographer.system.terms import Term
+from cartographer.system.terms import Call, Term
 
 _LONGEST_CHAIN = 24
 # A variable with more values than this is plumbing, and says nothing of one query.
@@ -46,13 +47,19 @@ def read_queries(reader: Reader, models: Models) -> Iterator[QueryCall]:
             unit, call = match.term.unit, match.term.call
             symbol = program.symbols.around(unit, match.scope)
             leaving = None
-            if call and call.site.kind == "call":
+            if call and program.decorated_by(call):
+                symbol = program.symbol_at(call)
+            elif call and call.site.kind == "call" and not _runs_own_code(program, call):
                 site, called = call.site, program.symbols.spell(unit, call.site.callee)
                 leaving = Exit(symbol, site.line, "database", called, call.number, site.guard)
-            elif call:
-                symbol = program.symbol_at(call)
             query = Query(name, rule.kind, unit.path, match.line, symbol)
             yield QueryCall(query, leaving, steps, on_row)
+
+
+def _runs_own_code(program: Program, call: Call) -> bool:
+    """A path goes on into the project's own repository or `save`, instead of ending there."""
+    functions = filter(None, (each.function for each in program.invocations(call)))
+    return any(not each.unit.prelude and not each.definition.abstract for each in functions)
 
 
 class _Chain:

@@ -1,0 +1,45 @@
+"""Finds the class that holds a table's rows, where no ORM says which it is."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from posixpath import dirname
+
+from inflection import singularize
+
+from cartographer.records.graph import Graph, Symbol
+
+_MODEL_FOLDER = re.compile(r"(?:^|/)(?:models?|entit(?:y|ies)|domain)\b", re.IGNORECASE)
+
+
+def name_key(name: str) -> str:
+    """`WebsiteEvent`, `websiteEvent` and `website_event` are one name."""
+    return name.replace("_", "").lower()
+
+
+class Namesakes:
+    def __init__(self, graph: Graph) -> None:
+        self._files = {f.path: f for f in graph.files if f.role in ("source", "generated")}
+        self._classes = defaultdict(list)
+        for symbol in graph.symbols:
+            if symbol.kind in ("class", "interface") and symbol.file in self._files:
+                self._classes[name_key(symbol.name)].append(symbol)
+        self._imports = {(each.importer, each.imported) for each in graph.imports}
+
+    def class_of(self, table: str, users: Sequence[str]) -> Symbol | None:
+        """The namesake that the files which query the table know best."""
+        names = dict.fromkeys((name_key(singularize(table.lower())), name_key(table)))
+        counts = Counter(users)
+        evidence = {s: self._evidence(s, counts) for name in names for s in self._classes[name]}
+        best = max(evidence, key=evidence.__getitem__, default=None)
+        return best if best and evidence[best] else None
+
+    def _evidence(self, symbol: Symbol, users: Counter[str]) -> int:
+        file = self._files[symbol.file]
+        beside = sum(count for user, count in users.items() if dirname(user) == dirname(file.path))
+        if file.role == "generated":
+            return beside  # As sqlc writes them. Any other is a message or a client's type.
+        known = beside + sum(n for user, n in users.items() if (user, file.path) in self._imports)
+        languages = {self._files[user].language for user in users if user in self._files}
+        is_model = _MODEL_FOLDER.search(file.path) and languages <= {file.language}
+        return known + (users.total() if is_model else 0)
