@@ -1,7 +1,7 @@
 """A document's headings and paragraphs as plain text, from Markdown, HTML or reStructuredText."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cache
 from html.parser import HTMLParser
 from typing import TYPE_CHECKING, NamedTuple
@@ -28,13 +28,13 @@ class Block(NamedTuple):
     is_quoted: bool = False
 
 
-def blocks_of(document: str, suffix: str = ".md") -> list[Block]:
+def blocks_of(document: str, suffix: str = ".md", *, with_lists: bool = False) -> list[Block]:
     if suffix == ".rst":
         return _restructured_blocks(document)
     if suffix == ".adoc":
         document = _ASCIIDOC_ATTRIBUTE.sub("", document)
         document = _ASCIIDOC_TITLE.sub(lambda marks: "#" * len(marks[0]), document)
-    reader = _HtmlReader()
+    reader = _HtmlReader(_NOT_PROSE - {"ul", "ol", "li"} if with_lists else _NOT_PROSE)
     # HTMLParser raises an error for an unknown `<![...]>`, which browsers pass over.
     reader.feed(_markdown().render(document).replace("<![", "<!") + "<p>")
     return reader.blocks
@@ -47,8 +47,9 @@ def _markdown() -> MarkdownIt:
 
 
 class _HtmlReader(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, skipped: Set[str]) -> None:
         super().__init__()
+        self._skipped = skipped
         self.blocks: list[Block] = []
         self._open: dict[str, int] = {}  # How many of each tag are open.
         self._pieces: list[tuple[str, bool]] = []  # Each text, and whether it is in a link.
@@ -66,7 +67,7 @@ class _HtmlReader(HTMLParser):
     def handle_data(self, data: str) -> None:
         # GitHub's alerts are quotes that open with a mark such as `[!NOTE]`.
         self._in_alert = "blockquote" in self._open and (self._in_alert or data.startswith("[!"))
-        if _NOT_PROSE.isdisjoint(self._open) and not self._in_alert:
+        if self._skipped.isdisjoint(self._open) and not self._in_alert:
             self._pieces.append((data, "a" in self._open))
 
     def _boundary(self, tag: str) -> None:

@@ -38,7 +38,7 @@ def definitions_in_docs(codebase: Codebase, names: Sequence[str]) -> dict[str, s
     for path in _documents(codebase):
         text = read_document(codebase.tree, path)[:_LONGEST_DOCUMENT]
         heading = ""
-        for block in blocks_of(text, posixpath.splitext(path)[1]):
+        for block in blocks_of(text, posixpath.splitext(path)[1], with_lists=True):
             if block.level:
                 heading = block.text
                 continue
@@ -47,6 +47,8 @@ def definitions_in_docs(codebase: Codebase, names: Sequence[str]) -> dict[str, s
             match = entry or _SENTENCE.match(block.text)
             if match and (name := by_term.get(_key(match["term"]))):
                 found.setdefault(name, first_sentence(entry["meaning"] if entry else block.text))
+            elif is_glossary and (name := by_term.get(_key(heading))):
+                found.setdefault(name, first_sentence(block.text))
     return found
 
 

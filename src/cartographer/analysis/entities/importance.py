@@ -20,7 +20,8 @@ _ENGLISH_STRINGS = re.compile(
 )
 # Splitting bytes is many times faster than a search for identifiers.
 _ONLY_LETTERS = bytes(c if chr(c) in ascii_letters + "_" else ord(" ") for c in range(256))
-_MOST_FILES = 4_000
+# Shares of files are compared, so a sample of a large project says as much as all of it.
+_MOST_FILES = 1_500
 _MOST_WORDS = 4
 
 
@@ -32,8 +33,8 @@ def weigh(codebase: Codebase, entities: Mapping[int, Entity]) -> dict[int, float
         strings.update(names.among(name_words(codebase.tree.read(path))))
     uses = {(each.entity, each.symbol) for each in codebase.graph.accesses}
     signals = (
-        names.files_naming(map(codebase.tree.read, _sample([*codebase.subject]))),
-        names.files_naming(map(codebase.tree.read, _sample(tests))),
+        names.files_naming(map(codebase.text, _sample([*codebase.subject]))),
+        names.files_naming(map(codebase.text, _sample(tests))),
         strings,
         # An entity that is named by a common word, such as `Link`, is seldom queried as often.
         Counter(entity for entity, _ in uses),

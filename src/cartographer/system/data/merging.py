@@ -18,7 +18,7 @@ from cartographer.system.findings import nearest
 _COLLECTION = re.compile(
     r"list|set|collection|array|tuple|enumerable|vec|many|writeonly|dynamic|\[\]", re.I
 )
-_REFERENCE = re.compile(r"(.+)_(?:id|uuid)")
+_REFERENCE = re.compile(r".+_(?:id|uuid)")
 _BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w+)?")
 
 

@@ -1,7 +1,7 @@
 """SQL in the code's strings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ _STATEMENT = (
 _IS_SQL = re.compile(
     rf"(?:^[\s({UNKNOWN}]*|[\n;]\s*)(?:{_STATEMENT})|\b(?:FROM|JOIN|INTO|UPDATE|TABLE)\s+[\w\"`\[]"
 )
-_SHORTEST = len("FROM abc")
+_KEYWORDS = ("from", "join", "into", "update", "table")
 _TEXTUAL = frozenset({form.Text, form.Join, form.Either, form.Collection, form.Tuple})
 
 
@@ -46,7 +46,7 @@ def read_strings(program: Program, drafts: Drafts) -> None:
         for number, site in enumerate(unit.facts.sites):
             receiver = site.callee.of if type(site.callee) is form.Attribute else None
             given = (receiver, *site.arguments, *(site.keywords or {}).values())
-            texts = _sql_in(*given)
+            texts = _sql_in(given)
             named = [each for each in given if last_name(each) in names] if names else ()
             for slot in (slot for each in named for slot in program.slots(Term(unit, each))):
                 if slot.variable in held:
@@ -65,7 +65,7 @@ def _variables_holding_sql(program: Program) -> Iterator[tuple[Variable, _Held]]
     for unit in program.own_units:
         for index, scope in enumerate(unit.facts.scopes):
             for name, variable in (*scope.variables.items(), ("", getattr(scope, "returns", None))):
-                if variable and variable.values and (texts := _sql_in(*variable.values)):
+                if variable and variable.values and (texts := _sql_in(variable.values)):
                     yield variable, _Held(unit, index, name, texts)
 
 
@@ -76,14 +76,16 @@ def _add(drafts: Drafts, texts: list[str], unit: Unit, line: int, symbol: str) -
         drafts.queries += (replace(each, line=line, symbol=symbol) for each in queries)
 
 
-def _sql_in(*expressions: Expression | None) -> list[str]:
-    return [
-        text
-        for each in expressions
-        if type(each) in _TEXTUAL
-        for text in _texts(each)
-        if len(text) >= _SHORTEST and " " in text and _IS_SQL.search(text)
-    ]
+def _sql_in(expressions: Sequence[Expression | None]) -> list[str]:
+    if _TEXTUAL.isdisjoint(map(type, expressions)):
+        return []
+    texts = (text for each in expressions for text in _texts(each))
+    return [text for text in texts if _may_be_sql(text) and _IS_SQL.search(text)]
+
+
+def _may_be_sql(text: str) -> bool:
+    """Rules out nearly every string at a fraction of the pattern's cost."""
+    return " " in text and any(map(text.lower().__contains__, _KEYWORDS))
 
 
 def _texts(expression: Expression | None) -> Iterator[str]:

@@ -1,0 +1,125 @@
+"""What a system stores, through the map and `explain`."""
+
+import pytest
+
+import cartographer
+from cartographer.errors import TargetError
+
+SHOP = '''
+    --- migrations/V2__start.sql
+    CREATE TABLE IF NOT EXISTS public."orders" (id int, note text, old int, key varchar(9));
+    CREATE TABLE tags (id int, label text, KEY by_label (label));
+    CREATE TABLE order_tags (order_id int REFERENCES orders, tag_id int REFERENCES tags (id));
+    CREATE TABLE carts (id int); -- CREATE TABLE remarks (id int);
+    CREATE TABLE people (id int);
+    --- migrations/V10__tidy.sql
+    -- +goose Up
+    DROP TABLE carts;
+    ALTER TABLE people RENAME TO users;
+    ALTER TABLE orders DROP COLUMN old, ADD COLUMN buyer int REFERENCES users (id);
+    ALTER TABLE orders RENAME COLUMN note TO remark;
+    INSERT INTO tags VALUES (1, 'DROP TABLE users');
+    -- +goose Down
+    DROP TABLE orders;
+    --- docs/glossary.md
+    # Glossary
+
+    - **Tag**: A label that groups orders.
+    --- app.py
+    import sqlite3
+    from flask import Flask
+    from store import place
+    app = Flask(__name__)
+    @app.post("/orders")
+    def checkout():
+        return place(sqlite3.connect("shop"))
+    --- store.py
+    import sqlite3
+    NEWEST = "select * from orders join tags on 1"
+    class Order:
+        """What a buyer has paid for."""
+    def place(db: sqlite3.Connection):
+        db.execute(f"INSERT INTO orders ({db}) VALUES (1)")
+    def newest(db):
+        print("Select a name from users")
+        return db.execute(NEWEST)
+'''
+
+
+@pytest.fixture
+def shop(repo):
+    return cartographer.index_repo(repo(SHOP))
+
+
+def tables_of(folder):
+    return {entity.table for entity in cartographer.map_repo(folder).entities}
+
+
+def test_migrations_are_replayed_and_a_class_and_its_table_are_one(shop):
+    order, *others = shop.map().entities
+    assert (order.name, order.table, order.file) == ("Order", "orders", "store.py")
+    assert [field.name for field in order.fields] == ["id", "key", "buyer", "remark"]
+    assert [(each.target, each.many) for each in order.relations] == [
+        ("users", False),
+        ("tags", True),
+    ]
+    assert {each.table: len(each.fields) for each in others} == {"tags": 2, "users": 1}
+
+
+def test_a_snapshot_replaces_the_history(repo):
+    folder = repo("""
+        --- db/0.1/start.sql
+        CREATE TABLE memo (id int); CREATE TABLE forgotten (id int);
+        --- db/LATEST.sql
+        CREATE TABLE memo (id int);
+        --- main.py
+        print(1)
+    """)
+    assert tables_of(folder) == {"memo"}
+
+
+@pytest.mark.parametrize(
+    "sql",
+    ["CREATE TABLE", "ALTER TABLE a RENAME", "DROP TABLE ,", "CREATE TABLE 'a (", ". . TABLE"],
+)
+def test_broken_sql_defines_nothing(repo, sql):
+    assert not tables_of(repo(f"--- main.py\nprint(1)\n--- a.sql\n{sql}\n"))
+
+
+@pytest.mark.parametrize("target", ["Order", "orders", "store.py::Order"])
+def test_explain_gives_writers_readers_and_routes(shop, target):
+    explanation = shop.explain(target)
+    stored = explanation.stored
+    assert [use.symbol for use in stored.writers] == ["place"]
+    assert [use.symbol for use in stored.readers] == ["newest"]
+    assert [route.path for route in stored.writing_routes] == ["/orders"]
+    assert "Written by\n  place  store.py:6" in explanation.to_text()
+
+
+def test_explain_takes_a_table_that_has_no_class(shop):
+    explanation = shop.explain("users")
+    assert explanation.file == "migrations/V2__start.sql"
+    assert not explanation.stored.readers
+    with pytest.raises(TargetError):
+        shop.explain("carts")
+
+
+def test_the_names_to_know_are_the_domains_words(shop):
+    names = [(each.symbol, each.summary) for each in shop.map().key_types]
+    assert names[:2] == [
+        ("Order", "What a buyer has paid for."),
+        ("tags", "A label that groups orders."),
+    ]
+
+
+def test_a_path_names_its_table(shop):
+    assert shop.trace("checkout").ending.endswith("It writes to `orders`.")
+
+
+def test_markdown_lists_them(shop):
+    assert "What it stores" in shop.map().to_markdown()
+
+
+def test_a_library_gains_no_section(repo):
+    library = cartographer.map_repo(repo("--- lib.py\ndef add(a, b): return a + b\n"))
+    assert "What it stores" not in library.to_markdown()
