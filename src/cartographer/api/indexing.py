@@ -16,6 +16,7 @@ from cartographer.extraction.pool import Pool
 from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
 from cartographer.manifests.deployments import read_deployments
+from cartographer.manifests.openapi import read_operations
 from cartographer.manifests.proto import read_rpcs
 from cartographer.manifests.schemas import read_schemas
 from cartographer.manifests.symfony_routing import read_symfony_routing
@@ -30,6 +31,7 @@ from cartographer.sources.inventory import own_files, promote_imported_scripts, 
 from cartographer.storage import Cache
 from cartographer.system.declared_routes import add_declared_routes
 from cartographer.system.findings import Findings
+from cartographer.system.openapi import add_operation_routes
 from cartographer.system.own_rules import own_frameworks
 from cartographer.system.templates import add_templates
 
@@ -78,6 +80,8 @@ def build_graph(
         dialects.append(linking.Dialect(names, layout, extraction.preludes.get(min(names)), in_use))
     findings = Findings()
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
+    if findings.implementations:
+        add_operation_routes(findings, read_operations(tree))
     add_declared_routes(findings, read_symfony_routing(tree), graph.symbols)
     graph = add_templates(graph, findings, _templates(tree, inventory.files, findings))
     graph = system.complete(promote_imported_scripts(graph), findings, rpcs, schemas)

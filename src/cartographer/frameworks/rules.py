@@ -118,6 +118,12 @@ class Task(Rule, frozen=True, kw_only=True):
     name: Template = ""
 
 
+class Operation(Rule, frozen=True, kw_only=True):
+    """A method that serves the operation of its name in an OpenAPI document."""
+
+    path: Template = ""  # What the code puts before the document's paths.
+
+
 class Request(Rule, frozen=True, kw_only=True):
     """An outgoing HTTP request, by address or by the route's name."""
 
@@ -231,6 +237,7 @@ class Framework(_Table, frozen=True, kw_only=True):
     mount: tuple[Mount, ...] = ()
     prefix: tuple[Prefix, ...] = ()
     route: tuple[Route, ...] = ()
+    operation: tuple[Operation, ...] = ()
     command: tuple[Command, ...] = ()
     task: tuple[Task, ...] = ()
     request: tuple[Request, ...] = ()

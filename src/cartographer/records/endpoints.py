@@ -62,6 +62,16 @@ class Rpc(Struct, frozen=True):
     routes: tuple[tuple[str, str], ...] = ()  # The method and path of each gateway route.
 
 
+class Operation(Struct, frozen=True):
+    """A route as an OpenAPI document declares it."""
+
+    name: str
+    method: str
+    base: str  # The path of the document's first server.
+    path: str
+    file: str
+
+
 def shown(path: str) -> str:
     """A route's path with each parameter as plain `{name}`."""
     return _PARAMETER.sub(r"{\1}", path)

@@ -20,6 +20,7 @@ from cartographer.system.data.merging import add_entities
 from cartographer.system.data.reading import find_data
 from cartographer.system.findings import Findings, Served, nearest
 from cartographer.system.links import link_endpoints
+from cartographer.system.openapi import implementations
 from cartographer.system.plugins import hooks
 from cartographer.system.program import Program
 from cartographer.system.reader import Reader
@@ -44,6 +45,7 @@ def inspect(
     reader = Reader(Program(resolver, symbols), frameworks)
     Serving(reader, findings).run()
     findings.endpoints += fullest(crossings(reader))
+    findings.implementations += implementations(reader)
     for framework, hook in hooks(frameworks, "find"):
         hook(reader, framework, findings)
     findings.views += views_of(reader, findings.endpoints)

@@ -33,6 +33,8 @@ class Findings:
     handed: list[Call] = field(default_factory=list)
     # Each route's handler, with each text in it that may name the template that it renders.
     views: list[tuple[str, str]] = field(default_factory=list)
+    # Methods that may serve an operation of an OpenAPI document, which has their address.
+    implementations: list[Endpoint] = field(default_factory=list)
     data: Drafts = field(default_factory=Drafts)
 
     def add_route(self, route: Endpoint, server: int | None = None) -> None:

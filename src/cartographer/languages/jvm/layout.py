@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from cartographer.languages.jvm import TEST_PATH
+from cartographer.languages.jvm import TEST_PATH, android
 from cartographer.languages.jvm.manifests import Module, read_modules
 from cartographer.languages.jvm.settings import Settings
 from cartographer.languages.manifests import files_by_folder
@@ -27,7 +27,12 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
     files = files_by_folder(sources, modules)
     layout = JvmLayout(sources, Settings(reader))
     modules = modules or {"": Module(Package("", "", "", "java"))}
-    layout.packages = [_package(module, files[folder]) for folder, module in modules.items()]
+    components = {folder: [*android.launchers(reader, folder, sources)] for folder in modules}
+    has_app = any(each.kind == "program" for listed in components.values() for each in listed)
+    layout.packages = [
+        _package(module, files[folder], components[folder], has_app)
+        for folder, module in modules.items()
+    ]
     layout.problems = reader.problems
     return layout
 
@@ -63,7 +68,9 @@ def _facade(path: str) -> str:
     return f"{name[:1].upper()}{name[1:]}Kt"
 
 
-def _package(module: Module, paths: Sequence[str]) -> Package:
+def _package(
+    module: Module, paths: Sequence[str], components: Sequence[Launcher], has_app: bool
+) -> Package:
     package = module.package
     launchers = [
         Launcher("program", package.name, path, attribute, package.manifest)
@@ -74,11 +81,13 @@ def _package(module: Module, paths: Sequence[str]) -> Package:
     # A library may come with a tool, or with examples that can be run.
     programs = [] if module.is_published else [launcher.module for launcher in launchers]
     programs += filter(_PROGRAM.search, paths)
-    is_library = not module.is_application and all(map(_EXAMPLE.search, programs))
+    # An Android app's modules are its own parts, though they are built as libraries.
+    is_part_of_app = module.is_application or (has_app and not module.is_published)
+    is_library = not is_part_of_app and all(map(_EXAMPLE.search, programs))
     return replace(
         package,
         language="kotlin" if 2 * kotlin > len(paths) else "java",
-        launchers=tuple(launchers),
+        launchers=(*launchers, *components),
         public_modules=front_files(package.name, paths) if is_library else (),
     )
 
