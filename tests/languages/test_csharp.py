@@ -186,3 +186,21 @@ class A { public void Hide() {} public virtual void Draw() {} void Run() { Hide(
 class B : A { public new void Hide() {} public override void Draw() {} }
 """)
     assert graph.called("A.Run") == {"A.Hide", "A.Draw", "B.Draw"}
+
+
+def test_a_librarys_repository_gives_back_its_type_argument(linked):
+    graph = linked("""
+--- Shop.cs
+class Item { public void Rename() {} public void Restock() {} public void Sell() {} }
+class Cart { public void Rename() {} }
+interface IRepository<T> : IRepositoryBase<T> {}
+class Records : DbContext { public DbSet<Item> Items { get; set; } }
+class Shop(IRepository<Item> items, Records records) {
+    async Task Edit() => (await items.GetByIdAsync(1)).Rename();
+    async Task Fill() { foreach (var item in await items.ListAsync()) item.Restock(); }
+    async Task Buy() => (await records.Items.Where(each => true).SingleAsync()).Sell();
+}
+""")
+    assert graph.called("Shop.Edit") == {"Item.Rename"}
+    assert graph.called("Shop.Fill") == {"Item.Restock"}
+    assert graph.called("Shop.Buy") == {"Item.Sell"}

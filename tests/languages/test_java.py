@@ -285,3 +285,14 @@ def test_a_class_that_maven_runs_in_a_phase_is_no_command(repo):
 """)
     )
     assert read_modules(ManifestReader(tree))[""].main_classes == ("App",)
+
+
+def test_a_spring_repository_gives_back_its_entity(linked):
+    graph = linked("""
+--- Clinic.java
+import org.springframework.data.jpa.repository.JpaRepository;
+class Pet { void feed() {} }
+interface Pets extends JpaRepository<Pet, Long> {}
+class Clinic { Pets pets; void round() { pets.findById(1L).ifPresent(pet -> pet.feed()); } }
+""")
+    assert graph.called("Clinic.round") == {"Pet.feed"}

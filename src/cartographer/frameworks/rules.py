@@ -47,6 +47,8 @@ class Function(Rule, frozen=True, kw_only=True):
     """What a library's function returns, and what it does with a function that it is given."""
 
     returns: str = ""  # The outside type of its result, or `@receiver`.
+    # Its result in terms of its receiver's first type argument, as in `Optional T`.
+    returns_element: str = ""
     value: Picker = ""  # What its result is.
     text: Template = ""  # The text of its result.
     callback: str = ""  # The position or keyword of the argument that it calls.

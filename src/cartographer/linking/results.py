@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cartographer.linking.calls import Calls
 from cartographer.linking.declared import SELF, Types
 from cartographer.linking.definitions import functions_in
+from cartographer.linking.elements import Elements
 from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.members import Members
 from cartographer.linking.names import Names
@@ -46,6 +47,7 @@ class Results:
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._members, self._calls = members, calls
         self._solver, self._evaluate = solver, evaluate
+        self._elements = Elements(names, hierarchy, types, solver, evaluate)
         self.tables = Tables(evaluate)
 
     def of(self, unit: Unit, result: form.Result) -> Sequence[Value]:
@@ -108,6 +110,8 @@ class Results:
             target, made = invocation.target, invocation.made
             if made is None and type(target) is Outside:
                 values.append(self._names.externals.result(target, call))
+                for rule in (each for each in target.described if each.returns_element):
+                    values += self._elements.returned_by(call, rule.returns_element)
                 continue
             is_outside = False
             bindings = call.bindings.get(invocation) if call.bindings else None

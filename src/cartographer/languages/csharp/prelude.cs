@@ -45,6 +45,10 @@ class IEnumerable<T> {
     bool Any(Predicate<T> test = null); bool All(Predicate<T> test); int Sum(Predicate<T> key = null);
     List<T> ToList(); T[] ToArray(); HashSet<T> ToHashSet();
     Dictionary<K, T> ToDictionary<K>(Func<T, K> key);
+    IEnumerable<T> Include(Predicate<T> path); IEnumerable<T> ThenInclude(object path);
+    IEnumerable<T> AsNoTracking(); IEnumerable<T> AsSplitQuery();
+    Task<T> FirstAsync(Predicate<T> test = null); Task<T> SingleAsync(Predicate<T> test = null);
+    Task<T> SingleOrDefaultAsync(Predicate<T> test = null);
     Task<List<T>> ToListAsync(); Task<T> FirstOrDefaultAsync(Predicate<T> test = null);
 }
 class IAsyncEnumerable<T> { T iterated; }
