@@ -10,15 +10,28 @@ from cartographer.languages.javascript.objects import complete_mixins
 from cartographer.languages.javascript.repairs import parse_repaired
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.javascript.wrappers import settle_wrappers
+from cartographer.records.expressions import Name
 from cartographer.records.facts import Facts, ImportFact
 
+_GLOBAL = "<global>"
 _GRAMMAR_NAMES = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 
 
 def lower_script(suffix: str, text: str) -> Facts:
     walker = new_walker(suffix, text)
     walk_script(walker, text)
-    return finish(walker)
+    facts = finish(walker)
+    is_module = facts.imports or walker.scopes.module.variables or text.startswith("#!")
+    if suffix == ".js" and not is_module:
+        _share_globals(walker)
+    return facts
+
+
+def _share_globals(walker: ScriptWalker) -> None:
+    """What a classic script declares at its top level is seen by a page's other scripts."""
+    walker.scopes.module.shared = _GLOBAL
+    for name in walker.scopes.all[walker.top].variables:
+        walker.scopes.bind(name, Name(name, walker.top), scope=0)
 
 
 def new_walker(suffix: str, text: str) -> ScriptWalker:
