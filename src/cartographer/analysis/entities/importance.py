@@ -14,6 +14,7 @@ from cartographer.records.entities import Entity
 # Nearly all code names these, whatever the application is for.
 _COMMON = frozenset({"user", "account", "setting", "config", "configuration"})
 _COMMON_DISCOUNT = 0.5
+_SUFFIX = re.compile(r"(?<=[a-z])(?:Model|Entity)$")
 _ENGLISH_STRINGS = re.compile(
     r"(?:(?:^|[/._])en(?:[-_](?:US|GB))?(?:/.*)?|/messages)"
     r"\.(?:json|ya?ml|po|xlf|properties|php|ftl|toml)$|/values/strings\.xml$"
@@ -45,7 +46,7 @@ def weigh(codebase: Codebase, entities: Mapping[int, Entity]) -> dict[int, float
         for index in entities:
             scores[index] += counts[index] / largest
     for index, entity in entities.items():
-        if singularize(entity.name.lower()) in _COMMON:
+        if singularize(_SUFFIX.sub("", entity.name).lower()) in _COMMON:
             scores[index] *= _COMMON_DISCOUNT
     best = max(scores.values()) or 1
     order = sorted(scores, key=lambda index: (-scores[index], entities[index].name))
@@ -60,7 +61,7 @@ class _Names:
     def __init__(self, entities: Mapping[int, Entity]) -> None:
         self._by_spelling: dict[str, list[int]] = {}
         for index, entity in entities.items():
-            singular = singularize("".join(name_words(entity.name)))
+            singular = singularize("".join(name_words(_SUFFIX.sub("", entity.name))))
             for spelling in {singular, pluralize(singular), "".join(name_words(entity.name))}:
                 self._by_spelling.setdefault(spelling, []).append(index)
         self._any = re.compile("|".join(map(re.escape, self._by_spelling)))

@@ -40,11 +40,16 @@ def uses_of_entity(codebase: Codebase, index: int) -> EntityUses:
 
 
 def _users(codebase: Codebase, accesses: Iterable[Access]) -> tuple[EntityUse, ...]:
-    """Each function once, the most called first."""
+    """Each function once. The most called come first, and scripts last."""
+
+    def order(access: Access) -> tuple[bool, int]:
+        is_script = bool(access.symbol) and codebase.files[access.file].role == "script"
+        return is_script, -len(codebase.calls_to.get(access.symbol, ()))
+
     first: dict[str, Access] = {}
     for access in accesses:
         first.setdefault(access.symbol or access.file, access)
-    ordered = sorted(first.values(), key=lambda each: -len(codebase.calls_to.get(each.symbol, ())))
+    ordered = sorted(first.values(), key=order)
     return tuple(
         EntityUse(a.file, codebase.symbols[a.symbol].name if a.symbol else MODULE, a.line)
         for a in ordered

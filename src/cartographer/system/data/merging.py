@@ -24,12 +24,15 @@ _BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w
 
 def add_entities(graph: Graph, drafts: Drafts, schemas: Schemas) -> Graph:
     own = {f.path for f in graph.files if f.role == "source" and not _is_migration(f.path)}
+    generated = {file.path for file in graph.files if file.role == "generated"}
     scripts = {file.path for file in graph.files if file.role == "script"}
     tables = replay(c for c in (*schemas.changes, *drafts.changes) if c.file not in scripts)
     models = [*schemas.models, *(each for each in drafts.models if each.file in own)]
     if not tables and not models:
         return graph
-    calls = [*drafts.calls, *(QueryCall(q, None) for q in (*drafts.queries, *schemas.queries))]
+    # An ORM's generated client calls itself, while generated SQL is the project's own query.
+    calls = [each for each in drafts.calls if each.query.file not in generated]
+    calls += (QueryCall(query, None) for query in (*drafts.queries, *schemas.queries))
     # A migration's queries run once, so they are not how the system uses its data.
     calls = [each for each in calls if not _is_migration(each.query.file)]
     tests = {symbol.id for symbol in graph.symbols if symbol.test}

@@ -17,6 +17,8 @@ from cartographer.system.selection import Match
 _REVERSE = re.compile(r"(?i:down|downgrade|rollback|revert)|[dD]own[A-Z_\d].*|.*(?:_down|Down)")
 # A history of migrations is the folder above the first name that holds a version.
 _VERSIONED = re.compile(r"(?:^|/)(?:(?:[vVm]|Version)?\d+[-_.\d].*|\d+/.*|[^/]*)$")
+# Diesel writes a version both with and without dashes.
+_DASHED_TIME = re.compile(r"(\d{4})-(\d\d)-(\d\d)-(\d{6})")
 
 
 @dataclass
@@ -82,7 +84,7 @@ def _from_snapshot(history: list[Change]) -> list[Change]:
 
 def _order(change: Change) -> tuple[list[str], int]:
     """`V10` comes after `V9`, and a snapshot such as `schema.sql` after every version."""
-    parts = re.split(r"(\d+)", change.file)
+    parts = re.split(r"(\d+)", _DASHED_TIME.sub(r"\1\2\3\4", change.file))
     return [part.zfill(20) if part.isdecimal() else part for part in parts], change.line
 
 

@@ -16,6 +16,9 @@ from cartographer.system.selection import Match
 from cartographer.system.steps import name_of
 from cartographer.system.terms import Call, Term, is_null, term_of
 
+# Some ORMs take the name of a table in SQL's own quotes.
+_QUOTES = '`"[]'
+
 
 @dataclass
 class Model:
@@ -63,7 +66,7 @@ class Models:
             return
         is_class = isinstance(key, ClassValue)
         place = term_of(key) if isinstance(key, ClassValue) else key.term
-        table = self._known(term, rule.table)
+        table = self._known(term, rule.table).strip(_QUOTES)
         name = self._known(term, rule.name) or (name_of(reader, place) if is_class else table)
         if not name:
             return
