@@ -37,6 +37,12 @@ def found_in(index):
             f"{name[a.symbol]} {a.kind}s {graph.entities[a.entity].name}" for a in graph.accesses
         },
         "effects": {f"{each.kind} {name[each.caller]}" for each in graph.exits},
+        "settings": {
+            s.name + ("" if s.default is None else f"={s.default}") + " required" * s.required
+            for s in graph.settings
+        },
+        "needs": {client.kind for client in graph.clients},
+        "deployments": {" -> ".join([d.name, *d.depends_on]) for d in graph.deployments},
         "entrypoints": {entry.file for entry in index.map().entrypoints},
     }
 

@@ -151,9 +151,9 @@ def test_a_library_offers_the_source_of_its_built_main(linked):
 @pytest.mark.parametrize(
     ("lock", "expected"),
     [
-        ("package-lock.json", ["npm install", "npm run build", "npm test", "npm run dev"]),
-        ("pnpm-lock.yaml", ["pnpm install", "pnpm run build", "pnpm test", "pnpm run dev"]),
-        ("bun.lock", ["bun install", "bun run build", "bun run test", "bun run dev"]),
+        ("package-lock.json", ["npm install", "npm run build", "npm run dev", "npm test"]),
+        ("pnpm-lock.yaml", ["pnpm install", "pnpm run build", "pnpm run dev", "pnpm test"]),
+        ("bun.lock", ["bun install", "bun run build", "bun run dev", "bun run test"]),
     ],
 )
 def test_commands_use_the_projects_package_manager(linked, lock, expected):

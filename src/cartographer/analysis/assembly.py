@@ -15,6 +15,7 @@ from cartographer.analysis.listing import list_files
 from cartographer.analysis.overview import describe_project
 from cartographer.analysis.paths import trace_paths
 from cartographer.analysis.routes import Routes
+from cartographer.analysis.running import describe_running
 from cartographer.records.map import FORMAT, MapData
 from cartographer.records.settings import Settings
 from cartographer.wording import Wording
@@ -30,11 +31,15 @@ def build_map(
     areas, area_of = describe_areas(codebase, ranking, entries, paths, words)
     routes = codebase.shared(Routes)
     entities = codebase.shared(Entities)
+    running = describe_running(codebase, entries, words)
+    # However many services there are, each has its entry point.
+    listed = {entry.symbol.id: entry for entry in entries}
+    listed |= {each.symbol.id: each for each in running.entries if each.symbol.id not in listed}
     data = MapData(
         format=FORMAT,
         language=words.language,
-        project=describe_project(codebase, remote_name),
-        entrypoints=tuple(describe_entry(entry, words) for entry in entries),
+        project=describe_project(codebase, remote_name, running.commands),
+        entrypoints=tuple(describe_entry(entry, words) for entry in listed.values()),
         core_files=choose_core_files(codebase, ranking, entries, paths, words),
         paths=paths,
         first_changes=suggest_changes(codebase, ranking, paths, words),
@@ -43,6 +48,10 @@ def build_map(
         routes=tuple(routes.served),
         requests=routes.requests(),
         entities=tuple(map(entities.described, entities.weights)),
+        services=running.services,
+        needs=running.needs,
+        configuration=running.configuration,
+        guides=running.guides,
         coverage=report_coverage(codebase, words),
     )
     return replace(data, files=list_files(codebase, ranking, area_of, data))

@@ -58,10 +58,10 @@ def read_document(tree: Tree, path: str) -> str:
 
 
 def read_readme(codebase: Codebase, folder: str) -> str:
-    return _find_readme(codebase, folder)[1]
+    return find_readme(codebase, folder)[1]
 
 
-def _find_readme(codebase: Codebase, folder: str) -> tuple[str, str]:
+def find_readme(codebase: Codebase, folder: str) -> tuple[str, str]:
     """The path and the text of a folder's README."""
     prefix = posixpath.join(folder, "readme").lower()
     wanted = [prefix + suffix for suffix in (*PROSE_SUFFIXES, "")]
@@ -88,7 +88,7 @@ def _opens_a_command(text: str, offset: int) -> bool:
 
 def read_introduction(codebase: Codebase, folder: str) -> Introduction:
     """The README's title and first real sentence, passing over badges, adverts and notices."""
-    path, document = _find_readme(codebase, folder)
+    path, document = find_readme(codebase, folder)
     suffix = posixpath.splitext(path)[1].lower()
     title, blocks = _from_title(blocks_of(document[:_OPENING_CHARACTERS], suffix)[:_OPENING_BLOCKS])
     # A quote is often a motto, so it gives way to a definition.

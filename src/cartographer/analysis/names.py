@@ -1,6 +1,7 @@
 """Identifiers and paths, read as words."""
 
 import re
+import shlex
 from functools import lru_cache
 
 from cartographer.records.graph import Symbol
@@ -48,3 +49,13 @@ def stem(path: str) -> str:
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def in_folder(folder: str, command: str) -> str:
+    """A command that runs in a folder, for a reader who stands at the root."""
+    return f"cd {shlex.quote(operand(folder))} && {command}" if folder else command
+
+
+def operand(path: str) -> str:
+    """A path as no program can mistake it for an option."""
+    return f"./{path}" if path.startswith("-") else path

@@ -1,22 +1,17 @@
-"""What the project is: its name, size, languages, commands and packages."""
+"""What the project is: its name, size, languages and packages."""
 
 import posixpath
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
-
-from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.documents import Introduction, plain_sentence, read_introduction
 from cartographer.analysis.excerpts import file_summary
+from cartographer.analysis.names import in_folder
 from cartographer.records.files import File, folders_above
 from cartographer.records.layout import Command, Package
 from cartographer.records.map import LanguageShare, Member, Project
 
-# More than these would be a list of every package's commands, not a way to get started.
-_MOST_COMMANDS = 8
-_PURPOSES = ("install", "build", "test", "run")
 _SHORTEST_NAME = 3
 # These name a kind of project or a place for code, so the README's title says more.
 _VAGUE_NAMES = frozenset(
@@ -28,7 +23,9 @@ _VAGUE_NAMES = frozenset(
 )
 
 
-def describe_project(codebase: Codebase, remote_name: str) -> Project:
+def describe_project(
+    codebase: Codebase, remote_name: str, commands: tuple[Command, ...]
+) -> Project:
     focus = codebase.focus
     own = list(codebase.subject.values())
     unsupported = [
@@ -45,7 +42,7 @@ def describe_project(codebase: Codebase, remote_name: str) -> Project:
         lines=sum(file.lines for file in own),
         test_files=sum(is_within(file.path, focus) for file in tests),
         languages=(*_shares(own, supported=True), *_shares(unsupported, supported=False)),
-        commands=_commands(packages),
+        commands=commands,
         packages=_members(codebase, [p for p in packages if is_within(p.folder, focus)]),
         focus=focus,
     )
@@ -122,16 +119,15 @@ def _shares(files: Iterable[File], *, supported: bool) -> list[LanguageShare]:
     return sorted(shares, key=lambda share: (-share.lines, share.name))
 
 
-def _commands(packages: Sequence[Package]) -> tuple[Command, ...]:
-    distinct: dict[str, Command] = {}
-    for package in packages:
-        for command in package.commands:
-            # A package's commands run in its folder, and the reader stands at the root.
-            prefix = f"cd {shlex.quote(package.folder)} && " if package.folder else ""
-            text = prefix + command.command
-            distinct.setdefault(text, replace(command, command=text))
-    chosen = list(distinct.values())[:_MOST_COMMANDS]
-    return tuple(sorted(chosen, key=lambda command: _PURPOSES.index(command.purpose)))
+def manifest_test_command(codebase: Codebase) -> str:
+    """The command that runs the largest package's tests, by its manifests alone."""
+    commands = (
+        in_folder(package.folder, command.command)
+        for package in codebase.shared(_packages_by_size)
+        for command in package.commands
+        if command.purpose == "test"
+    )
+    return next(commands, "")
 
 
 def _members(codebase: Codebase, packages: Sequence[Package]) -> tuple[Member, ...]:

@@ -94,10 +94,14 @@ def _task_of(change: FirstChange) -> str:
 
 
 def _declared_test(pipeline: Pipeline, change: FirstChange | None) -> str:
-    """The whole suite's command if there is one, since a patch can break any test."""
-    commands = pipeline.map_data().project.commands
-    whole = (command.command for command in commands if command.purpose == "test")
-    return next(whole, change.test_command if change else "")
+    """The whole suite's command if there is one, since a patch can break any test.
+
+    The map's own may be copied from a document, and such a command is never run.
+    """
+    from cartographer.analysis.overview import manifest_test_command
+
+    whole = manifest_test_command(pipeline.knowledge.codebase.focused_on(pipeline.settings.focus))
+    return whole or (change.test_command if change else "")
 
 
 def _read_skill(file: StrPath) -> str:

@@ -81,7 +81,7 @@ class Index:
         return Places(*astuple(locate(self._knowledge, as_text(task), limit)))
 
     def explain(self, target: StrPath) -> Explanation:
-        """Describe a file, `file:line`, `file::symbol`, a symbol's name, a route or an entity."""
+        """Describe a file, `file:line`, `file::symbol`, a name, a route, an entity or a setting."""
         from cartographer.analysis.queries import explain
 
         return Explanation(*astuple(explain(self._knowledge, self._inside(target))))

@@ -1,7 +1,7 @@
 """A tree into its graph: find the files, extract their facts, read the manifests, and link."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from importlib import import_module
 
@@ -15,10 +15,13 @@ from cartographer.extraction.extractor import Extractor
 from cartographer.extraction.pool import Pool
 from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
+from cartographer.manifests.dependencies import read_dependencies
 from cartographer.manifests.deployments import read_deployments
 from cartographer.manifests.openapi import read_operations
 from cartographer.manifests.proto import read_rpcs
+from cartographer.manifests.reader import ManifestReader
 from cartographer.manifests.schemas import read_schemas
+from cartographer.manifests.settings_files import read_settings_files
 from cartographer.manifests.symfony_routing import read_symfony_routing
 from cartographer.manifests.templates import read_templates, template_paths
 from cartographer.records.deployment import Deployment
@@ -29,6 +32,7 @@ from cartographer.records.settings import Settings
 from cartographer.records.templates import Template
 from cartographer.sources.inventory import own_files, promote_imported_scripts, take_inventory
 from cartographer.storage import Cache
+from cartographer.system.clients import clients_declared
 from cartographer.system.declared_routes import add_declared_routes
 from cartographer.system.findings import Findings
 from cartographer.system.openapi import add_operation_routes
@@ -58,6 +62,7 @@ def build_graph(
         layouts = _layouts(tree, inventory.files, deployments.found)
         rpcs, schemas = read_rpcs(tree), read_schemas(tree)
         known = _known_frameworks(tree, layouts)
+        findings = _stated_in_files(tree, known, deployments.found)
         extraction = extractor.finish(partial(progress, "parsing"))
 
     problems = {*inventory.problems, *extraction.problems, *deployments.problems}
@@ -78,7 +83,6 @@ def build_graph(
         in_use = list(frameworks.in_use(known[_folder_of(min(names))], modules, tree.paths))
         system.amend(in_use, facts)
         dialects.append(linking.Dialect(names, layout, extraction.preludes.get(min(names)), in_use))
-    findings = Findings()
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
     if findings.implementations:
         add_operation_routes(findings, read_operations(tree))
@@ -116,6 +120,20 @@ def _known_frameworks(tree: Tree, dialects: Iterable[frozenset[str]]) -> dict[st
         ]
         for folder in {_folder_of(min(names)) for names in dialects}
     }
+
+
+def _stated_in_files(
+    tree: Tree, known: Mapping[str, Sequence[Framework]], deployments: Sequence[Deployment]
+) -> Findings:
+    """What manifests and files of settings say, to which the code's own findings are added."""
+    reader = ManifestReader(tree)
+    clients = [
+        client
+        for folder, dependencies in read_dependencies(reader).items()
+        for client in clients_declared(known.get(folder, ()), dependencies)
+    ]
+    settings = list(read_settings_files(reader))
+    return Findings(settings=settings, clients=clients, deployments=list(deployments))
 
 
 def _templates(

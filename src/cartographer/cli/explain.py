@@ -9,7 +9,8 @@ from cartographer.cli.querying import answer, query_options
 
 
 @click.command(
-    help=COMMANDS["explain"] + " TARGET is a file, FILE:LINE, FILE::SYMBOL, a name or a route."
+    help=COMMANDS["explain"]
+    + " TARGET is a file, FILE:LINE, FILE::SYMBOL, a name, a route, an entity or a setting."
 )
 @click.argument("target")
 @query_options

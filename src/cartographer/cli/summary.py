@@ -11,12 +11,14 @@ from rich.table import Table
 from rich.text import Text
 
 from cartographer.records.map import DataPath, MapData
+from cartographer.rendering.running import RunningPhrases
 from cartographer.wording import Wording
 from cartographer.wording.characters import printable
 
 _WIDEST = 110  # Longer lines are hard to read.
 _ENTRY_POINTS_SHOWN = 5
 _ENTITIES_SHOWN = 8
+_SERVICES_SHOWN = _SETTINGS_SHOWN = 6
 _DEEPEST_INDENT = 8
 
 
@@ -29,6 +31,8 @@ def print_summary(data: MapData) -> None:
 
 def _sections(data: MapData, words: Wording) -> Iterator[RenderableType]:
     yield from _introduction(data, words)
+    yield from _section(words.say("The services"), _services(data, words))
+    yield from _section(words.say("What it needs"), list(_needs(data, words)))
     entries = (
         (_symbol(entry.symbol, entry.file, entry.line, entry.name), _prose(entry.evidence))
         for entry in data.entrypoints[:_ENTRY_POINTS_SHOWN]
@@ -63,6 +67,8 @@ def _introduction(data: MapData, words: Wording) -> Iterator[RenderableType]:
         yield _prose(project.description, "")
     for command in project.commands:
         yield Text.assemble(("  $ ", "dim"), _code(command.command))
+    if guides := words.say(", ").join(f"`{guide.file}`" for guide in data.guides):
+        yield _prose(words.say("The team's guides") + words.say(": ") + guides)
 
 
 def _entities(data: MapData, words: Wording) -> list[RenderableType]:
@@ -70,6 +76,46 @@ def _entities(data: MapData, words: Wording) -> list[RenderableType]:
     if others := len(data.entities[_ENTITIES_SHOWN:]):
         names.append(words.say("… and {n} more", n=f"{others:,}"))
     return [_prose(words.say(", ").join(names))] if names else []
+
+
+def _services(data: MapData, words: Wording) -> list[RenderableType]:
+    """A lone service says no more than the entry points do."""
+    phrases, services = RunningPhrases(words), data.services if len(data.services) > 1 else ()
+    rows: list[RenderableType] = [
+        Text.assemble(
+            (printable(each.name), "bold"),
+            "  ",
+            _prose(f"{phrases.kind(each)}  {phrases.calls(each)}"),
+        )
+        for each in services[:_SERVICES_SHOWN]
+    ]
+    return rows + _more(words, len(services) - _SERVICES_SHOWN)
+
+
+def _needs(data: MapData, words: Wording) -> Iterator[RenderableType]:
+    phrases, joined = RunningPhrases(words), words.say(", ").join
+    for need in data.needs:
+        if not need.optional:
+            name, standing = (printable(need.title), "bold"), _prose(phrases.standing(need))
+            yield Text.assemble(name, "  ", standing, "  ", _place(need.file, need.line))
+    if optional := joined(need.title for need in data.needs if need.optional):
+        yield _prose(words.say("It can also use {names}.", names=optional))
+    required = [each.name for each in data.configuration if each.required and data.services]
+    if required:
+        yield _prose(words.say("Set") + words.say(": ") + f"`{joined(required[:_SETTINGS_SHOWN])}`")
+        yield from _more(words, len(required) - _SETTINGS_SHOWN)
+    if data.services and data.configuration:
+        yield _prose(
+            words.count(
+                len(data.configuration),
+                "It has {n} setting.",
+                "It has {n} settings, which `explain` describes by name.",
+            )
+        )
+
+
+def _more(words: Wording, count: int) -> list[RenderableType]:
+    return [_prose(words.say("… and {n} more", n=f"{count:,}"))] if count > 0 else []
 
 
 def _section(title: str, rows: Sequence[RenderableType]) -> Iterator[RenderableType]:

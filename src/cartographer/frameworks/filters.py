@@ -34,6 +34,7 @@ FILTERS: dict[str, Callable[..., str]] = {
     "before": lambda text, mark: text.partition(mark)[0],
     "before_last": _before_last,
     "after": _after,
+    "past": lambda text, mark: text.partition(mark)[2],
     "after_last": lambda text, mark: text.rpartition(mark)[2],
     "drop": _drop,
     "wrap": lambda text, start, end="": text and start + text + end,

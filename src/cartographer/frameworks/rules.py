@@ -198,6 +198,54 @@ class Migration(Rule, frozen=True, kw_only=True):
     to: Template = ""  # A new name, or the table that a column refers to.
 
 
+class Keyed(Rule, frozen=True, kw_only=True):
+    """Reads settings. One that has a default, even a null one, is never required."""
+
+    name: Template
+    default: Picker = ""
+    required: bool = False
+    # Conditions as in `when`, of which any one is enough.
+    required_when: dict[str, Names] = {}
+    optional_when: dict[str, Names] = {}
+    absolute: bool = False  # The framework's `environment` rules leave its name alone.
+
+
+class Setting(Keyed, frozen=True, kw_only=True):
+    """Reads one environment variable or configuration key."""
+
+    default_text: Template = ""  # For a default that is only a part of some text.
+
+
+class SettingGroup(Keyed, frozen=True, kw_only=True):
+    """Fills a class or an object from settings. All but `target` and `prefix` read one field."""
+
+    target: Picker = "@target"
+    prefix: Template = ""
+    name: Template = "${@name}"
+    default: Picker = "@self"
+    alias: Template = ""  # A name that takes no prefix.
+    nested: Template = ""  # What a field of the project's own class adds to the prefix.
+    skipped: Names = ()  # The fields that are no settings.
+
+
+class Environment(Rule, frozen=True, kw_only=True):
+    """Makes the framework's keys into environment variables, in capitals and with a prefix."""
+
+    prefix: Template = ""
+    separator: str = "_"  # What the dots of a key become.
+
+
+class Need(Rule, frozen=True, kw_only=True):
+    """Shows that the program talks to an outside system."""
+
+    kind: str
+    library: Names = ()  # Modules that are imported, or packages that a manifest depends on.
+
+    def __post_init__(self) -> None:
+        if not self.library:
+            super().__post_init__()
+
+
 class Mark(Rule, frozen=True, kw_only=True):
     """A place for the framework's plug-in to read."""
 
@@ -216,6 +264,9 @@ class Example(_Table, frozen=True, kw_only=True):
     accesses: tuple[str, ...] | None = None
     effects: tuple[str, ...] | None = None
     entrypoints: tuple[str, ...] | None = None
+    settings: tuple[str, ...] | None = None
+    needs: tuple[str, ...] | None = None
+    deployments: tuple[str, ...] | None = None
 
 
 class Framework(_Table, frozen=True, kw_only=True):
@@ -250,6 +301,10 @@ class Framework(_Table, frozen=True, kw_only=True):
     relation: tuple[Relation, ...] = ()
     access: tuple[Access, ...] = ()
     migration: tuple[Migration, ...] = ()
+    setting: tuple[Setting, ...] = ()
+    setting_group: tuple[SettingGroup, ...] = ()
+    environment: tuple[Environment, ...] = ()
+    need: tuple[Need, ...] = ()
     mark: tuple[Mark, ...] = ()
 
     example: tuple[Example, ...] = ()

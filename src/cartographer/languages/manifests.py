@@ -1,12 +1,12 @@
 """What the languages share in reading manifests: which project holds a file, and task runners."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from functools import cache
 from typing import Literal
 
 from cartographer.manifests.reader import ManifestReader, join
+from cartographer.manifests.tasks import declared_targets
 from cartographer.records.files import folders_above
 from cartographer.records.layout import Command
 
@@ -44,8 +44,6 @@ _TARGETS: dict[Literal["install", "build", "test"], tuple[str, ...]] = {
     "build": ("build",),
     "test": ("test", "tests"),
 }
-# What stands before a rule's colon. An assignment has `:=` or `::=` there.
-_RULE = re.compile(r"^@?(\w[^:#\n]*):(?!:?=)", re.MULTILINE)
 
 
 def task_commands(reader: ManifestReader, folder: str) -> list[Command]:
@@ -56,13 +54,5 @@ def task_commands(reader: ManifestReader, folder: str) -> list[Command]:
         declared = declared_targets(reader.text(path), runner)
         for purpose, targets in _TARGETS.items():
             if target := next((target for target in targets if target in declared), None):
-                commands.append(Command(purpose, f"{runner} {target}", path))
+                commands.append(Command(purpose, f"{runner} {target}", path, declared[target]))
     return commands
-
-
-def declared_targets(text: str, runner: str = "make") -> set[str]:
-    heads = _RULE.findall(text)
-    if runner == "just":
-        # The words after a recipe's name are its parameters.
-        return {head.split()[0] for head in heads}
-    return {target for head in heads if "=" not in head for target in head.split()}

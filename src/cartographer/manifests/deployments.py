@@ -1,4 +1,4 @@
-"""Compose files, Dockerfiles and Procfiles into records of what is run."""
+"""Compose files, Dockerfiles, Procfiles and the like into records of what is run."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from cartographer.manifests import shell
 from cartographer.manifests.dockerfile import Stage, parse_dockerfile
+from cartographer.manifests.formats import line_naming
+from cartographer.manifests.kubernetes import read_workloads
 from cartographer.manifests.reader import (
     ManifestReader,
     join,
@@ -57,7 +59,8 @@ def read_deployments(tree: Tree) -> Deployments:
         found.append(_image(reader, path, context, stages_of(path)[""]))
     for path in named(_PROCFILE):
         found += _processes(reader, path)
-    return Deployments(found, reader.problems)
+    found += _supervised(reader)
+    return Deployments([*found, *read_workloads(tree)], reader.problems)
 
 
 def _may_deploy(path: str) -> bool:
@@ -110,6 +113,9 @@ def _service(
         environment_files=tuple(join(home, file) for file in files if file),
         depends_on=tuple(map(str, needed)),
         profiles=tuple(map(str, texts_at(service, "profiles"))),
+        optional=bool(texts_at(service, "profiles")),
+        listens=bool(list_at(service, "ports")),
+        hostnames=tuple(map(str, texts_at(service, "container_name"))),
     )
 
 
@@ -160,6 +166,7 @@ def _image(reader: ManifestReader, path: str, context: str | None, stage: Stage)
         command=_final_command(reader, [*stage.entrypoint, *stage.command], folders),
         working_folders=tuple(dict.fromkeys(folders)),
         environment=stage.environment,
+        listens=stage.listens,
     )
 
 
@@ -173,6 +180,28 @@ def _processes(reader: ManifestReader, path: str) -> Iterator[Deployment]:
             yield Deployment(
                 "procfile", name, path, number, folder, command=command, working_folders=(folder,)
             )
+
+
+def _supervised(reader: ManifestReader) -> Iterator[Deployment]:
+    """The processes that supervisord or s6 keeps running inside one image."""
+    for path in reader.tree.paths:
+        if path.endswith("/run") and ("/s6" in path or "services.d/" in path):
+            lines = enumerate(reader.text(path).replace("\\\n", " ").split("\n"), start=1)
+            name = basename(dirname(path)).removeprefix("svc-")
+            programs = [(name, n, line) for n, line in lines if line.strip().startswith("exec ")][
+                :1
+            ]
+        elif path.endswith((".conf", ".ini")) and "supervisor" in path:
+            programs = [
+                (name[8:], line_naming(reader.text(path), name), text_at(options, "command"))
+                for name, options in reader.ini(path).items()
+                if name.startswith("program:")
+            ]
+        else:
+            continue
+        for name, line, text in () if AUXILIARY.search(path) else programs:
+            command = _final_command(reader, shell.split(text), [""])
+            yield Deployment("supervisor", name, path, line, "", command=command)
 
 
 def _mirrored(base: str, copies: Sequence[tuple[str, str]], directory: str) -> list[str]:

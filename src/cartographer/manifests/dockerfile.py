@@ -19,6 +19,7 @@ class Stage:
     directory: str = "/"
     copies: tuple[tuple[str, str], ...] = ()  # A path in the build context, and one in the image.
     environment: tuple[EnvironmentVariable, ...] = ()
+    listens: bool = False
 
 
 def parse_dockerfile(text: str) -> dict[str, Stage]:
@@ -46,6 +47,8 @@ def _apply(stage: Stage, line: int, keyword: str, rest: str) -> None:
             stage.copies += tuple(
                 (source, normpath(join(stage.directory, paths[-1]))) for source in paths[:-1]
             )
+        case "EXPOSE":
+            stage.listens = True
         case "ENV":
             stage.environment += tuple(_variables(shell.split(rest), line))
 

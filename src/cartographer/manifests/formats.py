@@ -70,17 +70,22 @@ def _xml_table(element: ElementTree.Element) -> Table:
 
 
 def parse_yaml(text: str) -> object:
-    """The first document. Every key and scalar is `Located` text, as written, or else None.
+    """The first document."""
+    return next(parse_yaml_documents(text), {})
 
-    It is built from libyaml's events because `yaml.load` drops the lines, refuses tags such as
+
+def parse_yaml_documents(text: str) -> Iterator[object]:
+    """Every key and scalar is `Located` text, as written, or else None.
+
+    They are built from libyaml's events because `yaml.load` drops the lines, refuses tags such as
     Compose's `!reset`, and overflows the C stack on deep nesting.
     """
     import yaml
 
     events = yaml.parse(text, yaml.CSafeLoader)
     try:
-        root = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
-        return _yaml_value(root, events, {}) if root else {}
+        for root in (event for event in events if isinstance(event, yaml.NodeEvent)):
+            yield _yaml_value(root, events, {})
     except yaml.YAMLError as error:
         raise ValueError(error) from None
 
@@ -113,3 +118,10 @@ def _yaml_table(items: list[object]) -> Table:
         if isinstance(base, dict):
             table |= {key: value for key, value in base.items() if key not in table}
     return table
+
+
+def line_naming(text: str, *names: str) -> int:
+    """The first line with any of the names, for the formats whose parsers keep no lines."""
+    forms = (form for name in names for form in (f'"{name}"', f">{name}<", f"\n{name}", name))
+    offset = next((found for form in forms if (found := text.find(form)) >= 0), -1)
+    return text.count("\n", 0, offset + 1) + 1

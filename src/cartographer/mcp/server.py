@@ -40,7 +40,10 @@ Cite file:line for each claim, and say so where the tools did not show you somet
 
 _Target = Annotated[
     str,
-    Field(description="A file, file:line, file::symbol, a name such as Class.method, or a route."),
+    Field(
+        description="A file, file:line, file::symbol, a name such as Class.method, or a route. "
+        "`explain` also takes an entity, an environment variable or a configuration key."
+    ),
 ]
 
 

@@ -10,6 +10,7 @@ from cartographer.records.entities import Entity
 from cartographer.records.files import Role
 from cartographer.records.graph import SymbolKind
 from cartographer.records.map import DataPath, Excerpt, HttpRoute, KeySymbol, Place, Requests
+from cartographer.records.operations import Setting
 
 
 class CoveringTest(Struct, frozen=True):
@@ -77,6 +78,15 @@ class EntityUses(Struct, frozen=True):
     reading_routes: tuple[HttpRoute, ...]  # Without those that also write.
 
 
+class SettingUses(Struct, frozen=True):
+    """A setting, with every place that reads it or gives it a value."""
+
+    setting: Setting
+    readers: tuple["Use", ...]
+    set_at: tuple[Place, ...]  # In examples, files of settings and deployments.
+    needs: tuple[str, ...]  # The kinds of the outside systems that it is for.
+
+
 class ExplanationData(Struct, frozen=True):
     file: str
     symbol: str  # `<module>` for a whole file.
@@ -99,6 +109,7 @@ class ExplanationData(Struct, frozen=True):
     language: str = "en"
     routes: tuple[HttpRoute, ...] = ()  # Those that it handles.
     stored: EntityUses | None = None  # If it is an entity.
+    setting: SettingUses | None = None  # If it is an environment variable or a configuration key.
 
 
 class RouteData(DataPath, frozen=True):

@@ -1,8 +1,11 @@
 """Where a repository reads its settings, and where it shows that it talks to an outside system."""
 
-from typing import Literal
+import re
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
+
+_KEY = re.compile(r"[A-Za-z_](?:[\w.:/-]{0,150}[A-Za-z\d])?")
 
 
 class SettingUse(Struct, frozen=True, gc=False):
@@ -18,6 +21,7 @@ class SettingUse(Struct, frozen=True, gc=False):
     required: bool = False  # This place fails without it.
     sample: str = ""  # The value that an example, or a profile that is off by default, gives it.
     comment: str = ""
+    fallback: bool = False  # It has a default, whether or not that is known.
 
 
 class ClientUse(Struct, frozen=True, gc=False):
@@ -28,3 +32,16 @@ class ClientUse(Struct, frozen=True, gc=False):
     file: str
     line: int
     declared: bool = False  # By a manifest.
+
+
+class Dependency(NamedTuple):
+    """A package that a manifest names."""
+
+    name: str
+    file: str
+    line: int
+
+
+def is_key(name: str) -> bool:
+    """Whether a text can be the whole name of a setting."""
+    return bool(_KEY.fullmatch(name))

@@ -12,9 +12,9 @@ class EnvironmentVariable(Struct, frozen=True):
 
 
 class Deployment(Struct, frozen=True):
-    """A Compose service, a Dockerfile's image or a Procfile's process."""
+    """One container or process, such as a Compose service or a Procfile's line."""
 
-    kind: Literal["compose", "dockerfile", "procfile"]
+    kind: Literal["aspire", "compose", "kubernetes", "procfile", "supervisor", "dockerfile"]
     name: str  # A Dockerfile goes by its own name, as in `api.Dockerfile`, or by its folder's.
     file: str
     line: int
@@ -28,3 +28,7 @@ class Deployment(Struct, frozen=True):
     environment_files: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = ()
     profiles: tuple[str, ...] = ()  # A service that has any starts only when one is asked for.
+    optional: bool = False  # It starts only under some condition.
+    project: str = ""  # What an Aspire host builds it from: a project's name, or a relative path.
+    listens: bool = False  # It declares a port.
+    hostnames: tuple[str, ...] = ()  # Other names by which it is reached.

@@ -12,11 +12,13 @@ from cartographer.records.answers import (
     RouteData,
     RouteListing,
     RoutesData,
+    SettingUses,
 )
 from cartographer.records.graph import MODULE
 from cartographer.records.map import DataPath, Excerpt, KeySymbol
 from cartographer.rendering.calltree import Guide, guides
 from cartographer.rendering.phrases import requests_sentence
+from cartographer.rendering.running import RunningPhrases
 from cartographer.wording import Wording
 from cartographer.wording.characters import printable
 
@@ -74,6 +76,9 @@ class _Writer:
         yield from filter(None, (answer.summary, answer.note))
         if self._source:
             yield from self._section(say("Source"), self._excerpt(answer.excerpt), left_out.lines)
+        if answer.setting:
+            yield from self._setting(answer.setting)
+            return
         if answer.stored:
             yield from self._stored(answer.stored)
             if not answer.stored.entity.symbol:
@@ -92,6 +97,18 @@ class _Writer:
         tests = [line for test in answer.tests for line in _test(test)]
         tests = tests or [say("No test was seen to cover it.")]
         yield from self._section(say("Tests"), tests, left_out.tests)
+
+    def _setting(self, uses: SettingUses) -> Iterator[str]:
+        say = self._words.say
+        value = RunningPhrases(self._words).value(uses.setting) or say("no default is known")
+        yield from self._section(say("Value"), [value])
+        yield from self._section(say("Outside system"), uses.needs)
+        lists = {
+            say("Read by"): [_located(use.symbol, use.file, use.line) for use in uses.readers],
+            say("Set in"): [f"{place.file}:{place.line}" for place in uses.set_at],
+        }
+        for title, rows in lists.items():
+            yield from self._section(title, rows[:_MOST_ROUTES], len(rows[_MOST_ROUTES:]))
 
     def _stored(self, stored: EntityUses) -> Iterator[str]:
         say, entity = self._words.say, stored.entity

@@ -39,6 +39,9 @@ class Phrases:
         self.title = words.say("{name}: a map of the code", name=self.name)
         self.headings = {
             "setup": words.say("Get it running"),
+            "services": words.say("The services"),
+            "needs": words.say("What it needs"),
+            "configuration": words.say("Configuration"),
             "start": words.say("Where it starts"),
             "core": words.say("The core files"),
             "types": words.say("Names to know"),

@@ -15,6 +15,8 @@ from cartographer.records.entities import Schemas
 from cartographer.records.facts import Facts
 from cartographer.records.graph import Call, ExitKind, Graph, Import, Start
 from cartographer.system.alternatives import fullest
+from cartographer.system.clients import clients_used
+from cartographer.system.configuration import settings_read
 from cartographer.system.crossings import crossings
 from cartographer.system.data.merging import add_entities
 from cartographer.system.data.reading import find_data
@@ -46,6 +48,8 @@ def inspect(
     Serving(reader, findings).run()
     findings.endpoints += fullest(crossings(reader))
     findings.implementations += implementations(reader)
+    findings.settings += settings_read(reader)
+    findings.clients += clients_used(reader, frameworks)
     for framework, hook in hooks(frameworks, "find"):
         hook(reader, framework, findings)
     findings.views += views_of(reader, findings.endpoints)
@@ -66,7 +70,13 @@ def complete(graph: Graph, findings: Findings, rpcs: Sequence[Rpc], schemas: Sch
     endpoints: tuple[Endpoint, ...] = tuple(dict.fromkeys(findings.endpoints))
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))
     graph = replace(_with_calls(graph, findings.handed), starts=starts, endpoints=endpoints)
-    return replace(graph, links=link_endpoints(graph))
+    return replace(
+        graph,
+        links=link_endpoints(graph),
+        settings=tuple(dict.fromkeys(findings.settings)),
+        clients=tuple(dict.fromkeys(findings.clients)),
+        deployments=tuple(findings.deployments),
+    )
 
 
 def _with_calls(graph: Graph, calls: Sequence[Call]) -> Graph:

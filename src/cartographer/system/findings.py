@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from posixpath import commonpath
 from typing import NamedTuple
 
+from cartographer.records.configuration import ClientUse, SettingUse
+from cartographer.records.deployment import Deployment
 from cartographer.records.endpoints import Endpoint
 from cartographer.records.graph import Call, Start
 from cartographer.records.layout import EntryKind
@@ -36,6 +38,9 @@ class Findings:
     # Methods that may serve an operation of an OpenAPI document, which has their address.
     implementations: list[Endpoint] = field(default_factory=list)
     data: Drafts = field(default_factory=Drafts)
+    settings: list[SettingUse] = field(default_factory=list)
+    clients: list[ClientUse] = field(default_factory=list)
+    deployments: list[Deployment] = field(default_factory=list)
 
     def add_route(self, route: Endpoint, server: int | None = None) -> None:
         self.endpoints.append(route)

@@ -9,10 +9,11 @@ from cartographer.errors import SettingsError
 from cartographer.frameworks.filters import FILTERS
 from cartographer.frameworks.patterns import expand
 from cartographer.frameworks.pickers import LITERAL, Pick, Step, parse_picker, parse_template
-from cartographer.frameworks.rules import Field, Framework, Picker, Rule, Template
+from cartographer.frameworks.rules import Field, Framework, Names, Picker, Rule, Template
 from cartographer.records.files import Tree
 from cartographer.system.steps import POSITIONAL, STEPS
 
+_CONDITIONS = ("when", "unless", "required_when", "optional_when")
 _SELECTORS = ("call", "decorator", "subclass", "read", "file", "member")
 
 
@@ -35,7 +36,8 @@ def check(framework: Framework) -> None:
     described: list[Rule | Field] = [*framework.rules(), *framework.field]
     for rule in described:
         selectors = [getattr(rule, each, ()) for each in _SELECTORS]
-        for names in (*selectors, *rule.when.values(), *rule.unless.values()):
+        selectors += [getattr(rule, each, ()) for each in ("library", "skipped")]
+        for names in (*selectors, *(names for _, names in _conditions(rule))):
             expand(names)
         for pick in _picks(rule):
             for step in (step for steps in pick.alternatives for step in steps):
@@ -56,9 +58,15 @@ def _checked(framework: Framework, languages: Collection[str]) -> Framework:
 def _picks(rule: Rule | Field) -> list[Pick]:
     hints = get_type_hints(type(rule), include_extras=True)
     templates = [getattr(rule, name) for name, hint in hints.items() if hint == Template]
-    pieces = [p for each in (*templates, *rule.when, *rule.unless) for p in parse_template(each)]
+    templates += (template for template, _ in _conditions(rule))
+    pieces = [piece for each in templates for piece in parse_template(each)]
     pickers = [parse_picker(getattr(rule, name)) for name, hint in hints.items() if hint == Picker]
     return [*pickers, *[piece for piece in pieces if isinstance(piece, Pick)]]
+
+
+def _conditions(rule: object) -> list[tuple[Template, Names]]:
+    tables = (getattr(rule, name, {}) for name in _CONDITIONS)
+    return [condition for table in tables for condition in table.items()]
 
 
 def _check_step(step: Step) -> None:

@@ -115,6 +115,11 @@ class Reader:
         found = (self._follow(term, steps) for steps in parse_picker(picker).alternatives)
         return next(filter(None, found), None)
 
+    def written(self, term: Term, picker: Picker) -> Term | None:
+        """Like `pick`, but a null counts."""
+        found = (self._reach(term, steps) for steps in parse_picker(picker).alternatives)
+        return next(filter(None, found), None)
+
     def text(self, term: Term, template: Template, until: str = "") -> str:
         """A missing value is empty. `until` marks where the rest of a text no longer matters."""
         return "".join(
@@ -200,6 +205,10 @@ class Reader:
         return arguments_of(found) or self.evaluator.items(found)
 
     def _follow(self, term: Term, steps: Sequence[Step]) -> Term | None:
+        found = self._reach(term, steps)
+        return None if found is None or is_null(found.node) else found
+
+    def _reach(self, term: Term, steps: Sequence[Step]) -> Term | None:
         self._subjects.append(term)
         found: Term | None = term
         for name, arguments in steps:
@@ -213,7 +222,7 @@ class Reader:
                 step = STEPS.get(name)
                 found = step(self, found, *arguments) if step else self.member(found, name)
         self._subjects.pop()
-        return None if found is None or is_null(found.node) else found
+        return found
 
     def _any_item(self, term: Term) -> Term | None:
         is_list = term is not self.subject or not term.call

@@ -79,7 +79,7 @@ class Selection:
                 if not (rule.call or rule.decorator or rule.read):
                     yield rule, Match(term_of(cls), cls.definition.line, cls.index)
         for rule in static:
-            if not rule.subclass:
+            if not rule.subclass and (rule.file or rule.member):
                 yield from ((rule, match) for match in self._holders(rule))
 
     def _holders(self, rule: Rule) -> Iterator[Match]:

@@ -81,6 +81,13 @@ def _earlier(reader: Reader, term: Term, *names: str) -> Term | None:
     return None
 
 
+def _chained(reader: Reader, term: Term, *names: str) -> Term | None:
+    made = reader.evaluator.origin(term, enter_calls=False)
+    if made.site and matches(plain_name(made.site.callee), names):
+        return made
+    return _earlier(reader, made, *names) if made.site else None
+
+
 def _at(reader: Reader, term: Term, picker: str) -> Term | None:
     key = reader.pick(reader.subject, picker)
     written = reader.evaluator.origin(key).node if key else None
@@ -371,6 +378,7 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@type_argument": _type_argument,
     "@then": _then,
     "@earlier": _earlier,
+    "@chained": _chained,
     "@at": _at,
     "@target": _target,
     "@class": _class,

@@ -10,7 +10,15 @@ from pathlib import PurePosixPath
 
 from cartographer.analysis.changes.openings import first_test
 from cartographer.analysis.codebase import Codebase, grouped, is_within
-from cartographer.analysis.names import folder_of, likeness, name_words, stem, word_set
+from cartographer.analysis.names import (
+    folder_of,
+    in_folder,
+    likeness,
+    name_words,
+    operand,
+    stem,
+    word_set,
+)
 from cartographer.records.files import folders_above
 from cartographer.records.layout import Package
 
@@ -64,12 +72,15 @@ class Suite:
         """The files that hold tests and not just their fixtures, each with its topic."""
         files = self.codebase.files
         apart = [path for path in self.files if files[path].role == "test"]
+        are_mostly_marked = 2 * sum(bool(_TEST_MARK.search(stem(p))) for p in apart) > len(apart)
         marked = []
         for folder, paths in grouped(apart, folder_of).items():
             named = [path for path in paths if _TEST_MARK.search(stem(path))]
             # Some projects mark only the folder.
             is_unmarked = "test" in folder.rpartition("/")[2] and len(named) < _MARKED * len(paths)
-            marked += paths if is_unmarked else named
+            if is_unmarked and are_mostly_marked:
+                named += [path for path in paths if path not in named and self.holds_tests(path)]
+            marked += paths if is_unmarked and not are_mostly_marked else named
         inline = [path for path in self.files if files[path].role != "test"]
         return {path: _topic(path) for path in (marked or apart) + inline}
 
@@ -127,32 +138,36 @@ class Suite:
             return self.command_for_all(test)
         path = PurePosixPath(test).relative_to(package.folder)
         values = {
-            "{path}": _operand(path),
-            "{folder}": _operand(path.parent),
+            "{path}": operand(str(path)),
+            "{folder}": operand(str(path.parent)),
             "{stem}": path.stem,
             "{dotted}": ".".join(path.with_suffix("").parts),
         }
         command = _PLACEHOLDER.sub(lambda found: shlex.quote(values[found[0]]), package.test_one)
-        folder = shlex.quote(_operand(PurePosixPath(package.folder)))
-        return f"cd {folder} && {command}" if package.folder else command
+        return in_folder(package.folder, command)
 
     def command_for_all(self, path: str) -> str:
         """The shell command that runs every test of a file's package, or nothing."""
-        commands = (command for package in self._packages(path) for command in package.commands)
-        return next((command.command for command in commands if command.purpose == "test"), "")
+        commands = (
+            in_folder(package.folder, command.command)
+            for package in self._packages(path)
+            for command in package.commands
+            if command.purpose == "test"
+        )
+        return next(commands, "")
 
     def _packages(self, path: str) -> list[Package]:
         """The packages that may run a file's tests, the nearest first."""
-        family = _family(self.codebase.files[path].language)
+        family = family_of(self.codebase.files[path].language)
         around = [p for p in self.codebase.graph.packages if is_within(path, p.folder)]
         around.sort(key=lambda package: -len(package.folder))
         # A build with no test runner of its own, such as a Makefile, may run any language's tests.
-        own = [package for package in around if _family(package.language) == family]
+        own = [package for package in around if family_of(package.language) == family]
         return own or [package for package in around if not package.test_one]
 
     def _are_kin(self, path: str, test: str) -> bool:
         files = self.codebase.files
-        return _family(files[path].language) == _family(files[test].language)
+        return family_of(files[path].language) == family_of(files[test].language)
 
     def _evidence(self, path: str) -> dict[str, float]:
         scores: dict[str, float] = defaultdict(float)
@@ -203,7 +218,7 @@ def subject_of(test: str) -> str:
     return _TEST_MARK.sub("", stem(test))
 
 
-def _family(language: str) -> str:
+def family_of(language: str) -> str:
     return _KIN.get(language, language)
 
 
@@ -219,8 +234,3 @@ def _topic(path: str) -> str:
 def _home(test: str) -> str:
     folder = folder_of(test)
     return folder_of(folder) if folder.rpartition("/")[2].strip("_") in _TEST_WORDS else folder
-
-
-def _operand(path: PurePosixPath) -> str:
-    """A path as no program can mistake it for an option."""
-    return f"./{path}" if str(path).startswith("-") else str(path)

@@ -45,7 +45,7 @@ _Scored = tuple[Entry, float]
 
 def find_entries(codebase: Codebase, extra: Sequence[str] = ()) -> list[Entry]:
     """The entry points, best first, after the `extra` ones that the settings name."""
-    reach = Reach(codebase)
+    reach = codebase.shared(Reach)
     project = codebase.shared(name_of_project)
     programs = find_programs(codebase, reach)
     scored = [

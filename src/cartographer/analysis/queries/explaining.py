@@ -10,6 +10,7 @@ from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, summary
 from cartographer.analysis.queries.entities import entities_called, uses_of_entity
 from cartographer.analysis.queries.knowledge import Knowledge
+from cartographer.analysis.queries.settings import explain_setting, setting_meant
 from cartographer.analysis.queries.tracing import parts_of, path_from_entry
 from cartographer.analysis.routes import Routes
 from cartographer.errors import TargetError
@@ -36,6 +37,8 @@ class _Use(NamedTuple):
 
 def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     codebase = knowledge.codebase
+    if key := setting_meant(knowledge, target.strip().strip("`$")):
+        return explain_setting(knowledge, key)
     index = _entity_meant(knowledge, target.strip().strip("`"))
     if index is None:
         return _explain_symbol(knowledge, knowledge.targets.resolve(target))

@@ -8,9 +8,9 @@ from posixpath import basename, dirname
 from tree_sitter import Node
 
 from cartographer.languages import syntax
-from cartographer.languages.manifests import declared_targets
 from cartographer.languages.syntax import descendants, parse
 from cartographer.manifests.reader import ManifestReader, join
+from cartographer.manifests.tasks import declared_targets
 from cartographer.records.layout import Command
 
 _VARIABLE = re.compile(r"\$[{(](\w+)[})]")

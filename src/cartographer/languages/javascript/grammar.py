@@ -28,6 +28,7 @@ _FAILED = re.compile(r"\((err|error)( !==? (null|undefined))?\)$")
 _EXPRESSIONS: dict[str, Handler] = {
     "identifier shorthand_property_identifier": values.name,
     "this": members.this,
+    "meta_property": members.name_reference,
     "super": values.super_,
     "member_expression": members.member,
     "subscript_expression": members.subscript,

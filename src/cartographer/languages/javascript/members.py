@@ -77,6 +77,9 @@ def subscript(walker: ScriptWalker, node: Node) -> Expression | None:
 def subscript_of(
     walker: ScriptWalker, of: Expression | None, index: Node | None
 ) -> Expression | None:
+    if type(of) is Attribute and of.name == "env" and index is not None:
+        # The environment's keys are data, so their text matters and no member does.
+        return walker.facts.operator(of, "[]", index, walker.visit(index))
     name = key(walker, index)
     if of is None or index is None:
         return None
@@ -143,9 +146,20 @@ def object_pattern(walker: ScriptWalker, node: Node, whole: Expression | None) -
             yield part, whole
         elif part.type == "pair_pattern":
             name = key(walker, walker.child(part, "key"))
-            yield walker.child(part, "value"), whole and _member(whole, name)
+            yield walker.child(part, "value"), _unpacked(walker, whole, name, part)
         else:
-            yield part, whole and _member(whole, walker.text(walker.child(part, "left") or part))
+            name = walker.text(walker.child(part, "left") or part)
+            yield part, _unpacked(walker, whole, name, part)
+
+
+def _unpacked(
+    walker: ScriptWalker, whole: Expression | None, name: str, at: Node
+) -> Expression | None:
+    """`const { b } = x.a` reads `x.a.b`, as if it were written out."""
+    value = whole and _member(whole, name)
+    if type(whole) is Attribute and value:
+        walker.facts.mention(value, at)
+    return value
 
 
 def array_pattern(walker: ScriptWalker, node: Node, whole: Expression | None) -> _Unpacked:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from cartographer.languages.nominal.layout import stem
-from cartographer.manifests.formats import parse_properties, parse_yaml
 from cartographer.manifests.reader import ManifestReader, join
+from cartographer.manifests.settings_files import read_properties
 from cartographer.records.files import folders_above
 
 _SUFFIXES = (".properties", ".yml", ".yaml")
@@ -18,8 +18,6 @@ _FILES = [
     for name in ("config/application", "application", "bootstrap")
     for suffix in _SUFFIXES
 ]
-# The build replaces `@project.version@`, which YAML does not allow as a value.
-_BUILD_PROPERTY = re.compile(r"@([\w.-]+)@")
 
 
 class Settings:
@@ -46,8 +44,7 @@ class Settings:
         return settings
 
     def _in_file(self, path: str) -> Iterator[tuple[str, str]]:
-        parser = parse_properties if path.endswith(".properties") else _parse_filtered_yaml
-        return _flattened(self._reader.parse(path, parser))
+        return ((_relaxed(key), value) for key, value in read_properties(self._reader, path))
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
@@ -56,18 +53,6 @@ class Settings:
             if path.endswith(_SUFFIXES) and _SERVED_FROM.search(path):
                 found[stem(path)].append(path)
         return found
-
-
-def _parse_filtered_yaml(text: str) -> object:
-    return parse_yaml(_BUILD_PROPERTY.sub(r"${\1}", text))
-
-
-def _flattened(table: dict[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        elif isinstance(value, str):
-            yield _relaxed(prefix + key), value
 
 
 def _relaxed(key: str) -> str:

@@ -10,12 +10,14 @@ from cartographer.languages.lowering.values import element_of
 from cartographer.languages.python.annotations import add_metadata
 from cartographer.languages.python.walker import PythonWalker
 from cartographer.languages.syntax import first, line, parts
+from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import (
     Alias,
     Attribute,
     Expression,
     Part,
     Receiver,
+    Scalar,
     Tuple,
     Typed,
 )
@@ -102,6 +104,8 @@ def assignment(walker: PythonWalker, node: Node) -> Expression | None:
     if variable is not None and annotation is not None:
         variable.declared = walker.type_of(annotation) or Typed(None)
         add_metadata(walker, variable, annotation)
+        if right is not None and value is None and type(walker.scopes.current) is Class:
+            variable.values.append(Scalar(UNKNOWN))  # The field has a default, such as `60 * 24`.
     return value
 
 

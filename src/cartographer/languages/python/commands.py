@@ -38,11 +38,17 @@ class _TestRunner(NamedTuple):
 
 
 def find_commands(
-    reader: ManifestReader, project: Project, paths: list[str]
+    reader: ManifestReader, project: Project, outer: Project | None, paths: list[str]
 ) -> tuple[tuple[Command, ...], str]:
     """A project's commands, the best of each purpose first, and the template for one test."""
     install, prefix = _environment(reader, project)
-    runner = next(_test_runners(reader, project, paths), None)
+    if outer and not install:
+        # The project around it installs it and runs its tests, with its own configuration.
+        prefix = _environment(reader, outer).prefix
+        is_tested_above = any(_pytest_configurations(reader, outer))
+    else:
+        is_tested_above = False
+    runner = None if is_tested_above else next(_test_runners(reader, project, paths), None)
     commands = list(install)
     if runner:
         commands.append(Command("test", prefix + runner.command, runner.file))
@@ -131,13 +137,14 @@ def _test_runners(
     listing = [path for path, names in project.requirements.items() if _has_pytest(names)]
     if _has_pytest(project.dependencies):
         yield _TestRunner("pytest", [*listing, project.manifest or tests[0]][0], "pytest {path}")
-    if is_django_site(reader, project):
-        command = "python manage.py test"
-        yield _TestRunner(command, project.path("manage.py"), command + " {dotted}")
     samples = {path: reader.text(path) for path in tests[:_SAMPLED_TESTS]}
     for path, text in samples.items():
         if re.search(r"^(?:import pytest|from pytest |(?:async )?def test_)", text, re.MULTILINE):
             yield _TestRunner("python -m pytest", path, "python -m pytest {path}")
+    # Django's runner passes over pytest's plain functions, and reports success.
+    if is_django_site(reader, project):
+        command = "python manage.py test"
+        yield _TestRunner(command, project.path("manage.py"), command + " {dotted}")
     for path, text in samples.items():
         if "unittest" in text:
             yield _unittest_runner(reader, project, path)

@@ -10,7 +10,7 @@ from cartographer.languages.python.manifests import Project, read_projects
 from cartographer.languages.python.modules import Modules
 from cartographer.languages.python.shipping import public_modules, shipped_modules
 from cartographer.manifests.reader import ManifestReader
-from cartographer.records.files import AUXILIARY, Tree
+from cartographer.records.files import AUXILIARY, Tree, folders_above
 from cartographer.records.layout import Launcher, Layout, Package
 
 
@@ -65,7 +65,8 @@ def _packages(
 
     for folder, project in own.items():
         started = list(launchers.declared_by(project, members[folder]))
-        commands, test_one = find_commands(reader, project, members[folder])
+        outer = next((own[above] for above in folders_above(folder) if above in own), None)
+        commands, test_one = find_commands(reader, project, outer, members[folder])
         # Code that is run, and never packaged, has no users who import it.
         is_run = any(item.manifest for item in started) or is_django_site(reader, project)
         public = () if is_run and not project.manifest else public_modules(project, modules)

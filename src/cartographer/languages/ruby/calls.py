@@ -138,6 +138,8 @@ def _iterate(
         value = walker.facts.call(Attribute(item, method), [], passed)
     elif block := walker.child(node, "block"):
         value = blocks.inline(walker, block, item)
+        if name == "fetch":  # Its block stands for the default.
+            walker.facts.built.sites[result.site].arguments.append(value)
     if name in _MAP or name in _KEEP:
         return either(result, array_of(value if name in _MAP else item))
     if name in _PICK and not is_class:

@@ -1,8 +1,13 @@
 """A Markdown document in parts, of which the least useful can be left out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
+
+from cartographer.rendering.markdown.inline import prose
+
+# Four spaces nest a list in every dialect.
+INDENT = "    "
 
 
 class Priority(IntEnum):
@@ -45,6 +50,15 @@ class Document:
             return part.text + inner if inner or not part.is_frame else ""
 
         return "".join(map(write, self._parts))
+
+
+def item(priority: Priority, text: str, depth: int, parts: Iterable[Part] = ()) -> Part:
+    return Part(priority, f"\n{INDENT * depth}- {text}", tuple(parts))
+
+
+def sentence(priority: Priority, text: str, opening: str = " ") -> list[Part]:
+    """The prose as a continuation of the line, if there is any."""
+    return [Part(priority, opening + prose(text))] if text else []
 
 
 def _ranks(

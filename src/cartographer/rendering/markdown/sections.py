@@ -16,9 +16,10 @@ from cartographer.records.map import (
 )
 from cartographer.rendering.calltree import guides
 from cartographer.rendering.links import Links
-from cartographer.rendering.markdown.document import Part, Priority
+from cartographer.rendering.markdown.document import INDENT, Part, Priority, item, sentence
 from cartographer.rendering.markdown.inline import code, link, literal, prose
 from cartographer.rendering.markdown.mermaid import flowchart
+from cartographer.rendering.markdown.running import RunningSections
 from cartographer.rendering.phrases import Phrases
 from cartographer.rendering.prose import base_name, symbol_name
 
@@ -30,8 +31,6 @@ _MOST_ENTITIES = 8
 _MOST_RELATED = 5
 _MOST_HANDLERS = 8
 _MOST_SKIPPED = 5
-# Four spaces nest a list in every dialect.
-_INDENT = "    "
 
 
 class Sections:
@@ -44,15 +43,18 @@ class Sections:
         self._top = "##" if nested else "#"
 
     def parts(self) -> list[Part]:
-        data = self._data
+        data, running = self._data, RunningSections(self._data, self._links, self._phrases)
         sections: dict[str, Iterable[Part]] = {
-            "setup": [_list(self._commands())],
+            "setup": [_list(running.steps())],
+            "services": [_list(running.services())],
+            "needs": [_list(running.needs())],
             "start": [_list(self._entry(*pair) for pair in enumerate(data.entrypoints))],
             "core": [_list(self._core_file(*pair) for pair in enumerate(data.core_files))],
             "types": [_list(map(self._key_type, data.key_types))],
             "entities": [_list(self._entities())],
             "path": [self._path(*pair) for pair in enumerate(data.paths)],
             "change": [self._change(*pair) for pair in enumerate(data.first_changes)],
+            "configuration": [_list(running.settings())],
             "areas": [_list(self._areas())],
             "packages": [_list(self._packages())],
             "history": self._history(),
@@ -84,27 +86,21 @@ class Sections:
             )
             yield _paragraph(Priority.DECORATION, f"```mermaid\n{flowchart(data)}\n```\n\n{key}")
 
-    def _commands(self) -> Iterator[Part]:
-        for command in self._data.project.commands:
-            text = f"{self._phrases.purposes[command.purpose]}{self._colon}{code(command.command)}"
-            source = Part(Priority.EXTRA, f" ({self._file(command.file)})")
-            yield _item(Priority.OUTLINE, text, 0, [source] if command.file else [])
-
     def _entry(self, index: int, entry: EntryPoint) -> Part:
         name, kind = self._phrases.entry_name(entry), self._phrases.entry_kinds[entry.kind]
         place = self._place(entry.file, entry.line)
         if entry.symbol != name and symbol_name(entry.file, entry.symbol) == entry.symbol:
             place = self._say("{name} in {place}", name=code(entry.symbol), place=place)
         parts = [
-            *_sentence(Priority.SUMMARY, entry.summary),
-            *_sentence(Priority.DETAIL, entry.evidence),
+            *sentence(Priority.SUMMARY, entry.summary),
+            *sentence(Priority.DETAIL, entry.evidence),
         ]
         handlers = entry.handlers[:_MOST_HANDLERS]
         if handlers:
             names = [self._named(h.name or h.symbol, h.file, h.line, brief=True) for h in handlers]
             if (others := entry.handler_count - len(handlers)) > 0:
                 names.append(self._phrases.more(others))
-            parts.append(_item(Priority.DETAIL, self._joined(names), 1))
+            parts.append(item(Priority.DETAIL, self._joined(names), 1))
         priority = (
             Priority.LEAD
             if index == 0
@@ -115,26 +111,26 @@ class Sections:
         text = self._say(
             "{name} ({kind}): {place}.", name=f"**{code(name)}**", kind=kind, place=place
         )
-        return _item(priority, text, 0, parts)
+        return item(priority, text, 0, parts)
 
     def _core_file(self, index: int, core: CoreFile) -> Part:
-        parts = _sentence(Priority.SUMMARY, core.summary, self._colon)
+        parts = sentence(Priority.SUMMARY, core.summary, self._colon)
         parts += [
-            _item(Priority.SUMMARY if n == 0 else Priority.EXTRA, prose(reason), 1)
+            item(Priority.SUMMARY if n == 0 else Priority.EXTRA, prose(reason), 1)
             for n, reason in enumerate(core.reasons)
         ]
         if core.symbols:
             names = [self._named(s.symbol, s.file, s.line, brief=True) for s in core.symbols]
             text = self._say("Start with {names}.", names=self._joined(names))
-            parts.append(_item(Priority.DETAIL, text, 1))
-        parts += self._narration(f"file:{core.file}", f"\n{_INDENT}- ")
+            parts.append(item(Priority.DETAIL, text, 1))
+        parts += self._narration(f"file:{core.file}", f"\n{INDENT}- ")
         priority = Priority.LEAD if index < _LEADING_CORE_FILES else Priority.OUTLINE
         return Part(priority, f"\n{index + 1}. **{self._file(core.file)}**", tuple(parts))
 
     def _key_type(self, symbol: KeySymbol) -> Part:
         name = self._named(symbol.symbol, symbol.file, symbol.line)
-        return _item(
-            Priority.DETAIL, name, 0, _sentence(Priority.DETAIL, symbol.summary, self._colon)
+        return item(
+            Priority.DETAIL, name, 0, sentence(Priority.DETAIL, symbol.summary, self._colon)
         )
 
     def _entities(self) -> Iterator[Part]:
@@ -151,9 +147,9 @@ class Sections:
                 related = self._say("Related to {names}.", names=self._joined(shown))
                 parts.append(Part(Priority.EXTRA, self._say(". ") + related))
             priority = Priority.SUMMARY if index < _OUTLINED_ENTITIES else Priority.DETAIL
-            yield _item(priority, self._named(entity.name, entity.file, entity.line), 0, parts)
+            yield item(priority, self._named(entity.name, entity.file, entity.line), 0, parts)
         if others := len(entities[_MOST_ENTITIES:]):
-            yield _item(Priority.DETAIL, self._phrases.more(others), 0)
+            yield item(Priority.DETAIL, self._phrases.more(others), 0)
 
     def _path(self, index: int, path: DataPath) -> Part:
         steps = []
@@ -165,10 +161,10 @@ class Sections:
             if site := step.called_at:
                 called = self._say(", called at {place}", place=self._brief_place(site))
                 parts.append(Part(Priority.EXTRA, called))
-            parts += _sentence(Priority.DETAIL, step.summary, self._say(". "))
+            parts += sentence(Priority.DETAIL, step.summary, self._say(". "))
             parts += self._narration(f"step:{index}:{number}", " ")
             name = self._named(symbol_name(step.file, step.symbol), step.file, step.line)
-            steps.append(_item(Priority.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
+            steps.append(item(Priority.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
         ending = [_paragraph(Priority.SUMMARY, prose(path.ending))] if path.ending else []
         priority = Priority.OUTLINE if index == 0 else Priority.EXTRA
         title = prose(path.title)
@@ -185,8 +181,8 @@ class Sections:
             for number, move in enumerate(change.moves, 1)
         ]
         parts = [
-            *_sentence(Priority.SUMMARY, change.why),
-            *_sentence(Priority.EXTRA, change.impact),
+            *sentence(Priority.SUMMARY, change.why),
+            *sentence(Priority.EXTRA, change.impact),
         ]
         parts.append(_list(moves))
         if change.test_command or change.test_file:
@@ -204,7 +200,7 @@ class Sections:
 
     def _areas(self) -> Iterator[Part]:
         for area in self._data.areas:
-            parts = _sentence(Priority.DETAIL, area.summary)
+            parts = sentence(Priority.DETAIL, area.summary)
             if area.uses:
                 strongest = sorted(area.uses, key=lambda use: -use.weight)[:_MOST_USES]
                 names = self._joined(literal(use.area) for use in strongest)
@@ -213,7 +209,7 @@ class Sections:
                 )
             files = self._phrases.files(area.files)
             text = self._say("{area}, {files}.", area=f"**{code(area.name)}**", files=files)
-            yield _item(Priority.DETAIL, text, 0, parts)
+            yield item(Priority.DETAIL, text, 0, parts)
 
     def _packages(self) -> Iterator[Part]:
         for package in self._data.project.packages:
@@ -222,11 +218,11 @@ class Sections:
                 name=f"**{code(package.name)}**",
                 place=code(package.folder or "."),
             )
-            parts = _sentence(Priority.EXTRA, package.description, self._colon)
+            parts = sentence(Priority.EXTRA, package.description, self._colon)
             if package.uses:
                 uses = self._say("Uses {names}.", names=self._joined(map(code, package.uses)))
                 parts.append(Part(Priority.DETAIL, f" · {uses}"))
-            yield _item(Priority.DETAIL, text, 0, parts)
+            yield item(Priority.DETAIL, text, 0, parts)
 
     def _history(self) -> Iterator[Part]:
         if not (history := self._data.history):
@@ -242,11 +238,11 @@ class Sections:
                 for files, commits in map(astuple, churns)
             ]
             yield _frame(
-                f"\n\n**{title}**", [_list(_item(Priority.EXTRA, text, 0) for text in lines)]
+                f"\n\n**{title}**", [_list(item(Priority.EXTRA, text, 0) for text in lines)]
             )
         if past := history.example:
             title = f"**{self._say('A change to learn from')}**"
-            files = _list(_item(Priority.EXTRA, self._file(file), 0) for file in past.files)
+            files = _list(item(Priority.EXTRA, self._file(file), 0) for file in past.files)
             text = f"\n\n{title}\n\n{code(past.commit)} {literal(past.subject)}"
             yield Part(Priority.EXTRA, text, (files,))
 
@@ -264,7 +260,7 @@ class Sections:
     def _skipped(self, group: Skipped) -> Part:
         paths, more = self._phrases.skipped(group, _MOST_SKIPPED)
         listed = self._joined(filter(None, [*map(code, paths), more]))
-        return _item(Priority.EXTRA, f"{prose(group.reason)} ({group.count:,}): {listed}", 0)
+        return item(Priority.EXTRA, f"{prose(group.reason)} ({group.count:,}): {listed}", 0)
 
     def _narration(self, about: str, opening: str) -> list[Part]:
         parts = []
@@ -302,14 +298,5 @@ def _list(items: Iterable[Part]) -> Part:
     return _frame("\n", items)
 
 
-def _item(priority: Priority, text: str, depth: int, parts: Iterable[Part] = ()) -> Part:
-    return Part(priority, f"\n{_INDENT * depth}- {text}", tuple(parts))
-
-
 def _paragraph(priority: Priority, text: str) -> Part:
     return Part(priority, f"\n\n{text}")
-
-
-def _sentence(priority: Priority, text: str, opening: str = " ") -> list[Part]:
-    """The prose as a continuation of the line, if there is any."""
-    return [Part(priority, opening + prose(text))] if text else []

@@ -1,0 +1,118 @@
+"""Each setting once, from all the places that read or list it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from posixpath import basename
+
+from msgspec.structs import replace
+
+from cartographer.analysis.codebase import Codebase, grouped, is_within
+from cartographer.analysis.documents import read_readme
+from cartographer.analysis.excerpts import first_sentence
+from cartographer.frameworks.patterns import matches
+from cartographer.records.configuration import SettingUse
+from cartographer.records.operations import Need, Setting
+
+# The system or a tool sets these, so they say little about the project.
+_AMBIENT = (
+    "{HOME,PATH,USER,USERNAME,SHELL,TERM,LANG,TMPDIR,TEMP,PWD,CI,EDITOR,PAGER,APPDATA,HOSTNAME}",
+    "{USERPROFILE,XDG_*,NODE_ENV,DEV,PROD,MODE,SSR,DJANGO_SETTINGS_MODULE,BUNDLE_GEMFILE}",
+)
+_ORIGINS = ("code", "file", "example")
+
+
+class Configuration:
+    """Use it through `codebase.shared`."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self._codebase = codebase
+
+    @cached_property
+    def uses(self) -> Mapping[str, Sequence[SettingUse]]:
+        """By key, with the code's reads first. What only tools and scripts read is left out."""
+        own = filter(self._is_own, self._codebase.graph.settings)
+        ordered = sorted(own, key=lambda u: (_ORIGINS.index(u.origin), u.file, u.line, u.name))
+        groups = grouped(ordered, lambda use: _identity(use.name)).values()
+        return {uses[0].name: uses for uses in groups}
+
+    def named(self, name: str) -> str | None:
+        """The key that a typed name stands for. .NET's `A:B` is also `A__B`."""
+        wanted = _identity(name.replace(":", "__"))
+        return next((key for key in self.uses if _identity(key) == wanted), None)
+
+    def setting(self, name: str) -> Setting:
+        uses = self.uses[name]
+        # A file of settings overrides what the code falls back on.
+        stated = [use for use in uses if use.origin == "file" and use.default is not None]
+        stated = stated or [use for use in uses if use.default is not None]
+        if any(use.required for use in uses):
+            stated = [use for use in stated if use.default]
+        defaults = {use.default for use in stated}
+        # A file that also reads the key without failing has usually checked it first.
+        checked = {use.file for use in uses if use.origin == "code" and not use.required}
+        insisting = [use for use in uses if use.required and use.file not in checked]
+        required = bool(insisting) and not stated
+        reads = [use for use in uses if use.origin == "code"]
+        first = (insisting if required and not reads else stated or reads or uses)[0]
+        return Setting(
+            name,
+            defaults.pop() if len(defaults) == 1 else None,
+            required,
+            first.file,
+            first.line,
+            summary=next((first_sentence(use.comment) for use in uses if use.comment), ""),
+            reads=len({(use.file, use.line) for use in reads}),
+        )
+
+    def ranked(self, needs: Sequence[Need]) -> tuple[Setting, ...]:
+        """The required ones first, and then those that the project itself sets or shows."""
+        if not self.uses:
+            return ()
+        codebase = self._codebase
+        deployed = {each.name for d in codebase.graph.deployments for each in d.environment}
+        shown = set(re.findall(r"[\w.-]*\w", read_readme(codebase, codebase.focus)))
+        addresses = {key for need in needs if not need.optional for key in need.settings}
+
+        def weight(setting: Setting) -> float:
+            is_example = any(use.sample for use in self.uses[setting.name])
+            signs = (setting.name in deployed, setting.name in shown, is_example, setting.reads > 0)
+            bonus = 2 * (setting.name in addresses) - 3 * matches(setting.name, _AMBIENT)
+            return sum(signs) + bonus + min(setting.reads, 5) / 10
+
+        settings = [self.completed(name, needs) for name in self.uses]
+        return tuple(sorted(settings, key=lambda s: (not s.required, -weight(s), s.name)))
+
+    def completed(self, name: str, needs: Sequence[Need]) -> Setting:
+        """A key is required too if it alone says where a required system is, with no default."""
+        setting = self.setting(name)
+        is_only_address = any(
+            need.settings[:1] == (name,) and name.upper().endswith(("_URL", "_URI"))
+            for need in needs
+            if not (need.optional or need.embedded) and len(need.settings) == 1
+        )
+        has_fallback = any(use.default is not None or use.fallback for use in self.uses[name])
+        return replace(setting, required=True) if is_only_address and not has_fallback else setting
+
+    def _is_own(self, use: SettingUse) -> bool:
+        codebase = self._codebase
+        file = codebase.files.get(use.file)
+        if use.origin != "code" or file is None:
+            return is_within(use.file, codebase.focus)
+        # A framework's own configuration is code that no other code imports.
+        is_configuration = file.role == "script" and _configures_framework(use.file)
+        is_test = use.symbol in codebase.symbols and codebase.symbols[use.symbol].test
+        is_own = (file.role == "source" or is_configuration) and not is_test
+        return is_own and is_within(use.file, codebase.focus)
+
+
+def _identity(name: str) -> str:
+    """Spring and .NET match their keys loosely. A plain variable is exact."""
+    if "." in name:
+        return name.lower().replace("-", "").replace("_", "")
+    return name.lower() if "__" in name else name
+
+
+def _configures_framework(path: str) -> bool:
+    starts = ("next.config", "nuxt.config", "astro.config", "svelte.config", "gunicorn")
+    return "/config/" in f"/{path}" or basename(path).startswith(starts)

@@ -1,0 +1,91 @@
+"""Which of the repository's code a deployment runs."""
+
+import re
+from collections.abc import Iterator, Mapping, Set
+from functools import cached_property
+from posixpath import basename, dirname
+
+from cartographer.analysis.codebase import Codebase, is_within
+from cartographer.analysis.overview import name_of_project
+from cartographer.analysis.running.systems import image_name, kind_of_image
+from cartographer.manifests.reader import join
+from cartographer.records.deployment import Deployment
+from cartographer.records.files import folders_above
+
+
+class Homes:
+    """Use it through `codebase.shared`."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self._codebase = codebase
+        self._packages = {each.folder for each in codebase.graph.packages if each.manifest}
+        self._packages |= {
+            dirname(d.file)
+            for d in codebase.graph.deployments
+            if d.command and d.kind == "dockerfile"
+        } & self._with_source
+
+    def package_of(self, path: str) -> str:
+        """The folder of the innermost package that holds a file, or else the root."""
+        return next((folder for folder in folders_above(path) if folder in self._packages), "")
+
+    def of(self, deployment: Deployment) -> str | None:
+        """The folder that holds its code. None if it is someone else's program."""
+        if deployment.project:
+            place = join(dirname(deployment.file), deployment.project)
+            return place if place in self._with_source else self._named(deployment.project)
+        if deployment.folder is None:
+            return None if kind_of_image(deployment.image) else self._of_image(deployment)
+        if deployment.kind == "dockerfile" and kind_of_image(deployment.image):
+            return None
+        return next(filter(self._with_source.__contains__, self._built_from(deployment)), None)
+
+    def _built_from(self, deployment: Deployment) -> Iterator[str]:
+        context, own = deployment.folder or "", dirname(deployment.dockerfile)
+        if own and is_within(own, context):
+            yield own
+        if context and deployment.kind != "dockerfile":
+            yield context
+            return
+        # As in `docker/api.Dockerfile`, which is built from the root.
+        if named := self._named(deployment.name):
+            yield named
+        yield from folders_above(deployment.dockerfile or deployment.file)
+
+    def _of_image(self, deployment: Deployment) -> str | None:
+        """A published image is the project's own if it is named after it or after a part of it."""
+        name = image_name(deployment.image)
+        project = _letters(self._codebase.shared(name_of_project).rpartition("/")[2])
+        if not name:
+            return None
+        if _letters(name) == project:
+            return ""
+        if (whole := self._named(name)) is not None:
+            return whole
+        owner = _letters(deployment.image.rpartition("/")[0].rpartition("/")[2])
+        is_related = bool(project) and (project in _letters(name) or project == owner)
+        part = self._named(re.split(r"[-_]", name)[-1])
+        if part and (is_related or _letters(deployment.name) == _letters(basename(part))):
+            return part
+        return "" if is_related and _letters(name) == owner else None
+
+    def _named(self, name: str) -> str | None:
+        return self._folders.get(_letters(name))
+
+    @cached_property
+    def _folders(self) -> Mapping[str, str]:
+        """The folders of packages and of Dockerfiles, by their own names and their packages'."""
+        graph = self._codebase.graph
+        built = [dirname(d.file) for d in graph.deployments if d.kind == "dockerfile"]
+        names = [(package.name.rpartition("/")[2], package.folder) for package in graph.packages]
+        names += [(basename(folder), folder) for folder in (*built, *sorted(self._packages))]
+        return {_letters(n): folder for n, folder in names if n and folder in self._with_source}
+
+    @cached_property
+    def _with_source(self) -> Set[str]:
+        folders = {dirname(path) for path in self._codebase.subject}
+        return {above for folder in folders for above in folders_above(f"{folder}/")}
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -1,0 +1,177 @@
+"""The outside systems that a repository's services talk to, and which of them must be there."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from posixpath import basename
+from typing import Literal, NamedTuple
+
+from cartographer.analysis.codebase import Codebase, grouped, is_within
+from cartographer.analysis.running.configuration import Configuration
+from cartographer.analysis.running.services import Program
+from cartographer.analysis.running.systems import (
+    image_name,
+    is_database_address,
+    kind_of_image,
+    kind_of_key,
+    kind_of_value,
+    system,
+)
+from cartographer.frameworks.patterns import matches
+from cartographer.records.deployment import Deployment
+from cartographer.records.operations import Need
+from cartographer.wording import Wording
+
+Basis = Literal["deployed", "example", "default", "used", "declared", "offered", "named"]
+_STRONGEST_FIRST = ("deployed", "example", "default", "used", "declared", "offered", "named")
+PLAIN_COMPOSE = "{,docker-}compose.{yml,yaml}"
+
+
+class Sign(NamedTuple):
+    kind: str
+    basis: Basis
+    file: str
+    line: int
+    name: str  # Of the container, the library or the setting.
+
+
+class Needs:
+    def __init__(self, codebase: Codebase, programs: Sequence[Program]) -> None:
+        self._codebase, self._programs = codebase, programs
+        self._configuration = codebase.shared(Configuration)
+
+    @cached_property
+    def signs(self) -> Mapping[str, Sequence[Sign]]:
+        """By kind, the strongest first. A library needs nothing, whatever it can talk to."""
+        found = [*self._containers(), *self._clients(), *self._settings()] if self._programs else []
+        found.sort(key=lambda sign: (_STRONGEST_FIRST.index(sign.basis), sign.file.count("/")))
+        return grouped(found, lambda sign: sign.kind)
+
+    def described(self, words: Wording) -> tuple[Need, ...]:
+        needs = [
+            Need(
+                kind,
+                not self._is_required(kind),
+                signs[0].file,
+                signs[0].line,
+                system(kind).title,
+                _evidence(signs[0], words),
+                system(kind).embedded,
+                self._keys(kind),
+            )
+            for kind, signs in self.signs.items()
+        ]
+        return tuple(sorted(needs, key=lambda n: (n.optional, not system(n.kind).database, n.kind)))
+
+    # Evidence
+
+    def _containers(self) -> Iterator[Sign]:
+        for each in self._codebase.graph.deployments:
+            if each.kind != "dockerfile" and (kind := kind_of_image(each.image)):
+                is_real = matches(image_name(each.image), system(kind).images)
+                is_default = is_real and not each.optional and self._is_in_main_setup(each, kind)
+                yield Sign(kind, "deployed" if is_default else "offered", *_place(each))
+
+    def _is_in_main_setup(self, container: Deployment, kind: str) -> bool:
+        """Where there are only variants, such as one for each database, it must be in them all."""
+        main = self._main_files
+        return container.file in main and all(kind in kinds for kinds in main.values())
+
+    @cached_property
+    def _main_files(self) -> Mapping[str, set[str]]:
+        """The files that deploy the system by default, each with the kinds that it runs."""
+        deployments = [each for each in self._codebase.graph.deployments if not each.optional]
+        own = {each.file for program in self._programs for each in program.deployments}
+        for manifest in ("aspire", "compose"):
+            by_file = grouped((d for d in deployments if d.kind == manifest), lambda d: d.file)
+            # Away from the top, a file that runs none of the project only sets up some option.
+            files = [file for file in by_file if file in own or "/" not in file]
+            files = [file for file in files if matches(basename(file), PLAIN_COMPOSE)] or files
+            if files:
+                top = min(file.count("/") for file in files)
+                files = [file for file in files if file.count("/") == top]
+                return {file: {kind_of_image(d.image) for d in by_file[file]} for file in files}
+        workloads = [each for each in deployments if each.kind == "kubernetes"]
+        kinds = {kind_of_image(each.image) for each in workloads}
+        return {each.file: kinds for each in workloads}
+
+    def _clients(self) -> Iterator[Sign]:
+        codebase = self._codebase
+        for each in codebase.graph.clients:
+            is_own = each.file in codebase.subject or each.declared
+            if is_own and is_within(each.file, codebase.focus):
+                basis: Basis = "declared" if each.declared else "used"
+                yield Sign(each.kind, basis, each.file, each.line, each.library)
+
+    def _settings(self) -> Iterator[Sign]:
+        for name, uses in self._configuration.uses.items():
+            for use in uses:
+                place = use.file, use.line, name
+                if use.default and (kind := kind_of_value(name, use.default)):
+                    yield Sign(kind, "default", *place)
+                elif use.sample and (kind := kind_of_value(name, use.sample)):
+                    yield Sign(kind, "example" if use.origin == "example" else "named", *place)
+                elif use.origin != "example" and (kind := kind_of_key(name)):
+                    yield Sign(kind, "named", *place)
+
+    # What is required
+
+    def _is_required(self, kind: str) -> bool:
+        signs, known = self.signs[kind], system(kind)
+        is_deployed = signs[0].basis == "deployed"
+        if known.database:
+            return kind == self._database or (is_deployed and self._is_depended_on(signs[0].name))
+        is_vital = any(
+            matches(s.name, known.vital) for s in signs if s.basis in ("used", "declared")
+        )
+        is_insisted_on = any(self._configuration.setting(key).required for key in self._keys(kind))
+        return is_deployed or is_vital or is_insisted_on
+
+    @cached_property
+    def _database(self) -> str:
+        """The one that holds the data under default settings, if that can be told."""
+        kinds = [kind for kind in self.signs if system(kind).database]
+
+        def having(*bases: Basis) -> list[str]:
+            return [k for k in kinds if any(sign.basis in bases for sign in self.signs[k])]
+
+        driven = having("used", "declared")
+        # A setup that brings other outside systems would also bring a database that it needs.
+        if any(signs[0].basis == "deployed" for signs in self.signs.values()):
+            driven = [k for k in driven if system(k).embedded or k in having("deployed", "offered")]
+        embedded = [kind for kind in driven if system(kind).embedded]
+        # With a driver for many and no word on which, a program starts on the one that it embeds.
+        for chosen in (having("example"), having("default"), having("deployed"), driven, embedded):
+            if len(chosen) == 1:
+                return chosen[0]
+        return ""
+
+    def _is_depended_on(self, container: str) -> bool:
+        return any(container in each.depends_on for p in self._programs for each in p.deployments)
+
+    def _keys(self, kind: str) -> tuple[str, ...]:
+        names = self._configuration.uses
+        general = filter(is_database_address, names) if kind == self._database else ()
+        own = (name for name in names if kind_of_key(name) == kind)
+        return tuple(sorted({*general, *own}, key=lambda name: (len(name), name)))
+
+
+def _place(deployment: Deployment) -> tuple[str, int, str]:
+    return deployment.file, deployment.line, deployment.name
+
+
+def _evidence(sign: Sign, words: Wording) -> str:
+    match sign.basis:
+        case "deployed":
+            return words.say("It is deployed as `{name}`.", name=sign.name)
+        case "offered":
+            return words.say("One setup runs it as `{name}`.", name=sign.name)
+        case "example":
+            return words.say("The example for `{name}` names it.", name=sign.name)
+        case "default":
+            return words.say("It is the default of `{name}`.", name=sign.name)
+        case "used":
+            return words.say("The code uses `{name}`.", name=sign.name)
+        case "declared":
+            return words.say("A manifest depends on `{name}`.", name=sign.name)
+        case "named":
+            return words.say("The setting `{name}` is for it.", name=sign.name)

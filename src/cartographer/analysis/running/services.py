@@ -1,0 +1,238 @@
+"""The programs that a repository deploys, each with its entry point and its kind."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from posixpath import basename, dirname
+
+from cartographer.analysis.codebase import Codebase, grouped, is_within
+from cartographer.analysis.entries import Entry
+from cartographer.analysis.entries.programs import find_programs
+from cartographer.analysis.names import name_words, word_set
+from cartographer.analysis.overview import name_of_project
+from cartographer.analysis.reach import Reach
+from cartographer.analysis.running.homes import Homes
+from cartographer.records.deployment import Deployment
+from cartographer.records.operations import ServiceKind
+
+# The earlier kinds of file name their programs more deliberately.
+_MANIFESTS = ("aspire", "compose", "kubernetes", "procfile", "supervisor", "dockerfile")
+_WORKING = word_set(
+    "worker workers celeryworker celerybeat beat scheduler consumer processor cron clock jobs "
+    "queue sidekiq resque horizon rqworker huey dramatiq"
+)
+# These run once, help in development, or are someone else's program in the project's image.
+_NO_SERVICE = word_set(
+    "test tests ci lint playwright cypress migrate migration migrations prestart init setup "
+    "seed builder docs storybook devcontainer shell nginx caddy crond flower watch css assets"
+)
+# Their tasks run only in a process of their own.
+_JOB_FRAMEWORKS = word_set("celery rq dramatiq huey sidekiq resque")
+_FOR_TESTS = re.compile(r"\b(?:tests?|testing|ci|e2e|cypress|playwright)\b")
+_SERVED = ("http", "rpc", "socket")
+
+
+@dataclass(eq=False)
+class Program:
+    """A service, while it is put together."""
+
+    name: str
+    folder: str
+    kind: ServiceKind
+    entry: Entry | None
+    deployments: list[Deployment] = field(default_factory=list)
+
+
+def find_services(codebase: Codebase, entries: Sequence[Entry]) -> list[Program]:
+    return _Finder(codebase, entries).run()
+
+
+class _Finder:
+    def __init__(self, codebase: Codebase, entries: Sequence[Entry]) -> None:
+        self._codebase, self._entries = codebase, entries
+        self._homes = codebase.shared(Homes)
+        self._found: list[Program] = []
+        # How many endpoints of each side and protocol the source of each package has.
+        self._endpoints = Counter(
+            (self._homes.package_of(file), each.side, each.via)
+            for each in codebase.graph.endpoints
+            if (file := codebase.symbols[each.symbol].file) in codebase.subject
+        )
+
+    def run(self) -> list[Program]:
+        deployments = sorted(self._codebase.graph.deployments, key=_precedence)
+        for deployment in deployments:
+            is_aside = not _NO_SERVICE.isdisjoint(name_words(deployment.name))
+            is_aside |= bool(_FOR_TESTS.search(f"{deployment.file} {deployment.name}"))
+            if not is_aside and (home := self._homes.of(deployment)) is not None:
+                self._deploy(deployment, home)
+        is_library = bool(self._entries) and self._entries[0].kind == "api"
+        if self._endpoints and (self._found or not is_library):
+            self._found += self._undeployed_servers()
+            self._found += self._undeployed_clients()
+            self._found += list(self._implied_workers())
+        names = Counter(program.name for program in self._found)
+        for program in self._found:
+            if names[program.name] > 1 and program.folder:
+                program.name = f"{program.name} ({program.folder})"
+        return self._found
+
+    def _deploy(self, deployment: Deployment, home: str) -> None:
+        words = name_words(" ".join([deployment.name, *deployment.command[:6]]))
+        works = not _WORKING.isdisjoint(words) and not self._is_web_command(deployment)
+        entry = self._entry_in(home, deployment, works)
+        package = self._homes.package_of(entry.symbol.file) if entry else home
+        folder = package if is_within(package, home) else home
+        has_routes = entry is not None and any(h.kind == "routes" for h in entry.handlers)
+        kind = "worker" if works else self._kind(folder, deployment.listens, has_routes)
+        if same := self._same_as(deployment, folder, kind, entry):
+            same.deployments.append(deployment)
+        elif kind or (entry and deployment.kind != "dockerfile"):
+            name = deployment.name if deployment.kind != "dockerfile" else self._name(folder)
+            if entry or self._serves(folder) or kind == "client":
+                self._found.append(Program(name, folder, kind or "worker", entry, [deployment]))
+
+    def _is_web_command(self, deployment: Deployment) -> bool:
+        """A web server's `--workers` are no background jobs."""
+        is_named = not _WORKING.isdisjoint(name_words(deployment.name))
+        return not is_named and any(word.startswith("--worker") for word in deployment.command)
+
+    def _same_as(
+        self, deployment: Deployment, folder: str, kind: ServiceKind | None, entry: Entry | None
+    ) -> Program | None:
+        """Several files may deploy one program, but one file deploys each only once."""
+        here = [program for program in self._found if program.folder == folder]
+        if named := [program for program in self._found if program.name == deployment.name]:
+            return named[0] if named[0] in here or deployment.folder is None else None
+        alike = [program for program in here if program.kind == kind or not kind]
+        if deployment.kind == "dockerfile":
+            return next((each for each in (*alike, *here) if each.entry == entry), None) or next(
+                iter(alike), None
+            )
+        others = (
+            program
+            for program in alike
+            if all(each.file != deployment.file for each in program.deployments)
+            and (kind != "worker" or deployment.kind != program.deployments[0].kind)
+        )
+        return next(others, None)
+
+    def _entry_in(self, home: str, deployment: Deployment | None, works: bool) -> Entry | None:
+        """The one that the deployment starts, or else the likeliest in its folder."""
+        command, files = self._command_of(home, deployment)
+        typed = set(map(basename, command))
+        inside = [each for each in self._programs if is_within(each.symbol.file, home)]
+
+        def fit(entry: Entry) -> tuple[bool, ...]:
+            file = entry.symbol.file
+            is_typed = entry.name in typed or basename(file) in typed
+            is_started = entry.start is not None and entry.start.file in files
+            has_jobs = entry.kind == "worker" or any(h.kind == "worker" for h in entry.handlers)
+            named = bool(deployment and deployment.name in re.split(r"[/.]", file[len(home) :]))
+            serves = any(handler.kind == "routes" for handler in entry.handlers)
+            is_whole = serves or entry.is_declared
+            is_for_jobs = works and has_jobs and not serves
+            return is_for_jobs, is_typed, is_started, named, entry.kind != "routes", is_whole
+
+        handlers = (h for each in inside for h in each.handlers if h.kind == "commands")
+        job = next((h for h in handlers if works and h.name.rpartition(" ")[2] in typed), None)
+        return job or max(inside, key=fit, default=None)
+
+    def _command_of(
+        self, home: str, deployment: Deployment | None
+    ) -> tuple[Sequence[str], set[str]]:
+        """What is run and the files that say so. By default, it is the image's command."""
+        images = [
+            each
+            for each in self._codebase.graph.deployments
+            if each.kind == "dockerfile" and dirname(each.file) == home
+        ]
+        own = [deployment] if deployment else []
+        stating = own if own and own[0].command else [*own, *images[:1]]
+        files = {file for each in stating for file in (each.file, each.dockerfile)}
+        return [word for each in stating for word in each.command], files
+
+    @cached_property
+    def _programs(self) -> list[Entry]:
+        """Every entry point that runs, the map's own first."""
+        ranked = [entry for entry in self._entries if entry.kind != "api"]
+        others = find_programs(self._codebase, self._codebase.shared(Reach))
+        return [*ranked, *sorted(others, key=lambda e: (not e.is_declared, -len(e.handlers)))]
+
+    def _kind(self, folder: str, listens: bool, has_routes: bool) -> ServiceKind | None:
+        if self._serves(folder) or (has_routes and not self._is_page(folder)):
+            return "service"
+        if self._endpoints[folder, "serves", "queue"]:
+            return "worker"
+        if self._is_page(folder) or (not listens and self._endpoints[folder, "uses", "http"]):
+            return "client" if folder or self._is_page(folder) else None
+        return "service" if listens else None
+
+    def _serves(self, folder: str) -> bool:
+        return any(self._endpoints[folder, "serves", via] for via in ("http", "rpc"))
+
+    def _is_page(self, folder: str) -> bool:
+        """Whether a package is an application for the browser."""
+        files = ("index.html", "public/index.html", "src/index.html")
+        prefix = f"{folder}/" if folder else ""
+        has_page = any(prefix + name in self._paths for name in files)
+        return has_page and f"{prefix}package.json" in self._paths
+
+    @cached_property
+    def _paths(self) -> frozenset[str]:
+        return frozenset(self._codebase.tree.paths)
+
+    def _undeployed_servers(self) -> list[Program]:
+        """A package that has routes and starts by itself is a service, whatever deploys it."""
+        taken = {program.folder for program in self._found if program.kind != "client"}
+        serving = [e for e in self._programs if any(h.kind == "routes" for h in e.handlers)]
+        starting = [e for e in serving if e.kind != "routes" or not self._found]
+        by_package = grouped(starting, lambda entry: self._homes.package_of(entry.symbol.file))
+        return [
+            Program(self._name(folder), folder, "service", entries[0])
+            for folder, entries in by_package.items()
+            if not any(is_within(folder, each) and each for each in taken) and folder not in taken
+            if entries[0] in self._entries and all(p.entry != entries[0] for p in self._found)
+        ]
+
+    def _undeployed_clients(self) -> list[Program]:
+        codebase, package_of = self._codebase, self._homes.package_of
+        ends = (
+            (package_of(caller), package_of(codebase.symbols[link.callee].file))
+            for link in codebase.graph.links
+            if link.via in _SERVED
+            and (caller := codebase.symbols[link.caller].file) in codebase.subject
+        )
+        calling = {own for own, other in ends if own != other}
+        pages = {each.folder for each in codebase.graph.packages if self._is_page(each.folder)}
+        folders = sorted((calling | pages) - {program.folder for program in self._found})
+        started = ((folder, self._entry_in(folder, None, works=False)) for folder in folders)
+        return [
+            Program(self._name(folder), folder, "client", entry)
+            for folder, entry in started
+            if self._found and entry and package_of(entry.symbol.file) == folder
+        ]
+
+    def _implied_workers(self) -> Iterator[Program]:
+        if any(program.kind == "worker" for program in self._found):
+            return
+        for start in self._codebase.graph.starts:
+            if start.kind == "worker" and start.detail.lower() in _JOB_FRAMEWORKS:
+                for program in self._found:
+                    if program.kind == "service" and is_within(start.file, program.folder):
+                        entry = self._entry_in(program.folder, None, works=True)
+                        yield Program(f"{start.detail} worker", program.folder, "worker", entry)
+                        return
+
+    def _name(self, folder: str) -> str:
+        """A folder such as `src` goes by the name of the one around it."""
+        name = basename(folder.removesuffix("/src")) if folder != "src" else ""
+        return name or self._codebase.shared(name_of_project) or "app"
+
+
+def _precedence(deployment: Deployment) -> tuple[int, bool, int, int, str]:
+    """The plain file at the top comes before its variants."""
+    file = deployment.file
+    return _MANIFESTS.index(deployment.kind), deployment.optional, file.count("/"), len(file), file

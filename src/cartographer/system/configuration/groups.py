@@ -1,0 +1,95 @@
+"""Classes and objects whose fields are filled from settings, one key for each."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from cartographer.frameworks.patterns import matches
+from cartographer.frameworks.rules import SettingGroup
+from cartographer.linking.values import ClassValue, Slot
+from cartographer.records import expressions as form
+from cartographer.records.configuration import SettingUse
+from cartographer.system.configuration.values import default_text, is_required
+from cartographer.system.reader import Reader
+from cartographer.system.selection import Match
+from cartographer.system.terms import Term
+
+_DEEPEST_GROUP = 5
+
+
+def bound_fields(reader: Reader) -> Iterator[tuple[SettingGroup, SettingUse]]:
+    groups = {
+        (rule, *group): None
+        for rule, match in reader.matches(SettingGroup)
+        for group in reader.each_at(rule, match, partial(_group, reader))
+    }
+    # A group inside another has its keys under that one's prefix.
+    inner = {
+        (rule, _nested(reader, rule, field))
+        for rule, cls, _ in groups
+        for field in _fields(reader, rule, cls)
+    }
+    for rule, cls, prefix in groups:
+        if (rule, cls) not in inner:
+            yield from ((rule, use) for use in _keys(reader, rule, [cls], prefix))
+
+
+def _group(reader: Reader, rule: SettingGroup, match: Match) -> tuple[ClassValue, str] | None:
+    target = reader.pick(match.term, rule.target)
+    if target is None:
+        return None
+    classes = reader.program.classes(reader.evaluator.origin(target))
+    classes = classes or reader.program.classes(target)
+    return (classes[0], reader.text(match.term, rule.prefix)) if classes else None
+
+
+def _keys(
+    reader: Reader, rule: SettingGroup, path: Sequence[ClassValue], prefix: str
+) -> Iterator[SettingUse]:
+    for field in _fields(reader, rule, path[-1]):
+        cls = _nested(reader, rule, field)
+        if cls is None:
+            yield from reader.each(partial(_key, reader, rule, field, prefix))[:1]
+        elif cls not in path and len(path) < _DEEPEST_GROUP:
+            for section in reader.texts(field, rule.nested)[:1]:
+                yield from _keys(reader, rule, [*path, cls], prefix + section)
+
+
+def _key(reader: Reader, rule: SettingGroup, field: Term, prefix: str) -> SettingUse | None:
+    program, name = reader.program, reader.text(field, rule.name)
+    alias = reader.text(field, rule.alias)
+    if not (alias or name.strip("-")):
+        return None
+    return SettingUse(
+        alias or prefix + name,
+        field.unit.path,
+        program.line_of(field),
+        symbol=program.symbols.around(field.unit, program.scope_of(field)),
+        default=default_text(reader, reader.pick(field, rule.default)),
+        required=is_required(reader, rule, field),
+    )
+
+
+def _fields(reader: Reader, rule: SettingGroup, cls: ClassValue) -> list[Term]:
+    """With the inherited ones, and without methods and inner classes."""
+    program = reader.program
+    own = [each for each in program.names.lineage(cls) if not each.unit.prelude]
+    keys = dict.fromkeys(key for each in own for _, part in each.parts for key in part.variables)
+    names = [key for key in keys if key.isidentifier() and not matches(key, rule.skipped)]
+    slots = [slot for key in names for slot in program.hierarchy.declared(cls, key)[:1]]
+    return [Term(slot.unit, slot) for slot in slots if not _is_definition(slot)]
+
+
+def _is_definition(slot: Slot) -> bool:
+    scopes = slot.unit.facts.scopes
+    defined = [scopes[each.scope] for each in slot.variable.values if type(each) is form.Defined]
+    return any(getattr(scope, "kind", "") != "object" for scope in defined)
+
+
+def _nested(reader: Reader, rule: SettingGroup, field: Term) -> ClassValue | None:
+    """The class of a field that holds further settings. An enumeration is a single value."""
+    cls = next(iter(reader.program.classes(field)), None) if rule.nested else None
+    if cls is None or any("Enum" in base.name for base in cls.outside_bases):
+        return None
+    members = _fields(reader, rule, cls)
+    is_enumeration = any(cls in reader.program.classes(member) for member in members)
+    return cls if members and not is_enumeration else None

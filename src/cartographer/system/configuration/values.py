@@ -1,0 +1,35 @@
+"""A setting's default, and whether the program can do without it."""
+
+from cartographer.frameworks.patterns import matches
+from cartographer.frameworks.rules import Keyed
+from cartographer.linking.values import Slot
+from cartographer.records import expressions as form
+from cartographer.records.endpoints import UNKNOWN
+from cartographer.system.reader import Reader
+from cartographer.system.terms import Term, is_null
+
+_LONGEST_DEFAULT = 200
+
+
+def default_text(reader: Reader, value: Term | None) -> str | None:
+    """A value as text, if it is a single one and all of it is known."""
+    if value is None:
+        return None
+    found = reader.evaluator.origin(value)
+    if is_null(found.node) or not isinstance(found.node, (form.Text, form.Scalar, form.Join)):
+        return None
+    text = reader.evaluator.text(found)
+    is_sum = type(found.node) is form.Join and text.isdecimal()
+    return None if UNKNOWN in text or is_sum or len(text) > _LONGEST_DEFAULT else text
+
+
+def is_required(reader: Reader, rule: Keyed, term: Term) -> bool:
+    """Even a default that is null, or that cannot be known, lets the program go on."""
+
+    def any_holds(conditions: dict[str, str | tuple[str, ...]]) -> bool:
+        return any(matches(reader.text(term, key), names) for key, names in conditions.items())
+
+    if not (rule.required or any_holds(rule.required_when)) or any_holds(rule.optional_when):
+        return False
+    default = reader.written(term, rule.default)
+    return default is None or (type(default.node) is Slot and not default.node.variable.values)
