@@ -1,8 +1,7 @@
 """Puts the map together from its parts."""
 
-from msgspec.structs import replace
-
 from cartographer.analysis.areas import describe_areas
+from cartographer.analysis.browsing import with_details
 from cartographer.analysis.centrality import rank
 from cartographer.analysis.changes import suggest_changes
 from cartographer.analysis.codebase import Codebase
@@ -11,7 +10,6 @@ from cartographer.analysis.coverage import report_coverage
 from cartographer.analysis.entities import Entities
 from cartographer.analysis.entries import describe_entry, find_entries
 from cartographer.analysis.highlights import key_types
-from cartographer.analysis.listing import list_files
 from cartographer.analysis.overview import describe_project
 from cartographer.analysis.paths import trace_paths
 from cartographer.analysis.routes import Routes
@@ -54,4 +52,4 @@ def build_map(
         guides=running.guides,
         coverage=report_coverage(codebase, words),
     )
-    return replace(data, files=list_files(codebase, ranking, area_of, data))
+    return with_details(codebase, ranking, area_of, data)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from cartographer.analysis.codebase import Codebase
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Excerpt, KeySymbol
@@ -14,6 +16,9 @@ from cartographer.redaction import redact_recognised
 _LONGEST_LINE = 200
 # In lines. A secret, such as a private key, may start this far above an excerpt.
 _LONGEST_SECRET = 100
+# With the call that leads to it, a definition has to fit on a screen.
+_DEFINITION_LINES = 12
+_HEAD_LINES = 3
 # A summary has to fit on two lines of a page.
 _LONGEST_SUMMARY = 200
 
@@ -54,7 +59,27 @@ def excerpt(codebase: Codebase, file: str, line: int, before: int = 2, after: in
     lines = codebase.redactor.code(source).split("\n")[first - top :]
     text = "\n".join(_cut(text, _LONGEST_LINE) for text in lines).rstrip()
     known = codebase.files.get(file)
-    return Excerpt(file, first, known.language if known else "", text)
+    around = (s.end_line for s in codebase.symbols_in[file] if s.line <= line <= s.end_line)
+    end = min(len(codebase.lines(file)), min(around, default=len(codebase.lines(file))))
+    remaining = max(0, end - first - text.count("\n"))
+    return Excerpt(file, first, known.language if known else "", text, remaining)
+
+
+def definition(codebase: Codebase, symbol: Symbol) -> tuple[Excerpt, ...]:
+    """A symbol's first lines. Where its first call comes late, the lines between are left out."""
+
+    def stretch(first: int, length: int) -> Excerpt:
+        shown = excerpt(codebase, symbol.file, first, 0, min(length - 1, symbol.end_line - first))
+        return replace(shown, remaining=max(0, symbol.end_line - first - shown.text.count("\n")))
+
+    calls = [
+        call.line for call in codebase.calls_from.get(symbol.id, ()) if call.rule != "decorator"
+    ]
+    calls += [leaving.line for leaving in codebase.exits_from.get(symbol.id, ())]
+    body = min((line for line in calls if line <= symbol.end_line), default=symbol.line)
+    if body < symbol.line + _DEFINITION_LINES - 1:
+        return (stretch(symbol.line, _DEFINITION_LINES),)
+    return stretch(symbol.line, _HEAD_LINES), stretch(body, _DEFINITION_LINES - _HEAD_LINES - 1)
 
 
 def summary(symbol: Symbol) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 
 from cartographer.analysis.centrality import Ranking
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.excerpts import file_summary, key_symbol
 from cartographer.analysis.highlights import key_symbols
 from cartographer.records.graph import Symbol
@@ -25,6 +25,7 @@ def list_files(
     """The most central files, and every other that the map names, after those it already lists."""
     listed = [listing.file for listing in data.files]
     wanted = dict.fromkeys([*listed, *islice(ranking.files, _MOST_FILES), *_named_files(data)])
+    wanted |= dict.fromkeys(_generated_ends(codebase))
     number = {file: n for n, file in enumerate(f for f in wanted if f in codebase.files)}
 
     symbols = {
@@ -85,13 +86,23 @@ def _neighbours(
     return {s.id: Neighbours(*leading(users[s.id]), *leading(uses[s.id])) for s in symbols}
 
 
+def _generated_ends(codebase: Codebase) -> Iterator[str]:
+    """Generated clients, which lie on the way from a page to its route."""
+    for link in codebase.graph.links:
+        file = codebase.symbols[link.caller].file
+        if codebase.files[file].role == "generated" and is_within(file, codebase.focus):
+            yield file
+
+
 def _named_files(data: MapData) -> Iterator[str]:
     for entry in data.entrypoints:
         yield entry.file
         yield from (handler.file for handler in entry.handlers)
     yield from (core.file for core in data.core_files)
     yield from (symbol.file for symbol in data.key_types)
-    yield from (step.file for path in data.paths for step in path.steps)
+    yield from (step.file for path in (*data.paths, *data.other_paths) for step in path.steps)
+    yield from (route.file for route in data.routes)
+    yield from (handler.file for handler in (*data.commands, *data.jobs))
     for change in data.first_changes:
         yield change.file
         yield from (move.at.file for move in change.moves if move.at)

@@ -30,6 +30,7 @@ class Excerpt(Struct, frozen=True):
     line: int
     language: str
     text: str
+    remaining: int = 0  # How many more lines the function, class or file has.
 
 
 class LanguageShare(Struct, frozen=True):
@@ -78,7 +79,7 @@ class EntryPoint(Struct, frozen=True):
     name: str = ""
     summary: str = ""
     handlers: tuple[Handler, ...] = ()
-    handler_count: int = 0  # `handlers` holds only the first of them.
+    handler_count: int = 0  # In an older map, `handlers` holds only the first of them.
 
 
 class KeySymbol(Struct, frozen=True):
@@ -109,6 +110,7 @@ class Step(Struct, frozen=True):
     excerpt: Excerpt | None = None  # Around the call; for the first step, its definition.
     via: Literal["call"] | Via = "call"
     label: str = ""  # Across a boundary, the address or topic that leads here.
+    code: tuple[Excerpt, ...] = ()  # The start of its own definition, in one stretch or two.
 
 
 class DataPath(Struct, frozen=True):
@@ -185,6 +187,30 @@ class Listing(Struct, frozen=True):
     neighbours: tuple[Neighbours, ...] = ()  # One for each of `symbols`, or none in a minor file.
 
 
+class SymbolLink(Struct, frozen=True, order=True, gc=False):
+    """A hop across a boundary."""
+
+    target: int  # An index into the map's `symbols`.
+    via: Via
+    label: str
+
+
+class IndexedSymbol(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A class, a function or a file's top-level code, with all that it is joined to."""
+
+    file: int  # An index into the map's `files`.
+    symbol: str
+    kind: SymbolKind
+    line: int
+    end_line: int
+    summary: str = ""
+    uses: tuple[int, ...] = ()  # What it calls, names or extends: indexes into `symbols`.
+    links: tuple[SymbolLink, ...] = ()
+    writes: tuple[int, ...] = ()  # Indexes into `entities`, as are `reads`.
+    reads: tuple[int, ...] = ()
+    settings: tuple[int, ...] = ()  # Indexes into `configuration`.
+
+
 class Skipped(Struct, frozen=True):
     reason: str
     count: int
@@ -251,6 +277,13 @@ class Passage(Struct, frozen=True):
     model: str = ""
 
 
+class Choice(Struct, frozen=True):
+    """Says that a model, and not the ranking, chose what leads one of the map's lists."""
+
+    about: Literal["core_files", "paths", "first_changes"]
+    model: str = ""
+
+
 class MapData(Struct, frozen=True):
     format: int
     language: str
@@ -274,3 +307,7 @@ class MapData(Struct, frozen=True):
     configuration: tuple[Setting, ...] = ()  # The most important first.
     guides: tuple[Guide, ...] = ()
     other_paths: tuple[DataPath, ...] = ()  # The next best after `paths`, up to twelve in all.
+    commands: tuple[Handler, ...] = ()  # What a user can type, by name.
+    jobs: tuple[Handler, ...] = ()  # What a queue or a schedule runs, by name.
+    symbols: tuple[IndexedSymbol, ...] = ()  # All those of `files`, in that order.
+    choices: tuple[Choice, ...] = ()

@@ -6,15 +6,12 @@ from cartographer.records.graph import Start
 from cartographer.records.map import EntryPoint, Handler
 from cartographer.wording import Wording
 
-# Enough to show what is served. The count tells of the rest.
-_MOST_HANDLERS = 30
-
 
 def describe_entry(entry: Entry, words: Wording) -> EntryPoint:
     symbol = entry.symbol
     handlers = (
         Handler(each.name, each.symbol.file, each.symbol.name, each.symbol.line)
-        for each in entry.handlers[:_MOST_HANDLERS]
+        for each in entry.handlers
     )
     start = entry.start
     starts_in_file = start and symbol.kind == "module" and start.file == symbol.file
@@ -38,7 +35,7 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
         "file": f"`{start.file}`",
         "name": f"`{entry.name}`",
         "line": start.line,
-        "detail": start.detail,
+        "detail": _convention(start.detail, words),
     }
     if start.origin == "export":
         return words.say("{file} exports it to the library's users.", **values)
@@ -57,6 +54,15 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
     if start.detail:
         return words.say("It runs when started as a program ({detail}, line {line}).", **values)
     return words.say("It runs when started as a program.")
+
+
+def _convention(detail: str, words: Wording) -> str:
+    """Most conventions go by a name from the code, which is the same in every language."""
+    return {
+        "main guard": words.say("main guard"),
+        "shebang": words.say("shebang"),
+        "top-level statements": words.say("top-level statements"),
+    }.get(detail, detail)
 
 
 def _served(entry: Entry, start: Start, words: Wording) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from cartographer.analysis.areas import describe_areas
+from cartographer.analysis.browsing import with_details
 from cartographer.analysis.changes.impact import describe_impact
 from cartographer.analysis.excerpts import code
-from cartographer.analysis.listing import list_files
 from cartographer.analysis.paths import trace_through
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.locating import locate
@@ -42,7 +42,7 @@ def map_for_task(knowledge: Knowledge, data: MapData, task: str) -> MapData:
         first_changes=(_change(knowledge, symbol, places), *data.first_changes)[:_MOST_SHOWN],
     )
     _, area_of = describe_areas(codebase, ranking, entries, data.paths, words)
-    return replace(adapted, files=list_files(codebase, ranking, area_of, adapted))
+    return with_details(codebase, ranking, area_of, adapted)
 
 
 def _path_through(knowledge: Knowledge, symbol: Symbol) -> DataPath:
