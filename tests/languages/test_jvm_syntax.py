@@ -21,7 +21,7 @@ KOTLIN_DECLARATIONS = [
     "class Pen {\n val all: List<Int>\n field = mutableListOf()\n}",
 ]
 JAVA_STATEMENTS = [
-    "if (x instanceof Shape.Circle(var radius, Point.Flat(int y))) { }",
+    "if (x instanceof Shape.Circle(final var radius, Point.Flat(int y))) { }",
     "switch (x) { case Cage _, Pen _ -> { } case final String text -> { } }",
 ]
 

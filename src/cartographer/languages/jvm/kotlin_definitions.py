@@ -39,8 +39,8 @@ class KotlinWalker(Walker):
 
     def text(self, node: Node | None) -> str:
         """A keyword in backticks is an ordinary name."""
-        spelling = super().text(node)
-        return spelling[1:-1] if spelling[:1] == "`" and spelling[1:-1].isidentifier() else spelling
+        spelling = "" if node is None else self._source[node.start_byte : node.end_byte]
+        return spelling[1:-1] if "`" in spelling and spelling[1:-1].isidentifier() else spelling
 
 
 def package(walker: Walker, node: Node) -> None:

@@ -25,7 +25,7 @@ def parse_java(text: str) -> Node:
 def parse_kotlin(text: str) -> Node:
     root = parse("kotlin", text.encode())
     # An annotated declaration may be read as an expression, with no sign of an error.
-    if root.has_error or any(child.type == "prefix_expression" for child in root.children):
+    if is_broken(root) or any(child.type == "prefix_expression" for child in root.children):
         text = _LEXEME.sub(_with_plain_dollars, text)
         return parse("kotlin", _repaired(text, _KOTLIN).encode())
     return root
@@ -123,7 +123,7 @@ _JAVA = (
     _repair(r"^[ \t]*(import\s+module\s+[\w.]+\s*;)", _removed),
     # A record pattern may have a qualified name only if it is generic.
     _repair(r"(?:\bcase|\binstanceof|[(,])\s*(?:\w+\.)+[A-Z]\w*()\(", "<>"),
-    _repair(r"\bcase\s+(final)\b", _removed),
+    _repair(r"(?:\bcase\s|[(,])\s*(final)\b", _removed),
     # A case may list several constants, but only one pattern.
     _repair(r"\bcase\s((?:\s*[\w.]+(?:\s+_|\([\w\s,]*\))\s*,)+)", _removed),
     _repair(r"[;}]\s*(?:super|this)()\s*\(", f".{LATE_CONSTRUCTOR}"),
