@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from cartographer.records.endpoints import UNKNOWN, Endpoint
+from cartographer.records.endpoints import UNKNOWN, Endpoint, is_foreign
 
 # Beyond this, a call sends the rows of a table, and comparing each pair would be slow.
 _MOST_COMPARED = 50
@@ -30,7 +30,8 @@ def fullest(endpoints: Iterable[Endpoint]) -> Iterator[Endpoint]:
 
 def _adds_base(longer: str, address: str) -> bool:
     end = address.lstrip(f"{UNKNOWN}/")
-    if not longer.endswith(end):
+    # A client whose host is a setting may well be pointed at this server instead of its default.
+    if not longer.endswith(end) or (end and address.startswith(UNKNOWN) and is_foreign(longer)):
         return False
     base = longer.removesuffix(end)
     if not end:

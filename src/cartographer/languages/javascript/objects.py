@@ -68,7 +68,11 @@ def _is_callback(walker: ScriptWalker, literal: Node, name: str) -> bool:
     """An arrow function among a call's options is part of the caller's work."""
     if name == "handler" or not walker.is_in_named_function():
         return False
-    return literal.parent is not None and literal.parent.type == "arguments"
+    listed = literal.parent
+    if listed is None or listed.type != "arguments":
+        return False
+    # `Object.assign` and its like take members, not options.
+    return walker.text(listed.prev_sibling).partition(".")[0] != "Object"
 
 
 def add_property(walker: ScriptWalker, name: str, node: Node | None) -> Expression | None:
