@@ -52,6 +52,8 @@ class Routes:
         linked = {link.source for link in self._graph.links}
         places: dict[tuple[str, int], list[tuple[bool, Endpoint]]] = defaultdict(list)
         for index, each in enumerate(self._graph.endpoints):
+            if each.tentative and index not in linked:
+                continue
             if each.side == "uses" and each.via in ("http", "rpc") and self._is_own(each.file):
                 places[each.file, each.line].append((index in linked, each))
         if not places or not self.served:

@@ -134,6 +134,7 @@ class Request(Rule, frozen=True, kw_only=True):
     name: Template = ""
     method: Template = ""
     via: Literal["http", "socket"] = "http"
+    tentative: bool = False  # It goes by custom, and counts only if a route matches.
 
 
 class Sender(Rule, frozen=True, kw_only=True):

@@ -37,6 +37,7 @@ class Endpoint(Struct, frozen=True, gc=False):
     name: str = ""  # The name by which code and templates refer to a route.
     framework: str = ""
     exact: bool = False  # A request's address is whole: no client puts a base before it.
+    tentative: bool = False  # It only looks like a request, unless a route matches it.
 
 
 class Link(Struct, frozen=True, gc=False, array_like=True):

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 # The members of a prelude's container that give the variables of a loop over it.
 NEXT_ITEM, RANGE_KEY = "nextItem", "rangeKey"
+# The member that holds all of an object literal's values, for a computed key to read.
+ANY_ENTRY = "<entry>"
 
 _SPREAD_MARK = "<spread>"
 _METHOD_MARK = "()"

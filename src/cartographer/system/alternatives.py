@@ -14,9 +14,16 @@ def fullest(endpoints: Iterable[Endpoint]) -> Iterator[Endpoint]:
 
     A client often adds its base under a condition, such as that the address has no host. Without
     the base, `/notes` would lead to the page of that name and not to `/api/notes`.
+    A tentative request gives way to one that was followed to its library.
     """
     requests: dict[tuple[str, int, str], list[Endpoint]] = defaultdict(list)
-    for endpoint in dict.fromkeys(endpoints):
+    found = dict.fromkeys(endpoints)
+    certain = {
+        (each.file, each.line) for each in found if each.side == "uses" and not each.tentative
+    }
+    for endpoint in found:
+        if endpoint.tentative and (endpoint.file, endpoint.line) in certain:
+            continue
         if (endpoint.via, endpoint.side) == ("http", "uses") and not endpoint.name:
             requests[endpoint.symbol, endpoint.line, endpoint.method].append(endpoint)
         else:

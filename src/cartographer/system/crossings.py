@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import TypeVar
 
 from cartographer.frameworks import rules
+from cartographer.linking.values import Slot
 from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.system.addresses import verb_in
 from cartographer.system.reader import Reader
@@ -45,7 +46,9 @@ def _requests(reader: Reader, rule: rules.Request, match: Match) -> Iterator[End
         url = f"{base.rstrip('/')}/{url.lstrip('/')}"
     method, framework = verb_in(reader.text(term, rule.method)), reader.framework_of[rule].name
     for where in _places(reader, match, holders):
-        yield Endpoint(rule.via, "uses", url, *where, method, name, framework)
+        yield Endpoint(
+            rule.via, "uses", url, *where, method, name, framework, tentative=rule.tentative
+        )
 
 
 def _senders(reader: Reader, rule: rules.Sender, match: Match) -> Iterator[Endpoint]:
@@ -86,4 +89,9 @@ def _places(reader: Reader, match: Match, holders: list[Call]) -> list[tuple[str
     program, unit = reader.program, match.term.unit
     holders = holders or [*filter(None, [match.term.call])]
     places = [(program.symbol_at(call), call.unit.path, call.site.line) for call in holders]
-    return places or [(program.symbols.around(unit, match.scope), unit.path, match.line)]
+    if places:
+        return places
+    # A rule may select a function itself, such as one that returns an address.
+    selected = reader.definitions(match.term) if type(match.term.node) is Slot else []
+    symbols = [*map(program.symbol_of, selected), program.symbols.around(unit, match.scope)]
+    return [(symbols[0], unit.path, match.line)]

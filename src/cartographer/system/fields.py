@@ -10,7 +10,14 @@ from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, 
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 from cartographer.records.facts import Store
-from cartographer.records.keys import NEXT_ITEM, RANGE_KEY, is_spread, method_key, without_marks
+from cartographer.records.keys import (
+    ANY_ENTRY,
+    NEXT_ITEM,
+    RANGE_KEY,
+    is_spread,
+    method_key,
+    without_marks,
+)
 from cartographer.system.choices import Choices
 from cartographer.system.program import Program
 from cartographer.system.terms import Call, Context, Term, is_null
@@ -40,6 +47,10 @@ class Fields:
             )
         if is_null(node):
             return None
+        if key == ANY_ENTRY:
+            values = [value for _, value in self.entries(found)]
+            question = ("any entry", found.unit, found.node) if found.defined else id(node)
+            return self._choices.choose(question, values) if values else None
         if copied := self._copied(found, key):
             return copied
         if type(node) is form.Collection and node.keys:

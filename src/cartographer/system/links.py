@@ -92,7 +92,8 @@ class _Matcher:
 
     def _may_be(self, use: Endpoint, hit: Hit, has_unknown_base: bool) -> bool:
         route = self._endpoints[hit.route]
-        if hit.missing and use.exact:
+        is_bare_address = use.tentative and not use.method
+        if hit.missing and (use.exact or is_bare_address):
             return False
         if not hit.missing and not has_unknown_base:
             return fixed_words(hit) > 0 or use.exact or not hit.closeness

@@ -7,7 +7,7 @@ from posixpath import dirname, normpath
 from typing import TYPE_CHECKING
 
 from cartographer.frameworks.patterns import matches
-from cartographer.linking.values import FunctionValue, Unit
+from cartographer.linking.values import FunctionValue, Outside, Unit
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import plain_name
@@ -56,6 +56,22 @@ def _own(reader: Reader, term: Term) -> Term | None:
     return term.literal(definition.definition.name or UNKNOWN) if definition else None
 
 
+def _known(reader: Reader, term: Term) -> Term | None:
+    return None if type(reader.evaluator.origin(term).node) is Outside else term
+
+
+def _registered(reader: Reader, term: Term, name: str) -> Term | None:
+    """The value of a dotted key, whose first word some call gives to a factory of settings."""
+    section, *keys = reader.evaluator.text(term).split(".")
+    for call in reader.calls_named(name):
+        if call.site.arguments[:-1] == [form.Text(section)]:
+            found = _returned(reader, call.term.at(call.site.arguments[-1]))
+            for key in keys:
+                found = found and reader.member(found, key)
+            return found
+    return None
+
+
 def _place(reader: Reader, term: Term, *dependencies: str) -> Term | None:
     path, layout = term.unit.path, reader.program.names.layout
     places = (layout.place_in_project(path, dependency) for dependency in dependencies)
@@ -90,6 +106,8 @@ STEPS: dict[str, Callable[..., Term | None]] = {
     "@variable": _variable,
     "@returned": _returned,
     "@own": _own,
+    "@known": _known,
+    "@registered": _registered,
     "@place": _place,
     "@files_in": _files_in,
     "@folders_in": _folders_in,

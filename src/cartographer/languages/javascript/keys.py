@@ -4,7 +4,5 @@ CONSTRUCTOR = "constructor"
 DEFAULT = "default"
 # What a computed key reads, in arrays, records and types with an index signature.
 ANY_KEY = "[]"
-# All of an object literal's values.
-ANY_ENTRY = "<entry>"
 # The operator that calls a method by a computed name.
 COMPUTED_CALL = "computedCall"

@@ -7,12 +7,13 @@ from tree_sitter import Node
 from cartographer.languages.javascript import functions
 from cartographer.languages.javascript.annotations import member_type
 from cartographer.languages.javascript.functions import FUNCTIONS, TRANSPARENT, unwrapped
-from cartographer.languages.javascript.keys import ANY_ENTRY, DEFAULT
+from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.javascript.wrappers import unwrap, wrapped_by
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import Attribute, Expression, Result, Text, either, last_name
 from cartographer.records.facts import Class, Function
+from cartographer.records.keys import ANY_ENTRY
 
 _NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
 _MAY_DEFINE = frozenset(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cartographer.frameworks.rules import Framework
+from cartographer.linking.values import FunctionValue
 from cartographer.manifests.graphql import root_fields
 from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.records.expressions import Defined
@@ -43,7 +44,10 @@ def _resolver_maps(reader: Reader) -> Iterator[tuple[Term, str]]:
 def _resolver(reader: Reader, resolvers: Term, root: str) -> tuple[str, Definition] | None:
     picker = f"{root}.@values.subscribe|{root}.@values.resolve|{root}.@values"
     handler = reader.handler(resolvers, picker)
-    return handler and (reader.text(resolvers, f"${{{root}.@keys}}"), handler)
+    # Apollo's cache has a `Query` too, whose members are objects.
+    if type(handler) is not FunctionValue:
+        return None
+    return (reader.text(resolvers, f"${{{root}.@keys}}"), handler)
 
 
 def _fields_asked(reader: Reader, call: Term) -> Iterator[tuple[str, str]]:
