@@ -121,5 +121,5 @@ def test_markdown_lists_them(shop):
 
 
 def test_a_library_gains_no_section(repo):
-    library = cartographer.map_repo(repo("--- lib.py\ndef add(a, b): return a + b\n"))
+    library = cartographer.map_repo(repo("--- lib.py\nPROBE = 'CREATE TABLE probe (id int)'\n"))
     assert "What it stores" not in library.to_markdown()

@@ -18,6 +18,7 @@ from cartographer.system.findings import nearest
 _COLLECTION = re.compile(
     r"list|set|collection|array|tuple|enumerable|vec|many|writeonly|dynamic|\[\]", re.I
 )
+_MOST_MODELLED = 1 / 3
 _REFERENCE = re.compile(r".+_(?:id|uuid)")
 _BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w+)?")
 
@@ -83,12 +84,17 @@ def _entities(
         if _is_join(table) and table.name.lower() not in referred_to:
             joins.append(table)
         # Beside an ORM's models, a table that no code names belongs to a library, or is left over.
-        elif users[key] or len(modelled) * 2 <= len(by_key) - len(joins) - len(modelled):
+        elif users[key] or (_is_in_schema(table) and len(modelled) < len(by_key) * _MOST_MODELLED):
             entity = Entity(table.name, table.name, table.file, table.line, _columns(table))
             if cls := classes.class_of(table.name, users[key]):
                 entity = replace(entity, name=cls.name, file=cls.file, line=cls.line, symbol=cls.id)
             entities.append(entity)
     return entities, joins
+
+
+def _is_in_schema(table: Table) -> bool:
+    """False for one that a string in ordinary code creates, which may be a probe or a sample."""
+    return table.file.lower().endswith(".sql") or _is_migration(table.file)
 
 
 def _columns(table: Table) -> tuple[Field, ...]:
