@@ -82,6 +82,7 @@ def link(
         tuple(package for dialect in dialects for package in dialect.layout.packages),
         Resolution(**import_outcomes),
         Resolution(**call_outcomes),
+        arms={path: facts[path].arms for path in lines if path in facts and facts[path].arms},
     )
 
 

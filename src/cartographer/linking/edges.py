@@ -1,6 +1,6 @@
 """Resolved call sites as the graph's calls and exits."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -21,8 +21,10 @@ from cartographer.linking.values import (
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name, plain_name
-from cartographer.records.facts import Site, SiteKind
+from cartographer.records.facts import Class, Site, SiteKind
 from cartographer.records.graph import Call, Exit, ExitKind, Rule
+
+_TRUTHS = {"true": True, "false": False}
 
 
 class Inspection(NamedTuple):
@@ -75,10 +77,16 @@ class Edges:
             return
 
         spell, caller = self._symbols.spell, self._symbols.around(unit, site.scope)
-        arguments = tuple([spell(unit, each) for each in _all_arguments(site)])
+        given = list(_given(unit, site))
+        arguments = tuple([name or spell(unit, value) for _, value, name in given])
+        flags = tuple(
+            [(at, truth) for at, value, _ in given if (truth := _truth(value)) is not None]
+        )
         line, index, guard, returned = site.line, call.index, site.guard, site.returned
         for callee, rule in callees.items():
-            self.calls.append(Call(caller, callee, line, rule, index, guard, arguments, returned))
+            self.calls.append(
+                Call(caller, callee, line, rule, index, guard, arguments, returned, "", flags)
+            )
         if leaves:
             called = spell(unit, site.callee)
             self.exits.append(Exit(caller, line, leaves, called, index, guard, arguments, returned))
@@ -183,6 +191,27 @@ def _rule(kind: SiteKind, invocation: Invocation) -> Rule:
 
 def _all_arguments(site: Site) -> Sequence[Expression | None]:
     return (*site.arguments, *site.keywords.values()) if site.keywords else site.arguments
+
+
+def _given(unit: Unit, site: Site) -> Iterator[tuple[int | str, Expression | None, str]]:
+    """Each argument's position or keyword, its value, and the name to show if it is no variable.
+
+    An object literal, such as a component's props, stands for its members.
+    """
+    for at, value in (*enumerate(site.arguments), *(site.keywords or {}).items()):
+        literal = value.options[0] if type(value) is form.Either else value
+        scope = unit.facts.scopes[literal.scope] if type(literal) is form.Defined else None
+        if type(scope) is Class and scope.kind == "object" and not scope.name:
+            for name, member in scope.variables.items():
+                if name.isidentifier():
+                    yield name, form.either(*member.values), name
+        else:
+            yield at, value, ""
+
+
+def _truth(value: Expression | None) -> bool | None:
+    literal = value.of if type(value) is form.Typed else value
+    return _TRUTHS.get(literal.text.lower()) if type(literal) is form.Scalar else None
 
 
 def _only_stores(invocation: Invocation) -> bool:

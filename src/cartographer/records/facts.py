@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, final
 from msgspec import Struct, field
 
 from cartographer.records.expressions import Expression
-from cartographer.records.graph import Guard
+from cartographer.records.graph import Arm, Guard
 from cartographer.records.layout import EntryKind
 
 NO_SCOPE = -1
@@ -172,3 +172,4 @@ class Facts(_Fact):
     marks: list[Mark] = []
     has_errors: bool = False
     faults: list[str] = []  # Each node that its handler failed on, and that is left out.
+    arms: list[Arm] = []

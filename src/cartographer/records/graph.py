@@ -78,6 +78,18 @@ class Call(Struct, frozen=True, gc=False, array_like=True):
     arguments: tuple[str, ...] = ()  # Names and dotted names, with `…` for anything else.
     returned: bool = False  # The caller returns the result.
     label: str = ""  # A link's address or topic.
+    # The arguments that are written as `true` or `false`, each by its position or its name.
+    flags: tuple[tuple[int | str, bool], ...] = ()
+
+
+class Arm(Struct, frozen=True, gc=False, array_like=True):
+    """One arm of a conditional. If it runs, the lines after it are skipped up to `skips_to`."""
+
+    first_site: int
+    end_site: int  # One past its last.
+    last_line: int
+    skips_to: int  # The last line of the conditional, or of the function if the arm returns.
+    flags: tuple[tuple[str, bool], ...] = ()  # The names that must be true, or false, for it.
 
 
 class Exit(Struct, frozen=True, gc=False, array_like=True):
@@ -144,3 +156,4 @@ class Graph(Struct, frozen=True):
     deployments: tuple[Deployment, ...] = ()
     entities: tuple[Entity, ...] = ()
     accesses: tuple[Access, ...] = ()
+    arms: dict[str, list[Arm]] = {}  # By file, in the order in which they end.

@@ -6,6 +6,7 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from cartographer.languages.c.walker import CWalker
+from cartographer.languages.lowering.arms import arm
 from cartographer.languages.lowering.builder import literal
 from cartographer.languages.lowering.values import between_quotes, last_value, unescape
 from cartographer.records.expressions import (
@@ -133,8 +134,9 @@ def assign(walker: CWalker, target: Expression | None, value: Expression | None)
 
 def case(walker: CWalker, node: Node) -> None:
     """What a `case` declares stays visible in those after it."""
-    for child in node.named_children:
-        walker.guarded(child)
+    with arm(walker, node):
+        for child in node.named_children:
+            walker.guarded(child)
 
 
 def labeled(walker: CWalker, node: Node) -> None:

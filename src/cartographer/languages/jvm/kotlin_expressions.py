@@ -222,7 +222,7 @@ def if_(walker: Walker, node: Node) -> Expression | None:
     condition = walker.child(node, "condition")
     with walker.scopes.block():
         walker.visit(condition)
-        taken = walker.guarded(walker.child(node, "consequence"))
+        taken = control.guarded_arm(walker, walker.child(node, "consequence"), node)
     if condition is not None and first(condition, "!is"):
         # The other branch, or the code after an early return, knows the type.
         _narrow(walker, condition.children[0], stated(walker, condition))
@@ -250,7 +250,7 @@ def _when_entry(walker: Walker, entry: Node, subject: Node | None) -> Expression
                 _narrow(walker, subject, tested)
             else:
                 walker.visit(condition)
-        return walker.guarded(first(entry, "control_structure_body"))
+        return control.guarded_arm(walker, first(entry, "control_structure_body"), entry.parent)
 
 
 def jump(walker: Walker, node: Node) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from tree_sitter import Node
 
+from cartographer.languages.lowering.arms import arm, implied
 from cartographer.languages.lowering.assignment import Binder, declare
 from cartographer.languages.lowering.grammar import Child, Handler, picker
 from cartographer.languages.lowering.values import element_of, last_value
@@ -17,9 +18,6 @@ from cartographer.records.graph import Guard
 
 # Each link of a chain of `&&` is a condition, so an endless one would be read again and again.
 _LONGEST_CONDITION = 1000
-_NEGATIONS = ("!", "not")
-_CONJUNCTIONS = ("&&", "and")
-_DISJUNCTIONS = ("||", "or")
 _EXIT = re.compile(r"(?:return|throw|raise|continue|break|next)\b")
 
 
@@ -31,12 +29,16 @@ def block(guard: Guard | None = None, *, has_value: bool = False) -> Handler:
             value = last_value(walker, node)
         return value if has_value else None
 
-    return lower
+    def lower_arm(walker: Walker, node: Node) -> Expression | None:
+        with arm(walker, node):
+            return lower(walker, node)
+
+    return lower_arm if guard == "branch" else lower
 
 
 def branch(walker: Walker, node: Node) -> Expression | None:
     """A `case` or the like, which has no locals of its own."""
-    with walker.scopes.region("branch"):
+    with walker.scopes.region("branch"), arm(walker, node):
         return last_value(walker, node)
 
 
@@ -55,11 +57,13 @@ def conditional(
     failed: re.Pattern[str] | None = None,
     main_guard: re.Pattern[str] | None = None,
     initializer: Child = None,
+    holds: bool = True,
 ) -> Handler:
     """An `if`, as a statement or as an expression.
 
     `test` lowers the condition, where that takes more than a visit. The two patterns match the
     start of a condition that checks for an error, and of one that checks for being the program.
+    `holds` is false for `unless`.
     """
     pick_condition, pick_consequence = picker(condition), picker(consequence)
     pick_alternative, pick_initializer = picker(alternative), picker(initializer)
@@ -83,11 +87,13 @@ def conditional(
             value = walker.visit(body)
         else:
             guard: Guard = "failure" if failed and failed.match(spelling) else "branch"
-            value = when(walker, tested, body, guard)
+            with arm(walker, body, node, tested, holds=holds):
+                value = when(walker, tested, body, guard, holds=holds)
         for other in alternatives(node):
-            value = either(value, when(walker, tested, other, holds=False))
+            with arm(walker, other, node, tested, holds=not holds):
+                value = either(value, when(walker, tested, other, holds=not holds))
         if _may_test_type(walker, tested) and _exits(walker, body):
-            narrow(walker, tested, holds=False)
+            narrow(walker, tested, holds=not holds)
         return value
 
     return lower if initializer is None else scoped(lower)
@@ -119,21 +125,21 @@ def when(
         return walker.visit(body)
 
 
+def guarded_arm(
+    walker: Walker, body: Node | None, choice: Node | None, guard: Guard = "branch"
+) -> Expression | None:
+    """Visit one of the arms of `choice`, of which only one runs."""
+    with arm(walker, body, choice):
+        return walker.guarded(body, guard)
+
+
 def narrow(walker: Walker, condition: Node | None, *, holds: bool = True) -> None:
     """Note the types that are proved when a condition holds, or when it fails."""
     tests = walker.grammar.type_tests
     if tests is None or condition is None or not _may_test_type(walker, condition):
         return
-    pending = [(condition, holds)]
-    while pending:
-        node, holds = pending.pop()
-        tokens = [child.type for child in node.children if not child.is_named]
-        sign = tokens[0] if tokens else ""
-        if sign in _NEGATIONS:
-            pending += [(part, not holds) for part in parts(node)]
-        elif sign in (_CONJUNCTIONS if holds else _DISJUNCTIONS) or tokens == ["(", ")"]:
-            pending += [(part, holds) for part in parts(node)]
-        elif holds:
+    for node, is_true in implied(condition, holds):
+        if is_true:
             tests.narrow(walker, node)
 
 
@@ -157,7 +163,8 @@ def switch(subject: Child = "condition", body: Child = "body") -> Handler:
     def lower(walker: Walker, node: Node) -> Expression | None:
         tested = pick_subject(node)
         walker.visit(tested)
-        return either(*[walker.guarded(arm) for arm in parts(pick_body(node)) if arm != tested])
+        cases = (each for each in parts(pick_body(node)) if each != tested)
+        return either(*[guarded_arm(walker, each, node) for each in cases])
 
     return lower
 

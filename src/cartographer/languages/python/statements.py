@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from cartographer.languages.lowering.assignment import assign
-from cartographer.languages.lowering.control import conditional, narrow
+from cartographer.languages.lowering.control import conditional, guarded_arm, narrow
 from cartographer.languages.lowering.grammar import Handler
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.python.expressions import element, narrow_to, truth
@@ -92,7 +92,7 @@ def match_statement(walker: Walker, node: Node) -> None:
                 matched = walker.scopes.dotted(walker.text(first(pattern, "dotted_name")))
                 narrow_to(walker, subject, matched)
             walker.field(clause, "guard")
-            walker.guarded(walker.child(clause, "consequence"))
+            guarded_arm(walker, walker.child(clause, "consequence"), node)
 
 
 def assert_statement(walker: Walker, node: Node) -> None:

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.lowering import assignment
+from cartographer.languages.lowering.control import guarded_arm
 from cartographer.languages.lowering.values import element_of, last_value
 from cartographer.languages.ruby.literals import array_of
 from cartographer.languages.ruby.walker import RubyWalker, member_key
@@ -141,7 +142,7 @@ def _arm(walker: RubyWalker, arm: Node, subject: str) -> Expression | None:
     outer = scopes.visible.get(subject)
     if outer and all(walker.text(each).rpartition("::")[2][:1].isupper() for each in patterns):
         scopes.declare_local(subject, Typed(either(*classes), outer))
-    value = walker.guarded(walker.child(arm, "body"))
+    value = guarded_arm(walker, walker.child(arm, "body"), arm.parent)
     if outer:
         scopes.show(subject, outer)
     return value

@@ -56,8 +56,10 @@ GRAMMAR = Grammar(
         "element_reference": operators.index("[]", gives_element=True),
         # Control
         "body_statement block_body then else begin parenthesized_statements": expressions.sequence,
-        "if unless elsif conditional": control.conditional(),
-        "if_modifier unless_modifier": control.conditional(consequence="body"),
+        "if elsif conditional": control.conditional(),
+        "unless": control.conditional(holds=False),
+        "if_modifier": control.conditional(consequence="body"),
+        "unless_modifier": control.conditional(consequence="body", holds=False),
         "case case_match": expressions.case,
         "for": control.for_each("pattern", "value", bind=assignment.assign),
         "rescue": expressions.rescue,

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from cartographer.languages.lowering.control import guarded_arm
 from cartographer.languages.lowering.values import element_of
 from cartographer.languages.rust.paths import steps_of, value_at
 from cartographer.languages.rust.patterns import match
@@ -82,7 +83,8 @@ def if_(walker: RustWalker, node: Node) -> Expression | None:
     condition = walker.child(node, "condition")
     with walker.scopes.block():
         walker.visit(condition)
-        value = walker.guarded(walker.child(node, "consequence"), _guard(walker, condition))
+        body = walker.child(node, "consequence")
+        value = guarded_arm(walker, body, node, _guard(walker, condition))
     return either(value, walker.guarded(walker.child(node, "alternative")))
 
 
@@ -93,7 +95,9 @@ def match_(walker: RustWalker, node: Node) -> Expression | None:
         with walker.scopes.block():
             match(walker, head.child(0), subject)
             walker.field(head, "condition")
-            values.append(walker.guarded(walker.child(arm, "value"), _guard(walker, head)))
+            values.append(
+                guarded_arm(walker, walker.child(arm, "value"), node, _guard(walker, head))
+            )
     return either(*values)
 
 
