@@ -22,7 +22,7 @@ def without_own_maps(tree: SourceTree) -> SourceTree:
     root, sites = tree.root, tuple(_mkdocs_sites(tree))
     paths = [path for path in tree.paths if not (path.startswith(sites) or is_own_map(root, path))]
     problems = [problem for problem in tree.problems if not problem.path.startswith(sites)]
-    return SourceTree(root, Listing(paths, problems))
+    return tree.relisted(Listing(paths, problems))
 
 
 def is_own_map(root: Path, path: str) -> bool:

@@ -33,15 +33,10 @@ def run(root: Path, *arguments: str, stdin: str = "") -> str:
     Use only commands that read the index, history or configuration. Those that compare files,
     such as `status` and `diff`, run the repository's filters.
     """
-    inherited = {name: value for name, value in os.environ.items() if not _REDIRECTS.match(name)}
-    # Git distrusts another owner's repository because of the programs that are turned off here.
-    options = [
-        word for setting in (*_SAFE_SETTINGS, "safe.directory=*") for word in ("-c", setting)
-    ]
     try:
         finished = subprocess.run(
-            [program(), "--no-pager", *options, "-C", root, *arguments],
-            env=inherited | _ENVIRONMENT,
+            _command(root, *arguments),
+            env=_environment(),
             input=stdin.encode(),
             capture_output=True,
             timeout=TIMEOUT_SECONDS,
@@ -50,6 +45,30 @@ def run(root: Path, *arguments: str, stdin: str = "") -> str:
     except (OSError, subprocess.SubprocessError):
         return ""
     return finished.stdout.decode(errors="replace")
+
+
+def start(root: Path, *arguments: str) -> subprocess.Popen[bytes]:
+    """A read-only command that answers requests through its pipes. The limits of `run` apply."""
+    return subprocess.Popen(
+        _command(root, *arguments),
+        env=_environment(),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def _command(root: Path, *arguments: str) -> list[str | Path]:
+    # Git distrusts another owner's repository because of the programs that are turned off here.
+    options = [
+        word for setting in (*_SAFE_SETTINGS, "safe.directory=*") for word in ("-c", setting)
+    ]
+    return [program(), "--no-pager", *options, "-C", root, *arguments]
+
+
+def _environment() -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not _REDIRECTS.match(name)}
+    return inherited | _ENVIRONMENT
 
 
 def program() -> str:

@@ -7,9 +7,10 @@ names the files that a sparse checkout omits.
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+import stat
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from cartographer.records.files import Cause, Problem
 from cartographer.records.settings import Settings
@@ -43,6 +44,8 @@ _INSTALL_MARKERS = frozenset({"pyvenv.cfg", "conda-meta", "Manifest.lock"})
 
 _CATCH_ALL = "/*"
 
+_SUBMODULE_MODE = 0o160000
+
 _SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\n]*[^"\s/])', re.MULTILINE)
 
 
@@ -63,6 +66,30 @@ def list_files(root: Path, settings: Settings) -> Listing:
             kept = Patterns([rule for rule in rules if rule != _CATCH_ALL])
             return _Walk(root, settings, kept).run()
     return listing
+
+
+def list_commit(root: Path, settings: Settings, modes: Mapping[str, str]) -> Listing:
+    """What `list_files` gives for a clean checkout of a commit. `modes` has git's, by path."""
+    return _CommitWalk(root, settings, modes).run()
+
+
+class _Entry(Protocol):
+    def is_dir(self, *, follow_symlinks: bool) -> bool: ...
+    def is_file(self, *, follow_symlinks: bool) -> bool: ...
+    def is_symlink(self) -> bool: ...
+
+
+class _CommittedEntry(NamedTuple):
+    mode: int
+
+    def is_dir(self, *, follow_symlinks: bool) -> bool:
+        return stat.S_ISDIR(self.mode) or self.mode == _SUBMODULE_MODE
+
+    def is_file(self, *, follow_symlinks: bool) -> bool:
+        return stat.S_ISREG(self.mode)
+
+    def is_symlink(self) -> bool:
+        return stat.S_ISLNK(self.mode)
 
 
 class _IgnoreFile(NamedTuple):
@@ -111,8 +138,7 @@ class _Walk:
         """Take in a folder's files, and return the folders to visit next."""
         path = folder.prefix[:-1]
         try:
-            with os.scandir(on_disk(self._root, path)) as scan:
-                entries = {as_listed(entry.name): entry for entry in scan}
+            entries = self._entries(path)
         except OSError:
             self._report(path or ".", "unreadable")
             return []
@@ -135,7 +161,11 @@ class _Walk:
         children = [self._take(folder, name, entry) for name, entry in entries.items()]
         return [child for child in children if child]
 
-    def _take(self, folder: _Folder, name: str, entry: os.DirEntry[str]) -> _Folder | None:
+    def _entries(self, folder: str) -> Mapping[str, _Entry]:
+        with os.scandir(on_disk(self._root, folder)) as scan:
+            return {as_listed(entry.name): entry for entry in scan}
+
+    def _take(self, folder: _Folder, name: str, entry: _Entry) -> _Folder | None:
         if name in _NEVER_LISTED:
             return None
         path = folder.prefix + name
@@ -153,7 +183,7 @@ class _Walk:
             return _Folder(f"{path}/", folder.rules, skipped=True)
         return None
 
-    def _is_in_repository(self, folder: _Folder, name: str, entry: os.DirEntry[str]) -> bool:
+    def _is_in_repository(self, folder: _Folder, name: str, entry: _Entry) -> bool:
         """Whether an entry is part of the repository, whatever the settings say of it."""
         if folder.skipped:
             return False
@@ -165,7 +195,7 @@ class _Walk:
 
     def _keep(
         self,
-        entry: os.DirEntry[str],
+        entry: _Entry,
         path: str,
         rules: tuple[_IgnoreFile, ...],
         parent: _Folder | None = None,
@@ -198,6 +228,23 @@ class _Walk:
 
     def _report(self, path: str, cause: Cause) -> None:
         self.problems.append(Problem(as_text(path), cause))
+
+
+class _CommitWalk(_Walk):
+    def __init__(self, root: Path, settings: Settings, modes: Mapping[str, str]) -> None:
+        super().__init__(root, settings)
+        # A sparse checkout's omitted files would seem to have been deleted from the working tree.
+        omitted = set(self._sparse)
+        paths = [path for path in modes if path not in omitted]
+        self._tracked = _with_folders(paths)
+        self._folders: dict[str, dict[str, _Entry]] = {}
+        for path in sorted(self._tracked):
+            folder, _, name = path.rpartition("/")
+            mode = int(modes[path], 8) if path in modes else stat.S_IFDIR
+            self._folders.setdefault(folder, {})[name] = _CommittedEntry(mode)
+
+    def _entries(self, folder: str) -> Mapping[str, _Entry]:
+        return self._folders.get(folder, {})
 
 
 def _rules_above(root: Path) -> tuple[_IgnoreFile, ...]:

@@ -15,6 +15,8 @@ from cartographer.sources.listing import Listing, list_files
 class SourceTree:
     """A `Tree` on disk. It keeps no text, so its size does not grow with that of the files."""
 
+    commit = ""  # Empty unless the files are read from git's objects.
+
     def __init__(self, root: Path, listing: Listing) -> None:
         self.root = root
         self.paths: Sequence[str] = listing.paths
@@ -29,6 +31,10 @@ class SourceTree:
         if not settings.include and not settings.exclude:
             return self
         return SourceTree(self.root, list_files(self.root, settings))
+
+    def relisted(self, listing: Listing) -> "SourceTree":
+        """A tree that reads from the same place, with other paths."""
+        return SourceTree(self.root, listing)
 
     def __contains__(self, path: str) -> bool:
         return path in self._listed
@@ -47,12 +53,15 @@ class SourceTree:
     def read_bytes(self, path: str) -> bytes | Cause:
         if path not in self._listed:
             return "unreadable"
-        content = read_bytes(self.root, path)
+        content = self._content(path)
         digest = digest_of(content if isinstance(content, bytes) else f"\0{content}".encode())
         if self.consulted.setdefault(path, digest) != digest:
             # Nothing else has this digest, so a result drawn from two versions is never reused.
             self.consulted[path] = os.urandom(len(digest))
         return content
+
+    def _content(self, path: str) -> bytes | Cause:
+        return read_bytes(self.root, path)
 
 
 def digest_of(content: bytes) -> bytes:
