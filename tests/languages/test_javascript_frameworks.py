@@ -92,3 +92,23 @@ def test_a_bundlers_alias_leads_to_its_folder(linked, name, alias):
         export {{}};
     """)
     assert project.imports == {("web/main.js", "web/lib/units/convert.js")}
+
+
+@pytest.mark.parametrize(
+    "install",
+    [
+        "Vue.prototype.$books = new Books();",
+        "app.config.globalProperties.$books = new Books();",
+        'export default (context, inject) => inject("books", new Books());',
+    ],
+)
+def test_a_vue_plugin_puts_its_service_on_every_component(linked, install):
+    project = linked(f"""
+        --- plugin.js
+        import Vue from "vue";
+        class Books {{ list() {{}} }}
+        {install}
+        --- Shelf.vue
+        <script>export default {{ methods: {{ load() {{ this.$books.list(); }} }} }};</script>
+    """)
+    assert project.called("methods.load") == {"Books.list"}

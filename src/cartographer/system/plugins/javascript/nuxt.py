@@ -1,14 +1,15 @@
 """The imports that Nuxt adds for components, composables and utilities."""
 
 from collections.abc import Iterator, Mapping
-from posixpath import basename, dirname, relpath, splitext
+from posixpath import basename, dirname, splitext
 
 from inflection import camelize, underscore
 
 from cartographer.frameworks.patterns import matches
-from cartographer.records.expressions import Attribute, Expression, Imported, Name
-from cartographer.records.facts import NO_SCOPE, Class, Facts, ImportFact, Variable
+from cartographer.records.expressions import Attribute, Name
+from cartographer.records.facts import NO_SCOPE, Class, Facts
 from cartographer.records.files import folders_above
+from cartographer.system.plugins.javascript.imports import imported, uses_in
 
 # By name, the file that offers it and the export there.
 _Offers = dict[str, tuple[str, str]]
@@ -56,17 +57,13 @@ def _component_name(place: str) -> str:
 def _import_missing(path: str, facts: Facts, offers: _Offers) -> None:
     for name, line in _names_used(facts):
         if name.name in offers and not _is_bound(facts, name):
-            file, member = offers[name.name]
-            module = f"./{relpath(f'/{file}', f'/{dirname(path)}')}"
-            facts.imports.append(ImportFact(module, member, line))
             # A file's own names are in the scope after that of its exports.
-            facts.scopes[1].variables[name.name] = Variable([Imported(len(facts.imports) - 1)])
+            facts.scopes[1].variables[name.name] = imported(path, facts, *offers[name.name], line)
 
 
 def _names_used(facts: Facts) -> Iterator[tuple[Name, int]]:
-    uses: list[tuple[Expression | None, int]] = [(site.callee, site.line) for site in facts.sites]
-    uses += [(mention.expression, mention.line) for mention in facts.mentions]
-    for used, line in uses:
+    for expression, line in uses_in(facts):
+        used = expression
         while type(used) is Attribute:
             used = used.of
         if type(used) is Name:
