@@ -15,6 +15,7 @@ class Arguments:
         self, program: Program, choices: Choices, is_worth_asking: Callable[[Slot], bool]
     ) -> None:
         self._program, self._choices, self._is_worth_asking = program, choices, is_worth_asking
+        self.asks_callers = True
         self._callers: dict[tuple[FunctionValue, ClassValue | None], list[Call]] = {}
 
     def has_default(self, function: FunctionValue, parameter: Slot) -> bool:
@@ -37,6 +38,8 @@ class Arguments:
         return caller
 
     def _caller(self, function: FunctionValue, parameter: Slot, context: Context) -> Term | None:
+        if not self.asks_callers:
+            return None
         holder = context.holder
         is_wrapper = holder is not None and self._holds(function, holder)
         caller = self.chosen_caller(function)

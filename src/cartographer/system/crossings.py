@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from operator import itemgetter
 from typing import TypeVar
 
@@ -29,9 +30,13 @@ def crossings(reader: Reader) -> Iterator[Endpoint]:
 def _found(
     reader: Reader, kind: type[_Rule], read: Callable[[Reader, _Rule, Match], Iterator[Endpoint]]
 ) -> Iterator[Endpoint]:
+    arguments = reader.evaluator.arguments
     for rule, match in reader.matches(kind):
-        for found in reader.each_at(rule, match, lambda *place: tuple(read(reader, *place))):
-            yield from found
+        # Most calls that a tentative rule selects are no requests, so each must be cheap.
+        arguments.asks_callers = not (isinstance(rule, rules.Request) and rule.tentative)
+        found = reader.each_at(rule, match, lambda *place: tuple(read(reader, *place)))
+        arguments.asks_callers = True
+        yield from chain.from_iterable(found)
 
 
 def _requests(reader: Reader, rule: rules.Request, match: Match) -> Iterator[Endpoint]:
