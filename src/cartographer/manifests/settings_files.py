@@ -96,7 +96,8 @@ def read_properties(reader: ManifestReader, path: str) -> Iterator[tuple[str, st
 
 
 def _parse_filtered_yaml(text: str) -> object:
-    return parse_yaml(_BUILD_PROPERTY.sub(r"${\1}", text))
+    # Gradle's `expand` needs a placeholder escaped, and removes the backslash.
+    return parse_yaml(_BUILD_PROPERTY.sub(r"${\1}", text).replace("\\${", "${"))
 
 
 def _resolved(value: str) -> str:

@@ -133,7 +133,8 @@ def _preference(candidate: Candidate) -> tuple[bool, Source, int, bool]:
     options = {word for word in candidate.text.split() if word.startswith("-")} - _NEEDED_OPTIONS
     # CI adds options for its own reports and machines, so a manifest's plain command says more.
     is_for_ci = bool(options) and candidate.source is Source.CI
-    return is_for_ci, candidate.source, candidate.meaning.rank, bool(options)
+    is_narrowed = bool(options) and candidate.source is not Source.MANIFEST
+    return is_for_ci, candidate.source, candidate.meaning.rank, is_narrowed
 
 
 def _installs(candidate: Candidate, usual: Candidate | None) -> bool:
@@ -175,6 +176,7 @@ def _copy_example(codebase: Codebase, folders: Sequence[str]) -> Iterator[Comman
     examples = [f for f in files if dirname(f) in folders and ENV_EXAMPLE.fullmatch(basename(f))]
     for folder, paths in sorted(grouped(examples, dirname).items())[:_MOST_PARTS]:
         path = min(paths, key=lambda each: (len(each), each))
-        yield Command(
-            "configure", in_folder(folder, shlex.join(["cp", basename(path), ".env"])), path
-        )
+        # `app.env.example` stands for `app.env`, and `env.sample` or `example.env` for `.env`.
+        stem, found, _ = basename(path).partition(".env.")
+        copy = shlex.join(["cp", basename(path), f"{stem}.env" if found else ".env"])
+        yield Command("configure", in_folder(folder, copy), path)

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.documents import read_readme
 from cartographer.analysis.excerpts import first_sentence
+from cartographer.analysis.running.homes import FOR_TESTS
+from cartographer.analysis.running.literals import quoted_keys
 from cartographer.frameworks.patterns import matches
 from cartographer.records.configuration import SettingUse
 from cartographer.records.operations import Need, Setting
@@ -31,7 +33,8 @@ class Configuration:
     @cached_property
     def uses(self) -> Mapping[str, Sequence[SettingUse]]:
         """By key, with the code's reads first. What only tools and scripts read is left out."""
-        own = filter(self._is_own, self._codebase.graph.settings)
+        own = list(filter(self._is_own, self._codebase.graph.settings))
+        own += quoted_keys(self._codebase, {use.name for use in own if use.origin == "code"})
         ordered = sorted(own, key=lambda u: (_ORIGINS.index(u.origin), u.file, u.line, u.name))
         groups = grouped(ordered, lambda use: _identity(use.name)).values()
         return {uses[0].name: uses for uses in groups}
@@ -98,7 +101,7 @@ class Configuration:
         codebase = self._codebase
         file = codebase.files.get(use.file)
         if use.origin != "code" or file is None:
-            return is_within(use.file, codebase.focus)
+            return is_within(use.file, codebase.focus) and not FOR_TESTS.search(use.file)
         # A framework's own configuration is code that no other code imports.
         is_configuration = file.role == "script" and _configures_framework(use.file)
         is_test = use.symbol in codebase.symbols and codebase.symbols[use.symbol].test

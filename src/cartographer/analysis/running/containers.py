@@ -40,13 +40,9 @@ def start_needs(codebase: Codebase, needs: Sequence[Need]) -> Iterator[Command]:
     started = {kind_of_image(container.image) for container in best}
     for kind, (container, *_) in grouped(containers, lambda c: kind_of_image(c.image)).items():
         port = system(kind).port
-        # One that is given variables would need them, and they may be secrets.
-        if (
-            kind not in started
-            and port
-            and not container.environment
-            and "$" not in container.image
-        ):
+        # A database, or whatever is given variables, would need them, and they may be secrets.
+        is_plain = not (system(kind).database or container.environment or "$" in container.image)
+        if kind not in started and port and is_plain:
             words = ["docker", "run", "-d", "-p", f"127.0.0.1:{port}:{port}", container.image]
             yield Command("needs", shlex.join(words), container.file, container.line)
 

@@ -12,6 +12,14 @@ from cartographer.manifests.reader import join
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import folders_above
 
+FOR_TESTS = re.compile(r"\b(?:tests?|testing|ci|e2e|cypress|playwright)\b")
+"""Finds the paths and names of what only sets up tests."""
+
+# A Dockerfile in such a folder builds the code around it, whatever small scripts lie beside it.
+_FOR_PACKAGING = re.compile(
+    r"(?:^|/)\.?(?:docker|deploy\w*|build|scripts|packaging|contrib|infra)(?:/|$)"
+)
+
 
 class Homes:
     """Use it through `codebase.shared`."""
@@ -19,11 +27,9 @@ class Homes:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
         self._packages = {each.folder for each in codebase.graph.packages if each.manifest}
-        self._packages |= {
-            dirname(d.file)
-            for d in codebase.graph.deployments
-            if d.command and d.kind == "dockerfile"
-        } & self._with_source
+        images = (each for each in codebase.graph.deployments if each.kind == "dockerfile")
+        built = {dirname(each.file) for each in images if each.command} & self._with_source
+        self._packages |= set(filter(self._is_project, built))
 
     def package_of(self, path: str) -> str:
         """The folder of the innermost package that holds a file, or else the root."""
@@ -42,7 +48,7 @@ class Homes:
 
     def _built_from(self, deployment: Deployment) -> Iterator[str]:
         context, own = deployment.folder or "", dirname(deployment.dockerfile)
-        if own and is_within(own, context):
+        if own and is_within(own, context) and self._is_project(own):
             yield own
         if context and deployment.kind != "dockerfile":
             yield context
@@ -50,7 +56,10 @@ class Homes:
         # As in `docker/api.Dockerfile`, which is built from the root.
         if named := self._named(deployment.name):
             yield named
-        yield from folders_above(deployment.dockerfile or deployment.file)
+        yield from filter(self._is_project, folders_above(deployment.dockerfile or deployment.file))
+
+    def _is_project(self, folder: str) -> bool:
+        return folder in self._packages or not _FOR_PACKAGING.search(folder)
 
     def _of_image(self, deployment: Deployment) -> str | None:
         """A published image is the project's own if it is named after it or after a part of it."""
@@ -74,11 +83,11 @@ class Homes:
 
     @cached_property
     def _folders(self) -> Mapping[str, str]:
-        """The folders of packages and of Dockerfiles, by their own names and their packages'."""
+        """The folders of packages, by their own names and by their packages'."""
         graph = self._codebase.graph
-        built = [dirname(d.file) for d in graph.deployments if d.kind == "dockerfile"]
         names = [(package.name.rpartition("/")[2], package.folder) for package in graph.packages]
-        names += [(basename(folder), folder) for folder in (*built, *sorted(self._packages))]
+        names += [(basename(folder), folder) for folder in sorted(self._packages)]
+        names.sort(key=lambda named: -len(named[1]))  # Of namesakes, the outermost wins.
         return {_letters(n): folder for n, folder in names if n and folder in self._with_source}
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.running.configuration import Configuration
+from cartographer.analysis.running.homes import FOR_TESTS
 from cartographer.analysis.running.services import Program
 from cartographer.analysis.running.systems import (
     image_name,
@@ -98,13 +99,13 @@ class Needs:
         codebase = self._codebase
         for each in codebase.graph.clients:
             is_own = each.file in codebase.subject or each.declared
-            if is_own and is_within(each.file, codebase.focus):
+            if is_own and is_within(each.file, codebase.focus) and not FOR_TESTS.search(each.file):
                 basis: Basis = "declared" if each.declared else "used"
                 yield Sign(each.kind, basis, each.file, each.line, each.library)
 
     def _settings(self) -> Iterator[Sign]:
         for name, uses in self._configuration.uses.items():
-            for use in uses:
+            for use in () if "TEST" in name.upper() else uses:
                 place = use.file, use.line, name
                 if use.default and (kind := kind_of_value(name, use.default)):
                     yield Sign(kind, "default", *place)
@@ -119,12 +120,17 @@ class Needs:
         signs, known = self.signs[kind], system(kind)
         is_deployed = signs[0].basis == "deployed"
         if known.database:
-            return kind == self._database or (is_deployed and self._is_depended_on(signs[0].name))
+            is_second = is_deployed and not system(self._database).embedded
+            return kind == self._database or (is_second and self._is_depended_on(signs[0].name))
         is_vital = any(
             matches(s.name, known.vital) for s in signs if s.basis in ("used", "declared")
         )
         is_insisted_on = any(self._configuration.setting(key).required for key in self._keys(kind))
-        return is_deployed or is_vital or is_insisted_on
+        return is_deployed or ((is_vital or is_insisted_on) and not self._has_switch(kind))
+
+    def _has_switch(self, kind: str) -> bool:
+        switches = tuple(f"{word}_enabled" for word in system(kind).words)
+        return any(name.lower().endswith(switches) for name in self._configuration.uses)
 
     @cached_property
     def _database(self) -> str:
@@ -149,7 +155,7 @@ class Needs:
         return any(container in each.depends_on for p in self._programs for each in p.deployments)
 
     def _keys(self, kind: str) -> tuple[str, ...]:
-        names = self._configuration.uses
+        names = [name for name in self._configuration.uses if "TEST" not in name.upper()]
         general = filter(is_database_address, names) if kind == self._database else ()
         own = (name for name in names if kind_of_key(name) == kind)
         return tuple(sorted({*general, *own}, key=lambda name: (len(name), name)))

@@ -13,7 +13,7 @@ from cartographer.analysis.entries.programs import find_programs
 from cartographer.analysis.names import name_words, word_set
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.reach import Reach
-from cartographer.analysis.running.homes import Homes
+from cartographer.analysis.running.homes import FOR_TESTS, Homes
 from cartographer.records.deployment import Deployment
 from cartographer.records.operations import ServiceKind
 
@@ -26,11 +26,11 @@ _WORKING = word_set(
 # These run once, help in development, or are someone else's program in the project's image.
 _NO_SERVICE = word_set(
     "test tests ci lint playwright cypress migrate migration migrations prestart init setup "
-    "seed builder docs storybook devcontainer shell nginx caddy crond flower watch css assets"
+    "seed builder docs storybook devcontainer shell nginx caddy crond flower watch css assets "
+    "js vite webpack tailwind"
 )
 # Their tasks run only in a process of their own.
 _JOB_FRAMEWORKS = word_set("celery rq dramatiq huey sidekiq resque")
-_FOR_TESTS = re.compile(r"\b(?:tests?|testing|ci|e2e|cypress|playwright)\b")
 _SERVED = ("http", "rpc", "socket")
 
 
@@ -63,9 +63,10 @@ class _Finder:
 
     def run(self) -> list[Program]:
         deployments = sorted(self._codebase.graph.deployments, key=_precedence)
+        asides = _NO_SERVICE - word_set(self._codebase.shared(name_of_project))
         for deployment in deployments:
-            is_aside = not _NO_SERVICE.isdisjoint(name_words(deployment.name))
-            is_aside |= bool(_FOR_TESTS.search(f"{deployment.file} {deployment.name}"))
+            is_aside = not asides.isdisjoint(name_words(deployment.name))
+            is_aside |= bool(FOR_TESTS.search(f"{deployment.file} {deployment.name}"))
             if not is_aside and (home := self._homes.of(deployment)) is not None:
                 self._deploy(deployment, home)
         is_library = bool(self._entries) and self._entries[0].kind == "api"
@@ -134,7 +135,9 @@ class _Finder:
             serves = any(handler.kind == "routes" for handler in entry.handlers)
             is_whole = serves or entry.is_declared
             is_for_jobs = works and has_jobs and not serves
-            return is_for_jobs, is_typed, is_started, named, entry.kind != "routes", is_whole
+            # An image of the whole repository serves its pages, and does not run them.
+            runs = not self._is_page(self._homes.package_of(file))
+            return is_for_jobs, is_typed, is_started, runs, named, entry.kind != "routes", is_whole
 
         handlers = (h for each in inside for h in each.handlers if h.kind == "commands")
         job = next((h for h in handlers if works and h.name.rpartition(" ")[2] in typed), None)

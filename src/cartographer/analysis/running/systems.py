@@ -16,6 +16,7 @@ _ADDRESS_WORDS = word_set(
 )
 _DATABASE_WORDS = word_set("db database datasource dbengine dbhost sqlalchemy")
 _CHOOSING_WORDS = word_set("driver dialect adapter engine dbengine connection client type provider")
+_SWITCHES = word_set("use enable enabled disable disabled")
 _SCHEME = re.compile(r"(?:jdbc:|r2dbc:)?([a-z][a-z\d]*)(?:\+\w+)?:")
 
 
@@ -61,7 +62,7 @@ def kind_of_value(key: str, value: str) -> str:
     name = value.rpartition(".")[2].lower()  # As in `django.db.backends.mysql`.
     named = (kind for kind, each in systems().items() if each.database and name in each.schemes)
     kind = next(named, "")
-    return kind if kind and set(name_words(key)) & (_CHOOSING_WORDS | _DATABASE_WORDS) else ""
+    return kind if set(name_words(key)[-1:]) & (_CHOOSING_WORDS | _DATABASE_WORDS) else ""
 
 
 @cache
@@ -69,7 +70,7 @@ def kind_of_key(key: str) -> str:
     """The system whose address or credential a setting holds, such as `REDIS_URL`."""
     words = re.split(r"[\W_]+", key.lower())
     spelt = f"_{'_'.join(words)}_"
-    for kind, each in systems().items():
+    for kind, each in () if _SWITCHES.intersection(words) else systems().items():
         for word in each.words:
             if f"_{word}_" in spelt and (words[-1] in _ADDRESS_WORDS or words[-1] == word):
                 return kind

@@ -1,0 +1,343 @@
+"""Services, needs, settings and commands, as the map and `explain` show them."""
+
+import pytest
+
+import cartographer
+from cartographer.errors import TargetError
+from cartographer.wording.tokens import estimate_tokens
+
+SHOP = """
+    --- compose.yaml
+    services:
+      api:
+        build: ./api
+        depends_on: [db]
+        environment:
+          PRICES_URL: http://prices:8000
+          SECRET_KEY: ${SECRET_KEY:?}
+      jobs:
+        build: ./api
+        command: celery -A tasks worker
+      prices:
+        build: ./prices
+      migrate:
+        build: ./api
+      db:
+        image: postgres:17
+        ports: ["5432:5432"]
+      cache:
+        image: redis
+        profiles: [cache]
+      mail:
+        image: axllent/mailpit
+    --- .env
+    SECRET_KEY=only-in-the-real-file
+    REAL_ONLY=1
+    --- .env.example
+    # How many rows a page has.
+    PAGE_SIZE=50
+    # LEGACY_MODE=1
+    --- api/requirements.txt
+    flask
+    psycopg
+    --- api/Dockerfile
+    FROM python
+    CMD ["python", "app.py"]
+    --- api/app.py
+    import os
+    from flask import Flask
+    from tasks import ship
+    app = Flask(__name__)
+    DATABASE = os.getenv("DATABASE_URL")
+    PASSWORD = os.getenv("ADMIN_PASSWORD", "hunter2-Zq81")
+    def number(name, default=None):
+        return int(os.environ[name]) if name in os.environ else default
+    @app.post("/api/orders")
+    def order():
+        ship.delay()
+        return number("PAGE_SIZE", 20), number("LIMIT")
+    if __name__ == "__main__":
+        app.run()
+    --- api/tasks.py
+    from celery import Celery
+    queue = Celery()
+    @queue.task
+    def ship(): ...
+    --- api/tests/test_app.py
+    import os
+    ONLY = os.environ["ONLY_IN_TESTS"]
+    --- prices/Dockerfile
+    FROM golang
+    EXPOSE 8000
+    --- prices/go.mod
+    module prices
+    --- prices/main.go
+    package main
+    import "net/http"
+    func price(w http.ResponseWriter, r *http.Request) {}
+    func main() { http.HandleFunc("/price", price); http.ListenAndServe(":8000", nil) }
+    --- web/package.json
+    {"name": "web", "main": "main.js", "scripts": {"start": "node main.js"}}
+    --- web/index.html
+    <script type="module" src="main.js"></script>
+    --- web/main.js
+    function order() { return fetch("/api/orders", { method: "POST" }); }
+    order();
+"""
+
+
+@pytest.fixture
+def shop(repo):
+    return cartographer.index_repo(repo(SHOP))
+
+
+@pytest.fixture
+def mapped(repo):
+    return lambda fixture: cartographer.map_repo(repo(fixture))
+
+
+def commands(onboarding):
+    return [(each.purpose, each.command) for each in onboarding.project.commands]
+
+
+class TestServices:
+    def test_each_has_a_kind_an_entry_point_and_its_calls(self, shop):
+        onboarding = shop.map()
+        found = {
+            each.name: (each.kind, each.entry.file, [(c.service, c.via) for c in each.calls])
+            for each in onboarding.services
+        }
+        assert found == {
+            "web": ("client", "web/main.js", [("api", "http")]),
+            "api": ("service", "api/app.py", [("jobs", "queue"), ("prices", "http")]),
+            "prices": ("service", "prices/main.go", []),
+            "jobs": ("worker", "api/tasks.py", []),
+        }
+        listed = {entry.file for entry in onboarding.entrypoints}
+        assert {each.entry.file for each in onboarding.services} <= listed
+
+    def test_each_has_only_its_own_needs(self, shop):
+        needs = {each.name: each.needs for each in shop.map().services}
+        assert (needs["api"], needs["prices"], needs["web"]) == (("postgres",), (), ())
+
+    def test_kubernetes_joins_workloads_by_their_services_names(self, mapped):
+        onboarding = mapped("""
+            --- k8s/all.yaml
+            apiVersion: apps/v1
+            kind: Deployment
+            metadata: {name: front}
+            spec:
+              template:
+                spec:
+                  containers:
+                    - image: registry.example/shop/front:v1
+                      ports: [{containerPort: 80}]
+                      env: [{name: CART_ADDR, value: "carts:7070"}]
+            ---
+            apiVersion: apps/v1
+            kind: Deployment
+            metadata: {name: cart}
+            spec:
+              template:
+                metadata: {labels: {app: cart}}
+                spec: {containers: [{image: cart}]}
+            ---
+            apiVersion: v1
+            kind: Service
+            metadata: {name: carts}
+            spec: {selector: {app: cart}}
+            --- k8s/chart.yaml
+            apiVersion: {{ .Values.version }}: [
+            --- front/go.mod
+            module front
+            --- front/main.go
+            package main
+            func main() {}
+            --- cart/go.mod
+            module cart
+            --- cart/main.go
+            package main
+            func main() {}
+        """)
+        assert {each.name: each.uses for each in onboarding.services} == {
+            "front": ("cart",),
+            "cart": (),
+        }
+
+    def test_a_library_gains_nothing(self, mapped):
+        onboarding = mapped("""
+            --- pyproject.toml
+            [project]
+            name = "rows"
+            --- Dockerfile
+            FROM python
+            --- rows/__init__.py
+            import sqlite3
+            def connect(path): return sqlite3.connect(path)
+        """)
+        assert not (onboarding.services or onboarding.needs or onboarding.configuration)
+        text = onboarding.to_markdown()
+        assert not any(
+            title in text for title in ("The services", "What it needs", "Configuration")
+        )
+
+
+class TestNeeds:
+    def test_profiles_and_mail_catchers_are_optional(self, shop):
+        needs = [(need.kind, need.optional) for need in shop.map().needs]
+        assert needs == [("postgres", False), ("redis", True), ("smtp", True)]
+
+    @pytest.mark.parametrize(
+        ("files", "required"),
+        [
+            ("", "sqlite"),
+            ("--- .env.example\nDB_USER=postgres\nDB_DRIVER=mysql\n", "mysql"),
+            ("--- db.py\nimport os\nURL = os.getenv('DB', 'postgresql://db/shop')\n", "postgres"),
+        ],
+    )
+    def test_one_of_several_databases_is_the_default(self, mapped, files, required):
+        onboarding = mapped(
+            "--- app.py\nimport sqlite3, psycopg, pymysql, flask\napp = flask.Flask('a')\n"
+            f"@app.get('/')\ndef home(): ...\n{files}"
+        )
+        assert len(onboarding.needs) == 3
+        assert [need.kind for need in onboarding.needs if not need.optional] == [required]
+
+
+class TestConfiguration:
+    def test_keys_defaults_and_what_is_required(self, shop):
+        found = {s.name: (s.default, s.required) for s in shop.map().configuration}
+        assert found == {
+            "DATABASE_URL": (None, True),
+            "SECRET_KEY": (None, True),
+            "PAGE_SIZE": ("20", False),
+            "LIMIT": (None, False),
+            "ADMIN_PASSWORD": ("[redacted]", False),
+            "LEGACY_MODE": (None, False),
+        }
+
+    def test_no_secret_is_repeated(self, shop):
+        onboarding, answer = shop.map(), shop.explain("ADMIN_PASSWORD")
+        texts = [onboarding.to_json(), onboarding.to_markdown(), onboarding.to_html()]
+        text = "".join([*texts, answer.to_json(), answer.to_text(source=True)])
+        assert not any(secret in text for secret in ("hunter2", "only-in-the", "REAL_ONLY"))
+
+    def test_explain_names_the_helpers_caller(self, shop):
+        answer = shop.explain("PAGE_SIZE")
+        assert answer.summary == "How many rows a page has."
+        assert [(use.symbol, use.line) for use in answer.setting.readers] == [("order", 12)]
+        assert "default `20`" in answer.to_text()
+        assert ".env.example:2" in answer.to_text()
+        with pytest.raises(TargetError):
+            shop.explain("ONLY_IN_TESTS")
+
+    def test_a_loader_of_the_projects_own_needs_a_document(self, mapped):
+        onboarding = mapped("""
+            --- README.md
+            Set `POLL_MINUTES` to poll less often.
+            --- config.py
+            import os
+            KNOWN = {"POLL_MINUTES": 60, "NOT_DOCUMENTED": 1}
+            def load(): return {k: v for k, v in os.environ.items() if k in KNOWN}
+        """)
+        assert [(s.name, s.line) for s in onboarding.configuration] == [("POLL_MINUTES", 2)]
+
+
+class TestCommands:
+    def test_they_come_in_the_order_of_typing(self, shop):
+        found = commands(shop.map())
+        assert found[:2] == [
+            ("needs", "docker compose up -d db"),
+            ("configure", "cp .env.example .env"),
+        ]
+        assert ("run", "docker compose up --build") in found
+        assert "- Set: `DATABASE_URL`, `SECRET_KEY`" in shop.map().to_markdown()
+
+    def test_a_guide_wins_where_its_command_can_work(self, mapped):
+        onboarding = mapped("""
+            --- CONTRIBUTING.md
+            # Contributing
+            ```sh
+            git clone https://example.com/shop
+            cd shop/server
+            yarn install
+            npm run build
+            npm run dev -- --port <port>
+            $ npm run start  # on port 80
+            ```
+            ## Deployment
+            ```sh
+            npm run serve
+            ```
+            --- server/package-lock.json
+            --- server/package.json
+            {"scripts": {"dev": "node main.js", "start": "node main.js", "serve": "node main.js"}}
+            --- server/main.js
+            console.log(1);
+        """)
+        assert commands(onboarding) == [
+            ("install", "cd server && npm install"),
+            ("run", "cd server && npm run start"),
+        ]
+        assert (onboarding.project.commands[1].file, onboarding.project.commands[1].line) == (
+            "CONTRIBUTING.md",
+            8,
+        )
+        assert [(each.kind, each.file) for each in onboarding.guides] == [
+            ("contributing", "CONTRIBUTING.md")
+        ]
+
+    def test_scripts_with_no_manifest_take_the_readmes(self, mapped):
+        onboarding = mapped("""
+            --- README.md
+            ```
+            pip install torch numpy
+            python train.py --fast
+            python missing.py
+            ```
+            --- train.py
+            print("training")
+        """)
+        assert commands(onboarding) == [
+            ("install", "pip install torch numpy"),
+            ("run", "python train.py --fast"),
+        ]
+
+    def test_a_users_install_is_not_a_contributors(self, mapped):
+        onboarding = mapped("""
+            --- README.md
+            ```
+            pip install rows
+            ```
+            --- pyproject.toml
+            [project]
+            name = "rows"
+            optional-dependencies = { test = ["pytest"] }
+            --- rows/__init__.py
+            def read(): ...
+        """)
+        assert commands(onboarding) == [("install", "pip install -e '.[test]'")]
+
+    def test_a_django_site_inside_a_pytest_project_runs_pytest(self, repo):
+        folder = repo("""
+            --- pyproject.toml
+            [project]
+            name = "site"
+            [tool.pytest.ini_options]
+            --- uv.lock
+            --- src/manage.py
+            import django
+            --- src/notes/views.py
+            def show(): ...
+            --- src/notes/test_views.py
+            from notes.views import show
+            class TestShow:
+                def test_it(self): show()
+        """)
+        (test,) = cartographer.index_repo(folder).explain("show").tests
+        assert test.command == "uv run pytest src/notes/test_views.py"
+
+
+@pytest.mark.parametrize("budget", [150, 400])
+def test_the_budget_holds(shop, budget):
+    assert estimate_tokens(shop.map().to_markdown(budget=budget)) <= budget
