@@ -143,7 +143,7 @@ def test_a_route_is_followed_through_its_service_to_the_database(repo):
             connection.execute("insert into orders values (?)", (item,))
     """)
     path = cartographer.map_repo(folder).paths[0]
-    assert "POST /orders/{item}" in path.title
+    assert (path.title, path.address) == ("Create an order", "POST /orders/{item}")
     assert outline(path) == ["create_order", " place_order", "  save"]
     assert "database" in path.ending
 
@@ -222,33 +222,24 @@ def test_code_that_calls_nothing_has_no_path(repo):
     assert cartographer.map_repo(repo("--- limits.py\nMOST = 3\n")).paths == ()
 
 
-def tracer_of(sizes, calls, toward=frozenset()):
+def tracer_of(sizes, calls):
     """A tracer over functions of the given lengths, each in a file of its own."""
     symbols = tuple(Symbol(name, name, name, "function", 1, size) for name, size in sizes.items())
     files = tuple(File(name, "python", "source", size) for name, size in sizes.items())
     codebase = Codebase(Graph(1, files, symbols, (), tuple(calls)), tree=None)
     scores = {name: size / 100 for name, size in sizes.items()}
-    return Tracer(codebase, Ranking(dict.fromkeys(sizes, 1.0), scores), toward), codebase.symbols
+    return Tracer(codebase, Ranking(dict.fromkeys(sizes, 1.0), scores)), codebase.symbols
 
 
 def names(trace):
     return [visit.symbol.name for visit in trace.visits]
 
 
-def dispatcher(toward=frozenset()):
+def test_one_callee_stands_for_a_site_with_many():
     sizes = {"main": 10, "heavy": 90} | {f"light{n}": 9 for n in range(200)}
     calls = [Call("main", name, 2, "override") for name in reversed(sizes) if name != "main"]
-    return tracer_of(sizes, calls, toward)
-
-
-def test_one_callee_stands_for_a_site_with_many():
-    tracer, symbols = dispatcher()
+    tracer, symbols = tracer_of(sizes, calls)
     assert names(tracer.trace(symbols["main"])) == ["main", "heavy"]
-
-
-def test_a_trace_turns_toward_the_symbols_asked_for():
-    tracer, symbols = dispatcher(toward={"light77"})
-    assert names(tracer.trace(symbols["main"])) == ["main", "light77"]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -264,7 +255,7 @@ def test_every_hop_is_a_real_call_in_a_tangled_graph(seed):
     trace = tracer.trace(symbols["f0"])
     assert 1 < len(set(names(trace))) == len(trace.visits) <= 12
     for index, visit in enumerate(trace.visits[1:], 1):
-        call = visit.hop.call
+        call = visit.call
         assert call in calls
         assert visit.caller < index
         assert (call.caller, call.callee) == (names(trace)[visit.caller], visit.symbol.id)
@@ -339,7 +330,7 @@ LIBRARY = """
 
 def test_the_first_request_is_to_the_main_resource_and_ends_at_what_it_writes(repo):
     path = cartographer.map_repo(repo(LIBRARY)).paths[0]
-    assert path.title == "A request to `POST /books`"
+    assert (path.title, path.address) == ("Create a book", "POST /books")
     assert outline(path) == ["create", " add"]
     assert path.ending == "`add` reaches the database through `db.commit`."
 

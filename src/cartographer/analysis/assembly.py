@@ -11,7 +11,7 @@ from cartographer.analysis.entities import Entities
 from cartographer.analysis.entries import describe_entry, find_entries
 from cartographer.analysis.highlights import key_types
 from cartographer.analysis.overview import describe_project
-from cartographer.analysis.paths import trace_paths
+from cartographer.analysis.paths import MAIN_PATHS, trace_paths
 from cartographer.analysis.routes import Routes
 from cartographer.analysis.running import describe_running
 from cartographer.records.map import FORMAT, MapData
@@ -25,7 +25,8 @@ def build_map(
     codebase = codebase.focused_on(settings.focus)
     entries = find_entries(codebase, settings.entrypoints)
     ranking = rank(codebase, entries)
-    paths = trace_paths(codebase, entries, ranking, words)
+    journeys = trace_paths(codebase, entries, ranking, words, settings.journeys)
+    paths = journeys[:MAIN_PATHS]
     areas, area_of = describe_areas(codebase, ranking, entries, paths, words)
     routes = codebase.shared(Routes)
     entities = codebase.shared(Entities)
@@ -40,6 +41,7 @@ def build_map(
         entrypoints=tuple(describe_entry(entry, words) for entry in listed.values()),
         core_files=choose_core_files(codebase, ranking, entries, paths, words),
         paths=paths,
+        other_paths=journeys[MAIN_PATHS:],
         first_changes=suggest_changes(codebase, ranking, paths, words),
         areas=areas,
         key_types=key_types(codebase, ranking),

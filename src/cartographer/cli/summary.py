@@ -43,6 +43,7 @@ def _sections(data: MapData, words: Wording) -> Iterator[RenderableType]:
     yield from _section(words.say("What it stores"), _entities(data, words))
     for path in data.paths[:1]:
         yield from _section(words.say("How data travels"), list(_walk(path)))
+    yield from _section(words.say("More paths"), [*map(_journey, data.paths[1:])])
     changes = (
         (_prose(change.title, ""), _place(change.file, change.line), _code(change.test_command))
         for change in data.first_changes
@@ -133,14 +134,19 @@ def _numbered(items: Iterable[Iterable[Text]]) -> list[RenderableType]:
     return [grid] if grid.rows else []
 
 
+def _journey(path: DataPath) -> Text:
+    return Text("  ").join(filter(None, [_prose(path.title, ""), _code(path.address)]))
+
+
 def _walk(path: DataPath) -> Iterator[RenderableType]:
     """Each step, indented beneath the one that calls it."""
-    yield _prose(path.title, "")
+    yield _journey(path)
     depths: list[int] = []
     for step in path.steps:
         depths.append(0 if step.caller is None else depths[step.caller] + 1)
         arrow = "  " * min(depths[-1], _DEEPEST_INDENT) + "→ "
-        yield Text.assemble((arrow, "dim"), _symbol(step.symbol, step.file, step.line))
+        crossing = "" if step.via == "call" else f"[{step.via}] "
+        yield Text.assemble((arrow + crossing, "dim"), _symbol(step.symbol, step.file, step.line))
     if path.ending:
         yield _prose(path.ending)
 

@@ -129,7 +129,7 @@ class _Writer:
             yield from self._section(title, shown, len(rows[_MOST_ROUTES:]))
 
     def path(self, path: DataPath) -> Iterator[str]:
-        yield path.title
+        yield f"{path.title}  {path.address}".rstrip()
         for step, row in zip(path.steps, guides(path), strict=True):
             line = "".join(_GUIDES[guide] for guide in row)
             line += _located(step.symbol, step.file, step.line)

@@ -1,32 +1,23 @@
-"""The calls beneath one symbol as a tree, with how much each branch deserves a reader's time."""
+"""The calls beneath one symbol as a tree, without those that cannot happen on the way there."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
+from itertools import count
 
 from msgspec import Struct
 
+from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.paths.arms import is_switched_off
 from cartographer.analysis.paths.hops import Hop, Hops
-from cartographer.analysis.paths.vocabulary import sets_up
-from cartographer.records.graph import Symbol
+from cartographer.analysis.paths.wordlists import checks_access, is_aside
+from cartographer.records.graph import Call, Symbol
 
-# Each hop makes a route this much less likely, so that the shorter of two equal routes wins.
-_HOP = 0.8
-# The nearest symbols decide the path. The bound keeps its cost the same in any repository.
-_MOST_SYMBOLS = 500
-# These powers soften each factor, since a path multiplies a dozen of them: a hop's strength as work
-# passes up through it, a branch's work beside its heaviest sibling's, and beside all the work.
-_WEAKNESS = 0.5
-_PRIORITY_POWER = 0.1
-_SHARE = 0.2
-# A site with many callees runs one at a time, yet is a larger part of the program than one call.
-_RIVALRY = 0.5
-# A site with more callees than this serves a whole family, such as all commands or all nodes.
-_MANY = 12
-# A turn into configuration or start-up keeps this much of its priority, as does all beneath it.
-_SETTING_UP = 0.6
-# Branches that deserve less than this are never shown.
-_LEAST_ATTENTION = 0.05
+# The likeliest branches decide the path. The bound keeps its cost the same in any repository.
+_MOST_BRANCHES = 120
+# Of two routes that are equally likely, the shorter is taken.
+_DETOUR = 0.8
+# A function that more files than this use is a utility.
+_FEW_USERS = 2
 
 
 class Branch(Struct, eq=False, gc=False):
@@ -34,9 +25,8 @@ class Branch(Struct, eq=False, gc=False):
     hop: Hop | None = None  # None at the root.
     parent: "Branch | None" = None
     depth: int = 0
-    priority: float = 1.0  # 1 along the heaviest line of calls, and less for each turn off it.
-    attention: float = 1.0  # The priority, lowered where little work is left.
-    certainty: float = 1.0  # How surely the data comes this way, whatever work lies here.
+    chance: float = 1.0  # The product of the chances of the hops from the root.
+    priority: float = 1.0  # The same, with each as a share of its likeliest sibling's.
 
     def lineage(self) -> Iterator["Branch"]:
         """This branch and those above it, up to the root."""
@@ -46,102 +36,62 @@ class Branch(Struct, eq=False, gc=False):
             branch = branch.parent
 
 
-_Load = tuple[float, Hop]
-"""The work that a caller sets going through a hop."""
-
-
-def grow(root: Symbol, hops: Hops, substance: Callable[[str], float], deepest: int) -> list[Branch]:
-    """The branches worth considering, the root first."""
-    ways_in = _explore(root.id, hops)
-    total, loads = _share_out(ways_in, substance)
-    branches = {root.id: Branch(root)}
-    for symbol in ways_in:
-        parent = branches.get(symbol)
-        if parent is None or parent.depth == deepest:
+def grow(codebase: Codebase, hops: Hops, root: Symbol, deepest: int) -> list[Branch]:
+    """A best-first search. Each symbol appears once, and the root comes first."""
+    branches: dict[str, Branch] = {}
+    order = count()
+    queue = [(-1.0, next(order), Branch(root))]
+    while queue and len(branches) < _MOST_BRANCHES:
+        branch = heappop(queue)[2]
+        if branches.setdefault(branch.symbol.id, branch) is not branch:
             continue
-        callees = _possible(parent, hops)
-        possible = [(load, hop) for load, hop in loads[symbol] if hop.callee.id in callees]
-        heaviest = max((load for load, _ in possible), default=0)
-        for load, hop in possible:
-            priority = parent.priority * (load / heaviest * hop.strength) ** _PRIORITY_POWER
-            if load < heaviest and sets_up(hop.callee):
-                priority *= _SETTING_UP
-            attention = priority * min(1, load / total) ** _SHARE
-            certainty = parent.certainty * hop.strength**_WEAKNESS
-            branch = Branch(
-                hop.callee, hop, parent, parent.depth + 1, priority, attention, certainty
-            )
-            # Of a function's callers, the one that is both surest and most in view shows it.
-            known = branches.get(hop.callee.id)
-            is_better = not known or attention * certainty > known.attention * known.certainty
-            if is_better and attention > _LEAST_ATTENTION:
-                branches[hop.callee.id] = branch
+        # A check of permissions is one step, unless it is what the path is about.
+        if branch.depth == deepest or (checks_access(branch.symbol) and not checks_access(root)):
+            continue
+        onward = list(_possible(codebase, branch, hops.out_of(branch.symbol.id)))
+        for hop in onward:
+            priority = branch.priority * hop.chance / onward[0].chance
+            chance = branch.chance * hop.chance
+            child = Branch(hop.callee, hop, branch, branch.depth + 1, chance, priority)
+            heappush(queue, (-priority * _DETOUR**child.depth, next(order), child))
     return list(branches.values())
 
 
-def _explore(root: str, hops: Hops) -> dict[str, list[tuple[float, Hop]]]:
-    """Symbols from the nearest on, each with the hops to it from nearer ones, and their odds.
-
-    Since no hop leads back to a nearer symbol, no cycle remains.
-    """
-    best = {root: 1.0}
-    pending: dict[str, list[tuple[float, Hop]]] = defaultdict(list)
-    reached: dict[str, list[tuple[float, Hop]]] = {}
-    queue = [(-1.0, root)]
-    while queue and len(reached) < _MOST_SYMBOLS:
-        _, symbol = heappop(queue)
-        if symbol in reached:
+def _possible(codebase: Codebase, parent: Branch, onward: Sequence[Hop]) -> Iterator[Hop]:
+    """The hops that the route so far does not speak against."""
+    route = [branch.symbol for branch in parent.lineage()]
+    has_overrides = any(hop.call.rule == "override" for hop in onward)
+    at_work = _objects_at_work(codebase, route) if has_overrides else set()
+    settled = {h.call.site for h in onward if len(h.rivals) > 1 and h.callee.owner in at_work}
+    for hop in onward:
+        call = hop.call
+        if hop.callee in route or not _was_supplied(codebase, call, route):
             continue
-        reached[symbol] = pending[symbol]
-        for hop in hops.out_of(symbol):
-            callee = hop.callee.id
-            if callee not in reached:
-                odds = best[symbol] * _HOP * hop.strength
-                pending[callee].append((odds, hop))
-                if odds > best.get(callee, 0):
-                    best[callee] = odds
-                    heappush(queue, (-odds, callee))
-    return reached
+        if parent.hop and is_switched_off(codebase, call, parent.hop.call):
+            continue
+        if is_aside(hop.callee) and not is_aside(parent.symbol):
+            continue
+        # A node calls back the visitor that is at work, and not another.
+        if call.rule != "override" or call.site not in settled or hop.callee.owner in at_work:
+            yield hop
 
 
-def _share_out(
-    ways_in: dict[str, list[tuple[float, Hop]]], substance: Callable[[str], float]
-) -> tuple[float, Mapping[str, Sequence[_Load]]]:
-    """All the work, and each caller's loads.
-
-    Work that several callers ask for is shared among them, so that none looks heavy for a utility.
-    """
-    work = {symbol: substance(symbol) for symbol in ways_in}
-    loads = defaultdict(list)
-    for symbol, ways in reversed(ways_in.items()):
-        all_odds = sum(odds for odds, _ in ways)
-        for odds, hop in ways:
-            load = work[symbol] * odds / all_odds * hop.strength**_WEAKNESS
-            work[hop.call.caller] += load / hop.choices**_RIVALRY
-            loads[hop.call.caller].append((load, hop))
-    return next(iter(work.values())), loads
+def _objects_at_work(codebase: Codebase, route: Sequence[Symbol]) -> set[str]:
+    """The types whose methods are on the route, and those that were built on it."""
+    calls = (call for symbol in route for call in codebase.calls_from.get(symbol.id, ()))
+    made = (codebase.symbols[call.callee] for call in calls if call.rule == "constructor")
+    return {each.id if each.kind in TYPES else each.owner or "" for each in (*route, *made)} - {""}
 
 
-def _possible(parent: Branch, hops: Hops) -> set[str]:
-    """The callees that the route so far does not speak against."""
-    onward = hops.out_of(parent.symbol.id)
-    if not any(hop.choices > 1 or hop.supplier_files for hop in onward):
-        return {hop.callee.id for hop in onward}
-    route = list(parent.lineage())
-    files = {branch.symbol.file for branch in route}
-    # Where a site may call back into an object that is already at work, as a node calls its
-    # visitor, that object is the one. So is one that was built on the way.
-    at_work = {branch.symbol.owner for branch in route}
-    at_work = at_work.union(*(hops.made_by(branch.symbol.id) for branch in route)) - {None}
-    settled = {
-        h.call.site for h in onward if h.call.rule == "override" and h.callee.owner in at_work
-    }
-    # One pick among very many is an example. A second pick beneath it would be mere chance.
-    has_picked = any(branch.hop and branch.hop.choices > _MANY for branch in route)
-    return {
-        hop.callee.id
-        for hop in onward
-        if (hop.call.site not in settled or hop.callee.owner in at_work)
-        and (not hop.supplier_files or hop.supplier_files & files)
-        and not (has_picked and hop.choices > _MANY)
-    }
+def _was_supplied(codebase: Codebase, call: Call, route: Sequence[Symbol]) -> bool:
+    """A utility calls whatever any of its users gives it. Only this route's function counts."""
+    if call.rule != "callback" or len(codebase.users_of.get(call.caller, ())) <= _FEW_USERS:
+        return True
+    callee = codebase.symbols[call.callee]
+    owner = callee.owner or ""
+    # A function is had by naming it, by calling the one that makes it, or through its object.
+    namers = [use.user for use in codebase.references_to.get(callee.id, ())]
+    makers = [making.caller for making in codebase.calls_to.get(owner, ())]
+    holders = set(codebase.users_of.get(owner, ())) - {route[0].file}
+    files = {callee.file, *holders, *(codebase.symbols[each].file for each in namers + makers)}
+    return any(symbol.file in files for symbol in route)

@@ -1,15 +1,16 @@
 """Puts a trace into words and excerpts."""
 
+from functools import partial
 from typing import cast
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entities import Entities
-from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import excerpt, summary
 from cartographer.analysis.names import shown_name
-from cartographer.analysis.paths.origins import takes_requests
+from cartographer.analysis.paths.origins import Origin
+from cartographer.analysis.paths.titles import title_of
 from cartographer.analysis.paths.tracer import Trace, Visit
-from cartographer.analysis.paths.vocabulary import is_page
+from cartographer.analysis.paths.wordlists import checks_access
 from cartographer.records.endpoints import Via
 from cartographer.records.graph import Exit, Rule
 from cartographer.records.map import DataPath, Place, Step
@@ -19,50 +20,22 @@ _UNNAMED = "…"
 _MOST_NAMES = 4
 
 
-def describe_path(
-    codebase: Codebase, trace: Trace, entry: Entry | None, words: Wording
-) -> DataPath:
-    title = _title(trace, entry, words)
-    steps = tuple(_step(codebase, trace, visit, words) for visit in trace.visits)
+def describe_path(codebase: Codebase, trace: Trace, origin: Origin, words: Wording) -> DataPath:
+    steps = tuple(_step(codebase, trace, visit) for visit in trace.visits)
+    address = origin.address if origin.kind in ("route", "message") else ""
+    path = partial(DataPath, title_of(codebase, origin, words), steps, address=address)
     if trace.exit is None:
-        tables = _tables(codebase, trace.visits[-1].symbol.id, None, words)
-        return DataPath(title, steps, _ending_inside(codebase, trace, words) + tables)
-    caller = codebase.symbols[trace.exit.caller]
+        return path(_ending_inside(codebase, trace, words))
+    caller, line = codebase.symbols[trace.exit.caller], trace.exit.line
     ending = _ending_outside(trace.exit, shown_name(caller), words)
     if trace.exit.kind == "database":
-        ending += _tables(codebase, caller.id, trace.exit.line, words)
-    return DataPath(
-        title,
-        steps,
-        ending,
-        excerpt(codebase, caller.file, trace.exit.line),
-        trace.exit.line,
-    )
+        ending += _tables(codebase, caller.id, line, words)
+    return path(ending, excerpt(codebase, caller.file, line), line)
 
 
-def _title(trace: Trace, entry: Entry | None, words: Wording) -> str:
-    first = shown_name(trace.visits[0].symbol)
-    if takes_requests(trace.visits[0].symbol, entry):
-        return words.say("A request through `{name}`", name=first)
-    if entry is None and is_page(trace.visits[0].symbol):
-        return words.say("Showing the page `{file}`", file=trace.visits[0].symbol.file)
-    if entry is None:
-        return words.say("Inside `{name}`", name=first)
-    name = entry.name
-    match entry.kind:
-        case "routes" if name:
-            return words.say("A request to `{name}`", name=name)
-        case "program" | "commands" | "worker":
-            return words.say("Running `{name}`", name=name or first)
-        case "application":
-            return words.say("Starting `{name}`", name=first)
-        case _:
-            return words.say("A call to `{name}`", name=first)
-
-
-def _step(codebase: Codebase, trace: Trace, visit: Visit, words: Wording) -> Step:
+def _step(codebase: Codebase, trace: Trace, visit: Visit) -> Step:
     symbol = visit.symbol
-    if visit.hop is None or visit.caller is None:
+    if visit.call is None or visit.caller is None:
         return Step(
             symbol.file,
             symbol.name,
@@ -72,7 +45,7 @@ def _step(codebase: Codebase, trace: Trace, visit: Visit, words: Wording) -> Ste
             summary=summary(symbol),
             excerpt=excerpt(codebase, symbol.file, symbol.line, before=0, after=6),
         )
-    call = visit.hop.call
+    call = visit.call
     site = Place(trace.visits[visit.caller].symbol.file, call.line)
     return Step(
         symbol.file,
@@ -81,7 +54,8 @@ def _step(codebase: Codebase, trace: Trace, visit: Visit, words: Wording) -> Ste
         site,
         visit.caller,
         None if call.label else cast("Rule", call.rule),
-        _listed(call.arguments),
+        # What crosses a boundary is known by the names that its handler gives it.
+        ("" if call.label else _listed(call.arguments)) or _listed(symbol.parameters),
         summary(symbol),
         excerpt(codebase, site.file, site.line),
         cast("Via", call.rule) if call.label else "call",
@@ -127,6 +101,13 @@ def _tables(codebase: Codebase, symbol: str, line: int | None, words: Wording) -
 
 
 def _ending_inside(codebase: Codebase, trace: Trace, words: Wording) -> str:
+    accesses = codebase.shared(Entities).accesses_by
+    symbols = [visit.symbol for visit in trace.visits if not checks_access(visit.symbol)]
+    found = [(each, symbol) for symbol in symbols for each in accesses.get(symbol.id, ())]
+    if found:
+        _, user = max(found, key=lambda pair: pair[0].kind == "write")
+        ending = words.say("`{caller}` reaches the database.", caller=shown_name(user))
+        return ending + _tables(codebase, user.id, None, words)
     last = trace.visits[-1].symbol
     shown = {visit.symbol.id for visit in trace.visits}
     if onward := {call.callee for call in codebase.calls_from.get(last.id, ())} - shown:

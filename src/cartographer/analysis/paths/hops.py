@@ -1,236 +1,165 @@
-"""Which calls carry the story on, and which only serve it."""
+"""Which of a function's calls carry the story on. The weights are the table `calls`."""
 
-from collections.abc import Iterator, Sequence, Set
-from itertools import compress, islice
-from math import sqrt
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from math import exp, log, sqrt
 from operator import attrgetter
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
-from cartographer.analysis.names import name_words, short_name, stem, word_set
-from cartographer.analysis.paths.demand import Demand
-from cartographer.analysis.paths.endings import DECISIVE, best_exit, passes_on
-from cartographer.analysis.paths.vocabulary import (
-    ACTIONS,
-    ASIDES,
+from cartographer.analysis.names import name_words, short_name, word_set
+from cartographer.analysis.paths.arms import arms_around
+from cartographer.analysis.paths.commands import TypedCommands
+from cartographer.analysis.paths.endings import passes_on
+from cartographer.analysis.paths.outlook import Outlooks
+from cartographer.analysis.paths.wordlists import (
+    checks_access,
+    has_word,
     is_aside,
-    is_command_file,
-    is_preparation,
-    theme_of,
+    is_slight,
+    sets_up,
+    theme,
 )
+from cartographer.analysis.scoring import Features, lexicon, log_share, scorer
 from cartographer.records.graph import Call, Symbol
 
-# A property or an operator reads as data, not as a step. A function that arrived as a value is less
-# certain to be the one that runs.
-_RULE_STRENGTHS: dict[str, float] = {
-    "callback": 0.8,
-    "handed": 0.8,
-    "property": 0.15,
-    "operator": 0.2,
-    "decorator": 0.0,
-}
-# A call under a condition is often for a special case.
-_CONDITIONAL = 0.6
-# The path follows the value that came in, so a call that neither gets it nor yields the result
-# counts for less.
-_OTHER_DATA = 0.8
-# Functions prepare first and deliver last. This is the strength of the first call among many.
-_FIRST_CALL = 0.7
-# A function that more files than this use is a utility, and more so with each.
-_FEW_USERS = 2
-_UTILITY_POWER = 0.8
-
-# Work is handed on under a verb of action, or under the caller's own word, as from `install` to
-# `install_wheel`. Other names count for less, and so does preparation.
-_PLAIN_NAME = 0.5
-_PREPARATION = 0.4
-
-# A site with hundreds of callees is represented by the most important few.
-_WIDEST_SITE = 8
-# A less central callee of the same site is followed less readily, by this power of its rank.
-_RIVAL_POWER = 0.35
-_UNRANKED = 1e-6
-# A method that makes this many calls is more than a placeholder for its overrides.
-_REAL_WORK = 2
-# Where the user's own function is called, the project may have a few stand-ins of its own for it.
-_FEW_STAND_INS = 2
-# This many callees of one site, or with names that begin alike, may be a menu of commands.
-_SHORTEST_MENU = 5
-_DIRECT = ("name", "receiver")
+_FEW_IMPLEMENTATIONS = 6
 
 
 class Hop(Struct, frozen=True, gc=False):
     call: Call
     callee: Symbol
-    strength: float  # From 0 to 1: how surely a reader should follow it.
-    choices: int  # How many callees its site has.
-    # Where a utility calls whatever it is given, the files that may have given it this callee.
-    supplier_files: frozenset[str] = frozenset()
-
-
-class _Traits(Struct, frozen=True, gc=False):
-    appeal: float  # What a call to the function is worth, whoever makes it.
-    words: frozenset[str]
-    is_aside: bool
+    chance: float  # That the story goes on here, of all the caller's calls.
+    rivals: tuple[Symbol, ...]  # All that its site may run, of which one does.
 
 
 class Hops:
-    """The calls worth following from each symbol, one for each callee, worked out on first use."""
+    """The calls that a path may follow from each symbol, worked out on first use."""
 
-    def __init__(self, codebase: Codebase, ranking: Ranking, wanted: Set[str]) -> None:
+    def __init__(self, codebase: Codebase, ranking: Ranking) -> None:
         self._codebase = codebase
-        self._demand = codebase.shared(Demand)
-        self._routes = {s.symbol for s in codebase.graph.starts if s.kind == "routes"} - set(wanted)
         self._ranking = ranking
-        self._wanted = wanted
-        # If the most central file is named for a side matter, the project is about it.
-        central = islice(ranking.files, 1)
-        self._exempt = {path for path in central if word_set(stem(path)) & ASIDES}
-        self._known: dict[str, Sequence[Hop]] = {}
-        self._made: dict[str, Set[str | None]] = {}
-        self._traits: dict[str, _Traits] = {}
+        self.outlooks = Outlooks(codebase, ranking)
+        self._hops: dict[str, Sequence[Hop]] = {}
+        self._traits: dict[str, Features] = {}
 
     def out_of(self, caller: str) -> Sequence[Hop]:
-        if caller not in self._known:
-            self._known[caller] = self._find(self._codebase.symbols[caller])
-        return self._known[caller]
+        """One for each callee, the likeliest first."""
+        if caller not in self._hops:
+            scores = scorer("calls").rank(self.candidates(caller))
+            total = sum(map(exp, scores.values()))
+            symbols = self._codebase.symbols
+            rivals = {
+                site: tuple(symbols[call.callee] for call in calls)
+                for site, calls in grouped(scores, site_of).items()
+            }
+            best = (calls[0] for calls in grouped(scores, attrgetter("callee")).values())
+            self._hops[caller] = [
+                Hop(call, symbols[call.callee], exp(scores[call]) / total, rivals[site_of(call)])
+                for call in best
+            ]
+        return self._hops[caller]
 
-    def made_by(self, caller: str) -> Set[str | None]:
-        """The types of the objects that a function builds."""
-        if caller not in self._made:
-            calls, symbols = self._codebase.calls_from.get(caller, ()), self._codebase.symbols
-            made = (symbols[call.callee] for call in calls if call.rule == "constructor")
-            self._made[caller] = {s.id if s.kind in TYPES else s.owner for s in made}
-        return self._made[caller]
+    def candidates(self, key: str) -> Mapping[Call, Features]:
+        caller = self._codebase.symbols[key]
+        calls = self._codebase.shared(TypedCommands).commonest(list(self.followable(key)))
+        calls = [c for own in grouped(calls, site_of).values() for c in self._by_default(own)]
+        choices = Counter(map(site_of, calls))
+        places = {site: place for place, site in enumerate(sorted(choices), 1)}
+        work = {call.callee: self.outlooks.of(call.callee).work for call in calls}
+        heaviest, own_words = max(work.values(), default=0), theme(short_name(caller))
+        found = {}
+        for call in calls:
+            callee, site = self._codebase.symbols[call.callee], site_of(call)
+            arms = arms_around(self._codebase, call)
+            found[call] = {
+                **self.traits(callee),
+                "constructs": call.rule == "constructor",
+                "reads_value": call.rule in ("property", "operator"),
+                "handed_over": call.rule in ("callback", "handed"),
+                "link": bool(call.label),
+                "conditional": call.guard == "branch",
+                "returned": call.returned,
+                "passes_data": passes_on(call.arguments, caller),
+                "arguments": log_share(len(call.arguments), 5),
+                "late": places[site] / len(places),
+                "rivals": log(choices[site]) / 3,
+                "named_method": choices[site] > 1 and call.rule == "receiver",
+                "same_file": callee.file == caller.file,
+                "same_words": not own_words.isdisjoint(theme(callee.name)),
+                "same_name": short_name(callee).lower() == short_name(caller).lower(),
+                "share_of_work": sqrt(work[callee.id] / heaviest) if heaviest else 0,
+                "returns_early": any(arm.skips_to == caller.end_line for arm in arms),
+                "nested": log_share(len(arms), 3),
+            }
+        return found
 
-    def _find(self, caller: Symbol) -> list[Hop]:
-        made = self._codebase.calls_from.get(caller.id, ())
-        calls = [call for call in made if call.guard != "failure" and not self._mounts(call)]
-        if not calls:
-            return []
-        sites = sorted(grouped(self._commonest(caller, calls), attrgetter("site")).items())
-        theme = ACTIONS | theme_of(caller)
-        is_on_aside = self._traits_of(caller).is_aside
-        best: dict[str, Hop] = {}
-        for place, (_, calls_here) in enumerate(sites, 1):
-            lateness = _FIRST_CALL + (1 - _FIRST_CALL) * place / len(sites)
-            rivals = self._rivals(caller, calls_here)
-            for call, chance in self._shortlist(rivals):
-                callee = self._codebase.symbols[call.callee]
-                traits = self._traits_of(callee)
-                strength = _strength(call, caller) * traits.appeal * lateness * chance
-                if callee.id in self._wanted:
-                    strength = 1
-                elif traits.is_aside and not is_on_aside:
-                    continue
-                elif traits.words.isdisjoint(theme):
-                    strength *= _PLAIN_NAME
-                if strength > (best[callee.id].strength if callee.id in best else 0):
-                    best[callee.id] = Hop(
-                        call, callee, strength, len(rivals), self._supplier_files(call)
-                    )
-        best.pop(caller.id, None)
-        return list(best.values())
-
-    def _mounts(self, call: Call) -> bool:
-        """Whether a route is handed to its server. It runs later, on a path of its own."""
-        return call.rule == "handed" and call.callee in self._routes
-
-    def _commonest(self, caller: Symbol, calls: list[Call]) -> list[Call]:
-        """The calls, with each menu of commands cut down to the one that users type most."""
-        if len(calls) < _SHORTEST_MENU or self._wanted:
-            return calls
-        passed_over: set[str] = set()
-        for menu in self._menus(caller, calls):
-            demands = self._demand.among(menu)
-            if sum(map(bool, demands)) > 1:
-                commonest = menu[demands.index(max(demands))]
-                passed_over.update(command.id for command in menu if command is not commonest)
-        return [call for call in calls if call.callee not in passed_over]
-
-    def _menus(self, caller: Symbol, calls: Sequence[Call]) -> Iterator[list[Symbol]]:
-        """Callees among which a program chooses by the command that it was given."""
-        symbols = self._codebase.symbols
-        commands = [call for call in calls if is_command_file(symbols[call.callee].file)]
-        by_site = grouped(commands, attrgetter("site"))
-        by_name = grouped(commands, lambda call: name_words(symbols[call.callee].name)[:2])
-        for group in (*by_site.values(), *by_name.values()):
-            if len(group) >= _SHORTEST_MENU:
-                menu = list(dict.fromkeys(symbols[call.callee] for call in group))
-                if len({command.file for command in menu}) >= _SHORTEST_MENU:
-                    yield menu
-        if is_command_file(caller.file):
-            # A chain of conditions has other branches too. The documents tell which are commands.
-            branches = (call for call in calls if call.guard == "branch" and call.rule in _DIRECT)
-            chain = list(dict.fromkeys(symbols[call.callee] for call in branches))
-            if len(menu := list(compress(chain, self._demand.among(chain)))) >= _SHORTEST_MENU:
-                yield menu
-
-    def _rivals(self, caller: Symbol, calls: Sequence[Call]) -> Sequence[Call]:
-        """The callees of one site that show what usually happens there."""
-        if self._wanted and (wanted := [call for call in calls if call.callee in self._wanted]):
-            return wanted
-        if calls[0].rule == "callback" and len(calls) <= _FEW_STAND_INS:
-            worth, leaving = best_exit(self._codebase, caller)
-            if leaving and leaving.site == calls[0].site and worth >= DECISIVE:
-                return []
-        if len(calls) == 1:
-            return calls
-        symbols = self._codebase.symbols
-        # A class among a site's functions is there by chance more often than by design.
-        functions = [call for call in calls if symbols[call.callee].kind != "constructor"]
-        return list(filter(self._is_default, calls)) or functions or calls
-
-    def _is_default(self, call: Call) -> bool:
-        """Whether the named method does real work, which makes its overrides special cases."""
-        if call.rule != "receiver":
-            return False
-        return sum(self._codebase.call_weights[call.callee].values()) >= _REAL_WORK
-
-    def _shortlist(self, rivals: Sequence[Call]) -> list[tuple[Call, float]]:
-        """The most central callees of one site, each with its chance beside the best one's."""
-        if len(rivals) <= 1:
-            return [(call, 1.0) for call in rivals]
-        scored = [(call, self._ranking.symbols.get(call.callee, 0) + _UNRANKED) for call in rivals]
-        scored.sort(key=lambda pair: -pair[1])
-        top = scored[0][1]
-        return [(call, (score / top) ** _RIVAL_POWER) for call, score in scored[:_WIDEST_SITE]]
-
-    def _supplier_files(self, call: Call) -> frozenset[str]:
-        codebase = self._codebase
-        if call.rule != "callback" or len(codebase.users_of.get(call.caller, ())) <= _FEW_USERS:
-            return frozenset()
-        callee, utility = codebase.symbols[call.callee], codebase.symbols[call.caller]
-        owner = callee.owner or ""
-        # A function is had by naming it, by calling the one that makes it, or through its object.
-        namers = [use.user for use in codebase.references_to[callee.id]]
-        makers = [making.caller for making in codebase.calls_to[owner]]
-        holders = set(codebase.users_of[owner]) - {utility.file}
-        files = (codebase.symbols[supplier].file for supplier in namers + makers)
-        return frozenset({callee.file, *files, *holders})
-
-    def _traits_of(self, symbol: Symbol) -> _Traits:
+    def traits(self, symbol: Symbol) -> Features:
+        """The features of a function, whoever calls it."""
         if symbol.id not in self._traits:
-            appeal = 0.0
-            if self._codebase.is_subject(symbol) and symbol.kind not in TYPES:
-                users = len(self._codebase.users_of.get(symbol.id, ()))
-                appeal = (_FEW_USERS / max(users, _FEW_USERS)) ** _UTILITY_POWER
-                # The heart of a program has many users too, but unlike a utility it drives much.
-                appeal = max(appeal, sqrt(self._ranking.symbols.get(symbol.id, 0)))
-                appeal *= _PREPARATION if is_preparation(symbol) else 1
-            # A nested function is often nameless, and goes by the name of the one around it.
-            words = word_set(symbol.name if symbol.kind == "function" else short_name(symbol))
-            aside = symbol.file not in self._exempt and is_aside(symbol)
-            self._traits[symbol.id] = _Traits(appeal, words, aside)
+            codebase, outlook = self._codebase, self.outlooks.of(symbol.id)
+            name = short_name(symbol)
+            self._traits[symbol.id] = {
+                "action": has_word(name, "steps.actions"),
+                "stores": has_word(name, "steps.writes"),
+                "question": not lexicon("steps.questions").isdisjoint(name_words(name)[:1]),
+                "aside": is_aside(symbol),
+                "sets_up": sets_up(symbol),
+                "checks_access": checks_access(symbol),
+                "slight": is_slight(symbol),
+                "helper": has_word(symbol.file, "steps.helpers"),
+                "lines": log_share(codebase.own_lines[symbol.id], 200),
+                "users": log_share(len(codebase.users_of.get(symbol.id, ())), 30),
+                "rank": self._ranking.symbols.get(symbol.id, 0) ** 0.25,
+                "file_rank": sqrt(self._ranking.files.get(symbol.file, 0)),
+                "work": log_share(outlook.work, 2000),
+                "leads_to_write": outlook.writes,
+                "leads_to_query": outlook.queries,
+                "leads_to_link": outlook.crosses,
+            }
         return self._traits[symbol.id]
 
+    def followable(self, caller: str) -> Iterator[Call]:
+        calls = self._codebase.calls_from.get(caller, ())
+        twins = {f"{call.callee}_async" for call in calls}
+        for call in (call for call in calls if call.callee not in twins):
+            callee = self._codebase.symbols[call.callee]
+            mounts = (caller, callee.id) in self.outlooks.mounts
+            is_off_path = mounts or call.guard == "failure" or call.rule == "decorator"
+            has_body = call.label or not (callee.kind in TYPES or self._is_replaced(callee))
+            if has_body and not is_off_path and callee.id != caller and self._is_own(callee):
+                yield call
 
-def _strength(call: Call, caller: Symbol) -> float:
-    strength = _RULE_STRENGTHS.get(call.rule, 1.0)
-    if call.guard == "branch":
-        strength *= _CONDITIONAL
-    if not call.returned and not passes_on(call.arguments, caller):
-        strength *= _OTHER_DATA
-    return strength
+    def _is_own(self, symbol: Symbol) -> bool:
+        """A generated client is on the way to the server, so it counts."""
+        is_generated = self._codebase.files[symbol.file].role == "generated"
+        is_client = is_generated and self.outlooks.of(symbol.id, 0).crosses
+        return self._codebase.is_subject(symbol) or bool(is_client)
+
+    def _is_replaced(self, symbol: Symbol) -> bool:
+        return symbol.abstract and symbol.id in self._overridden
+
+    def _by_default(self, calls: Sequence[Call]) -> Sequence[Call]:
+        """Of a few implementations at one site, the one that a setting defaults to, if any does."""
+        if not 1 < len(calls) <= _FEW_IMPLEMENTATIONS:
+            return calls
+        names = [word_set(call.callee.rpartition(".")[0]) for call in calls]
+        telling = self._defaults - frozenset.intersection(*names)
+        return [call for call, own in zip(calls, names, strict=True) if own & telling] or calls
+
+    @cached_property
+    def _overridden(self) -> set[str | None]:
+        return {symbol.overrides for symbol in self._codebase.graph.symbols}
+
+    @cached_property
+    def _defaults(self) -> frozenset[str]:
+        values = (setting.default or "" for setting in self._codebase.graph.settings)
+        return lexicon("steps.defaults") | {value.lower() for value in values if value.isalpha()}
+
+
+def site_of(call: Call) -> tuple[int, int, bool]:
+    """Sorts in the order of running. A link shares its number with the call that carries it."""
+    return call.site, call.line, bool(call.label)

@@ -1,219 +1,176 @@
-"""Prunes the calls beneath one symbol to the few that tell its story."""
+"""Prunes a call tree to the few steps that tell its story. The weights are the table `steps`."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
-from math import sqrt
+from collections.abc import Iterator, Mapping, Sequence
+from math import exp, log, sqrt
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.names import likeness, name_words, short_name
+from cartographer.analysis.names import name_words, short_name
+from cartographer.analysis.paths.arms import exclude_each_other
 from cartographer.analysis.paths.call_tree import Branch, grow
-from cartographer.analysis.paths.endings import DECISIVE, NOTABLE, best_exit, is_write
-from cartographer.analysis.paths.hops import Hop, Hops
-from cartographer.analysis.paths.vocabulary import holds_settings, is_slight
-from cartographer.records.graph import Exit, Symbol
+from cartographer.analysis.paths.endings import is_decisive, is_write
+from cartographer.analysis.paths.hops import Hops, site_of
+from cartographer.analysis.paths.wordlists import checks_access, is_slight, theme
+from cartographer.analysis.scoring import Features, Scorer, scorer
+from cartographer.records.graph import Call, Exit, Symbol
 
-# A reader holds about this many steps in mind. The last few must earn their place.
-_MOST_STEPS = 12
-_ENOUGH_STEPS = 10
-_LEAST_GAIN = 0.15
-# Nor is a path padded. Beyond this many steps, one that gains less than this is mere filling.
+# A reader holds about this many steps in mind.
+MOST_STEPS = 12
+# A step needs this chance of belonging to the story, and less while the path is short.
+_LEAST_CHANCE = 0.1
 _FEW_STEPS = 5
-_FILLING = 0.07
-# Steps are chosen among this many of the branches that deserve the most attention.
-_MOST_BRANCHES = 80
-
-# A step gains 1 if it has this many lines, and less if it is a thin wrapper.
-_FULL_LINES = 25
-# What a step gains besides by entering the most central file, and by reaching the path's point.
-_NEW_FILE = 1.5
-_ENDING = 3.0
-# Gains are scaled by these powers of the attention. Detail within a file is worth showing only on
-# the main line, while another file is worth a short turn off it.
-_DETAIL_FOCUS = 3.0
-_FILE_FOCUS = 1.5
-# Names that share this much of their words are variants of each other.
-_ALIKE = 0.5
-
-# A line counts by this power of its file's rank, and by a little in any file.
-_RANK_POWER = 0.75
-_LEAST_IMPORTANCE = 0.05
-# A symbol that the caller asks for outweighs any amount of other code.
-_WANTED = 1e5
-
-# `drive` follows calls this deep and this strong, which is enough to see through a few wrappers.
-_DRIVE_DEPTH = 4
-_DRIVE_STRENGTH = 0.3
-
-_Value = tuple[float, float]
-"""What a step gains by itself, and what more if it is the first in its file."""
 
 
 class Visit(Struct, frozen=True):
     symbol: Symbol
-    hop: Hop | None  # None for the first visit.
-    caller: int | None  # The index of the visit that makes the call.
-    depth: int
+    call: Call | None = None  # None for the first visit.
+    caller: int | None = None  # The index of the visit that makes the call.
 
 
 class Trace(Struct, frozen=True):
     visits: tuple[Visit, ...]  # In the order of running.
-    exit: Exit | None  # The call at which the trace leaves the repository.
-    worth: float  # For comparing the traces of one tracer.
+    exit: Exit | None = None  # The call at which the trace leaves the repository.
 
 
 class Tracer:
-    """Traces onward from any symbol, through those in `toward` where it can reach them."""
-
-    def __init__(
-        self, codebase: Codebase, ranking: Ranking, toward: Set[str] = frozenset()
-    ) -> None:
+    def __init__(self, codebase: Codebase, ranking: Ranking) -> None:
         self._codebase = codebase
-        self._ranking = ranking
-        self._toward = toward
-        self._hops = Hops(codebase, ranking, toward)
-        self._drives: dict[tuple[str, int], float] = {}
+        self._served = {each.symbol for each in codebase.graph.endpoints if each.side == "serves"}
+        self.hops = Hops(codebase, ranking)
 
-    def trace(self, start: Symbol) -> Trace:
-        branches = grow(start, self._hops, self._substance, _MOST_STEPS - 1)
-        chosen, worth = self._choose(branches)
-        ordered = list(_in_running_order(branches[0], chosen))
-        places: dict[Branch | None, int] = {branch: index for index, branch in enumerate(ordered)}
-        visits = tuple(
-            Visit(branch.symbol, branch.hop, places.get(branch.parent), branch.depth)
-            for branch in ordered
-        )
-        return Trace(visits, self._ending(ordered), worth)
+    def trace(self, start: Symbol, lead: Sequence[Call] = ()) -> Trace:
+        """The path onward from a symbol, after the chain of calls that leads to it."""
+        before = {call.caller for call in lead}
+        candidates = {
+            branch: features
+            for branch, features in self.candidates(start).items()
+            if not any(step.symbol.id in before for step in branch.lineage())
+        }
+        room = max(MOST_STEPS - len(lead), _FEW_STEPS)
+        chosen = self.select(candidates, scorer("steps"), room)
+        visits = list(chain_of(self._codebase, start, lead))
+        places: dict[Branch | None, int] = {chosen[0]: len(lead)}
+        for branch in _in_running_order(chosen[0], chosen):
+            places[branch] = len(visits)
+            visits.append(Visit(branch.symbol, _call(branch), places[branch.parent]))
+        return Trace(tuple(visits), self._ending(visits[len(lead) :]))
 
-    def drive(self, symbol: str, depth: int = _DRIVE_DEPTH) -> float:
-        """A quick estimate of how much central code a symbol sets going."""
-        if (symbol, depth) not in self._drives:
-            hops = self._hops.out_of(symbol) if depth else ()
-            beneath = (
-                self.drive(hop.call.callee, depth - 1) * sqrt(hop.strength) / hop.choices
-                for hop in hops
-                if hop.strength > _DRIVE_STRENGTH
-            )
-            self._drives[symbol, depth] = self._substance(symbol) + sum(beneath)
-        return self._drives[symbol, depth]
+    def candidates(self, start: Symbol) -> Mapping[Branch, Features]:
+        """The branches beneath a symbol, the root first."""
+        branches = grow(self._codebase, self.hops, start, MOST_STEPS - 1)
+        return {branch: self._features(start, branch) for branch in branches}
 
-    def _choose(self, branches: Sequence[Branch]) -> tuple[list[Branch], float]:
-        """Adds the chain of calls that gains most for each of its steps, until the path is full."""
-        exits = {branch: self._exit_worth(branch) for branch in branches}
-        stops = (b for b in branches[1:] if exits[b] or not self._is_no_stop(b.symbol))
-        candidates = sorted(stops, key=lambda b: -b.attention - exits[b])[:_MOST_BRANCHES]
-        # Each chain leads from a chosen step down to a candidate.
-        chains = [list(branch.lineage())[-2::-1] for branch in candidates]
-        values = {step: self._value(step) for step in {step for chain in chains for step in chain}}
-        chosen = [branches[0]]
-        worth = _ENDING * exits[branches[0]]
-        while True:
-            fitting = {first for first in {chain[0] for chain in chains} if _fits(first, chosen)}
-            room = _MOST_STEPS - len(chosen)
-            chains = [chain for chain in chains if chain[0] in fitting and len(chain) <= room]
-            files = {branch.symbol.file for branch in chosen}
-            reached = max(exits[branch] for branch in chosen)
-            gains = (
-                (_gain(chain, values, files) + _ENDING * max(0, exits[chain[-1]] - reached), chain)
-                for chain in chains
-            )
-            gain, best = max(gains, key=lambda pair: pair[0] / len(pair[1]), default=(0, []))
-            if not best or gain / len(best) < _least_gain(len(chosen)):
-                return chosen, worth
+    def select(
+        self, candidates: Mapping[Branch, Features], weights: Scorer, room: int
+    ) -> list[Branch]:
+        """Adds the chain of calls whose steps are likeliest on average, until none is likely."""
+        root, *others = candidates
+        chances = {each: 1 / (1 + exp(-weights.score(candidates[each]))) for each in others}
+        chains = [list(each.lineage())[-2::-1] for each in others if self._is_stop(each.symbol)]
+        chosen = [root]
+        while chains := [
+            chain
+            for chain in chains
+            if chain and len(chosen) + len(chain) <= room and self._fits(chain, chosen)
+        ]:
+            means = [sum(map(chances.__getitem__, chain)) / len(chain) for chain in chains]
+            if max(means) < _LEAST_CHANCE * min(1, (len(chosen) - 1) / _FEW_STEPS):
+                break
+            best = chains[means.index(max(means))]
             chosen += best
-            worth += gain
-            chains = [
-                [step for step in chain if step not in best] if chain[0] is best[0] else chain
-                for chain in chains
-                if chain[-1] not in best
-            ]
+            chains = [[step for step in chain if step not in best] for chain in chains]
+        return chosen
 
-    def _is_no_stop(self, symbol: Symbol) -> bool:
-        return is_slight(symbol) and symbol.id not in self._toward
+    def _features(self, root: Symbol, branch: Branch) -> Features:
+        if not branch.hop or not branch.parent:
+            return {}
+        symbol, own = branch.symbol, self.hops.outlooks.of(branch.symbol.id, 0)
+        exits = self._codebase.exits_from.get(symbol.id, ())
+        is_request = root.id in self._served
+        depth = branch.depth / MOST_STEPS
+        return {
+            **self.hops.traits(symbol),
+            "any_step": 1,
+            "route_chance": log(branch.chance) / 10,
+            "route_priority": log(branch.priority) / 5,
+            "on_main_line": sqrt(branch.priority),
+            "call_chance": sqrt(branch.hop.chance),
+            "depth": depth,
+            "in_request": is_request,
+            "depth_in_request": is_request * depth,
+            "link": bool(branch.hop.call.label),
+            "new_file": all(each.symbol.file != symbol.file for each in branch.parent.lineage()),
+            "words_of_start": not theme(short_name(root)).isdisjoint(theme(symbol.name)),
+            "named_as_start": theme(short_name(root)) == theme(short_name(symbol)),
+            "queries": own.queries,
+            "writes": own.writes,
+            "leaves": any(is_decisive(leaving, symbol) for leaving in exits),
+        }
 
-    def _value(self, branch: Branch) -> _Value:
-        symbol = branch.symbol
-        body = sqrt(min(1, self._codebase.own_lines[symbol.id] / _FULL_LINES))
-        wanted = _MOST_STEPS if symbol.id in self._toward else 0
-        entering = _NEW_FILE * sqrt(self._importance(symbol)) * branch.attention**_FILE_FOCUS
-        return body * branch.attention**_DETAIL_FOCUS + wanted, entering
+    def _is_stop(self, symbol: Symbol) -> bool:
+        """Whether a branch may end here. An accessor can only be on the way."""
+        return not is_slight(symbol) or bool(self.hops.outlooks.of(symbol.id, 0).queries)
 
-    def _substance(self, symbol: str) -> float:
-        if symbol in self._toward:
-            return _WANTED
-        return self._codebase.own_lines[symbol] * self._importance(self._codebase.symbols[symbol])
+    def _fits(self, chain: Sequence[Branch], chosen: Sequence[Branch]) -> bool:
+        """Whether the steps can run with the chosen ones, and are no second check of access."""
+        first = chain[0]
+        siblings = (each for each in chosen if each.parent is first.parent)
+        if any(self._are_alternatives(sibling, first) for sibling in siblings):
+            return False
+        checks = [checks_access(each.symbol) for each in (*chosen, chain[-1])]
+        if not checks[0] and sum(checks) > 1:
+            return False
+        # A path that has met one implementation of an interface stays with it.
+        met = {each.symbol.owner for each in chosen[1:] if _call(each).rule == "override"}
+        return not any(
+            step.symbol.owner not in met and any(rival.owner in met for rival in step.hop.rivals)
+            for step in chain
+            if met and step.hop and step.hop.call.rule == "override"
+        )
 
-    def _importance(self, symbol: Symbol) -> float:
-        # However central the settings are, reading them is not what a program is for.
-        rank = 0 if holds_settings(symbol) else self._ranking.files.get(symbol.file, 0)
-        return _LEAST_IMPORTANCE + float(rank**_RANK_POWER)
+    def _are_alternatives(self, one: Branch, other: Branch) -> bool:
+        """Whether only one of them runs, or they are variants, as `newCmdAdd` and `newCmdList`."""
+        first, second = _call(one), _call(other)
+        names = (name_words(short_name(each.symbol))[:2] for each in (one, other))
+        # A link and a call of one name are two legs of one step.
+        is_variant = len(set(names)) == 1 and first.label == second.label
+        is_same_site = site_of(first) == site_of(second)
+        return is_variant or is_same_site or exclude_each_other(self._codebase, first, second)
 
-    def _exit_worth(self, branch: Branch) -> float:
-        if not self._codebase.exits_from.get(branch.symbol.id):
-            return 0
-        worth, _ = best_exit(self._codebase, branch.symbol)
-        return worth * worth * branch.certainty * branch.attention
-
-    def _ending(self, ordered: Sequence[Branch]) -> Exit | None:
-        """The last decisive exit, or the main query among several, or else the last step's exit."""
+    def _ending(self, visits: Sequence[Visit]) -> Exit | None:
+        """The weightiest write, or else the last decisive exit, or else the last step's effect."""
+        followed = {(visit.call.caller, visit.call.site) for visit in visits if visit.call}
         exits = [
-            best_exit(
-                self._codebase,
-                branch.symbol,
-                followed=[_site(child) for child in ordered if child.parent is branch],
-            )
-            for branch in reversed(ordered)
+            leaving
+            for visit in reversed(visits)
+            if visit is visits[0] or not checks_access(visit.symbol)
+            for leaving in reversed(self._codebase.exits_from.get(visit.symbol.id, ()))
+            if leaving.guard != "failure" and (leaving.caller, leaving.site) not in followed
         ]
-        attention = {branch.symbol.id: branch.attention for branch in ordered}
-        decisive = [leaving for worth, leaving in exits if leaving and worth >= DECISIVE]
-        if not decisive:
-            return exits[0][1] if exits[0][0] >= NOTABLE else None
-        if decisive[0].kind != "database":
-            return decisive[0]
-        queries = (leaving for leaving in decisive if leaving.kind == "database")
-        return max(queries, key=lambda query: (is_write(query), attention[query.caller]))
+        decisive = [e for e in exits if is_decisive(e, self._codebase.symbols[e.caller])]
+        if decisive:
+            writes = self.hops.outlooks.of
+            return max(decisive, key=lambda each: (writes(each.caller, 0).writes, is_write(each)))
+        last = (each for each in exits if each.caller == visits[-1].symbol.id)
+        return next((each for each in last if each.kind != "callback" or each.returned), None)
 
 
-def _least_gain(steps: int) -> float:
-    if steps < _FEW_STEPS:
-        return 0
-    return _FILLING if steps < _ENOUGH_STEPS else _LEAST_GAIN
+def chain_of(codebase: Codebase, last: Symbol, calls: Sequence[Call]) -> Iterator[Visit]:
+    """The visits of a chain of calls, which may be empty, that ends at `last`."""
+    yield Visit(codebase.symbols[calls[0].caller] if calls else last)
+    yield from (Visit(codebase.symbols[call.callee], call, at) for at, call in enumerate(calls))
 
 
-def _gain(chain: Sequence[Branch], values: Mapping[Branch, _Value], shown: Set[str]) -> float:
-    files = set(shown)
-    gain = 0.0
-    for branch in chain:
-        own, entering = values[branch]
-        gain += own if branch.symbol.file in files else own + entering
-        files.add(branch.symbol.file)
-    # A weak call may lead to something better, but is no place to stop.
-    assert chain[-1].hop
-    return gain * sqrt(chain[-1].hop.strength)
-
-
-def _fits(step: Branch, chosen: Sequence[Branch]) -> bool:
-    """Whether a step is more than an alternative to a chosen one."""
-    siblings = (branch for branch in chosen if branch.parent is step.parent)
-    return not any(
-        _site(sibling) == _site(step)
-        or _are_variants(short_name(sibling.symbol), short_name(step.symbol))
-        for sibling in siblings
-    )
-
-
-def _are_variants(one: str, other: str) -> bool:
-    """Whether two calls tell one story, as `newCommandAdd` and `newCommandRemove` do."""
-    return name_words(one)[:2] == name_words(other)[:2] or likeness(one, other) >= _ALIKE
-
-
-def _site(branch: Branch) -> int:
+def _call(branch: Branch) -> Call:
     assert branch.hop
-    return branch.hop.call.site
+    return branch.hop.call
 
 
 def _in_running_order(branch: Branch, chosen: Sequence[Branch]) -> Iterator[Branch]:
-    yield branch
-    for child in sorted((child for child in chosen if child.parent is branch), key=_site):
+    """The chosen branches beneath one."""
+    children = (each for each in chosen if each.parent is branch)
+    for child in sorted(children, key=lambda each: site_of(_call(each))):
+        yield child
         yield from _in_running_order(child, chosen)

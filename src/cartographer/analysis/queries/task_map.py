@@ -8,14 +8,13 @@ from cartographer.analysis.areas import describe_areas
 from cartographer.analysis.browsing import with_details
 from cartographer.analysis.changes.impact import describe_impact
 from cartographer.analysis.excerpts import code
-from cartographer.analysis.paths import trace_through
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.locating import locate
-from cartographer.analysis.queries.tracing import parts_of, path_from_entry, path_onward
+from cartographer.analysis.queries.tracing import path_through
 from cartographer.errors import UsageError
 from cartographer.records.answers import Match
 from cartographer.records.graph import Symbol
-from cartographer.records.map import DataPath, FirstChange, MapData, Move, Place
+from cartographer.records.map import FirstChange, MapData, Move, Place
 
 # The best place and two runners-up, which together are right far more often than the best alone.
 _PLACES = 3
@@ -34,25 +33,17 @@ def map_for_task(knowledge: Knowledge, data: MapData, task: str) -> MapData:
         for symbol in codebase.symbols_in[places[0].file]
         if (symbol.name, symbol.line) == (places[0].symbol, places[0].line)
     )
-    path = _path_through(knowledge, symbol)
-    others = (other for other in data.paths if other.title != path.title)
+    path = path_through(knowledge, symbol)
+    known = (*data.paths, *data.other_paths)
+    paths = (path, *(p for p in known if (p.title, p.address) != (path.title, path.address)))
     adapted = replace(
         data,
-        paths=(path, *others)[:_MOST_SHOWN],
+        paths=paths[:_MOST_SHOWN],
+        other_paths=paths[_MOST_SHOWN : len(known)],
         first_changes=(_change(knowledge, symbol, places), *data.first_changes)[:_MOST_SHOWN],
     )
     _, area_of = describe_areas(codebase, ranking, entries, data.paths, words)
     return with_details(codebase, ranking, area_of, adapted)
-
-
-def _path_through(knowledge: Knowledge, symbol: Symbol) -> DataPath:
-    """A whole path through the symbol, or else the calls that lead to it, or else those from it."""
-    codebase, entries, ranking = knowledge.codebase, knowledge.entries, knowledge.ranking
-    parts = {part.id for part in parts_of(codebase, symbol)}
-    if path := trace_through(codebase, entries, ranking, knowledge.words, parts):
-        return path
-    way = path_from_entry(knowledge, symbol)
-    return way if way and len(way.steps) > 1 else path_onward(knowledge, symbol)
 
 
 def _change(knowledge: Knowledge, symbol: Symbol, places: Sequence[Match]) -> FirstChange:

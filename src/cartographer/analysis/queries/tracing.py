@@ -1,6 +1,6 @@
 """`trace`: the calls that lead from one symbol to another, or onward from one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
 
 from msgspec.structs import astuple, replace
@@ -9,8 +9,8 @@ from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import shown_name
 from cartographer.analysis.paths.description import describe_path
-from cartographer.analysis.paths.hops import Hop
-from cartographer.analysis.paths.tracer import Trace, Visit
+from cartographer.analysis.paths.origins import Origin, origin_of
+from cartographer.analysis.paths.tracer import MOST_STEPS, Trace, Visit, chain_of
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.records.answers import RouteData
 from cartographer.records.files import GUEST_ROLES
@@ -33,7 +33,25 @@ def trace(knowledge: Knowledge, start: str, end: str | None = None) -> RouteData
 
 
 def path_from_entry(knowledge: Knowledge, symbol: Symbol) -> DataPath | None:
-    """How an entry point reaches a symbol. A better entry point wins even by a longer chain."""
+    """How an entry point reaches a symbol."""
+    found = _chain_from_entry(knowledge, symbol)
+    return _described(knowledge, *found) if found else None
+
+
+def path_through(knowledge: Knowledge, symbol: Symbol) -> DataPath:
+    """From an entry point to a symbol, and onward from there."""
+    found = _chain_from_entry(knowledge, symbol)
+    if found is None:
+        return path_onward(knowledge, symbol)
+    chain, origin = found
+    if len(chain) > MOST_STEPS:
+        return _described(knowledge, chain, origin)
+    trace = knowledge.tracer.trace(chain[-1].symbol, [each.call for each in chain if each.call])
+    return describe_path(knowledge.codebase, trace, origin, knowledge.words)
+
+
+def _chain_from_entry(knowledge: Knowledge, symbol: Symbol) -> tuple[list[Visit], Origin] | None:
+    """A better entry point wins even by a longer chain."""
     codebase = knowledge.codebase
     entries: dict[str, Entry] = {}
     start_costs: dict[str, float] = {}
@@ -49,7 +67,9 @@ def path_from_entry(knowledge: Knowledge, symbol: Symbol) -> DataPath | None:
                     entries.setdefault(part.id, served)
                     start_costs.setdefault(part.id, place)
     chain = _cheapest_chain(codebase, start_costs, parts_of(codebase, symbol))
-    return _described(knowledge, chain, entries[chain[0].symbol.id]) if chain else None
+    if not chain:
+        return None
+    return chain, origin_of(chain[0].symbol, entries[chain[0].symbol.id])
 
 
 def parts_of(codebase: Codebase, symbol: Symbol) -> list[Symbol]:
@@ -66,8 +86,10 @@ def path_onward(knowledge: Knowledge, symbol: Symbol) -> DataPath:
     tracer = knowledge.tracer
     if symbol.kind in (*TYPES, "module"):
         # A type or a file does its work in its functions.
-        symbol = max(parts_of(knowledge.codebase, symbol), key=lambda part: tracer.drive(part.id))
-    return describe_path(knowledge.codebase, tracer.trace(symbol), None, knowledge.words)
+        parts = parts_of(knowledge.codebase, symbol)
+        symbol = max(parts, key=lambda part: tracer.hops.outlooks.of(part.id).work)
+    origin = Origin(symbol, "inside")
+    return describe_path(knowledge.codebase, tracer.trace(symbol), origin, knowledge.words)
 
 
 def _between(knowledge: Knowledge, first: Symbol, last: Symbol) -> DataPath:
@@ -75,7 +97,7 @@ def _between(knowledge: Knowledge, first: Symbol, last: Symbol) -> DataPath:
     names = {"start": shown_name(first), "end": shown_name(last)}
     title = words.say("From `{start}` to `{end}`", **names)
     if chain := _chain_between(codebase, first, last):
-        return replace(_described(knowledge, chain, None), title=title)
+        return replace(_described(knowledge, chain, Origin(first, "inside")), title=title)
     if _chain_between(codebase, last, first):
         ending = words.say(
             "No calls were seen to lead this way, but `{end}` reaches `{start}`.", **names
@@ -117,24 +139,19 @@ def _cheapest_chain(
             if through < costs.get(call.caller, float("inf")):
                 costs[call.caller], next_calls[call.caller] = through, call
                 heappush(queue, (through, call.caller))
-    return list(_visits(codebase, best, next_calls)) if best else []
+    if not best:
+        return []
+    calls = []
+    while onward := next_calls[best]:
+        calls.append(onward)
+        best = onward.callee
+    return list(chain_of(codebase, codebase.symbols[best], calls))
 
 
-def _visits(
-    codebase: Codebase, start: str, next_calls: Mapping[str, Call | None]
-) -> Iterator[Visit]:
-    yield Visit(codebase.symbols[start], None, None, depth=0)
-    call, caller = next_calls[start], 0
-    while call:
-        callee = codebase.symbols[call.callee]
-        yield Visit(callee, Hop(call, callee, strength=1, choices=1), caller, depth=caller + 1)
-        call, caller = next_calls[callee.id], caller + 1
-
-
-def _described(knowledge: Knowledge, chain: Sequence[Visit], entry: Entry | None) -> DataPath:
+def _described(knowledge: Knowledge, chain: Sequence[Visit], origin: Origin) -> DataPath:
     words = knowledge.words
-    shown = Trace(tuple(chain[:_MOST_STEPS]), exit=None, worth=0)
+    shown = Trace(tuple(chain[:_MOST_STEPS]))
     ending = ""
     if left_out := len(chain) - len(shown.visits):
         ending = words.count(left_out, "{n} more call follows.", "{n} more calls follow.")
-    return replace(describe_path(knowledge.codebase, shown, entry, words), ending=ending)
+    return replace(describe_path(knowledge.codebase, shown, origin, words), ending=ending)

@@ -1,0 +1,66 @@
+"""What a user does to set a handler going. The weights are the table `actions`."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from math import sqrt
+
+from cartographer.analysis.centrality import Ranking
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.names import short_name
+from cartographer.analysis.paths.origins import Origin
+from cartographer.analysis.paths.wordlists import has_word, is_view_file, theme
+from cartographer.analysis.scoring import Features, log_share
+from cartographer.records.graph import Call
+
+Lead = tuple[Call, ...]
+"""A chain of calls that ends at a handler."""
+
+_LONGEST_LEAD = 4
+_MOST_LEADS = 200
+
+
+def candidate_leads(
+    codebase: Codebase, ranking: Ranking, origin: Origin
+) -> Mapping[Lead, Features]:
+    leads = islice(_leads(codebase, origin), _MOST_LEADS)
+    return {lead: _features(codebase, ranking, origin, lead) for lead in leads}
+
+
+def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
+    """The shortest chain from each function that reaches the handler through a link."""
+    calls = codebase.calls_to.get(origin.symbol.id, ())
+    leads: list[Lead] = [(call,) for call in calls if call.label and call.caller in origin.clients]
+    seen = {origin.symbol.id}
+    for lead in leads:
+        start = codebase.symbols[lead[0].caller]
+        is_own = codebase.files[start.file].role in ("source", "generated") and not start.test
+        if start.id in seen or not is_own or lead[0].guard == "failure":
+            continue
+        seen.add(start.id)
+        yield lead
+        if len(lead) < _LONGEST_LEAD:
+            leads += [(call, *lead) for call in codebase.calls_to.get(start.id, ())]
+
+
+def _features(codebase: Codebase, ranking: Ranking, origin: Origin, lead: Lead) -> Features:
+    start, *others = (codebase.symbols[call.caller] for call in lead)
+    place = " ".join([*start.file.split("/")[-2:], start.name])
+    wanted = theme(f"{origin.symbol.name} {origin.address}")
+    words = theme(place)
+    return {
+        "calls": len(lead) / _LONGEST_LEAD,
+        "files": len({start.file, *(each.file for each in others)}) / _LONGEST_LEAD,
+        "view": is_view_file(start.file),
+        "passes_view": any(is_view_file(s.file) and s.file != start.file for s in others),
+        "event_handler": has_word(short_name(start), "actions.events"),
+        "plumbing": has_word(place, "actions.plumbing"),
+        "housekeeping": has_word(start.file, "journeys.housekeeping"),
+        "editor": has_word(place, "actions.editors"),
+        "same_words": len(words & wanted) / len(words) if words else 0,
+        "callers": log_share(len(codebase.calls_to.get(start.id, ())), 10),
+        "uncalled": not codebase.calls_to.get(start.id),
+        "file_rank": sqrt(ranking.files.get(start.file, 0)),
+        "file_lines": log_share(codebase.files[start.file].lines, 1000),
+        "links": sum(bool(call.label) for call in lead) - 1,
+        "top_level": start.kind == "module" and not is_view_file(start.file),
+    }

@@ -1,0 +1,36 @@
+"""What the arms of conditionals say of the calls that can run together."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
+
+from cartographer.analysis.codebase import Codebase
+from cartographer.records.graph import Arm, Call
+
+_LAST_LINE = attrgetter("last_line")
+
+
+def arms_around(codebase: Codebase, call: Call) -> Sequence[Arm]:
+    caller = codebase.symbols[call.caller]
+    arms = codebase.graph.arms.get(caller.file, [])
+    first = bisect_left(arms, call.line, key=_LAST_LINE)
+    own = arms[first : bisect_right(arms, caller.end_line, key=_LAST_LINE)]
+    return [arm for arm in own if arm.first_site <= call.site < arm.end_site]
+
+
+def exclude_each_other(codebase: Codebase, one: Call, other: Call) -> bool:
+    """Whether two calls of one function lie in different arms, or the first one's arm returns."""
+    first, second = sorted((one, other), key=attrgetter("line"))
+    return any(arm.last_line < second.line <= arm.skips_to for arm in arms_around(codebase, first))
+
+
+def is_switched_off(codebase: Codebase, call: Call, arrival: Call) -> bool:
+    """Whether the call that led to a function passed a literal that turns this call's arm off."""
+    if not arrival.flags:
+        return False
+    parameters = dict(enumerate(codebase.symbols[call.caller].parameters))
+    given = {
+        parameters.get(at) if isinstance(at, int) else at: truth for at, truth in arrival.flags
+    }
+    needed = (flag for arm in arms_around(codebase, call) for flag in arm.flags)
+    return any(given.get(name, truth) != truth for name, truth in needed)

@@ -1,0 +1,79 @@
+"""Which of a program's commands its documents tell people to type."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from cartographer.analysis.codebase import Codebase, is_within
+from cartographer.analysis.documents import PROSE_SUFFIXES, read_document, words_typed_after
+from cartographer.analysis.names import name_words, short_name, stem
+from cartographer.analysis.paths.wordlists import has_word
+from cartographer.analysis.scoring import lexicon
+from cartographer.records.graph import Call
+
+_MOST_DOCUMENTS = 100
+_MOST_PROGRAMS = 3
+_INTRODUCTORY_WEIGHT = 3
+_SHORTEST_MENU = 5
+
+
+class TypedCommands:
+    """Use it through `codebase.shared`."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self._codebase = codebase
+
+    def share(self, word: str) -> float:
+        """How often it is typed, beside the commonest command."""
+        return self._typed[word] / max(self._typed.values())
+
+    def commonest(self, calls: Sequence[Call]) -> Sequence[Call]:
+        """The calls, with any menu of commands among them cut down to the one typed most."""
+        symbols = self._codebase.symbols
+        labels = {
+            call: {stem(callee.file).replace("_", "-"), *name_words(short_name(callee))[-1:]}
+            for call in calls
+            if has_word((callee := symbols[call.callee]).file, "steps.command_files")
+        }
+        if len(labels) < _SHORTEST_MENU:
+            return calls
+        # What most of them are called, such as `run`, is not what a user types to choose one.
+        counts = Counter(word for own in labels.values() for word in own)
+        typed = {
+            call: max((self._typed[w] for w in own if counts[w] <= len(labels) / 2), default=0)
+            for call, own in labels.items()
+        }
+        best = max(typed, key=typed.__getitem__)
+        prefix = name_words(symbols[best.callee].name)[:2]
+        menu = {
+            call
+            for call in labels
+            if call.site == best.site
+            or name_words(symbols[call.callee].name)[:2] == prefix
+            or (call.guard == best.guard == "branch" and typed[call])
+        }
+        if not typed[best] or len(menu) < _SHORTEST_MENU:
+            return calls
+        return [call for call in calls if call not in menu or call.callee == best.callee]
+
+    @cached_property
+    def _typed(self) -> Counter[str]:
+        codebase = self._codebase
+        starts = (s for s in codebase.graph.starts if s.kind == "program" and s.name)
+        named = (s.name for s in starts if codebase.symbols[s.symbol].file in codebase.subject)
+        programs = list(dict.fromkeys(named))[:_MOST_PROGRAMS]
+        typed = Counter(lexicon("journeys.everyday_commands"))
+        for path in self._documents()[:_MOST_DOCUMENTS] if programs else ():
+            text = read_document(codebase.tree, path)
+            words = {word for name in programs for word in words_typed_after(name, text)}
+            is_read_first = has_word(path, "journeys.introductions")
+            typed.update(dict.fromkeys(words, _INTRODUCTORY_WEIGHT if is_read_first else 1))
+        return typed
+
+    def _documents(self) -> list[str]:
+        prose = (path for path in self._codebase.tree.paths if path.endswith(PROSE_SUFFIXES))
+        current = (path for path in prose if not has_word(path, "journeys.histories"))
+        return sorted(
+            (path for path in current if is_within(path, self._codebase.focus)),
+            key=lambda path: (not has_word(path, "journeys.introductions"), path.count("/")),
+        )

@@ -1,0 +1,74 @@
+"""What lies ahead of a function: how much work, and whether the data comes to rest there."""
+
+from math import sqrt
+
+from msgspec import Struct
+
+from cartographer.analysis.centrality import Ranking
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.entities import Entities
+from cartographer.analysis.paths.endings import is_write
+from cartographer.analysis.paths.wordlists import sets_up
+
+# Deep enough to see through the layers of a service, at a cost that is linear in the calls.
+_DEPTH = 6
+# What is one call further off counts for this much.
+_DECAY = 0.8
+
+
+class Outlook(Struct, frozen=True, gc=False):
+    work: float  # Lines by their file's rank. A function's work is shared among its callers.
+    # The others run from 0 to 1, and fall with distance.
+    writes: float  # An entity counts by its weight.
+    queries: float  # Any use of the database or the network.
+    crosses: float  # A link to a job, a listener or another service.
+
+
+class Outlooks:
+    def __init__(self, codebase: Codebase, ranking: Ranking) -> None:
+        self._codebase = codebase
+        self._ranking = ranking
+        self._entities = codebase.shared(Entities)
+        served = (start.symbol for start in codebase.graph.starts if start.kind == "routes")
+        calls = (call for route in served for call in codebase.calls_to.get(route, ()))
+        # A route that is handed to its server runs later, on a path of its own.
+        self.mounts = {(call.caller, call.callee) for call in calls if call.rule == "handed"}
+        self._known: dict[tuple[str, int], Outlook] = {}
+
+    def of(self, symbol: str, depth: int = _DEPTH) -> Outlook:
+        """With a depth of 0, only what the function does itself."""
+        outlook = self._known.get((symbol, depth))
+        if outlook is None:
+            outlook = self._ahead(symbol, depth) if depth else self._own(symbol)
+            self._known[symbol, depth] = outlook
+        return outlook
+
+    def _ahead(self, symbol: str, depth: int) -> Outlook:
+        own = self.of(symbol, 0)
+        work, writes, queries, crosses = own.work, own.writes, own.queries, own.crosses
+        for callee, weight in self._codebase.call_weights.get(symbol, {}).items():
+            if (symbol, callee) in self.mounts:
+                continue
+            ahead, nearness = self.of(callee, depth - 1), _DECAY * sqrt(weight)
+            work += nearness * ahead.work / len(self._codebase.calls_to[callee])
+            if ahead.queries or ahead.crosses:
+                writes = max(writes, nearness * ahead.writes)
+                queries = max(queries, nearness * ahead.queries)
+                crosses = max(crosses, nearness * ahead.crosses)
+        return Outlook(work, writes, queries, crosses)
+
+    def _own(self, symbol: str) -> Outlook:
+        codebase = self._codebase
+        function = codebase.symbols[symbol]
+        # However central the settings are, reading them is not what a program is for.
+        rank = 0 if sets_up(function) else self._ranking.files.get(function.file, 0)
+        accesses = self._entities.accesses_by.get(symbol, ())
+        exits = codebase.exits_from.get(symbol, ())
+        written = [self._entities.weights.get(a.entity, 0) for a in accesses if a.kind == "write"]
+        writes = bool(written) or any(map(is_write, exits))
+        return Outlook(
+            codebase.own_lines[symbol] * sqrt(rank),
+            (writes + max(written, default=0)) / 2,
+            bool(accesses) or any(each.kind in ("database", "network") for each in exits),
+            any(call.label for call in codebase.calls_from.get(symbol, ())),
+        )

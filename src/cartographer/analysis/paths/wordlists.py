@@ -1,0 +1,76 @@
+"""What names say of a function's part in the story. The word lists are in the lexicon."""
+
+from itertools import takewhile
+
+from cartographer.analysis.names import is_widget, name_words, short_name, stem, word_set
+from cartographer.analysis.scoring import lexicon
+from cartographer.records.graph import Symbol
+
+# An accessor or a constructor of more lines than this does something worth seeing.
+_SLIGHT_LINES = 10
+
+
+def has_word(name: str, words: str) -> bool:
+    """Whether a name or a path holds a word of the lexicon's list `words`."""
+    return not lexicon(words).isdisjoint(name_words(name))
+
+
+def theme(name: str) -> frozenset[str]:
+    """The telling words of a name, with plurals and singulars alike."""
+    return frozenset(word.removesuffix("s") for word in word_set(name) - lexicon("steps.fillers"))
+
+
+def home_of(symbol: Symbol) -> str:
+    """The name of its owner, or else of its file."""
+    return symbol.name.rpartition(".")[0] or stem(symbol.file)
+
+
+def is_aside(symbol: Symbol) -> bool:
+    """Whether it logs, fails, cleans up or stands in. In `parse_or_fail` the job is `parse`."""
+    words = name_words(short_name(symbol))
+    job = takewhile(lambda word: word not in lexicon("steps.conjunctions"), words)
+    home = name_words(home_of(symbol))
+    places = (*job, *home[-1:], *symbol.file.split("/")[-2:-1])
+    is_stand_in = not lexicon("steps.stand_ins").isdisjoint(home[:1])
+    return is_stand_in or is_widget(symbol.file) or not lexicon("steps.asides").isdisjoint(places)
+
+
+def sets_up(symbol: Symbol) -> bool:
+    is_named_so = has_word(short_name(symbol), "steps.setting_up")
+    return is_named_so or has_word(home_of(symbol), "steps.settings")
+
+
+def checks_access(symbol: Symbol) -> bool:
+    is_question = name_words(short_name(symbol))[:1] == ("can",)
+    return is_question or has_word(f"{home_of(symbol)} {symbol.name}", "steps.access")
+
+
+def is_slight(symbol: Symbol) -> bool:
+    """Whether it only holds or hands out a value."""
+    is_accessor = not lexicon("steps.accessors").isdisjoint(name_words(short_name(symbol))[:1])
+    is_short = symbol.end_line - symbol.line < _SLIGHT_LINES
+    return is_short and (is_accessor or symbol.kind in ("constructor", "property"))
+
+
+def receives_requests(symbol: Symbol) -> bool:
+    """Whether it looks like what a server calls: `handle(req)`, `call(env)` or `ServeHTTP`."""
+    verb, *rest = name_words(short_name(symbol)) or ("",)
+    takes_one = has_word(" ".join(symbol.parameters[:2]), "journeys.requests")
+    fits = rest in (["http"], ["request"]) or (takes_one and not rest)
+    home = " ".join([*symbol.file.split("/")[-2:], symbol.name])
+    is_named_so = fits and verb in lexicon("journeys.receivers") and symbol.name.count(".") <= 1
+    return is_named_so and has_word(home, "journeys.servers")
+
+
+def is_view_file(path: str) -> bool:
+    """Whether it holds a component or a template."""
+    return has_word(path.rpartition("/")[2].partition(".")[2], "actions.view_suffixes")
+
+
+def is_page(symbol: Symbol) -> bool:
+    """Whether it is a whole page or screen of a user interface, and no layout."""
+    folder, _, name = symbol.file.lower().rpartition("/")
+    is_component = not symbol.owner and (symbol.name == "template" or symbol.name[0].isupper())
+    is_among_pages = is_view_file(name) and has_word(folder, "journeys.page_folders")
+    is_screen = symbol.kind == "function" and symbol.name.endswith("Screen")
+    return is_component and (is_screen or is_among_pages) and "layout" not in name

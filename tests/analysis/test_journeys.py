@@ -1,0 +1,204 @@
+"""An application's paths: from the user's action to the table, and only what can happen."""
+
+import pytest
+
+import cartographer
+from cartographer.errors import SettingsError
+
+NOTES = """
+    --- web/package.json
+    {"name": "web", "dependencies": {"react": "19"}}
+    --- web/NoteEditor.jsx
+    import { createNote } from "./client"
+    export function NoteEditor({ draft }) {
+      return <SaveButton note={draft} onDone={() => {}} />
+    }
+    function SaveButton({ note }) {
+      return <button onClick={() => createNote(note)} />
+    }
+    --- web/client.js
+    export function createNote(note) {
+      return fetch("/api/notes", { method: "POST", body: note })
+    }
+    --- server/app.py
+    from flask import Flask
+    import auth, store
+
+    app = Flask(__name__)
+
+    @app.post("/api/login")
+    def login(name):
+        return store.find_user(name)
+
+    @app.post("/api/notes")
+    def create_note(text):
+        auth.check_token(text)
+        auth.require_permission(text)
+        return store.insert_note(text)
+
+    @app.get("/api/notes")
+    def list_notes():
+        return store.all_notes()
+
+    @app.delete("/api/notes/<id>")
+    def delete_note(id):
+        return store.drop_note(id)
+
+    @app.post("/api/notes/<id>/unpin")
+    def unpin(id):
+        return store.unpin_note(id)
+    --- server/auth.py
+    import store
+
+    def check_token(request):
+        return store.find_user(request)
+
+    def require_permission(request):
+        return store.find_user(request)
+    --- server/schema.sql
+    create table notes (id integer, text text, pinned integer);
+    create table users (name text);
+    --- server/store.py
+    import sqlite3
+
+    db = sqlite3.connect("notes.db")
+
+    def insert_note(text):
+        db.execute("insert into notes (text) values (?)", [text])
+
+    def all_notes():
+        return db.execute("select * from notes")
+
+    def drop_note(id):
+        db.execute("delete from notes where id = ?", [id])
+
+    def unpin_note(id):
+        db.execute("update notes set pinned = 0 where id = ?", [id])
+
+    def find_user(name):
+        return db.execute("select * from users where name = ?", [name])
+"""
+
+
+def symbols(path):
+    return [step.symbol for step in path.steps]
+
+
+def traced(repo, files, start):
+    return symbols(cartographer.index_repo(repo(files)).trace(start))
+
+
+def pinned(repo, *pins):
+    settings = f"    --- cartographer.toml\n    journeys = {list(pins)}\n"
+    return cartographer.map_repo(repo(NOTES + settings))
+
+
+def test_the_first_path_runs_from_the_users_action_to_the_table(repo):
+    path = cartographer.map_repo(repo(NOTES)).paths[0]
+    assert (path.title, path.address) == ("Create a note", "POST /api/notes")
+    assert path.steps[0].file == "web/NoteEditor.jsx"
+    assert [step.symbol for step in path.steps if step.via == "http"] == ["create_note"]
+    assert symbols(path)[-1] == "insert_note"
+    assert path.ending.endswith("It writes to `notes`.")
+
+
+def test_checks_of_access_take_one_step_at_most(repo):
+    path = cartographer.map_repo(repo(NOTES)).paths[0]
+    assert sum(step.file == "server/auth.py" for step in path.steps) <= 1
+    assert "find_user" not in symbols(path)
+
+
+def test_each_route_has_one_path_with_a_plain_title(repo):
+    data = cartographer.map_repo(repo(NOTES))
+    assert len(data.paths) == 3
+    assert sorted((path.address, path.title) for path in data.paths + data.other_paths) == [
+        ("DELETE /api/notes/{id}", "Delete a note"),
+        ("GET /api/notes", "Browse notes"),
+        ("POST /api/login", "Login"),
+        ("POST /api/notes", "Create a note"),
+        ("POST /api/notes/{id}/unpin", "Notes: unpin"),
+    ]
+
+
+def test_a_component_is_handed_its_props(repo):
+    steps = cartographer.index_repo(repo(NOTES)).trace("NoteEditor").steps
+    assert (steps[1].symbol, steps[1].data) == ("SaveButton", "`note`, `onDone`")
+
+
+def test_pinned_routes_and_symbols_come_first_in_their_order(repo):
+    paths = pinned(repo, "DELETE /api/notes/7", "login").paths
+    addresses = [path.address for path in paths]
+    assert addresses == ["DELETE /api/notes/{id}", "POST /api/login", "POST /api/notes"]
+
+
+def test_a_pin_that_matches_nothing_is_an_error(repo):
+    with pytest.raises(SettingsError, match="journeys has 'POST /api/nowhere'"):
+        pinned(repo, "POST /api/nowhere")
+
+
+@pytest.mark.parametrize(("literal", "runs"), [("true", False), ("false", True)])
+def test_a_literal_argument_turns_a_branch_off(repo, literal, runs):
+    files = f"""
+        --- main.js
+        export function collect(event) {{
+          return parse(event, {{ skipLookup: {literal} }})
+        }}
+        function parse(event, options) {{
+          if (event && !options?.skipLookup) {{
+            return lookUp(event)
+          }}
+        }}
+        function lookUp(event) {{ return fetch(event) }}
+    """
+    assert ("lookUp" in traced(repo, files, "collect")) == runs
+
+
+ARMS = {
+    "a.py": "def start(x):\n if x:\n  left(x)\n else:\n  right(x)\n after(x)\n"
+    "def left(x): pass\ndef right(x): pass\ndef after(x): pass",
+    "a.go": "package a\nfunc start(x int) {\nswitch x {\ncase 1:\nleft(x)\ncase 2:\nright(x)\n}\n"
+    "after(x)\n}\nfunc left(x int) {}\nfunc right(x int) {}\nfunc after(x int) {}",
+    "a.c": "void left(int x) {}\nvoid right(int x) {}\nvoid after(int x) {}\nvoid start(int x) {\n"
+    "switch (x) {\ncase 1: left(x); break;\ncase 2: right(x); break;\n}\nafter(x);\n}",
+    "lib.rs": "fn left(x: u8) {}\nfn right(x: u8) {}\nfn after(x: u8) {}\nfn start(x: u8) {\n"
+    "match x {\n1 => left(x),\n_ => right(x),\n}\nafter(x);\n}",
+}
+
+
+@pytest.mark.parametrize("file", ARMS)
+def test_a_path_takes_one_arm_of_a_conditional(repo, file):
+    steps = traced(repo, f"--- {file}\n{ARMS[file]}\n", "start")
+    assert steps in (["start", "left", "after"], ["start", "right", "after"])
+
+
+def test_nothing_follows_an_arm_that_returns(repo):
+    files = """
+        --- a.py
+        def start(x):
+            if x:
+                return early(x)
+            late(x)
+        def early(x): pass
+        def late(x): pass
+    """
+    assert traced(repo, files, "start") in (["start", "early"], ["start", "late"])
+
+
+def test_a_path_stays_with_the_implementation_that_the_settings_default_to(repo):
+    def driver(name, lines):
+        body = "        row += 1\n" * lines
+        return (
+            f"--- {name}.py\nfrom base import Driver\nclass {name.title()}(Driver):\n"
+            f"    def insert(self, row):\n{body}    def count(self, row):\n{body}"
+        )
+
+    files = (
+        "--- base.py\nimport os\nfrom abc import ABC, abstractmethod\n"
+        "KIND = os.environ.get('DRIVER', 'sqlite')\nclass Driver(ABC):\n"
+        "    @abstractmethod\n    def insert(self, row): ...\n"
+        "    @abstractmethod\n    def count(self, row): ...\n"
+        "def start(driver: Driver, row):\n    driver.insert(row)\n    return driver.count(row)\n"
+        + driver("mysql", 9)
+        + driver("sqlite", 3)
+    )
+    assert traced(repo, files, "start") == ["start", "Sqlite.insert", "Sqlite.count"]
