@@ -1,4 +1,4 @@
-"""A chat completions endpoint on loopback that answers from a script."""
+"""An OpenAI-compatible endpoint on loopback that answers from a script."""
 
 import json
 from dataclasses import dataclass, field
@@ -34,6 +34,11 @@ def calls(tool, /, **arguments):
     return says(None, "tool_calls", tool_calls=[call])
 
 
+def reasons(tokens, reply):
+    """A reply that comes only after so many tokens of hidden reasoning."""
+    return reply | {"reasoning_tokens": tokens}
+
+
 def refuses(status, message, headers=None):
     return Raw(status, {"error": {"message": message}}, headers or {})
 
@@ -54,6 +59,7 @@ class ModelServer:
         self.otherwise = otherwise or refuses(400, "the script has ended")
         self.requests = []
         self.headers = []
+        self.paths = []
         self.billed = 0
         self._bytes_per_token = bytes_per_token
         self._closed = Event()
@@ -92,10 +98,15 @@ class ModelServer:
             return reply
         limit = request.get("max_tokens") or request["max_completion_tokens"]
         received = int(len(_compact(reply["message"]).encode()) / self._bytes_per_token) + 1
-        if received > limit:
+        reasoning = min(limit, reply.get("reasoning_tokens", 0))
+        received += reasoning
+        if received > limit and reasoning:
+            reply, received = says("", "length"), limit
+        elif received > limit:
             reply, received = says((reply["message"]["content"] or "")[:limit], "length"), limit
         usage = {"prompt_tokens": self.tokens_in(request), "completion_tokens": received}
         self.billed += sum(usage.values())
+        usage["completion_tokens_details"] = {"reasoning_tokens": reasoning}
         return Raw(200, {"choices": [reply], "usage": usage})
 
 
@@ -103,6 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server.owner
         server.headers.append(self.headers)
+        server.paths.append(self.path)
         reply = server._answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         if reply is HANG_UP:
             return

@@ -84,6 +84,33 @@ def test_the_server_says_how_long_to_wait(pauses):
     assert pauses == [7, 0.25, pytest.approx(90, abs=10)]
 
 
+def test_gemini_says_how_long_to_wait_in_the_body(pauses):
+    details = [{"violations": []}, {"@type": "google.rpc.RetryInfo", "retryDelay": "17.5s"}]
+    busy = Raw(429, [{"error": {"code": 429, "message": "quota", "details": details}}])
+    with ModelServer(busy, GOOD) as server:
+        agent_of(server).run(goal())
+    assert pauses == [17.5]
+
+
+@pytest.mark.parametrize("host", ["openai", "cognitiveservices", "services.ai"])
+def test_azures_key_goes_to_each_of_its_hosts(monkeypatch, host):
+    monkeypatch.setenv("AZURE_OPENAI_API_KEY", "azure")
+    assert Model("m", base_url=f"https://mine.{host}.azure.com/openai/v1").key() == "azure"
+
+
+@pytest.mark.parametrize("counts", [[4096], [4500, 4400]], ids=["a full context", "a fall"])
+def test_a_slightly_cut_prompt_is_reported_before_the_next_request(counts):
+    script = [
+        Raw(200, {"choices": [calls("look", name=str(count))], "usage": {"prompt_tokens": count}})
+        for count in counts
+    ]
+    warned_after = []
+    with ModelServer(*script, GOOD) as server:
+        agent = agent_of(server, on_warning=lambda _: warned_after.append(len(server.requests)))
+        agent.run(goal(material=lambda room: "word " * 4500, tools=[LOOK]))
+    assert warned_after == [len(counts)] and "may have cut" in agent.usage.warnings[0]
+
+
 def test_a_trickle_of_blank_lines_meets_the_deadline():
     with ModelServer(TRICKLE) as server, pytest.raises(ModelError, match=r"no reply in 0\.3 s"):
         agent_of(server, timeout=0.3).run(goal())

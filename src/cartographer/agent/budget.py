@@ -6,13 +6,14 @@ its bytes, and is then charged what the server reports.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cartographer.agent.model import Price
-from cartographer.agent.wire import Completion, Request, Tokens, compact
+from cartographer.agent.wire import OUTPUT, Completion, Request, Tokens, compact, without_output
 from cartographer.wording.tokens import estimate_tokens
 
 # What a chat template may add: a default system prompt, and the rules for calling tools.
@@ -59,8 +60,9 @@ class Measured:
 
 
 class Budget:
-    def __init__(self, cap: int) -> None:
+    def __init__(self, cap: int, on_warning: Callable[[str], None] | None = None) -> None:
         self.usage = Usage(cap)
+        self._on_warning = on_warning
         self._server_overhead = 0  # Tokens that this server was seen to add to a request.
 
     @property
@@ -75,7 +77,7 @@ class Budget:
         bound = _bytes(lines) + self._server_overhead
         if earlier:
             bound = min(bound, earlier.tokens + _bytes(lines - _lines(earlier.request)))
-        return bound + TEMPLATE_TOKENS
+        return bound + _replayed_reasoning(request) + TEMPLATE_TOKENS
 
     def tokens_used(self, completion: Completion, bound: int) -> tuple[int, int]:
         """The tokens sent and received. Upper bounds stand in for unreported counts."""
@@ -83,6 +85,7 @@ class Budget:
         sent = usage.prompt_tokens or bound
         self._server_overhead += max(0, sent - bound)
         written = min(completion.limit, len(compact(completion.message).encode()))
+        written = completion.limit if completion.is_cut else written
         # Some servers count reasoning only in the total.
         received = max(usage.completion_tokens or written, (usage.total_tokens or 0) - sent)
         return sent, received
@@ -108,6 +111,8 @@ class Budget:
     def warn(self, warning: str) -> None:
         if warning not in self.usage.warnings:
             self.usage = replace(self.usage, warnings=(*self.usage.warnings, warning))
+            if self._on_warning:
+                self._on_warning(warning)
 
     def note_unsent(self, request: Request, text: str) -> None:
         unsent, planned = (*self.usage.unsent, text), self.usage.planned + estimate(request)
@@ -116,13 +121,18 @@ class Budget:
 
 def estimate(request: Request) -> int:
     """A prompt's likely size: good enough to fit a context, but not to enforce the cap."""
-    return estimate_tokens("\n".join(_lines(request).elements()))
+    return estimate_tokens("\n".join(_lines(request).elements())) + _replayed_reasoning(request)
+
+
+def _replayed_reasoning(request: Request) -> int:
+    """Encrypted reasoning is billed by the tokens that it stands for, and not by its length."""
+    return sum(each[OUTPUT]["reasoning_tokens"] for each in request.messages if OUTPUT in each)
 
 
 def _lines(request: Request) -> Counter[str]:
     lines = Counter([compact([request.tools, request.schema])])
     for message in request.messages:
-        lines[compact({**message, "content": None})] += 1
+        lines[compact({**without_output(message), "content": None})] += 1
         lines.update(str(message.get("content") or "").split("\n"))
     return lines
 

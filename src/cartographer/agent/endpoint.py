@@ -5,10 +5,17 @@ from contextlib import suppress
 
 import msgspec
 
-from cartographer.agent.budget import Budget, Measured, estimate
-from cartographer.agent.client import Client, ContextError, ParameterError, TransientError
+from cartographer.agent.budget import TEMPLATE_TOKENS, Budget, Measured, estimate
+from cartographer.agent.client import (
+    USUAL_REPLY,
+    Client,
+    ContextError,
+    ParameterError,
+    TransientError,
+)
 from cartographer.agent.model import Model, Price
 from cartographer.agent.trace import Trace
+from cartographer.agent.truncation import was_truncated
 from cartographer.agent.wire import Completion, Request, Tokens, compact
 from cartographer.errors import ModelError
 from cartographer.storage.replies import ReplyStore
@@ -16,17 +23,15 @@ from cartographer.storage.replies import ReplyStore
 SHORTEST_REPLY = 400
 """In tokens. A request is not sent if it leaves less than this for the reply."""
 
-# Room for reasoning as well as an answer. Only what is used is charged.
-_LONGEST_REPLY = 4096
 # In tokens. Few models have a smaller context, and a longer prompt rarely helps.
 _ASSUMED_CONTEXT = 32_768
+# The share of the context that is kept for a reply, without reasoning and with it.
 _REPLY_SHARE = 0.25
+_REASONING_SHARE = 0.5
 # After an overflow that names no new size, the context is taken as this share of the prompt.
 _SHARE_AFTER_OVERFLOW = 0.9
 _RETRY_SECONDS = (0.5, 2.0, 6.0)
 _LONGEST_WAIT_SECONDS = 120
-# Real text has about four. A server that reports more than this has truncated the prompt.
-_MOST_CHARACTERS_PER_TOKEN = 8
 
 
 class BudgetError(Exception):
@@ -49,6 +54,8 @@ class Endpoint:
         self.takes_tools = model.tools
         self.has_called_tools = False
         self._context = model.context or _ASSUMED_CONTEXT
+        self._effort = model.reasoning_effort
+        self._reasons = self._effort not in ("", "none")
         self._timeout = model.timeout
         self._client = Client(model)
         self._price = price
@@ -59,19 +66,34 @@ class Endpoint:
     @property
     def room(self) -> int:
         """The estimated tokens that a prompt may take."""
-        return self._context - self._longest_reply
+        if self._reasons:
+            return int(self._context * (1 - _REASONING_SHARE))
+        return self._context - self._usual_reply
 
     @property
-    def _longest_reply(self) -> int:
-        return min(_LONGEST_REPLY, int(self._context * _REPLY_SHARE))
+    def _usual_reply(self) -> int:
+        return min(USUAL_REPLY, int(self._context * _REPLY_SHARE))
 
     def complete(
         self, request: Request, earlier: Measured | None, label: str
     ) -> tuple[Completion, Measured | None]:
-        started = time.monotonic()
+        """A reply, and the size of its prompt if the server's count can be trusted."""
         bound = self._budget.upper_bound(request, earlier)
-        stored = self._stored_reply(request, self._limit(bound))
+        key = self._key(request)
+        completion = self._obtain(key, request, bound, label)
+        if (
+            completion.is_cut_by_reasoning
+            and self._room_for_reply(request, bound) > completion.limit
+        ):
+            # Both attempts are stored, so that a repeated run spends its budget in the same way.
+            completion = self._obtain([*key, "with room to reason"], request, bound, label)
+        return completion, self._measured(request, completion, earlier)
+
+    def _obtain(self, key: object, request: Request, bound: int, label: str) -> Completion:
+        started = time.monotonic()
+        stored = self._stored_reply(key, self._limit(request, bound))
         completion = stored or self._send_with_retries(request, bound, label)
+        self._reasons |= completion.has_reasoned
         sent, received = self._budget.tokens_used(completion, bound)
         if received > completion.limit:
             self._budget.warn(
@@ -81,7 +103,7 @@ class Endpoint:
             self._budget.reuse(sent + received)
         else:
             self._budget.charge(Tokens(sent, received), self._price)
-            self.store(self._key(request), msgspec.json.encode(completion))
+            self.store(key, msgspec.json.encode(completion))
         self._trace.record(
             "model",
             started,
@@ -94,13 +116,14 @@ class Endpoint:
             request=self._client.body(request, completion.limit),
             reply=completion.message,
         )
-        return completion, self._measured(request, completion)
+        return completion
 
     def describe(self, request: Request) -> str:
         """A request written out for a person: its messages as text, and the rest as JSON."""
         bound = self._budget.upper_bound(request, None)
-        body = self._client.body(request, self._limit(bound))
-        parts = [f"[{message['role']}]\n{message['content']}" for message in body.pop("messages")]
+        whole = self._client.body(request, self._limit(request, bound))
+        body = {name: value for name, value in whole.items() if name not in ("messages", "input")}
+        parts = [f"[{message['role']}]\n{message['content']}" for message in request.messages]
         size = f"about {estimate(request):,} tokens, and at most {bound:,}"
         if self.has_stored(request):
             size += " (its reply is stored, so it would not be sent)"
@@ -108,9 +131,8 @@ class Endpoint:
 
     def has_stored(self, request: Request) -> bool:
         """Whether a goal's first request has a stored reply."""
-        return bool(
-            self._stored_reply(request, self._limit(self._budget.upper_bound(request, None)))
-        )
+        limit = self._limit(request, self._budget.upper_bound(request, None))
+        return bool(self._stored_reply(self._key(request), limit))
 
     def store(self, key: object, value: bytes) -> None:
         try:
@@ -118,18 +140,24 @@ class Endpoint:
         except OSError as error:
             self._budget.warn(f"replies cannot be stored, so the next run pays again: {error}")
 
-    def _limit(self, bound: int) -> int:
-        """The tokens that a reply may take after a prompt of at most this size."""
-        left = self._budget.left - bound
-        if left < SHORTEST_REPLY:
+    def _limit(self, request: Request, bound: int) -> int:
+        if self._budget.left - bound < SHORTEST_REPLY:
             raise BudgetError
-        return min(left, self._longest_reply)
+        return self._room_for_reply(request, bound)
 
-    def _key(self, request: Request) -> object:
-        return [self._client.address, msgspec.to_builtins(request)]
+    def _room_for_reply(self, request: Request, bound: int) -> int:
+        """Only a model that reasons may take all that is left: any other would be rambling."""
+        longest = self._usual_reply
+        if self._reasons:
+            longest = max(longest, self._context - estimate(request) - TEMPLATE_TOKENS)
+        return min(self._budget.left - bound, longest)
 
-    def _stored_reply(self, request: Request, limit: int) -> Completion | None:
-        stored = self._store.get(self._key(request)) or b""
+    def _key(self, request: Request) -> list[object]:
+        effort = [self._effort] if self._effort else []
+        return [self._client.identity, msgspec.to_builtins(request), *effort]
+
+    def _stored_reply(self, key: object, limit: int) -> Completion | None:
+        stored = self._store.get(key) or b""
         with suppress(msgspec.DecodeError):
             completion = msgspec.json.decode(stored, type=Completion)
             if not completion.is_cut or limit <= completion.limit:
@@ -141,7 +169,7 @@ class Endpoint:
         pauses = iter(_RETRY_SECONDS)
         while True:
             try:
-                return self._attempt(request, self._limit(bound), deadline, label)
+                return self._attempt(request, self._limit(request, bound), deadline, label)
             except ParameterError:
                 continue
             except ContextError as error:
@@ -169,16 +197,17 @@ class Endpoint:
             self._trace.record("failure", started, goal=label, model=self.name, cause=str(error))
             raise
 
-    def _measured(self, request: Request, completion: Completion) -> Measured | None:
-        reported = completion.usage.prompt_tokens
-        if not reported:
+    def _measured(
+        self, request: Request, completion: Completion, earlier: Measured | None
+    ) -> Measured | None:
+        if not completion.usage.prompt_tokens:
             self._budget.warn("the server reports no usage, so the counts are upper bounds")
             return None
-        characters = sum(len(message.get("content") or "") for message in request.messages)
-        if characters > reported * _MOST_CHARACTERS_PER_TOKEN:
+        measured = Measured(request, completion.usage.prompt_tokens)
+        if was_truncated(measured, earlier):
             self._budget.warn(
-                "the server counted far fewer tokens than were sent, and may have cut the prompt; "
-                "give its context size with --context"
+                "the server counted fewer tokens than were sent, and may have cut the prompt; "
+                "give its context size with --context, or for Ollama raise OLLAMA_CONTEXT_LENGTH"
             )
             return None
-        return Measured(request, reported)
+        return measured

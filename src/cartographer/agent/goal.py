@@ -8,7 +8,7 @@ from msgspec import Struct
 
 Reply = TypeVar("Reply", bound=Struct)
 
-Limit = Literal["steps", "loop", "budget", "context", "dry run"]
+Limit = Literal["steps", "loop", "budget", "context", "reasoning", "dry run"]
 
 
 class ToolError(Exception):

@@ -33,6 +33,10 @@ _SHRINK_FACTOR = 0.85
 _PROBLEMS: dict[Limit, str] = {
     "budget": "the token budget ran out; raise --max-tokens",
     "context": "the model's context is too small",
+    "reasoning": (
+        "the model used all the room for its reply on reasoning; "
+        "lower --reasoning-effort, or raise --max-tokens or --context"
+    ),
     "dry run": "nothing was sent",
 }
 
@@ -49,7 +53,7 @@ class Agent:
     ) -> None:
         self.model = model
         self._redactor = redactor or Redactor()
-        self._budget = Budget(model.max_tokens or default_cap)
+        self._budget = Budget(model.max_tokens or default_cap, model.on_warning)
         self._store = ReplyStore(storage)
         self._trace = Trace(model.trace, model.key())
         shared = (self._budget, self._store, self._trace)
@@ -159,6 +163,8 @@ class _GoalRun(Generic[Reply]):
                 completion, tool_mode = self._ask()
             except _LimitError as stop:
                 return self._stopped(stop.limit)
+            if completion.is_cut_by_reasoning:
+                return self._stopped("reasoning")  # Asking again would end in the same way.
             if tool_mode != "closed" and (calls := _calls_in(completion)):
                 self._use_tools(completion, calls)
                 continue

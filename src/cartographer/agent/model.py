@@ -1,6 +1,7 @@
 """Which model to use, where it is, and how much it may spend. Only the user decides these."""
 
 import os
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
@@ -22,13 +23,15 @@ _KEY_VARIABLES = {
     "generativelanguage.googleapis.com": "GEMINI_API_KEY",
     "ollama.com": "OLLAMA_API_KEY",
     "openai.azure.com": "AZURE_OPENAI_API_KEY",
+    "cognitiveservices.azure.com": "AZURE_OPENAI_API_KEY",
+    "services.ai.azure.com": "AZURE_OPENAI_API_KEY",
     "openrouter.ai": "OPENROUTER_API_KEY",
 }
 
 
 @dataclass(frozen=True)
 class Model:
-    """A model behind an OpenAI-compatible chat endpoint, and the limits of a run."""
+    """A model behind an OpenAI-compatible endpoint, and the limits of a run."""
 
     name: str
     _: KW_ONLY
@@ -37,12 +40,15 @@ class Model:
     cheap: str = ""  # A second model on the same endpoint, for the simple parts.
     max_tokens: int | None = None  # A hard cap on a run's total. Each job has its own default.
     context: int | None = None  # The model's context size. It is lowered after an overflow.
+    reasoning_effort: str = ""  # Such as "low". By default the server decides.
     tools: bool = True  # Whether to try the endpoint's own tool calls.
     timeout: float = 600  # Seconds for one reply, retries included.
     price: Price | None = None
     cheap_price: Price | None = None
     trace: str | os.PathLike[str] | None = None  # A file for every call, as JSON Lines.
     dry_run: bool = False  # Send nothing, and report the requests in `Usage.unsent`.
+    # Told each of `Usage.warnings` as it arises.
+    on_warning: Callable[[str], None] | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not self.name.strip():
@@ -55,13 +61,21 @@ class Model:
         if not (key.isascii() and key.isprintable()):
             raise UsageError("the API key holds a character that HTTP cannot carry")
 
-    def url(self) -> str:
+    def url(self, route: str = "/chat/completions") -> str:
+        parts = urlsplit(self._base_url())
+        path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
+        return parts._replace(path=path + route).geturl()
+
+    @property
+    def prefers_responses(self) -> bool:
+        """Whether the base URL names the Responses API."""
+        return urlsplit(self._base_url()).path.rstrip("/").endswith("/responses")
+
+    def _base_url(self) -> str:
         base = self.base_url or os.environ.get("OPENAI_BASE_URL") or _DEFAULT_BASE_URL
         if not _origin(base):
             raise UsageError("the base URL must look like https://host/v1 or http://host:port/v1")
-        parts = urlsplit(base.strip())
-        path = parts.path.rstrip("/").removesuffix("/chat/completions")
-        return parts._replace(path=f"{path}/chat/completions").geturl()
+        return base.strip()
 
     def key(self) -> str:
         keys = (os.environ.get(variable, "") for variable in self.key_variables())

@@ -7,8 +7,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from cartographer.wording.tokens import estimate_tokens
+
 Json = dict[str, Any]
 
+OUTPUT = "response_output"
+"""The key under which a message keeps what the Responses API must be sent back."""
+
+_REASONING_FIELDS = ("reasoning", "reasoning_content", "reasoning_details")
 # Some servers leave a model's reasoning in its reply, and some omit the opening tag.
 _REASONING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL)
 _OBJECT_START = re.compile(r'\{\s*["}]')
@@ -42,10 +48,29 @@ class Completion(Struct, frozen=True):
     finish_reason: str
     usage: Tokens
     limit: int  # The most tokens that it was allowed.
+    reasoning_tokens: int = 0  # If the server reports them.
 
     @property
     def is_cut(self) -> bool:
         return self.finish_reason == "length"
+
+    @property
+    def has_reasoned(self) -> bool:
+        return bool(
+            self.reasoning_tokens
+            or any(map(self.message.get, _REASONING_FIELDS))
+            or _REASONING.search(str(self.message.get("content") or ""))
+            # Some servers neither return reasoning nor count it.
+            or (self.is_cut and not self.text and not self.calls)
+        )
+
+    @property
+    def is_cut_by_reasoning(self) -> bool:
+        """Whether reasoning, and not a long answer, took most of the limit."""
+        if not (self.is_cut and self.has_reasoned):
+            return False
+        answer = self.text + "".join(call.arguments for call in self.calls)
+        return estimate_tokens(answer) < self.limit / 2
 
     @property
     def is_withheld(self) -> bool:
@@ -70,6 +95,10 @@ class Completion(Struct, frozen=True):
 def tool_call(name: object, arguments: object, id: str | None = None) -> ToolCall:
     text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
     return ToolCall(str(name), text or "{}", id or "")
+
+
+def without_output(message: Json) -> Json:
+    return {key: value for key, value in message.items() if key != OUTPUT}
 
 
 def objects_in(text: str) -> list[Json]:

@@ -1,5 +1,6 @@
 """The options of every command that can use a model, and the report at the end of its run."""
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -32,6 +33,10 @@ _SETTINGS: dict[str, tuple[str, dict[str, Any]]] = {
         {"metavar": "N", "type": int, "help": "A hard cap on the run's tokens."},
     ),
     "context": ("--context", {"metavar": "N", "type": int, "help": "The model's context size."}),
+    "reasoning_effort": (
+        "--reasoning-effort",
+        {"metavar": "LEVEL", "help": "How long the model may reason: none, low, medium, high."},
+    ),
     "tools": (
         "--no-tools",
         {"flag_value": False, "help": "Describe tools in the prompt, for a server without them."},
@@ -74,18 +79,23 @@ def model_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def report(usage: "Usage") -> None:
-    """End a run with its warnings and its bill, or a dry run with its requests."""
+    """End a run with its bill, or a dry run with its requests."""
     emit("".join(f"{request}\n\n" for request in usage.unsent))
-    for warning in usage.warnings:
-        say(f"cartographer: {warning}")
     say(str(usage))
+
+
+def _warn(warning: str) -> None:
+    if sys.stderr.isatty():
+        sys.stderr.write("\r\x1b[K")  # The line may hold the progress so far.
+        sys.stderr.flush()
+    say(f"cartographer: {warning}")
 
 
 def _model(name: str | None, settings: dict[str, Any]) -> "Model | None":
     from cartographer.agent import Model, model_name
 
     if name := model_name(name):
-        return Model(name, **settings)
+        return Model(name, on_warning=_warn, **settings)
     if settings:
         flag, _ = _SETTINGS[next(iter(settings))]
         raise UsageError(f"{flag} needs a model: add --model NAME")
