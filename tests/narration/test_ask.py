@@ -46,6 +46,24 @@ def test_an_answer_that_cannot_be_confirmed_is_withheld(repo, capfd):
     assert "tides/tables.py:400 is not a line" in printed.err
 
 
+def test_an_answer_must_rest_on_lines_that_were_read(repo):
+    # The search lists every one of these files, but quotes only the best three.
+    others = "".join(f"--- tides/gauge{n}.py\ndef height{n}(): return {n}\n" for n in range(4))
+    index = cartographer.index_repo(repo(TIDES + others))
+    listed = index.where(QUESTION).places[-1]
+    guess = finding(listed.file, listed.line)
+    with ModelServer(guess, guess, guess, calls("read", path=listed.file), guess) as server:
+        assert "you have not read" in index.ask(QUESTION, model=server.model()).problem
+        assert index.ask(QUESTION, model=server.model(reasoning_effort="none")).text
+
+
+def test_an_answer_may_cite_a_document(repo):
+    folder = repo(TIDES + "--- docs/units.md\n# Units\n\nHeights are in metres.\n")
+    with ModelServer(calls("search", text="metres"), finding("units.md", 3)) as server:
+        (cited,) = cartographer.index_repo(folder).ask(QUESTION, model=server.model()).citations
+    assert (cited.file, cited.text) == ("docs/units.md", "Heights are in metres.")
+
+
 def test_asking_needs_a_model(repo):
     assert main(["ask", QUESTION, "-C", str(repo(TIDES))]) == 2
     with pytest.raises(cartographer.UsageError, match="needs a model"):
@@ -62,13 +80,26 @@ def test_asking_needs_a_model(repo):
         (calls("read", path="long.py"), "[380 more lines left out; read on from 121]"),
         (calls("read", path="long.py", start=501), "Error: long.py has only 500 lines"),
         (calls("read", path="long.py", start=9, end=2), "Error: the end, 2, is before"),
-        (calls("read", path=".env"), "names no single indexed source file"),
-        (calls("read", path="../outside.py"), "names no single indexed source file"),
-        (calls("read", path="link.py"), "names no single indexed source file"),
+        (calls("read", path="test_report.py"), "def test_row"),
+        (calls("read", path="deploy.yaml"), "1  region: north\n2  login: [redacted]"),
+        (calls("search", text="SMALL harbours"), "pyproject.toml:\n3  description"),
+        (calls("search", text="row(1)", path="tides/"), "No file holds"),
+        (calls("search", text="hunter2"), "No file holds"),
+        (calls("search", text="Confid"), "No file holds"),
+        (calls("search", text=" "), "Error: the text to search for is empty"),
+        (calls("read", path=".env"), "names no single file"),
+        (calls("read", path="secrets.yaml"), "names no single file"),
+        (calls("read", path="people.csv"), "names no single file"),
+        (calls("read", path="../outside.py"), "names no single file"),
+        (calls("read", path="link.py"), "names no single file"),
     ],
 )
-def test_the_tools_reach_the_index_and_nothing_else(repo, tmp_path, call, result):
-    folder = repo(TIDES + "--- .env\nConfidential\n--- long.py\n" + "pass\n" * 500)
+def test_the_tools_reach_the_repositorys_text_and_nothing_else(repo, tmp_path, call, result):
+    private = "".join(
+        f"--- {name}\nConfidential\n" for name in (".env", "secrets.yaml", "people.csv")
+    )
+    settings = "--- deploy.yaml\nregion: north\nlogin: hunter2x\n"
+    folder = repo(f"{TIDES}{private}{settings}--- long.py\n" + "pass\n" * 500)
     (tmp_path / "outside.py").write_text("Confidential = 1\n")
     (folder / "link.py").symlink_to(tmp_path / "outside.py")
     with ModelServer(call, NOTHING) as server:

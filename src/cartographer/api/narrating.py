@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from cartographer import narration
 from cartographer.agent import Agent, Model
-from cartographer.analysis.excerpts import excerpt
 from cartographer.api.answers import ModelAnswer
 from cartographer.api.map import Map, NarrationError, map_of
 from cartographer.api.pipeline import Pipeline
@@ -38,11 +37,7 @@ def answered(pipeline: Pipeline, index: Queries, question: str, model: Model) ->
     pipeline.progress("asking", 0, 0)
     with agent.billing():
         passage, problem = narration.ask(agent, subject, question)
-    citations = tuple(
-        excerpt(subject.codebase, place.file, place.line, before=0, after=0)
-        for place in (passage.citations if passage else ())
-    )
-    text = passage.text if passage else ""
+    text, citations = (passage.text, passage.excerpts) if passage else ("", ())
     return ModelAnswer(text, citations, model.name, problem, agent.usage, pipeline.words.language)
 
 

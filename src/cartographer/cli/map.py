@@ -88,6 +88,8 @@ def command(
         _deliver(onboarding, outputs, link, budget, force)
     if onboarding.usage:
         report(onboarding.usage)
+    if onboarding.usage and not onboarding.usage.unsent and not onboarding.narration:
+        raise CartographerError("the model wrote nothing that could be used")
 
 
 def _deliver(

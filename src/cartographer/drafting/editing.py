@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 
 from cartographer.agent import Agent, Goal, Tool, ToolError, trim
 from cartographer.drafting.job import Job, Project
+from cartographer.drafting.planning import Planned
 from cartographer.drafting.reading import Reader
-from cartographer.drafting.results import Plan
 from cartographer.drafting.suite import Suite
 from cartographer.errors import ModelError
 from cartographer.redaction import HIDDEN, redact
@@ -83,10 +83,12 @@ class Ending:
 
 
 class Editor:
-    def __init__(self, agent: Agent, project: Project, job: Job, plan: Plan, suite: Suite) -> None:
+    def __init__(
+        self, agent: Agent, project: Project, job: Job, planned: Planned, suite: Suite
+    ) -> None:
         self._agent = agent
         self._job = job
-        self._plan = plan
+        self._plan = planned.plan
         self._suite = suite
         self._workspace = suite.workspace
         self._reader = Reader(lambda: self._workspace.tree, project.index)
@@ -94,10 +96,9 @@ class Editor:
         self._has_reported_failure = False
         self._last_tests = self._tests_in_brief()
         # This stays as it was before the edits, so that a server's prompt cache keeps working.
-        planned = [path for path in plan.files if path in project.tree]
         self._initial_material = [
             f"Before any edit: {self._last_tests}",
-            *map(self._reader.read, planned),
+            *(self._reader.read(*span) for span in planned.spans),
         ]
 
     def run(self) -> Ending:
@@ -105,7 +106,7 @@ class Editor:
             task=_TASK.format(hidden=HIDDEN, briefing=self._job.briefing),
             reply=_Report,
             material=self._material,
-            tools=[*read_only_tools(self._reader), *self._tools()],
+            tools=[*read_only_tools(self._reader, self._reader), *self._tools()],
             check=lambda report, seen: self._reason_to_continue(),
             pinned=self._progress,
             steps=self._job.max_steps,
@@ -119,7 +120,7 @@ class Editor:
         reports = [*outcome.rejected, *filter(None, [outcome.reply])]
         account = one_line(reports[-1].summary) if reports else ""
         if outcome.limit:
-            return Ending(account, _LIMITS[outcome.limit])
+            return Ending(account, outcome.problem if outcome.stopped else _LIMITS[outcome.limit])
         return Ending(account, "" if reports else "the model stopped giving usable replies")
 
     def _tools(self) -> list[Tool]:
@@ -176,7 +177,7 @@ class Editor:
             task=_SIDE_TASK.format(question=redact(call.question)),
             reply=_Conclusion,
             material=lambda room: trim(f"The last run: {self._last_tests}", room, keep_end=True),
-            tools=read_only_tools(self._reader),
+            tools=read_only_tools(self._reader, self._reader),
             tool_budget=int(self._agent.left * _SIDE_QUESTION_SHARE),
             label="side question",
         )
@@ -201,7 +202,7 @@ class Editor:
     def _material(self, room: int) -> str:
         share = min(room, _MATERIAL_TOKENS) // len(self._initial_material)
         tests, *files = self._initial_material
-        heading = ["The plan's files, as they were before any edit:"] * bool(files)
+        heading = ["From the plan's files, as they were before any edit:"] * bool(files)
         shown = [trim(tests, share, keep_end=True), *heading, *(trim(f, share) for f in files)]
         return "\n\n".join(shown)
 

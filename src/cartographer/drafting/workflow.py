@@ -10,7 +10,7 @@ from cartographer.drafting.copying import scratch_copy
 from cartographer.drafting.editing import Editor
 from cartographer.drafting.job import Job, Project
 from cartographer.drafting.patch import changes_of, patch_of
-from cartographer.drafting.planning import make_plan
+from cartographer.drafting.planning import Planned, make_plan
 from cartographer.drafting.results import Draft, Proposal, Status
 from cartographer.drafting.review import Review
 from cartographer.drafting.suite import Suite
@@ -27,10 +27,10 @@ _CANNOT_START = (126, 127)
 
 def draft(agent: Agent, project: Project, job: Job, confirm: Callable[[Proposal], bool]) -> Draft:
     job.log("Planning")
-    plan, problem = make_plan(agent, project, job)
-    if not plan:
-        return Draft(status="unplanned", reason=problem, usage=agent.usage)
-    proposal = Proposal(job.task, plan, job.test_command)
+    planned = make_plan(agent, project, job)
+    if isinstance(planned, str):
+        return Draft(status="unplanned", reason=planned, usage=agent.usage)
+    proposal = Proposal(job.task, planned.plan, job.test_command)
     if not confirm(proposal):
         reason = "the plan was not confirmed, so nothing was run"
         return Draft(status="planned", reason=reason, usage=agent.usage, proposal=proposal)
@@ -40,13 +40,14 @@ def draft(agent: Agent, project: Project, job: Job, confirm: Callable[[Proposal]
     job.log("Copying the working tree")
     with scratch_copy(project.tree) as copy:
         workspace = Workspace(project, copy.root)
-        result = _edit_and_test(agent, project, job, proposal, Suite(agent, job, copy, workspace))
+        suite = Suite(agent, job, copy, workspace)
+        result = _edit_and_test(agent, project, job, planned, suite)
     agent.record("verdict", status=result.status, reason=result.reason)
     return result
 
 
 def _edit_and_test(
-    agent: Agent, project: Project, job: Job, proposal: Proposal, suite: Suite
+    agent: Agent, project: Project, job: Job, planned: Planned, suite: Suite
 ) -> Draft:
     before, workspace = suite.before, suite.workspace
     if before.exit_code in _CANNOT_START:
@@ -55,13 +56,13 @@ def _edit_and_test(
     if suite.escape:
         raise UsageError(suite.escape)
 
-    ending = Editor(agent, project, job, proposal.plan, suite).run()
+    ending = Editor(agent, project, job, planned, suite).run()
     revisions = workspace.revisions
     result = Draft(
         status="empty",
         reason=ending.cut_short or "the model changed nothing",
         usage=agent.usage,
-        proposal=proposal,
+        proposal=Proposal(job.task, planned.plan, job.test_command),
         before=before,
         account=ending.account,
     )

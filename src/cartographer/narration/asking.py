@@ -7,10 +7,10 @@ from msgspec import Meta, Struct
 from cartographer.agent import Agent, Goal
 from cartographer.errors import UsageError
 from cartographer.narration.packing import definition, listing, pack
-from cartographer.narration.prose import Prose, checked
+from cartographer.narration.prose import Prose, checked, passage_of
 from cartographer.narration.subject import Subject
 from cartographer.records.map import Passage, Place
-from cartographer.toolbox import Evidence, read_only_tools, sanitised
+from cartographer.toolbox import Evidence, sanitised
 
 # Each turn resends those before it. This pays for about six turns of reading.
 ASKING_TOKENS = 60_000
@@ -23,7 +23,7 @@ _LONGEST_ANSWER = 1200
 _TASK = """\
 Answer a colleague's question about a repository, directly and in a few sentences.
 The material starts with the results of a search, which may have missed. Use the tools to read \
-the code that decides the matter before you answer.
+the code that decides the matter before you answer, and cite only lines that you have read.
 If the code does not answer the question, set "found" to false. Never guess.
 {rules}
 
@@ -63,6 +63,10 @@ def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, 
         prose = checked(agent, evidence, Prose(finding.text, finding.citations), _LONGEST_ANSWER)
         if isinstance(prose, str):
             return f"In the answer: {prose}."
+        # A search result names a place, but says too little to answer from.
+        if unread := [place for place in prose.citations if not evidence.was_quoted(place)]:
+            places = ", ".join(f"{place.file}:{place.line}" for place in unread)
+            return f"In the answer: you have not read {places}. Read the code that you cite."
         accepted.append(prose)
         return None
 
@@ -70,11 +74,11 @@ def ask(agent: Agent, subject: Subject, question: str) -> tuple[Passage | None, 
         task=_TASK.format(rules=subject.rules, question=question.strip()),
         reply=_Finding,
         material=lambda room: pack(blocks, min(room, _SEED_TOKENS)),
-        tools=read_only_tools(subject.index),
+        tools=subject.tools,
         check=check,
         label="ask",
     )
     outcome = agent.run(goal)
     if not accepted:
         return None, sanitised(outcome.problem)
-    return Passage("answer", accepted[0].text, tuple(accepted[0].citations), agent.model.name), ""
+    return passage_of(subject.codebase, "answer", accepted[0], agent.model.name), ""

@@ -7,11 +7,11 @@ from msgspec import Struct, defstruct
 
 from cartographer.agent import Agent, Goal, Outcome
 from cartographer.narration.packing import pack
-from cartographer.narration.prose import LONGEST_PASSAGE, Prose, checked
+from cartographer.narration.prose import LONGEST_PASSAGE, Prose, checked, passage_of
 from cartographer.narration.shortlist import Part, change_part, file_part, overview_part, steps_part
 from cartographer.narration.subject import Subject
 from cartographer.records.map import MapData, Passage
-from cartographer.toolbox import Evidence, read_only_tools
+from cartographer.toolbox import Evidence
 
 NARRATION_TOKENS = 30_000
 
@@ -42,6 +42,11 @@ def narrate(
         if (missing := narrator.missing()) and outcome.limit != "dry run":
             cause = outcome.problem if outcome.stopped else _FAILED_CHECKS
             missing_by_cause.setdefault(cause, []).extend(missing)
+        if outcome.limit == "reasoning":
+            # Each later part would spend its share of the budget in the same way.
+            later = [about for each in parts[number + 1 :] for about in each.about.values()]
+            missing_by_cause.setdefault(outcome.problem, []).extend(later)
+            break
     for cause, topics in missing_by_cause.items():
         agent.warn(f"no narration for {_counted(topics)}: {cause}")
 
@@ -95,7 +100,7 @@ class _PartNarrator:
             task=f"{part.task}\n{self._subject.rules}{advice}",
             reply=defstruct("Narration", [(field, Prose) for field in part.about]),
             material=lambda room: pack(part.blocks, min(room, part.tokens)),
-            tools=read_only_tools(self._subject.index) if has_tools else (),
+            tools=self._subject.tools if has_tools else (),
             check=self._check,
             steps=_TOOL_STEPS,
             repairs=repairs,
@@ -111,8 +116,8 @@ class _PartNarrator:
             if isinstance(prose, str):
                 problems.append(f"In {field}: {prose}.")
             else:
-                places = tuple(prose.citations)
-                self._accepted[field] = Passage(about, prose.text, places, self._model)
+                codebase = self._subject.codebase
+                self._accepted[field] = passage_of(codebase, about, prose, self._model)
         return "\n".join(problems)
 
 

@@ -5,8 +5,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cartographer.agent import Agent
-from cartographer.records.map import Place
-from cartographer.toolbox import Evidence, sanitised
+from cartographer.analysis.codebase import Codebase
+from cartographer.records.map import Passage, Place
+from cartographer.toolbox import Evidence, quoted, sanitised
 
 # In characters. A longer passage would crowd out the map's own facts.
 LONGEST_PASSAGE = 800
@@ -33,3 +34,9 @@ def checked(agent: Agent, evidence: Evidence, prose: Prose, longest: int) -> Pro
     if not _FEWEST_CHARACTERS <= len(text) <= longest * _TOLERANCE:
         faults.insert(0, f"it must be whole sentences, of at most {longest} characters in all")
     return "; ".join(faults[:_MOST_FAULTS]) or Prose(text, list(dict.fromkeys(places)))
+
+
+def passage_of(codebase: Codebase, about: str, prose: Prose, model: str) -> Passage:
+    """Meaning cannot be checked, so a passage carries the cited lines for its reader to judge."""
+    excerpts = (quoted(codebase, place.file, place.line, place.line) for place in prose.citations)
+    return Passage(about, prose.text, tuple(prose.citations), model, tuple(excerpts))

@@ -275,6 +275,7 @@ class Passage(Struct, frozen=True):
     text: str
     citations: tuple[Place, ...] = ()
     model: str = ""
+    excerpts: tuple[Excerpt, ...] = ()  # The cited lines, in the same order. Older maps have none.
 
 
 class Choice(Struct, frozen=True):

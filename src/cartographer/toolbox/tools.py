@@ -17,11 +17,26 @@ class Found(Writable, Protocol):
     def places(self) -> tuple[Match, ...]: ...
 
 
+class Explained(Writable, Protocol):
+    @property
+    def file(self) -> str: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def end_line(self) -> int: ...
+
+
+class Text(Protocol):
+    """A repository's files, redacted."""
+
+    def read(self, path: str, start: int = 1, end: int | None = None) -> str: ...
+    def search(self, text: str, under: str = "") -> str: ...
+
+
 class Queries(Protocol):
     """What `Index` offers. Every answer is redacted and bounded; a bad name is a `UsageError`."""
 
-    def read(self, path: str, start: int = 1, end: int | None = None) -> str: ...
-    def explain(self, target: str) -> Writable: ...
+    def explain(self, target: str) -> Explained: ...
     def trace(self, start: str, end: str | None = None) -> Writable: ...
     def where(self, task: str) -> Found: ...
 
@@ -30,6 +45,11 @@ class _Read(Struct):
     path: str
     start: int = 1
     end: int = 0
+
+
+class _Search(Struct):
+    text: str
+    path: str = ""
 
 
 class _Explain(Struct):
@@ -45,13 +65,19 @@ class _Where(Struct):
     task: str
 
 
-def read_only_tools(index: Queries) -> list[Tool]:
+def read_only_tools(index: Queries, files: Text) -> list[Tool]:
     return [
         Tool(
             "read",
-            "Read numbered lines of a source file.",
+            "Read numbered lines of a file: source, test, document, template or configuration.",
             _Read,
-            lambda call: index.read(call.path, call.start, call.end or None),
+            lambda call: files.read(call.path, call.start, call.end or None),
+        ),
+        Tool(
+            "search",
+            "Find the lines that hold an exact text. path narrows it to a folder or a file.",
+            _Search,
+            lambda call: files.search(call.text, call.path),
         ),
         Tool(
             "explain",
