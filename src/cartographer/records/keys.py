@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 # The members of a prelude's container that give the variables of a loop over it.
 NEXT_ITEM, RANGE_KEY = "nextItem", "rangeKey"
+# What a computed key reads, in arrays, records and types with an index signature.
+ANY_KEY = "[]"
 # The member that holds all of an object literal's values, for a computed key to read.
 ANY_ENTRY = "<entry>"
 

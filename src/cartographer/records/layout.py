@@ -75,6 +75,8 @@ class Layout:
     # How the receiver is spelt, and the type of a string literal.
     receiver_name: str = "this"
     text_type: str = "String"
+    # The members of an object that rules read as a text, such as a URL, which give that text.
+    text_members: tuple[str, ...] = ()
     # Prefixes of the outside modules whose names the prelude stands in for.
     standard_modules: tuple[str, ...] = ()
     # The outside objects through which files share values, as in `window.api = new Api()`.

@@ -12,6 +12,7 @@ from cartographer.records.expressions import Expression
 from cartographer.records.facts import Store
 from cartographer.records.keys import (
     ANY_ENTRY,
+    ANY_KEY,
     NEXT_ITEM,
     RANGE_KEY,
     is_spread,
@@ -41,16 +42,16 @@ class Fields:
     def read(self, owner: Term, key: str) -> Term | None:
         found = self._evaluator.origin(owner)
         node, name = found.node, without_marks(key)
+        if key in (ANY_ENTRY, ANY_KEY, RANGE_KEY) and type(found.defined) is ClassValue:
+            return self._any_entry(found, key)
+        if type(node) is form.Text and name in self._program.names.layout.text_members:
+            return found
         if key in (NEXT_ITEM, RANGE_KEY):
             return (self._evaluator.any_item if key == NEXT_ITEM else self._evaluator.any_key)(
                 found
             )
         if is_null(node):
             return None
-        if key == ANY_ENTRY:
-            values = [value for _, value in self.entries(found)]
-            question = ("any entry", found.unit, found.node) if found.defined else id(node)
-            return self._choices.choose(question, values) if values else None
         if copied := self._copied(found, key):
             return copied
         if type(node) is form.Collection and node.keys:
@@ -107,6 +108,14 @@ class Fields:
             if caller and type(caller.site.callee) is form.Attribute:
                 return Term(caller.unit, caller.site.callee.of)
         return None
+
+    def _any_entry(self, literal: Term, part: str) -> Term | None:
+        """The key or the value of an object literal's entry. Both are of the same entry."""
+        entries = self.entries(literal)
+        if not entries:
+            return None
+        key, value = self._choices.choose(("any entry", literal.defined), entries, wide=True)
+        return key if part == RANGE_KEY else value
 
     def _copied(self, literal: Term, key: str) -> Term | None:
         """A member that an object literal takes from an object that is spread after its own."""

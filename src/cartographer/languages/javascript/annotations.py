@@ -2,7 +2,6 @@
 
 from tree_sitter import Node
 
-from cartographer.languages.javascript.keys import ANY_KEY
 from cartographer.languages.lowering import definitions, values
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import parts
@@ -18,6 +17,7 @@ from cartographer.records.expressions import (
     Typed,
     either,
 )
+from cartographer.records.keys import ANY_KEY
 
 _PRIMITIVES = frozenset({"string", "number", "boolean", "symbol", "bigint"})
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from cartographer.languages.javascript import objects
 from cartographer.languages.javascript.functions import bind_this, new_class
-from cartographer.languages.javascript.keys import ANY_KEY, COMPUTED_CALL, CONSTRUCTOR, DEFAULT
+from cartographer.languages.javascript.keys import COMPUTED_CALL, CONSTRUCTOR, DEFAULT
 from cartographer.languages.javascript.members import entry, subscript_of
 from cartographer.languages.javascript.modules import import_from
 from cartographer.languages.javascript.naming import name_handler
@@ -30,6 +30,7 @@ from cartographer.records.expressions import (
     last_name,
 )
 from cartographer.records.facts import SiteKind
+from cartographer.records.keys import ANY_KEY, RANGE_KEY
 
 # By custom, these copy the members of their other arguments to the first.
 _MIXERS = frozenset({"mixin", "merge", "extend"})
@@ -134,14 +135,20 @@ def _values(walker: ScriptWalker, arguments: list[Node], node: Node) -> Containe
 
 
 def _entries(walker: ScriptWalker, arguments: list[Node], node: Node) -> Container:
-    value = entry(walker, walker.visit(arguments[0]), ANY_KEY)
-    return Container("Array", (Tuple((None, value)),))
+    whole = walker.visit(arguments[0])
+    pair = Tuple((Attribute(whole, RANGE_KEY), entry(walker, whole, ANY_KEY)))
+    return Container("Array", (pair,))
+
+
+def _keys(walker: ScriptWalker, arguments: list[Node], node: Node) -> Container:
+    return Container("Array", (Attribute(walker.visit(arguments[0]), RANGE_KEY),))
 
 
 _BUILT_INS: dict[str, BuiltIn] = by_word(
     {
         "require": _require,
         "import": _import,
+        "Object.keys": _keys,
         "Object.values": _values,
         "Object.entries": _entries,
         "Object.create": objects.create,

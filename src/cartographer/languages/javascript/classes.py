@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from cartographer.languages.javascript import annotations, functions
 from cartographer.languages.javascript.functions import FUNCTIONS, new_class, unwrapped
-from cartographer.languages.javascript.keys import ANY_KEY, CONSTRUCTOR
+from cartographer.languages.javascript.keys import CONSTRUCTOR
 from cartographer.languages.javascript.members import key
 from cartographer.languages.javascript.naming import visit_named
 from cartographer.languages.javascript.state import ScriptWalker
@@ -12,6 +12,7 @@ from cartographer.languages.lowering import values
 from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import Defined, Expression
 from cartographer.records.facts import Class, ClassKind, Function, FunctionKind, Variable
+from cartographer.records.keys import ANY_KEY
 
 _MODIFIERS: dict[str, FunctionKind] = {"get": "getter", "set": "setter", "static": "static"}
 _HIDDEN = ("private", "protected")

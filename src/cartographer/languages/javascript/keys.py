@@ -2,7 +2,5 @@
 
 CONSTRUCTOR = "constructor"
 DEFAULT = "default"
-# What a computed key reads, in arrays, records and types with an index signature.
-ANY_KEY = "[]"
 # The operator that calls a method by a computed name.
 COMPUTED_CALL = "computedCall"

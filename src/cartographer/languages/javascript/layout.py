@@ -34,6 +34,7 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 class JavaScriptLayout(Layout):
     constructors = (CONSTRUCTOR,)
     text_type = "string"
+    text_members = ("href", "pathname")
     global_objects = ("window", "globalThis", "global")
     standard_modules = ("react", "preact", "vue")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from cartographer.languages.javascript.keys import ANY_KEY, DEFAULT
+from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
@@ -20,7 +20,7 @@ from cartographer.records.expressions import (
     Typed,
     either,
 )
-from cartographer.records.keys import ANY_ENTRY
+from cartographer.records.keys import ANY_ENTRY, ANY_KEY
 
 _SPECIAL_MEMBERS = frozenset({"prototype", "constructor", "exports", DEFAULT})
 _DOTTED = ("identifier", "member_expression")

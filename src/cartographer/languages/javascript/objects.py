@@ -8,7 +8,6 @@ from tree_sitter import Node
 from cartographer.languages.javascript import classes, functions
 from cartographer.languages.javascript.comments import documentation
 from cartographer.languages.javascript.functions import FUNCTIONS, new_class, unwrapped
-from cartographer.languages.javascript.keys import ANY_KEY
 from cartographer.languages.javascript.members import key
 from cartographer.languages.javascript.naming import visit_named
 from cartographer.languages.javascript.state import ScriptWalker
@@ -26,7 +25,7 @@ from cartographer.records.expressions import (
     last_name,
 )
 from cartographer.records.facts import Class, Function, Variable
-from cartographer.records.keys import ANY_ENTRY, is_spread, spread_key
+from cartographer.records.keys import ANY_ENTRY, ANY_KEY, is_spread, spread_key
 
 
 def literal(walker: ScriptWalker, node: Node) -> Expression | None:

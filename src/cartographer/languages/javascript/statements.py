@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.javascript import functions, objects
-from cartographer.languages.javascript.keys import ANY_KEY, DEFAULT
+from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.members import key, stored_under
 from cartographer.languages.javascript.modules import export
 from cartographer.languages.javascript.naming import conform, visit_named
@@ -20,7 +20,7 @@ from cartographer.records.expressions import (
     Typed,
 )
 from cartographer.records.facts import Block, Class
-from cartographer.records.keys import NEXT_ITEM
+from cartographer.records.keys import ANY_KEY, NEXT_ITEM, RANGE_KEY
 
 _EXPORTS = ("exports", "module.exports")
 # The other operators, such as `*=`, only compute numbers.
@@ -165,8 +165,8 @@ def block(walker: ScriptWalker, node: Node) -> None:
 
 def for_in(walker: ScriptWalker, node: Node) -> None:
     items = walker.field(node, "right")
-    is_of = items is not None and first(node, "of") is not None
-    item: Expression | None = Await(Attribute(items, NEXT_ITEM)) if is_of else None
+    is_of = first(node, "of") is not None
+    item: Expression = Await(Attribute(items, NEXT_ITEM)) if is_of else Attribute(items, RANGE_KEY)
     with walker.scopes.block():
         home = _home(walker, is_var=walker.field_text(node, "kind") == "var")
         target = walker.child(node, "left")

@@ -15,5 +15,5 @@ def amend(path: str, facts: Facts) -> None:
         function = facts.scopes[handler.scope] if type(handler) is Defined else None
         if type(function) is not Function or plain_name(callee.of) != "socket":
             continue
-        if type(event) is Text and event.text not in _LIFECYCLE:
+        if type(event) is Text and event.text.isprintable() and event.text not in _LIFECYCLE:
             function.name = function.name or f"on {event.text}"
