@@ -87,6 +87,8 @@ class Codebase:
         yield from self.tree.paths
         yield from (problem.path for problem in self.graph.problems)
         yield from (package.name for package in self.graph.packages)
+        yield from (client.library for client in self.graph.clients)
+        yield from (use.name for use in self.graph.settings if use.origin == "code")
         for symbol in self.graph.symbols:
             yield from (symbol.name, *symbol.parameters, *symbol.decorators)
         for call in self.calls:

@@ -73,7 +73,9 @@ def _cargo(reader: ManifestReader, path: str) -> Iterator[str]:
 
 
 def _pom(reader: ManifestReader, path: str) -> Iterator[str]:
-    for dependency in list_at(reader.xml(path), "dependencies", "dependency"):
+    project = reader.xml(path)
+    holders = [project, *list_at(project, "profiles", "profile")]
+    for dependency in (d for each in holders for d in list_at(each, "dependencies", "dependency")):
         if text_at(dependency, "scope") != "test":
             yield f"{text_at(dependency, 'groupId')}:{text_at(dependency, 'artifactId')}"
 

@@ -48,6 +48,8 @@ def choose_commands(
         commands += _commands_of(part, by_part[index])
     if programs and all(command.purpose != "configure" for command in commands):
         commands += _copy_example(codebase, [codebase.focus, *folders])
+    if all(command.purpose != "run" for command in commands):
+        commands += _processes(programs)
     if host := start_host(codebase, programs):
         commands = [command for command in commands if command.purpose != "run"] + [host]
     elif all(each.meaning.role != "stack" for each in stated):
@@ -169,6 +171,14 @@ def _in_environment(candidate: Candidate, install: Candidate | None) -> str:
     if candidate.meaning.language == "javascript" and is_bare and not candidate.meaning.task:
         return f"npx {candidate.text}"
     return candidate.text
+
+
+def _processes(programs: Sequence[Program]) -> Iterator[Command]:
+    """A Procfile's commands run in the repository as it is, unlike those of an image."""
+    for each in (deployment for program in programs for deployment in program.deployments):
+        if each.kind == "procfile" and each.command and "$" not in "".join(each.command):
+            command = in_folder(each.folder or "", shlex.join(each.command))
+            yield Command("run", command, each.file, each.line)
 
 
 def _copy_example(codebase: Codebase, folders: Sequence[str]) -> Iterator[Command]:

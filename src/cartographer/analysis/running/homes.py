@@ -56,7 +56,10 @@ class Homes:
         # As in `docker/api.Dockerfile`, which is built from the root.
         if named := self._named(deployment.name):
             yield named
-        yield from filter(self._is_project, folders_above(deployment.dockerfile or deployment.file))
+        path = deployment.dockerfile or deployment.file
+        if self._is_project(dirname(path)):
+            yield dirname(path)
+        yield from (self.package_of(path), "")
 
     def _is_project(self, folder: str) -> bool:
         return folder in self._packages or not _FOR_PACKAGING.search(folder)

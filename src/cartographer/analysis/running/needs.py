@@ -18,6 +18,7 @@ from cartographer.analysis.running.systems import (
     system,
 )
 from cartographer.frameworks.patterns import matches
+from cartographer.records.configuration import SettingUse
 from cartographer.records.deployment import Deployment
 from cartographer.records.operations import Need
 from cartographer.wording import Wording
@@ -109,10 +110,19 @@ class Needs:
                 place = use.file, use.line, name
                 if use.default and (kind := kind_of_value(name, use.default)):
                     yield Sign(kind, "default", *place)
+                elif use.origin == "code" and self._falls_back_on_file(name, use):
+                    yield Sign("sqlite", "default", *place)
                 elif use.sample and (kind := kind_of_value(name, use.sample)):
                     yield Sign(kind, "example" if use.origin == "example" else "named", *place)
                 elif use.origin != "example" and (kind := kind_of_key(name)):
                     yield Sign(kind, "named", *place)
+
+    def _falls_back_on_file(self, key: str, use: SettingUse) -> bool:
+        """The address of a SQLite file is usually computed, so the default's text is not known."""
+        if not is_database_address(key):
+            return False
+        statement = self._codebase.lines(use.file)[use.line - 1 : use.line + 2]
+        return any("sqlite:/" in line for line in statement)
 
     # What is required
 

@@ -90,10 +90,16 @@ class _Finder:
         kind = "worker" if works else self._kind(folder, deployment.listens, has_routes)
         if same := self._same_as(deployment, folder, kind, entry):
             same.deployments.append(deployment)
-        elif kind or (entry and deployment.kind != "dockerfile"):
+        elif self._is_service(deployment, home, kind):
             name = deployment.name if deployment.kind != "dockerfile" else self._name(folder)
             if entry or self._serves(folder) or kind == "client":
                 self._found.append(Program(name, folder, kind or "worker", entry, [deployment]))
+
+    def _is_service(self, deployment: Deployment, home: str, kind: ServiceKind | None) -> bool:
+        """A Dockerfile may only package a tool, and so may the project's published image."""
+        if deployment.kind == "dockerfile":
+            return kind in ("service", "worker") or self._is_page(home)
+        return bool(kind or home or deployment.folder is not None)
 
     def _is_web_command(self, deployment: Deployment) -> bool:
         """A web server's `--workers` are no background jobs."""
@@ -115,7 +121,7 @@ class _Finder:
         others = (
             program
             for program in alike
-            if all(each.file != deployment.file for each in program.deployments)
+            if program.deployments[0].file != deployment.file
             and (kind != "worker" or deployment.kind != program.deployments[0].kind)
         )
         return next(others, None)
@@ -127,17 +133,21 @@ class _Finder:
         inside = [each for each in self._programs if is_within(each.symbol.file, home)]
 
         def fit(entry: Entry) -> tuple[bool, ...]:
+            """The signs that it is the one, the strongest first."""
             file = entry.symbol.file
-            is_typed = entry.name in typed or basename(file) in typed
-            is_started = entry.start is not None and entry.start.file in files
-            has_jobs = entry.kind == "worker" or any(h.kind == "worker" for h in entry.handlers)
-            named = bool(deployment and deployment.name in re.split(r"[/.]", file[len(home) :]))
-            serves = any(handler.kind == "routes" for handler in entry.handlers)
-            is_whole = serves or entry.is_declared
-            is_for_jobs = works and has_jobs and not serves
-            # An image of the whole repository serves its pages, and does not run them.
-            runs = not self._is_page(self._homes.package_of(file))
-            return is_for_jobs, is_typed, is_started, runs, named, entry.kind != "routes", is_whole
+            package = self._homes.package_of(file)
+            handled = {entry.kind, *(handler.kind for handler in entry.handlers)}
+            return (
+                works and "worker" in handled and "routes" not in handled,
+                entry.name in typed or basename(file) in typed,
+                entry.start is not None and entry.start.file in files,
+                # An image of the whole repository serves its pages, and does not run them.
+                not self._is_page(package) and "/tools/" not in file,
+                bool(deployment and deployment.name in re.split(r"[/.]", file[len(home) :])),
+                self._serves(package),
+                entry.kind != "routes",
+                "routes" in handled or entry.is_declared,
+            )
 
         handlers = (h for each in inside for h in each.handlers if h.kind == "commands")
         job = next((h for h in handlers if works and h.name.rpartition(" ")[2] in typed), None)

@@ -23,7 +23,7 @@ _NOT_PLAIN = re.compile(r"[<>$|;&`(){}\\]|\.\.\.(?<!/\.\.\.)|path/to|\b(?:your|m
 # Such a command suits a release, one test or a report, and not a first day.
 _SPECIAL = re.compile(
     r"--(?:no-dev|only|prod|omit|global|shard|watch|help|version|system|user|doc\b|no-run|cov)"
-    r"|\s-(?:g|k|run|Dtest|bench|coverprofile)\b|\s-P|::|=production"
+    r"|\s-(?:g|k|run|Dtest|bench|coverprofile)\b|\s-P|\s--\s|::|=production"
 )
 _OTHER_TOPIC = re.compile(
     r"deploy|production|releas|upgrad|updating|troubleshoot|windows|documentation|\bdocs\b"

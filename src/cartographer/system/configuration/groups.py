@@ -8,9 +8,12 @@ from cartographer.frameworks.rules import SettingGroup
 from cartographer.linking.values import ClassValue, Slot
 from cartographer.records import expressions as form
 from cartographer.records.configuration import SettingUse
+from cartographer.records.facts import Class
+from cartographer.records.keys import without_marks
 from cartographer.system.configuration.values import default_text, is_required
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
+from cartographer.system.steps import name_of
 from cartographer.system.terms import Term
 
 _DEEPEST_GROUP = 5
@@ -48,46 +51,56 @@ def _keys(
     for field in _fields(reader, rule, path[-1]):
         cls = _nested(reader, rule, field)
         if cls is None:
-            yield from reader.each(partial(_key, reader, rule, field, prefix))[:1]
+            yield from reader.each(partial(_key, reader, rule, path[-1], field, prefix))[:1]
         elif cls not in path and len(path) < _DEEPEST_GROUP:
             for section in reader.texts(field, rule.nested)[:1]:
                 yield from _keys(reader, rule, [*path, cls], prefix + section)
 
 
-def _key(reader: Reader, rule: SettingGroup, field: Term, prefix: str) -> SettingUse | None:
+def _key(
+    reader: Reader, rule: SettingGroup, cls: ClassValue, field: Term, prefix: str
+) -> SettingUse | None:
     program, name = reader.program, reader.text(field, rule.name)
     alias = reader.text(field, rule.alias)
     if not (alias or name.strip("-")):
         return None
+    # The code may fill a field itself, as in `Settings(secret=generated)`.
+    key = name_of(reader, field)
+    is_given = any(key in (call.site.keywords or ()) for call, _ in program.callers.get(cls, ()))
     return SettingUse(
         alias or prefix + name,
         field.unit.path,
         program.line_of(field),
         symbol=program.symbols.around(field.unit, program.scope_of(field)),
         default=default_text(reader, reader.pick(field, rule.default)),
-        required=is_required(reader, rule, field),
+        required=not is_given and is_required(reader, rule, field),
     )
 
 
 def _fields(reader: Reader, rule: SettingGroup, cls: ClassValue) -> list[Term]:
-    """With the inherited ones, and without methods and inner classes."""
+    """With the inherited ones. Only an interface's methods stand for fields."""
     program = reader.program
     own = [each for each in program.names.lineage(cls) if not each.unit.prelude]
     keys = dict.fromkeys(key for each in own for _, part in each.parts for key in part.variables)
-    names = [key for key in keys if key.isidentifier() and not matches(key, rule.skipped)]
+    names = [
+        key for key in keys if without_marks(key).isidentifier() and not matches(key, rule.skipped)
+    ]
     slots = [slot for key in names for slot in program.hierarchy.declared(cls, key)[:1]]
-    return [Term(slot.unit, slot) for slot in slots if not _is_definition(slot)]
+    return [Term(slot.unit, slot) for slot in slots if _is_field(cls, slot)]
 
 
-def _is_definition(slot: Slot) -> bool:
+def _is_field(cls: ClassValue, slot: Slot) -> bool:
     scopes = slot.unit.facts.scopes
     defined = [scopes[each.scope] for each in slot.variable.values if type(each) is form.Defined]
-    return any(getattr(scope, "kind", "") != "object" for scope in defined)
+    if cls.is_interface:
+        return not any(type(scope) is Class for scope in defined)
+    return all(type(scope) is Class and scope.kind == "object" for scope in defined)
 
 
 def _nested(reader: Reader, rule: SettingGroup, field: Term) -> ClassValue | None:
     """The class of a field that holds further settings. An enumeration is a single value."""
-    cls = next(iter(reader.program.classes(field)), None) if rule.nested else None
+    typed = [*reader.terms(field, "@origin.@returns"), field] if rule.nested else []
+    cls = next((cls for each in typed for cls in reader.program.classes(each)), None)
     if cls is None or any("Enum" in base.name for base in cls.outside_bases):
         return None
     members = _fields(reader, rule, cls)
