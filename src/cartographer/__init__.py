@@ -21,6 +21,7 @@ TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 
 if TYPE_CHECKING:
     from cartographer.api import (
+        Diff,
         Draft,
         Explanation,
         Index,
@@ -33,12 +34,14 @@ if TYPE_CHECKING:
         Route,
         Routes,
         Usage,
+        diff_repo,
         index_repo,
         map_repo,
     )
 
 __all__ = [
     "CartographerError",
+    "Diff",
     "Draft",
     "Explanation",
     "Index",
@@ -58,6 +61,7 @@ __all__ = [
     "Usage",
     "UsageError",
     "__version__",
+    "diff_repo",
     "index_repo",
     "map_repo",
 ]

@@ -75,7 +75,8 @@ def test_each_era_of_client_gets_its_own_protocol(tides, mode):
 
 def test_the_tools_all_only_read(tides):
     tools = tides.request("list_tools").tools
-    assert [tool.name for tool in tools] == ["map", "where", "explain", "trace", "routes", "read"]
+    names = [tool.name for tool in tools]
+    assert names == ["map", "where", "explain", "trace", "routes", "diff", "read"]
     for tool in tools:
         assert tool.description and tool.annotations.read_only_hint
         assert all(field["description"] for field in tool.input_schema["properties"].values())

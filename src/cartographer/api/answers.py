@@ -6,6 +6,7 @@ import msgspec
 
 from cartographer.agent import Usage
 from cartographer.records.answers import Answer, ExplanationData, PlacesData, RouteData, RoutesData
+from cartographer.records.diff import DiffData
 from cartographer.records.map import Excerpt
 from cartographer.rendering.answers import render_answer
 from cartographer.wording import Wording
@@ -36,6 +37,21 @@ class Route(RouteData, _Writable, frozen=True):
 
 class Routes(RoutesData, _Writable, frozen=True):
     """The routes that a repository serves, with the code that requests them."""
+
+
+class Diff(DiffData, _Writable, frozen=True):
+    """What a change does to the system."""
+
+    def to_text(self, *, source: bool = False) -> str:
+        from cartographer.rendering.diff import diff_text
+
+        return diff_text(self)
+
+    def to_markdown(self) -> str:
+        """Short enough for a pull request's comment."""
+        from cartographer.rendering.diff import diff_markdown
+
+        return diff_markdown(self)
 
 
 class ModelAnswer(msgspec.Struct, _Writable, frozen=True):

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from cartographer.agent import ModelChoice, chosen_model
 from cartographer.api import graphs
-from cartographer.api.answers import Explanation, ModelAnswer, Places, Route, Routes
+from cartographer.api.answers import Diff, Explanation, ModelAnswer, Places, Route, Routes
 from cartographer.api.map import Map, map_of
 from cartographer.api.options import DraftOptions, RepoOptions, StrPath
 from cartographer.api.pipeline import Pipeline
@@ -53,8 +53,19 @@ def index_repo(
     return index
 
 
-# The pipeline redacts a map before storing it, and a model sees only redacted text.
-_REDACTED_EARLIER = ("map", "to_json", "ask", "draft")
+def diff_repo(
+    repo: StrPath = ".",
+    revisions: str | None = None,
+    *,
+    history: bool = False,
+    **options: Unpack[RepoOptions],
+) -> Diff:
+    """What `Index.diff` gives, without indexing a working tree that the range leaves out."""
+    return Index(Pipeline(repo, **options)).diff(revisions, history=history)
+
+
+# A map and a diff are redacted where they are made, and a model sees only redacted text.
+_REDACTED_EARLIER = ("map", "diff", "to_json", "ask", "draft")
 # The graph's own records are for programs, and are documented as raw.
 _RAW = ("files", "symbols", "imports", "calls", "links", "problems", "import_graph", "call_graph")
 
@@ -101,6 +112,16 @@ class Index:
         pipeline = self._pipeline
         codebase = Codebase(self._graph, pipeline.tree).focused_on(pipeline.settings.focus)
         return Routes(*astuple(list_routes(codebase, pipeline.words, as_text(matching))))
+
+    def diff(self, revisions: str | None = None, *, history: bool = False) -> Diff:
+        """What a change does to the system. `revisions` is a range as for `git diff`.
+
+        By default, the working tree is compared with its merge base on the default branch.
+        `history` adds the untouched files that usually change with the touched ones.
+        """
+        from cartographer.api.diffing import diff_of
+
+        return Diff(*astuple(diff_of(self._pipeline, revisions and as_text(revisions), history)))
 
     def read(self, path: StrPath, start: int = 1, end: int | None = None) -> str:
         """Numbered and redacted lines of an indexed file. It says where a long one was cut."""

@@ -79,12 +79,13 @@ class Pipeline:
         self.tree = without_own_maps(self.repository.tree.select(self.settings))
         self._kept_codebase: Codebase | None = None
 
-    def over(self, tree: sources.SourceTree) -> "Pipeline":
+    def over(self, tree: sources.SourceTree, settings: Settings | None = None) -> "Pipeline":
         """The same settings and cache for other files. Only those that differ are parsed again."""
-        if tree is self.tree:
+        settings = settings or self.settings
+        if tree is self.tree and settings == self.settings:
             return self
         other = copy(self)
-        other.tree = tree
+        other.tree, other.settings = tree, settings
         other._kept_codebase = None
         vars(other).pop("knowledge", None)
         return other

@@ -21,16 +21,16 @@ class Repository:
         location = os.fspath(location)
         if not location:
             raise UsageError("the repository's path is empty")
-        self._is_clone = bool(GIT_URL.match(location))
-        if self._is_clone:
+        self.is_clone = bool(GIT_URL.match(location))
+        if self.is_clone:
             progress("cloning", 0, 0)
-        folder = self._clone(location) if self._is_clone else Path(location)
+        folder = self._clone(location) if self.is_clone else Path(location)
         progress("reading", 0, 0)
         self.tree = open_tree(folder)
 
     def origin(self, mapped: SourceTree) -> Origin:
         # A map outlives its clone, so the clone is asked now.
-        return Origin(cloned_from=remote_of(mapped.root)) if self._is_clone else Origin(mapped)
+        return Origin(cloned_from=remote_of(mapped.root)) if self.is_clone else Origin(mapped)
 
     def inside(self, path: StrPath) -> str:
         """An absolute path beneath the root as the map writes it. Any other text stays as it is."""

@@ -46,6 +46,9 @@ _MARKER_LINES = 1
 # This many of the closest files are opened to find one with tests, and not only their helpers.
 _MOST_FILES_OPENED = 8
 
+# Most runners take a list of files. Maven and dotnet take one pattern, and Gradle an option each.
+_STEM_SEPARATORS = {"-Dtest": ",", "--filter": "|"}
+_REPEATED_OPTION = "--tests"
 _PLACEHOLDER = re.compile(r"\{(?:path|folder|stem|dotted)\}")
 
 
@@ -93,6 +96,11 @@ class Suite:
         close = self.closeness(path).items()
         return next((test for test, score in close if score >= _SAME_NAME), "")
 
+    def namesakes(self, path: str) -> list[str]:
+        """Every test file that is named after a file."""
+        close = self.closeness(path) if self.has_namesake(path) else {}
+        return [test for test, score in close.items() if score >= _SAME_NAME]
+
     def has_namesake(self, path: str) -> bool:
         """A quick guess at whether `own_test` finds one."""
         return path in self.runnable or _topic(path) in self._by_topic
@@ -100,7 +108,7 @@ class Suite:
     def nearest(self, path: str, name: str = "") -> str:
         """Where a new test of a file, or of a name in it, belongs. Empty if there are no tests."""
         close = self.closeness(path)
-        for tests in (close, [test for test in self.runnable if self._are_kin(path, test)]):
+        for tests in (close, [test for test in self.runnable if self.are_kin(path, test)]):
             ranked = sorted(tests, key=lambda t: -close.get(t, 0) - likeness(f"{path} {name}", t))
             if holder := next(filter(self.holds_tests, islice(ranked, _MOST_FILES_OPENED)), ""):
                 return holder
@@ -115,7 +123,7 @@ class Suite:
             scores = {
                 test: score + _SHARED_WORDS * likeness(path, test)
                 for test, score in self._evidence(path).items()
-                if self._are_kin(path, test)
+                if self.are_kin(path, test)
             }
             ranked = sorted(scores.items(), key=lambda item: (-item[1], item[0]))
             self._closeness[path] = dict(ranked)
@@ -131,20 +139,23 @@ class Suite:
 
     def command(self, test: str) -> str:
         """The shell command, from the root, that runs a test file, or failing that all tests."""
-        if not test:
-            return ""
-        package = next((package for package in self._packages(test) if package.test_one), None)
-        if package is None:
-            return self.command_for_all(test)
-        path = PurePosixPath(test).relative_to(package.folder)
-        values = {
-            "{path}": operand(str(path)),
-            "{folder}": operand(str(path.parent)),
-            "{stem}": path.stem,
-            "{dotted}": ".".join(path.with_suffix("").parts),
-        }
-        command = _PLACEHOLDER.sub(lambda found: shlex.quote(values[found[0]]), package.test_one)
-        return in_folder(package.folder, command)
+        return self.joint_command([test]) if test else ""
+
+    def joint_command(self, tests: Sequence[str]) -> str:
+        """One shell command, from the root, that runs several test files."""
+        commands = []
+        for package, own in grouped(tests, self._runner).items():
+            if package:
+                commands.append(in_folder(package.folder, _run_all(package, own)))
+            else:
+                commands += map(self.command_for_all, own)
+        commands = list(dict.fromkeys(filter(None, commands)))
+        if len(commands) > 1:  # Each must start from the root.
+            commands = [f"({each})" if each.startswith("cd ") else each for each in commands]
+        return " && ".join(commands)
+
+    def _runner(self, test: str) -> Package | None:
+        return next((package for package in self._packages(test) if package.test_one), None)
 
     def command_for_all(self, path: str) -> str:
         """The shell command that runs every test of a file's package, or nothing."""
@@ -165,7 +176,7 @@ class Suite:
         own = [package for package in around if family_of(package.language) == family]
         return own or [package for package in around if not package.test_one]
 
-    def _are_kin(self, path: str, test: str) -> bool:
+    def are_kin(self, path: str, test: str) -> bool:
         files = self.codebase.files
         return family_of(files[path].language) == family_of(files[test].language)
 
@@ -220,6 +231,32 @@ def subject_of(test: str) -> str:
 
 def family_of(language: str) -> str:
     return _KIN.get(language, language)
+
+
+def _run_all(package: Package, tests: Sequence[str]) -> str:
+    """The package's command for one test file, with its last word filled in for each."""
+    start, _, last = package.test_one.rpartition(" ")
+    paths = [PurePosixPath(test).relative_to(package.folder) for test in tests]
+    if "{stem}" in last:
+        stems = list(dict.fromkeys(path.stem for path in paths))
+        separator = _STEM_SEPARATORS.get(
+            last.partition("=")[0] if "=" in last else start.split()[-1]
+        )
+        if separator:
+            return f"{start} {last.replace('{stem}', shlex.quote(separator.join(stems)))}"
+    operands = list(dict.fromkeys(_filled(last, path) for path in paths))
+    option = start.rpartition(" ")[2]
+    return f"{start} " + (f" {option} " if option == _REPEATED_OPTION else " ").join(operands)
+
+
+def _filled(template: str, path: PurePosixPath) -> str:
+    values = {
+        "{path}": operand(str(path)),
+        "{folder}": operand(str(path.parent)),
+        "{stem}": path.stem,
+        "{dotted}": ".".join(path.with_suffix("").parts),
+    }
+    return _PLACEHOLDER.sub(lambda found: shlex.quote(values[found[0]]), template)
 
 
 def _topic(path: str) -> str:

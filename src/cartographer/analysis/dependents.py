@@ -1,0 +1,65 @@
+"""The code from which some symbols can run, each with its shortest way to one of them."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.edges import LIKELY
+from cartographer.records.graph import Call, Symbol
+
+
+class Dependent(NamedTuple):
+    distance: int
+    toward: str | None  # The next symbol on the way. None at its end.
+
+
+class Dependents:
+    """Use it through `codebase.shared`."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self._codebase = codebase
+        self._handlers = {each.symbol for each in codebase.graph.endpoints if each.side == "serves"}
+
+    def of(self, targets: Iterable[str], most: int | None = None) -> dict[str, Dependent]:
+        """The targets and then their dependents, the nearest first."""
+        found = dict.fromkeys(targets, Dependent(0, None))
+        queue = list(found)
+        for key in queue:
+            symbol = self._codebase.symbols[key]
+            for user in self.direct(symbol, is_target=not found[key].distance):
+                if user not in found and len(found) != most:
+                    found[user] = Dependent(found[key].distance + 1, key)
+                    queue.append(user)
+        return found
+
+    def direct(self, symbol: Symbol, *, is_target: bool = False) -> Iterator[str]:
+        codebase = self._codebase
+        calls = codebase.calls_to.get(symbol.id, ())
+        yield from (call.caller for call in calls if self._runs(call))
+        for reference in codebase.references_to.get(symbol.id, ()):
+            # A table of handlers at the top of a file runs none of them.
+            if codebase.symbols[reference.user].kind != "module":
+                yield reference.user
+        if symbol.kind in TYPES:
+            members = codebase.members_of.get(symbol.id, ())
+            # A change to a type's own fields concerns all its methods.
+            yield from (each.id for each in members if is_target or each.kind == "constructor")
+            yield from (each.id for each in codebase.subclasses_of.get(symbol.id, ()))
+        elif symbol.owner and not calls and symbol.id not in self._handlers:
+            # Nothing here calls it, so it is a callback or a hook of whatever holds it.
+            yield symbol.owner
+
+    def _runs(self, call: Call) -> bool:
+        if call.rule == "http":
+            # A template's link only offers the route to the reader.
+            return self._codebase.symbols[call.caller].kind != "module"
+        if call.rule == "callback":
+            return self._codebase.call_weights[call.caller].get(call.callee, 0) >= LIKELY
+        return not (call.rule == "handed" and call.callee in self._handlers)
+
+
+def way_from(start: str, dependents: dict[str, Dependent]) -> list[str]:
+    way = [start]
+    while (following := dependents[way[-1]].toward) is not None:
+        way.append(following)
+    return way

@@ -1,0 +1,89 @@
+"""Areas that begin or cease to use one another, and new import cycles."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.diff.sides import Side
+from cartographer.records.diff import Cycle, DependencyChange
+from cartographer.records.files import folders_above
+from cartographer.records.map import MapData
+
+
+def dependency_changes(base: Side, head: Side, paths: Sequence[str]) -> Iterator[DependencyChange]:
+    """Both sides are divided as the head is, since a division that drifts changes no dependency."""
+    old, new = base.codebase, head.codebase
+    if all(_imported(old, path) == _imported(new, path) for path in paths):
+        return
+    if not (data := head.map()):
+        return
+    areas = _Areas(data)
+    before, after = areas.uses(old), areas.uses(new)
+    for pair in sorted(after.keys() - before.keys()):
+        yield DependencyChange(*pair, "added", after[pair])
+    for pair in sorted(before.keys() - after.keys()):
+        yield DependencyChange(*pair, "removed", before[pair])
+
+
+def new_cycles(base: Codebase, head: Codebase, paths: Sequence[str]) -> Iterator[Cycle]:
+    """For each new import that ties files into a cycle that they were not in, the shortest one."""
+    reported: set[frozenset[str]] = set()
+    for path in paths:
+        known = _imported(base, path)
+        for imported, line in _imported(head, path).items():
+            if imported in known or not (way_back := _import_chain(head, imported, path)):
+                continue
+            was_tied = _import_chain(base, imported, path) and _import_chain(base, path, imported)
+            # A file that is new or was moved may only have taken another's place in a cycle.
+            old = [file for file in way_back if file in base.files]
+            if len(old) < len(way_back):
+                was_tied = bool(base.files.keys() - head.files.keys()) or (
+                    len(old) > 1
+                    and _import_chain(base, old[0], old[-1])
+                    and _import_chain(base, old[-1], old[0])
+                )
+            if not was_tied and frozenset(way_back) not in reported:
+                reported.add(frozenset(way_back))
+                yield Cycle((path, *way_back[:-1]), line)
+
+
+def _imported(codebase: Codebase, path: str) -> dict[str, int]:
+    """The project's other files that one imports when it runs, each with the line."""
+    edges = codebase.imports_from.get(path, ()) if path in codebase.subject else ()
+    return {
+        edge.imported: edge.line
+        for edge in reversed(edges)
+        if not edge.type_only and edge.imported != path and edge.imported in codebase.subject
+    }
+
+
+def _import_chain(codebase: Codebase, start: str, end: str) -> list[str]:
+    """The shortest, with both ends. Empty if there is none."""
+    chains = {start: [start]}
+    queue = [start]
+    for path in queue:
+        if path == end:
+            return chains[path]
+        for imported in sorted(_imported(codebase, path).keys() - chains.keys()):
+            chains[imported] = [*chains[path], imported]
+            queue.append(imported)
+    return []
+
+
+class _Areas:
+    def __init__(self, data: MapData) -> None:
+        self._by_place = {place: area.name for area in data.areas for place in area.folders}
+        self._by_place |= {listing.file: listing.area for listing in data.files}
+
+    def uses(self, codebase: Codebase) -> Mapping[tuple[str, str], str]:
+        """Each pair of areas of which the first uses the second, with a file that does."""
+        found: dict[tuple[str, str], str] = {}
+        for file in codebase.subject:
+            for used in codebase.files_used_by.get(file, ()):
+                pair = self._of(file), self._of(used) if used in codebase.subject else ""
+                if all(pair) and pair[0] != pair[1]:
+                    found.setdefault(pair, file)
+        return found
+
+    def _of(self, path: str) -> str:
+        places = (place or "." for place in (path, *folders_above(path)))
+        return next((self._by_place[place] for place in places if place in self._by_place), "")

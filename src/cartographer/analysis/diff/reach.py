@@ -1,0 +1,83 @@
+"""The routes that changed, and the routes, jobs, commands and journeys that reach changed code."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.dependents import Dependents, way_from
+from cartographer.analysis.diff.sides import Side
+from cartographer.analysis.routes import Routes
+from cartographer.records.diff import Hop, Reaching, RouteChange
+from cartographer.records.graph import Symbol
+from cartographer.records.map import DataPath, HttpRoute
+
+_ORDER = ("removed", "changed", "added", "affected")
+
+
+class Reach:
+    def __init__(self, head: Side, changed: Sequence[Symbol]) -> None:
+        self._head, self._codebase = head, head.codebase
+        self._changed = changed
+        self._dependents = head.codebase.shared(Dependents).of(symbol.id for symbol in changed)
+
+    def routes(self, base: Codebase) -> list[RouteChange]:
+        """A route has `changed` if it has another handler, and is `affected` by an edit to it."""
+        before, after = _by_address(base), _by_address(self._codebase)
+        handler = self._codebase.shared(Routes).handler
+        found = [
+            RouteChange(*address, "removed", routes[0].file, routes[0].line)
+            for address, routes in before.items()
+            if address not in after
+        ]
+        for address, routes in after.items():
+            ways = [(way, route) for route in routes if (way := self._way(handler(route)))]
+            way, route = min(ways, key=lambda pair: len(pair[0]), default=((), routes[0]))
+            place = route.file, route.line
+            if address not in before:
+                found.append(RouteChange(*address, "added", *place, way))
+            elif {r.symbol for r in routes} != {r.symbol for r in before[address]}:
+                found.append(RouteChange(*address, "changed", *place, way))
+            elif way:
+                found.append(RouteChange(*address, "affected", *place, way))
+        return sorted(found, key=lambda route: (_ORDER.index(route.change), len(route.way)))
+
+    def jobs_and_commands(self) -> list[Reaching]:
+        found: dict[tuple[str, str], Reaching] = {}
+        for start in self._codebase.graph.starts:
+            is_program = start.kind == "program" and start.origin == "manifest"
+            is_wanted = is_program or start.kind in ("worker", "commands")
+            way = self._way(start.symbol) if is_wanted and start.name else ()
+            if way and self._codebase.is_source(self._codebase.symbols[start.symbol]):
+                each = Reaching("job" if start.kind == "worker" else "command", start.name, way)
+                found.setdefault((each.kind, each.name), each)
+        return sorted(found.values(), key=lambda each: (len(each.way), each.name))
+
+    def journeys(self) -> Iterator[Reaching]:
+        """The map's paths that have a changed symbol among their steps."""
+        data = self._head.map()
+        changed = {(symbol.file, symbol.name, symbol.line) for symbol in self._changed}
+        for path in (*data.paths, *data.other_paths) if data else ():
+            for number, step in enumerate(path.steps):
+                if (step.file, step.symbol, step.line) in changed:
+                    yield Reaching("journey", path.title, _steps_to(path, number))
+                    break
+
+    def _way(self, start: str) -> tuple[Hop, ...]:
+        keys = way_from(start, self._dependents) if start in self._dependents else ()
+        return hops(self._codebase.symbols[key] for key in keys)
+
+
+def hops(symbols: Iterable[Symbol]) -> tuple[Hop, ...]:
+    return tuple(Hop(symbol.file, symbol.name, symbol.line) for symbol in symbols)
+
+
+def _by_address(codebase: Codebase) -> dict[tuple[str, str], list[HttpRoute]]:
+    return dict(grouped(codebase.shared(Routes).served, lambda route: (route.method, route.path)))
+
+
+def _steps_to(path: DataPath, number: int | None) -> tuple[Hop, ...]:
+    way = []
+    while number is not None:
+        step = path.steps[number]
+        way.append(Hop(step.file, step.symbol, step.line))
+        number = step.caller
+    return tuple(reversed(way))

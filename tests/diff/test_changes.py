@@ -1,0 +1,217 @@
+"""What a diff says has changed, what reaches it, and what it breaks."""
+
+import pytest
+
+import cartographer
+from tests.running import commit
+
+
+def test_an_edit_is_traced_to_its_route_and_its_test(shop):
+    shop.edit("shop/prices.py", "1.2", "1.25")
+    diff = shop.diff()
+
+    assert [(c.file, c.symbol, c.change) for c in diff.changed] == [
+        ("shop/prices.py", "with_tax", "changed")
+    ]
+    (route,) = diff.routes
+    assert (route.method, route.path, route.change) == ("POST", "/orders", "affected")
+    assert [hop.symbol for hop in route.way] == ["create_order", "total", "with_tax"]
+    assert [(test.file, test.reason) for test in diff.tests] == [
+        ("tests/test_checkout.py", "It requests `POST /orders`, which leads to `with_tax`.")
+    ]
+    assert diff.test_command.endswith("pytest tests/test_checkout.py")
+    assert "journey" in {each.kind for each in diff.reached_from}
+    assert not diff.broken
+    assert not diff.untested
+
+
+def test_code_that_no_test_reaches_gets_none(shop):
+    shop.edit("shop/prices.py", "10", "15")
+    diff = shop.diff()
+    assert diff.tests == ()
+    assert [hop.symbol for hop in diff.untested] == ["discount"]
+    assert "None was seen to reach the change." in diff.to_text()
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        (
+            "a.py",
+            "def f(a, b):\n    return g('x', a + b)\n",
+            'def f(\n    a,\n    b,\n):\n    """Doc."""\n    # Why.\n    return (g("x", a+b))\n',
+        ),
+        ("a.ts", "function f(a) { return g('x', a) }", 'function f(a) {\n  return g("x", a);\n}'),
+        ("a.go", "package a\nfunc F() { g() }\n", "package a\n// F.\nfunc F() {\n\tg()\n}\n"),
+        ("A.java", "class A { A() { g(); } }", "class A {\n  A() {\n    g(); // Why.\n  }\n}"),
+        ("a.rb", "def f\n  g 'x'\nend\n", '# Why.\ndef f\n\n    g "x"\nend\n'),
+        ("a.py", "def f(): pass\ndef g(): f()\n", "def g(): f()\ndef f(): pass\n"),
+    ],
+)
+def test_layout_comments_and_order_are_no_change(project, path, before, after):
+    repo = project(f"--- {path}\n{before}")
+    repo.write(f"--- {path}\n{after}")
+    assert repo.changed() == set()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    return result", "        return result"),
+        ("def total", "@cache\ndef total"),
+        ("result = 0", "result = (0,)"),
+    ],
+)
+def test_a_change_of_structure_alone_is_one(shop, old, new):
+    shop.edit("shop/prices.py", old, new)
+    assert shop.changed() == {("total", "changed")}
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.py", 'def f():\n    return "a b\\n"\n'),
+        ("a.js", "function f() {\n  return `a b${1}`\n}\n"),
+        ("a.rs", 'fn f() {\n    println!("a b\\n");\n}\n'),
+        ("a.go", 'package a\nfunc f() string {\n\treturn "a b\\n"\n}\n'),
+        ("a.kt", 'fun f(): String {\n    return "a b\\n"\n}\n'),
+        ("a.php", '<?php\nfunction f() {\n    return "a b\\n";\n}\n'),
+    ],
+)
+def test_a_space_inside_a_string_is_a_change(project, path, code):
+    repo = project(f"--- {path}\n{code}")
+    repo.edit(path, "a b", "a  b")
+    assert repo.changed() == {("f", "changed")}
+
+
+def test_a_moved_function_is_no_change_but_its_stale_importer_is_broken(shop):
+    moved = 'def discount(code):\n    return {"spring": 10}.get(code, 0)\n'
+    shop.edit("shop/prices.py", moved, "")
+    shop.write(f"--- shop/offers.py\n{moved}")
+    assert [(each.file, each.kind) for each in shop.diff().broken] == [("shop/app.py", "call")]
+
+    shop.edit(
+        "shop/app.py", "import discount, total", "import total\nfrom shop.offers import discount"
+    )
+    diff = shop.diff()
+    assert not diff.broken
+    assert "discount" not in {each.symbol for each in diff.changed}
+
+
+def test_a_renamed_route_breaks_its_client(shop):
+    shop.edit("shop/app.py", '"/orders"', '"/purchases"')
+    diff = shop.diff()
+    assert [(r.path, r.change) for r in diff.routes] == [
+        ("/orders", "removed"),
+        ("/purchases", "added"),
+    ]
+    assert [(each.file, each.line, each.reason) for each in diff.broken] == [
+        ("web/orders.js", 2, "It requests `POST /orders`, which is gone.")
+    ]
+    shop.edit("web/orders.js", '"/orders"', '"/purchases"')
+    assert not shop.diff().broken
+
+
+def test_a_renamed_function_breaks_its_callers(shop):
+    shop.edit("shop/prices.py", "def with_tax", "def taxed")
+    assert [(each.file, each.line, each.reason) for each in shop.diff().broken] == [
+        ("shop/prices.py", 10, "It uses `with_tax`, which is gone.")
+    ]
+
+
+@pytest.mark.parametrize("replacement", ["from taxes import with_tax", "with_tax = abs"])
+def test_a_name_that_comes_from_elsewhere_is_not_broken(shop, replacement):
+    shop.edit("shop/prices.py", "def with_tax(price):\n    return price * 1.2", replacement)
+    assert not shop.diff().broken
+
+
+def test_a_removed_override_is_not_broken(project):
+    override = "    def save(self):\n        super().save()\n"
+    model = f"import orm\nclass A(orm.Model):\n    x = 1\n{override}"
+    repo = project(f"--- a.py\n{model}def f():\n    A().save()\n")
+    repo.edit("a.py", override, "")
+    assert not repo.diff().broken
+
+
+def test_a_deleted_file_breaks_its_importers(shop):
+    (shop.root / "shop/prices.py").unlink()
+    broken = {(each.file, each.line) for each in shop.diff().broken if each.kind == "import"}
+    assert broken == {("shop/app.py", 3), ("tests/test_start.py", 1)}
+
+
+def test_a_new_field_needs_a_migration(shop):
+    shop.edit("shop/models.py", "    id =", "    note = Column(String)\n    id =")
+    diff = shop.diff()
+    (order,) = diff.entities
+    assert (order.name, order.change) == ("Order", "changed")
+    assert [(field.name, field.change) for field in order.fields] == [("note", "added")]
+    assert [each.kind for each in diff.broken] == ["migration"]
+
+    shop.write("--- migrations/002.sql\nALTER TABLE orders ADD COLUMN note TEXT;\n")
+    assert not shop.diff().broken
+
+
+def test_keys_and_needs_are_compared_and_no_default_is_shown(shop):
+    shop.edit(
+        "shop/prices.py",
+        '"EUR")',
+        '"hunter2")\nimport redis\nredis.from_url(os.environ["REDIS_URL"])',
+    )
+    diff = shop.diff()
+    assert [(key.name, key.change) for key in diff.configuration] == [
+        ("SHOP_CURRENCY", "changed"),
+        ("REDIS_URL", "added"),
+    ]
+    assert [(need.name, need.change) for need in diff.needs] == [("redis", "added")]
+    assert "hunter2" not in diff.to_json()
+
+
+def test_a_cycle_and_a_dependency_are_reported_only_when_new(shop):
+    shop.edit("shop/prices.py", "import os", "import os\nfrom shop import app")
+    diff = shop.diff()
+    assert [cycle.files for cycle in diff.cycles] == [("shop/prices.py", "shop/app.py")]
+    assert [(each.change, each.file) for each in diff.dependencies] == [("added", "shop/prices.py")]
+
+    commit(shop.root)
+    shop.edit("shop/prices.py", "1.2", "1.3")
+    assert not shop.diff().cycles
+
+
+def test_an_edited_test_comes_first_and_one_command_runs_all(shop):
+    shop.edit("shop/prices.py", "1.2", "1.25")
+    shop.edit("tests/test_start.py", "assert shop", "assert shop.prices")
+    assert shop.diff().test_command.endswith("pytest tests/test_start.py tests/test_checkout.py")
+
+
+def test_explain_and_where_offer_the_same_tests(shop):
+    index = cartographer.index_repo(shop.root)
+    assert [test.file for test in index.explain("with_tax").tests] == ["tests/test_checkout.py"]
+    assert index.where("with_tax").places[0].tests == index.explain("with_tax").tests
+    assert index.explain("discount").tests == ()
+
+
+def test_a_file_that_cannot_be_parsed_is_noted_and_breaks_nothing(shop):
+    shop.edit("shop/prices.py", "def with_tax(price):", "def (((")
+    diff = shop.diff()
+    assert not diff.broken
+    assert "`shop/prices.py` could not be read whole" in diff.notes[0]
+
+
+def test_the_last_matching_owner_of_the_base_is_named(shop):
+    shop.write("--- .github/CODEOWNERS\n* @all\n/shop/ @back @ann # Why\nweb/*.js\n")
+    commit(shop.root)
+    shop.write("--- .github/CODEOWNERS\n* @intruder\n--- web/new.js\n--- shop/new.py\n")
+    assert {owner.name: owner.files for owner in shop.diff().owners} == {
+        "@all": (".github/CODEOWNERS",),
+        "@ann": ("shop/new.py",),
+        "@back": ("shop/new.py",),
+    }
+
+
+def test_history_names_a_companion_that_was_left_alone(shop):
+    for number in range(3):
+        shop.write(f"--- shop/rates.py\nRATE = {number}\n--- RATES.md\n{number}\n")
+        commit(shop.root)
+    shop.write("--- shop/rates.py\nRATE = 9\n")
+    assert not shop.diff().companions
+    assert [each.file for each in shop.diff(history=True).companions] == ["RATES.md"]
