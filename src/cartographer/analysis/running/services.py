@@ -145,6 +145,7 @@ class _Finder:
                 not self._is_page(package) and "/tools/" not in file,
                 bool(deployment and deployment.name in re.split(r"[/.]", file[len(home) :])),
                 self._serves(package),
+                package == home,
                 entry.kind != "routes",
                 "routes" in handled or entry.is_declared,
             )

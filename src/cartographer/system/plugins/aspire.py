@@ -19,7 +19,8 @@ _SOURCE = "${@type_argument.@name|1}"
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     marked = defaultdict(list)
     for rule, match in reader.matches(Mark):
-        if reader.framework_of[rule] is framework and match.term.call:
+        is_own = reader.framework_of[rule] is framework
+        if is_own and match.term.call and reader.each_at(rule, match, lambda *_: True):
             marked[rule.name].append(match.term.call)
     names = {
         call: name
