@@ -191,19 +191,19 @@ def test_what_was_not_read_is_reported(tmp_path):
 
 
 def test_a_map_of_a_small_part_says_so_first(tmp_path, capsys):
-    views = "".join(f"--- App/View{n}.swift\nstruct View {{}}\n" for n in range(8))
+    views = "".join(f"--- App/View{n}.elm\nview = 1\n" for n in range(8))
     repo = write_repo(tmp_path, f"--- hook.js\nrun();\n{views}")
     assert main([str(repo)]) == 0
     markdown, remarks = capsys.readouterr()
     onboarding = cartographer.map_repo(repo)
     notice = onboarding.coverage.notice
     assert "1 of 9 source files" in notice
-    assert "swift" in notice
+    assert "elm" in notice
     assert notice in remarks
     assert notice in markdown.partition("\n## ")[0]
     assert notice in onboarding.to_html().partition('class="answers"')[0]
     assert len(onboarding.coverage.skipped[0].examples) == 8
-    assert "`App/View4.swift`, and 3 more" in markdown
+    assert "`App/View4.elm`, and 3 more" in markdown
 
 
 def test_a_little_unread_source_needs_no_notice(tmp_path):

@@ -36,6 +36,7 @@ TABLE = {
     "csharp": Row("csharp", ".cs"),
     "ruby": Row("ruby", ".rb .rake .ru", "ruby"),
     "php": Row("php", ".php .phtml", "php"),
+    "swift": Row("swift", ".swift"),
 }
 
 # These hold the bodies of templates and inline functions, and are included as headers are.
@@ -75,8 +76,7 @@ class Conventions:
         return _BY_INTERPRETER.get(interpreter.rstrip("0123456789."))
 
     def role_of(self, path: str, language: str) -> Role | None:
-        roles = load(language).roles
-        return next((role for role, pattern in roles.items() if pattern.search(path)), None)
+        return load(language).role_of(path)
 
     def is_package(self, language: str, names: Sequence[str]) -> bool:
         return load(language).package_marker in names

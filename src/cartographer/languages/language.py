@@ -33,6 +33,9 @@ class Language:
     # The file that makes its folder an importable package.
     package_marker: str = ""
 
+    def role_of(self, path: str) -> Role | None:
+        return next((role for role, pattern in self.roles.items() if pattern.search(path)), None)
+
     def outline(self, text: str) -> str:
         """The import statements alone, each without its indentation and on its own line number."""
         if self.import_statement is None:

@@ -107,9 +107,13 @@ def field_ids(grammar: str) -> Mapping[str, int]:
 
 @cache
 def _parser(grammar: str) -> Parser:
+    # The pack's copies of these grammars reject some current syntax.
     if grammar == "php":
-        # The pack's copy of this grammar rejects some of PHP 8.4 and 8.5.
         import tree_sitter_php
 
         return Parser(Language(tree_sitter_php.language_php()))
+    if grammar == "swift":
+        import tree_sitter_swift
+
+        return Parser(Language(tree_sitter_swift.language()))
     return get_parser(cast(SupportedLanguage, grammar))

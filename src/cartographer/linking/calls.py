@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from itertools import filterfalse
 
+from cartographer.linking.added_members import AddedMembers
 from cartographer.linking.declared import Types
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.extensions import Extensions
 from cartographer.linking.hierarchy import Hierarchy
+from cartographer.linking.labels import may_call
 from cartographer.linking.members import Members
 from cartographer.linking.names import Names
 from cartographer.linking.overloads import Overloads
@@ -43,6 +45,8 @@ class Calls:
         self.overloads = Overloads(names, hierarchy, types, evaluate)
         has_extensions = bool(names.definitions.extension_names)
         self._extensions = Extensions(names, self.overloads, evaluate) if has_extensions else None
+        is_extending = names.layout.extends_outside_types
+        self._added = AddedMembers(names, members, evaluate) if is_extending else None
         self._passing = Passing(names, hierarchy, types, solver, evaluate)
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._members, self._solver, self._evaluate = members, solver, evaluate
@@ -74,6 +78,10 @@ class Calls:
         chosen = self._candidates(call.unit, self._evaluate(call.unit, call.site.callee))
         if self._extensions and (extensions := self._extensions.chosen(call, chosen)):
             chosen = self._candidates(call.unit, extensions)
+        if self._added and (added := self._added.called_at(call, chosen)):
+            chosen = self._candidates(call.unit, added)
+        if self._names.layout.argument_labels:
+            chosen = self._with_its_labels(call.site, chosen)
         if len(chosen) > 1 and self._names.layout.overloads:
             chosen = self.overloads.choose(call, chosen)
         earlier, call.chosen = call.chosen, chosen
@@ -83,6 +91,20 @@ class Calls:
             self._passing.connect(call, invocation)
         if call.readers:
             self._solver.wake(call)
+
+    def _with_its_labels(self, site: Site, found: tuple[Invocation, ...]) -> tuple[Invocation, ...]:
+        """If no constructor has a call's labels, the compiler or a library supplies one."""
+        kept = [each for each in found if not each.function or _may_run(site, each)]
+        made = next((each.made for each in found if each.made), None)
+        if made is not None and not kept:
+            # A type that declares its own is given none, so the call means a library's namesake.
+            own = made.cls.definition.variables.keys() & self._names.layout.constructors
+            return () if own else (Invocation(made.cls, None, made),)
+        if len(kept) == 1 and type(outside := kept[0].target) is Outside and site.keywords:
+            extensions = self._names.extended.get(outside, ())
+            added = [each for cls in extensions for each in self._invocations_of(cls)]
+            kept = [each for each in added if each.function and _may_run(site, each)] or kept
+        return tuple(kept)
 
     def _candidates(self, unit: Unit, callees: Sequence[Value]) -> tuple[Invocation, ...]:
         if len(callees) == 1 and (known := self._invocations.get(callees[0])):
@@ -120,6 +142,13 @@ class Calls:
             for function in functions_in(slot)
         ]
         return tuple(constructors) or (Invocation(_maker(cls), None, made),)
+
+
+def _may_run(site: Site, invocation: Invocation) -> bool:
+    # Without a label, nothing tells a constructor that is added to a standard type from its own.
+    if invocation.made and invocation.made.cls.unit.prelude and not site.keywords:
+        return False
+    return invocation.function is not None and may_call(site, invocation.function.definition)
 
 
 def _maker(cls: ClassValue) -> ClassValue | Outside:

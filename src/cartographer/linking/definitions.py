@@ -16,6 +16,7 @@ from cartographer.records.layout import Layout
 
 class Definitions:
     def __init__(self, units: Sequence[Unit], layout: Layout) -> None:
+        self.units = units
         self.classes: list[ClassValue] = []
         self.extensions: list[ClassValue] = []
         # A name that is in none of these cannot lead to a definition, and need not be evaluated.

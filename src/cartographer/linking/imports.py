@@ -6,8 +6,9 @@ from itertools import chain
 from operator import attrgetter
 
 from cartographer.linking.names import Names
-from cartographer.linking.values import Meaning, ModuleValue, Slot, Unit
+from cartographer.linking.values import FunctionValue, Meaning, ModuleValue, Slot, Unit
 from cartographer.records import expressions as form
+from cartographer.records.facts import Class
 from cartographer.records.graph import Import
 
 _NAMING = {form.Name, form.Attribute, form.Applied}
@@ -52,9 +53,10 @@ def _is_defined_here(unit: Unit, names: Names, index: int) -> bool:
 def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:
     """The files that define what this one names through a package or namespace."""
     facts, top_names = unit.facts, names.definitions.top_names
-    for call in filter(None, unit.calls) if names.definitions.extension_names else ():
+    has_extensions = names.definitions.extension_names or names.layout.extends_outside_types
+    for call in filter(None, unit.calls) if has_extensions else ():
         for each in call.chosen:
-            if each.function and each.function.definition.extends:
+            if each.function and not each.is_override and _is_extension(each.function):
                 yield each.function.unit, call.site.line, False
     seen = {unit}
     for expression, line in chain(map(_mentioned, facts.mentions), map(_called, facts.sites)):
@@ -65,6 +67,11 @@ def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:
                     seen.add(meaning.unit)
                     yield meaning.unit, line, False
             expression = None if kind is form.Name else expression.of
+
+
+def _is_extension(function: FunctionValue) -> bool:
+    holder = function.unit.facts.scopes[function.definition.parent]
+    return bool(function.definition.extends) or (type(holder) is Class and bool(holder.extends))
 
 
 def _file_of(meaning: Meaning, *, by_use: bool) -> Unit | None:

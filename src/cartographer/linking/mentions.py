@@ -1,11 +1,21 @@
 """Names that are used without being called: properties, and references to definitions."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
-from cartographer.linking.values import ClassValue, FunctionValue, Instance, Method, Unit, Value
+from cartographer.linking.values import (
+    ClassValue,
+    FunctionValue,
+    Instance,
+    Method,
+    Outside,
+    Slot,
+    Unit,
+    Value,
+)
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name, plain_name
 from cartographer.records.facts import Mention
@@ -46,18 +56,32 @@ def _named_by(resolver: Resolver, unit: Unit, expression: Expression) -> Sequenc
 def _accessors(resolver: Resolver, unit: Unit, mention: Mention) -> dict[FunctionValue, None]:
     expression = mention.expression
     owners: Sequence[Value] = ()
+    slots: list[Slot] = []
     if type(expression) is form.Attribute:
         owners = resolver.evaluate(unit, expression.of)
     elif type(expression) is form.Name:
         found = resolver.names.lookup(unit, expression)
-        owners = (found.instance,) if isinstance(found, ClassValue) else ()
+        if isinstance(found, ClassValue):
+            owners = (found.instance,)
+        else:
+            slots += [each for each in found if type(each) is Slot]
+    for owner in owners:
+        for holder in _holders(resolver, owner):
+            slots += chain(*resolver.members.slots(holder, last_name(expression)))
     wanted = "setter" if mention.assigned else "getter"
     return {
         function: None
-        for owner in owners
-        if isinstance(owner, Instance)
-        for slots in resolver.members.slots(owner, last_name(expression))
         for slot in slots
         for function in functions_in(slot)
         if function.definition.kind == wanted
     }
+
+
+def _holders(resolver: Resolver, owner: Value) -> Sequence[Instance | ClassValue]:
+    """Where the properties of a value are declared."""
+    if type(owner) is Outside:
+        return resolver.names.extended.get(owner, ())
+    # In the other languages, a property that is read from its class is not run.
+    if type(owner) is ClassValue and resolver.layout.implicit_receiver:
+        return (owner,)
+    return (owner,) if type(owner) is Instance else ()

@@ -328,23 +328,28 @@ class Names:
 
     def _attach_extensions(self) -> None:
         definitions = self.definitions
-        for extension in definitions.extensions:
+        # An extension may declare the nested type that another one extends.
+        for extension in sorted(definitions.extensions, key=_nesting):
             unit = extension.unit
             targets = self._classes(unit, extension.definition.extends)
             target = next((each for each in targets if isinstance(each, ClassValue)), extension)
             if target is extension or target.definition.kind == "extension":
                 definitions.classes.append(extension)
-                for outside in targets:
-                    if isinstance(outside, Outside):
-                        self.extended.setdefault(self.externals.instance(outside), []).append(
-                            extension
-                        )
+                for outside in (each for each in targets if isinstance(each, Outside)):
+                    holders = [self.externals.instance(outside)]
+                    holders += [outside] if self.layout.extends_outside_types else []
+                    for holder in holders:
+                        self.extended.setdefault(holder, []).append(extension)
             else:
                 target.parts += extension.parts
                 unit.defined[extension.index] = target
         if definitions.extensions:
             for cls in definitions.classes:
                 cls.bases = cls.lineage = None
+
+
+def _nesting(extension: ClassValue) -> int:
+    return extension.definition.name.count(".")
 
 
 def _is_offered(meaning: Meaning) -> bool:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from cartographer.linking.declared import Types
 from cartographer.linking.externals import CALLED
 from cartographer.linking.hierarchy import Hierarchy
+from cartographer.linking.labels import arguments_by_parameter, is_labelled
 from cartographer.linking.names import Names
 from cartographer.linking.values import (
     CallSite,
@@ -137,9 +138,14 @@ class Overloads:
             fitting = [pair for pair in fitting if takes(call, *pair)] or fitting
         if len(fitting) > 1:
             given = [self._evaluate(call.unit, argument) for argument in call.site.arguments]
-            scores = [self._score(function, given[each.shift :]) for each, function in fitting]
+            scores = [
+                self._score(function, self._by_label(call, function) or given[each.shift :])
+                for each, function in fitting
+            ]
             best = max(scores)
             fitting = [pair for pair, score in zip(fitting, scores, strict=True) if score == best]
+        if len(fitting) > 1 and self._names.layout.argument_labels:
+            fitting = [pair for pair in fitting if self._gives(call, pair[1])] or fitting
         if len(fitting) > _MOST_TIED and not _are_versions([each for _, each in fitting]):
             return ()
         winners = tuple([candidate for candidate, _ in fitting])
@@ -153,6 +159,18 @@ class Overloads:
                 and any(self.same_signature(each.function, function) for function in replaceable)
             )
         return rivals.outcomes[winners]
+
+    def _gives(self, call: CallSite, function: FunctionValue) -> bool:
+        """A function that can return any type is chosen only where the context names one."""
+        is_generic = self._is_variable(function, function.definition.returns.declared)
+        return is_generic == (call.site.also_returns is not None)
+
+    def _by_label(self, call: CallSite, function: FunctionValue) -> list[Sequence[Value]]:
+        definition = function.definition
+        given = is_labelled(definition) and arguments_by_parameter(call.site, definition)
+        if not given:
+            return []
+        return [self._evaluate(call.unit, given.get(each.name)) for each in definition.parameters]
 
     def _hides(self, nearer: Invocation, function: FunctionValue, farther: Invocation) -> bool:
         """Whether a method found earlier in the lineage replaces one found later."""

@@ -3,6 +3,7 @@
 from cartographer.linking.declared import SELF, Types
 from cartographer.linking.externals import CALLED
 from cartographer.linking.hierarchy import Hierarchy
+from cartographer.linking.labels import arguments_by_parameter, is_labelled
 from cartographer.linking.names import Names
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
@@ -180,6 +181,10 @@ def pairs(
 ) -> list[tuple[str, Expression]]:
     """Each argument that may hold an object, with the name of the parameter that takes it."""
     site, parameters = call.site, function.definition.parameters
+    if is_labelled(function.definition) and (
+        matched := arguments_by_parameter(site, function.definition)
+    ):
+        return [(name, each) for name, each in matched.items() if each and _may_be_object(each)]
     arguments, position = site.arguments, invocation.shift
     rest = None if site.rest is None or is_generic_wrapper(call) else site.rest
     given = len(arguments)
@@ -205,6 +210,10 @@ def pairs(
             if type(argument) not in _NO_OBJECT and argument is not None:
                 found.append((parameter.name, argument))
     return found
+
+
+def _may_be_object(argument: Expression) -> bool:
+    return type(argument) not in _NO_OBJECT
 
 
 def is_generic_wrapper(call: CallSite) -> bool:

@@ -92,6 +92,8 @@ class Parameter(_Fact):
     name: str
     optional: bool = False
     variadic: bool = False
+    # What a caller must write before the argument, where labels are part of a function's name.
+    label: str | None = None
 
 
 @final
@@ -123,7 +125,9 @@ class Site(_Fact):
     spread: bool = False  # More arguments follow, in an unknown number.
     type_arguments: list[Expression | None] | None = None
     rest: Expression | None = None  # The sequence that is spread after the other arguments.
-    also_returns: Expression | None = None  # What a framework is known to return here.
+    also_returns: Expression | None = (
+        None  # What a framework or the context says it gives.
+    )
 
 
 class Mention(_Fact):

@@ -63,6 +63,10 @@ class Layout:
     implicit_receiver: bool = False
     # Whether functions of one name coexist and are chosen by their arguments.
     overloads: bool = False
+    # Whether a call must spell the labels of a function's parameters.
+    argument_labels: bool = False
+    # Whether code commonly adds methods to types from outside, and calls them on library values.
+    extends_outside_types: bool = False
     # Whether a subclass's method replaces its base's. Interfaces always dispatch.
     virtual_methods: bool = True
     # Whether a method fits a protocol only if its parameters and result have the very same types.

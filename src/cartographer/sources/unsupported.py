@@ -39,7 +39,6 @@ _SUFFIXES = {
     "shell": ".sh .bash .zsh .fish",
     "solidity": ".sol",
     "sql": ".sql",
-    "swift": ".swift",
     "tcl": ".tcl",
     "terraform": ".tf",
     "verilog": ".sv",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from cartographer.linking.labels import arguments_by_parameter, is_labelled
 from cartographer.linking.passing import is_generic_wrapper
 from cartographer.linking.values import ClassValue, FunctionValue, Invocation, Method, Slot
 from cartographer.records import expressions as form
@@ -98,6 +99,8 @@ class Arguments:
         arguments = site.arguments[own[0].shift if own else 0 :]
         if name == definition.extends:
             return term.at(site.callee.of if type(site.callee) is form.Attribute else None)
+        if is_labelled(definition) and (given := arguments_by_parameter(site, definition)):
+            return term.at(given[name]) if name in given else None
         if site.keywords and name in site.keywords:
             return term.at(site.keywords[name])
         position = [parameter.name for parameter in definition.parameters].index(name)

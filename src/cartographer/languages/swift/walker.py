@@ -1,0 +1,27 @@
+"""The state of a walk over a Swift file."""
+
+from tree_sitter import Node
+
+from cartographer.languages.lowering.grammar import Grammar
+from cartographer.languages.lowering.walker import Walker
+from cartographer.records.expressions import Expression, Result, Typed
+
+
+class SwiftWalker(Walker):
+    def __init__(self, grammar: Grammar) -> None:
+        super().__init__(grammar)
+        # By the offset at which an expression starts, the type that a leading `.member` belongs to.
+        self.expected: dict[int, Expression | None] = {}
+
+    def text(self, node: Node | None) -> str:
+        """A name in backticks is an ordinary name."""
+        spelling = super().text(node)
+        return spelling[1:-1] if spelling[:1] == spelling[-1:] == "`" else spelling
+
+    def visit_as(self, node: Node | None, expected: Expression | None) -> Expression | None:
+        if node is not None and expected is not None:
+            self.expected[node.start_byte] = expected
+        value = self.visit(node)
+        if type(value) is Result and expected is not None:
+            self.facts.site(value).also_returns = Typed(expected)
+        return value
