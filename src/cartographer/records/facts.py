@@ -125,9 +125,7 @@ class Site(_Fact):
     spread: bool = False  # More arguments follow, in an unknown number.
     type_arguments: list[Expression | None] | None = None
     rest: Expression | None = None  # The sequence that is spread after the other arguments.
-    also_returns: Expression | None = (
-        None  # What a framework or the context says it gives.
-    )
+    also_returns: Expression | None = None  # What a framework or the context says it gives.
 
 
 class Mention(_Fact):
