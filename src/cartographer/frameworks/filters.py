@@ -5,6 +5,7 @@ from collections.abc import Callable
 import inflection
 
 from cartographer.frameworks.patterns import matches
+from cartographer.records.endpoints import ORIGIN
 
 
 def _after(text: str, mark: str) -> str:
@@ -37,5 +38,6 @@ FILTERS: dict[str, Callable[..., str]] = {
     "past": lambda text, mark: text.partition(mark)[2],
     "after_last": lambda text, mark: text.rpartition(mark)[2],
     "drop": _drop,
+    "without_host": lambda text: ORIGIN.sub("", text, count=1) if ORIGIN.match(text) else text,
     "wrap": lambda text, start, end="": text and start + text + end,
 }

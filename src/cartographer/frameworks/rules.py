@@ -107,6 +107,7 @@ class Handled(Placed, frozen=True, kw_only=True):
 
 class Route(Handled, frozen=True, kw_only=True):
     method: Template = ""  # Text that holds a verb, such as `GetMapping`. Without one, any method.
+    page: bool = False  # A front end draws it, so a client that requests data means another route.
 
 
 class Command(Handled, frozen=True, kw_only=True):

@@ -38,6 +38,7 @@ class Endpoint(Struct, frozen=True, gc=False):
     framework: str = ""
     exact: bool = False  # A request's address is whole: no client puts a base before it.
     tentative: bool = False  # It only looks like a request, unless a route matches it.
+    page: bool = False  # A route that a front end draws.
 
 
 class Link(Struct, frozen=True, gc=False, array_like=True):

@@ -84,6 +84,8 @@ class _Matcher:
             ]
             fitting = set(self._with_method(use, [hit.route for hit in hits], strict=True))
             hits = [hit for hit in hits if hit.route in fitting]
+            if not use.exact:
+                hits = [hit for hit in hits if not self._endpoints[hit.route].page] or hits
             if hits:
                 best = max(map(_rank, hits))
                 routes = [hit.route for hit in hits if _rank(hit) == best]

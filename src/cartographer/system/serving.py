@@ -200,7 +200,10 @@ class Serving:
                 path = route_path([prefix.path, *position.paths], trailing_slash=slash)
         name = "".join(position.names) if found.rule.name else ""
         where = (found.symbol, file, found.match.line)
-        route = Endpoint("http", "serves", path, *where, found.method, name, framework.name)
+        page = isinstance(found.rule, rules.Route) and found.rule.page
+        route = Endpoint(
+            "http", "serves", path, *where, found.method, name, framework.name, page=page
+        )
         self._findings.add_route(route, self._servers.get(position.application))
 
     def _add(
