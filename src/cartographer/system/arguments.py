@@ -10,6 +10,8 @@ from cartographer.system.choices import Choices
 from cartographer.system.program import Program
 from cartographer.system.terms import OMITTED, Call, Context, Definition, Term
 
+_MOST_WRAPPERS = 8
+
 
 class Arguments:
     def __init__(
@@ -17,6 +19,7 @@ class Arguments:
     ) -> None:
         self._program, self._choices, self._is_worth_asking = program, choices, is_worth_asking
         self.asks_callers = True
+        self.farthest = _MOST_WRAPPERS  # How many callers away an argument may be looked for.
         self._callers: dict[tuple[FunctionValue, ClassValue | None], list[Call]] = {}
 
     def has_default(self, function: FunctionValue, parameter: Slot) -> bool:
@@ -45,6 +48,8 @@ class Arguments:
         is_wrapper = holder is not None and self._holds(function, holder)
         caller = self.chosen_caller(function)
         if caller is None:
+            if context.distance >= self.farthest:
+                return None
             callers = self._callers_of(function, self._receiver_class(function, context))
             if not callers or (len(callers) > 1 and not self._is_worth_asking(parameter)):
                 return None

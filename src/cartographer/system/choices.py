@@ -5,12 +5,12 @@ each combination. Within a run, a question always gets the same answer, so the m
 address of one request come from the same caller, and a path and its handler from the same row.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 _Option = TypeVar("_Option")
-_Answer = TypeVar("_Answer")
+_Answer = TypeVar("_Answer", bound=Hashable)
 
 # One wrapper may have thousands of callers, and one table thousands of rows. Each of those is a
 # `wide` choice, and for each, only so many combinations of the other choices are tried.
@@ -18,6 +18,8 @@ _MOST_RUNS = 20_000
 _MOST_RUNS_IN_BRANCH = 48
 # Any other choice that comes before a wide one would repeat all its runs, so it stops after these.
 _MOST_RUNS_BELOW = 1_000
+# A question is no longer explored once this many of its other options have led to nothing new.
+_PATIENCE, _PATIENCE_IF_WIDE = 8, 100
 _STEPS_IN_RUN = 2_000
 # All searches together get this many steps, and more for each search, so time stays linear.
 _BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
@@ -25,6 +27,7 @@ _BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
 
 @dataclass(slots=True)
 class _Fork:
+    question: Hashable
     taken: int
     options: int
     wide: bool
@@ -45,26 +48,36 @@ class Choices:
         self._allowance = _BASE_ALLOWANCE
 
     def explore(self, read: Callable[[], _Answer], most: int = _MOST_RUNS) -> Iterator[_Answer]:
-        """What `read` returns for each combination of choices, given those already made."""
+        """The distinct answers of `read` over all choices, given those already made."""
         outer = self._run
         self._allowance += 0 if outer else _ALLOWANCE_PER_SEARCH
         forks: list[_Fork] = []
         in_branch = 0
+        seen: set[_Answer] = set()
+        # For each question, how often another option gave a known answer. None once one did not.
+        in_vain: dict[Hashable, int | None] = {}
+        varied: Hashable = None
         for _ in range(most):
             run = self._run = _Run(dict(outer.answers) if outer else {}, forks)
             answer = read()
             self._run = outer
             self._allowance -= run.steps
-            yield answer
+            if answer not in seen:
+                seen.add(answer)
+                in_vain[varied] = None
+                yield answer
+            elif (count := in_vain.get(varied, 0)) is not None:
+                in_vain[varied] = count + 1
             in_branch += 1
             del forks[run.position :]
             for fork in forks:
                 fork.runs += 1
-            while forks and not _can_advance(forks[-1], in_branch):
+            while forks and not _can_advance(forks[-1], in_branch, in_vain):
                 forks.pop()
             if not forks or self._allowance < 0:
                 return
             forks[-1].taken += 1
+            varied = forks[-1].question
             in_branch = 0 if forks[-1].wide else in_branch
 
     def choose(
@@ -75,7 +88,7 @@ class Choices:
             taken = 0
             if len(options) > 1:
                 if run.position == len(run.forks):
-                    run.forks.append(_Fork(0, len(options), wide))
+                    run.forks.append(_Fork(question, 0, len(options), wide))
                 taken = min(run.forks[run.position].taken, len(options) - 1)
                 run.position += 1
             run.answers[question] = options[taken]
@@ -98,6 +111,8 @@ class Choices:
         return self._run
 
 
-def _can_advance(fork: _Fork, runs_in_branch: int) -> bool:
+def _can_advance(fork: _Fork, runs_in_branch: int, in_vain: Mapping[Hashable, int | None]) -> bool:
+    if (in_vain.get(fork.question) or 0) >= (_PATIENCE_IF_WIDE if fork.wide else _PATIENCE):
+        return False
     has_room = runs_in_branch < _MOST_RUNS_IN_BRANCH and fork.runs < _MOST_RUNS_BELOW
     return fork.taken + 1 < fork.options and (fork.wide or has_room)

@@ -6,6 +6,7 @@ caller. This evaluator does, on demand and within bounds. What it cannot follow 
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, Protocol
 
 from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Outside, Slot
@@ -31,6 +32,8 @@ _PROBES = 24
 _ARGUMENT = -1
 # A library's name for an HTTP method, such as `http.MethodGet` or `Method.GET`.
 _METHOD_CONSTANT = re.compile(r"Method\.?(?i:(get|post|put|patch|delete|head|options|trace))$")
+# The end of an address such as `/users/`, as opposed to a base such as `/api/v2/`.
+_COLLECTION = re.compile(r"\b(?!api/|rest/)[A-Za-z_-]+/$")
 
 
 class Library(Protocol):
@@ -153,9 +156,13 @@ class Evaluator:
         return Term(chosen.unit if type(chosen) is Slot else term.unit, chosen, term.context)
 
     def _joined(self, term: Term, join: form.Join, until: str) -> str:
-        text = ""
-        for part in join.parts:
+        text, farthest = "", self.arguments.farthest
+        for before, part in pairwise((None, *join.parts)):
+            if until and type(before) is form.Text and _COLLECTION.search(before.text):
+                # This is an id or an action. Only the nearest callers could spell it out.
+                self.arguments.farthest = min(farthest, term.context.distance + 1)
             piece = self.text(term.at(part), until)
+            self.arguments.farthest = farthest
             text += piece.lstrip(UNKNOWN) if text.endswith(UNKNOWN) else piece
             if until and until in piece:
                 break
@@ -211,6 +218,8 @@ class Evaluator:
     def _variable(self, term: Term, slot: Slot) -> Term | None:
         values, assignment = slot.variable.values, term.context.assignment
         function = self.program.function_taking(slot)
+        if function is None and len(values) == 1 and not (assignment and assignment[0] is slot):
+            return Term(slot.unit, values[0], Context(*term.context[:-1], (slot, 0)))
         first = int(function is not None and self.arguments.has_default(function, slot))
         end = assignment[1] if assignment and assignment[0] is slot else len(values)
         positions = self._possible_values(term, slot, range(first, end))

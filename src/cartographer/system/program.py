@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from posixpath import basename, commonprefix
 from typing import NamedTuple
 
-from cartographer.linking.definitions import factory_site
+from cartographer.frameworks.patterns import matches
+from cartographer.frameworks.rules import Names
+from cartographer.linking.definitions import factory_site, functions_in
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import (
@@ -23,8 +26,10 @@ from cartographer.linking.values import (
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.facts import Function, Store, Variable
-from cartographer.system.terms import Call, Definition, Term
+from cartographer.records.keys import without_marks
+from cartographer.system.terms import Call, Definition, Term, term_of
 
+_name = attrgetter("name")
 _LOCATED = (form.Defined, form.Result)
 
 
@@ -33,11 +38,15 @@ class Declaration(NamedTuple):
     scope: int
 
 
+_UNDECLARED = Declaration("", 0)
+
+
 class Program:
     def __init__(self, resolver: Resolver, symbols: Symbols) -> None:
         self.resolver, self.symbols = resolver, symbols
         self.names, self.hierarchy = resolver.names, resolver.hierarchy
         self.own_units = [unit for unit in resolver.units if not unit.guest]
+        self._methods: dict[tuple[ClassValue, Names], list[Term]] = {}
         self._files: dict[Unit, _FileIndex] = {}
 
     # Values
@@ -68,6 +77,17 @@ class Program:
         found = [each for each in self.names.meanings(term.unit, node) if type(each) is Slot]
         owners = self.classes(term.at(node.of)) if type(node) is form.Attribute else []
         return found or [slot for cls in owners for slot in self.hierarchy.declared(cls, node.name)]
+
+    def methods(self, cls: ClassValue, names: Names) -> Sequence[Term]:
+        """A class's own and inherited methods that have one of these names."""
+        if (cls, names) not in self._methods:
+            self._methods[cls, names] = [
+                term_of(function)
+                for key, slot in self.hierarchy.methods(cls).items()
+                if matches(without_marks(key), names)
+                for function in functions_in(slot)
+            ]
+        return self._methods[cls, names]
 
     def invocations(self, call: Call) -> Sequence[Invocation]:
         resolved = call.unit.calls[call.number]
@@ -132,16 +152,11 @@ class Program:
     # Where things are
 
     def declaration(self, slot: Slot) -> Declaration:
-        return self._file(slot.unit).declarations.get(slot.variable, Declaration("", 0))
+        return self._file(slot.unit).declarations.get(slot.variable, _UNDECLARED)
 
     def function_taking(self, slot: Slot) -> FunctionValue | None:
         """The function of which a variable is a parameter."""
-        name, scope = self.declaration(slot)
-        function = slot.unit.defined.get(scope)
-        if not isinstance(function, FunctionValue) or not name:
-            return None
-        names = (function.definition.extends, *[p.name for p in function.definition.parameters])
-        return function if name in names else None
+        return self._file(slot.unit).parameters.get(slot.variable)
 
     def scope_of(self, term: Term) -> int:
         """The scope in which a call, a definition or a variable stands."""
@@ -212,6 +227,16 @@ class _FileIndex:
             variable: Declaration(name, index)
             for index, scope in enumerate(self._unit.facts.scopes)
             for name, variable in scope.variables.items()
+        }
+
+    @cached_property
+    def parameters(self) -> dict[Variable, FunctionValue]:
+        functions = [each for each in self._unit.defined.values() if type(each) is FunctionValue]
+        return {
+            variable: function
+            for function in functions
+            for name in (function.definition.extends, *map(_name, function.definition.parameters))
+            if name and (variable := function.definition.variables.get(name))
         }
 
     @cached_property

@@ -61,7 +61,7 @@ class Reader:
 
     def each(self, read: Callable[[], _Answer | None]) -> list[_Answer]:
         """The distinct answers of `read`, for each caller and each value that it depends on."""
-        answers = dict.fromkeys(self.evaluator.choices.explore(read))
+        answers = self.evaluator.choices.explore(read)
         return [answer for answer in answers if answer is not None]
 
     def each_at(

@@ -50,6 +50,7 @@ class Selection:
         eager = [rule for rule in rules if type(rule) is not Function]
         self._calls, self._decorators = _Selector(eager, "call"), _Selector(eager, "decorator")
         self._subclasses, self._reads = _Selector(eager, "subclass"), _Selector(eager, "read")
+        self._described: dict[Call, list[Function]] = {}
         self._bases: dict[ClassValue, tuple[Rule, ...]] = {}
         self._by_invocation: dict[tuple[_Selector, Invocation], tuple[Rule, ...]] = {}
         self.matches: dict[Rule, list[Match]] = defaultdict(list)
@@ -59,12 +60,14 @@ class Selection:
 
     def functions_at(self, call: Call) -> list[Function]:
         """The descriptions of what a call runs. A bare name never describes the project's code."""
-        is_own = any(
-            each.made or (each.function and not each.function.unit.prelude)
-            for each in self._program.invocations(call)
-        )
-        rules = self._rules_at(self._functions, call, by_name=not is_own)
-        return [rule for rule in rules if type(rule) is Function]
+        if call not in self._described:
+            is_own = any(
+                each.made or (each.function and not each.function.unit.prelude)
+                for each in self._program.invocations(call)
+            )
+            rules = self._rules_at(self._functions, call, by_name=not is_own)
+            self._described[call] = [rule for rule in rules if type(rule) is Function]
+        return self._described[call]
 
     def _candidates(self, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Match]]:
         program = self._program

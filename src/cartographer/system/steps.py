@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cartographer.frameworks.patterns import matches
-from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Outside, Slot
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import identity
@@ -331,14 +330,8 @@ def _joined(reader: Reader, term: Term, separator: str = "") -> Term | None:
 
 def _methods(reader: Reader, term: Term, *names: str) -> Term | None:
     program = reader.program
-    found = [
-        term_of(function)
-        for cls in program.classes(reader.evaluator.origin(term)) or program.classes(term)
-        for key, slot in program.hierarchy.methods(cls).items()
-        if matches(without_marks(key), names or "*")
-        for function in functions_in(slot)
-    ]
-    return reader.any_of(found)
+    classes = program.classes(reader.evaluator.origin(term)) or program.classes(term)
+    return reader.any_of([each for cls in classes for each in program.methods(cls, names or "*")])
 
 
 def _public(reader: Reader, term: Term) -> Term | None:
