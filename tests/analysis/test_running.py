@@ -341,3 +341,22 @@ class TestCommands:
 @pytest.mark.parametrize("budget", [150, 400])
 def test_the_budget_holds(shop, budget):
     assert estimate_tokens(shop.map().to_markdown(budget=budget)) <= budget
+
+
+def test_a_helper_in_a_test_folder_is_no_test_to_run(repo):
+    folder = repo("""
+        --- package.json
+        {"scripts": {"test": "vitest"}}
+        --- src/render.ts
+        export function render() {}
+        --- src/page.test.ts
+        import { render } from "./render";
+        it("renders", () => render());
+        --- src/test/render.ts
+        import { render } from "../render";
+        export function TestProviders() { render(); }
+        --- src/test/setup.ts
+        export const ready = true;
+    """)
+    tests = cartographer.index_repo(folder).explain("src/render.ts").tests
+    assert [test.file for test in tests] == ["src/page.test.ts"]

@@ -10,7 +10,7 @@ from cartographer.analysis.changes.offsets import lines_at
 # An unindented `@` marks a whole class.
 _OPENING = re.compile(
     r"""^(?P<indent>[ \t]*+)(?:
-        (?:\w+[ \t]+){0,3}(?:def|fn|fun|func|function|void)[ \t]+[Tt]est\w(?!.*;$)
+        (?:\w+[ \t]+){0,3}(?:(?:def|fn|fun|func|void)[ \t]+[Tt]|function[ \t]+t)est\w(?!.*;$)
         | (?:(?<=[ \t])@\[?|\#?\[)(?:\w+::)?(?:\w*[Tt]est|TestMethod|TestCase|Fact|Theory)\b(?!\.)
         | (?:it|test|TEST\w*)(?:\.\w+)?[ \t]*[("'`]
     )""",

@@ -75,15 +75,15 @@ class Suite:
         """The files that hold tests and not just their fixtures, each with its topic."""
         files = self.codebase.files
         apart = [path for path in self.files if files[path].role == "test"]
-        are_mostly_marked = 2 * sum(bool(_TEST_MARK.search(stem(p))) for p in apart) > len(apart)
+        uses_marks = sum(bool(_TEST_MARK.search(stem(p))) for p in apart) > _MARKED * len(apart)
         marked = []
         for folder, paths in grouped(apart, folder_of).items():
             named = [path for path in paths if _TEST_MARK.search(stem(path))]
             # Some projects mark only the folder.
             is_unmarked = "test" in folder.rpartition("/")[2] and len(named) < _MARKED * len(paths)
-            if is_unmarked and are_mostly_marked:
+            if is_unmarked and uses_marks:
                 named += [path for path in paths if path not in named and self.holds_tests(path)]
-            marked += paths if is_unmarked and not are_mostly_marked else named
+            marked += paths if is_unmarked and not uses_marks else named
         inline = [path for path in self.files if files[path].role != "test"]
         return {path: _topic(path) for path in (marked or apart) + inline}
 
