@@ -21,6 +21,8 @@ def writing(text="It turns a port into a table.", **special):
     """A narrator that gives every passage this text and a true citation, but for `special`."""
 
     def answer(request):
+        if "core_files" in fields_of(request):
+            return says("I cannot choose.")
         usual = {"text": text, "citations": [first_place(request)]}
         return says({field: usual | special.get(field, {}) for field in fields_of(request)})
 

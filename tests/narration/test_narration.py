@@ -145,14 +145,14 @@ def test_one_bad_step_does_not_lose_its_neighbours(tides):
 
 def test_the_cheap_model_takes_the_files_and_the_main_one_its_failures(tides):
     def answer(request):
-        is_beyond_it = request["model"] == "small" and "file: tides/report.py" in text_of(request)
-        return says("Hm.") if is_beyond_it else writing()(request)
+        is_beyond_it = request["model"] == "small"
+        return writing(file_1={"citations": []} if is_beyond_it else {})(request)
 
     with ModelServer(otherwise=answer) as server:
-        passages = told(cartographer.map_repo(tides, model=server.model(cheap="small")))
-    by_cheap = {about for about, passage in passages.items() if passage.model == "small"}
-    assert by_cheap == {"file:tides/cli.py", "file:tides/tables.py"}
-    assert passages["file:tides/report.py"].model == "scripted"
+        onboarding = cartographer.map_repo(tides, model=server.model(cheap="small"))
+    passages = told(onboarding)
+    models = [passages[f"file:{core.file}"].model for core in onboarding.core_files]
+    assert models == ["scripted", "small", "small"] and passages["overview"].model == "scripted"
 
 
 def test_a_small_context_is_narrated_a_step_at_a_time(tides):

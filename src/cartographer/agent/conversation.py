@@ -94,7 +94,7 @@ class Conversation:
         )
 
     def _instructions(self, tool_mode: ToolMode) -> str:
-        answer = f"Answer with one JSON object of this schema:\n{compact(self._schema)}"
+        answer = f"Answer with one JSON object of this schema:\n{compact(_abridged(self._schema))}"
         if tool_mode != "described":
             return _joined(self._goal.task, answer)
         tools = "\n".join(compact(_declared(tool)["function"]) for tool in self._goal.tools)
@@ -162,6 +162,17 @@ def _messages(turn: Turn, tool_mode: ToolMode) -> list[Json]:
         reply = {"role": "assistant", "content": _joined(_brief(completion.text), *calls) or "…"}
     answers = [f"Result of {each.call.name}:\n{each.result}" for each in turn.exchanges]
     return [reply, {"role": "user", "content": _joined(*answers, turn.feedback)}]
+
+
+def _abridged(schema: Json) -> Json:
+    """The schema for a model to read, in which a record that repeats refers to its first use."""
+    firsts: dict[str, str] = {}
+    properties = {}
+    for name, shape in schema["properties"].items():
+        first = firsts.setdefault(compact(shape), name)
+        is_repeat = first != name and "properties" in shape
+        properties[name] = {"$ref": f"#/properties/{first}"} if is_repeat else shape
+    return {**schema, "properties": properties}
 
 
 def _declared(tool: Tool) -> Json:

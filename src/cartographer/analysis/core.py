@@ -33,8 +33,19 @@ def choose_core_files(
     words: Wording,
 ) -> tuple[CoreFile, ...]:
     chosen = _reading_order(codebase, _choose(codebase, ranking, entries, paths), paths)
+    return describe_core_files(codebase, ranking, entries, paths, words, chosen)
+
+
+def describe_core_files(
+    codebase: Codebase,
+    ranking: Ranking,
+    entries: Sequence[Entry],
+    paths: Sequence[DataPath],
+    words: Wording,
+    files: Sequence[str],
+) -> tuple[CoreFile, ...]:
     core = []
-    for file in chosen:
+    for file in files:
         symbols = key_symbols(codebase, ranking, file)
         reasons = [
             *_as_entry(file, entries, words),

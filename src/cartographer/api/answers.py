@@ -26,6 +26,8 @@ class _Writable:
 class Places(PlacesData, _Writable, frozen=True):
     """Where a task belongs."""
 
+    usage: Usage | None = None  # If a model was asked for the order.
+
 
 class Explanation(ExplanationData, _Writable, frozen=True):
     """What a file or a symbol is for, and how it is joined to the rest."""

@@ -38,7 +38,7 @@ def map_repo(
     """Map a folder or a git URL.
 
     A `task` turns the path and the first change toward it. `history` adds what git knows. A
-    `model` adds narration: by default the one that CARTOGRAPHER_MODEL names, if any.
+    `model` chooses and narrates: by default the one that CARTOGRAPHER_MODEL names, if any.
     """
     return _map(Pipeline(repo, **options), task, history, model)
 
@@ -85,10 +85,17 @@ class Index:
     def __repr__(self) -> str:
         return f"<Index of {len(self._knowledge.codebase.files):,} files>"
 
-    def where(self, task: str, *, limit: int = 5) -> Places:
-        """The files and symbols in which a task belongs. It may be a whole bug report."""
+    def where(self, task: str, *, limit: int = 5, model: ModelChoice = False) -> Places:
+        """The files and symbols in which a task belongs. It may be a whole bug report.
+
+        A `model` reorders the best twenty. By default none is used, whatever the environment names.
+        """
         from cartographer.analysis.queries import locate
 
+        if chosen := chosen_model(model):
+            from cartographer.api.narrating import reordered
+
+            return reordered(self._pipeline, as_text(task), limit, chosen)
         return Places(*astuple(locate(self._knowledge, as_text(task), limit)))
 
     def explain(self, target: StrPath) -> Explanation:

@@ -1,5 +1,6 @@
 """`cartographer [REPO]`, the command that runs when no other is named."""
 
+import json
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -69,7 +70,7 @@ def command(
     if check and not outputs:
         raise UsageError("--check needs the file to compare with: add -o FILE")
     validate_outputs(outputs, link=link, budget=budget, writing=not check, force=force)
-    # A check compares the structure, which no model can change.
+    # A check compares the structure as the ranking gave it, so it needs no model.
     options["model"] = False if check or not model else model
     try:
         with showing_progress() as progress:
@@ -87,9 +88,17 @@ def command(
     elif not (model and model.dry_run):
         _deliver(onboarding, outputs, link, budget, force)
     if onboarding.usage:
-        report(onboarding.usage)
-    if onboarding.usage and not onboarding.usage.unsent and not onboarding.narration:
-        raise CartographerError("the model wrote nothing that could be used")
+        _report_narration(onboarding, onboarding.usage)
+
+
+def _report_narration(onboarding: "cartographer.Map", usage: "cartographer.Usage") -> None:
+    for choice in onboarding.choices:
+        if choice.journeys:
+            say("To keep these paths in runs without a model, put this in cartographer.toml:")
+            say(f"journeys = {json.dumps(choice.journeys, ensure_ascii=False)}")
+    report(usage)
+    if not usage.unsent and not onboarding.narration:
+        raise CartographerError("the model wrote no passage that could be used")
 
 
 def _deliver(

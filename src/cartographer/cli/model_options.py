@@ -60,7 +60,15 @@ _SETTINGS: dict[str, tuple[str, dict[str, Any]]] = {
 
 def model_options(function: Callable[..., None]) -> Callable[..., None]:
     """Add the options, and hand them to the command as one argument: `model: Model | None`."""
+    return _with_options(function, default_name=None)
 
+
+def explicit_model_options(function: Callable[..., None]) -> Callable[..., None]:
+    """The same for a quick query, which CARTOGRAPHER_MODEL alone must not make slow or costly."""
+    return _with_options(function, default_name="")
+
+
+def _with_options(function: Callable[..., None], default_name: str | None) -> Callable[..., None]:
     @wraps(function)
     def with_model(model: str | None, **options: Any) -> None:
         given = {field: value for field in _SETTINGS if (value := options.pop(field)) is not None}
@@ -75,7 +83,7 @@ def model_options(function: Callable[..., None]) -> Callable[..., None]:
     for field, (flag, attributes) in reversed(_SETTINGS.items()):
         command = click.option(flag, field, default=None, **attributes)(command)
     naming = "The language model to use. Nothing is sent anywhere without one."
-    return click.option("--model", metavar="NAME", help=naming)(command)
+    return click.option("--model", metavar="NAME", default=default_name, help=naming)(command)
 
 
 def report(usage: "Usage") -> None:

@@ -1,7 +1,7 @@
 """What the queries share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -12,6 +12,8 @@ from cartographer.cli.streams import emit
 
 if TYPE_CHECKING:
     from cartographer import Explanation, Index, Places, Route, Routes
+
+_Answer = TypeVar("_Answer", bound="Places | Explanation | Route | Routes")
 
 _OPTIONS = (
     repo_option,
@@ -29,12 +31,13 @@ def query_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def answer(
-    query: "Callable[[Index], Places | Explanation | Route | Routes]",
+    query: "Callable[[Index], _Answer]",
     repo: str,
     as_json: bool,
     source: bool,
     **options: Any,
-) -> None:
+) -> _Answer:
     with showing_progress() as progress:
         found = query(cartographer.index_repo(repo, progress=progress, **options))
     emit(found.to_json() if as_json else found.to_text(source=source))
+    return found

@@ -1,20 +1,27 @@
 """`cartographer where TASK`."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cartographer.cli.commands import COMMANDS
+from cartographer.cli.model_options import explicit_model_options, report
 from cartographer.cli.querying import answer, query_options
 from cartographer.sources.content import decode
+
+if TYPE_CHECKING:
+    from cartographer.agent import Model
 
 
 @click.command(help=COMMANDS["where"] + ' TASK may be a whole bug report; "-" reads it from stdin.')
 @click.argument("task")
 @click.option("-n", "--limit", metavar="N", default=5, help="The most places.  [default: 5]")
 @query_options
-def command(task: str, limit: int, **options: Any) -> None:
+@explicit_model_options
+def command(task: str, limit: int, model: "Model | None", **options: Any) -> None:
     if task == "-":
         task = decode(sys.stdin.buffer.read()) if sys.stdin else ""
-    answer(lambda index: index.where(task, limit=limit), **options)
+    found = answer(lambda index: index.where(task, limit=limit, model=model or False), **options)
+    if found.usage:
+        report(found.usage)

@@ -1,30 +1,40 @@
 """Writes a passage for each part of a map, the most valuable first, until the budget runs out."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from math import ceil
+from typing import Any, TypeVar
 
 from msgspec import Struct, defstruct
 
 from cartographer.agent import Agent, Goal, Outcome
 from cartographer.narration.packing import pack
 from cartographer.narration.prose import LONGEST_PASSAGE, Prose, checked, passage_of
-from cartographer.narration.shortlist import Part, change_part, file_part, overview_part, steps_part
+from cartographer.narration.shortlist import (
+    Part,
+    change_part,
+    files_part,
+    overview_part,
+    steps_part,
+)
 from cartographer.narration.subject import Subject
 from cartographer.records.map import MapData, Passage
 from cartographer.toolbox import Evidence
 
 NARRATION_TOKENS = 30_000
 
-# Steps in one request read better and share its instructions, but all are requested again when
-# one of them changes.
-_STEPS_TOGETHER = 4
-# In estimated tokens. With a smaller prompt than this, each step gets its own request.
-_ROOM_FOR_SEVERAL_STEPS = 5000
+# Steps or files in one request read better and share its instructions, but all are requested
+# again when one of them changes.
+_MOST_TOGETHER = 6
+# In estimated tokens. With a smaller prompt than this, each gets its own request.
+_ROOM_FOR_SEVERAL = 5000
 _TOOL_STEPS = 2
 # Tools are offered only while the budget has this much beyond what the parts to come will need.
 _SPARE_FOR_TOOLS = 6000
 
 _FAILED_CHECKS = "the model's replies failed their checks"
+
+_Item = TypeVar("_Item")
 
 
 def narrate(
@@ -54,12 +64,24 @@ def narrate(
 def _parts(agent: Agent, subject: Subject, data: MapData) -> list[Part]:
     codebase, notes = subject.codebase, subject.notes(agent)
     parts = [overview_part(data, notes)]
-    together = _STEPS_TOGETHER if agent.room >= _ROOM_FOR_SEVERAL_STEPS else 1
-    for path in data.paths[:1]:
-        steps = range(len(path.steps))
-        parts += [steps_part(codebase, path, steps[at : at + together]) for at in steps[::together]]
+    together = _MOST_TOGETHER if agent.room >= _ROOM_FOR_SEVERAL else 1
+    told: set[tuple[str, int]] = set()
+    paths = []
+    for number, path in enumerate(data.paths):
+        # What an earlier path has told is not bought again.
+        new = [at for at, step in enumerate(path.steps) if (step.file, step.line) not in told]
+        told |= {(step.file, step.line) for step in path.steps}
+        paths.append([steps_part(codebase, data, number, some) for some in _split(new, together)])
+    parts += chain(*paths[:1])
     parts += [change_part(codebase, change, notes) for change in data.first_changes[:1]]
-    return parts + [file_part(codebase, core) for core in data.core_files]
+    parts += [files_part(codebase, some) for some in _split(data.core_files, together)]
+    return [*parts, *chain(*paths[1:])]
+
+
+def _split(items: Sequence[_Item], most: int) -> list[Sequence[_Item]]:
+    """As few runs as possible of at most so many items, about equal in length."""
+    runs = ceil(len(items) / most)
+    return [items[len(items) * run // runs : len(items) * (run + 1) // runs] for run in range(runs)]
 
 
 class _PartNarrator:
@@ -114,10 +136,11 @@ class _PartNarrator:
         for field, about in self._part.about.items():
             prose = checked(self._agent, evidence, getattr(reply, field), LONGEST_PASSAGE)
             if isinstance(prose, str):
-                problems.append(f"In {field}: {prose}.")
+                if field not in self._accepted:
+                    problems.append(f"In {field}: {prose}.")
             else:
                 codebase = self._subject.codebase
-                self._accepted[field] = passage_of(codebase, about, prose, self._model)
+                self._accepted.setdefault(field, passage_of(codebase, about, prose, self._model))
         return "\n".join(problems)
 
 

@@ -61,6 +61,10 @@ def listing(weight: float, *lines: str) -> Block:
     return Block(weight, lambda tokens: trim(text, tokens))
 
 
+def headed(heading: str, lines: Sequence[str]) -> list[str]:
+    return [heading, *(line.rstrip() for line in lines)] if lines else []
+
+
 def definition(
     weight: float, codebase: Codebase, file: str, line: int, calls: Sequence[int] = ()
 ) -> Block:

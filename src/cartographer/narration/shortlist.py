@@ -8,14 +8,15 @@ from dataclasses import dataclass
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import summary
-from cartographer.narration.packing import Block, definition, lines_from, listing
+from cartographer.narration.packing import Block, definition, headed, lines_from, listing
 from cartographer.records.map import CoreFile, DataPath, FirstChange, MapData
 
 # In estimated tokens. Together they let the default budget narrate a whole map, repairs included.
-_OVERVIEW_TOKENS = 2000
-_STEP_TOKENS = 600
-_CHANGE_TOKENS = 1800
-_FILE_TOKENS = 750
+_OVERVIEW_TOKENS = 1600
+_STEP_TOKENS = 480
+_LATER_STEP_TOKENS = 260
+_CHANGE_TOKENS = 1400
+_FILE_TOKENS = 400
 
 _AFTER_A_MOVE = 15  # In lines. This reaches the first assertion of most tests.
 _HANDLERS_SHOWN = 5
@@ -25,14 +26,14 @@ Tell a new colleague what this system does and how its main parts work together,
 in three or four sentences. Give the idea that makes the rest easy to read, not a list of files."""
 _STEPS = """\
 A new colleague is following data along a path of calls. For each step whose code is shown, say \
-in one or two sentences what happens to the data there: what arrives, what is done to it, and \
+in {length} what happens to the data there: what arrives, what is done to it, and \
 what leaves. Add what the code reveals; do not repeat the step's name or its documentation."""
 _CHANGE = """\
 A new colleague is about to make this first change. In two to four sentences, say why it is a \
 good way into the code, what the existing code shows they must provide, and what is easy to miss. \
 They can already see the steps, so do not repeat them."""
 _FILE = """\
-Tell a new colleague in one or two sentences what job this file does in the system, \
+For each file, tell a new colleague in one or two sentences what job it does in the system, \
 and what kind of change would bring them to it."""
 
 
@@ -63,19 +64,25 @@ def overview_part(data: MapData, notes: str) -> Part:
     blocks = [
         listing(1, f"Project: {project.name}", project.description),
         listing(2, notes),
-        listing(2, *_headed("Entry points:", entries)),
-        listing(3, *_headed("Core files:", files)),
+        listing(2, *headed("Entry points:", entries)),
+        listing(3, *headed("Core files:", files)),
         *(listing(4, *_outline(path)) for path in data.paths[:1]),
-        listing(1, *_headed("Areas:", areas)),
+        listing(1, *headed("Areas:", areas)),
     ]
     return Part(_OVERVIEW, {"overview": "overview"}, blocks, _OVERVIEW_TOKENS)
 
 
-def steps_part(codebase: Codebase, path: DataPath, indexes: Sequence[int]) -> Part:
-    """Some steps of the main path."""
-    blocks = [block for index in indexes for block in _step_blocks(codebase, path, index)]
-    about = {f"step_{index + 1}": f"step:0:{index}" for index in indexes}
-    return Part(_STEPS, about, blocks, _STEP_TOKENS * len(indexes))
+def steps_part(codebase: Codebase, data: MapData, number: int, indexes: Sequence[int]) -> Part:
+    """Some steps of one path. Those of a later path are told more briefly."""
+    path = data.paths[number]
+    blocks = [listing(0.5, f"The path: {path.title}")]
+    blocks += [block for index in indexes for block in _step_blocks(codebase, path, index)]
+    about = {f"step_{index + 1}": f"step:{number}:{index}" for index in indexes}
+    if number:
+        task = _STEPS.format(length="one sentence")
+        return Part(task, about, blocks, _LATER_STEP_TOKENS * len(indexes), is_simple=True)
+    task = _STEPS.format(length="one or two sentences")
+    return Part(task, about, blocks, _STEP_TOKENS * len(indexes))
 
 
 def change_part(codebase: Codebase, change: FirstChange, notes: str) -> Part:
@@ -104,7 +111,14 @@ def change_part(codebase: Codebase, change: FirstChange, notes: str) -> Part:
     return Part(_CHANGE, {"change": "change:0"}, blocks, _CHANGE_TOKENS)
 
 
-def file_part(codebase: Codebase, core: CoreFile) -> Part:
+def files_part(codebase: Codebase, files: Sequence[CoreFile]) -> Part:
+    numbered = list(enumerate(files, 1))
+    blocks = [block for number, core in numbered for block in _file_blocks(codebase, number, core)]
+    about = {f"file_{number}": f"file:{core.file}" for number, core in numbered}
+    return Part(_FILE, about, blocks, _FILE_TOKENS * len(files), is_simple=True)
+
+
+def _file_blocks(codebase: Codebase, number: int, core: CoreFile) -> list[Block]:
     named = {key.symbol for key in core.symbols}
     # The key symbols come first, then the rest by size.
     symbols = sorted(
@@ -116,12 +130,11 @@ def file_part(codebase: Codebase, core: CoreFile) -> Part:
         for each in symbols
         if each.doc or not each.name.endswith("__")
     ]
-    blocks = [
-        listing(1, f"The file: {core.file}:1", core.summary, *core.reasons),
-        listing(3, *_headed("It defines:", outline)),
+    return [
+        listing(1.5, f"File {number}: {core.file}:1", core.summary, *core.reasons),
+        listing(3, *headed("It defines:", outline)),
         *(definition(2, codebase, each.file, each.line) for each in symbols[:1]),
     ]
-    return Part(_FILE, {"file": f"file:{core.file}"}, blocks, _FILE_TOKENS, is_simple=True)
 
 
 def _step_blocks(codebase: Codebase, path: DataPath, index: int) -> Iterator[Block]:
@@ -132,6 +145,7 @@ def _step_blocks(codebase: Codebase, path: DataPath, index: int) -> Iterator[Blo
         1.5,
         f"Step {index + 1}: {_at(step.symbol, step.file, step.line)} {step.summary}",
         caller,
+        f"Reached by {step.via}: {step.label}" if step.label else "",
         f"Handed over: {step.data}" if step.data else "",
         path.ending if is_last else "",
     )
@@ -144,15 +158,11 @@ def _step_blocks(codebase: Codebase, path: DataPath, index: int) -> Iterator[Blo
 
 def _outline(path: DataPath) -> list[str]:
     steps = [f"- {_at(step.symbol, step.file, step.line)} {step.summary}" for step in path.steps]
-    return ["The main path of the data, in the order it runs:", *steps, path.ending]
+    return [f"The main path, in the order it runs: {path.title}", *steps, path.ending]
 
 
 def _handlers(names: Sequence[str]) -> str:
     return f"[It offers: {', '.join(names)}]" if names else ""
-
-
-def _headed(heading: str, lines: Sequence[str]) -> list[str]:
-    return [heading, *(line.rstrip() for line in lines)] if lines else []
 
 
 def _at(symbol: str, file: str, line: int) -> str:

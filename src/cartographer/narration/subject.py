@@ -24,9 +24,12 @@ class Subject:
     settings: Settings
 
     @property
+    def language(self) -> str:
+        return _LANGUAGES.get(self.settings.language, self.settings.language)
+
+    @property
     def rules(self) -> str:
-        language = self.settings.language
-        return _RULES.format(language=_LANGUAGES.get(language, language))
+        return _RULES.format(language=self.language)
 
     @property
     def tools(self) -> list[Tool]:

@@ -283,6 +283,7 @@ class Choice(Struct, frozen=True):
 
     about: Literal["core_files", "paths", "first_changes"]
     model: str = ""
+    journeys: tuple[str, ...] = ()  # For paths: the setting that keeps them without a model.
 
 
 class MapData(Struct, frozen=True):
@@ -312,3 +313,5 @@ class MapData(Struct, frozen=True):
     jobs: tuple[Handler, ...] = ()  # What a queue or a schedule runs, by name.
     symbols: tuple[IndexedSymbol, ...] = ()  # All those of `files`, in that order.
     choices: tuple[Choice, ...] = ()
+    # With `choices`: the summary of the map before them, since `--check` calls no model.
+    ranked_structure: tuple[str, ...] = ()

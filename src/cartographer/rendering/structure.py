@@ -43,6 +43,8 @@ def is_ours(text: str) -> bool:
 
 def summarize(data: MapData) -> list[str]:
     """The structure as lines. Only steps keep their order: a near tie must not make a map stale."""
+    if data.ranked_structure:
+        return list(data.ranked_structure)
     lines = sorted(f"area: {area.name}" for area in data.areas)
     lines += sorted(f"entry point: {entry.file} {entry.symbol}" for entry in data.entrypoints)
     lines += sorted(f"core file: {core.file}" for core in data.core_files)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
@@ -23,6 +24,11 @@ _MOST_TRACES = 40
 _LEAST_NOVELTY = 0.4
 
 
+class Journeys(NamedTuple):
+    traced: Sequence[tuple[Origin, Trace]]
+    ranked: Sequence[Origin]  # Every candidate, the best first.
+
+
 def trace_paths(
     codebase: Codebase,
     entries: Sequence[Entry],
@@ -31,6 +37,13 @@ def trace_paths(
     pins: Sequence[str] = (),
 ) -> tuple[DataPath, ...]:
     """The pinned paths, and then the best others up to twelve, no two alike."""
+    traced = find_journeys(codebase, entries, ranking, pins).traced
+    return tuple(describe_path(codebase, trace, origin, words) for origin, trace in traced)
+
+
+def find_journeys(
+    codebase: Codebase, entries: Sequence[Entry], ranking: Ranking, pins: Sequence[str] = ()
+) -> Journeys:
     tracer = Tracer(codebase, ranking)
     origins = find_origins(codebase, entries, ranking)
     pinned = []
@@ -40,7 +53,7 @@ def trace_paths(
         pinned = find_pinned(codebase, entries, origins, pins)
     ranked = scorer("journeys").rank(describe_origins(codebase, tracer.hops, origins))
     chosen = select(pinned, ranked, partial(trace_journey, codebase, ranking, tracer))
-    return tuple(describe_path(codebase, trace, origin, words) for origin, trace in chosen)
+    return Journeys(list(chosen), list(ranked))
 
 
 def trace_journey(codebase: Codebase, ranking: Ranking, tracer: Tracer, origin: Origin) -> Trace:
