@@ -37,6 +37,7 @@ TABLE = {
     "ruby": Row("ruby", ".rb .rake .ru", "ruby"),
     "php": Row("php", ".php .phtml", "php"),
     "swift": Row("swift", ".swift"),
+    "dart": Row("dart", ".dart"),
 }
 
 # These hold the bodies of templates and inline functions, and are included as headers are.

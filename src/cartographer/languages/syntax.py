@@ -116,4 +116,8 @@ def _parser(grammar: str) -> Parser:
         import tree_sitter_swift
 
         return Parser(Language(tree_sitter_swift.language()))
+    if grammar == "dart":
+        import tree_sitter_dart
+
+        return Parser(Language(tree_sitter_dart.language()))
     return get_parser(cast(SupportedLanguage, grammar))

@@ -1,7 +1,6 @@
 """Names that are used without being called: properties, and references to definitions."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.resolver import Resolver
@@ -20,6 +19,9 @@ from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name, plain_name
 from cartographer.records.facts import Mention
 from cartographer.records.graph import NO_SITE, Call, Reference
+
+# A property with more overrides is a row of a table, such as a message in every language.
+_MOST_OVERRIDES = 32
 
 
 def follow_mentions(
@@ -67,7 +69,8 @@ def _accessors(resolver: Resolver, unit: Unit, mention: Mention) -> dict[Functio
             slots += [each for each in found if type(each) is Slot]
     for owner in owners:
         for holder in _holders(resolver, owner):
-            slots += chain(*resolver.members.slots(holder, last_name(expression)))
+            declared, overriding = resolver.members.slots(holder, last_name(expression))
+            slots += declared + overriding if len(overriding) <= _MOST_OVERRIDES else declared
     wanted = "setter" if mention.assigned else "getter"
     return {
         function: None

@@ -11,7 +11,6 @@ _SUFFIXES = {
     "crystal": ".cr",
     "cuda": ".cu .cuh",
     "cython": ".pyx .pxd",
-    "dart": ".dart",
     "elixir": ".ex .exs",
     "elm": ".elm",
     "erlang": ".erl .hrl",

@@ -55,6 +55,8 @@ class Grammar:
     name: str
     # A node that has no handler has no value, and its children are visited.
     handlers: Mapping[str, Handler]
+    # Takes the place of that rule, in a grammar whose expressions span several siblings.
+    default: Handler | None = None
     # Names and members where they are called or assigned to, which is no mention of them.
     references: Mapping[str, Handler] = field(default_factory=dict)
     # What can be assigned to, where the shared rule for names and members is not enough.

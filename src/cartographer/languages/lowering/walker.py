@@ -80,7 +80,8 @@ class Walker:
         try:
             handler = self._handlers[node.kind_id]
         except KeyError:
-            handler = self._handlers[node.kind_id] = self.grammar.handlers.get(node.type, walk)
+            handler = self.grammar.handlers.get(node.type) or self.grammar.default or walk
+            self._handlers[node.kind_id] = handler
         self._depth = depth + 1
         try:
             value = handler(self, node)

@@ -29,7 +29,10 @@ LANGUAGE = Language(
     roles={
         "test": re.compile(r"(^|/)[^/]*Tests/|\wTests\.swift$"),
         "script": re.compile(r"(^|/)(Package(@swift-[\d.]+)?|Dangerfile)\.swift$|(^|/)fastlane/"),
-        "generated": re.compile(r"[.+](pb|grpc|[Gg]enerated|graphql)\.swift$"),
+        "generated": re.compile(
+            # The second is the shell that Flutter makes around a Dart program.
+            r"[.+](pb|grpc|[Gg]enerated|graphql)\.swift$|(^|/)(ios|macos)/(Runner|Flutter)/"
+        ),
         "vendored": re.compile(r"(^|/)(Pods|Carthage|\.build)/"),
         "example": re.compile(r"\.(playground|docc)/"),
     },
