@@ -1,6 +1,7 @@
 """What a parameter holds: the argument of the call that is being read, or else of each caller."""
 
 from collections.abc import Callable, Sequence
+from sys import maxsize
 
 from cartographer.linking.labels import arguments_by_parameter, is_labelled
 from cartographer.linking.passing import is_generic_wrapper
@@ -19,6 +20,8 @@ class Arguments:
     ) -> None:
         self._program, self._choices, self._is_worth_asking = program, choices, is_worth_asking
         self.asks_callers = True
+        # How many more callers the value that is being read may be followed through.
+        self.reach = maxsize
         self.farthest = _MOST_WRAPPERS  # How many callers away an argument may be looked for.
         self._callers: dict[tuple[FunctionValue, ClassValue | None], list[Call]] = {}
 
@@ -51,8 +54,11 @@ class Arguments:
             if context.distance >= self.farthest:
                 return None
             callers = self._callers_of(function, self._receiver_class(function, context))
-            if not callers or (len(callers) > 1 and not self._is_worth_asking(parameter)):
+            if not callers or not self.reach:
                 return None
+            if len(callers) > 1 and not self._is_worth_asking(parameter):
+                return None
+            self.reach -= 1
             caller = self._choices.choose(("caller", function), callers, wide=is_wrapper)
         distance = context.distance + is_wrapper
         outer = Context(caller if is_wrapper else holder, distance, receiver=context.receiver)

@@ -30,6 +30,8 @@ _MOST_CALLEES = 4
 _PROBES = 24
 # Among the positions of a variable's values, this is the argument that a parameter is given.
 _ARGUMENT = -1
+_ENDS_IN_RESOURCE = re.compile(r"/(?!api/|v\d+/)[A-Za-z][\w-]*/$")
+_REACH_OF_ID = 3
 # A library's name for an HTTP method, such as `http.MethodGet` or `Method.GET`.
 _METHOD_CONSTANT = re.compile(r"Method\.?(?i:(get|post|put|patch|delete|head|options|trace))$")
 # The end of an address such as `/users/`, as opposed to a base such as `/api/v2/`.
@@ -161,7 +163,12 @@ class Evaluator:
             if until and type(before) is form.Text and _COLLECTION.search(before.text):
                 # This is an id or an action. Only the nearest callers could spell it out.
                 self.arguments.farthest = min(farthest, term.context.distance + 1)
+            # In an address, what follows a resource is mostly an id, handed down from far away.
+            is_probably_id = bool(until) and _ENDS_IN_RESOURCE.search(text) is not None
+            reach = self.arguments.reach
+            self.arguments.reach = min(reach, _REACH_OF_ID) if is_probably_id else reach
             piece = self.text(term.at(part), until)
+            self.arguments.reach = reach
             self.arguments.farthest = farthest
             text += piece.lstrip(UNKNOWN) if text.endswith(UNKNOWN) else piece
             if until and until in piece:
@@ -265,7 +272,13 @@ class Evaluator:
         if key not in self._holds_text:
             self._is_probing, used = True, len(self.literals)
             depth, self._depth = self._depth, 0
-            texts = self.choices.explore(lambda: self.text(sought), _PROBES)
+            reach = self.arguments.reach
+
+            def probe() -> str:
+                text, self.arguments.reach = self.text(sought), reach
+                return text
+
+            texts = self.choices.explore(probe, _PROBES)
             self._holds_text[key] = any(set(text) != {UNKNOWN} for text in texts)
             self._is_probing, self._depth = False, depth
             del self.literals[used:]
