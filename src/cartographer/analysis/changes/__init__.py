@@ -6,9 +6,9 @@ from itertools import chain
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.changes.extensions import suggest_extensions
 from cartographer.analysis.changes.gaps import small_functions, suggest_descriptions, suggest_tests
-from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.changes.todos import suggest_todos
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.testing.suite import Suite
 from cartographer.records.map import DataPath, FirstChange
 from cartographer.wording import Wording
 

@@ -15,12 +15,12 @@ from cartographer.analysis.changes.families import (
 from cartographer.analysis.changes.recipes import Model, write_recipe
 from cartographer.analysis.changes.registries import Registries
 from cartographer.analysis.changes.samples import any_sample, sample_naming, sample_requesting
-from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
 from cartographer.analysis.names import folder_of, likeness, stem, word_set
 from cartographer.analysis.paths.demand import Demand
 from cartographer.analysis.paths.vocabulary import is_aside
+from cartographer.analysis.testing.suite import Suite
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange
 from cartographer.wording import Wording

@@ -7,14 +7,14 @@ from math import sqrt
 from msgspec.structs import replace
 
 from cartographer.analysis.centrality import Ranking
-from cartographer.analysis.changes.impact import describe_impact
 from cartographer.analysis.changes.placement import place_test
 from cartographer.analysis.changes.samples import is_searched_whole, may_be_named
-from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.excerpts import excerpt
+from cartographer.analysis.impact import describe_impact
 from cartographer.analysis.names import short_name, shown_name
 from cartographer.analysis.paths.vocabulary import is_aside
+from cartographer.analysis.testing.suite import Suite
 from cartographer.records.graph import Symbol
 from cartographer.records.map import DataPath, FirstChange, Move, Place
 from cartographer.wording import Wording

@@ -5,8 +5,8 @@ import posixpath
 from msgspec import Struct
 
 from cartographer.analysis.changes.samples import any_sample
-from cartographer.analysis.changes.suite import Suite, subject_of
 from cartographer.analysis.names import folder_of, stem
+from cartographer.analysis.testing.suite import Suite, subject_of
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Move
 from cartographer.wording import Wording

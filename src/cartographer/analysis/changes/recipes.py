@@ -3,12 +3,12 @@
 from msgspec import Struct
 
 from cartographer.analysis.changes.families import Family, duties
-from cartographer.analysis.changes.impact import describe_impact
 from cartographer.analysis.changes.placement import Placement, place_test
-from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt, listed
+from cartographer.analysis.impact import describe_impact
 from cartographer.analysis.names import folder_of, short_name, shown_name, stem
+from cartographer.analysis.testing.suite import Suite
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange, Move, Place
 from cartographer.wording import Wording

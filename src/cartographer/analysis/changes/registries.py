@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from cartographer.analysis.changes.families import Family, mention_names
-from cartographer.analysis.changes.offsets import lines_at, offsets_of
 from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.names import folder_of, likeness, name_words, stem, word_set
+from cartographer.analysis.offsets import lines_at, offsets_of
 from cartographer.records.graph import MODULE, Start, Symbol
 from cartographer.records.map import Place
 

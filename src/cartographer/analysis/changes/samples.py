@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from cartographer.analysis.changes.offsets import offsets_of
-from cartographer.analysis.changes.openings import first_test, tests_around
-from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.names import likeness, name_words, short_name, stem
+from cartographer.analysis.offsets import offsets_of
 from cartographer.analysis.paths.demand import is_fixed, parse_route
+from cartographer.analysis.testing.openings import first_test, tests_around
+from cartographer.analysis.testing.suite import Suite
 from cartographer.records.graph import Symbol
 from cartographer.records.map import Place
 

@@ -7,12 +7,12 @@ from math import sqrt
 
 from msgspec import Struct
 
-from cartographer.analysis.changes.impact import describe_impact, users_of
 from cartographer.analysis.changes.samples import any_sample, sample_naming
-from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, first_sentence
+from cartographer.analysis.impact import describe_impact, users_of
 from cartographer.analysis.names import name_words, short_name, word_set
+from cartographer.analysis.testing.suite import Suite
 from cartographer.records.graph import Symbol
 from cartographer.records.map import FirstChange, Move, Place
 from cartographer.wording import Wording

@@ -7,7 +7,7 @@ from cartographer.analysis.codebase import TYPES
 from cartographer.analysis.diff.sides import Side
 from cartographer.analysis.diff.system import paired_entities
 from cartographer.analysis.names import folder_of, short_name
-from cartographer.analysis.queries.suite_index import identifiers
+from cartographer.analysis.testing.mentions import identifiers
 from cartographer.records.diff import Breakage
 from cartographer.records.endpoints import Endpoint
 from cartographer.records.entities import Entity

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.dependents import Dependents
 from cartographer.analysis.diff.breakage import Breakages
@@ -13,7 +12,8 @@ from cartographer.analysis.diff.reach import Reach, hops
 from cartographer.analysis.diff.sides import Side
 from cartographer.analysis.diff.symbols import Edit, edited_symbols
 from cartographer.analysis.diff.system import entity_changes, need_changes, setting_changes
-from cartographer.analysis.queries.testing import TestFinder
+from cartographer.analysis.testing.finder import TestFinder
+from cartographer.analysis.testing.suite import Suite
 from cartographer.records.answers import CoveringTest
 from cartographer.records.diff import ChangedSymbol, DiffData
 from cartographer.records.graph import Symbol

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from cartographer.analysis.changes.impact import describe_impact, files_using, users_of
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, summary
+from cartographer.analysis.impact import describe_impact, files_using, users_of
 from cartographer.analysis.queries.entities import entities_called, uses_of_entity
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.settings import explain_setting, setting_meant

@@ -11,9 +11,9 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry, find_entries
 from cartographer.analysis.paths.tracer import Tracer
 from cartographer.analysis.queries.search import SearchIndex, build_search_index
-from cartographer.analysis.queries.suite_index import TestMentions, collect_mentions
 from cartographer.analysis.queries.targets import Targets
-from cartographer.analysis.queries.testing import TestFinder
+from cartographer.analysis.testing.finder import TestFinder
+from cartographer.analysis.testing.mentions import TestMentions, collect_mentions
 from cartographer.records.settings import Settings
 from cartographer.wording import Wording
 

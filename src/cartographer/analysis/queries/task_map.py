@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from cartographer.analysis.areas import describe_areas
 from cartographer.analysis.browsing import with_details
-from cartographer.analysis.changes.impact import describe_impact
 from cartographer.analysis.excerpts import code
+from cartographer.analysis.impact import describe_impact
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.analysis.queries.locating import locate
 from cartographer.analysis.queries.tracing import path_through

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename, dirname
 from typing import get_args
 
-from cartographer.analysis.changes.suite import family_of
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import in_folder
@@ -15,6 +14,7 @@ from cartographer.analysis.running.containers import start_all, start_host, star
 from cartographer.analysis.running.services import Program
 from cartographer.analysis.running.stated import Candidate, Source, Stated
 from cartographer.analysis.running.tools import Meaning, Role, meaning_of, unwrapped
+from cartographer.analysis.testing.suite import family_of
 from cartographer.manifests.settings_files import ENV_EXAMPLE
 from cartographer.records.layout import Command, Package, Purpose
 from cartographer.records.operations import Guide, Need

@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 
-from cartographer.analysis.changes.openings import first_test
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.names import (
     folder_of,
@@ -19,6 +18,7 @@ from cartographer.analysis.names import (
     stem,
     word_set,
 )
+from cartographer.analysis.testing.openings import first_test
 from cartographer.records.files import folders_above
 from cartographer.records.layout import Package
 

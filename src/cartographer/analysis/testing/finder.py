@@ -10,12 +10,12 @@ from functools import cached_property
 from math import log
 from typing import Literal, NamedTuple
 
-from cartographer.analysis.changes.impact import files_using
-from cartographer.analysis.changes.suite import Suite, subject_of
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
 from cartographer.analysis.dependents import Dependent, Dependents, way_from
+from cartographer.analysis.impact import files_using
 from cartographer.analysis.names import likeness, name_words, shown_name, stem
-from cartographer.analysis.queries.suite_index import TestMentions, identifiers, spelling
+from cartographer.analysis.testing.mentions import TestMentions, identifiers, spelling
+from cartographer.analysis.testing.suite import Suite, subject_of
 from cartographer.records.answers import CoveringTest
 from cartographer.records.endpoints import shown
 from cartographer.records.graph import Symbol

@@ -11,9 +11,9 @@ from string import punctuation
 
 from msgspec import Struct
 
-from cartographer.analysis.changes.suite import Suite
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
+from cartographer.analysis.testing.suite import Suite
 from cartographer.records.endpoints import ORIGIN, UNKNOWN, is_foreign
 from cartographer.records.graph import Symbol
 from cartographer.system.route_table import RouteTable, fixed_words, segments_of

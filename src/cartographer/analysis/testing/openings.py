@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from cartographer.analysis.changes.offsets import lines_at
+from cartographer.analysis.offsets import lines_at
 
 # The line that opens a test: a function named as one, a marker above it, or a call that takes it.
 # An unindented `@` marks a whole class.
