@@ -1,146 +1,108 @@
-// Moves the reader through the page. Without it, every step and area is simply shown in turn.
+// Every view has an address: an element's id, and after a colon what is chosen or typed in it.
+// The page shows whatever the address says, so that Back, a reload and a shared link all work.
 
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-
-function markCurrent(elements, current) {
-  for (const element of elements) {
-    if (element === current) element.setAttribute("aria-current", "true");
-    else element.removeAttribute("aria-current");
-  }
-}
+let underSearch = history.state?.underSearch ?? ""; // The address to which closing search returns.
 
 // The full address is given because a notebook's frame takes its base address from the notebook.
-function remember(id) {
-  history.replaceState(null, "", `${location.href.split("#")[0]}#${id}`);
+function go(address, { replace = false, isWalk = false } = {}) {
+  const url = `${location.href.split("#")[0]}#${address}`;
+  const isSame = replace || address === location.hash.slice(1);
+  if (!isSame) rememberPlace();
+  history[isSame ? "replaceState" : "pushState"]({ underSearch, isWalk, top: scrollY }, "", url);
+  return show(address);
 }
 
-// The walk-through.
-
-function showPath(path) {
-  markCurrent(all(".path"), path);
-  markCurrent(all(".tabs a"), document.querySelector(`.tabs a[href="#${path.id}"]`));
+// Left to itself, a browser returns to the element that an address names, not to the reader's place.
+function rememberPlace() {
+  history.replaceState({ ...history.state, top: scrollY }, "");
 }
 
-function showStep(node) {
-  const nodes = all(".node", node.parentElement);
-  markCurrent(nodes, node);
-  const [back, next] = all("[data-move]", node.nextElementSibling);
-  back.disabled = node === nodes[0];
-  next.disabled = node === nodes.at(-1);
+function leaveSearch() {
+  go(underSearch);
 }
 
-function goToStep(node) {
-  showStep(node);
-  remember(node.nextElementSibling.id);
-  node.focus({ preventScroll: true });
-  node.nextElementSibling.scrollIntoView({ block: "nearest" });
-  node.scrollIntoView({ block: "nearest" });
-}
-
-function moveStep(by) {
-  const nodes = all(".path[aria-current] .node");
-  const node = nodes[nodes.findIndex((each) => each.hasAttribute("aria-current")) + by];
-  if (node) goToStep(node);
-}
-
-function onArrowKey(event) {
-  const walk = document.querySelector(".path[aria-current]")?.getBoundingClientRect();
-  const inView = walk && walk.top < innerHeight && walk.bottom > 0;
-  const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-  if (!inView || modified || event.target.closest("dialog, pre")) return;
-  // Up and down scroll the page as usual, unless the reader is in the call tree.
-  const vertical = event.target.closest(".node") ? { ArrowUp: -1, ArrowDown: 1 } : {};
-  const by = { ArrowLeft: -1, ArrowRight: 1, ...vertical }[event.key];
-  if (!by) return;
-  event.preventDefault();
-  moveStep(by);
-}
-
-// The picture.
-
-const card = document.getElementById("chosen-area");
-
-function chooseArea(details) {
-  const name = details?.dataset.area;
-  const listed = (kind) => (details ? all(`${kind} a`, details).map((a) => a.textContent) : []);
-  const related = [...listed(".uses"), ...listed(".users")];
-  for (const box of all(".box")) {
-    box.classList.toggle("chosen", box.dataset.area === name);
-    box.classList.toggle("faded", !!name && ![name, ...related].includes(box.dataset.area));
+// Gives the element that the address names, and does not scroll.
+function show(address) {
+  const [id, choice = "", ...rest] = address.split(":");
+  if (id === "search") {
+    showSearch(decoded(choice), decoded(rest.join(":")));
+    return null;
   }
-  for (const arrow of all(".arrow")) {
-    const { source, target } = arrow.dataset;
-    arrow.classList.toggle("faded", !!name && source !== name && target !== name);
+  underSearch = address;
+  dialog.close();
+  const target = byId(id);
+  const card = byId(choice)?.matches(":has(> .card)") ? byId(choice) : null;
+  for (const stage of all(".stage")) {
+    if (target?.matches(".view") && stage.contains(target)) showView(target, card);
+    else showView(stage.querySelector(".view"), null);
   }
-  card.hidden = !details;
-  if (!details) return;
-  card.lastElementChild.replaceChildren(details.querySelector(".area").cloneNode(true));
-  card.focus({ preventScroll: true });
-  card.scrollIntoView({ block: "nearest" });
-}
-
-function closeArea() {
-  const chosen = all(".box.chosen");
-  chooseArea(null);
-  // Of the picture's two layouts, only the one that is shown takes the focus.
-  for (const box of chosen) box.focus();
-}
-
-// Links within the page.
-
-function reveal(target) {
-  if (target?.matches("details")) target.open = true;
+  unfold(target);
   if (target?.closest(".path")) showPath(target.closest(".path"));
-  if (target?.matches(".step")) showStep(target.previousElementSibling);
+  if (target?.matches(".step")) showStep(target);
+  if (target?.matches(".table")) filterTable(target, decoded(choice));
+  return target;
 }
 
-function revealAddress() {
-  const target = document.getElementById(location.hash.slice(1));
-  reveal(target);
-  target?.scrollIntoView();
+function arrive() {
+  const top = history.state?.top;
+  const target = show(location.hash.slice(1));
+  if (top === undefined) bringIntoView(target);
+  else scrollTo({ top });
+}
+
+function bringIntoView(target) {
+  (target?.closest(".stage") ?? target)?.scrollIntoView();
+  rememberPlace();
 }
 
 function follow(link) {
-  const target = document.getElementById(link.getAttribute("href").slice(1));
-  if (link.matches(".box.chosen")) closeArea();
-  else if (link.closest(".box, #chosen-area")) chooseArea(target);
+  const address = addressOf(link);
+  const [stage, target] = [link.closest(".stage"), byId(address)];
+  if (link.closest("#found")) {
+    go(address, { isWalk: true });
+    found.focus();
+  } else if (link.matches("#overview .box.chosen")) closeCard(stage);
+  else if (stage && target?.matches(":has(> .card)")) chooseCard(stage, target);
+  else if (stage && target?.matches(".view")) go(address);
   else if (link.matches(".node")) goToStep(link);
-  else if (link.closest(".tabs")) {
-    showPath(target);
-    remember(target.id);
-  } else {
-    location.hash = target.id;
-    revealAddress();
+  else if (link.matches(".message")) go(address, { replace: true });
+  else if (link.closest(".journeys")) go(addressOf(currentNode(target)));
+  else {
+    const shown = go(address);
+    moveFocus(shown);
+    bringIntoView(shown);
   }
+}
+
+// Tab goes on from where a link led, as it would after the browser's own jump.
+function moveFocus(target) {
+  if (!target) return;
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
 }
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#"]');
-  const button = event.target.closest("[data-move]");
-  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
-    event.preventDefault();
-    follow(link);
-  } else if (button) moveStep(Number(button.dataset.move));
-  else if (event.target.closest("#chosen-area .close")) closeArea();
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  follow(link);
 });
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && event.target.closest("#overview") && card) closeArea();
-  else onArrowKey(event);
-});
-addEventListener("beforeprint", () => document.querySelector(".more")?.setAttribute("open", ""));
-addEventListener("hashchange", revealAddress);
+addEventListener("popstate", arrive);
+addEventListener("scrollend", rememberPlace);
+addEventListener("beforeprint", () => all("#start .more").forEach(unfold));
 
 // The bar marks the section that crosses the upper part of the window.
 const sections = new IntersectionObserver(
   (changes) => {
-    const id = changes.findLast((change) => change.isIntersecting)?.target.id;
-    if (id) markCurrent(all(".bar nav a"), document.querySelector(`.bar nav a[href="#${id}"]`));
+    const section = changes.findLast((change) => change.isIntersecting)?.target;
+    const links = all(".bar nav a");
+    if (section) markCurrent(links, links.find((link) => section.contains(byId(addressOf(link)))));
   },
   { rootMargin: "-25% 0px -74% 0px" },
 );
 for (const section of all("main > section")) sections.observe(section);
 
-for (const first of all(".node:first-child")) showStep(first);
-reveal(document.querySelector(".path"));
 document.documentElement.classList.add("scripted");
-revealAddress();
+if (location.hash.startsWith("#search")) show(underSearch);
+history.scrollRestoration = "manual";
+arrive();

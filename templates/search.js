@@ -1,174 +1,149 @@
-// Finds a file or symbol, and shows what it is joined to. It shares a scope with navigation.js.
+// The search dialog. Its address is `search:QUERY:ITEM`, so that Back retraces a walk.
 
-// More than this are never read: the reader types another letter.
-const MOST_RESULTS = 200;
+// More than these are never read: the reader types another letter, or asks for the rest.
+const MOST_RESULTS = 60;
+const MOST_ENTRIES = 12;
 
-const dialog = document.getElementById("search");
+const dialog = byId("search");
 const input = dialog.querySelector("input");
-const resultList = document.getElementById("results");
-const found = document.getElementById("found");
+const resultList = byId("results");
+const found = byId("found");
 
-let catalogue; // Read on first use, so that a large index does not delay the page.
+let unpacking; // Begun on first use, so that a large index does not delay the page.
+let catalogue;
 let results = [];
+let listedQuery;
 let selected = 0;
 
-function readCatalogue() {
-  const index = JSON.parse(document.getElementById("index").textContent);
-  const files = index.files.map(([path, area, summary]) => {
-    return { name: path.split("/").at(-1), path, line: 1, area, summary, users: [] };
-  });
-  index.files.forEach(([path, area, , symbols, uses], position) => {
-    const file = files[position];
-    file.uses = uses.map((used) => files[used]).filter(Boolean);
-    for (const used of file.uses) used.users.push(file);
-    file.symbols = symbols.map(([name, line, summary], n) => {
-      return { name, path, line, area, summary, file, neighbours: index.neighbours[position]?.[n] };
-    });
-  });
-  const items = files.flatMap((file) => [file, ...file.symbols]);
-  return { link: index.link, unlinked: new Set(index.unlinked), files, items };
+const searchAddress = (query, item) => `search:${encoded(query)}:${item ? encodedKey(item) : ""}`;
+const encodedKey = (item) => encoded(keyOf(item)).replaceAll("%3A", ":");
+
+async function showSearch(query, key) {
+  if (input.value !== query) input.value = query;
+  if (!dialog.open) dialog.showModal();
+  catalogue ??= await (unpacking ??= readCatalogue());
+  if (input.value !== query) return; // The reader typed on while the index was unpacked.
+  if (query !== listedQuery) listResults(query);
+  const isIt = (item) => key.endsWith(item.name) && keyOf(item) === key;
+  const item = (key && catalogue.items.find(isIt)) || results[0];
+  markSelected(results.indexOf(item));
+  found.hidden = !item;
+  if (item) describe(item);
 }
 
-// Lower is better. Among equals the catalogue's order stands, which has the important files first.
-function distance(item, words) {
-  const name = item.name.toLowerCase();
-  const whole = `${item.path.toLowerCase()} ${name}`;
-  if (!words.every((word) => whole.includes(word))) return Infinity;
-  const word = words.at(-1);
-  if (name === word || (!item.file && name.split(".")[0] === word)) return 0;
-  if (name.split(".").at(-1) === word) return 1;
-  if (name.startsWith(word)) return 2;
-  if (name.includes(word)) return 3;
-  // A match in the path alone finds the file, and not each of its symbols.
-  return item.file ? Infinity : 4;
-}
-
-function matches(query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  if (!words.length) return catalogue.items.filter((item) => !item.file).slice(0, MOST_RESULTS);
-  return catalogue.items
-    .map((item) => [distance(item, words), item])
-    .filter(([far]) => far < Infinity)
-    .sort(([a], [b]) => a - b)
-    .slice(0, MOST_RESULTS)
-    .map(([, item]) => item);
-}
-
-// Strings are added as text, so nothing from the repository is ever parsed as markup.
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function sourceLink(item, text) {
-  const code = element("code", {}, text);
-  if (!catalogue.link || catalogue.unlinked.has(item.path)) return code;
-  const path = item.path.split("/").map(encodeURIComponent).join("/");
-  const href = catalogue.link
-    .replaceAll("{line}", item.line)
-    .replaceAll("{next_line}", item.line + 1)
-    .replaceAll("{path}", path);
-  return element("a", { href }, code);
-}
-
-function showResults(items) {
-  results = items;
-  const options = items.map((item, position) => {
-    const properties = { id: `result-${position}`, onclick: () => select(position) };
-    const parts = [element("code", {}, item.name), element("span", {}, item.path)];
-    const option = element("li", properties, ...parts);
-    option.setAttribute("role", "option");
-    return option;
+function listResults(query) {
+  const { items, isSimilar } = matches(catalogue, query);
+  [listedQuery, results] = [query, items.slice(0, MOST_RESULTS)];
+  const options = results.map((item, position) => {
+    const properties = { id: `result-${position}`, role: "option", onclick: () => select(position) };
+    const about = [item.kind !== "file" && words.kinds[item.kind], item.path].filter(Boolean);
+    return element("li", properties, element("code", {}, item.name), element("span", {}, about.join(" · ")));
   });
   resultList.replaceChildren(...options);
-  resultList.hidden = found.hidden = !items.length;
-  document.getElementById("no-results").hidden = items.length > 0;
-  input.removeAttribute("aria-activedescendant");
-  select(0);
+  resultList.hidden = !items.length;
+  resultList.scrollTop = 0;
+  input.ariaExpanded = items.length > 0;
+  const notes = [
+    !items.length ? words.none : isSimilar && words.similar,
+    items.length > results.length && filledIn(words.first, { n: results.length, total: items.length }),
+    catalogue.notice,
+  ];
+  byId("search-status").textContent = notes.filter(Boolean).join(" ");
 }
 
 function select(position) {
-  const option = resultList.children[position];
-  if (!option) return;
-  resultList.children[selected]?.removeAttribute("aria-selected");
-  selected = position;
-  option.setAttribute("aria-selected", "true");
-  option.scrollIntoView({ block: "nearest" });
-  input.setAttribute("aria-activedescendant", option.id);
-  describe(results[position]);
+  if (results[position]) go(searchAddress(input.value, results[position]), { replace: true });
 }
 
-// A neighbour need not be a key symbol itself. A file's top-level code goes by the file.
-function neighbour([position, name, line]) {
-  const file = catalogue.files[position];
-  if (!file || name === "<module>") return file;
-  const known = file.symbols.find((symbol) => symbol.name === name && symbol.line === line);
-  return known ?? { name, path: file.path, line, area: file.area, summary: "", file };
+// After a walk, the item that is shown need not be among the results.
+function markSelected(position) {
+  resultList.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
+  input.removeAttribute("aria-activedescendant");
+  const option = resultList.children[position];
+  if (!option) return;
+  selected = position;
+  option.setAttribute("aria-selected", "true");
+  input.setAttribute("aria-activedescendant", option.id);
+  if (position > 0) option.scrollIntoView({ block: "nearest" });
+  else resultList.scrollTop = 0;
 }
 
 function describe(item) {
-  const file = item.file ?? item;
   const field = (name) => found.querySelector(`[data-field="${name}"]`);
-  const fill = (name, entries) => {
-    field(name).replaceChildren(...entries.map((entry) => element("li", {}, entry)));
-    field(name).parentElement.hidden = !entries.length;
-  };
-  const jump = (other) => {
-    const onclick = () => {
-      describe(other);
-      input.focus();
-    };
-    return element("button", { type: "button", onclick }, other.file ? other.name : other.path);
-  };
-  const fillNeighbours = (name, rows = [], count = 0) => {
-    const entries = rows.map(neighbour).filter(Boolean).map((other) => {
-      const place = element("span", { className: "quiet" }, other.file ? other.path : "");
-      return element("div", {}, jump(other), " ", place);
-    });
-    const more = found.dataset.more.replace("{n}", (count - entries.length).toLocaleString("en"));
-    if (count > entries.length) entries.push(element("span", { className: "quiet" }, more));
-    fill(name, entries);
-  };
   const prose = item.summary.split(/``?([^`]+)``?/);
-  field("area").textContent = item.area;
-  field("name").replaceChildren(sourceLink(item, item.file ? item.name : item.path));
-  field("summary").replaceChildren(...prose.map((s, n) => (n % 2 ? element("code", {}, s) : s)));
-  fill("file", item.file ? [jump(file)] : []);
-  fill("symbols", (item.symbols ?? []).map((symbol) => sourceLink(symbol, symbol.name)));
-  const [users, userCount, uses, useCount] = item.neighbours ?? [];
-  fillNeighbours("symbol-users", users, userCount);
-  fillNeighbours("symbol-uses", uses, useCount);
-  // What the file is joined to is the next best thing, where nothing is known of the symbol.
-  const joined = userCount || useCount ? { users: [], uses: [] } : file;
-  fill("users", joined.users.map(jump));
-  fill("uses", joined.uses.map(jump));
+  field("kind").textContent = [words.kinds[item.kind], item.area].filter(Boolean).join(" · ");
+  field("name").replaceChildren(sourceLink(item));
+  field("summary").replaceChildren(...prose.map((text, n) => (n % 2 ? element("code", {}, text) : text)));
+  found.querySelector(".back").hidden = !history.state?.isWalk;
+  const lists = listsOf(item, catalogue);
+  for (const list of all("ul", found)) fillList(list, distinct(lists[list.dataset.field] ?? []), MOST_ENTRIES);
   found.scrollTop = 0;
 }
 
-function openSearch(area) {
-  catalogue ??= readCatalogue();
-  input.value = "";
-  dialog.showModal();
-  showResults(area ? catalogue.items.filter((it) => !it.file && it.area === area) : matches(""));
+// One entry for each item, with all its notes.
+function distinct(entries) {
+  const groups = Map.groupBy(entries, (entry) => entry.item ?? entry);
+  return [...groups.values()].map((group) => {
+    const notes = new Set(group.map(({ note }) => note).filter(Boolean));
+    return { ...group[0], note: [...notes].join(", ") };
+  });
 }
 
-input.addEventListener("input", () => showResults(matches(input.value)));
+function fillList(list, entries, most) {
+  const rows = entries.slice(0, most).map(({ item, text, note }) => {
+    const name = element("code", {}, text ?? (item.kind === "file" ? item.path : item.name));
+    const isElsewhere = item?.file && list.dataset.field !== "symbols";
+    const link = item ? element("a", { href: `#${searchAddress(input.value, item)}` }, name) : name;
+    const notes = [note, isElsewhere && item.path].filter(Boolean).join(" · ");
+    return element("li", {}, link, " ", element("span", { className: "quiet" }, notes));
+  });
+  if (entries.length > most) {
+    const onclick = () => {
+      fillList(list, entries, Infinity);
+      (list.children[most].querySelector("a") ?? found).focus();
+    };
+    const label = filledIn(words.all, { n: entries.length });
+    rows.push(element("li", {}, element("button", { type: "button", onclick }, label)));
+  }
+  list.replaceChildren(...rows);
+  list.parentElement.hidden = !entries.length;
+}
+
+function sourceLink(item) {
+  const code = element("code", {}, item.kind === "file" ? item.path : item.name);
+  if (!item.path || !catalogue.link || catalogue.unlinked.has(item.path)) return code;
+  const href = catalogue.link
+    .replaceAll("{line}", item.line)
+    .replaceAll("{next_line}", item.line + 1)
+    .replaceAll("{path}", encoded(item.path));
+  return element("a", { href }, code);
+}
+
+// The field of a dialog that has just closed keeps the focus for a moment.
+const isTyping = (target) => target.matches("input") && (target !== input || dialog.open);
+
+input.addEventListener("input", () => go(searchAddress(input.value), { replace: true }));
 dialog.addEventListener("keydown", (event) => {
   if (event.target.closest("#found, button") || event.isComposing) return;
   if (event.key === "ArrowDown") select(selected + 1);
   else if (event.key === "ArrowUp") select(selected - 1);
-  else if (event.key === "Enter" && results.length) found.querySelector("h2 a")?.click();
+  else if (event.key === "Enter" && !found.hidden) found.querySelector("h2 a")?.click();
   else return;
   event.preventDefault();
 });
+dialog.addEventListener("cancel", (event) => {
+  event.preventDefault();
+  leaveSearch();
+});
 document.addEventListener("click", (event) => {
-  const opener = event.target.closest("#open-search, [data-search]");
-  if (opener) openSearch(opener.dataset.search);
-  else if (event.target === dialog || event.target.closest("#search .close")) dialog.close();
+  if (event.target.closest("#open-search")) go(searchAddress(""));
+  else if (event.target.closest("#found .back")) history.back();
+  else if (event.target === dialog || event.target.closest("#search .close")) leaveSearch();
 });
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || dialog.open || event.ctrlKey || event.metaKey) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || isTyping(event.target)) return;
   event.preventDefault();
-  openSearch();
+  if (dialog.open) input.select();
+  else go(searchAddress(""));
+  input.focus();
 });

@@ -163,20 +163,22 @@ MARKUP = (
 )
 
 
-def with_markup():
-    """The tides map with markup after each name, path and sentence."""
+def with_markup(data=TIDES):
+    """A map with markup after each name, path and sentence."""
     fixed = {"language", "kind", "rule", "purpose", "via"}
 
     def spoil(value, key=""):
         if key == "about":
             return value + MARKUP if value.startswith("file:") else value
+        if key == "needs" and all(isinstance(kind, str) for kind in value):
+            return value
         if isinstance(value, dict):
             return {key: spoil(item, key) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [spoil(item) for item in value]
         return value + MARKUP if isinstance(value, str) and key not in fixed else value
 
-    return msgspec.convert(spoil(msgspec.to_builtins(TIDES)), MapData)
+    return msgspec.convert(spoil(msgspec.to_builtins(data)), MapData)
 
 
 def tangled(seed, count=16, layers=5):

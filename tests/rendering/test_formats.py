@@ -21,6 +21,7 @@ from cartographer.rendering import (
 )
 from cartographer.wording import Wording
 from tests.rendering.samples import EMPTY, TIDES, with_markup
+from tests.rendering.shop import SHOP
 
 SCHEMA = Path(__file__).parents[2] / "docs" / "map.schema.json"
 WITHOUT_A_CORE_FILE = replace(TIDES, core_files=TIDES.core_files[:1])
@@ -82,8 +83,16 @@ def test_other_files_are_not_ours(text):
     assert differences(text, TIDES) == ["it holds no map that cartographer wrote"]
 
 
-def test_json_is_read_back_whole():
-    assert read_json(render(TIDES, "json")) == TIDES
+@pytest.mark.parametrize("data", [TIDES, SHOP], ids=["tool", "application"])
+def test_json_is_read_back_whole(data):
+    assert read_json(render(data, "json")) == data
+
+
+def test_a_symbol_takes_one_line_of_the_json():
+    lines = [line for line in render(SHOP, "json").splitlines() if '"end_line"' in line]
+    assert [json.loads(line.rstrip(","))["symbol"] for line in lines] == [
+        symbol.symbol for symbol in SHOP.symbols
+    ]
 
 
 @pytest.mark.parametrize(
@@ -94,8 +103,9 @@ def test_json_is_read_back_whole():
         ('{"format": 1}', "missing required field `language`"),
         (render(TIDES, "json").replace('"line": 10', '"line": "x"'), r"entrypoints\[0\].line"),
         (render(TIDES, "json").replace('"caller": 1', '"caller": 9'), "earlier step"),
+        (render(SHOP, "json").replace('"file":0', '"file":99'), "not listed"),
     ],
-    ids=["html", "newer", "incomplete", "mistyped", "inconsistent"],
+    ids=["html", "newer", "incomplete", "mistyped", "inconsistent", "dangling"],
 )
 def test_bad_json_is_refused_with_its_cause(text, message):
     with pytest.raises(UsageError, match=message):

@@ -5,9 +5,11 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from cartographer.errors import UsageError
+from cartographer.records.map import Choice
 from cartographer.rendering import Options, render
 from cartographer.wording.tokens import estimate_tokens
 from tests.rendering.samples import EMPTY, MARKUP, TIDES, tangled, with_markup
+from tests.rendering.shop import SHOP
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -138,6 +140,52 @@ def test_an_ample_budget_changes_nothing():
 def test_a_useless_budget_is_refused(budget):
     with pytest.raises(UsageError, match="budget"):
         render(TIDES, "markdown", Options(budget=budget))
+
+
+def test_mermaid_draws_the_system_the_data_model_and_a_sequence(browser, npm_script):
+    page = browser.new_page()
+    page.add_script_tag(content=npm_script("mermaid/dist/mermaid.min.js"))
+
+    def drawn(data):
+        return page.evaluate(
+            """async (diagrams) => {
+                const texts = [];
+                for (const [n, diagram] of diagrams.entries()) {
+                    document.body.innerHTML = (await mermaid.render(`d${n}`, diagram)).svg;
+                    document.querySelector("svg style").remove();
+                    texts.push(document.body.textContent);
+                }
+                return texts;
+            }""",
+            [token.content for token in parse(data) if token.info == "mermaid"],
+        )
+
+    system, entities, sequence, _areas = drawn(SHOP)
+    assert all(word in system for word in ("storefront", "HTTP", "queue", "PostgreSQL"))
+    assert all(word in entities for word in ("Order", "Customer"))
+    assert all(word in sequence for word in ("POST /orders/{shop}", "writes Order", "mailer"))
+    assert len(drawn(with_markup(SHOP))) == 4
+    assert page.locator("img").count() == 0
+
+
+@pytest.mark.parametrize("data", [SHOP, with_markup(SHOP)], ids=["plain", "markup"])
+def test_tables_have_every_row_and_keep_their_columns(data):
+    html = PARSER.render(render(data, "markdown"))
+    listed = [data.entities, data.routes, data.commands, data.jobs, data.configuration]
+    bodies = [part.partition("</tbody>")[0] for part in html.split("<tbody>")[1:]]
+    assert [body.count("<tr>") for body in bodies] == list(map(len, listed))
+    assert bodies[1].count('<td><a href="api/views.py') == len(data.routes)
+    assert "<img" not in html
+
+
+def test_the_other_paths_take_a_line_each():
+    assert "- List the orders: `list_orders`\n" in render(SHOP, "markdown", Options(root=None))
+
+
+def test_a_models_choice_is_named_even_in_a_short_map():
+    data = replace(TIDES, choices=(Choice("core_files", "small-model"),))
+    text = render(data, "markdown", Options(budget=300))
+    assert "*A model (small-model) chose these from a shortlist.*" in text
 
 
 def test_packages_say_which_others_they_use():

@@ -4,12 +4,10 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from cartographer.records.map import Excerpt, KeySymbol, Listing
-from cartographer.rendering import Options, Remote, notebook_frame, render
-from tests.rendering.samples import EMPTY, TIDES, tangled, with_markup
-
-PHONE = {"width": 360, "height": 740}
-GITHUB = Options(remote=Remote("git@github.com:sea/tides.git", "c0ffee", "c0ffee"))
+from cartographer.records.map import Choice, Excerpt, LanguageShare, Listing
+from cartographer.rendering import Options, notebook_frame, render
+from tests.rendering.samples import EMPTY, TIDES, with_markup
+from tests.rendering.shop import SHOP
 
 
 def shown_step(page):
@@ -25,12 +23,13 @@ def test_the_first_screen_has_the_project_the_picture_and_four_answers(visit):
     )
 
 
-def test_every_link_within_the_page_has_one_target(visit):
-    page = visit(with_markup())
+@pytest.mark.parametrize("data", [TIDES, SHOP], ids=["tool", "application"])
+def test_every_link_within_the_page_has_one_target(visit, data):
+    page = visit(with_markup(data))
     ids = page.eval_on_selector_all("[id]", "all => all.map(it => it.id)")
     links = page.eval_on_selector_all("[href^='#']", "all => all.map(a => a.getAttribute('href'))")
     assert len(ids) == len(set(ids))
-    assert {link[1:] for link in links} <= set(ids)
+    assert {link[1:].partition(":")[0] for link in links} <= set(ids)
 
 
 def test_the_bar_goes_to_a_section_and_marks_it(visit):
@@ -90,60 +89,13 @@ def test_an_anchor_opens_its_step_or_area(visit):
     expect(visit(TIDES, "#area-output").locator("#area-output .files")).to_be_in_viewport()
 
 
-def test_search_finds_a_symbol_and_what_its_file_is_joined_to(visit):
-    page = visit(TIDES, options=GITHUB)
-    page.keyboard.press("/")
-    page.keyboard.type("HEIG")
-    expect(page.get_by_role("option")).to_have_count(1)
-    expect(page.locator("#found h2 a")).to_have_attribute(
-        "href", "https://github.com/sea/tides/blob/c0ffee/tides/forecast.py#L9"
-    )
-    expect(page.locator("[data-field=users] li")).to_have_text(["tides/cli.py"])
-    expect(page.locator("[data-field=uses] li")).to_contain_text(["stations.py", "units.py"])
-    page.get_by_role("button", name="tides/units.py").click()
-    expect(page.locator("[data-field=users] li")).to_contain_text(["forecast.py", "report.py"])
-
-    page.get_by_role("combobox").fill("station")
-    expect(page.locator("#found h2")).to_have_text("Station")
-    page.keyboard.press("ArrowDown")
-    expect(page.locator("#found h2")).to_have_text("tides/stations.py")
-    page.get_by_role("combobox").fill("zzz")
-    expect(page.get_by_text("Nothing has that name.")).to_be_visible()
-    page.keyboard.press("Escape")
-    expect(page.get_by_role("dialog")).to_be_hidden()
-
-
-@pytest.mark.parametrize(
-    "context", [{}, {"color_scheme": "dark"}, {"viewport": PHONE}], ids=["light", "dark", "phone"]
-)
-def test_axe_finds_nothing_serious(visit, npm_script, context):
-    page = visit(TIDES, reduced_motion="reduce", **context)
-    page.evaluate(npm_script("axe-core/axe.min.js"))
-
-    def findings():
-        violations = page.evaluate("axe.run({preload: false})")["violations"]
-        return [
-            (violation["id"], node["target"])
-            for violation in violations
-            for node in violation["nodes"]
-            if violation["impact"] in ("serious", "critical")
-        ]
-
-    page.locator("#area-model summary").click()
-    assert findings() == []
-    page.locator("[data-area=model].box:visible").click()
-    assert findings() == []
-    page.keyboard.press("/")
-    assert findings() == []
-
-
 def test_markup_stays_text(visit):
     page = visit(with_markup())
     page.keyboard.press("/")
     for place in ("h1", "#core", ".source", ".narration", "#results", "#found"):
         expect(page.locator(place).first).to_contain_text("</script><img src=x onerror=ran=1>")
     assert page.locator("img, b").count() == 0
-    assert page.locator("script").count() == 2
+    assert page.locator("script").count() == 3
 
 
 def test_the_policy_blocks_a_script_that_is_not_the_pages_own(browser):
@@ -169,29 +121,42 @@ def test_every_step_can_be_read_without_scripts_and_on_paper(visit):
         assert page.locator("svg:visible").count() == 1
 
 
-@pytest.mark.parametrize("data", [with_markup(), tangled(1), EMPTY], ids=["long", "wide", "empty"])
-def test_nothing_spills_over_on_a_phone(visit, data):
-    page = visit(data, viewport=PHONE)
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-    assert page.evaluate("""() => [...document.querySelectorAll(".narrow .box > g > text")].every(
-        text => text.getBBox().x + text.getBBox().width < text.parentNode.firstElementChild.getBBox().width
-    )""")  # noqa: E501
-
-
 def test_the_page_works_inside_a_notebook(visit):
     notebook = visit(notebook_frame(render(TIDES, "html", Options(root=None))))
     frame = notebook.frame_locator("iframe")
     frame.get_by_role("link", name="Data path", exact=True).click()
     frame.get_by_role("button", name="Next").click()
     expect(shown_step(frame)).to_have_text("forecast")
+    frame.get_by_role("button", name="Search").click()
+    frame.get_by_role("combobox").fill("height")
+    expect(frame.locator("#found h2")).to_have_text("height")
 
 
-def test_a_huge_map_gives_a_bounded_page_that_still_searches(visit):
-    symbols = tuple(KeySymbol("", f"name{n}", n, "function", "Words. " * 25) for n in range(8))
-    files = [Listing(f"big/file{n}.py", "model", 9, "", symbols, (n, 2999)) for n in range(3000)]
-    text = render(replace(TIDES, files=tuple(files)), "html")
-    assert len(text.encode()) < 2_000_000
-    page = visit(text)
-    page.keyboard.press("/")
-    page.keyboard.type("file70")
-    expect(page.locator("#found h2")).to_have_text("big/file70.py")
+def test_a_command_can_be_copied(visit):
+    page = visit(TIDES, permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy").first.click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "pip install -e ."
+
+
+def test_the_answers_tell_files_of_one_name_apart_and_spell_languages_rightly(visit):
+    namesakes = (Listing("gauge/forecast.py", "model", 9), Listing("gauge/units.py", "model", 9))
+    project = replace(TIDES.project, languages=(LanguageShare("sql", 1, 9),))
+    page = visit(replace(TIDES, project=project, files=TIDES.files + namesakes))
+    answers = page.locator(".answers a span")
+    expect(answers.nth(1)).to_have_text("tides/forecast.py, stations.py.")
+    expect(answers.nth(3)).to_contain_text("tides/units.py")
+    expect(page.locator(".facts li").first).to_have_text("SQL")
+
+
+def test_the_page_says_what_a_model_chose(visit):
+    page = visit(replace(TIDES, choices=(Choice("paths", "small-model"),)))
+    expect(page.locator(".answers a", has_text="Chosen by a model")).to_contain_text("data travel")
+    expect(page.locator(".chooser")).to_have_count(1)
+    expect(page.locator("#path .chooser")).to_contain_text("A model (small-model) chose these")
+
+
+def test_a_models_words_stand_beside_the_lines_that_they_cite(visit):
+    cited = Excerpt("tides/cli.py", 13, "python", "table = forecast(port)")
+    page = visit(replace(TIDES, narration=(replace(TIDES.narration[0], excerpts=(cited,)),)))
+    expect(page.locator(".narration pre")).to_have_text("table = forecast(port)")

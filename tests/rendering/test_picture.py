@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from cartographer.records.map import Area
 from cartographer.rendering.phrases import Phrases
+from cartographer.rendering.picture.areas import plan_areas
 from cartographer.rendering.picture.draw import draw
 from tests.rendering.samples import TIDES, tangled
 
@@ -35,12 +36,13 @@ MEASURE = """() => {
 
 
 def picture_of(data, width=700, columns=4):
-    return draw(data, Phrases(data), width, columns)
+    phrases = Phrases(data)
+    return draw(plan_areas(data, phrases, columns), phrases.words, width)
 
 
 def test_entry_points_are_on_top_with_core_files_and_the_path_marked():
     picture = picture_of(TIDES)
-    boxes = {box.node.area.name: box for box in picture.boxes}
+    boxes = {box.node.key: box for box in picture.boxes}
     assert boxes["cli"].y < boxes["model"].y == boxes["output"].y < boxes["units"].y
     assert [tag.text for tag in boxes["cli"].tags] == ["entry", "1"]
     assert [tag.text for tag in boxes["model"].tags] == ["2\N{EN DASH}4"]
@@ -65,7 +67,7 @@ def test_cycles_give_neither_a_column_nor_overlapping_boxes(layers):
 
 def test_an_area_that_is_joined_to_nothing_stays_out_of_the_way():
     data = replace(TIDES, areas=(*TIDES.areas, Area("loose", "", 0, (), 1, 1)))
-    heights = {box.node.area.name: box.y for box in picture_of(data).boxes}
+    heights = {box.node.key: box.y for box in picture_of(data).boxes}
     assert heights["loose"] == heights["units"]
 
 

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from cartographer.records.entities import Entity
 from cartographer.records.graph import MODULE, Resolution
 from cartographer.records.map import DataPath, EntryPoint, MapData, Passage, Requests, Skipped, Step
-from cartographer.rendering.prose import base_name, short_names, symbol_name
+from cartographer.rendering.prose import short_name, symbol_name
 from cartographer.wording import Wording
 
 # An answer has to fit on a line or two.
@@ -15,14 +16,28 @@ _NOTABLE_SHARE = 0.05
 _LANGUAGE_NAMES = {
     "cpp": "C++",
     "csharp": "C#",
+    "cobol": "COBOL",
+    "coffeescript": "CoffeeScript",
+    "cuda": "CUDA",
     "ejs": "EJS",
     "erb": "ERB",
+    "fsharp": "F#",
+    "gdscript": "GDScript",
     "html": "HTML",
     "jsp": "JSP",
     "javascript": "JavaScript",
+    "objective-c": "Objective-C",
+    "ocaml": "OCaml",
     "php": "PHP",
+    "powershell": "PowerShell",
+    "purescript": "PureScript",
+    "sql": "SQL",
+    "tsx": "TSX",
     "typescript": "TypeScript",
+    "vhdl": "VHDL",
+    "visual-basic": "Visual Basic",
 }
+_SECTION_OF = {"core_files": "core", "paths": "path", "first_changes": "change"}
 
 
 class Answer(NamedTuple):
@@ -48,6 +63,8 @@ class Phrases:
             "entities": words.say("What it stores"),
             "path": words.say("How data travels"),
             "change": words.say("Your first change"),
+            "tables": words.say("Look it up"),
+            "system": words.say("The parts of the system"),
             "areas": words.say("The areas"),
             "packages": words.say("The packages"),
             "history": words.say("What changes most"),
@@ -60,6 +77,13 @@ class Phrases:
             "commands": words.say("Commands"),
             "worker": words.say("Worker"),
             "api": words.say("Public API"),
+        }
+        self.protocols = {
+            "http": "HTTP",
+            "rpc": "RPC",
+            "queue": words.say("queue"),
+            "event": words.say("event"),
+            "socket": words.say("socket"),
         }
         self.purposes = {
             "needs": words.say("Start what it needs"),
@@ -75,7 +99,7 @@ class Phrases:
         project = self._data.project
         total = sum(language.lines for language in project.languages)
         facts = [
-            _language_name(language.name)
+            language_name(language.name)
             for language in project.languages
             if language.lines >= total * _NOTABLE_SHARE
         ]
@@ -88,18 +112,37 @@ class Phrases:
 
     def answers(self) -> list[Answer]:
         say = self.words.say
-        return [
+        answers = [
             Answer("start", say("Where does it start?"), self._start()),
             Answer("core", say("Which files carry it?"), self._core()),
             Answer("path", say("How does data travel?"), self._path()),
             Answer("change", say("Where should my first change go?"), self._change()),
         ]
+        mark = " " + say("Chosen by a model.")
+        return [a._replace(text=a.text + mark) if self.chooser(a.section) else a for a in answers]
+
+    def chooser(self, section: str) -> str:
+        """Says that a model chose what leads a section. Empty where the ranking did."""
+        say = self.words.say
+        for choice in self._data.choices:
+            if _SECTION_OF[choice.about] != section:
+                continue
+            who = say("A model ({model})", model=choice.model) if choice.model else say("A model")
+            if choice.about == "paths":
+                return say("{who} chose these from a shortlist, and gave them titles.", who=who)
+            return say("{who} chose these from a shortlist.", who=who)
+        return ""
 
     def files(self, count: int) -> str:
         return self.words.count(count, "{n} file", "{n} files")
 
     def lines(self, count: int) -> str:
         return self.words.count(count, "{n} line", "{n} lines")
+
+    def fields(self, entity: Entity) -> str:
+        """Empty if none is known."""
+        count = len(entity.fields)
+        return self.words.count(count, "{n} field", "{n} fields") if count else ""
 
     def commits(self, count: int) -> str:
         return self.words.count(count, "{n} commit", "{n} commits")
@@ -197,13 +240,11 @@ class Phrases:
         return self.words.say("At `{name}`, in `{file}`.", name=entry.symbol, file=entry.file)
 
     def _core(self) -> str:
-        names = [
-            f"`{name}`"
-            for name in short_names([core.file for core in self._data.core_files]).values()
-        ]
-        if not names:
+        files = [core.file for core in self._data.core_files]
+        if not files:
             return self.words.say("No file stood out.")
-        first, rest = self._join(names[:_NAMES_IN_AN_ANSWER]), len(names) - _NAMES_IN_AN_ANSWER
+        first = self._join([f"`{self._short(file)}`" for file in files[:_NAMES_IN_AN_ANSWER]])
+        rest = len(files) - _NAMES_IN_AN_ANSWER
         if rest > 0:
             return self.words.say("{files} and {n} more.", files=first, n=rest)
         return self.words.say("{files}.", files=first)
@@ -212,7 +253,10 @@ class Phrases:
         if not self._data.paths:
             return self.words.say("No path could be traced.")
         steps = self._data.paths[0].steps
-        first, last = (symbol_name(step.file, step.symbol) for step in (steps[0], steps[-1]))
+        first, last = (
+            self._short(step.file) if step.symbol == MODULE else symbol_name(step.file, step.symbol)
+            for step in (steps[0], steps[-1])
+        )
         return self.words.count(
             len(steps),
             "It stays within `{first}`.",
@@ -225,14 +269,17 @@ class Phrases:
         if not self._data.first_changes:
             return self.words.say("No first change stood out.")
         change = self._data.first_changes[0]
-        title, file = change.title.rstrip("."), base_name(change.file)
+        title, file = change.title.rstrip("."), self._short(change.file)
         return self.words.say("{title}, starting from `{file}`.", title=title, file=file)
+
+    def _short(self, file: str) -> str:
+        return short_name(file, [listing.file for listing in self._data.files])
 
     def _join(self, items: list[str]) -> str:
         return self.words.say(", ").join(items)
 
 
-def _language_name(name: str) -> str:
+def language_name(name: str) -> str:
     return _LANGUAGE_NAMES.get(name, name[:1].upper() + name[1:])
 
 

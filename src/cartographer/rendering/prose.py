@@ -38,10 +38,10 @@ def symbol_name(file: str, symbol: str) -> str:
 
 def short_names(files: list[str]) -> dict[str, str]:
     """The shortest ending of each path that tells it from the others."""
-    return {file: _short_name(file, files) for file in files}
+    return {file: short_name(file, files) for file in files}
 
 
-def _short_name(file: str, files: list[str]) -> str:
+def short_name(file: str, files: list[str]) -> str:
     parts = file.split("/")
     # These names only say that the file stands for its folder.
     stands_for_folder = parts[-1].partition(".")[0] in ("__init__", "index", "mod", "base")

@@ -13,46 +13,66 @@ from markupsafe import Markup, escape
 from cartographer.records.map import MapData
 from cartographer.rendering import structure
 from cartographer.rendering.calltree import guides
+from cartographer.rendering.entities import entity_views
 from cartographer.rendering.html.areas import area_views
 from cartographer.rendering.html.highlight import highlight
+from cartographer.rendering.html.pictures import Pictures
 from cartographer.rendering.html.search import search_index
 from cartographer.rendering.links import page_links
 from cartographer.rendering.options import Options
-from cartographer.rendering.phrases import Phrases
-from cartographer.rendering.picture.draw import draw
+from cartographer.rendering.phrases import Phrases, language_name
+from cartographer.rendering.picture.plan import step_ranges
 from cartographer.rendering.prose import base_name, spans, symbol_name
+from cartographer.rendering.running import RunningPhrases
+from cartographer.rendering.sequence import Sequences
+from cartographer.rendering.system import System, key_of, title_of
+from cartographer.rendering.tables import table_of, tables
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel has the templates inside the package, and a checkout has them at its top.
 _TEMPLATES = [_PACKAGE / "templates", _PACKAGE.parents[1] / "templates"]
-_STYLES = ["base.css", "overview.css", "sections.css", "walk.css", "search.css"]
-_SCRIPTS = ["navigation.js", "search.js"]
-# A picture that is merely scaled down to a phone cannot be read, so it is laid out twice.
-_PICTURES = {"wide": (700, 4), "narrow": (350, 2)}
+_STYLES = [
+    *("base.css", "overview.css", "picture.css", "sections.css", "reference.css"),
+    *("walk.css", "sequence.css", "search.css"),
+]
+# They share one scope, and the last starts the page.
+_SCRIPTS = [
+    *("dom.js", "walk.js", "pictures.js", "reference.js"),
+    *("catalogue.js", "matching.js", "search.js", "navigation.js"),
+]
+_INDEX = '<script type="text/plain" id="index">'
+_MOST_BYTES = 1_990_000
+_LEAST_INDEX_BYTES = 400_000  # However long the tables are, search stays useful.
 
 
 def render(data: MapData, options: Options) -> str:
-    phrases, links = Phrases(data), page_links(options)
+    phrases, links, system = Phrases(data), page_links(options), System(data)
     style, script = _assets(_STYLES), _assets(_SCRIPTS)
+    every_table = tables(data, phrases)
     page = _environment().get_template("page.html")
-    return page.render(
+    text = page.render(
         data=data,
         phrases=phrases,
+        running=RunningPhrases(phrases.words),
         say=phrases.words.say,
         count=phrases.words.count,
         url=links.url,
         link_notice=links.notice(phrases.words),
         area_of={listing.file: listing.area for listing in data.files},
         areas=area_views(data),
-        pictures={
-            name: draw(data, phrases, *size) for name, size in _PICTURES.items() if data.areas
-        },
+        entities=entity_views(data),
+        system=system,
+        sequences=Sequences(data, system, phrases),
+        pictures=Pictures(data, system, phrases),
+        tables=every_table,
         structure=Markup(structure.comment(structure.summarize(data))),
-        index=search_index(data, links),
         style=style,
         script=script,
         policy=_policy(style, script),
     )
+    # The index gets the room that the rest of the page leaves.
+    room = max(_MOST_BYTES - len(text.encode()), _LEAST_INDEX_BYTES)
+    return text.replace(_INDEX, _INDEX + search_index(data, every_table, links, room))
 
 
 @cache
@@ -69,7 +89,16 @@ def _environment() -> Environment:
     environment.filters.update(
         prose=_prose, breakable=_breakable, anchor=quote, base_name=base_name
     )
-    environment.globals.update(guides=guides, highlight=highlight, symbol_name=symbol_name)
+    environment.globals.update(
+        guides=guides,
+        highlight=highlight,
+        key_of=key_of,
+        language_name=language_name,
+        step_ranges=step_ranges,
+        symbol_name=symbol_name,
+        table_of=table_of,
+        title_of=title_of,
+    )
     return environment
 
 

@@ -1,6 +1,6 @@
 """Source excerpts as numbered lines of coloured HTML."""
 
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from textwrap import dedent
 from typing import NamedTuple
@@ -42,6 +42,7 @@ class SourceLine(NamedTuple):
     is_marked: bool
 
 
+@lru_cache(maxsize=256)  # Data paths share many of their steps.
 def highlight(excerpt: Excerpt, marked: int | None) -> list[SourceLine]:
     lines = list(map(printable, dedent(excerpt.text.expandtabs(4)).split("\n")))
     lexer = _lexer_for(excerpt.language)

@@ -1,52 +1,122 @@
-"""The data that the page's search works on."""
+"""The data that the page's search works on. Rows are arrays, and catalogue.js names the fields."""
 
-from collections.abc import Iterable
+import zlib
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import msgspec
-from markupsafe import Markup
-from msgspec.structs import astuple
 
-from cartographer.records.map import Listing, MapData
+from cartographer.records.entities import Entity
+from cartographer.records.map import IndexedSymbol, MapData
 from cartographer.rendering.links import Links
 from cartographer.rendering.prose import one_line
+from cartographer.rendering.tables import Table
+from cartographer.wording import Wording
 
-# With the rest of the page, this keeps the file under 2 MB.
-_MOST_BYTES = 1_500_000
-
-
-def search_index(data: MapData, links: Links) -> Markup:
-    """JSON for a script element. Files are arrays, to save room, and search.js names the fields."""
-    files = _fitting(map(_file_row, data.files), _MOST_BYTES)
-    # Finding a file matters more than knowing what its symbols are joined to.
-    neighbours = _fitting(map(_neighbours_row, data.files), _MOST_BYTES - len(files))
-    index = b'{"link":%b,"unlinked":%b,"files":[%b],"neighbours":[%b]}'
-    parts = (_inert(links.template), _inert(links.unlinked), files, neighbours)
-    return Markup((index % parts).decode())
+# The size of an index is not quite in proportion to its symbols, so each try aims a little low.
+_MARGIN = 0.95
 
 
-def _file_row(listing: Listing) -> object:
-    symbols = [(symbol.symbol, symbol.line, one_line(symbol.summary)) for symbol in listing.symbols]
-    return listing.file, listing.area, one_line(listing.summary), symbols, listing.uses
+def search_index(data: MapData, tables: list[Table], links: Links, room: int) -> str:
+    """Deflated JSON in base 64. To fit, it drops the summaries, and then the last symbols."""
+    words = Wording(data.language)
+    symbols = data.symbols or tuple(_key_symbols(data))
+    fixed = {
+        "project": data.project.name,
+        "link": links.template,
+        "unlinked": links.unlinked,
+        "areas": [(area.name, one_line(area.summary)) for area in data.areas],
+        "entities": list(map(_entity_row, data.entities)),
+        "tables": _table_rows(data, tables, symbols),
+    }
+
+    def packed(kept: int, *, summaries: bool) -> str:
+        index = fixed | {
+            "files": [
+                (each.file, each.area, one_line(each.summary) * summaries, each.uses)
+                for each in data.files
+            ],
+            "symbols": [_symbol_row(symbol, summaries) for symbol in symbols[:kept]],
+            "notice": " ".join(_left_out(data, words, len(symbols) - kept, summaries)),
+        }
+        return b64encode(zlib.compress(msgspec.json.encode(index))).decode()
+
+    kept = len(symbols)
+    index = packed(kept, summaries=True)
+    if len(index) > room:
+        index = packed(kept, summaries=False)
+    while len(index) > room and kept:
+        kept = int(kept * _MARGIN * room / len(index))
+        index = packed(kept, summaries=False)
+    return index
 
 
-def _neighbours_row(listing: Listing) -> object:
-    return [
-        (list(map(astuple, of.users)), of.user_count, list(map(astuple, of.uses)), of.use_count)
-        for of in listing.neighbours
+def _key_symbols(data: MapData) -> Iterator[IndexedSymbol]:
+    """All that a map from version 0.1.0 has."""
+    for n, listing in enumerate(data.files):
+        for each in listing.symbols:
+            yield IndexedSymbol(n, each.symbol, each.kind, each.line, each.line, each.summary)
+
+
+def _symbol_row(symbol: IndexedSymbol, summaries: bool) -> list[object]:
+    row: list[object] = [
+        symbol.file,
+        symbol.symbol,
+        symbol.kind,
+        symbol.line,
+        symbol.end_line - symbol.line,
+        symbol.uses,
+        one_line(symbol.summary) if summaries and symbol.summary else "",
+        [(link.target, link.via, link.label) for link in symbol.links],
+        symbol.writes,
+        symbol.reads,
+        symbol.settings,
     ]
+    while row[-1] in ("", (), []):
+        row.pop()
+    return row
 
 
-def _fitting(rows: Iterable[object], room: int) -> bytes:
-    """As many of the rows as fit, with commas between them."""
-    kept = []
-    for row in map(_inert, rows):
-        room -= len(row) + 1
-        if room < 0:
-            break
-        kept.append(row)
-    return b",".join(kept)
+def _entity_row(entity: Entity) -> object:
+    summary = one_line(entity.summary)
+    fields = [(field.name, field.type) for field in entity.fields]
+    relations = [(relation.target, relation.name) for relation in entity.relations]
+    return entity.name, entity.file, entity.line, summary, entity.table, fields, relations
 
 
-def _inert(value: object) -> bytes:
-    """JSON that can neither close the element around it nor open a comment."""
-    return msgspec.json.encode(value).replace(b"<", rb"\u003c")
+def _table_rows(
+    data: MapData, tables: list[Table], symbols: Sequence[IndexedSymbol]
+) -> dict[str, list[object]]:
+    handlers = {row.symbol for table in tables for row in table.rows}
+    named = defaultdict(list)
+    for n, symbol in enumerate(symbols):
+        if symbol.symbol in handlers:
+            named[data.files[symbol.file].file, symbol.symbol].append(n)
+
+    def handler(file: str, name: str, line: int) -> int | None:
+        """Overloads share a name, so the line decides."""
+        return min(named[file, name], key=lambda n: abs(symbols[n].line - line), default=None)
+
+    return {
+        table.id: [
+            (r.title, r.file, r.line, one_line(r.about), handler(r.file, r.symbol, r.line))
+            for r in table.rows
+        ]
+        for table in tables
+    }
+
+
+def _left_out(data: MapData, words: Wording, symbols: int, summaries: bool) -> Iterator[str]:
+    if data.files and not data.symbols:
+        yield words.say("This map lists only the key symbols of each file.")
+    if (files := data.project.files - sum(bool(each.area) for each in data.files)) > 0:
+        yield words.say("Search leaves out the {n} least central files.", n=f"{files:,}")
+    if symbols:
+        yield words.say(
+            "To keep the page small, search leaves out the summaries, and {n} symbols of the "
+            "least central files.",
+            n=f"{symbols:,}",
+        )
+    elif not summaries:
+        yield words.say("To keep the page small, search leaves out the summaries.")

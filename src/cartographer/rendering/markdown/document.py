@@ -20,6 +20,7 @@ class Priority(IntEnum):
     DETAIL = 4
     EXTRA = 5
     DECORATION = 6  # It only repeats or frames what other parts say.
+    LOOKUP = 7  # The rows of the whole lists.
 
 
 class Part(NamedTuple):

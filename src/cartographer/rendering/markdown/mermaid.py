@@ -1,38 +1,58 @@
-"""The picture as a Mermaid flowchart."""
+"""The pictures as Mermaid flowcharts, and a data path as a sequence diagram."""
 
 import re
 
-from cartographer.records.map import MapData
 from cartographer.rendering.picture.order import arrange
-from cartographer.rendering.picture.plan import Node, plan
+from cartographer.rendering.picture.plan import Node, Plan, Shape, step_ranges
 from cartographer.rendering.prose import one_line
+from cartographer.rendering.sequence import Sequence
 
-_COLUMNS = 4
+COLUMNS = 4
 _CORE_FILES = 2
 # Gitea draws no diagram of more than 5,000 characters.
-_LONGEST_LABEL = 32
+_LONGEST_LABEL = 48
 _PATH_STYLE = "stroke:#d2562b,stroke-width:3px"
+_ROUNDED = '(["{}"])'
+_SHAPES: dict[Shape, str] = {"client": _ROUNDED, "store": '[("{}")]', "queue": '[["{}"]]'}
 
 
-def flowchart(data: MapData) -> str:
-    chosen = plan(data, _COLUMNS)
-    grid = arrange(chosen)
-    # Areas get made-up ids, since a name such as `end` or `click` is a word of Mermaid's own.
-    ids = {name: f"a{n}" for n, name in enumerate(name for row in chosen.rows for name in row)}
-    lines = [f"{id}{_shape(chosen.nodes[name])}" for name, id in ids.items()]
-    lines += [
-        f"{ids[arrow.source]} {'==>' if arrow.on_path else '-->'} {ids[arrow.target]}"
-        for arrow in grid.routes
-    ]
+def flowchart(plan: Plan) -> str:
+    grid = arrange(plan)
+    # Boxes get made-up ids, since a name such as `end` or `click` is a word of Mermaid's own.
+    ids = {key: f"a{n}" for n, key in enumerate(key for row in plan.rows for key in row)}
+    lines = [f"{id}{_box(plan.nodes[key])}" for key, id in ids.items()]
+    for arrow in grid.routes:
+        line = "==>" if arrow.on_path else "-.->" if plan.nodes[arrow.target].is_optional else "-->"
+        label = f'|"{_label(arrow.label)}"|' if arrow.label else ""
+        lines.append(f"{ids[arrow.source]} {line}{label} {ids[arrow.target]}")
     if on_path := [str(index) for index, arrow in enumerate(grid.routes) if arrow.on_path]:
         lines.append(f"linkStyle {','.join(on_path)} {_PATH_STYLE}")
-    return "\n  ".join(["flowchart TD", *lines])
+    return _fenced("flowchart TD", lines)
 
 
-def _shape(node: Node) -> str:
-    lines = [_label(node.area.name), *(f"◆ {_label(f)}" for f in node.core_files[:_CORE_FILES])]
-    label = "<br>".join(lines)
-    return f'(["{label}"])' if node.is_entry else f'["{label}"]'
+def sequence_diagram(sequence: Sequence) -> str:
+    ids = {lane: f"p{n}" for n, lane in enumerate(sequence.lanes)}
+    lines = [f"participant {id} as {_label(lane.title)}" for lane, id in ids.items()]
+    for message in sequence.messages:
+        words = [step_ranges(message.steps)[0], "·", message.verb, _label(message.subject)]
+        text = " ".join(filter(None, words))
+        source, target = ids[message.source], ids[message.target]
+        lines.append(
+            f"{source}->>{target}: {text}" if message.verb else f"Note over {target}: {text}"
+        )
+    return _fenced("sequenceDiagram", lines)
+
+
+def _fenced(kind: str, lines: list[str]) -> str:
+    return "\n  ".join([f"```mermaid\n{kind}", *lines]) + "\n```"
+
+
+def _box(node: Node) -> str:
+    lines = [_label(node.title), *(f"◆ {_label(f)}" for f in node.core_files[:_CORE_FILES])]
+    if node.is_optional:
+        lines.append(_label(node.note))
+    shape = _ROUNDED if node.is_entry else _SHAPES.get(node.shape, '["{}"]')
+    return shape.format("<br>".join(lines))
 
 
 def _label(text: str) -> str:

@@ -1,6 +1,7 @@
 """What the Markdown says, as parts that each have a priority."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from msgspec.structs import astuple
 
@@ -18,10 +19,17 @@ from cartographer.rendering.calltree import guides
 from cartographer.rendering.links import Links
 from cartographer.rendering.markdown.document import INDENT, Part, Priority, item, sentence
 from cartographer.rendering.markdown.inline import code, link, literal, prose
-from cartographer.rendering.markdown.mermaid import flowchart
+from cartographer.rendering.markdown.mermaid import COLUMNS, flowchart, sequence_diagram
 from cartographer.rendering.markdown.running import RunningSections
+from cartographer.rendering.markdown.tables import entity_table, table_part
 from cartographer.rendering.phrases import Phrases
+from cartographer.rendering.picture.areas import plan_areas
+from cartographer.rendering.picture.entities import plan_entities
+from cartographer.rendering.picture.system import plan_system
 from cartographer.rendering.prose import base_name, symbol_name
+from cartographer.rendering.sequence import Sequences
+from cartographer.rendering.system import System
+from cartographer.rendering.tables import tables
 
 _LEADING_CORE_FILES = 5
 _OUTLINED_ENTRIES = 3
@@ -37,6 +45,8 @@ class Sections:
     def __init__(self, data: MapData, links: Links, nested: bool) -> None:
         self._data, self._links = data, links
         self._phrases = Phrases(data)
+        self._system = System(data)
+        self._sequences = Sequences(data, self._system, self._phrases)
         self._say = self._phrases.words.say
         self._joined = self._say(", ").join
         self._colon = self._say(": ")
@@ -51,22 +61,32 @@ class Sections:
             "start": [_list(self._entry(*pair) for pair in enumerate(data.entrypoints))],
             "core": [_list(self._core_file(*pair) for pair in enumerate(data.core_files))],
             "types": [_list(map(self._key_type, data.key_types))],
-            "entities": [_list(self._entities())],
-            "path": [self._path(*pair) for pair in enumerate(data.paths)],
+            "entities": self._data_model(),
+            "path": [*(self._path(*pair) for pair in enumerate(data.paths)), self._other_paths()],
             "change": [self._change(*pair) for pair in enumerate(data.first_changes)],
             "configuration": [_list(running.settings())],
-            "areas": [_list(self._areas())],
+            "areas": [
+                *(self._area_diagram() if self._system.has_parts else ()),
+                _list(self._areas()),
+            ],
             "packages": [_list(self._packages())],
             "history": self._history(),
+            "tables": [
+                _frame(f"\n\n{self._top}## {table.title}", [table_part(table, self._links)])
+                for table in tables(data, self._phrases)
+            ],
             "about": self._about(),
         }
         return [
             *self._overview(),
-            *(
-                _frame(f"\n\n{self._top}# {prose(self._phrases.headings[name])}", parts)
-                for name, parts in sections.items()
-            ),
+            *(_frame(self._heading(name), parts) for name, parts in sections.items()),
         ]
+
+    def _heading(self, section: str) -> str:
+        """With the word on who chose, which no shortening may part from the choice."""
+        heading = f"\n\n{self._top}# {prose(self._phrases.headings[section])}"
+        chooser = self._phrases.chooser(section)
+        return f"{heading}\n\n*{literal(chooser)}*" if chooser else heading
 
     def _overview(self) -> Iterator[Part]:
         data, phrases = self._data, self._phrases
@@ -79,12 +99,23 @@ class Sections:
         yield from self._narration("overview", "\n\n")
         answers = [f"- **{prose(a.question)}** {prose(a.text)}" for a in phrases.answers()]
         yield _paragraph(Priority.DECORATION, "\n".join(answers))
-        if len(data.areas) > 1:
+        if self._system.has_parts:
+            diagram = flowchart(plan_system(data, self._system, phrases, COLUMNS))
+            key = self._say(
+                "An arrow means “calls or needs”, and the thick ones carry the data path."
+            )
+            yield _paragraph(Priority.DECORATION, f"{diagram}\n\n{key}")
+        else:
+            yield from self._area_diagram()
+
+    def _area_diagram(self) -> Iterator[Part]:
+        if len(self._data.areas) > 1:
+            diagram = flowchart(plan_areas(self._data, self._phrases, COLUMNS))
             key = self._say(
                 "An arrow means “mainly uses”, and the thick ones carry the data path. "
                 "Rounded areas hold the main entry points, and ◆ marks a core file."
             )
-            yield _paragraph(Priority.DECORATION, f"```mermaid\n{flowchart(data)}\n```\n\n{key}")
+            yield _paragraph(Priority.DECORATION, f"{diagram}\n\n{key}")
 
     def _entry(self, index: int, entry: EntryPoint) -> Part:
         name, kind = self._phrases.entry_name(entry), self._phrases.entry_kinds[entry.kind]
@@ -133,6 +164,14 @@ class Sections:
             Priority.DETAIL, name, 0, sentence(Priority.DETAIL, symbol.summary, self._colon)
         )
 
+    def _data_model(self) -> Iterator[Part]:
+        plan = plan_entities(self._data, self._phrases, COLUMNS)
+        if plan.arrows:
+            key = self._say("An arrow means “refers to”.")
+            yield _paragraph(Priority.DECORATION, f"{flowchart(plan)}\n\n{key}")
+        yield _list(self._entities())
+        yield entity_table(self._data, self._links, self._phrases)
+
     def _entities(self) -> Iterator[Part]:
         entities = self._data.entities
         for index, entity in enumerate(entities[:_MOST_ENTITIES]):
@@ -168,7 +207,24 @@ class Sections:
         ending = [_paragraph(Priority.SUMMARY, prose(path.ending))] if path.ending else []
         priority = Priority.OUTLINE if index == 0 else Priority.EXTRA
         title = prose(path.title)
-        return _frame(f"\n\n{self._top}## {title}", [_list(steps), *ending], priority)
+        sequence = self._sequences.of(path)
+        diagram = [_paragraph(Priority.DECORATION, sequence_diagram(sequence))] if sequence else []
+        return _frame(f"\n\n{self._top}## {title}", [*diagram, _list(steps), *ending], priority)
+
+    def _other_paths(self) -> Part:
+        """One line for each, with the chain of calls that leads to its last step."""
+        lines = []
+        for path in self._data.other_paths:
+            chain = [path.steps[-1]]
+            while chain[0].caller is not None:
+                chain.insert(0, path.steps[chain[0].caller])
+            names = [
+                self._named(symbol_name(s.file, s.symbol), s.file, s.line, brief=True)
+                for s in chain
+            ]
+            text = f"{prose(path.title)}{self._colon}{' → '.join(names)}"
+            lines.append(item(Priority.EXTRA, text, 0))
+        return _frame(f"\n\n{self._top}## {self._say('More paths')}", [_list(lines)])
 
     def _change(self, index: int, change: FirstChange) -> Part:
         place = self._place(change.file, change.line)
@@ -266,8 +322,10 @@ class Sections:
         parts = []
         for passage in self._phrases.passages(about):
             text = f"*{literal(self._phrases.byline(passage))}:* {prose(passage.text)}"
-            if passage.citations:
-                text += f" ({self._joined(map(self._brief_place, passage.citations))})"
+            quotes = [self._colon + code(each.text.strip()) for each in passage.excerpts]
+            places = map(self._brief_place, passage.citations)
+            if cited := ["".join(pair) for pair in zip_longest(places, quotes, fillvalue="")]:
+                text += f" ({self._joined(cited)})"
             parts.append(Part(Priority.DETAIL, opening + text))
         return parts
 

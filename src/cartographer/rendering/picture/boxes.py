@@ -1,25 +1,37 @@
-"""An area's box and the text in it, which has to be fitted, since SVG neither wraps nor clips."""
+"""A box and the text in it, which has to be fitted, since SVG does not wrap."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from math import ceil
 from typing import Literal, NamedTuple
 from unicodedata import east_asian_width
 
-from cartographer.rendering.phrases import Phrases
 from cartographer.rendering.picture.plan import Node, step_ranges
+from cartographer.wording import Wording
 
 _PADDING = 11
 _LINE = 16
-_TITLE_SIZE, _SMALL_TITLE_SIZE, _CODE_SIZE, _TAG_SIZE = 13.5, 11, 11, 10  # As in overview.css.
+_TITLE_SIZE, _SMALL_SIZE, _TAG_SIZE = 13, 11, 10  # As in picture.css.
 _CORE_MARK = 12
-_SEPARATOR = re.compile("[/._ -]")
-_MOST_CORE_FILES = 3
+_LID = 7  # A store is drawn as a cylinder, and its text starts under the lid.
+# Where a line may break, from the best place to the worst: between words, humps or letters.
+_BREAKS = [
+    re.compile(pattern)
+    for pattern in (r"(?<= )", r"(?<=[^/._-][/_-])(?!_)|(?<=\w)(?=\.)", r"(?<=[a-z])(?=[A-Z])", "")
+]
 _MOST_STEP_RANGES = 3
-# Widths in ems. They are generous, because the reader's system chooses the font.
-_NARROW, _USUAL, _WIDE, _FIXED_PITCH = 0.36, 0.62, 1.0, 0.61
+# Widths of bold type in ems. The reader's system chooses the font, so they are those of the
+# widest that is common, DejaVu Sans.
+_WIDTHS = {
+    **dict.fromkeys("Iijl./,:;·'| ", 0.37),
+    **dict.fromkeys("frt-_()[]", 0.49),
+    **dict.fromkeys("csz", 0.6),
+    **dict.fromkeys("mwMW…%@", 1.05),
+}
+_USUAL, _CAPITAL, _SYMBOL, _FULL, _FIXED_PITCH = 0.7, 0.78, 0.84, 1.0, 0.61
+_REGULAR = 0.9  # As a share of bold.
 
-
-RowKind = Literal["title", "small-title", "size", "core"]
+RowKind = Literal["title", "small-title", "note", "core", "core-rest"]
 
 
 class Row(NamedTuple):
@@ -48,34 +60,55 @@ class Box(NamedTuple):
     tags: list[Tag]
 
 
-def fill_box(phrases: Phrases, node: Node, x: int, y: int, width: int) -> Box:
+def least_width(node: Node, widest: int) -> int:
+    """The width at which no word of the title has to be broken, within a limit."""
+    ems = _longest_word(node.title)
+    for size in (_TITLE_SIZE, _SMALL_SIZE):
+        if (width := ceil(ems * size) + 2 * _PADDING) <= widest:
+            return width
+    return widest
+
+
+def fill_box(words: Wording, node: Node, x: int, y: int, width: int) -> Box:
     room = width - 2 * _PADDING
+    top = _PADDING + _LID * (node.shape == "store")
     rows: list[Row] = []
 
     def add(kind: RowKind, text: str, indent: int = 0) -> None:
-        rows.append(Row(kind, text, _PADDING + indent, _PADDING + _LINE * len(rows) + 13))
+        rows.append(Row(kind, text, _PADDING + indent, top + _LINE * len(rows) + 13))
 
     # Smaller type is better than a word cut in two.
-    is_cut = max(map(_width, _SEPARATOR.split(node.area.name))) > room / _TITLE_SIZE
-    for line in _wrap(node.area.name, room / (_SMALL_TITLE_SIZE if is_cut else _TITLE_SIZE)):
-        add("small-title" if is_cut else "title", line)
-    size = phrases.files(node.area.files) if node.area.files > 1 else phrases.lines(node.area.lines)
-    if len(node.core_files) > _MOST_CORE_FILES:
-        size = phrases.words.say("{files}, {n} core", files=size, n=len(node.core_files))
-    add("size", size)
-    for name in node.core_files[:_MOST_CORE_FILES]:
-        add("core", _clip_path(name, (room - _CORE_MARK) / _CODE_SIZE), _CORE_MARK)
-    height = _LINE * len(rows) + 2 * _PADDING - 1
-    return Box(node, x, y, width, height, rows, _tags(phrases, node, width))
+    is_small = _longest_word(node.title) > room / _TITLE_SIZE
+    for line in _wrap(node.title, room / (_SMALL_SIZE if is_small else _TITLE_SIZE), text_width):
+        add("small-title" if is_small else "title", line)
+    for line in _wrap(node.note, room / _SMALL_SIZE / _REGULAR, text_width):
+        add("note", line)
+    for name in node.core_files:
+        for n, line in enumerate(_wrap(name, (room - _CORE_MARK) / _SMALL_SIZE, _code_width)):
+            add("core-rest" if n else "core", line, _CORE_MARK)
+    height = top + _LINE * len(rows) + _PADDING - 1
+    return Box(node, x, y, width, height, rows, _tags(words, node, width))
 
 
-def _tags(phrases: Phrases, node: Node, box_width: int) -> list[Tag]:
+def text_width(text: str) -> float:
+    """In ems of bold type."""
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if _is_wide(character):
+        return _FULL
+    usual = _CAPITAL if character.isupper() else _USUAL if character.isalnum() else _SYMBOL
+    return _WIDTHS.get(character, usual)
+
+
+def _tags(words: Wording, node: Node, box_width: int) -> list[Tag]:
     def width_of(text: str) -> int:
-        return round(_width(text) * _TAG_SIZE) + _PADDING
+        return round(text_width(text) * _TAG_SIZE) + _PADDING
 
     tags = []
     if node.is_entry:
-        text = phrases.words.say("entry")
+        text = words.say("entry")
         tags.append(Tag("entry", text, _PADDING // 2, width_of(text)))
     if ranges := step_ranges(node.steps):
         text = ", ".join(ranges[:_MOST_STEP_RANGES]) + "…" * (len(ranges) > _MOST_STEP_RANGES)
@@ -83,47 +116,32 @@ def _tags(phrases: Phrases, node: Node, box_width: int) -> list[Tag]:
     return tags
 
 
-def _wrap(name: str, ems: float) -> list[str]:
-    """A name on one line or two, broken after the separator nearest to its middle."""
-    fitting = _fitting(name, ems, _width)
-    breaks = [match.end() for match in _SEPARATOR.finditer(name[:fitting], 1)]
-    if fitting == len(name) or not breaks:
-        return [_clip(name, ems, _width)]
-    cut = min(breaks, key=lambda cut: abs(len(name) - 2 * cut))
-    return [name[:cut].rstrip(), _clip(name[cut:].lstrip(), ems, _width)]
+def _longest_word(text: str) -> float:
+    words = [text]
+    for pattern in _BREAKS[:2]:
+        words = [piece for word in words for piece in pattern.split(word)]
+    return max(text_width(word.rstrip()) for word in words)
 
 
-def _clip_path(path: str, ems: float) -> str:
-    """As much of a path as fits in a fixed-pitch font. Its folders go first."""
-    while "/" in path and _fitting(path, ems, _code_width) < len(path):
-        path = path.partition("/")[2]
-    return _clip(path, ems, _code_width)
+def _wrap(text: str, ems: float, width: Callable[[str], float]) -> list[str]:
+    def pieces(word: str, breaks: list[re.Pattern[str]]) -> Iterator[str]:
+        if not breaks or width(word.rstrip()) <= ems:
+            yield word
+            return
+        for piece in breaks[0].split(word):
+            yield from pieces(piece, breaks[1:])
+
+    lines: list[str] = []
+    for piece in filter(None, pieces(text, _BREAKS)):
+        if lines and width((lines[-1] + piece).rstrip()) <= ems:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    return [line.rstrip() for line in lines]
 
 
-def _clip(text: str, ems: float, width: Callable[[str], float]) -> str:
-    if _fitting(text, ems, width) == len(text):
-        return text
-    return text[: _fitting(text, ems - width("…"), width)] + "…"
-
-
-def _fitting(text: str, ems: float, width: Callable[[str], float]) -> int:
-    """How many characters from the start of a text fit."""
-    for count, character in enumerate(text):
-        ems -= width(character)
-        if ems < 0:
-            return count
-    return len(text)
-
-
-def _width(text: str) -> float:
-    return sum(
-        _NARROW if c in "fijlrt./, " else _WIDE if c in "mwMW…" or _is_wide(c) else _USUAL
-        for c in text
-    )
-
-
-def _code_width(character: str) -> float:
-    return _WIDE if _is_wide(character) else _FIXED_PITCH
+def _code_width(text: str) -> float:
+    return sum(_FULL if _is_wide(character) else _FIXED_PITCH for character in text)
 
 
 def _is_wide(character: str) -> bool:

@@ -1,20 +1,22 @@
-"""Gives the picture's boxes and arrows their coordinates, in pixels."""
+"""Gives a picture's boxes and arrows their coordinates, in pixels."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from cartographer.records.map import MapData
-from cartographer.rendering.phrases import Phrases
-from cartographer.rendering.picture.boxes import Box, fill_box
+from cartographer.rendering.picture.boxes import Box, fill_box, least_width
+from cartographer.rendering.picture.labels import Label, Point, place_labels
 from cartographer.rendering.picture.order import Grid, Lane, Slot, arrange
-from cartographer.rendering.picture.plan import Arrow, plan
+from cartographer.rendering.picture.plan import Arrow, Plan
+from cartographer.wording import Wording
 
 _MARGIN = 14  # Room for the tags that sit on a box's top edge.
 _BOX_GAP = 26  # Room for an arrow between two boxes.
-_LANE_GAP = 11
+_LANE_GAP = 9
 _ROW_GAP = 46
-_NARROWEST_BOX, _WIDEST_BOX = 144, 184
+_LABEL_ROOM = 10
+_NARROWEST_BOX, _WIDEST_BOX = 112, 184
 _LEAST_WIDTH = 580  # A narrower picture would be scaled up too far.
 _HEAD = 7
 _ALIGNING_PASSES = 6
@@ -24,6 +26,8 @@ class Line(NamedTuple):
     arrow: Arrow
     curve: str  # SVG path data, as is `head`.
     head: str
+    course: list[Point]  # Where its curves meet.
+    label: Label | None = None
 
 
 class Picture(NamedTuple):
@@ -33,67 +37,84 @@ class Picture(NamedTuple):
     lines: list[Line]
 
 
-def draw(data: MapData, phrases: Phrases, width: int, columns: int) -> Picture:
-    """The picture of a map that has areas. It is as wide as it needs, and is scaled to fit."""
-    chosen = plan(data, columns)
-    grid = arrange(chosen)
-    fitting = min(
-        int(width - _packed(slots, 0)[-1]) // len(names)
-        for slots, names in zip(grid.rows, chosen.rows, strict=True)
-    )
-    box_width = min(max(fitting, _NARROWEST_BOX), _WIDEST_BOX)
-    offsets = [_packed(row, box_width) for row in grid.rows]
-    needed = max(round(row[-1]) + box_width + 2 for row in offsets)
+def draw(plan: Plan, words: Wording, width: int) -> Picture:
+    """A picture of this width, or wider if its boxes cannot be made to fit."""
+    grid = arrange(plan)
+    widths = _box_widths(plan, grid, width)
+    offsets = [_packed(row, widths) for row in grid.rows]
+    needed = max(_row_width(row, widths) for row in grid.rows)
     width = max(needed, min(width, _LEAST_WIDTH))
-    centres = _align(grid, offsets, box_width / 2 + 1, width - box_width / 2 - 1)
+    centres = _align(grid, offsets, widths, width)
 
+    gap = _ROW_GAP + _LABEL_ROOM * any(arrow.label for arrow in plan.arrows)
     rows, y = [], _MARGIN
     for slots in grid.rows:
         boxes = [
-            fill_box(
-                phrases, chosen.nodes[slot], round(centres[slot] - box_width / 2), y, box_width
-            )
-            for slot in slots
-            if not isinstance(slot, Lane)
+            fill_box(words, plan.nodes[key], round(centres[key] - widths[key] / 2), y, widths[key])
+            for key in slots
+            if not isinstance(key, Lane)
         ]
         height = max(box.height for box in boxes)
         rows.append([box._replace(height=height) for box in boxes])
-        y += height + _ROW_GAP
+        y += height + gap
     router = _Router(grid, centres, rows)
     # The data path is drawn last, so that it lies on top.
     lines = [router.line(arrow) for arrow in sorted(grid.routes, key=lambda arrow: arrow.on_path)]
-    return Picture(width, y - _ROW_GAP // 4, [box for row in rows for box in row], lines)
+    labels = place_labels({line.arrow: line.course for line in lines})
+    lines = [line._replace(label=labels.get(line.arrow)) for line in lines]
+    return Picture(width, y - gap + _ROW_GAP * 3 // 4, [box for row in rows for box in row], lines)
 
 
-def _packed(row: list[Slot], box_width: int) -> list[float]:
-    """Where each slot's centre lies when the row is as tight as it may be."""
+def _box_widths(plan: Plan, grid: Grid, width: int) -> dict[Slot, int]:
+    """The widest that fit. They are all alike, except where a long title needs more."""
+    for usual in range(_WIDEST_BOX, _NARROWEST_BOX - 1, -4):
+        widest = min(_WIDEST_BOX, usual * 3 // 2)
+        widths: dict[Slot, int] = {
+            key: max(usual, least_width(node, widest)) for key, node in plan.nodes.items()
+        }
+        if all(_row_width(row, widths) <= width for row in grid.rows):
+            break
+    return widths
+
+
+def _row_width(row: list[Slot], widths: Mapping[Slot, int]) -> int:
+    return round(_packed(row, widths)[-1] + widths.get(row[-1], 0) / 2) + 1
+
+
+def _packed(row: list[Slot], widths: Mapping[Slot, int]) -> list[float]:
+    """Where each slot's centre lies when the row is as tight as it may be, and on the left."""
 
     def distance(left: Slot, right: Slot) -> float:
-        boxes = sum(not isinstance(slot, Lane) for slot in (left, right))
-        return boxes * box_width / 2 + (_BOX_GAP if boxes == 2 else _LANE_GAP + boxes * 2)
+        boxes = [widths[slot] for slot in (left, right) if slot in widths]
+        return sum(boxes) / 2 + (_BOX_GAP if len(boxes) == 2 else _LANE_GAP + len(boxes) * 2)
 
-    return list(accumulate((distance(*pair) for pair in pairwise(row)), initial=0.0))
+    first = widths.get(row[0], 0) / 2 + 1
+    return list(accumulate((distance(*pair) for pair in pairwise(row)), initial=first))
 
 
-def _align(grid: Grid, offsets: list[list[float]], low: float, high: float) -> dict[Slot, float]:
+def _align(
+    grid: Grid, offsets: list[list[float]], widths: Mapping[Slot, int], width: int
+) -> dict[Slot, float]:
     """Moves each slot towards those it is joined to, keeping its row in order and in bounds."""
-    middle = (low + high) / 2
+    middle = width / 2
+    slacks = [width - _row_width(row, widths) for row in grid.rows]
     centres = {
-        slot: middle - packed[-1] / 2 + offset
-        for row, packed in zip(grid.rows, offsets, strict=True)
+        slot: slack / 2 + offset
+        for row, packed, slack in zip(grid.rows, offsets, slacks, strict=True)
         for slot, offset in zip(row, packed, strict=True)
     }
     for _ in range(_ALIGNING_PASSES):
-        for row, packed in zip(grid.rows, offsets, strict=True):
+        for row, packed, slack in zip(grid.rows, offsets, slacks, strict=True):
             # The middle counts as one more neighbour, or the lower rows would drift to one side.
             wanted = [
                 _mean([middle, *(centres[other] for other in grid.neighbours[slot])]) - offset
                 for slot, offset in zip(row, packed, strict=True)
             ]
             for slot, offset, shift in zip(row, packed, _isotonic_regression(wanted), strict=True):
-                centres[slot] = offset + min(max(shift, low), high - packed[-1])
-    slack = middle - (min(centres.values()) + max(centres.values())) / 2
-    return {slot: centre + slack for slot, centre in centres.items()}
+                centres[slot] = offset + min(max(shift, 0), slack)
+    edges = [x + side * widths.get(slot, 0) / 2 for slot, x in centres.items() for side in (-1, 1)]
+    drift = middle - (min(edges) + max(edges)) / 2
+    return {slot: centre + drift for slot, centre in centres.items()}
 
 
 def _isotonic_regression(values: list[float]) -> list[float]:
@@ -115,7 +136,7 @@ class _Router:
 
     def __init__(self, grid: Grid, centres: dict[Slot, float], rows: list[list[Box]]) -> None:
         self._grid, self._centres, self._rows = grid, centres, rows
-        self._boxes: dict[Slot, Box] = {box.node.area.name: box for row in rows for box in row}
+        self._boxes: dict[Slot, Box] = {box.node.key: box for row in rows for box in row}
         self._ports = self._spread_ports()
 
     def line(self, arrow: Arrow) -> Line:
@@ -139,7 +160,7 @@ class _Router:
             f"C{x1} {(y1 + y2) // 2} {x2} {(y1 + y2) // 2} {x2} {y2}"
             for (x1, y1), (x2, y2) in pairwise(points)
         )
-        return Line(arrow, curve, _head(tip_x, tip_y, 0, down))
+        return Line(arrow, curve, _head(tip_x, tip_y, 0, down), points)
 
     def _across(self, arrow: Arrow, source: Box, target: Box) -> Line:
         right = 1 if source.x < target.x else -1
@@ -147,18 +168,19 @@ class _Router:
         tip = target.x + target.width * (right < 0)
         # Arrows in opposite directions pass each other.
         y = source.y + source.height // 2 - right * _HEAD
-        return Line(arrow, f"M{start} {y}H{tip - right * _HEAD}", _head(tip, y, right, 0))
+        curve = f"M{start} {y}H{tip - right * _HEAD}"
+        return Line(arrow, curve, _head(tip, y, right, 0), [(start, y), (tip, y)])
 
     def _underneath(self, arrow: Arrow, y: int) -> Line:
         start, tip = self._ports[arrow, arrow.source], self._ports[arrow, arrow.target]
         dip = y + _ROW_GAP * 2 // 3
         curve = f"M{start} {y}C{start} {dip} {tip} {dip} {tip} {y + _HEAD}"
-        return Line(arrow, curve, _head(tip, y, 0, -1))
+        return Line(arrow, curve, _head(tip, y, 0, -1), [(start, dip), (tip, dip)])
 
     def _side_by_side(self, arrow: Arrow) -> bool:
         ends = {arrow.source, arrow.target}
         row = self._rows[self._grid.row_of[arrow.source]]
-        return any({a.node.area.name, b.node.area.name} == ends for a, b in pairwise(row))
+        return any({a.node.key, b.node.key} == ends for a, b in pairwise(row))
 
     def _spread_ports(self) -> dict[tuple[Arrow, Slot], int]:
         """Where each arrow meets each of its boxes: along the edge, in the order they head off."""

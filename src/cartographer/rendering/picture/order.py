@@ -22,7 +22,7 @@ class Lane(NamedTuple):
 
 
 Slot = str | Lane
-"""A place in a row: an area's name, or a lane."""
+"""A place in a row: a box's key, or a lane."""
 
 
 def arrange(plan: Plan) -> "Grid":
