@@ -13,7 +13,7 @@ from tests.running import TIDES, commit
 # No prose of the repository's own is left to hide a word of the map's.
 CODE = re.sub(r'""".*"""|description = .*', "", TIDES) + "--- legacy.pl\nprint 1;\n"
 # Names of products and of things that are typed.
-PROPER = "cartographer Python Perl API git fetch unshallow pip install pytest map html"
+PROPER = "cartographer Python Perl API git fetch unshallow pip install pytest map html end"
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from cartographer.records.diff import (
 )
 from cartographer.records.graph import MODULE
 from cartographer.rendering.markdown.inline import code, literal, prose
-from cartographer.rendering.markdown.mermaid import _label as label
+from cartographer.rendering.markdown.mermaid import label
 from cartographer.wording import Wording
 from cartographer.wording.characters import printable
 

@@ -158,6 +158,11 @@ class Phrases:
     def entry_name(self, entry: EntryPoint) -> str:
         return entry.name or symbol_name(entry.file, entry.symbol)
 
+    def path_title(self, path: DataPath) -> str:
+        """With the route, command or topic, unless the title names that already."""
+        address = path.address.replace("`", "'")
+        return path.title if address in path.title else f"{path.title} · `{address}`"
+
     def arrival(self, path: DataPath, step: Step) -> str:
         """How execution gets to a step."""
         say = self.words.say

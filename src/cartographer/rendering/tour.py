@@ -51,7 +51,7 @@ def _follow(phrases: Phrases, index: int, path: DataPath) -> Iterator[_Stop]:
     for number, step in enumerate(path.steps):
         name = symbol_name(step.file, step.symbol)
         paragraphs = [
-            f"**{prose(path.title)}**" if number == 0 else "",
+            f"**{prose(phrases.path_title(path))}**" if number == 0 else "",
             f"{code(name)} {prose(step.summary)}",
             prose(phrases.arrival(path, step)),
             prose(say("It receives {data}.", data=step.data)) if step.data else "",

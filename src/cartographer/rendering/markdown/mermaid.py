@@ -23,8 +23,8 @@ def flowchart(plan: Plan) -> str:
     lines = [f"{id}{_box(plan.nodes[key])}" for key, id in ids.items()]
     for arrow in grid.routes:
         line = "==>" if arrow.on_path else "-.->" if plan.nodes[arrow.target].is_optional else "-->"
-        label = f'|"{_label(arrow.label)}"|' if arrow.label else ""
-        lines.append(f"{ids[arrow.source]} {line}{label} {ids[arrow.target]}")
+        caption = f'|"{label(arrow.label)}"|' if arrow.label else ""
+        lines.append(f"{ids[arrow.source]} {line}{caption} {ids[arrow.target]}")
     if on_path := [str(index) for index, arrow in enumerate(grid.routes) if arrow.on_path]:
         lines.append(f"linkStyle {','.join(on_path)} {_PATH_STYLE}")
     return _fenced("flowchart TD", lines)
@@ -32,9 +32,9 @@ def flowchart(plan: Plan) -> str:
 
 def sequence_diagram(sequence: Sequence) -> str:
     ids = {lane: f"p{n}" for n, lane in enumerate(sequence.lanes)}
-    lines = [f"participant {id} as {_label(lane.title)}" for lane, id in ids.items()]
+    lines = [f"participant {id} as {label(lane.title)}" for lane, id in ids.items()]
     for message in sequence.messages:
-        words = [step_ranges(message.steps)[0], "·", message.verb, _label(message.subject)]
+        words = [step_ranges(message.steps)[0], "·", message.verb, label(message.subject)]
         text = " ".join(filter(None, words))
         source, target = ids[message.source], ids[message.target]
         lines.append(
@@ -48,14 +48,14 @@ def _fenced(kind: str, lines: list[str]) -> str:
 
 
 def _box(node: Node) -> str:
-    lines = [_label(node.title), *(f"◆ {_label(f)}" for f in node.core_files[:_CORE_FILES])]
+    lines = [label(node.title), *(f"◆ {label(f)}" for f in node.core_files[:_CORE_FILES])]
     if node.is_optional:
-        lines.append(_label(node.note))
+        lines.append(label(node.note))
     shape = _ROUNDED if node.is_entry else _SHAPES.get(node.shape, '["{}"]')
     return shape.format("<br>".join(lines))
 
 
-def _label(text: str) -> str:
+def label(text: str) -> str:
     text = one_line(text)
     if len(text) > _LONGEST_LABEL:
         text = "…" + text[1 - _LONGEST_LABEL :]

@@ -203,10 +203,12 @@ class Sections:
             parts += sentence(Priority.DETAIL, step.summary, self._say(". "))
             parts += self._narration(f"step:{index}:{number}", " ")
             name = self._named(symbol_name(step.file, step.symbol), step.file, step.line)
+            if step.via != "call":
+                name = f"{self._phrases.protocols[step.via]} {code(step.label)} → {name}"
             steps.append(item(Priority.OUTLINE, f"**{number + 1}** {name}", len(row), parts))
         ending = [_paragraph(Priority.SUMMARY, prose(path.ending))] if path.ending else []
         priority = Priority.OUTLINE if index == 0 else Priority.EXTRA
-        title = prose(path.title)
+        title = prose(self._phrases.path_title(path))
         sequence = self._sequences.of(path)
         diagram = [_paragraph(Priority.DECORATION, sequence_diagram(sequence))] if sequence else []
         return _frame(f"\n\n{self._top}## {title}", [*diagram, _list(steps), *ending], priority)
@@ -222,7 +224,7 @@ class Sections:
                 self._named(symbol_name(s.file, s.symbol), s.file, s.line, brief=True)
                 for s in chain
             ]
-            text = f"{prose(path.title)}{self._colon}{' → '.join(names)}"
+            text = f"{prose(self._phrases.path_title(path))}{self._colon}{' → '.join(names)}"
             lines.append(item(Priority.EXTRA, text, 0))
         return _frame(f"\n\n{self._top}## {self._say('More paths')}", [_list(lines)])
 
