@@ -18,6 +18,7 @@ from cartographer.languages.launching import add_deployed_launchers
 from cartographer.manifests.dependencies import read_dependencies
 from cartographer.manifests.deployments import read_deployments
 from cartographer.manifests.openapi import read_operations
+from cartographer.manifests.play_routing import read_play_routing
 from cartographer.manifests.proto import read_rpcs
 from cartographer.manifests.reader import ManifestReader
 from cartographer.manifests.schemas import read_schemas
@@ -86,7 +87,8 @@ def build_graph(
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
     if findings.implementations:
         add_operation_routes(findings, read_operations(tree))
-    add_declared_routes(findings, read_symfony_routing(tree), graph.symbols)
+    for routing in (read_symfony_routing(tree), read_play_routing(tree)):
+        add_declared_routes(findings, routing, graph.symbols)
     graph = add_templates(graph, findings, _templates(tree, inventory.files, findings))
     graph = system.complete(promote_imported_scripts(graph), findings, rpcs, schemas)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))

@@ -38,6 +38,7 @@ TABLE = {
     "php": Row("php", ".php .phtml", "php"),
     "swift": Row("swift", ".swift"),
     "dart": Row("dart", ".dart"),
+    "scala": Row("scala", ".scala"),
 }
 
 # These hold the bodies of templates and inline functions, and are included as headers are.

@@ -120,4 +120,8 @@ def _parser(grammar: str) -> Parser:
         import tree_sitter_dart
 
         return Parser(Language(tree_sitter_dart.language()))
+    if grammar == "scala":
+        import tree_sitter_scala
+
+        return Parser(Language(tree_sitter_scala.language()))
     return get_parser(cast(SupportedLanguage, grammar))

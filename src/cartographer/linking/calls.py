@@ -11,7 +11,7 @@ from cartographer.linking.hierarchy import Hierarchy
 from cartographer.linking.labels import may_call
 from cartographer.linking.members import Members
 from cartographer.linking.names import Names
-from cartographer.linking.overloads import Overloads
+from cartographer.linking.overloads import Overloads, takes
 from cartographer.linking.passing import Passing
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
@@ -78,6 +78,11 @@ class Calls:
         chosen = self._candidates(call.unit, self._evaluate(call.unit, call.site.callee))
         if self._extensions and (extensions := self._extensions.chosen(call, chosen)):
             chosen = self._candidates(call.unit, extensions)
+        if self._names.layout.factory_method and call.site.kind == "call":
+            chosen = self._factories(call, chosen) or chosen
+        elif self._names.layout.factory_method and call.site.kind == "new":
+            # A method may have the name of the class that it makes.
+            chosen = tuple([each for each in chosen if each.made]) or chosen
         if self._added and (added := self._added.called_at(call, chosen)):
             chosen = self._candidates(call.unit, added)
         if self._names.layout.argument_labels:
@@ -91,6 +96,21 @@ class Calls:
             self._passing.connect(call, invocation)
         if call.readers:
             self._solver.wake(call)
+
+    def _factories(self, call: CallSite, found: Sequence[Invocation]) -> tuple[Invocation, ...]:
+        """The static methods that take the arguments of a call of their class."""
+        unit, name = call.unit, self._names.layout.factory_method
+        classes = dict.fromkeys(each.made.cls for each in found if each.made)
+        members = [each for cls in classes for each in self._members.get(unit, cls, name)]
+        return tuple(
+            each
+            for each in self._candidates(unit, members)
+            if (function := each.function)
+            and function.definition.kind == "static"
+            and function is not unit.defined.get(call.site.scope)
+            and takes(call, each, function)
+            and not self.overloads.misfits(call, function)
+        )
 
     def _with_its_labels(self, site: Site, found: tuple[Invocation, ...]) -> tuple[Invocation, ...]:
         """If no constructor has a call's labels, the compiler or a library supplies one."""

@@ -124,7 +124,8 @@ class Edges:
         name = plain_name(callee)
         # The functions of a dispatch table often share one name with the variable that holds them.
         is_table = type(invocation.target) is FunctionValue and len(call.chosen) > 1
-        is_namesake = name == called.definition.name and not is_table
+        own_names = (name, self._resolver.layout.factory_method or name)
+        is_namesake = called.definition.name in own_names and not is_table
         return None if is_namesake or name in self._resolver.layout.constructors else called
 
     def _works_on_anything(self, call: CallSite) -> bool:

@@ -24,9 +24,9 @@ class Hierarchy:
         for cls in names.definitions.classes:
             if cls.unit.prelude:
                 continue
-            for base in names.bases(cls):
-                if base.cls.unit.guest or not cls.unit.guest:
-                    self._subclasses[base.cls].append(cls)
+            for base in names.supertypes(cls):
+                if base.unit.guest or not cls.unit.guest:
+                    self._subclasses[base].append(cls)
             for _, part in cls.parts:
                 for name in part.variables:
                     self._definers[name][cls] = None

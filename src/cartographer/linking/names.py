@@ -293,13 +293,18 @@ class Names:
             cls.bases, cls.outside_bases = [], []
             for unit, part in cls.parts:
                 unattached = [part.extends] if part is cls.definition and part.extends else []
-                for expression in (*part.bases, *unattached):
+                for expression in (*part.bases, *unattached, *part.requires):
                     for base in self._classes(unit, expression):
                         if isinstance(base, Outside):
                             cls.outside_bases.append(base)
                         elif base is not cls:
                             cls.bases.append(Base(base, unit, expression))
         return cls.bases
+
+    def supertypes(self, cls: ClassValue) -> list[ClassValue]:
+        """Its direct bases, without those that it only requires."""
+        required = cls.definition.requires
+        return [base.cls for base in self.bases(cls) if base.expression not in required]
 
     def _classes(
         self, unit: Unit, expression: Expression | None, hops: int = 3

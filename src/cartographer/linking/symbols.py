@@ -86,7 +86,7 @@ class Symbols:
         else:
             assert type(value) is ClassValue
             kind = "interface" if value.is_interface else "class"
-            found = [base.cls.identifier for base in self._resolver.names.bases(value)]
+            found = [base.identifier for base in self._resolver.names.supertypes(value)]
             bases = tuple(filter(None, found))
         decorators: tuple[str, ...] = ()
         for site in scope.decorators:

@@ -84,6 +84,8 @@ class Class(Definition, tag=2):
     extends: Expression | None = None
     # Open classes with one qualified name are one class, as partial and reopened classes are.
     open: bool = False
+    # Types whose members it may use without being a subtype, as a trait does its self type's.
+    requires: list[Expression] = []
 
 
 class Parameter(_Fact):

@@ -34,6 +34,11 @@ def generic_key(name: str, type_parameters: int) -> str:
     return f"{name}<{',' * (type_parameters - 1)}>" if type_parameters else name
 
 
+def payload_key(case: str, position: int) -> str:
+    """The member that a pattern such as `Case(a, b)` reads for one of its positions."""
+    return f"{case}.{position}"
+
+
 def spread_key(position: int) -> str:
     """The key under which an object literal holds another object, whose members it copies."""
     return f"{_SPREAD_MARK}{position}"

@@ -76,6 +76,8 @@ class Layout:
     # The members that run when a class is called, and the one that runs when an instance is.
     constructors: Sequence[str] = ("<new>",)
     call_method: str = "<call>"
+    # The static method that runs in place of a constructor when a class is called without `new`.
+    factory_method: str = ""
     # How the receiver is spelt, and the type of a string literal.
     receiver_name: str = "this"
     text_type: str = "String"

@@ -34,7 +34,6 @@ _SUFFIXES = {
     "protobuf": ".proto",
     "purescript": ".purs",
     "r": ".r",
-    "scala": ".scala",
     "shell": ".sh .bash .zsh .fish",
     "solidity": ".sol",
     "sql": ".sql",

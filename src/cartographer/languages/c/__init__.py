@@ -44,6 +44,10 @@ LANGUAGE = Language(
             r"[_-]tests?/|(^|/)tests?(\d*|[_-][^/]*)\.[ch]\w*$"
             r"|((?<!la|at|as|or|on)tests?\d*|[a-z]Tests?|[_-](bench|fuzzer))\.[ch]\w*$"
         ),
-        "generated": re.compile(r"\.(pb|tab|yy)\.[ch]\w*$|(^|/)(moc|qrc)_[^/]*\.cpp$"),
+        "generated": re.compile(
+            r"\.(pb|tab|yy)\.[ch]\w*$|(^|/)(moc|qrc)_[^/]*\.cpp$"
+            # The shell that Flutter makes around a Dart program.
+            r"|(^|/)(windows|linux)/(runner|flutter)/"
+        ),
     },
 )

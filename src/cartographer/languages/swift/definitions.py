@@ -11,7 +11,7 @@ from cartographer.languages.nominal import definitions
 from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
 from cartographer.languages.nominal.expressions import array_of
 from cartographer.languages.swift.expressions import SUBSCRIPT, body
-from cartographer.languages.swift.statements import match, payload_key
+from cartographer.languages.swift.statements import match
 from cartographer.languages.swift.types import stated
 from cartographer.languages.swift.walker import SwiftWalker
 from cartographer.languages.syntax import first, line, parts
@@ -25,6 +25,7 @@ from cartographer.records.facts import (
     Parameter,
     Variable,
 )
+from cartographer.records.keys import payload_key
 
 _KINDS: dict[str, ClassKind] = {"protocol": "interface", "extension": "extension"}
 _FOR_THE_COMPILER = frozenset(

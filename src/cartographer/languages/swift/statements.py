@@ -12,15 +12,10 @@ from cartographer.languages.swift.walker import SwiftWalker
 from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import Attribute, Expression, Part, Result, Typed, either
 from cartographer.records.facts import Function
-from cartographer.records.keys import NEXT_ITEM
+from cartographer.records.keys import NEXT_ITEM, payload_key
 
 _BINDING = "value_binding_pattern"
 _ASSIGN = assignment("target", "result")
-
-
-def payload_key(case: str, position: int) -> str:
-    """The member of an enum that holds one of a case's associated values."""
-    return f"{case}.{position}"
 
 
 def match(

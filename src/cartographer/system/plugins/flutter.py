@@ -63,7 +63,7 @@ def _provider(facts: Facts, site: Site, kind: str) -> Defined | None:
     stated, maker = site.type_arguments or [], site.arguments[0]
     function = facts.scopes[maker.scope] if type(maker) is Defined else None
     made = either(*function.returns.values) if type(function) is Function else Typed(maker)
-    held = [*map(Typed, stated)] or [made]
+    held: list[Expression | None] = [*map(Typed, stated)] or [made]
     members = {"notifier": held[0]}
     if kind in ("Provider", "ChangeNotifierProvider"):
         members[_STATE] = held[0]
