@@ -21,7 +21,7 @@ def trial(project: Project) -> Trial | None:
     for story in (each for each in stories(project) if each.before):
         arrivals = (o for o in origins if same_place(story.onward[0], o.symbol.file, o.symbol.name))
         origin = max(arrivals, key=lambda each: len(each.clients), default=None)
-        leads = candidate_leads(codebase, project.ranking, origin) if origin else {}
+        leads = candidate_leads(codebase, origin) if origin else {}
         merits = {}
         for lead in leads:
             symbols = [codebase.symbols[call.caller] for call in lead]

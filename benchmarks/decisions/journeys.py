@@ -7,10 +7,11 @@ from labelled import Project
 from regression import Contest, Metrics, Trial
 from score_apps import map_metrics, same_place
 
-from cartographer.analysis.paths import MAIN_PATHS, select, trace_journey
+from cartographer.analysis.paths import MAIN_PATHS, in_order, select, trace_journey
 from cartographer.analysis.paths.journeys import describe_origins
 from cartographer.analysis.paths.origins import Origin, find_origins
-from cartographer.analysis.paths.tracer import Trace, Tracer
+from cartographer.analysis.paths.trace import Trace
+from cartographer.analysis.paths.tracer import Tracer
 from cartographer.analysis.scoring import Scorer
 from decisions._stories import overlap, stories
 
@@ -25,7 +26,7 @@ def trial(project: Project) -> Trial:
     tracer = Tracer(codebase, project.ranking)
     origins = find_origins(codebase, project.entries, project.ranking)
     features = describe_origins(codebase, tracer.hops, origins)
-    trace_from = cache(partial(trace_journey, codebase, project.ranking, tracer))
+    trace_from = cache(partial(trace_journey, codebase, tracer))
 
     def is_at(origin: Origin, steps: list[Json]) -> bool:
         return any(same_place(step, origin.symbol.file, origin.symbol.name) for step in steps)
@@ -51,7 +52,7 @@ def trial(project: Project) -> Trial:
         contests = [Contest([features[each] for each in own], wrong) for own in arrivals]
 
     def judge(scorer: Scorer) -> Metrics:
-        traces = [trace for _, trace in select([], scorer.rank(features), trace_from)]
+        traces = [trace for _, trace in select([], in_order(scorer.rank(features)), trace_from)]
         if project.kind == "library":
             return {"path_overlap": max(map(shared, traces[:MAIN_PATHS]), default=0)}
         paths = [

@@ -1,6 +1,6 @@
 """How data travels, from a user's action or an entry point to where it comes to rest."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from cartographer.analysis.paths.actions import candidate_leads
 from cartographer.analysis.paths.description import describe_path
 from cartographer.analysis.paths.journeys import describe_origins
 from cartographer.analysis.paths.origins import Origin, find_origins
-from cartographer.analysis.paths.tracer import Trace, Tracer
+from cartographer.analysis.paths.trace import Trace
+from cartographer.analysis.paths.tracer import Tracer
 from cartographer.analysis.scoring import scorer
 from cartographer.records.map import DataPath
 from cartographer.wording import Wording
@@ -52,13 +53,20 @@ def find_journeys(
 
         pinned = find_pinned(codebase, entries, origins, pins)
     ranked = scorer("journeys").rank(describe_origins(codebase, tracer.hops, origins))
-    chosen = select(pinned, ranked, partial(trace_journey, codebase, ranking, tracer))
+    chosen = select(pinned, in_order(ranked), partial(trace_journey, codebase, tracer))
     return Journeys(list(chosen), list(ranked))
 
 
-def trace_journey(codebase: Codebase, ranking: Ranking, tracer: Tracer, origin: Origin) -> Trace:
-    leads = scorer("actions").rank(candidate_leads(codebase, ranking, origin))
+def trace_journey(codebase: Codebase, tracer: Tracer, origin: Origin) -> Trace:
+    leads = scorer("actions").rank(candidate_leads(codebase, origin))
     return tracer.trace(origin.symbol, next(iter(leads), ()))
+
+
+def in_order(ranked: Collection[Origin]) -> list[Origin]:
+    """A tool's first path is its main program's, whatever else scores higher."""
+    if any(origin.kind in ("route", "gateway", "page") for origin in islice(ranked, _MOST_PATHS)):
+        return list(ranked)
+    return sorted(ranked, key=lambda origin: (origin.kind, origin.place) != ("program", 0))
 
 
 def select(

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from math import sqrt
 
-from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.origins import Origin
@@ -19,11 +17,11 @@ _LONGEST_LEAD = 4
 _MOST_LEADS = 200
 
 
-def candidate_leads(
-    codebase: Codebase, ranking: Ranking, origin: Origin
-) -> Mapping[Lead, Features]:
-    leads = islice(_leads(codebase, origin), _MOST_LEADS)
-    return {lead: _features(codebase, ranking, origin, lead) for lead in leads}
+def candidate_leads(codebase: Codebase, origin: Origin) -> Mapping[Lead, Features]:
+    """Where any of them starts in a component or a template, only those that do."""
+    leads = list(islice(_leads(codebase, origin), _MOST_LEADS))
+    seen = [lead for lead in leads if is_view_file(codebase.symbols[lead[0].caller].file)]
+    return {lead: _features(codebase, origin, lead) for lead in seen or leads}
 
 
 def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
@@ -42,7 +40,7 @@ def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
             leads += [(call, *lead) for call in codebase.calls_to.get(start.id, ())]
 
 
-def _features(codebase: Codebase, ranking: Ranking, origin: Origin, lead: Lead) -> Features:
+def _features(codebase: Codebase, origin: Origin, lead: Lead) -> Features:
     start, *others = (codebase.symbols[call.caller] for call in lead)
     place = " ".join([*start.file.split("/")[-2:], start.name])
     wanted = theme(f"{origin.symbol.name} {origin.address}")
@@ -50,17 +48,11 @@ def _features(codebase: Codebase, ranking: Ranking, origin: Origin, lead: Lead) 
     return {
         "calls": len(lead) / _LONGEST_LEAD,
         "files": len({start.file, *(each.file for each in others)}) / _LONGEST_LEAD,
-        "view": is_view_file(start.file),
-        "passes_view": any(is_view_file(s.file) and s.file != start.file for s in others),
         "event_handler": has_word(short_name(start), "actions.events"),
         "plumbing": has_word(place, "actions.plumbing"),
-        "housekeeping": has_word(start.file, "journeys.housekeeping"),
         "editor": has_word(place, "actions.editors"),
         "same_words": len(words & wanted) / len(words) if words else 0,
         "callers": log_share(len(codebase.calls_to.get(start.id, ())), 10),
-        "uncalled": not codebase.calls_to.get(start.id),
-        "file_rank": sqrt(ranking.files.get(start.file, 0)),
-        "file_lines": log_share(codebase.files[start.file].lines, 1000),
         "links": sum(bool(call.label) for call in lead) - 1,
         "top_level": start.kind == "module" and not is_view_file(start.file),
     }

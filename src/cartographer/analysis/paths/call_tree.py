@@ -1,12 +1,12 @@
 """The calls beneath one symbol as a tree, without those that cannot happen on the way there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from heapq import heappop, heappush
 from itertools import count
 
 from msgspec import Struct
 
-from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.paths.arms import is_switched_off
 from cartographer.analysis.paths.hops import Hop, Hops
 from cartographer.analysis.paths.wordlists import checks_access, is_aside
@@ -49,9 +49,10 @@ def grow(codebase: Codebase, hops: Hops, root: Symbol, deepest: int) -> list[Bra
         if branch.depth == deepest or (checks_access(branch.symbol) and not checks_access(root)):
             continue
         onward = list(_possible(codebase, branch, hops.out_of(branch.symbol.id)))
+        total = sum(hop.chance for hop in onward)
         for hop in onward:
             priority = branch.priority * hop.chance / onward[0].chance
-            chance = branch.chance * hop.chance
+            chance = branch.chance * hop.chance / total
             child = Branch(hop.callee, hop, branch, branch.depth + 1, chance, priority)
             heappush(queue, (-priority * _DETOUR**child.depth, next(order), child))
     return list(branches.values())
@@ -60,27 +61,31 @@ def grow(codebase: Codebase, hops: Hops, root: Symbol, deepest: int) -> list[Bra
 def _possible(codebase: Codebase, parent: Branch, onward: Sequence[Hop]) -> Iterator[Hop]:
     """The hops that the route so far does not speak against."""
     route = [branch.symbol for branch in parent.lineage()]
-    has_overrides = any(hop.call.rule == "override" for hop in onward)
-    at_work = _objects_at_work(codebase, route) if has_overrides else set()
-    settled = {h.call.site for h in onward if len(h.rivals) > 1 and h.callee.owner in at_work}
+    has_choice = any(len(hop.rivals) > 1 for hop in onward)
+    in_hand = _in_hand(codebase, route) if has_choice else set()
+    known = {hop for hop in onward if len(hop.rivals) > 1 and _is_among(codebase, hop, in_hand)}
+    settled = {hop.call.site for hop in known}
     for hop in onward:
         call = hop.call
-        if hop.callee in route or not _was_supplied(codebase, call, route):
-            continue
-        if parent.hop and is_switched_off(codebase, call, parent.hop.call):
-            continue
-        if is_aside(hop.callee) and not is_aside(parent.symbol):
-            continue
-        # A node calls back the visitor that is at work, and not another.
-        if call.rule != "override" or call.site not in settled or hop.callee.owner in at_work:
+        is_other = call.site in settled and hop not in known and not call.label
+        is_detour = hop.callee in route or (is_aside(hop.callee) and not is_aside(parent.symbol))
+        is_off = parent.hop and is_switched_off(codebase, call, parent.hop.call)
+        if not (is_other or is_detour or is_off) and _was_supplied(codebase, call, route):
             yield hop
 
 
-def _objects_at_work(codebase: Codebase, route: Sequence[Symbol]) -> set[str]:
-    """The types whose methods are on the route, and those that were built on it."""
+def _in_hand(codebase: Codebase, route: Sequence[Symbol]) -> set[str]:
+    """The functions on the route, their types, and the types that they build."""
     calls = (call for symbol in route for call in codebase.calls_from.get(symbol.id, ()))
     made = (codebase.symbols[call.callee] for call in calls if call.rule == "constructor")
-    return {each.id if each.kind in TYPES else each.owner or "" for each in (*route, *made)} - {""}
+    return {key for each in (*route, *made) for key in (each.id, each.owner) if key}
+
+
+def _is_among(codebase: Codebase, hop: Hop, in_hand: Set[str]) -> bool:
+    """A node calls back the visitor that is at work, and a wrapper the function it was given."""
+    if hop.call.rule != "callback":
+        return hop.callee.owner in in_hand
+    return any(use.user in in_hand for use in codebase.references_to.get(hop.callee.id, ()))
 
 
 def _was_supplied(codebase: Codebase, call: Call, route: Sequence[Symbol]) -> bool:

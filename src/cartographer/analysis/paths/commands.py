@@ -5,11 +5,16 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cartographer.analysis.codebase import Codebase, is_within
-from cartographer.analysis.documents import PROSE_SUFFIXES, read_document, words_typed_after
+from cartographer.analysis.documents import (
+    PROSE_SUFFIXES,
+    read_document,
+    read_readme,
+    words_typed_after,
+)
 from cartographer.analysis.names import name_words, short_name, stem
 from cartographer.analysis.paths.wordlists import has_word
 from cartographer.analysis.scoring import lexicon
-from cartographer.records.graph import Call
+from cartographer.records.graph import Call, Symbol
 
 _MOST_DOCUMENTS = 100
 _MOST_PROGRAMS = 3
@@ -23,15 +28,11 @@ class TypedCommands:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
 
-    def share(self, word: str) -> float:
-        """How often it is typed, beside the commonest command."""
-        return self._typed[word] / max(self._typed.values())
-
     def commonest(self, calls: Sequence[Call]) -> Sequence[Call]:
-        """The calls, with any menu of commands among them cut down to the one typed most."""
+        """If the calls hold a menu of commands, only the one that is typed most."""
         symbols = self._codebase.symbols
         labels = {
-            call: {stem(callee.file).replace("_", "-"), *name_words(short_name(callee))[-1:]}
+            call: {stem(callee.file).replace("_", "-"), _label(callee)}
             for call in calls
             if has_word((callee := symbols[call.callee]).file, "steps.command_files")
         }
@@ -54,16 +55,22 @@ class TypedCommands:
         }
         if not typed[best] or len(menu) < _SHORTEST_MENU:
             return calls
-        return [call for call in calls if call not in menu or call.callee == best.callee]
+        name = short_name(symbols[best.callee])
+        # Commands also have methods that only describe them.
+        runs = has_word(name, "steps.actions") or has_word(name, "steps.command_prefixes")
+        return [call for call in calls if call is best or not (runs or call in menu)]
 
     @cached_property
     def _typed(self) -> Counter[str]:
+        """How many documents type each word after the program's name."""
         codebase = self._codebase
         starts = (s for s in codebase.graph.starts if s.kind == "program" and s.name)
         named = (s.name for s in starts if codebase.symbols[s.symbol].file in codebase.subject)
-        programs = list(dict.fromkeys(named))[:_MOST_PROGRAMS]
+        # A compiled program has no name in its source, but the README opens with it.
+        titled = name_words(read_readme(codebase, codebase.focus))[:1]
+        programs = list(dict.fromkeys(named))[:_MOST_PROGRAMS] or list(titled)
         typed = Counter(lexicon("journeys.everyday_commands"))
-        for path in self._documents()[:_MOST_DOCUMENTS] if programs else ():
+        for path in self._documents()[:_MOST_DOCUMENTS]:
             text = read_document(codebase.tree, path)
             words = {word for name in programs for word in words_typed_after(name, text)}
             is_read_first = has_word(path, "journeys.introductions")
@@ -77,3 +84,9 @@ class TypedCommands:
             (path for path in current if is_within(path, self._codebase.focus)),
             key=lambda path: (not has_word(path, "journeys.introductions"), path.count("/")),
         )
+
+
+def _label(function: Symbol) -> str:
+    """What a user would type for `cmd_rev_list`, `NewCmdList` or `do_run`."""
+    words = name_words(short_name(function))
+    return "-".join(word for word in words if word not in lexicon("steps.command_prefixes"))

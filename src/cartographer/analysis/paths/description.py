@@ -9,8 +9,7 @@ from cartographer.analysis.excerpts import excerpt, summary
 from cartographer.analysis.names import shown_name
 from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.titles import title_of
-from cartographer.analysis.paths.tracer import Trace, Visit
-from cartographer.analysis.paths.wordlists import checks_access
+from cartographer.analysis.paths.trace import Trace, Visit
 from cartographer.records.endpoints import Via
 from cartographer.records.graph import Exit, Rule
 from cartographer.records.map import DataPath, Place, Step
@@ -76,6 +75,8 @@ def _ending_outside(leaving: Exit, caller: str, words: Wording) -> str:
                 "`{caller}` calls `{called}`, which is chosen at run time, so the trace stops.",
                 **names,
             )
+        case "database" if not leaving.called:
+            return words.say("`{caller}` reaches the database.", caller=caller)
         case "database":
             return words.say("`{caller}` reaches the database through `{called}`.", **names)
         case "network":
@@ -86,7 +87,7 @@ def _ending_outside(leaving: Exit, caller: str, words: Wording) -> str:
             return words.say("`{caller}` starts another program through `{called}`.", **names)
 
 
-def _tables(codebase: Codebase, symbol: str, line: int | None, words: Wording) -> str:
+def _tables(codebase: Codebase, symbol: str, line: int, words: Wording) -> str:
     """A sentence on the tables that a line uses, or else its function. A write says the most."""
     accesses = codebase.shared(Entities).accesses_by.get(symbol, ())
     accesses = [each for each in accesses if each.line == line] or accesses
@@ -101,13 +102,6 @@ def _tables(codebase: Codebase, symbol: str, line: int | None, words: Wording) -
 
 
 def _ending_inside(codebase: Codebase, trace: Trace, words: Wording) -> str:
-    accesses = codebase.shared(Entities).accesses_by
-    symbols = [visit.symbol for visit in trace.visits if not checks_access(visit.symbol)]
-    found = [(each, symbol) for symbol in symbols for each in accesses.get(symbol.id, ())]
-    if found:
-        _, user = max(found, key=lambda pair: pair[0].kind == "write")
-        ending = words.say("`{caller}` reaches the database.", caller=shown_name(user))
-        return ending + _tables(codebase, user.id, None, words)
     last = trace.visits[-1].symbol
     shown = {visit.symbol.id for visit in trace.visits}
     if onward := {call.callee for call in codebase.calls_from.get(last.id, ())} - shown:

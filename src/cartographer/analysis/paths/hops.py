@@ -3,24 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from math import exp, log, sqrt
+from math import exp
 from operator import attrgetter
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
-from cartographer.analysis.names import name_words, short_name, word_set
+from cartographer.analysis.names import folder_of, short_name, word_set
 from cartographer.analysis.paths.arms import arms_around
 from cartographer.analysis.paths.commands import TypedCommands
-from cartographer.analysis.paths.endings import passes_on
 from cartographer.analysis.paths.outlook import Outlooks
 from cartographer.analysis.paths.wordlists import (
-    checks_access,
     has_word,
     is_aside,
-    is_slight,
-    sets_up,
+    is_question,
     theme,
 )
 from cartographer.analysis.scoring import Features, lexicon, log_share, scorer
@@ -29,7 +26,7 @@ from cartographer.records.graph import Call, Symbol
 _FEW_IMPLEMENTATIONS = 6
 
 
-class Hop(Struct, frozen=True, gc=False):
+class Hop(Struct, eq=False, gc=False):
     call: Call
     callee: Symbol
     chance: float  # That the story goes on here, of all the caller's calls.
@@ -44,7 +41,6 @@ class Hops:
         self._ranking = ranking
         self.outlooks = Outlooks(codebase, ranking)
         self._hops: dict[str, Sequence[Hop]] = {}
-        self._traits: dict[str, Features] = {}
 
     def out_of(self, caller: str) -> Sequence[Hop]:
         """One for each callee, the likeliest first."""
@@ -69,58 +65,42 @@ class Hops:
         calls = [c for own in grouped(calls, site_of).values() for c in self._by_default(own)]
         choices = Counter(map(site_of, calls))
         places = {site: place for place, site in enumerate(sorted(choices), 1)}
-        work = {call.callee: self.outlooks.of(call.callee).work for call in calls}
-        heaviest, own_words = max(work.values(), default=0), theme(short_name(caller))
+        own_words = theme(short_name(caller))
         found = {}
         for call in calls:
             callee, site = self._codebase.symbols[call.callee], site_of(call)
-            arms = arms_around(self._codebase, call)
+            name, outlook = short_name(callee), self.outlooks.of(callee.id)
             found[call] = {
                 **self.traits(callee),
+                "action": has_word(name, "steps.actions"),
+                "stores": has_word(name, "steps.writes"),
+                "question": is_question(callee),
+                "aside": is_aside(callee),
+                "leads_to_write": outlook.writes,
+                "leads_to_query": outlook.queries,
                 "constructs": call.rule == "constructor",
-                "reads_value": call.rule in ("property", "operator"),
-                "handed_over": call.rule in ("callback", "handed"),
-                "link": bool(call.label),
                 "conditional": call.guard == "branch",
                 "returned": call.returned,
-                "passes_data": passes_on(call.arguments, caller),
                 "arguments": log_share(len(call.arguments), 5),
                 "late": places[site] / len(places),
-                "rivals": log(choices[site]) / 3,
                 "named_method": choices[site] > 1 and call.rule == "receiver",
                 "same_file": callee.file == caller.file,
+                "same_folder": folder_of(callee.file) == folder_of(caller.file),
+                "crosses": any(each.label for each in self._codebase.calls_from.get(callee.id, ())),
                 "same_words": not own_words.isdisjoint(theme(callee.name)),
-                "same_name": short_name(callee).lower() == short_name(caller).lower(),
-                "share_of_work": sqrt(work[callee.id] / heaviest) if heaviest else 0,
-                "returns_early": any(arm.skips_to == caller.end_line for arm in arms),
-                "nested": log_share(len(arms), 3),
+                "nested": log_share(len(arms_around(self._codebase, call)), 3),
             }
         return found
 
     def traits(self, symbol: Symbol) -> Features:
-        """The features of a function, whoever calls it."""
-        if symbol.id not in self._traits:
-            codebase, outlook = self._codebase, self.outlooks.of(symbol.id)
-            name = short_name(symbol)
-            self._traits[symbol.id] = {
-                "action": has_word(name, "steps.actions"),
-                "stores": has_word(name, "steps.writes"),
-                "question": not lexicon("steps.questions").isdisjoint(name_words(name)[:1]),
-                "aside": is_aside(symbol),
-                "sets_up": sets_up(symbol),
-                "checks_access": checks_access(symbol),
-                "slight": is_slight(symbol),
-                "helper": has_word(symbol.file, "steps.helpers"),
-                "lines": log_share(codebase.own_lines[symbol.id], 200),
-                "users": log_share(len(codebase.users_of.get(symbol.id, ())), 30),
-                "rank": self._ranking.symbols.get(symbol.id, 0) ** 0.25,
-                "file_rank": sqrt(self._ranking.files.get(symbol.file, 0)),
-                "work": log_share(outlook.work, 2000),
-                "leads_to_write": outlook.writes,
-                "leads_to_query": outlook.queries,
-                "leads_to_link": outlook.crosses,
-            }
-        return self._traits[symbol.id]
+        """The features of a function that every decision weighs."""
+        codebase, outlook = self._codebase, self.outlooks.of(symbol.id)
+        return {
+            "lines": log_share(codebase.own_lines[symbol.id], 200),
+            "rank": self._ranking.symbols.get(symbol.id, 0) ** 0.25,
+            "users": log_share(len(codebase.users_of.get(symbol.id, ())), 30),
+            "work": log_share(outlook.work, 2000),
+        }
 
     def followable(self, caller: str) -> Iterator[Call]:
         calls = self._codebase.calls_from.get(caller, ())
@@ -135,9 +115,9 @@ class Hops:
 
     def _is_own(self, symbol: Symbol) -> bool:
         """A generated client is on the way to the server, so it counts."""
-        is_generated = self._codebase.files[symbol.file].role == "generated"
-        is_client = is_generated and self.outlooks.of(symbol.id, 0).crosses
-        return self._codebase.is_subject(symbol) or bool(is_client)
+        if self._codebase.files[symbol.file].role == "generated":
+            return any(call.label for call in self._codebase.calls_from.get(symbol.id, ()))
+        return self._codebase.is_subject(symbol)
 
     def _is_replaced(self, symbol: Symbol) -> bool:
         return symbol.abstract and symbol.id in self._overridden

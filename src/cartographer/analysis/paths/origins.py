@@ -60,7 +60,7 @@ def find_origins(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking)
     central = [codebase.symbols_in[path] for path in islice(ranking.files, _MOST_FILES)]
     served = sorted(served_origins(codebase), key=_prominence, reverse=True)
     # Where there are requests, a page is where one of them starts.
-    has_clients = any(origin.clients for origin in served)
+    has_clients = any(origin.clients for origin in served if origin.kind == "route")
     pages = () if has_clients else filter(is_page, codebase.subject_symbols)
     origins = (
         *served,
@@ -112,7 +112,7 @@ def origin_of(symbol: Symbol, entry: Entry, place: int | None = None) -> Origin:
     if entry.kind == "routes":
         method, _, path = entry.name.rpartition(" ")
         return Origin(symbol, "route", path, method)
-    return Origin(symbol, _kind(entry), entry.name, place=place)
+    return Origin(symbol, _kind(entry), entry.name.strip(), place=place)
 
 
 def _entered(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> Iterator[Origin]:
@@ -121,12 +121,14 @@ def _entered(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> 
     distinct = (entry for entry in entries if entry.symbol.overrides not in started)
     for place, entry in enumerate(distinct):
         is_api = entry.kind == "api"
+        # Commands that are written inline in one function have none of their own to follow.
+        shared = Counter(each.symbol.id for each in entry.handlers if each.kind == "commands")
         for later, each in enumerate((entry, *entry.handlers)[: _MOST_NAMES if is_api else None]):
             symbols = [each.symbol]
             if each.symbol.kind in TYPES:
                 members = (m for m in codebase.members_of.get(each.symbol.id, ()) if m.public)
                 symbols = _ways_in(codebase, ranking, members)
-            for symbol in symbols if each.kind != "routes" else ():
+            for symbol in symbols if each.kind != "routes" and shared[each.symbol.id] <= 1 else ():
                 yield origin_of(symbol, each, place + later * is_api)
 
 

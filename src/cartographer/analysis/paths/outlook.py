@@ -7,7 +7,7 @@ from msgspec import Struct
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entities import Entities
-from cartographer.analysis.paths.endings import is_write
+from cartographer.analysis.paths.trace import is_write
 from cartographer.analysis.paths.wordlists import sets_up
 
 # Deep enough to see through the layers of a service, at a cost that is linear in the calls.
@@ -21,7 +21,6 @@ class Outlook(Struct, frozen=True, gc=False):
     # The others run from 0 to 1, and fall with distance.
     writes: float  # An entity counts by its weight.
     queries: float  # Any use of the database or the network.
-    crosses: float  # A link to a job, a listener or another service.
 
 
 class Outlooks:
@@ -45,17 +44,16 @@ class Outlooks:
 
     def _ahead(self, symbol: str, depth: int) -> Outlook:
         own = self.of(symbol, 0)
-        work, writes, queries, crosses = own.work, own.writes, own.queries, own.crosses
+        work, writes, queries = own.work, own.writes, own.queries
         for callee, weight in self._codebase.call_weights.get(symbol, {}).items():
             if (symbol, callee) in self.mounts:
                 continue
             ahead, nearness = self.of(callee, depth - 1), _DECAY * sqrt(weight)
             work += nearness * ahead.work / len(self._codebase.calls_to[callee])
-            if ahead.queries or ahead.crosses:
+            if ahead.queries:
                 writes = max(writes, nearness * ahead.writes)
                 queries = max(queries, nearness * ahead.queries)
-                crosses = max(crosses, nearness * ahead.crosses)
-        return Outlook(work, writes, queries, crosses)
+        return Outlook(work, writes, queries)
 
     def _own(self, symbol: str) -> Outlook:
         codebase = self._codebase
@@ -70,5 +68,4 @@ class Outlooks:
             codebase.own_lines[symbol] * sqrt(rank),
             (writes + max(written, default=0)) / 2,
             bool(accesses) or any(each.kind in ("database", "network") for each in exits),
-            any(call.label for call in codebase.calls_from.get(symbol, ())),
         )

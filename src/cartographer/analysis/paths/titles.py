@@ -39,7 +39,7 @@ def title_of(codebase: Codebase, origin: Origin, words: Wording) -> str:
 
 def resources(path: str) -> list[str]:
     """The parts of an address that say what it is about."""
-    fixed = filter(_FIXED_PART.fullmatch, path.split("/"))
+    fixed = filter(_FIXED_PART.fullmatch, re.split(r"/|\.(?=\w+[A-Z])", path))
     return [part for part in fixed if part.lower() not in lexicon("journeys.technical")]
 
 
@@ -61,19 +61,20 @@ def _request(nouns: Set[str], origin: Origin, words: Wording) -> str:
     verb = next((each for each in verbs if each and each not in lexicon("journeys.methods")), "")
     if origin.name == "/" and origin.method == "GET":
         return words.say("Open the home page")
-    if verb in lexicon("journeys.whole_verbs") or (verb and not parts and not phrases[0][1]):
+    if verb in lexicon("journeys.whole_verbs") or (verb and not any(p[1] for p in phrases[:-1])):
         return verb.capitalize()
     if not things:
         return words.say("A request to `{name}`", name=origin.address)
     thing = things[0]
     is_noun = singularize(thing.rpartition(" ")[2]) in nouns
-    if origin.method == "GET" and verb in ("create", "new", "edit", "update"):
+    if origin.method == "GET" and parts[:1] in (["create"], ["new"], ["edit"]):
         return words.say("Open the form for {thing}", thing=_one(thing, is_noun, words))
     verb = verb or _implied_verb(origin, verbs[0], is_noun)
     if verb:
         return _sentence(verb, thing, is_noun, words)
     # A word that may be a verb or a noun, as in `/stories/{id}/undelete`, is left as it stands.
-    return ": ".join(reversed(things[: 1 + (len(parts) > 1)])).capitalize()
+    topics = [each for each in things[1 : len(parts)] if singularize(each) not in thing]
+    return ": ".join([*topics[:1], thing]).capitalize()
 
 
 def _phrase(name: str) -> tuple[str, str]:
@@ -86,12 +87,12 @@ def _phrase(name: str) -> tuple[str, str]:
         verb = found.pop(0)
     if found[1:] and found[-1] in plain - {"list", "post"} and verb in ("", "post"):
         verb = found.pop()
-    return verb, " ".join(found)
+    return verb, " ".join(word for word in found if word != verb).removesuffix(" or")
 
 
 def _implied_verb(origin: Origin, named: str, is_noun: bool) -> str:
     if (origin.method or named.upper()) == "POST" and is_noun:
-        return "update" if origin.name.rstrip("/").endswith("}") else "create"
+        return {"}": "update", "s": "create"}.get(origin.name.rstrip("/")[-1:], "")
     return _BY_METHOD.get(named.upper()) or _BY_METHOD.get(origin.method, "")
 
 
@@ -99,7 +100,8 @@ def _one(thing: str, is_noun: bool, words: Wording) -> str:
     """With its article, unless it is a phrase such as `to cart`."""
     if not is_noun or words.language != "en" or set(thing.split()) & lexicon("steps.fillers"):
         return thing
-    return f"{'an' if thing[0] in 'aeio' else 'a'} {singularize(thing)}"
+    one = singularize(thing) if thing.endswith("s") else thing
+    return f"an {one}" if one[0] in "aeio" else f"a {one}"
 
 
 def _sentence(verb: str, thing: str, is_noun: bool, words: Wording) -> str:
@@ -108,7 +110,7 @@ def _sentence(verb: str, thing: str, is_noun: bool, words: Wording) -> str:
     match verb:
         case "create" | "store" | "new":
             return words.say("Create {thing}", thing=one)
-        case "update" | "edit":
+        case "update" | "edit" | "set":
             return words.say("Update {thing}", thing=one)
         case "delete" | "destroy":
             return words.say("Delete {thing}", thing=one)

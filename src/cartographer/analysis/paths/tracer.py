@@ -3,35 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import exp, log, sqrt
 
-from msgspec import Struct
-
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import name_words, short_name
 from cartographer.analysis.paths.arms import exclude_each_other
 from cartographer.analysis.paths.call_tree import Branch, grow
-from cartographer.analysis.paths.endings import is_decisive, is_write
 from cartographer.analysis.paths.hops import Hops, site_of
-from cartographer.analysis.paths.wordlists import checks_access, is_slight, theme
+from cartographer.analysis.paths.trace import Trace, Visit, find_exit
+from cartographer.analysis.paths.wordlists import checks_access, has_word, is_question, is_slight
 from cartographer.analysis.scoring import Features, Scorer, scorer
-from cartographer.records.graph import Call, Exit, Symbol
+from cartographer.records.graph import Call, Symbol
 
 # A reader holds about this many steps in mind.
 MOST_STEPS = 12
 # A step needs this chance of belonging to the story, and less while the path is short.
 _LEAST_CHANCE = 0.1
 _FEW_STEPS = 5
-
-
-class Visit(Struct, frozen=True):
-    symbol: Symbol
-    call: Call | None = None  # None for the first visit.
-    caller: int | None = None  # The index of the visit that makes the call.
-
-
-class Trace(Struct, frozen=True):
-    visits: tuple[Visit, ...]  # In the order of running.
-    exit: Exit | None = None  # The call at which the trace leaves the repository.
 
 
 class Tracer:
@@ -55,7 +42,7 @@ class Tracer:
         for branch in _in_running_order(chosen[0], chosen):
             places[branch] = len(visits)
             visits.append(Visit(branch.symbol, _call(branch), places[branch.parent]))
-        return Trace(tuple(visits), self._ending(visits[len(lead) :]))
+        return Trace(tuple(visits), find_exit(self._codebase, visits[len(lead) :]))
 
     def candidates(self, start: Symbol) -> Mapping[Branch, Features]:
         """The branches beneath a symbol, the root first."""
@@ -87,26 +74,24 @@ class Tracer:
         if not branch.hop or not branch.parent:
             return {}
         symbol, own = branch.symbol, self.hops.outlooks.of(branch.symbol.id, 0)
-        exits = self._codebase.exits_from.get(symbol.id, ())
         is_request = root.id in self._served
+        onward = self._codebase.calls_from.get(symbol.id, ())
         depth = branch.depth / MOST_STEPS
         return {
             **self.hops.traits(symbol),
             "any_step": 1,
+            "question": is_question(symbol),
+            "slight": is_slight(symbol),
             "route_chance": log(branch.chance) / 10,
-            "route_priority": log(branch.priority) / 5,
             "on_main_line": sqrt(branch.priority),
             "call_chance": sqrt(branch.hop.chance),
             "depth": depth,
             "in_request": is_request,
             "depth_in_request": is_request * depth,
-            "link": bool(branch.hop.call.label),
             "new_file": all(each.symbol.file != symbol.file for each in branch.parent.lineage()),
-            "words_of_start": not theme(short_name(root)).isdisjoint(theme(symbol.name)),
-            "named_as_start": theme(short_name(root)) == theme(short_name(symbol)),
-            "queries": own.queries,
+            "gets": is_request and has_word(short_name(symbol), "steps.accessors"),
             "writes": own.writes,
-            "leaves": any(is_decisive(leaving, symbol) for leaving in exits),
+            "crosses": is_request and any(call.label for call in (branch.hop.call, *onward)),
         }
 
     def _is_stop(self, symbol: Symbol) -> bool:
@@ -138,23 +123,6 @@ class Tracer:
         is_variant = len(set(names)) == 1 and first.label == second.label
         is_same_site = site_of(first) == site_of(second)
         return is_variant or is_same_site or exclude_each_other(self._codebase, first, second)
-
-    def _ending(self, visits: Sequence[Visit]) -> Exit | None:
-        """The weightiest write, or else the last decisive exit, or else the last step's effect."""
-        followed = {(visit.call.caller, visit.call.site) for visit in visits if visit.call}
-        exits = [
-            leaving
-            for visit in reversed(visits)
-            if visit is visits[0] or not checks_access(visit.symbol)
-            for leaving in reversed(self._codebase.exits_from.get(visit.symbol.id, ()))
-            if leaving.guard != "failure" and (leaving.caller, leaving.site) not in followed
-        ]
-        decisive = [e for e in exits if is_decisive(e, self._codebase.symbols[e.caller])]
-        if decisive:
-            writes = self.hops.outlooks.of
-            return max(decisive, key=lambda each: (writes(each.caller, 0).writes, is_write(each)))
-        last = (each for each in exits if each.caller == visits[-1].symbol.id)
-        return next((each for each in last if each.kind != "callback" or each.returned), None)
 
 
 def chain_of(codebase: Codebase, last: Symbol, calls: Sequence[Call]) -> Iterator[Visit]:

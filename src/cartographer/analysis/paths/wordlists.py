@@ -41,8 +41,12 @@ def sets_up(symbol: Symbol) -> bool:
 
 
 def checks_access(symbol: Symbol) -> bool:
-    is_question = name_words(short_name(symbol))[:1] == ("can",)
-    return is_question or has_word(f"{home_of(symbol)} {symbol.name}", "steps.access")
+    is_about_rights = name_words(short_name(symbol))[:1] == ("can",)
+    return is_about_rights or has_word(f"{home_of(symbol)} {symbol.name}", "steps.access")
+
+
+def is_question(symbol: Symbol) -> bool:
+    return not lexicon("steps.questions").isdisjoint(name_words(short_name(symbol))[:1])
 
 
 def is_slight(symbol: Symbol) -> bool:

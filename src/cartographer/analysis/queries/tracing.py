@@ -10,7 +10,8 @@ from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import shown_name
 from cartographer.analysis.paths.description import describe_path
 from cartographer.analysis.paths.origins import Origin, origin_of
-from cartographer.analysis.paths.tracer import MOST_STEPS, Trace, Visit, chain_of
+from cartographer.analysis.paths.trace import Trace, Visit
+from cartographer.analysis.paths.tracer import MOST_STEPS, chain_of
 from cartographer.analysis.queries.knowledge import Knowledge
 from cartographer.records.answers import RouteData
 from cartographer.records.files import GUEST_ROLES
