@@ -199,7 +199,9 @@ def _given(unit: Unit, site: Site) -> Iterator[tuple[int | str, Expression | Non
 
     An object literal, such as a component's props, stands for its members.
     """
-    for at, value in (*enumerate(site.arguments), *(site.keywords or {}).items()):
+    given: list[tuple[int | str, Expression | None]] = [*enumerate(site.arguments)]
+    given += (site.keywords or {}).items()
+    for at, value in given:
         literal = value.options[0] if type(value) is form.Either else value
         scope = unit.facts.scopes[literal.scope] if type(literal) is form.Defined else None
         if type(scope) is Class and scope.kind == "object" and not scope.name:

@@ -1,6 +1,6 @@
 """How data travels, from a user's action or an entry point to where it comes to rest."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -54,7 +54,7 @@ def find_journeys(
         pinned = find_pinned(codebase, entries, origins, pins)
     ranked = scorer("journeys").rank(describe_origins(codebase, tracer.hops, origins))
     chosen = select(pinned, in_order(ranked), partial(trace_journey, codebase, tracer))
-    return Journeys(list(chosen), list(ranked))
+    return Journeys(chosen, list(ranked))
 
 
 def trace_journey(codebase: Codebase, tracer: Tracer, origin: Origin) -> Trace:
@@ -71,7 +71,7 @@ def in_order(ranked: Collection[Origin]) -> list[Origin]:
 
 def select(
     pinned: Sequence[Origin], ranked: Iterable[Origin], trace_from: Callable[[Origin], Trace]
-) -> Iterator[tuple[Origin, Trace]]:
+) -> list[tuple[Origin, Trace]]:
     chosen = [(origin, trace_from(origin)) for origin in pinned]
     shown = {visit.symbol.id for _, trace in chosen for visit in trace.visits}
     for origin in islice((each for each in ranked if each.symbol.id not in shown), _MOST_TRACES):
@@ -86,7 +86,7 @@ def select(
         if has_story and all(_differs(steps, other) for _, other in chosen):
             chosen.append((origin, trace))
             shown |= steps
-    yield from chosen
+    return chosen
 
 
 def _differs(steps: set[str], other: Trace) -> bool:

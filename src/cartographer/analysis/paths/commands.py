@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from heapq import nlargest
 
 from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.documents import (
@@ -70,20 +71,17 @@ class TypedCommands:
         titled = name_words(read_readme(codebase, codebase.focus))[:1]
         programs = list(dict.fromkeys(named))[:_MOST_PROGRAMS] or list(titled)
         typed = Counter(lexicon("journeys.everyday_commands"))
-        for path in self._documents()[:_MOST_DOCUMENTS]:
+        prose = (path for path in codebase.tree.paths if path.endswith(PROSE_SUFFIXES))
+        weights = {
+            path: _INTRODUCTORY_WEIGHT if has_word(path, "journeys.introductions") else 1
+            for path in prose
+            if is_within(path, codebase.focus) and not has_word(path, "journeys.histories")
+        }
+        for path in nlargest(_MOST_DOCUMENTS, weights, key=lambda p: (weights[p], -p.count("/"))):
             text = read_document(codebase.tree, path)
             words = {word for name in programs for word in words_typed_after(name, text)}
-            is_read_first = has_word(path, "journeys.introductions")
-            typed.update(dict.fromkeys(words, _INTRODUCTORY_WEIGHT if is_read_first else 1))
+            typed.update(dict.fromkeys(words, weights[path]))
         return typed
-
-    def _documents(self) -> list[str]:
-        prose = (path for path in self._codebase.tree.paths if path.endswith(PROSE_SUFFIXES))
-        current = (path for path in prose if not has_word(path, "journeys.histories"))
-        return sorted(
-            (path for path in current if is_within(path, self._codebase.focus)),
-            key=lambda path: (not has_word(path, "journeys.introductions"), path.count("/")),
-        )
 
 
 def _label(function: Symbol) -> str:

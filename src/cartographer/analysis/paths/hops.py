@@ -69,22 +69,20 @@ class Hops:
         found = {}
         for call in calls:
             callee, site = self._codebase.symbols[call.callee], site_of(call)
-            name, outlook = short_name(callee), self.outlooks.of(callee.id)
+            name = short_name(callee)
             found[call] = {
                 **self.traits(callee),
                 "action": has_word(name, "steps.actions"),
                 "stores": has_word(name, "steps.writes"),
                 "question": is_question(callee),
                 "aside": is_aside(callee),
-                "leads_to_write": outlook.writes,
-                "leads_to_query": outlook.queries,
+                "leads_to_query": self.outlooks.of(callee.id).queries,
                 "constructs": call.rule == "constructor",
                 "conditional": call.guard == "branch",
                 "returned": call.returned,
                 "arguments": log_share(len(call.arguments), 5),
                 "late": places[site] / len(places),
                 "named_method": choices[site] > 1 and call.rule == "receiver",
-                "same_file": callee.file == caller.file,
                 "same_folder": folder_of(callee.file) == folder_of(caller.file),
                 "crosses": any(each.label for each in self._codebase.calls_from.get(callee.id, ())),
                 "same_words": not own_words.isdisjoint(theme(callee.name)),
@@ -109,7 +107,8 @@ class Hops:
             callee = self._codebase.symbols[call.callee]
             mounts = (caller, callee.id) in self.outlooks.mounts
             is_off_path = mounts or call.guard == "failure" or call.rule == "decorator"
-            has_body = call.label or not (callee.kind in TYPES or self._is_replaced(callee))
+            is_replaced = callee.abstract and callee.id in self._overridden
+            has_body = call.label or not (callee.kind in TYPES or is_replaced)
             if has_body and not is_off_path and callee.id != caller and self._is_own(callee):
                 yield call
 
@@ -118,9 +117,6 @@ class Hops:
         if self._codebase.files[symbol.file].role == "generated":
             return any(call.label for call in self._codebase.calls_from.get(symbol.id, ()))
         return self._codebase.is_subject(symbol)
-
-    def _is_replaced(self, symbol: Symbol) -> bool:
-        return symbol.abstract and symbol.id in self._overridden
 
     def _by_default(self, calls: Sequence[Call]) -> Sequence[Call]:
         """Of a few implementations at one site, the one that a setting defaults to, if any does."""

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import islice
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 
@@ -33,6 +33,7 @@ Kind = Literal[
     "page",
     "inside",  # The way into a central file, which no entry point needs to lead to.
 ]
+_KINDS = {"commands": "command", "worker": "message"}
 
 # These bound the search: the names of an API, the files, and the functions of each.
 _MOST_NAMES = 4
@@ -112,7 +113,9 @@ def origin_of(symbol: Symbol, entry: Entry, place: int | None = None) -> Origin:
     if entry.kind == "routes":
         method, _, path = entry.name.rpartition(" ")
         return Origin(symbol, "route", path, method)
-    return Origin(symbol, _kind(entry), entry.name.strip(), place=place)
+    is_called = entry.is_gateway and not entry.handlers and symbol.kind != "module"
+    kind = "gateway" if is_called else _KINDS.get(entry.kind, entry.kind)
+    return Origin(symbol, cast("Kind", kind), entry.name.strip(), place=place)
 
 
 def _entered(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> Iterator[Origin]:
@@ -130,21 +133,6 @@ def _entered(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> 
                 symbols = _ways_in(codebase, ranking, members)
             for symbol in symbols if each.kind != "routes" and shared[each.symbol.id] <= 1 else ():
                 yield origin_of(symbol, each, place + later * is_api)
-
-
-def _kind(entry: Entry) -> Kind:
-    match entry.kind:
-        case "application":
-            is_called = entry.is_gateway and not entry.handlers and entry.symbol.kind != "module"
-            return "gateway" if is_called else "application"
-        case "api":
-            return "api"
-        case "program":
-            return "program"
-        case "commands":
-            return "command"
-        case _:
-            return "message"
 
 
 def _ways_in(codebase: Codebase, ranking: Ranking, symbols: Iterable[Symbol]) -> list[Symbol]:

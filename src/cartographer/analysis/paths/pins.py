@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.paths.origins import Origin, served_origins
 from cartographer.analysis.queries.addresses import routes_at
@@ -23,8 +23,7 @@ def find_pinned(
             raise SettingsError(f"the setting journeys has {pin!r}: {error}") from None
         routes = {(route.method, route.path) for route in routes_at(codebase, pin)}
         asked = [each for each in served_origins(codebase) if (each.method, each.name) in routes]
-        known = (each for each in (*asked, *origins) if each.symbol == symbol)
-        members = (each for each in origins if each.symbol.owner == symbol.id)
-        fallback = next(members, None) if symbol.kind in TYPES else None
-        pinned.append(next(known, fallback or Origin(symbol, "inside")))
+        own = [each for each in (*asked, *origins) if each.symbol == symbol]
+        members = [each for each in origins if each.symbol.owner == symbol.id]
+        pinned.append((own or members or [Origin(symbol, "inside")])[0])
     return list(dict.fromkeys(pinned))

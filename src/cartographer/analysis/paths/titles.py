@@ -118,9 +118,7 @@ def _sentence(verb: str, thing: str, is_noun: bool, words: Wording) -> str:
             return words.say("Browse {things}", things=many)
         case "search":
             return words.say("Search {things}", things=many)
-        case "show" | "retrieve":
-            return words.say("View {thing}", thing=one)
-        case "get" | "read":
-            return words.say("View {thing}", thing=as_written)
+        case "show" | "retrieve" | "get" | "read":
+            return words.say("View {thing}", thing=as_written if verb in ("get", "read") else one)
         case _:
             return f"{verb.capitalize()} {as_written}"
