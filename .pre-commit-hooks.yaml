@@ -1,7 +1,7 @@
 - id: cartographer
   name: update the onboarding map
-  description: Write the map again. Name its file in `args`.
-  entry: cartographer
+  description: Write the map again if it is stale. Name its file in `args`.
+  entry: cartographer --if-stale
   args: [-o, docs/map.md]
   language: python
   pass_filenames: false
@@ -9,7 +9,7 @@
 
 - id: cartographer-check
   name: check the onboarding map
-  description: Fail when the committed map's structure is stale. Name its file in `args`.
+  description: Fail when the committed map is stale. Name its file in `args`.
   entry: cartographer --check
   args: [-o, docs/map.md]
   language: python

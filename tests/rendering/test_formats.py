@@ -41,9 +41,8 @@ class TestEveryFormat:
         moved = replace(moved, core_files=moved.core_files[::-1], narration=())
         assert differences(render(TIDES, format), moved) == []
 
-    def test_a_new_core_file_makes_it_stale(self, format):
-        text = render(WITHOUT_A_CORE_FILE, format)
-        assert differences(text, TIDES) == ["+ core file: tides/stations.py"]
+    def test_a_new_core_file_leaves_it_current(self, format):
+        assert differences(render(WITHOUT_A_CORE_FILE, format), TIDES) == []
 
 
 @pytest.mark.parametrize("format", ["html", "markdown", "tour"])
@@ -66,7 +65,7 @@ def test_a_shortened_map_can_still_be_checked():
     text = render(TIDES, "markdown", Options(budget=200))
     assert is_ours(text)
     assert differences(text, TIDES) == []
-    assert differences(text, WITHOUT_A_CORE_FILE)
+    assert differences(text, EMPTY)
 
 
 def test_a_document_that_holds_a_map_is_checked_but_is_not_ours():

@@ -1,6 +1,7 @@
 """`Map`: the answers about a repository, and the ways to write them down."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 
 from msgspec.structs import astuple, replace
@@ -14,6 +15,7 @@ from cartographer.api.outputs import Output
 from cartographer.api.pipeline import Pipeline
 from cartographer.errors import ModelError
 from cartographer.records.map import MapData
+from cartographer.records.standing import Standing
 from cartographer.sources.names import as_text
 from cartographer.storage import Cache, fingerprint, key_of
 
@@ -58,14 +60,16 @@ class Map(MapData, frozen=True, dict=True):
         output.write(self._render(output.format, root, link, budget, nested=output.is_nested))
 
     def check(self, path: StrPath) -> list[str]:
-        """How the structure of the map in a file differs from this one: empty if it is current."""
+        """What the map in a file says that is no longer true, or lacks: empty if it is current."""
         written = Output(path, self._origin.root).written_map()
-        return ["it does not exist"] if written is None else rendering.differences(written, self)
+        if written is None:
+            return ["it does not exist"]
+        return rendering.differences(written, self, self._standing)
 
     def _repr_html_(self) -> str:
         return rendering.notebook_frame(self._render("html", root=None))
 
-    # These three are not fields, because how a map was made is no part of its JSON or its equality.
+    # These are not fields, because how a map was made is no part of its JSON or its equality.
     @cached_property
     def usage(self) -> Usage | None:
         """What the narration took, if a model was named."""
@@ -77,6 +81,10 @@ class Map(MapData, frozen=True, dict=True):
 
     @cached_property
     def _storage(self) -> Path | None:
+        return None
+
+    @cached_property
+    def _standing(self) -> Callable[[], Standing] | None:
         return None
 
     def _render(
@@ -121,4 +129,13 @@ def map_of(pipeline: Pipeline, data: MapData, usage: Usage | None = None) -> Map
     vars(onboarding).update(
         usage=usage, _origin=pipeline.repository.origin(pipeline.tree), _storage=pipeline.storage
     )
+    # Holding the pipeline would keep a clone on disk for as long as the map lives.
+    if not pipeline.repository.is_clone:
+        vars(onboarding).update(_standing=partial(_standing, pipeline))
     return onboarding
+
+
+def _standing(pipeline: Pipeline) -> Standing:
+    from cartographer.analysis.standing import standing_of
+
+    return standing_of(pipeline.knowledge.codebase)

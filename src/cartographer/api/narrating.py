@@ -13,7 +13,6 @@ from cartographer.api.map import Map, NarrationError, map_of
 from cartographer.api.pipeline import Pipeline
 from cartographer.errors import ModelError
 from cartographer.records.map import Choice, MapData, Passage
-from cartographer.rendering.structure import summarize
 from cartographer.toolbox import Queries
 
 
@@ -78,8 +77,7 @@ def _following(
     if not choices:
         return candidates.data
     chosen = pipeline.redactor.record(candidates.map_with(selection))
-    structure = tuple(summarize(candidates.data))
-    return replace(chosen, choices=tuple(choices), ranked_structure=structure)
+    return replace(chosen, choices=tuple(choices))
 
 
 def _subject(pipeline: Pipeline, index: Queries) -> narration.Subject:

@@ -40,6 +40,7 @@ class _MainCommand(click.Command):
     help="Write the map. The suffix picks the format: .html, .md, .json or .tour. May be repeated.",
 )
 @click.option("--check", is_flag=True, help="Write nothing, and exit with 1 if an output is stale.")
+@click.option("--if-stale", is_flag=True, help="Write only the outputs that --check would fail.")
 @click.option("--force", is_flag=True, help="Replace a file that cartographer did not write.")
 @click.option("--focus", metavar="DIR", help="Map one folder, still resolving its imports.")
 @click.option("--task", metavar="TEXT", help="Turn the path and the first change toward a task.")
@@ -54,6 +55,7 @@ def command(
     repo: str,
     outputs: Sequence[str],
     check: bool,
+    if_stale: bool,
     force: bool,
     link: str,
     budget: int | None,
@@ -67,10 +69,15 @@ def command(
     """
     from cartographer.api.outputs import validate_outputs
 
-    if check and not outputs:
-        raise UsageError("--check needs the file to compare with: add -o FILE")
+    if (check or if_stale) and not outputs:
+        flag = "--check" if check else "--if-stale"
+        raise UsageError(f"{flag} needs the file to compare with: add -o FILE")
     validate_outputs(outputs, link=link, budget=budget, writing=not check, force=force)
-    # A check compares the structure as the ranking gave it, so it needs no model.
+    # A check compares facts, which no model can change.
+    if if_stale and not check:
+        current = cartographer.map_repo(repo, model=False, **options)
+        if not (outputs := [output for output in outputs if current.check(output)]):
+            return
     options["model"] = False if check or not model else model
     try:
         with showing_progress() as progress:

@@ -313,5 +313,3 @@ class MapData(Struct, frozen=True):
     jobs: tuple[Handler, ...] = ()  # What a queue or a schedule runs, by name.
     symbols: tuple[IndexedSymbol, ...] = ()  # All those of `files`, in that order.
     choices: tuple[Choice, ...] = ()
-    # With `choices`: the summary of the map before them, since `--check` calls no model.
-    ranked_structure: tuple[str, ...] = ()

@@ -28,12 +28,12 @@ def render(data: MapData, options: Options) -> str:
 def _shortened(data: MapData, options: Options, budget: int) -> str:
     """The most useful parts that fit. Links and the summary's names are the first things to go."""
     words = Wording(data.language)
-    summary = structure.condense(structure.summarize(data))
     document = Document(Sections(data, Links(""), options.nested).parts())
 
     def text(kept: int) -> str:
         notice = words.say("This map was shortened to fit.") if kept < len(document) else ""
-        return _marked(summary, document.text(kept), notice)
+        shown = document.text(kept)
+        return _marked(structure.condense(data, shown), shown, notice)
 
     def cost(kept: int) -> int:
         return estimate_tokens(text(kept))
