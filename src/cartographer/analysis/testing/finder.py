@@ -205,13 +205,22 @@ class TestFinder:
             for number, count in counts.items()
             if self._suite.are_kin(symbol.file, test := self._mentions.files[number])
             and (
-                is_distinctive
+                (is_distinctive and not self._may_mean_a_helper(test, name))
                 or test in knowing
                 or number in naming_owner
                 or (is_unique and not named.owner and test in self._suite.closeness(symbol.file))
             )
         }
         yield from self._counted("mention", symbol, name, certain)
+
+    def _may_mean_a_helper(self, test: str, name: str) -> bool:
+        """Whether the test imports the name from other test code, as a `createUser` of its own."""
+        codebase = self._codebase
+        return any(
+            name in identifiers(codebase.lines(test)[edge.line - 1])
+            for edge in codebase.imports_from.get(test, ())
+            if codebase.files[edge.imported].role == "test"
+        )
 
     def _counted(
         self, kind: _Kind, symbol: Symbol, name: str, counts: Mapping[int, int]
@@ -237,7 +246,8 @@ class TestFinder:
     def _reason(self, sign: _Sign, target: Symbol) -> str:
         say, through = self._words.say, self._codebase.symbols[sign.symbol]
         names = {"name": sign.name or through.file, "target": shown_name(target)}
-        match sign.kind, through is target or sign.name == spelling(target):
+        is_direct = through is target or sign.name == spelling(target)
+        match sign.kind, is_direct if sign.name else through.file == target.file:
             case "mention", True:
                 return say("It mentions `{name}`.", **names)
             case "mention", False:

@@ -74,7 +74,7 @@ class Suite:
     def runnable(self) -> Mapping[str, str]:
         """The files that hold tests and not just their fixtures, each with its topic."""
         files = self.codebase.files
-        apart = [path for path in self.files if files[path].role == "test"]
+        apart = [p for p in self.files if files[p].role == "test" and stem(p) != "conftest"]
         uses_marks = sum(bool(_TEST_MARK.search(stem(p))) for p in apart) > _MARKED * len(apart)
         marked = []
         for folder, paths in grouped(apart, folder_of).items():
