@@ -1,5 +1,5 @@
 name: cartographer
-description: Map the repository for newcomers, or check that its committed map is current.
+description: Map the repository for newcomers, check that its committed map is current, or review a pull request.
 branding:
   icon: map
   color: blue
@@ -17,6 +17,18 @@ inputs:
   summary:
     description: If "true", add the map to the job's summary.
     default: "true"
+  diff:
+    description: If "true", add what a pull request changes to the job's summary. It needs fetch-depth 0.
+    default: "false"
+  comment:
+    description: If "true", also keep the diff in one comment. It needs write access to pull requests.
+    default: "false"
+  fail-on:
+    description: Fail if the diff has any of these, separated by spaces - broken, cycles, untested.
+    default: ""
+  token:
+    description: The token that writes the comment.
+    default: ${{ github.token }}
   artifact:
     description: The name under which the HTML page is uploaded. Empty for no upload.
     default: onboarding-map
@@ -43,8 +55,58 @@ runs:
         # -I keeps the repository's own modules from being imported.
         "$PYTHON" -I -m pip install --quiet --target "$RUNNER_TEMP/cartographer" "$GITHUB_ACTION_PATH"
 
+    - id: diff
+      name: Review the change
+      if: >-
+        github.event.pull_request
+        && (inputs.diff == 'true' || inputs.comment == 'true' || inputs.fail-on != '')
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        MAP_PATH: ${{ inputs.path }}
+        DIFF_RANGE: ${{ github.event.pull_request.base.sha }}...${{ github.event.pull_request.head.sha }}
+        DIFF_FAIL_ON: ${{ inputs.fail-on }}
+      run: |
+        read -ra gates <<< "$DIFF_FAIL_ON"
+        arguments=(diff "$DIFF_RANGE" -C "$MAP_PATH" --markdown)
+        for gate in "${gates[@]}"; do arguments+=(--fail-on "$gate"); done
+        report="$(mktemp "$RUNNER_TEMP/diff.XXXXXX")"
+        status=0
+        PYTHONPATH="$RUNNER_TEMP/cartographer" "$PYTHON" -P -m cartographer "${arguments[@]}" \
+          > "$report" || status=$?
+        cat "$report" >> "$GITHUB_STEP_SUMMARY"
+        if [[ -s $report ]]; then echo "report=$report" >> "$GITHUB_OUTPUT"; fi
+        exit "$status"
+
+    - id: comment
+      name: Comment on the pull request
+      if: ${{ !cancelled() && inputs.comment == 'true' && steps.diff.outputs.report != '' }}
+      shell: bash
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        MAP_PATH: ${{ inputs.path }}
+        DIFF_REPORT: ${{ steps.diff.outputs.report }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
+      run: |
+        # The first line marks the comment as ours, so that the next push updates it.
+        export MARKER="<!-- cartographer:diff $MAP_PATH -->"
+        { echo "$MARKER"; cat "$DIFF_REPORT"; } > "$DIFF_REPORT.md"
+        issues="repos/$GITHUB_REPOSITORY/issues"
+        ours='.[] | select(.body | startswith(env.MARKER)) | .id'
+        post() {
+          ids=$(gh api --paginate "$issues/$PULL_REQUEST/comments" --jq "$ours") || return
+          if [[ -n $ids ]]; then
+            gh api --silent -X PATCH "$issues/comments/${ids%%$'\n'*}" -F "body=@$DIFF_REPORT.md"
+          else
+            gh api --silent -X POST "$issues/$PULL_REQUEST/comments" -F "body=@$DIFF_REPORT.md"
+          fi
+        }
+        post || echo "::warning::No comment was written: the token needs pull-requests: write, which a fork's lacks."
+
     - id: map
       name: Map the repository
+      # A failed gate should not cost the map.
+      if: ${{ !cancelled() && (success() || steps.diff.outcome == 'failure') }}
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}

@@ -1,20 +1,19 @@
 """The GitHub Action's script, run as a runner would run it."""
 
 import os
-import re
 import shutil
 import sys
 from pathlib import Path
-from textwrap import dedent
 
 import pytest
+import yaml
 
 import cartographer
 from tests.running import TIDES, commit, run
 from tests.support import write_repo
 
 ACTION = Path(__file__).parents[2] / "action.yml"
-SCRIPT = dedent(re.findall(r"run: \|\n((?: {8}.*\n|\n)+)", ACTION.read_text())[-1])
+STEPS = {step.get("id"): step for step in yaml.safe_load(ACTION.read_text())["runs"]["steps"]}
 
 pytestmark = pytest.mark.skipif(os.name != "posix" or not shutil.which("bash"), reason="needs bash")
 
@@ -29,7 +28,7 @@ def workspace(tmp_path):
     return commit(tmp_path / "workspace")
 
 
-def act(workspace, output="", check="false"):
+def act(workspace, output="", check="false", step="map", **more):
     temporary = workspace.parent
     runner = {
         "PYTHON": sys.executable,
@@ -41,8 +40,8 @@ def act(workspace, output="", check="false"):
         "GITHUB_SHA": "abc123",
     }
     inputs = {"MAP_PATH": "services/tides", "MAP_OUTPUT": output, "MAP_CHECK": check}
-    bash = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", SCRIPT]
-    return run(*bash, cwd=workspace, MAP_SUMMARY="true", **runner, **inputs)
+    bash = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", STEPS[step]["run"]]
+    return run(*bash, cwd=workspace, MAP_SUMMARY="true", **runner, **inputs, **more)
 
 
 def test_it_gives_a_summary_and_a_page_that_link_to_the_commit(workspace):
@@ -63,3 +62,35 @@ def test_it_writes_outputs_and_then_checks_them(workspace):
 
     assert result.returncode == 1
     assert b"docs/the map.md is stale" in result.stdout
+
+
+def test_a_diff_reaches_the_summary_even_when_its_gate_fails(workspace):
+    (workspace / "services/tides/tides/report.py").unlink()
+    commit(workspace)
+
+    result = act(workspace, step="diff", DIFF_RANGE="HEAD~...HEAD", DIFF_FAIL_ON="cycles broken")
+
+    assert result.returncode == 1
+    assert "It imports `tides/report.py`" in (workspace.parent / "summary").read_text()
+    assert (workspace.parent / "outputs").read_text().startswith("report=")
+
+
+@pytest.mark.parametrize(
+    ("found", "expected"),
+    [
+        ("", "POST repos/harbour/all/issues/7/comments"),
+        ("41\n42", "PATCH repos/harbour/all/issues/comments/41 "),
+    ],
+)
+def test_one_comment_is_written_and_then_updated(workspace, tmp_path, found, expected):
+    report, calls, gh = tmp_path / "report", tmp_path / "calls", tmp_path / "bin/gh"
+    report.write_text("The diff.\n")
+    gh.parent.mkdir()
+    gh.write_text(f'#!/bin/sh\necho "$@" >> {calls}\n[ "$2" != --paginate ] || echo "{found}"\n')
+    gh.chmod(0o755)
+    variables = {"PATH": f"{gh.parent}:{os.environ['PATH']}", "DIFF_REPORT": str(report)}
+
+    assert act(workspace, step="comment", PULL_REQUEST="7", **variables).returncode == 0
+
+    assert expected in calls.read_text().splitlines()[-1]
+    assert report.with_suffix(".md").read_text().startswith("<!-- cartographer:diff services/tides")
