@@ -19,7 +19,8 @@ from cartographer.analysis.queries.targets import label
 from cartographer.errors import TargetError
 from cartographer.records.map import DataPath, MapData
 
-_RANKED_FILES = 40
+# With the files of the journeys, sixty hold nearly all of an application's core files.
+_RANKED_FILES = 60
 _OTHER_STARTS = 40
 # A map has room for this many core files, so among no more there is nothing to choose.
 _FEW_FILES = 10

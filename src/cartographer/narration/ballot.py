@@ -3,6 +3,7 @@
 There are no line numbers and no exact sizes, so most edits leave a stored choice valid.
 """
 
+import re
 from collections.abc import Iterator
 
 from cartographer.analysis.codebase import Codebase
@@ -22,6 +23,14 @@ _SERVICES = 12
 _ENTRY_POINTS = 3
 _FILES_OF_A_PATH = 4
 _SYMBOLS_OF_A_FILE = 3
+_LONGEST_SUMMARY = 80
+
+# Sections of a README that do not say what the project is for.
+_UPKEEP = re.compile(
+    r"install|start|set.?up|requir|docker|deploy|build|develop|configur|updat|contribut|licen[cs]"
+    r"|sponsor|support|donat|translat|communit|securit",
+    re.IGNORECASE,
+)
 
 
 def project(codebase: Codebase, data: MapData, notes: str) -> Iterator[Block]:
@@ -60,9 +69,12 @@ def _readme(codebase: Codebase) -> Iterator[str]:
     """Its opening prose, without badges, links or code."""
     path, document = find_readme(codebase, codebase.focus)
     opening = redact_recognised(document)[:_README_SCANNED]
-    room = _README_CHARACTERS
+    room, skipped_level = _README_CHARACTERS, 0
     for block in blocks_of(opening, f".{path.rpartition('.')[2].lower()}", with_lists=True):
-        if not block.level and len(block.unlinked) > len(block.text) / 2 and room > 0:
+        if block.level and not 0 < skipped_level < block.level:
+            skipped_level = block.level if block.level > 1 and _UPKEEP.search(block.text) else 0
+        is_prose = not block.level and len(block.unlinked) > len(block.text) / 2
+        if is_prose and not skipped_level and room > 0:
             yield block.text
             room -= len(block.text)
 
@@ -77,8 +89,8 @@ def _journey(start: str, path: DataPath) -> str:
 
 
 def _file(codebase: Codebase, file: str) -> str:
-    symbols = [each for each in codebase.symbols_in[file][1:] if each.public and not each.test]
+    symbols = [each for each in codebase.symbols_in[file][1:] if not each.test]
     symbols.sort(key=lambda each: each.line - each.end_line)
     names = list(dict.fromkeys(map(short_name, symbols)))[:_SYMBOLS_OF_A_FILE]
     lines = int(float(f"{codebase.files[file].lines:.1g}"))
-    return f"- {file} | {lines} | {', '.join(names)} {file_summary(codebase, file)[:80]}"
+    return f"- {file} | {lines} | {', '.join(names)} {file_summary(codebase, file)[:_LONGEST_SUMMARY]}"

@@ -17,8 +17,8 @@ from cartographer.narration.packing import Block, pack
 from cartographer.narration.subject import Subject
 from cartographer.toolbox import Evidence, one_line
 
-# In estimated tokens. About a fifth of the default budget.
-_MATERIAL_TOKENS = 7000
+# In estimated tokens. Few requests reach it, which would take a fifth of the default budget.
+_MATERIAL_TOKENS = 7500
 # Under a small cap the request shrinks, so that something is left to narrate with.
 _BUDGET_SHARE = 0.25
 _LONGEST_TITLE = 70
