@@ -93,4 +93,5 @@ def _file(codebase: Codebase, file: str) -> str:
     symbols.sort(key=lambda each: each.line - each.end_line)
     names = list(dict.fromkeys(map(short_name, symbols)))[:_SYMBOLS_OF_A_FILE]
     lines = int(float(f"{codebase.files[file].lines:.1g}"))
-    return f"- {file} | {lines} | {', '.join(names)} {file_summary(codebase, file)[:_LONGEST_SUMMARY]}"
+    summary = file_summary(codebase, file)[:_LONGEST_SUMMARY]
+    return f"- {file} | {lines} | {', '.join(names)} {summary}"
