@@ -14,11 +14,11 @@ print(*sys.modules)
 """
 
 
-def test_reading_manifests_loads_no_parser(tmp_path):
+def test_reading_manifests_loads_no_walker(tmp_path):
     command = [sys.executable, "-c", SURVEY_ALL, tmp_path]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "cartographer.languages.ruby.layout" in loaded
-    assert "tree_sitter" not in loaded
+    assert "cartographer.languages.lowering.walker" not in loaded
 
 
 def test_an_outline_keeps_each_import_on_its_line():
