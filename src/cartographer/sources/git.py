@@ -18,7 +18,8 @@ _SAFE_SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "log.showSi
 _REDIRECTS = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|CONFIG)$")
 
 _ENVIRONMENT = {
-    "GIT_CONFIG_GLOBAL": os.devnull,
+    # Git documents this spelling for every system. On Windows it may refuse `nul`.
+    "GIT_CONFIG_GLOBAL": "/dev/null",
     "GIT_CONFIG_NOSYSTEM": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     # A partial clone fetches missing objects through a command of its own choosing.
