@@ -152,3 +152,31 @@ class Logged(inner: Job) : Job by inner {
 fun use() = Logged(Job()).log()
 """)
     assert graph.called("use") == {"Job()", "Logged.Logged", "Logged.log"}
+
+
+def test_what_hilt_injects_runs_its_provider(linked):
+    graph = linked(
+        """
+--- Pets.kt
+import dagger.Binds
+import dagger.Provides
+import javax.inject.Inject
+import javax.inject.Named
+interface Pets
+class Client
+class StoredPets @Inject constructor(@Named("api") client: Lazy<Client>) : Pets
+interface Bindings {
+    @Binds fun pets(stored: StoredPets): Pets
+    @Provides @Named("api") fun api(): Client = Client()
+    @Provides @Singleton fun images(): Client = Client()
+}
+class PetsModel @Inject constructor(pets: Pets)
+class Home { @Inject lateinit var client: Client }
+fun screen(model: PetsModel = hiltViewModel()) {}
+"""
+    )
+    assert graph.called("screen") == {"PetsModel.PetsModel"}
+    assert graph.called("PetsModel.PetsModel") == {"Bindings.pets"}
+    assert graph.called("Bindings.pets") == {"StoredPets.StoredPets"}
+    assert graph.called("StoredPets.StoredPets") == {"Bindings.api"}
+    assert graph.called("Home") == {"Bindings.images"}
