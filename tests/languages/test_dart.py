@@ -53,7 +53,8 @@ def test_constructors_mixins_and_extensions(linked):
         + """
 extension Tricks on Lion { void jump() { roar(); } }
 extension Words on String { String get slug => this; }
-class Cub extends Animal { Cub() : super.born(''); }
+class Cub extends Animal { Cub() : super.born(''); play() {} }
+young() => Cub();
 named() => Animal.born('').hungry;
 mixed() => Lion().eat();
 extended(Lion lion, String name) { lion.jump(); name.slug; }
@@ -63,6 +64,7 @@ extended(Lion lion, String name) { lion.jump(); name.slug; }
     assert graph.called("mixed") == {"Lion", "Loud.eat"}
     assert graph.called("extended") == {"Tricks.jump", "Words.slug"}
     assert graph.called("Tricks.jump") == {"Loud.roar"}
+    assert graph.called("young") == {"Cub.Cub"}
     assert graph.called("Cub.Cub") == {"Animal.born"}
     assert {each.name: each.doc for each in graph.index.symbols}["Animal"] == "Eats all day."
 

@@ -107,7 +107,7 @@ extension String { func slug() -> String { self } }
 import SwiftUI
 func modified() { Text("a").font(.body).card() }
 func colours() { Color(hex: 1); Color.brand }
-func library() { Color(red: 1) }
+func library() { Color(red: 1); Deck.card() }
 func standard(title: String) { title.lowercased().slug() }
 """
     )

@@ -42,8 +42,11 @@ class AddedMembers:
         if not methods or any(type(each.target) is not Outside for each in found):
             return ()
         if type(callee) is Attribute:
-            receivers = self._evaluate(unit, callee.of) if callee.of else None
-            is_foreign = receivers is not None and all(map(self._may_be_foreign, receivers))
+            # A type's own name, as in `Json.obj()`, says all that there is to know.
+            is_value = callee.of is not None and not last_name(callee.of)[:1].isupper()
+            is_foreign = is_value and all(
+                map(self._may_be_foreign, self._evaluate(unit, callee.of))
+            )
         else:
             is_foreign = type(callee) is Name and bool(found)
         is_visible = [m for m in methods if m.function.definition.public or m.function.unit is unit]
@@ -63,7 +66,9 @@ class AddedMembers:
         """The names that several types have, or that a library evidently has too."""
         definitions = self._names.definitions
         for name, methods in self._methods.items():
-            if len({each.owner.definition.name for each in methods}) > 1:
+            # Without labels to tell them apart, a single word such as `format` is anybody's.
+            is_common = name.islower() and not self._names.layout.argument_labels
+            if is_common or len({each.owner.definition.name for each in methods}) > 1:
                 yield name
         for cls in definitions.classes:
             if not _is_foreign(cls):

@@ -15,7 +15,7 @@ from cartographer.languages.nominal import definitions
 from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
 from cartographer.languages.syntax import end_line, first, parts
 from cartographer.records.expressions import Alias, Attribute, Defined, Expression, Name
-from cartographer.records.facts import FunctionKind, Parameter
+from cartographer.records.facts import Class, FunctionKind, Parameter
 
 VARIABLE_LISTS = ("static_final_declaration_list", "initialized_identifier_list")
 SIGNATURES: dict[str, FunctionKind] = {
@@ -132,6 +132,10 @@ def function_(walker: Walker, node: Node) -> None:
     whole = node.parent if node.parent and node.parent.type in _WRAPPERS else node
     before = [each for each in _preceding(whole) if not each.is_extra]
     annotations, kind = _annotations(walker, before), SIGNATURES[node.type]
+    holder = scopes.current
+    if kind == "constructor" and type(holder) is Class and names:
+        # The grammar takes a method without a result type for a constructor.
+        kind = kind if walker.text(names[0]) == holder.name else "method"
     body = whole.next_named_sibling
     body = body if body is not None and body.type == "function_body" else None
     comment = comment_above(before[0] if before else whole)
