@@ -142,6 +142,14 @@ def test_a_model_that_only_reasons_is_not_asked_to_narrate(zoo):
     assert len(server.requests) == 2 and "--reasoning-effort" in onboarding.usage.warnings[0]
 
 
+def test_no_request_is_sent_with_too_little_to_answer_from(zoo):
+    with ModelServer(choice(), otherwise=writing()) as server:
+        usage = cartographer.map_repo(zoo, model=server.model(max_tokens=6500)).usage
+    narrating = [each for each in server.requests if "core_files" not in fields_of(each)]
+    assert narrating and all(".py:" in text_of(request) for request in narrating)
+    assert "budget ran out" in usage.warnings[-1]
+
+
 def test_where_puts_the_models_places_first(zoo):
     index = cartographer.index_repo(zoo)
     plain = index.where("keep a name", limit=20).places

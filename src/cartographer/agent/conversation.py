@@ -56,7 +56,7 @@ class Conversation:
         """A request of at most `room` estimated tokens, and the evidence in it, if one fits."""
         empty_request = self._build_request(tool_mode, "", [])
         free = room - estimate(empty_request)
-        if free < _LEAST_ROOM:
+        if free < _LEAST_ROOM or free * _MATERIAL_SHARE < self._goal.least_material:
             return None
         material = self._goal.material(int(free * _MATERIAL_SHARE))
         free -= estimate_tokens(material)

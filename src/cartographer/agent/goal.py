@@ -30,6 +30,7 @@ class Goal(Generic[Reply]):
     reply: type[Reply]
     # The context for the first prompt, cut to the given number of estimated tokens.
     material: Callable[[int], str] = lambda room: ""
+    least_material: int = 0  # In estimated tokens. With room for less, nothing is sent.
     tools: Sequence[Tool] = ()
     # Given the reply and all material and tool results that were sent, says what is wrong with it.
     check: Callable[[Reply, str], str | None] = lambda reply, seen: None

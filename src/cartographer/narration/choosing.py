@@ -21,6 +21,7 @@ from cartographer.toolbox import Evidence, one_line
 _MATERIAL_TOKENS = 7500
 # Under a small cap the request shrinks, so that something is left to narrate with.
 _BUDGET_SHARE = 0.25
+_LEAST_MATERIAL = 1200
 _LONGEST_TITLE = 70
 
 _TASK = """\
@@ -100,11 +101,12 @@ class _Chooser:
             tasks.append(_CHANGE)
             fields.append(("first_change", int))
             blocks.append(ballot.changes(candidates.data))
-        most = min(_MATERIAL_TOKENS, int(agent.left * _BUDGET_SHARE))
+        most = min(_MATERIAL_TOKENS, max(_LEAST_MATERIAL, int(agent.left * _BUDGET_SHARE)))
         return Goal(
             task="\n".join([*tasks, _CAUTION]),
             reply=defstruct("Choice", fields),
             material=lambda room: pack(blocks, min(room, most)),
+            least_material=_LEAST_MATERIAL,
             check=lambda reply, seen: "\n".join(self._problems(reply, seen)),
             label="choice",
         )

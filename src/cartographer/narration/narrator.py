@@ -30,7 +30,11 @@ _MOST_TOGETHER = 6
 _ROOM_FOR_SEVERAL = 5000
 _TOOL_STEPS = 2
 # Tools are offered only while the budget has this much beyond what the parts to come will need.
-_SPARE_FOR_TOOLS = 6000
+_SPARE_FOR_TOOLS = 4000
+# A request is sent only if the budget covers its worst case, so the last needs this much extra.
+_RESERVE = 4000
+# In estimated tokens for each passage. Less would show no line that could be cited.
+_LEAST_MATERIAL = 200
 
 _FAILED_CHECKS = "the model's replies failed their checks"
 
@@ -45,7 +49,7 @@ def narrate(
     missing_by_cause: dict[str, list[str]] = {}
     for number, part in enumerate(parts):
         progress(number, len(parts))
-        spare = agent.left - sum(each.tokens for each in parts[number:])
+        spare = agent.left - _RESERVE - sum(each.tokens for each in parts[number:])
         narrator = _PartNarrator(agent, subject, part)
         outcome = narrator.run(spare)
         yield from narrator.passages()
@@ -122,11 +126,12 @@ class _PartNarrator:
             task=f"{part.task}\n{self._subject.rules}{advice}",
             reply=defstruct("Narration", [(field, Prose) for field in part.about]),
             material=lambda room: pack(part.blocks, min(room, part.tokens)),
+            least_material=_LEAST_MATERIAL * len(part.about),
             tools=self._subject.tools if has_tools else (),
             check=self._check,
             steps=_TOOL_STEPS,
             repairs=repairs,
-            tool_budget=spare // _TOOL_STEPS,
+            tool_budget=max(spare, _SPARE_FOR_TOOLS) // _TOOL_STEPS,
             label=" ".join(part.about.values()),
         )
 

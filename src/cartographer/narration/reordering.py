@@ -14,6 +14,7 @@ PLACES_REORDERED = 20
 """The right file is among this many far more often than among the first five."""
 
 _MATERIAL_TOKENS = 6000
+_LEAST_PLACE_TOKENS = 55  # Less would not show even its path.
 _TASK_TOKENS = 1500
 _MOST_CHOSEN = 5
 
@@ -42,6 +43,7 @@ def reorder(agent: Agent, task: str, places: Sequence[Match]) -> list[Match] | N
         task=_TASK.format(count=_MOST_CHOSEN, task=trim(task.strip(), _TASK_TOKENS)),
         reply=_Order,
         material=lambda room: pack(blocks, min(room, _MATERIAL_TOKENS)),
+        least_material=_LEAST_PLACE_TOKENS * len(places),
         check=check,
         label="where",
     )

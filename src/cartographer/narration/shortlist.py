@@ -18,6 +18,8 @@ _LATER_STEP_TOKENS = 260
 _CHANGE_TOKENS = 1400
 _FILE_TOKENS = 400
 
+# A heading says what is asked about, so it must survive. What it does not use goes to the code.
+_HEADING_WEIGHT = 5
 _AFTER_A_MOVE = 15  # In lines. This reaches the first assertion of most tests.
 _HANDLERS_SHOWN = 5
 
@@ -75,7 +77,7 @@ def overview_part(data: MapData, notes: str) -> Part:
 def steps_part(codebase: Codebase, data: MapData, number: int, indexes: Sequence[int]) -> Part:
     """Some steps of one path. Those of a later path are told more briefly."""
     path = data.paths[number]
-    blocks = [listing(0.5, f"The path: {path.title}")]
+    blocks = [listing(_HEADING_WEIGHT, f"The path: {path.title}")]
     blocks += [block for index in indexes for block in _step_blocks(codebase, path, index)]
     about = {f"step_{index + 1}": f"step:{number}:{index}" for index in indexes}
     if number:
@@ -131,7 +133,7 @@ def _file_blocks(codebase: Codebase, number: int, core: CoreFile) -> list[Block]
         if each.doc or not each.name.endswith("__")
     ]
     return [
-        listing(1.5, f"File {number}: {core.file}:1", core.summary, *core.reasons),
+        listing(_HEADING_WEIGHT, f"File {number}: {core.file}:1", core.summary, *core.reasons),
         listing(3, *headed("It defines:", outline)),
         *(definition(2, codebase, each.file, each.line) for each in symbols[:1]),
     ]
@@ -142,7 +144,7 @@ def _step_blocks(codebase: Codebase, path: DataPath, index: int) -> Iterator[Blo
     is_last = index == len(path.steps) - 1
     caller = "" if step.caller is None else f"Called by {path.steps[step.caller].symbol}."
     yield listing(
-        1.5,
+        _HEADING_WEIGHT,
         f"Step {index + 1}: {_at(step.symbol, step.file, step.line)} {step.summary}",
         caller,
         f"Reached by {step.via}: {step.label}" if step.label else "",
