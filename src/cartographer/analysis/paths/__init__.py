@@ -64,7 +64,7 @@ def trace_journey(codebase: Codebase, tracer: Tracer, origin: Origin) -> Trace:
 
 def in_order(ranked: Collection[Origin]) -> list[Origin]:
     """A tool's first path is its main program's, whatever else scores higher."""
-    if any(origin.kind in ("route", "gateway", "page") for origin in islice(ranked, _MOST_PATHS)):
+    if any(origin.kind in ("route", "gateway", "page") for origin in islice(ranked, MAIN_PATHS)):
         return list(ranked)
     return sorted(ranked, key=lambda origin: (origin.kind, origin.place) != ("program", 0))
 

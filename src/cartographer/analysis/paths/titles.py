@@ -55,7 +55,8 @@ def _request(nouns: Set[str], origin: Origin, words: Wording) -> str:
     """The verb and the thing come from the handler's name, or else its address, or its class."""
     symbol, parts = origin.symbol, resources(origin.name)[::-1]
     is_named = short_name(symbol).isidentifier() and symbol.kind != "module"
-    phrases = [_phrase(each) for each in (short_name(symbol) * is_named, *parts, home_of(symbol))]
+    name = home_of(symbol) if short_name(symbol) == "__invoke" else short_name(symbol) * is_named
+    phrases = [_phrase(each) for each in (name, *parts, home_of(symbol))]
     things = list(dict.fromkeys(thing for _, thing in phrases if thing))
     verbs = [phrases[0][0], "" if phrases[1][1] else phrases[1][0]]
     verb = next((each for each in verbs if each and each not in lexicon("journeys.methods")), "")
@@ -65,11 +66,13 @@ def _request(nouns: Set[str], origin: Origin, words: Wording) -> str:
         return verb.capitalize()
     if not things:
         return words.say("A request to `{name}`", name=origin.address)
-    thing = things[0]
+    thing = " ".join(word for word in things[0].split() if word != verb) or things[0]
     is_noun = singularize(thing.rpartition(" ")[2]) in nouns
-    if origin.method == "GET" and parts[:1] in (["create"], ["new"], ["edit"]):
+    is_page = origin.method == "GET" and "api" not in origin.name
+    if is_page and parts[:1] in (["create"], ["new"], ["edit"]):
         return words.say("Open the form for {thing}", thing=_one(thing, is_noun, words))
-    verb = verb or _implied_verb(origin, verbs[0], is_noun)
+    is_implied = not verb or (origin.method == "GET" and verb in ("create", "new"))
+    verb = _implied_verb(origin, verbs[0], is_noun) if is_implied else verb
     if verb:
         return _sentence(verb, thing, is_noun, words)
     # A word that may be a verb or a noun, as in `/stories/{id}/undelete`, is left as it stands.
@@ -87,12 +90,12 @@ def _phrase(name: str) -> tuple[str, str]:
         verb = found.pop(0)
     if found[1:] and found[-1] in plain - {"list", "post"} and verb in ("", "post"):
         verb = found.pop()
-    return verb, " ".join(word for word in found if word != verb).removesuffix(" or")
+    return verb, " ".join(found).removesuffix(" or")
 
 
 def _implied_verb(origin: Origin, named: str, is_noun: bool) -> str:
     if (origin.method or named.upper()) == "POST" and is_noun:
-        return {"}": "update", "s": "create"}.get(origin.name.rstrip("/")[-1:], "")
+        return {"}": "update", "s": "create"}.get(origin.name.rstrip("/")[-1:], "submit")
     return _BY_METHOD.get(named.upper()) or _BY_METHOD.get(origin.method, "")
 
 
@@ -100,7 +103,7 @@ def _one(thing: str, is_noun: bool, words: Wording) -> str:
     """With its article, unless it is a phrase such as `to cart`."""
     if not is_noun or words.language != "en" or set(thing.split()) & lexicon("steps.fillers"):
         return thing
-    one = singularize(thing) if thing.endswith("s") else thing
+    one = (singularize(thing) if thing.endswith("s") else "") or thing
     return f"an {one}" if one[0] in "aeio" else f"a {one}"
 
 

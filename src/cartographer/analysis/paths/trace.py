@@ -40,7 +40,7 @@ def find_exit(codebase: Codebase, visits: Sequence[Visit]) -> Exit | None:
     main = max(accesses, key=lambda a: (a.kind == "write", weigh(a.entity, 0)), default=None)
     if main and (main.kind == "write" or not any(map(is_write, decisive))):
         own = (e for e in decisive if (e.caller, e.line) == (main.symbol, main.line))
-        return next(own, Exit(main.symbol, main.line, "database", called=""))
+        return max(own, key=is_write, default=Exit(main.symbol, main.line, "database", called=""))
     last = (e for e, step in exits if step is steps[0] and (e.kind != "callback" or e.returned))
     return max(decisive, key=is_write, default=None) or next(last, None)
 
