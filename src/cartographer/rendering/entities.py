@@ -10,20 +10,21 @@ from cartographer.records.map import KeySymbol, MapData
 class EntityView(NamedTuple):
     entity: Entity
     anchor: str
-    writers: list[KeySymbol]  # Those of the most important files first, as are the readers.
+    writers: list[KeySymbol]  # The most used first, as are the readers.
     readers: list[KeySymbol]
     referrers: list[str]  # The entities that have a relation to this one.
 
 
 def entity_views(data: MapData) -> list[EntityView]:
     writers, readers = defaultdict(list), defaultdict(list)
-    for each in data.symbols:
-        if each.writes or each.reads:
-            symbol = KeySymbol(data.files[each.file].file, each.symbol, each.line, each.kind)
-            for index in each.writes:
-                writers[index].append(symbol)
-            for index in each.reads:
-                readers[index].append(symbol)
+    users = Counter(used for each in data.symbols for used in each.uses)
+    accessing = [n for n, each in enumerate(data.symbols) if each.writes or each.reads]
+    for each in (data.symbols[n] for n in sorted(accessing, key=lambda n: -users[n])):
+        symbol = KeySymbol(data.files[each.file].file, each.symbol, each.line, each.kind)
+        for index in each.writes:
+            writers[index].append(symbol)
+        for index in each.reads:
+            readers[index].append(symbol)
     referrers: dict[str, dict[str, None]] = defaultdict(dict)
     for entity in data.entities:
         for relation in entity.relations:

@@ -72,7 +72,13 @@ class Sequences:
     def _service(self, path: DataPath, index: int) -> Service | None:
         step = path.steps[index]
         is_job = step.via == "queue" or (index == 0 and (step.file, step.symbol) in self._jobs)
-        return self._system.running(step.file, is_job=is_job)
+        service = self._system.running(step.file, is_job=is_job)
+        # A listener runs in the process that announces the event, if that has its code.
+        if step.via == "event" and step.caller is not None:
+            announcer = self._service(path, _starts(path)[step.caller])
+            if announcer and service and announcer.folder == service.folder:
+                return announcer
+        return service
 
     def _lane(self, step: Step, service: Service | None) -> Lane:
         if service:

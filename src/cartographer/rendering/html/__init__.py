@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from cartographer.records.map import MapData
 from cartographer.rendering import structure
@@ -40,6 +40,8 @@ _SCRIPTS = [
     *("dom.js", "walk.js", "pictures.js", "reference.js"),
     *("catalogue.js", "matching.js", "search.js", "navigation.js"),
 ]
+_SEPARATORS = r"(?<=/)(?=.)|(?<=\w)(?=\.\w{5})|(?<=[a-z]{3}_)(?=\w{8})"
+_HUMPS = r"(?<=[a-z])(?=[A-Z])"
 _INDEX = '<script type="text/plain" id="index">'
 _MOST_BYTES = 1_990_000
 _LEAST_INDEX_BYTES = 400_000  # However long the tables are, search stays useful.
@@ -125,6 +127,7 @@ def _prose(text: str) -> Markup:
     )
 
 
-def _breakable(name: str) -> Markup:
-    """A path or dotted name that may wrap at a separator."""
-    return Markup(re.sub(r"(?<=/)(?=.)|(?<=\w)(?=\.\w{5})", "<wbr>", escape(name)))
+def _breakable(name: str, *, humps: bool = False) -> Markup:
+    """A path or name that may wrap at a separator, and in a tight spot between its words."""
+    pattern = f"{_SEPARATORS}|{_HUMPS}" if humps else _SEPARATORS
+    return Markup("<wbr>").join(re.split(pattern, name))

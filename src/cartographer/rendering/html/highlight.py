@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from html import escape
+from itertools import islice
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -43,8 +44,17 @@ class SourceLine(NamedTuple):
 
 
 @lru_cache(maxsize=256)  # Data paths share many of their steps.
-def highlight(excerpt: Excerpt, marked: int | None) -> list[SourceLine]:
-    lines = list(map(printable, dedent(excerpt.text.expandtabs(4)).split("\n")))
+def highlight(excerpts: tuple[Excerpt, ...], marked: int | None) -> list[list[SourceLine]]:
+    """The lines of each stretch, less the indentation that all of them share."""
+    text = dedent("\n".join(excerpt.text for excerpt in excerpts).expandtabs(4))
+    lines = map(printable, text.split("\n"))
+    return [
+        _numbered(excerpt, list(islice(lines, excerpt.text.count("\n") + 1)), marked)
+        for excerpt in excerpts
+    ]
+
+
+def _numbered(excerpt: Excerpt, lines: list[str], marked: int | None) -> list[SourceLine]:
     lexer = _lexer_for(excerpt.language)
     tail = _string_tail(lexer, lines[: max(0, (marked or 0) - excerpt.line)])
     coloured = [Markup(_span(line, "literal")) for line in lines[:tail]]

@@ -34,7 +34,8 @@ def plan_entities(data: MapData, phrases: Phrases, columns: int) -> Plan:
         Node(each.name, each.name, "entity", f"entity-{each.name}", phrases.fields(each))
         for each in main
     ]
-    return layered(nodes, _leading(ranked), columns)
+    # In a cycle it is the later arrow that points upwards.
+    return layered(nodes, sorted(_leading(ranked), key=lambda arrow: arrow.label), columns)
 
 
 def _leading(ranked: list[Arrow]) -> list[Arrow]:

@@ -22,11 +22,11 @@ class Label(NamedTuple):
 
 
 def place_labels(courses: Mapping[Arrow, list[Point]]) -> dict[Arrow, Label]:
-    """Each course has the ends of its curves. Arrows that meet with one label share it."""
+    """Each course has the ends of its curves. Many arrows that meet may share a label."""
     placed: dict[Arrow, Label] = {}
     for arrow in sorted(courses, key=lambda arrow: (not arrow.on_path, len(courses[arrow]))):
         arriving = [other for other in courses if other.target == arrow.target]
-        is_shared = all(other.label == arrow.label for other in arriving)
+        is_shared = len(arriving) > 2 and all(other.label == arrow.label for other in arriving)
         if not arrow.label or (is_shared and any(other in placed for other in arriving)):
             continue
         width = round(text_width(arrow.label) * _SIZE) + _PADDING

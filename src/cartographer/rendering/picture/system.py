@@ -13,7 +13,7 @@ from cartographer.rendering.system import BROWSER, System, key_of, purpose_of, t
 
 # More boxes than these cannot be taken in at a glance. The list of parts still has them all.
 _MOST_SERVICES = 14
-_MOST_NEEDS = 4  # Past this many, the optional ones share a box.
+_MOST_OPTIONAL = 2  # Past this many, the optional needs share a box.
 _MOST_NAMED = 5
 # Past this many arrows for each box, those that only repeat or guess are left out.
 _ARROWS_PER_BOX = 1.4
@@ -30,7 +30,7 @@ def plan_system(data: MapData, system: System, phrases: Phrases, columns: int) -
     services = [each for each in data.services if each in services]
     needs = [need for need in data.needs if any(need.kind in each.needs for each in services)]
     grouped = [need for need in needs if need.optional and key_of(need) not in steps]
-    if len(needs) <= _MOST_NEEDS or len(grouped) < 2:
+    if len(grouped) <= _MOST_OPTIONAL:
         grouped = []
 
     nodes = [
@@ -99,7 +99,14 @@ def _arrows(
 
 
 def _chosen(nodes: list[Node], found: list[tuple[Arrow, bool]], path: list[Message]) -> list[Arrow]:
-    hops = {(message.source.key, message.target.key) for message in path}
+    hops = {(message.source.key, message.target.key): message.verb for message in path}
+    # The path may cross through code that belongs to no service, such as a generated client.
+    keys, known = {node.key for node in nodes if node.shape != "store"}, {a[:2] for a, _ in found}
+    found = found + [
+        (Arrow(*hop, label=protocol), True)
+        for hop, protocol in hops.items()
+        if keys.issuperset(hop) and hop not in known
+    ]
     is_vital = {
         arrow._replace(on_path=arrow[:2] in hops): vital or arrow[:2] in hops
         for arrow, vital in found
