@@ -63,7 +63,7 @@ def _step(codebase: Codebase, trace: Trace, visit: Visit) -> Step:
 
 
 def _listed(names: tuple[str, ...]) -> str:
-    shown = [f"`{name}`" for name in names if name != _UNNAMED]
+    shown = [f"`{name}`" for name in names if name.strip("{}[]") != _UNNAMED]
     return ", ".join(shown[:_MOST_NAMES] + [_UNNAMED] * (len(shown) > _MOST_NAMES))
 
 

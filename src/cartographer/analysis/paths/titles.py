@@ -28,7 +28,10 @@ def title_of(codebase: Codebase, origin: Origin, words: Wording) -> str:
         case "page":
             return words.say("Showing the page `{file}`", file=origin.name or origin.symbol.file)
         case "program" | "command":
-            return words.say("Running `{name}`", name=origin.name or name)
+            is_named = origin.name.rpartition(".")[2] not in ("", "main")
+            return words.say(
+                "Running `{name}`", name=origin.name if is_named else origin.symbol.file
+            )
         case "application":
             return words.say("Starting `{name}`", name=name)
         case "api":
