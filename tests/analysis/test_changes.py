@@ -28,9 +28,6 @@ LINTER = """
         return text.split("\\n")
 
     def banner(name):
-        # TODO: Remove this once nobody uses it.
-        # TODO: support names that are
-        # wider than the terminal.
         return name.center(80)
     --- lint/rules/__init__.py
     from lint.rules.tabs import Tabs
@@ -89,7 +86,7 @@ def places(change):
 
 
 def test_the_suggestions_differ_in_kind(repo):
-    assert [change.kind for change in changes_of(repo(LINTER))] == ["extend", "test", "todo"]
+    assert [change.kind for change in changes_of(repo(LINTER))[:2]] == ["extend", "test"]
 
 
 def test_a_family_comes_with_a_tested_member_its_registration_and_its_test(repo):
@@ -139,19 +136,6 @@ def test_a_mention_in_any_test_rules_a_function_out(repo):
     assert not [change for change in changes_of(folder) if change.kind == "test"]
 
 
-def test_a_todo_that_asks_for_behaviour_is_offered_and_debt_is_not(repo):
-    change = changes_of(repo(LINTER))[2]
-    assert (change.file, change.line) == ("lint/cli.py", 14)
-    assert "support names that are wider than the terminal." in change.why
-
-
-def test_a_secret_in_a_todo_is_not_repeated(repo):
-    token = "ghp_" + "a1B2" * 9
-    change = changes_of(repo(LINTER.replace("the terminal", token)))[2]
-    assert change.kind == "todo"
-    assert token not in repr(change)
-
-
 def test_errors_are_no_family_to_extend(repo):
     errors = "".join(
         f"class {name}(AppError):\n    def show(self):\n        return 1\n" for name in "ABCD"
@@ -176,8 +160,8 @@ def test_a_repository_without_tests_is_told_so_and_given_no_command(repo):
         if __name__ == "__main__":
             print(label(height(3)))
     """)
-    first, second, _ = changes_of(folder)
-    assert (first.kind, second.kind) == ("test", "document")
+    first = changes_of(folder)[0]
+    assert first.kind == "test"
     assert "No tests were found" in first.why
     assert first.test_command == first.test_file == ""
 
@@ -205,7 +189,7 @@ def test_a_route_is_paired_with_the_test_that_requests_its_address(repo):
             client.delete("/orders/7")
     """)
     change = changes_of(folder)[0]
-    assert change.title == "Add a route"
+    assert change.title == "Add an endpoint like `DELETE /orders/{key}`"
     assert places(change) == ["shop/web.py:10", "shop/web.py:9", "tests/test_orders.py:4"]
 
 
@@ -291,18 +275,108 @@ def test_private_functions_make_do_where_nothing_else_is_small_and_public(repo):
         print(_label(_height(3)))
     """)
     titles = [change.title for change in changes_of(folder)]
-    assert len(set(titles)) == 3
     assert {"_height", "_label"} == {title.split("`")[1] for title in titles}
 
 
-@pytest.mark.parametrize(
-    ("note", "is_offered"),
-    [
-        ("we should also support wide names", True),
-        ("check if wide names are a problem", False),
-        ("width check belongs in the other function", False),
-    ],
-)
-def test_a_todo_must_open_with_a_request_for_code(repo, note, is_offered):
-    folder = repo(f"--- app.py\ndef banner(name):\n    # TODO: {note}\n    return name\n")
-    assert any(change.kind == "todo" for change in changes_of(folder)) == is_offered
+SHOP = """
+    --- shop/__init__.py
+    --- shop/models.py
+    from django.db import models
+
+    class Order(models.Model):
+        created_at = models.DateTimeField()
+        gift_note = models.CharField()
+    --- shop/migrations/0001_initial.py
+    from django.db import migrations
+    operations = [migrations.CreateModel("Order", ["created_at"])]
+    --- shop/migrations/0002_order_gift_note.py
+    from django.db import migrations
+    operations = [migrations.AddField("order", "gift_note")]
+    --- shop/serializers.py
+    class OrderSerializer:
+        fields = ["created_at", "gift_note"]
+    --- shop/store.py
+    from shop.models import Order
+
+    def load_orders():
+        return Order.objects.all()
+    --- shop/views.py
+    from shop.store import load_orders
+
+    def list_orders(request):
+        # The gift_note of an order is private.
+        return load_orders()
+    --- shop/urls.py
+    from django.urls import path
+    from shop.views import list_orders
+
+    urlpatterns = [path("api/orders", list_orders)]
+    --- web/orders.js
+    export async function showOrders() {
+      const orders = await fetch("/api/orders");
+      return orders.map((order) => order.giftNote);
+    }
+    --- tests/test_orders.py
+    def test_listing(client):
+        client.get("/api/orders")
+
+    def test_note(order):
+        assert order.gift_note == ""
+"""
+
+
+def titled(folder, start):
+    return next(change for change in changes_of(folder) if change.title.startswith(start))
+
+
+def test_a_field_is_followed_from_the_model_to_the_client_and_its_test(repo):
+    change = changes_of(repo(SHOP))[0]
+    assert change.title == "Add a field to `Order`, like `gift_note`"
+    assert places(change) == [
+        "shop/models.py:5",
+        "shop/migrations/0002_order_gift_note.py:2",
+        "shop/serializers.py:2",
+        "web/orders.js:3",
+        "tests/test_orders.py:4",
+    ]
+    assert "makemigrations" in change.moves[1].text
+
+
+def test_a_common_name_counts_only_where_the_entity_is_meant(repo):
+    other = "    --- web/chart.js\n    export const chart = { order: 1, title: 'Sales' };\n"
+    folder = repo(SHOP.replace("gift_note", "title").replace("giftNote", "title") + other)
+    change = titled(folder, "Add a field")
+    assert "web/orders.js:3" in places(change)
+    assert "web/chart.js:1" not in places(change)
+    assert "may be inexact" in change.why
+
+
+def test_an_endpoint_comes_with_its_query_registration_client_and_test(repo):
+    assert places(titled(repo(SHOP), "Add an endpoint")) == [
+        "shop/store.py:3",
+        "shop/views.py:3",
+        "shop/urls.py:4",
+        "web/orders.js:2",
+        "tests/test_orders.py:1",
+    ]
+
+
+def test_a_job_comes_with_the_code_that_enqueues_it(repo):
+    folder = repo("""
+        --- tasks.py
+        from celery import shared_task
+
+        @shared_task
+        def send_receipt(order):
+            print(order)
+        --- web.py
+        from flask import Flask
+        from tasks import send_receipt
+
+        app = Flask(__name__)
+
+        @app.post("/orders")
+        def place_order():
+            send_receipt.delay(1)
+    """)
+    assert "web.py:8" in places(titled(folder, "Add a job"))

@@ -79,6 +79,12 @@ class Codebase:
             self._lines[path] = self.text(path).split("\n")
         return self._lines[path]
 
+    def symbol_at(self, path: str, line: int) -> Symbol:
+        """The innermost symbol that holds a line."""
+        module, *symbols = self.symbols_in[path]
+        around = (symbol for symbol in symbols if symbol.line <= line <= symbol.end_line)
+        return min(around, key=lambda symbol: symbol.end_line - symbol.line, default=module)
+
     @cached_property
     def redactor(self) -> Redactor:
         return Redactor(self._names)

@@ -78,6 +78,9 @@ AUXILIARY = re.compile(
 )
 """Finds the folders whose manifests serve a project without being part of it."""
 
+MIGRATIONS = re.compile(r"(?i)(?:^|/)(?:\w*migrations?|migrate|alembic|changelogs?)/")
+"""Finds the folders that hold a database's migrations."""
+
 
 def folders_above(path: str) -> Iterator[str]:
     """The folders that hold a path, from its own to the root."""

@@ -1,14 +1,16 @@
-"""Where a newcomer's first change should go."""
+"""Where a newcomer's first change should go. docs/first-changes.md describes each kind."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 
 from cartographer.analysis.centrality import Ranking
-from cartographer.analysis.changes.extensions import suggest_extensions
-from cartographer.analysis.changes.gaps import small_functions, suggest_descriptions, suggest_tests
-from cartographer.analysis.changes.todos import suggest_todos
+from cartographer.analysis.changes.candidates import Candidate, best_first
+from cartographer.analysis.changes.endpoints import endpoint_candidates
+from cartographer.analysis.changes.extensions import extension_candidates
+from cartographer.analysis.changes.fields import field_candidates
+from cartographer.analysis.changes.gaps import gap_candidates
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.testing.suite import Suite
+from cartographer.analysis.routes import Routes
 from cartographer.records.map import DataPath, FirstChange
 from cartographer.wording import Wording
 
@@ -18,23 +20,29 @@ _MOST_CHANGES = 3
 def suggest_changes(
     codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath], words: Wording
 ) -> tuple[FirstChange, ...]:
-    """Up to three first changes, of different kinds and at different places if possible."""
-    suite = codebase.shared(Suite)
-    candidates = small_functions(codebase, ranking, suite, paths)
-    kinds = [
-        suggest_extensions(codebase, ranking, suite, words),
-        suggest_tests(suite, candidates, words),
-        suggest_todos(codebase, suite, words),
-        suggest_descriptions(suite, candidates, words),
+    """Up to three first changes, of different kinds if possible."""
+    slices = [*field_candidates(codebase, words), *endpoint_candidates(codebase, words)]
+    # A library or a tool may have a few routes and tables, but does not grow by them.
+    serving = {route.file for route in codebase.shared(Routes).served}
+    serving |= {codebase.symbols[n.callee].file for n in codebase.graph.links if n.via == "rpc"}
+    is_sideline = all(step.file not in serving for path in paths for step in path.steps)
+    candidates = [
+        *(each.with_features(sideline=is_sideline) for each in slices),
+        *extension_candidates(codebase, ranking, words),
+        *gap_candidates(codebase, ranking, paths, words),
     ]
-    chosen: dict[tuple[str, int], FirstChange] = {}
-    repeats: list[FirstChange] = []
-    # Each kind has a turn before any has a second.
-    for suggestions in chain(*[kinds] * _MOST_CHANGES):
-        for change in suggestions:
-            if chosen.setdefault((change.file, change.line), change) is change:
-                break
-            repeats.append(change)
-        if len(chosen) == _MOST_CHANGES:
-            break
-    return (*chosen.values(), *repeats)[:_MOST_CHANGES]
+    return _select(best_first(candidates))
+
+
+def _select(ranked: Sequence[Candidate]) -> tuple[FirstChange, ...]:
+    chosen: list[FirstChange] = []
+    taken: Counter[str] = Counter()
+    waiting = list(ranked)
+    while waiting and len(chosen) < _MOST_CHANGES:
+        # Each kind has a turn before any has a second.
+        candidate = min(waiting, key=lambda each: taken[each.kind])
+        waiting.remove(candidate)
+        if change := candidate.write():
+            chosen.append(change)
+            taken[candidate.kind] += 1
+    return tuple(chosen)

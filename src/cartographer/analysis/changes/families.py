@@ -1,4 +1,4 @@
-"""Finds the sets of like things by which a project grows: its commands, rules, routes or types."""
+"""Finds the sets of like things by which a project grows: its commands, rules or types."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -21,40 +21,36 @@ _ALIKE = 0.7
 
 
 class Family(Struct, frozen=True):
-    bond: Literal["base", "route", "command", "task", "decorator", "table", "folder"]
+    bond: Literal["base", "command", "decorator", "table", "folder"]
     name: str  # Of the base class, decorator, folder or file with the table.
     members: tuple[Symbol, ...]
     head: Symbol | None = None  # The base class, or the code that holds the table.
-    starts: Mapping[str, Start] = {}  # For routes, commands and tasks, by member.
+    starts: Mapping[str, Start] = {}  # For commands, by member.
 
 
 def find_families(codebase: Codebase) -> Iterator[Family]:
     symbols = codebase.subject_symbols
-    yield from _served(codebase)
+    yield from _commands(codebase)
     yield from _subclasses(codebase, symbols)
     yield from _decorated(symbols)
     yield from _tabled(codebase)
     yield from _alike_files(codebase)
 
 
-def _served(codebase: Codebase) -> Iterator[Family]:
-    bonds: dict[str, Literal["route", "command", "task"]]
-    bonds = {"routes": "route", "commands": "command", "worker": "task"}
-    served = (
+def _commands(codebase: Codebase) -> Iterator[Family]:
+    commands = (
         start
         for start in codebase.graph.starts
-        if start.kind in bonds
-        and start.origin == "framework"
+        if (start.kind, start.origin) == ("commands", "framework")
         and start.name
         and codebase.is_subject(codebase.symbols[start.symbol])
         and codebase.symbols[start.symbol].kind != "module"
     )
-    for (kind, framework), group in grouped(served, lambda s: (s.kind, s.detail)).items():
+    for framework, group in grouped(commands, lambda start: start.detail).items():
         starts = {start.symbol: start for start in reversed(group)}
-        # Even a second route shows how to add a third. Two commands may be two programs.
-        if len(starts) >= (2 if kind == "routes" else _FEWEST_MEMBERS):
+        if len(starts) >= _FEWEST_MEMBERS:
             members = tuple(codebase.symbols[member] for member in sorted(starts))
-            yield Family(bonds[kind], framework, members, starts=starts)
+            yield Family("command", framework, members, starts=starts)
 
 
 def _subclasses(codebase: Codebase, symbols: Sequence[Symbol]) -> Iterator[Family]:

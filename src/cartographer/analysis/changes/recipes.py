@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
+from cartographer.analysis.changes.candidates import opening_of
 from cartographer.analysis.changes.families import Family, duties
-from cartographer.analysis.changes.placement import Placement, place_test
+from cartographer.analysis.changes.samples import copy_test, place_test
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.excerpts import excerpt, listed
+from cartographer.analysis.excerpts import listed
 from cartographer.analysis.impact import describe_impact
 from cartographer.analysis.names import folder_of, short_name, shown_name, stem
 from cartographer.analysis.testing.suite import Suite
@@ -14,8 +15,6 @@ from cartographer.records.map import FirstChange, Move, Place
 from cartographer.wording import Wording
 
 _MOST_METHODS = 4
-# Enough of the member to show the pattern.
-_EXCERPT_LINES = 14
 
 
 class Model(Struct, frozen=True):
@@ -38,10 +37,13 @@ class Model(Struct, frozen=True):
         )
 
 
-def write_recipe(codebase: Codebase, suite: Suite, model: Model, words: Wording) -> FirstChange:
-    family, symbol = model.family, model.symbol
+def write_recipe(codebase: Codebase, model: Model, words: Wording) -> FirstChange:
+    suite, family, symbol = codebase.shared(Suite), model.family, model.symbol
     title, why = _introduce(model, words)
-    test = _test_of(suite, model, words)
+    if model.test:
+        test = copy_test(suite, model.test, model.name, words)
+    else:
+        test = place_test(suite, symbol.file, symbol.name, words)
     impact = words.say("Nothing depends on a new one, so it can break little.")
     if family.head and family.bond == "base":
         impact += " " + describe_impact(codebase, family.head, words)
@@ -54,15 +56,9 @@ def write_recipe(codebase: Codebase, suite: Suite, model: Model, words: Wording)
         why,
         (*moves, test.move),
         impact,
-        test.test_file,
+        test.file,
         test.command,
-        excerpt(
-            codebase,
-            symbol.file,
-            symbol.line,
-            before=len(symbol.decorators),
-            after=min(_EXCERPT_LINES, symbol.end_line - symbol.line),
-        ),
+        opening_of(codebase, symbol),
     )
 
 
@@ -70,15 +66,9 @@ def _introduce(model: Model, words: Wording) -> tuple[str, str]:
     family = model.family
     facts = {"name": family.name, "n": f"{len(family.members):,}"}
     match family.bond:
-        case "route":
-            title = words.say("Add a route")
-            why = words.say("The project serves {n} routes, all declared in one way.", **facts)
         case "command":
             title = words.say("Add a command")
             why = words.say("The project has {n} commands, all declared in one way.", **facts)
-        case "task":
-            title = words.say("Add a background task")
-            why = words.say("The project has {n} tasks, all declared in one way.", **facts)
         case "base":
             title = words.say("Add another `{name}`", **facts)
             if family.name == "Base":
@@ -158,12 +148,3 @@ def _register_moves(model: Model, words: Wording) -> list[Move]:
         "No list of them was found. Search for `{name}` to see how one comes into use.", name=name
     )
     return [Move(text)]
-
-
-def _test_of(suite: Suite, model: Model, words: Wording) -> Placement:
-    if model.test is None:
-        return place_test(suite, model.symbol, words)
-    start = model.family.starts.get(model.symbol.id)
-    name = start.name if start else model.name
-    text = words.say("Copy this test of `{name}`, and run it on yours.", name=name)
-    return Placement(Move(text, model.test), model.test.file, suite.command(model.test.file))

@@ -4,15 +4,13 @@ import re
 from collections import Counter
 
 from cartographer.analysis.changes.families import Family, mention_names
-from cartographer.analysis.codebase import Codebase, is_within
+from cartographer.analysis.codebase import INDEX_STEMS, Codebase, is_within
 from cartographer.analysis.names import folder_of, likeness, name_words, stem, word_set
 from cartographer.analysis.offsets import lines_at, offsets_of
+from cartographer.analysis.paths.wordlists import has_word
 from cartographer.records.graph import MODULE, Start, Symbol
 from cartographer.records.map import Place
 
-# Lists that name their members in strings leave no edge. They live in files with names like these.
-_LIST_WORDS = word_set("config conf defaults factory plugins registry settings")
-_INDEX_WORDS = word_set("init index mod")
 # A sample of the members, sought in the likeliest files, is enough to tell a list.
 _MOST_FILES_READ = 12
 _MOST_MEMBERS_SOUGHT = 16
@@ -88,7 +86,7 @@ class Registries:
         indexes = [
             path
             for path in codebase.subject
-            if is_within(folder, folder_of(path)) and word_set(stem(path)) & _INDEX_WORDS
+            if is_within(folder, folder_of(path)) and stem(path) in INDEX_STEMS
         ]
         # A file that is named after a folder often lists its files.
         own = {member.file for member in members}
@@ -100,7 +98,8 @@ class Registries:
             and path not in own
             and topic.intersection(name_words(stem(path))[:1])
         ]
-        lists = [path for path in codebase.subject if word_set(stem(path)) & _LIST_WORDS]
+        # A list that names its members in strings leaves no edge.
+        lists = [path for path in codebase.subject if has_word(stem(path), "changes.lists")]
         manifests = [p.manifest for p in codebase.graph.packages if is_within(folder, p.folder)]
         found = [
             *(path for path, count in users.most_common(3) if count > 1),

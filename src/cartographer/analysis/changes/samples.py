@@ -1,105 +1,77 @@
-"""Finds the tests that mention a name or request a route."""
+"""The test to copy, or else the place for a new one, with the command that runs it."""
 
-import re
-from collections.abc import Iterable, Sequence
+import posixpath
+from collections.abc import Callable, Iterable
 from itertools import islice
+from typing import NamedTuple
 
-from cartographer.analysis.names import likeness, name_words, short_name, stem
-from cartographer.analysis.offsets import offsets_of
-from cartographer.analysis.paths.demand import is_fixed, parse_route
-from cartographer.analysis.testing.openings import first_test, tests_around
-from cartographer.analysis.testing.suite import Suite
-from cartographer.records.graph import Symbol
-from cartographer.records.map import Place
+from cartographer.analysis.names import folder_of, likeness, stem
+from cartographer.analysis.testing.mentions import identifiers
+from cartographer.analysis.testing.openings import first_test, tests_in
+from cartographer.analysis.testing.suite import Suite, subject_of
+from cartographer.records.map import Move, Place
+from cartographer.wording import Wording
 
-# A symbol's tests are looked for in this many of the files closest to it.
+# A sample is looked for in this many of the closest files.
 _MOST_FILES_READ = 15
-# A suite of this many lines is searched whole, in a few hundredths of a second.
-_MOST_LINES_READ = 100_000
-# A test that bears the name is a better sample than any that only uses it.
-_NAMED_FOR_IT = 10
-_MOST_SAMPLES = 20
-
-# Tests often keep this part of an address in a constant.
-_API_PREFIX = re.compile(r"^/?(?:api/)?(?:v\d+/)?")
-# A request's method stands within this many characters before its address.
-_METHOD_DISTANCE = 60
 
 
-def sample_naming(suite: Suite, path: str, name: str) -> Place | None:
-    """The test, among those closest to a file, that is most about a name in it."""
-    best: tuple[float, Place | None] = (0, None)
-    for test in islice(suite.closeness(path), _MOST_FILES_READ):
-        uses = list(offsets_of(name, suite.text(test)))
-        for place in _tests_around(suite, test, uses):
-            title = _title(suite, place)
-            is_named_for_it = "".join(name_words(name)) in "".join(name_words(title))
-            score = suite.closeness(path)[test] + _NAMED_FOR_IT * is_named_for_it
-            score += likeness(name, title)
-            best = max(best, (score, place), key=lambda pair: pair[0])
-    return best[1]
+class TestStep(NamedTuple):
+    move: Move
+    file: str  # The file that gets the test or shows how. Empty if there are no tests.
+    command: str
 
 
-def sample_requesting(suite: Suite, handler: Symbol, route: str) -> Place | None:
-    """A test that requests a route such as `GET /users/{id}`, known by the end of its address."""
-    method, parts = parse_route(route)
-    parts = _API_PREFIX.sub("", "/".join(parts)).split("/")
-    fixed = [place for place, part in enumerate(parts) if is_fixed(part)]
-    if not fixed:
-        return None
-    first = fixed[-1] - (fixed[-1] - 1 in fixed)
-    ending = "/".join(
-        re.escape(part) if place in fixed else r"[^/\s]*[\d{%$][^/\s]*"
-        for place, part in enumerate(parts)
-        if place >= first
-    )
-    pattern = re.compile(rf"""/{ending}/?["'`?]""")
-    requests: list[Place] = []
-    for test in _searchable(suite, handler.file):
-        text = suite.text(test)
-        uses = [
-            found.start()
-            for found in pattern.finditer(text)
-            if method in text[max(0, found.start() - _METHOD_DISTANCE) : found.start()].upper()
-        ]
-        requests += _tests_around(suite, test, uses)
-    # Many tests make a request only on their way to something else.
-    about = f"{route} {handler.name}"
-    return max(requests, key=lambda place: likeness(about, _title(suite, place)), default=None)
+def smallest_test(
+    suite: Suite, files: Iterable[str], topic: str, fits: Callable[[str], bool]
+) -> Place | None:
+    """The fitting test that is named most like the topic. The files come closest first."""
+    found = [
+        # Many tests use a thing only on their way to something else.
+        (-likeness(topic, test.title) / rank, rank, len(test.text), Place(file, test.line))
+        for rank, file in enumerate(islice(files, _MOST_FILES_READ), start=1)
+        if fits(suite.text(file))
+        for test in tests_in(suite.text(file))
+        if fits(test.text)
+    ]
+    return min(found, key=lambda row: row[:-1])[-1] if found else None
 
 
-def any_sample(suite: Suite, test: str) -> Place | None:
+def test_naming(suite: Suite, path: str, name: str) -> Place | None:
+    """A test that is close to a file and mentions a name in it."""
+    return smallest_test(suite, suite.closeness(path), name, lambda text: name in identifiers(text))
+
+
+def any_test(suite: Suite, file: str) -> Place | None:
     """The first test in a file, or its top if none is recognised. Nothing for no file."""
-    return Place(test, first_test(suite.text(test)) or 1) if test else None
+    return Place(file, first_test(suite.text(file)) or 1) if file else None
 
 
-def may_be_named(suite: Suite, symbol: Symbol) -> bool:
-    """Whether a test mentions a symbol, even within a longer name, or too many might to check."""
-    if not is_searched_whole(suite) and not 0 < len(suite.covering(symbol.file)) < _MOST_FILES_READ:
-        return True
-    name = short_name(symbol)
-    return any(name in suite.text(test) for test in _searchable(suite, symbol.file))
+def copy_test(suite: Suite, sample: Place, name: str, words: Wording) -> TestStep:
+    text = words.say("Copy this test of `{name}`, and run it on yours.", name=name)
+    return TestStep(Move(text, sample), sample.file, suite.command(sample.file))
 
 
-def is_searched_whole(suite: Suite) -> bool:
-    """Whether a search reads every test, or only those closest to the file in question."""
-    return suite.lines <= _MOST_LINES_READ
+def place_test(suite: Suite, path: str, name: str, words: Wording) -> TestStep:
+    """Beside the nearest test, unless that test shows that each file keeps its own."""
+    nearest = suite.nearest(path, name)
+    sample, command = any_test(suite, nearest), suite.command_for_all(path)
+    if not nearest:
+        text = words.say("No test was found to copy, so yours will be the first.")
+    elif nearest != path and suite.codebase.files[nearest].role != "test":
+        text = words.say("Put your test in the source file itself, as this file does.")
+    elif nearest not in suite.covering(path) and (new := _new_file(suite, path, nearest)):
+        text = words.say("Put your test in a new file, `{file}`, modelled on this one.", file=new)
+    else:
+        text, command = words.say("Put your test near this one."), suite.command(nearest)
+    return TestStep(Move(text, sample), nearest, command)
 
 
-def _searchable(suite: Suite, path: str) -> Iterable[str]:
-    close = suite.closeness(path)
-    if is_searched_whole(suite):
-        return dict.fromkeys([*close, *suite.files])
-    return islice(close, _MOST_FILES_READ)
-
-
-def _tests_around(suite: Suite, test: str, offsets: Sequence[int]) -> list[Place]:
-    if not offsets or test not in suite.runnable:
-        return []
-    return [Place(test, line) for line in tests_around(suite.text(test), offsets[:_MOST_SAMPLES])]
-
-
-def _title(suite: Suite, test: Place) -> str:
-    """A test's file and name. The name may stand on the line after a marker."""
-    opening = suite.codebase.lines(test.file)[test.line - 1 : test.line + 1]
-    return " ".join([stem(test.file), *opening[: 1 if "(" in opening[0] else 2]])
+def _new_file(suite: Suite, path: str, model: str) -> str:
+    """A file's test, named and placed as the model is, if the model lives beside other source."""
+    folder = folder_of(model)
+    if folder == folder_of(path) or folder not in suite.source_folders:
+        return ""
+    name = posixpath.basename(model).replace(subject_of(model), stem(path), 1)
+    new = posixpath.join(folder_of(path), name)
+    return "" if new in suite.codebase.files or not subject_of(model) else new

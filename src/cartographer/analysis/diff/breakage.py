@@ -11,14 +11,13 @@ from cartographer.analysis.testing.mentions import identifiers
 from cartographer.records.diff import Breakage
 from cartographer.records.endpoints import Endpoint
 from cartographer.records.entities import Entity
-from cartographer.records.files import AUXILIARY, folders_above
+from cartographer.records.files import AUXILIARY, MIGRATIONS, folders_above
 from cartographer.records.graph import Symbol
 from cartographer.wording import Wording
 
 _DIRECT_RULES = ("name", "constructor", "receiver")
 # A method that has one of these words replaces another, which its callers now get.
 _OVERRIDING = frozenset({"super", "parent", "base", "override", "Override"})
-_MIGRATION = re.compile(r"(?i)(?:^|/)(?:\w*migrations?|migrate|alembic|changelogs?)/")
 _SCHEMA = re.compile(r"\.sql$|(?:^|/)schema\.rb$")
 
 
@@ -160,7 +159,7 @@ class Breakages:
             old, new = _columns(before[key]), _columns(entity)
             migrations = self._migrations_near(entity.file) if old != new else []
             if not migrations or any(
-                _MIGRATION.search(p) or _SCHEMA.search(p) for p in self._paths
+                MIGRATIONS.search(p) or _SCHEMA.search(p) for p in self._paths
             ):
                 continue
             # The migration may have been committed ahead of the model.
@@ -181,7 +180,7 @@ class Breakages:
         return [
             path
             for path in self._head.tree.paths
-            if _MIGRATION.search(path)
+            if MIGRATIONS.search(path)
             and home in folders_above(path)
             and not AUXILIARY.search(folder_of(path))
         ]

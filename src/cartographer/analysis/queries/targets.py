@@ -70,9 +70,7 @@ class Targets:
 
     def at(self, file: str, line: int) -> Symbol:
         """The innermost symbol that holds a line."""
-        module, *symbols = self._codebase.symbols_in[file]
-        around = (symbol for symbol in symbols if symbol.line <= line <= symbol.end_line)
-        return min(around, key=lambda symbol: symbol.end_line - symbol.line, default=module)
+        return self._codebase.symbol_at(file, line)
 
     @cached_property
     def by_short_name(self) -> Mapping[str, Sequence[Symbol]]:

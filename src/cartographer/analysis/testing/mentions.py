@@ -48,7 +48,7 @@ class TestMentions(Struct, frozen=True):
 def collect_mentions(codebase: Codebase) -> TestMentions:
     suite = codebase.shared(Suite)
     names = {spelling(symbol) for symbol in codebase.graph.symbols if symbol.kind != "module"}
-    routes = _Routes(codebase)
+    routes = codebase.shared(RequestReader)
     mentions = TestMentions(tuple(suite.runnable), defaultdict(dict), defaultdict(dict))
     for number, test in enumerate(mentions.files):
         text = suite.text(test)
@@ -70,7 +70,9 @@ def identifiers(text: str) -> list[str]:
     return text.encode(errors="replace").translate(_TO_SPACES).decode().split()
 
 
-class _Routes:
+class RequestReader:
+    """Finds the routes that a test's text requests."""
+
     def __init__(self, codebase: Codebase) -> None:
         self._endpoints = codebase.graph.endpoints
         self._table = RouteTable()

@@ -1,15 +1,15 @@
 """Recognises single tests by their text, since the map does not parse them."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from cartographer.analysis.offsets import lines_at
 
 # The line that opens a test: a function named as one, a marker above it, or a call that takes it.
 # An unindented `@` marks a whole class.
 _OPENING = re.compile(
-    r"""^(?P<indent>[ \t]*+)(?:
+    r"""^[ \t]*+(?:
         (?:\w+[ \t]+){0,3}(?:(?:def|fn|fun|func|void)[ \t]+[Tt]|function[ \t]+t)est\w(?!.*;$)
         | (?:(?<=[ \t])@\[?|\#?\[)(?:\w+::)?(?:\w*[Tt]est|TestMethod|TestCase|Fact|Theory)\b(?!\.)
         | (?:it|test|TEST\w*)(?:\.\w+)?[ \t]*[("'`]
@@ -18,33 +18,29 @@ _OPENING = re.compile(
 )
 
 
+class SingleTest(NamedTuple):
+    line: int
+    title: str
+    text: str
+
+
 def first_test(text: str) -> int | None:
     """The line on which the first test opens."""
     opening = _OPENING.search(text)
     return next(lines_at(text, [opening.start()])) if opening else None
 
 
-def tests_around(text: str, offsets: Iterable[int]) -> list[int]:
-    """Where the tests that hold these offsets open. Imports and fixtures above them are in none."""
-    openings = list(_OPENING.finditer(text))
-    starts = [opening.start() for opening in openings]
-    found = set()
-    for offset in offsets:
-        index = bisect_right(starts, offset)
-        if index and not _has_ended(openings[index - 1], offset):
-            found.add(starts[index - 1])
-        elif index or _is_title(text, offset):
-            # What stands at the head of a group of tests is there for those tests.
-            found.update(starts[index : index + 1])
-    return list(lines_at(text, sorted(found)))
+def tests_in(text: str) -> list[SingleTest]:
+    """Each test reaches to the next, or to a line that stands further left than it does."""
+    starts = [opening.start() for opening in _OPENING.finditer(text)]
+    texts = (text[start:end] for start, end in pairwise([*starts, len(text)]))
+    return list(map(_single_test, lines_at(text, starts), texts))
 
 
-def _has_ended(opening: re.Match[str], offset: int) -> bool:
-    """Whether a line up to the offset stands further left than the test does."""
-    depth = len(opening["indent"])
-    outdented = re.compile(rf"\n[ \t]{{0,{depth - 1}}}\w") if depth else None
-    return bool(outdented and outdented.search(opening.string, opening.end(), offset + 1))
-
-
-def _is_title(text: str, offset: int) -> bool:
-    return "describe" in text[text.rfind("\n", 0, offset) + 1 : offset]
+def _single_test(line: int, text: str) -> SingleTest:
+    first, *rest = text.split("\n")
+    indent = first[: len(first) - len(first.lstrip())]
+    body = list(takewhile(lambda each: each.startswith(indent) or not each.strip(), rest))
+    # The name may stand on the line after a marker.
+    is_marker = first.lstrip().startswith(("@", "#", "["))
+    return SingleTest(line, body[0] if is_marker and body else first, "\n".join([first, *body]))

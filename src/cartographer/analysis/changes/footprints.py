@@ -1,0 +1,187 @@
+"""Finds every place that spells an entity's field, and the layer that each belongs to."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
+from typing import Literal, NamedTuple
+
+from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.names import folder_of, name_words
+from cartographer.analysis.offsets import lines_at
+from cartographer.analysis.paths.wordlists import has_word, is_view_file
+from cartographer.analysis.testing.mentions import identifiers
+from cartographer.analysis.testing.suite import family_of
+from cartographer.records.entities import Entity
+from cartographer.records.files import AUXILIARY, MIGRATIONS
+from cartographer.records.map import Place
+
+Layer = Literal[
+    "model",
+    "migration",
+    "schema",
+    "query",
+    "contract",
+    "generated",
+    "carrier",
+    "handler",
+    "logic",
+    "client",
+    "test",
+]
+"""In the order in which a change goes through them."""
+
+_SCHEMAS = (".sql", ".prisma", "schema.rb")
+_CONTRACTS = (".proto", ".graphql", ".gql")
+# Comments, imports and sample rows need no change. These patterns read folded text.
+_IDLE_LINE = re.compile(r"\s*(?:#(?!\[)|//|/?\*|--|import\b|insert into .*(?:'|\d,))")
+_ADDS_COLUMN = re.compile(r"add ?(?:column|field)|schema::table\(")
+# A name that is spelt outside its entity's files in more than this share means other things too.
+_STRAY = 0.25
+# A name in more files than this is far too common to be an example.
+_MOST_FILES_READ = 80
+_STATEMENT_LINES = 3
+
+
+class Footprint(NamedTuple):
+    places: Mapping[Layer, Sequence[Place]]
+    is_ambiguous: bool  # Other things have the name, so only code about the entity was counted.
+
+
+class Footprints:
+    """Reads the repository once for the fields of a few entities."""
+
+    def __init__(self, codebase: Codebase, entities: Sequence[Entity]) -> None:
+        self._codebase = codebase
+        graph = codebase.graph
+        self._owners = Counter(fold(f.name) for each in graph.entities for f in each.fields)
+        routes = (e for e in graph.endpoints if e.side == "serves" and e.via in ("http", "rpc"))
+        self._serving = {codebase.symbols[each.symbol].file for each in routes if not each.page}
+        self._querying = {access.file for access in graph.accesses}
+        self._requesting = {e.file for e in graph.endpoints if (e.via, e.side) == ("http", "uses")}
+        backend = (self._serving | self._querying) & codebase.files.keys()
+        self._server_languages = {family_of(codebase.files[path].language) for path in backend}
+        fields = {fold(field.name) for entity in entities for field in entity.fields}
+        names = {name for entity in entities for name in _names(entity)}
+        self._spelling: dict[str, list[str]] = {field: [] for field in fields}
+        self._naming: dict[str, set[str]] = {}
+        for path in filter(self._may_hold_fields, codebase.tree.paths):
+            text = fold(codebase.text(path))
+            self._naming[path] = {name for name in names if name in text or name in fold(path)}
+            for field in fields.intersection(identifiers(text)):
+                self._spelling[field].append(path)
+
+    def of(self, entity: Entity, field: str) -> Footprint:
+        spelling, names = self._spelling[fold(field)], _names(entity)
+        own = [path for path in spelling if self._naming[path] & names]
+        is_stray = len(own) < (1 - _STRAY) * len(spelling)
+        is_ambiguous = is_stray or self._owners[fold(field)] > 1 or len(name_words(field)) == 1
+        places: dict[Layer, list[Place]] = {}
+        for path in own if len(own) <= _MOST_FILES_READ else ():
+            mentions = list(self._mentions(path, entity, field))
+            if is_ambiguous and path != entity.file and not _is_named(_last_parts(path), entity):
+                mentions = [m for m in mentions if self._is_about(path, entity, field, *m)]
+            if mentions:
+                # In the model's file, the declaration is the first mention after the model opens.
+                declared = [n for _, n in mentions if path == entity.file and n >= entity.line]
+                line = declared[0] if declared else min(mentions)[1]
+                places.setdefault(self._layer(path, entity), []).append(Place(path, line))
+        return Footprint(places, is_ambiguous)
+
+    def migrations(self, entity: Entity, footprint: Footprint) -> Iterator[Place]:
+        """For each database, the shortest step that adds a column, if possible the field's own."""
+        own = {place.file: place for place in footprint.places.get("migration", ())}
+        steps = list(filter(_is_migration, self._naming))
+        naming = (path for path in steps if self._naming[path] & _names(entity))
+        homes = set(map(_history, own or naming))
+        for history in grouped((s for s in steps if _history(s) in homes), _history).values():
+            yield min((self._example(path, own.get(path)) for path in history), key=itemgetter(0))[
+                1
+            ]
+
+    def _example(self, migration: str, own: Place | None) -> tuple[tuple[bool, bool, int], Place]:
+        """How poor an example a migration is, and its line to read."""
+        text = fold(self._codebase.text(migration))
+        adding = list(lines_at(text, (found.start() for found in _ADDS_COLUMN.finditer(text))))
+        adds_own = own is not None and any(0 <= own.line - n <= _STATEMENT_LINES for n in adding)
+        place = (
+            own if own and (adds_own or not adding) else Place(migration, min(adding, default=1))
+        )
+        return (not adds_own, not adding, len(text)), place
+
+    def _mentions(self, path: str, entity: Entity, field: str) -> Iterator[tuple[int, int]]:
+        """Each line that spells the field, after its distance from the last to name the entity."""
+        names, wanted = _names(entity), fold(field)
+        lines = fold(self._codebase.text(path)).split("\n")
+        named = -len(lines)
+        for number, line in enumerate(lines, start=1):
+            if any(name in line for name in names):
+                named = number
+            if wanted in line and wanted in identifiers(line) and not _IDLE_LINE.match(line):
+                yield number - named, number
+
+    def _is_about(self, path: str, entity: Entity, field: str, distance: int, line: int) -> bool:
+        text = fold(self._codebase.lines(path)[line - 1])
+        if any(f"{name}.{fold(field)}" in text for name in _names(entity)):
+            return True
+        if path in self._codebase.subject:
+            return _is_named(self._codebase.symbol_at(path, line).name, entity)
+        return distance <= len(entity.fields) and not is_view_file(path)
+
+    def _may_hold_fields(self, path: str) -> bool:
+        file = self._codebase.files.get(path)
+        if _is_migration(path) and has_word(folder_of(path), "changes.atypical"):
+            return False
+        if file and file.role in ("source", "generated", "test"):
+            return True
+        is_data = path.endswith(_SCHEMAS + _CONTRACTS) or is_view_file(path)
+        is_migration = file is not None and _is_migration(path)
+        is_beside = AUXILIARY.search(folder_of(path).replace("templates", ""))
+        return (is_data or is_migration) and not is_beside
+
+    def _layer(self, path: str, entity: Entity) -> Layer:
+        file = self._codebase.files.get(path)
+        is_foreign = file is None or family_of(file.language) not in self._server_languages
+        signs: dict[Layer, object] = {
+            "test": file and file.role == "test",
+            "migration": _is_migration(path),
+            "model": path == entity.file,
+            "query": path in self._querying and has_word(path, "changes.stores"),
+            "schema": path.endswith(_SCHEMAS),
+            "contract": path.endswith(_CONTRACTS),
+            "generated": file and file.role == "generated",
+            "handler": path in self._serving and not is_view_file(path),
+            "client": is_foreign or is_view_file(path) or path in self._requesting,
+            "carrier": has_word(_last_parts(path), "changes.carriers"),
+        }
+        return next((layer for layer, sign in signs.items() if sign), "logic")
+
+
+def fold(text: str) -> str:
+    """The same for `due_date`, `dueDate` and `DueDate`."""
+    return text.lower().replace("_", "")
+
+
+def _names(entity: Entity) -> set[str]:
+    words = [word for word in name_words(entity.name) if word not in ("model", "entity")]
+    return {"".join(words).removesuffix("s"), fold(entity.table)} - {""}
+
+
+def _last_parts(path: str) -> str:
+    return "/".join(path.split("/")[-2:])
+
+
+def _is_named(text: str, entity: Entity) -> bool:
+    """Whether the entity's name starts at one of the words: `space` is not in `workspace`."""
+    words = name_words(text)
+    return any("".join(words[n:]).startswith(tuple(_names(entity))) for n in range(len(words)))
+
+
+def _is_migration(path: str) -> bool:
+    """Whether it is one numbered step, and not the whole schema that may lie beside them."""
+    folder = MIGRATIONS.search(path)
+    return folder is not None and any(map(str.isdigit, path[folder.end() :]))
+
+
+def _history(path: str) -> str:
+    return "/".join(part for part in folder_of(path).split("/") if not part[:1].isdigit())
