@@ -8,6 +8,7 @@ from msgspec import Struct
 import cartographer
 from cartographer.agent import Tool
 from cartographer.api.redacting import redacting
+from cartographer.records.layout import Command
 from cartographer.redaction import Redactor
 from tests.agent.goals import GOOD, Look, agent_of, goal
 from tests.model_server import ModelServer, calls
@@ -102,6 +103,43 @@ def test_names_and_addresses_survive():
 )
 def test_a_default_is_hidden_if_it_could_be_a_credential(name, default, shown):
     assert Redactor().record(Setting(name, default)) == Setting(name, shown)
+
+
+def test_a_secret_is_not_shown_in_an_address_that_is_built_from_it(repo):
+    folder = repo("""
+        --- app.py
+        import os, flask, requests
+        app = flask.Flask(__name__)
+        API_TOKEN, PASSWORD, RESET_PASSWORD = "welcome", "swordfish", "reset-password"
+        UPSTREAM = os.environ.get("UPSTREAM", f"http://db/{PASSWORD}")
+        LOGIN = os.environ.get("LOGIN", API_TOKEN)
+        @app.get("/hook/" + API_TOKEN)
+        def hook(): ...
+        @app.get(f"/{RESET_PASSWORD}")
+        def reset():
+            requests.get(f"http://localhost/hook/{API_TOKEN}")
+            requests.get("http://bot/{}/send".format(API_TOKEN))
+            requests.get("http://bot/keys/Fake4zh9/send")
+            requests.get("http://hunter@bot/")
+    """)
+    index = cartographer.index_repo(folder)
+    assert [route.path for route in index.routes().routes] == ["/hook/…", "/reset-password"]
+    assert [link.label for link in index.links] == ["GET /hook/…"]
+    data = index.map()
+    for text in (data.to_json(), data.to_html(), index.to_json(), index.routes().to_json()):
+        assert not [each for each in ("welcome", "swordfish", SECRET, "hunter") if each in text]
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("DB_PASSWORD=shop pip install .", "DB_PASSWORD=[redacted] pip install ."),
+        ("CI=1 ZUGANG=swordfish pytest", "CI=1 ZUGANG=[redacted] pytest"),
+        ("RAILS_ENV=test bin/rails db:setup", "RAILS_ENV=test bin/rails db:setup"),
+    ],
+)
+def test_a_command_loses_its_secret_and_nothing_else(command, shown):
+    assert Redactor().record(Command("run", command, "README.md")).command == shown
 
 
 def test_no_part_of_a_goal_brings_a_secret_into_a_prompt():

@@ -39,6 +39,7 @@ _GRAPH_STAGES = (
     "linking",
     "manifests",
     "records",
+    "redaction",
     "sources",
     "system",
 )

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from cartographer.records.map import Excerpt
+from cartographer.records.map import Excerpt, Request
 from cartographer.redaction.named import named_secrets
 from cartographer.redaction.shapes import shaped_secrets
 from cartographer.redaction.spans import HIDDEN, hide
@@ -32,6 +32,9 @@ _IDENTIFIERS = frozenset(
 # Fields that name a route, a setting or a table. Only a token inside one is hidden.
 _NAMES = frozenset({"name", "path", "method", "label", "table", "fields", "area", "uses"})
 _SWITCHES = frozenset({"true", "false", "yes", "no", "on", "off", "none", "null"})
+_COMMANDS = frozenset({"command", "test_command"})
+# A variable that is set for one command, as in `DEBUG=1 make`.
+_SHELL_VARIABLE = re.compile(r"""(\w++)=([^\s"']++) """)
 _NUMBERED = re.compile(r" *\d+(?:  |\|)")
 # A terminal would obey these.
 _CONTROL_CODE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
@@ -93,6 +96,11 @@ class Redactor:
         redacted = {field: self._value(value, field) for field, value in fields.items()}
         if isinstance(default := fields.get("default"), str) and "name" in fields:
             redacted["default"] = self._default(fields["name"], default)
+        if isinstance(record, Request):
+            # Prose leaves an address alone, but one of its segments may be a token.
+            address = redacted["address"]
+            suspects = suspects_in_prose(self._vocabulary, address.replace("/", " "))
+            redacted["address"] = hide(address, suspects)
         return {field: value for field, value in redacted.items() if value != fields[field]}
 
     def _string(self, text: str, field: str) -> str:
@@ -101,7 +109,15 @@ class Redactor:
         text = _without_control_codes(text)
         if field in _NAMES:
             return self._without_tokens(text)
-        return self.prose(text)
+        return self._command(text) if field in _COMMANDS else self.prose(text)
+
+    def _command(self, command: str) -> str:
+        """The variables in front of a command are judged as settings are."""
+        variables, position = "", 0
+        while found := _SHELL_VARIABLE.match(command, position):
+            variables += f"{found[1]}={self._default(found[1], found[2])} "
+            position = found.end()
+        return variables + self.prose(command[position:])
 
     def _default(self, setting: str, default: str) -> str:
         """A setting's default is judged as the assignment that it stands for."""

@@ -12,9 +12,10 @@ from typing import Any, Protocol
 from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Outside, Slot
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
-from cartographer.records.expressions import ANY_POSITION, Expression
+from cartographer.records.expressions import ANY_POSITION, Expression, plain_name
 from cartographer.records.facts import Class
 from cartographer.records.keys import is_spread
+from cartographer.redaction import is_secret
 from cartographer.system.arguments import Arguments
 from cartographer.system.choices import Choices
 from cartographer.system.fields import Fields
@@ -123,6 +124,12 @@ class Evaluator:
         self._depth -= 1
         return text
 
+    def disclosed(self, term: Term, until: str = "") -> str:
+        """Like `text`, but a secret is unknown: inside an address, nothing would give it away."""
+        text = self.text(term, until)
+        name = plain_name(term.node) if isinstance(term.node, form.Form) else ""
+        return UNKNOWN if name and text != UNKNOWN and is_secret(name, text) else text
+
     def items(self, term: Term) -> list[Term]:
         """The items of a list or the values of a dictionary, in order."""
         found = self.origin(term)
@@ -167,7 +174,7 @@ class Evaluator:
             is_probably_id = bool(until) and _ENDS_IN_RESOURCE.search(text) is not None
             reach = self.arguments.reach
             self.arguments.reach = min(reach, _REACH_OF_ID) if is_probably_id else reach
-            piece = self.text(term.at(part), until)
+            piece = self.disclosed(term.at(part), until)
             self.arguments.reach = reach
             self.arguments.farthest = farthest
             text += piece.lstrip(UNKNOWN) if text.endswith(UNKNOWN) else piece

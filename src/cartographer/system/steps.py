@@ -301,9 +301,9 @@ def _formatted(
 
     def argument(key: int | str) -> str:
         if isinstance(key, int):
-            return evaluator.text(given[key] if key < len(given) else call.at(None))
+            return evaluator.disclosed(given[key] if key < len(given) else call.at(None))
         named = reader.member(call, key) or (reader.member(given[0], key) if given else None)
-        return evaluator.text(named or call.at(form.Name(key, reader.program.scope_of(call))))
+        return evaluator.disclosed(named or call.at(form.Name(key, reader.program.scope_of(call))))
 
     return term.literal(fill(evaluator.text(term), argument))
 
@@ -321,7 +321,7 @@ def _configured(reader: Reader, term: Term) -> Term:
 
 def _joined(reader: Reader, term: Term, separator: str = "") -> Term | None:
     parts = arguments_of(term) if term is reader.subject else reader.evaluator.items(term)
-    texts = [reader.evaluator.text(part) for part in parts]
+    texts = [reader.evaluator.disclosed(part) for part in parts]
     # A part that brings its own separator gets no second one, as in a path.
     heads = [text.removesuffix(separator) for text in texts[:-1]] + texts[-1:]
     texts = heads[:1] + [text.removeprefix(separator) for text in heads[1:]]

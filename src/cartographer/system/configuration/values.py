@@ -18,7 +18,7 @@ def default_text(reader: Reader, value: Term | None) -> str | None:
     found = reader.evaluator.origin(value)
     if is_null(found.node) or not isinstance(found.node, (form.Text, form.Scalar, form.Join)):
         return None
-    text = reader.evaluator.text(found)
+    text = reader.evaluator.disclosed(value)
     is_sum = type(found.node) is form.Join and text.isdecimal()
     return None if UNKNOWN in text or is_sum or len(text) > _LONGEST_DEFAULT else text
 
