@@ -68,7 +68,7 @@ def check(name: str) -> tuple[str, list[str]]:
 
 def parser_faults(graph: Json) -> Iterator[str]:
     for problem in graph["problems"]:
-        if problem["cause"] in ("parser crashed", "parser failed in part"):
+        if problem["cause"] in ("parser crashed", "parser failed in part", "rule failed"):
             yield f"{problem['cause']}: {problem['path']}"
 
 

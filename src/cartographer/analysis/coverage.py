@@ -100,6 +100,7 @@ def _reasons(words: Wording) -> dict[Cause | Role, str]:
             "Read only in part, because the parser failed on some code"
         ),
         "parser timed out": words.say("The parser ran out of time"),
+        "rule failed": words.say("Read only in part, because a framework's rule failed"),
         "beyond the size limit": words.say("Read only for their imports, to save memory"),
         "malformed manifest": words.say("Manifests that could not be understood"),
     }

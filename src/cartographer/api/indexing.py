@@ -82,7 +82,7 @@ def build_graph(
         facts = {file.path: extraction.facts[file.path] for file in files if file.language in names}
         modules = {fact.module for own in facts.values() for fact in own.imports}
         in_use = list(frameworks.in_use(known[_folder_of(min(names))], modules, tree.paths))
-        system.amend(in_use, facts)
+        system.amend(in_use, facts, findings.faults)
         dialects.append(linking.Dialect(names, layout, extraction.preludes.get(min(names)), in_use))
     graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
     if findings.implementations:
@@ -91,6 +91,7 @@ def build_graph(
         add_declared_routes(findings, routing, graph.symbols)
     graph = add_templates(graph, findings, _templates(tree, inventory.files, findings))
     graph = system.complete(promote_imported_scripts(graph), findings, rpcs, schemas)
+    problems.update(findings.faults.problems)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
         graph, problems=tuple(sorted(problems)), unsupported=tuple(inventory.unsupported)

@@ -14,6 +14,7 @@ from cartographer.frameworks.patterns import PatternTable, expand, matches_path
 from cartographer.frameworks.rules import Framework
 
 OWN_FOLDER = ".cartographer/frameworks/"
+_LONGEST_TEXT = 2_000
 
 
 @cache
@@ -25,7 +26,19 @@ def built_in(folder: str) -> tuple[Framework, ...]:
 
 def parse(text: str) -> Framework:
     """Raises `ValueError`, with the place of the fault."""
-    return msgspec.convert(tomli.loads(text), Framework)
+    document = tomli.loads(text)
+    _check_lengths({key: value for key, value in document.items() if key != "example"})
+    return msgspec.convert(document, Framework)
+
+
+def _check_lengths(value: object) -> None:
+    """A pattern's cost grows faster than its length."""
+    if isinstance(value, str) and len(value) > _LONGEST_TEXT:
+        raise ValueError(f"{value[:20]!r}… is longer than {_LONGEST_TEXT:,} characters")
+    if isinstance(value, dict):
+        _check_lengths([*value, *value.values()])
+    for item in value if isinstance(value, list) else ():
+        _check_lengths(item)
 
 
 def in_use(

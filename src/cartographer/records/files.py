@@ -26,6 +26,7 @@ Cause = Literal[
     "parser crashed",
     "parser failed in part",
     "parser timed out",
+    "rule failed",
     "malformed manifest",
     "beyond the size limit",
 ]

@@ -20,6 +20,7 @@ from cartographer.system.configuration import settings_read
 from cartographer.system.crossings import crossings
 from cartographer.system.data.merging import add_entities
 from cartographer.system.data.reading import find_data
+from cartographer.system.faults import Faults
 from cartographer.system.findings import Findings, Served, nearest
 from cartographer.system.links import link_endpoints
 from cartographer.system.openapi import implementations
@@ -31,41 +32,60 @@ from cartographer.system.serving import Serving
 from cartographer.system.templates.views import views_of
 
 
-def amend(frameworks: Sequence[Framework], facts: Mapping[str, Facts]) -> None:
+def amend(frameworks: Sequence[Framework], facts: Mapping[str, Facts], faults: Faults) -> None:
     """Add to one dialect's facts what its frameworks generate."""
     for _, hook in hooks(frameworks, "amend"):
         for path, own in facts.items():
-            hook(path, own)
+            with faults.confined_to(path):
+                hook(path, own)
     for _, hook in hooks(frameworks, "amend_together"):
-        hook(facts)
+        with faults.confined_to():
+            hook(facts)
 
 
 def inspect(
     findings: Findings, resolver: Resolver, symbols: Symbols, frameworks: Sequence[Framework]
 ) -> Inspection:
     """Apply the rules to one linked dialect, and add what they find to `findings`."""
-    reader = Reader(Program(resolver, symbols), frameworks)
-    Serving(reader, findings).run()
-    findings.endpoints += fullest(crossings(reader))
-    findings.implementations += implementations(reader)
-    findings.settings += settings_read(reader)
-    findings.clients += clients_used(reader, frameworks)
+    effects = {}
+    with findings.faults.confined_to():
+        reader = Reader(Program(resolver, symbols), frameworks, findings.faults)
+        _apply_rules(reader, frameworks, findings)
+        effects = _effects(reader)
+    return Inspection(effects, {each.symbol for each in findings.served if each.kind == "worker"})
+
+
+def _apply_rules(reader: Reader, frameworks: Sequence[Framework], findings: Findings) -> None:
+    with reader.guarded():
+        Serving(reader, findings).run()
+    with reader.guarded():
+        findings.endpoints += fullest(crossings(reader))
+        findings.implementations += implementations(reader)
+    with reader.guarded():
+        findings.settings += settings_read(reader)
+        findings.clients += clients_used(reader, frameworks)
     for framework, hook in hooks(frameworks, "find"):
-        hook(reader, framework, findings)
-    findings.views += views_of(reader, findings.endpoints)
-    find_data(reader, findings.data)
+        with reader.guarded():
+            hook(reader, framework, findings)
+    with reader.guarded():
+        findings.views += views_of(reader, findings.endpoints)
+    with reader.guarded():
+        find_data(reader, findings.data)
+
+
+def _effects(reader: Reader) -> dict[tuple[Unit, int], ExitKind]:
     effects: dict[tuple[Unit, int], ExitKind] = {}
     for rule, match in reader.matches(Effect):
         is_met = not (rule.when or rule.unless) or reader.each_at(rule, match, lambda *_: True)
         if match.term.call and is_met:
             effects.setdefault(match.term.call, rule.kind)
-    tasks = {each.symbol for each in findings.served if each.kind == "worker"}
-    return Inspection(effects, tasks)
+    return effects
 
 
 def complete(graph: Graph, findings: Findings, rpcs: Sequence[Rpc], schemas: Schemas) -> Graph:
     """The graph with its frameworks' entry points, its entities, its endpoints and their links."""
-    graph = add_entities(graph, findings.data, schemas)
+    with findings.faults.confined_to():
+        graph = add_entities(graph, findings.data, schemas)
     add_rpc_routes(findings, rpcs, {file.path for file in graph.files if file.role == "generated"})
     endpoints: tuple[Endpoint, ...] = tuple(dict.fromkeys(findings.endpoints))
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))

@@ -59,9 +59,11 @@ class Choices:
         varied: Hashable = None
         for _ in range(most):
             run = self._run = _Run(dict(outer.answers) if outer else {}, forks)
-            answer = read()
-            self._run = outer
-            self._allowance -= run.steps
+            try:
+                answer = read()
+            finally:
+                self._run = outer
+                self._allowance -= run.steps
             if answer not in seen:
                 seen.add(answer)
                 in_vain[varied] = None

@@ -30,8 +30,8 @@ def crossings(reader: Reader) -> Iterator[Endpoint]:
 def _found(
     reader: Reader, kind: type[_Rule], read: Callable[[Reader, _Rule, Match], Iterator[Endpoint]]
 ) -> Iterator[Endpoint]:
-    arguments = reader.evaluator.arguments
     for rule, match in reader.matches(kind):
+        arguments = reader.evaluator.arguments
         # Most calls that a tentative rule selects are no requests, so each must be cheap.
         arguments.asks_callers = not (isinstance(rule, rules.Request) and rule.tentative)
         found = reader.each_at(rule, match, lambda *place: tuple(read(reader, *place)))

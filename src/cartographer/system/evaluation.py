@@ -50,8 +50,8 @@ class Library(Protocol):
 class Evaluator:
     """Its methods may be called only inside `choices.explore`."""
 
-    def __init__(self, program: Program, library: Library) -> None:
-        self.program, self.choices = program, Choices()
+    def __init__(self, program: Program, library: Library, choices: Choices) -> None:
+        self.program, self.choices = program, choices
         self.arguments = Arguments(program, self.choices, self._is_worth_asking_callers)
         self.fields = Fields(program, self.choices, self)
         # The literals that `text` has used, each with the context that supplied it.

@@ -11,6 +11,7 @@ from cartographer.records.endpoints import Endpoint
 from cartographer.records.graph import Call, Start
 from cartographer.records.layout import EntryKind
 from cartographer.system.data.drafts import Drafts
+from cartographer.system.faults import Faults
 
 
 class Served(NamedTuple):
@@ -41,6 +42,7 @@ class Findings:
     settings: list[SettingUse] = field(default_factory=list)
     clients: list[ClientUse] = field(default_factory=list)
     deployments: list[Deployment] = field(default_factory=list)
+    faults: Faults = field(default_factory=Faults)
 
     def add_route(self, route: Endpoint, server: int | None = None) -> None:
         self.endpoints.append(route)

@@ -1,7 +1,8 @@
 """The framework files that a repository brings, checked before they are used."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from inspect import signature
+from itertools import accumulate
 from typing import get_type_hints
 
 from cartographer import frameworks
@@ -14,7 +15,8 @@ from cartographer.records.files import Tree
 from cartographer.system.steps import POSITIONAL, STEPS
 
 _CONDITIONS = ("when", "unless", "required_when", "optional_when")
-_SELECTORS = ("call", "decorator", "subclass", "read", "file", "member")
+_SELECTORS = ("call", "decorator", "subclass", "read", "file", "member", "library", "skipped")
+_MOST_NAMES = 20_000
 
 
 def own_frameworks(tree: Tree, languages: Collection[str]) -> list[Framework]:
@@ -30,15 +32,11 @@ def own_frameworks(tree: Tree, languages: Collection[str]) -> list[Framework]:
 
 def check(framework: Framework) -> None:
     """Raises `ValueError` for a pattern, picker or template that cannot be followed."""
-    expand(framework.imports)
-    expand(framework.files)
-    expand(framework.queryable)
     described: list[Rule | Field] = [*framework.rules(), *framework.field]
+    counts = accumulate(len(expand(pattern)) for pattern in _patterns(framework, described))
+    if any(count > _MOST_NAMES for count in counts):
+        raise ValueError(f"its patterns stand for more than {_MOST_NAMES:,} names")
     for rule in described:
-        selectors = [getattr(rule, each, ()) for each in _SELECTORS]
-        selectors += [getattr(rule, each, ()) for each in ("library", "skipped")]
-        for names in (*selectors, *(names for _, names in _conditions(rule))):
-            expand(names)
         for pick in _picks(rule):
             for step in (step for steps in pick.alternatives for step in steps):
                 _check_step(step)
@@ -53,6 +51,15 @@ def _checked(framework: Framework, languages: Collection[str]) -> Framework:
         raise ValueError("only built-in files can name a `plugin`")
     check(framework)
     return framework
+
+
+def _patterns(framework: Framework, described: list[Rule | Field]) -> Iterator[str]:
+    stated = [framework.imports, framework.files, framework.queryable]
+    for rule in described:
+        stated += (getattr(rule, each, ()) for each in _SELECTORS)
+        stated += (names for _, names in _conditions(rule))
+    for names in stated:
+        yield from [names] if isinstance(names, str) else names
 
 
 def _picks(rule: Rule | Field) -> list[Pick]:
@@ -72,10 +79,9 @@ def _conditions(rule: object) -> list[tuple[Template, Names]]:
 def _check_step(step: Step) -> None:
     if step.name.startswith("@"):
         _check_call("step", step, STEPS, None, None)
-    if step.name in POSITIONAL and not all(
-        each.removeprefix("-").isdecimal() for each in step.arguments
-    ):
-        raise ValueError(f"`{step.name}` takes a position, not {step.arguments[0]!r}")
+    for position in step.arguments if step.name in POSITIONAL else ():
+        if not position.removeprefix("-").isdecimal():
+            raise ValueError(f"`{step.name}` takes a position, not {position!r}")
     for argument in () if step.name == LITERAL else step.arguments:
         expand(argument)
         for steps in parse_picker(argument).alternatives if step.name == "@at" else ():

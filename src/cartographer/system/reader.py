@@ -1,6 +1,7 @@
 """Reads the program with pickers and templates. Rules and plug-ins both go through it."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -20,7 +21,9 @@ from cartographer.linking.values import ClassValue, FunctionValue, Instance, Val
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import Expression
+from cartographer.system.choices import Choices
 from cartographer.system.evaluation import Evaluator
+from cartographer.system.faults import WHOLE_REPOSITORY, Faults
 from cartographer.system.program import Program
 from cartographer.system.selection import Match, Selection
 from cartographer.system.steps import STEPS, arguments_of
@@ -31,15 +34,17 @@ _Answer = TypeVar("_Answer", bound=Hashable)
 
 # A handler is looked for inside this many wrappers, as in `login_required(cache(view))`.
 _MOST_WRAPPERS = 4
+# One filter may multiply a text's length, and the next take time by its square.
+_LONGEST_FILTERED = 2_000
 
 
 class Reader:
     """`pick`, `text`, `member` and `definitions` may be called only inside `each`."""
 
-    def __init__(self, program: Program, frameworks: Sequence[Framework]) -> None:
-        self.program = program
+    def __init__(self, program: Program, frameworks: Sequence[Framework], faults: Faults) -> None:
+        self.program, self._faults = program, faults
         self.framework_of = {rule: each for each in frameworks for rule in each.rules()}
-        self.evaluator = Evaluator(program, self)
+        self.evaluator = Evaluator(program, self, Choices())
         self._selection = Selection(program, list(self.framework_of))
         self._subjects: list[Term] = []
         self._calls_named: dict[str, list[Call]] = {}
@@ -67,8 +72,22 @@ class Reader:
     def each_at(
         self, rule: _Rule, match: Match, read: Callable[[_Rule, Match], _Answer | None]
     ) -> list[_Answer]:
-        """Like `each`, wherever the rule's conditions hold."""
-        return self.each(lambda: read(rule, match) if self.holds(rule, match.term) else None)
+        """Like `each`, wherever the rule's conditions hold. A fault costs only this place."""
+        with self.guarded(match.term.unit.path):
+            return self.each(lambda: read(rule, match) if self.holds(rule, match.term) else None)
+        return []
+
+    @contextmanager
+    def guarded(self, path: str = WHOLE_REPOSITORY) -> Iterator[None]:
+        """Confine a fault to the block, and drop the reading that it interrupted."""
+        depth = len(self._subjects)
+        with self._faults.confined_to(path):
+            try:
+                yield
+            except Exception:
+                del self._subjects[depth:]
+                self.evaluator = Evaluator(self.program, self, self.evaluator.choices)
+                raise
 
     def texts(self, term: Term, template: Template) -> list[str]:
         return self.each(partial(self.text, term, template))
@@ -245,7 +264,7 @@ class Reader:
             if is_null(self.evaluator.origin(found).node):
                 text = ""
         for name, arguments in () if text == UNKNOWN else pick.filters:
-            text = FILTERS[name](text, *arguments)
+            text = FILTERS[name](text[:_LONGEST_FILTERED], *arguments)
         return text
 
     # What the evaluator asks about libraries

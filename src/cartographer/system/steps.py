@@ -58,7 +58,7 @@ def _type_argument(reader: Reader, term: Term, position: str = "0") -> Term | No
     node = term.site.callee if term.site else term.node
     stated = term.site.type_arguments if term.site else None
     listed = stated or (node.arguments if type(node) is form.Applied else ())
-    return term.at(listed[int(position)]) if int(position) < len(listed) else None
+    return term.at(listed[int(position)]) if -len(listed) <= int(position) < len(listed) else None
 
 
 def _then(reader: Reader, term: Term, *names: str) -> Term | None:
