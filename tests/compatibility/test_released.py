@@ -91,6 +91,15 @@ def test_markdown_gains_markers_and_keeps_its_notes(repo, name, newline):
     assert (root / name).read_bytes() == expected.encode()
 
 
+def test_notes_inside_an_unmarked_map_are_saved(repo):
+    root = repo(PROJECT)
+    edited = fixture("map.md").replace("## The areas", "Ask Ann.\n\n## The areas")
+    (root / "MAP.md").write_text(edited, "utf-8")
+    for _ in range(2):
+        cartographer.map_repo(root).write(root / "MAP.md")
+        assert (root / "MAP.md.0.1.0.bak").read_text("utf-8") == edited
+
+
 def test_markdown_whose_end_cannot_be_told_is_left_alone(repo):
     root = repo(PROJECT)
     (root / "MAP.md").write_text(fixture("map.md").replace("About this map", "My notes"), "utf-8")

@@ -99,9 +99,15 @@ class Output:
                 self._existing[self._region.stop :],
             )
             text = before + region + after
+            # Notes inside a map from 0.1.0 cannot be told from its own text.
+            if not self._existing.startswith(START, self._region.start):
+                self._save(self.file.with_name(f"{self.file.name}.0.1.0.bak"), self._existing)
         if text != self._existing:
-            with self._as_output_error("write"):
-                write_atomically(self.file, text.encode(errors="surrogateescape"))
+            self._save(self.file, text)
+
+    def _save(self, file: Path, text: str) -> None:
+        with self._as_output_error("write"):
+            write_atomically(file, text.encode(errors="surrogateescape"))
 
     def _read(self) -> str | None:
         with self._as_output_error("read"):
