@@ -16,6 +16,7 @@ from cartographer.redaction.spans import HIDDEN, hide
 from cartographer.redaction.unfamiliar import (
     Vocabulary,
     random_keys,
+    suspects_in_address,
     suspects_in_code,
     suspects_in_prose,
 )
@@ -97,10 +98,8 @@ class Redactor:
         if isinstance(default := fields.get("default"), str) and "name" in fields:
             redacted["default"] = self._default(fields["name"], default)
         if isinstance(record, Request):
-            # Prose leaves an address alone, but one of its segments may be a token.
             address = redacted["address"]
-            suspects = suspects_in_prose(self._vocabulary, address.replace("/", " "))
-            redacted["address"] = hide(address, suspects)
+            redacted["address"] = hide(address, suspects_in_address(self._vocabulary, address))
         return {field: value for field, value in redacted.items() if value != fields[field]}
 
     def _string(self, text: str, field: str) -> str:

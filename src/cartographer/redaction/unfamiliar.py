@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 
+from cartographer.records.endpoints import ORIGIN
 from cartographer.redaction.spans import Span
 
 LONGEST_ABBREVIATION = 3
@@ -27,6 +28,7 @@ _RANDOM_WORD_SHARE = 0.6
 _RUN = re.compile(r"[A-Za-z0-9]+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _LONG_RUN = re.compile(rf"(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{{{_SHORTEST_KEY},}}+={{0,2}}")
+_SHORT_COMMIT = re.compile(r"[0-9a-f]{7,8}")
 _HEX_KEY = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{32,}", re.IGNORECASE)
 
 # Excerpts start anywhere and prompts mix languages, so one loose lexer serves for all code.
@@ -105,7 +107,8 @@ def suspects_in_code(vocabulary: Vocabulary, code: str) -> Iterator[Span]:
     """What could be a credential in the string literals and the comments."""
     for found in _LITERAL_OR_COMMENT.finditer(code):
         start, end = found.span(found.lastgroup or 0)
-        words = suspects_in_prose(vocabulary, code[start:end])
+        is_url = found["quote"] and ORIGIN.match(code, start, end)
+        words = (suspects_in_address if is_url else suspects_in_prose)(vocabulary, code[start:end])
         yield from ((start + first, start + last) for first, last in words)
         # Comments and long literals hold code too, such as a call that is commented out.
         literals = [found] if found["quote"] else _LITERAL.finditer(code, start, end)
@@ -124,6 +127,15 @@ def suspects_in_prose(vocabulary: Vocabulary, prose: str) -> Iterator[Span]:
         word = token[0].rstrip(".:?")
         if _DIGIT.search(word) and _is_password_like(vocabulary, word):
             yield token.start(), token.start() + len(word)
+
+
+def suspects_in_address(vocabulary: Vocabulary, address: str) -> Iterator[Span]:
+    """The segments of a path that could be tokens. A host is never one."""
+    origin = ORIGIN.match(address)
+    start = origin.end() if origin else 0
+    segments = " " * start + address[start:].replace("/", " ")
+    suspects = suspects_in_prose(vocabulary, segments)
+    return (span for span in suspects if not _SHORT_COMMIT.fullmatch(address, *span))
 
 
 def random_keys(vocabulary: Vocabulary, text: str) -> Iterator[Span]:
