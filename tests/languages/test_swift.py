@@ -182,3 +182,19 @@ func check() { predict() }
     assert graph.entrypoints[0].startswith("Sources/tides/main.swift")
     commands = [each.command for each in graph.index.map().project.commands]
     assert commands == ["swift build", "swift run tides", "swift test"]
+
+
+def test_a_library_offers_only_what_is_public(linked):
+    graph = linked(
+        """
+--- Package.swift
+let package = Package(name: "Index", targets: [.target(name: "Index")])
+--- Sources/Index/Models/Package.swift
+public struct Package { public func build() { Cache().fill() } }
+struct Cache { func fill() {} }
+--- Index Example/Index Example.xcodeproj/project.pbxproj
+{}
+"""
+    )
+    assert graph.entrypoints == ["Sources/Index/Models/Package.swift::Package"]
+    assert [each.command for each in graph.index.map().project.commands] == ["swift build"]

@@ -47,7 +47,7 @@ LANGUAGE = Language(
         "generated": re.compile(
             r"\.(pb|tab|yy)\.[ch]\w*$|(^|/)(moc|qrc)_[^/]*\.cpp$"
             # The shell that Flutter makes around a Dart program.
-            r"|(^|/)(windows|linux)/(runner|flutter)/"
+            r"|(^|/)(windows|linux)/(runner/|flutter/|my_application\.)"
         ),
     },
 )

@@ -7,7 +7,7 @@ from cartographer.languages.dart import OWN_LIBRARY
 from cartographer.languages.manifests import files_by_folder, folders_holding, nearest_folder
 from cartographer.manifests.reader import ManifestReader, join, table_at, text_at
 from cartographer.records.files import Tree, folders_above
-from cartographer.records.layout import Command, Layout, Package
+from cartographer.records.layout import Command, Launcher, Layout, Package
 
 _SCHEME = "package:"
 
@@ -76,6 +76,7 @@ def _package(reader: ManifestReader, path: str, held: set[str]) -> Package:
         commands.append(Command("run", f"{tool} run", path))
     if join(folder, "test") in held:
         commands.append(Command("test", f"{tool} test", path))
+    launcher = Launcher("program", name, join(folder, program), "main", path)
     front = join(folder, f"lib/{name}.dart")
     return Package(
         "" if "workspace" in pubspec and join(folder, "lib") not in held else name,
@@ -83,6 +84,7 @@ def _package(reader: ManifestReader, path: str, held: set[str]) -> Package:
         path,
         "dart",
         str(text_at(pubspec, "description")),
+        launchers=(launcher,) if is_program else (),
         public_modules=(front,) if front in reader.paths and not is_program else (),
         commands=tuple(commands),
         test_one=f"{tool} test {{path}}",

@@ -32,6 +32,7 @@ LANGUAGE = Language(
             r"|^(?!(.*/)?(src/main|app)/).*[a-z](Spec|Suite|Test|\.test)\.scala$"
         ),
         "script": re.compile(r"^(?!(.*/)?(src|app)/)(.*/)?project/|(^|/)project\.scala$"),
+        "example": re.compile(r"/examples/[^/]+$"),
         "generated": re.compile(r"(^|/)src_managed/"),
     },
 )

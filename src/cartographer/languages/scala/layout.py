@@ -49,9 +49,7 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
             packages |= {each.folder: each for each in _built_by(reader, path)}
     packages = {folder: each for folder, each in packages.items() if folder in held}
     files = files_by_folder(sources, packages)
-    is_program = any(
-        stem(path).endswith(_PROGRAM_ENDINGS) and "example" not in path for path in sources
-    )
+    is_program = any(stem(path).endswith(_PROGRAM_ENDINGS) for path in sources)
     is_program |= any(path.endswith("conf/routes") for path in tree.paths)
     layout.packages = [
         replace(

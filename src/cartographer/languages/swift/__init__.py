@@ -9,6 +9,10 @@ from cartographer.records.facts import Facts
 from cartographer.records.files import Tree
 from cartographer.records.layout import Layout
 
+PUBLIC_DECLARATION = re.compile(
+    r"^(?:@\w+ +|final +)*(?:public|open) (?!import|extension)", re.MULTILINE
+)
+
 
 def lower(suffix: str, text: str) -> Facts:
     from cartographer.languages.swift import grammar
@@ -28,7 +32,10 @@ LANGUAGE = Language(
     prelude=Path(__file__).with_name("prelude.swift"),
     roles={
         "test": re.compile(r"(^|/)[^/]*Tests/|\wTests\.swift$"),
-        "script": re.compile(r"(^|/)(Package(@swift-[\d.]+)?|Dangerfile)\.swift$|(^|/)fastlane/"),
+        "script": re.compile(
+            r"^(?!(.*/)?(Sources|Models?)/)(.*/)?(Package(@swift-[\d.]+)?|Dangerfile)\.swift$"
+            r"|(^|/)fastlane/"
+        ),
         "generated": re.compile(
             # The second is the shell that Flutter makes around a Dart program.
             r"[.+](pb|grpc|[Gg]enerated|graphql)\.swift$|(^|/)(ios|macos)/(Runner|Flutter)/"

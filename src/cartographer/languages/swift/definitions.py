@@ -60,6 +60,7 @@ def type_(walker: SwiftWalker, node: Node) -> None:
             walker.field(node, "body")
     if definition.kind != "extension":
         scopes.bind(definition.name, defined).private = scopes.index == 0 and not definition.public
+    definition.public &= not _is_internal(walker, node)
     annotate(walker, defined, attributes)
     main = definition.variables.get("main")
     if main and any(each.name == "main" for each in attributes):
@@ -133,6 +134,7 @@ def function_(walker: SwiftWalker, node: Node) -> None:
             walker.visit(first(code, "computed_setter"))
     variable = _bind(walker, CONSTRUCTOR if is_initializer else function.name, defined)
     variable.private = scopes.index == 0 and not function.public
+    function.public &= not _is_internal(walker, node)
     annotate(walker, defined, attributes)
 
 
@@ -234,6 +236,12 @@ def _accessor(
 def _is_private(walker: SwiftWalker, node: Node) -> bool:
     modifiers = parts(first(node, "modifiers"))
     return any(walker.text(each) in ("private", "fileprivate") for each in modifiers)
+
+
+def _is_internal(walker: SwiftWalker, node: Node) -> bool:
+    """Whether a top-level declaration is left out of the API that its file offers."""
+    modifiers = set(map(walker.text, parts(first(node, "modifiers"))))
+    return walker.has_api and walker.scopes.index == 0 and not modifiers & {"public", "open"}
 
 
 def _attributes(walker: SwiftWalker, node: Node) -> list[Annotation]:

@@ -4,14 +4,21 @@ from cartographer.languages.lowering import values
 from cartographer.languages.lowering.grammar import ArgumentSyntax, Grammar
 from cartographer.languages.nominal.definitions import lower_file
 from cartographer.languages.nominal.expressions import block, typed_scalar
-from cartographer.languages.swift import definitions, expressions, statements, types
+from cartographer.languages.swift import (
+    PUBLIC_DECLARATION,
+    definitions,
+    expressions,
+    statements,
+    types,
+)
 from cartographer.languages.swift.repairs import parse_swift
 from cartographer.languages.swift.walker import SwiftWalker
 from cartographer.records.facts import Facts
 
 
 def lower(text: str) -> Facts:
-    return lower_file(SwiftWalker(GRAMMAR), parse_swift(text))
+    walker = SwiftWalker(GRAMMAR, has_api=PUBLIC_DECLARATION.search(text) is not None)
+    return lower_file(walker, parse_swift(text))
 
 
 GRAMMAR = Grammar(

@@ -1,5 +1,6 @@
 """Modules: the targets of Swift packages, and the code that Xcode projects build."""
 
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from posixpath import basename, dirname
@@ -7,13 +8,14 @@ from posixpath import basename, dirname
 from msgspec.structs import replace
 
 from cartographer.languages.manifests import files_by_folder, folders_holding, nearest_folder
-from cartographer.languages.nominal.layout import front_files, stem
-from cartographer.languages.swift import LANGUAGE
+from cartographer.languages.nominal.layout import stem
+from cartographer.languages.swift import LANGUAGE, PUBLIC_DECLARATION
 from cartographer.manifests.reader import ManifestReader, join
-from cartographer.records.files import AUXILIARY, Tree
+from cartographer.records.files import Tree
 from cartographer.records.layout import Command, Launcher, Layout, Package
 
 _MANIFEST = "Package.swift"
+_EXAMPLE = re.compile("example|demo|sample", re.IGNORECASE)
 _KEY = "module:"
 _NUMBERS = frozenset({"Double", "Float", "CGFloat", "TimeInterval", "Int64", "Int32", "UInt"})
 
@@ -36,7 +38,7 @@ class SwiftLayout(Layout):
             self._folders.setdefault(name, []).append(folder)
 
     def namespace(self, path: str, declared: str) -> str:
-        if basename(path) == _MANIFEST:
+        if _is_manifest(path):
             return _KEY + path
         folder = nearest_folder(path, self._targets)
         return _KEY if folder is None else f"{_KEY}{folder}/"
@@ -63,15 +65,16 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
     reader = ManifestReader(tree)
     sources = [path for path in paths if not LANGUAGE.role_of(path)]
     projects = [*_xcode_projects(reader)]
-    has_app = any(not AUXILIARY.search(each.manifest.lower()) for each in projects)
+    if _MANIFEST in reader.paths:
+        projects = [each for each in projects if not _EXAMPLE.search(each.manifest)]
     targets: dict[str, str] = {}
     packages: dict[str, Package] = {}
     held = folders_holding(paths)
-    for path in (each for each in paths if basename(each) == _MANIFEST):
+    for path in filter(_is_manifest, paths):
         package, own = _swift_package(reader, path, held)
         packages[package.folder] = package
         targets |= own
-    libraries = {folder for folder in packages if not folder or not has_app}
+    libraries = {folder for folder in packages if not folder or not projects}
     for folder in packages.keys() - libraries:
         # An app's own packages are built with it, often for a platform that `swift` cannot test.
         packages[folder] = replace(packages[folder], commands=(), test_one="")
@@ -79,10 +82,15 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
     packages.setdefault("", Package("", "", "", "swift"))
     files, layout = files_by_folder(sources, packages), SwiftLayout(targets)
     layout.packages = [
-        _with_entries(package, files[folder], is_library=folder in libraries)
+        _with_entries(tree, package, files[folder], is_library=folder in libraries)
         for folder, package in packages.items()
     ]
     return layout
+
+
+def _is_manifest(path: str) -> bool:
+    """A type called `Package` has a file of the same name."""
+    return basename(path) == _MANIFEST and LANGUAGE.role_of(path) is not None
 
 
 def _swift_package(
@@ -120,7 +128,9 @@ def _xcode_projects(reader: ManifestReader) -> Iterator[Package]:
             yield Package(name, folder, path, "swift", commands=(Command("run", opened, path),))
 
 
-def _with_entries(package: Package, paths: Sequence[str], *, is_library: bool) -> Package:
+def _with_entries(
+    tree: Tree, package: Package, paths: Sequence[str], *, is_library: bool
+) -> Package:
     """The statements of a file called main.swift are a program."""
     launchers = [
         Launcher("program", basename(dirname(path)) or package.name, path)
@@ -128,5 +138,7 @@ def _with_entries(package: Package, paths: Sequence[str], *, is_library: bool) -
         if basename(path) == "main.swift"
     ]
     is_program = launchers or any(each.purpose == "run" for each in package.commands)
-    public = front_files(package.name, paths) if is_library and not is_program else ()
-    return replace(package, launchers=tuple(launchers), public_modules=public)
+    offered = paths if is_library and not is_program else ()
+    public = [path for path in offered if PUBLIC_DECLARATION.search(tree.read(path))]
+    public.sort(key=lambda path: (stem(path) != package.name, path.count("/")))
+    return replace(package, launchers=tuple(launchers), public_modules=tuple(public))

@@ -8,8 +8,10 @@ from cartographer.records.expressions import Expression, Result, Typed
 
 
 class SwiftWalker(Walker):
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, *, has_api: bool) -> None:
         super().__init__(grammar)
+        # An app's files declare nothing public, and all that is not private counts as such.
+        self.has_api = has_api
         # By the offset at which an expression starts, the type that a leading `.member` belongs to.
         self.expected: dict[int, Expression | None] = {}
 
