@@ -1,7 +1,7 @@
 """A tree into its graph: find the files, extract their facts, read the manifests, and link."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib import import_module
 
@@ -15,30 +15,16 @@ from cartographer.extraction.extractor import Extractor
 from cartographer.extraction.pool import Pool
 from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
-from cartographer.manifests.dependencies import read_dependencies
 from cartographer.manifests.deployments import read_deployments
-from cartographer.manifests.openapi import read_operations
-from cartographer.manifests.play_routing import read_play_routing
-from cartographer.manifests.proto import read_rpcs
-from cartographer.manifests.reader import ManifestReader
-from cartographer.manifests.schemas import read_schemas
-from cartographer.manifests.settings_files import read_settings_files
-from cartographer.manifests.symfony_routing import read_symfony_routing
-from cartographer.manifests.templates import read_templates, template_paths
+from cartographer.manifests.summary import read_manifests
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import File, Problem, Tree
 from cartographer.records.graph import Graph
 from cartographer.records.layout import Layout
 from cartographer.records.settings import Settings
-from cartographer.records.templates import Template
-from cartographer.sources.inventory import own_files, promote_imported_scripts, take_inventory
+from cartographer.sources.inventory import own_files, take_inventory
 from cartographer.storage import Cache
-from cartographer.system.clients import clients_declared
-from cartographer.system.declared_routes import add_declared_routes
-from cartographer.system.findings import Findings
-from cartographer.system.openapi import add_operation_routes
 from cartographer.system.own_rules import own_frameworks
-from cartographer.system.templates import add_templates
 
 
 def build_graph(
@@ -61,9 +47,10 @@ def build_graph(
                 import_module(module)
         deployments = read_deployments(tree)
         layouts = _layouts(tree, inventory.files, deployments.found)
-        rpcs, schemas = read_rpcs(tree), read_schemas(tree)
+        present = {file.language for file in inventory.files}
+        own = partial(own_files, tree, languages.Conventions(), present)
+        manifests = read_manifests(tree, deployments.found, own)
         known = _known_frameworks(tree, layouts)
-        findings = _stated_in_files(tree, known, deployments.found)
         extraction = extractor.finish(partial(progress, "parsing"))
 
     problems = {*inventory.problems, *extraction.problems, *deployments.problems}
@@ -77,21 +64,11 @@ def build_graph(
         layouts = _layouts(tree, files, deployments.found)
 
     progress("linking", 0, 0)
-    dialects = []
+    dialects = {}
     for names, layout in layouts.items():
-        facts = {file.path: extraction.facts[file.path] for file in files if file.language in names}
-        modules = {fact.module for own in facts.values() for fact in own.imports}
-        in_use = list(frameworks.in_use(known[_folder_of(min(names))], modules, tree.paths))
-        system.amend(in_use, facts, findings.faults)
-        dialects.append(linking.Dialect(names, layout, extraction.preludes.get(min(names)), in_use))
-    graph = linking.link(files, extraction.facts, dialects, partial(system.inspect, findings))
-    if findings.implementations:
-        add_operation_routes(findings, read_operations(tree))
-    for routing in (read_symfony_routing(tree), read_play_routing(tree)):
-        add_declared_routes(findings, routing, graph.symbols)
-    graph = add_templates(graph, findings, _templates(tree, inventory.files, findings))
-    graph = system.complete(promote_imported_scripts(graph), findings, rpcs, schemas)
-    problems.update(findings.faults.problems)
+        folder, prelude = _folder_of(min(names)), extraction.preludes.get(min(names))
+        dialects[folder] = linking.Dialect(names, layout, prelude, known[folder])
+    graph = system.link_system(files, extraction.facts, dialects, manifests)
     problems.update(graph.problems, *(layout.problems for layout in layouts.values()))
     return replace(
         graph, problems=tuple(sorted(problems)), unsupported=tuple(inventory.unsupported)
@@ -123,29 +100,6 @@ def _known_frameworks(tree: Tree, dialects: Iterable[frozenset[str]]) -> dict[st
         ]
         for folder in {_folder_of(min(names)) for names in dialects}
     }
-
-
-def _stated_in_files(
-    tree: Tree, known: Mapping[str, Sequence[Framework]], deployments: Sequence[Deployment]
-) -> Findings:
-    """What manifests and files of settings say, to which the code's own findings are added."""
-    reader = ManifestReader(tree)
-    clients = [
-        client
-        for folder, dependencies in read_dependencies(reader).items()
-        for client in clients_declared(known.get(folder, ()), dependencies)
-    ]
-    settings = list(read_settings_files(reader))
-    return Findings(settings=settings, clients=clients, deployments=list(deployments))
-
-
-def _templates(
-    tree: sources.SourceTree, files: Sequence[File], findings: Findings
-) -> list[Template]:
-    """The project's own. Without a route, there is nothing for their links to lead to."""
-    paths = template_paths(tree.paths, has_routes=bool(findings.served))
-    present = {file.language for file in files}
-    return list(read_templates(tree, own_files(tree, languages.Conventions(), present, paths)))
 
 
 def _folder_of(language: str) -> str:

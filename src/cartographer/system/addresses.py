@@ -36,6 +36,11 @@ def verb_in(text: str) -> str:
     return next((word for word in map(str.upper, _WORD.findall(text)) if word in _VERBS), "")
 
 
+def letters_of(name: str) -> str:
+    """The same for `list-pets`, `listPets` and `ListPets`."""
+    return "".join(filter(str.isalnum, name.lower()))
+
+
 def route_path(pieces: Sequence[str], *, trailing_slash: bool = False) -> str:
     """The prefixes and the path of a route as one path, with parameters as `Endpoint` has them."""
     spelled = [_respelled(piece) for piece in pieces if piece]

@@ -24,6 +24,8 @@ class Arguments:
         self.reach = maxsize
         self.farthest = _MOST_WRAPPERS  # How many callers away an argument may be looked for.
         self._callers: dict[tuple[FunctionValue, ClassValue | None], list[Call]] = {}
+        # Each list is made once, since a choice among its items is known by the list's identity.
+        self._variadic: dict[tuple[Call, FunctionValue, str], form.Tuple] = {}
 
     def has_default(self, function: FunctionValue, parameter: Slot) -> bool:
         """Whether the variable's first value is its default, and not an assignment."""
@@ -117,7 +119,8 @@ class Arguments:
         position = [parameter.name for parameter in definition.parameters].index(name)
         if definition.parameters[position].variadic:
             extra = arguments[position:]
-            return term.at(form.Tuple(tuple(extra)) if extra or not site.rest else site.rest)
+            listed = self._variadic.setdefault((call, function, name), form.Tuple(tuple(extra)))
+            return term.at(listed if extra or not site.rest else site.rest)
         if position < len(arguments):
             return term.at(arguments[position])
         if site.rest is not None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from cartographer.frameworks.patterns import PatternTable, expand
-from cartographer.frameworks.rules import Framework, Need
+from cartographer.frameworks.rules import Framework
 from cartographer.records.configuration import ClientUse, Dependency
 from cartographer.system.reader import Reader
-from cartographer.system.steps import name_of
+from cartographer.system.steps.names import name_of
 
 
 def clients_used(reader: Reader, frameworks: Sequence[Framework]) -> Iterator[ClientUse]:
@@ -19,10 +19,8 @@ def clients_used(reader: Reader, frameworks: Sequence[Framework]) -> Iterator[Cl
             kinds = table.matching(fact.module) or table.matching(f"{fact.module}.{fact.member}")
             if kinds and names.locate(unit, fact.module) is None:
                 yield ClientUse(kinds[0], fact.module, unit.path, fact.line)
-    for rule, match in reader.matches(Need):
-        if reader.each_at(rule, match, lambda *_: True):
-            name = name_of(reader, match.term)
-            yield ClientUse(rule.kind, name, match.term.unit.path, match.line)
+    for rule, match in reader.confirmed(rule for each in frameworks for rule in each.need):
+        yield ClientUse(rule.kind, name_of(reader, match.term), match.term.unit.path, match.line)
 
 
 def clients_declared(

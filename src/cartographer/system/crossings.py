@@ -93,7 +93,7 @@ def _holders(literals: list[tuple[Context, str]]) -> list[Call]:
 def _places(reader: Reader, match: Match, holders: list[Call]) -> list[tuple[str, str, int]]:
     program, unit = reader.program, match.term.unit
     holders = holders or [*filter(None, [match.term.call])]
-    places = [(program.symbol_at(call), call.unit.path, call.site.line) for call in holders]
+    places = [program.place_of(call) for call in holders]
     if places:
         return places
     # A rule may select a function itself, such as one that returns an address.

@@ -60,7 +60,8 @@ class Evaluator:
         self._depth = 0
         self._sought: Term | None = None
         self._is_probing = False
-        self._holds_text: dict[tuple[int, Slot], bool] = {}
+        # Each answer keeps its term alive, so that no later one takes over its id.
+        self._holds_text: dict[tuple[int, Slot], tuple[bool, Term]] = {}
         self._steps: dict[type, Callable[[Term, Any], Term | None]] = {
             form.Name: self._name,
             form.Imported: self._imported,
@@ -286,17 +287,16 @@ class Evaluator:
                 return text
 
             texts = self.choices.explore(probe, _PROBES)
-            self._holds_text[key] = any(set(text) != {UNKNOWN} for text in texts)
+            self._holds_text[key] = any(set(text) != {UNKNOWN} for text in texts), sought
             self._is_probing, self._depth = False, depth
             del self.literals[used:]
-        return self._holds_text[key]
+        return self._holds_text[key][0]
 
 
 def _question(term: Term) -> tuple[object, ...]:
     """Identifies a choice. A function that is entered from two calls chooses afresh in each."""
-    node, entry = term.node, term.context.entry
-    identity = (term.unit, node.scope) if type(node) is form.Defined else id(node)
-    return identity, entry and entry.call
+    entry = term.context.entry
+    return term.identity, entry and entry.call
 
 
 def _is_earlier_call(one: Term, other: Term) -> bool:

@@ -12,8 +12,7 @@ from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
-from cartographer.system.steps import arguments_of
-from cartographer.system.terms import Call, Definition, Term
+from cartographer.system.terms import Call, Definition, Term, arguments_of
 
 Group: TypeAlias = Call | Definition | Unit
 """What routes can belong to: the call that made a router, or the code that declares them."""

@@ -19,6 +19,7 @@ from cartographer.records.endpoints import (
 )
 from cartographer.records.files import folders_above
 from cartographer.records.graph import Graph
+from cartographer.system.addresses import letters_of
 from cartographer.system.route_table import Hit, RouteTable, fixed_words, segments_of
 
 # When more handlers than this fit equally, most of the links would be false.
@@ -133,14 +134,14 @@ class _Matcher:
     def _nearest(self, use: Endpoint, routes: list[int]) -> list[int]:
         """Of equal routes in several services, those of the host that is named, or the nearest."""
         origin = ORIGIN.match(use.key)
-        host = _letters(origin[1].partition(":")[0].partition(".")[0]) if origin else ""
+        host = letters_of(origin[1].partition(":")[0].partition(".")[0]) if origin else ""
 
         def closeness(index: int) -> tuple[bool, bool, int]:
             file = self._endpoints[index].file
             is_same_kind = self._endpoints[index].via == use.via
             return (
                 is_same_kind,
-                bool(host) and host in _letters(file),
+                bool(host) and host in letters_of(file),
                 len(commonpath([use.file, file])),
             )
 
@@ -186,7 +187,3 @@ def _label(served: Endpoint) -> str:
     if served.via == "http":
         return f"{served.method} {shown(served.key)}".strip()
     return label_of(served.key)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cartographer.frameworks import rules
 from cartographer.records.endpoints import Endpoint, Operation
-from cartographer.system.addresses import route_path
+from cartographer.system.addresses import letters_of, route_path
 from cartographer.system.findings import Findings, nearest
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
@@ -33,18 +33,13 @@ def add_operation_routes(findings: Findings, operations: Sequence[Operation]) ->
     """Where the code gives no prefix, the document's own base is used."""
     by_name = defaultdict(list)
     for operation in operations:
-        by_name[_letters(operation.name)].append(operation)
+        by_name[letters_of(operation.name)].append(operation)
     served = {each.symbol for each in findings.served if each.kind == "routes"}
     for method in findings.implementations:
-        namesakes = by_name[_letters(method.name.removesuffix("Async"))]
+        namesakes = by_name[letters_of(method.name.removesuffix("Async"))]
         index = nearest(method.file, [each.file for each in namesakes])
         if index is not None and method.symbol not in served:
             served.add(method.symbol)
             operation = namesakes[index]
             path = route_path([method.key.strip("/") or operation.base, operation.path])
             findings.add_route(replace(method, key=path, method=operation.method, name=""))
-
-
-def _letters(name: str) -> str:
-    """A generator spells `list-pets` as `listPets` or `ListPets`."""
-    return "".join(filter(str.isalnum, name.lower()))

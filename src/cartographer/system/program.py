@@ -211,6 +211,10 @@ class Program:
             return self.symbol_of(function)
         return self.symbols.around(call.unit, call.site.scope)
 
+    def place_of(self, call: Call) -> tuple[str, str, int]:
+        """Its symbol, file and line, as an endpoint states them."""
+        return self.symbol_at(call), call.unit.path, call.site.line
+
     def _file(self, unit: Unit) -> "_FileIndex":
         if unit not in self._files:
             self._files[unit] = _FileIndex(self, unit)

@@ -1,6 +1,6 @@
 """Reads the program with pickers and templates. Rules and plug-ins both go through it."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
@@ -12,6 +12,7 @@ from cartographer.frameworks.rules import (
     RECEIVER,
     Field,
     Framework,
+    Names,
     Picker,
     Request,
     Rule,
@@ -26,8 +27,8 @@ from cartographer.system.evaluation import Evaluator
 from cartographer.system.faults import WHOLE_REPOSITORY, Faults
 from cartographer.system.program import Program
 from cartographer.system.selection import Match, Selection
-from cartographer.system.steps import STEPS, arguments_of
-from cartographer.system.terms import Call, Definition, Term, is_null
+from cartographer.system.steps import STEPS
+from cartographer.system.terms import Call, Definition, Term, arguments_of, is_null
 
 _Rule = TypeVar("_Rule", bound=Rule)
 _Answer = TypeVar("_Answer", bound=Hashable)
@@ -52,12 +53,20 @@ class Reader:
     # Finding
 
     def matches(self, kind: type[_Rule]) -> Iterator[tuple[_Rule, Match]]:
-        """What the rules of one kind select. Of tests and examples, only requests count."""
-        for rule in self.framework_of:
-            if isinstance(rule, kind):
-                for match in self._selection.matches.get(rule, ()):
-                    if isinstance(rule, Request) or not self._is_in_test(match):
-                        yield rule, match
+        return self.selected(rule for rule in self.framework_of if isinstance(rule, kind))
+
+    def selected(self, rules: Iterable[_Rule]) -> Iterator[tuple[_Rule, Match]]:
+        """What these rules select. Of tests and examples, only requests count."""
+        for rule in rules:
+            for match in self._selection.matches.get(rule, ()):
+                if isinstance(rule, Request) or not self._is_in_test(match):
+                    yield rule, match
+
+    def confirmed(self, rules: Iterable[_Rule]) -> Iterator[tuple[_Rule, Match]]:
+        """Like `selected`, where their conditions hold."""
+        for rule, match in self.selected(rules):
+            if not (rule.when or rule.unless) or self.each_at(rule, match, lambda *_: True):
+                yield rule, match
 
     def _is_in_test(self, match: Match) -> bool:
         unit = match.term.unit
@@ -97,13 +106,8 @@ class Reader:
 
     def marked(self, framework: Framework, name: str) -> list[Term]:
         """The places that a framework's marks of one name select, where their conditions hold."""
-        return [
-            match.term
-            for rule in framework.mark
-            if rule.name == name
-            for match in self._selection.matches.get(rule, ())
-            if not match.term.unit.guest and self.each_at(rule, match, lambda *_: True)
-        ]
+        marks = [rule for rule in framework.mark if rule.name == name]
+        return [match.term for _, match in self.confirmed(marks)]
 
     def calls_named(self, name: str) -> list[Call]:
         """The project's calls of anything that is written with this name."""
@@ -124,10 +128,10 @@ class Reader:
         return self._subjects[-1]
 
     def holds(self, rule: Rule | Field, term: Term) -> bool:
-        def fits(conditions: dict[str, str | tuple[str, ...]]) -> Iterator[bool]:
-            return (matches(self.text(term, key), names) for key, names in conditions.items())
+        return all(self.met(rule.when, term)) and not any(self.met(rule.unless, term))
 
-        return all(fits(rule.when)) and not any(fits(rule.unless))
+    def met(self, conditions: Mapping[Template, Names], term: Term) -> Iterator[bool]:
+        return (matches(self.text(term, key), names) for key, names in conditions.items())
 
     def pick(self, term: Term, picker: Picker) -> Term | None:
         """The first of a picker's alternatives that is there and is not null."""
@@ -160,11 +164,7 @@ class Reader:
     def any_of(self, terms: Sequence[Term]) -> Term | None:
         if not terms:
             return None
-        question = (
-            terms[0].unit,
-            terms[0].call or terms[0].defined or id(terms[0].node),
-            len(terms),
-        )
+        question = (terms[0].unit, terms[0].identity, len(terms))
         return self.evaluator.choices.choose(question, terms, wide=True)
 
     def handler(self, term: Term, picker: Picker) -> Definition | None:

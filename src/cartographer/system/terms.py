@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import NamedTuple, TypeAlias
 
 from cartographer.linking.values import (
@@ -71,6 +72,13 @@ class Term(NamedTuple):
         return self.unit.facts.sites[self.node.site] if type(self.node) is Result else None
 
     @property
+    def identity(self) -> Hashable:
+        """Tells apart places that are written alike, and is cheap even for a long table."""
+        # These two are made on demand. The facts keep the others alive, so no id is reused.
+        is_number = type(self.node) is Result or type(self.node) is Defined
+        return (self.unit, self.node) if is_number else id(self.node)
+
+    @property
     def defined(self) -> Definition | ModuleValue | None:
         if type(self.node) is Defined:
             return self.unit.defined[self.node.scope]
@@ -79,6 +87,14 @@ class Term(NamedTuple):
 
 def term_of(definition: Definition) -> Term:
     return Term(definition.unit, Defined(definition.index))
+
+
+def arguments_of(term: Term) -> list[Term]:
+    """A call's positional arguments. A decorator without brackets has none."""
+    site = term.site
+    if site is None or (site.kind == "decorator" and Defined in map(type, site.arguments)):
+        return []
+    return [term.at(each) for each in site.arguments]
 
 
 def is_null(node: Node) -> bool:

@@ -13,7 +13,7 @@ from cartographer.records.keys import without_marks
 from cartographer.system.configuration.values import default_text, is_required
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
-from cartographer.system.steps import name_of
+from cartographer.system.steps.names import name_of
 from cartographer.system.terms import Term
 
 _DEEPEST_GROUP = 5

@@ -1,6 +1,5 @@
 """A setting's default, and whether the program can do without it."""
 
-from cartographer.frameworks.patterns import matches
 from cartographer.frameworks.rules import Keyed
 from cartographer.linking.values import Slot
 from cartographer.records import expressions as form
@@ -25,11 +24,8 @@ def default_text(reader: Reader, value: Term | None) -> str | None:
 
 def is_required(reader: Reader, rule: Keyed, term: Term) -> bool:
     """Even a default that is null, or that cannot be known, lets the program go on."""
-
-    def any_holds(conditions: dict[str, str | tuple[str, ...]]) -> bool:
-        return any(matches(reader.text(term, key), names) for key, names in conditions.items())
-
-    if not (rule.required or any_holds(rule.required_when)) or any_holds(rule.optional_when):
+    insists = rule.required or any(reader.met(rule.required_when, term))
+    if not insists or any(reader.met(rule.optional_when, term)):
         return False
     default = reader.written(term, rule.default)
     return default is None or (type(default.node) is Slot and not default.node.variable.values)

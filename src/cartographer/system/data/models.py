@@ -13,7 +13,7 @@ from cartographer.records.expressions import Expression, plain_name
 from cartographer.records.keys import without_marks
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
-from cartographer.system.steps import name_of
+from cartographer.system.steps.names import name_of
 from cartographer.system.terms import Call, Term, is_null, term_of
 
 # Some ORMs take the name of a table in SQL's own quotes.

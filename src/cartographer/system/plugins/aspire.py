@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import partial
 
-from cartographer.frameworks.rules import Framework, Mark
+from cartographer.frameworks.rules import Framework
 from cartographer.records.deployment import Deployment
 from cartographer.records.expressions import plain_name
 from cartographer.system.findings import Findings
@@ -18,9 +18,8 @@ _SOURCE = "${@type_argument.@name|1}"
 
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     marked = defaultdict(list)
-    for rule, match in reader.matches(Mark):
-        is_own = reader.framework_of[rule] is framework
-        if is_own and match.term.call and reader.each_at(rule, match, lambda *_: True):
+    for rule, match in reader.confirmed(framework.mark):
+        if match.term.call:
             marked[rule.name].append(match.term.call)
     names = {
         call: name

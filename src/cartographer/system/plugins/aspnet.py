@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cartographer.frameworks.filters import FILTERS
-from cartographer.frameworks.rules import Framework, Mark
+from cartographer.frameworks.rules import Framework
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue
 from cartographer.records.endpoints import Endpoint
@@ -26,6 +26,7 @@ _OPTIONAL = re.compile(r"/\{(\w+)(?::[^{}]*)?\?\}")
 # Public methods that a controller overrides for the framework's own use.
 _HOOK = re.compile(r"On[A-Z]\w*Execut\w+|OnException|OnAuthorization|Dispose(Async)?")
 _DEFAULT_PATTERN = "{controller=Home}/{action=Index}/{id?}"
+_MARKS = ("controller", "convention", "attributed action", "slugs")
 
 _Attributes = dict[str, list[Term]]
 """The attributes of a class or method, by their names without `Attribute`."""
@@ -49,10 +50,7 @@ def amend(path: str, facts: Facts) -> None:
 
 
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
-    marked: dict[str, list[Term]] = defaultdict(list)
-    for rule, match in reader.matches(Mark):
-        if rule in framework.mark and reader.each_at(rule, match, lambda *_: True):
-            marked[rule.name].append(match.term)
+    marked = {name: reader.marked(framework, name) for name in _MARKS}
     controllers = _Controllers(reader, marked)
     for cls in controllers.all():
         for action, verb, path, name in controllers.routes(cls):

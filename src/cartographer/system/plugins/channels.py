@@ -18,16 +18,11 @@ from cartographer.system.terms import Call
 
 
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
-    marked = [(rule, match) for rule, match in reader.matches(Mark) if rule in framework.mark]
-    made = {
-        match.term.call
-        for rule, match in marked
-        if rule.name == "make" and reader.each_at(rule, match, lambda *_: True)
-    }
+    made = {term.call for term in reader.marked(framework, "make")}
     keys: dict[Call, str] = {}
     # A channel is named as its sender names it, so sends come first.
     for name, side in (("send", "uses"), ("receive", "serves")) if made else ():
-        for rule, match in marked:
+        for rule, match in reader.selected(framework.mark):
             call = match.term.call
             if rule.name != name or call is None:
                 continue

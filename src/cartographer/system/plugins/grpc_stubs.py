@@ -42,7 +42,7 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
                 services[callee.of] = next(_services(program, Term(unit, callee.of), 0), "")
             if service := services[callee.of]:
                 key = f"{service}/{method.removesuffix('Async')}"
-                where = (program.symbol_at(Call(unit, number)), unit.path, site.line)
+                where = program.place_of(Call(unit, number))
                 findings.endpoints.append(
                     Endpoint("rpc", "uses", key, *where, framework=framework.name)
                 )

@@ -6,7 +6,7 @@ each call that makes a stub, and its `name` is the template of the service's nam
 
 from functools import partial
 
-from cartographer.frameworks.rules import Framework, Mark
+from cartographer.frameworks.rules import Framework
 from cartographer.records.endpoints import Endpoint
 from cartographer.records.expressions import Applied, Attribute, plain_name
 from cartographer.system.findings import Findings
@@ -20,8 +20,7 @@ _MOST_READINGS = 4
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     makers = {
         match.term.call: service
-        for rule, match in reader.matches(Mark)
-        if rule in framework.mark
+        for rule, match in reader.selected(framework.mark)
         for service in reader.each_at(rule, match, lambda r, m: reader.text(m.term, r.name))
     }
     types = {f"{service}Client": service for service in makers.values()}
@@ -38,8 +37,7 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
             read = partial(_service, reader, makers, types, call.term.at(callee.of))
             services = reader.evaluator.choices.explore(read, _MOST_READINGS)
             for service in dict.fromkeys(filter(None, services)):
-                key, symbol = f"{service}/{plain_name(callee)}", program.symbol_at(call)
-                where = (symbol, unit.path, site.line)
+                key, where = f"{service}/{plain_name(callee)}", program.place_of(call)
                 use = Endpoint("rpc", "uses", key, *where, framework=framework.name)
                 findings.endpoints.append(use)
 

@@ -26,7 +26,7 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
                 Endpoint("rpc", "serves", key, *where, "", "", framework.name)
             )
     for call in filter(None, (term.call for term in reader.marked(framework, "operation"))):
-        where = (program.symbol_at(call), call.unit.path, call.site.line)
+        where = program.place_of(call)
         for root, field in _fields_asked(reader, call.term):
             key = f"{root}/{field}"
             findings.endpoints.append(Endpoint("rpc", "uses", key, *where, "", "", framework.name))

@@ -49,7 +49,7 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
         key = base + ".".join(path)
         findings.endpoints.append(Endpoint("rpc", "serves", key, *where, framework=framework.name))
     for call, path in _requests(reader, set(paths.values())):
-        where = (program.symbol_at(call), call.unit.path, call.site.line)
+        where = program.place_of(call)
         key = base + ".".join(path)
         findings.endpoints.append(Endpoint("rpc", "uses", key, *where, framework=framework.name))
 

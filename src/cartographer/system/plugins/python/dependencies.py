@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from cartographer.frameworks.rules import Framework, Mark
+from cartographer.frameworks.rules import Framework
 from cartographer.linking.definitions import factory_site, functions_in
 from cartographer.linking.values import ClassValue, FunctionValue, Instance, Slot
 from cartographer.records import graph
@@ -19,7 +19,7 @@ _MOST_IMPORTS = 8
 
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     program = reader.program
-    marked = {match.term.call for rule, match in reader.matches(Mark) if rule in framework.mark}
+    marked = {match.term.call for _, match in reader.selected(framework.mark)}
     for unit in program.own_units if marked else ():
         for function in unit.defined.values():
             if type(function) is not FunctionValue or not function.identifier:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from cartographer.frameworks.rules import Framework, Mark
+from cartographer.frameworks.rules import Framework
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue
 from cartographer.records.endpoints import Endpoint
@@ -35,9 +35,7 @@ _STANDARD_ACTIONS = {
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     registrations: dict[tuple[str, int], Term] = {}
     provided: dict[ClassValue, dict[str, str]] = defaultdict(dict)
-    for rule, match in reader.matches(Mark):
-        if rule not in framework.mark:
-            continue
+    for rule, match in reader.selected(framework.mark):
         if isinstance(cls := match.term.defined, ClassValue):
             provided[cls].update(word.partition("=")[::2] for word in rule.name.split())
         else:
