@@ -16,10 +16,10 @@ _Answer = TypeVar("_Answer", bound=Hashable)
 # `wide` choice, and for each, only so many combinations of the other choices are tried.
 _MOST_RUNS = 20_000
 _MOST_RUNS_IN_BRANCH = 48
-# Any other choice that comes before a wide one would repeat all its runs, so it stops after these.
+# Each option of an earlier choice repeats a wide one's runs, so it is cut off after this many.
 _MOST_RUNS_BELOW = 1_000
-# A question is no longer explored once this many of its other options have led to nothing new.
-_PATIENCE, _PATIENCE_IF_WIDE = 8, 100
+# A question is dropped once this many of its options have given no new answer.
+_MOST_REPEATS, _MOST_REPEATS_IF_WIDE = 8, 100
 _STEPS_IN_RUN = 2_000
 # All searches together get this many steps, and more for each search, so time stays linear.
 _BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
@@ -37,7 +37,9 @@ class _Fork:
 @dataclass(slots=True)
 class _Run:
     answers: dict[Hashable, Any]
-    forks: list[_Fork] = field(default_factory=list)  # To follow, and then to add to.
+    forks: list[_Fork] = field(
+        default_factory=list
+    )  # The last run's, which this one replays first.
     position: int = 0
     steps: int = 0
 
@@ -55,7 +57,7 @@ class Choices:
         in_branch = 0
         seen: set[_Answer] = set()
         # For each question, how often another option gave a known answer. None once one did not.
-        in_vain: dict[Hashable, int | None] = {}
+        repeats: dict[Hashable, int | None] = {}
         varied: Hashable = None
         for _ in range(most):
             run = self._run = _Run(dict(outer.answers) if outer else {}, forks)
@@ -66,15 +68,15 @@ class Choices:
                 self._allowance -= run.steps
             if answer not in seen:
                 seen.add(answer)
-                in_vain[varied] = None
+                repeats[varied] = None
                 yield answer
-            elif (count := in_vain.get(varied, 0)) is not None:
-                in_vain[varied] = count + 1
+            elif (count := repeats.get(varied, 0)) is not None:
+                repeats[varied] = count + 1
             in_branch += 1
             del forks[run.position :]
             for fork in forks:
                 fork.runs += 1
-            while forks and not _can_advance(forks[-1], in_branch, in_vain):
+            while forks and not _can_advance(forks[-1], in_branch, repeats):
                 forks.pop()
             if not forks or self._allowance < 0:
                 return
@@ -113,8 +115,8 @@ class Choices:
         return self._run
 
 
-def _can_advance(fork: _Fork, runs_in_branch: int, in_vain: Mapping[Hashable, int | None]) -> bool:
-    if (in_vain.get(fork.question) or 0) >= (_PATIENCE_IF_WIDE if fork.wide else _PATIENCE):
+def _can_advance(fork: _Fork, runs_in_branch: int, repeats: Mapping[Hashable, int | None]) -> bool:
+    if (repeats.get(fork.question) or 0) >= (_MOST_REPEATS_IF_WIDE if fork.wide else _MOST_REPEATS):
         return False
     has_room = runs_in_branch < _MOST_RUNS_IN_BRANCH and fork.runs < _MOST_RUNS_BELOW
     return fork.taken + 1 < fork.options and (fork.wide or has_room)

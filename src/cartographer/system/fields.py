@@ -47,9 +47,8 @@ class Fields:
         if type(node) is form.Text and name in self._program.names.layout.text_members:
             return found
         if key in (NEXT_ITEM, RANGE_KEY):
-            return (self._evaluator.any_item if key == NEXT_ITEM else self._evaluator.any_key)(
-                found
-            )
+            evaluator = self._evaluator
+            return evaluator.any_item(found) if key == NEXT_ITEM else evaluator.any_key(found)
         if is_null(node):
             return None
         if copied := self._copied(found, key):

@@ -1,4 +1,4 @@
-"""What reading one dialect's code yields, as plain data."""
+"""What the rules and plug-ins have found so far, in all dialects."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

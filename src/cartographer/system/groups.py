@@ -17,7 +17,7 @@ from cartographer.system.terms import Call, Definition, Term, arguments_of
 Group: TypeAlias = Call | Definition | Unit
 """What routes can belong to: the call that made a router, or the code that declares them."""
 
-# A router that is mounted in more ways than this has been confused with others.
+# More mounts than this for one router means that the analysis has merged several routers.
 _MOST_POSITIONS = 32
 _MOST_CALLERS = 8
 _DEEPEST = 16

@@ -44,7 +44,7 @@ class _Selector:
 
 class Selection:
     def __init__(self, program: Program, rules: Sequence[Rule]) -> None:
-        self._program, self._rules = program, rules
+        self._program = program
         # What a function returns is asked only of the calls that an evaluation meets.
         self._functions = _Selector([rule for rule in rules if type(rule) is Function], "call")
         eager = [rule for rule in rules if type(rule) is not Function]
@@ -96,10 +96,11 @@ class Selection:
     # Calls and decorators
 
     def _in_sites(self, unit: Unit) -> Iterator[tuple[Rule, Match]]:
-        factories = {}
-        for number, site in enumerate(unit.facts.sites):
-            if site.kind == "decorator":
-                factories[site.callee.site if type(site.callee) is form.Result else number] = True
+        factories = {
+            site.callee.site if type(site.callee) is form.Result else number
+            for number, site in enumerate(unit.facts.sites)
+            if site.kind == "decorator"
+        }
         for number, site in enumerate(unit.facts.sites):
             if site.kind == "decorator" and number not in factories:
                 continue

@@ -20,7 +20,7 @@ from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
 from cartographer.system.terms import Call, Definition, Term
 
-# With more handlers than this for one address, they have been confused with those of others.
+# More handlers than this for one address means that the analysis has merged several routes.
 _MOST_HANDLERS = 2
 
 
