@@ -215,3 +215,23 @@ def test_history_names_a_companion_that_was_left_alone(shop):
     shop.write("--- shop/rates.py\nRATE = 9\n")
     assert not shop.diff().companions
     assert [each.file for each in shop.diff(history=True).companions] == ["RATES.md"]
+
+
+def test_a_template_that_loses_its_last_link_is_not_removed(shop):
+    shop.write('--- shop/templates/cart.html\n<form action="/orders" method="post"></form>\n')
+    commit(shop.root)
+    shop.write("--- shop/templates/cart.html\n<p>Closed.</p>\n")
+    assert shop.changed() == set()
+
+
+def test_a_type_among_many_gets_the_test_that_is_named_after_it(project):
+    types = "".join(
+        f"class {c}Field:\n    def parse(self):\n        return '{c}'\n" for c in "ABCDEF"
+    )
+    repo = project(
+        f"--- fields.py\n{types}"
+        "--- tests/test_fields.py\nfrom fields import AField\ndef test_a():\n    AField().parse()\n"
+        "--- tests/test_bfield.py\nfrom fields import BField\ndef test_b():\n    BField()\n"
+    )
+    repo.edit("fields.py", "'B'", "'b'")
+    assert [test.file for test in repo.diff().tests] == ["tests/test_bfield.py"]

@@ -16,6 +16,9 @@ class Dependent(NamedTuple):
 class Dependents:
     """Use it through `codebase.shared`."""
 
+    # These rules list what a call may run. One among too many alternatives is not followed.
+    _doubted: tuple[str, ...] = ("callback",)
+
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
         self._handlers = {each.symbol for each in codebase.graph.endpoints if each.side == "serves"}
@@ -53,9 +56,15 @@ class Dependents:
         if call.rule == "http":
             # A template's link only offers the route to the reader.
             return self._codebase.symbols[call.caller].kind != "module"
-        if call.rule == "callback":
+        if call.rule in self._doubted:
             return self._codebase.call_weights[call.caller].get(call.callee, 0) >= LIKELY
         return not (call.rule == "handed" and call.callee in self._handlers)
+
+
+class LikelyDependents(Dependents):
+    """Leaves out the callers of a method with many overrides, since few of them run each one."""
+
+    _doubted = ("callback", "override")
 
 
 def way_from(start: str, dependents: dict[str, Dependent]) -> list[str]:

@@ -23,6 +23,7 @@ _ROWS_IN_MARKDOWN = 6
 _HOPS_SHOWN = 4
 _FIELDS_SHOWN = 8
 _OWNED_SHOWN = 2
+_LEADING_JOURNEYS = 2
 _WAYS_DRAWN = 5
 # GitHub refuses a comment of more than 65,536 characters, which this keeps out of reach.
 _LONGEST_PIECE = 200
@@ -168,10 +169,10 @@ def _symbols(changed: Sequence[ChangedSymbol], words: Wording) -> Iterator[_Row]
             users = each.dependents if each.change == "changed" else 0
             remark = words.count(users, "{n} user", "{n} users") if users else ""
             yield _Row(each.symbol, _place(each), remark, each.change)
-        elif each.change == "changed":
-            yield _Row(each.file, "", words.say("its top level"), each.change)
         elif each.file not in with_symbols:
             yield _Row(each.file, change=each.change)
+        elif each.change == "changed":
+            yield _Row(each.file, "", words.say("its top level"), each.change)
 
 
 def _reaching(data: DiffData, words: Wording) -> Iterator[_Row]:
@@ -179,14 +180,17 @@ def _reaching(data: DiffData, words: Wording) -> Iterator[_Row]:
     found = [
         (r.way, _Row(_address(r), "", _way(r.way))) for r in data.routes if r.change == "affected"
     ]
+    journeys = []
     for each in data.reached_from:
         if each.kind == "journey":
             title = words.say("The journey “{title}”", title=each.name)
-            yield _Row("", "", title + words.say(": ") + _way(each.way))
+            journeys.append(_Row("", "", title + words.say(": ") + _way(each.way)))
         else:
             remark = kinds[each.kind] + words.say(": ") + _way(each.way)
             found.append((each.way, _Row(each.name, "", remark)))
+    yield from journeys[:_LEADING_JOURNEYS]
     yield from (row for _, row in sorted(found, key=lambda pair: len(pair[0])))
+    yield from journeys[_LEADING_JOURNEYS:]
 
 
 def _diagram(data: DiffData) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from cartographer.analysis.codebase import Codebase, grouped
-from cartographer.analysis.dependents import Dependents, way_from
+from cartographer.analysis.dependents import LikelyDependents, way_from
 from cartographer.analysis.diff.sides import Side
 from cartographer.analysis.routes import Routes
 from cartographer.records.diff import Hop, Reaching, RouteChange
@@ -17,7 +17,9 @@ class Reach:
     def __init__(self, head: Side, changed: Sequence[Symbol]) -> None:
         self._head, self._codebase = head, head.codebase
         self._changed = changed
-        self._dependents = head.codebase.shared(Dependents).of(symbol.id for symbol in changed)
+        self._dependents = head.codebase.shared(LikelyDependents).of(
+            symbol.id for symbol in changed
+        )
 
     def routes(self, base: Codebase) -> list[RouteChange]:
         """A route has `changed` if it has another handler, and is `affected` by an edit to it."""

@@ -67,6 +67,10 @@ def _edits_in(base: Side, head: Side, path: str) -> Iterator[Edit]:
     is_in_both = _is_own(base, path) and _is_own(head, path)
     if is_in_both and _code(base.tokens(path)) == _code(head.tokens(path)):
         return
+    # A file may enter or leave the graph while it stays, as a template does with its links.
+    if not is_in_both and all(path in side.codebase.tree.paths for side in (base, head)):
+        yield from (Edit(top, top) for top in _versions(head, path)[:1])
+        return
     # Overloads and anonymous functions are numbered by their order, so ids would pair them badly.
     before, after = (
         grouped(_versions(side, path), lambda version: version.symbol.name) for side in (base, head)

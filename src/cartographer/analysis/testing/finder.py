@@ -28,15 +28,18 @@ _WEIGHTS: dict[_Kind, float] = {"mention": 1.0, "request": 1.0, "namesake": 1.0,
 _DECAY = 0.6
 _REPEATS = 0.2  # The gain for each e-fold of mentions.
 _FURTHER_SIGNS = 0.3  # The share that a test's second strongest sign of a kind adds.
+_KNOWS_TYPE = 1.0
 _SHARED_PATH = 1.0
 _SHARED_WORDS = 1.0
-# A test this far behind the best is padding.
+# A test this far behind the best is padding, unless it reaches the change and few others do.
 _LEAST_SHARE_OF_BEST = 0.2
+_ALWAYS_KEPT = 3
 # The nearest dependents decide. These bounds keep a much-used helper from costing more than others.
 _MOST_DEPENDENTS = 400
 _MOST_READ = 30
+# In a file with more types, its namesake may well test only the others.
 _FEW_TYPES = 5
-_ALIKE = 0.5
+_OF_ANOTHER_TYPE = 0.1
 
 
 class _Sign(NamedTuple):
@@ -101,6 +104,9 @@ class TestFinder:
             test: _score(found) * (1 + _SHARED_PATH * max(_likeness(f, test) for f in files))
             for test, found in signs.items()
         }
+        # A call of a base's method reaches a changed override only if the test has that type.
+        for test in scores.keys() & {t for symbol in symbols for t in self._naming_type(symbol)}:
+            scores[test] *= 1 + _KNOWS_TYPE
         for test, share in self._shared_words(_best_first(scores)[:_MOST_READ], edited).items():
             scores[test] *= 1 + _SHARED_WORDS * share
         least = _LEAST_SHARE_OF_BEST * max(scores.values(), default=0)
@@ -109,8 +115,9 @@ class TestFinder:
                 signs[test],
                 key=lambda s: (-dependents[s.symbol].distance, bool(s.name), s.strength),
             )
-            for test in _best_first(scores)
+            for place, test in enumerate(_best_first(scores))
             if scores[test] >= least
+            or (place < _ALWAYS_KEPT and any(sign.kind != "namesake" for sign in signs[test]))
         )
         return [(s, codebase.symbols[way_from(s.symbol, dependents)[-1]]) for s in telling]
 
@@ -145,6 +152,8 @@ class TestFinder:
         if symbol.id not in self._signs:
             namesakes = self._namesakes(symbol)
             signs = [_Sign(test, "namesake", 1, symbol.id) for test in namesakes]
+            others = (t for t in self._suite.namesakes(symbol.file) if t not in namesakes)
+            signs += (_Sign(test, "namesake", _OF_ANOTHER_TYPE, symbol.id) for test in others)
             signs += self._requests(symbol)
             if symbol.kind == "module":
                 tests = sorted(self._importers(symbol.file))
@@ -155,15 +164,22 @@ class TestFinder:
         return self._signs[symbol.id]
 
     def _namesakes(self, symbol: Symbol) -> list[str]:
-        """The test of a file that has many types need not be about this one."""
+        """The tests named after its file, or after its type where the file has many."""
         codebase, tests = self._codebase, self._suite.namesakes(symbol.file)
         holder = codebase.symbols.get(symbol.owner or "", symbol)
-        if not tests or holder.kind not in TYPES:
+        if holder.kind not in TYPES:
             return tests
         if sum(each.kind in TYPES for each in codebase.symbols_in[symbol.file]) <= _FEW_TYPES:
             return tests
-        naming = {self._mentions.files[n] for n in self._mentions.by_name.get(spelling(holder), ())}
-        return [test for test in tests if test in naming or _likeness(holder.name, test) >= _ALIKE]
+        topic = "".join(name_words(spelling(holder))).removesuffix("s")
+        naming = self._naming_type(holder)
+        return sorted(t for t in naming if t in tests or self._suite.runnable[t] == topic)
+
+    def _naming_type(self, symbol: Symbol) -> set[str]:
+        """The tests that mention a type, or the type of a member."""
+        holder = self._codebase.symbols.get(symbol.owner or "", symbol)
+        counts = self._mentions.by_name.get(spelling(holder), ()) if holder.kind in TYPES else ()
+        return {self._mentions.files[number] for number in counts}
 
     def _requests(self, symbol: Symbol) -> Iterator[_Sign]:
         for index in self._routes_of.get(symbol.id, ()):
@@ -260,6 +276,8 @@ class TestFinder:
                 return say("It imports `{name}`.", **names)
             case "import", False:
                 return say("It imports `{name}`, which leads to `{target}`.", **names)
+        if sign.test not in self._suite.namesakes(through.file):
+            names["name"] = self._codebase.symbols.get(through.owner or "", through).name
         if sign.test == through.file:
             return say("The file holds its own tests.")
         if through.file == target.file:
