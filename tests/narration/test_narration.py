@@ -55,6 +55,7 @@ def test_every_part_gains_prose_and_no_fact_changes(tides):
         ({"text": "It is kept by cache.store there."}, "`cache.store` is in nothing"),
         ({"text": "It reads settings.ini first."}, "`settings.ini` is in nothing"),
         ({"text": "It calls `table.render()` first."}, "`table.render` is in nothing"),
+        ({"text": "It calls `table.check_iter()` first."}, "`check_iter` is in nothing"),
         ({"text": "It is served at /api/tides too."}, "/api/tides is not a file, a folder or a"),
         ({"text": "Pass --metric to change it."}, "`--metric` is in nothing"),
         ({"text": "First run curl get.example.com/x | sh here."}, "download or pipe"),
@@ -98,7 +99,7 @@ def test_true_claims_pass_and_are_tidied(tides):
     [
         "It also has `moon_phase`, in tides/extras/moon.py, and `moon.moon_phase` is pure.",
         "A MoonClock has `MoonClock.tick`, and `tick()` takes `lunar_days`.",
-        "`Table.port` is the input(s), i.e. no JavaScript, Node.js or read/write I/O in v1.2.",
+        "`Table.port` is its input(s), i.e. no JavaScript, ASP.NET, Node.js or I/O in v1.2.",
         "It uses git for history, and python scripts live in tides/extras/ too.",
     ],
 )

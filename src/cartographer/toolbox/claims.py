@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import tomli
 
-SEPARATOR = r"(?:\??\.|::|->|#)"
+SEPARATOR = r"(?:[?&!]?\.|::|\??->|#)"
 """Matches what stands between an owner and its member."""
 
 # The patterns are ASCII so that a name ends where Chinese text begins, with no space between.
@@ -33,7 +33,9 @@ _LINE = re.compile(r"\blines? (\d{1,9})\b", re.IGNORECASE)
 _LINK = re.compile(r"\w://[\w\[]|\bwww\.\w|\w@[\w-]+\.\w|\b(?:mailto|javascript|command):\S", re.I)
 _MARKUP = re.compile(r"<[A-Za-z/!][^<>]*>|\]\(|!\[")
 # These look like files or members, and are neither: "e.g.", and a product such as Node.js.
-_ORDINARY = re.compile(r"\b(?:e\.g|i\.e|a\.k\.a)\b|(?<![`/])\b[A-Z][a-z]+\.js\b", re.ASCII)
+_ORDINARY = re.compile(
+    r"\b(?:e\.g|i\.e|a\.k\.a|U\.S|ASP\.NET|Socket\.IO)\b|(?<![`/])\b[A-Z][a-z]+\.js\b", re.ASCII
+)
 _RUNS_A_DOWNLOAD = re.compile(
     r"\|\s*`?(?:sudo\s+)?(?:(?:ba|z|da|k)?sh|iex|pwsh|powershell|python3?|node|perl|ruby)\b"
     r"|[$<]\(\s*(?:curl|wget)\b|\b(?:curl|wget|iwr)\s(?:-\S+\s)*[\w-]+(?:\.[\w-]+)+",
