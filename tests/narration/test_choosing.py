@@ -117,14 +117,14 @@ def test_a_useless_reply_leaves_the_plain_map_whole(zoo, reply):
 
 
 def test_nothing_invented_enters_through_a_choice(zoo):
-    journeys = [("POST /kois", "Feed the TelemetryUploader"), ("POST /cats", "Admit a cat")]
+    journeys = [("POST /kois", "Feed the TelemetryUploader"), ("POST /cats", "`add_cat`")]
     reply = choice(
         *journeys, ("POST /moons", "Fly"), files=["zoo/moon.py", "README.md", *FILES[:8]]
     )
     onboarding, server = mapped(zoo, reply, reply)
     assert "'POST /moons'" in server.requests[1]["messages"][-1]["content"]
     assert addresses(onboarding.paths[:2]) == ["POST /kois", "POST /cats"]
-    assert len(onboarding.core_files) == 10
+    assert len(onboarding.core_files) == 10 and "add_cat" not in onboarding.paths[1].title
     assert not any(word in onboarding.to_json() for word in ("Telemetry", "moon"))
 
 

@@ -23,6 +23,7 @@ _MATERIAL_TOKENS = 7500
 _BUDGET_SHARE = 0.25
 _LEAST_MATERIAL = 1200
 _LONGEST_TITLE = 70
+_CODE_MARKS = frozenset("\\`_{}[]<>=|")
 
 _TASK = """\
 You are choosing what a new colleague sees first on the map of a repository. A static analysis \
@@ -127,7 +128,8 @@ class _Chooser:
         faults = []
         for journey in journeys[: self._journey_count]:
             start, title = one_line(journey.start).strip("`"), one_line(journey.title).rstrip(".")
-            is_fit = len(title) <= _LONGEST_TITLE and not evidence.claim_faults(title)
+            is_plain = len(title) <= _LONGEST_TITLE and _CODE_MARKS.isdisjoint(title)
+            is_fit = is_plain and not evidence.claim_faults(title)
             try:
                 handler = self._candidates.handler_of(start)
             except TargetError as error:
