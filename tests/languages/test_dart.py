@@ -69,6 +69,24 @@ extended(Lion lion, String name) { lion.jump(); name.slug; }
     assert {each.name: each.doc for each in graph.index.symbols}["Animal"] == "Eats all day."
 
 
+def test_an_extension_in_the_same_file_hides_others_and_a_private_one_stays_there(linked):
+    graph = linked(
+        """
+--- a.dart
+extension Reader on Map { void getList() {} }
+void here(Map json) => json.getList();
+--- b.dart
+extension _Reader on Map { void getList() {} }
+void there(Map json) => json.getList();
+--- c.dart
+import 'a.dart';
+void elsewhere(Map json) => json.getList();
+"""
+    )
+    assert graph.called("here") == graph.called("elsewhere") == {"Reader.getList"}
+    assert graph.called("there") == {"_Reader.getList"}
+
+
 def test_imports_exports_and_parts(linked):
     graph = linked(
         """

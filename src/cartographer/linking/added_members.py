@@ -23,7 +23,7 @@ from cartographer.linking.values import (
     Value,
 )
 from cartographer.records.expressions import Attribute, Name, last_name
-from cartographer.records.facts import Function, Site
+from cartographer.records.facts import Class, Function, Site
 
 
 class AddedMembers:
@@ -51,6 +51,17 @@ class AddedMembers:
             is_foreign = type(callee) is Name and bool(found)
         is_visible = [m for m in methods if m.function.definition.public or m.function.unit is unit]
         return is_visible if is_foreign else ()
+
+    def in_reach(self, unit: Unit, found: tuple[Invocation, ...]) -> tuple[Invocation, ...]:
+        """Without the methods of other files' private extensions, and those that its own hide."""
+        extensions = {each: _extension_holding(each) for each in found}
+        own = [each for each in found if extensions[each] and _is_in(unit, each)]
+        is_hiding = bool(own) and not self._names.layout.overloads
+        return tuple(
+            each
+            for each, extension in extensions.items()
+            if extension is None or each in own or (extension.public and not is_hiding)
+        )
 
     def _all_added(self) -> Iterator[Method]:
         definitions = self._names.definitions
@@ -96,6 +107,19 @@ class AddedMembers:
             return type(value) is Outside
         lineage = self._names.lineage(value.cls)
         return any(each.outside_bases or each.unit.prelude for each in lineage)
+
+
+def _extension_holding(invocation: Invocation) -> Class | None:
+    function = invocation.function
+    holder = function.unit.facts.scopes[function.definition.parent] if function else None
+    # A private extension may still supply what a protocol requires.
+    return (
+        holder if type(holder) is Class and holder.extends and not invocation.is_override else None
+    )
+
+
+def _is_in(unit: Unit, invocation: Invocation) -> bool:
+    return invocation.function is not None and invocation.function.unit is unit
 
 
 def _is_foreign(cls: ClassValue) -> bool:

@@ -83,8 +83,9 @@ class Calls:
         elif self._names.layout.factory_method and call.site.kind == "new":
             # A method may have the name of the class that it makes.
             chosen = tuple([each for each in chosen if each.made]) or chosen
-        if self._added and (added := self._added.called_at(call, chosen)):
-            chosen = self._candidates(call.unit, added)
+        if self._added:
+            chosen = self._candidates(call.unit, self._added.called_at(call, chosen)) or chosen
+            chosen = self._added.in_reach(call.unit, chosen)
         if self._names.layout.argument_labels:
             chosen = self._with_its_labels(call.site, chosen)
         if len(chosen) > 1 and self._names.layout.overloads:

@@ -10,10 +10,10 @@ from cartographer.languages.syntax import parse
 _DROPPED = re.compile(
     rb"@(?:Sendable|MainActor|unchecked|retroactive|preconcurrency)\b|\bnonisolated\(\w+\)"
     rb"|(?<!for )(?<!try )\bawait(?= )|^[ \t]*#(?:if|elseif|else|endif|error|warning)\b.*"
-    rb"|-> \w+(?=\)\.self)|(?<=\()_:(?= \w)",
+    rb"|(?:throws )?-> \w+(?=\)\.self)|(?<=\()_:(?= \w)",
     re.MULTILINE,
 )
-_EMPTY_TUPLE = re.compile(rb"(?<=[(=:,] )\(\)(?= *[,)\n}])|(?<=\()\(\)(?=[,)])")
+_EMPTY_TUPLE = re.compile(rb"(?<=[(=:,] )\(\)(?= *[,)\n}])|(?<=\()\(\)(?= *[,)])")
 
 
 def parse_swift(text: str) -> Node:
