@@ -60,7 +60,8 @@ class Wiring:
         found: dict[Program, _Calls] = defaultdict(dict)
         for link in codebase.graph.links:
             source, target = (codebase.symbols[end].file for end in (link.caller, link.callee))
-            if source not in codebase.subject or target not in codebase.subject:
+            is_own = source in codebase.subject or codebase.files[source].role == "generated"
+            if not is_own or target not in codebase.subject:
                 continue
             caller, callee = self._running(source), self._running(target, link.via == "queue")
             if caller and callee and caller is not callee:
