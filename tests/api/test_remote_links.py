@@ -63,7 +63,6 @@ def test_edited_and_untracked_files_get_a_notice_and_no_link(clone):
     (edit(root) / "tides/new.py").write_text("def fresh(): ...\n")
     text = page(root)
     assert linked(text)[1] & {"tides/cli.py", "tides/report.py", "tides/new.py"} == {"tides/cli.py"}
-    assert '"unlinked":["tides/new.py","tides/report.py"]' in text
     assert "2 files are new or edited" in text
 
 

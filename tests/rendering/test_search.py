@@ -129,6 +129,14 @@ def test_an_older_map_is_searched_by_its_key_symbols_and_says_so(visit):
     expect(page.locator("#found h2")).to_have_text("tides/stations.py")
 
 
+def test_a_result_in_an_edited_file_has_no_link(visit):
+    remote = replace(GITHUB.remote, differing=("api/store.py",))
+    page = visit(SHOP, options=Options(remote=remote))
+    expect(search(page, "checkout").get_by_role("link")).to_have_text("checkout")
+    expect(search(page, "Store.save")).to_have_text("Store.save")
+    expect(page.locator("#found h2 a")).to_have_count(0)
+
+
 def test_past_the_size_limit_the_page_says_what_search_leaves_out(visit):
     dice = random.Random(0)
     files = tuple(Listing(f"big/file{n}.py", "model", 9) for n in range(2000))

@@ -79,6 +79,8 @@ def definition(codebase: Codebase, symbol: Symbol) -> tuple[Excerpt, ...]:
     body = min((line for line in calls if line <= symbol.end_line), default=symbol.line)
     if body < symbol.line + _DEFINITION_LINES - 1:
         return (stretch(symbol.line, _DEFINITION_LINES),)
+    if symbol.kind == "module":  # A file has no signature, and often opens with its licence.
+        return (stretch(body, _DEFINITION_LINES),)
     return stretch(symbol.line, _HEAD_LINES), stretch(body, _DEFINITION_LINES - _HEAD_LINES - 1)
 
 

@@ -14,10 +14,10 @@ _LINE = 16
 _TITLE_SIZE, _SMALL_SIZE, _TAG_SIZE = 13, 11, 10  # As in picture.css.
 _CORE_MARK = 12
 _LID = 7  # A store is drawn as a cylinder, and its text starts under the lid.
-# Where a line may break, from the best place to the worst: between words, humps or letters.
+# Where a line may break, from the best place to the worst: between words, at separators, at humps.
 _BREAKS = [
     re.compile(pattern)
-    for pattern in (r"(?<= )", r"(?<=[^/._-][/_-])(?!_)|(?<=\w)(?=\.)", r"(?<=[a-z])(?=[A-Z])", "")
+    for pattern in (r"(?<= )", r"(?<=[^/._-][/_-])(?!_)|(?<=\w)(?=\.)", r"(?<=[a-z])(?=[A-Z])")
 ]
 _MOST_STEP_RANGES = 3
 # Widths of bold type in ems. The reader's system chooses the font, so they are those of the
@@ -125,10 +125,11 @@ def _longest_word(text: str) -> float:
 
 def _wrap(text: str, ems: float, width: Callable[[str], float]) -> list[str]:
     def pieces(word: str, breaks: list[re.Pattern[str]]) -> Iterator[str]:
-        if not breaks or width(word.rstrip()) <= ems:
+        if len(word) < 2 or width(word.rstrip()) <= ems:
             yield word
             return
-        for piece in breaks[0].split(word):
+        middle = len(word) // 2
+        for piece in breaks[0].split(word) if breaks else (word[:middle], word[middle:]):
             yield from pieces(piece, breaks[1:])
 
     lines: list[str] = []

@@ -17,6 +17,7 @@ _LANE_GAP = 9
 _ROW_GAP = 46
 _LABEL_ROOM = 10
 _NARROWEST_BOX, _WIDEST_BOX = 112, 184
+_WIDEST_TITLED_BOX = 208  # For one whose title is a single long word.
 _LEAST_WIDTH = 580  # A narrower picture would be scaled up too far.
 _HEAD = 7
 _ALIGNING_PASSES = 6
@@ -67,8 +68,8 @@ def draw(plan: Plan, words: Wording, width: int) -> Picture:
 
 def _box_widths(plan: Plan, grid: Grid, width: int) -> dict[Slot, int]:
     """The widest that fit. They are all alike, except where a long title needs more."""
+    widest = min(_WIDEST_TITLED_BOX, (width - _BOX_GAP) // 2 - 1)
     for usual in range(_WIDEST_BOX, _NARROWEST_BOX - 1, -4):
-        widest = min(_WIDEST_BOX, usual * 3 // 2)
         widths: dict[Slot, int] = {
             key: max(usual, least_width(node, widest)) for key, node in plan.nodes.items()
         }

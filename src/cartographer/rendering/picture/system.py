@@ -23,7 +23,7 @@ _OPTIONAL = "optional"
 def plan_system(data: MapData, system: System, phrases: Phrases, columns: int) -> Plan:
     sequence = Sequences(data, system, phrases).of(data.paths[0]) if data.paths else None
     messages = sequence.messages if sequence else []
-    steps = defaultdict(list)
+    steps: dict[str, list[int]] = defaultdict(list)
     for message in messages:
         steps[message.target.key] += message.steps
     services = sorted(data.services, key=lambda each: key_of(each) not in steps)[:_MOST_SERVICES]
