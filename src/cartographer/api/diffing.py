@@ -55,7 +55,7 @@ def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffDat
         if history:
             log = read_log(root, start=sides.base)
             outline = replace(
-                outline, companions=tuple(untouched_companions(log, paths, new, words))
+                outline, companions=tuple(untouched_companions(log, paths, set(new.paths), words))
             )
         # The base comes first: the cache may still hold it as the last working tree to be mapped.
         base = _side(_over(pipeline, old), paths)

@@ -96,12 +96,13 @@ def _entries(data: MapData) -> list[str]:
 
 def _claims(data: MapData) -> list[str]:
     key_symbols = [*data.key_types, *(each for core in data.core_files for each in core.symbols)]
-    places = [move.at for change in data.first_changes for move in change.moves if move.at]
+    files = [guide.file for guide in data.guides]
+    for change in data.first_changes:
+        files += [change.file, change.test_file, *(m.at.file for m in change.moves if m.at)]
     lines = {
         *(f"folder: {folder}" for area in data.areas for folder in area.folders),
         *(f"core file: {core.file}" for core in data.core_files),
-        *(f"file: {each.file}" for each in (*data.first_changes, *places, *data.guides)),
-        *(f"file: {change.test_file}" for change in data.first_changes if change.test_file),
+        *(f"file: {file}" for file in files if file),
         *(f"symbol: {each.file} {each.symbol}" for each in key_symbols),
         *(f"symbol: {each.file} {each.symbol}" for each in data.entrypoints),
     }

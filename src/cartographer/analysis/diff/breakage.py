@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from cartographer.analysis.codebase import TYPES
 from cartographer.analysis.diff.sides import Side
 from cartographer.analysis.diff.system import paired_entities
-from cartographer.analysis.names import folder_of, short_name
+from cartographer.analysis.names import folder_of, short_name, stem
 from cartographer.analysis.testing.mentions import identifiers
 from cartographer.records.diff import Breakage
 from cartographer.records.endpoints import Endpoint
@@ -25,7 +25,8 @@ class Breakages:
     def __init__(self, base: Side, head: Side, paths: Sequence[str], words: Wording) -> None:
         self._sides = base, head
         self._base, self._head = base.codebase, head.codebase
-        self._paths = paths
+        self._paths = dict.fromkeys(paths)  # In order, and quick to search.
+        self._unread = {problem.path for problem in self._head.graph.problems}
         self._words = words
 
     def find(self) -> list[Breakage]:
@@ -53,17 +54,13 @@ class Breakages:
         return any(each.side == "serves" and each.name == route.name for each in endpoints)
 
     def _imports(self) -> Iterator[Breakage]:
-        for path in self._paths:
-            for edge in (
-                () if path in self._head.tree.paths else self._base.imports_to.get(path, ())
-            ):
+        base = self._base
+        for path in sorted(self._paths.keys() - set(self._head.tree.paths)):
+            for edge in base.imports_to.get(path, ()):
                 line = self._same_line(edge.importer, edge.line)
                 imports = self._head.imports_from.get(edge.importer, ())
                 # An import of a whole package, as in Go, leads to each of its files.
-                is_named = (
-                    short_name(self._base.symbols_in[path][0])
-                    in self._base.lines(edge.importer)[edge.line - 1]
-                )
+                is_named = stem(path) in base.lines(edge.importer)[edge.line - 1]
                 if line and is_named and all(other.line != line for other in imports):
                     reason = self._words.say("It imports `{file}`, which is gone.", file=path)
                     yield Breakage(edge.importer, line, reason, "import")
@@ -149,7 +146,7 @@ class Breakages:
 
     def _is_readable(self, path: str) -> bool:
         """What a file seems to have lost may only be hidden by a fault in reading it."""
-        return all(problem.path != path for problem in self._head.graph.problems)
+        return path not in self._unread
 
     def _migrations(self) -> Iterator[Breakage]:
         before, after = paired_entities(self._base, self._head)

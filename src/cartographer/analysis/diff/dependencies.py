@@ -32,18 +32,19 @@ def new_cycles(base: Codebase, head: Codebase, paths: Sequence[str]) -> Iterator
         for imported, line in _imported(head, path).items():
             if imported in known or not (way_back := _import_chain(head, imported, path)):
                 continue
-            was_tied = _import_chain(base, imported, path) and _import_chain(base, path, imported)
-            # A file that is new or was moved may only have taken another's place in a cycle.
-            old = [file for file in way_back if file in base.files]
-            if len(old) < len(way_back):
-                was_tied = bool(base.files.keys() - head.files.keys()) or (
-                    len(old) > 1
-                    and _import_chain(base, old[0], old[-1])
-                    and _import_chain(base, old[-1], old[0])
-                )
-            if not was_tied and frozenset(way_back) not in reported:
+            if frozenset(way_back) not in reported and not _was_cycle(base, head, way_back):
                 reported.add(frozenset(way_back))
                 yield Cycle((path, *way_back[:-1]), line)
+
+
+def _was_cycle(base: Codebase, head: Codebase, files: Sequence[str]) -> bool:
+    old = [file for file in files if file in base.files]
+    # A new file may be a moved one, which only keeps its place in a cycle.
+    if len(old) < len(files) and not base.files.keys() <= head.files.keys():
+        return True
+    if len(old) < 2:
+        return False
+    return bool(_import_chain(base, old[0], old[-1]) and _import_chain(base, old[-1], old[0]))
 
 
 def _imported(codebase: Codebase, path: str) -> dict[str, int]:

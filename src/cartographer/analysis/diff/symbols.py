@@ -52,7 +52,8 @@ class Edit(NamedTuple):
 
 
 def edited_symbols(base: Side, head: Side, paths: Sequence[str]) -> list[Edit]:
-    edits = [edit for path in paths for edit in _edits_in(base, head, path)]
+    staying = set(base.codebase.tree.paths).intersection(head.codebase.tree.paths)
+    edits = [edit for path in paths for edit in _edits_in(base, head, path, path in staying)]
     removed = [edit.old for edit in edits if edit.old and not edit.new]
     added = [edit.new for edit in edits if edit.new and not edit.old]
     edits = [*(edit for edit in edits if edit.old and edit.new), *_without_moves(removed, added)]
@@ -62,13 +63,13 @@ def edited_symbols(base: Side, head: Side, paths: Sequence[str]) -> list[Edit]:
     return [edit for edit in edits if not (_is_only_imports(edit) and edit.symbol.file in busy)]
 
 
-def _edits_in(base: Side, head: Side, path: str) -> Iterator[Edit]:
+def _edits_in(base: Side, head: Side, path: str, stays: bool) -> Iterator[Edit]:
     # A formatter may move a token to a line that belongs to another symbol.
     is_in_both = _is_own(base, path) and _is_own(head, path)
     if is_in_both and _code(base.tokens(path)) == _code(head.tokens(path)):
         return
     # A file may enter or leave the graph while it stays, as a template does with its links.
-    if not is_in_both and all(path in side.codebase.tree.paths for side in (base, head)):
+    if stays and not is_in_both:
         yield from (Edit(top, top) for top in _versions(head, path)[:1])
         return
     # Overloads and anonymous functions are numbered by their order, so ids would pair them badly.

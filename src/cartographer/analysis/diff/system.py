@@ -29,7 +29,8 @@ def entity_changes(base: Codebase, head: Codebase, words: Wording) -> Iterator[N
             else None
         )
 
-    return _changes(*paired_entities(base, head), lambda entity: entity.name, compare)
+    before, after = paired_entities(base, head)
+    return _changes(before, after, lambda entity: entity.name, compare)
 
 
 def paired_entities(base: Codebase, head: Codebase) -> list[dict[str, Entity]]:
