@@ -75,9 +75,8 @@ def select(
     chosen = [(origin, trace_from(origin)) for origin in pinned]
     shown = {visit.symbol.id for _, trace in chosen for visit in trace.visits}
     for origin in islice((each for each in ranked if each.symbol.id not in shown), _MOST_TRACES):
-        if len(chosen) >= _MOST_PATHS:
-            break
-        if origin.kind == "inside" and len(chosen) >= MAIN_PATHS:
+        # The way into a central file only makes up for a lack of main paths.
+        if len(chosen) >= (MAIN_PATHS if origin.kind == "inside" else _MOST_PATHS):
             continue
         trace = trace_from(origin)
         steps = {visit.symbol.id for visit in trace.visits}

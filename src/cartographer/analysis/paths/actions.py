@@ -50,7 +50,6 @@ def _features(codebase: Codebase, origin: Origin, lead: Lead) -> Features:
         "files": len({start.file, *(each.file for each in others)}) / _LONGEST_LEAD,
         "event_handler": has_word(short_name(start), "actions.events"),
         "plumbing": has_word(place, "actions.plumbing"),
-        "editor": has_word(place, "actions.editors"),
         "same_words": len(words & wanted) / len(words) if words else 0,
         "callers": log_share(len(codebase.calls_to.get(start.id, ())), 10),
         "links": sum(bool(call.label) for call in lead) - 1,

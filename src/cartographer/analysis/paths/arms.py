@@ -7,14 +7,12 @@ from operator import attrgetter
 from cartographer.analysis.codebase import Codebase
 from cartographer.records.graph import Arm, Call
 
-_LAST_LINE = attrgetter("last_line")
-
 
 def arms_around(codebase: Codebase, call: Call) -> Sequence[Arm]:
     caller = codebase.symbols[call.caller]
     arms = codebase.graph.arms.get(caller.file, [])
-    first = bisect_left(arms, call.line, key=_LAST_LINE)
-    own = arms[first : bisect_right(arms, caller.end_line, key=_LAST_LINE)]
+    end = attrgetter("last_line")
+    own = arms[bisect_left(arms, call.line, key=end) : bisect_right(arms, caller.end_line, key=end)]
     return [arm for arm in own if arm.first_site <= call.site < arm.end_site]
 
 

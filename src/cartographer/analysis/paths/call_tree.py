@@ -61,9 +61,9 @@ def grow(codebase: Codebase, hops: Hops, root: Symbol, deepest: int) -> list[Bra
 def _possible(codebase: Codebase, parent: Branch, onward: Sequence[Hop]) -> Iterator[Hop]:
     """The hops that the route so far does not speak against."""
     route = [branch.symbol for branch in parent.lineage()]
-    has_choice = any(len(hop.rivals) > 1 for hop in onward)
-    in_hand = _in_hand(codebase, route) if has_choice else set()
-    known = {hop for hop in onward if len(hop.rivals) > 1 and _is_among(codebase, hop, in_hand)}
+    choices = [hop for hop in onward if len(hop.rivals) > 1]
+    in_hand = _in_hand(codebase, route) if choices else set()
+    known = {hop for hop in choices if _is_among(codebase, hop, in_hand)}
     settled = {hop.call.site for hop in known}
     for hop in onward:
         call = hop.call

@@ -10,12 +10,11 @@ from cartographer.analysis.names import shown_name
 from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.titles import title_of
 from cartographer.analysis.paths.trace import Trace, Visit
-from cartographer.records.endpoints import Via
+from cartographer.records.endpoints import UNKNOWN, Via
 from cartographer.records.graph import Exit, Rule
 from cartographer.records.map import DataPath, Place, Step
 from cartographer.wording import Wording
 
-_UNNAMED = "…"
 _MOST_NAMES = 4
 
 
@@ -63,8 +62,8 @@ def _step(codebase: Codebase, trace: Trace, visit: Visit) -> Step:
 
 
 def _listed(names: tuple[str, ...]) -> str:
-    shown = [f"`{name}`" for name in names if name.strip("{}[]") != _UNNAMED]
-    return ", ".join(shown[:_MOST_NAMES] + [_UNNAMED] * (len(shown) > _MOST_NAMES))
+    shown = [f"`{name}`" for name in names if name.strip("{}[]") != UNKNOWN]
+    return ", ".join(shown[:_MOST_NAMES] + [UNKNOWN] * (len(shown) > _MOST_NAMES))
 
 
 def _ending_outside(leaving: Exit, caller: str, words: Wording) -> str:
