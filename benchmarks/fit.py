@@ -2,7 +2,7 @@
 """Fit one decision's weights to the labelled projects, and judge them by cross-validation.
 
 A decision is a module in decisions/ with `trial(project) -> Trial | None`, and optionally its own
-`PENALTY`. docs/scoring.md describes the method.
+`PENALTY` and `USES_SWEEP`. docs/scoring.md describes the method.
 """
 
 import argparse
@@ -53,7 +53,7 @@ class Study:
 def main() -> None:
     options = parse_arguments()
     decision = import_module(f"decisions.{options.decision}")
-    projects = labelled_projects(options.names)
+    projects = labelled_projects(options.names, sweep=getattr(decision, "USES_SWEEP", False))
     for project in projects if options.relink else ():
         project.link()
     trials = {each: trial for each in projects if (trial := decision.trial(each))}

@@ -30,6 +30,8 @@ class Project:
     def folder(self) -> Path:
         if self.kind == "library":
             return fetch(self.label, CORPUS / "maps")
+        if self.kind == "sweep":
+            return fetch(self.label, CORPUS / "sweep")
         return clones.tree(self.name, self.label["commit"], CORPUS / "apps")
 
     @cached_property
@@ -61,11 +63,17 @@ class Project:
         return GRAPHS / f"{self.name}.msgpack"
 
 
-def labelled_projects(names: list[str] | None = None) -> list[Project]:
-    """All of them, or those with the given names or kinds."""
+def labelled_projects(names: list[str] | None = None, *, sweep: bool = False) -> list[Project]:
+    """All of them, or those with the given names or kinds.
+
+    `sweep` adds the projects of sweep-labels.json, which names only entry points and core files.
+    """
     projects = [
         Project(read_json(path), kind)
         for folder, kind in FOLDERS.items()
         for path in sorted((BENCHMARKS / folder).glob("*.json"))
     ]
+    labels = read_json(BENCHMARKS / "sweep-labels.json") if sweep else {}
+    pinned = (each for each in read_json(BENCHMARKS / "projects.json") if each["name"] in labels)
+    projects += [Project(each | labels[each["name"]], "sweep") for each in pinned]
     return [each for each in projects if not names or {each.name, each.kind} & set(names)]

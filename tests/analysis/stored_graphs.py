@@ -32,17 +32,24 @@ def load(name):
     """A project's codebase and its entry points."""
     stored = json.loads(gzip.decompress((GRAPHS / f"{name}.json.gz").read_bytes()))
     files, symbols, imports, calls, references = (
-        tuple(kind(**dict(zip(fields.split(), row, strict=True))) for row in stored[kind.__name__])
+        tuple(kind(**named(fields, row)) for row in stored[kind.__name__])
         for kind, fields in FIELDS.items()
     )
     graph = Graph(1, files, symbols, imports, calls, references=references)
-    codebase = Codebase(graph, SimpleNamespace(paths=[file.path for file in files]))
+    codebase = Codebase(
+        graph, SimpleNamespace(paths=[file.path for file in files], read=lambda path: "")
+    )
 
     def entry(kind, symbol, *handlers):
         served = tuple(entry(kind, handler) for handler in handlers)
         return Entry(codebase.symbols[symbol], kind, "", handlers=served)
 
     return codebase, [entry(*row) for row in stored["Entry"]]
+
+
+def named(fields, row):
+    values = (tuple(value) if isinstance(value, list) else value for value in row)
+    return dict(zip(fields.split(), values, strict=True))
 
 
 def store(name, folder):

@@ -186,7 +186,7 @@ def test_commands_stand_under_the_main_that_starts_their_framework(entries):
 
         func predict(command *cobra.Command, arguments []string) {}
     """)
-    assert places(found) == ["main.go::main"]
+    assert places(found) == ["main.go::main", "commands/root.go::Execute"]
     assert [handler.symbol for handler in found[0].handlers] == ["predict"]
 
 
@@ -262,3 +262,65 @@ def test_a_subprojects_command_leads_only_if_the_readme_speaks_of_it(entries, re
             print("done")
     """)
     assert found[0].name.endswith(first)
+
+
+def test_main_takes_the_routes_of_the_function_that_builds_its_server(entries):
+    found = entries("""
+        --- go.mod
+        module example.com/tides
+        --- cmd/tides/main.go
+        package main
+
+        import "example.com/tides/server"
+
+        func main() { server.Build().Run() }
+        --- server/server.go
+        package server
+
+        import "github.com/gin-gonic/gin"
+
+        func Build() *gin.Engine {
+            router := gin.Default()
+            router.GET("/tides", heights)
+            return router
+        }
+
+        func heights(context *gin.Context) {}
+    """)
+    assert places(found)[0] == "cmd/tides/main.go::main"
+    assert [handler.name for handler in found[0].handlers] == ["GET /tides"]
+
+
+def test_a_script_that_the_readme_runs_needs_no_guard(entries):
+    [script] = entries("""
+        --- README.md
+        Edit `model.py`, and then:
+
+            $ DEVICE=cpu python3 ./train.py --steps 10
+        --- train.py
+        from model import fit
+
+        fit(10)
+        --- model.py
+        def fit(steps):
+            return steps
+    """)
+    assert (script.file, script.evidence) == (
+        "train.py",
+        "The README runs it as `python3 train.py`.",
+    )
+
+
+def test_a_next_application_starts_at_its_root_layout(entries):
+    [application] = entries("""
+        --- package.json
+        {"private": true, "dependencies": {"next": "15"}}
+        --- app/[locale]/layout.tsx
+        export default function Root() {}
+        --- app/[locale]/tides/layout.tsx
+        export default function Frame() {}
+        --- app/[locale]/tides/page.tsx
+        export default function Tides() {}
+    """)
+    assert application.file == "app/[locale]/layout.tsx"
+    assert [handler.symbol for handler in application.handlers] == ["Tides"]

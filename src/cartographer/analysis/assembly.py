@@ -39,7 +39,7 @@ def build_map(
         language=words.language,
         project=describe_project(codebase, remote_name, running.commands),
         entrypoints=tuple(describe_entry(entry, words) for entry in listed.values()),
-        core_files=choose_core_files(codebase, ranking, entries, paths, words),
+        core_files=choose_core_files(codebase, ranking, entries, journeys, words),
         paths=paths,
         other_paths=journeys[MAIN_PATHS:],
         first_changes=suggest_changes(codebase, ranking, paths, words),

@@ -3,24 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cartographer.analysis.centrality import Ranking, best_first
+from cartographer.analysis.centrality import Ranking, best_first, strength
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.edges import LIKELY
+from cartographer.analysis.entities import Entities
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import code, file_summary, key_symbol, listed
 from cartographer.analysis.highlights import key_symbols
+from cartographer.analysis.names import family_of
+from cartographer.analysis.scoring import Features, log_share
 from cartographer.records.graph import Symbol
 from cartographer.records.map import CoreFile, DataPath
 from cartographer.wording import Wording
 
-_CORE_FILES = 10
+CORE_FILES = 10
 _KEY_SYMBOLS = 4
 _MOST_REASONS = 3
 _MOST_EXAMPLES = 2
-# A file with an entry point, or on a data path, is one that the reader will meet at once.
-PATH_BONUS = 1.3
-# This many places are reserved for the files through which a server dispatches a request.
-_REQUEST_FILES = 3
 # A base type is mentioned only if it has at least this many subtypes.
 _SMALLEST_FAMILY = 3
 
@@ -32,7 +31,11 @@ def choose_core_files(
     paths: Sequence[DataPath],
     words: Wording,
 ) -> tuple[CoreFile, ...]:
-    chosen = _reading_order(codebase, _choose(codebase, ranking, entries, paths), paths)
+    best = rank_core_files(codebase, ranking, paths)[:CORE_FILES]
+    # Reading starts on the side that is started, however large a front end is.
+    started = {family_of(codebase.files[entry.symbol.file].language) for entry in entries[:1]}
+    best.sort(key=lambda file: family_of(codebase.files[file].language) not in started)
+    chosen = _reading_order(codebase, best, paths)
     return describe_core_files(codebase, ranking, entries, paths, words, chosen)
 
 
@@ -49,6 +52,7 @@ def describe_core_files(
         symbols = key_symbols(codebase, ranking, file)
         reasons = [
             *_as_entry(file, entries, words),
+            *_as_data(codebase, file, words),
             *_on_path(file, paths, words),
             *_as_base(codebase, symbols, words),
             *_as_driver(codebase, ranking, file, words),
@@ -66,24 +70,17 @@ def describe_core_files(
     return tuple(core)
 
 
-def _choose(
-    codebase: Codebase, ranking: Ranking, entries: Sequence[Entry], paths: Sequence[DataPath]
-) -> list[str]:
-    on_paths = {step.file for path in paths for step in path.steps} | {
-        e.symbol.file for e in entries
-    }
-    scores = {
-        file: score * (PATH_BONUS if file in on_paths else 1)
-        for file, score in ranking.files.items()
-    }
+def rank_core_files(codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath]) -> list[str]:
+    """Every candidate, the best first, now that the journeys through them are known."""
+    met = journey_features(paths)
+    scores = {file: score * strength(met.get(file, {})) for file, score in ranking.files.items()}
     # A file that defines and calls nothing is worth reading only where all files are like that.
-    with_code = [file for file in best_first(scores) if _has_code(codebase, file)]
-    gateways = {entry.symbol.file for entry in entries if entry.is_gateway}
-    requests = (path for path in paths[:1] if path.steps[0].file in gateways)
-    on_request = {step.file for path in requests for step in path.steps}
-    reserved = [file for file in with_code if file in on_request][:_REQUEST_FILES]
-    chosen = list(dict.fromkeys([*reserved, *(with_code or scores)]))[:_CORE_FILES]
-    return sorted(chosen, key=lambda file: -ranking.files[file])
+    return [file for file in best_first(scores) if _has_code(codebase, file)] or list(scores)
+
+
+def journey_features(paths: Sequence[DataPath]) -> dict[str, Features]:
+    met = Counter(file for path in paths for file in dict.fromkeys(s.file for s in path.steps))
+    return {file: {"journeys": log_share(count, len(paths))} for file, count in met.items()}
 
 
 def _has_code(codebase: Codebase, file: str) -> bool:
@@ -121,6 +118,21 @@ def _as_entry(file: str, entries: Sequence[Entry], words: Wording) -> Iterator[s
         yield words.say("Execution starts here, in {name}.", name=code(entry.symbol))
     elif entry:
         yield words.say("Execution starts here.")
+
+
+def _as_data(codebase: Codebase, file: str, words: Wording) -> Iterator[str]:
+    entities = codebase.shared(Entities)
+    ranked = [(index, codebase.graph.entities[index]) for index in entities.weights]
+    accesses = (each for s in codebase.symbols_in[file] for each in entities.accesses_by[s.id])
+    writes = {each.entity for each in accesses if each.kind == "write"}
+    defined = [f"`{entity.name}`" for _, entity in ranked if entity.file == file]
+    written = [f"`{entity.name}`" for index, entity in ranked if index in writes]
+    if defined:
+        yield words.say("It defines how {name} is stored.", name=defined[0])
+    elif written:
+        yield words.say(
+            "It writes {names} to the database.", names=listed(written[:_MOST_EXAMPLES])
+        )
 
 
 def _on_path(file: str, paths: Sequence[DataPath], words: Wording) -> Iterator[str]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from cartographer.records.graph import Symbol
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_KIN = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -59,3 +60,8 @@ def in_folder(folder: str, command: str) -> str:
 def operand(path: str) -> str:
     """A path as no program can mistake it for an option."""
     return f"./{path}" if path.startswith("-") else path
+
+
+def family_of(language: str) -> str:
+    """One name for the languages that call one another and are built together."""
+    return _KIN.get(language, language)

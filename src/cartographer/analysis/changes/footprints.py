@@ -7,11 +7,10 @@ from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from cartographer.analysis.codebase import Codebase, grouped
-from cartographer.analysis.names import folder_of, name_words
+from cartographer.analysis.names import family_of, folder_of, name_words
 from cartographer.analysis.offsets import lines_at
 from cartographer.analysis.paths.wordlists import has_word, is_view_file
 from cartographer.analysis.testing.mentions import identifiers
-from cartographer.analysis.testing.suite import family_of
 from cartographer.records.entities import Entity
 from cartographer.records.files import AUXILIARY, MIGRATIONS
 from cartographer.records.map import Place

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.entities.definitions import definitions_in_docs, is_definition
-from cartographer.analysis.entities.importance import weigh
+from cartographer.analysis.entities.importance import EntityNames, weigh
 from cartographer.analysis.excerpts import first_sentence, summary
+from cartographer.analysis.names import name_words
 from cartographer.records.entities import Access, Entity
 
 
@@ -40,6 +41,10 @@ class Entities:
     def accesses_to(self) -> Mapping[int, Sequence[Access]]:
         return grouped(self._graph.accesses, attrgetter("entity"))
 
+    def weight_of(self, name: str) -> float:
+        """The weight of the most important entity that an identifier names."""
+        return max((self.weights[each] for each in self._names.among(name_words(name))), default=0)
+
     def described(self, index: int) -> Entity:
         """With the definition that its comment gives, or else the project's docs."""
         entity = self._graph.entities[index]
@@ -48,6 +53,10 @@ class Entities:
         if not is_definition(comment, entity.name):
             comment = self._definitions.get(entity.name, "")
         return replace(entity, summary=comment)
+
+    @cached_property
+    def _names(self) -> EntityNames:
+        return EntityNames({index: self._graph.entities[index] for index in self.weights})
 
     @cached_property
     def _definitions(self) -> Mapping[str, str]:

@@ -27,7 +27,7 @@ _MOST_WORDS = 4
 
 
 def weigh(codebase: Codebase, entities: Mapping[int, Entity]) -> dict[int, float]:
-    names = _Names(entities)
+    names = EntityNames(entities)
     tests = [file.path for file in codebase.graph.files if file.role == "test"]
     strings: Counter[int] = Counter()
     for path in filter(_ENGLISH_STRINGS.search, codebase.tree.paths):
@@ -57,7 +57,7 @@ def _sample(paths: list[str]) -> list[str]:
     return paths[:: 1 + len(paths) // _MOST_FILES]
 
 
-class _Names:
+class EntityNames:
     def __init__(self, entities: Mapping[int, Entity]) -> None:
         self._by_spelling: dict[str, list[int]] = {}
         for index, entity in entities.items():

@@ -10,6 +10,7 @@ from cartographer.records.layout import EntryKind
 Basis = Literal[
     "start",  # A manifest, a convention, a framework or an export shows it.
     "settings",
+    "documented",  # The README runs it as a script.
     "target",  # The entry point in `via` is a thin wrapper around it.
     "factory",  # It makes and returns the application in `via`.
     "peer",  # It stands for its handlers, whose server is unknown, and is one of them.
@@ -31,6 +32,10 @@ class Entry(Struct, frozen=True):
     @property
     def origin(self) -> str:
         return self.start.origin if self.start else ""
+
+    @property
+    def framework(self) -> str:
+        return self.start.detail if self.start else ""
 
     @property
     def is_declared(self) -> bool:

@@ -1,5 +1,7 @@
 """Says in words why something is an entry point."""
 
+from collections import Counter
+
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.excerpts import code, summary
 from cartographer.records.graph import Start
@@ -66,8 +68,10 @@ def _convention(detail: str, words: Wording) -> str:
 
 
 def _served(entry: Entry, start: Start, words: Wording) -> str:
-    count, framework = len(entry.handlers), start.detail
-    match entry.handlers[0].kind if entry.handlers else None:
+    kinds = Counter(handler.kind for handler in entry.handlers)
+    kind, count = next(iter(kinds.most_common()), (None, 0))
+    framework = start.detail
+    match kind:
         case "routes":
             return words.count(
                 count,
@@ -100,6 +104,8 @@ def _served(entry: Entry, start: Start, words: Wording) -> str:
 def _inferred(entry: Entry, words: Wording) -> str:
     other = code(entry.via) if entry.via else ""
     match entry.basis:
+        case "documented":
+            return words.say("The README runs it as {name}.", name=f"`{entry.name}`")
         case "target":
             return words.say("The entry point {other} leaves the work to it.", other=other)
         case "factory":

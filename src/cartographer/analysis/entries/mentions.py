@@ -1,72 +1,70 @@
-"""Which names a project shows to its users, in its README, guides, examples and tests."""
+"""What a project shows to its users, in its README, guides, examples and tests."""
 
+import posixpath
 import re
-from collections import Counter
-from collections.abc import Sequence
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.documents import (
-    PROSE_SUFFIXES,
-    read_document,
-    read_readme,
-    words_typed_after,
-)
+from cartographer.analysis.documents import PROSE_SUFFIXES, read_document, read_readme
+from cartographer.analysis.scoring import lexicon
+from cartographer.manifests import shell
 
 # A name counts only where it is written as code, since many are also ordinary words.
 _NAME_IN_CODE = re.compile(r"\b(?:(?<=[.`@<(])\w+|\w++(?=[(`<{]|::|\.\w))")
 _NAME_CALLED = re.compile(r"\b\w+(?=\(|::)")
-_GUIDE = re.compile(r"quick.?start|getting.?started|tutorial|intro|overview|usage|basics", re.I)
-
-# The more prominent a text is, the more it says about what users meet first.
-_README_WEIGHT = 3.0
-_GUIDE_WEIGHT = 2.0
-_EXAMPLE_WEIGHT = 2.0
-_TEST_WEIGHT = 1.5
 # The shares hardly change beyond this many files of a kind, and reading them all is slow.
 _SAMPLE_FILES = 40
 _SAMPLE_CHARACTERS = 10_000
 
 
 class Mentions:
+    """Use it through `codebase.shared`."""
+
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
+        self.readme = read_readme(codebase, codebase.focus)
 
     def weight(self, name: str) -> float:
+        """How widely a name is written as code: up to 1 for each of the four kinds of text."""
         return self._weights.get(name, 0)
 
-    def is_in_readme(self, text: str) -> bool:
-        return text in self._readme
-
-    def is_called_in_readme(self, name: str) -> bool:
-        return name in self._called_in_readme
-
-    def times_typed_in_readme(self, program: str) -> int:
-        return len(words_typed_after(program, self._readme))
+    @cached_property
+    def calls_in_readme(self) -> Counter[str]:
+        return Counter(_NAME_CALLED.findall(self.readme))
 
     @cached_property
-    def _readme(self) -> str:
-        return read_readme(self._codebase, self._codebase.focus)
-
-    @cached_property
-    def _called_in_readme(self) -> set[str]:
-        return set(_NAME_CALLED.findall(self._readme))
+    def scripts(self) -> Mapping[str, Sequence[str]]:
+        """The source files that the README gives to an interpreter, with each such command."""
+        interpreters = lexicon("entry_points.interpreters")
+        subject, folder = self._codebase.subject, self._codebase.focus
+        lines = self.readme.replace("`", "\n").splitlines()
+        typed = (line.strip("$\\ ") for line in lines if not interpreters.isdisjoint(line.split()))
+        scripts = defaultdict(list)
+        for runner, *words in (c for line in typed for c in shell.commands_in(shell.split(line))):
+            paths = (posixpath.join(folder, word.removeprefix("./")) for word in words)
+            file = next((path for path in paths if path in subject), None)
+            if file and runner in interpreters:
+                scripts[file].append(f"{runner} {shlex.quote(file)}")
+        return dict(scripts)
 
     @cached_property
     def _weights(self) -> dict[str, float]:
-        tree = self._codebase.tree
-        paths = [p for p in tree.paths if p.endswith(PROSE_SUFFIXES) and _GUIDE.search(p)]
-        weights: dict[str, float] = {}
-        for weight, texts in (
-            (_README_WEIGHT, [self._readme]),
-            (_GUIDE_WEIGHT, [read_document(tree, path) for path in _sample(paths)]),
-            (_EXAMPLE_WEIGHT, self._code("example")),
-            (_TEST_WEIGHT, self._code("test")),
+        tree, titles = self._codebase.tree, lexicon("entry_points.guides")
+        documents = (path for path in tree.paths if path.endswith(PROSE_SUFFIXES))
+        guides = [path for path in documents if any(title in path.lower() for title in titles)]
+        weights: dict[str, float] = defaultdict(float)
+        for texts in (
+            [self.readme],
+            [read_document(tree, path) for path in _sample(guides)],
+            self._code("example"),
+            self._code("test"),
         ):
-            files = Counter(chain.from_iterable(map(_names_in_code, texts)))
-            for name, count in files.items():
-                weights[name] = weights.get(name, 0) + weight * count / len(texts)
+            for name, files in Counter(chain.from_iterable(map(_names_in_code, texts))).items():
+                weights[name] += files / len(texts)
         return weights
 
     def _code(self, role: str) -> list[str]:

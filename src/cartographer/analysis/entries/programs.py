@@ -1,109 +1,69 @@
-"""Entry points that run: programs and applications, each with what it serves."""
+"""Candidates that run: programs and applications, each with what it serves."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.entries.entry import Entry
+from cartographer.analysis.entries.mentions import Mentions
+from cartographer.analysis.names import family_of, name_words, short_name, stem
 from cartographer.analysis.reach import Reach
-from cartographer.records.graph import Start, Symbol
+from cartographer.analysis.scoring import lexicon
+from cartographer.records.files import folders_above
+from cartographer.records.graph import Call, Exit, Start, Symbol
 
-_STRONGEST_FIRST = ("manifest", "framework", "convention")
+_STRONGEST_FIRST = ("manifest", "framework", "convention", "")
 _SERVED_KINDS = ("routes", "commands", "worker")
-# A factory that is longer than this does more than hand out the application.
-_LONGEST_FACTORY = 30
-# A program starts its framework within this many calls of its `main`.
-_START_UP_CALLS = 3
 
 
-def find_programs(codebase: Codebase, reach: Reach) -> list[Entry]:
-    """One entry for each symbol that is started, with the strongest evidence for it."""
-    found = sorted(_hand_up(codebase, list(_group_handlers(codebase))), key=_strength)
-    started = {
-        symbol: _started(codebase, reach, same)
-        for symbol, same in grouped(found, lambda entry: entry.symbol).items()
-    }
-    merged = []
-    for symbol, same in grouped(found, lambda entry: started[entry.symbol]).items():
-        distinct = {(h.name, h.symbol.id): h for entry in same for h in entry.handlers}
-        handlers = sorted(distinct.values(), key=lambda handler: -reach.share([handler.symbol]))
-        merged.append(replace(same[0], symbol=symbol, handlers=tuple(handlers)))
-    return merged
+def find_programs(codebase: Codebase) -> list[Entry]:
+    """One entry for each symbol that is started. Use it through `codebase.shared`."""
+    served, strays = _group_handlers(codebase)
+    found = [entry for entry in served if not entry.is_gateway or _answers(codebase, entry)]
+    found = sorted([*found, *_documented(codebase)], key=_strength)
+    by_symbol = grouped(found, attrgetter("symbol"))
+    started = {symbol: _started(codebase, same) for symbol, same in by_symbol.items()}
+    found = [replace(entry, symbol=started[entry.symbol]) for entry in found]
+    starters = _starters(codebase, found)
+    programs = _merged(codebase, [_handed_up(entry, starters) for entry in found])
+    packages = {package.folder for package in codebase.graph.packages if package.manifest}
+
+    def part_of(entry: Entry) -> tuple[str, str]:
+        """A server and its front end may share a folder, but seldom a language too."""
+        file = codebase.files[entry.symbol.file]
+        folder = next(filter(packages.__contains__, folders_above(file.path)), "")
+        return folder, family_of(file.language)
+
+    nearby = grouped(programs, part_of)
+    kin = grouped(strays, lambda entry: (part_of(entry), entry.kind, entry.framework))
+    adopted = [_adopted(group, nearby[part], starters) for (part, *_), group in kin.items()]
+    return _merged(codebase, [*programs, *adopted])
 
 
-def factories_of(codebase: Codebase, entry: Entry) -> Iterator[Entry]:
-    """The public functions that return an application class's instance for a server to call."""
-    application = codebase.symbols.get(entry.symbol.owner or "", entry.symbol)
-    if entry.kind != "application" or application.kind != "class":
-        return
-    constructors = [m for m in codebase.members_of[application.id] if m.kind == "constructor"]
-    for made in (application, *constructors):
-        for call in codebase.calls_to[made.id]:
-            caller = codebase.symbols[call.caller]
-            is_factory = caller.kind == "function" and caller.public and call.returned
-            is_short = codebase.own_lines[caller.id] <= _LONGEST_FACTORY
-            if is_factory and is_short and codebase.is_subject(caller):
-                yield Entry(caller, "application", "", basis="factory", via=application)
+def is_named_to_run(path: str) -> bool:
+    return not lexicon("entry_points.launchers").isdisjoint(name_words(stem(path))[-1:])
 
 
-def _group_handlers(codebase: Codebase) -> Iterator[Entry]:
+def _group_handlers(codebase: Codebase) -> tuple[list[Entry], list[Entry]]:
+    """The servers with their handlers, and the handlers whose server is unknown or out of focus."""
     starts = codebase.graph.starts
     entries = {
         index: Entry(codebase.symbols[start.symbol], start.kind, start.name, start)
         for index, start in enumerate(starts)
         if start.origin != "export" and codebase.is_subject(codebase.symbols[start.symbol])
     }
-    served, unserved = [], []
+    served, strays = [], []
     for server, group in grouped(entries, lambda index: _server_of(starts, index)).items():
         handlers = tuple(entries[index] for index in group if index != server)
         is_lone_handler = starts[server].kind in _SERVED_KINDS and not handlers
         if server not in entries or (is_lone_handler and starts[server].origin != "manifest"):
-            unserved += group
+            strays += [entries[index] for index in group]
         else:
             served.append(replace(entries[server], handlers=handlers))
-    yield from served
-    # Handlers whose server is unknown, or outside the focus, stand together by their kind.
-    for kin in grouped(unserved, lambda index: (starts[index].kind, starts[index].detail)).values():
-        yield _adopt(tuple(entries[index] for index in kin), served)
-
-
-def _hand_up(codebase: Codebase, entries: Sequence[Entry]) -> Iterator[Entry]:
-    """Moves a framework's start, with its handlers, up to the `main` that calls it."""
-    mains = {e.symbol.id: e for e in entries if e.kind == "program" and e.origin != "framework"}
-    for entry in entries:
-        callers = (
-            [entry.symbol.id] if (entry.kind, entry.origin) == ("program", "framework") else []
-        )
-        for _ in range(_START_UP_CALLS):
-            if not any(caller in mains for caller in callers):
-                callers = sorted({call.caller for c in callers for call in codebase.calls_to[c]})
-        hosts = [mains[caller] for caller in callers if caller in mains]
-        if not hosts or entry.symbol.id in mains:
-            yield entry
-        else:
-            yield replace(min(hosts, key=_strength), handlers=entry.handlers)
-
-
-def _adopt(handlers: tuple[Entry, ...], served: Sequence[Entry]) -> Entry:
-    """Puts handlers under the program that must serve them, or else under one of their own."""
-    lead = max(grouped(handlers, lambda handler: handler.symbol.file).values(), key=len)[0]
-    programs = sorted((entry for entry in served if entry.kind == "program"), key=_strength)
-    hosts = [entry for entry in programs if entry.symbol.file == lead.symbol.file]
-    # A framework that finds its handlers by itself is started by the project's only program.
-    if lead.kind == "commands":
-        named = [entry for entry in programs if entry.name]
-        starters = [entry for entry in programs if entry.is_declared] or named
-    else:
-        scripts = [e for e in served if (e.kind, e.symbol.kind) == ("application", "module")]
-        mains = [entry for entry in programs if entry.symbol.name.lower().endswith(".main")]
-        starters = mains or [entry for entry in scripts if entry.origin == "convention"]
-    if len({entry.symbol.id for entry in starters}) == 1:
-        hosts += starters
-    if hosts:
-        return replace(hosts[0], handlers=handlers)
-    front = min(handlers, key=lambda handler: len(handler.name))
-    return replace(front, handlers=handlers, basis="peer") if len(handlers) > 1 else front
+    return served, strays
 
 
 def _server_of(starts: Sequence[Start], index: int) -> int:
@@ -114,13 +74,40 @@ def _server_of(starts: Sequence[Start], index: int) -> int:
     return chain[-1]
 
 
+def _answers(codebase: Codebase, gateway: Entry) -> bool:
+    """Whether a server's callable is more than a layer between or a canned reply."""
+    symbol = gateway.symbol
+    calls: list[Call | Exit] = [*codebase.calls_from[symbol.id], *codebase.exits_from[symbol.id]]
+    passed = {argument.partition(".")[0] for call in calls for argument in call.arguments}
+    passes_the_request = not passed.isdisjoint(symbol.parameters[:1])
+    is_own = passes_the_request or not codebase.imports_to[symbol.file]
+    is_sure = bool(gateway.handlers) or symbol.kind == "module"
+    return is_sure or (is_own and "middleware" not in symbol.id.lower())
+
+
+def _documented(codebase: Codebase) -> Iterator[Entry]:
+    for file, commands in codebase.shared(Mentions).scripts.items():
+        yield Entry(codebase.symbols_in[file][0], "program", commands[0], basis="documented")
+
+
+def _merged(codebase: Codebase, entries: Sequence[Entry]) -> list[Entry]:
+    """Each symbol once, with its strongest evidence and its handlers, the widest first."""
+    reach = codebase.shared(Reach)
+    merged = []
+    for same in grouped(sorted(entries, key=_strength), attrgetter("symbol")).values():
+        distinct = {(h.name, h.symbol.id): h for entry in same for h in entry.handlers}
+        handlers = sorted(distinct.values(), key=lambda handler: -reach.share([handler.symbol]))
+        merged.append(replace(same[0], handlers=tuple(handlers)))
+    return merged
+
+
 def _strength(entry: Entry) -> tuple[int, bool, int, str]:
     # Of several names for one program, such as `pip` and `pip3`, the shortest is the usual one.
     return _STRONGEST_FIRST.index(entry.origin), not entry.name, len(entry.name), entry.name
 
 
-def _started(codebase: Codebase, reach: Reach, same: Sequence[Entry]) -> Symbol:
-    """A file that is run stands for the function of its own that its start-up code calls."""
+def _started(codebase: Codebase, same: Sequence[Entry]) -> Symbol:
+    """A file that is run stands for its `main`, or for the one function that it calls."""
     symbol = same[0].symbol
     if symbol.kind != "module" or any(entry.kind != "program" for entry in same):
         return symbol
@@ -130,8 +117,55 @@ def _started(codebase: Codebase, reach: Reach, same: Sequence[Entry]) -> Symbol:
         for call in codebase.calls_from[symbol.id]
         if call.line >= max(marks, default=1) and call.rule not in ("decorator", "handed")
     ]
-    main = max(called, key=lambda callee: reach.share([callee]), default=symbol)
-    # A function that calls nothing, and after which the script goes on, is only its helper.
-    is_helper = called and main is not called[-1] and not codebase.calls_from[main.id]
-    is_own_function = main.file == symbol.file and main.kind == "function"
-    return main if is_own_function and not is_helper else symbol
+    own = [each for each in called if each.file == symbol.file and each.kind == "function"]
+    mains = (each for each in own if each.name == "main" or len(set(called)) == 1)
+    return next(mains, symbol)
+
+
+def _starters(codebase: Codebase, programs: Sequence[Entry]) -> dict[str, Entry]:
+    """For each symbol, the nearest `main` that runs it in its own process."""
+    starters: dict[str, Entry] = {}
+    served: dict[str, list[str]] = defaultdict(list)
+    for entry in programs:
+        served[entry.symbol.id] += [handler.symbol.id for handler in entry.handlers]
+        # Any file may carry a `main`, so a name has to confirm it.
+        is_main = entry.kind == "program" and (entry.name or is_named_to_run(entry.symbol.file))
+        if entry.is_declared or (is_main and entry.origin != "framework"):
+            starters.setdefault(entry.symbol.id, entry)
+    crossing = {(link.caller, link.callee) for link in codebase.graph.links}
+    waiting = list(starters)
+    for caller in waiting:
+        for callee in (*codebase.leads_to[caller], *served.get(caller, ())):
+            if callee not in starters and (caller, callee) not in crossing:
+                starters[callee] = starters[caller]
+                waiting.append(callee)
+    return starters
+
+
+def _handed_up(entry: Entry, starters: Mapping[str, Entry]) -> Entry:
+    """The function that builds a server or a command tree gives way to the `main` that calls it."""
+    main = starters.get(entry.symbol.id) if entry.origin == "framework" else None
+    return replace(main, handlers=entry.handlers) if main and main.symbol != entry.symbol else entry
+
+
+def _adopted(
+    handlers: Sequence[Entry], nearby: Sequence[Entry], starters: Mapping[str, Entry]
+) -> Entry:
+    """Puts handlers under the program that must serve them, or else under one of their own."""
+    lead = max(grouped(handlers, lambda handler: handler.symbol.file).values(), key=len)[0]
+    programs = [entry for entry in nearby if entry.kind == "program"]
+    serving = [entry for entry in nearby if any(h.kind == "routes" for h in entry.handlers)]
+    mains = [entry for entry in nearby if short_name(entry.symbol).lower() == "main"]
+    # The first of these lists that holds exactly one entry decides.
+    choices = [
+        [entry for entry in programs if entry.symbol.file == lead.symbol.file],
+        [entry for entry in programs if entry.name and lead.kind == "commands"],
+        [entry for entry in serving if lead.kind == "routes"],
+        [entry for entry in nearby if entry.kind == "application" and lead.kind == "routes"],
+        [entry for entry in mains if entry.symbol.id in starters],
+        [entry for entry in programs if entry.is_declared and lead.symbol.id in starters],
+    ]
+    if host := next((choice[0] for choice in choices if len(choice) == 1), None):
+        return replace(host, handlers=tuple(handlers))
+    front = min(handlers, key=lambda handler: len(handler.name))
+    return replace(front, handlers=tuple(handlers), basis="peer") if len(handlers) > 1 else front

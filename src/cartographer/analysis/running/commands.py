@@ -9,12 +9,11 @@ from typing import get_args
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.entries import Entry
-from cartographer.analysis.names import in_folder
+from cartographer.analysis.names import family_of, in_folder
 from cartographer.analysis.running.containers import start_all, start_host, start_needs
 from cartographer.analysis.running.services import Program
 from cartographer.analysis.running.stated import Candidate, Source, Stated
 from cartographer.analysis.running.tools import Meaning, Role, meaning_of, unwrapped
-from cartographer.analysis.testing.suite import family_of
 from cartographer.manifests.settings_files import ENV_EXAMPLE
 from cartographer.records.layout import Command, Package, Purpose
 from cartographer.records.operations import Guide, Need

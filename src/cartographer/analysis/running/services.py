@@ -12,7 +12,6 @@ from cartographer.analysis.entries import Entry
 from cartographer.analysis.entries.programs import find_programs
 from cartographer.analysis.names import name_words, word_set
 from cartographer.analysis.overview import name_of_project
-from cartographer.analysis.reach import Reach
 from cartographer.analysis.running.homes import FOR_TESTS, Homes
 from cartographer.records.deployment import Deployment
 from cartographer.records.operations import ServiceKind
@@ -172,7 +171,7 @@ class _Finder:
     def _programs(self) -> list[Entry]:
         """Every entry point that runs, the map's own first."""
         ranked = [entry for entry in self._entries if entry.kind != "api"]
-        others = find_programs(self._codebase, self._codebase.shared(Reach))
+        others = self._codebase.shared(find_programs)
         return [*ranked, *sorted(others, key=lambda e: (not e.is_declared, -len(e.handlers)))]
 
     def _kind(self, folder: str, listens: bool, has_routes: bool) -> ServiceKind | None:

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.names import (
+    family_of,
     folder_of,
     in_folder,
     likeness,
@@ -28,7 +29,6 @@ _TEST_MARK = re.compile(r"^(?:test_?|Test)|[._-]?(?:[Uu]nit)?(?:[Tt]ests?|[Ss]pe
 # Where names mark the tests, they mark at least this share of a folder.
 _MARKED = 0.2
 # Code in these languages is tested by code in the other.
-_KIN = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
 # Files with these names stand for their folder.
 _FOLDER_NAMES = word_set("base index init lib main mod") | {""}
 
@@ -227,10 +227,6 @@ class Suite:
 def subject_of(test: str) -> str:
     """A test file's name without its marks: `user.service` for `user.service.spec.ts`."""
     return _TEST_MARK.sub("", stem(test))
-
-
-def family_of(language: str) -> str:
-    return _KIN.get(language, language)
 
 
 def _run_all(package: Package, tests: Sequence[str]) -> str:

@@ -1,0 +1,90 @@
+"""The candidates for entry points, each with its features. docs/ranking.md describes them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import sqrt
+
+from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.documents import words_typed_after
+from cartographer.analysis.entries.entry import Entry
+from cartographer.analysis.entries.interface import exported, is_namesake, uncalled
+from cartographer.analysis.entries.mentions import Mentions
+from cartographer.analysis.entries.programs import find_programs
+from cartographer.analysis.names import name_words
+from cartographer.analysis.overview import name_of_project
+from cartographer.analysis.reach import Reach
+from cartographer.analysis.scoring import Features, lexicon, log_share
+from cartographer.records.graph import Symbol
+
+Candidate = tuple[Entry, Features]
+
+
+def find_candidates(codebase: Codebase) -> list[Candidate]:
+    programs, names = codebase.shared(find_programs), exported(codebase)
+    if not programs and not names:
+        guesses = uncalled(codebase)
+        programs = [entry for entry in guesses if entry.kind == "program"]
+        names = [entry for entry in guesses if entry.kind == "api"]
+    candidates = [*_programs(codebase, programs), *_names(codebase, names, programs)]
+    return [(entry, {**features, **_place(entry.symbol)}) for entry, features in candidates]
+
+
+def _place(symbol: Symbol) -> Features:
+    return {
+        "named_as_aside": not lexicon("entry_points.asides").isdisjoint(name_words(symbol.id)),
+        "depth": 1 - 1 / (1 + symbol.file.count("/")),
+    }
+
+
+def _programs(codebase: Codebase, programs: Sequence[Entry]) -> Iterator[Candidate]:
+    reach, project = codebase.shared(Reach), codebase.shared(name_of_project)
+    typed = [_times_typed(codebase.shared(Mentions), entry) for entry in programs]
+    most_typed = max(typed, default=0)
+    for entry, times in zip(programs, typed, strict=True):
+        features = {
+            "declared": entry.is_declared,
+            "serves_routes": any(handler.kind == "routes" for handler in entry.handlers),
+            "gateway": entry.is_gateway,
+            "only_a_handler": entry.kind not in ("program", "application"),
+            "typed_in_readme": log_share(times, most_typed),
+            "program_namesake": is_namesake(entry.name, project),
+            "program_reach": sqrt(reach.share(entry.symbols)),
+        }
+        yield entry, features
+
+
+def _times_typed(mentions: Mentions, entry: Entry) -> int:
+    if commands := mentions.scripts.get(entry.symbol.file):
+        return len(commands)
+    is_command = entry.kind == "program" and entry.name
+    return len(words_typed_after(entry.name, mentions.readme)) if is_command else 0
+
+
+def _names(
+    codebase: Codebase, names: Sequence[Entry], programs: Sequence[Entry]
+) -> Iterator[Candidate]:
+    if not names:
+        return
+    reach, project = codebase.shared(Reach), codebase.shared(name_of_project)
+    mentions = codebase.shared(Mentions)
+    bearers = Counter(map(_last_part, {symbol.name for symbol in codebase.graph.symbols}))
+    spellings = [_last_part(entry.name) for entry in names]
+    # A mention of a name that many symbols bear, such as `new`, may mean any of them.
+    shown = {name: mentions.weight(name) / sqrt(bearers[name] or 1) for name in spellings}
+    most_shown = max(shown.values()) or 1
+    most_calls = max(mentions.calls_in_readme[name] for name in spellings)
+    handlers = sum(len(entry.handlers) for entry in programs)
+    for entry, name in zip(names, spellings, strict=True):
+        features = {
+            "exported": 1,
+            "exported_by_application": log_share(handlers, handlers + len(codebase.subject)),
+            "called_in_readme": log_share(mentions.calls_in_readme[name], most_calls),
+            "shown": shown[name] / most_shown,
+            "export_namesake": is_namesake(name, project),
+            "export_reach": sqrt(reach.share([entry.symbol])),
+        }
+        yield entry, features
+
+
+def _last_part(name: str) -> str:
+    return name.replace("::", ".").rpartition(".")[2]
