@@ -158,6 +158,7 @@ class Area(Struct, frozen=True):
     files: int
     lines: int
     uses: tuple[Dependency, ...] = ()
+    service: str = ""  # The name of the service whose folder holds all of it, if there is one.
 
 
 class Neighbour(Struct, frozen=True):

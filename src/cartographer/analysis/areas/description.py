@@ -6,15 +6,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
+from cartographer.analysis.areas.dependencies import file_dependencies
 from cartographer.analysis.areas.division import Group, Piece, divide
 from cartographer.analysis.areas.layers import assign_layers
-from cartographer.analysis.areas.names import CONTAINERS, make_up_most_of, name_areas
+from cartographer.analysis.areas.names import CONTAINERS, name_areas
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import INDEX_STEMS, Codebase
 from cartographer.analysis.documents import plain_sentence, read_introduction
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import code, file_summary, listed, summary
 from cartographer.analysis.highlights import key_symbols
+from cartographer.analysis.running.services import find_services
+from cartographer.records.files import folders_above
 from cartographer.records.map import Area, DataPath, Dependency
 from cartographer.wording import Wording
 
@@ -33,19 +36,20 @@ def describe_areas(
     words: Wording,
 ) -> tuple[tuple[Area, ...], dict[str, str]]:
     """The areas from the top layer down, and the name of each file's area."""
-    divided = divide(codebase, ranking)
+    services = _services(codebase, entries)
+    home_of = {
+        file: next(filter(services.__contains__, folders_above(file)), "")
+        for file in codebase.subject
+    }
+    divided = divide(codebase, ranking, home_of)
     groups = dict(zip(name_areas(codebase, divided, words), divided, strict=True))
     files = {name: [f for piece in group for f in piece.files] for name, group in groups.items()}
     area_of = {file: name for name, members in files.items() for file in members}
-    uses = {
-        name: Counter(
-            area_of[used]
-            for file in members
-            for used in codebase.files_used_by[file]
-            if area_of.get(used, name) != name
-        )
-        for name, members in files.items()
-    }
+    uses: dict[str, Counter[str]] = {name: Counter() for name in files}
+    for user, used in file_dependencies(codebase, home_of):
+        if user in area_of and area_of.get(used, area_of[user]) != area_of[user]:
+            uses[area_of[user]][area_of[used]] += 1
+    homes = {name: {home_of[file] for file in members} for name, members in files.items()}
     layers = assign_layers(uses, _entered_from(entries, paths, area_of))
     areas = [
         Area(
@@ -59,10 +63,17 @@ def describe_areas(
                 Dependency(other, weight)
                 for other, weight in sorted(uses[name].items(), key=lambda use: (-use[1], use[0]))
             ),
+            service=services.get(min(homes[name]), "") if len(homes[name]) == 1 else "",
         )
         for name, group in groups.items()
     ]
     return tuple(sorted(areas, key=lambda area: (area.layer, -area.lines, area.name))), area_of
+
+
+def _services(codebase: Codebase, entries: Sequence[Entry]) -> dict[str, str]:
+    """The name of the service in each folder. A server's worker shares its code."""
+    programs = sorted(find_services(codebase, entries), key=lambda each: each.kind != "service")
+    return {program.folder: program.name for program in reversed(programs)}
 
 
 def _entered_from(
@@ -85,7 +96,7 @@ def _entered_from(
 
 def _summary(codebase: Codebase, ranking: Ranking, group: Group, words: Wording) -> str:
     """A sentence from an area's own documentation, or else one made from its names."""
-    has_one_lead = make_up_most_of(group[:1], group)
+    has_one_lead = len(group) == 1
     for text in _documentation(codebase, group[0]) if has_one_lead else ():
         if _is_one_line(text):
             return text
