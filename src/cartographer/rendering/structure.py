@@ -97,6 +97,8 @@ def _entries(data: MapData) -> list[str]:
 def _claims(data: MapData) -> list[str]:
     key_symbols = [*data.key_types, *(each for core in data.core_files for each in core.symbols)]
     files = [guide.file for guide in data.guides]
+    files += [command.file for command in data.project.commands]
+    files += [need.file for need in data.needs] + [service.file for service in data.services]
     for change in data.first_changes:
         files += [change.file, change.test_file, *(m.at.file for m in change.moves if m.at)]
     lines = {
