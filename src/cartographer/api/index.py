@@ -85,18 +85,23 @@ class Index:
     def __repr__(self) -> str:
         return f"<Index of {len(self._knowledge.codebase.files):,} files>"
 
-    def where(self, task: str, *, limit: int = 5, model: ModelChoice = False) -> Places:
+    def where(
+        self, task: str, *, limit: int = 5, model: ModelChoice = False, history: bool = False
+    ) -> Places:
         """The files and symbols in which a task belongs. It may be a whole bug report.
 
         A `model` reorders the best twenty. By default none is used, whatever the environment names.
+        `history` also matches the task with the subjects of past commits.
         """
         from cartographer.analysis.queries import locate
+        from cartographer.sources.history import read_log
 
+        log = read_log(self._pipeline.tree.root) if history else None
         if chosen := chosen_model(model):
             from cartographer.api.narrating import reordered
 
-            return reordered(self._pipeline, as_text(task), limit, chosen)
-        return Places(*astuple(locate(self._knowledge, as_text(task), limit)))
+            return reordered(self._pipeline, as_text(task), limit, chosen, log)
+        return Places(*astuple(locate(self._knowledge, as_text(task), limit, log)))
 
     def explain(self, target: StrPath) -> Explanation:
         """Describe a file, `file:line`, `file::symbol`, a name, a route, an entity or a setting."""

@@ -12,6 +12,7 @@ from cartographer.api.answers import ModelAnswer, Places
 from cartographer.api.map import Map, NarrationError, map_of
 from cartographer.api.pipeline import Pipeline
 from cartographer.errors import ModelError
+from cartographer.records.commits import Log
 from cartographer.records.map import Choice, MapData, Passage
 from cartographer.toolbox import Queries
 
@@ -40,9 +41,9 @@ def narrated(pipeline: Pipeline, index: Queries, data: MapData, model: Model) ->
     return finished()
 
 
-def reordered(pipeline: Pipeline, task: str, limit: int, model: Model) -> Places:
-    plain = locate(pipeline.knowledge, task, limit)
-    found = locate(pipeline.knowledge, task, max(limit, narration.PLACES_REORDERED))
+def reordered(pipeline: Pipeline, task: str, limit: int, model: Model, log: Log | None) -> Places:
+    plain = locate(pipeline.knowledge, task, limit, log)
+    found = locate(pipeline.knowledge, task, max(limit, narration.PLACES_REORDERED), log)
     agent = Agent(model, pipeline.storage, narration.REORDERING_TOKENS, pipeline.redactor)
     pipeline.progress("asking", 0, 0)
     with agent.billing():

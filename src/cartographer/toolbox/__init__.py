@@ -1,7 +1,7 @@
 """A model's read-only tools, and the check of its claims against what it was shown."""
 
+from cartographer.analysis.readable import holds_credentials
 from cartographer.toolbox.evidence import Evidence
-from cartographer.toolbox.readable import holds_credentials
 from cartographer.toolbox.reading import RepositoryText, numbered, quoted, read_lines
 from cartographer.toolbox.sanitising import one_line, sanitised
 from cartographer.toolbox.searching import search_text

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import excerpt
+from cartographer.analysis.readable import is_readable
 from cartographer.errors import TargetError, UsageError
 from cartographer.records.map import Excerpt
-from cartographer.toolbox.readable import is_readable
 from cartographer.toolbox.searching import search_text
 
 # Enough for most functions, and few enough that one read cannot fill a context.

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
+from cartographer.analysis.readable import is_readable
 from cartographer.errors import UsageError
 from cartographer.records.files import AUXILIARY, Tree
-from cartographer.toolbox.readable import is_readable
 
 # Together these keep a result within what one turn can hold.
 _MOST_FILES = 12

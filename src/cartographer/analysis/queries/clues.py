@@ -15,7 +15,7 @@ from cartographer.analysis.queries.task import Task
 from cartographer.analysis.queries.terms import phrases_of, tokens_of
 from cartographer.records.graph import Symbol
 
-ClueKind = Literal["frame", "path", "name", "message", "call"]
+ClueKind = Literal["frame", "path", "name", "message", "call", "route"]
 
 # A path, and a line as Python, .NET, PHP, a link to a forge, a compiler or any other gives it.
 _PATH = re.compile(
@@ -25,6 +25,7 @@ _PATH = re.compile(
 _PATH_WITH_FOLDER = re.compile(r"(?<![\w./\\-])[\w.-]*[/\\][\w./\\-]*\.\w+")
 # Backticks, a capital in mid-sentence and a call each mark a name as code.
 _NAME = re.compile(r"(`|(?<=[a-z,] )(?=[A-Z]))?(\w+(?:(?:\.|::|#|->)\w+)*)(\(?)")
+_ROUTE = re.compile(r"(?<![\w./:<-])(?:(?:GET|POST|PUT|PATCH|DELETE) )?(?:/[\w{}:-]+)+")
 # Only Python lists the innermost frame last.
 _PYTHON_FRAME = re.compile(r"\.pyi?$")
 
@@ -59,6 +60,9 @@ def find_clues(targets: Targets, index: SearchIndex, task: Task) -> Iterator[Clu
     for text, weight in ((task.title, 1), ("\n".join(rest), _OUTSIDE_TITLE)):
         yield from _names(targets, _PATH_WITH_FOLDER.sub(" ", text), weight)
     yield from _messages(targets, index, task.text)
+    for address in dict.fromkeys(_ROUTE.findall(task.text)):
+        handlers = targets.serving(address)
+        yield from (Clue("route", each, each.line, 1 / len(handlers)) for each in handlers)
 
 
 def _places(targets: Targets, lines: Sequence[str]) -> Iterator[Clue]:

@@ -1,89 +1,124 @@
 """How well each file, and each symbol in the best files, fits a task.
 
-A file's score is a weighted sum of signals that each run from 0 to 1. docs/queries.md has the
-method, and what each signal is worth.
+Two scorers run in turn. `where_match` adds up the evidence in the task. `where` adds what helps
+when a task is a single line. docs/queries.md has the method and the figures.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from heapq import nlargest
+from collections.abc import Iterator, Mapping, Sequence, Set
 from math import sqrt
 
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.edges import weigh_calls
-from cartographer.analysis.queries.clues import Clue, ClueKind, find_clues
+from cartographer.analysis.names import name_words, stem
+from cartographer.analysis.paths.wordlists import has_word
+from cartographer.analysis.queries.clues import Clue, find_clues
+from cartographer.analysis.queries.file_kinds import symbols_of
 from cartographer.analysis.queries.knowledge import Knowledge
-from cartographer.analysis.queries.search import Query
+from cartographer.analysis.queries.search import Field, Query, SearchIndex
 from cartographer.analysis.queries.task import Task
+from cartographer.analysis.queries.terms import terms_of
+from cartographer.analysis.scoring import Features, log_share, scorer
 from cartographer.records.graph import Symbol
 
-# The words of the whole file, and of its best symbol. The first finds the topic, and the second
-# keeps a long file from winning on words that lie far apart, or losing for its length.
-_TEXT = 1.0
-_BEST_SYMBOL = 1.0
-# Authors name files after what they are for.
-_PATH = 0.6
-# A stack frame or a path is stronger evidence than a name, a message or a call.
-_CLUES: dict[ClueKind, float] = {
-    "frame": 2.0,
-    "path": 1.5,
-    "name": 0.8,
-    "message": 1.0,
-    "call": 0.3,
-}
 # Only this many files have their symbols scored, which keeps a query's cost flat.
 _SHORTLIST = 50
+# Files of other kinds than source have places of their own, so that they crowd none out.
+_OTHER_SHORTLIST = 15
 # The callees of this many files' best symbols count as clues.
 _LEADING_FILES = 10
 _LEADING_SYMBOLS = 3
 # Top-level code repeats its file's words in imports and lists of exports, but is seldom the place.
 _TOP_LEVEL = 0.5
+_USUAL_LINES, _LONG_FILE = 150, 2000
 
 
 class Candidate(Struct, frozen=True):
     file: str
     score: float
+    features: Features
     symbols: Sequence[Symbol]  # Those that fit at all, the best first. Never empty.
     clues: Sequence[Clue]  # The strongest of each kind.
 
 
-def rank_files(knowledge: Knowledge, task: Task) -> tuple[list[Candidate], int]:
-    """The best files in order, and how many files match at all."""
+def rank_files(
+    knowledge: Knowledge, task: Task, past: Field | None = None
+) -> tuple[list[Candidate], int]:
+    """The best files in order, and how many match at all. `past` indexes commit subjects."""
     codebase, index = knowledge.codebase, knowledge.search_index
     clues = grouped(find_clues(knowledge.targets, index, task), lambda clue: clue.symbol.file)
-    by_words: dict[int, float] = defaultdict(float)
-    for field, weight in ((index.file_text, _TEXT), (index.file_path, _PATH)):
-        for number, share in _shares(field.score(task.terms)).items():
-            by_words[number] += weight * share
-    matching = [n for n, path in enumerate(index.files) if n in by_words or path in clues]
-    shortlist = nlargest(
-        _SHORTLIST, matching, key=lambda n: by_words[n] + _clue_score(clues[index.files[n]])
-    )
-    fits = _score_symbols(knowledge, task.terms, shortlist)
+    source = {number for number, kind in enumerate(index.kinds) if kind == "source"}
+    shares = {
+        "text": _shares(index.file_text.score(task.terms), source),
+        "path_words": _shares(index.file_path.score(task.terms), source),
+        "coverage": _shares(index.file_text.coverage(task.terms), source),
+        "offers": _shares(index.file_offers.score(task.terms), source),
+        "pairs": _shares(index.file_text.score(task.pairs), source),
+        "past_subjects": _shares(past.score(task.terms), source) if past else {},
+    }
+    is_short = task.text == task.title
+    kinds = set(index.kinds) - {"source"} if is_short else set()
+    asked = {kind for kind in kinds if has_word(task.title, f"where.{kind}")}
+    fits: dict[int, dict[str, float]] = {}
+
+    def evidence(number: int) -> dict[str, float]:
+        path, kind = index.files[number], index.kinds[number]
+        return {
+            **{name: own.get(number, 0) for name, own in shares.items()},
+            **{clue.kind: clue.strength for clue in _strongest(clues.get(path, ()))},
+            "best_symbol": max(fits.get(number, {}).values(), default=0),
+            kind: 1,
+            "kind_asked_for": kind in asked,
+            "name_asked_for": _name_coverage(path, task) if kind in asked else 0,
+        }
 
     def candidate(number: int) -> Candidate:
-        path = index.files[number]
-        best_fit = max(fits[number].values(), default=0)
-        score = by_words[number] + _BEST_SYMBOL * best_fit + _clue_score(clues[path])
-        symbols = _rank_symbols(codebase.symbols_in[path], fits[number], clues[path])
+        path, known = index.files[number], evidence(number)
+        features = {"match": scorer("where_match").score(known)}
+        features |= _priors(index, number, task, known) if is_short else {}
+        symbols = _rank_symbols(symbols_of(codebase, path), fits[number], clues[path])
         # Rounding keeps floating-point differences from breaking ties.
-        return Candidate(path, round(score, 9), symbols, _strongest(clues[path]))
+        score = round(scorer("where").score(features), 9)
+        return Candidate(path, score, features, symbols, _strongest(clues[path]))
 
     def ranked() -> list[Candidate]:
         return sorted(map(candidate, shortlist), key=lambda each: (-each.score, each.file))
 
-    for clue in _callees(codebase, ranked()[:_LEADING_FILES]):
+    found = {number for own in shares.values() for number in own}
+    matching = {n: evidence(n) for n, path in enumerate(index.files) if n in found or path in clues}
+    order = list(scorer("where_match").rank(matching))
+    shortlist = [n for n in order if n in source][:_SHORTLIST]
+    shortlist += [n for n in order if n not in source][:_OTHER_SHORTLIST]
+    fits = _score_symbols(knowledge, task.terms, shortlist)
+    leaders = sorted(ranked(), key=lambda each: -each.features["match"])[:_LEADING_FILES]
+    for clue in _callees(codebase, [each for each in leaders if each.features["match"] > 0]):
         clues[clue.symbol.file].append(clue)
     return ranked(), len(matching)
+
+
+def _name_coverage(path: str, task: Task) -> float:
+    """The share of a file's name that the task spells."""
+    name = {term for word in name_words(stem(path)) for term in terms_of(word)}
+    return sum(term in task.terms or term in task.pairs for term in name) / (len(name) or 1)
+
+
+def _priors(index: SearchIndex, number: int, task: Task, evidence: Features) -> Features:
+    """What helps with a task of one line. In a report these only blur better evidence."""
+    size = log_share(index.lines[number], _LONG_FILE) - log_share(_USUAL_LINES, _LONG_FILE)
+    return {
+        "size": size if index.kinds[number] == "source" else 0,
+        "name_coverage": _name_coverage(index.files[number], task),
+        **{key: evidence[key] for key in ("offers", "pairs", "coverage", "past_subjects")},
+    }
 
 
 def _callees(codebase: Codebase, leaders: Sequence[Candidate]) -> Iterator[Clue]:
     """A report names what its author called, and the fault often lies one call further down."""
     for leader in leaders:
         for place, caller in enumerate(leader.symbols[:_LEADING_SYMBOLS], start=1):
-            relevance = leader.score / leaders[0].score / place
+            relevance = leader.features["match"] / leaders[0].features["match"] / place
             weights = weigh_calls(codebase.calls_from.get(caller.id, ()))
             for key, weight in weights.get(caller.id, {}).items():
                 callee = codebase.symbols[key]
@@ -99,12 +134,13 @@ def _score_symbols(
 ) -> dict[int, dict[str, float]]:
     """For each file, how well its symbols' words fit, relative to the best of all."""
     index = knowledge.search_index
-    symbols = {number: knowledge.codebase.symbols_in[index.files[number]] for number in files}
+    symbols = {number: symbols_of(knowledge.codebase, index.files[number]) for number in files}
     spans = {
         number: range(index.first_symbols[number], index.first_symbols[number] + len(own))
         for number, own in symbols.items()
     }
-    shares = _shares(index.symbol_text.score(terms, list(spans.values())))
+    source = {n for number in files if index.kinds[number] == "source" for n in spans[number]}
+    shares = _shares(index.symbol_text.score(terms, list(spans.values())), source)
     return {
         number: {
             symbol.id: shares[document] * (_TOP_LEVEL if symbol.kind == "module" else 1)
@@ -130,7 +166,7 @@ def _rank_symbols(
 
 
 def _clue_score(clues: Sequence[Clue]) -> float:
-    return sum(_CLUES[clue.kind] * clue.strength for clue in _strongest(clues))
+    return scorer("where_match").score({clue.kind: clue.strength for clue in _strongest(clues)})
 
 
 def _strongest(clues: Sequence[Clue]) -> list[Clue]:
@@ -138,6 +174,8 @@ def _strongest(clues: Sequence[Clue]) -> list[Clue]:
     return [max(found, key=lambda clue: clue.strength) for found in kinds]
 
 
-def _shares(scores: Mapping[int, float]) -> dict[int, float]:
-    top = max(scores.values(), default=0) or 1
+def _shares(scores: Mapping[int, float], source: Set[int]) -> dict[int, float]:
+    """Relative to the best in the source, so that a wordy document does not change the scale."""
+    best = max(scores.values(), default=0)
+    top = max([best / 2, *(score for key, score in scores.items() if key in source)]) or 1
     return {key: score / top for key, score in scores.items()}

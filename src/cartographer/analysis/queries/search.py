@@ -1,4 +1,4 @@
-"""An inverted index of the source, and BM25 over it."""
+"""An inverted index of the repository, and BM25 over it."""
 
 import re
 from array import array
@@ -12,7 +12,10 @@ from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
+from cartographer.analysis.queries.file_kinds import FileKind, searchable_files, symbols_of
 from cartographer.analysis.queries.terms import phrases_of, terms_in
+from cartographer.records.commits import Commit
+from cartographer.records.endpoints import label_of
 from cartographer.records.graph import Symbol
 
 # BM25's usual values: k1, the saturation of term frequency, and b, the length normalisation.
@@ -26,6 +29,8 @@ _STRING = re.compile(
 _LONGEST_LINE = 400
 # A symbol's name says more about it than any word in its body. It counts this many more times.
 _NAME_REPEATS = 2
+# A commit that changes more files than this, such as a reformatting, says nothing of any one.
+_LARGEST_CHANGE = 30
 
 Query = Mapping[str, float]
 """The weight of each term."""
@@ -53,6 +58,15 @@ class Field(Struct, frozen=True):
                     scores[document] += weight * count / (count + _SATURATION * damping)
         return scores
 
+    def coverage(self, query: Query) -> dict[int, float]:
+        """The weight of the terms that each document has, however seldom and however long it is."""
+        scores: dict[int, float] = defaultdict(float)
+        for term, weight in query.items():
+            gain = weight * self.inverse_frequency(term)
+            for document in self.documents_with(term):
+                scores[document] += gain
+        return scores
+
     def documents_with(self, term: str) -> Sequence[int]:
         return self._unpack(term)[::2]
 
@@ -74,22 +88,27 @@ class Message(Struct, frozen=True, array_like=True, gc=False):
 
 class SearchIndex(Struct, frozen=True):
     files: list[str]
+    kinds: list[FileKind]
+    lines: list[int]
     first_symbols: list[int]  # For each file, the number of its first symbol.
     file_text: Field
     file_path: Field
+    file_offers: Field  # The routes, entities and configuration keys that it holds.
     symbol_text: Field  # Without the symbols written inside it.
     messages: list[Message]
     message_phrases: Field
 
 
 def build_search_index(codebase: Codebase) -> SearchIndex:
-    files = list(codebase.subject)
-    first_symbols, messages = [], []
+    kinds, offers = dict(searchable_files(codebase)), _offers(codebase)
+    first_symbols, messages, lengths = [], [], []
+    file_offers = _Builder()
     file_text, file_path, symbol_text, message_phrases = (_Builder() for _ in range(4))
-    for number, path in enumerate(files):
-        symbols = codebase.symbols_in[path]
+    for number, path in enumerate(kinds):
+        symbols = symbols_of(codebase, path)
         lines = codebase.tree.read(path).split("\n")
         first_symbols.append(len(symbol_text))
+        lengths.append(len(lines))
         whole: list[str] = []
         for symbol, text in zip(symbols, _own_texts(symbols, lines), strict=True):
             terms = [] if symbol.test else terms_in(text)
@@ -99,18 +118,47 @@ def build_search_index(codebase: Codebase) -> SearchIndex:
             symbol_text.add(terms)
         file_text.add(whole)
         file_path.add(terms_in(path.rsplit(".", 1)[0]))
-        for line, phrases in _messages(lines):
+        file_offers.add(sorted(set(terms_in(" ".join(offers[path])))))
+        for line, phrases in _messages(lines) if path in codebase.subject else ():
             messages.append(Message(number, line, len(phrases)))
             message_phrases.add(list(dict.fromkeys(phrases)))
     return SearchIndex(
-        files,
+        list(kinds),
+        list(kinds.values()),
+        lengths,
         first_symbols,
         file_text.build(),
         file_path.build(),
+        file_offers.build(),
         symbol_text.build(),
         messages,
         message_phrases.build(),
     )
+
+
+def index_subjects(index: SearchIndex, commits: Iterable[Commit]) -> Field:
+    """For each file, the subjects of the commits that changed it."""
+    terms: dict[str, list[str]] = defaultdict(list)
+    for commit in commits:
+        for path in commit.files if len(commit.files) <= _LARGEST_CHANGE else ():
+            terms[path] += terms_in(commit.subject)
+    subjects = _Builder()
+    for path in index.files:
+        subjects.add(terms[path])
+    return subjects.build()
+
+
+def _offers(codebase: Codebase) -> dict[str, list[str]]:
+    """A route's full address or a key's prefix is often spelt far from the file that has it."""
+    graph, offers = codebase.graph, defaultdict(list)
+    for endpoint in graph.endpoints:
+        if endpoint.side == "serves":
+            offers[codebase.symbols[endpoint.symbol].file].append(label_of(endpoint.key))
+    for entity in graph.entities:
+        offers[entity.file] += [entity.name, entity.table, *(each.name for each in entity.fields)]
+    for setting in graph.settings:
+        offers[setting.file].append(setting.name)
+    return offers
 
 
 class _Builder:

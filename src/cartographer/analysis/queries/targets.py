@@ -65,6 +65,11 @@ class Targets:
         namesakes = self.by_short_name.get(parts[-1], ())
         return [symbol for symbol in namesakes if is_qualified_by(symbol, parts[:-1])]
 
+    def serving(self, address: str) -> list[Symbol]:
+        """The handlers of the routes at an address, which may follow a method."""
+        handlers = map(self._codebase.shared(Routes).handler, routes_at(self._codebase, address))
+        return [self._codebase.symbols[handler] for handler in dict.fromkeys(handlers)]
+
     def own(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         return list(filter(self._codebase.is_subject, symbols))
 

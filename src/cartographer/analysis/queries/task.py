@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 from math import log, sqrt
 from pathlib import Path
 
 from msgspec import Struct
 
+from cartographer.analysis.names import name_words
 from cartographer.analysis.queries.search import Query
-from cartographer.analysis.queries.terms import spaced, terms_in
+from cartographer.analysis.queries.terms import spaced, terms_in, terms_of
 from cartographer.errors import UsageError
 
 # A longer report is mostly a pasted log, of which the start and the end say the most.
@@ -31,6 +33,7 @@ class Task(Struct, frozen=True):
     text: str
     title: str
     terms: Query
+    pairs: Query  # Neighbouring words of the title, joined as an identifier would join them.
     is_cut: bool
 
 
@@ -47,7 +50,8 @@ def read_task(text: str) -> Task:
     extra = _TITLE * sqrt(sum(terms.values()) / (len(headline) or 1))
     for term in headline:
         terms[term] += extra
-    return Task(text, title, terms, is_cut)
+    pairs = (term for pair in pairwise(name_words(title)) for term in terms_of("".join(pair)))
+    return Task(text, title, terms, dict.fromkeys(pairs, 1.0), is_cut)
 
 
 def _terms(text: str) -> Counter[str]:

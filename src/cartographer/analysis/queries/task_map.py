@@ -18,6 +18,7 @@ from cartographer.records.map import FirstChange, MapData, Move, Place
 
 # The best place and two runners-up, which together are right far more often than the best alone.
 _PLACES = 3
+_SEARCHED = 18
 # The same number of paths and changes as any map has.
 _MOST_SHOWN = 3
 
@@ -25,13 +26,15 @@ _MOST_SHOWN = 3
 def map_for_task(knowledge: Knowledge, data: MapData, task: str) -> MapData:
     codebase, words = knowledge.codebase, knowledge.words
     entries, ranking = knowledge.entries, knowledge.ranking
-    places = locate(knowledge, task, _PLACES).places
+    # A path can pass only through code.
+    found = locate(knowledge, task, _SEARCHED).places
+    places = [place for place in found if place.file in codebase.subject][:_PLACES]
     if not places:
         raise UsageError("nothing in the source matches the task: name a file or a symbol in it")
     symbol = next(
         symbol
         for symbol in codebase.symbols_in[places[0].file]
-        if (symbol.name, symbol.line) == (places[0].symbol, places[0].line)
+        if symbol.name == places[0].symbol and symbol.line <= places[0].line <= symbol.end_line
     )
     path = path_through(knowledge, symbol)
     known = (*data.paths, *data.other_paths)

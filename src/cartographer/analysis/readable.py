@@ -1,4 +1,4 @@
-"""Which files a model may read, beyond the indexed source."""
+"""Which files a model or a search may read, beyond the indexed source."""
 
 import re
 
