@@ -13,7 +13,7 @@ from cartographer.analysis.changes.samples import copy_test, place_test, smalles
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import excerpt
-from cartographer.analysis.names import likeness, stem
+from cartographer.analysis.names import folder_of, likeness, stem
 from cartographer.analysis.paths.wordlists import has_word
 from cartographer.analysis.testing.mentions import identifiers
 from cartographer.analysis.testing.suite import Suite
@@ -130,5 +130,6 @@ def _instruction(codebase: Codebase, layer: Layer, path: str, field: str, words:
 
 def _generator(codebase: Codebase, migration: str) -> str:
     text = files(__package__).joinpath("migrations.toml").read_text(encoding="utf-8")
-    evidence = f"{migration}\n{codebase.text(migration)}"
+    environment = f"{folder_of(folder_of(migration))}/env.py"
+    evidence = "\n".join([migration, codebase.text(migration), codebase.text(environment)])
     return next((command for mark, command in tomllib.loads(text).items() if mark in evidence), "")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
@@ -81,11 +82,18 @@ class Footprints:
             if is_ambiguous and path != entity.file and not _is_named(_last_parts(path), entity):
                 mentions = [m for m in mentions if self._is_about(path, entity, field, *m)]
             if mentions:
-                # In the model's file, the declaration is the first mention after the model opens.
-                declared = [n for _, n in mentions if path == entity.file and n >= entity.line]
-                line = declared[0] if declared else min(mentions)[1]
+                line = self._line(path, entity, field, mentions)
                 places.setdefault(self._layer(path, entity), []).append(Place(path, line))
         return Footprint(places, is_ambiguous)
+
+    def _line(self, path: str, entity: Entity, field: str, found: list[tuple[int, int]]) -> int:
+        """The mention nearest to the entity's name, or in its own file the declaration."""
+        later = [line for _, line in found if path == entity.file and line >= entity.line]
+        lines = self._codebase.lines(path)
+        unquoted = [n for n in later if f"'{field}'" not in lines[n - 1].replace('"', "'")]
+        # A schema in code may quote every name, and then a later class is not the place.
+        near = [n for n in unquoted if n - later[0] <= len(entity.fields)]
+        return (near or later or [min(found)[1]])[0]
 
     def migrations(self, entity: Entity, footprint: Footprint) -> Iterator[Place]:
         """For each database, the shortest step that adds a column, if possible the field's own."""
@@ -120,8 +128,8 @@ class Footprints:
                 yield number - named, number
 
     def _is_about(self, path: str, entity: Entity, field: str, distance: int, line: int) -> bool:
-        text = fold(self._codebase.lines(path)[line - 1])
-        if any(f"{name}.{fold(field)}" in text for name in _names(entity)):
+        pairs = pairwise(identifiers(fold(self._codebase.lines(path)[line - 1])))
+        if any(one in _names(entity) and other == fold(field) for one, other in pairs):
             return True
         if path in self._codebase.subject:
             return _is_named(self._codebase.symbol_at(path, line).name, entity)
