@@ -41,7 +41,7 @@ _FILES = """\
 In "core_files", give the paths of the {count} files that a maintainer would have the colleague \
 read, in the order to read them. Prefer the files that define the main entities, that handle and \
 carry out the main journeys, and that wire the system together. Pass over helpers, small widgets, \
-files of plain declarations and side features. Choose only paths that the material shows."""
+files of plain declarations and side features. A path may come from any list in the material."""
 _CHANGE = """\
 In "first_change", give the number of the change that is small and safe, and teaches the most \
 about the main job."""
