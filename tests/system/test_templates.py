@@ -121,6 +121,8 @@ def test_a_template_that_requests_no_route_stays_out_of_the_graph(index_of, mark
         ("show.html.erb", "<%= link_to 'All', :action => 'index' %>", {"index"}),
         ("show.html.erb", "<%# link_to 'All', posts_path %><%= user.posts_url %>", set()),
         ("new.html.erb", "<%= form_with model: @post do |form| %>", {"create"}),
+        ("show.html.erb", '<%= form_with(model: Post.new, url: "/posts") do %>', {"create"}),
+        ("_form.html.erb", "<%= form_with model: @post, url: post_path(@post) do %>", {"update"}),
         ("_form.html.erb", "<%= form_for(@post) do |form| %>", {"create", "update"}),
         ("show.html.haml", "%p= link_to 'X', post_path(p),\n  method: :delete", {"destroy"}),
     ],

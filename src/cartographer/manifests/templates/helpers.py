@@ -86,11 +86,11 @@ class Helpers:
     def _of_call(self, helper: Helper, call: Call) -> list[Request]:
         stated = _stated_method(call) if helper.method else ""
         record = _given(call, helper.record)
-        # The form of a record is a PATCH if the record exists, even with an address of its own.
-        default = "" if record else helper.method
-        method = default if stated is None else stated
+        method = helper.method if stated is None else stated
         if targets := self._targets(helper, call):
-            return [Request(method, target) for target in targets]
+            # A record decides its form's method, even if the form has an address of its own.
+            methods = self._methods_of(record[0]) if record and stated is None else [method]
+            return [Request(each, target) for target in targets for each in methods]
         if _given(call, helper.address + helper.action):
             return []
         if record:
@@ -118,14 +118,22 @@ class Helpers:
 
     def _of_record(self, argument: Tokens) -> list[Request]:
         """Rails sends the form of `[:admin, @post]` to `admin_posts` or `admin_post`."""
-        is_nested = argument[0].text == "["
-        terms = split(argument[0].inner, ",") if is_nested else [argument]
-        resource = "_".join(term[0].text.lstrip("@").removesuffix(".new").lower() for term in terms)
-        create = Request("POST", RouteName(pluralize(resource)))
-        update = Request("PATCH", RouteName(resource))
-        if self._view == "new" or any(term[0].text.endswith(".new") for term in terms):
-            return [create]
-        return [update] if self._view == "edit" else [create, update]
+        names = _record_names(argument)
+        resource = "_".join(name.lstrip("@").removesuffix(".new").lower() for name in names)
+        routes = {"POST": RouteName(pluralize(resource)), "PATCH": RouteName(resource)}
+        return [Request(method, routes[method]) for method in self._methods_of(argument)]
+
+    def _methods_of(self, record: Tokens) -> list[str]:
+        """The form of a new record is a POST, and that of a saved one a PATCH."""
+        if self._view == "new" or any(name.endswith(".new") for name in _record_names(record)):
+            return ["POST"]
+        return ["PATCH"] if self._view == "edit" else ["POST", "PATCH"]
+
+
+def _record_names(argument: Tokens) -> list[str]:
+    is_nested = argument[0].text == "["
+    terms = split(argument[0].inner, ",") if is_nested else [argument]
+    return [term[0].text for term in terms]
 
 
 def _wrapped_path(tokens: Tokens) -> str:
