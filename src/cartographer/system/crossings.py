@@ -17,6 +17,8 @@ from cartographer.system.terms import Call, Context
 _Rule = TypeVar("_Rule", bound=rules.Rule)
 
 _QUERY = re.compile(r"[?#].*", re.DOTALL)
+# `//notes/1` is a base of `/` joined to a path, and names no host called `notes`.
+_DOUBLED_SLASH = re.compile(r"^/(?=/(?!localhost\b)[\w-]+(?:/|$))")
 # A word of a path that says more than `api` or `v2` does.
 _RESOURCE = re.compile(r"/(?!api\b|v\d+\b)[A-Za-z]")
 
@@ -42,7 +44,7 @@ def _found(
 def _requests(reader: Reader, rule: rules.Request, match: Match) -> Iterator[Endpoint]:
     term, literals = match.term, reader.evaluator.literals
     literals.clear()
-    url = _QUERY.sub("", reader.text(term, rule.url, until="?"))
+    url = _DOUBLED_SLASH.sub("", _QUERY.sub("", reader.text(term, rule.url, until="?")))
     name = reader.text(term, rule.name)
     holders = _holders(literals)
     if not url and not name:
