@@ -21,6 +21,8 @@ _MOST_RUNS_BELOW = 1_000
 # A question is dropped once this many of its options have given no new answer.
 _MOST_REPEATS, _MOST_REPEATS_IF_WIDE = 8, 100
 _STEPS_IN_RUN = 2_000
+# A whole search ends once it has taken this many steps since its last new answer.
+_STEPS_IN_VAIN = 10_000
 # All searches together get this many steps, and more for each search, so time stays linear.
 _BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
 
@@ -54,7 +56,7 @@ class Choices:
         outer = self._run
         self._allowance += 0 if outer else _ALLOWANCE_PER_SEARCH
         forks: list[_Fork] = []
-        in_branch = 0
+        in_branch = steps_in_vain = 0
         seen: set[_Answer] = set()
         # For each question, how often another option gave a known answer. None once one did not.
         repeats: dict[Hashable, int | None] = {}
@@ -66,6 +68,7 @@ class Choices:
             finally:
                 self._run = outer
                 self._allowance -= run.steps
+            steps_in_vain = steps_in_vain + run.steps if answer in seen else 0
             if answer not in seen:
                 seen.add(answer)
                 repeats[varied] = None
@@ -78,7 +81,7 @@ class Choices:
                 fork.runs += 1
             while forks and not _can_advance(forks[-1], in_branch, repeats):
                 forks.pop()
-            if not forks or self._allowance < 0:
+            if not forks or self._allowance < 0 or steps_in_vain > _STEPS_IN_VAIN:
                 return
             forks[-1].taken += 1
             varied = forks[-1].question
