@@ -134,3 +134,31 @@ def test_a_schema_gives_a_procedure_its_full_name_and_its_gateway_routes(repo):
         ("POST", "/v1/books:find", "Shelf.get_book"),
         ("GET", "/v1/shelves/{shelf}/books/{book}", "Shelf.get_book"),
     ]
+
+
+def test_trace_takes_the_namesake_that_the_start_reaches(repo):
+    index = cartographer.index_repo(repo(NOTES + "    --- server/old.py\n    def store(): pass\n"))
+    assert index.trace("save", "store").steps[-1].file == "server/app.py"
+
+
+def test_a_path_starts_at_a_client_of_a_handler_that_only_passes_the_request_on(repo):
+    folder = repo("""
+        --- server/app.py
+        from flask import Flask
+        import notes
+        app = Flask(__name__)
+        app.add_url_rule("/v1/notes", view_func=notes.create_note, methods=["POST"])
+        @app.post("/v2/notes")
+        def create_note(): return notes.create_note()
+        --- server/notes.py
+        import sqlite3
+        def create_note(): return insert()
+        def insert(): sqlite3.connect("notes.db").execute("insert into note values (1)")
+        --- client/api.py
+        import requests
+        def save(): return requests.post("/v2/notes")
+        --- cartographer.toml
+        journeys = ["POST /v1/notes"]
+    """)
+    steps = cartographer.map_repo(folder).paths[0].steps
+    assert [step.symbol for step in steps] == ["save", "create_note", "create_note", "insert"]

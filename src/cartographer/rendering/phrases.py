@@ -257,17 +257,23 @@ class Phrases:
     def _path(self) -> str:
         if not self._data.paths:
             return self.words.say("No path could be traced.")
-        steps = self._data.paths[0].steps
+        path = self._data.paths[0]
         first, last = (
             self._short(step.file) if step.symbol == MODULE else symbol_name(step.file, step.symbol)
-            for step in (steps[0], steps[-1])
+            for step in (path.steps[0], _destination(path))
         )
-        return self.words.count(
-            len(steps),
+        course = self.words.count(
+            len(path.steps),
             "It stays within `{first}`.",
             "From `{first}` to `{last}`, in {n} steps.",
             first=first,
             last=last,
+        )
+        is_plain = path.address and "`" not in path.title
+        return (
+            self.words.say("{title}. {course}", title=path.title, course=course)
+            if is_plain
+            else course
         )
 
     def _change(self) -> str:
@@ -286,6 +292,15 @@ class Phrases:
 
 def language_name(name: str) -> str:
     return _LANGUAGE_NAMES.get(name, name[:1].upper() + name[1:])
+
+
+def _destination(path: DataPath) -> Step:
+    """The step at which the data comes to rest. Later ones may only tidy up."""
+    end, line = path.ends_at, path.ending_line or 0
+    holders = [
+        step for step in path.steps[1:] if end and step.file == end.file and step.line <= line
+    ]
+    return max(holders, key=lambda step: step.line, default=path.steps[-1])
 
 
 def requests_sentence(words: Wording, requests: Requests) -> str:

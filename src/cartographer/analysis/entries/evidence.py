@@ -70,7 +70,12 @@ def _convention(detail: str, words: Wording) -> str:
 def _served(entry: Entry, start: Start, words: Wording) -> str:
     kinds = Counter(handler.kind for handler in entry.handlers)
     kind, count = next(iter(kinds.most_common()), (None, 0))
-    framework = start.detail
+    # The handlers may be another framework's, as when a command starts a web server.
+    served_by = Counter(h.start.detail for h in entry.handlers if h.kind == kind and h.start)
+    is_its_own = start.detail in served_by or not served_by
+    framework = start.detail if is_its_own else served_by.most_common(1)[0][0]
+    if len(served_by) > 1 and kind == "routes":
+        return words.count(count, "It serves {n} route.", "It serves {n} routes.")
     match kind:
         case "routes":
             return words.count(

@@ -28,6 +28,10 @@ def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
     """The shortest chain from each function that reaches the handler through a link."""
     calls = codebase.calls_to.get(origin.symbol.id, ())
     leads: list[Lead] = [(call,) for call in calls if call.label and call.caller in origin.clients]
+    # Clients may use another protocol, whose handler only passes the request on to its namesake.
+    for call in () if leads or not origin.address else calls:
+        if short_name(codebase.symbols[call.caller]) == short_name(origin.symbol):
+            leads += [(link, call) for link in codebase.calls_to.get(call.caller, ()) if link.label]
     seen = {origin.symbol.id}
     for lead in leads:
         start = codebase.symbols[lead[0].caller]

@@ -31,8 +31,11 @@ class Targets:
         self._codebase = codebase
         self._entries = entries
 
-    def resolve(self, target: str) -> Symbol:
-        """The symbol that a file, `file:line`, `file::symbol`, a name or a route stands for."""
+    def resolve(self, target: str, fits: Callable[[Symbol], object] | None = None) -> Symbol:
+        """The symbol that a file, `file:line`, `file::symbol`, a name or a route stands for.
+
+        Of a few namesakes, it is the only one that `fits`, if there is exactly one.
+        """
         target = target.strip().strip("`")
         if exact := self._codebase.symbols.get(target):
             return exact
@@ -43,6 +46,8 @@ class Targets:
             min(overloads, key=lambda symbol: symbol.abstract)
             for overloads in grouped(found, lambda symbol: (symbol.file, symbol.name)).values()
         ]
+        if fits and 1 < len(distinct) <= _MOST_CANDIDATES:
+            distinct = list(filter(fits, distinct)) or distinct
         if len(distinct) != 1:
             message = _ambiguous(target, distinct) if distinct else self._unknown(target)
             raise TargetError(redact_recognised(message))

@@ -1,6 +1,7 @@
 """`trace`: the calls that lead from one symbol to another, or onward from one."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from heapq import heappop, heappush
 
 from msgspec.structs import astuple, replace
@@ -29,7 +30,8 @@ def trace(knowledge: Knowledge, start: str, end: str | None = None) -> RouteData
     if end is None:
         path = path_onward(knowledge, first)
     else:
-        path = _between(knowledge, first, knowledge.targets.resolve(end))
+        is_reached = partial(_chain_between, knowledge.codebase, first)
+        path = _between(knowledge, first, knowledge.targets.resolve(end, is_reached))
     return replace(RouteData(*astuple(path)), language=knowledge.words.language)
 
 

@@ -27,12 +27,14 @@ def entity_table(data: MapData, links: Links, phrases: Phrases) -> Part:
     say = phrases.words.say
 
     def users(symbols: list[KeySymbol]) -> str:
-        names = [
-            link(code(symbol_name(each.file, each.symbol)), links.url(each.file, each.line))
-            for each in symbols[:_MOST_USERS]
-        ]
-        if symbols[_MOST_USERS:]:
-            names.append(phrases.more(len(symbols) - _MOST_USERS))
+        # One function may have a copy for each database, and a cell has room for only a few.
+        distinct: dict[str, KeySymbol] = {}
+        for each in symbols:
+            distinct.setdefault(symbol_name(each.file, each.symbol), each)
+        shown = list(distinct.items())[:_MOST_USERS]
+        names = [link(code(name), links.url(each.file, each.line)) for name, each in shown]
+        if len(shown) < len(symbols):
+            names.append(phrases.more(len(symbols) - len(shown)))
         return say(", ").join(names)
 
     rows = (
