@@ -67,6 +67,16 @@ def reached(index):
         ("html", '<a href="#" th:href="@{/notes/{k}/history(k=${note.key})}">', {"history"}),
         ("html", "<a th:href=\"@{'/notes/' + ${note.key} + '/edit'}\">", {"edit"}),
         ("html", '<![odd]><a href="/notes">', {"index"}),
+        ("html", '<a href="{{ args.public_path_as_str() }}/notes">', {"index"}),
+        ("html", '<base href="{{ .BasePath }}/"><a href="notes">', {"index"}),
+        ("html", '<tr data-url="/notes/{{ key }}/history">', {"history"}),
+        ("html", "<script>// it's\nfetch('/notes', {method: 'POST'})</script>", {"create"}),
+        ("html", "<script>fetch(`${baseUrl}/notes/${key}/history`)</script>", {"history"}),
+        ("html", "<script>$.ajax({url: '/notes/' + key, type: 'DELETE'})</script>", {"remove"}),
+        ("html", "<script>const to = '{{ url_for('index') }}'; $.post(to)</script>", {"create"}),
+        ("html", "<script>axios.post({{ url_for('index')|tojson }})</script>", {"create"}),
+        ("html", "<script>xhr.open('POST', '{{ root }}/notes')</script>", {"create"}),
+        ("html", """<b onclick="fetch('/notes/{{ key }}', {method: 'delete'})">""", {"remove"}),
         ("tmpl", '<a href="{{ routePath "/notes/%d/edit" .ID }}">', {"edit"}),
         ("html", """<a href="{{ base_url + '/notes' }}">""", {"index"}),
         ("hbs", '{{!-- <a href="/notes"> --}}<a href="/notes/{{key}}/edit">', {"edit"}),
@@ -95,6 +105,11 @@ def test_a_link_reaches_its_handler(index_of, suffix, markup, handlers):
     [
         '<a href="https://example.org/notes"><a href="//example.org/notes"><a href="mailto:a">',
         '<a href="#notes"><a href="{{ note.url }}"><a href="/{{ anything }}">',
+        "<script>// fetch('/notes')\n/* fetch('/notes') */ cache.fetch('/notes')</script>",
+        "<script>fetch('/notes', options); fetch('/notes', {method})</script>",
+        "<script>fetch('/notes', {...rest}); fetch(other + '/notes')</script>",
+        "<script>let to = '/notes'; to += key; fetch(to)</script><pre>fetch('/notes')</pre>",
+        '<a href="{{ note.url }}/history">',
         '<a href="/logo.png"><link href="/notes">',
         """{# <a href="/notes"> #}<!-- <a href="{{ url_for('index') }}"> -->""",
         '<form action="/notes" method="put"></form><form></form>',
@@ -104,6 +119,21 @@ def test_a_template_that_requests_no_route_stays_out_of_the_graph(index_of, mark
     index = index_of(f"{FLASK}--- templates/notes/page.html\n{markup}\n")
     assert reached(index) == set()
     assert {symbol.file for symbol in index.symbols} == {"app.py"}
+
+
+@pytest.mark.parametrize(
+    "inclusion",
+    [
+        '{% include "parts/form.html" with a=b %}',
+        "{% extends 'parts/form.html' %}",
+        '{{ template "form" . }}',
+        "{{> parts/form note}}",
+    ],
+)
+def test_a_fragment_sends_its_form_to_the_page_that_includes_it(index_of, inclusion):
+    page = f"--- templates/notes/page.html\n{inclusion}\n"
+    fragment = '--- templates/parts/form.html\n<form method="post"></form>\n'
+    assert reached(index_of(FLASK + page + fragment)) == {"update"}
 
 
 @pytest.mark.parametrize(
@@ -120,6 +150,7 @@ def test_a_template_that_requests_no_route_stays_out_of_the_graph(index_of, mark
         ("show.html.erb", '<%= own_helper "Pin", pin_post_path(p) %>', {"pin"}),
         ("show.html.erb", "<%= link_to 'All', :action => 'index' %>", {"index"}),
         ("show.html.erb", "<%# link_to 'All', posts_path %><%= user.posts_url %>", set()),
+        ("new.html.erb", "<%= styled_form_with model: @post do |form| %>", {"create"}),
         ("new.html.erb", "<%= form_with model: @post do |form| %>", {"create"}),
         ("show.html.erb", '<%= form_with(model: Post.new, url: "/posts") do %>', {"create"}),
         ("_form.html.erb", "<%= form_with model: @post, url: post_path(@post) do %>", {"update"}),

@@ -62,3 +62,5 @@ class Template(Struct, frozen=True):
     links: tuple[TemplateLink, ...]
     calls: tuple[TemplateCall, ...]
     pages: tuple[PageDirective, ...]
+    includes: tuple[str, ...] = ()  # The templates that it includes or extends, as it names them.
+    sets_base: bool = False  # Its `<base>` makes relative addresses start at the site's root.

@@ -17,15 +17,17 @@ def template_paths(paths: Iterable[str], *, has_routes: bool) -> list[str]:
 
 
 def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
-    """The templates among these files that hold a form, a link, a call or a route."""
+    """The templates among these files that bear on a request, a call or a route."""
     for path in paths:
         if syntax := syntax_of(path):
             text = tree.read(path)
             reader = MarkupReader(path, text, syntax)
             links, calls = tuple(reader.links()), tuple(reader.calls())
             pages = tuple(_page_directives(text, syntax))
-            if links or calls or pages:
-                yield Template(path, syntax.name, len(text.splitlines()), links, calls, pages)
+            includes, sets_base = tuple(reader.includes()), reader.sets_base
+            if links or calls or pages or includes or sets_base:
+                lines = len(text.splitlines())
+                yield Template(path, syntax.name, lines, links, calls, pages, includes, sets_base)
 
 
 def _page_directives(text: str, syntax: Syntax) -> Iterator[PageDirective]:

@@ -50,6 +50,10 @@ class Embedding:
         ]
 
 
+def has_snippet(markup: str) -> bool:
+    return _OPEN in markup
+
+
 def _embedded(text: str, syntax: Syntax) -> Iterator[tuple[int, int, str | None]]:
     """The start, end and code of each thing that is not markup. A comment has no code."""
     opening, closings = _delimiters(syntax)
@@ -85,17 +89,17 @@ def _end_of_expression(text: str, position: int) -> int:
     """Where `name.member(arguments)[key]` or `(anything)` ends."""
     word = _WORD.match(text, position)
     if word is None:
-        return _after_brackets(text, position)
+        return after_brackets(text, position)
     position = word.end()
     while True:
         member = _MEMBER.match(text, position)
-        end = member.end() if member else _after_brackets(text, position)
+        end = member.end() if member else after_brackets(text, position)
         if end == position:
             return end
         position = end
 
 
-def _after_brackets(text: str, start: int) -> int:
+def after_brackets(text: str, start: int) -> int:
     """The end of the brackets that open at `start`, or `start` if none do."""
     if not text.startswith(("(", "["), start):
         return start

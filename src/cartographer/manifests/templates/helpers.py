@@ -16,6 +16,12 @@ _METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE"})
 # Through these, a route's helper is still the application's own.
 _ROUTE_PROXIES = frozenset({"", "main_app", "helpers", "Rails.application.routes.url_helpers"})
 _FORMAT_VERB = re.compile(r"%[dsv]")
+# The names that templates give to the address at which their site is served.
+_SITE_ROOT = re.compile(
+    r"(base|root|site|app|script|context|sub|public|web|mount)_?(url|uri|path|href|root|name)"
+    r"|prefix|url_?(root|base)|path_?base|\b(base|root|ctx|location\.origin)\s*$|\bbase\b",
+    re.IGNORECASE,
+)
 # Snippets are short. The limit keeps the cost of a long one linear.
 _MOST_TOKENS = 200
 
@@ -52,6 +58,16 @@ class Helpers:
             return _word(call_at(tokens, 0).inner).upper()
         return ""
 
+    def included(self, tokens: Tokens) -> Iterator[str]:
+        """The names of the templates that a snippet includes or extends."""
+        for index, token in enumerate(tokens[:2]):
+            if token.kind != "string" and token.text in self._syntax.includes:
+                call = call_at(tokens, index)
+                if token.text == ">" and index == 0:
+                    yield "".join(each.text for each in call.inner[: _path_length(call.inner)])
+                elif name := _first_word(call, ("partial",)) or _word(call.inner[:1]):
+                    yield name
+
     def address(self, tokens: Tokens) -> Address:
         """A concatenation, in which all but the strings are unknown."""
         if path := _wrapped_path(tokens):
@@ -75,6 +91,8 @@ class Helpers:
         name = tokens[index].text
         owner, _, member = name.rpartition(".")
         helper = self._by_name.get(name) or self._by_name.get(member)
+        if wrapped := self._wrapped(name):
+            return self._of_call(wrapped, call_at(tokens, index))
         if helper and (name in helper.names or not helper.address):
             return self._of_call(helper, call_at(tokens, index))
         is_variable = name.startswith("@")
@@ -82,6 +100,13 @@ class Helpers:
             route = RouteName(member.rpartition("_")[0])
             return [Request("", route)] if owner in _ROUTE_PROXIES else []
         return []
+
+    def _wrapped(self, name: str) -> Helper | None:
+        """An application's `styled_form_with` takes the arguments of `form_with`."""
+        for helper in self._syntax.helpers:
+            if helper.wrapped and name.endswith(tuple(f"_{each}" for each in helper.names)):
+                return helper
+        return None
 
     def _of_call(self, helper: Helper, call: Call) -> list[Request]:
         stated = _stated_method(call) if helper.method else ""
@@ -130,10 +155,20 @@ class Helpers:
         return ["PATCH"] if self._view == "edit" else ["POST", "PATCH"]
 
 
+def names_site_root(code: str) -> bool:
+    return bool(_SITE_ROOT.search(code))
+
+
 def _record_names(argument: Tokens) -> list[str]:
     is_nested = argument[0].text == "["
     terms = split(argument[0].inner, ",") if is_nested else [argument]
     return [term[0].text for term in terms]
+
+
+def _path_length(tokens: Tokens) -> int:
+    """How many tokens make up a bare path, such as `links/edit-form`, before any arguments."""
+    marks = (index for index in range(1, len(tokens), 2) if tokens[index].text not in ("/", "-"))
+    return next(marks, len(tokens))
 
 
 def _wrapped_path(tokens: Tokens) -> str:

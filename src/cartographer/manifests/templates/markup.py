@@ -6,7 +6,8 @@ from html.parser import HTMLParser
 
 from cartographer.manifests.templates.calls import called_in
 from cartographer.manifests.templates.embedding import Embedding, Snippet
-from cartographer.manifests.templates.helpers import Helpers
+from cartographer.manifests.templates.helpers import Helpers, names_site_root
+from cartographer.manifests.templates.scripts import script_requests
 from cartographer.manifests.templates.syntaxes import Syntax
 from cartographer.manifests.templates.tokens import tokenize
 from cartographer.records.templates import (
@@ -24,10 +25,8 @@ _HTMX = {f"{prefix}{verb}": verb.upper() for prefix in ("hx-", "data-hx-") for v
 # How Rails' UJS and Turbo give a link another method.
 _LINK_METHODS = ("data-method", "data-turbo-method")
 _NOT_LINKS = frozenset({"link", "base", "use", "image"})
-# The names that templates give to the address at which their site is served.
-_SITE_ROOT = re.compile(
-    r"(base|root|site|app|script|context|sub)_?(url|uri|path|href|root|name)|prefix|\bbase\b", re.I
-)
+_SCRIPT_ATTRIBUTE = re.compile(r"on[a-z]+$|@|x-(?:on:|data|init)|hx-on|v-on:")
+_ADDRESS_ATTRIBUTE = re.compile(r"data-(?:[\w-]+-)?(?:url|href|endpoint)(?:-value)?")
 _THYMELEAF_VALUE = re.compile(r"__.*?__|[$*#]?\{[^{}]*\}")
 _THYMELEAF_OPERATORS = re.compile(r"['|+\s]")
 
@@ -50,6 +49,8 @@ class MarkupReader(HTMLParser):
         self._form: _Form | None = None
         self._attribute_code: list[Snippet] = []
         self._seen: set[Snippet] = set()
+        self._in_script = False
+        self.sets_base = False
 
     def links(self) -> list[TemplateLink]:
         self.feed(self._embedding.markup)
@@ -69,6 +70,10 @@ class MarkupReader(HTMLParser):
                 lines.setdefault(called, snippet.line)
         return [TemplateCall(*called, line) for called, line in lines.items()]
 
+    def includes(self) -> list[str]:
+        snippets = (tokenize(snippet.code) for snippet in self._embedding.snippets)
+        return sorted({name for tokens in snippets for name in self._helpers.included(tokens)})
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: value or "" for name, value in attrs}
         self._attribute_code += [
@@ -76,8 +81,12 @@ class MarkupReader(HTMLParser):
             for name, value in attributes.items()
             if name.startswith("th:")
         ]
+        self._in_script = tag == "script"
         if _is_form(tag):
             self._open_form(tag, attributes)
+        elif tag == "base":
+            pieces = self._embedding.split(attributes.get("href", ""))
+            self.sets_base = bool(pieces) and all(map(_stays_at_root, pieces))
         elif attributes.get("name") == "_method" and self._form:
             self._form.method = _method(attributes.get("value", ""))
         elif tag in ("button", "input"):
@@ -91,13 +100,21 @@ class MarkupReader(HTMLParser):
             self._add(self._targets(attributes, "href"), _method(stated))
         for name in sorted(_HTMX.keys() & attributes.keys()):
             self._add(self._targets_of(attributes[name]), _HTMX[name])
+        for name, value in attributes.items():
+            if _SCRIPT_ATTRIBUTE.match(name):
+                self._read_script(value)
+            elif _ADDRESS_ATTRIBUTE.fullmatch(name) and value.startswith("/") and value != "/":
+                self._add(self._targets_of(value), _method(attributes.get("data-method", "")))
 
     def handle_endtag(self, tag: str) -> None:
+        self._in_script = False
         if _is_form(tag):
             self._close_form()
 
     def handle_data(self, data: str) -> None:
-        if self._form and self._syntax.method_helpers:
+        if self._in_script:
+            self._read_script(data)
+        elif self._form and self._syntax.method_helpers:
             for snippet in self._snippets_in(data):
                 method = self._helpers.form_method(tokenize(snippet.code))
                 self._form.method = method or self._form.method
@@ -108,6 +125,13 @@ class MarkupReader(HTMLParser):
     def parse_marked_section(self, i: int, report: bool = True) -> int:
         """HTML takes `<![word` for a comment, where older versions of the parser fail."""
         return self.parse_bogus_comment(i)
+
+    def _read_script(self, script: str) -> None:
+        for request in script_requests(script):
+            if method := _method(request.method):
+                line = self.getpos()[0] + request.lines_before
+                targets = self._targets_of(request.address)
+                self._links += [TemplateLink(method, target, line) for target in targets]
 
     def _open_form(self, tag: str, attributes: _Attributes) -> None:
         self._close_form()
@@ -154,7 +178,7 @@ class MarkupReader(HTMLParser):
                 last = pieces[-1]
                 return [] if isinstance(last, str) and last.startswith("/") else targets
             address = self._helpers.address(tokens).parts
-            starts_at_root = not parts and address[:1] == (None,) and _SITE_ROOT.search(piece.code)
+            starts_at_root = not parts and address[:1] == (None,) and names_site_root(piece.code)
             parts += address[1:] if starts_at_root else address
         if not any(parts):
             return []
@@ -168,6 +192,10 @@ class MarkupReader(HTMLParser):
 def _is_form(tag: str) -> bool:
     """`form`, or a component such as `x-form` or `form:form`."""
     return tag == "form" or tag.endswith(("-form", ".form", ":form"))
+
+
+def _stays_at_root(piece: str | Snippet) -> bool:
+    return piece == "/" if isinstance(piece, str) else names_site_root(piece.code)
 
 
 def _method(written: str) -> str:

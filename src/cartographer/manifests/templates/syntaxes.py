@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import tomli
@@ -23,6 +24,17 @@ class Helper(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     record: _Places = ()  # A variable named for a resource, which the form creates or updates.
     from_root: bool = False  # The path needs no leading slash.
     defaults_to_page: bool = False  # Given no target, the form is sent to its own page.
+    wrapped: bool = False  # A function whose name ends in this one's takes the same arguments.
+
+
+class Sender(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A function with which a script sends a request."""
+
+    callee: str  # A pattern without groups.
+    address: _Places = ("0",)
+    method: str = ""  # By default.
+    method_at: _Places = ()
+    options: str = ""  # The position of the object that may state the method.
 
 
 class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,6 +50,7 @@ class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     interpolation: str = ""  # The pattern of code inside a double-quoted string.
     route_suffixes: tuple[str, ...] = ()  # A route's name and one of these is a function.
     method_helpers: tuple[str, ...] = ()  # These set the method of the form that they are in.
+    includes: tuple[str, ...] = ()  # These show the template that they name.
     page_directive: str = ""  # A pattern whose group is the template's own route.
     from_root: bool = False  # Relative addresses start at the root, not at the page.
     helpers: tuple[Helper, ...] = ()
@@ -49,7 +62,17 @@ def syntax_of(path: str) -> Syntax | None:
 
 @cache
 def syntaxes() -> list[Syntax]:
-    tables = tomli.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["syntax"]
+    tables = _document()["syntax"]
     by_name = {table["name"]: table for table in tables}
     completed = [by_name.get(table.get("like"), {}) | table for table in tables]
     return msgspec.convert(completed, list[Syntax])
+
+
+@cache
+def senders() -> list[Sender]:
+    return msgspec.convert(_document()["sender"], list[Sender])
+
+
+@cache
+def _document() -> dict[str, Any]:
+    return tomli.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 _TOKEN = re.compile(
-    r"""(?P<string>"(?:\#\{[^{}]*\}|[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+    r"""(?P<string>"(?:\#\{[^{}]*\}|[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)"""
     r"|(?P<symbol>(?<![\w:'\"]):\w+)"
     r"|(?P<name>[@$]*\w+(?:(?:\??\.|::|->)\w+)*\??)"
     r"|(?P<mark>=>|==|\S)"

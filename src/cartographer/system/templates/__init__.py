@@ -11,6 +11,7 @@ from cartographer.records.templates import Template
 from cartographer.system.findings import Findings
 from cartographer.system.links import link_endpoints
 from cartographer.system.templates.calls import Callees
+from cartographer.system.templates.nesting import Nesting
 from cartographer.system.templates.pages import page_routes
 from cartographer.system.templates.targets import Targets
 
@@ -23,7 +24,7 @@ def add_templates(graph: Graph, findings: Findings, templates: Sequence[Template
     for route in pages:
         findings.add_route(route)
     routes = [each for each in findings.endpoints if (each.via, each.side) == ("http", "serves")]
-    targets = Targets(routes, graph.symbols, findings.views)
+    targets = Targets(routes, graph.symbols, findings.views, Nesting(templates))
     requests = [request for template in templates for request in targets.requests(template)]
     answered = list(_answered(graph, routes, requests))
     findings.endpoints += answered

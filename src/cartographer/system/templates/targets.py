@@ -8,12 +8,15 @@ from posixpath import basename, commonpath, dirname, join, normpath
 from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.records.graph import MODULE, Symbol
 from cartographer.records.templates import Action, Address, PageName, RouteName, Target, Template
+from cartographer.system.templates.nesting import Nesting, view_names
 from cartographer.system.templates.pages import page_name, place_of
 
 _PARAMETER = re.compile(r"\{[^{}]*\}")
 _SCHEME_OR_HOST = re.compile(r"[A-Za-z][\w+.-]*:|//")
 _QUERY = re.compile(r"[?#].*", re.DOTALL)
 _ASSET = re.compile(r"\.(?:css|m?js|png|jpe?g|gif|svg|ico|webp|woff2?)$")
+# A fragment on more pages than this is part of the layout, and says nothing about any of them.
+_MOST_PAGES = 4
 
 
 class Targets:
@@ -22,7 +25,9 @@ class Targets:
         routes: Sequence[Endpoint],
         symbols: Sequence[Symbol],
         views: Sequence[tuple[str, str]],
+        nesting: Nesting,
     ) -> None:
+        self._nesting = nesting
         names = {symbol.id: symbol.name for symbol in symbols}
         by_handler: dict[str, list[Endpoint]] = defaultdict(list)
         self._by_name: dict[str, list[Endpoint]] = defaultdict(list)
@@ -88,15 +93,25 @@ class Targets:
             return []
         if address.startswith("/"):
             return [address]
-        pages = sorted({_address_of(route) for route in self._rendering(path)})
+        if address.startswith(UNKNOWN):
+            return []
+        if address and self._nesting.starts_at_root(path):
+            return [normpath(f"/{address}")]
+        pages = sorted(self._pages(path))
         return [normpath(join(dirname(page), address)) if address else page for page in pages]
+
+    def _pages(self, path: str) -> set[str]:
+        """The addresses at which a template is shown, by itself or else as part of another."""
+        if routes := self._rendering(path):
+            return set(map(_address_of, routes))
+        includers = self._nesting.includers(path)
+        pages = {_address_of(route) for each in includers for route in self._rendering(each)}
+        return pages if len(pages) <= _MOST_PAGES else set()
 
     def _rendering(self, path: str) -> list[Endpoint]:
         """The routes that show a template: by naming it, by being it, or by convention."""
         folder, stem = dirname(path), basename(path).partition(".")[0]
-        words = [*folder.split("/"), stem]
-        views = ("/".join(words[start:]) for start in range(len(words)))
-        named = next(filter(None, map(self._by_view.get, views)), [])
+        named = next(filter(None, map(self._by_view.get, view_names(path))), [])
         own = [each for each in self._by_name[place_of(path)] if each.file == path]
         return own or _nearest_to(
             path, named or self._by_action[_action_key(basename(folder), stem)]
