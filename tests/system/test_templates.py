@@ -241,3 +241,49 @@ end
 """)
     called = {call.callee.partition("::")[2] for call in index.calls if ".html" in call.caller}
     assert called == {"DatesHelper.ago", "Record.slug"}
+
+
+def test_a_dialog_whose_action_a_script_may_set_is_not_sent_to_its_page(index_of):
+    page = '--- templates/notes/page.html\n{% include "dialog.html" %}\n'
+    dialog = '--- templates/dialog.html\n<form id="rename" method="post"></form>\n'
+    assert reached(index_of(FLASK + page + dialog)) == set()
+
+
+def test_a_handler_may_leave_its_page_to_a_function_beside_it(index_of):
+    index = index_of("""
+--- app.py
+from fastapi import FastAPI
+app = FastAPI()
+def render_login(request): return pages.TemplateResponse(request=request, name="login.html")
+@app.get("/login")
+def show(request): return render_login(request)
+@app.post("/login")
+def enter(): ...
+--- templates/login.html
+<form method="post"></form>
+""")
+    assert reached(index) == {"enter"}
+
+
+def test_a_generic_view_shows_the_template_that_is_named_for_its_model(index_of):
+    index = index_of("""
+--- shop/urls.py
+from django.db import models
+from django.urls import path
+from django.views import generic
+class Book(models.Model): ...
+class Add(generic.CreateView):
+    model = Book
+    def form_valid(self, form): ...
+class Edit(generic.UpdateView):
+    model = Book
+    template_name = "shop/other.html"
+class Remove(generic.DeleteView):
+    model = Book
+urlpatterns = [
+    path("add/", Add.as_view()), path("edit/", Edit.as_view()), path("remove/", Remove.as_view())
+]
+--- shop/templates/shop/book_form.html
+<form method="post"></form>
+""")
+    assert reached(index) == {"Add.form_valid"}

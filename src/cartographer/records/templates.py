@@ -40,6 +40,7 @@ class TemplateLink(Struct, frozen=True):
     method: str  # Empty where the template does not show how the target is requested.
     target: Target
     line: int
+    may_be_scripted: bool = False  # A form with an id and no action, which a script may give it.
 
 
 class TemplateCall(NamedTuple):

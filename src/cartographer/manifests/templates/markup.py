@@ -38,6 +38,7 @@ class _Form:
     targets: list[Target]
     method: str
     line: int
+    may_be_scripted: bool
 
 
 class MarkupReader(HTMLParser):
@@ -143,11 +144,17 @@ class MarkupReader(HTMLParser):
         # A form with neither attribute is usually handled by a script.
         if not targets and not has_action and "method" in attributes:
             targets = [Address(())]
-        self._form = _Form(targets, method, self.getpos()[0])
+        may_be_scripted = (
+            "id" in attributes and targets == [Address(())] and "action" not in attributes
+        )
+        self._form = _Form(targets, method, self.getpos()[0], may_be_scripted)
 
     def _close_form(self) -> None:
         if form := self._form:
-            self._links += [TemplateLink(form.method, each, form.line) for each in form.targets]
+            self._links += [
+                TemplateLink(form.method, each, form.line, form.may_be_scripted)
+                for each in form.targets
+            ]
         self._form = None
 
     def _add(self, targets: list[Target], method: str) -> None:

@@ -49,6 +49,8 @@ class Targets:
         path, symbol = template.path, f"{template.path}::{MODULE}"
         for link in template.links:
             where = (symbol, path, link.line)
+            if link.may_be_scripted and not self._rendering(path):
+                continue  # Usually a dialog, which is pointed at one record when it opens.
             if isinstance(link.target, Address):
                 for address in self._addresses(link.target, path):
                     method = link.method or self._method_at(address)

@@ -1,11 +1,13 @@
 """Turns a route to a Django view class into one route for each method and action that it serves.
 
 A mark's name lists what a library's base class provides. In `get=list`, the verb is served by the
-class's own `get`, or else by its own `list`, or else by the library.
+class's own `get`, or else by its own `list`, or else by the library. `template=_form` is
+what follows the model's name in the name of the default template.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -46,7 +48,13 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
         cls, call = classes.get(route.symbol), registrations.get((route.file, route.line))
         if cls is None or call is None:
             return [route]
-        return list(_View(reader, cls, provided[cls]).routes(route, call)) or [route]
+        view = _View(reader, cls, provided[cls])
+        routes = list(view.routes(route, call)) or [route]
+        if template := view.default_template():
+            # An inherited handler also serves other classes, which have other templates.
+            own = (each for each in routes if f"{each.symbol}.".startswith(f"{cls.identifier}."))
+            findings.views += [(each.symbol, template) for each in own]
+        return routes
 
     _replace_routes(findings, framework.name, expanded)
 
@@ -86,6 +94,17 @@ class _View:
         for each in self._of_viewset(route, call) if is_viewset else self._of_view(route, call):
             if each.method in allowed or not is_limited:
                 yield each
+
+    def default_template(self) -> str:
+        """What a generic view shows if it names no template, without the folder and suffix."""
+        declared = partial(self._reader.program.hierarchy.declared, self._cls)
+        names_one = declared("template_name") or "get_template_names" in self._methods
+        if "template" not in self._provided or names_one:
+            return ""
+        cls = term_of(self._cls)
+        model = self._text(cls, "${model.@origin.@name:lower}") or self._model_name()
+        suffix = self._text(cls, "${template_name_suffix}") or self._provided["template"]
+        return model and model + suffix
 
     def _of_view(self, route: Endpoint, call: Term) -> Iterator[Endpoint]:
         # A viewset may be given its verbs by hand, as in `as_view({"get": "list"})`.
