@@ -324,3 +324,25 @@ def test_a_next_application_starts_at_its_root_layout(entries):
     """)
     assert application.file == "app/[locale]/layout.tsx"
     assert [handler.symbol for handler in application.handlers] == ["Tides"]
+
+
+def test_an_android_app_starts_at_its_launcher_activity(entries):
+    found = entries("""
+        --- settings.gradle.kts
+        include(":app")
+        --- app/build.gradle.kts
+        plugins { id("com.android.application") }
+        --- app/src/main/AndroidManifest.xml
+        <manifest xmlns:android="http://schemas.android.com/apk/res/android"><application>
+          <activity android:name=".Home"><intent-filter>
+            <category android:name="android.intent.category.LAUNCHER" />
+          </intent-filter></activity>
+        </application></manifest>
+        --- app/src/main/java/Home.kt
+        class Home : ComponentActivity() { override fun onCreate(state: Bundle?) { } }
+        --- app/src/main/java/Sync.kt
+        import androidx.work.CoroutineWorker
+        class Sync : CoroutineWorker() { override suspend fun doWork() { } }
+    """)
+    assert found[0].symbol == "Home.onCreate"
+    assert found[0].evidence.endswith("declares `Home` as the launcher activity.")

@@ -53,7 +53,9 @@ def _launched(resolver: Resolver, symbols: Symbols, launcher: Launcher) -> Itera
     scope = marked[0] if marked and launcher.attribute else 0
     symbol = next(filter(None, found), symbols.around(unit, scope))
     if launcher.manifest:
-        yield Start(launcher.kind, symbol, launcher.name, "manifest", launcher.manifest, 1)
+        yield Start(
+            launcher.kind, symbol, launcher.name, "manifest", launcher.manifest, 1, launcher.detail
+        )
     else:
         yield Start(launcher.kind, symbol, launcher.name, "convention", unit.path, 1)
 

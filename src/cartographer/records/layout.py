@@ -30,6 +30,7 @@ class Launcher(Struct, frozen=True):
     module: str  # A key as `Layout.locate` returns it.
     attribute: str = ""  # Dotted. Empty for the module itself.
     manifest: str = ""  # The declaring file. Empty for a convention, such as `__main__.py`.
+    detail: str = ""  # What the manifest declares it as, if that is no command.
 
 
 class Package(Struct, frozen=True):

@@ -42,6 +42,11 @@ class Entry(Struct, frozen=True):
         return self.origin == "manifest"
 
     @property
+    def is_launcher_activity(self) -> bool:
+        """Whether Android starts it when the user opens the app."""
+        return self.is_declared and self.framework == "launcher activity"
+
+    @property
     def is_gateway(self) -> bool:
         """Whether only its parameters show that a server may call it."""
         return (self.kind, self.origin) == ("application", "convention")

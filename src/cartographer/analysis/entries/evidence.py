@@ -41,6 +41,8 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
     }
     if start.origin == "export":
         return words.say("{file} exports it to the library's users.", **values)
+    if entry.is_launcher_activity:
+        return words.say("{file} declares {name} as the launcher activity.", **values)
     if start.origin == "manifest":
         if entry.kind == "program" and entry.name:
             return words.say("{file} declares it as the command {name}.", **values)

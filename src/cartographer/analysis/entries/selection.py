@@ -62,7 +62,7 @@ def _is_side_tool(codebase: Codebase, entry: Entry) -> bool:
     is_command = entry.is_declared and len(entry.name.split()) == 1 and not entry.handlers
     if not (entry.start and is_command) or folder_of(entry.start.file) in ("", codebase.focus):
         return False
-    is_known = entry.name in codebase.shared(Mentions).readme
+    is_known = entry.is_launcher_activity or entry.name in codebase.shared(Mentions).readme
     return not (is_known or is_namesake(entry.name, codebase.shared(name_of_project)))
 
 

@@ -28,7 +28,8 @@ def launchers(reader: ManifestReader, folder: str, paths: Sequence[str]) -> Iter
             for path in files[:1]:
                 source = reader.text(path)
                 methods = [method_key(each) for each in _CALLBACKS[tag] if f" {each}(" in source]
-                yield Launcher(kind, name, path, ".".join([name, *methods[:1]]), manifest)
+                detail = "launcher activity" if tag == "activity" else ""
+                yield Launcher(kind, name, path, ".".join([name, *methods[:1]]), manifest, detail)
 
 
 def _components(application: object) -> Iterator[tuple[EntryKind, str, str]]:
