@@ -32,6 +32,44 @@ function load() { send("/notes"); }
     assert links_in(tmp_path, SERVER + client) == {("save", "POST /notes"), ("load", "GET /notes")}
 
 
+def test_a_parameters_fallback_counts_only_where_the_argument_is_left_out(tmp_path):
+    clients = """
+--- client.js
+function send(url, options) {
+  if (options === undefined) options = {method: "GET"};
+  return fetch(url, options);
+}
+function save() { send("/notes", {method: "POST"}); }
+function load() { send("/notes"); }
+--- client.py
+import requests
+def call(path, method=None):
+    if method is None:
+        method = "POST"
+    return requests.request(method, "http://localhost" + path)
+def read(): call("/notes", "GET")
+def write(): call("/notes")
+"""
+    assert links_in(tmp_path, SERVER + clients) == {
+        ("save", "POST /notes"),
+        ("load", "GET /notes"),
+        ("read", "GET /notes"),
+        ("write", "POST /notes"),
+    }
+
+
+def test_a_value_that_is_built_on_a_parameter_is_no_fallback(tmp_path):
+    client = """
+--- client.js
+function send(target) {
+  target = target.path;
+  return fetch(target);
+}
+function load() { send({path: "/notes"}); }
+"""
+    assert links_in(tmp_path, SERVER + client) == {("load", "GET /notes")}
+
+
 def test_a_job_that_is_both_called_and_linked_is_traced_as_a_queue(tmp_path):
     fixture = """
         --- jobs.rb

@@ -18,6 +18,7 @@ from cartographer.records.keys import is_spread
 from cartographer.redaction import is_secret
 from cartographer.system.arguments import Arguments
 from cartographer.system.choices import Choices
+from cartographer.system.fallbacks import fallbacks_of
 from cartographer.system.fields import Fields
 from cartographer.system.program import Program
 from cartographer.system.terms import Call, Context, Term, is_null
@@ -31,6 +32,7 @@ _MOST_CALLEES = 4
 _PROBES = 24
 # Among the positions of a variable's values, this is the argument that a parameter is given.
 _ARGUMENT = -1
+_WRITTEN_OUT = (form.Text, form.Scalar, form.Join, form.Defined, form.Collection, form.Tuple)
 _ENDS_IN_RESOURCE = re.compile(r"/(?!api/|v\d+/)[A-Za-z][\w-]*/$")
 _REACH_OF_ID = 3
 # A library's name for an HTTP method, such as `http.MethodGet` or `Method.GET`.
@@ -62,6 +64,7 @@ class Evaluator:
         self._is_probing = False
         # Each answer keeps its term alive, so that no later one takes over its id.
         self._holds_text: dict[tuple[int, Slot], tuple[bool, Term]] = {}
+        self._fallbacks: dict[Slot, frozenset[int]] = {}
         self._steps: dict[type, Callable[[Term, Any], Term | None]] = {
             form.Name: self._name,
             form.Imported: self._imported,
@@ -239,7 +242,7 @@ class Evaluator:
         end = assignment[1] if assignment and assignment[0] is slot else len(values)
         positions = self._possible_values(term, slot, range(first, end))
         if function and not any(_extends(self.program, slot, values[n]) for n in positions):
-            positions = [_ARGUMENT, *positions]
+            positions = self._with_argument(term, function, slot, positions)
         if not positions:
             return None
         position = positions[0]
@@ -250,6 +253,23 @@ class Evaluator:
             is_first = self.program.declaration(slot).name == _first_parameter(function)
             return given or (self._library.passed_to(function) if is_first else None)
         return Term(slot.unit, values[position], term.context._replace(assignment=(slot, position)))
+
+    def _with_argument(
+        self, term: Term, function: FunctionValue, slot: Slot, positions: list[int]
+    ) -> list[int]:
+        """Add a parameter's argument to its assignments. One that is known rules out a fallback."""
+        if positions and slot not in self._fallbacks:
+            self._fallbacks[slot] = fallbacks_of(self.program, slot)
+        others = [n for n in positions if n not in self._fallbacks[slot]]
+        given = others != positions and self.arguments.given_to(function, slot, term.context)
+        if not given:
+            return [_ARGUMENT, *positions]
+        found = self.origin(given).node
+        if is_null(found):
+            return positions
+        is_default = given.node is slot.variable.values[0]
+        is_known = isinstance(found, _WRITTEN_OUT) and not is_default
+        return [_ARGUMENT, *(others if is_known else positions)]
 
     def _possible_values(self, term: Term, slot: Slot, positions: range) -> list[int]:
         """Which assignments a variable may end up with. One that appends includes those before."""
