@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from cartographer.manifests.templates.markup import MarkupReader
+from cartographer.manifests.templates.pug import pug_as_html
 from cartographer.manifests.templates.syntaxes import Syntax, syntax_of, syntaxes
 from cartographer.records.files import Tree
 from cartographer.records.templates import PageDirective, Template
@@ -21,7 +22,8 @@ def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
     for path in paths:
         if syntax := syntax_of(path):
             text = tree.read(path)
-            reader = MarkupReader(path, text, syntax)
+            markup = pug_as_html(text) if syntax.name == "pug" else text
+            reader = MarkupReader(path, markup, syntax)
             links, calls = tuple(reader.links()), tuple(reader.calls())
             pages = tuple(_page_directives(text, syntax))
             includes, sets_base = tuple(reader.includes()), reader.sets_base

@@ -19,7 +19,7 @@ _FORMAT_VERB = re.compile(r"%[dsv]")
 # The names that templates give to the address at which their site is served.
 _SITE_ROOT = re.compile(
     r"(base|root|site|app|script|context|sub|public|web|mount)_?(url|uri|path|href|root|name)"
-    r"|prefix|url_?(root|base)|path_?base|\b(base|root|ctx|location\.origin)\s*$|\bbase\b",
+    r"|prefix|url_?(root|base)|path_?base|context\.path|\b(base|root|ctx|location\.origin)\s*$|\bbase\b",
     re.IGNORECASE,
 )
 # Snippets are short. The limit keeps the cost of a long one linear.
@@ -95,6 +95,9 @@ class Helpers:
             return self._of_call(wrapped, call_at(tokens, index))
         if helper and (name in helper.names or not helper.address):
             return self._of_call(helper, call_at(tokens, index))
+        *before, controller = owner.split(".")
+        if self._syntax.router and before[-1:] == [self._syntax.router]:
+            return [Request("", Action(controller, member))]
         is_variable = name.startswith("@")
         if name.endswith(self._syntax.route_suffixes) and not is_variable:
             route = RouteName(member.rpartition("_")[0])
@@ -116,6 +119,8 @@ class Helpers:
             # A record decides its form's method, even if the form has an address of its own.
             methods = self._methods_of(record[0]) if record and stated is None else [method]
             return [Request(each, target) for target in targets for each in methods]
+        if helper.links_records and (route := _record_route(_given(call, helper.address))):
+            return [Request(method, route)]
         if _given(call, helper.address + helper.action):
             return []
         if record:
@@ -157,6 +162,15 @@ class Helpers:
 
 def names_site_root(code: str) -> bool:
     return bool(_SITE_ROOT.search(code))
+
+
+def _record_route(arguments: list[Tokens]) -> RouteName | None:
+    """Rails takes `@post` for `post_path(@post)`, and `[:edit, post]` for `edit_post_path`."""
+    if not arguments or len(arguments[0]) != 1 or arguments[0][0].kind == "string":
+        return None
+    names = [name.lstrip("@") for name in _record_names(arguments[0])]
+    is_plain = names and all(name.isidentifier() for name in names)
+    return RouteName("_".join(names)) if is_plain else None
 
 
 def _record_names(argument: Tokens) -> list[str]:

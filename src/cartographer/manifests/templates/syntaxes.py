@@ -24,6 +24,7 @@ class Helper(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     record: _Places = ()  # A variable named for a resource, which the form creates or updates.
     from_root: bool = False  # The path needs no leading slash.
     defaults_to_page: bool = False  # Given no target, the form is sent to its own page.
+    links_records: bool = False  # Its address may be a variable that is named for a resource.
     wrapped: bool = False  # A function whose name ends in this one's takes the same arguments.
 
 
@@ -49,6 +50,7 @@ class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     concatenation: str = "+"
     interpolation: str = ""  # The pattern of code inside a double-quoted string.
     route_suffixes: tuple[str, ...] = ()  # A route's name and one of these is a function.
+    router: str = ""  # `<router>.Controller.action` gives that action's address.
     method_helpers: tuple[str, ...] = ()  # These set the method of the form that they are in.
     includes: tuple[str, ...] = ()  # These show the template that they name.
     page_directive: str = ""  # A pattern whose group is the template's own route.

@@ -40,7 +40,7 @@ def tokenize(code: str) -> Tokens:
     for found in _TOKEN.finditer(code):
         text, tokens = found[0], open_groups[-1]
         if found.lastgroup == "string":
-            tokens.append(Token("string", text[1:-1], interpolates=text[0] == '"'))
+            tokens.append(Token("string", text[1:-1], interpolates=text[0] != "'"))
         elif found.lastgroup == "symbol":
             tokens.append(Token("string", text[1:]))
         elif found.lastgroup == "name":
