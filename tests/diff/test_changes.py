@@ -45,6 +45,9 @@ def test_code_that_no_test_reaches_gets_none(shop):
         ("a.go", "package a\nfunc F() { g() }\n", "package a\n// F.\nfunc F() {\n\tg()\n}\n"),
         ("A.java", "class A { A() { g(); } }", "class A {\n  A() {\n    g(); // Why.\n  }\n}"),
         ("a.rb", "def f\n  g 'x'\nend\n", '# Why.\ndef f\n\n    g "x"\nend\n'),
+        ("a.js", "const f = x => ({'a': 'it\\'s'})", 'const f = (x) => ({ a: "it\'s" });'),
+        ("a.ts", "const f = async x => x", "const f = async (x) => x;"),
+        ("a.py", "for (a, b) in c: d = 1, 'it\\'s'", 'for a, b in c: d = (1, "it\'s")'),
         ("a.py", "def f(): pass\ndef g(): f()\n", "def g(): f()\ndef f(): pass\n"),
     ],
 )
@@ -82,6 +85,42 @@ def test_a_space_inside_a_string_is_a_change(project, path, code):
     repo = project(f"--- {path}\n{code}")
     repo.edit(path, "a b", "a  b")
     assert repo.changed() == {("f", "changed")}
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "old", "new"),
+    [
+        ("a.py", 'def f():\n    g(1, "")\n', ', ""', ""),
+        ("a.js", "function f() {\n  g(1, '')\n}\n", ", ''", ""),
+        ("a.js", "function f(a) {\n  const [, b] = a\n}\n", "[, b]", "[b]"),
+        ("a.rs", "fn f() {\n    vec![0; 5];\n}\n", "0;", "0,"),
+    ],
+)
+def test_punctuation_that_has_a_meaning_is_a_change(project, path, code, old, new):
+    repo = project(f"--- {path}\n{code}")
+    repo.edit(path, old, new)
+    assert repo.changed() == {("f", "changed")}
+
+
+def test_a_renamed_folder_changes_no_dependency(shop):
+    (shop.root / "shop").rename(shop.root / "store")
+    shop.edit("store/app.py", "shop", "store")
+    shop.edit("tests/test_start.py", "shop", "store")
+    diff = shop.diff()
+    assert (diff.dependencies, diff.changed, diff.broken) == ((), (), ())
+
+
+def test_an_import_that_may_still_work_is_not_broken(project):
+    repo = project(
+        "--- a.py\ntry:\n    import fast\nexcept ImportError:\n    fast = None\nimport linked\n"
+        "--- fast.py\nx = 1\n--- linked.py\ny = 1\n"
+        "--- a.js\nimport rates from './rates'\n--- rates.js\nexport default {}\n"
+    )
+    (repo.root / "fast.py").unlink()
+    (repo.root / "rates.js").rename(repo.root / "rates.json")
+    (repo.root / "linked.py").rename(repo.root / "target.py")
+    (repo.root / "linked.py").symlink_to("target.py")
+    assert not repo.diff().broken
 
 
 def test_a_moved_function_is_no_change_but_its_stale_importer_is_broken(shop):

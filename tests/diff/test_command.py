@@ -7,6 +7,8 @@ import pytest
 
 import cartographer
 from cartographer.cli import main
+from cartographer.records.diff import Breakage, DiffData
+from cartographer.rendering.diff import diff_markdown
 from tests.running import commit, contents, git
 
 
@@ -100,6 +102,7 @@ def error_of(capsys, *arguments):
 def test_each_lack_has_one_line_with_its_remedy(branched, tmp_path, capsys):
     root = branched.root
     assert "no revision 'mian'" in error_of(capsys, "mian", "-C", root)
+    assert "first commit" in error_of(capsys, "HEAD~^!", "-C", root)
     assert "no revision '--all'" in error_of(capsys, "-C", root, "--", "--all")
 
     git(tmp_path, "clone", "--depth=1", root.as_uri(), "shallow")
@@ -139,3 +142,11 @@ def test_markdown_is_short_and_notifies_nobody(shop):
     assert "@ann" in markdown
     assert "@ann" not in outside_code
     assert "<b>" not in outside_code
+
+
+def test_an_unpaired_backtick_notifies_nobody():
+    broken = Breakage("a.js", 1, "It requests `/a`b`/@ann/#12, which is gone.", "request")
+    markdown = diff_markdown(DiffData("base", "head", broken=(broken,)))
+    assert "ann" in markdown
+    assert "@ann" not in markdown
+    assert "#12" not in markdown

@@ -88,10 +88,7 @@ def _markdown_row(row: _Row, change: str) -> str:
 
 
 def _quiet(text: str) -> str:
-    """Prose in which no name mentions a person or an issue, since a comment would notify them."""
-    parts = text.split("`")
-    parts[::2] = (p.replace("@", "@\u200b").replace("#", "#\u200b") for p in parts[::2])
-    return prose("`".join(parts))
+    return prose(text, quiet=True)
 
 
 def _headline(data: DiffData, words: Wording) -> str:

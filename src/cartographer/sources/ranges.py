@@ -26,6 +26,10 @@ def resolve_range(root: Path, revisions: str | None) -> Sides:
         return Sides(_merge_base(root, _default_branch(root), "HEAD"))
     if revisions.endswith("^!"):
         head = _commit(root, revisions.removesuffix("^!"))
+        if not _find(root, f"{head}^") and not _is_shallow(root):
+            raise UsageError(
+                f"{revisions[:-2]} is a first commit: it has no parent to compare with"
+            )
         return Sides(_commit(root, revisions.removesuffix("!")), head)
     if ".." not in revisions:
         return Sides(_commit(root, revisions))

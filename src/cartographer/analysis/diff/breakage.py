@@ -55,15 +55,29 @@ class Breakages:
 
     def _imports(self) -> Iterator[Breakage]:
         base = self._base
-        for path in sorted(self._paths.keys() - set(self._head.tree.paths)):
+        present = set(self._head.tree.paths)
+        # An import names no suffix, so a new `rates.json` or `rates.pyx` may answer it instead.
+        new = (path for path in self._paths if path not in base.tree)
+        replaced = {(folder_of(path), stem(path)) for path in new if path not in self._head.files}
+        for path in filter(self._is_readable, sorted(self._paths.keys() - present)):
+            if (folder_of(path), stem(path)) in replaced:
+                continue
             for edge in base.imports_to.get(path, ()):
                 line = self._same_line(edge.importer, edge.line)
                 imports = self._head.imports_from.get(edge.importer, ())
                 # An import of a whole package, as in Go, leads to each of its files.
                 is_named = stem(path) in base.lines(edge.importer)[edge.line - 1]
-                if line and is_named and all(other.line != line for other in imports):
+                is_unanswered = is_named and all(other.line != line for other in imports)
+                if line and is_unanswered and not self._is_attempted(edge.importer, line):
                     reason = self._words.say("It imports `{file}`, which is gone.", file=path)
                     yield Breakage(edge.importer, line, reason, "import")
+
+    def _is_attempted(self, path: str, line: int) -> bool:
+        """Whether a line is directly in a `try`, as the import of an optional module is."""
+        tokens = self._sides[1].tokens(path)
+        depth = next((token.depth for token in tokens if token.line == line), 0)
+        outer = [t for t in tokens if t.line < line and t.depth < depth and t.text.isalpha()]
+        return bool(outer) and outer[-1].text == "try"
 
     def _uses(self) -> Iterator[Breakage]:
         """Unchanged lines that call or name a function or a class that is gone."""

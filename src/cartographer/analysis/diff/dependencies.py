@@ -1,6 +1,8 @@
 """Areas that begin or cease to use one another, and new import cycles."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from posixpath import basename, commonpath
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.diff.sides import Side
@@ -16,12 +18,38 @@ def dependency_changes(base: Side, head: Side, paths: Sequence[str]) -> Iterator
         return
     if not (data := head.map()):
         return
-    areas = _Areas(data)
+    areas = _Areas(data, _moves(old, new))
     before, after = areas.uses(old), areas.uses(new)
     for pair in sorted(after.keys() - before.keys()):
         yield DependencyChange(*pair, "added", after[pair])
     for pair in sorted(before.keys() - after.keys()):
         yield DependencyChange(*pair, "removed", before[pair])
+
+
+def _moves(base: Codebase, head: Codebase) -> dict[str, str]:
+    """Where each file that is gone went: to the new one with most of its symbols, or its name."""
+
+    def marks(codebase: Codebase, path: str) -> set[str]:
+        return {basename(path), *(symbol.name for symbol in codebase.symbols_in[path][1:])}
+
+    arrivals: dict[str, list[str]] = {}
+    for path in sorted(head.files.keys() - base.files.keys()):
+        for mark in marks(head, path):
+            arrivals.setdefault(mark, []).append(path)
+    moves = {}
+    for path in base.files.keys() - head.files.keys():
+        own = sorted(marks(base, path))
+        votes = Counter(new for mark in own for new in arrivals.get(mark, ()))
+        # Among files as alike as `__init__.py`, the longest common ending decides.
+        ranked = ((n, _common_ending(path, new), new) for new, n in votes.items())
+        shared, _, new = max(ranked, default=(0, 0, ""))
+        if 2 * shared >= len(own):
+            moves[path] = new
+    return moves
+
+
+def _common_ending(one: str, other: str) -> int:
+    return len(commonpath([one[::-1], other[::-1]]))
 
 
 def new_cycles(base: Codebase, head: Codebase, paths: Sequence[str]) -> Iterator[Cycle]:
@@ -71,7 +99,8 @@ def _import_chain(codebase: Codebase, start: str, end: str) -> list[str]:
 
 
 class _Areas:
-    def __init__(self, data: MapData) -> None:
+    def __init__(self, data: MapData, moves: Mapping[str, str]) -> None:
+        self._moves = moves
         self._by_place = {place: area.name for area in data.areas for place in area.folders}
         self._by_place |= {listing.file: listing.area for listing in data.files}
 
@@ -86,5 +115,6 @@ class _Areas:
         return found
 
     def _of(self, path: str) -> str:
+        path = self._moves.get(path, path)
         places = (place or "." for place in (path, *folders_above(path)))
         return next((self._by_place[place] for place in places if place in self._by_place), "")

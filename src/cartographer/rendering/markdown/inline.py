@@ -10,11 +10,16 @@ _BACKSLASHED = re.compile(r"[\\`*\[\]{}]|(?<![^\W_])_|_(?![^\W_])|#(?=\s|#|$)")
 # Only some dialects read one before these, so they become entities. The last two start a bare link.
 _ENTITIES = re.compile(r"[<>~$|]|&(?=#?\w+;)|:(?=//)|(?<=www)\.", re.IGNORECASE)
 _NAMED = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_UNMENTIONED = str.maketrans({"@": "@\u200b", "#": "#\u200b"})
 _LIST_MARKER = re.compile(r"^(\d*)([-+]|(?<=\d)[.)])(?=[\s-]|$)")
 
 
-def prose(text: str) -> str:
-    marked = "".join(code(part) if is_code else _escape(part) for part, is_code in _joined(text))
+def prose(text: str, *, quiet: bool = False) -> str:
+    """If `quiet`, no name mentions a person or an issue, since a comment would notify them."""
+    marked = "".join(
+        code(part) if is_code else _escape(part.translate(_UNMENTIONED) if quiet else part)
+        for part, is_code in _joined(text)
+    )
     return _LIST_MARKER.sub(r"\1\\\2", marked)
 
 
