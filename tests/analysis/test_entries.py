@@ -346,3 +346,91 @@ def test_an_android_app_starts_at_its_launcher_activity(entries):
     """)
     assert found[0].symbol == "Home.onCreate"
     assert found[0].evidence.endswith("declares `Home` as the launcher activity.")
+
+
+@pytest.mark.parametrize(
+    ("readme", "first"),
+    [
+        ("Call `predict(port)`, or else run `tides Brest`.", "predict"),
+        ("Run `tides Brest`, or else call `predict(port)`.", "main"),
+    ],
+)
+def test_a_command_is_optional_if_the_readme_begins_with_the_library(entries, readme, first):
+    found = entries(f"""
+        --- pyproject.toml
+        [project]
+        name = "tides"
+        [project.scripts]
+        tides = "tides.cli:main"
+        --- README.md
+        {readme}
+        --- tides/__init__.py
+        from tides.tables import predict
+        --- tides/tables.py
+        def predict(port):
+            return port
+        --- tides/cli.py
+        from tides.tables import predict
+
+        def main():
+            print(predict(input()))
+    """)
+    assert found[0].symbol == first
+    assert {"predict", "main"} <= {entry.symbol for entry in found}
+
+
+def test_a_library_lists_the_main_names_that_its_readme_omits(entries):
+    found = entries("""
+        --- pyproject.toml
+        [project]
+        name = "tides"
+        --- README.md
+        Call `predict(port)`.
+        --- tides/__init__.py
+        from tides.api import predict
+        from tides.station import Station
+        from tides.units import metres
+        --- tides/api.py
+        from tides.station import Station
+
+        def predict(port):
+            return Station().height(port)
+        --- tides/station.py
+        class Station:
+            def height(self, port):
+                mean = len(port)
+                swing = mean / 2
+                return mean + swing
+        --- tides/units.py
+        def metres(feet): return feet * 0.3048
+    """)
+    assert [entry.symbol for entry in found] == ["predict", "Station"]
+
+
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_a_library_starts_in_the_version_that_its_root_exports(entries, version):
+    found = entries(f"""
+        --- package.json
+        {{"name": "tides", "exports":
+          {{".": "./index.js", "./v1": "./v1/index.js", "./v2": "./v2/index.js"}}}}
+        --- index.js
+        export * from "./{version}/index.js";
+        --- v1/index.js
+        export function predict(port) {{ return port; }}
+        --- v2/index.js
+        export function forecast(port) {{ return port; }}
+    """)
+    assert [entry.file for entry in found] == [f"{version}/index.js"]
+
+
+def test_a_library_starts_in_its_source_and_not_in_a_compiled_copy(entries):
+    found = entries("""
+        --- package.json
+        {"name": "tides", "main": "dist/tides.mjs"}
+        --- dist/tides.mjs
+        function predict(port) { return port; }
+        export { predict };
+        --- src/tables.ts
+        export function predict(port: string) { return port; }
+    """)
+    assert places(found) == ["src/tables.ts::predict"]

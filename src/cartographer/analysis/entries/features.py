@@ -7,13 +7,18 @@ from math import sqrt
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.documents import words_typed_after
 from cartographer.analysis.entries.entry import Entry
-from cartographer.analysis.entries.interface import exported, is_namesake, uncalled
+from cartographer.analysis.entries.interface import (
+    exported,
+    is_aside,
+    is_namesake,
+    last_part,
+    uncalled,
+)
 from cartographer.analysis.entries.mentions import Mentions
 from cartographer.analysis.entries.programs import find_programs
-from cartographer.analysis.names import name_words
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.reach import Reach
-from cartographer.analysis.scoring import Features, lexicon, log_share
+from cartographer.analysis.scoring import Features, log_share
 from cartographer.records.graph import Symbol
 
 Candidate = tuple[Entry, Features]
@@ -31,7 +36,7 @@ def find_candidates(codebase: Codebase) -> list[Candidate]:
 
 def _place(symbol: Symbol) -> Features:
     return {
-        "named_as_aside": not lexicon("entry_points.asides").isdisjoint(name_words(symbol.id)),
+        "named_as_aside": is_aside(symbol),
         "depth": 1 - 1 / (1 + symbol.file.count("/")),
     }
 
@@ -67,8 +72,8 @@ def _names(
         return
     reach, project = codebase.shared(Reach), codebase.shared(name_of_project)
     mentions = codebase.shared(Mentions)
-    bearers = Counter(map(_last_part, {symbol.name for symbol in codebase.graph.symbols}))
-    spellings = [_last_part(entry.name) for entry in names]
+    bearers = Counter(map(last_part, {symbol.name for symbol in codebase.graph.symbols}))
+    spellings = [last_part(entry.name) for entry in names]
     # A mention of a name that many symbols bear, such as `new`, may mean any of them.
     shown = {name: mentions.weight(name) / sqrt(bearers[name] or 1) for name in spellings}
     most_shown = max(shown.values()) or 1
@@ -84,7 +89,3 @@ def _names(
             "export_reach": sqrt(reach.share([entry.symbol])),
         }
         yield entry, features
-
-
-def _last_part(name: str) -> str:
-    return name.replace("::", ".").rpartition(".")[2]

@@ -1,9 +1,11 @@
 """Candidates that other code calls: a library's exported names."""
 
 from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.entries.copies import current_exports
 from cartographer.analysis.entries.entry import Entry
-from cartographer.analysis.names import stem
+from cartographer.analysis.names import name_words, stem
 from cartographer.analysis.overview import name_of_project
+from cartographer.analysis.scoring import lexicon
 from cartographer.records.graph import Symbol
 
 
@@ -11,11 +13,10 @@ def exported(codebase: Codebase) -> list[Entry]:
     """The names that the project exports, and those that code outside the focus uses."""
     project = codebase.shared(name_of_project)
     entries: dict[str, Entry] = {}
-    for start in codebase.graph.starts:
-        symbol = codebase.symbols[start.symbol]
+    for start, symbol in current_exports(codebase):
         is_data_shape = symbol.kind == "interface" and not codebase.members_of[symbol.id]
         can_run = symbol.kind != "module" and not is_data_shape
-        if start.origin == "export" and can_run and codebase.is_subject(symbol):
+        if can_run:
             # A default export has no name of its own, and may be an anonymous function.
             file = stem(symbol.file)
             names = (start.name, file if is_namesake(file, project) else symbol.name, file)
@@ -47,6 +48,15 @@ def uncalled(codebase: Codebase) -> list[Entry]:
 def is_namesake(name: str, project: str) -> bool:
     """Whether a name is the project's own, apart from case, punctuation and any scope before it."""
     return "" != _letters(name) == _letters(project.rpartition("/")[2])
+
+
+def is_aside(symbol: Symbol) -> bool:
+    """Whether it is named like an error, a test aid or a tool."""
+    return not lexicon("entry_points.asides").isdisjoint(name_words(symbol.id))
+
+
+def last_part(name: str) -> str:
+    return name.replace("::", ".").rpartition(".")[2]
 
 
 def _letters(text: str) -> str:

@@ -15,7 +15,7 @@ from cartographer.manifests import shell
 
 # A name counts only where it is written as code, since many are also ordinary words.
 _NAME_IN_CODE = re.compile(r"\b(?:(?<=[.`@<(])\w+|\w++(?=[(`<{]|::|\.\w))")
-_NAME_CALLED = re.compile(r"\b\w+(?=\(|::)")
+_NAME_CALLED = re.compile(r"\b\w+(?=\(|::)|(?<=\s@)\w+$", re.MULTILINE)
 # The shares hardly change beyond this many files of a kind, and reading them all is slow.
 _SAMPLE_FILES = 40
 _SAMPLE_CHARACTERS = 10_000
@@ -35,6 +35,11 @@ class Mentions:
     @cached_property
     def calls_in_readme(self) -> Counter[str]:
         return Counter(_NAME_CALLED.findall(self.readme))
+
+    def before_call(self, name: str) -> str | None:
+        """The README up to where it first calls a name, if it ever does."""
+        calls = (call for call in _NAME_CALLED.finditer(self.readme) if call[0] == name)
+        return next((self.readme[: call.start()] for call in calls), None)
 
     @cached_property
     def scripts(self) -> Mapping[str, Sequence[str]]:

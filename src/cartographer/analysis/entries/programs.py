@@ -47,6 +47,17 @@ def is_named_to_run(path: str) -> bool:
     return not lexicon("entry_points.launchers").isdisjoint(name_words(stem(path))[-1:])
 
 
+def is_certain(entry: Entry) -> bool:
+    is_mounted = (entry.kind, entry.origin) == ("program", "framework")
+    return is_mounted or entry.is_declared or bool(entry.handlers)
+
+
+def is_incidental(entry: Entry) -> bool:
+    """Any file may carry a `main`, for a demonstration or for debugging."""
+    is_confirmed = is_certain(entry) or entry.name or is_named_to_run(entry.symbol.file)
+    return entry.kind == "program" and not is_confirmed
+
+
 def _group_handlers(codebase: Codebase) -> tuple[list[Entry], list[Entry]]:
     """The servers with their handlers, and the handlers whose server is unknown or out of focus."""
     starts = codebase.graph.starts

@@ -9,8 +9,9 @@ from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.entries.features import Candidate, find_candidates
 from cartographer.analysis.entries.interface import is_namesake
+from cartographer.analysis.entries.library import arranged
 from cartographer.analysis.entries.mentions import Mentions
-from cartographer.analysis.entries.programs import is_named_to_run
+from cartographer.analysis.entries.programs import is_certain, is_incidental
 from cartographer.analysis.entries.wrappers import companions_of
 from cartographer.analysis.names import folder_of
 from cartographer.analysis.overview import name_of_project
@@ -43,15 +44,15 @@ def select(codebase: Codebase, candidates: Sequence[Candidate], weights: Scorer)
     least = ranked[0][1] - _NOISE if ranked else 0
     programs = [(entry, score) for entry, score in ranked if entry.kind != "api"]
     if any(entry.is_declared for entry, _ in programs):
-        programs[1:] = [pair for pair in programs[1:] if not _is_incidental(pair[0])]
-    programs = [(entry, score) for entry, score in programs if score >= least or _is_certain(entry)]
+        programs[1:] = [pair for pair in programs[1:] if not is_incidental(pair[0])]
+    programs = [(entry, score) for entry, score in programs if score >= least or is_certain(entry)]
     names = list(_leading([(entry, score) for entry, score in ranked if entry.kind == "api"]))
     # A tool may be a library too, but what an application's packages export is for itself.
     is_application = any(entry.handlers for entry, _ in programs)
     likely = [pair for pair in names if pair[1] >= least] or ([] if is_application else names[:1])
     chosen = sorted([*programs, *likely], key=lambda p: (_is_side_tool(codebase, p[0]), -p[1]))
     selected: list[Entry] = []
-    for entry, _ in chosen:
+    for entry in arranged(codebase, [entry for entry, _ in chosen], [entry for entry, _ in names]):
         has_companions = not selected or entry.is_gateway
         selected += [entry, *(companions_of(codebase, entry) if has_companions else ())]
     return selected
@@ -64,17 +65,6 @@ def _is_side_tool(codebase: Codebase, entry: Entry) -> bool:
         return False
     is_known = entry.is_launcher_activity or entry.name in codebase.shared(Mentions).readme
     return not (is_known or is_namesake(entry.name, codebase.shared(name_of_project)))
-
-
-def _is_certain(entry: Entry) -> bool:
-    is_mounted = (entry.kind, entry.origin) == ("program", "framework")
-    return is_mounted or entry.is_declared or bool(entry.handlers)
-
-
-def _is_incidental(entry: Entry) -> bool:
-    """Any file may carry a `main`, for a demonstration or for debugging."""
-    is_confirmed = _is_certain(entry) or entry.name or is_named_to_run(entry.symbol.file)
-    return entry.kind == "program" and not is_confirmed
 
 
 def _leading(names: Sequence[_Scored]) -> Iterator[_Scored]:
