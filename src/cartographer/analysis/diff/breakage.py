@@ -57,7 +57,7 @@ class Breakages:
         base = self._base
         present = set(self._head.tree.paths)
         # An import names no suffix, so a new `rates.json` or `rates.pyx` may answer it instead.
-        new = (path for path in self._paths if path not in base.tree)
+        new = present.difference(base.tree.paths)
         replaced = {(folder_of(path), stem(path)) for path in new if path not in self._head.files}
         for path in filter(self._is_readable, sorted(self._paths.keys() - present)):
             if (folder_of(path), stem(path)) in replaced:
