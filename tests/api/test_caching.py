@@ -188,7 +188,7 @@ def test_what_another_version_stored_is_not_used(repo, tmp_path):
     root = repo(TIDES)
     older = shutil.copytree(Path(cartographer.__file__).parent, tmp_path / "older/cartographer")
     worker = older / "extraction/worker.py"
-    worker.write_text(worker.read_text().replace("decode(task.content)", "'def older(): ...'"))
+    worker.write_text(worker.read_text().replace("(task.content,", "(b'def older(): ...',"))
     command = [*COMMAND, "graph", "-C", root]
     assert b"older" in run(*command, PYTHONPATH=str(older.parent)).stdout
     assert "older" not in cartographer.index_repo(root).to_json()

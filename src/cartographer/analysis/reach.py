@@ -4,9 +4,10 @@ Exact answers would cost a search for each symbol. Instead, a fixed number of ev
 stand for the whole, and each symbol holds those that it reaches as the bits of one integer.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable
 
 from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.components import strongly_connected_components
 from cartographer.records.graph import Symbol
 
 # This many give a share to within about a percent.
@@ -17,8 +18,8 @@ class Reach:
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
         self._bits = bits = _sample_lines(codebase)
-        for component in _components_callees_first(codebase.leads_to):
-            # The members of a strongly connected component all reach the same code.
+        for component in strongly_connected_components(codebase.leads_to):
+            # Its members all reach the same code, and what they lead to is done already.
             reached = 0
             for member in component:
                 reached |= bits[member]
@@ -40,15 +41,6 @@ class Reach:
             return [symbol]
         types = [symbol, *(self._codebase.symbols[base] for base in symbol.bases)]
         return [symbol, *(member for t in types for member in self._codebase.members_of[t.id])]
-
-
-def _components_callees_first(targets: Mapping[str, Sequence[str]]) -> Iterator[set[str]]:
-    import networkx as nx  # A query on an unchanged repository never needs it.
-
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_edges_from((source, target) for source in targets for target in targets[source])
-    # This is Tarjan's algorithm, which finishes a component only after all that it leads to.
-    return nx.strongly_connected_components(graph)
 
 
 def _sample_lines(codebase: Codebase) -> dict[str, int]:

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from msgspec.structs import replace
 
-from cartographer import frameworks, languages, linking, sources, system
+from cartographer import frameworks, languages, sources
 from cartographer.api.options import Progress
 from cartographer.api.outlining import beyond_the_limit, outlined_by_role
 from cartographer.errors import NoSourceError
@@ -15,8 +15,6 @@ from cartographer.extraction.extractor import Extractor
 from cartographer.extraction.pool import Pool
 from cartographer.frameworks.rules import Framework
 from cartographer.languages.launching import add_deployed_launchers
-from cartographer.manifests.deployments import read_deployments
-from cartographer.manifests.summary import read_manifests
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import File, Problem, Tree
 from cartographer.records.graph import Graph
@@ -24,7 +22,6 @@ from cartographer.records.layout import Layout
 from cartographer.records.settings import Settings
 from cartographer.sources.inventory import own_files, take_inventory
 from cartographer.storage import Cache
-from cartographer.system.own_rules import own_frameworks
 
 
 def build_graph(
@@ -41,9 +38,13 @@ def build_graph(
     with Pool(tree.root, jobs) as pool:
         extractor = Extractor(tree, cache, pool, outlined)
         extractor.start(inventory.files)
-        # Work that needs no facts is done while the workers parse.
+        # Work that needs no facts is done while the workers parse, loading the later stages too.
+        from cartographer import linking, system
+        from cartographer.manifests.deployments import read_deployments
+        from cartographer.manifests.summary import read_manifests
+
         if not complete:
-            for module in ("cartographer.analysis", "networkx", "numpy"):
+            for module in ("cartographer.analysis", "numpy"):
                 import_module(module)
         deployments = read_deployments(tree)
         layouts = _layouts(tree, inventory.files, deployments.found)
@@ -92,6 +93,8 @@ def _layouts(
 
 def _known_frameworks(tree: Tree, dialects: Iterable[frozenset[str]]) -> dict[str, list[Framework]]:
     """By language folder: the repository's own, and then the built-in ones."""
+    from cartographer.system.own_rules import own_frameworks  # Only once the workers are busy.
+
     own = own_frameworks(tree, languages.TABLE)
     return {
         folder: [

@@ -51,6 +51,7 @@ class Extractor:
         self._to_parse = 0  # It falls as files are found in the cache.
         # Files with the same content share a key, and are parsed once.
         self._awaiting: dict[bytes, list[_Source]] = {}
+        self._digests: dict[bytes, bytes] = {}  # Of the content behind each of those keys.
 
     def start(self, files: Sequence[File]) -> None:
         sources = list(_sources(files, self._outlined))
@@ -66,6 +67,9 @@ class Extractor:
             # A failure is not stored, since its cause may be transient, such as a lack of memory.
             self._cache.put({key: each.facts for key, each in results.items() if each.facts})
             for key, outcome in results.items():
+                digest = self._digests.pop(key)
+                if outcome.encoding:
+                    self._tree.encodings[digest] = outcome.encoding
                 for source in self._awaiting.pop(key):
                     self._record(source, _decode(outcome))
                     done += 1
@@ -81,7 +85,9 @@ class Extractor:
                 continue
             content = self._read(source)
             # The file may have changed since it was looked up, so the key is made afresh.
-            key = self._key(source, digest_of(content))
+            digest = digest_of(content)
+            key = self._key(source, digest)
+            self._digests[key] = digest
             identical = self._awaiting.setdefault(key, [])
             identical.append(source)
             if len(identical) == 1:

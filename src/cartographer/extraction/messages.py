@@ -24,6 +24,7 @@ class Outcome(Struct, frozen=True, array_like=True):
 
     facts: bytes = b""
     failure: Cause | None = None
+    encoding: str = ""  # As detected, which spares the main process detecting it again.
 
 
 def send(pipe: IO[bytes], message: object) -> None:

@@ -14,15 +14,17 @@ from cartographer.redaction.unfamiliar import words_in
 
 __all__ = ["HIDDEN", "Redactor", "is_secret", "redact", "redact_recognised"]
 
+_WITHOUT_NAMES = Redactor()
+
 
 def redact(code: str) -> str:
     """Redact code when the repository's names are not at hand."""
-    return Redactor().code(code)
+    return _WITHOUT_NAMES.code(code)
 
 
 def redact_recognised(text: str) -> str:
     """Hide only what is known to be a secret, as suits the user's own words."""
-    return Redactor().recognised(text)
+    return _WITHOUT_NAMES.recognised(text)
 
 
 @lru_cache(maxsize=4096)

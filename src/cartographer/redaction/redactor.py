@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import chain
 from typing import Any, TypeVar, cast
 
@@ -39,6 +40,7 @@ _SHELL_VARIABLE = re.compile(r"""(\w++)=([^\s"']++) """)
 _NUMBERED = re.compile(r" *\d+(?:  |\|)")
 # A terminal would obey these.
 _CONTROL_CODE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+_REMEMBERED_STRINGS = 4096
 
 
 class Redactor:
@@ -49,6 +51,8 @@ class Redactor:
 
     def __init__(self, names: Callable[[], Iterable[str]] = tuple) -> None:
         self._vocabulary = Vocabulary(names)
+        # A map repeats its kinds, names and sentences many times.
+        self._string = lru_cache(maxsize=_REMEMBERED_STRINGS)(self._redact_string)
 
     def record(self, record: _Value) -> _Value:
         """A copy with every string redacted. A field that is not listed above counts as prose."""
@@ -102,7 +106,7 @@ class Redactor:
             redacted["address"] = hide(address, suspects_in_address(self._vocabulary, address))
         return {field: value for field, value in redacted.items() if value != fields[field]}
 
-    def _string(self, text: str, field: str) -> str:
+    def _redact_string(self, text: str, field: str) -> str:
         if field in _IDENTIFIERS:
             return text
         text = _without_control_codes(text)

@@ -36,6 +36,8 @@ def shapes() -> tuple[Shape, ...]:
 def shaped_secrets(text: str) -> Iterator[Span]:
     # Most text holds no cue, so most patterns are never compiled.
     lowered = text.lower()
+    if not _any_cue().search(lowered):
+        return
     for pattern in {pattern for cue, pattern in _patterns_by_cue() if cue in lowered}:
         yield from (found.span("secret") for found in _compiled(pattern).finditer(text))
 
@@ -43,6 +45,11 @@ def shaped_secrets(text: str) -> Iterator[Span]:
 @cache
 def _patterns_by_cue() -> list[tuple[str, str]]:
     return [(cue, shape.pattern) for shape in shapes() for cue in shape.cues]
+
+
+@cache
+def _any_cue() -> re.Pattern[str]:
+    return re.compile("|".join(sorted({re.escape(cue) for cue, _ in _patterns_by_cue()})))
 
 
 @cache

@@ -45,7 +45,12 @@ def read_bytes(root: Path, path: str) -> bytes | Cause:
 
 def decode(content: bytes) -> str:
     """Text with `\\n` line ends, or nothing for binary content."""
-    text = content.decode(encoding_of(content), errors="replace")
+    return decode_as(content, encoding_of(content))
+
+
+def decode_as(content: bytes, encoding: str) -> str:
+    """As `decode`, for content whose encoding has been detected already."""
+    text = content.decode(encoding, errors="replace")
     if "\0" in text[:HEAD_BYTES]:
         return ""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -8,7 +8,7 @@ from pathlib import Path
 from cartographer.errors import UsageError
 from cartographer.records.files import Cause, Problem
 from cartographer.records.settings import Settings
-from cartographer.sources.content import decode, read_bytes
+from cartographer.sources.content import decode_as, encoding_of, read_bytes
 from cartographer.sources.listing import Listing, list_files
 
 
@@ -24,6 +24,8 @@ class SourceTree:
         # The digest that each file had when it was first looked at. A result stays valid for as
         # long as these, `paths` and `problems` stay the same.
         self.consulted: dict[str, bytes] = {}
+        # By the digest of the content, so that none has its encoding detected twice.
+        self.encodings: dict[bytes, str] = {}
         self._listed = frozenset(listing.paths)
 
     def select(self, settings: Settings) -> "SourceTree":
@@ -42,7 +44,12 @@ class SourceTree:
     def read(self, path: str) -> str:
         """A file's text with `\\n` line ends: empty if it is unlisted, binary or unreadable."""
         content = self.read_bytes(path)
-        return decode(content) if isinstance(content, bytes) else ""
+        if not isinstance(content, bytes):
+            return ""
+        digest = digest_of(content)
+        if digest not in self.encodings:
+            self.encodings[digest] = encoding_of(content)
+        return decode_as(content, self.encodings[digest])
 
     def digest(self, path: str) -> bytes:
         """A hash of a file's content. Sizes and times are never trusted."""

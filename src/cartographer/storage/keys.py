@@ -22,7 +22,6 @@ _LIBRARIES = (
     "json5",
     "markdown_it",
     "msgspec",
-    "networkx",
     "numpy",
     "pathspec",
     "pygments",
