@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 
 from cartographer.analysis.edges import LIKELY, Weights, calls_and_links, weigh_calls
 from cartographer.errors import UsageError
+from cartographer.manifests.notebooks import code_of
 from cartographer.records.files import File, Tree
 from cartographer.records.graph import Call, Exit, Graph, Import, Reference, Symbol
 from cartographer.redaction import Redactor
@@ -69,9 +70,12 @@ class Codebase:
         return cast("_Item", self._shared[build])
 
     def text(self, path: str) -> str:
-        """A file's text without its last line end, not yet redacted."""
+        """A file's text without its last line end, not yet redacted. A notebook's is its code."""
         if path not in self._texts:
-            self._texts[path] = self.tree.read(path).removesuffix("\n")
+            text = self.tree.read(path)
+            if path.lower().endswith(".ipynb"):
+                text = code_of(text)
+            self._texts[path] = text.removesuffix("\n")
         return self._texts[path]
 
     def lines(self, path: str) -> Sequence[str]:

@@ -12,7 +12,8 @@ from cartographer.records.layout import Layout
 
 def lower(suffix: str, text: str) -> Facts:
     from cartographer.languages.python.grammar import lower_module
-    from cartographer.languages.python.notebooks import code_of, keep_within
+    from cartographer.languages.python.notebooks import keep_within
+    from cartographer.manifests.notebooks import code_of
 
     facts = lower_module(code_of(text) if suffix == ".ipynb" else text)
     if suffix == ".ipynb":
