@@ -49,6 +49,7 @@ class Types:
         self._passed_up: dict[tuple[ClassValue, ClassValue], dict[str, int] | None] = {}
         self._sole_methods: dict[ClassValue, FunctionValue | None] = {}
         self._unified: set[tuple[Value, Value]] = set()
+        self._nesting: dict[Cell, int] = {}  # How deep inside a declared type an argument is.
         self._plain_cells: dict[Value, Cell | None] = {}
 
     # Cells
@@ -132,9 +133,11 @@ class Types:
         assigned = self._solver.read(cell.inbox)
         if not assigned:
             return expected
-        for wanted in expected:
+        # A type such as `Draft<T>`, which holds a `Draft` of each part, unfolds without end.
+        nesting = self._nesting.get(cell, 0)
+        for wanted in expected if nesting < _DEEPEST else ():
             for value in assigned:
-                self._unify(wanted, value)
+                self._unify(wanted, value, nesting + 1)
         return [*expected, *[value for value in assigned if _adds_to(expected, value)]]
 
     def says_all(self, expected: Sequence[Value]) -> bool:
@@ -318,7 +321,7 @@ class Types:
                         return self.view(parent, owner).variables
         return {}
 
-    def _unify(self, expected: Value, value: Value) -> None:
+    def _unify(self, expected: Value, value: Value, nesting: int) -> None:
         """Let what is known of a value fill the open parts of the type it is assigned to."""
         if type(expected) is Instance and type(value) is Instance:
             if not expected.arguments or expected is value or (expected, value) in self._unified:
@@ -331,6 +334,7 @@ class Types:
             for source, target in zip(sources, expected.arguments, strict=False):
                 self._solver.copy(source, target)
                 if target.inbox is not None:
+                    self._nesting.setdefault(target, nesting)
                     # It may hold type parameters of its own, as `Iterable[tuple[K, V]]` does.
                     self._solver.demand(target)
         elif (function := function_of(value)) and (expected, value) not in self._unified:
