@@ -162,3 +162,14 @@ def test_a_path_starts_at_a_client_of_a_handler_that_only_passes_the_request_on(
     """)
     steps = cartographer.map_repo(folder).paths[0].steps
     assert [step.symbol for step in steps] == ["save", "create_note", "create_note", "insert"]
+
+
+def test_a_value_behind_a_long_chain_of_methods_is_read(repo):
+    chain = "".join(f"    def m{n}(self): return self.m{n + 1}()\n" for n in range(45))
+    folder = repo(
+        "--- app.py\nimport flask, other\napp = flask.Flask(__name__)\n"
+        f"class Chain:\n{chain}    def m45(self): return other.page()\n"
+        "Chain().m0().path = '/a'\n"
+        "@app.get(other.page().path)\ndef show(): return 1\n"
+    )
+    assert [route.symbol for route in cartographer.map_repo(folder).routes] == ["show"]

@@ -50,6 +50,18 @@ class Context(NamedTuple):
     # In `x = x + y`, the inner `x` can hold only the variable's earlier values.
     assignment: tuple[Slot, int] | None = None
 
+    # An entry and a receiver share their own contexts, so comparing them in full, as a tuple
+    # would, takes time that doubles with each call.
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Context) and self._identity() == other._identity()
+
+    def _identity(self) -> tuple[object, ...]:
+        receiver = self.receiver and self.receiver[:2]
+        return self.holder, self.distance, self.entry, receiver, self.assignment
+
 
 class Term(NamedTuple):
     unit: Unit
