@@ -87,6 +87,8 @@ def loose_ends(graph: Json) -> Iterator[str]:
 
 def unknown_symbols(onboarding: Json, graph: Json) -> Iterator[str]:
     known = {(symbol["file"], symbol["name"]) for symbol in graph["symbols"]}
+    # An entity names its model by id.
+    known |= {(symbol["file"], symbol["id"]) for symbol in graph["symbols"]}
     for record in records_in(onboarding):
         if record.get("symbol") and (record["file"], record["symbol"]) not in known:
             yield f"map: no symbol {record['file']}::{record['symbol']}"
