@@ -173,3 +173,9 @@ def test_a_value_behind_a_long_chain_of_methods_is_read(repo):
         "@app.get(other.page().path)\ndef show(): return 1\n"
     )
     assert [route.symbol for route in cartographer.map_repo(folder).routes] == ["show"]
+
+
+def test_many_migrations_are_not_called_unread_source(repo):
+    sql = "".join(f"--- db/{n}.sql\ncreate table t{n} (id int);\n" for n in range(9))
+    onboarding = cartographer.map_repo(repo("--- app.py\nprint(1)\n" + sql))
+    assert (onboarding.coverage.notice, len(onboarding.entities)) == ("", 9)

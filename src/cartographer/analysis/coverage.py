@@ -8,9 +8,11 @@ from cartographer.records.map import Coverage, Skipped
 from cartographer.wording import Wording
 
 # The map opens with a notice if it lacks this share of the source's lines, and of its files.
-# The second keeps one large file of SQL or data from counting as much of the source.
+# The second keeps one large script or table from counting as much of the source.
 _MUCH_OF_THE_LINES = 0.25
 _MUCH_OF_THE_FILES = 0.1
+# These are read for their tables and services, though not as source.
+_SCHEMAS = ("sql", "protobuf")
 _LANGUAGES_NAMED = 3
 _UNREAD: tuple[Cause, ...] = (
     "too large",
@@ -48,6 +50,7 @@ def _notice(codebase: Codebase, words: Wording) -> str:
     """Says how much of the source the map lacks and why, if that is much or the checkout sparse."""
     graph, focus = codebase.graph, codebase.focus
     foreign = [f for f in graph.unsupported if f.role == "source" and is_within(f.path, focus)]
+    foreign = [file for file in foreign if file.language not in _SCHEMAS]
     unread = {
         problem.path: problem.cause
         for problem in graph.problems
