@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from cartographer.linking.solver import MOST_VALUES, Solver
-from cartographer.linking.values import Cell, Outside
+from cartographer.linking.values import Cell, External
 
 
 def settled(solver, cell):
@@ -39,7 +39,7 @@ def test_a_long_chain_does_not_exhaust_the_stack():
 
 def test_a_cell_holds_few_objects_but_a_long_registry():
     solver = Solver(0)
-    objects = solver.cell(lambda: [Outside(str(number)) for number in range(50)])
+    objects = solver.cell(lambda: [External(str(number)) for number in range(50)])
     assert len(settled(solver, objects)) <= 12
     assert len(settled(solver, solver.cell(range, 200))) == 200
     assert len(settled(solver, solver.cell(range, 1000))) <= MOST_VALUES

@@ -15,10 +15,10 @@ from cartographer.linking.values import (
     CallSite,
     ClassValue,
     Evaluate,
+    External,
     Instance,
     Invocation,
     Method,
-    Outside,
     Unit,
     Value,
 )
@@ -39,7 +39,7 @@ class AddedMembers:
         """The added methods that a call runs, if nothing else was found for it."""
         callee, unit = call.site.callee, call.unit
         methods = self._methods.get(last_name(callee))
-        if not methods or any(type(each.target) is not Outside for each in found):
+        if not methods or any(type(each.target) is not External for each in found):
             return ()
         if type(callee) is Attribute:
             # A type's own name, as in `Json.obj()`, says all that there is to know.
@@ -104,9 +104,9 @@ class AddedMembers:
 
     def _may_be_foreign(self, value: Value) -> bool:
         if type(value) is not Instance:
-            return type(value) is Outside
+            return type(value) is External
         lineage = self._names.lineage(value.cls)
-        return any(each.outside_bases or each.unit.prelude for each in lineage)
+        return any(each.external_bases or each.unit.prelude for each in lineage)
 
 
 def _extension_holding(invocation: Invocation) -> Class | None:

@@ -18,12 +18,12 @@ from cartographer.linking.values import (
     CallSite,
     ClassValue,
     Evaluate,
+    External,
     FunctionType,
     FunctionValue,
     Instance,
     Invocation,
     Method,
-    Outside,
     Subclass,
     Unit,
     Value,
@@ -45,7 +45,7 @@ class Calls:
         self.overloads = Overloads(names, hierarchy, types, evaluate)
         has_extensions = bool(names.definitions.extension_names)
         self._extensions = Extensions(names, self.overloads, evaluate) if has_extensions else None
-        is_extending = names.layout.extends_outside_types
+        is_extending = names.layout.extends_external_types
         self._added = AddedMembers(names, members, evaluate) if is_extending else None
         self._passing = Passing(names, hierarchy, types, solver, evaluate)
         self._names, self._hierarchy, self._types = names, hierarchy, types
@@ -121,8 +121,8 @@ class Calls:
             # A type that declares its own is given none, so the call means a library's namesake.
             own = made.cls.definition.variables.keys() & self._names.layout.constructors
             return () if own else (Invocation(made.cls, None, made),)
-        if len(kept) == 1 and type(outside := kept[0].target) is Outside and site.keywords:
-            extensions = self._names.extended.get(outside, ())
+        if len(kept) == 1 and type(external := kept[0].target) is External and site.keywords:
+            extensions = self._names.extended.get(external, ())
             added = [each for cls in extensions for each in self._invocations_of(cls)]
             kept = [each for each in added if each.function and _may_run(site, each)] or kept
         return tuple(kept)
@@ -149,7 +149,7 @@ class Calls:
             elif type(value) is ClassValue or type(value) is Subclass:
                 known = self._constructions(value)
             else:
-                known = (Invocation(value),) if type(value) in (Outside, FunctionType) else ()
+                known = (Invocation(value),) if type(value) in (External, FunctionType) else ()
             self._invocations[value] = known
         return known
 
@@ -172,9 +172,9 @@ def _may_run(site: Site, invocation: Invocation) -> bool:
     return invocation.function is not None and may_call(site, invocation.function.definition)
 
 
-def _maker(cls: ClassValue) -> ClassValue | Outside:
+def _maker(cls: ClassValue) -> ClassValue | External:
     """An open class that extends its namesake only adds to a class that outside code makes."""
-    for base in cls.outside_bases if cls.definition.open else ():
+    for base in cls.external_bases if cls.definition.open else ():
         if base.name.rpartition(".")[2] == cls.definition.name:
             return base
     return cls

@@ -12,11 +12,11 @@ from cartographer.linking.values import (
     Cell,
     ClassValue,
     Evaluate,
+    External,
     FunctionType,
     FunctionValue,
     Instance,
     ModuleValue,
-    Outside,
     Slot,
     TypeVariable,
     Unit,
@@ -99,7 +99,7 @@ class Types:
         if type(declared) is not form.Name and type(declared) is not form.Attribute:
             return None
         named = self._written(unit, declared).named
-        if len(named) != 1 or type(named[0]) not in (ClassValue, Outside):
+        if len(named) != 1 or type(named[0]) not in (ClassValue, External):
             return None
         if named[0] not in self._plain_cells:
             values = tuple(self.instantiate(unit, declared, self.unbound))
@@ -145,7 +145,7 @@ class Types:
         return bool(expected) and all(map(self._is_complete, expected))
 
     def _is_complete(self, value: Value) -> bool:
-        if type(value) is Outside:
+        if type(value) is External:
             return not value.watched
         if type(value) is not Instance or value.cls.is_interface:
             return False
@@ -172,7 +172,7 @@ class Types:
             return self._composite(unit, declared, bindings, depth)
         values: list[Value] = []
         for named in self._written(unit, declared).named if depth < _DEEPEST else ():
-            if type(named) is Outside:
+            if type(named) is External:
                 values.append(self._names.externals.instance(named))
             elif type(named) is TypeVariable:
                 values += self._standing_for(named, bindings, depth + 1)
@@ -388,7 +388,7 @@ class Types:
 
 def _adds_to(expected: Sequence[Value], value: Value) -> bool:
     """Whether an assigned value tells a call more than the declared type and its subtypes do."""
-    if isinstance(value, Outside):
+    if isinstance(value, External):
         return not expected
     if not isinstance(value, Instance) or value.cls.definition.kind == "object":
         return True

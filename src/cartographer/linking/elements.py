@@ -11,8 +11,8 @@ from cartographer.linking.values import (
     CallSite,
     Cell,
     Evaluate,
+    External,
     Instance,
-    Outside,
     Slot,
     Unit,
     Value,
@@ -47,7 +47,7 @@ class Elements:
         """The first type argument of a receiver's outside base, or of its own outside type."""
         types = self._types
         for value in self._evaluate(unit, receiver):
-            if type(value) is Outside:
+            if type(value) is External:
                 for home, argument in self._stated(unit, receiver):
                     yield types.typed_cell(home, argument, types.unbound)
             elif type(value) is Instance:
@@ -57,8 +57,8 @@ class Elements:
         for ancestor in self._names.lineage(instance.cls):
             for unit, part in ancestor.parts:
                 for base in part.bases:
-                    is_outside = Outside in map(type, self._names.resolve(unit, base))
-                    if is_outside and type(base) is form.Applied and base.arguments:
+                    is_external = External in map(type, self._names.resolve(unit, base))
+                    if is_external and type(base) is form.Applied and base.arguments:
                         bindings = self._types.view(instance, ancestor)
                         yield self._types.typed_cell(unit, base.arguments[0], bindings)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cartographer.frameworks.patterns import PatternTable, spelled_as
 from cartographer.frameworks.rules import RECEIVER, Function, Rule
-from cartographer.linking.values import CallSite, Outside
+from cartographer.linking.values import CallSite, External
 from cartographer.records.keys import without_method_mark
 
 CALLED = "()"
@@ -16,8 +16,8 @@ _LONGEST_NAME = 160
 
 class Externals:
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self.anything = Outside("")
-        self._named: dict[str, Outside] = {}
+        self.anything = External("")
+        self._named: dict[str, External] = {}
         self._patterns = PatternTable(
             (pattern, rule)
             for rule in rules
@@ -26,10 +26,10 @@ class Externals:
         )
         self._heads = sorted(self._patterns.heads)
 
-    def named(self, name: str) -> Outside:
+    def named(self, name: str) -> External:
         found = self._named.get(name)
         if found is None:
-            found = self._named[name] = Outside(name, self._may_grow_into_pattern(name))
+            found = self._named[name] = External(name, self._may_grow_into_pattern(name))
             rules = self._patterns.matching(name) if found.watched else ()
             found.described = tuple(rule for rule in rules if type(rule) is Function)
         return found
@@ -43,39 +43,39 @@ class Externals:
             self.begins_a_pattern(name) or name.startswith(self._patterns.open_heads)
         )
 
-    def member(self, outside: Outside, name: str) -> Outside:
-        if not outside.watched:
+    def member(self, external: External, name: str) -> External:
+        if not external.watched:
             return self.anything
-        return self._grow(outside, f".{without_method_mark(name)}")
+        return self._grow(external, f".{without_method_mark(name)}")
 
-    def instance(self, outside: Outside) -> Outside:
+    def instance(self, external: External) -> External:
         """A value of an outside type. It keeps the type's name, which chooses among overloads."""
-        return self.named(outside.name + CALLED) if outside.name else outside
+        return self.named(external.name + CALLED) if external.name else external
 
-    def stated_result(self, outside: Outside) -> Outside | None:
+    def stated_result(self, external: External) -> External | None:
         """What a rule says that calling it returns."""
-        for rule in outside.described:
+        for rule in external.described:
             if rule.returns == RECEIVER:
-                return self.named(outside.name.rpartition(".")[0])
+                return self.named(external.name.rpartition(".")[0])
             if rule.returns:
                 return self.named(rule.returns + CALLED)
         return None
 
-    def result(self, outside: Outside, call: CallSite) -> Outside:
-        if stated := self.stated_result(outside):
+    def result(self, external: External, call: CallSite) -> External:
+        if stated := self.stated_result(external):
             return stated
         if call.site.kind == "new":
-            return self.instance(outside)
-        return self._grow(outside, CALLED) if outside.watched else self.anything
+            return self.instance(external)
+        return self._grow(external, CALLED) if external.watched else self.anything
 
-    def _grow(self, outside: Outside, step: str) -> Outside:
-        child = outside.children.get(step)
+    def _grow(self, external: External, step: str) -> External:
+        child = external.children.get(step)
         if child is None:
-            name = outside.name + step
+            name = external.name + step
             if name.count(CALLED) > _MOST_CALLS or len(name) > _LONGEST_NAME:
-                return outside
+                return external
             child = self.named(name)
             if not child.watched:
                 child = self.anything
-            outside.children[step] = child
+            external.children[step] = child
         return child

@@ -7,7 +7,7 @@ from itertools import islice
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import LONGEST_CHAIN, Names
 from cartographer.linking.solver import MOST_VALUES
-from cartographer.linking.values import ClassValue, FunctionValue, Outside, Slot
+from cartographer.linking.values import ClassValue, External, FunctionValue, Slot
 from cartographer.records.expressions import Defined
 
 
@@ -94,8 +94,8 @@ class Hierarchy:
             self._descendants[cls] = found
         return self._descendants[cls]
 
-    def outside_bases(self, cls: ClassValue) -> list[Outside]:
-        return [base for ancestor in self._names.lineage(cls) for base in ancestor.outside_bases]
+    def external_bases(self, cls: ClassValue) -> list[External]:
+        return [base for ancestor in self._names.lineage(cls) for base in ancestor.external_bases]
 
     def methods(self, cls: ClassValue) -> dict[str, Slot]:
         """Every method that a class has, by name."""

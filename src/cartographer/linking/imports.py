@@ -53,7 +53,7 @@ def _is_defined_here(unit: Unit, names: Names, index: int) -> bool:
 def _uses(unit: Unit, names: Names) -> Iterator[tuple[Unit, int, bool]]:
     """The files that define what this one names through a package or namespace."""
     facts, top_names = unit.facts, names.definitions.top_names
-    has_extensions = names.definitions.extension_names or names.layout.extends_outside_types
+    has_extensions = names.definitions.extension_names or names.layout.extends_external_types
     for call in filter(None, unit.calls) if has_extensions else ():
         for each in call.chosen:
             if each.function and not each.is_override and _is_extension(each.function):

@@ -12,12 +12,12 @@ from cartographer.linking.values import (
     Cell,
     ClassValue,
     Evaluate,
+    External,
     FunctionValue,
     Instance,
     Meaning,
     Method,
     ModuleValue,
-    Outside,
     Slot,
     Subclass,
     Unit,
@@ -63,19 +63,19 @@ class Members:
             return self._solver.read(cell)
         if value is self._anything:
             return self._unmodelled.values
-        if type(value) is Outside:
+        if type(value) is External:
             for extension in self._names.extended.get(value, ()):
                 if self._hierarchy.declared(extension, name):
                     return self.get(unit, extension.instance, name)
             if value.name.startswith(self._names.layout.standard_modules):
-                found = self._names.outside_member(value, name)
+                found = self._names.external_member(value, name)
                 if isinstance(found[0], Slot):
                     return self.read(found)
-            outside = self._names.externals.member(value, name)
+            external = self._names.externals.member(value, name)
             if name in self._stores and value.name in self._names.layout.global_objects:
                 self._apply_stores(name)
-                return (*self._read_added([value], name), outside)
-            return (outside,)
+                return (*self._read_added([value], name), external)
+            return (external,)
         if type(value) is ModuleValue:
             self._apply_stores(name)
             found = self._names.member(unit, value, name)
@@ -188,7 +188,7 @@ class Members:
         if wraps and not unbound:
             inner = self.get(cls.unit, receiver, _POINTEE)
             return [member for value in inner for member in self.get(cls.unit, value, name)]
-        bases = self._hierarchy.outside_bases(cls)
+        bases = self._hierarchy.external_bases(cls)
         values: list[Value] = [
             externals.member(base if unbound else externals.instance(base), name) for base in bases
         ]
@@ -212,7 +212,7 @@ class Members:
             made
             for site in function.definition.decorators
             for made in self._evaluate(function.unit, Result(site))
-            if isinstance(made, Instance) or (isinstance(made, Outside) and made.watched)
+            if isinstance(made, Instance) or (isinstance(made, External) and made.watched)
         ]
 
     # Stores
@@ -239,7 +239,7 @@ class Members:
 
     def _cells_for(self, unit: Unit, holder: Value, name: str) -> list[Cell]:
         slots: Sequence[Meaning] = ()
-        if isinstance(holder, Outside):
+        if isinstance(holder, External):
             is_shared = holder.name in self._names.layout.global_objects and not unit.guest
             return [self._added[holder, name]] if is_shared else []
         if isinstance(holder, ModuleValue):

@@ -7,10 +7,10 @@ from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import (
     ClassValue,
+    External,
     FunctionValue,
     Instance,
     Method,
-    Outside,
     Slot,
     Unit,
     Value,
@@ -82,7 +82,7 @@ def _accessors(resolver: Resolver, unit: Unit, mention: Mention) -> dict[Functio
 
 def _holders(resolver: Resolver, owner: Value) -> Sequence[Instance | ClassValue]:
     """Where the properties of a value are declared."""
-    if type(owner) is Outside:
+    if type(owner) is External:
         return resolver.names.extended.get(owner, ())
     # In the other languages, a property that is read from its class is not run.
     if type(owner) is ClassValue and resolver.layout.implicit_receiver:

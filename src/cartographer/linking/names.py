@@ -10,9 +10,9 @@ from cartographer.linking.values import (
     AliasValue,
     Base,
     ClassValue,
+    External,
     Meaning,
     ModuleValue,
-    Outside,
     Slot,
     TypeVariable,
     Unit,
@@ -41,7 +41,7 @@ class Names:
         self._includes = Includes(units, self.locate)
         self._namesakes: dict[tuple[Slot, bool], Namesakes] = {}
         # The extensions of types from outside, by an instance of the type.
-        self.extended: dict[Outside, list[ClassValue]] = {}
+        self.extended: dict[External, list[ClassValue]] = {}
         self._attach_extensions()
 
     # Scopes
@@ -99,7 +99,7 @@ class Names:
         if found := self._standard(name):
             return found
         members = [
-            self.externals.member(each, name) for each in wildcards if isinstance(each, Outside)
+            self.externals.member(each, name) for each in wildcards if isinstance(each, External)
         ]
         if watched := [each for each in members if each.watched]:
             # A rule that spells the name out says more than one with a star that could cover it.
@@ -139,8 +139,8 @@ class Names:
         fact = unit.facts.imports[index]
         key = self.locate(unit, fact.module)
         if key is None:
-            outside = self.externals.named(fact.module)
-            return self.outside_member(outside, fact.member) if fact.member else (outside,)
+            external = self.externals.named(fact.module)
+            return self.external_member(external, fact.member) if fact.member else (external,)
         module = self.definitions.module(key)
         if not fact.member:
             return (module,)
@@ -150,16 +150,16 @@ class Names:
         if found or (module.parts and module.pooled is None):
             return found
         # A library may declare names in a namespace that the repository adds to as well.
-        return self.outside_member(self.externals.named(fact.module), fact.member)
+        return self.external_member(self.externals.named(fact.module), fact.member)
 
     def member(self, unit: Unit, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
         held = self._held(module, name)
         return self._closest(unit, held) if held else self._submodule(module, name)
 
-    def outside_member(self, outside: Outside, name: str) -> tuple[Meaning, ...]:
-        is_standard = outside.name.startswith(self.layout.standard_modules)
+    def external_member(self, external: External, name: str) -> tuple[Meaning, ...]:
+        is_standard = external.name.startswith(self.layout.standard_modules)
         standard = self._standard(name) if is_standard else ()
-        qualified = self.layout.outside_name(outside.name, without_method_mark(name))
+        qualified = self.layout.external_name(external.name, without_method_mark(name))
         return standard or (self.externals.named(qualified),)
 
     def _submodule(self, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
@@ -214,8 +214,8 @@ class Names:
         for owner in self.resolve(unit, expression.of):
             if isinstance(owner, ModuleValue):
                 members += self.member(unit, owner, expression.name)
-            elif isinstance(owner, Outside):
-                members += self.outside_member(owner, expression.name)
+            elif isinstance(owner, External):
+                members += self.external_member(owner, expression.name)
             elif isinstance(owner, ClassValue):
                 members += self.class_member(owner, expression.name)
         return tuple(members)
@@ -290,13 +290,13 @@ class Names:
 
     def bases(self, cls: ClassValue) -> list[Base]:
         if cls.bases is None:
-            cls.bases, cls.outside_bases = [], []
+            cls.bases, cls.external_bases = [], []
             for unit, part in cls.parts:
                 unattached = [part.extends] if part is cls.definition and part.extends else []
                 for expression in (*part.bases, *unattached, *part.requires):
                     for base in self._classes(unit, expression):
-                        if isinstance(base, Outside):
-                            cls.outside_bases.append(base)
+                        if isinstance(base, External):
+                            cls.external_bases.append(base)
                         elif base is not cls:
                             cls.bases.append(Base(base, unit, expression))
         return cls.bases
@@ -308,7 +308,7 @@ class Names:
 
     def _classes(
         self, unit: Unit, expression: Expression | None, hops: int = 3
-    ) -> list[ClassValue | Outside]:
+    ) -> list[ClassValue | External]:
         """The classes behind a base. A call, such as `mixin(Base)`, extends those it is given."""
         if hops < 0:
             return []
@@ -318,12 +318,15 @@ class Names:
             given = [self._classes(unit, each, hops - 1) for each in (receiver, *site.arguments)]
             local = [cls for classes in given for cls in classes if isinstance(cls, ClassValue)]
             makers = self.resolve(unit, site.callee)
-            return [*local, *[self.externals.instance(m) for m in makers if isinstance(m, Outside)]]
-        found: list[ClassValue | Outside] = []
+            return [
+                *local,
+                *[self.externals.instance(m) for m in makers if isinstance(m, External)],
+            ]
+        found: list[ClassValue | External] = []
         for value in self.resolve(unit, expression):
             if isinstance(value, AliasValue):
                 found += self._classes(value.unit, value.alias.type, hops - 1)
-            elif isinstance(value, (ClassValue, Outside)):
+            elif isinstance(value, (ClassValue, External)):
                 found.append(value)
         for slot in () if found else self.meanings(unit, expression):
             if isinstance(slot, Slot):
@@ -340,9 +343,9 @@ class Names:
             target = next((each for each in targets if isinstance(each, ClassValue)), extension)
             if target is extension or target.definition.kind == "extension":
                 definitions.classes.append(extension)
-                for outside in (each for each in targets if isinstance(each, Outside)):
-                    holders = [self.externals.instance(outside)]
-                    holders += [outside] if self.layout.extends_outside_types else []
+                for external in (each for each in targets if isinstance(each, External)):
+                    holders = [self.externals.instance(external)]
+                    holders += [external] if self.layout.extends_external_types else []
                     for holder in holders:
                         self.extended.setdefault(holder, []).append(extension)
             else:

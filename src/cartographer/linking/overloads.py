@@ -16,12 +16,12 @@ from cartographer.linking.values import (
     CallSite,
     ClassValue,
     Evaluate,
+    External,
     FunctionType,
     FunctionValue,
     Instance,
     Invocation,
     Method,
-    Outside,
     Value,
     function_of,
 )
@@ -200,7 +200,7 @@ class Overloads:
     def _fit(
         self, function: FunctionValue, declared: Expression | None, values: Sequence[Value]
     ) -> int:
-        known = [each for each in values if type(each) is not Outside or _type_name(each)]
+        known = [each for each in values if type(each) is not External or _type_name(each)]
         if not known:
             return _UNKNOWN
         expected = self._types.instantiate(function.unit, declared, self._types.unbound)
@@ -228,7 +228,7 @@ class Overloads:
             if signature is None:
                 return (
                     _UNKNOWN
-                    if isinstance(wanted, Outside) and not self._is_plain(wanted)
+                    if isinstance(wanted, External) and not self._is_plain(wanted)
                     else _MISFIT
                 )
             return _SAME - abs(len(signature.parameters) - len(function.definition.parameters))
@@ -239,10 +239,12 @@ class Overloads:
             lineage = self._names.lineage(value.cls)
             if isinstance(wanted, Instance) and wanted.cls in lineage:
                 return _SAME - lineage.index(wanted.cls)
-            inherited = [_last_word(base.name) for base in self._hierarchy.outside_bases(value.cls)]
-            if isinstance(wanted, Outside) and wanted_name in inherited:
+            inherited = [
+                _last_word(base.name) for base in self._hierarchy.external_bases(value.cls)
+            ]
+            if isinstance(wanted, External) and wanted_name in inherited:
                 return _CONVERTS
-        elif isinstance(wanted, Outside) and wanted_name == name:
+        elif isinstance(wanted, External) and wanted_name == name:
             return _SAME
         if self._names.layout.accepts(wanted_name, name):
             return _CONVERTS
@@ -250,7 +252,7 @@ class Overloads:
         unrelated = isinstance(value, Instance) or isinstance(wanted, Instance)
         return _MISFIT if unrelated else _MISFIT // 2
 
-    def _is_plain(self, wanted: Outside) -> bool:
+    def _is_plain(self, wanted: External) -> bool:
         return _type_name(wanted) == self._names.layout.text_type
 
 
@@ -274,7 +276,7 @@ def _parameter_types(function: FunctionValue) -> list[Expression | None]:
 def _type_name(value: Value) -> str:
     if isinstance(value, Instance):
         return value.cls.definition.name
-    if isinstance(value, Outside) and value.name.endswith(CALLED):
+    if isinstance(value, External) and value.name.endswith(CALLED):
         return _last_word(value.name)
     return ""
 

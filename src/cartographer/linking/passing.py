@@ -12,13 +12,13 @@ from cartographer.linking.values import (
     Cell,
     ClassValue,
     Evaluate,
+    External,
     FunctionValue,
     Inlet,
     Instance,
     Intake,
     Invocation,
     Method,
-    Outside,
     Unit,
     function_of,
 )
@@ -59,7 +59,7 @@ class Passing:
                     self._pass(call.unit, argument, function.unit, inlets[name], bindings)
         elif made and not function:
             self._fill_fields(call, made.cls)
-        elif type(invocation.target) is Outside:
+        elif type(invocation.target) is External:
             for rule in invocation.target.described:
                 if rule.callback_type and (callback := _argument_at(call.site, rule.callback)):
                     given = self._names.externals.named(rule.callback_type + CALLED)
@@ -67,7 +67,7 @@ class Passing:
                         Cell(pending=[(self._call_back, call.unit, callback, given)])
                     )
 
-    def _call_back(self, unit: Unit, callback: Expression, argument: Outside) -> None:
+    def _call_back(self, unit: Unit, callback: Expression, argument: External) -> None:
         """A library calls a function that it was given, with an object of its own."""
         for function in filter(None, map(function_of, self._evaluate(unit, callback))):
             for parameter in function.definition.parameters[:1]:

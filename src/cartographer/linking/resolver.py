@@ -15,8 +15,8 @@ from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
     Cell,
     ClassValue,
+    External,
     Instance,
-    Outside,
     Subclass,
     Unit,
     Value,
@@ -188,7 +188,7 @@ class Resolver:
             if isinstance(whole, Instance):
                 item = self.types.part(whole, part.position)
                 values += self._element(whole) if item is None else item
-            elif type(whole) is Outside and whole.watched and part.position == 0:
+            elif type(whole) is External and whole.watched and part.position == 0:
                 # Of a library function's several results, a rule describes the first.
                 values.append(whole)
         return values
@@ -234,7 +234,7 @@ class Resolver:
             return False
         lineage = self.names.lineage(value.cls)
         is_standard = any(isinstance(each, Instance) and each.cls in lineage for each in stated)
-        return not is_standard and not self.hierarchy.outside_bases(value.cls)
+        return not is_standard and not self.hierarchy.external_bases(value.cls)
 
     def _alias(self, unit: Unit, alias: form.Alias) -> Sequence[Value]:
         """Used as a value, an alias of a class is that class."""

@@ -18,12 +18,12 @@ from cartographer.linking.values import (
     Cell,
     ClassValue,
     Evaluate,
+    External,
     FunctionType,
     FunctionValue,
     Instance,
     Invocation,
     Method,
-    Outside,
     Unit,
     Value,
     function_of,
@@ -85,9 +85,11 @@ class Results:
                         self._declared_result, owner, name
                     )
                 values += self._solver.read(cell)
-            elif type(owner) is Outside:
+            elif type(owner) is External:
                 for member in self._members.get(unit, owner, name):
-                    stated = type(member) is Outside and self._names.externals.stated_result(member)
+                    stated = type(member) is External and self._names.externals.stated_result(
+                        member
+                    )
                     values.append(stated or member)
         return values
 
@@ -104,16 +106,16 @@ class Results:
         self._solver.read(call)
         # An override returns what its declaration promises, if that promises anything.
         promised = len(call.chosen) > 1 and any(map(_promises, call.chosen))
-        is_outside = True
+        is_external = True
         values: list[Value] = []
         for invocation in call.chosen:
             target, made = invocation.target, invocation.made
-            if made is None and type(target) is Outside:
+            if made is None and type(target) is External:
                 values.append(self._names.externals.result(target, call))
                 for rule in (each for each in target.described if each.returns_element):
                     values += self._elements.returned_by(call, rule.returns_element)
                 continue
-            is_outside = False
+            is_external = False
             bindings = call.bindings.get(invocation) if call.bindings else None
             if made is not None:
                 values.append(bindings.receiver if bindings and bindings.receiver else made)
@@ -125,10 +127,10 @@ class Results:
             values += self._evaluate(call.unit, call.site.also_returns)
         if is_generic_wrapper(call):
             # Objects may be a contract that all the callees share, but code is each one's own.
-            return [value for value in values if type(value) in (Instance, Outside)]
-        if is_outside and call.site.arguments:
+            return [value for value in values if type(value) in (Instance, External)]
+        if is_external and call.site.arguments:
             values += self._wrapped(call.unit, call.site.callee, call.site.arguments[0])
-        return values if is_outside else self.tables.looked_up(call.unit, call.site, values)
+        return values if is_external else self.tables.looked_up(call.unit, call.site, values)
 
     def _wrapped(
         self, unit: Unit, wrapper: Expression | None, argument: Expression | None
@@ -233,7 +235,7 @@ def _parameter_named(function: FunctionValue, value: Expression) -> str:
 
 def _is_type(value: Value) -> bool:
     """Whether a value stands for any object of a type, which a function may well make itself."""
-    return type(value) is Outside or (type(value) is Instance and not value.exact)
+    return type(value) is External or (type(value) is Instance and not value.exact)
 
 
 def _promises(invocation: Invocation) -> bool:

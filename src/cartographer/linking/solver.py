@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from cartographer.linking.values import Cell, Compute, Instance, Outside
+from cartographer.linking.values import Cell, Compute, External, Instance
 
 # A variable that is given more kinds of object than this is generic plumbing. It takes nothing
 # further, which would add only time and false edges. Tables of functions and classes are the point
 # of a registry, so they may be far longer.
 _MOST_OBJECTS = 12
 MOST_VALUES = 256
-_OBJECTS = {Instance, Outside}
+_OBJECTS = {Instance, External}
 # Work is counted in values moved. Most code needs a few for each call site. Where everything flows
 # everywhere, as in a computer algebra system, cells stop growing early once the allowance is spent.
 _BASE_WORK, _WORK_PER_SITE = 1_000_000, 8

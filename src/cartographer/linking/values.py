@@ -109,7 +109,7 @@ class ClassValue:
     definition: Class
     parts: list[tuple[Unit, Class]] = field(default_factory=list)
     bases: list[Base] | None = None
-    outside_bases: list[Outside] = field(default_factory=list)
+    external_bases: list[External] = field(default_factory=list)
     lineage: tuple[ClassValue, ...] | None = None
     members: dict[str, Cell] = field(default_factory=dict)
     declared: dict[str, list[Slot]] = field(default_factory=dict)
@@ -201,12 +201,12 @@ class FunctionType:
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class Outside:
+class External:
     """Something from beyond the repository. It keeps its name only while the name may matter."""
 
     name: str
     watched: bool = False  # The name may grow into one that a framework's data describes.
-    children: dict[str, Outside] = field(default_factory=dict)
+    children: dict[str, External] = field(default_factory=dict)
     described: tuple[rules.Function, ...] = ()  # What calling it returns and calls back.
 
 
@@ -262,11 +262,11 @@ Value: TypeAlias = (
     | FunctionValue
     | Method
     | FunctionType
-    | Outside
+    | External
     | AliasValue
     | TypeVariable
 )
-Meaning: TypeAlias = Slot | ModuleValue | Outside
+Meaning: TypeAlias = Slot | ModuleValue | External
 """What a name refers to."""
 
 Evaluate: TypeAlias = Callable[[Unit, Expression | None], Sequence[Value]]

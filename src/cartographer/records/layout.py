@@ -67,7 +67,7 @@ class Layout:
     # Whether a call must spell the labels of a function's parameters.
     argument_labels: bool = False
     # Whether code commonly adds methods to types from outside, and calls them on library values.
-    extends_outside_types: bool = False
+    extends_external_types: bool = False
     # Whether a subclass's method replaces its base's. Interfaces always dispatch.
     virtual_methods: bool = True
     # Whether a method fits a protocol only if its parameters and result have the very same types.
@@ -93,7 +93,7 @@ class Layout:
         """The key of the module that a file imports, or None if it is outside the repository."""
         raise NotImplementedError
 
-    def outside_name(self, module: str, member: str) -> str:
+    def external_name(self, module: str, member: str) -> str:
         """The name by which rules know a member of a module that is outside the repository."""
         return f"{module}.{member}"
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, Protocol
 
-from cartographer.linking.values import ClassValue, FunctionValue, Meaning, Outside, Slot
+from cartographer.linking.values import ClassValue, External, FunctionValue, Meaning, Slot
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import ANY_POSITION, Expression, plain_name
@@ -115,7 +115,7 @@ class Evaluator:
         if isinstance(node, (form.Text, form.Scalar)) and not is_null(node):
             self.literals.append((found.context, node.text))
             return node.text
-        if type(node) is Outside and (method := _METHOD_CONSTANT.search(node.name)):
+        if type(node) is External and (method := _METHOD_CONSTANT.search(node.name)):
             return method[1].upper()
         if self._depth == _DEEPEST or not self.choices.spend():
             return UNKNOWN

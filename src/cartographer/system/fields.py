@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cartographer.linking.definitions import functions_in
-from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Outside, Slot, Unit
+from cartographer.linking.values import ClassValue, External, FunctionValue, ModuleValue, Slot, Unit
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 from cartographer.records.facts import Store
@@ -60,9 +60,9 @@ class Fields:
             held = names.member(found.unit, module, key)
             held = held or names.member(found.unit, module, method_key(key))
             return self._evaluator.meaning(found, held) or self._stored(module, name)
-        if type(node) is Outside and not (stored := self._stored(node.name, name)):
-            return found.at(self._program.names.outside_member(node, name)[0])
-        if type(node) is Outside:
+        if type(node) is External and not (stored := self._stored(node.name, name)):
+            return found.at(self._program.names.external_member(node, name)[0])
+        if type(node) is External:
             return stored
         if (site := found.site) and name in (site.keywords or ()) and not self._constructor(found):
             return found.at((site.keywords or {})[name])
@@ -127,7 +127,7 @@ class Fields:
                 self._spreads += 1
                 found = self.read(literal.at(members[own].values[0]), key)
                 self._spreads -= 1
-                if found and type(found.node) is not Outside:
+                if found and type(found.node) is not External:
                     return found
         return None
 
@@ -217,7 +217,7 @@ class Fields:
     def _owners(self, target: Term) -> list[_Owner]:
         found = next(self._choices.explore(lambda: self._evaluator.origin(target), 1))
         owners: list[_Owner] = [*self._program.classes(target)]
-        if type(found.node) is Outside:
+        if type(found.node) is External:
             owners.append(found.node.name)
         elif identity := found.call or (type(found.node) is ModuleValue and found.node):
             owners.append(identity)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from cartographer.frameworks.patterns import PatternTable, matches, matches_path, spelled_as
 from cartographer.frameworks.rules import Application, Function, Mount, Router, Rule
-from cartographer.linking.values import ClassValue, Invocation, Method, Outside, Unit
+from cartographer.linking.values import ClassValue, External, Invocation, Method, Unit
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, plain_name
 from cartographer.records.facts import Class
@@ -127,18 +127,20 @@ class Selection:
 
     def _rules_of_invocation(self, selector: _Selector, invocation: Invocation) -> tuple[Rule, ...]:
         target, program = invocation.target, self._program
-        if type(target) is Outside:
+        if type(target) is External:
             return selector.external.matching(target.name)
         defined = invocation.made.cls if invocation.made else invocation.function
         found = selector.symbol.matching(defined.identifier or "") if defined else ()
-        for base in program.hierarchy.outside_bases(invocation.made.cls) if invocation.made else ():
+        for base in (
+            program.hierarchy.external_bases(invocation.made.cls) if invocation.made else ()
+        ):
             # An instance of a subclass of a library's router is such a router.
             rules = selector.external.matching(base.name)
             found += tuple(rule for rule in rules if isinstance(rule, (Application, Router, Mount)))
         if type(target) is Method and target.function.definition.abstract:
             # A library may implement the methods that a subinterface only declares.
             name = target.function.definition.name
-            for base in program.hierarchy.outside_bases(target.receiver.cls):
+            for base in program.hierarchy.external_bases(target.receiver.cls):
                 found += selector.external.matching(f"{base.name}().{name}")
         return found
 
@@ -152,7 +154,7 @@ class Selection:
         if not selector.external.may_end_with(owner, name):
             return ()
         values = self._program.values(Term(unit, expression))
-        names = [value.name for value in values if type(value) is Outside]
+        names = [value.name for value in values if type(value) is External]
         return tuple(rule for name in names for rule in selector.external.matching(name))
 
     def _in_reads(self, unit: Unit) -> Iterator[tuple[Rule, Match]]:
@@ -172,7 +174,7 @@ class Selection:
             for ancestor in program.names.lineage(cls):
                 if ancestor is not cls and ancestor.identifier:
                     found += selector.symbol.matching(ancestor.identifier)
-                for base in ancestor.outside_bases:
+                for base in ancestor.external_bases:
                     found += selector.external.matching(base.name)
                 for written in (base for _, part in ancestor.parts for base in part.bases):
                     found += selector.written.matching(plain_name(written))

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 from cartographer.linking.values import (
     ClassValue,
+    External,
     FunctionValue,
     Instance,
     ModuleValue,
-    Outside,
     Slot,
     Unit,
 )
@@ -18,7 +18,7 @@ from cartographer.records.expressions import Defined, Expression, Result, Scalar
 from cartographer.records.facts import Site
 
 Definition: TypeAlias = ClassValue | FunctionValue
-Node: TypeAlias = Expression | Slot | ModuleValue | Outside | Instance | None
+Node: TypeAlias = Expression | Slot | ModuleValue | External | Instance | None
 
 _NULLS = frozenset({"None", "null", "nil", "undefined", "NULL", "nullptr"})
 OMITTED = Scalar("null")

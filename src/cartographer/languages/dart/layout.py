@@ -15,7 +15,7 @@ _SCHEME = "package:"
 class DartLayout(Layout):
     member_order = "linearized"
     implicit_receiver = True
-    extends_outside_types = True
+    extends_external_types = True
     imports_by_use = True
     call_method = "call"
     standard_modules = ("dart:async", "dart:core")

@@ -62,7 +62,7 @@ class JavaScriptLayout(Layout):
         """A file without a default export stands for its own default."""
         return key if key and name == DEFAULT else None
 
-    def outside_name(self, module: str, member: str) -> str:
+    def external_name(self, module: str, member: str) -> str:
         """Rules know a package's default export by the package's name, as `require` does."""
         return module if member == DEFAULT else f"{module}.{member}"
 

@@ -82,9 +82,9 @@ class RubyLayout(Layout):
         if is_server and (rackup := join(folder, "config.ru")) in self._paths:
             yield Launcher("application", rackup, rackup)
 
-    def outside_name(self, module: str, member: str) -> str:
+    def external_name(self, module: str, member: str) -> str:
         constant = split_constant_key(module)
-        return constant[0].replace("::", ".") if constant else super().outside_name(module, member)
+        return constant[0].replace("::", ".") if constant else super().external_name(module, member)
 
     def _constant(self, path: str, places: list[str]) -> str | None:
         head = path.partition("::")[0]

@@ -18,7 +18,7 @@ _PROGRAM_ENDINGS = ("Main", "App", "Application", "Server", "Launcher", "Bootstr
 
 class ScalaLayout(NominalLayout):
     member_order = "linearized"
-    extends_outside_types = True
+    extends_external_types = True
     call_method = factory_method = "apply"
     standard_modules = ("scala.",)
 

@@ -26,7 +26,7 @@ class SwiftLayout(Layout):
     implicit_receiver = True
     overloads = True
     argument_labels = True
-    extends_outside_types = True
+    extends_external_types = True
     imports_by_use = True
     call_method = "callAsFunction"
     receiver_name = "self"

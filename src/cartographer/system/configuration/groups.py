@@ -101,7 +101,7 @@ def _nested(reader: Reader, rule: SettingGroup, field: Term) -> ClassValue | Non
     """The class of a field that holds further settings. An enumeration is a single value."""
     typed = [*reader.terms(field, "@origin.@returns"), field] if rule.nested else []
     cls = next((cls for each in typed for cls in reader.program.classes(each)), None)
-    if cls is None or any("Enum" in base.name for base in cls.outside_bases):
+    if cls is None or any("Enum" in base.name for base in cls.external_bases):
         return None
     members = _fields(reader, rule, cls)
     is_enumeration = any(cls in reader.program.classes(member) for member in members)

@@ -194,7 +194,7 @@ class _Controllers:
             yield _without_defaults(pattern, dict(convention.defaults), names)
 
     def _is_web_api(self, cls: ClassValue) -> bool:
-        bases = self._program.hierarchy.outside_bases(cls)
+        bases = self._program.hierarchy.external_bases(cls)
         return any(base.name.rpartition(".")[2] == "ApiController" for base in bases)
 
 

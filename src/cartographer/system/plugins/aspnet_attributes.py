@@ -16,7 +16,7 @@ def standard_attribute(reader: Reader, attribute: Term) -> tuple[str, Term]:
     assert attribute.site is not None
     program, name = reader.program, plain_name(attribute.site.callee).removesuffix(_SUFFIX)
     classes = program.classes(attribute.at(attribute.site.callee))[:1]
-    bases = [base.name for cls in classes for base in program.hierarchy.outside_bases(cls)]
+    bases = [base.name for cls in classes for base in program.hierarchy.external_bases(cls)]
     if not bases:
         return name, attribute
     last_call, constructor = _innermost_call(program, attribute)

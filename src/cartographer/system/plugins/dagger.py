@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cartographer.frameworks.rules import Framework
 from cartographer.linking.definitions import functions_in
-from cartographer.linking.values import ClassValue, FunctionValue, Outside, Slot, Unit
+from cartographer.linking.values import ClassValue, External, FunctionValue, Slot, Unit
 from cartographer.records import graph
 from cartographer.records.expressions import Applied, Expression, Result, Text, plain_name
 from cartographer.records.facts import Variable
@@ -92,7 +92,7 @@ def _type_key(program: Program, unit: Unit, declared: Expression | None) -> tupl
         return _type_key(program, unit, arguments[0])
     # A generated class is spelt with its package only where it is imported.
     named = [
-        plain_name(declared) if type(each) is Outside else each
+        plain_name(declared) if type(each) is External else each
         for each in program.names.resolve(unit, declared)[:1]
     ]
     return (*named, *[_type_key(program, unit, each) for each in arguments]) if named else ()

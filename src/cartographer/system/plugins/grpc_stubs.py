@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from cartographer.frameworks.rules import Framework
-from cartographer.linking.values import Outside
+from cartographer.linking.values import External
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import Endpoint
 from cartographer.records.expressions import plain_name
@@ -79,6 +79,6 @@ def _named_by(program: Program, named: Term) -> Iterator[str]:
     else:
         # An import or an alias may hold the rest of the name.
         meanings = program.names.resolve(named.unit, node)
-        spellings = [plain_name(node), *[each.name for each in meanings if type(each) is Outside]]
+        spellings = [plain_name(node), *[each.name for each in meanings if type(each) is External]]
     for found in filter(None, map(_STUB.fullmatch, spellings)):
         yield next(filter(None, found.groups()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from cartographer.linking.values import ClassValue, FunctionValue, Outside, Slot
+from cartographer.linking.values import ClassValue, External, FunctionValue, Slot
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN, identity
 from cartographer.records.expressions import plain_name
@@ -34,7 +34,7 @@ def name_of(reader: Reader, term: Term) -> str:
         return without_marks(reader.program.declaration(node).name)
     if isinstance(defined, (ClassValue, FunctionValue)):
         return defined.definition.name
-    if type(node) is Outside:
+    if type(node) is External:
         return node.name.rpartition(".")[2]
     return plain_name(node) if isinstance(node, form.Form) else ""
 
@@ -62,9 +62,9 @@ def _constant(reader: Reader, term: Term) -> Term | None:
 @step("@qualified")
 def _qualified(reader: Reader, term: Term) -> Term | None:
     program, found = reader.program, reader.evaluator.origin(term)
-    if isinstance(found.node, Outside):
+    if isinstance(found.node, External):
         return term.literal(found.node.name)
-    names = [each.name for each in program.values(found) if type(each) is Outside and each.name]
+    names = [each.name for each in program.values(found) if type(each) is External and each.name]
     return term.literal(names[0]) if names else None
 
 
@@ -79,7 +79,7 @@ def _identities(reader: Reader, term: Term, found: Term) -> Iterator[str]:
     name = name_of(reader, term) or name_of(reader, found)
     if type(node) is Slot:
         yield identity(name, f"{found.unit.path}:{program.declaration(node).scope}")
-    if type(node) is Outside:
+    if type(node) is External:
         yield identity(name_of(reader, found), node.name)
     if found.call and not program.classes(found):
         yield identity(name_of(reader, found), f"{found.unit.path}#{found.call.number}")

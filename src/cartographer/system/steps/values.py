@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cartographer.linking.values import FunctionValue, Outside
+from cartographer.linking.values import External, FunctionValue
 from cartographer.records import expressions as form
 from cartographer.system.steps.table import step
 from cartographer.system.terms import Term
@@ -58,7 +58,7 @@ def _registered(reader: Reader, term: Term, name: str) -> Term | None:
 
 @step("@known")
 def _known(reader: Reader, term: Term) -> Term | None:
-    return None if type(reader.evaluator.origin(term).node) is Outside else term
+    return None if type(reader.evaluator.origin(term).node) is External else term
 
 
 @step("@text")
