@@ -52,17 +52,24 @@ _LEGAL_NOTICE = re.compile(r"copyright|licensed (?:under|to)|spdx-|©", re.IGNOR
 def excerpt(codebase: Codebase, file: str, line: int, before: int = 2, after: int = 4) -> Excerpt:
     """The lines around `line`."""
     first = max(1, line - before)
-    top = max(1, first - _LONGEST_SECRET)
-    source = "\n".join(codebase.lines(file)[top - 1 : line + after])
-    if "\n".join(codebase.lines(file)[: top - 1]).count('"""') % 2:
-        source = '"""' + source  # Otherwise the docstring's end would be taken for a start.
-    lines = codebase.redactor.code(source).split("\n")[first - top :]
+    lines = _redacted_lines(codebase, file, first, line + after)
     text = "\n".join(_cut(text, _LONGEST_LINE) for text in lines).rstrip()
     known = codebase.files.get(file)
     around = (s.end_line for s in codebase.symbols_in[file] if s.line <= line <= s.end_line)
     end = min(len(codebase.lines(file)), min(around, default=len(codebase.lines(file))))
     remaining = max(0, end - first - text.count("\n"))
     return Excerpt(file, first, known.language if known else "", text, remaining)
+
+
+def _redacted_lines(codebase: Codebase, file: str, first: int, last: int) -> list[str]:
+    """A secret may begin above the first line, but not above the start of a definition."""
+    starts = (symbol.line for symbol in codebase.symbols_in[file] if symbol.line <= first)
+    start, lines = max(starts, default=1), codebase.lines(file)
+    top = max(start, first - _LONGEST_SECRET)
+    source = "\n".join(lines[top - 1 : last])
+    if "\n".join(lines[start - 1 : top - 1]).count('"""') % 2:
+        source = '"""' + source  # Otherwise the docstring's end would be taken for a start.
+    return codebase.redactor.code(source).split("\n")[first - top :]
 
 
 def definition(codebase: Codebase, symbol: Symbol) -> tuple[Excerpt, ...]:

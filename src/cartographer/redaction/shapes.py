@@ -35,21 +35,19 @@ def shapes() -> tuple[Shape, ...]:
 
 def shaped_secrets(text: str) -> Iterator[Span]:
     # Most text holds no cue, so most patterns are never compiled.
-    lowered = text.lower()
-    if not _any_cue().search(lowered):
-        return
-    for pattern in {pattern for cue, pattern in _patterns_by_cue() if cue in lowered}:
+    by_cue = _patterns_by_cue()
+    present = filter(text.lower().__contains__, by_cue)
+    for pattern in {pattern for cue in present for pattern in by_cue[cue]}:
         yield from (found.span("secret") for found in _compiled(pattern).finditer(text))
 
 
 @cache
-def _patterns_by_cue() -> list[tuple[str, str]]:
-    return [(cue, shape.pattern) for shape in shapes() for cue in shape.cues]
-
-
-@cache
-def _any_cue() -> re.Pattern[str]:
-    return re.compile("|".join(sorted({re.escape(cue) for cue, _ in _patterns_by_cue()})))
+def _patterns_by_cue() -> dict[str, list[str]]:
+    patterns: dict[str, list[str]] = {}
+    for shape in shapes():
+        for cue in shape.cues:
+            patterns.setdefault(cue, []).append(shape.pattern)
+    return patterns
 
 
 @cache
