@@ -6,10 +6,16 @@ from collections.abc import Iterable, Iterator
 _WORD_CHARACTER = re.compile(r"\w")
 
 
-def offsets_of(name: str, text: str) -> Iterator[int]:
-    """Where a name stands as a whole word. A pattern for it would cost more to compile than run."""
+def occurrences(part: str, text: str) -> Iterator[int]:
+    """Where a text holds another. A pattern for it would cost more to compile than run."""
     start = -1
-    while (start := text.find(name, start + 1)) >= 0:
+    while part and (start := text.find(part, start + 1)) >= 0:
+        yield start
+
+
+def offsets_of(name: str, text: str) -> Iterator[int]:
+    """Where a name stands as a whole word."""
+    for start in occurrences(name, text):
         end = start + len(name)
         if not _WORD_CHARACTER.search(text[start - 1 : start] + text[end : end + 1]):
             yield start

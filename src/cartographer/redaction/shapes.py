@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+import tomli
 
 from cartographer.redaction.spans import Span
 
@@ -29,8 +30,8 @@ class Shape(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def shapes() -> tuple[Shape, ...]:
-    data = Path(__file__).with_name("shapes.toml").read_bytes()
-    return msgspec.toml.decode(data, type=dict[str, tuple[Shape, ...]])["shape"]
+    text = Path(__file__).with_name("shapes.toml").read_text(encoding="utf-8")
+    return msgspec.convert(tomli.loads(text)["shape"], tuple[Shape, ...])
 
 
 def shaped_secrets(text: str) -> Iterator[Span]:

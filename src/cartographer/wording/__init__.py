@@ -31,6 +31,6 @@ def _catalogue(language: str) -> dict[str, str]:
     if language not in files:
         known = ", ".join(["en", *sorted(files)])
         raise UsageError(f"unknown language {language!r}; choose from {known}")
-    import tomllib
+    import tomli
 
-    return tomllib.loads(files[language].read_text(encoding="utf-8"))
+    return tomli.loads(files[language].read_text(encoding="utf-8"))

@@ -1,11 +1,12 @@
 """A slice through an application that adds a field, after one that takes few files."""
 
-import tomllib
 from collections.abc import Sequence
 from functools import partial
 from importlib.resources import files
 from itertools import islice
 from typing import get_args
+
+import tomli
 
 from cartographer.analysis.changes.candidates import Candidate, shortlist
 from cartographer.analysis.changes.footprints import Footprints, Layer, fold
@@ -132,4 +133,4 @@ def _generator(codebase: Codebase, migration: str) -> str:
     text = files(__package__).joinpath("migrations.toml").read_text(encoding="utf-8")
     environment = f"{folder_of(folder_of(migration))}/env.py"
     evidence = "\n".join([migration, codebase.text(migration), codebase.text(environment)])
-    return next((command for mark, command in tomllib.loads(text).items() if mark in evidence), "")
+    return next((command for mark, command in tomli.loads(text).items() if mark in evidence), "")

@@ -1,15 +1,17 @@
 """Finds every place that spells an entity's field, and the layer that each belongs to."""
 
 import re
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import cache
 from itertools import pairwise
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.names import family_of, folder_of, name_words
-from cartographer.analysis.offsets import lines_at
+from cartographer.analysis.offsets import lines_at, occurrences, offsets_of
 from cartographer.analysis.paths.wordlists import has_word, is_view_file
 from cartographer.analysis.testing.mentions import identifiers
 from cartographer.records.entities import Entity
@@ -63,6 +65,9 @@ class Footprints:
         self._server_languages = {family_of(codebase.files[path].language) for path in backend}
         fields = {fold(field.name) for entity in entities for field in entity.fields}
         names = {name for entity in entities for name in _names(entity)}
+        # The fields of one entity are spelt in much the same files.
+        self._folded = cache(lambda path: fold(codebase.text(path)))
+        self._lines_naming = cache(self._find_lines_naming)
         self._spelling: dict[str, list[str]] = {field: [] for field in fields}
         self._naming: dict[str, set[str]] = {}
         for path in filter(self._may_hold_fields, codebase.tree.paths):
@@ -108,7 +113,7 @@ class Footprints:
 
     def _example(self, migration: str, own: Place | None) -> tuple[tuple[bool, bool, int], Place]:
         """How poor an example a migration is, and its line to read."""
-        text = fold(self._codebase.text(migration))
+        text = self._folded(migration)
         adding = list(lines_at(text, (found.start() for found in _ADDS_COLUMN.finditer(text))))
         adds_own = own is not None and any(0 <= own.line - n <= _STATEMENT_LINES for n in adding)
         place = (
@@ -118,14 +123,16 @@ class Footprints:
 
     def _mentions(self, path: str, entity: Entity, field: str) -> Iterator[tuple[int, int]]:
         """Each line that spells the field, after its distance from the last to name the entity."""
-        names, wanted = _names(entity), fold(field)
-        lines = fold(self._codebase.text(path)).split("\n")
-        named = -len(lines)
-        for number, line in enumerate(lines, start=1):
-            if any(name in line for name in names):
-                named = number
-            if wanted in line and wanted in identifiers(line) and not _IDLE_LINE.match(line):
-                yield number - named, number
+        text, naming = self._folded(path), self._lines_naming(path, _names(entity))
+        lines = self._codebase.lines(path)
+        for line in dict.fromkeys(lines_at(text, offsets_of(fold(field), text))):
+            if not _IDLE_LINE.match(fold(lines[line - 1])):
+                before = bisect(naming, line)
+                yield line - (naming[before - 1] if before else -len(lines)), line
+
+    def _find_lines_naming(self, path: str, names: Set[str]) -> list[int]:
+        text = self._folded(path)
+        return list(lines_at(text, sorted(n for name in names for n in occurrences(name, text))))
 
     def _is_about(self, path: str, entity: Entity, field: str, distance: int, line: int) -> bool:
         pairs = pairwise(identifiers(fold(self._codebase.lines(path)[line - 1])))
@@ -169,9 +176,9 @@ def fold(text: str) -> str:
     return text.lower().replace("_", "")
 
 
-def _names(entity: Entity) -> set[str]:
+def _names(entity: Entity) -> frozenset[str]:
     words = [word for word in name_words(entity.name) if word not in ("model", "entity")]
-    return {"".join(words).removesuffix("s"), fold(entity.table)} - {""}
+    return frozenset({"".join(words).removesuffix("s"), fold(entity.table)} - {""})
 
 
 def _last_parts(path: str) -> str:

@@ -9,6 +9,7 @@ from inflection import pluralize, singularize
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import name_words
+from cartographer.analysis.offsets import lines_at, occurrences
 from cartographer.records.entities import Entity
 
 # Nearly all code names these, whatever the application is for.
@@ -64,28 +65,32 @@ class EntityNames:
             singular = singularize("".join(name_words(_SUFFIX.sub("", entity.name))))
             for spelling in {singular, pluralize(singular), "".join(name_words(entity.name))}:
                 self._by_spelling.setdefault(spelling, []).append(index)
-        self._any = re.compile("|".join(map(re.escape, self._by_spelling)))
-        self._seen: set[bytes] = set()
-        self._by_identifier: dict[bytes, set[int]] = {}
+        self._beginnings = {each[: n + 1] for each in self._by_spelling for n in range(len(each))}
 
     def files_naming(self, texts: Iterable[str]) -> Counter[int]:
+        files = [set(t.encode(errors="replace").translate(_ONLY_LETTERS).split()) for t in texts]
+        named = {
+            identifier: set(self.among(name_words(identifier.decode())))
+            for identifier in self._with_a_spelling(list(set().union(*files)))
+        }
         counts: Counter[int] = Counter()
-        for text in texts:
-            identifiers = set(text.encode(errors="replace").translate(_ONLY_LETTERS).split())
-            for identifier in identifiers - self._seen:
-                if self._any.search((name := identifier.decode()).lower().replace("_", "")):
-                    self._by_identifier[identifier] = set(self.among(name_words(name)))
-            self._seen |= identifiers
-            naming = identifiers & self._by_identifier.keys()
-            counts.update({index for each in naming for index in self._by_identifier[each]})
+        for identifiers in files:
+            counts.update({index for each in named.keys() & identifiers for index in named[each]})
         return counts
+
+    def _with_a_spelling(self, identifiers: list[bytes]) -> set[bytes]:
+        """One search of them all for each spelling is much quicker than one search of each."""
+        text = b"\n".join(identifiers).decode().lower().replace("_", "")
+        starts = sorted(start for each in self._by_spelling for start in occurrences(each, text))
+        return {identifiers[line - 1] for line in lines_at(text, starts)}
 
     def among(self, words: tuple[str, ...]) -> Iterator[int]:
         """The longest name wins, so `DocumentType` does not count for `Document`."""
-        start = 0
-        while start < len(words):
-            for length in range(min(_MOST_WORDS, len(words) - start), 0, -1):
+        end = 0
+        for start, word in enumerate(words):
+            is_free = start >= end and word in self._beginnings
+            for length in range(_MOST_WORDS, 0, -1) if is_free else ():
                 if found := self._by_spelling.get("".join(words[start : start + length])):
                     yield from found
+                    end = start + length
                     break
-            start += length

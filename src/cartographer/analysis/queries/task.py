@@ -65,6 +65,6 @@ def _terms(text: str) -> Counter[str]:
 
 @cache
 def _glossary() -> dict[str, str]:
-    import tomllib
+    import tomli
 
-    return tomllib.loads(Path(__file__).with_name("chinese.toml").read_text(encoding="utf-8"))
+    return tomli.loads(Path(__file__).with_name("chinese.toml").read_text(encoding="utf-8"))

@@ -4,12 +4,13 @@ weights.toml has a table for each decision, written by benchmarks/fit.py. lexico
 word lists that features read. docs/scoring.md describes both.
 """
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from math import log1p
 from typing import Any, TypeVar
+
+import tomli
 
 Features = Mapping[str, float]
 """What is known of one candidate, with each value near the range 0 to 1. A missing one is 0."""
@@ -55,4 +56,4 @@ def log_share(value: float, largest: float) -> float:
 
 @cache
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__name__).joinpath(name).read_text(encoding="utf-8"))
+    return tomli.loads(files(__name__).joinpath(name).read_text(encoding="utf-8"))
