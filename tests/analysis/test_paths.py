@@ -109,7 +109,7 @@ def test_a_path_ends_where_the_users_own_code_takes_over(repo):
     path = cartographer.map_repo(folder).paths[0]
     assert outline(path) == ["Runner.run", " Runner.parse", " Runner.invoke"]
     assert "`self.action`" in path.ending
-    assert path.ending_line == 13
+    assert (path.ending_step, path.ending_line) == (2, 13)
 
 
 def test_a_route_is_followed_through_its_service_to_the_database(repo):

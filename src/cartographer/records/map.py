@@ -123,6 +123,7 @@ class DataPath(Struct, frozen=True):
     ending_line: int | None = None
     # The route, command or topic that the title puts into words. It is code, without backticks.
     address: str = ""
+    ending_step: int | None = None  # The index of the step that holds `ending_line`.
 
 
 class Move(Struct, frozen=True):

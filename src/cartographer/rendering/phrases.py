@@ -258,9 +258,11 @@ class Phrases:
         if not self._data.paths:
             return self.words.say("No path could be traced.")
         path = self._data.paths[0]
+        # Steps after the one at which the data comes to rest may only tidy up.
+        destination = path.steps[path.ending_step or -1]
         first, last = (
             self._short(step.file) if step.symbol == MODULE else symbol_name(step.file, step.symbol)
-            for step in (path.steps[0], _destination(path))
+            for step in (path.steps[0], destination)
         )
         course = self.words.count(
             len(path.steps),
@@ -292,15 +294,6 @@ class Phrases:
 
 def language_name(name: str) -> str:
     return _LANGUAGE_NAMES.get(name, name[:1].upper() + name[1:])
-
-
-def _destination(path: DataPath) -> Step:
-    """The step at which the data comes to rest. Later ones may only tidy up."""
-    end, line = path.ends_at, path.ending_line or 0
-    holders = [
-        step for step in path.steps[1:] if end and step.file == end.file and step.line <= line
-    ]
-    return max(holders, key=lambda step: step.line, default=path.steps[-1])
 
 
 def requests_sentence(words: Wording, requests: Requests) -> str:

@@ -28,7 +28,8 @@ def describe_path(codebase: Codebase, trace: Trace, origin: Origin, words: Wordi
     ending = _ending_outside(trace.exit, shown_name(caller), words)
     if trace.exit.kind == "database":
         ending += _tables(codebase, caller.id, line, words)
-    return path(ending, excerpt(codebase, caller.file, line), line)
+    holder = [visit.symbol for visit in trace.visits].index(caller)
+    return path(ending, excerpt(codebase, caller.file, line), line, ending_step=holder)
 
 
 def _step(codebase: Codebase, trace: Trace, visit: Visit) -> Step:
