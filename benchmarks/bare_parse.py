@@ -8,8 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from cartographer import languages
-from cartographer.extraction.processors import usable_processors
 from cartographer.languages import syntax
+from cartographer.workers.processors import usable_processors
 
 FILES_PER_BATCH = 20
 

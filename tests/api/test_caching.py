@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import cartographer
-from cartographer.extraction.pool import Pool
+from cartographer.workers.pool import Pool
 from tests.running import COMMAND, TIDES, commit, environment, git, run
 
 
@@ -152,7 +152,7 @@ def test_an_edit_before_a_file_is_parsed_is_not_stored_as_the_old_text(repo, mon
 
     def edit_and_start(pool, tasks):
         (root / "tides/cli.py").write_text("# Mid-edit.\n")
-        start(pool, tasks)
+        return start(pool, tasks)
 
     with monkeypatch.context() as patch:
         patch.setattr(Pool, "start", edit_and_start)
@@ -187,8 +187,8 @@ def test_a_full_cache_changes_nothing(repo, blocks):
 def test_what_another_version_stored_is_not_used(repo, tmp_path):
     root = repo(TIDES)
     older = shutil.copytree(Path(cartographer.__file__).parent, tmp_path / "older/cartographer")
-    worker = older / "extraction/worker.py"
-    worker.write_text(worker.read_text().replace("(task.content,", "(b'def older(): ...',"))
+    worker = older / "extraction/lowering.py"
+    worker.write_text(worker.read_text().replace("(content,", "(b'def older(): ...',"))
     command = [*COMMAND, "graph", "-C", root]
     assert b"older" in run(*command, PYTHONPATH=str(older.parent)).stdout
     assert "older" not in cartographer.index_repo(root).to_json()

@@ -21,7 +21,7 @@ index.map().write(sys.argv[2])
 # The signal arrives once the clone is there, as the first parser starts.
 COMMAND = """
 import os, signal, sys, cartographer.cli
-from cartographer.extraction import pool
+from cartographer.workers import pool
 
 pool.start_python = lambda *arguments: os.kill(os.getpid(), signal.SIGTERM)
 sys.exit(cartographer.cli.main())

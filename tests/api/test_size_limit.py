@@ -1,5 +1,5 @@
 import cartographer
-from cartographer.api import outlining
+from cartographer.indexing import outlining
 
 PROJECT = """
     --- main.py

@@ -3,15 +3,17 @@
 Each file that a worker starts on is logged to `$PARSER_LOG`. As a script, this is the command.
 """
 
+import os
 import sys
 
 from cartographer.cli import main
-from cartographer.extraction import pool
+from cartographer.extraction import extractor
+from cartographer.workers import pool
 
 BOOTSTRAP = """
 import dataclasses, os, re, signal
 from cartographer import languages
-from cartographer.extraction import worker
+from cartographer.workers import worker
 
 python = languages.load("python")
 
@@ -32,10 +34,10 @@ def lower(suffix, text):
     return python.lower(suffix, text)
 
 languages.load = lambda name: dataclasses.replace(python, lower=lower)
-worker.BASE_SECONDS = float(os.environ.get("PARSER_SECONDS", worker.BASE_SECONDS))
 worker.serve()
 """
 
 if __name__ == "__main__":
     pool._BOOTSTRAP = BOOTSTRAP
+    extractor.BASE_SECONDS = float(os.environ.get("PARSER_SECONDS", extractor.BASE_SECONDS))
     sys.exit(main())

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import cartographer
-from cartographer.extraction import pool
-from cartographer.extraction.processors import usable_processors
+from cartographer.extraction import extractor
+from cartographer.workers import pool
+from cartographer.workers.processors import usable_processors
 from tests.extraction import faulty_parser
 from tests.running import COMMAND, TIDES, environment, is_running, run, wait_until
 from tests.support import write_repo
@@ -45,7 +46,7 @@ def log(tmp_path, monkeypatch):
 
 
 def test_files_that_break_the_parser_are_named_and_the_rest_is_mapped(repo, log, monkeypatch):
-    monkeypatch.setenv("PARSER_SECONDS", "1.5")
+    monkeypatch.setattr(extractor, "BASE_SECONDS", 1.5)
     orders = ("crash", "hang", "print", "raise", "recurse")
     root = repo(TIDES + "".join(f"--- tides/{order}.py\n# {order}\n" for order in orders))
 
@@ -62,7 +63,7 @@ def test_files_that_break_the_parser_are_named_and_the_rest_is_mapped(repo, log,
 
 
 def test_a_timeout_is_not_remembered(repo, log, monkeypatch):
-    monkeypatch.setenv("PARSER_SECONDS", "1.5")
+    monkeypatch.setattr(extractor, "BASE_SECONDS", 1.5)
     root = repo(TIDES + "--- tides/slow.py\n# hang\n")
     assert cartographer.map_repo(root).coverage.skipped
     monkeypatch.setenv("PARSER_MENDED", "1")
@@ -70,7 +71,7 @@ def test_a_timeout_is_not_remembered(repo, log, monkeypatch):
 
 
 def test_a_timeout_is_not_remembered_through_the_map_of_an_index(repo, log, monkeypatch):
-    monkeypatch.setenv("PARSER_SECONDS", "1.5")
+    monkeypatch.setattr(extractor, "BASE_SECONDS", 1.5)
     root = repo(TIDES + "--- tides/slow.py\n# hang\n")
     assert cartographer.index_repo(root).map().coverage.skipped
     monkeypatch.setenv("PARSER_MENDED", "1")

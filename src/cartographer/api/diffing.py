@@ -10,10 +10,9 @@ from cartographer.analysis.diff import Side, compare
 from cartographer.analysis.diff.companions import untouched_companions
 from cartographer.api.own_maps import without_own_maps
 from cartographer.api.pipeline import Pipeline
-from cartographer.errors import NoSourceError, UsageError
+from cartographer.errors import UsageError
 from cartographer.languages.tokens import tokens_of
 from cartographer.records.diff import ChangedFile, DiffData, Owner
-from cartographer.records.graph import Graph
 from cartographer.records.tokens import Token
 from cartographer.sources import SourceTree
 from cartographer.sources.history import read_log
@@ -57,10 +56,9 @@ def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffDat
             outline = replace(
                 outline, companions=tuple(untouched_companions(log, paths, set(new.paths), words))
             )
-        # The base comes first: the cache may still hold it as the last working tree to be mapped.
-        base = _side(_over(pipeline, old), paths)
-        current = _over(pipeline, new)
-        head = _side(current, paths)
+        former, current = _over(pipeline, old), _over(pipeline, new)
+        before, after = former.index_with(current)
+        base, head = _side(former, before, paths), _side(current, after, paths)
         data = compare(outline, base, head, current.knowledge.tests, words)
         # A commit's id looks like a key.
         return replace(current.redactor.record(data), base=sides.base, head=sides.head)
@@ -74,12 +72,10 @@ def _over(pipeline: Pipeline, tree: SourceTree) -> Pipeline:
     )
 
 
-def _side(pipeline: Pipeline, paths: Sequence[str]) -> Side:
+def _side(pipeline: Pipeline, codebase: Codebase, paths: Sequence[str]) -> Side:
     tree = pipeline.tree
-    try:
-        codebase = pipeline.knowledge.codebase
-    except NoSourceError:
-        return Side(Codebase(Graph(0, (), (), (), ()), tree), lambda path: (), lambda: None)
+    if not codebase.files:
+        return Side(codebase, lambda path: (), lambda: None)
     unreadable = {each.path for each in codebase.graph.problems if each.cause == "unreadable"}
     if tree.commit and not unreadable.isdisjoint(paths):
         raise lacking(tree.commit)

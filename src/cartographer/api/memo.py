@@ -17,37 +17,44 @@ class _Entry(msgspec.Struct, array_like=True):
 
 
 class Memo:
+    """A result may depend only on the tree and on the `inputs` that are given with it."""
+
     def __init__(self, cache: Cache, tree: SourceTree) -> None:
         self.cache = cache
-        self._tree = tree
+        self.tree = tree
         self._storing = True
 
     def recall(
         self, kind: type[_Result], inputs: object, compute: Callable[[], _Result]
     ) -> _Result:
-        """The stored result, or else a new one. It may depend only on the tree and `inputs`."""
-        tree = self._tree
-        shared_key = key_of(kind.__name__, repr(inputs), tree.paths, tree.problems)
-        # A commit has a key of its own, so that it and the working tree do not evict each other.
-        key = key_of(shared_key, tree.commit) if tree.commit else shared_key
-        if stored := self._current(key):
-            return msgspec.msgpack.decode(stored, type=kind)
-        # The working tree may have been at this commit when it was last mapped.
-        inherited = self._current(shared_key) if tree.commit else None
-        result = msgspec.msgpack.decode(inherited, type=kind) if inherited else compute()
-        if self._storing:
-            encoded = msgspec.msgpack.encode((tree.consulted, inherited or result))
-            self.cache.put({key: encoded})
+        """The stored result, or else a new one."""
+        if (result := self.find(kind, inputs)) is None:
+            result = compute()
+            self.store(kind, inputs, result)
         return result
+
+    def find(self, kind: type[_Result], inputs: object) -> _Result | None:
+        stored = self._current(self._key(kind, inputs, self.tree.commit))
+        # The working tree may have been at this commit when it was last mapped.
+        if not stored and self.tree.commit and (stored := self._current(self._key(kind, inputs))):
+            self.store(kind, inputs, stored)
+        return msgspec.msgpack.decode(stored, type=kind) if stored else None
+
+    def store(self, kind: type, inputs: object, result: object) -> None:
+        if self._storing:
+            entry = msgspec.msgpack.encode((self.tree.consulted, result))
+            self.cache.put({self._key(kind, inputs, self.tree.commit): entry})
 
     def stop_storing(self) -> None:
         """Keep the result being computed out of the cache, and everything built on it."""
         self._storing = False
 
+    def _key(self, kind: type, inputs: object, commit: str = "") -> bytes:
+        # A commit has a key of its own, so that it and the working tree do not evict each other.
+        return key_of(kind.__name__, repr(inputs), self.tree.paths, self.tree.problems, commit)
+
     def _current(self, key: bytes) -> msgspec.Raw | None:
         if not (stored := self.cache.get(key)):
             return None
         entry = msgspec.msgpack.decode(stored, type=_Entry)
-        # Checking consults the same files, so a result built on this one inherits them.
-        is_current = all(self._tree.digest(path) == old for path, old in entry.consulted.items())
-        return entry.result if is_current else None
+        return entry.result if self.tree.matches(entry.consulted) else None

@@ -17,6 +17,7 @@ from cartographer.api.options import Progress, StrPath
 from cartographer.api.own_maps import without_own_maps
 from cartographer.api.repository import Repository
 from cartographer.errors import UsageError
+from cartographer.indexing import GRAPH_STAGES
 from cartographer.records.graph import Graph
 from cartographer.records.map import MapData
 from cartographer.records.settings import Settings
@@ -31,18 +32,6 @@ if TYPE_CHECKING:
 
 _Table = TypeVar("_Table")
 
-_GRAPH_STAGES = (
-    "api",
-    "extraction",
-    "frameworks",
-    "languages",
-    "linking",
-    "manifests",
-    "records",
-    "redaction",
-    "sources",
-    "system",
-)
 # The machine may be the cause, as when memory runs out, so the next run tries the file again.
 _TRANSIENT_FAULTS = ("parser crashed", "parser timed out")
 
@@ -146,27 +135,47 @@ class Pipeline:
             self._kept_codebase = Codebase(graph, self.tree)
         return self._kept_codebase
 
+    def index_with(self, other: "Pipeline") -> tuple["Codebase", "Codebase"]:
+        """This codebase and that of a pipeline from `over`, built at once. Either may be empty."""
+        from cartographer.analysis import Codebase
+
+        with Cache(self.storage) as cache:
+            missing = [each for each in (self, other) if each._kept_codebase is None]
+            memos = [Memo(cache, each.tree) for each in missing]
+            graphs = self._graphs(memos, focus="", complete=False)
+        for pipeline, graph in zip(missing, graphs, strict=True):
+            pipeline._kept_codebase = Codebase(graph, pipeline.tree)
+        assert self._kept_codebase and other._kept_codebase
+        return self._kept_codebase, other._kept_codebase
+
     def _graph(self, memo: Memo, *, complete: bool) -> Graph:
-        # The other settings shape only the map, so maps that differ in them share one graph.
-        shared = Settings(self.settings.include, self.settings.exclude)
-        graph = self._recall_graph(memo, shared, complete)
+        (graph,) = self._graphs([memo], focus="", complete=complete)
         focus = self.settings.focus
         if focus and any(problem.cause == "beyond the size limit" for problem in graph.problems):
             del graph  # Two graphs of this size may not fit in memory.
-            return self._recall_graph(memo, replace(shared, focus=focus), complete)
+            (graph,) = self._graphs([memo], focus=focus, complete=complete)
+        if not graph.files:
+            from cartographer.indexing.graphs import no_source
+
+            raise no_source(graph)
         return graph
 
-    def _recall_graph(self, memo: Memo, settings: Settings, complete: bool) -> Graph:
-        inputs = (fingerprint(*_GRAPH_STAGES), settings, complete)
-        return memo.recall(Graph, inputs, partial(self._link, memo, settings, complete))
+    def _graphs(self, memos: Sequence[Memo], *, focus: str, complete: bool) -> list[Graph]:
+        # The other settings shape only the map, so maps that differ in them share one graph.
+        settings = Settings(self.settings.include, self.settings.exclude, focus=focus)
+        inputs = (fingerprint(*GRAPH_STAGES), settings, complete)
+        graphs = {memo: graph for memo in memos if (graph := memo.find(Graph, inputs))}
+        if missing := [memo for memo in memos if memo not in graphs]:
+            from cartographer.indexing.graphs import Run, build_graphs
 
-    def _link(self, memo: Memo, settings: Settings, complete: bool) -> Graph:
-        from cartographer.api.indexing import build_graph
-
-        graph = build_graph(self.tree, settings, complete, memo.cache, self._jobs, self.progress)
-        if _has_transient_fault(graph):
-            memo.stop_storing()
-        return graph
+            run = Run(settings, complete, missing[0].cache, self._jobs, self.progress)
+            built = build_graphs([memo.tree for memo in missing], run)
+            for memo, graph in zip(missing, built, strict=True):
+                if _has_transient_fault(graph):
+                    memo.stop_storing()
+                memo.store(Graph, inputs, graph)
+                graphs[memo] = graph
+        return [graphs[memo] for memo in memos]
 
     @contextmanager
     def _memo(self) -> Iterator[Memo]:

@@ -1,4 +1,4 @@
-"""Many files into facts: cached by content, and parsed in processes that are free to crash.
+"""Many files into facts: cached by content, and parsed by workers.
 
-This module imports nothing, because every worker process passes through it as it starts.
+This module imports nothing, because every worker passes through it as it starts.
 """

@@ -69,6 +69,14 @@ class CommitTree(SourceTree):
     def relisted(self, listing: Listing) -> "CommitTree":
         return CommitTree(self.root, listing, self.commit, self.blobs, self._objects)
 
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_objects": None}
+
+    @contextmanager
+    def reopened(self) -> Iterator[None]:
+        with open_objects(self.root) as self._objects:
+            yield
+
     def _content(self, path: str) -> bytes | Cause:
         return self._objects.read(self.blobs[path])
 

@@ -1,7 +1,8 @@
 """Read access to the listed files of a repository, and to nothing else."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
@@ -38,6 +39,11 @@ class SourceTree:
         """A tree that reads from the same place, with other paths."""
         return SourceTree(self.root, listing)
 
+    @contextmanager
+    def reopened(self) -> Iterator[None]:
+        """Within this block, a tree that has been sent to another process can be read there."""
+        yield
+
     def __contains__(self, path: str) -> bool:
         return path in self._listed
 
@@ -61,11 +67,20 @@ class SourceTree:
         if path not in self._listed:
             return "unreadable"
         content = self._content(path)
-        digest = digest_of(content if isinstance(content, bytes) else f"\0{content}".encode())
+        self.note(
+            path, digest_of(content if isinstance(content, bytes) else f"\0{content}".encode())
+        )
+        return content
+
+    def note(self, path: str, digest: bytes) -> None:
+        """Record that a version of a file was consulted, here or by another process."""
         if self.consulted.setdefault(path, digest) != digest:
             # Nothing else has this digest, so a result drawn from two versions is never reused.
             self.consulted[path] = os.urandom(len(digest))
-        return content
+
+    def matches(self, consulted: Mapping[str, bytes]) -> bool:
+        """Whether these files are as they were. A result built on that consults them too."""
+        return all(self.digest(path) == digest for path, digest in consulted.items())
 
     def _content(self, path: str) -> bytes | Cause:
         return read_bytes(self.root, path)

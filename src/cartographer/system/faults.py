@@ -4,15 +4,16 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from cartographer.records.files import Problem
 
 WHOLE_REPOSITORY = "."
 
 
+@dataclass
 class Faults:
-    def __init__(self) -> None:
-        self.problems: set[Problem] = set()
+    problems: set[Problem] = field(default_factory=set)
 
     @contextmanager
     def confined_to(self, path: str = WHOLE_REPOSITORY) -> Iterator[None]:

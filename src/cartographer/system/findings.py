@@ -1,4 +1,4 @@
-"""What the rules and plug-ins have found so far, in all dialects."""
+"""What the rules and plug-ins have found. It is cached, so it holds only plain records."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

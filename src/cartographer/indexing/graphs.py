@@ -1,0 +1,148 @@
+"""Runs the stages that make a graph, in the order that keeps the processors busy.
+
+The later stages are imported where they are first used, which is while the workers are at work.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from cartographer import languages
+from cartographer.errors import NoSourceError
+from cartographer.extraction.extractor import Extraction, Extractor
+from cartographer.indexing.outlining import beyond_the_limit, outlined_by_role
+from cartographer.records.files import File, Problem
+from cartographer.records.graph import Graph
+from cartographer.records.manifests import Manifests
+from cartographer.records.settings import Settings
+from cartographer.sources import SourceTree
+from cartographer.sources.inventory import own_files, take_inventory
+from cartographer.sources.listing import Listing
+from cartographer.storage import Cache
+from cartographer.workers.pool import Pool
+
+if TYPE_CHECKING:
+    from cartographer.indexing.linking import Linking
+
+# This much source is linked sooner here than by a worker, which must first load the stages.
+MOST_LINES_HERE = 20_000
+_NEEDED_FOR_A_MAP = ("cartographer.analysis", "numpy")
+
+
+class Run(NamedTuple):
+    settings: Settings
+    complete: bool  # Guests are read whole, and not only for their imports.
+    cache: Cache
+    jobs: int | None
+    progress: Callable[[Literal["parsing", "linking"], int, int], None]
+
+
+def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
+    """The graphs of versions of one repository, which are linked at the same time."""
+    with Pool(trees[0].root, run.jobs) as pool:
+        builds = [_Build(tree, run, pool) for tree in trees]
+        needed = [each for build in builds for each in build.linkings.values() if each.is_needed]
+        if needed:
+            run.progress("linking", 0, 0)
+        _send_to_workers(needed, pool)
+        pool.close()
+        for build in builds:
+            build.prepare()
+        return [build.finish() for build in builds]
+
+
+def no_source(graph: Graph) -> NoSourceError:
+    """Why a graph has no files."""
+    causes = {f"{file.language} is not supported" for file in graph.unsupported}
+    causes |= {f"skipped: {problem.cause}" for problem in graph.problems}
+    reason = "; ".join(sorted(causes)) or f"looked for {', '.join(sorted(languages.TABLE))}"
+    return NoSourceError(f"no source to map ({reason})")
+
+
+def _send_to_workers(linkings: Sequence["Linking"], pool: Pool) -> None:
+    """The largest go first, and a few small ones stay."""
+    # Of two with the same source, the second takes what the first has stored.
+    distinct = {each.identity: each for each in reversed(linkings)}
+    waiting = sorted(distinct.values(), key=lambda each: each.lines)
+    while pool.jobs > 1 and sum(each.lines for each in waiting) > MOST_LINES_HERE:
+        waiting.pop().send_to(pool)
+
+
+class _Build:
+    """One tree, from when its files are parsed until its dialects are joined."""
+
+    def __init__(self, tree: SourceTree, run: Run, pool: Pool) -> None:
+        self._tree, self._run = tree, run
+        self._inventory = take_inventory(tree, run.settings, languages.Conventions())
+        files = self._inventory.files
+        excess = [] if run.complete else beyond_the_limit(files, run.settings.focus)
+        self._outlined = set() if run.complete else {*outlined_by_role(files), *excess}
+        extractor = Extractor(tree, files, self._outlined, run.cache, pool)
+
+        from cartographer.manifests.deployments import read_deployments
+
+        self._deployments = read_deployments(tree)
+        import_module("cartographer.indexing.linking")
+        if sum(file.lines for file in files if file.path not in self._outlined) <= MOST_LINES_HERE:
+            self.prepare()  # No worker will link, so this is the only wait.
+        extraction = extractor.finish(partial(run.progress, "parsing"))
+        self._problems = {
+            *self._inventory.problems,
+            *extraction.problems,
+            *self._deployments.problems,
+            *(Problem(path, "beyond the size limit") for path in excess),
+        }
+        self.linkings = dict(self._start_linking(extraction))
+
+    def prepare(self) -> None:
+        """Do the work that needs no facts."""
+        _ = self._manifests
+        for module in () if self._run.complete else _NEEDED_FOR_A_MAP:
+            import_module(module)
+
+    def finish(self) -> Graph:
+        from cartographer import system
+        from cartographer.indexing.dialects import known_frameworks
+
+        known = {folder: known_frameworks(self._tree, folder) for folder in self.linkings}
+        here_first = sorted(self.linkings, key=lambda folder: self.linkings[folder].is_in_worker)
+        parts = {folder: self.linkings.pop(folder).finish() for folder in here_first}
+        graph = system.join_parts([parts[folder] for folder in known], known, self._manifests)
+        problems = tuple(sorted({*self._problems, *graph.problems}))
+        return replace(graph, problems=problems, unsupported=self._inventory.unsupported)
+
+    @cached_property
+    def _manifests(self) -> Manifests:
+        from cartographer.manifests.summary import read_manifests
+
+        present = {file.language for file in self._inventory.files}
+        own = partial(own_files, self._tree, languages.Conventions(), present)
+        return read_manifests(self._tree, self._deployments.found, own)
+
+    def _start_linking(self, extraction: Extraction) -> Iterator[tuple[str, "Linking"]]:
+        from cartographer.indexing.dialects import Inputs, folder_of
+        from cartographer.indexing.linking import Linking
+
+        folders = {file.path: folder_of(file.language) for file in self._inventory.files}
+        dialects: dict[str, list[File]] = defaultdict(list)
+        for file in self._inventory.files:
+            if file.path in extraction.facts:
+                dialects[folders[file.path]].append(file)
+        for folder, files in sorted(dialects.items()):
+            # So a file that is added to one dialect does not make the others stale.
+            visible = [path for path in self._tree.paths if folders.get(path, folder) == folder]
+            inputs = Inputs(
+                files,
+                {file.path: extraction.facts[file.path] for file in files},
+                extraction.preludes.get(min(file.language for file in files)),
+                self._deployments.found,
+                self._tree.relisted(Listing(visible, [])),
+            )
+            yield (
+                folder,
+                Linking(inputs, extraction.keys, self._outlined, self._tree, self._run.cache),
+            )
