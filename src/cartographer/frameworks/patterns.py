@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from math import prod
 from typing import Generic, Literal, TypeVar
@@ -24,11 +24,13 @@ class PatternTable(Generic[_Item]):
 
     def __init__(self, entries: Iterable[tuple[str, _Item]]) -> None:
         self._exact: dict[str, list[tuple[int, _Item]]] = {}
-        self._wild: dict[str, list[tuple[str, int, _Item]]] = {}  # By the text before the star.
+        # By the text before the first star. Each starts with the text after the last.
+        self._wild: dict[str, list[tuple[str, str, int, _Item]]] = {}
         for order, (pattern, item) in enumerate(entries):
             head, star, _ = pattern.partition("*")
             if star:
-                self._wild.setdefault(head, []).append((pattern, order, item))
+                tail = pattern.rpartition("*")[2]
+                self._wild.setdefault(head, []).append((tail, pattern, order, item))
             else:
                 self._exact.setdefault(pattern, []).append((order, item))
         self.open_heads = tuple(self._wild)
@@ -44,7 +46,7 @@ class PatternTable(Generic[_Item]):
 
     @cached_property
     def _endings(self) -> set[tuple[str, ...]]:
-        wild = [pattern for entries in self._wild.values() for pattern, _, _ in entries]
+        wild = [pattern for entries in self._wild.values() for _, pattern, _, _ in entries]
         endings = [pattern.split(".")[-2:] for pattern in (*self._exact, *wild) if "." in pattern]
         return {(owner, "*" if "*" in name else name) for owner, name in endings}
 
@@ -54,12 +56,15 @@ class PatternTable(Generic[_Item]):
             hits = dict(self._exact.get(name, ()))
             for head in filter(name.startswith, self.open_heads):
                 hits |= {
-                    n: item for pattern, n, item in self._wild[head] if matches_glob(name, pattern)
+                    order: item
+                    for tail, pattern, order, item in self._wild[head]
+                    if name.endswith(tail) and matches_glob(name, pattern)
                 }
             found = self._found[name] = tuple(dict.fromkeys(hits[n] for n in sorted(hits)))
         return found
 
 
+@lru_cache(maxsize=1 << 14)  # The same few names are asked about at every call site.
 def matches(text: str, names: Names) -> bool:
     return any(matches_glob(text, pattern) for pattern in expand(names))
 

@@ -22,7 +22,6 @@ class Arguments:
         self.asks_callers = True
         # How many more callers the value that is being read may be followed through.
         self.reach = maxsize
-        self.farthest = _MOST_WRAPPERS  # How many callers away an argument may be looked for.
         self._callers: dict[tuple[FunctionValue, ClassValue | None], list[Call]] = {}
         # Each list is made once, since a choice among its items is known by the list's identity.
         self._variadic: dict[tuple[Call, FunctionValue, str], form.Tuple] = {}
@@ -53,7 +52,7 @@ class Arguments:
         is_wrapper = holder is not None and self._holds(function, holder)
         caller = self.chosen_caller(function)
         if caller is None:
-            if context.distance >= self.farthest:
+            if context.distance >= _MOST_WRAPPERS:
                 return None
             callers = self._callers_of(function, self._receiver_class(function, context))
             if not callers or not self.reach:
@@ -64,7 +63,7 @@ class Arguments:
             caller = self._choices.choose(("caller", function), callers, wide=is_wrapper)
         distance = context.distance + is_wrapper
         outer = Context(caller if is_wrapper else holder, distance, receiver=context.receiver)
-        return caller.term._replace(context=outer)
+        return caller.term.within(outer)
 
     def _holds(self, function: FunctionValue, call: Call) -> bool:
         """Whether a call is in a function's own body, or in an anonymous function there."""

@@ -6,7 +6,7 @@ address of one request come from the same caller, and a path and its handler fro
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 _Option = TypeVar("_Option")
@@ -23,6 +23,8 @@ _MOST_REPEATS, _MOST_REPEATS_IF_WIDE = 8, 100
 _STEPS_IN_RUN = 2_000
 # A whole search ends once it has taken this many steps since its last new answer.
 _STEPS_IN_VAIN = 10_000
+# One option is given up after this many steps without any.
+_STEPS_IN_BARREN_OPTION = 1_000
 # All searches together get this many steps, and more for each search, so time stays linear.
 _BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
 
@@ -34,14 +36,13 @@ class _Fork:
     options: int
     wide: bool
     runs: int = 0  # How many have passed through it.
+    began: int = 0  # How many steps the search had taken when it turned to this option.
 
 
 @dataclass(slots=True)
 class _Run:
     answers: dict[Hashable, Any]
-    forks: list[_Fork] = field(
-        default_factory=list
-    )  # The last run's, which this one replays first.
+    forks: list[_Fork]  # The last run's, which this one replays first.
     position: int = 0
     steps: int = 0
 
@@ -56,7 +57,7 @@ class Choices:
         outer = self._run
         self._allowance += 0 if outer else _ALLOWANCE_PER_SEARCH
         forks: list[_Fork] = []
-        in_branch = steps_in_vain = 0
+        in_branch = steps = last_found = 0
         seen: set[_Answer] = set()
         # For each question, how often another option gave a known answer. None once one did not.
         repeats: dict[Hashable, int | None] = {}
@@ -68,8 +69,9 @@ class Choices:
             finally:
                 self._run = outer
                 self._allowance -= run.steps
-            steps_in_vain = steps_in_vain + run.steps if answer in seen else 0
+            steps += run.steps
             if answer not in seen:
+                last_found = steps
                 seen.add(answer)
                 repeats[varied] = None
                 yield answer
@@ -77,13 +79,15 @@ class Choices:
                 repeats[varied] = count + 1
             in_branch += 1
             del forks[run.position :]
+            _abandon_barren(forks, last_found, steps)
             for fork in forks:
                 fork.runs += 1
             while forks and not _can_advance(forks[-1], in_branch, repeats):
                 forks.pop()
-            if not forks or self._allowance < 0 or steps_in_vain > _STEPS_IN_VAIN:
+            if not forks or self._allowance < 0 or steps - last_found > _STEPS_IN_VAIN:
                 return
             forks[-1].taken += 1
+            forks[-1].began = steps
             varied = forks[-1].question
             in_branch = 0 if forks[-1].wide else in_branch
 
@@ -108,7 +112,7 @@ class Choices:
 
     def spend(self) -> bool:
         """Count one step of work, and say whether this run may go on."""
-        run = self._current
+        run = self._run or self._current  # The property is a call, and this is the hottest path.
         run.steps += 1
         return run.steps < _STEPS_IN_RUN
 
@@ -116,6 +120,14 @@ class Choices:
     def _current(self) -> _Run:
         assert self._run is not None, "values can be read only inside `explore`"
         return self._run
+
+
+def _abandon_barren(forks: list[_Fork], last_found: int, steps: int) -> None:
+    """Skip the choices below an option that only repeats the answers of the one before it."""
+    for depth, fork in enumerate(forks):
+        if fork.taken and last_found <= fork.began < steps - _STEPS_IN_BARREN_OPTION:
+            del forks[depth + 1 :]
+            return
 
 
 def _can_advance(fork: _Fork, runs_in_branch: int, repeats: Mapping[Hashable, int | None]) -> bool:

@@ -6,8 +6,10 @@ caller. This evaluator does, on demand and within bounds. What it cannot follow 
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from functools import cache
 from typing import Any, Protocol
+
+from msgspec.structs import replace
 
 from cartographer.linking.values import ClassValue, External, FunctionValue, Meaning, Slot
 from cartographer.records import expressions as form
@@ -33,12 +35,12 @@ _PROBES = 24
 # Among the positions of a variable's values, this is the argument that a parameter is given.
 _ARGUMENT = -1
 _WRITTEN_OUT = (form.Text, form.Scalar, form.Join, form.Defined, form.Collection, form.Tuple)
-_ENDS_IN_RESOURCE = re.compile(r"/(?!api/|v\d+/)[A-Za-z][\w-]*/$")
-_REACH_OF_ID = 3
+# The end of an address such as `/users/`, as opposed to a base such as `/api/v2/`.
+_ENDS_IN_RESOURCE = re.compile(r"(?<![\w-])(?!api/|rest/|v\d+/)[A-Za-z][\w-]*/$")
+# What follows is mostly an id. If it is an action, it is spelt out this many callers away.
+_REACH_OF_ID = 2
 # A library's name for an HTTP method, such as `http.MethodGet` or `Method.GET`.
 _METHOD_CONSTANT = re.compile(r"Method\.?(?i:(get|post|put|patch|delete|head|options|trace))$")
-# The end of an address such as `/users/`, as opposed to a base such as `/api/v2/`.
-_COLLECTION = re.compile(r"\b(?!api/|rest/)[A-Za-z_-]+/$")
 
 
 class Library(Protocol):
@@ -59,6 +61,7 @@ class Evaluator:
         # The literals that `text` has used, each with the context that supplied it.
         self.literals: list[tuple[Context, str]] = []
         self._library = library
+        self._lookup = cache(program.names.lookup)
         self._depth = 0
         self._sought: Term | None = None
         self._is_probing = False
@@ -85,14 +88,14 @@ class Evaluator:
             return term.at(None)
         self._depth += 1
         length = 0
-        while length < _LONGEST_CHAIN:
-            kind = type(term.node)
-            step = self._steps.get(kind) if enter_calls or kind is not form.Result else None
-            following = step(term, term.node) if step and self.choices.spend() else None
+        while length < _LONGEST_CHAIN and (step := self._steps.get(kind := type(term.node))):
+            if (kind is form.Result and not enter_calls) or not self.choices.spend():
+                break
+            following = step(term, term.node)
             if following is None:
                 break
             # A builder's chain may be hundreds of calls long, but it leads only to earlier calls.
-            length += not _is_earlier_call(following, term)
+            length += not (kind is form.Result and _is_earlier_call(following, term))
             term = following
         self._depth -= 1
         return term
@@ -169,18 +172,10 @@ class Evaluator:
         return Term(chosen.unit if type(chosen) is Slot else term.unit, chosen, term.context)
 
     def _joined(self, term: Term, join: form.Join, until: str) -> str:
-        text, farthest = "", self.arguments.farthest
-        for before, part in pairwise((None, *join.parts)):
-            if until and type(before) is form.Text and _COLLECTION.search(before.text):
-                # This is an id or an action. Only the nearest callers could spell it out.
-                self.arguments.farthest = min(farthest, term.context.distance + 1)
-            # In an address, what follows a resource is mostly an id, handed down from far away.
-            is_probably_id = bool(until) and _ENDS_IN_RESOURCE.search(text) is not None
-            reach = self.arguments.reach
-            self.arguments.reach = min(reach, _REACH_OF_ID) if is_probably_id else reach
-            piece = self.disclosed(term.at(part), until)
-            self.arguments.reach = reach
-            self.arguments.farthest = farthest
+        text = ""
+        for part in map(term.at, join.parts):
+            is_id = until and _ENDS_IN_RESOURCE.search(text)
+            piece = self._id(part, until) if is_id else self.disclosed(part, until)
             text += piece.lstrip(UNKNOWN) if text.endswith(UNKNOWN) else piece
             if until and until in piece:
                 break
@@ -188,11 +183,19 @@ class Evaluator:
                 return text[:_LONGEST_TEXT] + UNKNOWN
         return text
 
+    def _id(self, part: Term, until: str) -> str:
+        """An id is handed down from far away, and following it would multiply the choices."""
+        reach = self.arguments.reach
+        self.arguments.reach = min(reach, _REACH_OF_ID)
+        text = self.disclosed(part, until)
+        self.arguments.reach = reach
+        return text
+
     # One step back from each kind of node
 
     def _name(self, term: Term, name: form.Name) -> Term | None:
-        found = self.program.names.lookup(term.unit, name)
-        if isinstance(found, ClassValue):
+        found = self._lookup(term.unit, name)
+        if type(found) is ClassValue:
             implied = Term(found.unit, form.Receiver(found.index), term.context)
             return self.fields.read(implied, name.name)
         return self.meaning(term, found)
@@ -226,7 +229,7 @@ class Evaluator:
         function = self.choices.choose(("callee", term.unit, result.site), functions)
         callee = term.unit.facts.sites[result.site].callee
         receiver = term.at(callee.of) if type(callee) is form.Attribute else term.context.receiver
-        context = term.context._replace(function=function, entry=term, receiver=receiver)
+        context = replace(term.context, function=function, entry=term, receiver=receiver)
         return self.returned_by(function, Term(function.unit, None, context))
 
     def returned_by(self, function: FunctionValue, inside: Term) -> Term | None:
@@ -237,7 +240,7 @@ class Evaluator:
         values, assignment = slot.variable.values, term.context.assignment
         function = self.program.function_taking(slot)
         if function is None and len(values) == 1 and not (assignment and assignment[0] is slot):
-            return Term(slot.unit, values[0], Context(*term.context[:-1], (slot, 0)))
+            return Term(slot.unit, values[0], replace(term.context, assignment=(slot, 0)))
         first = int(function is not None and self.arguments.has_default(function, slot))
         end = assignment[1] if assignment and assignment[0] is slot else len(values)
         positions = self._possible_values(term, slot, range(first, end))
@@ -252,7 +255,7 @@ class Evaluator:
             given = self.arguments.given_to(function, slot, term.context)
             is_first = self.program.declaration(slot).name == _first_parameter(function)
             return given or (self._library.passed_to(function) if is_first else None)
-        return Term(slot.unit, values[position], term.context._replace(assignment=(slot, position)))
+        return Term(slot.unit, values[position], replace(term.context, assignment=(slot, position)))
 
     def _with_argument(
         self, term: Term, function: FunctionValue, slot: Slot, positions: list[int]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, External, FunctionValue, ModuleValue, Slot, Unit
 from cartographer.records import expressions as form
@@ -96,7 +98,9 @@ class Fields:
         holder = term.context.holder
         if given is None and holder is not None:
             given = self._receiver_of_caller(holder)
-        if given is None or not isinstance(cls, ClassValue) or given[:2] == term[:2]:
+        if given is None or not isinstance(cls, ClassValue):
+            return None
+        if (given.unit, given.node) == (term.unit, term.node):
             return None
         lineage = self._program.names.lineage
         return given if any(cls in lineage(each) for each in self._program.classes(given)) else None
@@ -145,9 +149,9 @@ class Fields:
             cls = self._choices.choose(("receiver", cls), [cls, *below] if is_set else below)
             instance = instance.at(cls.instance)
         slots = hierarchy.declared(cls, key) or hierarchy.declared(cls, method_key(key))
-        context = instance.context._replace(receiver=instance)
+        context = replace(instance.context, receiver=instance)
         if constructor := self._constructor(instance):
-            context = context._replace(function=constructor, entry=instance)
+            context = replace(context, function=constructor, entry=instance)
         slot = next(filter(_holds_value, slots), None)
         if slot is None:
             written = self._written_elsewhere(instance, cls, without_marks(key))
@@ -200,8 +204,8 @@ class Fields:
         if not values:
             return None
         chosen = self._choices.choose(("stored", question), values)
-        holder, distance = reader.context[:2] if reader else (None, 0)
-        return chosen._replace(context=Context(holder, distance))
+        outer = reader.context if reader else Context()
+        return chosen.within(Context(outer.holder, outer.distance))
 
     def _stores_to(self, name: str) -> dict[_Owner, list[Term]]:
         """The values that are assigned to `anything.name`, by what that thing is."""

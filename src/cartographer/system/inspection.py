@@ -68,6 +68,6 @@ def _apply_rules(reader: Reader, frameworks: Sequence[Framework], findings: Find
 def _effects(reader: Reader, frameworks: Sequence[Framework]) -> dict[tuple[Unit, int], ExitKind]:
     effects: dict[tuple[Unit, int], ExitKind] = {}
     for rule, match in reader.confirmed(rule for each in frameworks for rule in each.effect):
-        if match.term.call:
-            effects.setdefault(match.term.call, rule.kind)
+        if call := match.term.call:
+            effects.setdefault((call.unit, call.number), rule.kind)
     return effects

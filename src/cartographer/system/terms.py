@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias, final
+
+from msgspec import Struct
 
 from cartographer.linking.values import (
     ClassValue,
@@ -24,7 +26,8 @@ _NULLS = frozenset({"None", "null", "nil", "undefined", "NULL", "nullptr"})
 OMITTED = Scalar("null")
 
 
-class Call(NamedTuple):
+@final
+class Call(Struct, frozen=True, gc=False):
     """A call site's identity."""
 
     unit: Unit
@@ -39,7 +42,8 @@ class Call(NamedTuple):
         return Term(self.unit, Result(self.number), Context(holder=self))
 
 
-class Context(NamedTuple):
+@final
+class Context(Struct, frozen=True, gc=False):
     # The call whose function supplied this value. It moves outwards from a wrapper to its caller.
     holder: Call | None = None
     distance: int = 0  # How many times it has moved.
@@ -50,7 +54,7 @@ class Context(NamedTuple):
     # In `x = x + y`, the inner `x` can hold only the variable's earlier values.
     assignment: tuple[Slot, int] | None = None
 
-    # An entry and a receiver share their own contexts, so comparing them in full, as a tuple
+    # An entry and a receiver share their own contexts, so comparing them in full, as a struct
     # would, takes time that doubles with each call.
     def __hash__(self) -> int:
         return hash(self._identity())
@@ -59,18 +63,25 @@ class Context(NamedTuple):
         return isinstance(other, Context) and self._identity() == other._identity()
 
     def _identity(self) -> tuple[object, ...]:
-        receiver = self.receiver and self.receiver[:2]
+        receiver = self.receiver and (self.receiver.unit, self.receiver.node)
         return self.holder, self.distance, self.entry, receiver, self.assignment
 
 
-class Term(NamedTuple):
+_NO_CONTEXT = Context()
+
+
+@final
+class Term(Struct, frozen=True, gc=False):
     unit: Unit
     node: Node
-    context: Context = Context()
+    context: Context = _NO_CONTEXT
 
     def at(self, node: Node) -> Term:
         """Another part of the same file, in the same context."""
         return Term(self.unit, node, self.context)
+
+    def within(self, context: Context) -> Term:
+        return Term(self.unit, self.node, context)
 
     def literal(self, text: str) -> Term:
         return self.at(Text(text))

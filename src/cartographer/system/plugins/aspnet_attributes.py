@@ -1,5 +1,7 @@
 """Reads a project's own routing attributes as those of ASP.NET that they extend."""
 
+from msgspec.structs import replace
+
 from cartographer.linking.values import FunctionValue
 from cartographer.records import expressions as form
 from cartographer.records.expressions import plain_name
@@ -53,4 +55,4 @@ def _innermost_call(program: Program, call: Term) -> tuple[Term, FunctionValue |
 
 def _inside(constructor: FunctionValue, call: Term, node: form.Expression) -> Term:
     """Part of a constructor, whose parameters hold the arguments of this call."""
-    return Term(constructor.unit, node, call.context._replace(function=constructor, entry=call))
+    return Term(constructor.unit, node, replace(call.context, function=constructor, entry=call))

@@ -47,7 +47,7 @@ def _decorator(reader: Reader, term: Term, *names: str) -> Term | None:
         holders += map(term_of, program.names.lineage(cls)[1:])
     calls = (call for holder in holders for call in program.decorators(holder))
     named = (call for call in calls if matches(plain_name(call.site.callee), names))
-    return next((call.term._replace(context=reader.subject.context) for call in named), None)
+    return next((call.term.within(reader.subject.context) for call in named), None)
 
 
 @step("@base")
