@@ -2,13 +2,15 @@
 
 import gc
 import os
+import threading
 import time
 
 import pytest
 
 from cartographer import Index
 from cartographer.mcp import LiveIndex
-from tests.running import TIDES
+from cartographer.mcp import live as live_module
+from tests.running import TIDES, wait_until
 
 
 @pytest.fixture
@@ -84,3 +86,24 @@ def test_old_indexes_are_freed(root):
         (root / "tides/depth.py").write_text(f"depth = {depth}\n")
         live.answer(repr)
     assert indexes() <= before
+
+
+def test_an_edit_is_indexed_before_the_next_question_while_questions_are_coming(root, monkeypatch):
+    stages, threads = [], set(threading.enumerate())
+    live = settled(root, watch=True, progress=lambda stage, done, total: stages.append(stage))
+    stages.clear()
+
+    (root / "tides/report.py").write_text("def fresh(): ...\n")
+
+    wait_until(lambda: "linking" in stages)
+    assert "fresh" in live.answer(lambda index: index.explain("report.py").to_text())
+    assert stages.count("linking") == 1
+    monkeypatch.setattr(live_module, "WATCHED_SECONDS", 0)
+    wait_until(lambda: set(threading.enumerate()) <= threads)
+
+
+def test_routes_links_only_the_graph_that_it_reads(root):
+    stages = []
+    live = LiveIndex(str(root), progress=lambda stage, done, total: stages.append(stage))
+    live.answer(lambda index: index.routes().to_text())
+    assert stages.count("linking") == 1

@@ -23,6 +23,7 @@ from cartographer.sources.names import as_text
 if TYPE_CHECKING:
     from networkx import DiGraph
 
+    from cartographer.analysis import Codebase
     from cartographer.analysis.queries import Knowledge
     from cartographer.redaction import Redactor
 
@@ -64,8 +65,8 @@ def diff_repo(
     return Index(Pipeline(repo, **options)).diff(revisions, history=history)
 
 
-# A map and a diff are redacted where they are made, and a model sees only redacted text.
-_REDACTED_EARLIER = ("map", "diff", "to_json", "ask", "draft")
+# These are redacted where they are made, and a model sees only redacted text.
+_REDACTED_EARLIER = ("map", "routes", "diff", "to_json", "ask", "draft")
 # The graph's own records are for programs, and are documented as raw.
 _RAW = ("files", "symbols", "imports", "calls", "links", "problems", "import_graph", "call_graph")
 
@@ -118,12 +119,11 @@ class Index:
 
     def routes(self, matching: str = "") -> Routes:
         """Every route, with its clients and tests. `matching` is an address, or words to find."""
-        from cartographer.analysis import Codebase
         from cartographer.analysis.queries.addresses import list_routes
 
-        pipeline = self._pipeline
-        codebase = Codebase(self._graph, pipeline.tree).focused_on(pipeline.settings.focus)
-        return Routes(*astuple(list_routes(codebase, pipeline.words, as_text(matching))))
+        codebase = self._complete_codebase
+        found = list_routes(codebase, self._pipeline.words, as_text(matching))
+        return Routes(*astuple(codebase.redactor.record(found)))
 
     def diff(self, revisions: str | None = None, *, history: bool = False) -> Diff:
         """What a change does to the system. `revisions` is a range as for `git diff`.
@@ -224,6 +224,12 @@ class Index:
     @cached_property
     def _graph(self) -> Graph:
         return self._pipeline.complete_graph()
+
+    @cached_property
+    def _complete_codebase(self) -> "Codebase":
+        from cartographer.analysis import Codebase
+
+        return Codebase(self._graph, self._pipeline.tree).focused_on(self._pipeline.settings.focus)
 
 
 def _map(pipeline: Pipeline, task: str | None, history: bool, model: ModelChoice) -> Map:

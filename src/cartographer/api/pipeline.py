@@ -66,7 +66,8 @@ class Pipeline:
             language=language or own.language,
         )
         self.words = Wording(self.settings.language)
-        self.tree = without_own_maps(self.repository.tree.select(self.settings))
+        self.selected = self.repository.tree.select(self.settings)
+        self.tree = without_own_maps(self.selected)
         self._kept_codebase: Codebase | None = None
 
     def over(self, tree: sources.SourceTree, settings: Settings | None = None) -> "Pipeline":

@@ -26,4 +26,4 @@ def command(repo: str, **options: Any) -> None:
 
     # An orderly exit would wait for the SDK's thread, which is blocked on stdin.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    build_server(LiveIndex(repo, **options)).run()
+    build_server(LiveIndex(repo, watch=True, **options)).run()

@@ -2,49 +2,95 @@
 
 import gc
 import os
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import Unpack
 
-from cartographer.api import Index, index_repo
+from cartographer.api import Index
 from cartographer.api.cloning import GIT_URL
 from cartographer.api.options import RepoOptions
+from cartographer.api.pipeline import Pipeline
+from cartographer.errors import CartographerError
 from cartographer.mcp.snapshot import Snapshot
 from cartographer.sources import open_tree
 from cartographer.wording import Wording
+
+# The files are watched for this long after each question.
+WATCHED_SECONDS = 300.0
+_SHORTEST_PAUSE = 0.1
+# The pause between two looks at the files, in looks. So watching takes 4% of a processor at most.
+_PAUSE_PER_LOOK = 25
+
+Question = Callable[[Index], str]
 
 
 class LiveIndex:
     """Indexes on the first question, and again whenever a question finds the files changed.
 
+    With `watch`, a thread indexes soon after each edit, so that the next question need not wait.
     A git URL is cloned once and stays as it was.
     """
 
-    def __init__(self, repo: str, **options: Unpack[RepoOptions]) -> None:
+    def __init__(self, repo: str, *, watch: bool = False, **options: Unpack[RepoOptions]) -> None:
         # A mistake in the client's settings should stop the server, not fail each of its answers.
         Wording(options.get("language") or "en")
-        self._root = None if GIT_URL.match(repo) else open_tree(Path(repo)).root
-        self._repo = os.fspath(self._root or repo)
+        self._repo = repo if GIT_URL.match(repo) else os.fspath(open_tree(Path(repo)).root)
         self._options = options
         self._snapshot: Snapshot | None = None
         self._index: Index | None = None
+        self._may_watch = watch
+        self._is_watching = False
+        self._last_question: Question = repr
+        self._last_asked = 0.0
         # An index builds its tables on first use, and the SDK calls from several threads.
         self._lock = Lock()
 
-    def answer(self, question: Callable[[Index], str]) -> str:
+    def answer(self, question: Question) -> str:
         with self._lock:
-            if self._index and self._snapshot and not self._snapshot.is_current():
-                self._index = None
-                gc.collect()  # An index holds cycles, and two would take twice the memory.
-            self._index = self._index or self._build()
-            return question(self._index)
+            self._last_question, self._last_asked = question, time.monotonic()
+            index = self._current()
+            if self._may_watch and not self._is_watching:
+                self._is_watching = True
+                Thread(target=self._watch, daemon=True).start()
+            return question(index)
 
-    def _build(self) -> Index:
-        # The snapshot comes first, so that an edit made during indexing counts as a change.
-        if self._root:
-            options = self._options
-            self._snapshot = Snapshot(
-                self._root, options.get("include", ()), options.get("exclude", ())
-            )
-        return index_repo(self._repo, **self._options)
+    def _current(self) -> Index:
+        if self._snapshot and not self._snapshot.holds(self._snapshot.look()):
+            self._index = self._snapshot = None
+            gc.collect()  # An index holds cycles, and two would take twice the memory.
+        if not self._index:
+            started = time.time_ns()
+            pipeline = Pipeline(self._repo, **self._options)
+            # No source has been read yet, so an edit made during indexing counts as a change.
+            if not pipeline.repository.is_clone:
+                self._snapshot = Snapshot(pipeline.selected, started)
+            self._index = Index(pipeline)
+        return self._index
+
+    def _watch(self) -> None:
+        pause, earlier = _SHORTEST_PAUSE, None
+        while True:
+            time.sleep(pause)
+            with self._lock:
+                if not self._snapshot or time.monotonic() > self._last_asked + WATCHED_SECONDS:
+                    self._is_watching = False
+                    return
+                started = time.thread_time()
+                stamps = self._snapshot.look()
+                pause = max(_SHORTEST_PAUSE, _PAUSE_PER_LOOK * (time.thread_time() - started))
+                if self._snapshot.holds(stamps):
+                    earlier = None
+                    continue
+                if stamps == earlier:  # The edits have stopped.
+                    self._catch_up()
+                elif earlier is None:  # An edit has begun, so the next look comes soon.
+                    pause = _SHORTEST_PAUSE
+                earlier = stamps
+
+    def _catch_up(self) -> None:
+        """Asking the last question again builds the tables that the next one is likely to need."""
+        with suppress(CartographerError):  # The next question will meet it, if it lasts.
+            self._last_question(self._current())

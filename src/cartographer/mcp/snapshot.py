@@ -2,12 +2,9 @@
 
 import os
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
-from cartographer.records.settings import Settings
-from cartographer.sources import git, open_tree, read_settings
-from cartographer.sources.listing import list_files
+from cartographer.sources import SourceTree, git
 from cartographer.sources.names import on_disk
 
 # In nanoseconds. File systems keep time in ticks, and two edits within one leave the same stamp.
@@ -15,29 +12,31 @@ _SECOND = 10**9
 _FINE_TICK = _SECOND // 50
 _COARSE_TICK = 2 * _SECOND  # Of those that keep only whole seconds.
 
+Stamps = list[tuple[int, ...]]
+
 
 class Snapshot:
     """A stamp of each listed file, and of each folder in which a new one could appear."""
 
-    def __init__(self, root: Path, include: Sequence[str], exclude: Sequence[str]) -> None:
-        started = time.time_ns()
-        own = read_settings(open_tree(root))
-        settings = Settings(include=(*own.include, *include), exclude=(*own.exclude, *exclude))
-        listing = list_files(root, settings)
+    def __init__(self, tree: SourceTree, started: int) -> None:
+        """`started` is when the listing of the tree began."""
         # Settings apply even where they exclude themselves.
-        paths = (*listing.folders, *listing.paths, "cartographer.toml", "pyproject.toml")
-        watched = [on_disk(root, path) for path in paths] + _ignore_files_above(root)
-        self._stamps = {path: _stamp(path) for path in watched}
+        paths = (*tree.folders, *tree.paths, "cartographer.toml", "pyproject.toml")
+        self._paths = [on_disk(tree.root, path) for path in paths] + _ignore_files_above(tree.root)
+        self._stamps = self.look()
         finished = time.time_ns()
         self._is_settled = not any(
             started - _tick(moment) <= moment <= finished
-            for stamp in self._stamps.values()
+            for stamp in self._stamps
             for moment in stamp[:2]
         )
 
-    def is_current(self) -> bool:
-        """Whether nothing has changed. False if files were being written when it was taken."""
-        return self._is_settled and all(_stamp(path) == old for path, old in self._stamps.items())
+    def look(self) -> Stamps:
+        return list(map(_stamp, self._paths))
+
+    def holds(self, stamps: Stamps) -> bool:
+        """Whether a look shows no change. False if files were being written when it was taken."""
+        return self._is_settled and stamps == self._stamps
 
 
 def _stamp(path: str) -> tuple[int, ...]:

@@ -50,8 +50,8 @@ _SUBMODULE_PATH = re.compile(r'^[ \t]*path[ \t]*=[ \t]*"?([^"\n]*[^"\s/])', re.M
 
 
 class Listing(NamedTuple):
-    paths: list[str]
-    problems: list[Problem]
+    paths: Sequence[str]
+    problems: Sequence[Problem]
     folders: Sequence[str] = ()  # Every folder that was entered, with a closing slash.
 
 

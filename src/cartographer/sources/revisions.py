@@ -30,6 +30,9 @@ class Objects:
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests, self._replies = requests, replies
 
+    def __getstate__(self) -> None:
+        """Pipes cannot be sent to another process, which must open its own."""
+
     def read(self, blob: Blob) -> bytes | Cause:
         if blob.size is None:
             return "unreadable"
@@ -65,12 +68,6 @@ class CommitTree(SourceTree):
         self.commit = commit
         self.blobs = blobs
         self._objects = objects
-
-    def relisted(self, listing: Listing) -> "CommitTree":
-        return CommitTree(self.root, listing, self.commit, self.blobs, self._objects)
-
-    def __getstate__(self) -> dict[str, object]:
-        return {**vars(self), "_objects": None}
 
     @contextmanager
     def reopened(self) -> Iterator[None]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from hashlib import sha256
 from pathlib import Path
 
@@ -20,13 +21,17 @@ class SourceTree:
 
     def __init__(self, root: Path, listing: Listing) -> None:
         self.root = root
+        # By the digest of the content, so that none has its encoding detected twice.
+        self.encodings: dict[bytes, str] = {}
+        self._list(listing)
+
+    def _list(self, listing: Listing) -> None:
         self.paths: Sequence[str] = listing.paths
         self.problems: Sequence[Problem] = listing.problems
+        self.folders = listing.folders
         # The digest that each file had when it was first looked at. A result stays valid for as
         # long as these, `paths` and `problems` stay the same.
         self.consulted: dict[str, bytes] = {}
-        # By the digest of the content, so that none has its encoding detected twice.
-        self.encodings: dict[bytes, str] = {}
         self._listed = frozenset(listing.paths)
 
     def select(self, settings: Settings) -> "SourceTree":
@@ -37,7 +42,9 @@ class SourceTree:
 
     def relisted(self, listing: Listing) -> "SourceTree":
         """A tree that reads from the same place, with other paths."""
-        return SourceTree(self.root, listing)
+        other = copy(self)
+        other._list(listing)
+        return other
 
     @contextmanager
     def reopened(self) -> Iterator[None]:
@@ -67,16 +74,16 @@ class SourceTree:
         if path not in self._listed:
             return "unreadable"
         content = self._content(path)
-        self.note(
-            path, digest_of(content if isinstance(content, bytes) else f"\0{content}".encode())
-        )
+        known = content if isinstance(content, bytes) else f"\0{content}".encode()
+        self.note({path: digest_of(known)})
         return content
 
-    def note(self, path: str, digest: bytes) -> None:
-        """Record that a version of a file was consulted, here or by another process."""
-        if self.consulted.setdefault(path, digest) != digest:
-            # Nothing else has this digest, so a result drawn from two versions is never reused.
-            self.consulted[path] = os.urandom(len(digest))
+    def note(self, consulted: Mapping[str, bytes]) -> None:
+        """Record the versions of files that were read, here or by a worker."""
+        for path, digest in consulted.items():
+            if self.consulted.setdefault(path, digest) != digest:
+                # Nothing else has this digest, so a result drawn from two versions is never reused.
+                self.consulted[path] = os.urandom(len(digest))
 
     def matches(self, consulted: Mapping[str, bytes]) -> bool:
         """Whether these files are as they were. A result built on that consults them too."""
