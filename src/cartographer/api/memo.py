@@ -13,6 +13,7 @@ _Result = TypeVar("_Result")
 
 class _Entry(msgspec.Struct, array_like=True):
     consulted: dict[str, bytes]  # Digests of content. A file's time and size prove nothing.
+    encodings: dict[bytes, str]  # By digest, so they are of use even once the result is stale.
     result: msgspec.Raw  # Decoded only once it is known to be current.
 
 
@@ -42,7 +43,9 @@ class Memo:
 
     def store(self, kind: type, inputs: object, result: object) -> None:
         if self._storing:
-            entry = msgspec.msgpack.encode((self.tree.consulted, result))
+            consulted, known = self.tree.consulted, self.tree.encodings
+            encodings = {each: known[each] for each in consulted.values() if each in known}
+            entry = msgspec.msgpack.encode((consulted, encodings, result))
             self.cache.put({self._key(kind, inputs, self.tree.commit): entry})
 
     def stop_storing(self) -> None:
@@ -57,4 +60,5 @@ class Memo:
         if not (stored := self.cache.get(key)):
             return None
         entry = msgspec.msgpack.decode(stored, type=_Entry)
+        self.tree.encodings.update(entry.encodings)
         return entry.result if self.tree.matches(entry.consulted) else None

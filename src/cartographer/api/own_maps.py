@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cartographer import rendering
 from cartographer.sources import SourceTree
-from cartographer.sources.content import read_text
+from cartographer.sources.content import decode_as, read_bytes
 from cartographer.sources.listing import Listing
 from cartographer.sources.names import on_disk
 
@@ -33,7 +33,9 @@ def is_own_map(root: Path, path: str) -> bool:
             opening = file.read(_OPENING_BYTES)
     except OSError:
         return False
-    return bool(_OPENING.search(opening)) and rendering.is_ours(read_text(root, path))
+    content = read_bytes(root, path) if _OPENING.search(opening) else None
+    # Every map is written as UTF-8.
+    return isinstance(content, bytes) and rendering.is_ours(decode_as(content, "utf-8"))
 
 
 def _mkdocs_sites(tree: SourceTree) -> Iterator[str]:

@@ -23,6 +23,11 @@ decode_lowered = msgspec.msgpack.Decoder(Lowered).decode
 decode_facts = msgspec.msgpack.Decoder(Facts).decode
 
 
+def warm_up() -> bytes:
+    """Load what every file needs. The detector of encodings reads its models on first use."""
+    return encoding_of(b" ").encode()
+
+
 def lower(language: str, suffix: str, outline: bool, content: bytes) -> bytes:
     """An encoded `Lowered`. Of an `outline`, only the imports are wanted."""
     encoding = encoding_of(content)

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from cartographer import languages
 from cartographer.errors import NoSourceError
 from cartographer.extraction.extractor import Extraction, Extractor
+from cartographer.extraction.lowering import warm_up
 from cartographer.indexing.outlining import beyond_the_limit, outlined_by_role
 from cartographer.records.files import File, Problem
 from cartographer.records.graph import Graph
@@ -21,8 +22,8 @@ from cartographer.records.manifests import Manifests
 from cartographer.records.settings import Settings
 from cartographer.sources import SourceTree
 from cartographer.sources.inventory import own_files, take_inventory
-from cartographer.sources.listing import Listing
 from cartographer.storage import Cache
+from cartographer.workers.messages import Task
 from cartographer.workers.pool import Pool
 
 if TYPE_CHECKING:
@@ -44,8 +45,10 @@ class Run(NamedTuple):
 def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
     """The graphs of versions of one repository, which are linked at the same time."""
     with Pool(trees[0].root, run.jobs) as pool:
+        # The first worker loads its libraries while the files are still being found.
+        pool.start([(b"", Task(warm_up, cost=0))])
         builds = [_Build(tree, run, pool) for tree in trees]
-        needed = [each for build in builds for each in build.linkings.values() if each.is_needed]
+        needed = [each for build in builds for each in build.linkings if each.is_needed]
         if needed:
             run.progress("linking", 0, 0)
         _send_to_workers(needed, pool)
@@ -86,7 +89,9 @@ class _Build:
         from cartographer.manifests.deployments import read_deployments
 
         self._deployments = read_deployments(tree)
-        import_module("cartographer.indexing.linking")
+        from cartographer.system.own_rules import own_frameworks
+
+        self._own_frameworks = own_frameworks(tree, languages.TABLE)
         if sum(file.lines for file in files if file.path not in self._outlined) <= MOST_LINES_HERE:
             self.prepare()  # No worker will link, so this is the only wait.
         extraction = extractor.finish(partial(run.progress, "parsing"))
@@ -96,7 +101,7 @@ class _Build:
             *self._deployments.problems,
             *(Problem(path, "beyond the size limit") for path in excess),
         }
-        self.linkings = dict(self._start_linking(extraction))
+        self.linkings = list(self._linkings(extraction))
 
     def prepare(self) -> None:
         """Do the work that needs no facts."""
@@ -106,11 +111,10 @@ class _Build:
 
     def finish(self) -> Graph:
         from cartographer import system
-        from cartographer.indexing.dialects import known_frameworks
 
-        known = {folder: known_frameworks(self._tree, folder) for folder in self.linkings}
-        here_first = sorted(self.linkings, key=lambda folder: self.linkings[folder].is_in_worker)
-        parts = {folder: self.linkings.pop(folder).finish() for folder in here_first}
+        known = {each.inputs.folder: each.inputs.frameworks for each in self.linkings}
+        here_first = sorted(self.linkings, key=lambda each: each.is_in_worker)
+        parts = {each.inputs.folder: each.finish() for each in here_first}
         graph = system.join_parts([parts[folder] for folder in known], known, self._manifests)
         problems = tuple(sorted({*self._problems, *graph.problems}))
         return replace(graph, problems=problems, unsupported=self._inventory.unsupported)
@@ -123,26 +127,27 @@ class _Build:
         own = partial(own_files, self._tree, languages.Conventions(), present)
         return read_manifests(self._tree, self._deployments.found, own)
 
-    def _start_linking(self, extraction: Extraction) -> Iterator[tuple[str, "Linking"]]:
-        from cartographer.indexing.dialects import Inputs, folder_of
+    def _linkings(self, extraction: Extraction) -> Iterator["Linking"]:
+        from cartographer.indexing.dialects import Inputs
         from cartographer.indexing.linking import Linking
 
-        folders = {file.path: folder_of(file.language) for file in self._inventory.files}
         dialects: dict[str, list[File]] = defaultdict(list)
         for file in self._inventory.files:
             if file.path in extraction.facts:
-                dialects[folders[file.path]].append(file)
+                dialects[_folder_of(file.language)].append(file)
         for folder, files in sorted(dialects.items()):
-            # So a file that is added to one dialect does not make the others stale.
-            visible = [path for path in self._tree.paths if folders.get(path, folder) == folder]
             inputs = Inputs(
+                folder,
                 files,
                 {file.path: extraction.facts[file.path] for file in files},
                 extraction.preludes.get(min(file.language for file in files)),
+                [each for each in self._own_frameworks if _folder_of(each.language) == folder],
                 self._deployments.found,
-                self._tree.relisted(Listing(visible, [])),
+                self._tree,
             )
-            yield (
-                folder,
-                Linking(inputs, extraction.keys, self._outlined, self._tree, self._run.cache),
-            )
+            yield Linking(inputs, extraction.keys, self._outlined, self._run.cache)
+
+
+def _folder_of(language: str) -> str:
+    """Languages that share a folder are one dialect."""
+    return languages.TABLE[language].folder

@@ -8,10 +8,17 @@ import msgspec
 
 from cartographer.extraction.lowering import decode_facts, decode_lowered
 from cartographer.indexing import GRAPH_STAGES
-from cartographer.indexing.dialects import Inputs, Output, link_dialect, link_in_worker
+from cartographer.indexing.dialects import (
+    Inputs,
+    Output,
+    Report,
+    link_dialect,
+    link_in_worker,
+    tree_agrees,
+)
 from cartographer.indexing.moves import Moves, moved, moves_between
 from cartographer.records.files import File
-from cartographer.sources import SourceTree
+from cartographer.sources.listing import Listing
 from cartographer.storage import Cache, fingerprint, key_of
 from cartographer.system.parts import Part
 from cartographer.workers.messages import Task
@@ -35,19 +42,13 @@ class Linking:
     """
 
     def __init__(
-        self,
-        inputs: Inputs,
-        keys: Mapping[str, bytes],
-        outlined: Container[str],
-        tree: SourceTree,
-        cache: Cache,
+        self, inputs: Inputs, keys: Mapping[str, bytes], outlined: Container[str], cache: Cache
     ) -> None:
-        """`keys` are those of the files' facts, and `tree` is the whole one."""
-        self._inputs, self._tree, self._cache = inputs, tree, cache
+        """`keys` are those of the files' facts."""
+        self.inputs, self._cache = inputs, cache
         files = inputs.files
         listed = [(file.path, file.language, file.role, file.path in outlined) for file in files]
-        code = fingerprint(*GRAPH_STAGES)
-        self._key = key_of("Part", code, listed, inputs.deployments, inputs.tree.paths)
+        self._key = key_of("Part", fingerprint(*GRAPH_STAGES), listed, inputs.own_frameworks)
         self._versions = [(keys[file.path], file.lines) for file in files]
         self._reusable = self._find()
         self._results: Iterator[Results] | None = None
@@ -63,7 +64,9 @@ class Linking:
         return self._results is not None
 
     def send_to(self, pool: Pool) -> None:
-        task = Task(partial(link_in_worker, self._inputs), self.lines * _COST_PER_LINE)
+        tree = self.inputs.tree  # The worker gets a copy that has consulted nothing.
+        inputs = self.inputs._replace(tree=tree.relisted(Listing(tree.paths, [])))
+        task = Task(partial(link_in_worker, inputs), self.lines * _COST_PER_LINE)
         self._results = pool.start([(self._key, task)])
 
     def finish(self) -> Part:
@@ -75,9 +78,7 @@ class Linking:
             if reused := moved(part, edits) if edits else part:
                 return reused
         # If a worker has failed, linking here raises the error where the caller can see it.
-        output = self._from_worker() or link_dialect(self._inputs)
-        for path, digest in output.consulted.items():
-            self._tree.note(path, digest)
+        output = self._from_worker() or link_dialect(self.inputs)
         self._cache.put({self._key: msgspec.msgpack.encode(_Entry(self._versions, output))})
         return _part_of(output)
 
@@ -85,8 +86,9 @@ class Linking:
         answer = next(self._results)[self._key] if self._results else None
         if not isinstance(answer, bytes):
             return None
-        output = msgspec.msgpack.decode(answer, type=Output)
-        for message in output.warnings:
+        output, consulted, messages = msgspec.msgpack.decode(answer, type=Report)
+        self.inputs.tree.note(consulted)
+        for message in messages:
             warnings.warn(message, RuntimeWarning, stacklevel=1)
         return output
 
@@ -96,17 +98,17 @@ class Linking:
             return None
         entry = msgspec.msgpack.decode(stored, type=_Entry)
         edits = []
-        for file, old, new in zip(self._inputs.files, entry.versions, self._versions, strict=True):
+        for file, old, new in zip(self.inputs.files, entry.versions, self._versions, strict=True):
             if old != new:
                 if not (moves := self._moves(file, old_key=old[0])):
                     return None
                 edits.append(moves)
-        return (entry.output, edits) if self._tree.matches(entry.output.consulted) else None
+        return (entry.output, edits) if tree_agrees(self.inputs, entry.output) else None
 
     def _moves(self, file: File, old_key: bytes) -> Moves | None:
         if not (stored := self._cache.get(old_key)):
             return None
-        old, new = decode_lowered(stored).facts, self._inputs.facts[file.path]
+        old, new = decode_lowered(stored).facts, self.inputs.facts[file.path]
         try:
             return moves_between(decode_facts(old), decode_facts(new), file)
         except RecursionError:

@@ -99,8 +99,8 @@ def moved(part: Part, edits: Sequence[Moves]) -> Part | None:
             _moved_symbol(each, by_path[each.file]) if each.file in by_path else each
             for each in graph.symbols
         )
-        rest = replace(part, graph=replace(graph, files=(), symbols=(), arms={}))
-        rest = _moved(rest, by_place, None)
+        unmoved = replace(part, graph=replace(graph, files=(), symbols=(), arms={}))
+        rest: Part = _moved(unmoved, by_place, None)
     except LookupError:
         return None
     files = tuple(by_path[each.path].file if each.path in by_path else each for each in graph.files)

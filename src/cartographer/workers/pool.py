@@ -47,7 +47,6 @@ class Pool:
         self._total_cost = 0.0
 
     def __enter__(self) -> Self:
-        # The first worker loads its libraries while the caller is still finding the tasks.
         self._add_worker()
         return self
 

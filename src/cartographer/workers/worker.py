@@ -6,6 +6,9 @@ import os
 import pickle
 import signal
 import sys
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO
 
 from cartographer.workers.messages import Task, receive, send
 
@@ -15,24 +18,29 @@ _RECURSION_LIMIT = 5000
 
 def serve() -> None:
     """Work until the pool closes the pipe, as it also does by dying."""
-    # Whatever a parser prints must not end up among the answers.
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # The pipes are kept from the libraries. Whatever a parser prints must not become an answer.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     sys.setrecursionlimit(_RECURSION_LIMIT)
     # A task's objects live until it ends, so garbage is collected only between batches.
     gc.disable()
+    batches: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_listen, args=(requests, batches), daemon=True).start()
     send(answers, b"ready")
-    while batch := _next_batch():
-        for task in batch:
+    while True:
+        for task in pickle.loads(batches.get()):
             _end_process_after(task.seconds)
             send(answers, _answer(task))
         _end_process_after(0)
         gc.collect(0)
 
 
-def _next_batch() -> list[Task]:
-    message = receive(sys.stdin.buffer)
-    return pickle.loads(message) if message else []
+def _listen(requests: IO[bytes], batches: SimpleQueue[bytes]) -> None:
+    """It has a thread of its own, so that not even a long task outlasts the pool."""
+    while batch := receive(requests):
+        batches.put(batch)
+    os._exit(0)
 
 
 def _answer(task: Task) -> bytes:

@@ -1,0 +1,49 @@
+"""What linking learnt from a layout, so that a new survey can be checked against it.
+
+A survey reads manifests, and often source too, yet few edits change any of its answers.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from inspect import isfunction
+from typing import Any
+
+from msgspec import Struct
+
+from cartographer.records.layout import Layout
+from cartographer.storage import key_of
+
+_METHODS = [name for name, member in vars(Layout).items() if isfunction(member) and name[0] != "_"]
+
+Question = tuple[Any, ...]  # The name of a method, and its arguments.
+
+
+class Transcript(Struct, frozen=True, array_like=True):
+    questions: list[Question]
+    digest: bytes  # Of the answers, and of the layout's attributes.
+
+    def agrees_with(self, layout: Layout) -> bool:
+        answers = [getattr(layout, name)(*arguments) for name, *arguments in self.questions]
+        return _digest(layout, answers) == self.digest
+
+
+class Recorder:
+    """From now on, it notes each question that is put to the layout."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._answers: dict[Question, object] = {}
+        for name in _METHODS:
+            setattr(layout, name, partial(self._ask, getattr(layout, name), name))
+
+    def transcript(self) -> Transcript:
+        return Transcript(list(self._answers), _digest(self._layout, list(self._answers.values())))
+
+    def _ask(self, method: Callable[..., object], *question: Any) -> object:
+        if question not in self._answers:
+            self._answers[question] = method(*question[1:])
+        return self._answers[question]
+
+
+def _digest(layout: Layout, answers: Sequence[object]) -> bytes:
+    return key_of([getattr(layout, name) for name in Layout.__annotations__], answers)

@@ -1,0 +1,297 @@
+"""An edit links again only what it must, and every answer is that of a cold run."""
+
+import random
+import sys
+
+import pytest
+
+import cartographer
+from cartographer.indexing import graphs, linking
+from cartographer.mcp import LiveIndex
+from cartographer.workers import pool
+from tests.running import commit, is_running, run, wait_until
+
+SHOP = '''
+--- requirements.txt
+flask
+flask-sqlalchemy
+--- .cartographer/frameworks/own.toml
+name = "Own"
+language = "python"
+[[need]]
+library = "redis"
+kind = "redis"
+--- shop/__init__.py
+--- shop/models.py
+"""What is stored."""
+
+from flask_sqlalchemy import SQLAlchemy
+
+db = SQLAlchemy()
+
+
+class Order(db.Model):
+    total = db.Column(db.Integer)
+
+    def price(self):
+        """With the tax."""
+        return self.total * 2
+--- shop/app.py
+"""The API."""
+
+import os
+
+import redis
+from flask import Flask
+
+from shop.models import Order
+
+app = Flask(__name__)
+
+
+@app.post("/api/orders")
+def place():
+    if os.environ.get("SHOP_CLOSED"):
+        return refuse()
+
+    return Order.query.first().price()
+
+
+def refuse():
+    return Order().price()
+
+
+if __name__ == "__main__":
+
+    app.run()
+--- tests/test_app.py
+"""Tests."""
+
+from shop.app import place
+
+
+def test_place():
+    assert place()
+--- web/package.json
+{"name": "web", "main": "cart.js", "dependencies": {"express": "5"}}
+--- web/cart.js
+// The cart.
+
+import express from "express";
+
+const app = express();
+
+app.get("/cart", show);
+
+export function show() {
+
+  return order();
+}
+
+export function order() {
+  return fetch("/api/orders", { method: "POST" });
+}
+'''
+
+
+@pytest.fixture
+def relinked(monkeypatch):
+    """The languages that are linked in this process."""
+    languages, link = [], linking.link_dialect
+
+    def spy(inputs):
+        languages.append(inputs.files[0].language)
+        return link(inputs)
+
+    monkeypatch.setattr(linking, "link_dialect", spy)
+    return languages
+
+
+def rewrite(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def answers(index):
+    """Between them, they show every table of the graph."""
+    queries = (index.routes(), index.explain("shop/app.py"), index.where("order price"))
+    return "".join(each.to_json() for each in (index.map(), index, *queries))
+
+
+def cold(root):
+    return answers(cartographer.index_repo(root, cache=False))
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        ("web/cart.js", "return order()", "return show()", ["javascript"]),
+        ("shop/app.py", "return refuse()", "return place()", ["python"]),
+        ("shop/app.py", "import os\n", "# Lower.\nimport os\n\n\n", []),
+        ("shop/models.py", "With the tax.", "Before\n        the tax.", []),
+        ("shop/models.py", "What is stored.", "Tables.", []),
+        ("web/cart.js", "export function show", "/** Draws it. */\nexport function show", []),
+        ("web/cart.js", "}\n", "}\n// Done.\n", []),
+        ("tests/test_app.py", "assert place()", "place()\n    assert not print()", []),
+        ("web/package.json", '"5"', '"5.1"', []),
+        ("web/package.json", '"main": "cart.js"', '"bin": "cart.js"', ["javascript"]),
+    ],
+)
+def test_only_a_dialect_whose_code_changed_is_linked_again(
+    repo, relinked, path, old, new, expected
+):
+    root = repo(SHOP)
+    cartographer.map_repo(root)
+    relinked.clear()
+
+    rewrite(root / path, old, new)
+    edited = cartographer.map_repo(root)
+
+    assert relinked == expected
+    assert edited == cartographer.map_repo(root, cache=False)
+
+
+def test_a_new_file_leaves_the_other_dialects_alone(repo, relinked):
+    root = repo(SHOP)
+    cartographer.map_repo(root)
+    (root / "web/more.js").write_text("export const more = 1;\n")
+    (root / "NOTES.md").write_text("More.\n")
+    cartographer.map_repo(root)
+    assert sorted(relinked) == ["javascript", "javascript", "python"]
+
+
+def test_a_diff_links_an_untouched_dialect_once(repo, relinked):
+    root = commit(repo(SHOP))
+    rewrite(root / "shop/app.py", "return refuse()", "return place()")
+    assert [each.symbol for each in cartographer.diff_repo(root, "HEAD").changed] == ["place"]
+    assert sorted(relinked) == ["javascript", "python", "python"]
+
+
+def test_workers_link_a_folder_and_a_commit_as_this_process_does(repo, relinked, monkeypatch):
+    root = commit(repo(SHOP))
+    rewrite(root / "shop/app.py", "/api/orders", "/api/sales")
+    here = cold(root), cartographer.diff_repo(root, "HEAD", cache=False)
+    monkeypatch.setattr(graphs, "MOST_LINES_HERE", 0)
+    relinked.clear()
+
+    diff = cartographer.diff_repo(root, "HEAD", jobs=2)
+
+    assert (answers(cartographer.index_repo(root, jobs=2)), diff) == here
+    assert relinked == []
+
+
+def test_a_manifest_that_only_a_worker_read_is_followed(repo, monkeypatch):
+    root = repo(SHOP + "--- web/jsconfig.json\n{}\n--- web/page.js\nimport '#lib/cart';\n")
+    monkeypatch.setattr(graphs, "MOST_LINES_HERE", 0)
+    assert not cartographer.index_repo(root, jobs=2).import_graph.succ["web/page.js"]
+    (root / "web/jsconfig.json").write_text('{"compilerOptions": {"paths": {"#lib/*": ["./*"]}}}')
+    assert cartographer.index_repo(root, jobs=2).import_graph.succ["web/page.js"]
+
+
+def worker_that_links_by(statement):
+    return (
+        "import os, warnings; from cartographer import system\n"
+        "link = system.link_part\n"
+        f"def link_part(*arguments):\n    {statement}\n    return link(*arguments)\n"
+        f"system.link_part = link_part\n{pool._BOOTSTRAP}"
+    )
+
+
+def test_a_dialect_that_ends_its_worker_is_linked_here(repo, relinked, monkeypatch):
+    root = repo(SHOP)
+    monkeypatch.setattr(graphs, "MOST_LINES_HERE", 0)
+    monkeypatch.setattr(pool, "_BOOTSTRAP", worker_that_links_by("os._exit(9)"))
+    onboarding = cartographer.map_repo(root, jobs=2)
+    assert sorted(relinked) == ["javascript", "python"]
+    assert onboarding == cartographer.map_repo(root, jobs=1, cache=False)
+
+
+def test_the_warnings_of_a_worker_reach_the_caller(repo, monkeypatch):
+    monkeypatch.setattr(graphs, "MOST_LINES_HERE", 0)
+    warning = "warnings.warn('a rule failed', RuntimeWarning)"
+    monkeypatch.setattr(pool, "_BOOTSTRAP", worker_that_links_by(warning))
+    with pytest.warns(RuntimeWarning, match="a rule failed"):
+        cartographer.map_repo(repo(SHOP), jobs=2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_worker_stops_linking_when_its_run_is_killed(repo, tmp_path):
+    log = tmp_path / "worker"
+    endless = (
+        f"open({str(log)!r}, 'w').write(str(os.getpid())); os.kill(os.getppid(), 9)\n"
+        "    while True: pass"
+    )
+    script = (
+        "import sys, cartographer; from cartographer.indexing import graphs\n"
+        "from cartographer.workers import pool\n"
+        "graphs.MOST_LINES_HERE, pool._BOOTSTRAP = 0, sys.argv[2]\n"
+        "cartographer.map_repo(sys.argv[1], jobs=2)"
+    )
+    run(sys.executable, "-P", "-c", script, repo(SHOP), worker_that_links_by(endless))
+    wait_until(lambda: not is_running(log.read_text()))
+
+
+def sources(root):
+    return sorted(file for file in root.rglob("*") if file.suffix in (".py", ".js"))
+
+
+def others(root):
+    """The file that `answers` asks about stays where it is."""
+    return [file for file in sources(root) if file.name != "app.py"]
+
+
+def insert(file, chance, line):
+    lines = file.read_text().split("\n")
+    lines.insert(chance.randrange(len(lines)), line)
+    file.write_text("\n".join(lines))
+
+
+def add_blank_lines(root, chance):
+    for file in sources(root):
+        insert(file, chance, "\n" * chance.randrange(3))
+
+
+def remove_blank_lines(root, chance):
+    for file in chance.sample(sources(root), 2):
+        file.write_text(file.read_text().replace("\n\n", "\n", chance.randrange(1, 5)))
+
+
+def add_comments(root, chance):
+    for file in sources(root):
+        note = f"Note {chance.randrange(99)}."
+        insert(file, chance, f"# {note}" if file.suffix == ".py" else f"/** {note} */")
+
+
+def add_call(root, chance):
+    insert(chance.choice(sources(root)), chance, chance.choice(["refuse()", "order()", "Order()"]))
+
+
+def delete_line(root, chance):
+    file = chance.choice(sources(root))
+    lines = file.read_text().split("\n")
+    del lines[chance.randrange(len(lines))]
+    file.write_text("\n".join(lines))
+
+
+def rename(root, chance):
+    file = chance.choice(others(root))
+    file.replace(file.with_stem(chance.choice(["models", "cart", "other", "test_other"])))
+
+
+def delete(root, chance):
+    chance.choice(others(root)).unlink()
+
+
+EDITS = [add_blank_lines, remove_blank_lines, add_comments, add_call, delete_line, rename, delete]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_edits_give_the_bytes_of_a_cold_run_in_the_library_and_the_server(repo, seed):
+    chance, root = random.Random(seed), repo(SHOP)
+    live = LiveIndex(str(root))
+    live.answer(answers)
+    for edit in chance.sample(EDITS, len(EDITS)):
+        edit(root, chance)
+        # They share the cache, so each must sometimes be the first to meet an edit.
+        askers = [lambda: live.answer(answers), lambda: answers(cartographer.index_repo(root))]
+        assert [ask() for ask in chance.sample(askers, 2)] == [cold(root)] * 2, edit.__name__
