@@ -3,8 +3,8 @@
 
 Python projects need CPython 3.13 with jedi, `unshare` and `ip`: their tests run, in a network
 namespace that has only loopback. TypeScript needs node with typescript 5 on NODE_PATH, Go needs
-go, Java a JDK 17, C clang and Rust rustc. The trace of a test run is kept in the work folder and
-reused.
+go, Java a JDK 17, C# a .NET SDK in DOTNET_ROOT, C clang and Rust rustc. The trace of a test run is
+kept in the work folder and reused.
 
 Each language's extractor yields the same facts, and `assemble` turns them into the format that
 score_calls.py documents.
@@ -14,6 +14,7 @@ import argparse
 import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -35,6 +36,7 @@ SUFFIX = {
     "typescript": ".ts",
     "go": ".go",
     "java": ".java",
+    "csharp": ".cs",
     "c": ".[ch]",
     "rust": ".rs",
 }
@@ -98,6 +100,19 @@ def compiler_facts(tree, listing, language):
     }[language]
     env = {"GOPROXY": "off", "GOTOOLCHAIN": "local", "CGO_ENABLED": "0"}
     return json.loads(run(*command, tree, listing, env=env))
+
+
+def csharp_facts(tree, listing, work):
+    """The extractor is built on the SDK's own copy of Roslyn, so no package is downloaded."""
+    root = Path(os.environ["DOTNET_ROOT"])
+    roslyn = max(root.glob("sdk/*/Roslyn/bincore"))
+    runtime = max(root.glob("shared/Microsoft.NETCore.App/*"))
+    libraries = [shutil.copy(each, work) for each in roslyn.glob("Microsoft.CodeAnalysis*.dll")]
+    references = [f"-r:{each}" for each in (*libraries, *runtime.glob("*.dll"))]
+    program, source = work / "oracle.dll", EXTRACTORS / "CSharpOracle.cs"
+    run(root / "dotnet", roslyn / "csc.dll", f"-out:{program}", *references, source)
+    shutil.copy(roslyn / "csc.runtimeconfig.json", program.with_suffix(".runtimeconfig.json"))
+    return json.loads(run(root / "dotnet", program, tree, listing))
 
 
 def assemble(facts):
@@ -165,6 +180,8 @@ def build(description, work):
         facts = python_facts(tree, listing, work, recipe)
     elif language in ("c", "rust"):
         facts = llvm_oracle.extract(tree, json.loads(listing.read_text()), work, language, recipe)
+    elif language == "csharp":
+        facts = csharp_facts(tree, listing, work)
     else:
         facts = compiler_facts(tree, listing, language)
     oracle = {"name": name, "language": language, "source": project["source"], **assemble(facts)}
