@@ -5,8 +5,10 @@ docs/evaluation.md describes the scenarios and the method.
 """
 
 import argparse
+import asyncio
 import os
 import platform
+import re
 import shutil
 import sys
 import tempfile
@@ -17,17 +19,24 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
 from itertools import product
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from corpus import CORPUS, BenchmarkError, Json, find_project, read_json, run
+from mcp import Client, StdioServerParameters
 from tools import PEERS, QUIET_PEERS, Tool, cartographer
 
 PROJECTS = ["click", "django", "effect", "hugo", "cargo", "netty", "git"]
 QUERIES = ["where", "explain", "trace"]
-SCENARIOS = ["cold", "unchanged", "edited", *QUERIES, "memory"]
+SCENARIOS = ["cold", "unchanged", "moved", "edited", "served", "diff", "cold-diff"]
+SCENARIOS += [*QUERIES, "memory"]
+DIFF = ["cartographer", "diff", "HEAD"]
 TASK = "report a clear error when a configuration option has an invalid value"
 SECONDS_BETWEEN_MEMORY_SAMPLES = 0.02
+# No client asks in the very instant of an edit. This is too soon for the server to have seen it.
+SECONDS_BEFORE_A_QUESTION = 0.05
 
 
 def main() -> int:
@@ -38,12 +47,16 @@ def main() -> int:
     if peers:
         columns.append("Best peer / cartographer")
     print(table_row(columns), table_row(["---"] * len(columns)), sep="\n")
-    failed = False
+    failed, ratios = False, defaultdict(list)
     for repo, copies in product(repos, options.copies):
         title = repo.name if copies == 1 else f"{copies} x {repo.name}"
         for scenario, results in compare(repo, copies, [cartographer(), *peers], options):
             print(table_row([title, scenario, *cells(scenario, results)]), flush=True)
             failed |= None in results
+            if found := ratio(results):
+                ratios[scenario].append(found)
+    if len(repos) > 1 and ratios:
+        print_ranges(ratios)
     print(f"\nMedians of {options.repeats} on {hardware()}.")
     return 1 if failed else 0
 
@@ -51,7 +64,7 @@ def main() -> int:
 def parse_options() -> Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     option = parser.add_argument
-    option("projects", nargs="*", default=PROJECTS, help="names in projects.json, or ./folders")
+    option("projects", nargs="*", default=PROJECTS, help="names in projects.json, or folders")
     option("--peers", nargs="*", choices=PEERS, default=["aider", "codegraph"])
     option("--scenarios", nargs="+", choices=SCENARIOS, default=SCENARIOS)
     option("--repeats", type=int, default=3)
@@ -81,26 +94,30 @@ class Workspace:
             self.run(*git, "add", "--all", "--force")
         self.run(*git, "commit", "--message", "Start")
 
-    def run(self, *command: str | Path) -> float:
-        """The seconds that a command takes."""
-        environment = {
+    @property
+    def environment(self) -> dict[str, str]:
+        return {
             **QUIET_PEERS,
             "HOME": str(self.home),
             "CARTOGRAPHER_CACHE": str(self.home / "cartographer"),
             "CARTOGRAPHER_MODEL": "",
             **{f"XDG_{kind}_HOME": str(self.home) for kind in ("CACHE", "CONFIG", "DATA")},
         }
+
+    def run(self, *command: str | Path) -> float:
+        """The seconds that a command takes."""
         start = time.perf_counter()
-        run(*command, cwd=self.repo, env=environment)
+        run(*command, cwd=self.repo, env=self.environment)
         return time.perf_counter() - start
 
-    def run_cold(self) -> float:
+    def run_cold(self, *command: str) -> float:
+        """By default, the tool's first run."""
         leavings = self.repo.glob(self.tool.leaves) if self.tool.leaves else []
         for folder in (self.home, *filter(Path.is_dir, leavings)):
             shutil.rmtree(folder)
         self.home.mkdir()
-        seconds = self.run(*self.tool.first_run)
-        self.is_warm = True
+        seconds = self.run(*command or self.tool.first_run)
+        self.is_warm = not command
         return seconds
 
     def warm_up(self) -> None:
@@ -111,6 +128,32 @@ class Workspace:
     def onboarding(self) -> Json:
         self.run("cartographer", ".", "-o", "../map.json")
         return read_json(self.repo / "../map.json")
+
+    @cached_property
+    def call(self) -> "Call":
+        return find_call(self.repo, self.onboarding)
+
+
+class Call(NamedTuple):
+    file: str
+    opening: bytes  # Its line, up to the end of the callee's name.
+
+    def change(self, repo: Path) -> None:
+        """Call another name, which is valid syntax in every language, and new each time."""
+        file = repo / self.file
+        file.write_bytes(file.read_bytes().replace(self.opening, self.opening + b"x", 1))
+
+
+def find_call(repo: Path, onboarding: Json) -> Call:
+    """The last call on the map's first path that spells its callee, or else one on a later path."""
+    steps = [step for path in onboarding["paths"] for step in reversed(path["steps"])]
+    for step in filter(itemgetter("called_at"), steps):
+        file, number = itemgetter("file", "line")(step["called_at"])
+        line = (repo / file).read_bytes().splitlines()[number - 1]
+        name = re.escape(re.findall(r"\w+|$", step["symbol"].rpartition(".")[2])[0].encode())
+        if name and (found := re.match(rb".*\b%b\b" % name, line)):
+            return Call(file, b"\n" + found[0])
+    raise BenchmarkError("the map has no call to change")
 
 
 def copy_project(source: Path, target: Path, blank_lines: int) -> None:
@@ -144,21 +187,55 @@ def compare(
 
 
 def measure(scenario: str, space: Workspace, ours: Workspace) -> float:
-    if scenario == "cold":
+    if scenario == "cold-diff" and space is ours:
+        ours.call.change(space.repo)
+        return space.run_cold(*DIFF)
+    if scenario in ("cold", "cold-diff"):
         return space.run_cold()
     if scenario == "memory":
         return peak_megabytes(space.run_cold)
     space.warm_up()
-    if scenario == "edited":
-        # A new second line is valid in every language, and moves every definition in the file.
-        file = space.repo / ours.onboarding["core_files"][0]["file"]
-        file.write_bytes(file.read_bytes().replace(b"\n", b"\n\n", 1))
+    if scenario == "served" and space is ours:
+        return asyncio.run(first_answer_after_an_edit(space))
+    if scenario == "diff" and space is ours:
+        ours.call.change(space.repo)
+        space.run(*DIFF)  # This puts the base into the cache.
+        ours.call.change(space.repo)
+        return space.run(*DIFF)
     if scenario in QUERIES and space is ours:
         query = ["cartographer", scenario, subject(scenario, ours.onboarding)]
         space.run(*query)  # The first query may fill caches that a map does not need.
         return space.run(*query)
-    # A query is held against the time that a peer takes to see that nothing has changed.
+    if scenario == "moved":
+        # A new second line is valid in every language, and moves every definition in the file.
+        file = space.repo / ours.call.file
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\n\n", 1))
+    elif scenario in ("edited", "served", "diff"):
+        ours.call.change(space.repo)
+    # What a peer lacks is held against the time that it takes to bring its index up to date.
     return space.run(*space.tool.later_run)
+
+
+async def first_answer_after_an_edit(space: Workspace) -> float:
+    request = {"target": subject("explain", space.onboarding)}
+    async with served(space.repo, space.environment) as client:
+        await timed(client, "explain", request)
+        space.call.change(space.repo)
+        await asyncio.sleep(SECONDS_BEFORE_A_QUESTION)
+        return await timed(client, "explain", request)
+
+
+def served(repo: Path, environment: dict[str, str]) -> Client:
+    arguments, variables = ["mcp", "-C", str(repo)], {**os.environ, **environment}
+    return Client(StdioServerParameters(command="cartographer", args=arguments, env=variables))
+
+
+async def timed(client: Client, tool: str, request: Json) -> float:
+    started = time.perf_counter()
+    result = await client.call_tool(tool, request)
+    if result.is_error:
+        raise BenchmarkError(f"{tool} failed: {result.content}")
+    return time.perf_counter() - started
 
 
 def subject(query: str, onboarding: Json) -> str:
@@ -199,11 +276,24 @@ def descendants_megabytes() -> float:
 def cells(scenario: str, results: list[float | None]) -> list[str]:
     pattern = "{:,.0f} MB" if scenario == "memory" else "{:.2f} s"
     texts = ["failed" if result is None else pattern.format(result) for result in results]
-    ours, *peers = results
-    if peers:
-        best = min(filter(None, peers), default=None)
-        texts.append(f"{best / ours:.2f}x" if best and ours else "")
+    if len(results) > 1:
+        texts.append(f"{found:.2f}x" if (found := ratio(results)) else "")
     return texts
+
+
+def ratio(results: list[float | None]) -> float | None:
+    """The best peer's figure over cartographer's."""
+    ours, *peers = results
+    best = min(filter(None, peers), default=None)
+    return best / ours if best and ours else None
+
+
+def print_ranges(ratios: dict[str, list[float]]) -> None:
+    columns = ["Scenario", "Projects", "Lowest ratio", "Median", "Highest"]
+    print("", table_row(columns), table_row(["---"] * len(columns)), sep="\n")
+    for scenario, found in ratios.items():
+        figures = (f"{pick(found):.2f}x" for pick in (min, median, max))
+        print(table_row([scenario, str(len(found)), *figures]))
 
 
 def table_row(texts: list[str]) -> str:
