@@ -18,7 +18,7 @@ class RepoOptions(TypedDict, total=False):
     exclude: Sequence[str]
     focus: str | None  # The one folder to map. Imports still resolve across the whole root.
     language: str | None  # Of the map's own words: "en" or "zh".
-    jobs: int | None  # The most parser processes. By default, one for each usable processor.
+    jobs: int | None  # The most worker processes. By default, one for each usable processor.
     cache: bool  # Whether to read and write the cache, which is the default.
     progress: Progress | None
 
