@@ -88,15 +88,15 @@ runs:
         DIFF_REPORT: ${{ steps.diff.outputs.report }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
       run: |
-        # The first line marks the comment as ours, so that the next push updates it.
+        # The next push updates the comment that starts with this line and that this token wrote.
         export MARKER="<!-- cartographer:diff $MAP_PATH -->"
         { echo "$MARKER"; cat "$DIFF_REPORT"; } > "$DIFF_REPORT.md"
         issues="repos/$GITHUB_REPOSITORY/issues"
-        ours='.[] | select(.body | startswith(env.MARKER)) | .id'
+        ours='[.comments[] | select(.viewerDidAuthor and (.body | startswith(env.MARKER))).url][0]'
         post() {
-          ids=$(gh api --paginate "$issues/$PULL_REQUEST/comments" --jq "$ours") || return
-          if [[ -n $ids ]]; then
-            gh api --silent -X PATCH "$issues/comments/${ids%%$'\n'*}" -F "body=@$DIFF_REPORT.md"
+          url=$(gh pr view "$PULL_REQUEST" -R "$GITHUB_REPOSITORY" --json comments --jq "$ours") || return
+          if [[ $url == *#issuecomment-* ]]; then
+            gh api --silent -X PATCH "$issues/comments/${url##*-}" -F "body=@$DIFF_REPORT.md"
           else
             gh api --silent -X POST "$issues/$PULL_REQUEST/comments" -F "body=@$DIFF_REPORT.md"
           fi

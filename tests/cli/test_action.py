@@ -1,5 +1,6 @@
 """The GitHub Action's script, run as a runner would run it."""
 
+import json
 import os
 import shutil
 import sys
@@ -75,22 +76,38 @@ def test_a_diff_reaches_the_summary_even_when_its_gate_fails(workspace):
     assert (workspace.parent / "outputs").read_text().startswith("report=")
 
 
+MARKER = "<!-- cartographer:diff services/tides -->"
+# It answers `pr view` from a file, through the filter in its last argument, and logs the rest.
+GH = """#!/bin/bash
+if [[ $1 == pr ]]; then jq -r "${!#}" "$0.json"; else echo "$@" >> "$0.log"; fi
+"""
+
+
+@pytest.mark.skipif(not shutil.which("jq"), reason="needs jq")
 @pytest.mark.parametrize(
-    ("found", "expected"),
+    ("comments", "expected"),
     [
-        ("", "POST repos/harbour/all/issues/7/comments"),
-        ("41\n42", "PATCH repos/harbour/all/issues/comments/41 "),
+        ([], "POST repos/harbour/all/issues/7/comments "),
+        ([(False, MARKER), (True, "Another job's.")], "POST repos/harbour/all/issues/7/comments "),
+        ([(False, MARKER), (True, MARKER)], "PATCH repos/harbour/all/issues/comments/2 "),
     ],
 )
-def test_one_comment_is_written_and_then_updated(workspace, tmp_path, found, expected):
-    report, calls, gh = tmp_path / "report", tmp_path / "calls", tmp_path / "bin/gh"
+def test_only_its_own_comment_is_updated(workspace, tmp_path, comments, expected):
+    report, gh = tmp_path / "report", tmp_path / "bin/gh"
     report.write_text("The diff.\n")
     gh.parent.mkdir()
-    gh.write_text(f'#!/bin/sh\necho "$@" >> {calls}\n[ "$2" != --paginate ] || echo "{found}"\n')
+    gh.write_text(GH)
     gh.chmod(0o755)
+    url = "https://forge.example/harbour/all/pull/7#issuecomment-"
+    listed = [
+        {"viewerDidAuthor": is_own, "body": body, "url": f"{url}{number}"}
+        for number, (is_own, body) in enumerate(comments, start=1)
+    ]
+    gh.with_suffix(".json").write_text(json.dumps({"comments": listed}))
     variables = {"PATH": f"{gh.parent}:{os.environ['PATH']}", "DIFF_REPORT": str(report)}
 
     assert act(workspace, step="comment", PULL_REQUEST="7", **variables).returncode == 0
 
-    assert expected in calls.read_text().splitlines()[-1]
-    assert report.with_suffix(".md").read_text().startswith("<!-- cartographer:diff services/tides")
+    (call,) = gh.with_suffix(".log").read_text().splitlines()
+    assert expected in call
+    assert report.with_suffix(".md").read_text() == f"{MARKER}\nThe diff.\n"
