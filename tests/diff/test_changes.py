@@ -151,6 +151,30 @@ def test_a_renamed_route_breaks_its_client(shop):
     assert not shop.diff().broken
 
 
+@pytest.mark.parametrize(
+    ("path", "server"),
+    [
+        (
+            "app.py",
+            "import flask\napp = flask.Flask('a')\n"
+            "@app.get('/offers/<code>')\ndef show(code):\n    return code\n",
+        ),
+        (
+            "app.js",
+            "const app = require('express')()\n"
+            "app.get('/offers/:code', (req, res) => {\n  res.send(req.params.code)\n})\n",
+        ),
+    ],
+)
+def test_a_route_stays_when_only_its_parameter_is_renamed(project, path, server):
+    repo = project(f"--- {path}\n{server}--- web.js\nfetch('/offers/spring')\n")
+    repo.edit(path, "code", "voucher")
+    diff = repo.diff()
+    assert [(r.path, r.change) for r in diff.routes] == [("/offers/{voucher}", "affected")]
+    assert [each.change for each in diff.changed if each.kind != "module"] == ["changed"]
+    assert not diff.broken
+
+
 def test_a_renamed_function_breaks_its_callers(shop):
     shop.edit("shop/prices.py", "def with_tax", "def taxed")
     assert [(each.file, each.line, each.reason) for each in shop.diff().broken] == [

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cartographer.analysis.codebase import TYPES
 from cartographer.analysis.diff.sides import Side
+from cartographer.analysis.diff.symbols import shape
 from cartographer.analysis.diff.system import paired_entities
 from cartographer.analysis.names import folder_of, short_name, stem
 from cartographer.analysis.testing.mentions import identifiers
@@ -199,7 +200,7 @@ class Breakages:
 
 def _address(endpoint: Endpoint) -> tuple[str, ...]:
     name = endpoint.name if endpoint.side == "uses" else ""
-    return endpoint.via, endpoint.method, endpoint.key, name
+    return endpoint.via, endpoint.method, shape(endpoint.key), name
 
 
 def _columns(entity: Entity) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.dependents import LikelyDependents, way_from
 from cartographer.analysis.diff.sides import Side
+from cartographer.analysis.diff.symbols import shape
 from cartographer.analysis.routes import Routes
 from cartographer.records.diff import Hop, Reaching, RouteChange
 from cartographer.records.graph import Symbol
@@ -24,6 +25,12 @@ class Reach:
     def routes(self, base: Codebase) -> list[RouteChange]:
         """A route has `changed` if it has another handler, and is `affected` by an edit to it."""
         before, after = _by_address(base), _by_address(self._codebase)
+        new = {
+            (method, shape(path)): path for method, path in after if (method, path) not in before
+        }
+        for method, path in [address for address in before if address not in after]:
+            if renamed := new.pop((method, shape(path)), None):
+                before[method, renamed] = before.pop((method, path))
         handler = self._codebase.shared(Routes).handler
         found = [
             RouteChange(*address, "removed", routes[0].file, routes[0].line)
@@ -36,7 +43,7 @@ class Reach:
             place = route.file, route.line
             if address not in before:
                 found.append(RouteChange(*address, "added", *place, way))
-            elif {r.symbol for r in routes} != {r.symbol for r in before[address]}:
+            elif _handlers(routes) != _handlers(before[address]):
                 found.append(RouteChange(*address, "changed", *place, way))
             elif way:
                 found.append(RouteChange(*address, "affected", *place, way))
@@ -74,6 +81,10 @@ def hops(symbols: Iterable[Symbol]) -> tuple[Hop, ...]:
 
 def _by_address(codebase: Codebase) -> dict[tuple[str, str], list[HttpRoute]]:
     return dict(grouped(codebase.shared(Routes).served, lambda route: (route.method, route.path)))
+
+
+def _handlers(routes: Iterable[HttpRoute]) -> set[str]:
+    return {shape(route.symbol) for route in routes}
 
 
 def _steps_to(path: DataPath, number: int | None) -> tuple[Hop, ...]:

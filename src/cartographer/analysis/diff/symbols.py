@@ -1,5 +1,6 @@
 """The symbols whose code differs. Moves, comments and reformatting are left out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import basename
@@ -14,6 +15,7 @@ from cartographer.records.tokens import Token
 
 # Namesakes in two files are one symbol, moved and edited, if they share this much of their code.
 _SAME_SYMBOL = 0.6
+_PARAMETER_NAME = re.compile(r"(\{\*?|/:)\w*")
 
 _Code = tuple[tuple[str, str, int], ...]
 
@@ -63,6 +65,11 @@ def edited_symbols(base: Side, head: Side, paths: Sequence[str]) -> list[Edit]:
     return [edit for edit in edits if not (_is_only_imports(edit) and edit.symbol.file in busy)]
 
 
+def shape(name: str) -> str:
+    """A route's path, or a handler that is named after one, without its parameters' names."""
+    return _PARAMETER_NAME.sub(r"\1", name)
+
+
 def _edits_in(base: Side, head: Side, path: str, stays: bool) -> Iterator[Edit]:
     # A formatter may move a token to a line that belongs to another symbol.
     is_in_both = _is_own(base, path) and _is_own(head, path)
@@ -74,7 +81,8 @@ def _edits_in(base: Side, head: Side, path: str, stays: bool) -> Iterator[Edit]:
         return
     # Overloads and anonymous functions are numbered by their order, so ids would pair them badly.
     before, after = (
-        grouped(_versions(side, path), lambda version: version.symbol.name) for side in (base, head)
+        grouped(_versions(side, path), lambda version: shape(version.symbol.name))
+        for side in (base, head)
     )
     for name in dict.fromkeys([*after, *before]):
         old, new = list(before[name]), []
