@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from configparser import Error as IniError
 from configparser import RawConfigParser
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 if TYPE_CHECKING:
     from yaml import Event
@@ -20,6 +22,20 @@ class Located(str):
     """A text that knows the line on which it was written."""
 
     line = 1
+
+
+@dataclass
+class Element:
+    """An XML element that knows its line. Its text includes that of its descendants."""
+
+    tag: str
+    attributes: dict[str, str]
+    line: int
+    children: list["Element"] = field(default_factory=list)
+    text: str = ""
+
+    def __getitem__(self, name: str) -> str:
+        return self.attributes.get(name, "")
 
 
 def parse_json(text: str) -> object:
@@ -67,6 +83,27 @@ def _xml_table(element: ElementTree.Element) -> Table:
         children[child.tag.rpartition("}")[2]].append(value)
     listed = {tag: found[0] if len(found) == 1 else found for tag, found in children.items()}
     return {**element.attrib, **listed}
+
+
+def parse_elements(text: str) -> Element:
+    """The root of an XML document, for the formats in which order and lines matter."""
+    parser, stack = expat.ParserCreate(), [Element("", {}, 1)]
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        stack.append(Element(tag.rpartition(":")[2], attributes, parser.CurrentLineNumber))
+        stack[-2].children.append(stack[-1])
+
+    def add_text(piece: str) -> None:
+        stack[-1].text += piece
+
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.CharacterDataHandler = start, add_text
+    parser.EndElementHandler = lambda _: add_text(f" {stack.pop().text} ")
+    try:
+        parser.Parse(text.lstrip(), True)
+    except expat.ExpatError as error:
+        raise ValueError(error) from None
+    return stack[0].children[0]
 
 
 def parse_yaml(text: str) -> object:

@@ -14,6 +14,13 @@ from cartographer.records.entities import AccessKind, Change, Query
 
 # The comments with which goose, dbmate, sql-migrate and Play start a migration's reverse.
 _REVERSE = re.compile(r"(?:--|#)[\s-]*(?:\+goose down|\+migrate down|migrate:down|!downs)", re.I)
+_TOKEN = re.compile(
+    r"""(?P<comment> (?:--|\#\ )[^\n]* | /\*.*?(?:\*/|\Z) )
+    | (?P<string> '\\'(?!\w) | '(?:[^'\\]|\\.)*' )
+    | (?P<quoted> "[^"\n]+" | `[^`\n]+` | (?<![\w\])])\[[^][\n]+\] )
+    | [@:$]?\w[\w$]* | \S""",
+    re.VERBOSE | re.DOTALL,
+)
 _TABLE_MODIFIERS = frozenset({"OR", "REPLACE", "UNLOGGED", "VIRTUAL", "CACHED", "MEMORY"})
 _CONSTRAINTS = frozenset(
     {"CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "CHECK", "EXCLUDE", "LIKE", "FULLTEXT"}
@@ -50,23 +57,19 @@ def read_sql(text: str, file: str, first_line: int = 1) -> tuple[list[Change], l
 
 
 def _tokens(text: str, line: int) -> list[_Token]:
-    from sqlparse import lexer, tokens
-
     found: list[_Token] = []
-    for kind, value in lexer.tokenize(text):  # type: ignore[no-untyped-call]
-        if kind in tokens.Comment:
+    counted = 0
+    for match in _TOKEN.finditer(text):
+        value, kind = match[0], match.lastgroup
+        line += text.count("\n", counted, match.start())
+        counted = match.start()
+        if kind == "comment":
             if _REVERSE.match(value):
                 break
-        elif kind in tokens.String.Single:
-            found.append(_Token(value[1:-1], "'", line))
-        elif not value.isspace():
-            if found and found[-1].word == ".":
-                del found[-2:]
-            if len(value) > 2 and value[0] in '"`[':
-                found.append(_Token(value[1:-1], "", line))
-            else:
-                found += (_Token(word, word.upper(), line) for word in value.split())
-        line += value.count("\n")
+            continue
+        if found and found[-1].word == ".":
+            del found[-2:]
+        found.append(_Token(value[1:-1], "", line) if kind else _Token(value, value.upper(), line))
     return found
 
 

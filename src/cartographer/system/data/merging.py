@@ -12,12 +12,13 @@ from cartographer.records.entities import Access, Entity, Field, Query, Relation
 from cartographer.records.graph import Exit, Graph
 from cartographer.system.data.drafts import Drafts, QueryCall
 from cartographer.system.data.migrations import Table, replay
-from cartographer.system.data.namesakes import Namesakes, name_key
+from cartographer.system.data.namesakes import MODEL_FOLDER, Namesakes, name_key
 from cartographer.system.findings import nearest
 
 _COLLECTION = re.compile(
     r"list|set|collection|array|tuple|enumerable|vec|many|writeonly|dynamic|\[\]", re.I
 )
+_SCHEMA_FILES = (".sql", ".sq", ".xml", ".yml", ".yaml", ".json")
 _MOST_MODELLED = 1 / 3
 _REFERENCE = re.compile(r".+_(?:id|uuid)")
 _BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w+)?")
@@ -50,7 +51,8 @@ def add_entities(graph: Graph, drafts: Drafts, schemas: Schemas) -> Graph:
 
 
 def _is_migration(path: str) -> bool:
-    return "migrat" in path.lower()
+    """A model may be named `AccountMigration`."""
+    return "migrat" in path.lower() and not MODEL_FOLDER.search(basename(dirname(path)))
 
 
 def _entities(
@@ -76,7 +78,12 @@ def _entities(
     users = defaultdict(list)
     for query in queries:
         users[name_key(query.name)].append(query.file)
-    classes = Namesakes(graph)
+    # Some ORMs store any class that a model's field holds.
+    for model in models:
+        for word in {word for field in model.fields for word in re.findall(r"\w+", field.type)}:
+            for key in by_key.keys() & {name_key(word), name_key(pluralize(word))}:
+                users[key].append(model.file)
+    classes = Namesakes(graph, [table.name for table in tables.values()])
     joins = []
     for key, table in by_key.items():
         if table.name in modelled:
@@ -94,7 +101,7 @@ def _entities(
 
 def _is_in_schema(table: Table) -> bool:
     """False for one that a string in ordinary code creates, which may be a probe or a sample."""
-    return table.file.lower().endswith(".sql") or _is_migration(table.file)
+    return table.file.lower().endswith(_SCHEMA_FILES) or _is_migration(table.file)
 
 
 def _columns(table: Table) -> tuple[Field, ...]:

@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from posixpath import dirname
+from posixpath import commonprefix, dirname
 
 from inflection import singularize
 
 from cartographer.records.graph import Graph, Symbol
 
-_MODEL_FOLDER = re.compile(r"(?:^|/)(?:models?|entit(?:y|ies)|domain)\b", re.IGNORECASE)
+MODEL_FOLDER = re.compile(r"(?:^|/)(?:models?|entit(?:y|ies)|domain)\b", re.IGNORECASE)
 
 
 def name_key(name: str) -> str:
@@ -18,7 +18,11 @@ def name_key(name: str) -> str:
 
 
 class Namesakes:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, tables: Sequence[str]) -> None:
+        # As in `wp_posts`, where every table has the application's prefix.
+        self._prefix = (
+            "".join(commonprefix(tables).lower().partition("_")[:2]) if tables[1:] else ""
+        )
         self._files = {f.path: f for f in graph.files if f.role in ("source", "generated")}
         self._classes = defaultdict(list)
         for symbol in graph.symbols:
@@ -28,7 +32,8 @@ class Namesakes:
 
     def class_of(self, table: str, users: Sequence[str]) -> Symbol | None:
         """The namesake that the files which query the table know best."""
-        names = dict.fromkeys((name_key(singularize(table.lower())), name_key(table)))
+        plain = table.lower().removeprefix(self._prefix if self._prefix.endswith("_") else "")
+        names = dict.fromkeys(map(name_key, (singularize(plain), plain, table)))
         counts = Counter(users)
         evidence = {s: self._evidence(s, counts) for name in names for s in self._classes[name]}
         best = max(evidence, key=evidence.__getitem__, default=None)
@@ -41,5 +46,5 @@ class Namesakes:
             return beside  # As sqlc writes them. Any other is a message or a client's type.
         known = beside + sum(n for user, n in users.items() if (user, file.path) in self._imports)
         languages = {self._files[user].language for user in users if user in self._files}
-        is_model = _MODEL_FOLDER.search(file.path) and languages <= {file.language}
-        return known + (users.total() if is_model else 0)
+        is_model = MODEL_FOLDER.search(file.path) and languages <= {file.language}
+        return known + (users.total() + 1 if is_model else 0)

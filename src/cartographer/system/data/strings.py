@@ -24,7 +24,7 @@ _STATEMENT = (
 )
 # Tells which strings are worth reading. A sentence, as in "Select a file from", has mixed case.
 _IS_SQL = re.compile(
-    rf"(?:^[\s({UNKNOWN}]*|[\n;]\s*)(?:{_STATEMENT})|\b(?:FROM|JOIN|INTO|UPDATE|TABLE)\s+[\w\"`\[]"
+    rf"(?:^[\s({UNKNOWN}]*|[\n;]\s*)(?:{_STATEMENT})|\b(?:FROM|JOIN|INTO|UPDATE|TABLE)\s+[\w\"`\[{UNKNOWN}]"
 )
 _KEYWORDS = ("from", "join", "into", "update", "table")
 _TEXTUAL = frozenset({form.Text, form.Join, form.Either, form.Collection, form.Tuple})
@@ -46,7 +46,7 @@ def read_strings(program: Program, drafts: Drafts) -> None:
         for number, site in enumerate(unit.facts.sites):
             receiver = site.callee.of if type(site.callee) is form.Attribute else None
             given = (receiver, *site.arguments, *(site.keywords or {}).values())
-            texts = _sql_in(given)
+            texts = _sql_in(program, unit, given)
             named = [each for each in given if last_name(each) in names] if names else ()
             for slot in (slot for each in named for slot in program.slots(Term(unit, each))):
                 if slot.variable in held:
@@ -65,7 +65,7 @@ def _variables_holding_sql(program: Program) -> Iterator[tuple[Variable, _Held]]
     for unit in program.own_units:
         for index, scope in enumerate(unit.facts.scopes):
             for name, variable in (*scope.variables.items(), ("", getattr(scope, "returns", None))):
-                if variable and variable.values and (texts := _sql_in(variable.values)):
+                if texts := variable and _sql_in(program, unit, variable.values):
                     yield variable, _Held(unit, index, name, texts)
 
 
@@ -76,24 +76,39 @@ def _add(drafts: Drafts, texts: list[str], unit: Unit, line: int, symbol: str) -
         drafts.queries += (replace(each, line=line, symbol=symbol) for each in queries)
 
 
-def _sql_in(expressions: Sequence[Expression | None]) -> list[str]:
+def _sql_in(program: Program, unit: Unit, expressions: Sequence[Expression | None]) -> list[str]:
     if _TEXTUAL.isdisjoint(map(type, expressions)):
         return []
-    texts = (text for each in expressions for text in _texts(each))
-    return [text for text in texts if _may_be_sql(text) and _IS_SQL.search(text)]
+    return [
+        "".join(_constant(program, Term(unit, part)) for part in parts)
+        for parts in _strings(expressions)
+        if _is_sql("".join(part.text if type(part) is form.Text else UNKNOWN for part in parts))
+    ]
 
 
-def _may_be_sql(text: str) -> bool:
-    """Rules out nearly every string at a fraction of the pattern's cost."""
-    return " " in text and any(map(text.lower().__contains__, _KEYWORDS))
+def _is_sql(text: str) -> bool:
+    # The first two tests rule out nearly every string at a fraction of the pattern's cost.
+    is_possible = " " in text and any(map(text.lower().__contains__, _KEYWORDS))
+    return is_possible and bool(_IS_SQL.search(text))
 
 
-def _texts(expression: Expression | None) -> Iterator[str]:
-    if type(expression) is form.Text:
-        yield expression.text
-    elif type(expression) is form.Join:
-        yield "".join(next(_texts(part), UNKNOWN) for part in expression.parts)
-    elif type(expression) is form.Either:
-        yield from (text for option in expression.options for text in _texts(option))
-    elif isinstance(expression, (form.Collection, form.Tuple)):
-        yield from (text for item in expression.items for text in _texts(item))
+def _strings(expressions: Sequence[Expression | None]) -> Iterator[list[Expression | None]]:
+    """Each string that these hold, as the parts that it is joined from."""
+    for each in expressions:
+        if type(each) is form.Text:
+            yield [each]
+        elif type(each) is form.Join:
+            yield [inner for part in each.parts for inner in next(_strings([part]), [part])]
+        elif type(each) is form.Either:
+            yield from _strings(each.options)
+        elif isinstance(each, (form.Collection, form.Tuple)):
+            yield from _strings(each.items)
+
+
+def _constant(program: Program, part: Term) -> str:
+    """A literal's text, or that of a name such as `TABLE_FEEDS`, which is only ever one."""
+    if type(part.node) is form.Text:
+        return part.node.text
+    slots = program.slots(part) if isinstance(part.node, (form.Name, form.Attribute)) else ()
+    values = [value for slot in slots for value in slot.variable.values]
+    return values[0].text if len(values) == 1 and type(values[0]) is form.Text else UNKNOWN
