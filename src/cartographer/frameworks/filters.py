@@ -24,6 +24,7 @@ def _drop(text: str, *patterns: str) -> str:
 FILTERS: dict[str, Callable[..., str]] = {
     "upper": str.upper,
     "lower": str.lower,
+    "if_upper": lambda text: text if text.isupper() else "",
     "snake": inflection.underscore,
     "kebab": lambda text: inflection.dasherize(inflection.underscore(text)),
     "pascal": inflection.camelize,

@@ -5,13 +5,23 @@ A real `.env` is never among a tree's paths. Only the examples that stand for on
 
 import re
 from collections.abc import Callable, Iterator
-from posixpath import basename
+from functools import partial
+from itertools import islice
+from posixpath import basename, dirname, split
 
+import tomli
 from msgspec.structs import replace
 
 from cartographer.manifests import shell
-from cartographer.manifests.formats import Table, line_naming, parse_properties, parse_yaml
-from cartographer.manifests.reader import ManifestReader
+from cartographer.manifests.formats import (
+    Table,
+    line_naming,
+    parse_ini,
+    parse_json,
+    parse_properties,
+    parse_yaml,
+)
+from cartographer.manifests.reader import ManifestReader, table_at
 from cartographer.records.configuration import SettingUse, is_key
 from cartographer.records.files import AUXILIARY
 
@@ -19,10 +29,20 @@ _EXAMPLE = r"(?:example|sample|template|dist|defaults?)"
 ENV_EXAMPLE = re.compile(rf"(?:[\w-]*\.)?env[._-]{_EXAMPLE}[\w.-]*|\.?{_EXAMPLE}\.env")
 """The name of a file that is meant to be copied to `.env`."""
 
+_FORMAT = r"(?P<format>ya?ml|toml|json|ini|cfg|conf|properties)"
+_OF_SETTINGS = r"(?:[\w-]*(?:config|configuration|settings)|conf|app|parameters|default)"
+# A file for the operator to copy, as in `config.example.yml` and `shop.toml.sample`.
+_SAMPLES = (
+    re.compile(rf"(?:{_OF_SETTINGS}[._-]{_EXAMPLE}|{_EXAMPLE}[._-]{_OF_SETTINGS})\.{_FORMAT}"),
+    re.compile(rf"(?:{_OF_SETTINGS}|[\w-]+(?=\.(?:toml|ini|properties)))\.{_FORMAT}\.{_EXAMPLE}"),
+)
+# Deeper down, a file with so plain a name is usually some tool's.
+_OWN = re.compile(rf"(?:(?:[\w-]+/)?conf(?:igs?)?/)?(?:config|settings|default)\.{_FORMAT}")
 _PROPERTIES = re.compile(r"(?:application|bootstrap)(-[\w-]+)?\.(?:properties|ya?ml)")
-# How a value refers to a variable: in Spring, in Compose, in ERB, and in Symfony or Prisma.
+# How a value refers to a variable: in Spring, in Compose, in HOCON, in ERB, and in Symfony or Prisma.
 _PLACEHOLDER = re.compile(r"\$\{(?P<name>[A-Z][A-Z\d_]*)(?::(?P<default>[^${}]*))?[}$]")
 _INTERPOLATION = re.compile(r"\$\{(?P<name>\w+):?\?")
+_SUBSTITUTION = re.compile(r"\$\{\??(?P<name>[A-Z][A-Z\d_]*)\}")
 _EMBEDDED = re.compile(
     r"""ENV(?:\[|\.fetch\(?\s*)["'](?P<name>\w+)["']"""
     r"""(?:(?:,|\)\s*\{|\]\s*\|\|)\s*["']?(?P<default>(?<=["'])[^"'\#]*(?=["'])|\d+|true|false))?"""
@@ -32,30 +52,63 @@ _ENV_CALL = re.compile(r"""\benv\((?:[\w.]*:)*"?(?P<name>[A-Z][A-Z\d_]*)"?\)""")
 _BUILD_PROPERTY = re.compile(r"@([\w.-]+)@")
 # These sections of appsettings.json are the host's, and the same in every project.
 _BOILERPLATE = ("Logging", "AllowedHosts", "Serilog", "$schema")
+# Spares nearly every path the other patterns.
+_MAY_HOLD_SETTINGS = re.compile(rf"env|\.(?:{_FORMAT}|prisma)\b")
+_PARSERS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("yml", "yaml"), parse_yaml),
+    **dict.fromkeys(("ini", "cfg", "conf"), parse_ini),
+    "toml": tomli.loads,
+    "json": parse_json,
+    "properties": parse_properties,
+}
+_MOST_KEYS = 500
+_Read = Callable[[ManifestReader, str], Iterator[SettingUse]]
 
 
 def read_settings_files(reader: ManifestReader) -> Iterator[SettingUse]:
-    for path in reader.tree.paths:
-        read = _reader_of(path)
-        if read and not AUXILIARY.search(path):
-            yield from (use for use in read(reader, path) if is_key(use.name))
+    for path in filter(_MAY_HOLD_SETTINGS.search, reader.tree.paths):
+        if not AUXILIARY.search(path):
+            uses = (use for read in _readers_of(reader, path) for use in read(reader, path))
+            yield from (use for use in uses if is_key(use.name))
 
 
-def _reader_of(path: str) -> Callable[[ManifestReader, str], Iterator[SettingUse]] | None:
-    name = basename(path)
-    if "env" in name and ENV_EXAMPLE.fullmatch(name):
-        return _env_example
-    if name.startswith("appsettings.") and name.endswith(".json"):
-        return _app_settings
-    if "/resources/" in path and _PROPERTIES.fullmatch(name):
-        return _properties
-    if name.endswith(".prisma"):
-        return _prisma
+def _readers_of(reader: ManifestReader, path: str) -> Iterator[_Read]:
+    folder, name = split(path)
     is_yaml = name.endswith((".yml", ".yaml", ".yml.sample", ".yml.example"))
-    if is_yaml and "compose" in name:
-        return _compose
-    is_configuration = "/config/" in f"/{path}" and "/locales/" not in path
-    return _framework_yaml if is_yaml and is_configuration else None
+    # A Spring Cloud Config server keeps a file for each service beside the shared one.
+    is_served = basename(dirname(folder)) == "resources" and is_yaml
+    if ENV_EXAMPLE.fullmatch(name):
+        yield _env_example
+    elif name.startswith("appsettings.") and name.endswith(".json"):
+        yield _app_settings
+    elif ("/resources/" in path and _PROPERTIES.fullmatch(name)) or (is_served and f"{folder}/application.yml" in reader.paths):
+        yield _properties
+    elif name in ("application.conf", "reference.conf"):
+        yield partial(_references, form=_SUBSTITUTION)
+    elif name.endswith(".prisma"):
+        yield _prisma
+    elif is_yaml and "compose" in name:
+        yield _compose
+    elif (
+        found := _SAMPLES[0].fullmatch(name) or _SAMPLES[1].fullmatch(name) or _OWN.fullmatch(path)
+    ):
+        yield partial(_sample, format=found["format"])
+    if is_yaml and "/config/" in f"/{path}" and "/locales/" not in path:
+        yield from (partial(_references, form=form) for form in (_EMBEDDED, _ENV_CALL))
+
+
+def _sample(reader: ManifestReader, path: str, format: str) -> Iterator[SettingUse]:
+    """Its values may be anyone's, so they are no defaults."""
+    text = reader.text(path)
+    try:
+        table = table_at(_PARSERS[format](text))
+    except (ValueError, RecursionError):  # It may be a template for some tool to fill.
+        return
+    # Symfony and Rails put one heading above all the keys.
+    table = table_at(table, "parameters") or table_at(table, "production") or table
+    for key, value in islice(_flattened(table, "."), _MOST_KEYS):
+        line = getattr(value, "line", 0) or line_naming(text, key.rpartition(".")[2])
+        yield SettingUse(key, path, line, "example", sample=str(value))
 
 
 def _env_example(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
@@ -106,11 +159,10 @@ def _resolved(value: str) -> str:
 
 
 def _app_settings(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
-    """As variables, in which `__` separates the sections."""
     text, is_base = reader.text(path), basename(path) == "appsettings.json"
-    for key, value in _flattened(reader.json(path), "__"):
+    for key, value in _flattened(reader.json(path), ":"):
         if not key.startswith(_BOILERPLATE):
-            use = SettingUse(key, path, line_naming(text, key.rpartition("__")[2]), "file")
+            use = SettingUse(key, path, line_naming(text, key.rpartition(":")[2]), "file")
             yield replace(use, default=value) if is_base else replace(use, sample=value)
 
 
@@ -122,11 +174,6 @@ def _compose(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
     """The variables without which Compose refuses to start."""
     for use in _references(reader, path, _INTERPOLATION):
         yield replace(use, origin="example", required=True)
-
-
-def _framework_yaml(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
-    yield from _references(reader, path, _EMBEDDED)
-    yield from _references(reader, path, _ENV_CALL)
 
 
 def _references(reader: ManifestReader, path: str, form: re.Pattern[str]) -> Iterator[SettingUse]:

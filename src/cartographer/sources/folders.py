@@ -173,7 +173,11 @@ class Folders:
             return "generated"
         if self._is_tests(folder, name, above):
             return "test"
-        if _EXAMPLES.fullmatch(name) and not (name == "example" and self._package(folder)):
+        # A package with models of its own is a part of the product, which stores examples.
+        is_part = self._package(folder) and (
+            name == "example" or "models.py" in self._files[folder]
+        )
+        if _EXAMPLES.fullmatch(name) and not is_part:
             return "example"
         if _MIGRATION_RUNNER in self._files[folder]:
             return "script"

@@ -1,7 +1,7 @@
 """Each setting once, from all the places that read or list it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from posixpath import basename
 
@@ -10,16 +10,19 @@ from msgspec.structs import replace
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.documents import read_readme
 from cartographer.analysis.excerpts import first_sentence
-from cartographer.analysis.running.homes import FOR_TESTS
-from cartographer.analysis.running.literals import quoted_keys
+from cartographer.analysis.running.documented import documented_keys
+from cartographer.analysis.running.homes import FOR_TESTS, Homes
 from cartographer.frameworks.patterns import matches
-from cartographer.records.configuration import SettingUse
+from cartographer.records.configuration import SettingUse, is_key
 from cartographer.records.operations import Need, Setting
 
 # The system or a tool sets these, so they say little about the project.
 _AMBIENT = (
     "{HOME,PATH,USER,USERNAME,SHELL,TERM,LANG,TMPDIR,TEMP,PWD,CI,EDITOR,PAGER,APPDATA,HOSTNAME}",
     "{USERPROFILE,XDG_*,NODE_ENV,DEV,PROD,MODE,SSR,DJANGO_SETTINGS_MODULE,BUNDLE_GEMFILE}",
+)
+_FAILS = re.compile(
+    r"\b(?:throw|raise|panic|abort|Fatalf?)\b\s*.*\s*.*(?:required|must be|not set|not defined|[Mm]issing).*"
 )
 _ORIGINS = ("code", "file", "example")
 
@@ -34,15 +37,27 @@ class Configuration:
     def uses(self) -> Mapping[str, Sequence[SettingUse]]:
         """By key, with the code's reads first. What only tools and scripts read is left out."""
         own = list(filter(self._is_own, self._codebase.graph.settings))
-        own += quoted_keys(self._codebase, {use.name for use in own if use.origin == "code"})
+        own += list(documented_keys(self._codebase, own))
+        own += filter(self._is_own, self._deployed())
         ordered = sorted(own, key=lambda u: (_ORIGINS.index(u.origin), u.file, u.line, u.name))
         groups = grouped(ordered, lambda use: _identity(use.name)).values()
-        return {uses[0].name: uses for uses in groups}
+        # .NET's `A:B` is `A__B` as a variable, which is how some projects are configured.
+        by_variables = any("__" in use.name and not use.name.isupper() for use in own) or any(
+            each.kind == "aspire" for each in self._codebase.graph.deployments
+        )
+        return {uses[0].name.replace(":", "__" if by_variables else ":"): uses for uses in groups}
+
+    def _deployed(self) -> Iterator[SettingUse]:
+        """What the project's own containers are given. A framework may be the one to read it."""
+        homes = self._codebase.shared(Homes)
+        for each in self._codebase.graph.deployments:
+            if each.kind == "compose" and homes.of(each) is not None:
+                variables = (v for v in each.environment if is_key(v.name))
+                yield from (SettingUse(v.name, each.file, v.line, "example") for v in variables)
 
     def named(self, name: str) -> str | None:
-        """The key that a typed name stands for. .NET's `A:B` is also `A__B`."""
-        wanted = _identity(name.replace(":", "__"))
-        return next((key for key in self.uses if _identity(key) == wanted), None)
+        """The key that a typed name stands for."""
+        return next((key for key in self.uses if _identity(key) == _identity(name)), None)
 
     def setting(self, name: str) -> Setting:
         uses = self.uses[name]
@@ -55,8 +70,8 @@ class Configuration:
         # A file that also reads the key without failing has usually checked it first.
         checked = {use.file for use in uses if use.origin == "code" and not use.required}
         insisting = [use for use in uses if use.required and use.file not in checked]
-        required = bool(insisting) and not stated
         reads = [use for use in uses if use.origin == "code"]
+        required = bool(insisting or any(map(self._is_checked_at_start, reads))) and not stated
         first = (insisting if required and not reads else stated or reads or uses)[0]
         return Setting(
             name,
@@ -97,6 +112,17 @@ class Configuration:
         has_fallback = any(use.default is not None or use.fallback for use in self.uses[name])
         return replace(setting, required=True) if is_only_address and not has_fallback else setting
 
+    def _is_checked_at_start(self, use: SettingUse) -> bool:
+        """As in `if (!url) throw Error("DATABASE_URL must be set")`, outside any other branch."""
+        symbol = self._codebase.symbols.get(use.symbol)
+        if symbol is None or (symbol.kind != "module" and symbol.name != "main"):
+            return False
+        lines = self._codebase.lines(use.file)[use.line - 1 : use.line + 3]
+        indent = len(lines[0]) - len(lines[0].lstrip()) if lines else 0
+        failure = _FAILS.search("\n".join(lines))
+        is_nested = indent > (0 if symbol.kind == "module" else 1 if lines[0][:1] == "\t" else 4)
+        return bool(failure and use.name in failure[0] and not is_nested and "&&" not in lines[0])
+
     def _is_own(self, use: SettingUse) -> bool:
         codebase = self._codebase
         file = codebase.files.get(use.file)
@@ -113,7 +139,7 @@ def _identity(name: str) -> str:
     """Spring and .NET match their keys loosely. A plain variable is exact."""
     if "." in name:
         return name.lower().replace("-", "").replace("_", "")
-    return name.lower() if "__" in name else name
+    return name.lower().replace(":", "__") if "__" in name or ":" in name else name
 
 
 def _configures_framework(path: str) -> bool:

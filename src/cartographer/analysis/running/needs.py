@@ -114,7 +114,7 @@ class Needs:
                     yield Sign("sqlite", "default", *place)
                 elif use.sample and (kind := kind_of_value(name, use.sample)):
                     yield Sign(kind, "example" if use.origin == "example" else "named", *place)
-                elif use.origin != "example" and (kind := kind_of_key(name)):
+                elif kind := kind_of_key(name):
                     yield Sign(kind, "named", *place)
 
     def _falls_back_on_file(self, key: str, use: SettingUse) -> bool:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+import tomli
 
 from cartographer.analysis.names import name_words, word_set
 from cartographer.frameworks.patterns import matches
@@ -15,7 +16,9 @@ _ADDRESS_WORDS = word_set(
     "bucket issuer key connection"
 )
 _DATABASE_WORDS = word_set("db database datasource dbengine dbhost sqlalchemy")
-_CHOOSING_WORDS = word_set("driver dialect adapter engine dbengine connection client type provider")
+_CHOOSING_WORDS = word_set(
+    "driver dialect adapter engine dbengine connection client type provider mailer store backend"
+)
 _SWITCHES = word_set("use enable enabled disable disabled")
 _SCHEME = re.compile(r"(?:jdbc:|r2dbc:)?([a-z][a-z\d]*)(?:\+\w+)?:")
 
@@ -34,8 +37,8 @@ class System(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def systems() -> Mapping[str, System]:
-    data = Path(__file__).with_name("systems.toml").read_bytes()
-    return msgspec.toml.decode(data, type=dict[str, System])
+    text = Path(__file__).with_name("systems.toml").read_text(encoding="utf-8")
+    return msgspec.convert(tomli.loads(text), dict[str, System])
 
 
 def system(kind: str) -> System:
@@ -56,12 +59,11 @@ def kind_of_image(image: str) -> str:
 
 
 def kind_of_value(key: str, value: str) -> str:
-    """The system that an address leads to, or the database that a setting chooses by name."""
+    """The system that an address leads to, or that a setting chooses by name."""
     if scheme := _SCHEME.match(value):
         return next((kind for kind, each in systems().items() if scheme[1] in each.schemes), "")
     name = value.rpartition(".")[2].lower()  # As in `django.db.backends.mysql`.
-    named = (kind for kind, each in systems().items() if each.database and name in each.schemes)
-    kind = next(named, "")
+    kind = next((kind for kind, each in systems().items() if name in each.schemes), "")
     return kind if set(name_words(key)[-1:]) & (_CHOOSING_WORDS | _DATABASE_WORDS) else ""
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
+import tomli
 
 from cartographer.frameworks.patterns import expand, matches
 from cartographer.manifests.reader import ManifestReader, join
@@ -65,7 +66,8 @@ _ROLES: tuple[Role, ...] = (
 
 @cache
 def _tools() -> _Tools:
-    return msgspec.toml.decode(Path(__file__).with_name("tools.toml").read_bytes(), type=_Tools)
+    text = Path(__file__).with_name("tools.toml").read_text(encoding="utf-8")
+    return msgspec.convert(tomli.loads(text), _Tools)
 
 
 def unwrapped(words: Sequence[str]) -> list[str]:

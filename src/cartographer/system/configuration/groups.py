@@ -1,11 +1,11 @@
-"""Classes and objects whose fields are filled from settings, one key for each."""
+"""Classes, objects and modules whose fields are filled from settings, one key for each."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from cartographer.frameworks.patterns import matches
 from cartographer.frameworks.rules import SettingGroup
-from cartographer.linking.values import ClassValue, Slot
+from cartographer.linking.values import ClassValue, ModuleValue, Slot
 from cartographer.records import expressions as form
 from cartographer.records.configuration import SettingUse
 from cartographer.records.facts import Class
@@ -17,6 +17,7 @@ from cartographer.system.steps.names import name_of
 from cartographer.system.terms import Term
 
 _DEEPEST_GROUP = 5
+_Group = ClassValue | ModuleValue
 
 
 def bound_fields(reader: Reader) -> Iterator[tuple[SettingGroup, SettingUse]]:
@@ -36,17 +37,18 @@ def bound_fields(reader: Reader) -> Iterator[tuple[SettingGroup, SettingUse]]:
             yield from ((rule, use) for use in _keys(reader, rule, [cls], prefix))
 
 
-def _group(reader: Reader, rule: SettingGroup, match: Match) -> tuple[ClassValue, str] | None:
+def _group(reader: Reader, rule: SettingGroup, match: Match) -> tuple[_Group, str] | None:
     target = reader.pick(match.term, rule.target)
     if target is None:
         return None
-    classes = reader.program.classes(reader.evaluator.origin(target))
-    classes = classes or reader.program.classes(target)
-    return (classes[0], reader.text(match.term, rule.prefix)) if classes else None
+    found, classes = reader.evaluator.origin(target), reader.program.classes
+    module = [found.defined] if type(found.defined) is ModuleValue else []
+    groups: Sequence[_Group] = module or classes(found) or classes(target)
+    return (groups[0], reader.text(match.term, rule.prefix)) if groups else None
 
 
 def _keys(
-    reader: Reader, rule: SettingGroup, path: Sequence[ClassValue], prefix: str
+    reader: Reader, rule: SettingGroup, path: Sequence[_Group], prefix: str
 ) -> Iterator[SettingUse]:
     for field in _fields(reader, rule, path[-1]):
         cls = _nested(reader, rule, field)
@@ -58,7 +60,7 @@ def _keys(
 
 
 def _key(
-    reader: Reader, rule: SettingGroup, cls: ClassValue, field: Term, prefix: str
+    reader: Reader, rule: SettingGroup, cls: _Group, field: Term, prefix: str
 ) -> SettingUse | None:
     program, name = reader.program, reader.text(field, rule.name)
     alias = reader.text(field, rule.alias)
@@ -66,7 +68,8 @@ def _key(
         return None
     # The code may fill a field itself, as in `Settings(secret=generated)`.
     key = name_of(reader, field)
-    is_given = any(key in (call.site.keywords or ()) for call, _ in program.callers.get(cls, ()))
+    callers = program.callers.get(cls, ()) if type(cls) is ClassValue else ()
+    is_given = any(key in (call.site.keywords or ()) for call, _ in callers)
     return SettingUse(
         alias or prefix + name,
         field.unit.path,
@@ -77,16 +80,20 @@ def _key(
     )
 
 
-def _fields(reader: Reader, rule: SettingGroup, cls: ClassValue) -> list[Term]:
+def _fields(reader: Reader, rule: SettingGroup, cls: _Group) -> list[Term]:
     """With the inherited ones. Only an interface's methods stand for fields."""
-    program = reader.program
-    own = [each for each in program.names.lineage(cls) if not each.unit.prelude]
-    keys = dict.fromkeys(key for each in own for _, part in each.parts for key in part.variables)
-    names = [
-        key for key in keys if without_marks(key).isidentifier() and not matches(key, rule.skipped)
+    names = reader.program.names
+    if isinstance(cls, ModuleValue):
+        variables = [(unit, each) for unit, part in cls.parts for each in part.variables.values()]
+        return [Term(unit, names.definitions.slot(unit, each)) for unit, each in variables]
+    parts = [part for each in names.lineage(cls) if not each.unit.prelude for _, part in each.parts]
+    slots = [
+        slot
+        for key in dict.fromkeys(key for part in parts for key in part.variables)
+        if without_marks(key).isidentifier() and not matches(key, rule.skipped)
+        for slot in reader.program.hierarchy.declared(cls, key)[:1]
     ]
-    slots = [slot for key in names for slot in program.hierarchy.declared(cls, key)[:1]]
-    return [Term(slot.unit, slot) for slot in slots if _is_field(cls, slot)]
+    return [Term(s.unit, s) for s in slots if not s.unit.prelude and _is_field(cls, s)]
 
 
 def _is_field(cls: ClassValue, slot: Slot) -> bool:
@@ -99,7 +106,9 @@ def _is_field(cls: ClassValue, slot: Slot) -> bool:
 
 def _nested(reader: Reader, rule: SettingGroup, field: Term) -> ClassValue | None:
     """The class of a field that holds further settings. An enumeration is a single value."""
-    typed = [*reader.terms(field, "@origin.@returns"), field] if rule.nested else []
+    if not rule.nested or (rule.alias and any(reader.texts(field, rule.alias))):
+        return None
+    typed = [*reader.terms(field, "@origin.@returns"), field]
     cls = next((cls for each in typed for cls in reader.program.classes(each)), None)
     if cls is None or any("Enum" in base.name for base in cls.external_bases):
         return None

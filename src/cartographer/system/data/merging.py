@@ -19,7 +19,7 @@ _COLLECTION = re.compile(
     r"list|set|collection|array|tuple|enumerable|vec|many|writeonly|dynamic|\[\]", re.I
 )
 _SCHEMA_FILES = (".sql", ".sq", ".xml", ".yml", ".yaml", ".json")
-_MOST_MODELLED = 1 / 3
+_MOST_MODELLED = 1 / 5
 _REFERENCE = re.compile(r".+_(?:id|uuid)")
 _BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w+)?")
 
@@ -75,14 +75,7 @@ def _entities(
         # A class that others extend, and that the schema has no table for, is only their base.
         if table or not tables or model.symbol not in bases:
             entities.append(model)
-    users = defaultdict(list)
-    for query in queries:
-        users[name_key(query.name)].append(query.file)
-    # Some ORMs store any class that a model's field holds.
-    for model in models:
-        for word in {word for field in model.fields for word in re.findall(r"\w+", field.type)}:
-            for key in by_key.keys() & {name_key(word), name_key(pluralize(word))}:
-                users[key].append(model.file)
+    users = _users(models, queries)
     classes = Namesakes(graph, [table.name for table in tables.values()])
     joins = []
     for key, table in by_key.items():
@@ -97,6 +90,18 @@ def _entities(
                 entity = replace(entity, name=cls.name, file=cls.file, line=cls.line, symbol=cls.id)
             entities.append(entity)
     return entities, joins
+
+
+def _users(models: Sequence[Entity], queries: Sequence[Query]) -> dict[str, list[str]]:
+    """The files that name each table. Some ORMs store any class that a model's field holds."""
+    users = defaultdict(list)
+    for query in queries:
+        users[name_key(query.name)].append(query.file)
+    for model in models:
+        for word in {word for field in model.fields for word in re.findall(r"\w+", field.type)}:
+            for key in {name_key(word), name_key(word) + "s"} if word[0].isupper() else ():
+                users[key].append(model.file)
+    return users
 
 
 def _is_in_schema(table: Table) -> bool:
