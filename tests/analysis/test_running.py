@@ -210,6 +210,7 @@ class TestConfiguration:
         assert found == {
             "DATABASE_URL": (None, True),
             "SECRET_KEY": (None, True),
+            "PRICES_URL": (None, False),
             "PAGE_SIZE": ("20", False),
             "LIMIT": (None, False),
             "ADMIN_PASSWORD": ("[redacted]", False),

@@ -87,6 +87,13 @@ def _gradle(reader: ManifestReader, path: str) -> Iterator[str]:
             yield from (":".join(word.split(":")[:2]) for word in words if ":" in word)
 
 
+def _sbt(reader: ManifestReader, path: str) -> Iterator[str]:
+    for line in reader.text(path).split("\n"):
+        parts = [part.split('"')[-2] for part in line.split("%") if part.count('"') == 2]
+        if "% test" not in line.replace('"', "").lower() and len(parts) > 1:
+            yield ":".join(parts[:2])
+
+
 def _version_catalog(reader: ManifestReader, path: str) -> Iterator[str]:
     for library in table_at(reader.toml(path), "libraries").values():
         module = text_at(library) or text_at(library, "module")
@@ -131,6 +138,7 @@ _MANIFESTS: dict[str, tuple[str, _Names]] = {
     "pom.xml": ("jvm", _pom),
     "build.gradle": ("jvm", _gradle),
     "build.gradle.kts": ("jvm", _gradle),
+    "build.sbt": ("scala", _sbt),
     "libs.versions.toml": ("jvm", _version_catalog),
     ".csproj": ("csharp", _dotnet_project),
     "Gemfile": ("ruby", _gemfile),

@@ -30,7 +30,7 @@ def _element(tag: str, table: object) -> Element:
 
 
 def read_changelog(root: Element, file: str) -> Iterator[Change]:
-    for change_set in root.children:
+    for change_set in (root, *root.children):
         for step in change_set.children if change_set.tag == "changeSet" else ():
             yield from _changes(step, file)
 

@@ -18,7 +18,8 @@ _RUN_ONCE = re.compile(r"migrat|seed|schema|dump|upgrade|changelog|\bdata\.sql$|
 _DEFINES = re.compile(r"\btable\b", re.I)
 # Only the XML, YAML and JSON files in such places are opened.
 _OF_DATABASE = re.compile(
-    r"change-?(?:log|set)|liquibase|migrat|\bdb\b|\b(?:orm|dcm|hbm)\.xml|(?:mapper|dao|batis).*xml$"
+    r"change-?(?:log|set)|liquibase|migrat|\bdb\b|\b(?:orm|dcm|hbm)\.xml"
+    r"|(?:mapper|dao|batis|schema|update|upgrade).*xml$"
 )
 # A longer file is a dump of data, and its tables are defined near its start, if at all.
 _LONGEST = 400_000
@@ -52,7 +53,7 @@ def _add_sql(schemas: Schemas, text: str, path: str) -> None:
 
 
 def _add_markup(schemas: Schemas, text: str, path: str) -> None:
-    if "databaseChangeLog" in text:
+    if "databaseChangeLog" in text or "<changeSet" in text:
         parse = parse_elements if path.endswith(".xml") else yaml_changelog
         schemas.changes.extend(read_changelog(parse(text), path))
     elif "<mapper" in text:

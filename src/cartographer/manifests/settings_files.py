@@ -29,12 +29,11 @@ _EXAMPLE = r"(?:example|sample|template|dist|defaults?)"
 ENV_EXAMPLE = re.compile(rf"(?:[\w-]*\.)?env[._-]{_EXAMPLE}[\w.-]*|\.?{_EXAMPLE}\.env")
 """The name of a file that is meant to be copied to `.env`."""
 
-_FORMAT = r"(?P<format>ya?ml|toml|json|ini|cfg|conf|properties)"
-_OF_SETTINGS = r"(?:[\w-]*(?:config|configuration|settings)|conf|app|parameters|default)"
+_FORMAT = r"(?:ya?ml|toml|json|ini|cfg|conf|properties)"
 # A file for the operator to copy, as in `config.example.yml` and `shop.toml.sample`.
-_SAMPLES = (
-    re.compile(rf"(?:{_OF_SETTINGS}[._-]{_EXAMPLE}|{_EXAMPLE}[._-]{_OF_SETTINGS})\.{_FORMAT}"),
-    re.compile(rf"(?:{_OF_SETTINGS}|[\w-]+(?=\.(?:toml|ini|properties)))\.{_FORMAT}\.{_EXAMPLE}"),
+_SAMPLE = re.compile(rf"(?:^|[._-]){_EXAMPLE}(?:[._-]|$)")
+_OF_SETTINGS = re.compile(
+    r"(?<![a-z])conf|settings|^(?:app|parameters)\.|\.(?:toml|ini|properties)"
 )
 # Deeper down, a file with so plain a name is usually some tool's.
 _OWN = re.compile(rf"(?:(?:[\w-]+/)?conf(?:igs?)?/)?(?:config|settings|default)\.{_FORMAT}")
@@ -81,7 +80,9 @@ def _readers_of(reader: ManifestReader, path: str) -> Iterator[_Read]:
         yield _env_example
     elif name.startswith("appsettings.") and name.endswith(".json"):
         yield _app_settings
-    elif ("/resources/" in path and _PROPERTIES.fullmatch(name)) or (is_served and f"{folder}/application.yml" in reader.paths):
+    elif ("/resources/" in path and _PROPERTIES.fullmatch(name)) or (
+        is_served and f"{folder}/application.yml" in reader.paths
+    ):
         yield _properties
     elif name in ("application.conf", "reference.conf"):
         yield partial(_references, form=_SUBSTITUTION)
@@ -89,19 +90,18 @@ def _readers_of(reader: ManifestReader, path: str) -> Iterator[_Read]:
         yield _prisma
     elif is_yaml and "compose" in name:
         yield _compose
-    elif (
-        found := _SAMPLES[0].fullmatch(name) or _SAMPLES[1].fullmatch(name) or _OWN.fullmatch(path)
-    ):
-        yield partial(_sample, format=found["format"])
+    elif _OWN.fullmatch(path) or (_SAMPLE.search(name) and _OF_SETTINGS.search(name)):
+        yield _sample
     if is_yaml and "/config/" in f"/{path}" and "/locales/" not in path:
         yield from (partial(_references, form=form) for form in (_EMBEDDED, _ENV_CALL))
 
 
-def _sample(reader: ManifestReader, path: str, format: str) -> Iterator[SettingUse]:
+def _sample(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
     """Its values may be anyone's, so they are no defaults."""
     text = reader.text(path)
+    parse = next(filter(None, map(_PARSERS.get, reversed(basename(path).split(".")))), None)
     try:
-        table = table_at(_PARSERS[format](text))
+        table = table_at(parse(text)) if parse else {}
     except (ValueError, RecursionError):  # It may be a template for some tool to fill.
         return
     # Symfony and Rails put one heading above all the keys.

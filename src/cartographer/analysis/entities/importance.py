@@ -15,7 +15,7 @@ from cartographer.records.entities import Entity
 # Nearly all code names these, whatever the application is for.
 _COMMON = frozenset({"user", "account", "setting", "config", "configuration"})
 _COMMON_DISCOUNT = 0.5
-_SUFFIX = re.compile(r"(?<=[a-z])(?:Model|Entity)$")
+_SUFFIX = re.compile(r"(?<=[a-z])(?:Model|Entity|Table)$")
 _ENGLISH_STRINGS = re.compile(
     r"(?:(?:^|[/._])en(?:[-_](?:US|GB))?(?:/.*)?|/messages)"
     r"\.(?:json|ya?ml|po|xlf|properties|php|ftl|toml)$|/values/strings\.xml$"

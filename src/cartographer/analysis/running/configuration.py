@@ -19,10 +19,11 @@ from cartographer.records.operations import Need, Setting
 # The system or a tool sets these, so they say little about the project.
 _AMBIENT = (
     "{HOME,PATH,USER,USERNAME,SHELL,TERM,LANG,TMPDIR,TEMP,PWD,CI,EDITOR,PAGER,APPDATA,HOSTNAME}",
-    "{USERPROFILE,XDG_*,NODE_ENV,DEV,PROD,MODE,SSR,DJANGO_SETTINGS_MODULE,BUNDLE_GEMFILE}",
+    "{PYTHON*,USERPROFILE,XDG_*,NODE_ENV,DEV,PROD,MODE,SSR,DJANGO_SETTINGS_MODULE,BUNDLE_GEMFILE}",
 )
 _FAILS = re.compile(
-    r"\b(?:throw|raise|panic|abort|Fatalf?)\b\s*.*\s*.*(?:required|must be|not set|not defined|[Mm]issing).*"
+    r"\b(?:throw|raise|panic|abort|Fatalf?)\b.{0,200}\n?.{0,200}"
+    r"(?:required|must be|not set|not defined|[Mm]issing).*"
 )
 _ORIGINS = ("code", "file", "example")
 
@@ -41,11 +42,14 @@ class Configuration:
         own += filter(self._is_own, self._deployed())
         ordered = sorted(own, key=lambda u: (_ORIGINS.index(u.origin), u.file, u.line, u.name))
         groups = grouped(ordered, lambda use: _identity(use.name)).values()
-        # .NET's `A:B` is `A__B` as a variable, which is how some projects are configured.
-        by_variables = any("__" in use.name and not use.name.isupper() for use in own) or any(
-            each.kind == "aspire" for each in self._codebase.graph.deployments
-        )
-        return {uses[0].name.replace(":", "__" if by_variables else ":"): uses for uses in groups}
+        separator = "__" if self._is_set_by_variables(own) else ":"
+        return {uses[0].name.replace(":", separator): uses for uses in groups}
+
+    def _is_set_by_variables(self, uses: Sequence[SettingUse]) -> bool:
+        """Whether the project itself sets .NET's `A:B` as the variable `A__B`."""
+        keys = {_identity(use.name) for use in uses if ":" in use.name}
+        is_hosted = any(each.kind == "aspire" for each in self._codebase.graph.deployments)
+        return is_hosted or any(use.name.lower() in keys for use in uses)
 
     def _deployed(self) -> Iterator[SettingUse]:
         """What the project's own containers are given. A framework may be the one to read it."""

@@ -14,7 +14,7 @@ from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.running.systems import kind_of_key
 from cartographer.records.configuration import SettingUse
 
-_VARIABLE = re.compile(r"[A-Z](?<!\w[A-Z])[A-Z\d]*(?:_+[A-Z\d]+)+\b|PORT\b|HOST\b|DEBUG\b")
+_VARIABLE = re.compile(r"[A-Z](?<!\w[A-Z])[A-Z\d]*(?:_+[A-Z\d]+)+\b|\b(?:PORT|HOST|DEBUG)\b")
 _HOLDS_SETTINGS = re.compile(
     r"(?:^|[/_.-])(?:conf|config|configuration|settings|env|environment)[/_.-]"
 )
@@ -35,7 +35,7 @@ def documented_keys(codebase: Codebase, uses: Sequence[SettingUse]) -> Iterator[
 
 
 def _in_code_of_settings(codebase: Codebase, uses: Sequence[SettingUse]) -> Iterator[SettingUse]:
-    """Each name in capitals there. On a line that reads a known key, another only holds it."""
+    """Each name in capitals that is quoted there, or is the member of an object or class."""
     known = {use.name for use in uses if use.origin == "code"}
     for paths in grouped(filter(_HOLDS_SETTINGS.search, codebase.subject), dirname).values():
         if any(_READS_ENVIRONMENT.search(codebase.text(path)) for path in paths):
@@ -46,17 +46,15 @@ def _in_code_of_settings(codebase: Codebase, uses: Sequence[SettingUse]) -> Iter
 
 
 def _names_in(lines: Sequence[str], known: Set[str]) -> Iterator[tuple[int, str]]:
-    """Only the first mention of each, which is where it is defined."""
-    names = [
-        [] if line.lstrip().startswith(("#", "/", "*")) else _VARIABLE.findall(line)
-        for line in lines
-    ]
-    seen = set(known)
-    for index, own in enumerate(names):
-        continued = names[index + 1 : index + 2] if lines[index].endswith("(") else []
-        if own and all(map(known.isdisjoint, (own, *continued))):
-            yield from ((index + 1, name) for name in own if name not in seen)
-        seen.update(own)
+    """A name beside a known key only holds its value."""
+    for number, line in enumerate(lines, start=1):
+        names = [] if line.lstrip().startswith(("#", "/", "*")) else _VARIABLE.findall(line)
+        if known.isdisjoint(names):
+            yield from ((number, name) for name in names if _is_key_in(line, name))
+
+
+def _is_key_in(line: str, name: str) -> bool:
+    return any(form in line for form in (f'"{name}"', f"'{name}'", f".{name}", f" {name}:"))
 
 
 def _as_variables(uses: Sequence[SettingUse], documented: Set[str]) -> Iterator[SettingUse]:

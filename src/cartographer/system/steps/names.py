@@ -84,4 +84,5 @@ def _identities(reader: Reader, term: Term, found: Term) -> Iterator[str]:
     if found.call and not program.classes(found):
         yield identity(name_of(reader, found), f"{found.unit.path}#{found.call.number}")
     for definition in reader.definitions(found) or program.classes(found):
-        yield identity(definition.definition.name, program.symbol_of(definition))
+        if not definition.unit.prelude:
+            yield identity(definition.definition.name, program.symbol_of(definition))
