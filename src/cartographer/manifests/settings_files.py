@@ -38,7 +38,7 @@ _OF_SETTINGS = re.compile(
 # Deeper down, a file with so plain a name is usually some tool's.
 _OWN = re.compile(rf"(?:(?:[\w-]+/)?conf(?:igs?)?/)?(?:config|settings|default)\.{_FORMAT}")
 _PROPERTIES = re.compile(r"(?:application|bootstrap)(-[\w-]+)?\.(?:properties|ya?ml)")
-# How a value refers to a variable: in Spring, in Compose, in HOCON, in ERB, and in Symfony or Prisma.
+# How a value refers to a variable: in Spring, Compose, HOCON, ERB, and Symfony or Prisma.
 _PLACEHOLDER = re.compile(r"\$\{(?P<name>[A-Z][A-Z\d_]*)(?::(?P<default>[^${}]*))?[}$]")
 _INTERPOLATION = re.compile(r"\$\{(?P<name>\w+):?\?")
 _SUBSTITUTION = re.compile(r"\$\{\??(?P<name>[A-Z][A-Z\d_]*)\}")

@@ -1,7 +1,7 @@
 """SQL in the code's strings."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,8 +10,8 @@ from cartographer.linking.values import Unit
 from cartographer.manifests.sql import read_sql
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
-from cartographer.records.expressions import Expression, last_name
-from cartographer.records.facts import Variable
+from cartographer.records.expressions import Expression
+from cartographer.records.facts import Function, Variable
 from cartographer.system.data.drafts import Drafts
 from cartographer.system.data.migrations import is_never_applied
 from cartographer.system.program import Program
@@ -27,6 +27,7 @@ _IS_SQL = re.compile(
     rf"(?:^[\s({UNKNOWN}]*|[\n;]\s*)(?:{_STATEMENT})|\b(?:FROM|JOIN|INTO|UPDATE|TABLE)\s+[\w\"`\[{UNKNOWN}]"
 )
 _KEYWORDS = ("from", "join", "into", "update", "table")
+_NAMES = (form.Name, form.Attribute)
 _TEXTUAL = frozenset({form.Text, form.Join, form.Either, form.Collection, form.Tuple})
 
 
@@ -43,15 +44,13 @@ def read_strings(program: Program, drafts: Drafts) -> None:
     names = {each.name for each in held.values()} - {""}
     unused = dict(held)
     for unit in program.own_units:
-        for number, site in enumerate(unit.facts.sites):
-            receiver = site.callee.of if type(site.callee) is form.Attribute else None
-            given = (receiver, *site.arguments, *(site.keywords or {}).values())
-            texts = _sql_in(program, unit, given)
-            named = [each for each in given if last_name(each) in names] if names else ()
-            for slot in (slot for each in named for slot in program.slots(Term(unit, each))):
+        for number, given in _passed(unit, names):
+            texts = _sql_in(program, unit, [given])
+            for slot in program.slots(Term(unit, given)) if type(given) in _NAMES else ():
                 if slot.variable in held:
                     texts += held[slot.variable].texts
                     unused.pop(slot.variable, None)
+            site = unit.facts.sites[number]
             if texts and not is_never_applied(program, unit, site.scope):
                 _add(drafts, texts, unit, site.line, program.symbol_at(Call(unit, number)))
     for variable, (unit, scope, _, texts) in unused.items():
@@ -60,12 +59,29 @@ def read_strings(program: Program, drafts: Drafts) -> None:
             _add(drafts, texts, unit, line, program.symbols.around(unit, scope))
 
 
+def _passed(unit: Unit, names: Set[str]) -> Iterator[tuple[int, Expression | None]]:
+    """Each receiver and argument that may hold SQL, with its site. This sees every call."""
+    for number, site in enumerate(unit.facts.sites):
+        given = site.arguments
+        if type(site.callee) is form.Attribute:
+            given = [site.callee.of, *given]
+        for each in [*given, *site.keywords.values()] if site.keywords else given:
+            if type(each) is form.Text:
+                if " " in each.text:
+                    yield number, each
+            elif type(each) in _TEXTUAL or (names and getattr(each, "name", "") in names):
+                yield number, each
+
+
 def _variables_holding_sql(program: Program) -> Iterator[tuple[Variable, _Held]]:
     """A function's result is one of them, without a name."""
     for unit in program.own_units:
         for index, scope in enumerate(unit.facts.scopes):
-            for name, variable in (*scope.variables.items(), ("", getattr(scope, "returns", None))):
-                if texts := variable and _sql_in(program, unit, variable.values):
+            result = [("", scope.returns)] if type(scope) is Function else ()
+            for name, variable in (*scope.variables.items(), *result):
+                if _TEXTUAL.isdisjoint(map(type, variable.values)):
+                    continue
+                if texts := _sql_in(program, unit, variable.values):
                     yield variable, _Held(unit, index, name, texts)
 
 
@@ -77,8 +93,6 @@ def _add(drafts: Drafts, texts: list[str], unit: Unit, line: int, symbol: str) -
 
 
 def _sql_in(program: Program, unit: Unit, expressions: Sequence[Expression | None]) -> list[str]:
-    if _TEXTUAL.isdisjoint(map(type, expressions)):
-        return []
     return [
         "".join(_constant(program, Term(unit, part)) for part in parts)
         for parts in _strings(expressions)
@@ -109,6 +123,6 @@ def _constant(program: Program, part: Term) -> str:
     """A literal's text, or that of a name such as `TABLE_FEEDS`, which is only ever one."""
     if type(part.node) is form.Text:
         return part.node.text
-    slots = program.slots(part) if isinstance(part.node, (form.Name, form.Attribute)) else ()
+    slots = program.slots(part) if type(part.node) in _NAMES else ()
     values = [value for slot in slots for value in slot.variable.values]
     return values[0].text if len(values) == 1 and type(values[0]) is form.Text else UNKNOWN
