@@ -11,13 +11,14 @@ from cartographer.extraction import extractor
 from cartographer.workers import pool
 
 BOOTSTRAP = """
-import dataclasses, os, re, signal
+import os, re, signal
 from cartographer import languages
 from cartographer.workers import worker
 
 python = languages.load("python")
+real_lower = type(python).lower
 
-def lower(suffix, text):
+def lower(language, suffix, text):
     order = text.partition("\\n")[0]
     with open(os.environ["PARSER_LOG"], "a") as log:
         print(os.getpid(), order, file=log)
@@ -26,14 +27,14 @@ def lower(suffix, text):
     if order == "# raise":
         raise ValueError
     if order == "# recurse":
-        lower(suffix, text)
+        lower(language, suffix, text)
     if order == "# print":
         os.write(1, b"noise")
     if order == "# hang" and not os.environ.get("PARSER_MENDED"):
         re.match("(a*)*b", "a" * 100)
-    return python.lower(suffix, text)
+    return real_lower(language, suffix, text)
 
-languages.load = lambda name: dataclasses.replace(python, lower=lower)
+type(python).lower = lower
 worker.serve()
 """
 

@@ -1,8 +1,9 @@
 """What each language's folder provides."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 
 from cartographer.records.facts import Facts
@@ -14,13 +15,11 @@ from cartographer.records.layout import Layout
 class Language:
     """A folder's `LANGUAGE`. Languages that share one, as C and C++ do, can link to each other.
 
-    Only workers call `lower`, and only the main process `survey`, so each imports its own modules.
+    The folder's `grammar.py` has the function `lower`, and its `layout.py` has `survey`. Each is
+    imported on first use, since workers need only the one and the main process only the other.
     """
 
-    # Turns a file's suffix and text into facts. The result may depend on nothing else.
-    lower: Callable[[str, str], Facts]
-    # Reads the manifests. It is given the tree and the paths of this language's files.
-    survey: Callable[[Tree, Sequence[str]], Layout]
+    package: str
     # Declarations of the standard containers, written in the language itself.
     prelude: Path | None = None
     # Matches import statements, so that a file can be outlined without parsing the rest.
@@ -32,6 +31,16 @@ class Language:
     roles: dict[Role, re.Pattern[str]] = field(default_factory=dict)
     # The file that makes its folder an importable package.
     package_marker: str = ""
+
+    def lower(self, suffix: str, text: str) -> Facts:
+        """A file's facts, which may depend on nothing but its suffix and text."""
+        facts: Facts = import_module(f"{self.package}.grammar").lower(suffix, text)
+        return facts
+
+    def survey(self, tree: Tree, paths: Sequence[str]) -> Layout:
+        """Read the manifests. `paths` are those of this language's files."""
+        layout: Layout = import_module(f"{self.package}.layout").survey(tree, paths)
+        return layout
 
     def role_of(self, path: str) -> Role | None:
         return next((role for role, pattern in self.roles.items() if pattern.search(path)), None)

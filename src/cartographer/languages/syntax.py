@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import TypeAlias, cast
+from typing import cast
 
 from tree_sitter import Language, Node, Parser
 from tree_sitter_language_pack import SupportedLanguage, get_parser
@@ -14,26 +14,6 @@ def parse(grammar: str, source: bytes, first_row: int = 0) -> Node:
     tree = _parser(grammar).parse(source)
     shifted = tree.root_node_with_offset(0, (first_row, 0)) if first_row else None
     return shifted or tree.root_node
-
-
-class _Utf8:
-    """Text that is sliced by the offsets of its bytes."""
-
-    def __init__(self, encoded: bytes) -> None:
-        self._encoded = encoded
-
-    def __getitem__(self, span: slice) -> str:
-        return self._encoded[span].decode()
-
-
-# In ASCII, which most files keep to, a string's own offsets serve, and no slice needs decoding.
-Source: TypeAlias = str | _Utf8
-
-
-def source_of(root: Node) -> Source:
-    """The text that a tree's offsets refer to. A root starts after any leading space."""
-    encoded = b" " * root.start_byte + (root.text or b"")
-    return encoded.decode() if encoded.isascii() else _Utf8(encoded)
 
 
 def text(node: Node | None) -> str:
@@ -53,7 +33,7 @@ def end_line(node: Node) -> int:
 
 def parts(node: Node | None) -> list[Node]:
     """A node's named children, without comments."""
-    if node is None:
+    if node is None or not node.named_child_count:
         return []
     children = node.named_children
     # Few nodes hold a comment, and looking for one is cheaper than copying the list.

@@ -34,7 +34,7 @@ def generic_key(name: str, type_parameters: int) -> str:
     return f"{name}<{',' * (type_parameters - 1)}>" if type_parameters else name
 
 
-def payload_key(case: str, position: int) -> str:
+def payload_key(case: str, position: int | str) -> str:
     """The member that a pattern such as `Case(a, b)` reads for one of its positions."""
     return f"{case}.{position}"
 

@@ -1,5 +1,6 @@
 """How each type of node in the grammars of C and C++ is lowered."""
 
+import re
 from dataclasses import replace
 
 from cartographer.languages.c import (
@@ -11,8 +12,26 @@ from cartographer.languages.c import (
     initializers,
 )
 from cartographer.languages.c.definitions import declaration, function_definition
+from cartographer.languages.c.preprocessor import preprocess
+from cartographer.languages.c.walker import CWalker
 from cartographer.languages.lowering import control, values
 from cartographer.languages.lowering.grammar import Grammar
+from cartographer.records.facts import Facts
+
+# Syntax that shows a header to be C++. Comments and strings are removed before the search.
+_CPP_ONLY = re.compile(
+    r"::\w|\n[ \t]*(?:template\s*<|(?:inline )?namespace[\s\w]*\{|class [\w\s]+[:{;]|using \w"
+    r"|(?:public|private|protected):|virtual |explicit |constexpr |struct \w+\s*:\s*[A-Za-z])"
+    r"|\)\s*const\s*[{;]|\bconst \w+ ?& ?\w+[,)]"
+)
+
+
+def lower(suffix: str, text: str) -> Facts:
+    source = preprocess(text)
+    is_cpp = _CPP_ONLY.search(source.code) if suffix == ".h" else suffix != ".c"
+    walker = CWalker(CPP if is_cpp else C, source, is_header=suffix.startswith(".h"))
+    return files.lower_file(walker)
+
 
 C = Grammar(
     "c",
@@ -34,6 +53,7 @@ C = Grammar(
         "if_statement conditional_expression": control.conditional(),
         "case_statement": expressions.case,
         "labeled_statement": expressions.labeled,
+        "expression_statement": values.statement,
         "return_statement": expressions.return_,
         "break_statement continue_statement goto_statement statement_identifier": values.nothing,
         # Expressions

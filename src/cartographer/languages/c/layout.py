@@ -21,6 +21,10 @@ _MOST_PUBLIC_HEADERS = 500
 _TEXT_TYPES = frozenset({"char", "string", "string_view"})
 
 
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    return CLayout(tree, paths)
+
+
 class CLayout(Layout):
     """A module is spelt as it is included, with its quotes or angle brackets."""
 

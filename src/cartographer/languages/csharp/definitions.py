@@ -101,8 +101,9 @@ def using(walker: Walker, node: Node) -> None:
 
 
 def class_(walker: CSharpWalker, node: Node) -> None:
-    modifiers, generic = _modifiers(node), types.type_parameters(walker, node)
-    with definitions.type_parameters(walker, generic, "name", types.bound_of) as type_parameters:
+    modifiers = _modifiers(walker, node)
+    with walker.scopes.region():
+        type_parameters = _open_generic(walker, node)
         name = walker.child(node, "name")
         definition = definitions.new_class(walker, node, name, comment_above(node))
         definition.kind = "interface" if node.type == "interface_declaration" else "class"
@@ -121,6 +122,11 @@ def class_(walker: CSharpWalker, node: Node) -> None:
             walker.visit_all(members)
     definitions.bind_class(walker, definition, defined, _key(node))
     annotate(walker, defined, attributes)
+
+
+def _open_generic(walker: CSharpWalker, declaration: Node) -> list[str]:
+    listed = types.type_parameters(walker, declaration)
+    return definitions.open_generic(walker, listed, "name", types.bound_of)
 
 
 def _key(declaration: Node) -> str:
@@ -147,8 +153,8 @@ def enum_member(walker: Walker, node: Node) -> None:
 
 
 def delegate(walker: CSharpWalker, node: Node) -> None:
-    generic = types.type_parameters(walker, node)
-    with definitions.type_parameters(walker, generic, "name", types.bound_of) as names:
+    with walker.scopes.region():
+        names = _open_generic(walker, node)
         parameters = [stated(walker, each) for each in parts(walker.child(node, "parameters"))]
         signature = Signature(tuple(parameters), stated(walker, node))
     walker.scopes.bind(_key(node), Alias(signature, tuple(names)))
@@ -158,11 +164,11 @@ def extension_block(walker: CSharpWalker, node: Node) -> None:
     """`extension(Parcel parcel) { ... }`. Its properties and static methods join the type."""
     receiver = first(node, "receiver_parameter") or node
     for member in parts(first(node, "extension_body")):
-        if member.type == "method_declaration" and "static" not in _modifiers(member):
+        if member.type == "method_declaration" and "static" not in _modifiers(walker, member):
             method(walker, member, receiver)
             continue
-        generic = types.type_parameters(walker, node)
-        with definitions.type_parameters(walker, generic, "name", types.bound_of):
+        with walker.scopes.region():
+            _open_generic(walker, node)
             extended = stated(walker, receiver)
             walker.scopes.declare_local(walker.field_text(receiver, "name"), None, extended)
             definitions.open_extension(walker, member, extended)
@@ -223,7 +229,7 @@ def _accessor_bodies(node: Node) -> list[tuple[FunctionKind, Node]]:
 
 
 def method(walker: CSharpWalker, node: Node, receiver: Node | None = None) -> None:
-    modifiers = _modifiers(node)
+    modifiers = _modifiers(walker, node)
     if "partial" in modifiers and not walker.child(node, "body"):
         return
     attributes = _attributes(walker, node)
@@ -241,7 +247,7 @@ def method(walker: CSharpWalker, node: Node, receiver: Node | None = None) -> No
 
 def constructor(walker: CSharpWalker, node: Node) -> None:
     defined, _ = _function(walker, node, "constructor")
-    if "static" not in _modifiers(node):
+    if "static" not in _modifiers(walker, node):
         walker.scopes.bind(CONSTRUCTOR, defined)
 
 
@@ -273,7 +279,7 @@ def _function(
     name, body = walker.child(node, "name"), walker.child(node, "body")
     function = definitions.new_function(walker, node, name, kind, comment_above(node))
     function.public = _is_public(walker, node)
-    function.abstract = body is None and "extern" not in _modifiers(node)
+    function.abstract = body is None and "extern" not in _modifiers(walker, node)
     with walker.scopes.enter(function) as defined:
         for holder in filter(None, (receiver and receiver.parent, node)):
             if generic := types.type_parameters(walker, holder):
@@ -282,7 +288,7 @@ def _function(
             _parameter(walker, receiver)
         listed = walker.child(node, "parameters")
         _parameters(walker, listed)
-        if receiver or (function.parameters and "this" in _modifiers(parts(listed)[0])):
+        if receiver or (function.parameters and "this" in _modifiers(walker, parts(listed)[0])):
             function.extends, function.explicit_receiver = function.parameters.pop(0).name, True
         returns = walker.type_of(walker.child(node, "returns")) or stated(walker, node)
         function.returns.declared = returns
@@ -333,12 +339,12 @@ def _parameter(walker: CSharpWalker, node: Node) -> None:
 # Modifiers and attributes
 
 
-def _modifiers(node: Node) -> list[str]:
-    return [text(each) for each in node.named_children if each.type == "modifier"]
+def _modifiers(walker: Walker, node: Node) -> list[str]:
+    return [walker.text(each) for each in node.children if each.type == "modifier"]
 
 
 def _is_public(walker: Walker, node: Node) -> bool:
-    return _in_interface(walker) or "public" in _modifiers(node)
+    return _in_interface(walker) or "public" in _modifiers(walker, node)
 
 
 def _in_interface(walker: Walker) -> bool:

@@ -33,7 +33,8 @@ _TARGET_TYPED = "implicit_object_creation_expression"
 
 def last_child(node: Node) -> Node | None:
     """An argument's or a body's value. `this` and `base` are not among the named children."""
-    return node.child(node.child_count - 1) if node.child_count else None
+    count = node.child_count
+    return node.child(count - 1) if count else None
 
 
 # Members and calls
@@ -86,9 +87,12 @@ def invocation(walker: CSharpWalker, node: Node) -> Expression | None:
     is_conditional = type(callee) is Attribute and callee.of is walker.before_question_mark
     if type(callee) is Attribute and callee.of and name == "Invoke" and is_conditional:
         callee = callee.of
-    type_arguments = simple_name(walker, function and (walker.child(function, "name") or function))
+    named = function and (walker.child(function, "name") or function)
+    is_generic = named is not None and named.type == "generic_name"
+    type_arguments = simple_name(walker, named)[1] if is_generic else None
     result = calls.invoke(walker, callee, parts(listed), listed or node)
-    walker.facts.site(result).type_arguments = type_arguments[1] or None
+    if type_arguments:
+        walker.facts.site(result).type_arguments = type_arguments
     return result
 
 
@@ -223,7 +227,7 @@ def _declares(target: Node) -> bool:
 def _may_subscribe(walker: Walker, target: Node, value: Expression | None) -> bool:
     """Whether `+=` adds a handler to an event, rather than text to a string."""
     is_local = walker.text(target) in walker.scopes.visible
-    return type(value) is Defined or not (is_local or isinstance(value, (Text, Join)))
+    return type(value) is Defined or not (is_local or type(value) in (Text, Join))
 
 
 # Control flow

@@ -15,7 +15,7 @@ _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*[a-z]+\b.*", re.MULTILINE)
 _LATER_BRANCHES = re.compile(r"^[ \t]*#el(?:se|if)\b(?s:.*?)^[ \t]*#endif", re.MULTILINE)
 
 
-def lower(text: str) -> Facts:
+def lower(suffix: str, text: str) -> Facts:
     """Read every branch of `#if` where they make sense together, and else only the first."""
     root = parse(GRAMMAR.name, _DIRECTIVE.sub("", text).encode())
     if root.has_error and "#el" in text:
@@ -103,6 +103,7 @@ GRAMMAR = Grammar(
         "switch_expression": expressions.switch_expression,
         "switch_expression_arm": control.block("branch", has_value=True),
         "catch_clause throw_statement throw_expression": control.block("failure"),
+        "expression_statement": values.statement,
         "return_statement": definitions.return_,
     },
     references={
@@ -118,4 +119,5 @@ GRAMMAR = Grammar(
     arguments=ArgumentSyntax(keywords={"argument attribute_argument": ("name", last_child)}),
     read_type=types.read_type,
     ordered_locals=True,
+    documented_by_class=True,
 )

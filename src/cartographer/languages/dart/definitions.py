@@ -1,6 +1,5 @@
 """Dart's classes, functions and fields. A member's annotations and body are its siblings."""
 
-from contextlib import AbstractContextManager
 from itertools import takewhile
 
 from tree_sitter import Node
@@ -30,6 +29,9 @@ SIGNATURES: dict[str, FunctionKind] = {
 }
 _WRAPPERS = ("method_signature", "declaration")
 _FOR_THE_COMPILER = frozenset({"override", "protected", "deprecated", "Deprecated", "pragma"})
+_open_generic = definitions.type_parameters(
+    0, lambda parameter: first(first(parameter, "type_bound"), "type_identifier")
+)
 
 
 def class_(walker: Walker, node: Node) -> None:
@@ -38,7 +40,8 @@ def class_(walker: Walker, node: Node) -> None:
     body = first(node, "class_body", "enum_body", "extension_body")
     # Fields come first, since a constructor's `this.name` takes its type from one.
     members = sorted(parts(body), key=lambda each: not first(each, *VARIABLE_LISTS))
-    with _type_parameters(walker, node) as parameters:
+    with walker.scopes.region():
+        parameters = _open_generic(walker, node)
         named = first(node, "identifier")
         definition = definitions.new_class(walker, node, named, comment_above(node))
         definition.public, definition.type_parameters = definition.name[:1] != "_", parameters
@@ -75,15 +78,9 @@ def _bases(walker: Walker, node: Node) -> list[Expression]:
     return [base for base in bases if base]
 
 
-def _type_parameters(walker: Walker, node: Node) -> AbstractContextManager[list[str]]:
-    listed = parts(first(node, "type_parameters"))
-    return definitions.type_parameters(
-        walker, listed, 0, lambda each: first(first(each, "type_bound"), "type_identifier")
-    )
-
-
 def type_alias(walker: Walker, node: Node) -> None:
-    with _type_parameters(walker, node) as parameters:
+    with walker.scopes.region():
+        parameters = _open_generic(walker, node)
         meant = next(iter(types_among(walker, after(node, "="))), None)
     if first(node, "="):
         name = walker.text(first(node, "type_identifier"))
@@ -150,7 +147,8 @@ def function_(walker: Walker, node: Node) -> None:
     if first(whole, "static") and kind == "method":
         function.kind = "static"
     home = scopes.index
-    with _type_parameters(walker, node):
+    with walker.scopes.region():
+        _open_generic(walker, node)
         function.parent = scopes.index
         with scopes.enter(function) as defined:
             _parameters(walker, node, home)

@@ -5,14 +5,11 @@ from cartographer.languages.lowering import values
 from cartographer.languages.lowering.grammar import ArgumentSyntax, Grammar, itself, of_type
 from cartographer.languages.lowering.walker import Walker, walk
 from cartographer.languages.syntax import parse
-from cartographer.records.facts import Class, Facts
+from cartographer.records.facts import Facts
 
 
-def lower(text: str) -> Facts:
-    walker = Walker(GRAMMAR)
-    facts = walker.run(parse("dart", text.encode()))
-    walker.scopes.module.doc = next((each.doc for each in facts.scopes if type(each) is Class), "")
-    return facts
+def lower(suffix: str, text: str) -> Facts:
+    return Walker(GRAMMAR).run(parse("dart", text.encode()))
 
 
 GRAMMAR = Grammar(
@@ -72,4 +69,5 @@ GRAMMAR = Grammar(
     references={"identifier": values.name_reference},
     arguments=ArgumentSyntax(keywords={"named_argument": (of_type("label"), itself)}),
     ordered_locals=True,
+    documented_by_class=True,
 )

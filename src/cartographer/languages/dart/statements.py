@@ -15,9 +15,10 @@ from cartographer.languages.dart.expressions import (
 )
 from cartographer.languages.dart.types import stated, types_among
 from cartographer.languages.lowering.arms import arm
+from cartographer.languages.lowering.control import returning
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import first, parts
-from cartographer.records.expressions import Attribute, Await, Expression, Part, Typed, either
+from cartographer.records.expressions import Attribute, Expression, Part, Typed, either
 from cartographer.records.keys import NEXT_ITEM
 
 
@@ -153,10 +154,7 @@ def throw(walker: Walker, node: Node) -> None:
 
 
 def return_(walker: Walker, node: Node) -> None:
-    value = last_value(walker, node)
-    if type(value) is Await:
-        walker.facts.add_return(value.of)
-    walker.facts.add_return(value)
+    returning(walker, last_value(walker, node))
 
 
 def block(walker: Walker, node: Node) -> None:

@@ -3,12 +3,22 @@
 import re
 
 from cartographer.languages.go import declarations, expressions, packages, statements
+from cartographer.languages.go.repairs import REPAIRS
+from cartographer.languages.go.walker import GoWalker
 from cartographer.languages.lowering import control, operators, values
 from cartographer.languages.lowering.grammar import ArgumentSyntax, Grammar
+from cartographer.languages.lowering.repairs import parse_repaired
+from cartographer.records.facts import Facts
 
 _FAILED = re.compile(r"\w*[eE]rr\w* != nil$")
 
-GO = Grammar(
+
+def lower(suffix: str, text: str) -> Facts:
+    # The grammar wants the last declaration to end in a line break, which Go itself does not.
+    return GoWalker(GRAMMAR).run(parse_repaired("go", f"{text}\n", REPAIRS))
+
+
+GRAMMAR = Grammar(
     "go",
     ordered_locals=True,
     handlers={
@@ -35,6 +45,7 @@ GO = Grammar(
         "type_switch_statement": control.scoped(statements.type_switch),
         "range_clause": statements.range_clause,
         "send_statement": statements.send,
+        "expression_statement": values.statement,
         "return_statement": statements.return_,
         "var_spec": statements.variables,
         "const_declaration": statements.constants,

@@ -30,6 +30,10 @@ class _Module(NamedTuple):
     folder: str
 
 
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    return GoLayout(tree, paths)
+
+
 class GoLayout(Layout):
     """A package's key is its folder with a closing slash."""
 

@@ -32,10 +32,10 @@ def read_aliases(reader: ManifestReader, paths: Sequence[str]) -> dict[str, dict
     for path in paths:
         found = _CONFIGURATION.search(path) if ".co" in path or ".base" in path else None
         if found and "alias" in (text := reader.text(path)):
-            from cartographer.languages.javascript.scripts import lower_script
+            from cartographer.languages.javascript.grammar import lower
 
             table = tables.setdefault(dirname(path), {})
-            for alias, target in _aliases(lower_script(found[1], text)):
+            for alias, target in _aliases(lower(found[1], text)):
                 prefix, place = alias.rstrip("/*$"), join(dirname(path), target.strip("/*"))
                 table |= {prefix: [place], f"{prefix}/*": [f"{place}/*".lstrip("/")]}
     return tables

@@ -27,7 +27,6 @@ from cartographer.records.expressions import (
     Text,
     Tuple,
     either,
-    last_name,
 )
 from cartographer.records.facts import SiteKind
 from cartographer.records.keys import ANY_KEY, RANGE_KEY
@@ -35,30 +34,29 @@ from cartographer.records.keys import ANY_KEY, RANGE_KEY
 # By custom, these copy the members of their other arguments to the first.
 _MIXERS = frozenset({"mixin", "merge", "extend"})
 _PREFIXED = ("await_expression", "unary_expression")
+_MOST_NODES_IN_BUILT_IN = 4
 _EVENT = re.compile(r"on[A-Z]")
 
 
-def call(walker: ScriptWalker, node: Node) -> Expression | None:
+def call(walker: ScriptWalker, node: Node, function: Node | None = None) -> Expression | None:
     children = node.children
-    function = children[0]
-    if function.type in _PREFIXED and (operand := function.named_children[-1:]):
+    function, listed = function or children[0], children[-1]
+    kind = function.type
+    if kind in _PREFIXED and (operand := function.named_children[-1:]):
         # The grammar reads `await load<T>()` as a call of `await load`.
-        result = _call(walker, node, operand[0], children[-1])
-        return Await(result) if result and function.type == "await_expression" else None
-    return _call(walker, node, function, children[-1])
-
-
-def _call(walker: ScriptWalker, node: Node, function: Node, listed: Node) -> Expression | None:
+        result = call(walker, node, operand[0])
+        return Await(result) if result and kind == "await_expression" else None
     if listed.type == "template_string":
         return _tagged_template(walker, function, listed)
-    kind, arguments = function.type, parts(listed)
-    built_in = _BUILT_INS.get(_short_text(walker, function))
-    if built_in and arguments:
+    arguments = parts(listed)
+    # A long chain is no built-in, and its text would be copied once for each link.
+    is_short = arguments and function.descendant_count <= _MOST_NODES_IN_BUILT_IN
+    if is_short and (built_in := _BUILT_INS.get(walker.text(function))):
         return built_in(walker, arguments, node)
     if kind == "subscript_expression":
         return _computed_call(walker, function, arguments, node)
     callee = walker.reference(function)
-    name = last_name(callee)
+    name = callee.name if type(callee) is Attribute or type(callee) is Name else ""
     if kind == "super":
         callee = Attribute(callee, CONSTRUCTOR)
     elif name in _METHODS and type(callee) is Attribute and arguments:
@@ -112,11 +110,6 @@ def _tagged_template(walker: ScriptWalker, tag: Node, template: Node) -> Result:
     return walker.facts.call(callee, [whole, *substitutions], template)
 
 
-def _short_text(walker: ScriptWalker, node: Node) -> str:
-    """A node's text if it could name a built-in. A long chain is not copied for each link."""
-    return walker.text(node) if node.end_byte - node.start_byte <= _LONGEST_BUILT_IN else ""
-
-
 # Built-in functions
 
 
@@ -159,7 +152,6 @@ _BUILT_INS: dict[str, BuiltIn] = by_word(
         "util.inherits inherits": objects.inherits,
     }
 )
-_LONGEST_BUILT_IN = max(map(len, _BUILT_INS))
 
 
 # Methods that mean the same on any object

@@ -3,21 +3,24 @@
 The markup is a function called `template`, which runs wherever the component's tag stands.
 """
 
+from collections.abc import Mapping
+
 from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.markup import Script, Statement, read_markup
 from cartographer.languages.javascript.modules import export
 from cartographer.languages.javascript.scripts import finish, new_walker, walk_script
 from cartographer.languages.javascript.state import ScriptWalker
+from cartographer.languages.lowering.grammar import Grammar
 from cartographer.languages.syntax import parse
 from cartographer.records.expressions import Attribute, Defined, Result
 from cartographer.records.facts import Class, Definition, Facts, Function
 
 
-def lower_component(suffix: str, text: str) -> Facts:
+def lower_component(grammars: Mapping[str, Grammar], suffix: str, text: str) -> Facts:
     markup = read_markup(suffix, text)
     scripts = [each for each in markup.scripts if "json" not in each.attributes.get("type", "")]
     code = _on_their_own_lines(scripts)
-    walker = new_walker(_script_suffix(suffix, scripts), code)
+    walker = new_walker(grammars, _script_suffix(suffix, scripts), code)
     is_setup = any(_runs_for_each_tag(suffix, script) for script in scripts)
     first_row, last_row = (0, text.rstrip().count("\n")) if is_setup else markup.rows
     template = walker.scopes.add(Function(walker.top, {}, "template", first_row + 1, last_row + 1))

@@ -50,7 +50,7 @@ def cast(walker: ScriptWalker, node: Node) -> Expression | None:
     """`value as Type`, or `<Type>value`."""
     subject, *types = parts(node)[:: 1 if node.type == "as_expression" else -1]
     value, stated = walker.visit(subject), either(*walker.visit_all(types))
-    return value if stated is None or isinstance(value, (Text, Join)) else Typed(stated, value)
+    return value if stated is None or type(value) in (Text, Join) else Typed(stated, value)
 
 
 def _narrow(walker: ScriptWalker, condition: Node) -> None:
@@ -66,4 +66,4 @@ def _narrow(walker: ScriptWalker, condition: Node) -> None:
     scopes.narrow(subject, proved, scopes.visible.get(subject, value))
 
 
-TYPE_TESTS = TypeTests(hint=re.compile(r"i(?:nstanceof |s[A-Z])"), narrow=_narrow)
+TYPE_TESTS = TypeTests(hint=re.compile(r"i(?:nstanceof |s[A-Z]\w*\()"), narrow=_narrow)

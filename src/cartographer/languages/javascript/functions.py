@@ -214,7 +214,7 @@ def receiver(kind: FunctionKind, cls: int) -> Expression:
 def is_constructor(walker: ScriptWalker, function: Node, name: str) -> bool:
     if not name.lstrip("_")[:1].isupper() or function.type == "arrow_function":
         return False
-    sets_fields = _SETS_FIELD.search(walker.text(function)) is not None
+    sets_fields = walker.contains(function, _SETS_FIELD)
     return sets_fields or name.encode() in walker.prototype_owners
 
 

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 
 from cartographer.languages.javascript import (
+    COMPONENT_SUFFIXES,
     annotations,
     calls,
     classes,
@@ -15,9 +15,11 @@ from cartographer.languages.javascript import (
     objects,
     statements,
 )
-from cartographer.languages.javascript.expressions import TYPE_TESTS
+from cartographer.languages.javascript.components import lower_component
+from cartographer.languages.javascript.scripts import lower_script
 from cartographer.languages.lowering import assignment, control, operators, values
 from cartographer.languages.lowering.grammar import ArgumentSyntax, Grammar, Handler
+from cartographer.records.facts import Facts
 
 _MAIN_GUARD = re.compile(
     r"\((require\.main ===? module|module ===? require\.main|!module\.parent|import\.meta\.main"
@@ -123,10 +125,13 @@ _JAVASCRIPT = Grammar(
         "rest_pattern object_pattern array_pattern": functions.parameter,
     },
     arguments=ArgumentSyntax(spreads=("spread_element",)),
+    type_tests=expressions.TYPE_TESTS,
 )
 
 
-@cache
-def grammar(name: str, *, has_type_tests: bool) -> Grammar:
-    """Most files test no type, and are quicker to walk if no condition is searched for one."""
-    return replace(_JAVASCRIPT, name=name, type_tests=TYPE_TESTS if has_type_tests else None)
+_GRAMMARS = {name: replace(_JAVASCRIPT, name=name) for name in ("javascript", "typescript", "tsx")}
+
+
+def lower(suffix: str, text: str) -> Facts:
+    lower_file = lower_component if suffix in COMPONENT_SUFFIXES else lower_script
+    return lower_file(_GRAMMARS, suffix, text)

@@ -23,6 +23,7 @@ from cartographer.records.expressions import (
 from cartographer.records.keys import ANY_ENTRY, ANY_KEY
 
 _SPECIAL_MEMBERS = frozenset({"prototype", "constructor", "exports", DEFAULT})
+_PLAIN_KEYS = ("property_identifier", "private_property_identifier", "number")
 _DOTTED = ("identifier", "member_expression")
 
 _Unpacked = Iterator[tuple[Node | None, Expression | None]]
@@ -93,15 +94,15 @@ def subscript_of(
 
 def key(walker: ScriptWalker, node: Node | None) -> str:
     """The member that a key names. One held in a constant, as symbols are, is `[constant]`."""
-    if node is not None and node.type == "computed_property_name":
-        node = node.named_child(0)
     if node is None:
         return ANY_KEY
     kind, spelling = node.type, walker.text(node)
+    if kind in _PLAIN_KEYS:
+        return spelling
     if kind == "string":
         return spelling[1:-1]
-    if kind.endswith("property_identifier") or kind == "number":
-        return spelling
+    if kind == "computed_property_name":
+        return key(walker, node.named_child(0))
     walker.visit(node)
     head = spelling.partition(".")[0]
     is_constant = head.isidentifier() and head != "this" and walker.scopes.local(head) is None

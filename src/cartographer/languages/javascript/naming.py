@@ -16,7 +16,7 @@ from cartographer.records.facts import Class, Function
 from cartographer.records.keys import ANY_ENTRY
 
 _NAMEABLE = frozenset({*FUNCTIONS, "class", "object"})
-_MAY_DEFINE = frozenset(
+MAY_DEFINE = frozenset(
     {*_NAMEABLE, *TRANSPARENT, "call_expression", "assignment_expression", "ternary_expression"}
 )
 _TAKES_REQUEST = re.compile(r"\(?\s*_?(?:req|request|ctx|c)\b")
@@ -28,7 +28,7 @@ def visit_named(walker: ScriptWalker, node: Node | None, name: str) -> Expressio
     if node is None:
         return None
     kind, names = node.type, walker.names
-    if kind not in _MAY_DEFINE or (kind == "call_expression" and not wrapped_by(walker, node)):
+    if kind not in MAY_DEFINE or (kind == "call_expression" and not wrapped_by(walker, node)):
         return walker.visit(node)
     inner, name = unwrapped(node), names.pop(node.id, name)
     if inner.type == "assignment_expression" and name not in (DEFAULT, "exports"):

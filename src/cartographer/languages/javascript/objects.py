@@ -9,7 +9,7 @@ from cartographer.languages.javascript import classes, functions
 from cartographer.languages.javascript.comments import documentation
 from cartographer.languages.javascript.functions import FUNCTIONS, new_class, unwrapped
 from cartographer.languages.javascript.members import key
-from cartographer.languages.javascript.naming import visit_named
+from cartographer.languages.javascript.naming import MAY_DEFINE, visit_named
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.lowering import values
 from cartographer.languages.syntax import line, parts
@@ -32,13 +32,17 @@ def literal(walker: ScriptWalker, node: Node) -> Expression | None:
     definition, name = new_class(walker, node, "", "object"), walker.names.pop(node.id, "")
     with walker.scopes.enter(definition) as defined:
         spread = _add_properties(walker, node)
-    own = [variable for key, variable in definition.variables.items() if not is_spread(key)]
-    members = [value for variable in own for value in variable.values]
+    members = [
+        value
+        for key, variable in definition.variables.items()
+        if not (spread and is_spread(key))
+        for value in variable.values
+    ]
     definition.variables.pop(ANY_KEY, None)
-    if name and any(type(walker.definition(each)) is Function for each in members):
-        definition.name, definition.doc = name, documentation(node)
     if entries := [each for each in members if type(each) not in (Text, Scalar)]:
         definition.variables[ANY_ENTRY] = Variable(entries)
+        if name and Function in map(type, map(walker.definition, entries)):
+            definition.name, definition.doc = name, documentation(node)
     return either(defined, *spread) if spread else defined
 
 
@@ -77,9 +81,12 @@ def _is_callback(walker: ScriptWalker, literal: Node, name: str) -> bool:
 def add_property(walker: ScriptWalker, name: str, node: Node | None) -> Expression | None:
     if node is None:
         return None
-    if (inner := unwrapped(node)).type in FUNCTIONS:
+    if node.type not in MAY_DEFINE:
+        value = walker.visit(node)
+    elif (inner := unwrapped(node)).type in FUNCTIONS:
         return classes.add_function(walker, inner, name, "method", inner)
-    value = visit_named(walker, node, name) if name.isidentifier() else walker.visit(node)
+    else:
+        value = visit_named(walker, node, name) if name.isidentifier() else walker.visit(node)
     walker.scopes.bind(name, value).line = line(node)
     if type(value) is Name:
         walker.methods_by_name.append((value, Receiver(walker.scopes.index)))

@@ -29,21 +29,21 @@ _END_OF_TAG_TYPES = re.compile(rb">`")
 _AMPERSAND = re.compile(rb"&(?!#?\w+;)")
 # Each pattern's group is overwritten with its filler.
 _UNREADABLE = (
-    (re.compile(rb"\babstract (override|accessor) "), b" "),
-    (re.compile(rb"\b(override) abstract "), b" "),
-    (re.compile(rb"\b(accessor) [\w#$]+[!?]?\s*[:=;]"), b" "),
-    (re.compile(rb"\bexport (type) \*"), b" "),
-    (re.compile(rb"\bimport (defer) \*"), b" "),
-    (re.compile(rb"""\bfrom ["'][^"'\n]*["'] (with \{[^{}\n]*\})"""), b" "),
-    (re.compile(rb"\bfor (?:await )?\(((?:await )?using) \w+ of "), b" "),
+    (rb"\babstract (override|accessor) ", b" "),
+    (rb"\b(override) abstract ", b" "),
+    (rb"\b(accessor) [\w#$]+[!?]?\s*[:=;]", b" "),
+    (rb"\bexport (type) \*", b" "),
+    (rb"\bimport (defer) \*", b" "),
+    (rb"""\bfrom ["'][^"'\n]*["'] (with \{[^{}\n]*\})""", b" "),
+    (rb"\bfor (?:await )?\(((?:await )?using) \w+ of ", b" "),
     # A module as a type becomes an unknown name.
-    (re.compile(rb"""\btypeof (import\(["'][^"'\n]*["']\))"""), b"_"),
-    (re.compile(rb"""(import\(["'][^"'\n]*["']\))\.(?!then|catch|finally)"""), b"_"),
+    (rb"""\btypeof (import\(["'][^"'\n]*["']\))""", b"_"),
+    (rb"""(import\(["'][^"'\n]*["']\))\.(?!then|catch|finally)""", b"_"),
     # A keyword that names a member or a parameter.
-    (re.compile(rb"[\s{;]abstrac(t)\??:"), b"_"),
-    (re.compile(rb"\((any|string|number|boolean|object|symbol|unknown)\) =>"), b"_"),
+    (rb"[\s{;]abstrac(t)\??:", b"_"),
+    (rb"\((any|string|number|boolean|object|symbol|unknown)\) =>", b"_"),
     # Flow's mark on a type guard.
-    (re.compile(rb" (%checks) "), b" "),
+    (rb" (%checks) ", b" "),
 )
 _NOT_CODE = frozenset({"comment", "string_fragment", "regex_pattern", "jsx_text"})
 # An error can hide the next one, so the text is read again after each round of rewrites.
@@ -82,7 +82,7 @@ def _rewritten(source: bytes, rewrites: list[_Rewrite]) -> bytes:
 
 def _unreadable(source: bytes, root: Node) -> Iterator[_Rewrite]:
     for pattern, filler in _UNREADABLE:
-        for found in pattern.finditer(source):
+        for found in re.finditer(pattern, source):
             if _is_code(root, found.start(1)):
                 yield _Rewrite(*found.span(1), filler)
     yield from _variance_marks(source)

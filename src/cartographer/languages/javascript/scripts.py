@@ -1,15 +1,16 @@
 """The walk of a whole script, and the work that has to wait for its end."""
 
+from collections.abc import Mapping
+
 from cartographer.languages.javascript import jsdoc
 from cartographer.languages.javascript.comments import file_comment
-from cartographer.languages.javascript.expressions import TYPE_TESTS
 from cartographer.languages.javascript.functions import bind_this
-from cartographer.languages.javascript.grammar import grammar
 from cartographer.languages.javascript.modules import complete_exports
 from cartographer.languages.javascript.objects import complete_mixins
 from cartographer.languages.javascript.repairs import parse_repaired
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.javascript.wrappers import settle_wrappers
+from cartographer.languages.lowering.grammar import Grammar
 from cartographer.records.expressions import Name
 from cartographer.records.facts import Facts, ImportFact
 
@@ -17,8 +18,8 @@ _GLOBAL = "<global>"
 _GRAMMAR_NAMES = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 
 
-def lower_script(suffix: str, text: str) -> Facts:
-    walker = new_walker(suffix, text)
+def lower_script(grammars: Mapping[str, Grammar], suffix: str, text: str) -> Facts:
+    walker = new_walker(grammars, suffix, text)
     walk_script(walker, text)
     facts = finish(walker)
     is_module = facts.imports or walker.scopes.module.variables or text.startswith("#!")
@@ -34,11 +35,10 @@ def _share_globals(walker: ScriptWalker) -> None:
         walker.scopes.bind(name, Name(name, walker.top), scope=0)
 
 
-def new_walker(suffix: str, text: str) -> ScriptWalker:
+def new_walker(grammars: Mapping[str, Grammar], suffix: str, text: str) -> ScriptWalker:
     # Flow's annotations are close enough to TypeScript's for its grammar to read them.
     name = _GRAMMAR_NAMES.get(suffix, "tsx" if "@flow" in text else "javascript")
-    has_type_tests = TYPE_TESTS.hint.search(text) is not None
-    return ScriptWalker(grammar(name, has_type_tests=has_type_tests), text.encode())
+    return ScriptWalker(grammars[name], text.encode())
 
 
 def walk_script(walker: ScriptWalker, text: str) -> None:

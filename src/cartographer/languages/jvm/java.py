@@ -186,7 +186,7 @@ GRAMMAR = Grammar(
         "binary_expression": expressions.binary,
         "cast_expression": expressions.cast(),
         "parenthesized_expression unary_expression update_expression": values.last_value,
-        "expression_statement": values.last_value,
+        "expression_statement": values.statement,
         "assignment_expression": assignment.assignment(),
         # Patterns and control flow
         "resource": _resource,
@@ -207,4 +207,5 @@ GRAMMAR = Grammar(
     parameters={"formal_parameter spread_parameter identifier": java_definitions.parameter},
     arguments=ArgumentSyntax(keywords={"element_value_pair": ("key", "value")}),
     ordered_locals=True,
+    documented_by_class=True,
 )

@@ -50,8 +50,9 @@ def _words(walker: Walker, node: Node) -> list[str]:
 def class_(walker: Walker, node: Node) -> None:
     modifiers = _modifiers(walker, node)
     is_public = _is_public(walker, modifiers)
-    generic = parts(walker.child(node, "type_parameters"))
-    with definitions.type_parameters(walker, generic, _TYPE_NAME, _bound) as type_parameters:
+    with walker.scopes.region():
+        generic = parts(walker.child(node, "type_parameters"))
+        type_parameters = definitions.open_generic(walker, generic, _TYPE_NAME, _bound)
         name = walker.child(node, "name")
         definition = definitions.new_class(walker, node, name, comment_above(node))
         definition.kind = "interface" if node.type in _INTERFACES else "class"

@@ -83,4 +83,5 @@ GRAMMAR = Grammar(
     },
     arguments=ArgumentSyntax(keywords={"value_argument": (kotlin_calls.argument_name, -1)}),
     ordered_locals=True,
+    documented_by_class=True,
 )

@@ -1,7 +1,6 @@
 """Kotlin's packages, imports, classes, functions and properties."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
 
 from tree_sitter import Node
 
@@ -18,7 +17,7 @@ from cartographer.languages.jvm.kotlin_expressions import (
 )
 from cartographer.languages.lowering import calls
 from cartographer.languages.lowering.grammar import Grammar, of_type
-from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.lowering.walker import BacktickWalker, Walker
 from cartographer.languages.nominal import definitions
 from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
 from cartographer.languages.nominal.expressions import array_of
@@ -29,18 +28,14 @@ from cartographer.records.keys import extension_key
 
 _HIDDEN = frozenset({"private", "internal"})
 _ACCESSORS = ("getter", "setter")
+_open_generic = definitions.type_parameters(of_type("type_identifier"), STATED_TYPE)
 
 
-class KotlinWalker(Walker):
+class KotlinWalker(BacktickWalker):
     def __init__(self, grammar: Grammar) -> None:
         super().__init__(grammar)
         # The scope of each class's primary constructor, in which its initialisers run.
         self.initializers: dict[int, int] = {}
-
-    def text(self, node: Node | None) -> str:
-        """A keyword in backticks is an ordinary name."""
-        spelling = "" if node is None else self._source[node.start_byte : node.end_byte]
-        return spelling[1:-1] if "`" in spelling and spelling[1:-1].isidentifier() else spelling
 
 
 def package(walker: Walker, node: Node) -> None:
@@ -71,14 +66,10 @@ def _keys(name: str) -> tuple[str, str, str]:
 
 
 def type_alias(walker: Walker, node: Node) -> None:
-    with _type_parameters(walker, node) as names:
+    with walker.scopes.region():
+        names = _open_generic(walker, node)
         alias = Alias(stated(walker, node), tuple(names))
     walker.scopes.bind(walker.text(first(node, "type_identifier")), alias)
-
-
-def _type_parameters(walker: Walker, node: Node) -> AbstractContextManager[list[str]]:
-    listed = parts(first(node, "type_parameters"))
-    return definitions.type_parameters(walker, listed, of_type("type_identifier"), STATED_TYPE)
 
 
 # Classes
@@ -86,7 +77,8 @@ def _type_parameters(walker: Walker, node: Node) -> AbstractContextManager[list[
 
 def class_(walker: KotlinWalker, node: Node) -> None:
     modifiers, name = _modifiers(walker, first(node, "modifiers")), first(node, "type_identifier")
-    with _type_parameters(walker, node) as type_parameters:
+    with walker.scopes.region():
+        type_parameters = _open_generic(walker, node)
         definition = definitions.new_class(walker, node, name, _documentation(node))
         definition.type_parameters, definition.bases = type_parameters, _bases(walker, node)
         definition.public = _HIDDEN.isdisjoint(modifiers.keywords)
@@ -207,7 +199,8 @@ def function_(walker: Walker, node: Node) -> None:
     function.public, function.test = _HIDDEN.isdisjoint(modifiers.keywords), modifiers.mark_a_test
     function.final = "private" in modifiers.keywords
     function.abstract = function.kind == "method" and not first(node, "function_body")
-    with _type_parameters(walker, node):
+    with walker.scopes.region():
+        _open_generic(walker, node)
         receiver = walker.field(node, "receiver")
         definitions.open_extension(walker, node, receiver)
         function.parent = scopes.index
@@ -287,7 +280,8 @@ def property_(walker: KotlinWalker, node: Node) -> None:
         return
     modifiers, value = _modifiers(walker, first(node, "modifiers")), _initialize(walker, initial)
     name = first(target, "simple_identifier") or node
-    with _type_parameters(walker, node):
+    with walker.scopes.region():
+        _open_generic(walker, node)
         receiver = walker.field(node, "receiver")
         definitions.open_extension(walker, node, receiver)
         holder, declared = walker.scopes.index if receiver else home, stated(walker, target)

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tree_sitter import Node
 
+from cartographer.languages.lowering.repairs import errors_in
 from cartographer.languages.syntax import parse
 
 # The method that a repaired `super(...)` or `this(...)` calls, in place of the constructor.
 LATE_CONSTRUCTOR = "$new"
 
 # A pattern over the code, and what becomes of the text of its first group.
-_Repair = tuple[re.Pattern[str], Callable[[str], str]]
+_Repair = tuple[str, str | Callable[[str], str]]
 
 
 def parse_java(text: str) -> Node:
@@ -33,21 +34,15 @@ def parse_kotlin(text: str) -> Node:
 
 def is_broken(root: Node) -> bool:
     """Whether a tree has an error, other than the semicolon that Kotlin does without before `}`."""
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if node.is_error or node.is_missing:
-            return True
-        pending += [child for child in node.children if child.has_error]
-    return False
+    return any(errors_in(root))
 
 
 def _repaired(text: str, repairs: Sequence[_Repair]) -> str:
     code = _LEXEME.sub(_masked, text)
     edits = [
-        (found.span(1), rewrite(found[1]))
+        (found.span(1), rewrite if isinstance(rewrite, str) else rewrite(found[1]))
         for pattern, rewrite in repairs
-        for found in pattern.finditer(code)
+        for found in re.finditer(pattern, code, re.MULTILINE)
     ]
     return "".join(_edited(text, sorted(edits)))
 
@@ -109,53 +104,48 @@ def _continued(space: str) -> str:
     return f" /*{_removed(space)}*/ "
 
 
-def _repair(pattern: str, rewrite: str | Callable[[str], str]) -> _Repair:
-    compiled = re.compile(pattern, re.MULTILINE)
-    return compiled, (lambda _: rewrite) if isinstance(rewrite, str) else rewrite
-
-
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+\)"
 _ANNOTATION = rf"@[\w.:]++(?:{_BRACKETS})?"
 _MODIFIERS = rf"(?:(?:{_ANNOTATION}|public|internal|protected|private|actual)\s++)*+"
 _BREAK = r"[ \t\r]*\n\s*+"
 
-_JAVA = (
-    _repair(r"^[ \t]*(import\s+module\s+[\w.]+\s*;)", _removed),
+_JAVA: Sequence[_Repair] = (
+    (r"^[ \t]*(import\s+module\s+[\w.]+\s*;)", _removed),
     # A record pattern may have a qualified name only if it is generic.
-    _repair(r"(?:\bcase|\binstanceof|[(,])\s*(?:\w+\.)+[A-Z]\w*()\(", "<>"),
-    _repair(r"(?:\bcase\s|[(,])\s*(final)\b", _removed),
+    (r"(?:\bcase|\binstanceof|[(,])\s*(?:\w+\.)+[A-Z]\w*()\(", "<>"),
+    (r"(?:\bcase\s|[(,])\s*(final)\b", _removed),
     # A case may list several constants, but only one pattern.
-    _repair(r"\bcase\s((?:\s*[\w.]+(?:\s+_|\([\w\s,]*\))\s*,)+)", _removed),
-    _repair(r"[;}]\s*(?:super|this)()\s*\(", f".{LATE_CONSTRUCTOR}"),
-    _repair(rf"((?:{_ANNOTATION}\s*)+)\.\.\.", _removed),
+    (r"\bcase\s((?:\s*[\w.]+(?:\s+_|\([\w\s,]*\))\s*,)+)", _removed),
+    (r"[;}]\s*(?:super|this)()\s*\(", f".{LATE_CONSTRUCTOR}"),
+    (rf"((?:{_ANNOTATION}\s*)+)\.\.\.", _removed),
 )
 
-_KOTLIN = (
+_KOTLIN: Sequence[_Repair] = (
     # After a modifier, an annotation can only belong to a declaration.
-    _repair(r"^()@(?!file\b)", "final "),
-    _repair(
+    (r"^()@(?!file\b)", "final "),
+    (
         rf"\bclass\s+\w+(?:<[^{{}}()\n]*>)?({_BREAK}){_MODIFIERS}constructor\b",
         _continued,
     ),
-    _repair(rf"\S({_BREAK})(?:by|where|as\??)\s+[\w(]", _continued),
-    _repair(rf"^[ \t]*(context{_BRACKETS})\s+(?=[@\w])", _removed),
-    _repair(r"\b(actual)\s+va[lr]\b", _removed),
+    (rf"\S({_BREAK})(?:by|where|as\??)\s+[\w(]", _continued),
+    (rf"^[ \t]*(context{_BRACKETS})\s+(?=[@\w])", _removed),
+    (r"\b(actual)\s+va[lr]\b", _removed),
     # An explicit backing field gives the property its value.
-    _repair(rf"\bval\s+\w+\s*:[^=\n]+?({_BREAK}field\b[^=\n]*)=", _continued),
-    _repair(r"(,)\s*(?:->|[)\]])", _removed),
-    _repair(r"[=(,]\s*(\[\s*\])", lambda empty: f"arrayOf({_removed(empty)})"),
-    _repair(r"\.\.(<)", _removed),
-    _repair(r"\w(\?|<[\w\s,.*?<>]*>\??)::", _removed),
-    _repair(r"\b(suspend)\s*\([^()]*\)\s*->", _removed),
+    (rf"\bval\s+\w+\s*:[^=\n]+?({_BREAK}field\b[^=\n]*)=", _continued),
+    (r"(,)\s*(?:->|[)\]])", _removed),
+    (r"[=(,]\s*(\[\s*\])", lambda empty: f"arrayOf({_removed(empty)})"),
+    (r"\.\.(<)", _removed),
+    (r"\w(\?|<[\w\s,.*?<>]*>\??)::", _removed),
+    (r"\b(suspend)\s*\([^()]*\)\s*->", _removed),
     # The guard of a branch in `when` becomes one more of its conditions.
-    _repair(r"^[ \t]*(?:!?i[sn] |[A-Z])(?:(?!->)[^\n{}=(])*?( if)\b", ","),
-    _repair(r"^[ \t]*(else if) +[^(\s]", ";"),
+    (r"^[ \t]*(?:!?i[sn] |[A-Z])(?:(?!->)[^\n{}=(])*?( if)\b", ","),
+    (r"^[ \t]*(else if) +[^(\s]", ";"),
     # A branch would otherwise continue the expression above it.
-    _repair(rf"[^\s{{,;]{_BREAK}()(?:!?in\s[^\n]*->|else\s*->)", ";"),
-    _repair(rf"[\w)\]}}]{_BREAK}()\([^\n]* as\?? ", ";"),
-    _repair(r"\bfun [^{}\n=]*()\}", ";"),
+    (rf"[^\s{{,;]{_BREAK}()(?:!?in\s[^\n]*->|else\s*->)", ";"),
+    (rf"[\w)\]}}]{_BREAK}()\([^\n]* as\?? ", ";"),
+    (r"\bfun [^{}\n=]*()\}", ";"),
     # A modifier is a keyword only before a declaration.
-    _repair(
+    (
         r"(?<![\w`@])(open|final|dynamic|operator|internal|external|infix|inline|override|sealed"
         r"|annotation|const|lateinit)(?=\(|\??\.|\s*=)",
         lambda word: f"`{word}`",

@@ -1,9 +1,8 @@
 """Records the arms of conditionals, so that a path shows only calls that can run together."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from cartographer.languages.lowering.walker import Walker
@@ -14,60 +13,83 @@ from cartographer.records.graph import Arm
 _NEGATIONS = ("!", "not")
 _CONJUNCTIONS = ("&&", "and")
 _DISJUNCTIONS = ("||", "or")
-_LEAVES = re.compile(r"(?:return|throw|raise)\b")
+_LEAVES_FUNCTION = re.compile(r"(?:return|throw|raise)\b")
 # A variable or a member, as in `options?.skipAuth` or `$this->force`.
-_FLAG = re.compile(r"[$@]?(?:\w+(?:\??\.|->))*(\w+)")
+_FLAG = re.compile(r"[$@]?(?:\w++(?:\??\.|->))*+(\w+)")
 _LONGEST_CONDITION = 200
 
 
-@contextmanager
-def arm(
-    walker: Walker,
-    body: Node | None,
-    choice: Node | None = None,
-    condition: Node | None = None,
-    *,
-    holds: bool = True,
-) -> Iterator[None]:
+def arm(walker: Walker, body: Node | None, choice: Node | None = None) -> "_OpenArm":
     """For a `with` block that lowers `body`, an arm of `choice` or else of its parent."""
-    sites = walker.facts.built.sites
-    first = len(sites)
-    yield
-    if body is None or len(sites) == first:
+    return _OpenArm(walker, len(walker.facts.built.sites), body, choice)
+
+
+class _OpenArm(Struct):
+    """It costs a quarter of what `contextmanager` would."""
+
+    walker: Walker
+    first_site: int
+    body: Node | None
+    choice: Node | None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        add_arm(self.walker, self.first_site, self.body, self.choice)
+
+
+def add_arm(
+    walker: Walker,
+    first_site: int,
+    body: Node | None,
+    choice: Node | None,
+    condition: Node | None = None,
+    holds: bool = True,
+) -> None:
+    """Record the arm that has just been lowered, if it has calls and they exclude others."""
+    facts = walker.facts.built
+    if body is None or len(facts.sites) == first_site:
         return
+    leaves = ends_with(walker, body, _LEAVES_FUNCTION)
+    function = walker.scopes.enclosing(Function) if leaves else None
     last_line = end_line(body)
-    function = walker.scopes.enclosing(Function) if _leaves(walker, body) else None
     skips_to = function[1].end_line if function else end_line(choice or body.parent or body)
-    flags = tuple(_flags(walker, condition, holds)) if condition else ()
-    if skips_to > last_line or flags:
-        walker.facts.built.arms.append(Arm(first, len(sites), last_line, skips_to, flags))
-
-
-def implied(condition: Node, holds: bool) -> Iterator[tuple[Node, bool]]:
-    """The parts of a condition whose truth follows from its own, each with that truth."""
-    pending = [(condition, holds)]
-    while pending:
-        node, holds = pending.pop()
-        tokens = [child.type for child in node.children if not child.is_named]
-        sign = tokens[0] if tokens else ""
-        if sign in _NEGATIONS:
-            pending += [(part, not holds) for part in parts(node)]
-        elif sign in (_CONJUNCTIONS if holds else _DISJUNCTIONS) or tokens == ["(", ")"]:
-            pending += [(part, holds) for part in parts(node)]
-        else:
-            yield node, holds
-
-
-def _flags(walker: Walker, condition: Node, holds: bool) -> Iterator[tuple[str, bool]]:
-    if condition.end_byte - condition.start_byte <= _LONGEST_CONDITION:
+    flags = []
+    if condition is not None and condition.end_byte - condition.start_byte <= _LONGEST_CONDITION:
         for node, truth in implied(condition, holds):
             if flag := _FLAG.fullmatch(walker.text(node)):
-                yield flag[1], truth
+                flags.append((flag[1], truth))
+    if skips_to > last_line or flags:
+        facts.arms.append(Arm(first_site, len(facts.sites), last_line, skips_to, tuple(flags)))
 
 
-def _leaves(walker: Walker, body: Node) -> bool:
-    """Whether it ends by leaving its function. Some grammars wrap a block's statements."""
-    last = [body, *parts(body)[-1:]]
-    if last[-1].type in ("statement_list", "statements"):
-        last += parts(last[-1])[-1:]
-    return any(_LEAVES.match(walker.text(each)) for each in last)
+def implied(condition: Node, holds: bool) -> list[tuple[Node, bool]]:
+    """The parts of a condition whose truth follows from its own, each with that truth."""
+    found, pending = [], [(condition, holds)]
+    while pending:
+        node, holds = pending.pop()
+        children = node.children
+        if len(children) > 3:
+            children = [child for child in children if not child.is_extra]
+        count = len(children)
+        if count == 2 and children[0].type in _NEGATIONS:
+            pending.append((children[1], not holds))
+        elif count == 3 and children[0].type == "(":
+            pending.append((children[1], holds))
+        elif count == 3 and children[1].type in (_CONJUNCTIONS if holds else _DISJUNCTIONS):
+            pending += ((children[0], holds), (children[2], holds))
+        else:
+            found.append((node, holds))
+    return found
+
+
+def ends_with(walker: Walker, body: Node, statement: re.Pattern[str]) -> bool:
+    """Whether the body, or its last statement, starts with a pattern."""
+    if walker.starts_with(body, statement):
+        return True
+    inner = parts(body)
+    # Some grammars wrap a block's statements.
+    if inner and inner[-1].type in ("statement_list", "statements"):
+        inner = parts(inner[-1])
+    return bool(inner) and walker.starts_with(inner[-1], statement)

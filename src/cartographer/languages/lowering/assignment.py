@@ -105,8 +105,16 @@ def declare(
 
 def unpack(
     walker: Walker, target: Node | None, value: Expression | None
-) -> Iterator[tuple[Node, Expression | None]]:
+) -> Iterable[tuple[Node, Expression | None]]:
     """Each single place in a target, with the part of the value that it takes."""
+    if target is not None and target.type not in walker.grammar.patterns:
+        return ((target, value),)
+    return _places_in(walker, target, value)
+
+
+def _places_in(
+    walker: Walker, target: Node | None, value: Expression | None
+) -> Iterator[tuple[Node, Expression | None]]:
     patterns = walker.grammar.patterns
     pending = [(target, value)]
     while pending:

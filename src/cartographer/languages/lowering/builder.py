@@ -18,7 +18,7 @@ from cartographer.records.expressions import (
     last_name,
 )
 from cartographer.records.facts import (
-    Class,
+    Definition,
     Facts,
     Function,
     ImportFact,
@@ -80,7 +80,7 @@ class FactsBuilder:
         """Apply a decorator, annotation or attribute. One with arguments is a call's `Result`."""
         if isinstance(target, Variable):
             target.decorators += (self.call(decorator, [], at, "decorator").site,)
-        elif isinstance(definition := self._scopes.all[target.scope], (Class, Function)):
+        elif isinstance(definition := self._scopes.all[target.scope], Definition):
             definition.decorators.append(self.call(decorator, [target], at, "decorator").site)
 
     def decorator_name(self, decorator: Expression | None) -> str:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from tree_sitter import Node
 
 from cartographer.languages.lowering.builder import Located
-from cartographer.languages.lowering.grammar import Child, Handler, by_word, picker
+from cartographer.languages.lowering.grammar import Child, Handler, Picker, by_word, picker
 from cartographer.languages.lowering.values import last_value, types_in
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import parts
@@ -91,29 +91,31 @@ def invoke(
     kind: SiteKind = "call",
 ) -> Result:
     """Visit a call's arguments, as the grammar's `ArgumentSyntax` describes them, and record it."""
-    syntax, pickers = walker.grammar.arguments, walker.grammar.keyword_pickers
+    grammar = walker.grammar
     values: list[Expression | None] = []
     keywords: dict[str, Expression | None] = {}
     is_spread, rest = False, None
     for argument in arguments:
-        node_type, given = argument.type, argument
-        if node_type in pickers:
-            pick_name, pick_value = pickers[node_type]
-            name, wrapped = pick_name(argument), pick_value(argument)
-            if name is not None or wrapped is None:
-                keywords[walker.text(name).strip(":\"'")] = walker.visit(wrapped)
+        node_type = argument.type
+        if node_type not in grammar.special_arguments and not is_spread:
+            values.append(walker.visit(argument))
+            continue
+        if node_type in grammar.keyword_pickers:
+            name, given = _name_and_value(grammar.keyword_pickers[node_type], argument)
+            if name is not None or given is None:
+                keywords[walker.text(name).strip(":\"'")] = walker.visit(given)
                 continue
-            node_type, given = wrapped.type, wrapped
-        if node_type in syntax.spreads or node_type in syntax.keyword_spreads:
-            whole = last_value(walker, given)
-            if node_type in syntax.spreads and not is_spread:
+            node_type, argument = given.type, given
+        if node_type in grammar.arguments.spreads or node_type in grammar.arguments.keyword_spreads:
+            whole = last_value(walker, argument)
+            if node_type in grammar.arguments.spreads and not is_spread:
                 rest = whole
             is_spread = True
         elif is_spread:
             # Its position is unknown.
-            walker.visit(given)
+            walker.visit(argument)
         else:
-            values.append(walker.visit(given))
+            values.append(walker.visit(argument))
 
     result = walker.facts.call(callee, values, at, kind)
     if keywords or is_spread:
@@ -122,6 +124,15 @@ def invoke(
     if kind == "new" and type(callee) is Applied:
         walker.facts.site(result).type_arguments = list(callee.arguments)
     return result
+
+
+def _name_and_value(
+    pickers: tuple[Picker, Picker], argument: Node
+) -> tuple[Node | None, Node | None]:
+    # Some grammars wrap every argument, and most wrappers hold nothing but the value.
+    if argument.child_count == 1:
+        return None, argument.child(0)
+    return pickers[0](argument), pickers[1](argument)
 
 
 def is_bound(walker: Walker, name: str) -> bool:

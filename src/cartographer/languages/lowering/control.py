@@ -6,9 +6,9 @@ from typing import Any
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering.arms import arm, implied
+from cartographer.languages.lowering.arms import add_arm, arm, ends_with, implied
 from cartographer.languages.lowering.assignment import Binder, declare
-from cartographer.languages.lowering.grammar import Child, Handler, picker
+from cartographer.languages.lowering.grammar import Child, Handler, picker, picker_of_all
 from cartographer.languages.lowering.values import element_of, last_value
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import line, parts
@@ -16,7 +16,7 @@ from cartographer.records.expressions import Await, Container, Expression, Typed
 from cartographer.records.facts import Namespace
 from cartographer.records.graph import Guard
 
-# Each link of a chain of `&&` is a condition, so an endless one would be read again and again.
+# Each prefix of a chain of `&&` is a condition too, so a long chain would take quadratic time.
 _LONGEST_CONDITION = 1000
 _EXIT = re.compile(r"(?:return|throw|raise|continue|break|next)\b")
 
@@ -66,37 +66,42 @@ def conditional(
     `holds` is false for `unless`.
     """
     pick_condition, pick_consequence = picker(condition), picker(consequence)
-    pick_alternative, pick_initializer = picker(alternative), picker(initializer)
-
-    def alternatives(node: Node) -> list[Node]:
-        if isinstance(alternative, str):
-            return [each for each in node.children_by_field_name(alternative) if each.is_named]
-        return [found] if (found := pick_alternative(node)) else []
+    pick_alternatives, pick_initializer = picker_of_all(alternative), picker(initializer)
 
     def lower(walker: Walker, node: Node) -> Expression | None:
         if initializer is not None:
             walker.visit(pick_initializer(node))
         tested, body = pick_condition(node), pick_consequence(node)
-        if test is not None and tested is not None:
-            test(walker, tested)
-        else:
+        if tested is None:
+            return walker.guarded(body)
+        if test is None:
             walker.visit(tested)
-        spelling = walker.text(tested) if failed or main_guard else ""
-        if main_guard and type(walker.scopes.current) is Namespace and main_guard.match(spelling):
+        else:
+            test(walker, tested)
+        sites = walker.facts.built.sites
+        if main_guard and _is_main_guard(walker, tested, main_guard):
             walker.facts.mark("program", 0, line(node), "main guard")
             value = walker.visit(body)
         else:
-            guard: Guard = "failure" if failed and failed.match(spelling) else "branch"
-            with arm(walker, body, node, tested, holds=holds):
-                value = when(walker, tested, body, guard, holds=holds)
-        for other in alternatives(node):
-            with arm(walker, other, node, tested, holds=not holds):
-                value = either(value, when(walker, tested, other, holds=not holds))
-        if _may_test_type(walker, tested) and _exits(walker, body):
-            narrow(walker, tested, holds=not holds)
+            first_site = len(sites)
+            guard: Guard = "failure" if failed and walker.starts_with(tested, failed) else "branch"
+            value = when(walker, tested, body, guard, holds)
+            add_arm(walker, first_site, body, node, tested, holds)
+        for other in pick_alternatives(node):
+            if other is not None and other.is_named:
+                first_site = len(sites)
+                value = either(value, when(walker, tested, other, "branch", not holds))
+                add_arm(walker, first_site, other, node, tested, not holds)
+        if walker.tests_types and body is not None and ends_with(walker, body, _EXIT):
+            # The code after it runs only if this arm did not.
+            narrow(walker, tested, not holds)
         return value
 
     return lower if initializer is None else scoped(lower)
+
+
+def _is_main_guard(walker: Walker, condition: Node, pattern: re.Pattern[str]) -> bool:
+    return type(walker.scopes.current) is Namespace and walker.starts_with(condition, pattern)
 
 
 def scoped(handler: Handler) -> Handler:
@@ -114,14 +119,13 @@ def when(
     condition: Node | None,
     body: Node | None,
     guard: Guard = "branch",
-    *,
     holds: bool = True,
 ) -> Expression | None:
     """Visit code that runs only if a condition holds, or only if it fails."""
     if not walker.tests_types:
         return walker.guarded(body, guard)
     with walker.scopes.region(guard):
-        narrow(walker, condition, holds=holds)
+        narrow(walker, condition, holds)
         return walker.visit(body)
 
 
@@ -129,31 +133,22 @@ def guarded_arm(
     walker: Walker, body: Node | None, choice: Node | None, guard: Guard = "branch"
 ) -> Expression | None:
     """Visit one of the arms of `choice`, of which only one runs."""
-    with arm(walker, body, choice):
-        return walker.guarded(body, guard)
+    first_site = len(walker.facts.built.sites)
+    value = walker.guarded(body, guard)
+    add_arm(walker, first_site, body, choice)
+    return value
 
 
-def narrow(walker: Walker, condition: Node | None, *, holds: bool = True) -> None:
+def narrow(walker: Walker, condition: Node | None, holds: bool = True) -> None:
     """Note the types that are proved when a condition holds, or when it fails."""
     tests = walker.grammar.type_tests
-    if tests is None or condition is None or not _may_test_type(walker, condition):
+    if tests is None or condition is None:
         return
-    for node, is_true in implied(condition, holds):
-        if is_true:
-            tests.narrow(walker, node)
-
-
-def _may_test_type(walker: Walker, condition: Node | None) -> bool:
-    tests = walker.grammar.type_tests
-    if tests is None or not walker.tests_types:
-        return False
-    spelling = walker.text(condition)
-    return len(spelling) <= _LONGEST_CONDITION and tests.hint.search(spelling) is not None
-
-
-def _exits(walker: Walker, body: Node | None) -> bool:
-    """Whether a branch ends by leaving, so that the code after it runs only if it did not."""
-    return any(_EXIT.match(walker.text(each)) for each in (body, *parts(body)[-1:]))
+    is_short = condition.end_byte - condition.start_byte <= _LONGEST_CONDITION
+    if is_short and walker.contains(condition, tests.hint):
+        for node, is_true in implied(condition, holds):
+            if is_true:
+                tests.narrow(walker, node)
 
 
 def switch(subject: Child = "condition", body: Child = "body") -> Handler:
@@ -212,7 +207,10 @@ def catch(
 
 
 def return_(walker: Walker, node: Node) -> None:
-    value = last_value(walker, node)
+    returning(walker, last_value(walker, node))
+
+
+def returning(walker: Walker, value: Expression | None) -> None:
     if type(value) is Await:
         # The call that is awaited counts as returned too.
         walker.facts.add_return(value.of)

@@ -1,9 +1,8 @@
 """The tables in which a language says how each type of node is lowered."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from operator import methodcaller
 from typing import Any, TypeAlias, TypeVar
 
 from tree_sitter import Node
@@ -55,7 +54,7 @@ class Grammar:
     name: str
     # A node that has no handler has no value, and its children are visited.
     handlers: Mapping[str, Handler]
-    # Takes the place of that rule, in a grammar whose expressions span several siblings.
+    # The handler for all other nodes, in a grammar whose expressions span several siblings.
     default: Handler | None = None
     # Names and members where they are called or assigned to, which is no mention of them.
     references: Mapping[str, Handler] = field(default_factory=dict)
@@ -70,16 +69,21 @@ class Grammar:
     type_tests: TypeTests | None = None
     # Whether a local is visible only after its declaration. See `Scopes`.
     ordered_locals: bool = False
+    # Whether a file is documented by the comment on its first class, as it is in Java.
+    documented_by_class: bool = False
 
-    # The numbers of node types are much quicker to look up than their names.
+    # Filled as nodes are met, since a type's number is quicker to look up than its name.
     handlers_by_id: dict[int, Handler] = field(default_factory=dict, init=False)
     keyword_pickers: dict[str, tuple[Picker, Picker]] = field(default_factory=dict, init=False)
+    special_arguments: set[str] = field(default_factory=set, init=False)
 
     def __post_init__(self) -> None:
         for table in ("handlers", "references", "targets", "patterns", "parameters"):
             object.__setattr__(self, table, by_word(getattr(self, table)))
         for node_type, (name, value) in by_word(self.arguments.keywords).items():
             self.keyword_pickers[node_type] = picker(name), picker(value)
+        spreads = (*self.arguments.spreads, *self.arguments.keyword_spreads)
+        self.special_arguments.update(self.keyword_pickers, spreads)
 
 
 def by_word(table: Mapping[str, _Row]) -> dict[str, _Row]:
@@ -92,7 +96,7 @@ def picker(child: Child) -> Picker:
     if child is None:
         return lambda node: None
     if isinstance(child, str):
-        return methodcaller("child_by_field_name", child)
+        return lambda node: node.child_by_field_name(child)
     if not isinstance(child, int):
         return child
 
@@ -101,6 +105,14 @@ def picker(child: Child) -> Picker:
         return children[child] if -len(children) <= child < len(children) else None
 
     return at_position
+
+
+def picker_of_all(child: Child) -> Callable[[Node], Sequence[Node | None]]:
+    """Like `picker`, for a field that a node may have several times."""
+    if isinstance(child, str):
+        return lambda node: node.children_by_field_name(child)
+    pick = picker(child)
+    return lambda node: (pick(node),)
 
 
 def of_type(*types: str) -> Picker:

@@ -54,8 +54,10 @@ def arithmetic(
     walker: Walker, node: Node, left: Node | None, right: Node | None
 ) -> Expression | None:
     """An operator that keeps the type of its operands, but not a literal's value."""
-    operands = walker.visit(left), walker.visit(right)
-    return next((each for each in operands if each and not isinstance(each, (Text, Scalar))), None)
+    for operand in (walker.visit(left), walker.visit(right)):
+        if operand is not None and type(operand) not in (Text, Scalar):
+            return operand
+    return None
 
 
 def overloaded(method: str) -> Operator:

@@ -111,7 +111,7 @@ class Scopes:
         self, name: str, value: Expression | None = None, declared: Expression | None = None
     ) -> Variable:
         """Declare a variable: a local, or directly inside a class or namespace, its member."""
-        if not self.ordered or isinstance(self.all[self.index], (Class, Namespace)):
+        if not self.ordered or type(self.all[self.index]) in (Class, Namespace):
             if name in self.visible:
                 self.show(name, None)
             return self.bind(name, value, declared)
@@ -125,7 +125,9 @@ class Scopes:
         if block is None or name in self.all[block].variables:
             block = self._blocks_of_locals[self.index] = self.add(Block(self.index, {}))
         self.show(name, Name(name, block))
-        return self.bind(name, value, declared, block)
+        variable = Variable([] if value is None else [value], declared)
+        self.all[block].variables[name] = variable
+        return variable
 
     def add_parameter(
         self,
@@ -211,7 +213,7 @@ class Scopes:
 
 
 class _Region(Struct):
-    """Swaps its scope and guard with the current ones on entry, and swaps them back on exit."""
+    """Sets the scope and guard on entry. On exit it restores them, and the visible names."""
 
     scopes: Scopes
     index: int

@@ -65,6 +65,11 @@ def first_value(walker: Walker, node: Node) -> Expression | None:
     return values[0] if values else None
 
 
+def statement(walker: Walker, node: Node) -> Expression | None:
+    """An expression and the semicolon after it."""
+    return walker.visit(node.child(0))
+
+
 def any_value(walker: Walker, node: Node) -> Expression | None:
     """A union of types, or any other node whose value may be that of each part."""
     return either(*walker.visit_all(node.named_children))
@@ -101,19 +106,15 @@ def member(walker: Walker, node: Node) -> Attribute:
     return Attribute(walker.visit(children[0]), walker.text(children[-1]))
 
 
-def mentioned(reference: Handler, only: Callable[[str], object] | None = None) -> Handler:
-    """A name or member that is read, and so may be a property, a type or a function.
-
-    `only` tells by its name whether it could be one.
-    """
+def mentioned(reference: Handler) -> Handler:
+    """A name or member that is read, and so may be a property, a type or a function."""
 
     def lower(walker: Walker, node: Node) -> Expression | None:
         value = reference(walker, node)
         if type(value) is Attribute or (
             type(value) is Name and walker.scopes.local(value.name) is None
         ):
-            if only is None or only(value.name):
-                walker.facts.mention(value, node)
+            walker.facts.mention(value, node)
             if walker.scopes.narrows_members:
                 return walker.scopes.visible.get(walker.text(node), value)
         return value
@@ -193,6 +194,8 @@ def adjacent_strings(walker: Walker, node: Node) -> Expression:
 
 
 def between_quotes(spelling: str) -> str:
+    if len(spelling) > 2 and spelling[0] == spelling[-1] != spelling[1] and spelling[0] in "\"'`":
+        return spelling[1:-1]
     opening = _OPENING_QUOTE.match(spelling)
     if opening is None:
         return spelling
@@ -250,7 +253,7 @@ def collection(
         kept = [
             position
             for position, item in enumerate(items)
-            if position < _LONGEST_TABLE or not (item is None or isinstance(item, (Text, Scalar)))
+            if position < _LONGEST_TABLE or (item and type(item) not in (Text, Scalar))
         ]
         items, keys = [items[each] for each in kept], [keys[each] for each in kept if keys]
     return Collection(kind, tuple(items), tuple(keys))

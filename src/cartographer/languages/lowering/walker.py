@@ -1,5 +1,6 @@
 """Walks a syntax tree, and gives each node to the handler that its grammar's table names."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePath
@@ -9,9 +10,9 @@ from tree_sitter import Node
 from cartographer.languages.lowering.builder import FactsBuilder
 from cartographer.languages.lowering.grammar import Grammar
 from cartographer.languages.lowering.scopes import Scopes
-from cartographer.languages.syntax import Source, field_ids, line, parts, source_of
+from cartographer.languages.syntax import field_ids, line, parts
 from cartographer.records.expressions import Expression
-from cartographer.records.facts import Facts
+from cartographer.records.facts import Class, Facts
 from cartographer.records.graph import Guard
 
 # Deeper nodes are walked afterwards, so no nesting can exhaust the stack. Their calls are kept.
@@ -29,39 +30,52 @@ class Walker:
         self.tests_types = grammar.type_tests is not None
         self._handlers = grammar.handlers_by_id
         self._field_ids = field_ids(grammar.name)
-        self._source: Source = ""
+        self._source = ""
         self._depth = 0
-        self._postponed: list[tuple[Node, int, Source]] = []
+        self._postponed: list[tuple[Node, int, str]] = []
 
     def run(self, root: Node) -> Facts:
-        self._source = source_of(root)
+        self._source = _source_of(root)
         if tests := self.grammar.type_tests:
-            self.tests_types = bool(tests.hint.search(self.text(root)))
+            self.tests_types = self.contains(root, tests.hint)
         self.visit(root)
         while self._postponed:
             node, scope, self._source = self._postponed.pop()
             with self.scopes.inside(scope):
                 self.visit(node)
         self.facts.built.has_errors = root.has_error
+        if self.grammar.documented_by_class:
+            classes = (scope for scope in self.scopes.all if type(scope) is Class)
+            self.scopes.module.doc = next((each.doc for each in classes), "")
         return self.facts.built
 
     # Reading
 
     def text(self, node: Node | None) -> str:
         """The text of a node of the tree being read, in half the time that `syntax.text` takes."""
-        return "" if node is None else self._source[node.start_byte : node.end_byte]
+        if node is None:
+            return ""
+        spelling = self._source[node.start_byte : node.end_byte]
+        return spelling if spelling.isascii() else spelling.encode("latin-1").decode()
+
+    def starts_with(self, node: Node, pattern: re.Pattern[str]) -> bool:
+        """Whether a node's text starts with a pattern in ASCII. The text is not copied."""
+        return pattern.match(self._source, node.start_byte, node.end_byte) is not None
+
+    def contains(self, node: Node, pattern: re.Pattern[str]) -> bool:
+        return pattern.search(self._source, node.start_byte, node.end_byte) is not None
 
     def child(self, node: Node, field: str) -> Node | None:
         return node.child_by_field_id(self._field_ids[field])
 
     def field_text(self, node: Node, field: str) -> str:
         child = node.child_by_field_id(self._field_ids[field])
-        return "" if child is None else self._source[child.start_byte : child.end_byte]
+        return "" if child is None else self.text(child)
 
     @contextmanager
     def reading(self, root: Node) -> Iterator[list[Node]]:
         """Read another tree of the same grammar in a `with` block, which is given its parts."""
-        outer, self._source = self._source, source_of(root)
+        outer, self._source = self._source, _source_of(root)
         try:
             yield parts(root)
         finally:
@@ -126,10 +140,23 @@ class Walker:
         return self.visit(node) if read_type is None or node is None else read_type(self, node)
 
 
+class BacktickWalker(Walker):
+    """For a language in which a word between backticks is an ordinary name."""
+
+    def text(self, node: Node | None) -> str:
+        spelling = Walker.text(self, node)
+        return spelling[1:-1] if "`" in spelling and spelling[1:-1].isidentifier() else spelling
+
+
 def walk(walker: Walker, node: Node) -> None:
     """Visit the children of a node that has no value of its own."""
     for child in node.named_children:
         walker.visit(child)
+
+
+def _source_of(root: Node) -> str:
+    """A tree's text with one character for each byte, so that the nodes' offsets apply to it."""
+    return " " * root.start_byte + (root.text or b"").decode("latin-1")
 
 
 def _describe(error: Exception, node: Node) -> str:

@@ -2,8 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,7 +10,7 @@ from tree_sitter import Node
 from cartographer.languages.lowering import calls, definitions
 from cartographer.languages.lowering.grammar import Child
 from cartographer.languages.lowering.walker import Walker
-from cartographer.languages.syntax import first, line
+from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import Attribute, Defined, Expression
 from cartographer.records.facts import Block, Class, Facts, Function, FunctionKind, Variable
 from cartographer.records.keys import method_key
@@ -32,25 +31,29 @@ class Annotation(NamedTuple):
 
 
 def lower_file(walker: Walker, root: Node) -> Facts:
-    module = walker.scopes.module
-    module.shared = ""
-    facts = walker.run(root)
-    # A file is named for its first class, and documented there.
-    module.doc = next((each.doc for each in facts.scopes if type(each) is Class), "")
-    return facts
+    """Until it declares a namespace, a file is in the global one."""
+    walker.scopes.module.shared = ""
+    return walker.run(root)
 
 
 # Classes
 
 
-@contextmanager
-def type_parameters(
-    walker: Walker, listed: Sequence[Node], name: Child, bound: Child
-) -> Iterator[list[str]]:
-    """The scope of a declaration's type parameters, for a `with` block that gets their names."""
-    scopes = walker.scopes
-    with scopes.enter(Block(scopes.index, {})) if listed else scopes.region():
-        yield definitions.bind_type_parameters(walker, listed, name, bound)
+def type_parameters(name: Child, bound: Child) -> Callable[[Walker, Node], list[str]]:
+    """Makes the function that binds a declaration's type parameters, and gives their names."""
+
+    def open_listed(walker: Walker, declaration: Node) -> list[str]:
+        return open_generic(walker, parts(first(declaration, "type_parameters")), name, bound)
+
+    return open_listed
+
+
+def open_generic(walker: Walker, listed: Sequence[Node], name: Child, bound: Child) -> list[str]:
+    """Bind type parameters in a block of their own, which lasts until the region ends."""
+    if not listed:
+        return []
+    walker.scopes.index = walker.scopes.add(Block(walker.scopes.index, {}))
+    return definitions.bind_type_parameters(walker, listed, name, bound)
 
 
 def new_class(walker: Walker, node: Node, name: Node | None, comment: str) -> Class:

@@ -1,30 +1,12 @@
 """PHP, with Composer's manifest."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from cartographer.languages.language import Language
-from cartographer.records.facts import Facts
-from cartographer.records.files import Tree
-from cartographer.records.layout import Layout
-
-
-def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.php import grammar
-
-    return grammar.lower(text)
-
-
-def survey(tree: Tree, paths: Sequence[str]) -> Layout:
-    from cartographer.languages.php.layout import PhpLayout
-
-    return PhpLayout(tree, paths)
-
 
 LANGUAGE = Language(
-    lower=lower,
-    survey=survey,
+    package=__name__,
     prelude=Path(__file__).with_name("prelude.php"),
     import_statement=re.compile(
         r"<\?php|\n(?:namespace|use) [\w\\\s,{}]+;|\n(?:require|include)(?:_once)?\b[^;\n]+;"

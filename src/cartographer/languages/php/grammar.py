@@ -8,7 +8,7 @@ from cartographer.languages.php import calls, definitions, expressions, names
 from cartographer.languages.php.phpdoc import ARRAY
 from cartographer.languages.php.walker import PhpWalker
 from cartographer.languages.syntax import parse
-from cartographer.records.facts import Class, Facts
+from cartographer.records.facts import Facts
 from cartographer.records.keys import method_key
 
 _MEMBERS = "member_access_expression nullsafe_member_access_expression"
@@ -18,6 +18,11 @@ _OPERATORS: dict[str, operators.Operator] = {
     ".": expressions.concatenation,
     "instanceof": expressions.instance_of,
 }
+
+
+def lower(suffix: str, text: str) -> Facts:
+    return PhpWalker(GRAMMAR).run(parse(GRAMMAR.name, text.encode()))
+
 
 GRAMMAR = Grammar(
     "php",
@@ -71,6 +76,7 @@ GRAMMAR = Grammar(
         "foreach_statement": expressions.foreach,
         "catch_clause": control.catch(bind=assignment.assign),
         "throw_expression": control.failure,
+        "expression_statement": values.statement,
         "return_statement": control.return_,
         "yield_expression": control.yield_(ARRAY, "yield from"),
     },
@@ -83,12 +89,5 @@ GRAMMAR = Grammar(
     arguments=ArgumentSyntax({"argument": ("name", -1)}, spreads=("variadic_unpacking",)),
     read_type=names.stated_type,
     type_tests=TypeTests(re.compile("instanceof"), expressions.narrow),
+    documented_by_class=True,
 )
-
-
-def lower(text: str) -> Facts:
-    walker = PhpWalker(GRAMMAR)
-    facts = walker.run(parse(GRAMMAR.name, text.encode()))
-    # A file is named for its first class, and documented there.
-    walker.scopes.module.doc = next((each.doc for each in facts.scopes if type(each) is Class), "")
-    return facts

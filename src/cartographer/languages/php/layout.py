@@ -11,13 +11,17 @@ from cartographer.manifests.formats import Table
 from cartographer.manifests.reader import ManifestReader, join, table_at, text_at, texts_at
 from cartographer.records.files import Tree, folders_above
 from cartographer.records.keys import split_constant_key
-from cartographer.records.layout import Command, Launcher, Package
+from cartographer.records.layout import Command, Launcher, Layout, Package
 
 _MANIFEST = "composer.json"
 _WEB_ROOTS = ("public", "public_html", "web", "www", "htdocs", "webroot", "")
 _CONSOLES = ("artisan", "bin/console")
 _PHPUNIT_SETTINGS = ("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
 _NOT_OURS = frozenset({"vendor", "tests", "test", "Tests", "fixtures", "Fixtures"})
+
+
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    return PhpLayout(tree, paths)
 
 
 class PhpLayout(NominalLayout):

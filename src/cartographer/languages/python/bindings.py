@@ -91,16 +91,17 @@ def assignment(walker: PythonWalker, node: Node) -> Expression | None:
     annotation = walker.child(node, "type")
     if left is None:
         return None
-    if walker.scopes.index == 0 and walker.text(left) == "__all__":
-        walker.scopes.module.exported = _listed_names(walker, right)
-    if walker.scopes.index == 0 and right and _is_alias(walker, left, annotation, right):
-        _bind_alias(walker, walker.text(left), right)
-        return None
-    value = walker.visit(right)
-    if left.type not in ("identifier", "attribute"):
+    if walker.scopes.index == 0:
+        if walker.text(left) == "__all__":
+            walker.scopes.module.exported = _listed_names(walker, right)
+        if right and _is_alias(walker, left, annotation, right):
+            _bind_alias(walker, walker.text(left), right)
+            return None
+    value, kind = walker.visit(right), left.type
+    if kind not in ("identifier", "attribute"):
         assign(walker, left, value)
         return value
-    variable = (assign_name if left.type == "identifier" else assign_member)(walker, left, value)
+    variable = (assign_name if kind == "identifier" else assign_member)(walker, left, value)
     if variable is not None and annotation is not None:
         variable.declared = walker.type_of(annotation) or Typed(None)
         add_metadata(walker, variable, annotation)

@@ -11,7 +11,7 @@ from cartographer.languages.lowering.calls import invoke
 from cartographer.languages.lowering.definitions import new_class, new_function
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.python.annotations import add_metadata
-from cartographer.languages.syntax import parts, text
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -58,9 +58,9 @@ def function(walker: Walker, node: Node, decorators: Sequence[str] = ()) -> Defi
     scopes, name, body = walker.scopes, walker.field_text(node, "name"), walker.child(node, "body")
     home = scopes.index
     kind = _kind(name, decorators) if type(scopes.current) is Class else "function"
-    definition = new_function(walker, node, name, docstring(body), kind)
+    definition = new_function(walker, node, name, docstring(walker, body), kind)
     definition.public = is_public(name)
-    definition.abstract = "abstractmethod" in decorators or _is_empty(body)
+    definition.abstract = "abstractmethod" in decorators or _is_empty(walker, body)
     definition.explicit_receiver = kind in ("method", "constructor") and name != "__new__"
 
     listed = parts(walker.child(node, "parameters"))
@@ -75,7 +75,8 @@ def function(walker: Walker, node: Node, decorators: Sequence[str] = ()) -> Defi
         for each in listed:
             if each.type in walker.grammar.parameters:
                 parameter(walker, each)
-        definition.returns.declared = walker.type_of(walker.child(node, "return_type"))
+        if stated := walker.child(node, "return_type"):
+            definition.returns.declared = walker.type_of(stated)
         walker.visit(body)
 
     scopes.bind(name, defined)
@@ -86,6 +87,9 @@ def function(walker: Walker, node: Node, decorators: Sequence[str] = ()) -> Defi
 
 
 def parameter(walker: Walker, node: Node) -> None:
+    if node.type == "identifier":
+        walker.scopes.add_parameter(Parameter(walker.text(node)))
+        return
     scopes, spelling = walker.scopes, _spelling(walker, node)
     name, annotation = spelling.lstrip("*"), walker.child(node, "type")
     declared = annotation and walker.type_of(annotation)
@@ -113,6 +117,8 @@ def _spelling(walker: Walker, parameter: Node) -> str:
 def _kind(name: str, decorators: Sequence[str]) -> FunctionKind:
     if name in ("__init__", "__new__"):
         return "constructor"
+    if not decorators:
+        return "static" if name in _CLASS_METHODS else "method"
     if "setter" in decorators or "deleter" in decorators:
         return "setter"
     if any(decorator.lower().endswith(("property", "reify")) for decorator in decorators):
@@ -121,10 +127,10 @@ def _kind(name: str, decorators: Sequence[str]) -> FunctionKind:
     return "static" if is_static or name in _CLASS_METHODS else "method"
 
 
-def _is_empty(body: Node | None) -> bool:
-    count = body.named_child_count if body else 0
-    last = body.named_child(count - 1) if body and 0 < count <= 2 else None
-    return _EMPTY_BODY.match(text(last)) is not None
+def _is_empty(walker: Walker, body: Node | None) -> bool:
+    if body is None or not 0 < (count := body.named_child_count) <= 2:
+        return False
+    return walker.starts_with(body.named_child(count - 1), _EMPTY_BODY)
 
 
 def _type_parameters(walker: Walker, definition: Node) -> list[str]:
@@ -148,7 +154,7 @@ def class_(walker: Walker, node: Node) -> Defined:
     with scopes.block() if walker.child(node, "type_parameters") else nullcontext():
         type_parameters = _type_parameters(walker, node)
         bases = [base for part in listed if (base := _base(walker, part)) is not None]
-        definition = new_class(walker, node, name, docstring(body))
+        definition = new_class(walker, node, name, docstring(walker, body))
         definition.public = is_public(name)
         definition.bases = [base for base in bases if last_name(base) not in _MARKER_BASES]
         definition.type_parameters = type_parameters or _implied_type_parameters(bases)
@@ -176,7 +182,7 @@ def _implied_type_parameters(bases: list[Expression]) -> list[str]:
     return [name for name in dict.fromkeys(names) if _TYPE_VARIABLE.fullmatch(name)]
 
 
-def docstring(body: Node | None) -> str:
+def docstring(walker: Walker, body: Node | None) -> str:
     statement = body.named_child(0) if body and body.named_child_count else None
     while statement is not None and statement.is_extra:
         statement = statement.next_named_sibling
@@ -184,7 +190,7 @@ def docstring(body: Node | None) -> str:
         statement = statement.child(0)
     if statement is None or statement.type != "string":
         return ""
-    written = "".join([text(piece) for piece in statement.named_children[1:-1]])
+    written = "".join([walker.text(piece) for piece in statement.named_children[1:-1]])
     return first_paragraph(written.replace("\\\n", ""))
 
 

@@ -48,9 +48,11 @@ _LONGEST_PATH = 200
 
 def name(walker: Walker, node: Node) -> Expression:
     word, scopes = walker.text(node), walker.scopes
-    if type(scopes.all[scopes.index]) is Class and word in scopes.current.variables:
+    if not scopes.index or word not in scopes.all[scopes.index].variables:
+        return walker.facts.use(word, node)
+    if type(scopes.all[scopes.index]) is Class:
         return name_reference(walker, node)
-    return scopes.visible.get(word) or walker.facts.use(word, node)
+    return scopes.visible.get(word) or Name(word, scopes.index)
 
 
 def name_reference(walker: Walker, node: Node) -> Expression:
@@ -97,7 +99,7 @@ def type_test(walker: Walker, node: Node) -> None:
 
 def narrow_to(walker: Walker, subject: Node, type_: Expression | None) -> None:
     spelling = walker.text(subject)
-    is_receiver = isinstance(walker.scopes.visible.get(spelling), (Receiver, ClassOf))
+    is_receiver = type(walker.scopes.visible.get(spelling)) in (Receiver, ClassOf)
     if spelling.isidentifier() and not is_receiver:
         walker.scopes.narrow(spelling, type_)
     elif spelling.replace(".", "_").isidentifier() and not is_receiver:
@@ -108,7 +110,7 @@ def narrow_to(walker: Walker, subject: Node, type_: Expression | None) -> None:
 
 
 def comparison(walker: Walker, node: Node) -> None:
-    left, right = [*walker.visit_all(node.named_children), None, None][:2]
+    left, right, *_ = *walker.visit_all(node.named_children), None, None
     sign = node.children[1].type
     if sign in ("in", "not in"):
         walker.facts.operator(right, "__contains__", node, left)

@@ -5,6 +5,7 @@ import re
 from cartographer.languages.lowering import assignment, control, operators, values
 from cartographer.languages.lowering.definitions import lambda_
 from cartographer.languages.lowering.grammar import ArgumentSyntax, Grammar, TypeTests
+from cartographer.languages.lowering.repairs import parse_repaired
 from cartographer.languages.python import (
     annotations,
     bindings,
@@ -13,8 +14,10 @@ from cartographer.languages.python import (
     expressions,
     statements,
 )
-from cartographer.languages.python.repairs import parse_repaired
+from cartographer.languages.python.notebooks import keep_within
+from cartographer.languages.python.repairs import REPAIRS
 from cartographer.languages.python.walker import PythonWalker
+from cartographer.manifests.notebooks import code_of
 from cartographer.records.facts import Facts
 
 _ARITHMETIC = {
@@ -32,6 +35,24 @@ _ARITHMETIC = {
     ">>": operators.overloaded("__rshift__"),
     "%": expressions.remainder,
 }
+
+
+def lower(suffix: str, text: str) -> Facts:
+    if suffix != ".ipynb":
+        return _lower_module(text)
+    facts = _lower_module(code_of(text))
+    keep_within(facts, text)
+    return facts
+
+
+def _lower_module(code: str) -> Facts:
+    walker, root = PythonWalker(GRAMMAR), parse_repaired("python", code, REPAIRS)
+    facts, module = walker.run(root), walker.scopes.module
+    module.doc = definitions.docstring(walker, root)
+    for name, variable in module.variables.items():
+        variable.private = not definitions.is_public(name)
+    return facts
+
 
 GRAMMAR = Grammar(
     "python",
@@ -111,12 +132,3 @@ GRAMMAR = Grammar(
     read_type=annotations.annotation,
     type_tests=TypeTests(re.compile(r"is(?:instance|subclass)\("), expressions.type_test),
 )
-
-
-def lower_module(code: str) -> Facts:
-    walker, root = PythonWalker(GRAMMAR), parse_repaired(code.encode())
-    facts, module = walker.run(root), walker.scopes.module
-    module.doc = definitions.docstring(root)
-    for name, variable in module.variables.items():
-        variable.private = not definitions.is_public(name)
-    return facts

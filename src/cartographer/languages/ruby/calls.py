@@ -42,7 +42,7 @@ _LONGEST_ACRONYM = 4
 def identifier(walker: RubyWalker, node: Node) -> Expression | None:
     """A local, or else a call without arguments."""
     name = walker.text(node)
-    return walker.scopes.visible.get(name) or _call_on_self(walker, name, node)
+    return walker.scopes.visible.get(name) or _call_on_self(walker, name, [], node)
 
 
 def pair(walker: RubyWalker, node: Node) -> Expression | None:
@@ -55,14 +55,14 @@ def call(walker: RubyWalker, node: Node) -> Expression | None:
     receiver, method = walker.child(node, "receiver"), walker.child(node, "method")
     if method is not None and method.type == "super":
         return super_call(walker, node)
-    name = walker.text(method) or "call"
+    name, given = walker.text(method) or "call", _arguments(walker, node)
     if receiver is None:
-        return _call_on_self(walker, name, node)
+        return _call_on_self(walker, name, given, node)
     if name == "extend" and walker.context.in_module and walker.text(receiver) in ("base", "klass"):
         # A mixin's `included` hook passes these methods on to the class that includes it.
-        macros.mix_in(walker, _arguments(walker, node), node)
+        macros.mix_in(walker, given, node)
         return None
-    return _send(walker, receiver, walker.visit(receiver), name, node)
+    return _send(walker, receiver, walker.visit(receiver), name, given, node)
 
 
 def super_call(walker: RubyWalker, node: Node) -> Result:
@@ -83,29 +83,33 @@ def assign_attribute(walker: RubyWalker, node: Node, value: Expression | None) -
     walker.facts.call(_callee(walker, receiver, walker.visit(receiver), f"{name}="), [value], node)
 
 
-def _call_on_self(walker: RubyWalker, name: str, node: Node) -> Expression | None:
-    given, block = _arguments(walker, node), walker.child(node, "block")
+def _call_on_self(
+    walker: RubyWalker, name: str, given: list[Node], node: Node
+) -> Expression | None:
     if name in ("raise", "fail"):
         walker.guarded(walker.child(node, "arguments"), "failure")
     elif name in ("lambda", "proc"):
+        block = walker.child(node, "block")
         return block and blocks.closure(walker, block)
     elif name in ("dup", "clone"):
         return walker.self_value
     elif name in constants.REQUIRES and given:
         constants.require(walker, name, given[-1])
-    elif not walker.context.owner or walker.context.method:
-        return _send(walker, None, walker.self_value, name, node)
-    elif name in macros.DECLARATIONS:
+    elif name in macros.DECLARATIONS and walker.context.owner and not walker.context.method:
         macros.DECLARATIONS[name](walker, given, node)
     else:
-        return _send(walker, None, walker.self_value, name, node)
+        return _send(walker, None, walker.self_value, name, given, node)
     return None
 
 
 def _send(
-    walker: RubyWalker, receiver: Node | None, owner: Expression | None, name: str, node: Node
+    walker: RubyWalker,
+    receiver: Node | None,
+    owner: Expression | None,
+    name: str,
+    given: list[Node],
+    node: Node,
 ) -> Expression | None:
-    given = _arguments(walker, node)
     if given and (name in _REFLECTIVE or name == "method") and word(given[0]):
         if name == "method":
             return _callee(walker, receiver, owner, word(given[0]))
@@ -173,10 +177,9 @@ def _invoke(
     *,
     with_block: bool = True,
 ) -> Result:
-    # A class keeps the code that its body gives to a macro, and nearly always runs it on instances.
-    is_macro = type(walker.self_value) is ClassOf and not (
-        walker.context.method or walker.child(node, "receiver")
-    )
+    # A block that a class's body gives to a macro is nearly always run on its instances.
+    in_class_body = not walker.context.method and type(walker.self_value) is ClassOf
+    is_macro = in_class_body and not walker.child(node, "receiver")
     arguments: list[Expression | None] = []
     keywords: dict[str, Expression | None] = {}
     computed: list[Node] = []
@@ -196,7 +199,8 @@ def _invoke(
     result = walker.facts.call(callee, arguments, walker.child(node, "method") or node)
     if with_block and (block := walker.child(node, "block")):
         keywords[BLOCK] = _argument(walker, block, is_macro)
-    walker.facts.site(result).keywords = keywords or None
+    if keywords:
+        walker.facts.site(result).keywords = keywords
     return result
 
 

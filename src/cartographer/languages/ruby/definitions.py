@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec.structs import asdict
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_above
@@ -17,6 +18,7 @@ from cartographer.records.keys import method_key
 
 _NESTED = ("class", "module", "comment")
 _DIRECTIVE = re.compile(r"frozen_string_literal|rubocop:|:\w+:|typed:|-\*-")
+_UNDOCUMENTED = re.compile(r".*:nodoc:")
 _MIDDLEWARE = re.compile(r"\bapp\.call[( ]env\b|\bsuper\b")
 _RUN_DIRECTLY = re.compile(r"__FILE__ == \$(0|PROGRAM_NAME)|\$(0|PROGRAM_NAME) == __FILE__")
 
@@ -30,9 +32,6 @@ def program(walker: RubyWalker, node: Node) -> None:
         elif _RUN_DIRECTLY.fullmatch(condition := walker.field_text(each, "condition")):
             walker.facts.mark("program", 0, line(each), condition)
     walker.visit_all(statements)
-    # A file is named for its first class, and documented there.
-    classes = (each for each in walker.scopes.all if type(each) is Class)
-    walker.scopes.module.doc = next((each.doc for each in classes), "")
 
 
 def class_(walker: RubyWalker, node: Node) -> None:
@@ -66,7 +65,7 @@ def _define_class(
     definition = new_class(walker, node, name, _documentation(node))
     definition.parent, definition.open = namespace, True
     definition.bases = [parent] if parent else []
-    definition.public = ":nodoc:" not in walker.text(node).partition("\n")[0]
+    definition.public = not walker.starts_with(node, _UNDOCUMENTED)
     # By convention, a mixin gives the methods of this module to the class that includes it.
     is_class_side = name == "ClassMethods"
     with walker.scopes.enter(definition) as defined:
@@ -77,7 +76,7 @@ def _define_class(
         body = Context(
             nesting, owner, is_module, self_is_class=True, defines_on_class=is_class_side
         )
-        with walker.within(**vars(body)):
+        with walker.within(**asdict(body)):
             walker.field(node, "body")
     if is_class_side:
         add_base(walker, defined)

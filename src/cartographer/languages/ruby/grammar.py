@@ -1,7 +1,10 @@
 """How each type of node in Ruby is lowered."""
 
+import re
+
 from cartographer.languages.lowering import assignment, control, operators, values
 from cartographer.languages.lowering.grammar import Grammar
+from cartographer.languages.lowering.repairs import parse_repaired
 from cartographer.languages.ruby import (
     blocks,
     calls,
@@ -11,6 +14,10 @@ from cartographer.languages.ruby import (
     literals,
     macros,
 )
+from cartographer.languages.ruby.repairs import REPAIRS
+from cartographer.languages.ruby.walker import RubyWalker
+from cartographer.records.expressions import Defined
+from cartographer.records.facts import NO_SCOPE, Class, Facts, Namespace, Variable
 
 _OPERATORS: dict[str, operators.Operator] = {
     "&& and": operators.and_,
@@ -19,6 +26,23 @@ _OPERATORS: dict[str, operators.Operator] = {
     "+": expressions.plus,
     "- | &": expressions.set_operation,
 }
+
+
+def lower(suffix: str, text: str) -> Facts:
+    if suffix == ".rbs":
+        return _prelude(text)
+    return RubyWalker(GRAMMAR).run(parse_repaired("ruby", text, REPAIRS))
+
+
+def _prelude(signatures: str) -> Facts:
+    """It is written in RBS, because Ruby itself has no way to spell a type parameter."""
+    module = Namespace(NO_SCOPE, {})
+    facts = Facts([module])
+    for name, element in re.findall(r"^class (\w+)\[(\w+)\]", signatures, re.MULTILINE):
+        module.variables[name] = Variable([Defined(len(facts.scopes))])
+        facts.scopes.append(Class(0, {}, name, 1, 1, type_parameters=[element]))
+    return facts
+
 
 GRAMMAR = Grammar(
     "ruby",
@@ -78,4 +102,5 @@ GRAMMAR = Grammar(
         "left_assignment_list destructured_left_assignment rest_assignment": assignment.no_value
     },
     ordered_locals=True,
+    documented_by_class=True,
 )

@@ -28,6 +28,10 @@ _DEVELOPMENT_TOOLS = frozenset(
 _Settings = defaultdict[str, list[str]]
 
 
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    return RubyLayout(tree, paths)
+
+
 class RubyLayout(Layout):
     member_order = "linearized"
     imports_by_use = True

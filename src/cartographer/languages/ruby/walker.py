@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cartographer.languages.lowering.grammar import Grammar
 from cartographer.languages.lowering.walker import Walker
@@ -12,8 +14,7 @@ from cartographer.records.facts import Variable
 from cartographer.records.keys import method_key
 
 
-@dataclass
-class Context:
+class Context(Struct):
     """Where in a class the walk is."""
 
     # The full names of the enclosing classes and modules, from the innermost.

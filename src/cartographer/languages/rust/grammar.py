@@ -2,9 +2,18 @@
 
 from cartographer.languages.lowering import assignment, control, operators, values
 from cartographer.languages.lowering.grammar import Grammar
+from cartographer.languages.lowering.repairs import parse_repaired
 from cartographer.languages.rust import calls, expressions, items, macros, paths, patterns, types
+from cartographer.languages.rust.repairs import REPAIRS
+from cartographer.languages.rust.walker import RustWalker
+from cartographer.records.facts import Facts
 
-RUST = Grammar(
+
+def lower(suffix: str, text: str) -> Facts:
+    return RustWalker(GRAMMAR).run(parse_repaired("rust", text, REPAIRS))
+
+
+GRAMMAR = Grammar(
     "rust",
     ordered_locals=True,
     handlers={
@@ -42,7 +51,8 @@ RUST = Grammar(
             control.for_each("pattern", "value", element=expressions.next_item, bind=patterns.match)
         ),
         "return_expression": control.return_,
-        "expression_statement else_clause unsafe_block async_block": values.last_value,
+        "expression_statement": values.statement,
+        "else_clause unsafe_block async_block": values.last_value,
         # Expressions
         "identifier self": expressions.identifier,
         "scoped_identifier": expressions.scoped_identifier,

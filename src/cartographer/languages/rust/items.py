@@ -11,9 +11,9 @@ from cartographer.languages.lowering.definitions import new_class, new_function
 from cartographer.languages.rust import types
 from cartographer.languages.rust.attributes import attributes_above, decorate, marks_test
 from cartographer.languages.rust.paths import resolve, steps_of
-from cartographer.languages.rust.patterns import match, payload_key
+from cartographer.languages.rust.patterns import match
 from cartographer.languages.rust.walker import RustWalker
-from cartographer.languages.syntax import first, line, parts, text
+from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import (
     Alias,
     Applied,
@@ -23,7 +23,7 @@ from cartographer.records.expressions import (
     last_name,
 )
 from cartographer.records.facts import Class, Function, ImportFact, Namespace, Parameter
-from cartographer.records.keys import method_key
+from cartographer.records.keys import method_key, payload_key
 
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 
@@ -38,38 +38,41 @@ def source_file(walker: RustWalker, node: Node) -> None:
 
 @contextmanager
 def _inside(walker: RustWalker, item: Node) -> Iterator[list[Node]]:
-    """Be inside an item, and give its attributes."""
+    """For a `with` block that lowers an item. It is given the item's attributes."""
     attributes = attributes_above(item)
-    with walker.inside_item():
-        walker.in_test |= any(map(marks_test, map(walker.text, attributes)))
-        yield attributes
+    outer = walker.in_test, walker.self_type, walker.items, walker.modules
+    walker.in_test |= any(map(marks_test, map(walker.text, attributes)))
+    try:
+        with walker.scopes.region():
+            yield attributes
+    finally:
+        walker.in_test, walker.self_type, walker.items, walker.modules = outer
 
 
-@contextmanager
-def _defining(walker: RustWalker, item: Node, definition: Class | Function) -> Iterator[Defined]:
-    """Bind an item's name, apply its attributes, and be inside its scope."""
-    with _inside(walker, item) as attributes:
-        above = comment_above(item)
-        definition.doc = comment_above(attributes[0]) if attributes and not above else above
-        definition.public = walker.text(item.child(0)) == "pub"
-        definition.test = walker.in_test
-        defined, name = Defined(walker.scopes.add(definition)), definition.name
-        walker.bind_item(method_key(name) if type(definition) is Function else name, defined)
-        decorate(walker, defined, attributes)
-        with walker.scopes.inside(defined.scope):
-            walker.scopes.guard = "always"
-            yield defined
+def _open(
+    walker: RustWalker, item: Node, attributes: list[Node], definition: Class | Function
+) -> Defined:
+    """Bind an item's name, apply its attributes, and stay in its scope until the region ends."""
+    scopes, name = walker.scopes, definition.name
+    above = comment_above(item)
+    definition.doc = comment_above(attributes[0]) if attributes and not above else above
+    definition.public, definition.test = walker.text(item.child(0)) == "pub", walker.in_test
+    defined = Defined(scopes.add(definition))
+    walker.bind_item(method_key(name) if type(definition) is Function else name, defined)
+    decorate(walker, defined, attributes)
+    scopes.index, scopes.guard = defined.scope, "always"
+    return defined
 
 
-def _name(node: Node) -> str:
-    return text(node.child_by_field_name("name")).removeprefix("r#")
+def _name(walker: RustWalker, node: Node) -> str:
+    return walker.field_text(node, "name").removeprefix("r#")
 
 
 # Modules
 
 
 def module(walker: RustWalker, node: Node) -> None:
-    name, body = _name(node), walker.child(node, "body")
+    name, body = _name(walker, node), walker.child(node, "body")
     with _inside(walker, node) as attributes:
         if body is None:
             stated = _PATH_ATTRIBUTE.search("".join(map(walker.text, attributes)))
@@ -84,21 +87,22 @@ def module(walker: RustWalker, node: Node) -> None:
 
 
 def extern_crate(walker: RustWalker, node: Node) -> None:
-    name = _name(node)
+    name = _name(walker, node)
     crate = walker.facts.add_import(ImportFact("crate" if name == "self" else name, "", line(node)))
     walker.bind_item(walker.field_text(node, "alias") or name, crate)
 
 
 def constant(walker: RustWalker, node: Node) -> None:
-    walker.bind_item(_name(node), walker.field(node, "value"), walker.field(node, "type"))
+    walker.bind_item(_name(walker, node), walker.field(node, "value"), walker.field(node, "type"))
 
 
 # Types
 
 
 def type_definition(walker: RustWalker, node: Node) -> None:
-    cls, body = new_class(walker, node, _name(node)), walker.child(node, "body")
-    with _defining(walker, node, cls) as defined:
+    cls, body = new_class(walker, node, _name(walker, node)), walker.child(node, "body")
+    with _inside(walker, node) as attributes:
+        defined = _open(walker, node, attributes, cls)
         cls.type_parameters = types.declare_parameters(walker, node)
         walker.self_type = defined
         if node.type == "trait_item":
@@ -107,9 +111,9 @@ def type_definition(walker: RustWalker, node: Node) -> None:
             walker.visit(body)
         elif node.type == "enum_item":
             for variant in [each for each in parts(body) if each.type == "enum_variant"]:
-                _add_field(walker, variant, _name(variant), defined)
+                _add_field(walker, variant, _name(walker, variant), defined)
                 for field, name, type_ in _fields(walker, walker.child(variant, "body")):
-                    _add_field(walker, field, payload_key(_name(variant), name), type_)
+                    _add_field(walker, field, payload_key(_name(walker, variant), name), type_)
         else:
             for field, name, type_ in _fields(walker, body):
                 _add_field(walker, field, name, type_)
@@ -121,7 +125,7 @@ def _fields(walker: RustWalker, body: Node | None) -> Iterator[tuple[Node, str, 
             yield type_, str(position), walker.visit(type_)
     for field in parts(body):
         if field.type == "field_declaration":
-            yield field, _name(field), walker.field(field, "type")
+            yield field, _name(walker, field), walker.field(field, "type")
 
 
 def _add_field(walker: RustWalker, node: Node, name: str, type_: Expression | None) -> None:
@@ -134,7 +138,7 @@ def alias(walker: RustWalker, node: Node) -> None:
     with walker.scopes.region():
         parameters = tuple(types.declare_parameters(walker, node))
         type_ = walker.field(node, "type") or walker.field(node, "bounds")
-    walker.bind_item(_name(node), Alias(type_, parameters))
+    walker.bind_item(_name(walker, node), Alias(type_, parameters))
 
 
 def impl(walker: RustWalker, node: Node) -> None:
@@ -177,8 +181,9 @@ def _adopt_standard_trait(walker: RustWalker, cls: Class, trait: Expression | No
 
 
 def function(walker: RustWalker, node: Node) -> None:
-    owner, definition = walker.scopes.current, new_function(walker, node, _name(node))
-    with _defining(walker, node, definition):
+    owner, definition = walker.scopes.current, new_function(walker, node, _name(walker, node))
+    with _inside(walker, node) as attributes:
+        _open(walker, node, attributes, definition)
         if type(owner) is Class:
             walker.scopes.show("self", Receiver(definition.parent))
             definition.kind, definition.abstract = "static", walker.child(node, "body") is None
@@ -196,6 +201,7 @@ def closure(walker: RustWalker, node: Node) -> Defined:
 
 def _signature_and_body(walker: RustWalker, node: Node, definition: Function) -> None:
     listed = walker.child(node, "parameters")
+    has_attributes = first(listed, "attribute_item") is not None
     for parameter in listed.children if listed else ():
         is_typed = parameter.type == "parameter"
         pattern = walker.child(parameter, "pattern") if is_typed else parameter
@@ -209,7 +215,8 @@ def _signature_and_body(walker: RustWalker, node: Node, definition: Function) ->
             name = f"_{len(definition.parameters) + 1}" if name == "_" else name
             type_ = walker.field(parameter, "type") if is_typed else None
             variable = walker.scopes.add_parameter(Parameter(name), type_)
-            decorate(walker, variable, attributes_above(parameter))
+            if has_attributes:
+                decorate(walker, variable, attributes_above(parameter))
             if pattern.type != "identifier":
                 match(walker, pattern, walker.scopes.visible[name])
     definition.returns.declared = walker.field(node, "return_type")

@@ -16,6 +16,10 @@ from cartographer.records.layout import Launcher, Layout, Package
 _ASIDE = re.compile(r"(^|/)(tests?|testsuite|fixtures|examples?|benches|fuzz|vendor)/")
 
 
+def survey(tree: Tree, paths: Sequence[str]) -> Layout:
+    return RustLayout(tree, paths)
+
+
 class RustLayout(Layout):
     """A module is imported as a path (`crate::a::b`), a `mod` (`./b`) or a `#[path]` (`=b.rs`)."""
 

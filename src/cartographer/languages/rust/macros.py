@@ -18,6 +18,7 @@ _FAILING = frozenset(("panic", "unreachable", "bail", "anyhow", "format_err"))
 # Each pair of braces in these holds the code for one configuration.
 _SELECTING = frozenset(("cfg_if", "cfg_select"))
 _LISTS = frozenset(("tuple_expression", "parenthesized_expression", "array_expression"))
+_PLAIN = frozenset(("identifier", "self", "string_literal", "integer_literal", "boolean_literal"))
 _MAY_HOLD_CODE = re.compile(r"[\w>]\(|\b(?:mod|use|struct|enum|static|impl) ")
 # A format string takes `{name}` from the variables in scope.
 _CAPTURED = re.compile(r"(?<!\{)\{([^\W\d]\w*)[:}]")
@@ -47,8 +48,12 @@ def _arguments(
     walker: RustWalker, body: Node
 ) -> tuple[list[Expression | None], dict[str, Expression | None]]:
     """A body that is no list of expressions is one argument, as text."""
-    code = walker.text(body)
+    code, tokens = walker.text(body), body.children
     if not code.startswith("{"):
+        # Most bodies list only names and literals, and those are the same nodes as in code.
+        is_plain = all(each.type in _PLAIN for each in tokens[1:-1:2])
+        if is_plain and all(each.type == "," for each in tokens[2:-1:2]):
+            return walker.visit_all(tokens[1:-1:2]), {}
         root = _parse(f"{code};", body)
         listed = first(root.child(0), *_LISTS)
         if listed is not None and not root.has_error:

@@ -8,6 +8,7 @@ from cartographer.languages.lowering.assignment import unpack
 from cartographer.languages.rust.paths import is_function_name, is_variant, mention, steps_of
 from cartographer.languages.rust.walker import RustWalker
 from cartographer.records.expressions import Attribute, Await, Expression, Part, Typed, either
+from cartographer.records.keys import payload_key
 
 _Parts = Iterator[tuple[Node | None, Expression | None]]
 
@@ -50,11 +51,6 @@ def _field(
     # A lone name is a struct, or a variant that was imported.
     struct = Typed(mention(walker, steps, node))
     return either(Attribute(either(value, struct), field), Attribute(value, key))
-
-
-def payload_key(variant: str, field: str) -> str:
-    """The member of an enum that stands for a field of one of its variants."""
-    return f"{variant}.{field}"
 
 
 def _positions(pattern: Node) -> list[Node]:

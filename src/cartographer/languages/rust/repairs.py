@@ -1,9 +1,8 @@
-"""Rewrites of valid Rust that the grammar cannot read. Each keeps every line."""
-
-import re
+"""Valid Rust that the grammar rejects."""
 
 _ATTRIBUTE = r"#\[[^\[\]\n]*\]"
-_REWRITES = (
+
+REPAIRS = (
     # Items in an `unsafe extern` block say whether they are safe.
     (r"\bsafe (?=fn |static )|\bunsafe (?=static )", ""),
     # The grammar takes these macros' names for keywords.
@@ -17,9 +16,3 @@ _REWRITES = (
     # Nor a lone `~` or `$` among a macro's tokens.
     (r"(?<=[\s(\[{])[~$](?=[\s)\]}])", "+"),
 )
-
-
-def repaired(text: str) -> str:
-    for pattern, replacement in _REWRITES:
-        text = re.sub(pattern, replacement, text)
-    return text

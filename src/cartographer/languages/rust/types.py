@@ -68,12 +68,15 @@ def function(walker: RustWalker, node: Node) -> Signature:
 
 def declare_parameters(walker: RustWalker, item: Node) -> list[str]:
     """Declare an item's type parameters, and give their names."""
+    listed = walker.child(item, "type_parameters")
+    if listed is None:
+        return []
     limits = {
         walker.field_text(each, "name"): [walker.child(each, "bounds")]
-        for each in parts(walker.child(item, "type_parameters"))
+        for each in parts(listed)
         if each.type == "type_parameter"
     }
-    for predicate in parts(first(item, "where_clause")) if limits else ():
+    for predicate in parts(first(item, "where_clause")):
         limits.get(walker.field_text(predicate, "left"), []).append(
             walker.child(predicate, "bounds")
         )

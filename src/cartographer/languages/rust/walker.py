@@ -1,8 +1,5 @@
 """What the walk of a Rust file remembers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from cartographer.languages.lowering.grammar import Grammar
 from cartographer.languages.lowering.walker import Walker
 from cartographer.records.expressions import Expression
@@ -25,15 +22,6 @@ class RustWalker(Walker):
     def namespace(self) -> Namespace:
         found = self.scopes.enclosing(Namespace)
         return found[1] if found else self.scopes.module
-
-    @contextmanager
-    def inside_item(self) -> Iterator[None]:
-        outer = self.in_test, self.self_type, self.items, self.modules
-        try:
-            with self.scopes.region():
-                yield
-        finally:
-            self.in_test, self.self_type, self.items, self.modules = outer
 
     def bind_item(
         self, key: str, value: Expression | None, type_: Expression | None = None

@@ -1,30 +1,12 @@
 """Scala 2 and 3."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from cartographer.languages.language import Language
-from cartographer.records.facts import Facts
-from cartographer.records.files import Tree
-from cartographer.records.layout import Layout
-
-
-def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.scala import grammar
-
-    return grammar.lower(text)
-
-
-def survey(tree: Tree, paths: Sequence[str]) -> Layout:
-    from cartographer.languages.scala import layout
-
-    return layout.survey(tree, paths)
-
 
 LANGUAGE = Language(
-    lower=lower,
-    survey=survey,
+    package=__name__,
     prelude=Path(__file__).with_name("prelude.scala"),
     roles={
         "test": re.compile(

@@ -1,7 +1,6 @@
 """Scala's classes, objects, methods and values."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 
 from tree_sitter import Node
 
@@ -26,7 +25,8 @@ def class_(walker: ScalaWalker, node: Node) -> None:
     if companion is not None and node.type == "object_definition":
         return
     annotations, body = _annotations(walker, node), first(node, *_BODIES)
-    with _type_parameters(walker, node) as parameters:
+    with walker.scopes.region():
+        parameters = _open_generic(walker, node)
         named = walker.child(node, "name")
         definition = definitions.new_class(walker, node, named, comment_above(node))
         definition.kind, definition.type_parameters = CLASSES[node.type], parameters
@@ -138,7 +138,8 @@ def given(walker: ScalaWalker, node: Node) -> None:
 
 def extension(walker: ScalaWalker, node: Node) -> None:
     members = [each for each in node.children_by_field_name("body") if each.is_named]
-    with _type_parameters(walker, node):
+    with walker.scopes.region():
+        _open_generic(walker, node)
         _extension(walker, node, first(node, "parameters"), members)
 
 
@@ -158,7 +159,8 @@ def enum_case(walker: Walker, node: Node) -> None:
 
 
 def type_(walker: Walker, node: Node) -> None:
-    with _type_parameters(walker, node) as parameters:
+    with walker.scopes.region():
+        parameters = _open_generic(walker, node)
         alias = Alias(walker.field(node, "type"), tuple(parameters))
     name = walker.field_text(node, "name")
     # An opaque type's companion keeps the name.
@@ -166,10 +168,10 @@ def type_(walker: Walker, node: Node) -> None:
         walker.scopes.bind(name, alias)
 
 
-def _type_parameters(walker: Walker, node: Node) -> AbstractContextManager[list[str]]:
+def _open_generic(walker: Walker, node: Node) -> list[str]:
     listed = parts(first(node, "type_parameters"))
     named = [each for each in listed if each.type.endswith(("identifier", "type_parameter"))]
-    return definitions.type_parameters(walker, named, "name", _upper_bound)
+    return definitions.open_generic(walker, named, "name", _upper_bound)
 
 
 def _upper_bound(parameter: Node) -> Node | None:
@@ -193,7 +195,8 @@ def function_(walker: ScalaWalker, node: Node) -> None:
         function.kind = "getter"
     elif scopes.index in walker.in_companion:
         function.kind = "static"
-    with _type_parameters(walker, node):
+    with walker.scopes.region():
+        _open_generic(walker, node)
         function.parent = scopes.index
         with scopes.enter(function) as defined:
             _parameters(walker, lists)

@@ -1,5 +1,6 @@
 """Scala's calls, lambdas, strings and types."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
@@ -30,6 +31,7 @@ _AROUND_PLACEHOLDER = frozenset(
         *("prefix_expression", "postfix_expression", "match_expression"),
     }
 )
+_UNDERSCORE = re.compile(r"_(?!\w)")
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
 
@@ -46,8 +48,9 @@ def member(walker: Walker, node: Node) -> Expression | None:
     value, word = walker.visit(owner), walker.text(named)
     if word[:1] == "_" and word[1:].isdecimal() and len(word) == 2:
         return value and Part(value, max(int(word[1:]) - 1, 0))
-    walker.facts.mention(Attribute(value, word), named)
-    return Attribute(value, word)
+    selected = Attribute(value, word)
+    walker.facts.mention(selected, named)
+    return selected
 
 
 def call(walker: Walker, node: Node) -> Result:
@@ -58,7 +61,7 @@ def call(walker: Walker, node: Node) -> Result:
         node = node.children[0]
     types = walker.child(node, "type_arguments")
     called = node.children[0] if types else node
-    is_chained = walker.text(called) == "this"
+    is_chained = called.type == "identifier" and walker.text(called) == "this"
     result = invoke(walker, own_constructor(walker) if is_chained else walker.visit(called), lists)
     if types:
         walker.facts.site(result).type_arguments = values.types_in(walker, types)
@@ -104,15 +107,16 @@ def argument(walker: Walker, node: Node) -> Expression | None:
     """One with a placeholder, such as `_.name`, is a function."""
     while node.type in ("block", "parenthesized_expression") and len(parts(node)) == 1:
         node = parts(node)[0]
-    if not _has_placeholder(node):
+    if not _has_placeholder(walker, node):
         return walker.visit(node)
     with walker.scopes.enter(new_function(walker, node)) as defined:
         walker.facts.add_return(walker.visit(node))
     return defined
 
 
-def _has_placeholder(node: Node) -> bool:
-    pending = [node] if b"_" in (node.text or b"") else []
+def _has_placeholder(walker: Walker, node: Node) -> bool:
+    may_have = node.type in _AROUND_PLACEHOLDER and walker.contains(node, _UNDERSCORE)
+    pending = [node] if may_have else []
     for each in pending:
         if each.type in _AROUND_PLACEHOLDER or each.type == "arguments":
             if first(each, "wildcard"):

@@ -11,7 +11,7 @@ from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
 
 
-def lower(text: str) -> Facts:
+def lower(suffix: str, text: str) -> Facts:
     return lower_file(ScalaWalker(GRAMMAR), parse("scala", text.encode()))
 
 
@@ -71,4 +71,5 @@ GRAMMAR = Grammar(
     references={"identifier": values.name_reference, "field_expression": values.member},
     parameters={"binding": parameter()},
     ordered_locals=True,
+    documented_by_class=True,
 )

@@ -14,7 +14,7 @@ class Build(NamedTuple):
 
 def read_build(text: str) -> Build:
     build = Build([], [], [])
-    for site in lower(text).sites:
+    for site in lower(".scala", text).sites:
         callee, given = site.callee, site.arguments[0] if site.arguments else None
         if type(given) is not Text:
             continue

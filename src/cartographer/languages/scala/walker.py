@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from cartographer.languages.lowering.grammar import Grammar
-from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.lowering.walker import BacktickWalker
 from cartographer.records.facts import ClassKind
 
 CLASSES: dict[str, ClassKind] = {
@@ -15,18 +15,13 @@ CLASSES: dict[str, ClassKind] = {
 }
 
 
-class ScalaWalker(Walker):
+class ScalaWalker(BacktickWalker):
     def __init__(self, grammar: Grammar) -> None:
         super().__init__(grammar)
         # The scope of each class's primary constructor, in which its fields are given values.
         self.constructors: dict[int, int] = {}
         self.in_companion: set[int] = set()
         self._siblings: dict[int, dict[tuple[str, bool], Node]] = {}
-
-    def text(self, node: Node | None) -> str:
-        """A name in backticks is an ordinary name."""
-        spelling = super().text(node)
-        return spelling[1:-1] if spelling[:1] == spelling[-1:] == "`" else spelling
 
     def companion_of(self, node: Node) -> Node | None:
         """The class beside an object of the same name, or the object beside a class."""

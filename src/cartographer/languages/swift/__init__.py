@@ -1,34 +1,16 @@
 """Swift."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from cartographer.languages.language import Language
-from cartographer.records.facts import Facts
-from cartographer.records.files import Tree
-from cartographer.records.layout import Layout
 
 PUBLIC_DECLARATION = re.compile(
     r"^(?:@\w+ +|final +)*(?:public|open) (?!import|extension)", re.MULTILINE
 )
 
-
-def lower(suffix: str, text: str) -> Facts:
-    from cartographer.languages.swift import grammar
-
-    return grammar.lower(text)
-
-
-def survey(tree: Tree, paths: Sequence[str]) -> Layout:
-    from cartographer.languages.swift import layout
-
-    return layout.survey(tree, paths)
-
-
 LANGUAGE = Language(
-    lower=lower,
-    survey=survey,
+    package=__name__,
     prelude=Path(__file__).with_name("prelude.swift"),
     roles={
         "test": re.compile(r"(^|/)[^/]*Tests/|\wTests\.swift$"),

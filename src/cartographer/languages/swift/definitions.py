@@ -1,7 +1,6 @@
 """Swift's imports, types, functions and properties."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
 
 from tree_sitter import Node
 
@@ -31,6 +30,7 @@ _KINDS: dict[str, ClassKind] = {"protocol": "interface", "extension": "extension
 _FOR_THE_COMPILER = frozenset(
     {"available", "discardableResult", "objc", "inlinable", "inline", "MainActor", "Sendable"}
 )
+_open_generic = definitions.type_parameters(0, of_type("user_type"))
 
 
 def import_(walker: SwiftWalker, node: Node) -> None:
@@ -46,7 +46,8 @@ def type_(walker: SwiftWalker, node: Node) -> None:
     """A class, struct, enum, actor, protocol or extension."""
     named, scopes = walker.child(node, "name"), walker.scopes
     attributes = _attributes(walker, node)
-    with _type_parameters(walker, node) as parameters:
+    with walker.scopes.region():
+        parameters = _open_generic(walker, node)
         definition = definitions.new_class(walker, node, named, comment_above(node))
         definition.kind = _KINDS.get(walker.field_text(node, "declaration_kind"), "class")
         definition.public, definition.type_parameters = not _is_private(walker, node), parameters
@@ -68,13 +69,9 @@ def type_(walker: SwiftWalker, node: Node) -> None:
             walker.facts.mark("program", function.scope, definition.line, "@main")
 
 
-def _type_parameters(walker: SwiftWalker, node: Node) -> AbstractContextManager[list[str]]:
-    listed = parts(first(node, "type_parameters"))
-    return definitions.type_parameters(walker, listed, 0, of_type("user_type"))
-
-
 def type_alias(walker: SwiftWalker, node: Node) -> None:
-    with _type_parameters(walker, node) as parameters:
+    with walker.scopes.region():
+        parameters = _open_generic(walker, node)
         alias = Alias(stated(walker, node, "="), tuple(parameters))
     walker.scopes.bind(walker.field_text(node, "name"), alias)
 
@@ -123,7 +120,8 @@ def function_(walker: SwiftWalker, node: Node) -> None:
     is_annotated_test = any(each.name == "Test" for each in attributes)
     is_plain_method = function.kind == "method" and not first(node, "parameter")
     function.test = is_annotated_test or (is_plain_method and function.name.startswith("test"))
-    with _type_parameters(walker, node):
+    with walker.scopes.region():
+        _open_generic(walker, node)
         function.parent = scopes.index
         with scopes.enter(function) as defined:
             for each in node.named_children:

@@ -16,7 +16,7 @@ from cartographer.languages.swift.walker import SwiftWalker
 from cartographer.records.facts import Facts
 
 
-def lower(text: str) -> Facts:
+def lower(suffix: str, text: str) -> Facts:
     walker = SwiftWalker(GRAMMAR, has_api=PUBLIC_DECLARATION.search(text) is not None)
     return lower_file(walker, parse_swift(text))
 
@@ -83,4 +83,5 @@ GRAMMAR = Grammar(
     },
     arguments=ArgumentSyntax(keywords={"value_argument": ("name", "value")}),
     ordered_locals=True,
+    documented_by_class=True,
 )

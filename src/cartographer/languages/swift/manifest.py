@@ -29,7 +29,7 @@ class Manifest(NamedTuple):
 
 
 def read_manifest(text: str) -> Manifest:
-    sites = lower(text).sites
+    sites = lower(".swift", text).sites
     names = [_text(site, "name") for site in sites if plain_name(site.callee) == "Package"]
     return Manifest(next(iter(names), ""), [*_targets(sites)])
 

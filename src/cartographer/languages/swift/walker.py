@@ -3,22 +3,17 @@
 from tree_sitter import Node
 
 from cartographer.languages.lowering.grammar import Grammar
-from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.lowering.walker import BacktickWalker
 from cartographer.records.expressions import Expression, Result, Typed
 
 
-class SwiftWalker(Walker):
+class SwiftWalker(BacktickWalker):
     def __init__(self, grammar: Grammar, *, has_api: bool) -> None:
         super().__init__(grammar)
         # An app's files declare nothing public, and all that is not private counts as such.
         self.has_api = has_api
         # By the offset at which an expression starts, the type that a leading `.member` belongs to.
         self.expected: dict[int, Expression | None] = {}
-
-    def text(self, node: Node | None) -> str:
-        """A name in backticks is an ordinary name."""
-        spelling = super().text(node)
-        return spelling[1:-1] if spelling[:1] == spelling[-1:] == "`" else spelling
 
     def visit_as(self, node: Node | None, expected: Expression | None) -> Expression | None:
         if node is not None and expected is not None:
