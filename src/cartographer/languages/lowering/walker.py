@@ -17,6 +17,7 @@ from cartographer.records.graph import Guard
 
 # Deeper nodes are walked afterwards, so no nesting can exhaust the stack. Their calls are kept.
 _DEEPEST = 100
+_QUOTED_WORD = re.compile(r"`[^`\s]+`")
 
 
 class Walker:
@@ -145,7 +146,7 @@ class BacktickWalker(Walker):
 
     def text(self, node: Node | None) -> str:
         spelling = Walker.text(self, node)
-        return spelling[1:-1] if "`" in spelling and spelling[1:-1].isidentifier() else spelling
+        return spelling[1:-1] if "`" in spelling and _QUOTED_WORD.fullmatch(spelling) else spelling
 
 
 def walk(walker: Walker, node: Node) -> None:
