@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     | [@:$]?\w[\w$]* | \S""",
     re.VERBOSE | re.DOTALL,
 )
-_TABLE_MODIFIERS = frozenset({"OR", "REPLACE", "UNLOGGED", "VIRTUAL", "CACHED", "MEMORY"})
+_TABLE_MODIFIERS = frozenset({"OR", "REPLACE", "UNLOGGED", "CACHED", "MEMORY"})
 _CONSTRAINTS = frozenset(
     {"CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "CHECK", "EXCLUDE", "LIKE", "FULLTEXT"}
 )

@@ -1,11 +1,13 @@
 """The outside systems that a repository's services talk to, and which of them must be there."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from posixpath import basename
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
+from cartographer.analysis.documents import find_readme
 from cartographer.analysis.running.configuration import Configuration
 from cartographer.analysis.running.homes import FOR_TESTS
 from cartographer.analysis.running.services import Program
@@ -16,6 +18,7 @@ from cartographer.analysis.running.systems import (
     kind_of_key,
     kind_of_value,
     system,
+    systems,
 )
 from cartographer.frameworks.patterns import matches
 from cartographer.records.configuration import SettingUse
@@ -23,8 +26,8 @@ from cartographer.records.deployment import Deployment
 from cartographer.records.operations import Need
 from cartographer.wording import Wording
 
-Basis = Literal["deployed", "example", "default", "used", "declared", "offered", "named"]
-_STRONGEST_FIRST = ("deployed", "example", "default", "used", "declared", "offered", "named")
+Basis = Literal["deployed", "example", "default", "used", "declared", "offered", "named", "stated"]
+_STRONGEST_FIRST = get_args(Basis)
 PLAIN_COMPOSE = "{,docker-}compose.{yml,yaml}"
 
 
@@ -44,7 +47,8 @@ class Needs:
     @cached_property
     def signs(self) -> Mapping[str, Sequence[Sign]]:
         """By kind, the strongest first. A library needs nothing, whatever it can talk to."""
-        found = [*self._containers(), *self._clients(), *self._settings()] if self._programs else []
+        sources = (self._containers, self._clients, self._settings, self._databases_in_readme)
+        found = [sign for source in sources if self._programs for sign in source()]
         found.sort(key=lambda sign: (_STRONGEST_FIRST.index(sign.basis), sign.file.count("/")))
         return grouped(found, lambda sign: sign.kind)
 
@@ -117,6 +121,13 @@ class Needs:
                 elif kind := kind_of_key(name):
                     yield Sign(kind, "named", *place)
 
+    def _databases_in_readme(self) -> Iterator[Sign]:
+        """Some frameworks bring every driver, so that nothing else shows which is meant."""
+        path, text = find_readme(self._codebase, self._codebase.focus)
+        for kind, known in systems().items() if self._codebase.graph.entities else ():
+            if known.database and (found := re.search(rf"\b{known.title}\b", text)):
+                yield Sign(kind, "stated", path, text.count("\n", 0, found.start()) + 1, path)
+
     def _falls_back_on_file(self, key: str, use: SettingUse) -> bool:
         """The address of a SQLite file is usually computed, so the default's text is not known."""
         if not is_database_address(key):
@@ -156,10 +167,15 @@ class Needs:
             driven = [k for k in driven if system(k).embedded or k in having("deployed", "offered")]
         embedded = [kind for kind in driven if system(kind).embedded]
         # With a driver for many and no word on which, a program starts on the one that it embeds.
-        for chosen in (having("example"), having("default"), having("deployed"), driven, embedded):
-            if len(chosen) == 1:
-                return chosen[0]
-        return ""
+        choices = (
+            having("example"),
+            having("default"),
+            having("deployed"),
+            driven,
+            embedded,
+            kinds,
+        )
+        return next((chosen[0] for chosen in choices if len(chosen) == 1), "")
 
     def _is_depended_on(self, container: str) -> bool:
         return any(container in each.depends_on for p in self._programs for each in p.deployments)
@@ -191,3 +207,5 @@ def _evidence(sign: Sign, words: Wording) -> str:
             return words.say("A manifest depends on `{name}`.", name=sign.name)
         case "named":
             return words.say("The setting `{name}` is for it.", name=sign.name)
+        case "stated":
+            return words.say("`{name}` names it.", name=sign.name)

@@ -113,6 +113,8 @@ class _Finder:
         if named := [program for program in self._found if program.name == deployment.name]:
             return named[0] if named[0] in here or deployment.folder is None else None
         alike = [program for program in here if program.kind == kind or not kind]
+        if kind == "service" and (same := [each for each in alike if each.entry == entry]):
+            return same[0]
         if deployment.kind == "dockerfile":
             return next((each for each in (*alike, *here) if each.entry == entry), None) or next(
                 iter(alike), None
@@ -138,10 +140,11 @@ class _Finder:
             handled = {entry.kind, *(handler.kind for handler in entry.handlers)}
             return (
                 works and "worker" in handled and "routes" not in handled,
+                # An image of the whole repository serves its pages, and does not run them.
+                not self._is_page(package) or self._serves(package) or package == home,
                 entry.name in typed or basename(file) in typed,
                 entry.start is not None and entry.start.file in files,
-                # An image of the whole repository serves its pages, and does not run them.
-                not self._is_page(package) and "/tools/" not in file,
+                "/tools/" not in file,
                 bool(deployment and deployment.name in re.split(r"[/.]", file[len(home) :])),
                 self._serves(package),
                 package == home,

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from posixpath import basename, dirname
 
 from inflection import pluralize, underscore
@@ -62,19 +62,15 @@ def _entities(
     by_key = {name_key(name): table for name, table in tables.items()}
     bases = {base for symbol in graph.symbols for base in symbol.bases}
     referred_to = {to.lower() for table in tables.values() for to in table.targets.values()}
-    entities, modelled = [], set()
-    for model in models:
-        # A nested model, such as Rails' `Rule::Action`, has its folder's name before its table's.
-        nested = basename(dirname(model.file)) + model.table
-        guesses = (model.table, nested, model.name, pluralize(model.name))
-        table = next((by_key[name_key(each)] for each in guesses if name_key(each) in by_key), None)
-        if table:
-            modelled.add(table.name)
-            name = model.table if model.table.lower() == table.name.lower() else table.name
-            model = replace(model, table=name, fields=model.fields or _columns(table))
-        # A class that others extend, and that the schema has no table for, is only their base.
-        if table or not tables or model.symbol not in bases:
-            entities.append(model)
+    paired = [(model, _table_of(model, by_key)) for model in models]
+    modelled = {table.name for _, table in paired if table}
+    # A class that others extend, and that a full schema has no table for, is only their base.
+    is_full = 2 * len(modelled) >= len(models)
+    entities = [
+        _with_table(model, table) if table else model
+        for model, table in paired
+        if table or not is_full or model.symbol not in bases
+    ]
     users = _users(models, queries)
     classes = Namesakes(graph, [table.name for table in tables.values()])
     joins = []
@@ -90,6 +86,18 @@ def _entities(
                 entity = replace(entity, name=cls.name, file=cls.file, line=cls.line, symbol=cls.id)
             entities.append(entity)
     return entities, joins
+
+
+def _table_of(model: Entity, by_key: Mapping[str, Table]) -> Table | None:
+    # A nested model, such as Rails' `Rule::Action`, has its folder's name before its table's.
+    nested = basename(dirname(model.file)) + model.table
+    guesses = map(name_key, (model.table, nested, model.name, pluralize(model.name)))
+    return next(filter(None, map(by_key.get, guesses)), None)
+
+
+def _with_table(model: Entity, table: Table) -> Entity:
+    name = model.table if model.table.lower() == table.name.lower() else table.name
+    return replace(model, table=name, fields=model.fields or _columns(table))
 
 
 def _users(models: Sequence[Entity], queries: Sequence[Query]) -> dict[str, list[str]]:

@@ -20,7 +20,7 @@ from cartographer.system.terms import Call, Term
 _STATEMENT = (
     r"select\s[\s\S]{0,4000}?\sfrom\s|(?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\s"
     r"|update\s+(?:\S+\s+){1,3}set\s|delete\s+from\s|with\s+(?:\w+\s+){1,2}as\s*\("
-    r"|(?:create|alter|drop|truncate)\s+(?:virtual\s+)?table\s"
+    r"|(?:create|alter|drop|truncate)\s+table\s"
 )
 # Tells which strings are worth reading. A sentence, as in "Select a file from", has mixed case.
 _IS_SQL = re.compile(
