@@ -205,6 +205,7 @@ class Keyed(Rule, frozen=True, kw_only=True):
 
     name: Template
     default: Picker = ""
+    default_text: Template = ""  # For a default that is only a part of some text.
     required: bool = False
     # Conditions as in `when`, of which any one is enough.
     required_when: dict[str, Names] = {}
@@ -214,8 +215,6 @@ class Keyed(Rule, frozen=True, kw_only=True):
 
 class Setting(Keyed, frozen=True, kw_only=True):
     """Reads one environment variable or configuration key."""
-
-    default_text: Template = ""  # For a default that is only a part of some text.
 
 
 class SettingGroup(Keyed, frozen=True, kw_only=True):

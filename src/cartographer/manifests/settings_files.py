@@ -23,6 +23,7 @@ from cartographer.manifests.formats import (
 )
 from cartographer.manifests.reader import ManifestReader, table_at
 from cartographer.records.configuration import SettingUse, is_key
+from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.files import AUXILIARY
 
 _EXAMPLE = r"(?:example|sample|template|dist|defaults?)"
@@ -39,7 +40,7 @@ _OF_SETTINGS = re.compile(
 _OWN = re.compile(rf"(?:(?:[\w-]+/)?conf(?:igs?)?/)?(?:config|settings|default)\.{_FORMAT}")
 _PROPERTIES = re.compile(r"(?:application|bootstrap)(-[\w-]+)?\.(?:properties|ya?ml)")
 # How a value refers to a variable: in Spring, Compose, HOCON, ERB, and Symfony or Prisma.
-_PLACEHOLDER = re.compile(r"\$\{(?P<name>[A-Z][A-Z\d_]*)(?::(?P<default>[^${}]*))?[}$]")
+_PLACEHOLDER = re.compile(r"\$\{(?P<name>[A-Z][A-Z\d_]*)(?::(?P<default>[^${}]*))?\}")
 _INTERPOLATION = re.compile(r"\$\{(?P<name>\w+):?\?")
 _SUBSTITUTION = re.compile(r"\$\{\??(?P<name>[A-Z][A-Z\d_]*)\}")
 _EMBEDDED = re.compile(
@@ -132,14 +133,19 @@ def _properties(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
     has_profile = "-" in basename(path)
     for key, value in read_properties(reader, path):
         line = getattr(value, "line", 0) or line_naming(text, key)
-        uses = [SettingUse(key, path, line, "file", default=_resolved(value))]
-        for found in _PLACEHOLDER.finditer(value):
-            required = found[0] == f"${{{found['name']}}}" and not has_profile
-            uses.append(
-                SettingUse(found["name"], path, line, "file", "", found["default"], required)
-            )
-        for use in uses:
+        uses = []
+        # One placeholder's default may hold others, so they are filled from the inside.
+        while found := _PLACEHOLDER.search(value):
+            name, default = found.groups()
+            required = default is None and not has_profile and value.count("${") == 1
+            uses.append(SettingUse(name, path, line, "file", "", _known(default), required))
+            value = value.replace(found[0], UNKNOWN if default is None else default)
+        for use in (SettingUse(key, path, line, "file", default=_known(value)), *uses):
             yield replace(use, default=None, sample=use.default or "") if has_profile else use
+
+
+def _known(value: str | None) -> str | None:
+    return None if value is None or value == UNKNOWN else str(value)
 
 
 def read_properties(reader: ManifestReader, path: str) -> Iterator[tuple[str, str]]:
@@ -151,11 +157,6 @@ def read_properties(reader: ManifestReader, path: str) -> Iterator[tuple[str, st
 def _parse_filtered_yaml(text: str) -> object:
     # Gradle's `expand` needs a placeholder escaped, and removes the backslash.
     return parse_yaml(_BUILD_PROPERTY.sub(r"${\1}", text).replace("\\${", "${"))
-
-
-def _resolved(value: str) -> str:
-    """A value while no variable is set."""
-    return _PLACEHOLDER.sub(lambda found: found["default"] or found[0], str(value))
 
 
 def _app_settings(reader: ManifestReader, path: str) -> Iterator[SettingUse]:

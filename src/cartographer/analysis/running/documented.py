@@ -30,7 +30,9 @@ def documented_keys(codebase: Codebase, uses: Sequence[SettingUse]) -> Iterator[
     held = list(_in_code_of_settings(codebase, uses))
     if held or any(not use.name.isupper() for use in uses):
         documented = _documented(codebase) | {use.name for use in uses}
-        yield from (use for use in held if use.name in documented)
+        yield from (
+            use for use in held if use.name in documented or _is_of_environment(codebase, use)
+        )
         yield from _as_variables(uses, documented)
 
 
@@ -55,6 +57,12 @@ def _names_in(lines: Sequence[str], known: Set[str]) -> Iterator[tuple[int, str]
 
 def _is_key_in(line: str, name: str) -> bool:
     return any(form in line for form in (f'"{name}"', f"'{name}'", f".{name}", f" {name}:"))
+
+
+def _is_of_environment(codebase: Codebase, use: SettingUse) -> bool:
+    """As in `env.PORT`, where `env` is the project's own copy of the environment."""
+    line = codebase.lines(use.file)[use.line - 1]
+    return f"env.{use.name}" in line or f"environment.{use.name}" in line
 
 
 def _as_variables(uses: Sequence[SettingUse], documented: Set[str]) -> Iterator[SettingUse]:

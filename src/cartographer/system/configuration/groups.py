@@ -10,7 +10,7 @@ from cartographer.records import expressions as form
 from cartographer.records.configuration import SettingUse
 from cartographer.records.facts import Class
 from cartographer.records.keys import without_marks
-from cartographer.system.configuration.values import default_text, is_required
+from cartographer.system.configuration.values import default_text, is_required, stated_default
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
 from cartographer.system.steps.names import name_of
@@ -26,14 +26,14 @@ def bound_fields(reader: Reader) -> Iterator[tuple[SettingGroup, SettingUse]]:
         for rule, match in reader.matches(SettingGroup)
         for group in reader.each_at(rule, match, partial(_group, reader))
     }
-    # A group inside another has its keys under that one's prefix.
+    # A group inside another has its keys under that one's prefix, and under any of its own.
     inner = {
         (rule, _nested(reader, rule, field))
         for rule, cls, _ in groups
         for field in _fields(reader, rule, cls)
     }
     for rule, cls, prefix in groups:
-        if (rule, cls) not in inner:
+        if prefix or (rule, cls) not in inner:
             yield from ((rule, use) for use in _keys(reader, rule, [cls], prefix))
 
 
@@ -75,7 +75,7 @@ def _key(
         field.unit.path,
         program.line_of(field),
         symbol=program.symbols.around(field.unit, program.scope_of(field)),
-        default=default_text(reader, reader.pick(field, rule.default)),
+        default=default_text(reader, stated_default(reader, rule, field)),
         required=not is_given and is_required(reader, rule, field),
     )
 

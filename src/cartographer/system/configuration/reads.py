@@ -11,7 +11,7 @@ from cartographer.linking.values import Unit
 from cartographer.records.configuration import SettingUse, is_key
 from cartographer.records.expressions import Expression, Form, plain_name
 from cartographer.system.configuration.fallbacks import fallbacks_in
-from cartographer.system.configuration.values import default_text, is_required
+from cartographer.system.configuration.values import default_text, is_required, stated_default
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
 from cartographer.system.terms import Call, Term
@@ -43,9 +43,8 @@ class Reads:
         if not is_key(name):
             return None
         caller = self._caller_of_helper(term)
-        stated = reader.text(term, rule.default_text)
         value = (
-            (term.literal(stated) if stated else reader.pick(term, rule.default))
+            stated_default(reader, rule, term)
             or self._fallback(term)
             or (caller and self._passed_fallback(caller))
         )

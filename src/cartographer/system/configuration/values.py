@@ -10,6 +10,11 @@ from cartographer.system.terms import Term, is_null
 _LONGEST_DEFAULT = 200
 
 
+def stated_default(reader: Reader, rule: Keyed, term: Term) -> Term | None:
+    text = reader.text(term, rule.default_text)
+    return term.literal(text) if text else reader.pick(term, rule.default)
+
+
 def default_text(reader: Reader, value: Term | None) -> str | None:
     """A value as text, if it is a single one and all of it is known."""
     if value is None:
