@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
-from posixpath import join
+from posixpath import basename, dirname, join
 from typing import NamedTuple
 
 from cartographer.records.files import Role, Tree, folders_above
@@ -47,6 +47,8 @@ _SCRIPTS_AT_TOP = re.compile(
     r"_?tools?|tooling|hack|misc|lab|extras|xtask|buildsrc|gradle|cmake|packaging|build"
     r"|maint(enance)?|dev"
 )
+# The scripts in these run in a browser.
+_SERVED_FOLDERS = frozenset({"static", "public", "assets", "wwwroot", "www", "webapp"})
 # Alembic keeps this template beside the script that applies migrations.
 _MIGRATION_RUNNER = "script.py.mako"
 _PROGRAM = re.compile(r"(main|app|index|server|cli|run|bot|agent)\.\w+")
@@ -190,6 +192,8 @@ class Folders:
     def _role_beside_source(self, folder: str, name: str) -> Role | None:
         if _DOCUMENTATION.fullmatch(name):
             return "example"
+        if name == "scripts" and basename(dirname(folder)).lower() in _SERVED_FOLDERS:
+            return None
         if _SCRIPTS.fullmatch(name) or _BENCHMARKS.fullmatch(name):
             return "script"
         # The remaining names are also given to parts of applications.
