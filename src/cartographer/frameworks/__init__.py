@@ -14,13 +14,15 @@ from cartographer.frameworks.patterns import PatternTable, expand, matches_path
 from cartographer.frameworks.rules import Framework
 
 OWN_FOLDER = ".cartographer/frameworks/"
+_ANY_LANGUAGE = "common"
 _LONGEST_TEXT = 2_000
 
 
 @cache
 def built_in(folder: str) -> tuple[Framework, ...]:
-    """The frameworks of the languages that share a folder, such as `jvm`."""
-    files = sorted(Path(__file__).with_name(folder).glob("*.toml"))
+    """The frameworks of the languages that share a folder, such as `jvm`, then the common ones."""
+    folders = (Path(__file__).with_name(name) for name in (folder, _ANY_LANGUAGE))
+    files = [file for each in folders for file in sorted(each.glob("*.toml"))]
     return tuple(parse(file.read_text(encoding="utf-8")) for file in files)
 
 

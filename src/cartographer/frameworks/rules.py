@@ -107,6 +107,7 @@ class Handled(Placed, frozen=True, kw_only=True):
 
 class Route(Handled, frozen=True, kw_only=True):
     method: Template = ""  # Text that holds a verb, such as `GetMapping`. Without one, any method.
+    replaces: bool = False  # Its path stands in for those of the routers above it.
     page: bool = False  # A front end draws it, so a client that requests data means another route.
 
 

@@ -49,6 +49,14 @@ class TemplateCall(NamedTuple):
     line: int
 
 
+class Binding(NamedTuple):
+    """An element's event, with the method that it runs."""
+
+    file: str  # How the path of the method's file ends, in any spelling of its words.
+    method: str
+    line: int
+
+
 class PageDirective(Struct, frozen=True):
     """An `@page` line, which makes its template answer requests."""
 
@@ -64,4 +72,5 @@ class Template(Struct, frozen=True):
     calls: tuple[TemplateCall, ...]
     pages: tuple[PageDirective, ...]
     includes: tuple[str, ...] = ()  # The templates that it includes or extends, as it names them.
+    bindings: tuple[Binding, ...] = ()
     sets_base: bool = False  # Its `<base>` makes relative addresses start at the site's root.

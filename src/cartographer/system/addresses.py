@@ -28,12 +28,18 @@ _OPTIONAL_GROUP = re.compile(r"\{(\w+)\}\?")
 _LOOKAROUND = re.compile(r"\(\?<?[!=][^()]*\)")
 _ANYTHING = re.compile(r"\.[*+]")
 _PARAMETER_OR_CHARACTER = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|.")
+_AFTER_REST = re.compile(r"(\{\*\w+\})/\{\*\w+\}$")
+_QUERY = re.compile(r"[?#].*", re.DOTALL)
 _MOST_VARIANTS = 16
 
 
 def verb_in(text: str) -> str:
     """The HTTP method in a text such as `post`, `MapPost` or `http.MethodPost`, or nothing."""
     return next((word for word in map(str.upper, _WORD.findall(text)) if word in _VERBS), "")
+
+
+def without_query(address: str) -> str:
+    return _QUERY.sub("", address)
 
 
 def letters_of(name: str) -> str:
@@ -46,6 +52,7 @@ def route_path(pieces: Sequence[str], *, trailing_slash: bool = False) -> str:
     spelled = [_respelled(piece) for piece in pieces if piece]
     spelled = [piece for piece in spelled if piece]
     path = "/".join(segment for piece in spelled for segment in piece.split("/") if segment)
+    path = _AFTER_REST.sub(r"\1", path)
     has_slash = trailing_slash and path and spelled[-1].endswith("/")
     return f"/{path}/" if has_slash else f"/{path}"
 

@@ -12,6 +12,7 @@ from cartographer.system.program import Program
 from cartographer.system.terms import OMITTED, Call, Context, Definition, Term
 
 _MOST_WRAPPERS = 8
+_SAMPLED_CALLERS = 8
 
 
 class Arguments:
@@ -49,7 +50,8 @@ class Arguments:
         if not self.asks_callers:
             return None
         holder = context.holder
-        is_wrapper = holder is not None and self._holds(function, holder)
+        is_builder = self._builds_request(function)
+        is_wrapper = holder is not None and (is_builder or self._holds(function, holder))
         caller = self.chosen_caller(function)
         if caller is None:
             if context.distance >= _MOST_WRAPPERS:
@@ -61,9 +63,20 @@ class Arguments:
                 return None
             self.reach -= 1
             caller = self._choices.choose(("caller", function), callers, wide=is_wrapper)
+        for made in [each.made for each in self._program.invocations(caller) if is_builder]:
+            # The methods that send this request are those of the class that was made here.
+            owner = function.unit.defined.get(function.definition.parent)
+            self._choices.choose(("receiver", owner), [made and made.cls])
         distance = context.distance + is_wrapper
         outer = Context(caller if is_wrapper else holder, distance, receiver=context.receiver)
         return caller.term.within(outer)
+
+    def _builds_request(self, function: FunctionValue) -> bool:
+        """Whether it constructs objects that are used at once, as in `new Post(url).send()`."""
+        if function.definition.kind != "constructor":
+            return False
+        calls = self._callers_of(function, None)[:_SAMPLED_CALLERS]
+        return sum(self._program.next_in_chain(call) is not None for call in calls) > len(calls) / 2
 
     def _holds(self, function: FunctionValue, call: Call) -> bool:
         """Whether a call is in a function's own body, or in an anonymous function there."""

@@ -12,7 +12,7 @@ from cartographer.sources.inventory import promote_imported_scripts
 from cartographer.system.data.merging import add_entities
 from cartographer.system.declared_routes import add_declared_routes
 from cartographer.system.findings import Findings, Served, nearest
-from cartographer.system.links import link_endpoints
+from cartographer.system.links import link_endpoints, without_lone_guesses
 from cartographer.system.openapi import add_operation_routes
 from cartographer.system.rpcs import add_rpc_routes
 from cartographer.system.templates import add_templates
@@ -33,7 +33,7 @@ def complete(graph: Graph, findings: Findings, manifests: Manifests) -> Graph:
         graph = add_entities(graph, findings.data, manifests.schemas)
     generated = {file.path for file in graph.files if file.role == "generated"}
     add_rpc_routes(findings, manifests.rpcs, generated)
-    endpoints: tuple[Endpoint, ...] = tuple(dict.fromkeys(findings.endpoints))
+    endpoints: tuple[Endpoint, ...] = without_lone_guesses(findings.endpoints)
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))
     graph = replace(_with_calls(graph, findings.handed), starts=starts, endpoints=endpoints)
     return replace(

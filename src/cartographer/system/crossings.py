@@ -9,14 +9,13 @@ from typing import TypeVar
 from cartographer.frameworks import rules
 from cartographer.linking.values import Slot
 from cartographer.records.endpoints import UNKNOWN, Endpoint
-from cartographer.system.addresses import verb_in
+from cartographer.system.addresses import verb_in, without_query
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
 from cartographer.system.terms import Call, Context
 
 _Rule = TypeVar("_Rule", bound=rules.Rule)
 
-_QUERY = re.compile(r"[?#].*", re.DOTALL)
 # `//notes/1` is a base of `/` joined to a path, and names no host called `notes`.
 _DOUBLED_SLASH = re.compile(r"^/(?=/(?!localhost\b)[\w-]+(?:/|$))")
 # A word of a path that says more than `api` or `v2` does.
@@ -44,7 +43,7 @@ def _found(
 def _requests(reader: Reader, rule: rules.Request, match: Match) -> Iterator[Endpoint]:
     term, literals = match.term, reader.evaluator.literals
     literals.clear()
-    url = _DOUBLED_SLASH.sub("", _QUERY.sub("", reader.text(term, rule.url, until="?")))
+    url = _DOUBLED_SLASH.sub("", without_query(reader.text(term, rule.url, until="?")))
     name = reader.text(term, rule.name)
     holders = _holders(literals)
     if not url and not name:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from cartographer.frameworks.rules import Application, Mount, Placed, Route, Router
+from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue, ModuleValue, Slot, Unit
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
@@ -43,7 +44,8 @@ class Position(NamedTuple):
     mounts: tuple[Group, ...] = ()  # The calls that it passes through.
 
     def below(self, placement: Placement) -> "Position":
-        above = () if placement.rule.absolute else self.paths
+        rule = placement.rule
+        above = () if rule.absolute or (isinstance(rule, Route) and rule.replaces) else self.paths
         return self._replace(
             paths=(*above, placement.path) if placement.path else above,
             names=(*self.names, placement.name) if placement.name else self.names,
@@ -172,10 +174,20 @@ class Groups:
     def _source(self, term: Term) -> Term:
         """A member of a router, such as `router.urls`, stands for the router."""
         origin = self._reader.evaluator.origin
+        if type(term.node) is form.Attribute:
+            owner = origin(term.at(term.node.of))
+            if owner.call in self.routers and self._defines(owner, term.node.name):
+                return owner
         found = origin(term)
         while type(found.node) is form.Attribute:
             found = origin(found.at(found.node.of))
         return found
+
+    def _defines(self, router: Term, name: str) -> bool:
+        """Whether a subclass of a library's router defines that property itself."""
+        declared = self._program.hierarchy.declared
+        slots = (slot for cls in self._program.classes(router) for slot in declared(cls, name))
+        return any(functions_in(slot) for slot in slots)
 
     def _mounting(self, rule: Mount, match: Match) -> tuple[tuple[Group, ...], Placement] | None:
         target = self._reader.pick(match.term, rule.target)

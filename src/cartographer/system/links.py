@@ -1,7 +1,7 @@
 """Joins each endpoint that uses a key to those that serve it, whatever their languages."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from posixpath import basename, commonpath
 from typing import NamedTuple
@@ -25,6 +25,8 @@ from cartographer.system.route_table import Hit, RouteTable, fixed_words, segmen
 # When more handlers than this fit equally, most of the links would be false.
 _MOST_TIED = 3
 
+_Base = tuple[str, ...]  # The segments that a route has in front of an address.
+
 
 class _Reading(NamedTuple):
     """One way to read an address."""
@@ -32,6 +34,13 @@ class _Reading(NamedTuple):
     segments: list[str]
     has_unknown_base: bool
     service: str = ""  # The name of the service that must have the route.
+
+
+def without_lone_guesses(endpoints: Sequence[Endpoint]) -> tuple[Endpoint, ...]:
+    """Each endpoint once. A tentative sender or receiver is kept only if its other end exists."""
+    guesses = {each for each in endpoints if each.tentative and each.via != "http"}
+    sides = Counter(key for key, _ in {(each.key, each.side) for each in guesses})
+    return tuple(e for e in dict.fromkeys(endpoints) if e not in guesses or sides[e.key] > 1)
 
 
 def link_endpoints(graph: Graph) -> tuple[Link, ...]:
@@ -64,12 +73,20 @@ class _Matcher:
             else:
                 keyed.append((_topic(endpoint).replace(UNKNOWN, "*"), index))
         self._keyed = PatternTable(keyed)
+        requests = [each for each in graph.endpoints if _is_request(each)]
+        self._fits = {each: self._fitting(each) for each in requests}
+        # The requests of one file share their base, so they vote on what it is.
+        self._bases: dict[str, Counter[_Base | None]] = defaultdict(Counter)
+        for request, hits in self._fits.items():
+            if not request.exact and (hits or request.key.startswith(UNKNOWN + "/")):
+                self._bases[request.file].update({*map(self._base, hits)} or [None])
 
     def served_for(self, use: Endpoint) -> Sequence[int]:
         if use.name:
-            return self._nearest(use, self._with_method(use, self._named.get(use.name, [])))
-        if use.via == "http" or _is_address(use):
-            return () if is_foreign(use.key) else self._requested(use)
+            named = self._with_method(use, self._named.get(use.name, []))
+            return [n for n in self._nearest(use, named) if self._endpoints[n].symbol != use.symbol]
+        if use in self._fits:
+            return self._requested(use)
         found = self._keyed.matching(_topic(use))
         found = tuple(index for index in found if self._endpoints[index].symbol != use.symbol)
         # Where one procedure is served by two protocols, a stub reaches that of its own.
@@ -77,7 +94,28 @@ class _Matcher:
         return kindred if use.via == "rpc" and kindred else found
 
     def _requested(self, use: Endpoint) -> Sequence[int]:
-        for segments, has_base, service in _readings(use):
+        votes, has_base = self._bases[use.file], use.key.startswith(UNKNOWN)
+
+        def rank(hit: Hit) -> tuple[bool, tuple[int, ...], int, int]:
+            return has_base or not hit.missing, hit.closeness, votes[self._base(hit)], -hit.missing
+
+        hits = self._fits[use]
+        if has_base:
+            # If most of a server's requests fit none of its own routes, the host is another's.
+            hits = [
+                hit
+                for hit in hits
+                if votes[self._base(hit)] >= votes[None] or not self._is_own(use, hit)
+            ]
+        best = max(map(rank, hits), default=None)
+        routes = [hit.route for hit in hits if rank(hit) == best]
+        return self._nearest(use, self._with_method(use, routes))
+
+    def _base(self, hit: Hit) -> _Base:
+        return tuple(segments_of(self._endpoints[hit.route].key)[: hit.missing])
+
+    def _fitting(self, use: Endpoint) -> list[Hit]:
+        for segments, has_base, service in () if is_foreign(use.key) else _readings(use):
             hits = [
                 hit
                 for hit in self._routes.find(segments)
@@ -88,22 +126,25 @@ class _Matcher:
             if not use.exact:
                 hits = [hit for hit in hits if not self._endpoints[hit.route].page] or hits
             if hits:
-                best = max(map(_rank, hits))
-                routes = [hit.route for hit in hits if _rank(hit) == best]
-                return self._nearest(use, self._with_method(use, routes))
-        return ()
+                return hits
+        return []
 
     def _may_be(self, use: Endpoint, hit: Hit, has_unknown_base: bool) -> bool:
         route = self._endpoints[hit.route]
         is_bare_address = use.tentative and not use.method
         if hit.missing and (use.exact or is_bare_address):
             return False
+        if use.tentative and use.exact:
+            return not route.page and fixed_words(hit) > has_unknown_base
         if not hit.missing and not has_unknown_base:
             return fixed_words(hit) > 0 or use.exact or not hit.closeness
         # A server that requests an unknown host is more likely to mean another's than its own.
+        return fixed_words(hit) > (1 if self._is_own(use, hit) else 0)
+
+    def _is_own(self, use: Endpoint, hit: Hit) -> bool:
+        route = self._endpoints[hit.route]
         homes = (route.file, route.symbol.partition("::")[0])
-        is_own = any(self._in_one_program(use.file, home) for home in homes)
-        return fixed_words(hit) > (1 if is_own else 0)
+        return any(self._in_one_program(use.file, home) for home in homes)
 
     def _is_in(self, service: str, use: Endpoint, hit: Hit) -> bool:
         """Whether a route is in another program, whose folder bears the name of a service."""
@@ -170,8 +211,9 @@ def _readings(use: Endpoint) -> Iterator[_Reading]:
         yield _Reading(named[1:], True, named[0])
 
 
-def _rank(hit: Hit) -> tuple[bool, tuple[int, ...], int]:
-    return not hit.missing, hit.closeness, -hit.missing
+def _is_request(endpoint: Endpoint) -> bool:
+    is_address = endpoint.via == "http" or _is_address(endpoint)
+    return endpoint.side == "uses" and is_address and not endpoint.name
 
 
 def _is_address(endpoint: Endpoint) -> bool:
@@ -180,7 +222,8 @@ def _is_address(endpoint: Endpoint) -> bool:
 
 def _topic(endpoint: Endpoint) -> str:
     key = rpc_key(endpoint.key) if endpoint.via == "rpc" else endpoint.key
-    return f"{endpoint.via} {key}"
+    # Only the sender of a guessed pair tells an event from a job.
+    return f"{'' if endpoint.tentative else endpoint.via} {key}"
 
 
 def _label(served: Endpoint) -> str:

@@ -83,6 +83,9 @@ def _check_step(step: Step) -> None:
         if not position.removeprefix("-").isdecimal():
             raise ValueError(f"`{step.name}` takes a position, not {position!r}")
     for argument in () if step.name == LITERAL else step.arguments:
+        if step.name == "@spelled":
+            parse_template(argument)
+            continue
         expand(argument)
         for steps in parse_picker(argument).alternatives if step.name == "@at" else ():
             for inner in steps:

@@ -128,8 +128,8 @@ class Serving:
         method = verb_in(reader.text(term, rule.method)) if isinstance(rule, rules.Route) else ""
         # A pattern may name its own method, as "GET /users" does.
         verb, _, path = placement.path.partition(" ")
-        if verb and path and verb_in(verb) == verb:
-            placement, method = placement._replace(path=path.strip()), verb
+        if verb and path and verb_in(verb) == verb.upper():
+            placement, method = placement._replace(path=path.strip()), verb.upper()
         return _Declared(placement, handler, method)
 
     def _owner_of(self, member: Term | None) -> ClassValue | None:

@@ -7,7 +7,13 @@ from tree_sitter import Node
 
 from cartographer.languages.javascript import objects
 from cartographer.languages.javascript.functions import bind_this, new_class
-from cartographer.languages.javascript.keys import COMPUTED_CALL, CONSTRUCTOR, DEFAULT
+from cartographer.languages.javascript.keys import (
+    COMPUTED_CALL,
+    CONSTRUCTOR,
+    DEFAULT,
+    REQUEST_ATTRIBUTES,
+    REQUESTING_ELEMENTS,
+)
 from cartographer.languages.javascript.members import entry, subscript_of
 from cartographer.languages.javascript.modules import import_from
 from cartographer.languages.javascript.naming import name_handler
@@ -219,8 +225,7 @@ def tag(walker: ScriptWalker, node: Node) -> None:
     name, attributes = walker.child(node, "name"), node.children_by_field_name("attribute")
     spelling = walker.text(name)
     if not spelling[:1].isupper() and "." not in spelling:
-        for attribute in attributes:
-            _attribute(walker, attribute)
+        _element(walker, spelling, [_attribute(walker, each) for each in attributes], node)
         return
     component, spread = walker.reference(name), []
     with walker.scopes.enter(new_class(walker, node, "", "object")) as properties:
@@ -232,6 +237,18 @@ def tag(walker: ScriptWalker, node: Node) -> None:
                 walker.scopes.bind(key, value)
     made = walker.facts.call(component, [either(properties, *spread)], node)
     walker.facts.operator(made, "render", node)
+
+
+def _element(
+    walker: ScriptWalker, tag: str, attributes: list[tuple[str, Expression | None]], node: Node
+) -> None:
+    """An element that makes a request calls its DOM interface with the attributes that say how."""
+    stated = {name: value for name, value in attributes if name in REQUEST_ATTRIBUTES and value}
+    if tag in REQUESTING_ELEMENTS and stated:
+        with walker.scopes.enter(new_class(walker, node, "", "object")) as properties:
+            for name, value in stated.items():
+                walker.scopes.bind(name, value)
+        walker.facts.call(Name(REQUESTING_ELEMENTS[tag], 0), [properties], node)
 
 
 def _attribute(walker: ScriptWalker, node: Node) -> tuple[str, Expression | None]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from cartographer.languages.javascript.keys import REQUEST_ATTRIBUTES, REQUESTING_ELEMENTS
 from cartographer.languages.syntax import first, parse, text
 
 _TAGS = ("start_tag", "self_closing_tag")
@@ -80,12 +81,14 @@ def _script(element: Node) -> Iterator[Script]:
 def _tag(tag: Node, bindings: list[_Binding]) -> Iterator[Statement]:
     name, row = text(first(tag, "tag_name")), tag.start_point[0]
     is_component = _COMPONENT.fullmatch(name) is not None
+    stated = [*_plain_bindings(tag), *bindings] if name in REQUESTING_ELEMENTS else bindings
     properties = ""
-    for binding in bindings:
+    for binding in stated:
+        is_address = name in REQUESTING_ELEMENTS and binding.name in REQUEST_ATTRIBUTES
         if binding.is_handler:
             is_named = _PATH.fullmatch(binding.code)
             yield Statement(binding.row, f"{binding.code}()" if is_named else binding.code, True)
-        elif is_component and binding.name:
+        elif is_address or (is_component and binding.name):
             properties += "\n" * (binding.row - row - properties.count("\n"))
             properties += f"{_camel_case(binding.name)!r}: {binding.code},"
         else:
@@ -93,6 +96,17 @@ def _tag(tag: Node, bindings: list[_Binding]) -> Iterator[Statement]:
     if is_component:
         called = _camel_case(name)
         yield Statement(row, f"{called[0].upper()}{called[1:]}({{{properties}}})")
+    elif any(mark in properties for mark in ("/", "(", "'method'")):
+        yield Statement(row, f"{REQUESTING_ELEMENTS[name]}({{{properties}}})")
+
+
+def _plain_bindings(tag: Node) -> Iterator[_Binding]:
+    """The attributes that hold an address or a method as text, in which Svelte may put code."""
+    for attribute in tag.named_children:
+        name = text(first(attribute, "attribute_name"))
+        if name in REQUEST_ATTRIBUTES and (value := first(attribute, "quoted_attribute_value")):
+            template = text(value)[1:-1].replace("`", "").replace("{", "${")
+            yield _Binding(value.start_point[0], name, f"`{template}`")
 
 
 def _evaluated(row: int, code: str) -> Iterator[Statement]:

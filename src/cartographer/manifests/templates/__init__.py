@@ -14,7 +14,7 @@ def template_paths(paths: Iterable[str], *, has_routes: bool) -> list[str]:
     """The files that may be templates. Where code has no routes, only those that can have one."""
     known = (each for each in syntaxes() if has_routes or each.page_directive)
     suffixes = tuple(suffix for syntax in known for suffix in syntax.suffixes)
-    return [path for path in paths if path.endswith(suffixes)]
+    return [path for path in paths if path.endswith(suffixes) and syntax_of(path)]
 
 
 def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
@@ -27,9 +27,9 @@ def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
             links, calls = tuple(reader.links()), tuple(reader.calls())
             pages = tuple(_page_directives(text, syntax))
             includes, sets_base = tuple(reader.includes()), reader.sets_base
-            if links or calls or pages or includes or sets_base:
-                lines = len(text.splitlines())
-                yield Template(path, syntax.name, lines, links, calls, pages, includes, sets_base)
+            found = (links, calls, pages, includes, tuple(reader.bindings), sets_base)
+            if any(found):
+                yield Template(path, syntax.name, len(text.splitlines()), *found)
 
 
 def _page_directives(text: str, syntax: Syntax) -> Iterator[PageDirective]:

@@ -117,7 +117,7 @@ class Helpers:
         method = helper.method if stated is None else stated
         if targets := self._targets(helper, call):
             # A record decides its form's method, even if the form has an address of its own.
-            methods = self._methods_of(record[0]) if record and stated is None else [method]
+            methods = self._methods_of(record[0]) if record and not stated else [method]
             return [Request(each, target) for target in targets for each in methods]
         if helper.links_records and (route := _record_route(_given(call, helper.address))):
             return [Request(method, route)]
@@ -187,10 +187,13 @@ def _path_length(tokens: Tokens) -> int:
 
 def _wrapped_path(tokens: Tokens) -> str:
     """The path in `link "/posts/%d" .ID`, where the application's own function adds a base."""
-    if len(tokens) < 2 or tokens[0].kind != "name" or not tokens[0].text.isidentifier():
+    if len(tokens) < 2 or tokens[0].kind != "name":
         return ""
-    has_brackets = tokens[1].kind != "string"
-    path = _first_word(call_at(tokens, 0), ("0",)) if has_brackets else tokens[1].text
+    if tokens[1].kind == "string":
+        path = tokens[1].text
+    else:
+        given = call_at(tokens, 0).arguments.get("0", ())
+        path = _word(given) or (_wrapped_path(given) if tokens[1].kind == "group" else "")
     return path if path.startswith("/") and not {"$", "{"} & set(path) else ""
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from html.parser import HTMLParser
 
+from cartographer.manifests.templates.bindings import bindings_in, bindings_in_code
 from cartographer.manifests.templates.calls import called_in
 from cartographer.manifests.templates.embedding import Embedding, Snippet
 from cartographer.manifests.templates.helpers import Helpers, names_site_root
@@ -13,6 +14,7 @@ from cartographer.manifests.templates.tokens import tokenize
 from cartographer.records.templates import (
     Action,
     Address,
+    Binding,
     PageName,
     RouteName,
     Target,
@@ -27,6 +29,7 @@ _LINK_METHODS = ("data-method", "data-turbo-method")
 _NOT_LINKS = frozenset({"link", "base", "use", "image"})
 _SCRIPT_ATTRIBUTE = re.compile(r"on[a-z]+$|@|x-(?:on:|data|init)|hx-on|v-on:")
 _ADDRESS_ATTRIBUTE = re.compile(r"data-(?:[\w-]+-)?(?:url|href|endpoint)(?:-value)?")
+_ID = re.compile(r"[\s_$|{]*[\w.]*\b(?:id|pk|slug)\s*(?:\}|$)", re.IGNORECASE)
 _THYMELEAF_VALUE = re.compile(r"__.*?__|[$*#]?\{[^{}]*\}")
 _THYMELEAF_OPERATORS = re.compile(r"['|+\s]")
 
@@ -51,13 +54,17 @@ class MarkupReader(HTMLParser):
         self._attribute_code: list[Snippet] = []
         self._seen: set[Snippet] = set()
         self._in_script = False
+        self._path = path
         self.sets_base = False
+        self.bindings: list[Binding] = []
 
     def links(self) -> list[TemplateLink]:
         self.feed(self._embedding.markup)
         self.close()
         self._close_form()
         for snippet in self._embedding.snippets:
+            if "#" in snippet.code:
+                self.bindings += bindings_in_code(self._path, tokenize(snippet.code), snippet.line)
             if snippet not in self._seen:
                 requests = self._helpers.requests(tokenize(snippet.code))
                 self._links += [TemplateLink(*request, snippet.line) for request in requests]
@@ -102,6 +109,7 @@ class MarkupReader(HTMLParser):
         for name in sorted(_HTMX.keys() & attributes.keys()):
             self._add(self._targets_of(attributes[name]), _HTMX[name])
         for name, value in attributes.items():
+            self.bindings += bindings_in(self._path, name, value, self.getpos()[0])
             if _SCRIPT_ATTRIBUTE.match(name):
                 self._read_script(value)
             elif _ADDRESS_ATTRIBUTE.fullmatch(name) and value.startswith("/") and value != "/":
@@ -186,7 +194,7 @@ class MarkupReader(HTMLParser):
                 return [] if isinstance(last, str) and last.startswith("/") else targets
             address = self._helpers.address(tokens).parts
             starts_at_root = not parts and address[:1] == (None,) and names_site_root(piece.code)
-            parts += address[1:] if starts_at_root else address
+            parts += address[1:] if starts_at_root else (*_start_of(piece.code, parts), *address)
         if not any(parts):
             return []
         is_relative = parts[0] and parts[0][0] not in "/#?~" and ":" not in parts[0]
@@ -194,6 +202,11 @@ class MarkupReader(HTMLParser):
 
     def _snippets_in(self, markup: str) -> list[Snippet]:
         return [piece for piece in self._embedding.split(markup) if not isinstance(piece, str)]
+
+
+def _start_of(code: str, before: list[str | None]) -> tuple[str, ...]:
+    """An address that starts with an id is relative. One that starts with other code may not be."""
+    return ("./",) if not before and _ID.match(code) else ()
 
 
 def _is_form(tag: str) -> bool:
@@ -228,7 +241,7 @@ def _thymeleaf_address(expression: str) -> Address:
     expression = expression.strip()
     if expression.startswith("@{"):
         expression = expression[2:].removesuffix("}")
-    parts: list[str | None] = []
+    parts: list[str | None] = [*_start_of(expression, [])]
     for piece in _THYMELEAF_VALUE.split(expression):
         text, has_parameters, _ = piece.partition("(")
         parts += (_THYMELEAF_OPERATORS.sub("", text), None)

@@ -14,6 +14,7 @@ from cartographer.records.endpoints import UNKNOWN
 _STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`[^`]*`"""
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _ASSIGNMENT = re.compile(r"(?<![\w$.])([\w$]+) *(\+?)=(?![=>])(?=([^;\n]{0,300}))")
+_NAVIGATION = re.compile(r"\blocation(?:\.href)? *=(?!=)([^;\n]{1,300})")
 _INTERPOLATION = re.compile(r"\$\{([^{}]*)\}")
 
 
@@ -25,10 +26,12 @@ class ScriptRequest(NamedTuple):
 
 def script_requests(script: str) -> Iterator[ScriptRequest]:
     """A call whose method is computed is left out."""
-    if not _sending().search(script):
+    if not _sending().search(script) and "location" not in script:
         return
     code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), script)
     constants = _constants(code)
+    for found in _NAVIGATION.finditer(code):
+        yield ScriptRequest("GET", _address(tokenize(found[1])), code.count("\n", 0, found.start()))
     for found in _sending().finditer(code):
         sender = senders()[(found.lastindex or 1) - 1]
         call = call_at(tokenize("send" + code[found.end() : after_brackets(code, found.end())]), 0)

@@ -38,9 +38,19 @@ class Sender(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     options: str = ""  # The position of the object that may state the method.
 
 
+class Binder(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An attribute that names the method which an event runs."""
+
+    attribute: str  # A pattern, which a helper's keyword may match too.
+    value: str  # A pattern with the group `method`.
+    file: str  # Where that method is, with the groups of `value` and `template` in braces.
+    template: str = ""  # A pattern for the paths of the templates in which it counts.
+
+
 class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     suffixes: tuple[str, ...]
+    folders: tuple[str, ...] = ()  # If any are given, a template is under one of them.
     like: str = ""  # The syntax that gives the fields which this one leaves out.
     comments: _Delimiters = ()
     code: _Delimiters = ()
@@ -59,7 +69,9 @@ class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def syntax_of(path: str) -> Syntax | None:
-    return next((each for each in syntaxes() if path.endswith(each.suffixes)), None)
+    fitting = (each for each in syntaxes() if path.endswith(each.suffixes))
+    folders = path.lower().split("/")[:-1]
+    return next((s for s in fitting if not s.folders or set(s.folders) & set(folders)), None)
 
 
 @cache
@@ -73,6 +85,11 @@ def syntaxes() -> list[Syntax]:
 @cache
 def senders() -> list[Sender]:
     return msgspec.convert(_document()["sender"], list[Sender])
+
+
+@cache
+def binders() -> list[Binder]:
+    return msgspec.convert(_document()["binder"], list[Binder])
 
 
 @cache

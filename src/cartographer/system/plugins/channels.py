@@ -22,9 +22,10 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     keys: dict[Call, str] = {}
     # A channel is named as its sender names it, so sends come first.
     for name, side in (("send", "uses"), ("receive", "serves")) if made else ():
-        for rule, match in reader.selected(framework.mark):
+        marks = [rule for rule in framework.mark if rule.name == name and (keys or side == "uses")]
+        for rule, match in reader.selected(marks):
             call = match.term.call
-            if rule.name != name or call is None:
+            if call is None:
                 continue
             for channel in reader.each_at(rule, match, partial(_channel, reader)):
                 if channel in made and side == "uses":
@@ -38,7 +39,10 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
 def _channel(reader: Reader, rule: Mark, match: Match) -> Call | None:
     end = reader.pick(match.term, RECEIVER)
     found = reader.evaluator.origin(end or match.term.at(None))
-    return found.at(found.node.of).call if type(found.node) is form.Part else found.call
+    # An end is one of a pair, or a member such as `Reader`.
+    if isinstance(found.node, (form.Part, form.Attribute)):
+        found = reader.evaluator.origin(found.at(found.node.of))
+    return found.call
 
 
 def _end(reader: Reader, framework: Framework, call: Call, side: str, key: str) -> Endpoint:

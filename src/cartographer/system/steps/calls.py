@@ -97,6 +97,16 @@ def _given_to(reader: Reader, term: Term) -> Term | None:
     return call.term if call else None
 
 
+@step("@taken_by")
+def _taken_by(reader: Reader, term: Term) -> Term | None:
+    """The call among whose arguments a call is written. Arguments come just before their call."""
+    first = term.call.number + 1 if term.call else len(term.unit.facts.sites)
+    for number, site in enumerate(term.unit.facts.sites[first : first + _LONGEST_CHAIN], first):
+        if term.node in (*site.arguments, *(site.keywords or {}).values()):
+            return term.at(form.Result(number))
+    return None
+
+
 @step("@called")
 def _called(reader: Reader, term: Term, *names: str) -> Term | None:
     """A call of one of the value's methods, anywhere in the same file."""

@@ -52,6 +52,11 @@ def _joined(reader: Reader, term: Term, separator: str = "") -> Term | None:
     return term.literal(separator.join(texts)) if parts else None
 
 
+@step("@spelled")
+def _spelled(reader: Reader, term: Term, template: str) -> Term:
+    return term.literal(reader.text(term, template))
+
+
 @step("@setting")
 def _setting(reader: Reader, term: Term, key: str) -> Term | None:
     key = key.replace("*", reader.evaluator.text(term)) if "*" in key else key

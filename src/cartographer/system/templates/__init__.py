@@ -11,6 +11,7 @@ from cartographer.records.templates import Template
 from cartographer.system.findings import Findings
 from cartographer.system.links import link_endpoints
 from cartographer.system.templates.calls import Callees
+from cartographer.system.templates.handlers import handler_endpoints
 from cartographer.system.templates.nesting import Nesting
 from cartographer.system.templates.pages import page_routes
 from cartographer.system.templates.targets import Targets
@@ -27,8 +28,9 @@ def add_templates(graph: Graph, findings: Findings, templates: Sequence[Template
     targets = Targets(routes, graph.symbols, findings.views, Nesting(templates))
     requests = [request for template in templates for request in targets.requests(template)]
     answered = list(_answered(graph, routes, requests))
-    findings.endpoints += answered
-    used = {each.file for each in (*pages, *answered)}
+    bound = list(handler_endpoints(templates, graph.symbols))
+    findings.endpoints += (*answered, *bound)
+    used = {each.file for each in (*pages, *answered, *bound)}
 
     callees = Callees(graph, {route.symbol.partition("::")[0] for route in routes})
     for template in templates:

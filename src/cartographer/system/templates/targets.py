@@ -8,12 +8,12 @@ from posixpath import basename, commonpath, dirname, join, normpath
 from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.records.graph import MODULE, Symbol
 from cartographer.records.templates import Action, Address, PageName, RouteName, Target, Template
+from cartographer.system.addresses import without_query
 from cartographer.system.templates.nesting import Nesting, view_names
 from cartographer.system.templates.pages import page_name, place_of
 
 _PARAMETER = re.compile(r"\{[^{}]*\}")
 _SCHEME_OR_HOST = re.compile(r"[A-Za-z][\w+.-]*:|//")
-_QUERY = re.compile(r"[?#].*", re.DOTALL)
 _ASSET = re.compile(r"\.(?:css|m?js|png|jpe?g|gif|svg|ico|webp|woff2?)$")
 # A fragment on more pages than this is part of the layout, and says nothing about any of them.
 _MOST_PAGES = 4
@@ -70,10 +70,17 @@ class Targets:
             return _nearest_to(path, self._by_name[page_name(place, target.handler)])
         assert isinstance(target, RouteName)
         if target.name.startswith("."):
-            # Flask means a view of the blueprint that renders the template.
-            folders = reversed(dirname(path).split("/"))
-            return next(filter(None, (self._by_name[each + target.name] for each in folders)), [])
+            return self._in_blueprint(target.name, path)
         return self._by_name[target.name] if target.name else []
+
+    def _in_blueprint(self, name: str, path: str) -> list[Endpoint]:
+        """Flask's `.name` is a view of the blueprint that renders the template."""
+        shown = (path, *self._nesting.includers(path))
+        rendering = [
+            each.name.rpartition(".")[0] for page in shown for each in self._rendering(page)
+        ]
+        blueprints = (*rendering, *reversed(dirname(path).split("/")))
+        return next(filter(None, (self._by_name[each + name] for each in blueprints)), [])
 
     def _taking(self, method: str, routes: list[Endpoint]) -> list[Endpoint]:
         """A name stands for an address, at which another route may take the method."""
@@ -88,7 +95,7 @@ class Targets:
 
     def _addresses(self, target: Address, path: str) -> list[str]:
         written = "".join(UNKNOWN if part is None else part for part in target.parts).strip()
-        address = re.sub(f"{UNKNOWN}+", UNKNOWN, _QUERY.sub("", written.removeprefix("~")))
+        address = re.sub(f"{UNKNOWN}+", UNKNOWN, without_query(written.removeprefix("~")))
         is_unknown = UNKNOWN in address and not address.strip(f"/{UNKNOWN}")
         is_asset = _ASSET.search(address) and not self._by_key[address]
         if is_unknown or is_asset or written.startswith("#") or _SCHEME_OR_HOST.match(address):

@@ -24,9 +24,9 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
         if app not in listing and _is_route(reader, module, name):
             for method, picker in _HANDLERS.items():
                 for symbol, line in _handlers(reader, module, picker)[:1]:
-                    where = (symbol, module.unit.path, line)
+                    where = (symbol, module.unit.path, line, method, module.unit.path)
                     findings.add_route(
-                        Endpoint("http", "serves", _path(name), *where, method, "", framework.name)
+                        Endpoint("http", "serves", _path(name), *where, framework.name)
                     )
 
 

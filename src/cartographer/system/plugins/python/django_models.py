@@ -58,6 +58,8 @@ def _returned(facts: Facts, site: Site) -> Expression | None:
         return _related(facts, site, given or (site.keywords or {}).get("to"))
     if name == "get_object_or_404":
         return Typed(model_of(facts, given) or given)
+    if name == "get_object" and type(site.callee) is Attribute:
+        return _shown_by(facts, site.callee.of)
     # The asynchronous form of each method has an `a` in front.
     method = name if name in _ROWS else name.removeprefix("a")
     if type(site.callee) is not Attribute or not (
@@ -70,6 +72,16 @@ def _returned(facts: Facts, site: Site) -> Expression | None:
     if method in _ROWS:
         return Container("Iterable", (Typed(model),))
     return Typed(model) if method in _ONE_ROW else Tuple((Typed(model), None))
+
+
+def _shown_by(facts: Facts, view: Expression | None) -> Expression | None:
+    """A row of the model that a generic view names, or queries."""
+    members = facts.scopes[view.scope].variables if type(view) is Receiver else {}
+    named, query = (
+        members[key].values[:1] if key in members else [] for key in ("model", "queryset")
+    )
+    models = filter(None, (*named, *(model_of(facts, each) for each in query)))
+    return next(map(Typed, models), None)
 
 
 def _related(facts: Facts, site: Site, model: Expression | None) -> Expression | None:

@@ -1,0 +1,152 @@
+"""Addresses that a client writes out, but that cannot be followed to a library that sends them.
+
+Such an address is given to a player, an upload widget or a link, or is built by a small function.
+It counts only if a route matches it.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple, TypeGuard
+
+from cartographer.frameworks.rules import Framework
+from cartographer.linking.values import Unit
+from cartographer.records import expressions as form
+from cartographer.records.endpoints import UNKNOWN, Endpoint
+from cartographer.records.expressions import Expression, plain_name
+from cartographer.records.facts import Class, Function, Scope, Site
+from cartographer.system.addresses import verb_in, without_query
+from cartographer.system.findings import Findings
+from cartographer.system.reader import Reader
+from cartographer.system.terms import Call, Term
+
+_PATH = re.compile(r"/(?!api/?$)[A-Za-z]|api/\w")
+_MOCKS = ("msw", "nock", "miragejs", "fetch-mock", "axios-mock-adapter")
+# `pages.get("/a")` looks something up.
+_COLLECTION = re.compile(r"(?i)(cache|map|s)$")
+# These calls move within a front end, compare paths or set a server up.
+_NO_REQUEST = re.compile(
+    r"(?i)push|replace|navigate|goto|^go$|redirect|route|match|with$|includes|indexof|split|join"
+    r"|resolve|^use$|^all$|^ws$|mount|register|prefix|revalidate|mutate|invalidate|cookie|^(set|is|has)"
+    r"|^(log|info|warn|error|debug)$|file|dir|import|^t$"
+)
+_READS = re.compile(r"(?i)fetch|load|open|swr|query|assign")
+_ADDRESS = re.compile(r"(?i)(url|uri|href|src|endpoint|action|api)$")
+_SHOWN = re.compile(r"(?i)(href|src)$")
+_ELSEWHERE = re.compile(r"(?i)redirect|callback|return|next|back|base|root")
+
+
+class _Literal(NamedTuple):
+    value: Expression
+    scope: int
+    line: int
+    method: str
+
+
+def find(reader: Reader, framework: Framework, findings: Findings) -> None:
+    http = [each for each in findings.endpoints if each.via in ("http", "socket")]
+    servers = {each.file for each in http if each.side == "serves" and each.via == "http"}
+    servers -= {each.file for each in http if each.page}
+    requests = [each for each in http if each.side == "uses"]
+    lines, endings = {(each.file, each.line) for each in requests}, _endings(requests)
+    for unit in reader.program.own_units:
+        is_mock = any(each.module in _MOCKS for each in unit.facts.imports)
+        if is_mock or unit.path in servers or ".config." in unit.path:
+            continue
+        literals = (*_given(reader, unit), *_held(reader, unit), *_assigned(unit))
+        for value, scope, line, method in literals:
+            symbol = reader.program.symbols.around(unit, scope)
+            for address in _addresses(reader, Term(unit, value)):
+                path = address.lstrip(UNKNOWN)
+                is_sent = (symbol if scope else "", path) in endings or (unit.path, line) in lines
+                if not is_sent:
+                    request = Endpoint(
+                        *("http", "uses", address, symbol, unit.path, line, method),
+                        framework=framework.name,
+                        exact=True,
+                        tentative=True,
+                    )
+                    findings.endpoints.append(request)
+
+
+def _endings(requests: list[Endpoint]) -> set[tuple[str, str]]:
+    """The paths that each symbol is known to request. Those of all come under an empty name."""
+    return {
+        (symbol, each.key[slash.start() :])
+        for each in requests
+        for slash in re.finditer("/", each.key)
+        for symbol in ("", each.symbol)
+    }
+
+
+def _addresses(reader: Reader, term: Term) -> list[str]:
+    evaluator = reader.evaluator
+    evaluator.arguments.asks_callers = False
+    texts = reader.each(partial(evaluator.text, term, "?"))
+    evaluator.arguments.asks_callers = True
+    return list(map(without_query, texts))
+
+
+def _given(reader: Reader, unit: Unit) -> Iterator[_Literal]:
+    for number, site in enumerate(unit.facts.sites):
+        for value in filter(_is_path, site.arguments[:2]):
+            if value and _may_request(site) and not reader.program.decorated_by(Call(unit, number)):
+                yield _Literal(value, site.scope, site.line, _method_of_call(unit, site))
+
+
+def _held(reader: Reader, unit: Unit) -> Iterator[_Literal]:
+    for index, scope in enumerate(unit.facts.scopes):
+        if type(scope) is Function and scope.name:
+            for value in filter(_is_path, scope.returns.values):
+                yield _Literal(value, index, scope.line, "")
+        for name, variable in scope.variables.items():
+            for value in filter(_is_path, variable.values):
+                if _ADDRESS.search(name) and not _ELSEWHERE.search(name):
+                    method = _stated_method(scope) or ("GET" if _SHOWN.search(name) else "")
+                    line = variable.line or reader.program.line_of(Term(unit, form.Defined(index)))
+                    yield _Literal(value, index, line, method)
+
+
+def _assigned(unit: Unit) -> Iterator[_Literal]:
+    for store in unit.facts.stores:
+        if store.name in ("href", "src", "location") and _is_path(store.value):
+            target = form.Attribute(store.of, store.name)
+            places = [m for m in unit.facts.mentions if m.assigned and m.expression == target]
+            yield from (_Literal(store.value, m.scope, m.line, "GET") for m in places[:1])
+
+
+def _may_request(site: Site) -> bool:
+    name = plain_name(site.callee)
+    owner = plain_name(site.callee.of) if type(site.callee) is form.Attribute else ""
+    is_lookup = site.kind == "operator" or (name == "get" and _COLLECTION.search(owner))
+    return not is_lookup and not _NO_REQUEST.search(name)
+
+
+def _is_path(value: Expression | None) -> bool:
+    """Whether a text starts with a path, after at most a base."""
+    if type(value) is form.Text:
+        return _PATH.match(value.text) is not None
+    while type(value) is form.Join:
+        first, second = (*value.parts, None)[:2]
+        value = first if type(first) in (form.Text, form.Join) else second
+    return type(value) is form.Text and _PATH.match(value.text) is not None
+
+
+def _method_of_call(unit: Unit, site: Site) -> str:
+    stated = [verb_in(each.text) for each in site.arguments if _is_word(each)]
+    options = [each.scope for each in site.arguments if type(each) is form.Defined]
+    stated += (_stated_method(unit.facts.scopes[index]) for index in options)
+    name = plain_name(site.callee)
+    reads = "GET" if len(site.arguments) == 1 and _READS.search(name) else ""
+    return next(filter(None, stated), "") or verb_in(name) or reads
+
+
+def _stated_method(scope: Scope) -> str:
+    method = scope.variables.get("method") if type(scope) is Class else None
+    return next(
+        (verb_in(each.text) for each in (method.values if method else ()) if _is_word(each)), ""
+    )
+
+
+def _is_word(value: Expression | None) -> TypeGuard[form.Text]:
+    return type(value) is form.Text and value.text.isalpha()
