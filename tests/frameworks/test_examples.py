@@ -43,6 +43,8 @@ def found_in(index):
         },
         "needs": {client.kind for client in graph.clients},
         "deployments": {" -> ".join([d.name, *d.depends_on]) for d in graph.deployments},
+        "functions": {each.name for each in graph.symbols if each.kind == "function"},
+        "tests": {each.name for each in graph.symbols if each.test},
         "entrypoints": {entry.file for entry in index.map().entrypoints},
     }
 

@@ -254,6 +254,25 @@ class Mark(Rule, frozen=True, kw_only=True):
     name: str = ""
 
 
+class Naming(_Table, frozen=True, kw_only=True):
+    """Names the anonymous function that a call is given, which makes it a symbol.
+
+    Like `TestMarker`, it applies before linking, and so compares names as they are written.
+    """
+
+    call: Names
+    after: Literal["variable", "route", "command"]
+    earlier: str = ""  # The call in the same chain that may hold the path or the command's name.
+    parameter: Names = ()  # A handler's first parameter, which shows a route with any path.
+
+
+class TestMarker(_Table, frozen=True, kw_only=True):
+    """What makes a function a test, wherever its file lies."""
+
+    decorator: Names = ()
+    member: Names = ()  # The names of methods that take no arguments.
+
+
 class Example(_Table, frozen=True, kw_only=True):
     """A tiny repository, and all that must be found in it. Each one runs as a test."""
 
@@ -269,6 +288,8 @@ class Example(_Table, frozen=True, kw_only=True):
     settings: tuple[str, ...] | None = None
     needs: tuple[str, ...] | None = None
     deployments: tuple[str, ...] | None = None
+    functions: tuple[str, ...] | None = None
+    tests: tuple[str, ...] | None = None
 
 
 class Framework(_Table, frozen=True, kw_only=True):
@@ -308,6 +329,8 @@ class Framework(_Table, frozen=True, kw_only=True):
     environment: tuple[Environment, ...] = ()
     need: tuple[Need, ...] = ()
     mark: tuple[Mark, ...] = ()
+    naming: tuple[Naming, ...] = ()
+    test: tuple[TestMarker, ...] = ()
 
     example: tuple[Example, ...] = ()
 

@@ -27,7 +27,6 @@ _FIXED_LINES = {(0, 0), (1, 1)}
 class _Passage(NamedTuple):
     """What a symbol takes from the text of its definition."""
 
-    line: int
     end_line: int
     doc: str
     digest: str
@@ -67,8 +66,8 @@ def _erase(facts: Facts) -> tuple[list[int], list[_Passage]]:
         if isinstance(scope, Namespace):
             scope.doc = ""
         elif isinstance(scope, Definition):
-            if scope.name:
-                passages.append(_Passage(scope.line, scope.end_line, scope.doc, scope.digest))
+            if scope.digest:
+                passages.append(_Passage(scope.end_line, scope.doc, scope.digest))
                 scope.doc = scope.digest = ""
             lines += (scope.line, scope.end_line)
             scope.line = scope.end_line = 0
@@ -114,8 +113,8 @@ def _moved_symbol(symbol: Symbol, moves: Moves) -> Symbol:
         return replace(symbol, end_line=max(moves.file.lines, 1), doc=moves.doc)
     if not symbol.digest and not symbol.doc:  # A plug-in has made it.
         return replace(symbol, line=moves.lines[symbol.line], end_line=moves.lines[symbol.end_line])
-    passage = moves.passages[_Passage(symbol.line, symbol.end_line, symbol.doc, symbol.digest)]
-    return replace(symbol, **passage._asdict())
+    passage = moves.passages[_Passage(symbol.end_line, symbol.doc, symbol.digest)]
+    return replace(symbol, line=moves.lines[symbol.line], **passage._asdict())
 
 
 def _moved(value: Any, by_place: Mapping[str, Moves], moves: Moves | None) -> Any:

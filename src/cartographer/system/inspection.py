@@ -12,6 +12,7 @@ from cartographer.records.graph import ExitKind
 from cartographer.system.alternatives import fullest
 from cartographer.system.clients import clients_used
 from cartographer.system.configuration import settings_read
+from cartographer.system.conventions import Conventions
 from cartographer.system.crossings import crossings
 from cartographer.system.data.reading import find_data
 from cartographer.system.faults import Faults
@@ -26,6 +27,10 @@ from cartographer.system.templates.views import views_of
 
 def amend(frameworks: Sequence[Framework], facts: Mapping[str, Facts], faults: Faults) -> None:
     """Add to one dialect's facts what its frameworks generate."""
+    conventions = Conventions(frameworks)
+    for path, own in facts.items():
+        with faults.confined_to(path):
+            conventions.apply(own)
     for _, hook in hooks(frameworks, "amend"):
         for path, own in facts.items():
             with faults.confined_to(path):

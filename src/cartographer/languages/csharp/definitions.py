@@ -36,7 +36,6 @@ TYPES = (
     "class_declaration struct_declaration record_declaration interface_declaration enum_declaration"
 )
 _NAMED_TYPES = frozenset([*TYPES.split(), "delegate_declaration"])
-_TESTS = frozenset({"Fact", "Theory", "Test", "TestCase", "TestMethod"})
 _VIRTUAL = frozenset({"virtual", "abstract", "override"})
 _SUFFIX = "Attribute"
 
@@ -236,7 +235,6 @@ def method(walker: CSharpWalker, node: Node, receiver: Node | None = None) -> No
     kind: FunctionKind = "static" if receiver or "static" in modifiers else "method"
     defined, function = _function(walker, node, kind, receiver)
     function.final = not _in_interface(walker) and _VIRTUAL.isdisjoint(modifiers)
-    function.test = any(attribute.name in _TESTS for attribute in attributes)
     walker.scopes.bind(function.name, defined)
     if function.extends:
         walker.scopes.bind(extension_key(function.name), defined, scope=walker.namespace)

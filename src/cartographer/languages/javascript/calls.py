@@ -16,7 +16,6 @@ from cartographer.languages.javascript.keys import (
 )
 from cartographer.languages.javascript.members import entry, subscript_of
 from cartographer.languages.javascript.modules import import_from
-from cartographer.languages.javascript.naming import name_handler
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.lowering import values
 from cartographer.languages.lowering.calls import BuiltIn, invoke
@@ -200,11 +199,6 @@ def _unsubscribe(
     return _record(walker, callee, [], node)
 
 
-def _register(walker: ScriptWalker, callee: Attribute, arguments: list[Node], node: Node) -> Result:
-    name_handler(walker, callee, arguments)
-    return _record(walker, callee, arguments, node)
-
-
 _Method = Callable[[ScriptWalker, Attribute, list[Node], Node], Expression | None]
 _METHODS: dict[str, _Method] = by_word(
     {
@@ -212,7 +206,6 @@ _METHODS: dict[str, _Method] = by_word(
         "call apply": _call_or_apply,
         "catch": _catch,
         "off removeListener removeEventListener": _unsubscribe,
-        "get post put patch delete head options all action": _register,
     }
 )
 

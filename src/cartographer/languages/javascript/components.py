@@ -12,8 +12,8 @@ from cartographer.languages.javascript.scripts import finish, new_walker, walk_s
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.lowering.grammar import Grammar
 from cartographer.languages.syntax import parse
-from cartographer.records.expressions import Attribute, Defined, Result
-from cartographer.records.facts import Class, Definition, Facts, Function
+from cartographer.records.expressions import Defined
+from cartographer.records.facts import Definition, Facts, Function
 
 
 def lower_component(grammars: Mapping[str, Grammar], suffix: str, text: str) -> Facts:
@@ -29,7 +29,6 @@ def lower_component(grammars: Mapping[str, Grammar], suffix: str, text: str) -> 
     if is_setup:
         _adopt_top_level(walker, template)
     with walker.scopes.inside(template):
-        _share_methods(walker)
         walk_statements(walker, markup.statements)
     export(walker, DEFAULT, Defined(template))
     return finish(walker)
@@ -71,23 +70,3 @@ def _adopt_top_level(walker: ScriptWalker, template: int) -> None:
         is_named = isinstance(scope, Definition) and scope.name
         if scope.parent == walker.top and not is_named:
             scope.parent = template
-
-
-def _share_methods(walker: ScriptWalker) -> None:
-    """Vue shows a component's `methods` to its markup, and on the `this` of all its options."""
-    exported = next(iter(walker.scopes.bind(DEFAULT, scope=0).values), None)
-    if isinstance(exported, Result):
-        exported = next(iter(walker.facts.site(exported).arguments), None)
-    options = walker.definition(exported)
-    if not isinstance(options, Class) or "methods" not in options.variables:
-        return
-    methods = next(iter(options.variables["methods"].values), None)
-    literal = walker.definition(methods)
-    if methods is None or literal is None:
-        return
-    groups = [walker.definition(v) for each in options.variables.values() for v in each.values]
-    for group in (options, *groups):
-        if isinstance(group, Class) and group is not literal:
-            group.bases = [methods]
-    for name in literal.variables:
-        walker.scopes.bind(name, Attribute(methods, name))

@@ -72,7 +72,10 @@ def signature(walker: ScriptWalker, node: Node) -> None:
 def define(walker: ScriptWalker, node: Node, name: str, kind: FunctionKind = "function") -> Defined:
     """Define a function, which is a member of the current class unless its kind is plain."""
     scopes, body = walker.scopes, walker.child(node, "body")
-    function = definitions.new_function(walker, node, name, name and documentation(node), kind)
+    has_block = body is not None and body.type == "statement_block"
+    # A framework's rule may yet name an anonymous function, such as a route's handler.
+    doc = documentation(node) if name or has_block else ""
+    function = definitions.new_function(walker, node, name, doc, kind)
     function.abstract = body is None
     function.public = kind != "function" and not name.startswith(("_", "#"))
 
@@ -89,7 +92,7 @@ def define(walker: ScriptWalker, node: Node, name: str, kind: FunctionKind = "fu
         function.returns.declared = walker.field(node, "return_type")
         if name and function.line in walker.jsdoc_types:
             _apply_jsdoc(walker, function)
-        if body is not None and body.type == "statement_block":
+        if body is not None and has_block:
             statements(walker, body)
         else:
             _add_return(walker, walker.visit(body))

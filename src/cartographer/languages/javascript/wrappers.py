@@ -6,11 +6,9 @@ from cartographer.languages.javascript.functions import FUNCTIONS, unwrapped
 from cartographer.languages.javascript.state import ScriptWalker, Wrapped
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import Expression, Imported, Name, Result, Scalar, Typed
-from cartographer.records.facts import Function, Namespace, Site
+from cartographer.records.facts import Function, ImportFact, Namespace, Site
 
-# Inside a function, a call that is given a function mostly computes a value with it. These do not.
-_LOCAL_WRAPPERS = frozenset({"useCallback", "useEvent", "useEffectEvent", "debounce", "throttle"})
-# These give back a handle or a module.
+# These take a function or an object, but give back a handle or a module.
 _NO_WRAPPERS = frozenset(
     {
         *("setTimeout", "setInterval", "setImmediate", "createServer", "render"),
@@ -22,16 +20,19 @@ _SETTINGS = frozenset({"number", "string", "object", *FUNCTIONS})
 
 
 def wrapped_by(walker: ScriptWalker, node: Node) -> tuple[int, Node] | None:
-    """The argument that a call may hand back, after its position."""
-    if node.type != "call_expression":
+    """The position and the node of the argument that a call may hand back.
+
+    Inside a function, a call mostly computes a value with what it is given. The exceptions are
+    named by the frameworks' rules.
+    """
+    if node.type != "call_expression" or walker.scopes.enclosing(Function):
         return None
-    callee = walker.text(node.children[0]).removeprefix("React.")
-    if is_bare := callee.isidentifier():
-        may_wrap = callee in _LOCAL_WRAPPERS or walker.scopes.enclosing(Function) is None
-    else:
-        is_at_top = type(walker.scopes.current) is Namespace
-        may_wrap = is_at_top and _is_module(walker, callee.rpartition(".")[0])
-    if not may_wrap or callee in _NO_WRAPPERS:
+    owner, _, name = walker.text(node.children[0]).rpartition(".")
+    source = _import_behind(walker, owner)
+    # A package under its own name only qualifies a function that could be imported by itself.
+    is_bare = name.isidentifier() and (not owner or (source and source.module == owner.lower()))
+    is_from_module = source and not source.member and type(walker.scopes.current) is Namespace
+    if not (is_bare or is_from_module) or name in _NO_WRAPPERS:
         return None
     arguments = list(map(unwrapped, parts(node.children[-1])))
     # A name and then an object declare something, such as a table. A function only adds to it.
@@ -77,10 +78,9 @@ def settle_wrappers(walker: ScriptWalker) -> None:
             wrapped.function.name = ""
 
 
-def _is_module(walker: ScriptWalker, name: str) -> bool:
-    held = walker.values_behind(Name(name, walker.scopes.index))
-    value = held[0] if held else None
-    return type(value) is Imported and not walker.facts.built.imports[value.index].member
+def _import_behind(walker: ScriptWalker, name: str) -> ImportFact | None:
+    value = next(iter(walker.values_behind(Name(name, walker.scopes.index))), None)
+    return walker.facts.built.imports[value.index] if type(value) is Imported else None
 
 
 def _only_curries(walker: ScriptWalker, site: Site) -> bool:

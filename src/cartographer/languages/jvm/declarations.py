@@ -14,16 +14,11 @@ from cartographer.records.facts import ImportFact
 
 # These say nothing about what the code does.
 FOR_THE_COMPILER = frozenset({"Override", "SuppressWarnings", "Suppress", "OptIn"})
-_TESTS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory"})
 
 
 class Modifiers(NamedTuple):
     keywords: Sequence[str] = ()
     annotations: Sequence[Annotation] = ()
-
-    @property
-    def mark_a_test(self) -> bool:
-        return any(annotation.name in _TESTS for annotation in self.annotations)
 
 
 def imported(walker: Walker, words: Sequence[str], node: Node) -> Expression:

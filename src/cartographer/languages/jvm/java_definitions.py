@@ -18,8 +18,6 @@ from cartographer.records.facts import Class, FunctionKind, Parameter
 from cartographer.records.keys import method_key
 
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
-# Lombok writes a getter for each field of a class that has one of these.
-_WITH_GETTERS = frozenset({"Data", "Getter", "Value"})
 _NO_MODIFIERS = Modifiers()
 _TYPE_NAME = of_type("type_identifier")
 
@@ -68,9 +66,7 @@ def class_(walker: Walker, node: Node) -> None:
                 annotate(walker, field, _modifiers(walker, component).annotations)
             walker.field(node, "body")
             if node.type == "record_declaration":
-                _add_accessors(walker, definition, "", node)
-            elif any(each.name in _WITH_GETTERS for each in modifiers.annotations):
-                _add_accessors(walker, definition, "get", node)
+                _add_accessors(walker, definition, node)
     definitions.bind_class(walker, definition, defined)
     annotate(walker, defined, modifiers.annotations)
 
@@ -79,11 +75,10 @@ def _bound(type_parameter: Node) -> Node | None:
     return next(iter(parts(first(type_parameter, "type_bound"))), None)
 
 
-def _add_accessors(walker: Walker, definition: Class, prefix: str, node: Node) -> None:
-    for name, field in list(definition.variables.items()):
-        accessor = prefix + name[:1].upper() + name[1:] if prefix else name
-        if field.declared and method_key(accessor) not in definition.variables:
-            definitions.add_accessor(walker, accessor, field.declared, node)
+def _add_accessors(walker: Walker, record: Class, node: Node) -> None:
+    for name, field in list(record.variables.items()):
+        if field.declared and method_key(name) not in record.variables:
+            definitions.add_accessor(walker, name, field.declared, node)
 
 
 def enum_constant(walker: Walker, node: Node) -> None:
@@ -124,7 +119,7 @@ def method(walker: Walker, node: Node) -> None:
         kind = "constructor"
     name = walker.child(node, "name")
     function = definitions.new_function(walker, node, name, kind, comment_above(node))
-    function.public, function.test = _is_public(walker, modifiers), modifiers.mark_a_test
+    function.public = _is_public(walker, modifiers)
     function.final = kind == "static" or is_private
     function.abstract = body is None and "native" not in modifiers.keywords
     with walker.scopes.enter(function) as defined:

@@ -196,7 +196,7 @@ def function_(walker: Walker, node: Node) -> None:
     scopes, modifiers = walker.scopes, _modifiers(walker, first(node, "modifiers"))
     name = first(node, "simple_identifier")
     function = definitions.new_function(walker, node, name, "method", _documentation(node))
-    function.public, function.test = _HIDDEN.isdisjoint(modifiers.keywords), modifiers.mark_a_test
+    function.public = _HIDDEN.isdisjoint(modifiers.keywords)
     function.final = "private" in modifiers.keywords
     function.abstract = function.kind == "method" and not first(node, "function_body")
     with walker.scopes.region():

@@ -44,7 +44,8 @@ class Settings:
         return settings
 
     def _in_file(self, path: str) -> Iterator[tuple[str, str]]:
-        return ((_relaxed(key), value) for key, value in read_properties(self._reader, path))
+        for key, value in read_properties(self._reader, path):
+            yield _relaxed(key), str(value)
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:

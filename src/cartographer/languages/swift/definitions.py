@@ -117,9 +117,6 @@ def function_(walker: SwiftWalker, node: Node) -> None:
     function = definitions.new_function(walker, node, named, kind, comment_above(node))
     function.public, function.abstract = not _is_private(walker, node), code is None
     function.final = not function.public
-    is_annotated_test = any(each.name == "Test" for each in attributes)
-    is_plain_method = function.kind == "method" and not first(node, "parameter")
-    function.test = is_annotated_test or (is_plain_method and function.name.startswith("test"))
     with walker.scopes.region():
         _open_generic(walker, node)
         function.parent = scopes.index
