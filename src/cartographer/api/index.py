@@ -41,7 +41,15 @@ def map_repo(
     A `task` turns the path and the first change toward it. `history` adds what git knows. A
     `model` chooses and narrates: by default the one that CARTOGRAPHER_MODEL names, if any.
     """
-    return _map(Pipeline(repo, **options), task, history, model)
+    pipeline = Pipeline(repo, **options)
+    pipeline.chores.append(_prepare_for_a_page)
+    return _map(pipeline, task, history, model)
+
+
+def _prepare_for_a_page() -> None:
+    from cartographer.rendering.html import compile_templates
+
+    compile_templates()
 
 
 def index_repo(

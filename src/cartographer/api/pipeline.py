@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property, partial
+from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 _Table = TypeVar("_Table")
 
+_NEEDED_LATER = ("cartographer.analysis", "numpy")
 # The machine may be the cause, as when memory runs out, so the next run tries the file again.
 _TRANSIENT_FAULTS = ("parser crashed", "parser timed out")
 
@@ -68,6 +70,7 @@ class Pipeline:
         self.words = Wording(self.settings.language)
         self.selected = self.repository.tree.select(self.settings)
         self.tree = without_own_maps(self.selected)
+        self.chores: list[Callable[[], object]] = [partial(import_module, m) for m in _NEEDED_LATER]
         self._kept_codebase: Codebase | None = None
 
     def over(self, tree: sources.SourceTree, settings: Settings | None = None) -> "Pipeline":
@@ -169,7 +172,8 @@ class Pipeline:
         if missing := [memo for memo in memos if memo not in graphs]:
             from cartographer.indexing.graphs import Run, build_graphs
 
-            run = Run(settings, complete, missing[0].cache, self._jobs, self.progress)
+            chores = () if complete else self.chores
+            run = Run(settings, complete, missing[0].cache, self._jobs, self.progress, chores)
             built = build_graphs([memo.tree for memo in missing], run)
             for memo, graph in zip(missing, built, strict=True):
                 if _has_transient_fault(graph):

@@ -5,8 +5,8 @@ The later stages are imported where they are first used, which is while the work
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
-from importlib import import_module
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 # This much source is linked sooner here than by a worker, which must first load the stages.
 MOST_LINES_HERE = 20_000
-_NEEDED_FOR_A_MAP = ("cartographer.analysis", "numpy")
 
 
 class Run(NamedTuple):
@@ -40,6 +39,8 @@ class Run(NamedTuple):
     cache: Cache
     jobs: int | None
     progress: Callable[[Literal["parsing", "linking"], int, int], None]
+    # What the caller is likely to need, such as imports. It is done while the workers are busy.
+    chores: Sequence[Callable[[], object]]
 
 
 def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
@@ -54,7 +55,7 @@ def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
         _send_to_workers(needed, pool)
         pool.close()
         for build in builds:
-            build.prepare()
+            build.do_chores()
         return [build.finish() for build in builds]
 
 
@@ -79,7 +80,8 @@ class _Build:
     """One tree, from when its files are parsed until its dialects are joined."""
 
     def __init__(self, tree: SourceTree, run: Run, pool: Pool) -> None:
-        self._tree, self._run = tree, run
+        self._tree, self._run, self._pool = tree, run, pool
+        self._chores = iter([lambda: self._manifests, self._read_templates, *run.chores])
         self._inventory = take_inventory(tree, run.settings, languages.Conventions())
         files = self._inventory.files
         excess = [] if run.complete else beyond_the_limit(files, run.settings.focus)
@@ -93,7 +95,7 @@ class _Build:
 
         self._own_frameworks = own_frameworks(tree, languages.TABLE)
         if sum(file.lines for file in files if file.path not in self._outlined) <= MOST_LINES_HERE:
-            self.prepare()  # No worker will link, so this is the only wait.
+            self.do_chores()  # No worker will link, so this is the only wait.
         extraction = extractor.finish(partial(run.progress, "parsing"))
         self._problems = {
             *self._inventory.problems,
@@ -103,11 +105,10 @@ class _Build:
         }
         self.linkings = list(self._linkings(extraction))
 
-    def prepare(self) -> None:
-        """Do the work that needs no facts."""
-        _ = self._manifests
-        for module in () if self._run.complete else _NEEDED_FOR_A_MAP:
-            import_module(module)
+    def do_chores(self) -> None:
+        """Instead of waiting for the workers, do work that needs no facts."""
+        while self._pool.is_busy and (chore := next(self._chores, None)):
+            chore()
 
     def finish(self) -> Graph:
         from cartographer import system
@@ -125,7 +126,13 @@ class _Build:
 
         present = {file.language for file in self._inventory.files}
         own = partial(own_files, self._tree, languages.Conventions(), present)
-        return read_manifests(self._tree, self._deployments.found, own)
+        manifests = read_manifests(self._tree, self._deployments.found, own)
+        return manifests._replace(templates=cache(manifests.templates))
+
+    def _read_templates(self) -> None:
+        """Where there are many templates, there are nearly always routes."""
+        with suppress(Exception):  # The system stage will meet the fault again, and report it.
+            self._manifests.templates(True)
 
     def _linkings(self, extraction: Extraction) -> Iterator["Linking"]:
         from cartographer.indexing.dialects import Inputs

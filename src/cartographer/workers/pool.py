@@ -44,6 +44,7 @@ class Pool:
         self.jobs = jobs or usable_processors()
         self._workers: list[_Worker] = []
         self._waiting: SimpleQueue[_Batch | None] = SimpleQueue()
+        self._batches_started = 0
         self._total_cost = 0.0
 
     def __enter__(self) -> Self:
@@ -75,19 +76,24 @@ class Pool:
 
         return results(self._hand_out(unread, _BATCHES_AHEAD * self.jobs))
 
+    @property
+    def is_busy(self) -> bool:
+        return self._batches_started > sum(worker.batches_done for worker in self._workers)
+
     def close(self) -> None:
         """No further task will be started, so each worker ends as soon as it is idle."""
         self._waiting.put(None)
 
     def _hand_out(self, batches: Iterator[_Batch], most: int) -> int:
-        count = 0
+        """Returns how many there were."""
+        before = self._batches_started
         for batch in islice(batches, most):
             if len(self._workers) < self._workers_wanted():
                 self._add_worker()
             self._waiting.put(batch)
+            self._batches_started += 1
             self._total_cost += sum(task.cost for task in batch.tasks.values())
-            count += 1
-        return count
+        return self._batches_started - before
 
     def _workers_wanted(self) -> float:
         most = self.jobs if self._total_cost > _COST_FOR_LAST_WORKER else self.jobs - 1
@@ -112,6 +118,7 @@ class _Worker(Thread):
         super().__init__(daemon=True)
         self._root = root
         self._waiting = waiting
+        self.batches_done = 0
         self._is_cancelled = False
         self._lock = Lock()  # No process may start once the worker is cancelled.
         self._launch()
@@ -122,6 +129,7 @@ class _Worker(Thread):
                 batch.finished.put(self._complete(batch.tasks))
             except Exception as error:
                 batch.finished.put(error)
+            self.batches_done += 1
         # Pass the stop signal on. Ctrl-C may have left a running worker off the pool's list.
         self._waiting.put(None)
         end(self._process)

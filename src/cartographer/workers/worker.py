@@ -40,6 +40,7 @@ def _listen(requests: IO[bytes], batches: SimpleQueue[bytes]) -> None:
     """It has a thread of its own, so that not even a long task outlasts the pool."""
     while batch := receive(requests):
         batches.put(batch)
+        del batch  # It may be a whole dialect's facts.
     os._exit(0)
 
 

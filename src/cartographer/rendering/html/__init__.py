@@ -77,6 +77,12 @@ def render(data: MapData, options: Options) -> str:
     return text.replace(_INDEX, _INDEX + search_index(data, every_table, links, room))
 
 
+def compile_templates() -> None:
+    """Do ahead of time the part of the work that needs no map."""
+    for name in _environment().list_templates(extensions=["html"]):
+        _environment().get_template(name)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
