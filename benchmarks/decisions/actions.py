@@ -9,7 +9,7 @@ from cartographer.analysis.paths.origins import find_origins
 from cartographer.analysis.scoring import Scorer
 from decisions._stories import average, overlap, stories
 
-PENALTY = 0.2
+PENALTY = 0.3
 
 
 def trial(project: Project) -> Trial | None:

@@ -7,7 +7,7 @@ from labelled import Project
 from regression import Contest, Metrics, Trial
 from score_apps import map_metrics, same_place
 
-from cartographer.analysis.paths import MAIN_PATHS, in_order, select, trace_journey
+from cartographer.analysis.paths import MAIN_PATHS, select, trace_journey
 from cartographer.analysis.paths.journeys import describe_origins
 from cartographer.analysis.paths.origins import Origin, find_origins
 from cartographer.analysis.paths.trace import Trace
@@ -15,7 +15,7 @@ from cartographer.analysis.paths.tracer import Tracer
 from cartographer.analysis.scoring import Scorer
 from decisions._stories import overlap, stories
 
-PENALTY = 0.3
+PENALTY = 0.5
 # A library's label is one path of several that would do, so those near the best are right too.
 NEAR_BEST = 0.85
 FAR_FROM_BEST = 0.6
@@ -25,7 +25,7 @@ def trial(project: Project) -> Trial:
     codebase, label = project.codebase, project.label
     tracer = Tracer(codebase, project.ranking)
     origins = find_origins(codebase, project.entries, project.ranking)
-    features = describe_origins(codebase, tracer.hops, origins)
+    features = describe_origins(codebase, project.ranking, tracer.hops.outlooks, origins)
     trace_from = cache(partial(trace_journey, codebase, tracer))
 
     def is_at(origin: Origin, steps: list[Json]) -> bool:
@@ -52,7 +52,7 @@ def trial(project: Project) -> Trial:
         contests = [Contest([features[each] for each in own], wrong) for own in arrivals]
 
     def judge(scorer: Scorer) -> Metrics:
-        traces = [trace for _, trace in select([], in_order(scorer.rank(features)), trace_from)]
+        traces = [trace for _, trace in select([], scorer.rank(features), trace_from)]
         if project.kind == "library":
             return {"path_overlap": max(map(shared, traces[:MAIN_PATHS]), default=0)}
         paths = [

@@ -51,6 +51,7 @@ class Introduction(NamedTuple):
 
     name: str = ""
     description: str = ""
+    opening: str = ""  # Its first paragraphs.
 
 
 def read_document(tree: Tree, path: str) -> str:
@@ -100,7 +101,8 @@ def read_introduction(codebase: Codebase, folder: str) -> Introduction:
         sentence = title
     # A tagline may follow the name.
     name = re.split(r"[:(]| [-\u2013\u2014|] ", title)[0].removeprefix("Welcome to ")
-    return Introduction(name.strip(" !`#") or _defined_by(sentence), sentence)
+    opening = " ".join(block.text for block in blocks)
+    return Introduction(name.strip(" !`#") or _defined_by(sentence), sentence, opening)
 
 
 def plain_sentence(markdown: str) -> str:

@@ -7,6 +7,9 @@ from functools import lru_cache
 from cartographer.records.graph import Symbol
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_ENDING = re.compile(r"(?:ation|ion|ing|ed|er|or|ate|e|y|i|(?<![su])s)$")
+_LONGEST_ENDING = len("ation")
+_SHORTEST_STEM = 3
 _KIN = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
 
 
@@ -19,6 +22,15 @@ def name_words(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 14)
 def word_set(text: str) -> frozenset[str]:
     return frozenset(name_words(text))
+
+
+@lru_cache(maxsize=1 << 16)
+def word_stem(word: str) -> str:
+    """The same for `parse`, `parser`, `parsing` and `parses`. It need not be a word."""
+    while ending := _ENDING.search(word, max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)):
+        word = word[: ending.start()]
+    is_doubled = len(word) > _SHORTEST_STEM and word[-1] == word[-2]
+    return word[:-1] if is_doubled else word
 
 
 def likeness(one: str, other: str) -> float:

@@ -71,6 +71,12 @@ def name_of_project(codebase: Codebase, remote_name: str = "") -> str:
     return title or remote or declared or _implied_name(codebase)
 
 
+def introduce(codebase: Codebase) -> Introduction:
+    """What the project says of itself, in its manifest or its README."""
+    opening = codebase.shared(_introduction).opening
+    return Introduction(name_of_project(codebase), _description(codebase), opening)
+
+
 def _introduction(codebase: Codebase) -> Introduction:
     return read_introduction(codebase, codebase.focus)
 

@@ -1,6 +1,6 @@
 """How data travels, from a user's action or an entry point to where it comes to rest."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -22,7 +22,9 @@ MAIN_PATHS = 3
 _MOST_PATHS = 12
 _MOST_TRACES = 40
 # A path is like an earlier one if less than this share of its steps is new.
-_LEAST_NOVELTY = 0.4
+_LEAST_NOVELTY = 0.25
+# For a place among the main paths, a score loses this much if a better path has all of its files.
+_REPEAT = 1.5
 
 
 class Journeys(NamedTuple):
@@ -52,29 +54,25 @@ def find_journeys(
         from cartographer.analysis.paths.pins import find_pinned
 
         pinned = find_pinned(codebase, entries, origins, pins)
-    ranked = scorer("journeys").rank(describe_origins(codebase, tracer.hops, origins))
-    chosen = select(pinned, in_order(ranked), partial(trace_journey, codebase, tracer))
+    ranked = scorer("journeys").rank(
+        describe_origins(codebase, ranking, tracer.hops.outlooks, origins)
+    )
+    chosen = select(pinned, ranked, partial(trace_journey, codebase, tracer))
     return Journeys(chosen, list(ranked))
 
 
 def trace_journey(codebase: Codebase, tracer: Tracer, origin: Origin) -> Trace:
     leads = scorer("actions").rank(candidate_leads(codebase, origin))
-    return tracer.trace(origin.symbol, next(iter(leads), ()))
-
-
-def in_order(ranked: Collection[Origin]) -> list[Origin]:
-    """A tool's first path is its main program's, whatever else scores higher."""
-    if any(origin.kind in ("route", "gateway", "page") for origin in islice(ranked, MAIN_PATHS)):
-        return list(ranked)
-    return sorted(ranked, key=lambda origin: (origin.kind, origin.place) != ("program", 0))
+    return tracer.trace(origin.symbol, next(iter(leads), ()), posts=origin.method == "POST")
 
 
 def select(
-    pinned: Sequence[Origin], ranked: Iterable[Origin], trace_from: Callable[[Origin], Trace]
+    pinned: Sequence[Origin], ranked: Mapping[Origin, float], trace_from: Callable[[Origin], Trace]
 ) -> list[tuple[Origin, Trace]]:
-    chosen = [(origin, trace_from(origin)) for origin in pinned]
-    shown = {visit.symbol.id for _, trace in chosen for visit in trace.visits}
-    for origin in islice((each for each in ranked if each.symbol.id not in shown), _MOST_TRACES):
+    chosen = {origin: trace_from(origin) for origin in pinned}
+    shown = [{visit.symbol.id for visit in trace.visits} for trace in chosen.values()]
+    fresh = (each for each in _in_order(ranked) if not any(each.symbol.id in own for own in shown))
+    for origin in islice(fresh, _MOST_TRACES):
         # The way into a central file only makes up for a lack of main paths.
         if len(chosen) >= (MAIN_PATHS if origin.kind == "inside" else _MOST_PATHS):
             continue
@@ -82,12 +80,31 @@ def select(
         steps = {visit.symbol.id for visit in trace.visits}
         # An effect is a step too, so a handler that queries the database itself has a path.
         has_story = len(steps) > 1 or (trace.exit and origin.kind == "route")
-        if has_story and all(_differs(steps, other) for _, other in chosen):
-            chosen.append((origin, trace))
-            shown |= steps
-    return chosen
+        if has_story and all(len(steps - other) >= _LEAST_NOVELTY * len(steps) for other in shown):
+            chosen[origin] = trace
+            shown.append(steps)
+    return [(origin, chosen[origin]) for origin in _varied(chosen, ranked, len(pinned) or 1)]
 
 
-def _differs(steps: set[str], other: Trace) -> bool:
-    new = steps - {visit.symbol.id for visit in other.visits}
-    return len(new) >= _LEAST_NOVELTY * len(steps)
+def _in_order(ranked: Collection[Origin]) -> list[Origin]:
+    """A tool's first path is its main program's, whatever else scores higher."""
+    if any(origin.kind in ("route", "gateway", "page") for origin in islice(ranked, MAIN_PATHS)):
+        return list(ranked)
+    return sorted(ranked, key=lambda origin: (origin.kind, origin.place) != ("program", 0))
+
+
+def _varied(
+    traces: Mapping[Origin, Trace], scores: Mapping[Origin, float], kept: int
+) -> list[Origin]:
+    """The first few in their order, and the other main paths by maximal marginal relevance."""
+    files = {origin: {v.symbol.file for v in trace.visits} for origin, trace in traces.items()}
+    first, rest = list(traces)[:kept], list(traces)[kept:]
+
+    def relevance(origin: Origin) -> float:
+        repeated = max(len(files[origin] & files[other]) for other in first)
+        return scores[origin] - _REPEAT * repeated / len(files[origin])
+
+    while rest and len(first) < MAIN_PATHS:
+        first.append(max(rest, key=relevance))
+        rest.remove(first[-1])
+    return first + rest

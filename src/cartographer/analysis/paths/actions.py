@@ -7,8 +7,8 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.wordlists import has_word, is_view_file, theme
-from cartographer.analysis.scoring import Features, log_share
-from cartographer.records.graph import Call
+from cartographer.analysis.scoring import Features, lexicon, log_share
+from cartographer.records.graph import Call, Symbol
 
 Lead = tuple[Call, ...]
 """A chain of calls that ends at a handler."""
@@ -38,24 +38,46 @@ def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
         is_own = codebase.files[start.file].role in ("source", "generated") and not start.test
         if start.id in seen or not is_own or lead[0].guard == "failure":
             continue
+        if lead[0].label and _is_navigation(codebase, origin, lead[0]):
+            continue
         seen.add(start.id)
         yield lead
         if len(lead) < _LONGEST_LEAD:
             leads += [(call, *lead) for call in codebase.calls_to.get(start.id, ())]
 
 
+def _is_navigation(codebase: Codebase, origin: Origin, link: Call) -> bool:
+    """Whether an unrelated page only points at this one, as every page does at the home page."""
+    start = codebase.symbols[link.caller]
+    is_template = start.kind == "module" and is_view_file(start.file)
+    return (
+        is_template and origin.method == "GET" and _wanted(origin).isdisjoint(theme(_place(start)))
+    )
+
+
 def _features(codebase: Codebase, origin: Origin, lead: Lead) -> Features:
-    start, *others = (codebase.symbols[call.caller] for call in lead)
-    place = " ".join([*start.file.split("/")[-2:], start.name])
-    wanted = theme(f"{origin.symbol.name} {origin.address}")
-    words = theme(place)
+    start, *_ = chain = [codebase.symbols[call.caller] for call in lead]
+    wanted, words = _wanted(origin), theme(_place(start))
+    names = " ".join(map(short_name, chain))
+    strays = theme(start.file) - wanted
     return {
-        "calls": len(lead) / _LONGEST_LEAD,
-        "files": len({start.file, *(each.file for each in others)}) / _LONGEST_LEAD,
-        "event_handler": has_word(short_name(start), "actions.events"),
-        "plumbing": has_word(place, "actions.plumbing"),
         "same_words": len(words & wanted) / len(words) if words else 0,
+        "editor": has_word(_place(start), "actions.editors")
+        * (-1 if origin.method == "GET" else 1),
+        "removes": has_word(names, "journeys.removing") and origin.method != "DELETE",
+        "housekeeping": not strays.isdisjoint(lexicon("journeys.housekeeping")),
+        "page": has_word(start.file, "journeys.page_folders"),
         "callers": log_share(len(codebase.calls_to.get(start.id, ())), 10),
+        "conditional": sum(call.guard == "branch" for call in lead) / 2,
+        "indirect": any(call.rule in ("callback", "override") for call in lead),
         "links": sum(bool(call.label) for call in lead) - 1,
-        "top_level": start.kind == "module" and not is_view_file(start.file),
+        "calls": len(lead) / _LONGEST_LEAD,
     }
+
+
+def _wanted(origin: Origin) -> frozenset[str]:
+    return theme(f"{origin.symbol.name} {origin.name}") - lexicon("journeys.technical")
+
+
+def _place(symbol: Symbol) -> str:
+    return " ".join([*symbol.file.split("/")[-2:], symbol.name])

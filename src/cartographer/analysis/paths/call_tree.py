@@ -13,7 +13,7 @@ from cartographer.analysis.paths.wordlists import checks_access, is_aside
 from cartographer.records.graph import Call, Symbol
 
 # The likeliest branches decide the path. The bound keeps its cost the same in any repository.
-_MOST_BRANCHES = 120
+_MOST_BRANCHES = 60
 # Of two routes that are equally likely, the shorter is taken.
 _DETOUR = 0.8
 # A function that more files than this use is a utility.

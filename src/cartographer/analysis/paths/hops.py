@@ -1,6 +1,5 @@
 """Which of a function's calls carry the story on. The weights are the table `calls`."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from math import exp
@@ -11,15 +10,9 @@ from msgspec import Struct
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
 from cartographer.analysis.names import folder_of, short_name, word_set
-from cartographer.analysis.paths.arms import arms_around
 from cartographer.analysis.paths.commands import TypedCommands
 from cartographer.analysis.paths.outlook import Outlooks
-from cartographer.analysis.paths.wordlists import (
-    has_word,
-    is_aside,
-    is_question,
-    theme,
-)
+from cartographer.analysis.paths.wordlists import has_word, is_aside, is_question, theme
 from cartographer.analysis.scoring import Features, lexicon, log_share, scorer
 from cartographer.records.graph import Call, Symbol
 
@@ -63,41 +56,39 @@ class Hops:
         caller = self._codebase.symbols[key]
         calls = self._codebase.shared(TypedCommands).commonest(list(self.followable(key)))
         calls = [c for own in grouped(calls, site_of).values() for c in self._by_default(own)]
-        choices = Counter(map(site_of, calls))
-        places = {site: place for place, site in enumerate(sorted(choices), 1)}
         own_words = theme(short_name(caller))
         found = {}
         for call in calls:
-            callee, site = self._codebase.symbols[call.callee], site_of(call)
-            name = short_name(callee)
+            callee = self._codebase.symbols[call.callee]
+            name, outlook = short_name(callee), self.outlooks.of(callee.id)
+            onward = self._codebase.calls_from.get(callee.id, ())
             found[call] = {
                 **self.traits(callee),
                 "action": has_word(name, "steps.actions"),
                 "stores": has_word(name, "steps.writes"),
                 "question": is_question(callee),
                 "aside": is_aside(callee),
-                "leads_to_query": self.outlooks.of(callee.id).queries,
+                "leads_to_query": outlook.queries,
+                "leads_to_write": outlook.writes,
+                "crosses": any(each.label for each in onward),
+                "leaf": not onward,
+                "callers": log_share(len(self._codebase.calls_to[callee.id]), 30),
                 "constructs": call.rule == "constructor",
+                "handed": call.rule == "handed",
                 "conditional": call.guard == "branch",
-                "returned": call.returned,
                 "arguments": log_share(len(call.arguments), 5),
-                "late": places[site] / len(places),
-                "named_method": choices[site] > 1 and call.rule == "receiver",
                 "same_folder": folder_of(callee.file) == folder_of(caller.file),
-                "crosses": any(each.label for each in self._codebase.calls_from.get(callee.id, ())),
                 "same_words": not own_words.isdisjoint(theme(callee.name)),
-                "nested": log_share(len(arms_around(self._codebase, call)), 3),
+                "new_words": log_share(len(theme(name) - own_words), 4),
             }
         return found
 
     def traits(self, symbol: Symbol) -> Features:
-        """The features of a function that every decision weighs."""
-        codebase, outlook = self._codebase, self.outlooks.of(symbol.id)
+        """The features of a function that both calls and steps are weighed by."""
         return {
-            "lines": log_share(codebase.own_lines[symbol.id], 200),
+            "lines": log_share(self._codebase.own_lines[symbol.id], 200),
             "rank": self._ranking.symbols.get(symbol.id, 0) ** 0.25,
-            "users": log_share(len(codebase.users_of.get(symbol.id, ())), 30),
-            "work": log_share(outlook.work, 2000),
+            "work": log_share(self.outlooks.of(symbol.id).work, 2000),
         }
 
     def followable(self, caller: str) -> Iterator[Call]:

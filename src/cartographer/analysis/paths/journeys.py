@@ -1,73 +1,105 @@
 """How much a newcomer needs the path from each origin. The weights are the table `journeys`."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 
+from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.documents import read_readme
-from cartographer.analysis.entities import Entities
-from cartographer.analysis.names import name_words, short_name
-from cartographer.analysis.paths.hops import Hops
+from cartographer.analysis.edges import LIKELY
+from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.origins import Origin
+from cartographer.analysis.paths.outlook import Outlooks
 from cartographer.analysis.paths.titles import resources
+from cartographer.analysis.paths.topics import Topics
 from cartographer.analysis.paths.wordlists import has_word, home_of, theme
 from cartographer.analysis.scoring import Features, lexicon, log_share
 
-# The README says what a product is for within this many words.
-_OPENING_WORDS = 400
 # With this many routes a project is a server, and its programs only set it up.
 _MANY_ROUTES = 10
+# These bound the search for what an origin runs.
+_DEEPEST = 5
+_MOST_REACHED = 300
+_EDITING_METHODS = ("PUT", "PATCH", "DELETE")
 
 
 def describe_origins(
-    codebase: Codebase, hops: Hops, origins: Sequence[Origin]
+    codebase: Codebase, ranking: Ranking, outlooks: Outlooks, origins: Sequence[Origin]
 ) -> Mapping[Origin, Features]:
-    is_server = min(1, sum(origin.kind == "route" for origin in origins) / _MANY_ROUTES)
-    opening = theme(" ".join(name_words(read_readme(codebase, codebase.focus))[:_OPENING_WORDS]))
-    weights = reversed([*codebase.shared(Entities).weights.items()])
-    entities = {theme(codebase.graph.entities[index].name): weight for index, weight in weights}
-    files = {origin: _files_nearby(codebase, origin.symbol.id) for origin in origins}
-    most_files = max(files.values(), default=0)
-    most_clients = max((len(origin.clients) for origin in origins), default=0)
-    described = {}
-    for origin in origins:
-        symbol, kind, subject = origin.symbol, origin.kind, _subject(origin)
-        said, outlook = f"{origin.address} {short_name(symbol)}", hops.outlooks.of(symbol.id)
-        described[origin] = {
-            **hops.traits(symbol),
-            "message": kind == "message",
-            "inside": kind == "inside",
-            "other_program": kind == "program" and origin.place != 0,
-            "beside_routes": 0 if kind in ("route", "message") else is_server,
-            "starts_server": is_server * (kind in ("program", "application")),
-            "early_entry": 0 if origin.place is None else 1 / (1 + origin.place),
-            "gateway": kind == "gateway",
-            "home": origin.name == "/",
-            "changes": origin.method in ("PUT", "PATCH"),
-            "clients": log_share(len(origin.clients), most_clients),
-            "files_nearby": log_share(files[origin], most_files),
-            "leads_to_write": outlook.writes,
-            "is_about_entity": entities.get(subject, 0) ** 2,
-            "in_readme": bool(subject) and subject <= opening,
-            "long_name": log_share(len(subject), 4),
-            "creates": has_word(said, "journeys.creating"),
-            "works": has_word(said, "journeys.working"),
-            "searches": has_word(said, "journeys.searching"),
-            "removes": has_word(said, "journeys.removing"),
-            "housekeeping": has_word(f"{said} {home_of(symbol)}", "journeys.housekeeping"),
-            "helper": has_word(symbol.file, "steps.helpers"),
+    topics = Topics(codebase)
+    reached = [_reach(codebase, outlooks, origin.symbol.id) for origin in origins]
+    most_reached = max(map(len, reached), default=0)
+    routes = [own for origin, own in zip(origins, reached, strict=True) if origin.kind == "route"]
+    is_server = min(1, len(routes) / _MANY_ROUTES)
+    # Code that many routes run, such as a check of the session, is shared out among them.
+    sharers = Counter(chain.from_iterable(routes))
+    amounts = [sum(ranking.symbols.get(k, 0) / (sharers[k] or 1) for k in own) for own in reached]
+    return {
+        origin: {
+            **_naming(origin, topics),
+            "functions": log_share(len(own), most_reached),
+            "own_centrality": place,
+            "work": log_share(outlooks.of(origin.symbol.id).work, 2000),
+            "has_clients": bool(origin.clients),
+            "route": origin.kind == "route",
+            "gateway": origin.kind == "gateway",
+            "inside": origin.kind == "inside",
+            "beneath_route": origin.kind != "route" and origin.symbol.id in sharers,
+            "starts_server": is_server * (origin.kind in ("program", "application")),
+            "top_level": origin.symbol.kind == "module",
         }
-    return described
+        for origin, own, place in zip(origins, reached, _places(amounts), strict=True)
+    }
 
 
-def _files_nearby(codebase: Codebase, symbol: str) -> int:
-    """How many files lie within two calls."""
-    callees = codebase.call_weights.get(symbol, ())
-    near = {symbol, *callees}.union(*(codebase.call_weights.get(each, ()) for each in callees))
-    return len({codebase.symbols[each].file for each in near})
+def _naming(origin: Origin, topics: Topics) -> Features:
+    address = resources(origin.name) if origin.kind != "program" else []
+    # A function without a name is known by its address.
+    name = short_name(origin.symbol) if short_name(origin.symbol).isidentifier() else ""
+    own = " ".join([name, *address[-1:]])
+    subject = _telling(" ".join([name, *address, home_of(origin.symbol)]))
+    entity = topics.entity(_telling(own) or subject) ** 2
+    is_named_to_create = has_word(own, "journeys.creating") and origin.method != "GET"
+    is_named_to_edit = has_word(own, "journeys.editing") or has_word(own, "journeys.removing")
+    edits = not is_named_to_create and (is_named_to_edit or origin.method in _EDITING_METHODS)
+    posts_to_list = origin.method == "POST" and not edits and not origin.name.endswith("}")
+    return {
+        "home": origin.name == "/",
+        "described": topics.described(subject),
+        "housekeeping": topics.is_housekeeping(subject),
+        "entity": entity,
+        "creates_entity": entity * (is_named_to_create or posts_to_list),
+        "edits": edits,
+        "works": has_word(own, "journeys.working"),
+        "searches": has_word(own, "journeys.searching"),
+        "long_name": log_share(len(_telling(own)), 4),
+        "long_address": log_share(len(address), 4),
+    }
 
 
-def _subject(origin: Origin) -> frozenset[str]:
-    """What it is about: the words of its name and of the end of its address, less the usual."""
-    last = resources(origin.name)[-1:] if origin.kind in ("route", "command") else []
-    words = theme(" ".join([short_name(origin.symbol), *last]))
-    return words - lexicon("journeys.plain_verbs") - lexicon("journeys.technical")
+def _telling(name: str) -> frozenset[str]:
+    return theme(name) - lexicon("journeys.plain_verbs") - lexicon("journeys.technical")
+
+
+def _reach(codebase: Codebase, outlooks: Outlooks, start: str) -> Collection[str]:
+    """The functions that a start is likely to run."""
+    distances, queue = {start: 0}, [start]
+    for caller in queue:
+        if distances[caller] == _DEEPEST or len(queue) > _MOST_REACHED:
+            break
+        for callee, weight in codebase.call_weights.get(caller, {}).items():
+            if (
+                callee not in distances
+                and weight >= LIKELY
+                and (caller, callee) not in outlooks.mounts
+            ):
+                distances[callee] = distances[caller] + 1
+                queue.append(callee)
+    return queue
+
+
+def _places(amounts: Sequence[float]) -> list[float]:
+    """From 1 for the largest down to 0, by place alone, so that all projects compare."""
+    ascending, count = sorted(amounts), len(amounts)
+    return [1 - log_share(count - bisect_right(ascending, each), count) for each in amounts]

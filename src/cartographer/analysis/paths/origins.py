@@ -1,9 +1,10 @@
 """Where data comes in: the candidates from which a path may be traced."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import islice
+from operator import attrgetter
 from typing import Literal, cast
 
 from msgspec import Struct
@@ -31,6 +32,7 @@ Kind = Literal[
     "command",
     "api",
     "page",
+    "callback",  # Nothing here calls it, so a framework or a thread does.
     "inside",  # The way into a central file, which no entry point needs to lead to.
 ]
 _KINDS = {"commands": "command", "worker": "message"}
@@ -39,6 +41,8 @@ _KINDS = {"commands": "command", "worker": "message"}
 _MOST_NAMES = 4
 _MOST_FILES = 10
 _MOST_FUNCTIONS = 4
+_MOST_CALLBACKS = 8
+_CALLBACK_FILES = 30
 # A file whose top level serves more routes than this is a table of them.
 _FEW_ROUTES = 2
 
@@ -68,6 +72,7 @@ def find_origins(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking)
         *(Origin(s, "gateway") for own in central for s in own if receives_requests(s)),
         *_entered(codebase, entries, ranking),
         *(Origin(page, "page") for page in pages),
+        *(Origin(symbol, "callback") for symbol in _callbacks(codebase, ranking)),
         *(Origin(s, "inside") for own in central for s in _ways_in(codebase, ranking, own)),
     )
     return [same[0] for same in grouped(origins, lambda origin: origin.symbol.id).values()]
@@ -75,22 +80,23 @@ def find_origins(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking)
 
 def served_origins(codebase: Codebase) -> Iterator[Origin]:
     """One for each route, procedure and topic."""
-    clients = defaultdict(set)
-    for link in codebase.graph.links:
-        clients[link.target].add(link.caller)
+    links = grouped(codebase.graph.links, attrgetter("target"))
     served = {at: each for at, each in enumerate(codebase.graph.endpoints) if each.side == "serves"}
     routers = _routers(codebase, served.values())
     for index, endpoint in served.items():
         symbol = codebase.symbols[endpoint.symbol]
-        if codebase.is_subject(symbol) and symbol.id not in routers:
-            kind: Kind = "route" if endpoint.via in ("http", "rpc") else "message"
-            yield Origin(
-                symbol,
-                "page" if endpoint.method == "GET" and is_view_file(symbol.file) else kind,
-                shown(label_of(endpoint.key)),
-                RPC if endpoint.via == "rpc" else endpoint.method,
-                clients=frozenset(clients[index]),
-            )
+        if not codebase.is_subject(symbol) or symbol.id in routers:
+            continue
+        # A route that takes any method is shown as the request that posts to it, if one does.
+        own = links.get(index, [])
+        posts = [link for link in own if codebase.graph.endpoints[link.source].method == "POST"]
+        method = endpoint.method or ("POST" if posts and endpoint.via == "http" else "")
+        clients = frozenset(link.caller for link in (method == "POST" and posts) or own)
+        kind: Kind = "route" if endpoint.via in ("http", "rpc") else "message"
+        if is_page(symbol) if kind == "message" else method == "GET" and is_view_file(symbol.file):
+            kind = "page"
+        name = shown(label_of(endpoint.key))
+        yield Origin(symbol, kind, name, RPC if endpoint.via == "rpc" else method, clients=clients)
 
 
 def _routers(codebase: Codebase, served: Collection[Endpoint]) -> set[str]:
@@ -100,7 +106,9 @@ def _routers(codebase: Codebase, served: Collection[Endpoint]) -> set[str]:
     mounting = {call.caller for call in calls if call.rule == "handed" and call.callee in handlers}
     places = {(each.symbol, each.line) for each in served}
     counts = Counter(key for key, _ in places if codebase.symbols[key].kind == "module")
-    return mounting | {key for key, count in counts.items() if count > _FEW_ROUTES}
+    programs = {each.symbol for each in codebase.graph.starts if each.kind == "program"}
+    mains = {key for key in programs & handlers if codebase.symbols[key].kind != "module"}
+    return mounting | mains | {key for key, count in counts.items() if count > _FEW_ROUTES}
 
 
 def _prominence(origin: Origin) -> tuple[bool, bool, int]:
@@ -133,6 +141,19 @@ def _entered(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> 
                 symbols = _ways_in(codebase, ranking, members)
             for symbol in symbols if each.kind != "routes" and shared[each.symbol.id] <= 1 else ():
                 yield origin_of(symbol, each, place + later * is_api)
+
+
+def _callbacks(codebase: Codebase, ranking: Ranking) -> list[Symbol]:
+    """The most central functions that only outside code can be calling."""
+    served = {each.symbol for each in codebase.graph.endpoints if each.side == "serves"}
+    uncalled = (
+        symbol
+        for path in islice(ranking.files, _CALLBACK_FILES)
+        for symbol in codebase.symbols_in[path]
+        if symbol.kind in ("function", "method") and symbol.id not in served
+        if all(call.rule == "handed" for call in codebase.calls_to.get(symbol.id, ()))
+    )
+    return nlargest(_MOST_CALLBACKS, uncalled, key=lambda each: ranking.symbols.get(each.id, 0))
 
 
 def _ways_in(codebase: Codebase, ranking: Ranking, symbols: Iterable[Symbol]) -> list[Symbol]:

@@ -34,7 +34,7 @@ def title_of(codebase: Codebase, origin: Origin, words: Wording) -> str:
             )
         case "application":
             return words.say("Starting `{name}`", name=name)
-        case "api":
+        case "api" | "callback":
             return words.say("A call to `{name}`", name=name)
         case "inside":
             return words.say("Inside `{name}`", name=name)

@@ -1,24 +1,27 @@
 """Prunes a call tree to the few steps that tell its story. The weights are the table `steps`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import exp, log, sqrt
+from statistics import fmean
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.names import name_words, short_name
+from cartographer.analysis.names import name_words, short_name, stem
 from cartographer.analysis.paths.arms import exclude_each_other
 from cartographer.analysis.paths.call_tree import Branch, grow
 from cartographer.analysis.paths.hops import Hops, site_of
 from cartographer.analysis.paths.trace import Trace, Visit, find_exit
-from cartographer.analysis.paths.wordlists import checks_access, has_word, is_question, is_slight
-from cartographer.analysis.scoring import Features, Scorer, scorer
+from cartographer.analysis.paths.wordlists import checks_access, creates, is_slight, theme
+from cartographer.analysis.scoring import Features, Scorer, lexicon, log_share, scorer
 from cartographer.records.graph import Call, Symbol
 
 # A reader holds about this many steps in mind.
 MOST_STEPS = 12
 # A step needs this chance of belonging to the story, and less while the path is short.
-_LEAST_CHANCE = 0.1
+_LEAST_CHANCE = 0.25
 _FEW_STEPS = 5
+# A chain counts for this much more if it crosses a boundary, or first brings the data to rest.
+_MILESTONE = 2
 
 
 class Tracer:
@@ -27,14 +30,16 @@ class Tracer:
         self._served = {each.symbol for each in codebase.graph.endpoints if each.side == "serves"}
         self.hops = Hops(codebase, ranking)
 
-    def trace(self, start: Symbol, lead: Sequence[Call] = ()) -> Trace:
-        """The path onward from a symbol, after the chain of calls that leads to it."""
+    def trace(self, start: Symbol, lead: Sequence[Call] = (), *, posts: bool = False) -> Trace:
+        """The path onward from a symbol, after the chain of calls that leads to it.
+
+        If the request `posts`, a handler of several methods is followed into the arm that creates.
+        """
+        candidates = self.candidates(start)
         before = {call.caller for call in lead}
-        candidates = {
-            branch: features
-            for branch, features in self.candidates(start).items()
-            if not any(step.symbol.id in before for step in branch.lineage())
-        }
+        closed = {branch for branch in candidates if branch.symbol.id in before}
+        closed.update(self._other_arms(candidates) if posts else ())
+        candidates = {b: own for b, own in candidates.items() if closed.isdisjoint(b.lineage())}
         room = max(MOST_STEPS - len(lead), _FEW_STEPS)
         chosen = self.select(candidates, scorer("steps"), room)
         visits = list(chain_of(self._codebase, start, lead))
@@ -62,7 +67,11 @@ class Tracer:
             for chain in chains
             if chain and len(chosen) + len(chain) <= room and self._fits(chain, chosen)
         ]:
-            means = [sum(map(chances.__getitem__, chain)) / len(chain) for chain in chains]
+            rest = max(map(self._rest, chosen))
+            means = [
+                fmean(map(chances.__getitem__, chain)) * self._worth(chain[-1], rest)
+                for chain in chains
+            ]
             if max(means) < _LEAST_CHANCE * min(1, (len(chosen) - 1) / _FEW_STEPS):
                 break
             best = chains[means.index(max(means))]
@@ -70,29 +79,46 @@ class Tracer:
             chains = [[step for step in chain if step not in best] for chain in chains]
         return chosen
 
+    def _other_arms(self, branches: Iterable[Branch]) -> list[Branch]:
+        """The root's calls that cannot run with the likeliest of those that are named to create."""
+        calls = {branch: _call(branch) for branch in branches if branch.depth == 1}
+        creating = next((call for branch, call in calls.items() if creates(branch.symbol)), None)
+        return [
+            branch
+            for branch, call in calls.items()
+            if creating and exclude_each_other(self._codebase, creating, call)
+        ]
+
     def _features(self, root: Symbol, branch: Branch) -> Features:
         if not branch.hop or not branch.parent:
             return {}
-        symbol, own = branch.symbol, self.hops.outlooks.of(branch.symbol.id, 0)
+        symbol, line = branch.symbol, [each.symbol for each in branch.lineage()][:-1]
         is_request = root.id in self._served
-        onward = self._codebase.calls_from.get(symbol.id, ())
-        depth = branch.depth / MOST_STEPS
+        subject = theme(f"{root.name} {stem(root.file)}")
+        strays = frozenset().union(*(theme(each.name) for each in line)) - subject
+        users = max(len(self._codebase.users_of.get(each.id, ())) for each in line)
         return {
             **self.hops.traits(symbol),
             "any_step": 1,
-            "question": is_question(symbol),
             "slight": is_slight(symbol),
-            "route_chance": log(branch.chance) / 10,
+            "long_name": log_share(len(name_words(short_name(symbol))), 5),
+            "same_words": not subject.isdisjoint(theme(short_name(symbol))),
+            "new_file": all(each.file != symbol.file for each in (*line[1:], root)),
+            "writes": self.hops.outlooks.of(symbol.id, 0).writes,
+            "chance_in_request" if is_request else "chance": log(branch.chance) / 10,
+            "depth_in_request": is_request * branch.depth / MOST_STEPS,
             "on_main_line": sqrt(branch.priority),
-            "call_chance": sqrt(branch.hop.chance),
-            "depth": depth,
-            "in_request": is_request,
-            "depth_in_request": is_request * depth,
-            "new_file": all(each.symbol.file != symbol.file for each in branch.parent.lineage()),
-            "gets": is_request and has_word(short_name(symbol), "steps.accessors"),
-            "writes": own.writes,
-            "crosses": is_request and any(call.label for call in (branch.hop.call, *onward)),
+            "through_utility": log_share(users, 30),
+            "through_housekeeping": not strays.isdisjoint(lexicon("journeys.housekeeping")),
         }
+
+    def _worth(self, end: Branch, rest_so_far: int) -> float:
+        return _MILESTONE if _call(end).label or self._rest(end) > rest_so_far else 1
+
+    def _rest(self, branch: Branch) -> int:
+        """How far a step brings the data to rest: 2 if it writes, 1 if it only queries."""
+        own = self.hops.outlooks.of(branch.symbol.id, 0)
+        return bool(own.writes) + bool(own.queries)
 
     def _is_stop(self, symbol: Symbol) -> bool:
         """Whether a branch may end here. An accessor can only be on the way."""

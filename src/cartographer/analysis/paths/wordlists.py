@@ -1,8 +1,9 @@
 """What names say of a function's part in the story. The word lists are in the lexicon."""
 
+from functools import lru_cache
 from itertools import takewhile
 
-from cartographer.analysis.names import is_widget, name_words, short_name, stem, word_set
+from cartographer.analysis.names import is_widget, name_words, short_name, stem
 from cartographer.analysis.scoring import lexicon
 from cartographer.records.graph import Symbol
 
@@ -15,9 +16,17 @@ def has_word(name: str, words: str) -> bool:
     return not lexicon(words).isdisjoint(name_words(name))
 
 
+@lru_cache(maxsize=1 << 12)
 def theme(name: str) -> frozenset[str]:
     """The telling words of a name, with plurals and singulars alike."""
-    return frozenset(word.removesuffix("s") for word in word_set(name) - lexicon("steps.fillers"))
+    words = (word for word in name_words(name) if word[1:] and word.isalpha())
+    return frozenset(map(_singular, words)) - lexicon("steps.fillers")
+
+
+def _singular(word: str) -> str:
+    if word.endswith("ies"):
+        return word.removesuffix("ies") + "y"
+    return word if word.endswith(("ss", "us", "is", "as")) else word.removesuffix("s")
 
 
 def home_of(symbol: Symbol) -> str:
@@ -43,6 +52,11 @@ def sets_up(symbol: Symbol) -> bool:
 def checks_access(symbol: Symbol) -> bool:
     is_about_rights = name_words(short_name(symbol))[:1] == ("can",)
     return is_about_rights or has_word(f"{home_of(symbol)} {symbol.name}", "steps.access")
+
+
+def creates(symbol: Symbol) -> bool:
+    verb = name_words(short_name(symbol))[:1]
+    return verb == ("post",) or not lexicon("journeys.creating").isdisjoint(verb)
 
 
 def is_question(symbol: Symbol) -> bool:
@@ -72,9 +86,14 @@ def is_view_file(path: str) -> bool:
 
 
 def is_page(symbol: Symbol) -> bool:
-    """Whether it is a whole page or screen of a user interface, and no layout."""
-    folder, _, name = symbol.file.lower().rpartition("/")
-    is_component = not symbol.owner and (symbol.name == "template" or symbol.name[0].isupper())
-    is_among_pages = is_view_file(name) and has_word(folder, "journeys.page_folders")
-    is_screen = symbol.kind == "function" and symbol.name.endswith("Screen")
-    return is_component and (is_screen or is_among_pages) and "layout" not in name
+    """Whether it draws a whole page or screen of a user interface, and no layout."""
+    owner, _, name = symbol.name.rpartition(".")
+    if owner:
+        is_drawing = name.lower() in lexicon("journeys.drawing")
+        return is_drawing and not lexicon("journeys.pages").isdisjoint(name_words(owner)[-1:])
+    if name != "template" and not name[0].isupper():
+        return False
+    folder, _, file = symbol.file.lower().rpartition("/")
+    is_among_pages = is_view_file(file) and has_word(folder, "journeys.page_folders")
+    is_screen = symbol.kind == "function" and name.endswith("Screen")
+    return (is_screen or is_among_pages) and "layout" not in file

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from itertools import chain, pairwise
 
-from cartographer.analysis.names import name_words, word_set
+from cartographer.analysis.names import name_words, word_set, word_stem
 
 # Chinese, Japanese, Korean, Thai and their neighbours put no space between words, or none before
 # an ending. This is slow to compile, so it stays a string until some text needs it.
@@ -20,9 +20,6 @@ _PHRASE_WORDS = 3
 _LONGEST_TOKEN = 64
 # Other alphabets inflect at the end of a word, in too many ways to list.
 _FOREIGN_STEM = 5
-_SHORTEST_STEM = 3
-_LONGEST_ENDING = len("ation")
-_ENDING = re.compile(r"(?:ation|ion|ing|ed|er|or|ate|e|y|i|(?<![su])s)$")
 
 # Code has few of these, so BM25 would overrate them.
 _STOP_WORDS = word_set("""
@@ -71,13 +68,4 @@ def terms_of(token: str) -> tuple[str, ...]:
     significant = [w for w in words if len(w) > 1 and not w.isdigit() and w not in _STOP_WORDS]
     if len(words) > 1:
         significant.append("".join(words))
-    return tuple(map(_stem, significant))
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    """The same for `parse`, `parser`, `parsing` and `parses`. It need not be a word."""
-    while ending := _ENDING.search(word, max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)):
-        word = word[: ending.start()]
-    is_doubled = len(word) > _SHORTEST_STEM and word[-1] == word[-2]
-    return word[:-1] if is_doubled else word
+    return tuple(map(word_stem, significant))
