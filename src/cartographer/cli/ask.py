@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from cartographer.agent import Model
 
 
-@click.command(help=COMMANDS["ask"])
+@click.command("ask", help=COMMANDS["ask"])
 @click.argument("question")
 @repo_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -24,7 +24,7 @@ _GATES = {
 }
 
 
-@click.command(help=COMMANDS["diff"] + _RANGE)
+@click.command("diff", help=COMMANDS["diff"] + _RANGE)
 @click.argument("revisions", metavar="[RANGE]", required=False)
 @repo_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")

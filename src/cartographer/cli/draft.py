@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _INDEX_OPTIONS = ("include", "exclude", "jobs", "cache")
 
 
-@click.command(help=COMMANDS["draft"] + " Your own files are never touched.")
+@click.command("draft", help=COMMANDS["draft"] + " Your own files are never touched.")
 @click.argument("task", required=False)
 @repo_option
 @click.option("--suggestion", metavar="N", type=int, help="Draft the map's Nth first change.")

@@ -9,8 +9,9 @@ from cartographer.cli.querying import answer, query_options
 
 
 @click.command(
+    "explain",
     help=COMMANDS["explain"]
-    + " TARGET is a file, FILE:LINE, FILE::SYMBOL, a name, a route, an entity or a setting."
+    + " TARGET is a file, FILE:LINE, FILE::SYMBOL, a name, a route, an entity or a setting.",
 )
 @click.argument("target")
 @query_options

@@ -11,7 +11,7 @@ from cartographer.cli.progress import showing_progress
 from cartographer.cli.streams import emit
 
 
-@click.command(help=COMMANDS["graph"])
+@click.command("graph", help=COMMANDS["graph"])
 @repo_option
 @index_options
 def command(repo: str, **options: Any) -> None:

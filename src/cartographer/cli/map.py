@@ -29,7 +29,7 @@ class _MainCommand(click.Command):
             formatter.write_dl(list(COMMANDS.items()))
 
 
-@click.command(cls=_MainCommand)
+@click.command("cartographer", cls=_MainCommand)
 @click.argument("repo", default=".")
 @click.option(
     "-o",

@@ -10,7 +10,9 @@ from cartographer.cli.options import index_options, language_option, repo_option
 from cartographer.errors import CartographerError
 
 
-@click.command(help=COMMANDS["mcp"] + " It speaks on stdin and stdout, so a client must start it.")
+@click.command(
+    "mcp", help=COMMANDS["mcp"] + " It speaks on stdin and stdout, so a client must start it."
+)
 @repo_option
 @language_option
 @index_options

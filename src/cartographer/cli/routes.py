@@ -10,7 +10,7 @@ from cartographer.cli.querying import answer, query_options
 _FILTER = " FILTER is an address, or words in a route's method, path, handler or file."
 
 
-@click.command(help=COMMANDS["routes"] + _FILTER)
+@click.command("routes", help=COMMANDS["routes"] + _FILTER)
 @click.argument("words", metavar="[FILTER]", nargs=-1)
 @query_options
 def command(words: tuple[str, ...], **options: Any) -> None:

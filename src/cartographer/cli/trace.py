@@ -8,7 +8,9 @@ from cartographer.cli.commands import COMMANDS
 from cartographer.cli.querying import answer, query_options
 
 
-@click.command(help=COMMANDS["trace"] + " Each is a file, FILE:LINE, FILE::SYMBOL or a name.")
+@click.command(
+    "trace", help=COMMANDS["trace"] + " Each is a file, FILE:LINE, FILE::SYMBOL or a name."
+)
 @click.argument("start", metavar="FROM")
 @click.argument("end", metavar="[TO]", required=False)
 @query_options

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from cartographer.agent import Model
 
 
-@click.command(help=COMMANDS["where"] + ' TASK may be a whole bug report; "-" reads it from stdin.')
+@click.command(
+    "where", help=COMMANDS["where"] + ' TASK may be a whole bug report; "-" reads it from stdin.'
+)
 @click.argument("task")
 @click.option("-n", "--limit", metavar="N", default=5, help="The most places.  [default: 5]")
 @click.option("--history", is_flag=True, help="Also match the subjects of past commits.")
