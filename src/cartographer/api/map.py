@@ -14,8 +14,8 @@ from cartographer.api.origin import Origin
 from cartographer.api.outputs import Output
 from cartographer.api.pipeline import Pipeline
 from cartographer.errors import ModelError
+from cartographer.records.current_code import CurrentCode
 from cartographer.records.map import MapData
-from cartographer.records.standing import Standing
 from cartographer.sources.names import as_text
 from cartographer.storage import Cache, fingerprint, key_of
 
@@ -64,7 +64,7 @@ class Map(MapData, frozen=True, dict=True):
         written = Output(path, self._origin.root).written_map()
         if written is None:
             return ["it does not exist"]
-        return rendering.differences(written, self, self._standing)
+        return rendering.differences(written, self, self._current_code)
 
     def _repr_html_(self) -> str:
         return rendering.notebook_frame(self._render("html", root=None))
@@ -84,7 +84,7 @@ class Map(MapData, frozen=True, dict=True):
         return None
 
     @cached_property
-    def _standing(self) -> Callable[[], Standing] | None:
+    def _current_code(self) -> Callable[[], CurrentCode] | None:
         return None
 
     def _render(
@@ -131,11 +131,11 @@ def map_of(pipeline: Pipeline, data: MapData, usage: Usage | None = None) -> Map
     )
     # Holding the pipeline would keep a clone on disk for as long as the map lives.
     if not pipeline.repository.is_clone:
-        vars(onboarding).update(_standing=partial(_standing, pipeline))
+        vars(onboarding).update(_current_code=partial(_current_code, pipeline))
     return onboarding
 
 
-def _standing(pipeline: Pipeline) -> Standing:
-    from cartographer.analysis.standing import standing_of
+def _current_code(pipeline: Pipeline) -> CurrentCode:
+    from cartographer.analysis.current_code import current_code
 
-    return standing_of(pipeline.knowledge.codebase)
+    return current_code(pipeline.knowledge.codebase)

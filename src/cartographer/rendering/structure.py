@@ -13,9 +13,9 @@ from hashlib import sha256
 import msgspec
 
 from cartographer.errors import UsageError
+from cartographer.records.current_code import CurrentCode
 from cartographer.records.files import folders_above
 from cartographer.records.map import MapData
-from cartographer.records.standing import Standing
 from cartographer.rendering.json import UNREADABLE, read_json
 
 # In Markdown, a map lies between these lines.
@@ -39,11 +39,11 @@ _MARK_LENGTH = 5
 
 
 def differences(
-    text: str, data: MapData, standing: Callable[[], Standing] | None = None
+    text: str, data: MapData, current_code: Callable[[], CurrentCode] | None = None
 ) -> list[str]:
     """Why a written map, in any format, is stale: one line each, and none if it is current.
 
-    Without `standing`, only what `data` itself holds counts as true.
+    Without `current_code`, only what `data` itself holds counts as true.
     """
     written, current = _read(text), summarize(data)
     if written is None:
@@ -53,7 +53,7 @@ def differences(
     if written and written[0].startswith(_FIRST_DIGEST):
         is_same = written[0] == _FIRST_DIGEST + _digest(_first_summary(data))
         return [] if is_same else ["its areas, entry points, core files or paths have changed"]
-    now = standing() if standing else _standing_in(data)
+    now = current_code() if current_code else _current_code_in(data)
     true = {*current, *_true_claims(now)}
     if written and written[0].startswith(_SHORTENED):
         return list(_shortened_differences(written[0], data, true))
@@ -150,7 +150,7 @@ def _list_differences(written: Sequence[str], data: MapData) -> Iterator[str]:
 
 
 def _entry_differences(
-    written: Sequence[str], current: Sequence[str], now: Standing
+    written: Sequence[str], current: Sequence[str], now: CurrentCode
 ) -> Iterator[str]:
     old, new = ({line for line in lines if line.startswith(_ENTRY)} for lines in (written, current))
     starts = set(_lines(_ENTRY, now.starts))
@@ -169,7 +169,7 @@ def _shortened_differences(line: str, data: MapData, true: Iterable[str]) -> Ite
         yield "it names a file, a symbol or a call that is gone"
 
 
-def _true_claims(now: Standing) -> Iterator[str]:
+def _true_claims(now: CurrentCode) -> Iterator[str]:
     places = {".", *now.files, *(folder for file in now.files for folder in folders_above(file))}
     yield from (f"folder: {place}" for place in places)
     yield from (kind + file for kind in _FILE_CLAIMS for file in now.files)
@@ -177,7 +177,7 @@ def _true_claims(now: Standing) -> Iterator[str]:
     yield from (f"hop: {' '.join(caller)} → {' '.join(callee)}" for caller, callee in now.hops)
 
 
-def _standing_in(data: MapData) -> Standing:
+def _current_code_in(data: MapData) -> CurrentCode:
     """As much as a map knows without its graph, as when it was read back from JSON."""
     named = [(data.files[each.file].file, each.symbol) for each in data.symbols]
     hops = [
@@ -187,7 +187,7 @@ def _standing_in(data: MapData) -> Standing:
     ]
     starts = [(entry.file, entry.symbol) for entry in data.entrypoints]
     steps = [(step.file, step.symbol) for path in data.paths for step in path.steps]
-    return Standing([each.file for each in data.files], [*named, *starts, *steps], hops, starts)
+    return CurrentCode([each.file for each in data.files], [*named, *starts, *steps], hops, starts)
 
 
 def _first_summary(data: MapData) -> list[str]:

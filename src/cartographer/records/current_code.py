@@ -7,7 +7,7 @@ Named = tuple[str, str]
 """A symbol's file and name."""
 
 
-class Standing(NamedTuple):
+class CurrentCode(NamedTuple):
     files: Collection[str]
     symbols: Collection[Named]
     hops: Collection[tuple[Named, Named]]

@@ -1,12 +1,12 @@
 """Everything that a map could truthfully name, whatever its rank."""
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.records.standing import Standing
+from cartographer.records.current_code import CurrentCode
 
 
-def standing_of(codebase: Codebase) -> Standing:
+def current_code(codebase: Codebase) -> CurrentCode:
     named = {symbol.id: (symbol.file, symbol.name) for symbol in codebase.graph.symbols}
-    return Standing(
+    return CurrentCode(
         files=codebase.tree.paths,
         symbols=named.values(),
         hops=[(named[key], named[used]) for key in named for used in codebase.leads_to[key]],
