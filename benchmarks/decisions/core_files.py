@@ -5,14 +5,16 @@ from itertools import islice
 from labelled import Project
 from regression import Contest, Metrics, Trial
 
-from cartographer.analysis.centrality import measure
+from cartographer.analysis.centrality import code_driven
 from cartographer.analysis.core import CORE_FILES, journey_features
+from cartographer.analysis.file_features import describe_files
 from cartographer.analysis.paths import trace_paths
+from cartographer.analysis.schemas import main_schemas
 from cartographer.analysis.scoring import Scorer
 from cartographer.wording import Wording
 
 USES_SWEEP = True
-PENALTY = 0.2
+PENALTY = 0.3
 ALSO_FINE_WEIGHT = 0.3
 # Files that few others touch never come near the top, and would only slow the fit.
 MOST_RIVALS = 300
@@ -23,8 +25,9 @@ def trial(project: Project) -> Trial | None:
     codebase, core, fine = project.codebase, project.label["core"], project.label["also_fine"]
     if codebase.subject.keys().isdisjoint(core):
         return None
-    journeys = journey_features(trace_paths(codebase, project.entries, project.ranking, Wording()))
-    _, features = measure(codebase, project.entries)
+    paths = trace_paths(codebase, project.entries, project.ranking, Wording())
+    journeys, schemas = journey_features(paths), main_schemas(codebase, paths)
+    features = describe_files(codebase, project.entries, code_driven(codebase))
     order = sorted(
         features, key=lambda f: -sum(features[f][n] for n in ("users", "uses", "drives"))
     )
@@ -34,7 +37,7 @@ def trial(project: Project) -> Trial | None:
     wrong = [own for file, own in rivals.items() if file not in (*core, *fine)]
 
     def judge(scorer: Scorer) -> Metrics:
-        ranked = list(scorer.rank(rivals))
+        ranked = [*schemas, *scorer.rank(rivals)]
         top = set(ranked[:CORE_FILES])
         return {
             "core_recall": len(top.intersection(core)) / len(core),

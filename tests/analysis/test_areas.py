@@ -49,3 +49,35 @@ def test_each_area_knows_its_service_and_a_request_is_an_arrow(tmp_path):
     )
     assert {name: area.service for name, area in areas.items()} == {"api": "backend", "web": "site"}
     assert [use.area for use in areas["web"].uses] == ["api"]
+
+
+def test_an_area_without_documentation_says_what_it_serves(tmp_path):
+    areas = areas_of(
+        tmp_path,
+        """
+        --- web/app.py
+        from flask import Flask
+        from tides.table import heights
+
+        app = Flask(__name__)
+
+        @app.get("/tides")
+        def tides():
+            return heights()
+
+        @app.get("/ports")
+        def ports():
+            return []
+
+        @app.get("/moons")
+        def moons():
+            return []
+        --- tides/__init__.py
+        '''Predicts the height of the water.'''
+        --- tides/table.py
+        def heights():
+            return []
+        """,
+    )
+    assert areas["web"].summary == "Serves 3 routes. Main definitions: `tides`."
+    assert areas["tides"].summary == "Predicts the height of the water."

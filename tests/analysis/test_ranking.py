@@ -133,9 +133,9 @@ def test_of_two_like_files_the_one_with_more_code_beneath_it_leads():
     assert scores["deep.go"] > 1.1 * scores["flat.go"]
 
 
-@pytest.mark.parametrize("helper", ["utils.go", "plugins/cart.go"])
+@pytest.mark.parametrize("helper", ["utils.go", "contrib/cart.go"])
 def test_of_two_like_files_the_one_named_as_a_helper_trails(helper):
-    peer = helper.replace("utils", "orders").replace("plugins", "orders")
+    peer = helper.replace("utils", "orders").replace("contrib", "orders")
     scores = scores_of([("main.go::main", f"{file}::run") for file in (helper, peer)])
     assert scores[helper] < 0.8 * scores[peer]
 
@@ -156,6 +156,20 @@ def test_a_folder_of_independent_siblings_stays_one_area():
     edges += [("config/a.go::load", f"config/a.go::read{n}") for n in range(8)]
     edges += [("cli/a.go::main", f"cli/a.go::flag{n}") for n in range(8)]
     assert {area.name: area.files for area in map_of(edges).areas}["rules"] == 60
+
+
+def test_small_folders_with_the_same_users_share_an_area_and_draw_no_cycle():
+    large = [f"part{n}" for n in range(10)]
+    edges = [(f"{name}/a.go::run", f"{name}/a.go::step{n}") for name in large for n in range(12)]
+    edges += [("cli/a.go::main", "mcp/a.go::serve")]
+    edges += [("mcp/a.go::serve", f"{name}/a.go::run") for name in large]
+    edges += [
+        (f"{name}/a.go::run", f"{base}/a.go::f") for name in large for base in ("log", "text")
+    ]
+    areas = map_of(edges).areas
+    assert "log + text" in {area.name for area in areas}
+    arrows = nx.DiGraph((area.name, use.area) for area in areas for use in area.uses)
+    assert nx.is_directed_acyclic_graph(arrows)
 
 
 @pytest.mark.parametrize("seed", range(40))

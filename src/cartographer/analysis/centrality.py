@@ -28,21 +28,17 @@ class Ranking(Struct, frozen=True):
 
 
 def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
-    symbols, features = measure(codebase, entries)
-    files = {path: strength(own) for path, own in features.items()}
+    reached = pagerank(codebase.call_weights, _restarts(codebase, entries))
+    drives = code_driven(codebase)
+    sizes = codebase.subject_lines.items()
+    symbols = {key: sqrt(size * reached[key] * drives[key]) for key, size in sizes}
+    files = {path: strength(own) for path, own in describe_files(codebase, entries, drives).items()}
     return Ranking(best_first(files), _shares(symbols))
 
 
-def measure(
-    codebase: Codebase, entries: Sequence[Entry]
-) -> tuple[Mapping[str, float], Mapping[str, Features]]:
-    """Each symbol's centrality, and each file's features."""
-    lines = codebase.subject_lines
-    reached = pagerank(codebase.call_weights, _restarts(codebase, entries))
-    # Walking from every line up to its callers credits each function with the code beneath it.
-    drives = pagerank(codebase.call_weights, lines, reverse=True)
-    symbols = {key: sqrt(size * reached[key] * drives[key]) for key, size in lines.items()}
-    return symbols, describe_files(codebase, entries, symbols, drives)
+def code_driven(codebase: Codebase) -> Mapping[str, float]:
+    """Walking from every line up to its callers credits each function with the code beneath it."""
+    return pagerank(codebase.call_weights, codebase.subject_lines, reverse=True)
 
 
 def strength(features: Features) -> float:

@@ -11,6 +11,7 @@ from cartographer.analysis.entries import Entry
 from cartographer.analysis.excerpts import code, file_summary, key_symbol, listed
 from cartographer.analysis.highlights import key_symbols
 from cartographer.analysis.names import family_of
+from cartographer.analysis.schemas import main_schemas
 from cartographer.analysis.scoring import Features, log_share
 from cartographer.records.graph import Symbol
 from cartographer.records.map import CoreFile, DataPath
@@ -31,11 +32,13 @@ def choose_core_files(
     paths: Sequence[DataPath],
     words: Wording,
 ) -> tuple[CoreFile, ...]:
-    best = rank_core_files(codebase, ranking, paths)[:CORE_FILES]
+    schemas = main_schemas(codebase, paths)
+    best = rank_core_files(codebase, ranking, paths)[: CORE_FILES - len(schemas)]
     # Reading starts on the side that is started, however large a front end is.
     started = {family_of(codebase.files[entry.symbol.file].language) for entry in entries[:1]}
     best.sort(key=lambda file: family_of(codebase.files[file].language) not in started)
     chosen = _reading_order(codebase, best, paths)
+    chosen[1:1] = schemas
     return describe_core_files(codebase, ranking, entries, paths, words, chosen)
 
 
@@ -58,11 +61,12 @@ def describe_core_files(
             *_as_driver(codebase, ranking, file, words),
         ][: _MOST_REASONS - 1]
         reasons += _as_dependency(codebase, file, symbols, words)
+        source = codebase.files.get(file)
         core.append(
             CoreFile(
                 file=file,
-                reasons=tuple(reasons) or (_by_size(codebase, file, words),),
-                lines=codebase.files[file].lines,
+                reasons=tuple(reasons) or (_last_reason(codebase, file, words),),
+                lines=source.lines if source else len(codebase.lines(file)),
                 summary=file_summary(codebase, file),
                 symbols=tuple(map(key_symbol, symbols[:_KEY_SYMBOLS])),
             )
@@ -212,7 +216,9 @@ def _as_dependency(
         )
 
 
-def _by_size(codebase: Codebase, file: str, words: Wording) -> str:
+def _last_reason(codebase: Codebase, file: str, words: Wording) -> str:
+    if file not in codebase.files:
+        return words.say("It declares the remote calls that join the system's programs.")
     return words.say(
         "It holds {lines} of the project's {total} lines.",
         lines=f"{codebase.files[file].lines:,}",

@@ -78,6 +78,7 @@ class _Chooser:
         has_task = any(change.kind == "task" for change in data.first_changes)
         is_settled = has_task or subject.settings.journeys
         self._journey_count = 0 if is_settled else min(MAIN_PATHS, len(candidates.paths))
+        self._ranked_files = [core.file for core in data.core_files]
         self._file_count = len(data.core_files)
         self._change_count = 0 if has_task else len(data.first_changes)
 
@@ -143,7 +144,7 @@ class _Chooser:
         yield from (f"In journeys: {fault}." for fault in faults)
 
     def _take_files(self, paths: Sequence[str], seen: str) -> Iterator[str]:
-        own = self._subject.codebase.subject
+        own = {*self._subject.codebase.subject, *self._ranked_files}
         files = list(dict.fromkeys(path for path in paths if path in own and path in seen))
         if _is_most(len(files), self._file_count):
             self.selection.core_files = files

@@ -17,6 +17,7 @@ from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import code
 from cartographer.analysis.names import folder_of, name_words, short_name, word_set
 from cartographer.analysis.paths.wordlists import checks_access, has_word
+from cartographer.analysis.schemas import rpc_declarations
 from cartographer.analysis.testing.finder import TestFinder
 from cartographer.analysis.testing.mentions import (
     RequestReader,
@@ -152,13 +153,8 @@ def _server_moves(
     for symbol in reversed(way[:-1]):
         text = words.say("Pass it on to the handler, as {name} does.", name=code(symbol))
         yield Move(text, place_of(symbol))
-    for path in codebase.tree.paths:
-        if path.endswith(".proto") and endpoint.via == "rpc":
-            procedure = {"rpc", endpoint.key.rpartition("/")[2].lower()}
-            for number, line in enumerate(codebase.lines(path), start=1):
-                if procedure <= set(identifiers(line.lower())):
-                    text = words.say("Declare yours beside this one, and generate the stubs again.")
-                    yield Move(text, Place(path, number))
+    for place in rpc_declarations(codebase, endpoint.key) if endpoint.via == "rpc" else ():
+        yield Move(words.say("Declare yours beside this one, and generate the stubs again."), place)
     registration = Place(endpoint.file, endpoint.line)
     address = word_set(endpoint.key)
     is_routed_by_file = endpoint.via == "http" and registration == place_of(handler)
