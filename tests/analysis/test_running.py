@@ -243,6 +243,60 @@ class TestConfiguration:
         """)
         assert [(s.name, s.line) for s in onboarding.configuration] == [("POLL_MINUTES", 2)]
 
+    def test_a_sample_file_gives_keys_that_documents_may_spell_as_variables(self, mapped):
+        onboarding = mapped("""
+            --- README.md
+            Set `SHOP_MAIL_HOST`, `SHOP_MAIL_PASSWORD` and `SHOP_PORT`, but not `OTHER_PORT`.
+            --- config.example.yml
+            port: 80
+            mail: {host: mail, password: hunter2}
+            --- app.py
+            print(1)
+        """)
+        keys = {"port", "mail.host", "mail.password"}
+        variables = {"SHOP_PORT", "SHOP_MAIL_HOST", "SHOP_MAIL_PASSWORD"}
+        assert {each.name for each in onboarding.configuration} == keys | variables
+        assert "hunter2" not in onboarding.to_json()
+
+    def test_only_what_fails_at_start_up_is_required(self, mapped):
+        onboarding = mapped("""
+            --- app.py
+            import os
+            url = os.getenv("STORE_ADDRESS")
+            if not url:
+                raise SystemExit("STORE_ADDRESS must be set")
+            def notify():
+                return os.environ["CHAT_TOKEN"]
+        """)
+        required = {each.name: each.required for each in onboarding.configuration}
+        assert required == {"STORE_ADDRESS": True, "CHAT_TOKEN": False}
+
+    def test_a_placeholder_may_hold_others(self, mapped):
+        onboarding = mapped("""
+            --- src/main/resources/application.properties
+            cart.url=${CART_URL:http://${CART_HOST:cart}/api}
+            --- src/main/java/Main.java
+            class Main {}
+        """)
+        defaults = {each.name: each.default for each in onboarding.configuration}
+        url = "http://cart/api"
+        assert defaults == {"cart.url": url, "CART_URL": url, "CART_HOST": "cart"}
+
+    @pytest.mark.parametrize(
+        ("variable", "spelt"), [("TZ", "Mail:Host"), ("Mail__Host", "Mail__Host")]
+    )
+    def test_a_dotnet_key_is_spelt_as_the_project_sets_it(self, mapped, variable, spelt):
+        onboarding = mapped(f"""
+            --- compose.yaml
+            services:
+              web: {{build: ., environment: [{variable}=x]}}
+            --- appsettings.json
+            {{"Mail": {{"Host": "mail"}}}}
+            --- Program.cs
+            class Program {{ static void Main() {{}} }}
+        """)
+        assert spelt in {each.name for each in onboarding.configuration}
+
 
 class TestCommands:
     def test_they_come_in_the_order_of_typing(self, shop):

@@ -123,3 +123,79 @@ def test_markdown_lists_them(shop):
 def test_a_library_gains_no_section(repo):
     library = cartographer.map_repo(repo("--- lib.py\nPROBE = 'CREATE TABLE probe (id int)'\n"))
     assert "What it stores" not in library.to_markdown()
+
+
+def described(folder):
+    return {
+        entity.name: [field.name for field in entity.fields] + [r.target for r in entity.relations]
+        for entity in cartographer.map_repo(folder).entities
+    }
+
+
+def test_liquibase_changelogs_are_replayed_without_their_rollbacks(repo):
+    folder = repo("""
+        --- db/changelog-1.xml
+        <databaseChangeLog xmlns="http://www.liquibase.org/xml/ns/dbchangelog">
+          <changeSet id="1">
+            <createTable tableName="tc_devices"><column name="old" type="INT"/></createTable>
+            <createTable tableName="tc_drafts"><column name="id" type="INT"/></createTable>
+            <rollback><dropTable tableName="tc_devices"/></rollback>
+          </changeSet>
+          <changeSet id="2"><sql>CREATE TABLE tc_trips (id int)</sql></changeSet>
+        </databaseChangeLog>
+        --- db/changelog-2.yaml
+        databaseChangeLog:
+          - changeSet:
+              changes:
+                - dropTable: {tableName: tc_drafts}
+                - renameColumn: {tableName: tc_devices, oldColumnName: old, newColumnName: name}
+                - addColumn:
+                    tableName: tc_trips
+                    columns:
+                      - column: {name: device, constraints: {references: tc_devices(id)}}
+        --- db/changelog-3.xml
+        <databaseChangeLog><changeSet>
+        --- src/model/Device.java
+        class Device {}
+    """)
+    assert described(folder) == {"Device": ["name"], "tc_trips": ["id", "device", "Device"]}
+
+
+def test_classes_may_be_mapped_in_xml(repo):
+    folder = repo(r"""
+        --- config/Post.orm.xml
+        <doctrine-mapping>
+          <entity name="App\Post" table="posts">
+            <id name="id"/>
+            <one-to-many field="replies" target-entity="App\Post"/>
+          </entity>
+        </doctrine-mapping>
+        --- index.php
+        <?php echo 1;
+    """)
+    assert described(folder) == {"Post": ["id", "Post"]}
+
+
+def test_a_mybatis_mapper_holds_queries(repo):
+    folder = repo("""
+        --- schema.sql
+        CREATE TABLE notes (body text);
+        --- mapper/NoteMapper.xml
+        <mapper><delete id="clear">delete from notes <where>id = #{id}</where></delete></mapper>
+        --- Main.java
+        class Main {}
+    """)
+    (writer,) = cartographer.index_repo(folder).explain("notes").stored.writers
+    assert writer.file == "mapper/NoteMapper.xml"
+
+
+def test_a_model_is_neither_a_migration_nor_a_base_by_chance(repo):
+    folder = repo("""
+        --- shop/models/account_migration.py
+        from django.db import models
+        class AccountMigration(models.Model): ...
+        class Retry(AccountMigration): ...
+        --- shop/probe.py
+        def probe(db): db.execute("CREATE TABLE probe (id int)")
+    """)
+    assert set(described(folder)) == {"AccountMigration", "Retry"}

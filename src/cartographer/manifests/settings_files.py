@@ -89,7 +89,7 @@ def _readers_of(reader: ManifestReader, path: str) -> Iterator[_Read]:
         yield partial(_references, form=_SUBSTITUTION)
     elif name.endswith(".prisma"):
         yield _prisma
-    elif is_yaml and "compose" in name:
+    elif name in ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"):
         yield _compose
     elif _OWN.fullmatch(path) or (_SAMPLE.search(name) and _OF_SETTINGS.search(name)):
         yield _sample

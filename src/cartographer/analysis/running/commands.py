@@ -44,7 +44,7 @@ def choose_commands(
     by_part = grouped(stated, lambda candidate: _part_of(candidate, parts))
     commands = list(start_needs(codebase, needs))
     for index, part in enumerate(parts):
-        commands += _commands_of(part, by_part[index])
+        commands += _commands_of(part, by_part[index], programs)
     if programs and all(command.purpose != "configure" for command in commands):
         commands += _copy_example(codebase, [codebase.focus, *folders])
     if all(command.purpose != "run" for command in commands):
@@ -94,7 +94,14 @@ def _part_of(candidate: Candidate, parts: Sequence[Sequence[Package]]) -> int | 
     return next(iter(at or [n for n in kin if is_within(parts[n][0].folder, folder)]), None)
 
 
-def _commands_of(part: Sequence[Package], stated: Sequence[Candidate]) -> Iterator[Command]:
+def _commands_of(
+    part: Sequence[Package], stated: Sequence[Candidate], programs: Sequence[Program]
+) -> Iterator[Command]:
+    # Of a workspace's members, only a service is run or has a README that speaks for the whole.
+    leading = {part[0].folder, *(program.folder for program in programs)}
+    lesser = {package.folder for package in part} - leading if programs else set()
+    stated = [each for each in stated if dirname(each.file) not in lesser]
+    part = sorted(part, key=lambda package: package.folder in lesser)
     guessed = grouped(_from_manifests(part), lambda candidate: candidate.meaning.role)
     usual_install = next(iter(guessed["install"]), None)
     offered = grouped(stated, lambda candidate: candidate.meaning.role)

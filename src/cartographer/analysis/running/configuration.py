@@ -12,6 +12,7 @@ from cartographer.analysis.documents import read_readme
 from cartographer.analysis.excerpts import first_sentence
 from cartographer.analysis.running.documented import documented_keys
 from cartographer.analysis.running.homes import FOR_TESTS, Homes
+from cartographer.analysis.running.start_up import StartUp
 from cartographer.frameworks.patterns import matches
 from cartographer.records.configuration import SettingUse, is_key
 from cartographer.records.operations import Need, Setting
@@ -20,10 +21,6 @@ from cartographer.records.operations import Need, Setting
 _AMBIENT = (
     "{HOME,PATH,USER,USERNAME,SHELL,TERM,LANG,TMPDIR,TEMP,PWD,CI,EDITOR,PAGER,APPDATA,HOSTNAME}",
     "{PYTHON*,USERPROFILE,XDG_*,NODE_ENV,DEV,PROD,MODE,SSR,DJANGO_SETTINGS_MODULE,BUNDLE_GEMFILE}",
-)
-_FAILS = re.compile(
-    r"\b(?:throw|raise|panic|abort|Fatalf?)\b.{0,200}\n?.{0,200}"
-    r"(?:required|must be|not set|not defined|[Mm]issing).*"
 )
 _ORIGINS = ("code", "file", "example")
 
@@ -74,8 +71,10 @@ class Configuration:
         # A file that also reads the key without failing has usually checked it first.
         checked = {use.file for use in uses if use.origin == "code" and not use.required}
         insisting = [use for use in uses if use.required and use.file not in checked]
+        start_up = self._codebase.shared(StartUp)
         reads = [use for use in uses if use.origin == "code"]
-        required = bool(insisting or any(map(self._is_checked_at_start, reads))) and not stated
+        fails = any(map(start_up.includes, insisting)) or any(map(start_up.checks, reads))
+        required = fails and not stated
         first = (insisting if required and not reads else stated or reads or uses)[0]
         return Setting(
             name,
@@ -115,17 +114,6 @@ class Configuration:
         )
         has_fallback = any(use.default is not None or use.fallback for use in self.uses[name])
         return replace(setting, required=True) if is_only_address and not has_fallback else setting
-
-    def _is_checked_at_start(self, use: SettingUse) -> bool:
-        """As in `if (!url) throw Error("DATABASE_URL must be set")`, outside any other branch."""
-        symbol = self._codebase.symbols.get(use.symbol)
-        if symbol is None or (symbol.kind != "module" and symbol.name != "main"):
-            return False
-        lines = self._codebase.lines(use.file)[use.line - 1 : use.line + 3]
-        indent = len(lines[0]) - len(lines[0].lstrip()) if lines else 0
-        failure = _FAILS.search("\n".join(lines))
-        is_nested = indent > (0 if symbol.kind == "module" else 1 if lines[0][:1] == "\t" else 4)
-        return bool(failure and use.name in failure[0] and not is_nested and "&&" not in lines[0])
 
     def _is_own(self, use: SettingUse) -> bool:
         codebase = self._codebase

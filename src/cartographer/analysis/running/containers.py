@@ -8,7 +8,7 @@ from typing import Literal
 
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.names import in_folder
-from cartographer.analysis.running.homes import Homes
+from cartographer.analysis.running.homes import FOR_TESTS, Homes
 from cartographer.analysis.running.needs import PLAIN_COMPOSE
 from cartographer.analysis.running.services import Program
 from cartographer.analysis.running.systems import kind_of_image, system
@@ -25,6 +25,7 @@ def start_needs(codebase: Codebase, needs: Sequence[Need]) -> Iterator[Command]:
         each
         for each in codebase.graph.deployments
         if each.kind == "compose" and not each.optional and kind_of_image(each.image) in wanted
+        if not FOR_TESTS.search(each.file)
     ]
     # Compose merges the override beside a plain file by itself.
     overridden = {

@@ -143,9 +143,7 @@ class Needs:
         if known.database:
             is_second = is_deployed and not system(self._database).embedded
             return kind == self._database or (is_second and self._is_depended_on(signs[0].name))
-        is_vital = any(
-            matches(s.name, known.vital) for s in signs if s.basis in ("used", "declared")
-        )
+        is_vital = any(matches(s.name, known.vital) for s in signs if s.basis != "offered")
         is_insisted_on = any(self._configuration.setting(key).required for key in self._keys(kind))
         return is_deployed or ((is_vital or is_insisted_on) and not self._has_switch(kind))
 
@@ -166,15 +164,10 @@ class Needs:
         if any(signs[0].basis == "deployed" for signs in self.signs.values()):
             driven = [k for k in driven if system(k).embedded or k in having("deployed", "offered")]
         embedded = [kind for kind in driven if system(kind).embedded]
+        any_kind = kinds if self._codebase.graph.entities else []
         # With a driver for many and no word on which, a program starts on the one that it embeds.
-        choices = (
-            having("example"),
-            having("default"),
-            having("deployed"),
-            driven,
-            embedded,
-            kinds,
-        )
+        stated = having("example"), having("default"), having("deployed")
+        choices = (*stated, driven, embedded, any_kind)
         return next((chosen[0] for chosen in choices if len(chosen) == 1), "")
 
     def _is_depended_on(self, container: str) -> bool:

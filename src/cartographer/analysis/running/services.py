@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from posixpath import basename, dirname
@@ -19,8 +19,8 @@ from cartographer.records.operations import ServiceKind
 # The earlier kinds of file name their programs more deliberately.
 _MANIFESTS = ("aspire", "compose", "kubernetes", "procfile", "supervisor", "dockerfile")
 _WORKING = word_set(
-    "worker workers celeryworker celerybeat beat scheduler consumer processor cron clock jobs "
-    "queue sidekiq resque horizon rqworker huey dramatiq"
+    "worker workers celery celeryworker celerybeat beat scheduler consumer processor cron clock "
+    "jobs queue sidekiq resque horizon rqworker huey dramatiq"
 )
 # These run once, help in development, or are someone else's program in the project's image.
 _NO_SERVICE = word_set(
@@ -92,7 +92,11 @@ class _Finder:
         elif self._is_service(deployment, home, kind):
             name = deployment.name if deployment.kind != "dockerfile" else self._name(folder)
             if entry or self._serves(folder) or kind == "client":
-                self._found.append(Program(name, folder, kind or "worker", entry, [deployment]))
+                kind = kind or ("service" if self._is_awaited(deployment) else "worker")
+                self._found.append(Program(name, folder, kind, entry, [deployment]))
+
+    def _is_awaited(self, deployment: Deployment) -> bool:
+        return any(deployment.name in each.depends_on for each in self._codebase.graph.deployments)
 
     def _is_service(self, deployment: Deployment, home: str, kind: ServiceKind | None) -> bool:
         """A Dockerfile may only package a tool, and so may the project's published image."""
@@ -154,7 +158,17 @@ class _Finder:
 
         handlers = (h for each in inside for h in each.handlers if h.kind == "commands")
         job = next((h for h in handlers if works and h.name.rpartition(" ")[2] in typed), None)
-        return job or max(inside, key=fit, default=None)
+        if job or not works:
+            return job or max(inside, key=fit, default=None)
+        # No one job is where a worker starts, and nor is another program of the same code.
+        has_server = any(h.kind == "routes" for each in inside for h in each.handlers)
+        possible = [
+            each
+            for each in inside
+            if each.basis != "peer" and (each.kind != "worker" or each.handlers)
+            if not (command and has_server) or _may_start_worker(each, typed)
+        ]
+        return max(possible, key=fit, default=None)
 
     def _command_of(
         self, home: str, deployment: Deployment | None
@@ -202,9 +216,9 @@ class _Finder:
 
     def _undeployed_servers(self) -> list[Program]:
         """A package that has routes and starts by itself is a service, whatever deploys it."""
-        taken = {program.folder for program in self._found if program.kind != "client"}
+        taken = {program.folder for program in self._found if program.kind == "service"}
         serving = [e for e in self._programs if any(h.kind == "routes" for h in e.handlers)]
-        starting = [e for e in serving if e.kind != "routes" or not self._found]
+        starting = [e for e in serving if e.kind != "routes" or not taken]
         by_package = grouped(starting, lambda entry: self._homes.package_of(entry.symbol.file))
         return [
             Program(self._name(folder), folder, "service", entries[0])
@@ -246,6 +260,12 @@ class _Finder:
         """A folder such as `src` goes by the name of the one around it."""
         name = basename(folder.removesuffix("/src")) if folder != "src" else ""
         return name or self._codebase.shared(name_of_project) or "app"
+
+
+def _may_start_worker(entry: Entry, typed: Set[str]) -> bool:
+    is_typed = entry.name in typed or basename(entry.symbol.file) in typed
+    has_jobs = any(each.kind == "worker" for each in (entry, *entry.handlers))
+    return is_typed or has_jobs or entry.symbol.name.lower().endswith("main")
 
 
 def _precedence(deployment: Deployment) -> tuple[int, bool, int, int, str]:

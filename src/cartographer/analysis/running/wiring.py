@@ -75,7 +75,7 @@ class Wiring:
 
         def fit(program: Program) -> tuple[bool, bool, int]:
             entry = program.entry.symbol.file if program.entry else ""
-            is_named = is_job and "worker" in program.name
+            is_named = is_job and any(word in program.name for word in ("work", "job", "celery"))
             return (program.kind == "worker") == is_job, is_named, len(commonprefix([entry, file]))
 
         return max(self._holding(file), key=fit, default=None)

@@ -48,9 +48,9 @@ class Reads:
             or self._fallback(term)
             or (caller and self._passed_fallback(caller))
         )
-        insists = caller is not None and bool(_INSISTS.search(plain_name(caller.site.callee)))
         # In a branch, the code has usually checked that the key is set, or that it is needed.
         is_certain = all(each.site.guard == "always" for each in (term.call, caller) if each)
+        insists = caller is not None and _insists(caller)
         is_lenient = bool(value or (caller and self._fallback_parameter(caller)))
         required = not is_lenient and (insists or (is_certain and is_required(reader, rule, term)))
         if caller:
@@ -83,6 +83,10 @@ class Reads:
                 if _FALLBACK.match(parameter.name):
                     return f"{parameter.name}|{position}"
         return ""
+
+
+def _insists(helper: Call) -> bool:
+    return helper.site.guard == "always" and bool(_INSISTS.search(plain_name(helper.site.callee)))
 
 
 def _fallbacks_of(unit: Unit) -> dict[Expression, Expression]:
