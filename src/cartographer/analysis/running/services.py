@@ -216,7 +216,12 @@ class _Finder:
 
     def _undeployed_servers(self) -> list[Program]:
         """A package that has routes and starts by itself is a service, whatever deploys it."""
-        taken = {program.folder for program in self._found if program.kind == "service"}
+        # A worker's own package may answer health checks, which makes it no second service.
+        taken = {
+            p.folder
+            for p in self._found
+            if p.kind == "service" or (p.kind == "worker" and p.folder)
+        }
         serving = [e for e in self._programs if any(h.kind == "routes" for h in e.handlers)]
         starting = [e for e in serving if e.kind != "routes" or not taken]
         by_package = grouped(starting, lambda entry: self._homes.package_of(entry.symbol.file))
@@ -243,6 +248,7 @@ class _Finder:
             Program(self._name(folder), folder, "client", entry)
             for folder, entry in started
             if self._found and entry and package_of(entry.symbol.file) == folder
+            if entry.basis != "peer" or self._is_page(folder)
         ]
 
     def _implied_workers(self) -> Iterator[Program]:
