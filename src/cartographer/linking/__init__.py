@@ -97,7 +97,7 @@ def _resolve(dialect: Dialect, files: Sequence[File], facts: Mapping[str, Facts]
         for file in files
         if file.language in dialect.languages
     ]
-    units.sort(key=lambda unit: unit.guest)
+    units.sort(key=lambda unit: (unit.guest, unit.path))
     prelude = Unit("<prelude>", dialect.prelude or _no_facts(), prelude=True)
     rules = [rule for framework in dialect.frameworks for rule in framework.rules()]
     resolver = Resolver(units, prelude, dialect.layout, rules)

@@ -19,6 +19,7 @@ from cartographer.linking.values import (
     ClassValue,
     Evaluate,
     External,
+    Flow,
     FunctionType,
     FunctionValue,
     Instance,
@@ -49,7 +50,7 @@ class Calls:
         self._added = AddedMembers(names, members, evaluate) if is_extending else None
         self._passing = Passing(names, hierarchy, types, solver, evaluate)
         self._names, self._hierarchy, self._types = names, hierarchy, types
-        self._members, self._solver, self._evaluate = members, solver, evaluate
+        self._members, self._evaluate = members, evaluate
         self._invocations: dict[Value, tuple[Invocation, ...]] = {}
         self._storing = {
             name
@@ -61,20 +62,21 @@ class Calls:
         }
 
     def at(self, unit: Unit, index: int) -> CallSite:
-        """A site's call, which is resolved when it is first asked for."""
+        """A site's call, which is resolved when it is first read."""
         call = unit.calls[index]
         if call is None:
             site = unit.facts.sites[index]
-            call = CallSite(pending=None, sealed=True, unit=unit, index=index, site=site)
-            unit.calls[index] = call
-            self._solver.start(call, self._resolve)
+            call = unit.calls[index] = CallSite(
+                pending=None, sealed=True, unit=unit, index=index, site=site
+            )
+            call.pending = [Flow(self._resolve, (call,))]
         return call
 
     def may_store(self, site: Site) -> bool:
         """Whether an operator can put an argument into a container, as `a[key] = value` does."""
         return bool(site.arguments) and last_name(site.callee) in self._storing
 
-    def _resolve(self, call: CallSite) -> None:
+    def _resolve(self, call: CallSite) -> tuple[Invocation, ...]:
         chosen = self._candidates(call.unit, self._evaluate(call.unit, call.site.callee))
         if self._extensions and (extensions := self._extensions.chosen(call, chosen)):
             chosen = self._candidates(call.unit, extensions)
@@ -90,13 +92,10 @@ class Calls:
             chosen = self._with_its_labels(call.site, chosen)
         if len(chosen) > 1 and self._names.layout.overloads:
             chosen = self.overloads.choose(call, chosen)
-        earlier, call.chosen = call.chosen, chosen
-        if chosen == earlier:
-            return
+        earlier = call.values
         for invocation in filterfalse(set(earlier).__contains__, chosen) if earlier else chosen:
-            self._passing.connect(call, invocation)
-        if call.readers:
-            self._solver.wake(call)
+            self._passing.connect(call, chosen, invocation)
+        return chosen
 
     def _factories(self, call: CallSite, found: Sequence[Invocation]) -> tuple[Invocation, ...]:
         """The static methods that take the arguments of a call of their class."""

@@ -8,11 +8,13 @@ from cartographer.linking.names import Names
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
     AliasValue,
+    Base,
     Bindings,
     Cell,
     ClassValue,
     Evaluate,
     External,
+    Flow,
     FunctionType,
     FunctionValue,
     Instance,
@@ -50,6 +52,7 @@ class Types:
         self._sole_methods: dict[ClassValue, FunctionValue | None] = {}
         self._unified: set[tuple[Value, Value]] = set()
         self._nesting: dict[Cell, int] = {}  # How deep inside a declared type an argument is.
+        self._contents: dict[Base, tuple[Cell, ...]] = {}
         self._plain_cells: dict[Value, Cell | None] = {}
 
     # Cells
@@ -77,7 +80,9 @@ class Types:
     ) -> Cell:
         if declared is not None and (plain := self._plain(unit, declared)):
             return plain
-        cell = Cell((), [(self._evaluate, unit, value) for value in assigned] if assigned else [])
+        evaluate = self._evaluate
+        flows = [Flow(evaluate, (unit, each)) for each in assigned if type(each) is not form.Scalar]
+        cell = Cell((), flows)
         return cell if declared is None else self._typed(unit, declared, self.unbound, cell)
 
     def typed_cell(self, unit: Unit, declared: Expression | None, bindings: Bindings) -> Cell:
@@ -111,7 +116,7 @@ class Types:
         if self._says_nothing(unit, declared):
             return inbox
         cell = Cell(pending=None, inbox=inbox, sealed=True)
-        cell.pending = [(self._checked, cell, unit, declared, bindings)]
+        cell.pending = [Flow(self._checked, (cell, unit, declared, bindings))]
         return cell
 
     def _says_nothing(self, unit: Unit, declared: Expression) -> bool:
@@ -151,16 +156,17 @@ class Types:
             return False
         if value.cls.definition.type_parameters and not value.arguments:
             return not value.cls.unit.prelude
-        return all(map(self._is_closed, value.arguments))
+        positions = value.arguments[1:] if value.cls is self._tuple else ()
+        return all(map(self._is_closed, positions or value.arguments))
 
     def stated_in(self, cell: Cell) -> Sequence[Value]:
         """The values of a type argument that is written out, as opposed to inferred."""
         return self._solver.read(cell) if self._is_closed(cell) else ()
 
     def _is_closed(self, cell: Cell) -> bool:
-        if cell.inbox is not None and cell.pending is not None:
-            self._solver.demand(cell)
-        return cell.closed
+        if cell.inbox is not None:
+            self._solver.peek(cell)
+        return cell.closed and cell.final
 
     # Types to values
 
@@ -242,8 +248,7 @@ class Types:
             return ()
         key = (self._tuple, tuple(items), False)
         if key not in self._instances:
-            union = Cell(pending=[(self._solver.read, item) for item in items])
-            union.closed = all(map(self._is_closed, items))
+            union = Cell(pending=[Flow(self._solver.read, (item,)) for item in items])
             self._instances[key] = Instance(self._tuple, (union, *items))
         return (self._instances[key],)
 
@@ -300,6 +305,8 @@ class Types:
     def _inherited(self, instance: Instance, owner: ClassValue) -> dict[str, Cell]:
         """Most classes just pass their type arguments up, which one trial shows for all."""
         cls, count = instance.cls, len(instance.cls.definition.type_parameters)
+        if count and cls.unit.prelude and not instance.arguments:
+            return {}  # A bare `list` stands for all lists, which must not share their contents.
         if (cls, owner) not in self._passed_up:
             trial = tuple([Cell() for _ in range(count)])
             found = self._through_bases(Instance(cls, trial), owner)
@@ -318,8 +325,17 @@ class Types:
             if owner in lineage and len(lineage) < len(ancestors):
                 for parent in self.instantiate(base.unit, base.expression, own):
                     if isinstance(parent, Instance) and parent.cls is base.cls:
-                        return self.view(parent, owner).variables
+                        return self.view(self._with_contents(parent, base), owner).variables
         return {}
+
+    def _with_contents(self, parent: Instance, base: Base) -> Instance:
+        """A class that extends a bare container, as `class Path(list)` does, has its own items."""
+        parameters = parent.cls.definition.type_parameters
+        if parent.arguments or not parameters or not parent.cls.unit.prelude or base.unit.prelude:
+            return parent
+        if base not in self._contents:
+            self._contents[base] = tuple([Cell() for _ in parameters])
+        return self.instance(parent.cls, self._contents[base])
 
     def _unify(self, expected: Value, value: Value, nesting: int) -> None:
         """Let what is known of a value fill the open parts of the type it is assigned to."""

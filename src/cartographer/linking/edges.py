@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from cartographer.linking.callbacks import hands_over
+from cartographer.linking.limits import is_plumbing
 from cartographer.linking.resolver import Resolver
-from cartographer.linking.solver import is_plumbing
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import (
     CallSite,
@@ -25,6 +25,8 @@ from cartographer.records.facts import Class, Site, SiteKind
 from cartographer.records.graph import Call, Exit, ExitKind, Rule
 
 _TRUTHS = {"true": True, "false": False}
+# A callee that is found in several ways is credited to the most direct.
+_rank = ("decorator", "operator", "constructor", "receiver", "name", "callback", "override").index
 
 
 class Inspection(NamedTuple):
@@ -99,14 +101,18 @@ class Edges:
             callee = invocation.function or invocation.target
             if type(callee) is not FunctionValue and type(callee) is not ClassValue:
                 continue
-            if callee.identifier and callees.get(callee.identifier, "override") == "override":
+            if callee.identifier:
                 rule = _rule(site.kind, invocation)
                 if aliased := self._called_by_alias(call, invocation):
                     # It may still be named here, through an alias that only this site can see.
                     is_reusable = False
                     if aliased not in self._resolver.names.resolve(call.unit, site.callee):
                         rule = "callback"
-                callees[callee.identifier] = rule
+                callees[callee.identifier] = min(
+                    rule, callees.get(callee.identifier, rule), key=_rank
+                )
+        if len(callees) > 1:
+            callees = dict(sorted(callees.items(), key=lambda each: (_rank(each[1]), each[0])))
         is_named = bool(callees) and "callback" not in callees.values()
         reach = _Reach(callees, is_named)
         if is_reusable:
@@ -167,7 +173,7 @@ class Edges:
             for function in map(function_of, named):
                 if function and function.identifier:
                     handed[function.identifier] = "handed"
-        return handed
+        return dict(sorted(handed.items()))
 
     def _is_task(self, unit: Unit, named: Expression | None) -> bool:
         """Whether a name is a queue's task, which `task.delay()` and the like hand to a worker."""

@@ -39,7 +39,7 @@ class Elements:
         for cls in filter(None, map(self._names.standard_class, reversed(containers))):
             container = self._types.instance(cls, (cell,))
             if container not in self._holding:
-                self._holding[container] = Cell(pending=[(tuple, [container])])
+                self._holding[container] = Cell((container,), None, sealed=True, final=True)
             cell = self._holding[container]
         return self._solver.read(cell)
 

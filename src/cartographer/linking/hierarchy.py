@@ -6,9 +6,11 @@ from itertools import islice
 
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import LONGEST_CHAIN, Names
-from cartographer.linking.solver import MOST_VALUES
 from cartographer.linking.values import ClassValue, External, FunctionValue, Slot
 from cartographer.records.expressions import Defined
+
+# A call that may run more than this many would say nothing, at a great cost in edges.
+_MOST_IMPLEMENTATIONS = 256
 
 
 class Hierarchy:
@@ -64,7 +66,10 @@ class Hierarchy:
             changed = _common(self._definers[name], descendants)
             changed += self._inheriting_from_cousins(root, name)
             below = [self.declared(each, name) for each in changed]
-            found = self._overriding[cls, name] = _besides(declared, below)
+            found = _besides(declared, below)
+            found = self._overriding[cls, name] = (
+                found if len(found) <= _MOST_IMPLEMENTATIONS else []
+            )
         return found
 
     def _inheriting_from_cousins(self, cls: ClassValue, name: str) -> list[ClassValue]:
@@ -134,7 +139,7 @@ class Hierarchy:
         return None
 
     def _conforming(self, protocol: ClassValue) -> list[ClassValue]:
-        """The classes that have all of a protocol's methods, up to as many as a cell can hold."""
+        """The classes that have all of a protocol's methods, up to a limit."""
         required = self.methods(protocol) if protocol.definition.kind == "protocol" else {}
         required.pop(self._names.layout.call_method, None)
         if not required:
@@ -146,7 +151,7 @@ class Hierarchy:
             if (protocol.unit.guest or not cls.unit.guest)
             and all(self._fits(cls, name, slot) for name, slot in required.items())
         )
-        return list(islice(conforming, MOST_VALUES))
+        return list(islice(conforming, _MOST_IMPLEMENTATIONS))
 
     def _having(self, name: str) -> Collection[ClassValue]:
         """The classes that define a member or inherit it."""

@@ -227,7 +227,8 @@ class Members:
         waiting = self._stores.get(name)
         if waiting:
             self._stores[name] = []
-            self._solver.demand(Cell(pending=[(self._store, *each) for each in waiting]))
+            for unit, store in waiting:
+                self._solver.run(self._store, unit, store)
 
     def _store(self, unit: Unit, store: Store) -> None:
         for target in self._evaluate(unit, store.of):

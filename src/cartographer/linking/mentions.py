@@ -14,6 +14,7 @@ from cartographer.linking.values import (
     Slot,
     Unit,
     Value,
+    place_of,
 )
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name, plain_name
@@ -52,10 +53,11 @@ def _named_by(resolver: Resolver, unit: Unit, expression: Expression) -> Sequenc
     if named or type(expression) is not form.Attribute:
         return named
     methods = resolver.solver.answer(resolver.results.functions_named_by, unit, expression)
-    return [each.function for each in methods if isinstance(each, Method) and not each.override]
+    found = {each.function for each in methods if isinstance(each, Method) and not each.override}
+    return sorted(found, key=place_of)
 
 
-def _accessors(resolver: Resolver, unit: Unit, mention: Mention) -> dict[FunctionValue, None]:
+def _accessors(resolver: Resolver, unit: Unit, mention: Mention) -> list[FunctionValue]:
     expression = mention.expression
     owners: Sequence[Value] = ()
     slots: list[Slot] = []
@@ -72,12 +74,8 @@ def _accessors(resolver: Resolver, unit: Unit, mention: Mention) -> dict[Functio
             declared, overriding = resolver.members.slots(holder, last_name(expression))
             slots += declared + overriding if len(overriding) <= _MOST_OVERRIDES else declared
     wanted = "setter" if mention.assigned else "getter"
-    return {
-        function: None
-        for slot in slots
-        for function in functions_in(slot)
-        if function.definition.kind == wanted
-    }
+    functions = {function for slot in slots for function in functions_in(slot)}
+    return sorted([each for each in functions if each.definition.kind == wanted], key=place_of)
 
 
 def _holders(resolver: Resolver, owner: Value) -> Sequence[Instance | ClassValue]:

@@ -1,5 +1,7 @@
 """Where a call's arguments go: into parameters, fields and type parameters."""
 
+from collections.abc import Sequence
+
 from cartographer.linking.declared import SELF, Types
 from cartographer.linking.externals import CALLED
 from cartographer.linking.hierarchy import Hierarchy
@@ -39,7 +41,7 @@ class Passing:
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._solver, self._evaluate = solver, evaluate
 
-    def connect(self, call: CallSite, invocation: Invocation) -> None:
+    def connect(self, call: CallSite, chosen: Sequence[Invocation], invocation: Invocation) -> None:
         function, made = invocation.function, invocation.made
         intake = _NO_INTAKE if function is None else function.intake or self._intake(function)
         bindings = None
@@ -54,7 +56,7 @@ class Passing:
             is_extension = receiver in inlets and invocation.target is function
             if is_extension and type(callee) is form.Attribute and callee.of:
                 self._pass(call.unit, callee.of, function.unit, inlets[receiver], bindings)
-            for name, argument in pairs(call, invocation, function):
+            for name, argument in pairs(call.site, chosen, invocation, function):
                 if name in inlets:
                     self._pass(call.unit, argument, function.unit, inlets[name], bindings)
         elif made and not function:
@@ -63,9 +65,7 @@ class Passing:
             for rule in invocation.target.described:
                 if rule.callback_type and (callback := _argument_at(call.site, rule.callback)):
                     given = self._names.externals.named(rule.callback_type + CALLED)
-                    self._solver.demand(
-                        Cell(pending=[(self._call_back, call.unit, callback, given)])
-                    )
+                    self._solver.run(self._call_back, call.unit, callback, given)
 
     def _call_back(self, unit: Unit, callback: Expression, argument: External) -> None:
         """A library calls a function that it was given, with an object of its own."""
@@ -177,16 +177,16 @@ class Passing:
 
 
 def pairs(
-    call: CallSite, invocation: Invocation, function: FunctionValue
+    site: Site, chosen: Sequence[Invocation], invocation: Invocation, function: FunctionValue
 ) -> list[tuple[str, Expression]]:
     """Each argument that may hold an object, with the name of the parameter that takes it."""
-    site, parameters = call.site, function.definition.parameters
+    parameters = function.definition.parameters
     if is_labelled(function.definition) and (
         matched := arguments_by_parameter(site, function.definition)
     ):
         return [(name, each) for name, each in matched.items() if each and _may_be_object(each)]
     arguments, position = site.arguments, invocation.shift
-    rest = None if site.rest is None or is_generic_wrapper(call) else site.rest
+    rest = None if site.rest is None or is_generic_wrapper(chosen) else site.rest
     given = len(arguments)
     found: list[tuple[str, Expression]] = []
     for parameter in parameters:
@@ -216,11 +216,11 @@ def _may_be_object(argument: Expression) -> bool:
     return type(argument) not in _NO_OBJECT
 
 
-def is_generic_wrapper(call: CallSite) -> bool:
+def is_generic_wrapper(chosen: Sequence[Invocation]) -> bool:
     """Whether a site runs many unrelated functions, as the inside of a decorator does."""
-    if len(call.chosen) <= _MOST_FORWARDED_TO:
+    if len(chosen) <= _MOST_FORWARDED_TO:
         return False
-    functions = [each.function for each in call.chosen if each.function]
+    functions = [each.function for each in chosen if each.function]
     return len({each.definition.name or each for each in functions}) > _MOST_FORWARDED_TO
 
 

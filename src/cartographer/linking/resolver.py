@@ -1,13 +1,16 @@
 """The shared resolver: evaluates any language's expressions to the values they may hold."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import zip_longest
 from typing import Any
 
 from cartographer.frameworks.rules import Rule
 from cartographer.linking.calls import Calls
 from cartographer.linking.declared import Types
 from cartographer.linking.hierarchy import Hierarchy
+from cartographer.linking.limits import FULL, Limits
 from cartographer.linking.members import Members
 from cartographer.linking.names import Names
 from cartographer.linking.results import Results
@@ -17,6 +20,7 @@ from cartographer.linking.values import (
     ClassValue,
     External,
     Instance,
+    Slot,
     Subclass,
     Unit,
     Value,
@@ -30,6 +34,8 @@ from cartographer.records.layout import Layout
 # The member of a prelude class that `await` gives.
 _AWAITED = "awaited"
 _ANY_TEXT = form.Text("")
+_ROWS = frozenset({form.Tuple, form.Collection})
+_STANDARD = _ROWS | {form.Text, form.Scalar, form.Container}
 
 _Literal = form.Container | form.Collection | form.Tuple
 
@@ -39,9 +45,9 @@ class Resolver:
         self, units: Sequence[Unit], prelude: Unit, layout: Layout, rules: Sequence[Rule]
     ) -> None:
         self.units, self.layout = units, layout
-        self.solver = solver = Solver(sum(len(unit.facts.sites) for unit in units))
         self.names = names = Names(units, prelude, layout, rules)
         self.hierarchy = hierarchy = Hierarchy(names)
+        self.solver = solver = Solver(Limits(names).admitted)
         self.types = types = Types(names, hierarchy, solver, self.evaluate)
         self.members = members = Members(units, names, hierarchy, types, solver, self.evaluate)
         self.calls = Calls(names, hierarchy, types, members, solver, self.evaluate)
@@ -75,27 +81,40 @@ class Resolver:
 
     def run(self) -> None:
         """Resolve every call site that can lead into the repository or move a value."""
-        operators: list[tuple[Unit, int, form.Attribute]] = []
+        solver, calls, is_member_name = self.solver, self.calls, self.hierarchy.is_member_name
+        operations: list[tuple[Unit, Expression | None, list[int]]] = []
         for unit in self.units:
             self._meet_declared_types(unit)
+            by_operand: dict[Expression | None, list[int]] = defaultdict(list)
             for index, site in enumerate(unit.facts.sites):
-                if site.kind != "operator" or self.calls.may_store(site):
-                    self.calls.at(unit, index)
-                elif type(site.callee) is form.Attribute:
-                    operators.append((unit, index, site.callee))
-        self.solver.settle()
-        # Most operators work on strings, numbers and lists, so they are looked at only once.
-        for unit, index, callee in operators:
-            is_defined = self.hierarchy.is_member_name(callee.name)
-            if is_defined and not all(map(is_standard, self.evaluate(unit, callee.of))):
-                self.calls.at(unit, index)
-        self.solver.settle()
+                if site.kind != "operator" or calls.may_store(site):
+                    solver.peek(calls.at(unit, index))
+                elif type(callee := site.callee) is form.Attribute and is_member_name(callee.name):
+                    by_operand[callee.of].append(index)
+            operations += [
+                (unit, operand, sites)
+                for operand, sites in by_operand.items()
+                if type(operand) not in _STANDARD
+            ]
+        solver.settle()
+        # By now most operands have all their values, so most are looked at only once.
+        for operation in operations:
+            solver.run(self._operate, *operation)
+        solver.settle()
+
+    def _operate(self, unit: Unit, operand: Expression | None, sites: list[int]) -> None:
+        """Most operators work on strings, numbers and lists, and so need no call site."""
+        if not all(map(is_standard, self.evaluate(unit, operand))):
+            for index in sites:
+                self.solver.demand(self.calls.at(unit, index))
 
     def evaluate(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
         if type(expression) is form.Name:
             found = self.names.lookup(unit, expression)
             if type(found) is ClassValue:
                 return self.members.get(unit, found.instance, expression.name)
+            if len(found) == 1 and type(slot := found[0]) is Slot:
+                return self.solver.read(slot.cell or self.types.cell_of(slot))
             return self.members.read(found)
         if type(expression) is form.Attribute:
             owners = self.evaluate(unit, expression.of)
@@ -164,7 +183,7 @@ class Resolver:
 
     def _new_container(self, unit: Unit, literal: _Literal) -> Sequence[Value]:
         def cells(parts: Sequence[Expression | None]) -> list[Cell]:
-            return [Cell(pending=[(self.evaluate, unit, part)] if part else []) for part in parts]
+            return [self.types.holding(unit, None, [part] if part else []) for part in parts]
 
         if isinstance(literal, form.Tuple):
             return self.types.tuple_of(cells(literal.items))
@@ -243,5 +262,22 @@ class Resolver:
 
 def _any_of(items: Sequence[Expression | None]) -> Expression | None:
     """What a collection holds. All strings have one type, and scalars have none."""
-    kept = [item for item in items if type(item) is not form.Scalar]
+    kept: list[Expression | None] = [item for item in items if type(item) is not form.Scalar]
+    rows = [item for item in kept if type(item) is form.Tuple or type(item) is form.Collection]
+    if len(rows) > FULL:
+        kept = [item for item in kept if type(item) not in _ROWS]
+        kept += _merged(rows)
     return form.either(*[_ANY_TEXT if type(item) is form.Text else item for item in kept])
+
+
+def _merged(rows: Sequence[form.Tuple | form.Collection]) -> Iterator[Expression]:
+    """One row of each kind that holds what all the others do. No cell has room for them all."""
+    if tuples := [row.items for row in rows if type(row) is form.Tuple]:
+        yield form.Tuple(tuple(map(_any_of, zip_longest(*tuples))))
+    collections = [row for row in rows if type(row) is form.Collection]
+    for kind in dict.fromkeys(row.kind for row in collections):
+        same = [row for row in collections if row.kind == kind]
+        keys = [key for row in same for key in row.keys or [None] * len(row.items)]
+        yield form.Collection(
+            kind, tuple([item for row in same for item in row.items]), tuple(keys)
+        )

@@ -51,15 +51,15 @@ class Results:
         self.tables = Tables(evaluate)
 
     def of(self, unit: Unit, result: form.Result) -> Sequence[Value]:
-        call = unit.calls[result.site]
-        if call is None:
-            site = unit.facts.sites[result.site]
-            if site.kind == "operator" and type(site.callee) is form.Attribute:
-                owners = self._evaluate(unit, site.callee.of)
-                if all(map(is_standard, owners)):
-                    values = self._operate(unit, owners, site.callee.name)
-                    return self.tables.looked_up(unit, site, values)
-            call = self._calls.at(unit, result.site)
+        site = unit.facts.sites[result.site]
+        callee = site.callee
+        is_operator = site.kind == "operator" and not self._calls.may_store(site)
+        if is_operator and type(callee) is form.Attribute:
+            owners = self._evaluate(unit, callee.of)
+            if all(map(is_standard, owners)):
+                values = self._operate(unit, owners, callee.name)
+                return self.tables.looked_up(unit, site, owners, values)
+        call = unit.calls[result.site] or self._calls.at(unit, result.site)
         if call.result is None:
             call.result = self._solver.cell(self._results, call)
         return self._solver.read(call.result)
@@ -103,17 +103,18 @@ class Results:
         return values
 
     def _results(self, call: CallSite) -> Sequence[Value]:
-        self._solver.read(call)
+        chosen: tuple[Invocation, ...] = self._solver.read(call)
         # An override returns what its declaration promises, if that promises anything.
-        promised = len(call.chosen) > 1 and any(map(_promises, call.chosen))
+        promised = len(chosen) > 1 and any(map(_promises, chosen))
         is_external = True
         values: list[Value] = []
-        for invocation in call.chosen:
+        for invocation in chosen:
             target, made = invocation.target, invocation.made
             if made is None and type(target) is External:
                 values.append(self._names.externals.result(target, call))
-                for rule in (each for each in target.described if each.returns_element):
-                    values += self._elements.returned_by(call, rule.returns_element)
+                for rule in target.described:
+                    if rule.returns_element:
+                        values += self._elements.returned_by(call, rule.returns_element)
                 continue
             is_external = False
             bindings = call.bindings.get(invocation) if call.bindings else None
@@ -125,12 +126,17 @@ class Results:
                 values += self._returned(call, invocation, invocation.function, bindings)
         if call.site.also_returns is not None:
             values += self._evaluate(call.unit, call.site.also_returns)
-        if is_generic_wrapper(call):
+        if is_generic_wrapper(chosen):
             # Objects may be a contract that all the callees share, but code is each one's own.
             return [value for value in values if type(value) in (Instance, External)]
         if is_external and call.site.arguments:
             values += self._wrapped(call.unit, call.site.callee, call.site.arguments[0])
-        return values if is_external else self.tables.looked_up(call.unit, call.site, values)
+        if is_external or len(values) < 2:
+            return values
+        receivers = [
+            each.target.receiver if type(each.target) is Method else None for each in chosen
+        ]
+        return self.tables.looked_up(call.unit, call.site, receivers, values)
 
     def _wrapped(
         self, unit: Unit, wrapper: Expression | None, argument: Expression | None
@@ -167,7 +173,7 @@ class Results:
         values = list(values)
         if SELF in passed and type(invocation.target) is Method:
             values.append(invocation.target.receiver)
-        for name, argument in pairs(call, invocation, function):
+        for name, argument in pairs(call.site, call.chosen, invocation, function):
             if name in passed:
                 values += self._evaluate(call.unit, argument)
         return values
@@ -182,12 +188,12 @@ class Results:
         """Drop what came in through a parameter and went out again, unless this call gave it."""
         foreign: set[Value] = set()
         for name, inlet in function.intake.inlets.items() if function.intake else ():
-            held = (inlet.cell.inbox or inlet.cell).values if inlet.cell else ()
-            if held and form.Result not in map(type, function.definition.variables[name].values):
-                foreign.update(held)
+            assigned = function.definition.variables[name].values
+            if inlet.cell and form.Result not in map(type, assigned):
+                foreign.update(self._solver.peek(inlet.cell.inbox or inlet.cell))
         if foreign.isdisjoint(values):
             return values
-        for _, argument in pairs(call, invocation, function):
+        for _, argument in pairs(call.site, call.chosen, invocation, function):
             foreign.difference_update(self._evaluate(call.unit, argument))
         return [value for value in values if value not in foreign or _is_type(value)]
 

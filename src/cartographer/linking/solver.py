@@ -1,66 +1,53 @@
-"""Lazy, memoised evaluation to a fixed point.
+"""Lazy, memoised evaluation to a fixed point, in rounds whose work can be done in any order.
 
 A flow computes values for a cell. It first runs when the cell is read, and runs again whenever a
 cell that it read has grown. Cells only grow, and are bounded, so cycles in the code end.
+
+Within a round, all who read a cell see the same values: those that it had when the round began, or
+for a new cell those that its flows then give. Everything else is published when the round ends. So
+the order of the work never shows, although limits and the choice of overloads are not monotone.
+A flow must learn of other flows' work only by reading cells.
 """
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from cartographer.linking.limits import FEW
+from cartographer.linking.values import CallSite, Cell, Compute, Flow
 
-from cartographer.linking.values import Cell, Compute, External, Instance
-
-# A variable that is given more kinds of object than this is generic plumbing. It takes nothing
-# further, which would add only time and false edges. Tables of functions and classes are the point
-# of a registry, so they may be far longer.
-_MOST_OBJECTS = 12
-MOST_VALUES = 256
-_OBJECTS = {Instance, External}
-# Work is counted in values moved. Most code needs a few for each call site. Where everything flows
-# everywhere, as in a computer algebra system, cells stop growing early once the allowance is spent.
-_BASE_WORK, _WORK_PER_SITE = 1_000_000, 8
-_MOST_VALUES_WHEN_SPENT = 4
-# Flows nested deeper than this wait in the queue, which keeps the stack shallow.
+# New cells are computed inside one another only this deep, which keeps Python's stack shallow.
 _DEEPEST = 24
 
 _Answer = TypeVar("_Answer")
 
 
-class _Flow(Struct, eq=False):
-    cell: Cell
-    compute: Compute
-    arguments: tuple[Any, ...]
-    queued: bool = False
-    dependent: bool = False  # It has read a cell that may still grow.
+class _TooDeepError(Exception):
+    """Unwinds Python's stack. The cells that were being computed are then begun again."""
 
 
 class Solver:
-    def __init__(self, sites: int) -> None:
-        self._allowance = _BASE_WORK + _WORK_PER_SITE * sites
-        self._queue: deque[_Flow] = deque()
-        self._running: _Flow | None = None
-        self._depth = 0
+    def __init__(self, admitted: Callable[[Cell, Sequence[Any]], Sequence[Any]]) -> None:
+        """`admitted` tells for which of its new values a cell has room."""
+        self._admitted = admitted
+        # These three wait for the round to end.
+        self._arrivals: dict[Cell, list[Any]] = {}
+        self._fed: list[Flow] = []
+        self._work: list[Cell | Flow] = []
         self._copied: set[tuple[Cell, Cell]] = set()
+        self._running: Flow | None = None
+        self._begun: list[tuple[Cell, list[Flow]]] = []  # New cells, each read by the one before.
+        self._deepest = 0
+        self._met_cycle = False
 
-    def cell(self, *flow: Any) -> Cell:
-        """A cell that holds only what a function, given with its arguments, computes."""
-        return Cell(pending=[flow], sealed=True)
+    def cell(self, compute: Compute, *arguments: Any) -> Cell:
+        """A cell that holds only what a function computes."""
+        return Cell(pending=[Flow(compute, arguments)], sealed=True)
 
-    def feed(self, cell: Cell, *flow: Any) -> None:
-        """Assign to a cell whatever a function, given with its arguments, computes."""
+    def feed(self, cell: Cell, compute: Compute, *arguments: Any) -> None:
+        """Assign to a cell whatever a function computes."""
         cell = cell.inbox or cell
-        if cell.sealed or cell.final:
-            return
-        if cell.pending is None:
-            self._queue.append(_Flow(cell, flow[0], flow[1:], True))
-        else:
-            cell.pending.append(flow)
-
-    def start(self, cell: Cell, compute: Compute) -> None:
-        """Run a sealed cell's one flow at once. The flow takes the cell as its argument."""
-        self._run(_Flow(cell, compute, (cell,)))
+        if not cell.sealed and not cell.final:
+            self._fed.append(Flow(compute, arguments, cell))
 
     def copy(self, source: Cell, target: Cell) -> None:
         is_idle = source is target or target.final or (source.final and not source.values)
@@ -68,84 +55,132 @@ class Solver:
             self._copied.add((source, target))
             self.feed(target, self.read, source)
 
+    def run(self, act: Callable[..., None], *arguments: Any) -> None:
+        """Have a function run for its effects, and again whenever what it read has grown."""
+        self._work.append(Flow(act, arguments))
+
+    def demand(self, cell: Cell) -> None:
+        """Have a cell's flows run for their effects, even if nothing reads it."""
+        if cell.pending is not None:
+            self._work.append(cell)
+
     def read(self, cell: Cell) -> tuple[Any, ...]:
         if cell.pending is not None:
-            self.demand(cell)
+            self._begin(cell)
         if not cell.final and (running := self._running) is not None:
             running.dependent = True
+            if cell.unpublished:
+                self._met_cycle = True
             if cell.readers is None:
                 cell.readers = [running]
-            else:
+            elif cell.readers[-1] is not running:
                 cell.readers.append(running)
         return cell.values
 
-    def demand(self, cell: Cell) -> None:
-        """Run a cell's flows for their effects, without depending on its values."""
-        pending, cell.pending = cell.pending, None
-        for waiting in pending or ():
-            self._run(_Flow(cell, waiting[0], waiting[1:]))
-
-    def wake(self, cell: Cell) -> None:
-        """Queue the flows that have read a cell. Those that still need it will read it again."""
-        readers, cell.readers = cell.readers, None
-        for reader in readers or ():
-            if not reader.queued:
-                reader.queued = True
-                self._queue.append(reader)
-
-    def settle(self) -> None:
-        queue = self._queue
-        while queue:
-            flow = queue.popleft()
-            flow.queued = False
-            self._run(flow)
+    def peek(self, cell: Cell) -> tuple[Any, ...]:
+        """Read a cell, without running again when it grows."""
+        if cell.pending is not None:
+            self._begin(cell)
+        if cell.unpublished:
+            self._met_cycle = True
+        return cell.values
 
     def answer(self, ask: Callable[..., _Answer], *arguments: Any) -> _Answer:
         """The final answer to a question that may read cells which nothing has needed yet."""
         answer = ask(*arguments)
-        while self._queue:
+        while self._work or self._fed or self._arrivals:
             self.settle()
             answer = ask(*arguments)
         return answer
 
-    def _run(self, flow: _Flow) -> None:
-        cell, outer, depth = flow.cell, self._running, self._depth
-        if cell.final:
+    def settle(self) -> None:
+        while self._work or self._fed or self._arrivals:
+            for task in self.next_round():
+                if type(task) is Flow:
+                    self._run(task)
+                else:
+                    self.peek(task)
+
+    def next_round(self) -> list[Cell | Flow]:
+        """Publish what the last round found, and return the work that follows from it."""
+        work, arrivals, fed = self._work, self._arrivals, self._fed
+        self._work, self._arrivals, self._fed = [], {}, []
+        for cell, values in arrivals.items():
+            cell.unpublished = False
+            if self._grow(cell, values) and cell.readers:
+                for reader in cell.readers:
+                    if not reader.queued:
+                        reader.queued = True
+                        work.append(reader)
+                cell.readers = None  # Those that still need it will read it again.
+        for flow in fed:
+            if flow.cell is not None and flow.cell.pending is not None:
+                flow.cell.pending.append(flow)
+            else:
+                work.append(flow)
+        return work
+
+    def _run(self, flow: Flow) -> None:
+        flow.queued, cell = False, flow.cell
+        if cell is not None and cell.final:
             return
-        if depth == _DEEPEST:
-            flow.queued = True
-            self._queue.append(flow)
-            return
-        self._running, self._depth = flow, depth + 1
+        self._running = flow
         values = flow.compute(*flow.arguments)
-        self._running, self._depth = outer, depth
-        if values and not cell.final:
-            self._grow(cell, values)
-        if cell.sealed and not flow.dependent:
-            cell.final, cell.readers = True, None
+        self._running = None
+        if cell is not None and (values or type(cell) is CallSite):
+            self._arrivals.setdefault(cell, []).extend(values or ())
 
-    def _grow(self, cell: Cell, values: Sequence[Any]) -> None:
-        self._allowance -= len(values)
-        held = cell.values
-        if len(values) == 1:
-            merged = held if values[0] in held else held + tuple(values)
-        else:
-            merged = tuple(dict.fromkeys((*held, *values) if held else values))
-        if len(merged) == len(held):
+    def _begin(self, cell: Cell) -> None:
+        """Compute a cell that is read for the first time, and the new cells that it reads."""
+        begun, flows = self._begun, cell.pending
+        cell.pending = None
+        if not flows:
             return
-        most = MOST_VALUES if self._allowance > 0 else _MOST_VALUES_WHEN_SPENT
-        is_small = len(merged) <= _MOST_OBJECTS and len(merged) <= most
-        cell.values = merged if is_small else _without_excess(merged)[: max(most, len(held))]
-        cell.final = len(cell.values) < len(merged)
-        if cell.readers and len(cell.values) > len(held):
-            self.wake(cell)
+        cell.unpublished = True
+        begun.append((cell, flows))
+        if len(begun) > 1:
+            if len(begun) > self._deepest:
+                raise _TooDeepError
+            self._compute(cell, flows)
+            return
+        running = self._running
+        while begun:
+            self._deepest = len(begun) + _DEEPEST
+            try:
+                self._compute(*begun[-1])
+            except _TooDeepError:
+                continue
+        self._running = running
 
+    def _compute(self, cell: Cell, flows: list[Flow]) -> None:
+        """Its values show at once, unless they may depend on where a cycle was entered."""
+        running, met_cycle = self._running, self._met_cycle
+        self._met_cycle = False
+        values: list[Any] = []
+        for flow in flows:
+            flow.cell, self._running = cell, flow
+            values += flow.compute(*flow.arguments) or ()
+        if self._met_cycle:
+            self._arrivals[cell] = values
+        else:
+            cell.unpublished = False
+            if len(values) > 1:
+                self._grow(cell, values)
+            else:
+                cell.values = tuple(values)
+            if cell.sealed and not flow.dependent:
+                cell.final = True
+        self._begun.pop()
+        self._running, self._met_cycle = running, met_cycle
 
-def is_plumbing(values: Sequence[Any]) -> bool:
-    """Whether there are so many kinds of object that these are only a sample of them."""
-    return sum(type(each) in _OBJECTS for each in values) >= _MOST_OBJECTS
-
-
-def _without_excess(values: tuple[Any, ...]) -> tuple[Any, ...]:
-    room = _MOST_OBJECTS
-    return tuple([each for each in values if type(each) not in _OBJECTS or (room := room - 1) >= 0])
+    def _grow(self, cell: Cell, arrivals: list[Any]) -> bool:
+        """Add one round's values to a cell, and tell whether that changed it."""
+        held = cell.values
+        if type(cell) is CallSite:
+            cell.values = tuple(arrivals)
+            return cell.values != held and set(arrivals) != set(held)
+        merged = tuple(dict.fromkeys((*held, *arrivals) if held else arrivals))
+        if len(merged) > FEW and len(merged) > len(held):
+            merged = (*held, *self._admitted(cell, merged[len(held) :]))
+        cell.values = merged
+        return len(merged) > len(held)

@@ -18,14 +18,16 @@ class Tables:
         if literal.keys and all(type(key) is form.Text for key in literal.keys):
             self._literals[instance] = unit, literal
 
-    def looked_up(self, unit: Unit, site: Site, values: Sequence[Value]) -> Sequence[Value]:
+    def looked_up(
+        self, unit: Unit, site: Site, owners: Sequence[Value | None], values: Sequence[Value]
+    ) -> Sequence[Value]:
         """Of the values that a container's method returns, those that its literal key allows."""
         key = site.arguments[0] if site.arguments and len(values) > 1 else None
-        if type(key) is not form.Text or type(site.callee) is not form.Attribute:
+        if type(key) is not form.Text:
             return values
         allowed: set[Value] = set()
         others: set[Value] = set()
-        for owner in self._evaluate(unit, site.callee.of):
+        for owner in owners:
             if owner not in self._literals:
                 return values
             home, literal = self._literals[owner]

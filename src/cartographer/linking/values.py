@@ -12,13 +12,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias, final
+from enum import IntEnum
+from typing import Any, ClassVar, TypeAlias, final
 
 from msgspec import Struct
 
 from cartographer.frameworks import rules
 from cartographer.records.expressions import Alias, Expression, TypeParameter
 from cartographer.records.facts import Class, Facts, Function, Namespace, Site, Variable
+
+
+class Sort(IntEnum):
+    """A cell has separate room for each sort of value."""
+
+    CODE = 0  # A function, class or module.
+    OBJECT = 1  # Of one of the repository's classes.
+    CONTAINER = 2  # An object of one of the prelude's classes.
+    EXTERNAL = 3
+
+
+class _Code:
+    __slots__ = ()
+    sort: ClassVar[Sort] = Sort.CODE
 
 
 class _Entity(Struct, eq=False):
@@ -53,14 +68,25 @@ class Cell(_Entity):
     """A growing set of values. Its flows do not run until something reads it."""
 
     values: tuple[Any, ...] = ()
-    # Flows that have not run, as (function, *arguments). None once the cell has been read.
-    pending: list[tuple[Any, ...]] | None = []
-    readers: list[Any] | None = None  # The flows to run again when it next grows.
+    pending: list[Flow] | None = []  # The flows that have not run. None once it has been read.
+    readers: list[Flow] | None = None  # The flows to run again when it next grows.
     # For a cell with a declared type: where assigned values wait to be checked against it.
     inbox: Cell | None = None
     sealed: bool = False  # It has one flow, and nothing else can be assigned to it.
     final: bool = False  # It cannot grow, so it need not remember its readers.
+    unpublished: bool = False  # It is being computed, or its first values wait for the next round.
     closed: bool = False  # It holds a declared type that says all there is to know.
+
+
+@final
+class Flow(_Entity):
+    """A function that computes values for a cell, with its arguments."""
+
+    compute: Compute
+    arguments: tuple[Any, ...]
+    cell: Cell | None = None  # None until it runs, and for one that has only effects.
+    queued: bool = False
+    dependent: bool = False  # It has read a cell that may still grow.
 
 
 class WrittenType(_Entity):
@@ -84,7 +110,7 @@ class Slot:
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class ModuleValue:
+class ModuleValue(_Code):
     """A file's top level, or a namespace that may span many files."""
 
     key: str
@@ -103,7 +129,7 @@ class Base(_Entity):
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class ClassValue:
+class ClassValue(_Code):
     unit: Unit
     index: int
     definition: Class
@@ -131,7 +157,7 @@ class ClassValue:
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class Subclass:
+class Subclass(_Code):
     """A class, or any class below it."""
 
     cls: ClassValue
@@ -148,11 +174,15 @@ class Instance:
     views: dict[ClassValue, Bindings] = field(default_factory=dict)
     results: dict[str, Cell] = field(default_factory=dict)  # Of the prelude's operators.
     members: dict[str, Cell] = field(default_factory=dict)
+    sort: Sort = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.sort = Sort.CONTAINER if self.cls.unit.prelude else Sort.OBJECT
 
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class FunctionValue:
+class FunctionValue(_Code):
     unit: Unit
     index: int
     definition: Function
@@ -180,7 +210,7 @@ class Inlet(_Entity):
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class Method:
+class Method(_Code):
     """A function together with the object or class that it was taken from."""
 
     function: FunctionValue
@@ -192,7 +222,7 @@ class Method:
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class FunctionType:
+class FunctionType(_Code):
     """Some function with a declared signature."""
 
     parameters: tuple[Cell, ...]
@@ -204,6 +234,7 @@ class FunctionType:
 class External:
     """Something from beyond the repository. It keeps its name only while the name may matter."""
 
+    sort: ClassVar[Sort] = Sort.EXTERNAL
     name: str
     watched: bool = False  # The name may grow into one that a framework's data describes.
     children: dict[str, External] = field(default_factory=dict)
@@ -212,14 +243,14 @@ class External:
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class AliasValue:
+class AliasValue(_Code):
     unit: Unit
     alias: Alias
 
 
 @final
 @dataclass(slots=True, eq=False, repr=False)
-class TypeVariable:
+class TypeVariable(_Code):
     unit: Unit
     parameter: TypeParameter
 
@@ -244,14 +275,17 @@ class Invocation(_Entity):
 
 
 class CallSite(Cell, kw_only=True):
-    """It holds no values. A flow that reads it runs again when the site's choice changes."""
+    """Its values are the invocations that it runs. A new choice replaces the earlier one."""
 
     unit: Unit
     index: int
     site: Site
-    chosen: tuple[Invocation, ...] = ()
     bindings: dict[Invocation, Bindings] | None = None  # Of the invocations that are generic.
     result: Cell | None = None
+
+    @property
+    def chosen(self) -> tuple[Invocation, ...]:
+        return self.values
 
 
 Value: TypeAlias = (
@@ -277,6 +311,11 @@ def function_of(value: Value) -> FunctionValue | None:
     if type(value) is Method:
         return value.function
     return value if type(value) is FunctionValue else None
+
+
+def place_of(definition: ClassValue | FunctionValue) -> tuple[str, int]:
+    """A key to sort by, since the order of a cell's values means nothing."""
+    return definition.unit.path, definition.index
 
 
 def is_standard(value: Value) -> bool:

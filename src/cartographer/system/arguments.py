@@ -108,7 +108,7 @@ class Arguments:
     def _is_direct(self, call: Call, function: FunctionValue) -> bool:
         """Recursion, and a wrapper that runs many functions, would only mix up the arguments."""
         resolved = call.unit.calls[call.number]
-        is_shared = resolved is not None and is_generic_wrapper(resolved)
+        is_shared = resolved is not None and is_generic_wrapper(resolved.chosen)
         return not is_shared and not self._holds(function, call)
 
     def _may_receive(self, invocation: Invocation, receiver: ClassValue) -> bool:

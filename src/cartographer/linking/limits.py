@@ -1,0 +1,90 @@
+"""How much a cell can hold.
+
+Which of a round's values came first means nothing, so a cell takes all those of one sort, or none.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import inf
+from operator import attrgetter
+
+from cartographer.linking.names import Names
+from cartographer.linking.values import Cell, ClassValue, Instance, Sort, Value, place_of
+
+# A cell with so many objects of any sort is generic plumbing. More would add time and false edges.
+FULL = 12
+# Containers and externals stop at this many, which leaves room for the repository's objects.
+FEW = 4
+# What one round may fill a cell to. A list of plug-ins brings many objects at once, and a table
+# of functions or classes is the point of a registry.
+_ROOM = {Sort.CODE: 256, Sort.OBJECT: 32, Sort.CONTAINER: FULL, Sort.EXTERNAL: FULL}
+_MOST_TYPES = 256
+_NEARLY_ALL = 0.75
+
+_sort = attrgetter("sort")
+
+
+class Limits:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+
+    def admitted(self, cell: Cell, arrivals: Sequence[Value]) -> Sequence[Value]:
+        """The new values for which a cell has room. If it has too many, it is made final."""
+        held, new = [*map(_sort, cell.values)], [*map(_sort, arrivals)]
+        if cell.inbox is not None and len(held) + len(new) <= _MOST_TYPES:
+            return arrivals  # A declared type is kept whole. What is assigned has met its limits.
+        if Sort.OBJECT in new and (held + new).count(Sort.OBJECT) >= FULL:
+            arrivals = self._widened(cell.values, arrivals)
+            new = [*map(_sort, arrivals)]
+        total = held + new
+        cell.final = len(total) - total.count(Sort.CODE) >= FULL
+        for sort in set(new):
+            is_minor = sort is Sort.CONTAINER or sort is Sort.EXTERNAL
+            has_enough = is_minor and held.count(sort) >= FEW
+            if has_enough or total.count(sort) > _room(cell, sort, arrivals):
+                arrivals = [each for each in arrivals if each.sort is not sort]
+                cell.final |= not is_minor
+        return arrivals
+
+    def _widened(self, held: Sequence[Value], arrivals: Sequence[Value]) -> Sequence[Value]:
+        """If nearly all objects are of one family, let their nearest common class stand for it."""
+        objects = [v for v in (*held, *arrivals) if type(v) is Instance and v.sort is Sort.OBJECT]
+        families: dict[ClassValue, list[Instance]] = defaultdict(list)
+        for each in objects:
+            families[self._ancestry(each.cls)[-1]].append(each)
+        family = max(families.values(), key=len)
+        if len(family) < _NEARLY_ALL * len(objects):
+            return arrivals
+        shared = set.intersection(*[set(self._ancestry(each.cls)) for each in family])
+        wider: dict[Value, Value] = dict.fromkeys(family, max(shared, key=self._depth).instance)
+        widened = dict.fromkeys(map(wider.get, arrivals, arrivals))
+        return [each for each in widened if each not in held]
+
+    def _ancestry(self, cls: ClassValue) -> Sequence[ClassValue]:
+        """The classes through which a call can reach this one's methods, the farthest last."""
+        if not self._names.layout.virtual_methods:
+            return (cls,)
+        return [each for each in self._names.lineage(cls) if not each.unit.prelude]
+
+    def _depth(self, cls: ClassValue) -> tuple[int, tuple[str, int]]:
+        return len(self._names.lineage(cls)), place_of(cls)
+
+
+def _room(cell: Cell, sort: Sort, arrivals: Sequence[Value]) -> float:
+    if sort is Sort.CODE and cell.sealed:
+        return inf  # It only passes on what variables and classes hold.
+    if sort is Sort.OBJECT and all(_is_type(each) for each in arrivals if each.sort is sort):
+        return _MOST_TYPES
+    return _ROOM[sort]
+
+
+def _is_type(value: Value) -> bool:
+    """Whether a value is one of the repository's classes, as a declaration names it."""
+    return type(value) is Instance and value is value.cls.instance
+
+
+def is_plumbing(values: Sequence[Value]) -> bool:
+    """Whether there are so many kinds of object that these may be only some of them."""
+    sorts = [*map(_sort, values)]
+    minor = sorts.count(Sort.CONTAINER) + sorts.count(Sort.EXTERNAL)
+    return minor >= FEW or minor + sorts.count(Sort.OBJECT) >= FULL

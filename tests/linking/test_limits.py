@@ -1,0 +1,71 @@
+"""What is still linked where a variable is given more objects than a cell can hold."""
+
+
+def lines(template, count):
+    return "".join(template.replace("#", str(number)) + "\n" for number in range(count))
+
+
+def unrelated(count):
+    return "--- a.py\n" + lines("class C#:\n    def run(self): ...", count)
+
+
+def test_a_list_of_plug_ins_is_kept_whole(linked):
+    listed = ", ".join(f"C{number}()" for number in range(30))
+    index = linked(unrelated(30) + f"def main():\n    for each in [{listed}]: each.run()\n")
+    assert {f"C{number}.run" for number in range(30)} <= index.called("main")
+
+
+def test_too_many_objects_at_once_give_no_arbitrary_sample(linked):
+    index = linked(unrelated(40) + "def use(it): it.run()\n" + lines("use(C#())", 40))
+    assert index.called("use") == set()
+
+
+def test_a_large_family_stands_for_its_nearest_common_class(linked):
+    index = linked(
+        "--- a.py\nclass Node: ...\nclass Tag(Node): ...\n"
+        + "class Text(Node):\n    def run(self): ...\n"
+        + lines("class C#(Tag):\n    def run(self): ...", 50)
+        + "def use(it): it.run()\n"
+        + lines("use(C#())", 50)
+    )
+    assert index.called("use") == {f"C{number}.run" for number in range(50)}
+
+
+def test_lists_do_not_crowd_out_an_object(linked):
+    index = linked(unrelated(1) + "def use(it): it.run()\n" + lines("use([#])", 40) + "use(C0())")
+    assert index.called("use") == {"C0.run"}
+
+
+def test_a_declared_union_is_kept_whole(linked):
+    union = ", ".join(f"C{number}" for number in range(40))
+    index = linked(unrelated(40) + f"def use(it: Union[{union}]):\n    same = it\n    same.run()\n")
+    assert len(index.called("use")) == 40
+
+
+def test_a_method_with_too_many_overrides_is_still_called(linked):
+    index = linked(
+        "--- a.py\nclass Rule:\n    def run(self): ...\ndef use(rule: Rule): rule.run()\n"
+        + lines("class C#(Rule):\n    def run(self): ...", 300)
+    )
+    assert index.called("use") == {"Rule.run"}
+
+
+def test_every_row_of_a_long_table_is_kept(linked):
+    index = linked(
+        "--- a.py\n"
+        + lines("def load#(): ...\ndef save#(): ...", 40)
+        + "ROWS = [\n"
+        + lines("(load#, save#),", 40)
+        + "]\ndef main():\n    for load, _ in ROWS: load()\n"
+    )
+    assert index.called("main") == {f"load{number}" for number in range(40)}
+
+
+def test_subclasses_of_a_bare_container_do_not_share_their_items(linked):
+    index = linked(
+        unrelated(2)
+        + "class Left(list): ...\nclass Right(list): ...\n"
+        + "left, right = Left(), Right()\nleft.append(C0())\nright.append(C1())\n"
+        + "def main():\n    for each in left: each.run()\n"
+    )
+    assert index.called("main") == {"C0.run"}
