@@ -136,6 +136,12 @@ def test_a_released_library_among_static_files_is_vendored(tmp_path):
     assert (roles["static/a.js"], roles["static/b.js"]) == ("vendored", "source")
 
 
+def test_a_released_bundle_is_vendored_wherever_it_lies(tmp_path):
+    banner = "/*! Slider v1.2.3 */\n"
+    roles = roles_of(tmp_path, f"--- api/a.standalone.js\n{banner}--- slider.js\n{banner}")
+    assert (roles["api/a.standalone.js"], roles["slider.js"]) == ("vendored", "source")
+
+
 def test_attributes_grant_and_deny_roles(tmp_path):
     attributes = "api/** linguist-generated=true\nthird_party/** -linguist-vendored"
     roles = roles_of(

@@ -13,7 +13,9 @@ _STATEMENT_MARKS = (b";", b"{", b"(")
 # Minified code has one of those marks every few characters. Embedded data and prose do not.
 _CHARACTERS_PER_MARK = 50
 
-_STATIC_SCRIPT = re.compile(r"(?:^|/)(?:static|assets|public|www|wwwroot)/.*\.js$")
+_SERVED_SCRIPT = re.compile(
+    r"(?:^|/)(?:static|assets|public|www|wwwroot)/.*\.js$|[.-](?:bundle|standalone|umd)\.js$"
+)
 _RELEASE_BANNER = re.compile(
     rb"\s*/\*(?=!|.{0,500}(?i:licen[cs]e)).{0,300}?\bv?\d+\.\d+\.\d+", re.DOTALL
 )
@@ -70,8 +72,8 @@ def is_generated(content: bytes) -> bool:
 
 
 def is_copied_library(path: str, content: bytes) -> bool:
-    """Whether this is another project's release, kept among a web site's static files."""
-    return bool(_STATIC_SCRIPT.search(path) and _RELEASE_BANNER.match(content[:HEAD_BYTES]))
+    """Whether this is another project's release, kept among static files or named as a bundle."""
+    return bool(_SERVED_SCRIPT.search(path) and _RELEASE_BANNER.match(content[:HEAD_BYTES]))
 
 
 def is_minified(path: str, content: bytes) -> bool:
