@@ -1,15 +1,19 @@
 """An edit links again only what it must, and every answer is that of a cold run."""
 
 import random
+import re
 import sys
+from functools import partial
 
 import pytest
 
 import cartographer
+from cartographer import frameworks, languages
 from cartographer.indexing import graphs, linking
 from cartographer.mcp import LiveIndex
 from cartographer.workers import pool
 from tests.running import commit, is_running, run, wait_until
+from tests.support import write_repo
 
 SHOP = '''
 --- requirements.txt
@@ -97,14 +101,14 @@ export function order() {
 @pytest.fixture
 def relinked(monkeypatch):
     """The languages that are linked in this process."""
-    languages, link = [], linking.link_dialect
+    linked, link = [], linking.link_dialect
 
     def spy(inputs):
-        languages.append(inputs.files[0].language)
+        linked.append(inputs.files[0].language)
         return link(inputs)
 
     monkeypatch.setattr(linking, "link_dialect", spy)
-    return languages
+    return linked
 
 
 def rewrite(file, old, new):
@@ -149,6 +153,44 @@ def test_only_a_dialect_whose_code_changed_is_linked_again(
 
     assert relinked == expected
     assert edited == cartographer.map_repo(root, cache=False)
+
+
+FOLDERS = sorted({row.folder for row in languages.TABLE.values()})
+MAY_HOLD_A_LONG_STRING = re.compile(r"\"\"\"|'''|`|<<|[#@]\"|\\\n")
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_what_any_rule_has_found_moves_with_its_lines(tmp_path, relinked, folder):
+    examples = [each for framework in frameworks.built_in(folder) for each in framework.example]
+    for number, example in enumerate(examples):
+        write_repo(tmp_path / f"app{number}", example.files)
+    chance = random.Random(0)
+    index = partial(cartographer.index_repo, tmp_path, jobs=1, complete=True)
+    files = index().files
+    for path in (tmp_path / file.path for file in files if file.language in languages.TABLE):
+        if not MAY_HOLD_A_LONG_STRING.search(text := path.read_text()):
+            path.write_text(re.sub("(?<=[\n;{}])\n", lambda _: "\n" * chance.randint(1, 3), text))
+    relinked.clear()
+
+    moved = index()._graph
+
+    assert relinked == []
+    assert moved == index(cache=False)._graph
+
+
+def test_a_setting_from_a_yaml_file_is_followed(repo):
+    root = repo("""
+        --- pom.xml
+        <project><artifactId>shop</artifactId></project>
+        --- src/main/resources/application.yml
+        base: /old
+        --- src/main/java/Orders.java
+        import org.springframework.web.bind.annotation.*;
+        @RestController class Orders { @GetMapping("${base}") void list() {} }
+    """)
+    assert [route.path for route in cartographer.map_repo(root).routes] == ["/old"]
+    rewrite(root / "src/main/resources/application.yml", "old", "new")
+    assert [route.path for route in cartographer.map_repo(root).routes] == ["/new"]
 
 
 def test_a_new_file_leaves_the_other_dialects_alone(repo, relinked):

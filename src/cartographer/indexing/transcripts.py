@@ -8,7 +8,7 @@ from functools import partial
 from inspect import isfunction
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from cartographer.records.layout import Layout
 from cartographer.storage import key_of
@@ -23,7 +23,10 @@ class Transcript(Struct, frozen=True, array_like=True):
     digest: bytes  # Of the answers, and of the layout's attributes.
 
     def agrees_with(self, layout: Layout) -> bool:
-        answers = [getattr(layout, name)(*arguments) for name, *arguments in self.questions]
+        try:
+            answers = [getattr(layout, name)(*arguments) for name, *arguments in self.questions]
+        except Exception:  # Linking will meet the fault again, where it costs only one place.
+            return False
         return _digest(layout, answers) == self.digest
 
 
@@ -37,7 +40,8 @@ class Recorder:
             setattr(layout, name, partial(self._ask, getattr(layout, name), name))
 
     def transcript(self) -> Transcript:
-        return Transcript(list(self._answers), _digest(self._layout, list(self._answers.values())))
+        digest = _digest(self._layout, list(self._answers.values()))
+        return Transcript(_plain(list(self._answers)), digest)
 
     def _ask(self, method: Callable[..., object], *question: Any) -> object:
         if question not in self._answers:
@@ -46,4 +50,9 @@ class Recorder:
 
 
 def _digest(layout: Layout, answers: Sequence[object]) -> bytes:
-    return key_of([getattr(layout, name) for name in Layout.__annotations__], answers)
+    return key_of(_plain([[getattr(layout, name) for name in Layout.__annotations__], answers]))
+
+
+def _plain(value: object) -> Any:
+    """A text from a manifest may be of a subclass that knows its line, which cannot be encoded."""
+    return to_builtins(value, enc_hook=str)

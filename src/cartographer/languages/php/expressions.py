@@ -178,7 +178,7 @@ def foreach(walker: PhpWalker, node: Node) -> None:
     items = walker.visit(source)
     if target.type == "pair":
         # The key and the value must come from one array, so it is given a name.
-        name = f"$<{node.start_byte}>"
+        name = f"$<{len(walker.scopes.current.variables)}>"
         _declare(walker, name, items)
         items = walker.scopes.lookup(name)
         key, target = target.named_children[0], target.named_children[-1]
