@@ -1,5 +1,7 @@
 """Cycles, depth and sheer number must neither hang nor crash the resolver."""
 
+from cartographer.linking.names import Names
+
 MANY = 1500
 
 
@@ -20,6 +22,38 @@ def test_cyclic_imports_aliases_and_bases_end(linked):
         grow(x)[0][0].go()
     """)
     assert index.called("A.go") == {"B.there"}
+
+
+def test_a_barrel_is_not_searched_anew_for_each_name(linked, monkeypatch):
+    count, steps, resolve = 200, [], Names.resolve
+    monkeypatch.setattr(Names, "resolve", lambda *given: steps.append(1) or resolve(*given))
+    parts = "".join(
+        f"--- p{n}/index.ts\nexport * from './own'\n--- p{n}/own.ts\nexport function f{n}() {{}}\n"
+        for n in range(count)
+    )
+    barrel = "".join(f"export * from './p{n}'\n" for n in range(count))
+    uses = "".join(f"import {{ f{n} }} from './all'; f{n}()\n" for n in range(count))
+    index = linked(f"{parts}--- all.ts\n{barrel}--- use.ts\n{uses}")
+    assert len(index.called("use.ts::<module>")) == count
+    assert count < len(steps) < 30 * count
+
+
+def test_a_cycle_of_reexports_gives_every_module_the_name(linked):
+    index = linked("""
+        --- a.ts
+        export * from './b'
+        export * from './c'
+        --- b.ts
+        export * from './a'
+        --- c.ts
+        export function found() {}
+        --- use.ts
+        import { found as first } from './a'
+        import { found as second } from './b'
+        function one() { first() }
+        function two() { second() }
+    """)
+    assert index.called("one") == index.called("two") == {"found"}
 
 
 def test_long_chains_keep_their_calls(linked):

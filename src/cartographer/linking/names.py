@@ -6,6 +6,7 @@ from cartographer.frameworks.rules import Rule
 from cartographer.linking.definitions import Definitions
 from cartographer.linking.externals import Externals
 from cartographer.linking.namesakes import Includes, Namesakes
+from cartographer.linking.reexports import Reexports
 from cartographer.linking.values import (
     AliasValue,
     Base,
@@ -39,6 +40,7 @@ class Names:
         self._prelude = prelude
         self._depth = 0
         self._includes = Includes(units, self.locate)
+        self._reexports = Reexports(self.resolve)
         self._namesakes: dict[tuple[Slot, bool], Namesakes] = {}
         # The extensions of types from outside, by an instance of the type.
         self.extended: dict[External, list[ClassValue]] = {}
@@ -173,17 +175,16 @@ class Names:
         if name not in module.meanings and self._depth < LONGEST_CHAIN:
             module.meanings[name] = ()
             self._depth += 1
-            for unit, scope in module.parts:
-                module.meanings[name] = self._exported(unit, scope, name)
+            module.meanings[name] = self._exported(module, name)
             self._depth -= 1
         return module.meanings.get(name, ())
 
-    def _exported(self, unit: Unit, scope: Namespace, name: str) -> tuple[Meaning, ...]:
-        if name in scope.variables:
-            return (self.definitions.slot(unit, scope.variables[name]),)
-        for reexport in scope.reexports:
-            for source in self.resolve(unit, reexport):
-                if found := self._through_wildcard(unit, source, name):
+    def _exported(self, module: ModuleValue, name: str) -> tuple[Meaning, ...]:
+        for unit, scope in module.parts:
+            if name in scope.variables:
+                return (self.definitions.slot(unit, scope.variables[name]),)
+            for home, source in self._reexports.offering(module, name) if scope.reexports else ():
+                if found := self._through_wildcard(home, source, name):
                     return found
         return ()
 

@@ -74,9 +74,8 @@ def _exports(resolver: Resolver, module: ModuleValue) -> Iterator[Start]:
 
 def _public_names(resolver: Resolver, module: ModuleValue) -> Iterator[tuple[Unit, str]]:
     """Each name that a module offers, with the file that offers it."""
-    for unit, _ in module.parts:
-        pending = [] if unit.guest else [part for part in module.parts if part[0] is unit]
-        visited = {scope for _, scope in pending}
+    for unit, own in module.parts:
+        pending, visited = [] if unit.guest else [(unit, own)], {own}
         while pending:
             home, scope = pending.pop()
             if scope.exported is not None:
