@@ -297,4 +297,39 @@ def test_a_type_among_many_gets_the_test_that_is_named_after_it(project):
         "--- tests/test_bfield.py\nfrom fields import BField\ndef test_b():\n    BField()\n"
     )
     repo.edit("fields.py", "'B'", "'b'")
-    assert [test.file for test in repo.diff().tests] == ["tests/test_bfield.py"]
+    assert repo.diff().tests[0].file == "tests/test_bfield.py"
+    explained = cartographer.index_repo(repo.root).explain("BField.parse")
+    assert [test.file for test in explained.tests] == ["tests/test_bfield.py"]
+
+
+@pytest.mark.parametrize(
+    ("fixture", "path", "test"),
+    [
+        (
+            "--- Card.vue\n<template><p>{{ 10 }}</p></template>\n"
+            "--- Card.spec.ts\nimport Card from './Card.vue'\nit('draws', () => mount(Card))\n",
+            "Card.vue",
+            "Card.spec.ts",
+        ),
+        (
+            "--- app/models/user.rb\nclass User\n  def age\n    10\n  end\nend\n"
+            "--- app/serializers/user.rb\nmodule Serializers\nend\n"
+            "--- spec/models/user_spec.rb\ndescribe 'users' do\n  it 'loads'\nend\n"
+            "--- spec/support/test_helper.rb\nUser.new.age\n",
+            "app/models/user.rb",
+            "spec/models/user_spec.rb",
+        ),
+        (
+            "--- shop/hooks.py\ndef limit_basket(form):\n    return form['max_items'] < 10\n"
+            "--- tests/test_basket.py\ndef test_full(page):\n    page.fill('max_items')\n"
+            "--- tests/test_basket_colours.py\ndef test_red(page):\n    page.open()\n",
+            "shop/hooks.py",
+            "tests/test_basket.py",
+        ),
+    ],
+    ids=["a component", "a mirrored path", "rare words"],
+)
+def test_a_test_that_calls_nothing_is_found_by_its_name_and_words(project, fixture, path, test):
+    repo = project(fixture)
+    repo.edit(path, "10", "20")
+    assert [each.file for each in repo.diff().tests] == [test]

@@ -10,7 +10,11 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _ENDING = re.compile(r"(?:ation|ion|ing|ed|er|or|ate|e|y|i|(?<![su])s)$")
 _LONGEST_ENDING = len("ation")
 _SHORTEST_STEM = 3
-_KIN = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
+_KIN = {
+    "cpp": "c",
+    "kotlin": "java",
+    **dict.fromkeys(("typescript", "vue", "svelte", "astro"), "javascript"),
+}
 
 
 @lru_cache(maxsize=1 << 14)

@@ -59,7 +59,7 @@ def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffDat
         former, current = _over(pipeline, old), _over(pipeline, new)
         before, after = former.index_with(current)
         base, head = _side(former, before, paths), _side(current, after, paths)
-        data = compare(outline, base, head, current.knowledge.tests, words)
+        data = compare(outline, base, head, words)
         # A commit's id looks like a key.
         return replace(current.redactor.record(data), base=sides.base, head=sides.head)
 

@@ -10,9 +10,10 @@ from cartographer.analysis.diff.breakage import Breakages
 from cartographer.analysis.diff.dependencies import dependency_changes, new_cycles
 from cartographer.analysis.diff.reach import Reach, hops
 from cartographer.analysis.diff.sides import Side
-from cartographer.analysis.diff.symbols import Edit, edited_symbols
+from cartographer.analysis.diff.symbols import Edit, edited_symbols, vocabulary
 from cartographer.analysis.diff.system import entity_changes, need_changes, setting_changes
 from cartographer.analysis.testing.finder import TestFinder
+from cartographer.analysis.testing.mentions import collect_mentions
 from cartographer.analysis.testing.suite import Suite
 from cartographer.records.answers import CoveringTest
 from cartographer.records.diff import ChangedSymbol, DiffData
@@ -22,9 +23,7 @@ from cartographer.wording import Wording
 _TESTS_IN_COMMAND = 5
 
 
-def compare(
-    outline: DiffData, base: Side, head: Side, finder: TestFinder, words: Wording
-) -> DiffData:
+def compare(outline: DiffData, base: Side, head: Side, words: Wording) -> DiffData:
     """Fills in an outline that has the two revisions and the changed files."""
     old, new = base.codebase, head.codebase
     paths = [each.file for each in outline.files]
@@ -37,6 +36,7 @@ def compare(
     others = reach.jobs_and_commands()
     # An application's journeys start at its routes and jobs. Finding them takes a whole map.
     has_journeys = any(r.way for r in routes) or any(each.kind == "job" for each in others)
+    finder = TestFinder(new, collect_mentions(new, vocabulary(edits)), words)
     tests = _tests(new, paths, every_edit, finder, words)
     suite = new.shared(Suite)
     functions = [s for s in present if s.kind not in ("module", *TYPES) and new.is_source(s)]
@@ -97,7 +97,7 @@ def _tests(
         else head.symbols.get(edit.symbol.owner or "", head.symbols_in[edit.symbol.file][0])
         for edit in own
     ]
-    ranked = finder.for_change(symbols, {word for edit in own for word in edit.words})
+    ranked = finder.for_change(symbols, vocabulary(own))
     order = {test.file: number for number, test in enumerate(ranked)}
     edited.sort(key=lambda test: order.get(test.file, len(order)))
     listed = {test.file for test in edited}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cartographer.analysis.codebase import grouped
 from cartographer.analysis.diff.sides import Side
+from cartographer.analysis.testing.mentions import identifiers
 from cartographer.records.diff import Change
 from cartographer.records.files import GUEST_ROLES
 from cartographer.records.graph import Symbol
@@ -46,12 +47,6 @@ class Edit(NamedTuple):
         assert version
         return version.symbol
 
-    @property
-    def words(self) -> set[str]:
-        """The tokens that it adds or removes."""
-        old, new = (version.words if version else Counter() for version in self)
-        return {*(old - new), *(new - old)}
-
 
 def edited_symbols(base: Side, head: Side, paths: Sequence[str]) -> list[Edit]:
     staying = set(base.codebase.tree.paths).intersection(head.codebase.tree.paths)
@@ -63,6 +58,12 @@ def edited_symbols(base: Side, head: Side, paths: Sequence[str]) -> list[Edit]:
     busy = {v.symbol.file for edit in edits if not _is_only_imports(edit) for v in edit if v}
     busy |= {version.symbol.file for version in (*removed, *added)}
     return [edit for edit in edits if not (_is_only_imports(edit) and edit.symbol.file in busy)]
+
+
+def vocabulary(edits: Iterable[Edit]) -> set[str]:
+    """The words of the edited symbols on either side, those in strings included."""
+    versions = (version for edit in edits for version in edit if version)
+    return set(identifiers(" ".join(token for version in versions for token in version.words)))
 
 
 def shape(name: str) -> str:

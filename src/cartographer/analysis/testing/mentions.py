@@ -6,7 +6,7 @@ and would still miss every call on a fixture or a mock whose type is unknown.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from string import punctuation
 
 from msgspec import Struct
@@ -40,14 +40,16 @@ _MOST_TIED = 3
 
 class TestMentions(Struct, frozen=True):
     files: tuple[str, ...]
-    # For each name of the source, how often each file has it. Files are indexes into `files`.
+    # For each name, how often each file has it. Files are indexes into `files`.
     by_name: dict[str, dict[int, int]]
     by_route: dict[int, dict[int, int]]  # The same for each index into the graph's endpoints.
 
 
-def collect_mentions(codebase: Codebase) -> TestMentions:
+def collect_mentions(codebase: Codebase, words: Iterable[str] = ()) -> TestMentions:
+    """`words` are looked for as well as the names of the source."""
     suite = codebase.shared(Suite)
     names = {spelling(symbol) for symbol in codebase.graph.symbols if symbol.kind != "module"}
+    names.update(words)
     routes = codebase.shared(RequestReader)
     mentions = TestMentions(tuple(suite.runnable), defaultdict(dict), defaultdict(dict))
     for number, test in enumerate(mentions.files):

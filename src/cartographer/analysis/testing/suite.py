@@ -4,8 +4,9 @@ import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
+from math import fsum, log
 from pathlib import PurePosixPath
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
@@ -26,9 +27,9 @@ from cartographer.records.layout import Package
 # The words that mark a file or a folder as tests in any language.
 _TEST_WORDS = word_set("test tests spec specs unittest")
 _TEST_MARK = re.compile(r"^(?:test_?|Test)|[._-]?(?:[Uu]nit)?(?:[Tt]ests?|[Ss]pecs?)$")
+_HELPERS = word_set("app base common fixtures helper helpers setup support util utils")
 # Where names mark the tests, they mark at least this share of a folder.
 _MARKED = 0.2
-# Code in these languages is tested by code in the other.
 # Files with these names stand for their folder.
 _FOLDER_NAMES = word_set("base index init lib main mod") | {""}
 
@@ -74,7 +75,7 @@ class Suite:
     def runnable(self) -> Mapping[str, str]:
         """The files that hold tests and not just their fixtures, each with its topic."""
         files = self.codebase.files
-        apart = [p for p in self.files if files[p].role == "test" and stem(p) != "conftest"]
+        apart = [p for p in self.files if files[p].role == "test" and not self._is_helper(p)]
         uses_marks = sum(bool(_TEST_MARK.search(stem(p))) for p in apart) > _MARKED * len(apart)
         marked = []
         for folder, paths in grouped(apart, folder_of).items():
@@ -86,6 +87,11 @@ class Suite:
             marked += paths if is_unmarked and not uses_marks else named
         inline = [path for path in self.files if files[path].role != "test"]
         return {path: _topic(path) for path in (marked or apart) + inline}
+
+    def _is_helper(self, path: str) -> bool:
+        if stem(path) == "conftest":
+            return True
+        return subject_of(path).strip("._-").lower() in _HELPERS and not self.holds_tests(path)
 
     def covering(self, path: str) -> list[str]:
         """The test files that import a file or are named after it, the closest first."""
@@ -113,6 +119,20 @@ class Suite:
             if holder := next(filter(self.holds_tests, islice(ranked, _MOST_FILES_OPENED)), ""):
                 return holder
         return next(iter(close), ranked[0] if ranked else "")
+
+    def importers(self, path: str) -> set[str]:
+        """The runnable tests that import a file."""
+        return self.runnable.keys() & self._importers(path)
+
+    def kept_by(self, folder: str) -> Sequence[str]:
+        """The tests in a folder, or in a folder of tests directly under it."""
+        return self._by_home.get(folder, ())
+
+    def share_spelt(self, test: str, names: str) -> float:
+        """How much of a test's name some names spell. Words that few tests have count most."""
+        weights = {w: log(1 + len(self.runnable) / self._titles_with[w]) for w in _title(test)}
+        spelt = _singulars(names).intersection(weights)
+        return fsum(weights[word] for word in spelt) / (fsum(weights.values()) or 1)
 
     def holds_tests(self, test: str) -> bool:
         return first_test(self.text(test)) is not None
@@ -185,18 +205,20 @@ class Suite:
         importers = self._importers(path)
         for importer in importers:
             if self.codebase.files[importer].role == "source":
-                tests = self.runnable.keys() & self._importers(importer)
-                scores |= dict.fromkeys(tests, _IMPORTS_AN_IMPORTER)
+                scores |= dict.fromkeys(self.importers(importer), _IMPORTS_AN_IMPORTER)
         scores |= dict.fromkeys(self.runnable.keys() & importers, _IMPORTS)
         home = next((f for f in folders_above(path) if f and f in self._by_home), "")
         for test in self._by_home[home] if home else ():
             scores[test] += _LIVES_BESIDE
         topic = _topic(path)
         for test in self._by_topic.get(topic, ()):
-            # The name alone is not enough where other files share it, or the test is kept by
-            # other source.
+            # The name alone is not enough where the path of another file of that name is as like
+            # the test's, or where the test is kept by other source.
             is_elsewhere = _home(test) in self.source_folders and not is_within(path, _home(test))
-            is_plain = test in scores or self._topic_counts[topic] == 1
+            rivals = (other for other in self._sources_by_topic[topic] if other != path)
+            is_plain = test in scores or all(
+                likeness(other, test) < likeness(path, test) for other in rivals
+            )
             if test in importers or (is_plain and not is_elsewhere):
                 scores[test] += _SAME_NAME
         if path in self.runnable:
@@ -212,16 +234,19 @@ class Suite:
 
     @cached_property
     def _by_home(self) -> Mapping[str, Sequence[str]]:
-        """The tests that each folder keeps, in itself or in a folder of tests directly under it."""
         return grouped(self.runnable, _home)
+
+    @cached_property
+    def _titles_with(self) -> Counter[str]:
+        return Counter(word for test in self.runnable for word in _title(test))
 
     @cached_property
     def source_folders(self) -> set[str]:
         return {folder_of(f.path) for f in self.codebase.graph.files if f.role == "source"}
 
     @cached_property
-    def _topic_counts(self) -> Counter[str]:
-        return Counter(_topic(f.path) for f in self.codebase.graph.files if f.role == "source")
+    def _sources_by_topic(self) -> Mapping[str, Sequence[str]]:
+        return grouped((f.path for f in self.codebase.graph.files if f.role == "source"), _topic)
 
 
 def subject_of(test: str) -> str:
@@ -255,13 +280,24 @@ def _filled(template: str, path: PurePosixPath) -> str:
     return _PLACEHOLDER.sub(lambda found: shlex.quote(values[found[0]]), template)
 
 
-def _topic(path: str) -> str:
-    """What a file's name says it is about: `parser` for `test_parser.py` and `parser/mod.rs`."""
+@lru_cache(maxsize=1 << 14)
+def _title(path: str) -> tuple[str, ...]:
+    """What a file's name says it is about: `parser` for `test_parsers.py` and `parser/mod.rs`."""
     for part in reversed([*folder_of(path).split("/"), stem(path)]):
-        topic = "".join(word for word in name_words(part) if word not in _TEST_WORDS)
-        if topic not in _FOLDER_NAMES:
-            return topic.removesuffix("s")
-    return ""
+        words = [word for word in name_words(part) if word not in _TEST_WORDS]
+        if "".join(words) not in _FOLDER_NAMES:
+            return tuple(word.removesuffix("s") for word in words)
+    return ()
+
+
+def _topic(path: str) -> str:
+    return "".join(_title(path))
+
+
+@lru_cache(maxsize=1)
+def _singulars(names: str) -> frozenset[str]:
+    """Each word, and each name as one word, since `CharField` is tested by `test_charfield`."""
+    return frozenset(word.removesuffix("s") for word in name_words(f"{names} {names.lower()}"))
 
 
 def _home(test: str) -> str:
