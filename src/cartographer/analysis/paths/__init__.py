@@ -1,7 +1,7 @@
 """How data travels, from a user's action or an entry point to where it comes to rest."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from cartographer.analysis.paths.actions import candidate_leads
 from cartographer.analysis.paths.description import describe_path
 from cartographer.analysis.paths.journeys import describe_origins
 from cartographer.analysis.paths.origins import Origin, find_origins
+from cartographer.analysis.paths.titles import title_of
 from cartographer.analysis.paths.trace import Trace
 from cartographer.analysis.paths.tracer import Tracer
 from cartographer.analysis.scoring import scorer
@@ -20,7 +21,7 @@ from cartographer.wording import Wording
 
 MAIN_PATHS = 3
 _MOST_PATHS = 12
-_MOST_TRACES = 40
+_SHORTLIST = 60
 # A path is like an earlier one if less than this share of its steps is new.
 _LEAST_NOVELTY = 0.25
 # For a place among the main paths, a score loses this much if a better path has all of its files.
@@ -57,7 +58,7 @@ def find_journeys(
     ranked = scorer("journeys").rank(
         describe_origins(codebase, ranking, tracer.hops.outlooks, origins)
     )
-    chosen = select(pinned, ranked, partial(trace_journey, codebase, tracer))
+    chosen = select(codebase, pinned, ranked, partial(trace_journey, codebase, tracer))
     return Journeys(chosen, list(ranked))
 
 
@@ -67,14 +68,20 @@ def trace_journey(codebase: Codebase, tracer: Tracer, origin: Origin) -> Trace:
 
 
 def select(
-    pinned: Sequence[Origin], ranked: Mapping[Origin, float], trace_from: Callable[[Origin], Trace]
+    codebase: Codebase,
+    pinned: Sequence[Origin],
+    ranked: Mapping[Origin, float],
+    trace_from: Callable[[Origin], Trace],
 ) -> list[tuple[Origin, Trace]]:
     chosen = {origin: trace_from(origin) for origin in pinned}
     shown = [{visit.symbol.id for visit in trace.visits} for trace in chosen.values()]
-    fresh = (each for each in _in_order(ranked) if not any(each.symbol.id in own for own in shown))
-    for origin in islice(fresh, _MOST_TRACES):
+    # One title stands for the twins of a route, as in an API's versions.
+    title = cache(partial(title_of, codebase, words=Wording()))
+    for origin in _in_order(ranked)[:_SHORTLIST]:
         # The way into a central file only makes up for a lack of main paths.
         if len(chosen) >= (MAIN_PATHS if origin.kind == "inside" else _MOST_PATHS):
+            continue
+        if any(origin.symbol.id in own for own in shown) or title(origin) in map(title, chosen):
             continue
         trace = trace_from(origin)
         steps = {visit.symbol.id for visit in trace.visits}

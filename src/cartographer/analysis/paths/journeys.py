@@ -8,12 +8,11 @@ from itertools import chain
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.edges import LIKELY
-from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.outlook import Outlooks
 from cartographer.analysis.paths.titles import resources
 from cartographer.analysis.paths.topics import Topics
-from cartographer.analysis.paths.wordlists import has_word, home_of, theme
+from cartographer.analysis.paths.wordlists import has_word, home_of, own_name, theme
 from cartographer.analysis.scoring import Features, lexicon, log_share
 
 # With this many routes a project is a server, and its programs only set it up.
@@ -55,24 +54,26 @@ def describe_origins(
 
 def _naming(origin: Origin, topics: Topics) -> Features:
     address = resources(origin.name) if origin.kind != "program" else []
-    # A function without a name is known by its address.
-    name = short_name(origin.symbol) if short_name(origin.symbol).isidentifier() else ""
+    name = own_name(origin.symbol)
     own = " ".join([name, *address[-1:]])
     subject = _telling(" ".join([name, *address, home_of(origin.symbol)]))
     entity = topics.entity(_telling(own) or subject) ** 2
-    is_named_to_create = has_word(own, "journeys.creating") and origin.method != "GET"
+    searches, works = has_word(own, "journeys.searching"), has_word(own, "journeys.working")
+    reads = searches or origin.method == "GET" or has_word(own, "journeys.reading")
+    is_named_to_create = has_word(own, "journeys.creating")
     is_named_to_edit = has_word(own, "journeys.editing") or has_word(own, "journeys.removing")
     edits = not is_named_to_create and (is_named_to_edit or origin.method in _EDITING_METHODS)
     posts_to_list = origin.method == "POST" and not edits and not origin.name.endswith("}")
+    creates = not reads and (is_named_to_create or posts_to_list)
     return {
         "home": origin.name == "/",
         "described": topics.described(subject),
         "housekeeping": topics.is_housekeeping(subject),
         "entity": entity,
-        "creates_entity": entity * (is_named_to_create or posts_to_list),
+        "creates_entity": entity * creates,
         "edits": edits,
-        "works": has_word(own, "journeys.working"),
-        "searches": has_word(own, "journeys.searching"),
+        "works": works,
+        "searches": searches,
         "long_name": log_share(len(_telling(own)), 4),
         "long_address": log_share(len(address), 4),
     }

@@ -15,9 +15,11 @@ from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.wordlists import (
     has_word,
+    is_aside,
     is_page,
     is_slight,
     is_view_file,
+    own_name,
     receives_requests,
 )
 from cartographer.records.endpoints import RPC, Endpoint, label_of, shown
@@ -43,7 +45,7 @@ _MOST_FILES = 10
 _MOST_FUNCTIONS = 4
 _MOST_CALLBACKS = 8
 _CALLBACK_FILES = 30
-# A file whose top level serves more routes than this is a table of them.
+# Code that serves or names more routes than this is a table of them.
 _FEW_ROUTES = 2
 
 
@@ -102,13 +104,18 @@ def served_origins(codebase: Codebase) -> Iterator[Origin]:
 def _routers(codebase: Codebase, served: Collection[Endpoint]) -> set[str]:
     """Code that declares several routes. It stands in for handlers that have no name."""
     handlers = {each.symbol for each in served}
-    calls = (call for key in handlers for call in codebase.calls_from.get(key, ()))
-    mounting = {call.caller for call in calls if call.rule == "handed" and call.callee in handlers}
-    places = {(each.symbol, each.line) for each in served}
-    counts = Counter(key for key, _ in places if codebase.symbols[key].kind == "module")
+    lines = Counter(key for key, _ in {(each.symbol, each.line) for each in served})
     programs = {each.symbol for each in codebase.graph.starts if each.kind == "program"}
-    mains = {key for key in programs & handlers if codebase.symbols[key].kind != "module"}
-    return mounting | mains | {key for key, count in counts.items() if count > _FEW_ROUTES}
+    routers = set()
+    for key in handlers:
+        calls = codebase.calls_from.get(key, ())
+        named = (codebase.used_by[key] & handlers) - {call.callee for call in calls if call.label}
+        mounts = any(call.rule == "handed" and call.callee in handlers for call in calls)
+        is_module = codebase.symbols[key].kind == "module"
+        is_table = (lines[key] if is_module else len(named)) > _FEW_ROUTES
+        if mounts or is_table or (key in programs and not is_module):
+            routers.add(key)
+    return routers
 
 
 def _prominence(origin: Origin) -> tuple[bool, bool, int]:
@@ -149,8 +156,10 @@ def _callbacks(codebase: Codebase, ranking: Ranking) -> list[Symbol]:
     uncalled = (
         symbol
         for path in islice(ranking.files, _CALLBACK_FILES)
+        if not is_view_file(path)
         for symbol in codebase.symbols_in[path]
         if symbol.kind in ("function", "method") and symbol.id not in served
+        if own_name(symbol) and not is_aside(symbol)
         if all(call.rule == "handed" for call in codebase.calls_to.get(symbol.id, ()))
     )
     return nlargest(_MOST_CALLBACKS, uncalled, key=lambda each: ranking.symbols.get(each.id, 0))

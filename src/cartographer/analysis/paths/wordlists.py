@@ -29,6 +29,12 @@ def _singular(word: str) -> str:
     return word if word.endswith(("ss", "us", "is", "as")) else word.removesuffix("s")
 
 
+def own_name(symbol: Symbol) -> str:
+    """Its short name, unless it is anonymous or a file's top level."""
+    name = short_name(symbol)
+    return name if name.isidentifier() and symbol.kind != "module" else ""
+
+
 def home_of(symbol: Symbol) -> str:
     """The name of its owner, or else of its file."""
     return symbol.name.rpartition(".")[0] or stem(symbol.file)
