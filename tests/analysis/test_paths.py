@@ -372,7 +372,7 @@ def test_a_front_end_is_followed_from_a_page_and_not_into_its_widgets(repo):
         createRoot(document.body).render(<Router pages={[Orders]} />)
     """)
     path = cartographer.map_repo(folder).paths[0]
-    assert path.title == "Showing the page `src/pages/Orders.jsx`"
+    assert path.title == "Showing the page `Orders`"
     assert [step.symbol for step in path.steps] == ["Orders", "OrderList"]
 
 
