@@ -449,3 +449,17 @@ export const listOrders = () => fetch("/api/orders");
     index = cartographer.index_repo(root)
     assert {each.path: each.role for each in index.files}["web/sdk.gen.js"] == "generated"
     assert {each.name: each.uses for each in index.map().services} == {"web": ("api",), "api": ()}
+
+
+def test_an_application_with_no_server_needs_its_database(mapped):
+    onboarding = mapped("""
+        --- main.py
+        import sqlite3
+        def main():
+            db = sqlite3.connect("notes")
+            db.execute("CREATE TABLE notes (body text)")
+            db.execute("SELECT body FROM notes")
+        if __name__ == "__main__":
+            main()
+    """)
+    assert [(need.kind, need.optional) for need in onboarding.needs] == [("sqlite", False)]

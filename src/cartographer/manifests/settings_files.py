@@ -37,7 +37,9 @@ _OF_SETTINGS = re.compile(
     r"(?<![a-z])conf|settings|^(?:app|parameters)\.|\.(?:toml|ini|properties)"
 )
 # Deeper down, a file with so plain a name is usually some tool's.
-_OWN = re.compile(rf"(?:(?:[\w-]+/)?conf(?:igs?)?/)?(?:config|settings|default)\.{_FORMAT}")
+_OWN = re.compile(
+    rf"(?:(?:[\w-]+/)?conf(?:igs?)?/)?(?:(?:config|settings|default)\.{_FORMAT}|app\.ini)"
+)
 _PROPERTIES = re.compile(r"(?:application|bootstrap)(-[\w-]+)?\.(?:properties|ya?ml)")
 # How a value refers to a variable: in Spring, Compose, HOCON, ERB, and Symfony or Prisma.
 _PLACEHOLDER = re.compile(r"\$\{(?P<name>[A-Z][A-Z\d_]*)(?::(?P<default>[^${}]*))?\}")
@@ -54,13 +56,6 @@ _BUILD_PROPERTY = re.compile(r"@([\w.-]+)@")
 _BOILERPLATE = ("Logging", "AllowedHosts", "Serilog", "$schema")
 # Spares nearly every path the other patterns.
 _MAY_HOLD_SETTINGS = re.compile(rf"env|\.(?:{_FORMAT}|prisma)\b")
-_PARSERS: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(("yml", "yaml"), parse_yaml),
-    **dict.fromkeys(("ini", "cfg", "conf"), parse_ini),
-    "toml": tomli.loads,
-    "json": parse_json,
-    "properties": parse_properties,
-}
 _MOST_KEYS = 500
 _Read = Callable[[ManifestReader, str], Iterator[SettingUse]]
 
@@ -110,6 +105,21 @@ def _sample(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
     for key, value in islice(_flattened(table, "."), _MOST_KEYS):
         line = getattr(value, "line", 0) or line_naming(text, key.rpartition(".")[2])
         yield SettingUse(key, path, line, "example", sample=str(value))
+
+
+def _parse_loose_ini(text: str) -> Table:
+    """It may have keys before its first section."""
+    sections = parse_ini(f"[.]\n{text}")
+    return table_at(sections.pop(".")) | sections
+
+
+_PARSERS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("yml", "yaml"), parse_yaml),
+    **dict.fromkeys(("ini", "cfg", "conf"), _parse_loose_ini),
+    "toml": tomli.loads,
+    "json": parse_json,
+    "properties": parse_properties,
+}
 
 
 def _env_example(reader: ManifestReader, path: str) -> Iterator[SettingUse]:

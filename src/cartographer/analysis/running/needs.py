@@ -40,7 +40,8 @@ class Sign(NamedTuple):
 
 
 class Needs:
-    def __init__(self, codebase: Codebase, programs: Sequence[Program]) -> None:
+    def __init__(self, codebase: Codebase, programs: Sequence[Program], is_library: bool) -> None:
+        self._is_application = bool(programs or (codebase.graph.entities and not is_library))
         self._codebase, self._programs = codebase, programs
         self._configuration = codebase.shared(Configuration)
 
@@ -48,7 +49,7 @@ class Needs:
     def signs(self) -> Mapping[str, Sequence[Sign]]:
         """By kind, the strongest first. A library needs nothing, whatever it can talk to."""
         sources = (self._containers, self._clients, self._settings, self._databases_in_readme)
-        found = [sign for source in sources if self._programs for sign in source()]
+        found = [sign for source in sources if self._is_application for sign in source()]
         found.sort(key=lambda sign: (_STRONGEST_FIRST.index(sign.basis), sign.file.count("/")))
         return grouped(found, lambda sign: sign.kind)
 

@@ -10,7 +10,7 @@ from posixpath import basename, dirname
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.entries.programs import find_programs
-from cartographer.analysis.names import name_words, word_set
+from cartographer.analysis.names import family_of, name_words, word_set
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.running.homes import FOR_TESTS, Homes
 from cartographer.records.deployment import Deployment
@@ -25,8 +25,8 @@ _WORKING = word_set(
 # These run once, help in development, or are someone else's program in the project's image.
 _NO_SERVICE = word_set(
     "test tests ci lint playwright cypress migrate migration migrations prestart init setup "
-    "seed builder docs storybook devcontainer shell nginx caddy crond flower watch css assets "
-    "js vite webpack tailwind"
+    "seed builder docs storybook devcontainer shell nginx caddy crond sshd openssh syslogd flower "
+    "watch css assets js vite webpack tailwind"
 )
 # Their tasks run only in a process of their own.
 _JOB_FRAMEWORKS = word_set("celery rq dramatiq huey sidekiq resque")
@@ -85,14 +85,15 @@ class _Finder:
         entry = self._entry_in(home, deployment, works)
         package = self._homes.package_of(entry.symbol.file) if entry else home
         folder = package if is_within(package, home) else home
-        has_routes = entry is not None and any(h.kind == "routes" for h in entry.handlers)
-        kind = "worker" if works else self._kind(folder, deployment.listens, has_routes)
+        kind = "worker" if works else self._kind(folder, deployment.listens, entry)
         if same := self._same_as(deployment, folder, kind, entry):
             same.deployments.append(deployment)
         elif self._is_service(deployment, home, kind):
             name = deployment.name if deployment.kind != "dockerfile" else self._name(folder)
             if entry or self._serves(folder) or kind == "client":
-                kind = kind or ("service" if self._is_awaited(deployment) else "worker")
+                kind = kind or (
+                    "service" if not folder or self._is_awaited(deployment) else "worker"
+                )
                 self._found.append(Program(name, folder, kind, entry, [deployment]))
 
     def _is_awaited(self, deployment: Deployment) -> bool:
@@ -191,14 +192,15 @@ class _Finder:
         others = self._codebase.shared(find_programs)
         return [*ranked, *sorted(others, key=lambda e: (not e.is_declared, -len(e.handlers)))]
 
-    def _kind(self, folder: str, listens: bool, has_routes: bool) -> ServiceKind | None:
-        if self._serves(folder) or (has_routes and not self._is_page(folder)):
+    def _kind(self, folder: str, listens: bool, entry: Entry | None) -> ServiceKind | None:
+        language = self._codebase.files[entry.symbol.file].language if entry else "javascript"
+        is_page = self._is_page(folder) and family_of(language) == "javascript"
+        has_routes = entry is not None and any(each.kind == "routes" for each in entry.handlers)
+        if self._serves(folder) or ((has_routes or listens) and not is_page):
             return "service"
-        if self._endpoints[folder, "serves", "queue"]:
+        if folder and self._endpoints[folder, "serves", "queue"]:
             return "worker"
-        if self._is_page(folder) or (not listens and self._endpoints[folder, "uses", "http"]):
-            return "client" if folder or self._is_page(folder) else None
-        return "service" if listens else None
+        return "client" if is_page or (folder and self._endpoints[folder, "uses", "http"]) else None
 
     def _serves(self, folder: str) -> bool:
         return any(self._endpoints[folder, "serves", via] for via in ("http", "rpc"))
@@ -248,7 +250,7 @@ class _Finder:
             Program(self._name(folder), folder, "client", entry)
             for folder, entry in started
             if self._found and entry and package_of(entry.symbol.file) == folder
-            if entry.basis != "peer" or self._is_page(folder)
+            if entry.basis != "peer" or not self._endpoints[folder, "serves", "rpc"]
         ]
 
     def _implied_workers(self) -> Iterator[Program]:

@@ -1,7 +1,7 @@
 """Models, tables and queries into the graph's entities and accesses."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from posixpath import basename, dirname
 
@@ -74,13 +74,16 @@ def _entities(
     users = _users(models, queries)
     classes = Namesakes(graph, [table.name for table in tables.values()])
     joins = []
+    created_in = Counter(table.file for table in tables.values())
     for key, table in by_key.items():
         if table.name in modelled:
             continue
         if _is_join(table) and table.name.lower() not in referred_to:
             joins.append(table)
         # Beside an ORM's models, a table that no code names belongs to a library, or is left over.
-        elif users[key] or (_is_in_schema(table) and len(modelled) < len(by_key) * _MOST_MODELLED):
+        elif users[key] or (
+            _is_schema(table.file, created_in) and len(modelled) < len(by_key) * _MOST_MODELLED
+        ):
             entity = Entity(table.name, table.name, table.file, table.line, _columns(table))
             if cls := classes.class_of(table.name, users[key]):
                 entity = replace(entity, name=cls.name, file=cls.file, line=cls.line, symbol=cls.id)
@@ -112,9 +115,9 @@ def _users(models: Sequence[Entity], queries: Sequence[Query]) -> dict[str, list
     return users
 
 
-def _is_in_schema(table: Table) -> bool:
-    """False for one that a string in ordinary code creates, which may be a probe or a sample."""
-    return table.file.lower().endswith(_SCHEMA_FILES) or _is_migration(table.file)
+def _is_schema(file: str, created_in: Counter[str]) -> bool:
+    """False for ordinary code that creates a table or two, which may be a probe or a sample."""
+    return file.lower().endswith(_SCHEMA_FILES) or _is_migration(file) or created_in[file] > 2
 
 
 def _columns(table: Table) -> tuple[Field, ...]:
