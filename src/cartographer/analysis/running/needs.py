@@ -40,7 +40,9 @@ class Sign(NamedTuple):
 
 
 class Needs:
-    def __init__(self, codebase: Codebase, programs: Sequence[Program], is_library: bool) -> None:
+    def __init__(
+        self, codebase: Codebase, programs: Sequence[Program], is_library: bool = False
+    ) -> None:
         self._is_application = bool(programs or (codebase.graph.entities and not is_library))
         self._codebase, self._programs = codebase, programs
         self._configuration = codebase.shared(Configuration)
