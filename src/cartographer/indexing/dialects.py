@@ -61,8 +61,7 @@ def link_dialect(inputs: Inputs) -> Output:
     layout = _survey(inputs)
     recorder = Recorder(layout)
     prelude = decode_facts(inputs.prelude) if inputs.prelude else None
-    names = frozenset(file.language for file in files)
-    dialect = linking.Dialect(names, layout, prelude, inputs.frameworks)
+    dialect = linking.Dialect(layout, prelude, inputs.frameworks)
     part = system.link_part(files, facts, dialect, inputs.tree.paths)
     graph = replace(part.graph, problems=(*part.graph.problems, *problems, *layout.problems))
     result = msgspec.Raw(msgspec.msgpack.encode(replace(part, graph=graph)))

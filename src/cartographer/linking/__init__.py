@@ -1,4 +1,4 @@
-"""All files' facts into one graph of symbols, imports and calls. It knows no one language."""
+"""One dialect's facts into a graph of symbols, imports and calls. It knows no one language."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -14,16 +14,7 @@ from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import Unit
 from cartographer.records.facts import NO_SCOPE, Facts, Namespace
 from cartographer.records.files import GUEST_ROLES, File
-from cartographer.records.graph import (
-    Call,
-    Exit,
-    Graph,
-    Import,
-    Reference,
-    Resolution,
-    Start,
-    Symbol,
-)
+from cartographer.records.graph import Call, Graph, Import, Reference, Resolution, Symbol
 from cartographer.records.layout import Layout
 
 GRAPH_FORMAT = 1
@@ -32,7 +23,6 @@ GRAPH_FORMAT = 1
 class Dialect(NamedTuple):
     """Languages that can call one another. No edge joins two dialects."""
 
-    languages: frozenset[str]
     layout: Layout
     prelude: Facts | None
     frameworks: Sequence[Framework]
@@ -43,46 +33,38 @@ Inspect = Callable[[Resolver, Symbols, Sequence[Framework]], Inspection]
 
 
 def link(
-    files: Sequence[File], facts: Mapping[str, Facts], dialects: Sequence[Dialect], inspect: Inspect
+    files: Sequence[File], facts: Mapping[str, Facts], dialect: Dialect, inspect: Inspect
 ) -> Graph:
+    resolver = _resolve(dialect, files, facts)
+    table = Symbols(resolver)
+    starts = tuple(declared_starts(resolver, table))
+    inspection = inspect(resolver, table, dialect.frameworks)
     lines = {file.path: file.lines for file in files}
     symbols: list[Symbol] = []
     imports: list[Import] = []
-    calls: list[Call] = []
-    exits: list[Exit] = []
+    properties: list[Call] = []
     references: list[Reference] = []
-    starts: list[Start] = []
     import_outcomes: Counter[str] = Counter()
-    call_outcomes: Counter[str] = Counter()
-    for dialect in dialects:
-        resolver = _resolve(dialect, files, facts)
-        table = Symbols(resolver)
-        starts += declared_starts(resolver, table)
-        inspection = inspect(resolver, table, dialect.frameworks)
-        properties: list[Call] = []
-        for unit in resolver.units:
-            symbols += table.of_unit(unit, lines[unit.path])
-            imports += imports_of(unit, resolver.names, import_outcomes)
-            accessed, named = follow_mentions(resolver, table, unit)
-            properties += accessed
-            references += named
-        edges = Edges(resolver, table, inspection)
-        calls += (*edges.calls, *properties)
-        exits += edges.exits
-        call_outcomes.update(edges.outcomes)
+    for unit in resolver.units:
+        symbols += table.of_unit(unit, lines[unit.path])
+        imports += imports_of(unit, resolver.names, import_outcomes)
+        accessed, named = follow_mentions(resolver, table, unit)
+        properties += accessed
+        references += named
+    edges = Edges(resolver, table, inspection)
     return Graph(
         GRAPH_FORMAT,
         tuple(files),
         tuple(sorted(symbols, key=lambda symbol: symbol.file)),
         tuple(imports),
-        tuple(calls),
-        tuple(exits),
+        (*edges.calls, *properties),
+        tuple(edges.exits),
         tuple(references),
-        tuple(starts),
-        tuple(package for dialect in dialects for package in dialect.layout.packages),
+        starts,
+        tuple(dialect.layout.packages),
         Resolution(**import_outcomes),
-        Resolution(**call_outcomes),
-        arms={path: facts[path].arms for path in lines if path in facts and facts[path].arms},
+        Resolution(**edges.outcomes),
+        arms={path: facts[path].arms for path in lines if facts[path].arms},
     )
 
 
@@ -90,12 +72,11 @@ def _resolve(dialect: Dialect, files: Sequence[File], facts: Mapping[str, Facts]
     units = [
         Unit(
             file.path,
-            facts.get(file.path) or _no_facts(),
+            facts[file.path],
             guest=file.role in GUEST_ROLES,
             offered=file.role not in ("test", "example"),
         )
         for file in files
-        if file.language in dialect.languages
     ]
     units.sort(key=lambda unit: (unit.guest, unit.path))
     prelude = Unit("<prelude>", dialect.prelude or _no_facts(), prelude=True)

@@ -29,7 +29,7 @@ def link_part(
     frameworks = list(in_use(dialect.frameworks, modules, paths))
     amend(frameworks, facts, findings.faults)
     dialect = dialect._replace(frameworks=frameworks)
-    return Part(linking.link(files, facts, [dialect], partial(inspect, findings)), findings)
+    return Part(linking.link(files, facts, dialect, partial(inspect, findings)), findings)
 
 
 def join_parts(
