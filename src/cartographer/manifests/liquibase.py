@@ -9,23 +9,26 @@ from cartographer.manifests.reader import list_at, table_at
 from cartographer.manifests.sql import read_sql
 from cartographer.records.entities import Change
 
+# A column's constraints lie deepest: in a change, in a change set, in the changelog.
+_DEEPEST = 4
+
 
 def yaml_changelog(text: str) -> Element:
     """A changelog in YAML or JSON, as the elements that it would have in XML."""
     return _element("databaseChangeLog", parse_yaml(text))
 
 
-def _element(tag: str, table: object) -> Element:
+def _element(tag: str, table: object, depth: int = 0) -> Element:
     """An item of a list is a table whose one key is its tag, as in `columns: [{column: …}]`."""
     element = Element(tag, {}, getattr(tag, "line", 1))
-    for key, value in table_at(table).items():
+    for key, value in table_at(table).items() if depth <= _DEEPEST else ():
         if isinstance(value, str):
             element.attributes[key] = str(value)
         elif isinstance(value, dict):
-            element.children.append(_element(key, value))
+            element.children.append(_element(key, value, depth + 1))
         elif key != "rollback":
             items = (entry for item in list_at(value) for entry in table_at(item).items())
-            element.children += (_element(*entry) for entry in items)
+            element.children += (_element(*entry, depth + 1) for entry in items)
     return element
 
 

@@ -72,13 +72,12 @@ def _readers_of(reader: ManifestReader, path: str) -> Iterator[_Read]:
     is_yaml = name.endswith((".yml", ".yaml", ".yml.sample", ".yml.example"))
     # A Spring Cloud Config server keeps a file for each service beside the shared one.
     is_served = basename(dirname(folder)) == "resources" and is_yaml
+    is_served &= f"{folder}/application.yml" in reader.paths
     if ENV_EXAMPLE.fullmatch(name):
         yield _env_example
     elif name.startswith("appsettings.") and name.endswith(".json"):
         yield _app_settings
-    elif ("/resources/" in path and _PROPERTIES.fullmatch(name)) or (
-        is_served and f"{folder}/application.yml" in reader.paths
-    ):
+    elif is_served or ("/resources/" in path and _PROPERTIES.fullmatch(name)):
         yield _properties
     elif name in ("application.conf", "reference.conf"):
         yield partial(_references, form=_SUBSTITUTION)

@@ -22,7 +22,8 @@ def setting_meant(knowledge: Knowledge, target: str) -> str | None:
 def explain_setting(knowledge: Knowledge, key: str) -> ExplanationData:
     codebase, words = knowledge.codebase, knowledge.words
     configuration = codebase.shared(Configuration)
-    needs = Needs(codebase, find_services(codebase, knowledge.entries)).described(words)
+    entries = knowledge.entries
+    needs = Needs(codebase, find_services(codebase, entries), entries).described(words)
     setting, uses = configuration.completed(key, needs), configuration.uses[key]
     reads = [use for use in uses if use.origin == "code"]
     readers = dict.fromkeys(Use(r.file, codebase.symbols[r.symbol].name, r.line) for r in reads)

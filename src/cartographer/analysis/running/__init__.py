@@ -27,7 +27,7 @@ class Running(NamedTuple):
 
 def describe_running(codebase: Codebase, entries: Sequence[Entry], words: Wording) -> Running:
     programs = find_services(codebase, entries)
-    needs = Needs(codebase, programs, is_library=bool(entries) and entries[0].kind == "api")
+    needs = Needs(codebase, programs, entries)
     described = needs.described(words)
     guides = find_guides(codebase)
     return Running(

@@ -11,7 +11,7 @@ from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import family_of, in_folder
 from cartographer.analysis.running.containers import start_all, start_host, start_needs
-from cartographer.analysis.running.services import Program
+from cartographer.analysis.running.services import Program, is_library
 from cartographer.analysis.running.stated import Candidate, Source, Stated
 from cartographer.analysis.running.tools import Meaning, Role, meaning_of, unwrapped
 from cartographer.manifests.settings_files import ENV_EXAMPLE
@@ -39,7 +39,7 @@ def choose_commands(
     folders = list(dict.fromkeys(package.folder for part in parts for package in part))
     stated = list(Stated(codebase, folders[:_MOST_FOLDERS]).candidates(guides))
     # A library's README shows how to use it, which is not how to work on it.
-    if not programs and entries and entries[0].kind == "api":
+    if not programs and is_library(entries):
         stated = [each for each in stated if each.meaning.role in ("install", "build", "test")]
     by_part = grouped(stated, lambda candidate: _part_of(candidate, parts))
     commands = list(start_needs(codebase, needs))

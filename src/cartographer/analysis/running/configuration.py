@@ -17,10 +17,15 @@ from cartographer.frameworks.patterns import matches
 from cartographer.records.configuration import SettingUse, is_key
 from cartographer.records.operations import Need, Setting
 
-# The system or a tool sets these, so they say little about the project.
+# The system or a tool sets these, and no operator.
+_AUTOMATIC = (
+    "{HOME,HOMEDRIVE,HOMEPATH,PATH,PATHEXT,USER,USERPROFILE,SHELL,OSTYPE,TERM,TERM_*,PWD,COMP_*}",
+    "{APPDATA,LOCALAPPDATA,DEV,PROD,SSR,BUNDLE_GEMFILE,PYTHONUNBUFFERED,PYTHONSTARTUP}",
+)
+# Any program may heed these, so they say little about the project.
 _AMBIENT = (
-    "{HOME,PATH,USER,USERNAME,SHELL,TERM,LANG,TMPDIR,TEMP,PWD,CI,EDITOR,PAGER,APPDATA,HOSTNAME}",
-    "{PYTHON*,USERPROFILE,XDG_*,NODE_ENV,DEV,PROD,MODE,SSR,DJANGO_SETTINGS_MODULE,BUNDLE_GEMFILE}",
+    "{USERNAME,LANG,TMPDIR,TEMP,CI,EDITOR,PAGER,HOSTNAME}",
+    "{XDG_*,NODE_ENV,MODE,DJANGO_SETTINGS_MODULE}",
 )
 _ORIGINS = ("code", "file", "example")
 
@@ -40,7 +45,8 @@ class Configuration:
         ordered = sorted(own, key=lambda u: (_ORIGINS.index(u.origin), u.file, u.line, u.name))
         groups = grouped(ordered, lambda use: _identity(use.name)).values()
         separator = "__" if self._is_set_by_variables(own) else ":"
-        return {uses[0].name.replace(":", separator): uses for uses in groups}
+        named = ((uses[0].name.replace(":", separator), uses) for uses in groups)
+        return {name: uses for name, uses in named if not matches(name, _AUTOMATIC)}
 
     def _is_set_by_variables(self, uses: Sequence[SettingUse]) -> bool:
         """Whether the project itself sets .NET's `A:B` as the variable `A__B`."""

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple, get_args
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.documents import find_readme
+from cartographer.analysis.entries import Entry
 from cartographer.analysis.running.configuration import Configuration
 from cartographer.analysis.running.homes import FOR_TESTS
-from cartographer.analysis.running.services import Program
+from cartographer.analysis.running.services import Program, is_library
 from cartographer.analysis.running.systems import (
     image_name,
     is_database_address,
@@ -41,9 +42,9 @@ class Sign(NamedTuple):
 
 class Needs:
     def __init__(
-        self, codebase: Codebase, programs: Sequence[Program], is_library: bool = False
+        self, codebase: Codebase, programs: Sequence[Program], entries: Sequence[Entry]
     ) -> None:
-        self._is_application = bool(programs or (codebase.graph.entities and not is_library))
+        self._is_application = programs or (codebase.graph.entities and not is_library(entries))
         self._codebase, self._programs = codebase, programs
         self._configuration = codebase.shared(Configuration)
 

@@ -48,6 +48,10 @@ def find_services(codebase: Codebase, entries: Sequence[Entry]) -> list[Program]
     return _Finder(codebase, entries).run()
 
 
+def is_library(entries: Sequence[Entry]) -> bool:
+    return bool(entries) and entries[0].kind == "api"
+
+
 class _Finder:
     def __init__(self, codebase: Codebase, entries: Sequence[Entry]) -> None:
         self._codebase, self._entries = codebase, entries
@@ -68,8 +72,7 @@ class _Finder:
             is_aside |= bool(FOR_TESTS.search(f"{deployment.file} {deployment.name}"))
             if not is_aside and (home := self._homes.of(deployment)) is not None:
                 self._deploy(deployment, home)
-        is_library = bool(self._entries) and self._entries[0].kind == "api"
-        if self._endpoints and (self._found or not is_library):
+        if self._endpoints and (self._found or not is_library(self._entries)):
             self._found += self._undeployed_servers()
             self._found += self._undeployed_clients()
             self._found += list(self._implied_workers())
