@@ -75,3 +75,42 @@ def test_the_receiver_is_found(linked, code):
 )
 def test_an_unknown_receiver_stays_unlinked(linked, code):
     assert saved_by(linked, code) == set()
+
+
+def test_a_visitors_method_is_given_only_the_node_that_it_is_named_for(linked):
+    index = linked("""
+        --- a.py
+        class Node:
+            def accept(self, visitor):
+                getattr(visitor, "visit_" + type(self).__name__.lower())(self)
+        class Text(Node):
+            def names(self): ...
+        class CodeBlock(Node):
+            def names(self): ...
+        class Writer:
+            def visit_text(self, node): node.names()
+            def visit_code_block(self, node): node.names()
+            def visit_comment(self, node): ...
+            def visit_any(self, node): node.names()
+        Text().accept(Writer())
+    """)
+    assert index.called("Writer.visit_text") == {"Text.names"}
+    assert index.called("Writer.visit_code_block") == {"CodeBlock.names"}
+    assert index.called("Writer.visit_any") == {"Text.names", "CodeBlock.names"}
+
+
+def test_a_decorators_wrapper_knows_the_receiver_of_the_method(linked):
+    index = linked("""
+        --- a.py
+        def locked(method):
+            def wrapper(self, item):
+                self.lock()
+                return method(self, item)
+            return wrapper
+        class Store:
+            def lock(self): ...
+            @locked
+            def put(self, item): item.lock()
+    """)
+    assert index.called("locked.wrapper") == {"Store.lock", "Store.put"}
+    assert index.called("Store.put") == set()

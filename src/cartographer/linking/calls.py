@@ -12,7 +12,7 @@ from cartographer.linking.labels import may_call
 from cartographer.linking.members import Members
 from cartographer.linking.names import Names
 from cartographer.linking.overloads import Overloads, takes
-from cartographer.linking.passing import Passing
+from cartographer.linking.passing import Passing, is_generic_wrapper
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
     CallSite,
@@ -92,9 +92,9 @@ class Calls:
             chosen = self._with_its_labels(call.site, chosen)
         if len(chosen) > 1 and self._names.layout.overloads:
             chosen = self.overloads.choose(call, chosen)
-        earlier = call.values
+        earlier, is_shared = call.values, is_generic_wrapper(chosen)
         for invocation in filterfalse(set(earlier).__contains__, chosen) if earlier else chosen:
-            self._passing.connect(call, chosen, invocation)
+            self._passing.connect(call, invocation, is_shared)
         return chosen
 
     def _factories(self, call: CallSite, found: Sequence[Invocation]) -> tuple[Invocation, ...]:
@@ -144,7 +144,8 @@ class Calls:
             if type(value) is Method:
                 known = (_of_method(value),)
             elif type(value) is FunctionValue:
-                known = (Invocation(value, value),)
+                takes_receiver = value.definition.explicit_receiver and not value.definition.extends
+                known = (Invocation(value, value, shift=int(takes_receiver)),)
             elif type(value) is ClassValue or type(value) is Subclass:
                 known = self._constructions(value)
             else:

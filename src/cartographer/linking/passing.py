@@ -22,8 +22,10 @@ from cartographer.linking.values import (
     Invocation,
     Method,
     Unit,
+    Value,
     function_of,
 )
+from cartographer.linking.visitors import Visitors
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 from cartographer.records.facts import Site, Variable
@@ -40,8 +42,10 @@ class Passing:
     ) -> None:
         self._names, self._hierarchy, self._types = names, hierarchy, types
         self._solver, self._evaluate = solver, evaluate
+        self._visitors = Visitors(names, evaluate)
 
-    def connect(self, call: CallSite, chosen: Sequence[Invocation], invocation: Invocation) -> None:
+    def connect(self, call: CallSite, invocation: Invocation, is_shared: bool) -> None:
+        """`is_shared` tells that the site runs many unrelated functions."""
         function, made = invocation.function, invocation.made
         intake = _NO_INTAKE if function is None else function.intake or self._intake(function)
         bindings = None
@@ -51,14 +55,8 @@ class Passing:
             elif invocation in call.bindings:
                 return
             bindings = call.bindings[invocation] = self._bind(call, invocation, intake.variables)
-        if function and (inlets := intake.inlets):
-            callee, receiver = call.site.callee, function.definition.extends
-            is_extension = receiver in inlets and invocation.target is function
-            if is_extension and type(callee) is form.Attribute and callee.of:
-                self._pass(call.unit, callee.of, function.unit, inlets[receiver], bindings)
-            for name, argument in pairs(call.site, chosen, invocation, function):
-                if name in inlets:
-                    self._pass(call.unit, argument, function.unit, inlets[name], bindings)
+        if function and intake.inlets:
+            self._pass_all(call, invocation, function, intake.inlets, bindings, is_shared)
         elif made and not function:
             self._fill_fields(call, made.cls)
         elif type(invocation.target) is External:
@@ -67,13 +65,48 @@ class Passing:
                     given = self._names.externals.named(rule.callback_type + CALLED)
                     self._solver.run(self._call_back, call.unit, callback, given)
 
+    def _pass_all(
+        self,
+        call: CallSite,
+        invocation: Invocation,
+        function: FunctionValue,
+        inlets: dict[str, Inlet],
+        bindings: Bindings | None,
+        is_shared: bool,
+    ) -> None:
+        unit, callee, receiver = call.unit, call.site.callee, function.definition.extends
+        is_extension = receiver in inlets and invocation.target is function
+        if is_extension and type(callee) is form.Attribute and callee.of:
+            self._pass(unit, callee.of, function.unit, inlets[receiver], bindings)
+        if call.site.kind == "decorator" and not function.unit.prelude:
+            self._solver.run(self._wrap, call)
+        visited = self._visitors.visited_by(function) if is_shared and not unit.guest else ()
+        for name, argument in pairs(call.site, invocation, function, is_shared):
+            inlet = inlets.get(name)
+            if inlet and inlet.cell and visited:
+                self._solver.feed(inlet.cell, self._visitors.narrowed, unit, argument, visited)
+            elif inlet:
+                self._pass(unit, argument, function.unit, inlet, bindings)
+
     def _call_back(self, unit: Unit, callback: Expression, argument: External) -> None:
         """A library calls a function that it was given, with an object of its own."""
         for function in filter(None, map(function_of, self._evaluate(unit, callback))):
-            for parameter in function.definition.parameters[:1]:
-                variable = function.definition.variables[parameter.name]
-                cell = self._types.cell_of(self._names.definitions.slot(function.unit, variable))
-                self._solver.feed(cell, tuple, (argument,))
+            self._give_first(function, argument)
+
+    def _wrap(self, decorator: CallSite) -> None:
+        """The wrapper that takes a method's place is given its receiver, if it names one."""
+        unit, method = decorator.unit, _argument_at(decorator.site, "0")
+        receiver = self._names.layout.receiver_name
+        scope = unit.facts.scopes[method.scope].parent if type(method) is form.Defined else 0
+        if type(cls := unit.defined.get(scope)) is ClassValue and not unit.guest:
+            for wrapper in self._evaluate(unit, form.Result(decorator.index)):
+                if type(wrapper) is FunctionValue and _first_name(wrapper) == receiver:
+                    self._give_first(wrapper, cls.instance)
+
+    def _give_first(self, function: FunctionValue, argument: Value) -> None:
+        if variable := function.definition.variables.get(_first_name(function)):
+            cell = self._types.cell_of(self._names.definitions.slot(function.unit, variable))
+            self._solver.feed(cell, tuple, (argument,))
 
     def _intake(self, function: FunctionValue) -> Intake:
         unit, definition = function.unit, function.definition
@@ -177,7 +210,7 @@ class Passing:
 
 
 def pairs(
-    site: Site, chosen: Sequence[Invocation], invocation: Invocation, function: FunctionValue
+    site: Site, invocation: Invocation, function: FunctionValue, is_shared: bool
 ) -> list[tuple[str, Expression]]:
     """Each argument that may hold an object, with the name of the parameter that takes it."""
     parameters = function.definition.parameters
@@ -186,7 +219,7 @@ def pairs(
     ):
         return [(name, each) for name, each in matched.items() if each and _may_be_object(each)]
     arguments, position = site.arguments, invocation.shift
-    rest = None if site.rest is None or is_generic_wrapper(chosen) else site.rest
+    rest = None if is_shared else site.rest
     given = len(arguments)
     found: list[tuple[str, Expression]] = []
     for parameter in parameters:
@@ -210,6 +243,10 @@ def pairs(
             if type(argument) not in _NO_OBJECT and argument is not None:
                 found.append((parameter.name, argument))
     return found
+
+
+def _first_name(function: FunctionValue) -> str:
+    return next((each.name for each in function.definition.parameters), "")
 
 
 def _may_be_object(argument: Expression) -> bool:

@@ -173,7 +173,7 @@ class Results:
         values = list(values)
         if SELF in passed and type(invocation.target) is Method:
             values.append(invocation.target.receiver)
-        for name, argument in pairs(call.site, call.chosen, invocation, function):
+        for name, argument in _pairs(call, invocation, function):
             if name in passed:
                 values += self._evaluate(call.unit, argument)
         return values
@@ -193,7 +193,7 @@ class Results:
                 foreign.update(self._solver.peek(inlet.cell.inbox or inlet.cell))
         if foreign.isdisjoint(values):
             return values
-        for _, argument in pairs(call.site, call.chosen, invocation, function):
+        for _, argument in _pairs(call, invocation, function):
             foreign.difference_update(self._evaluate(call.unit, argument))
         return [value for value in values if value not in foreign or _is_type(value)]
 
@@ -217,6 +217,13 @@ class Results:
             slot = self._names.definitions.slot(unit, definition.returns)
             function.returns = self._types.cell_of(slot)
         return function.returns
+
+
+def _pairs(
+    call: CallSite, invocation: Invocation, function: FunctionValue
+) -> list[tuple[str, Expression]]:
+    is_shared = call.site.rest is not None and is_generic_wrapper(call.chosen)
+    return pairs(call.site, invocation, function, is_shared)
 
 
 def _returned_options(function: FunctionValue) -> list[Expression]:

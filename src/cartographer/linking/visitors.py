@@ -1,0 +1,45 @@
+"""A visitor picks its method by the class of a node, so `visit_Call` is given only a `Call`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from cartographer.linking.names import Names
+from cartographer.linking.values import ClassValue, Evaluate, FunctionValue, Instance, Unit, Value
+from cartographer.records.expressions import Expression
+
+_VERB = re.compile(r"_*[A-Za-z][a-z]*")
+
+
+class Visitors:
+    def __init__(self, names: Names, evaluate: Evaluate) -> None:
+        self._names, self._evaluate = names, evaluate
+
+    def visited_by(self, method: FunctionValue) -> Sequence[ClassValue]:
+        """The classes that a method is named for, in the words after its first."""
+        return self._classes.get(_folded(_VERB.sub("", method.definition.name, count=1)), ())
+
+    def narrowed(
+        self, unit: Unit, argument: Expression, classes: Sequence[ClassValue]
+    ) -> list[Value]:
+        """An argument's values, where those of these classes' families are only of the classes."""
+        lineage = self._names.lineage
+        values: list[Value] = []
+        for value in self._evaluate(unit, argument):
+            line = set(lineage(value.cls)) if type(value) is Instance else set()
+            kin = [cls for cls in classes if not line.isdisjoint(lineage(cls))]
+            values += [cls.instance for cls in kin] if kin and line.isdisjoint(kin) else [value]
+        return values
+
+    @cached_property
+    def _classes(self) -> dict[str, list[ClassValue]]:
+        classes = defaultdict(list)
+        for cls in self._names.definitions.classes:
+            if cls.definition.name and not cls.unit.prelude and not cls.unit.guest:
+                classes[_folded(cls.definition.name)].append(cls)
+        return classes
+
+
+def _folded(name: str) -> str:
+    return name.replace("_", "").lower()
