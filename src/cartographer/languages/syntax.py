@@ -16,6 +16,13 @@ def parse(grammar: str, source: bytes, first_row: int = 0) -> Node:
     return shifted or tree.root_node
 
 
+def source_of(root: Node) -> str:
+    """A tree's text with one character for each byte, so that the nodes' offsets apply to it."""
+    # A root starts after any leading space.
+    space = ("\n" * root.start_point[0]).ljust(root.start_byte)[: root.start_byte]
+    return space + (root.text or b"").decode("latin-1")
+
+
 def text(node: Node | None) -> str:
     if node is None:
         return ""
@@ -96,10 +103,6 @@ def _parser(grammar: str) -> Parser:
         import tree_sitter_swift
 
         return Parser(Language(tree_sitter_swift.language()))
-    if grammar == "dart":
-        import tree_sitter_dart
-
-        return Parser(Language(tree_sitter_dart.language()))
     if grammar == "scala":
         import tree_sitter_scala
 

@@ -1,15 +1,15 @@
 """Dart's table of handlers."""
 
 from cartographer.languages.dart import definitions, expressions, libraries, statements, types
+from cartographer.languages.dart.repairs import parse_dart
 from cartographer.languages.lowering import values
 from cartographer.languages.lowering.grammar import ArgumentSyntax, Grammar, itself, of_type
 from cartographer.languages.lowering.walker import Walker, walk
-from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
 
 
 def lower(suffix: str, text: str) -> Facts:
-    return Walker(GRAMMAR).run(parse("dart", text.encode()))
+    return Walker(GRAMMAR).run(parse_dart(text))
 
 
 GRAMMAR = Grammar(

@@ -4,18 +4,15 @@ They are tried only on a file that did not parse, and never touch a comment or a
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering.repairs import errors_in
+from cartographer.languages.lowering.repairs import Repair, edited, edits_for, errors_in
 from cartographer.languages.syntax import parse
 
 # The method that a repaired `super(...)` or `this(...)` calls, in place of the constructor.
 LATE_CONSTRUCTOR = "$new"
-
-# A pattern over the code, and what becomes of the text of its first group.
-_Repair = tuple[str, str | Callable[[str], str]]
 
 
 def parse_java(text: str) -> Node:
@@ -37,23 +34,9 @@ def is_broken(root: Node) -> bool:
     return any(errors_in(root))
 
 
-def _repaired(text: str, repairs: Sequence[_Repair]) -> str:
-    code = _LEXEME.sub(_masked, text)
-    edits = [
-        (found.span(1), rewrite if isinstance(rewrite, str) else rewrite(found[1]))
-        for pattern, rewrite in repairs
-        for found in re.finditer(pattern, code, re.MULTILINE)
-    ]
-    return "".join(_edited(text, sorted(edits)))
-
-
-def _edited(text: str, edits: Sequence[tuple[tuple[int, int], str]]) -> Iterator[str]:
-    position = 0
-    for (start, end), replacement in edits:
-        if start >= position:
-            yield text[position:start] + replacement
-            position = end
-    yield text[position:]
+def _repaired(text: str, repairs: Sequence[Repair]) -> str:
+    """The patterns are matched with comments and strings masked, so that they can span those."""
+    return edited(text, edits_for(_LEXEME.sub(_masked, text), repairs))
 
 
 # Comments, strings and quoted names
@@ -95,13 +78,9 @@ def _with_plain_dollars(lexeme: re.Match[str]) -> str:
 # Rewrites
 
 
-def _removed(code: str) -> str:
-    return "\n" * code.count("\n")
-
-
 def _continued(space: str) -> str:
     """Line breaks inside a comment, where they cannot end a statement."""
-    return f" /*{_removed(space)}*/ "
+    return " /*" + "\n" * space.count("\n") + "*/ "
 
 
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+\)"
@@ -109,18 +88,18 @@ _ANNOTATION = rf"@[\w.:]++(?:{_BRACKETS})?"
 _MODIFIERS = rf"(?:(?:{_ANNOTATION}|public|internal|protected|private|actual)\s++)*+"
 _BREAK = r"[ \t\r]*\n\s*+"
 
-_JAVA: Sequence[_Repair] = (
-    (r"^[ \t]*(import\s+module\s+[\w.]+\s*;)", _removed),
+_JAVA: Sequence[Repair] = (
+    (r"^[ \t]*(import\s+module\s+[\w.]+\s*;)", ""),
     # A record pattern may have a qualified name only if it is generic.
     (r"(?:\bcase|\binstanceof|[(,])\s*(?:\w+\.)+[A-Z]\w*()\(", "<>"),
-    (r"(?:\bcase\s|[(,])\s*(final)\b", _removed),
+    (r"(?:\bcase\s|[(,])\s*(final)\b", ""),
     # A case may list several constants, but only one pattern.
-    (r"\bcase\s((?:\s*[\w.]+(?:\s+_|\([\w\s,]*\))\s*,)+)", _removed),
+    (r"\bcase\s((?:\s*[\w.]+(?:\s+_|\([\w\s,]*\))\s*,)+)", ""),
     (r"[;}]\s*(?:super|this)()\s*\(", f".{LATE_CONSTRUCTOR}"),
-    (rf"((?:{_ANNOTATION}\s*)+)\.\.\.", _removed),
+    (rf"((?:{_ANNOTATION}\s*)+)\.\.\.", ""),
 )
 
-_KOTLIN: Sequence[_Repair] = (
+_KOTLIN: Sequence[Repair] = (
     # After a modifier, an annotation can only belong to a declaration.
     (r"^()@(?!file\b)", "final "),
     (
@@ -128,26 +107,35 @@ _KOTLIN: Sequence[_Repair] = (
         _continued,
     ),
     (rf"\S({_BREAK})(?:by|where|as\??)\s+[\w(]", _continued),
-    (rf"^[ \t]*(context{_BRACKETS})\s+(?=[@\w])", _removed),
-    (r"\b(actual)\s+va[lr]\b", _removed),
+    (rf"^[ \t]*(context{_BRACKETS})\s+(?=[@\w])", ""),
+    (rf":\s*(context{_BRACKETS})", ""),
+    (r"\b(actual)\s+va[lr]\b", ""),
     # An explicit backing field gives the property its value.
     (rf"\bval\s+\w+\s*:[^=\n]+?({_BREAK}field\b[^=\n]*)=", _continued),
-    (r"(,)\s*(?:->|[)\]])", _removed),
-    (r"[=(,]\s*(\[\s*\])", lambda empty: f"arrayOf({_removed(empty)})"),
-    (r"\.\.(<)", _removed),
-    (r"\w(\?|<[\w\s,.*?<>]*>\??)::", _removed),
-    (r"\b(suspend)\s*\([^()]*\)\s*->", _removed),
+    (r"(,)\s*(?:->|[)\]])", ""),
+    (r"[=(,]\s*(\[\s*\])", "arrayOf()"),
+    (r"\.\.(<)", ""),
+    (r"\b(0[bB][01_]+)", "0"),
+    # A call of a name in brackets, at the start of a statement.
+    (r"^[ \t]*(\(\w+\))\(", lambda bracketed: bracketed[1:-1]),
+    # A class's body would otherwise be a lambda that its delegate is given.
+    (r"\b(?:class|object)\b[^{}]*?:\s*[\w.<>*?, ]+\sby\s+(?!lazy\b)[\w.]+()\s*\{", ", Any"),
+    (r"\w(\?|<[\w\s,.*?<>]*>\??)::", ""),
+    (r"(?:^[ \t]*|[=(] ?)(suspend) \{", "run"),
+    (r"\b(suspend)\s*\([^()]*\)\s*->", ""),
+    # A negated name such as `!isOpen` is no `!is`.
+    (r"^[ \t]*!()i[sn][A-Z]", " "),
     # The guard of a branch in `when` becomes one more of its conditions.
     (r"^[ \t]*(?:!?i[sn] |[A-Z])(?:(?!->)[^\n{}=(])*?( if)\b", ","),
     (r"^[ \t]*(else if) +[^(\s]", ";"),
-    # A branch would otherwise continue the expression above it.
-    (rf"[^\s{{,;]{_BREAK}()(?:!?in\s[^\n]*->|else\s*->)", ";"),
+    # A branch, or a name such as `in1`, would otherwise continue the expression above it.
+    (rf"[^\s{{,;]{_BREAK}()(?:!?in\s[^\n]*->|else\s*->|in[\d_])", ";"),
     (rf"[\w)\]}}]{_BREAK}()\([^\n]* as\?? ", ";"),
     (r"\bfun [^{}\n=]*()\}", ";"),
     # A modifier is a keyword only before a declaration.
     (
         r"(?<![\w`@])(open|final|dynamic|operator|internal|external|infix|inline|override|sealed"
-        r"|annotation|const|lateinit)(?=\(|\??\.|\s*=)",
+        r"|annotation|const|lateinit|private|public|protected|enum)(?=\(|[?!]*\.|:|\s*[=,)}])",
         lambda word: f"`{word}`",
     ),
 )

@@ -1,28 +1,52 @@
 """Parsing, with a second try at valid code that a grammar rejects."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
 from cartographer.languages.syntax import parse
 
-Repair: TypeAlias = tuple[str, str | Callable[[re.Match[str]], str]]
-"""A pattern and its replacement, for `re.sub`. It must keep each line at its number."""
+Repair: TypeAlias = tuple[str, str | Callable[[str], str]]
+"""A pattern, and the text or the function that replaces its one group."""
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    replacement: str
 
 
 def parse_repaired(grammar: str, text: str, repairs: Sequence[Repair]) -> Node:
-    """Parse a file. If that fails, parse it with the repairs too, and take the better tree."""
-    root = parse(grammar, text.encode())
+    """Parse a file. If that fails, repair its code but not its comments or strings."""
+    source = text.encode()
+    root = parse(grammar, source)
     if not root.has_error:
         return root
-    repaired = text
-    for pattern, replacement in repairs:
-        repaired = re.sub(pattern, replacement, repaired, flags=re.MULTILINE)
-    if repaired == text:
+    # With one character for each byte, a match has the offsets that the tree uses.
+    text = source.decode("latin-1")
+    edits = [edit for edit in edits_for(text, repairs) if _is_code(root, edit.start)]
+    if not edits:
         return root
-    return min(parse(grammar, repaired.encode()), root, key=_damage)
+    return min(parse(grammar, edited(text, edits).encode("latin-1")), root, key=_damage)
+
+
+def edits_for(text: str, repairs: Sequence[Repair]) -> Iterator[Edit]:
+    for pattern, rewrite in repairs:
+        for found in re.finditer(pattern, text, re.MULTILINE):
+            yield Edit(*found.span(1), rewrite if isinstance(rewrite, str) else rewrite(found[1]))
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """Every line keeps its number. Of edits that overlap, only the first is made."""
+    pieces, position = [], 0
+    for start, end, replacement in sorted(edits):
+        if start >= position:
+            lost_lines = text.count("\n", start, end) - replacement.count("\n")
+            pieces += (text[position:start], replacement, "\n" * lost_lines)
+            position = end
+    return "".join(pieces) + text[position:]
 
 
 def errors_in(root: Node) -> Iterator[Node]:
@@ -36,10 +60,10 @@ def errors_in(root: Node) -> Iterator[Node]:
             pending += [child for child in node.children if child.has_error]
 
 
-def line_breaks(found: re.Match[str]) -> str:
-    """The replacement that drops a match, and keeps the lines after it in place."""
-    return "\n" * found[0].count("\n")
-
-
 def _damage(root: Node) -> int:
     return sum(1 + error.end_byte - error.start_byte for error in errors_in(root))
+
+
+def _is_code(root: Node, position: int) -> bool:
+    node = root.named_descendant_for_byte_range(position, position + 1)
+    return node is None or not any(word in node.type for word in ("comment", "string", "str_text"))

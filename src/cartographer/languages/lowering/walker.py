@@ -10,7 +10,7 @@ from tree_sitter import Node
 from cartographer.languages.lowering.builder import FactsBuilder
 from cartographer.languages.lowering.grammar import Grammar
 from cartographer.languages.lowering.scopes import Scopes
-from cartographer.languages.syntax import field_ids, line, parts
+from cartographer.languages.syntax import field_ids, line, parts, source_of
 from cartographer.records.expressions import Expression
 from cartographer.records.facts import Class, Facts
 from cartographer.records.graph import Guard
@@ -36,7 +36,7 @@ class Walker:
         self._postponed: list[tuple[Node, int, str]] = []
 
     def run(self, root: Node) -> Facts:
-        self._source = _source_of(root)
+        self._source = source_of(root)
         if tests := self.grammar.type_tests:
             self.tests_types = self.contains(root, tests.hint)
         self.visit(root)
@@ -76,7 +76,7 @@ class Walker:
     @contextmanager
     def reading(self, root: Node) -> Iterator[list[Node]]:
         """Read another tree of the same grammar in a `with` block, which is given its parts."""
-        outer, self._source = self._source, _source_of(root)
+        outer, self._source = self._source, source_of(root)
         try:
             yield parts(root)
         finally:
@@ -153,11 +153,6 @@ def walk(walker: Walker, node: Node) -> None:
     """Visit the children of a node that has no value of its own."""
     for child in node.named_children:
         walker.visit(child)
-
-
-def _source_of(root: Node) -> str:
-    """A tree's text with one character for each byte, so that the nodes' offsets apply to it."""
-    return " " * root.start_byte + (root.text or b"").decode("latin-1")
 
 
 def _describe(error: Exception, node: Node) -> str:

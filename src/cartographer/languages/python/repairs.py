@@ -1,14 +1,12 @@
 """Python's newest syntax, which the grammar rejects."""
 
-import re
-
 _TYPE_PARAMETERS = r"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*+\])*+\]"
 
 
-def _without_defaults(header: re.Match[str]) -> str:
-    """Drop each `= int` from `class Box[T = int]`."""
+def _without_defaults(listed: str) -> str:
+    """Drop each `= int` from `[T = int]`."""
     kept, depth, is_default = [], 0, False
-    for character in header[0]:
+    for character in listed:
         depth += (character in "[(") - (character in "])")
         if depth == 0 or (depth == 1 and character in "=,"):
             is_default = character == "="
@@ -18,6 +16,6 @@ def _without_defaults(header: re.Match[str]) -> str:
 
 
 REPAIRS = (
-    (r"^([ \t]*)lazy[ \t]+(?=import |from )", r"\1"),
-    (rf"^[ \t]*(?:class|def|async def|type) \w+{_TYPE_PARAMETERS}", _without_defaults),
+    (r"^[ \t]*(lazy[ \t]+)(?:import|from) ", ""),
+    (rf"^[ \t]*(?:class|def|async def|type) \w+({_TYPE_PARAMETERS})", _without_defaults),
 )

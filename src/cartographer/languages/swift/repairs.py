@@ -1,26 +1,36 @@
-"""Valid Swift that the grammar rejects, rewritten with every offset kept."""
+"""Valid Swift that the grammar rejects."""
 
-import re
+from collections.abc import Sequence
 
-from tree_sitter import Node
+from cartographer.languages.lowering.repairs import Repair
 
-from cartographer.languages.syntax import parse
+_CONSTRAINTS = r"where\s+[A-Z][\w.]*\s*(?::|==)(?:[^{}\n]|(?<=[,<])\n|\n(?=\s*>))*"
+_BEFORE_VALUE = r"(?:^[ \t]*|[(\[]|(?:[=:,{]|\bin|\breturn) )"
 
-# Words that say nothing about what is called, and that the grammar does not accept everywhere.
-_DROPPED = re.compile(
-    rb"@(?:Sendable|MainActor|unchecked|retroactive|preconcurrency)\b|\bnonisolated\(\w+\)"
-    rb"|(?<!for )(?<!try )\bawait(?= )|^[ \t]*#(?:if|elseif|else|endif|error|warning)\b.*"
-    rb"|(?:throws )?-> \w+(?=\)\.self)|(?<=\()_:(?= \w)",
-    re.MULTILINE,
+REPAIRS: Sequence[Repair] = (
+    # Words that say nothing about what is called, and that the grammar does not accept everywhere.
+    (r"(@(?:Sendable|MainActor|unchecked|retroactive|preconcurrency)\b)", ""),
+    (r"((?:\bnonisolated|@convention|@_\w+)\([^()]+\)|@available\(.*\)(?=\s*#))", ""),
+    (r"((?<!for )(?<!try )\bawait|(?<=[:>] )sending|borrowing(?= get)) ", ""),
+    (r"^[ \t]*(#(?:if|elseif|else|endif|error|warning)\b.*)", ""),
+    (rf"^(?![ \t]*(?:case|for|catch|\}})).*?\b({_CONSTRAINTS})", ""),
+    # The empty tuple, a function's type and a regular expression, as values.
+    (rf"{_BEFORE_VALUE}(\(\))(?!\s*(?:->|throws|async|in\b))", "Void"),
+    (r"\)( (?:throws )?-> [\w.?]+)\)\.self", ""),
+    (rf"{_BEFORE_VALUE}(/[^\s/*].*[^\s*]/)(?=[\n),.])", "nil"),
+    # A case with empty brackets, with a range that starts in brackets, or without its dot.
+    (r"\bcase ()\(.*\)\.\.[.<]", "Int"),
+    (r"\bcase \.\w+(\(\)):", ""),
+    (r"[(,] ?()[a-z]\w*\((?:let|var) ", "."),
+    # An underscore as an argument's label.
+    (r"^(?!.*\b(?:func|init|subscript)\b).*\w\((_:) \w", ""),
+    # A library's prefix operator, as in `/Action.save`.
+    (r"[(:,] ?(/)[A-Z][\w.<>]*[,)\]\n]", ""),
+    # A name with a dollar inside, or one that is a keyword elsewhere.
+    (r"\w(\$)\w", "_"),
+    (r"^[ \t]*(yield|prefix|postfix|infix|final|open|lazy)(?:[(.]| =)", "`{}`".format),
+    # A key path that starts with a subscript or an unwrapping.
+    (r"\\\.()[\[!?]", "self"),
+    # Space before a semicolon.
+    (r"\S( +);", ""),
 )
-_EMPTY_TUPLE = re.compile(rb"(?<=[(=:,] )\(\)(?= *[,)\n}])|(?<=\()\(\)(?= *[,)])")
-
-
-def parse_swift(text: str) -> Node:
-    source = text.encode()
-    root = parse("swift", source)
-    if not root.has_error:
-        return root
-    source = _DROPPED.sub(lambda found: b" " * len(found[0]), source)
-    repaired = parse("swift", _EMPTY_TUPLE.sub(b"[]", source))
-    return root if repaired.has_error else repaired
