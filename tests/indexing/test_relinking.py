@@ -9,7 +9,7 @@ import pytest
 
 import cartographer
 from cartographer import frameworks, languages
-from cartographer.indexing import graphs, linking
+from cartographer.indexing import graphs, pending
 from cartographer.mcp import LiveIndex
 from cartographer.workers import pool
 from tests.running import commit, is_running, run, wait_until
@@ -101,13 +101,13 @@ export function order() {
 @pytest.fixture
 def relinked(monkeypatch):
     """The languages that are linked in this process."""
-    linked, link = [], linking.link_dialect
+    linked, link = [], pending.link_dialect
 
     def spy(inputs):
         linked.append(inputs.files[0].language)
         return link(inputs)
 
-    monkeypatch.setattr(linking, "link_dialect", spy)
+    monkeypatch.setattr(pending, "link_dialect", spy)
     return linked
 
 

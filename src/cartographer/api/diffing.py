@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from cartographer.analysis import Codebase
-from cartographer.analysis.diff import Side, compare
-from cartographer.analysis.diff.companions import untouched_companions
 from cartographer.api.own_maps import without_own_maps
 from cartographer.api.pipeline import Pipeline
 from cartographer.errors import UsageError
@@ -19,6 +17,10 @@ from cartographer.sources.history import read_log
 from cartographer.sources.owners import read_owners
 from cartographer.sources.ranges import resolve_range
 from cartographer.sources.revisions import changed_paths, lacking, open_commit, open_objects
+
+if TYPE_CHECKING:  # The analysis is loaded while the workers link.
+    from cartographer.analysis import Codebase
+    from cartographer.analysis.diff import Side
 
 
 def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffData:
@@ -52,6 +54,8 @@ def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffDat
             owners=tuple(Owner(name, tuple(owned)) for name, owned in owners),
         )
         if history:
+            from cartographer.analysis.diff.companions import untouched_companions
+
             log = read_log(root, start=sides.base)
             outline = replace(
                 outline, companions=tuple(untouched_companions(log, paths, set(new.paths), words))
@@ -59,6 +63,8 @@ def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffDat
         former, current = _over(pipeline, old), _over(pipeline, new)
         before, after = former.index_with(current)
         base, head = _side(former, before, paths), _side(current, after, paths)
+        from cartographer.analysis.diff import compare
+
         data = compare(outline, base, head, words)
         # A commit's id looks like a key.
         return replace(current.redactor.record(data), base=sides.base, head=sides.head)
@@ -72,7 +78,9 @@ def _over(pipeline: Pipeline, tree: SourceTree) -> Pipeline:
     )
 
 
-def _side(pipeline: Pipeline, codebase: Codebase, paths: Sequence[str]) -> Side:
+def _side(pipeline: Pipeline, codebase: "Codebase", paths: Sequence[str]) -> "Side":
+    from cartographer.analysis.diff import Side
+
     tree = pipeline.tree
     if not codebase.files:
         return Side(codebase, lambda path: (), lambda: None)

@@ -141,12 +141,12 @@ class Pipeline:
 
     def index_with(self, other: "Pipeline") -> tuple["Codebase", "Codebase"]:
         """This codebase and that of a pipeline from `over`, built at once. Either may be empty."""
-        from cartographer.analysis import Codebase
-
         with Cache(self.storage) as cache:
             missing = [each for each in (self, other) if each._kept_codebase is None]
             memos = [Memo(cache, each.tree) for each in missing]
             graphs = self._graphs(memos, focus="", complete=False)
+        from cartographer.analysis import Codebase
+
         for pipeline, graph in zip(missing, graphs, strict=True):
             pipeline._kept_codebase = Codebase(graph, pipeline.tree)
         assert self._kept_codebase and other._kept_codebase

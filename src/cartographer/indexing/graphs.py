@@ -27,7 +27,7 @@ from cartographer.workers.messages import Task
 from cartographer.workers.pool import Pool
 
 if TYPE_CHECKING:
-    from cartographer.indexing.linking import Linking
+    from cartographer.indexing.pending import PendingPart
 
 # This much source is linked sooner here than by a worker, which must first load the stages.
 MOST_LINES_HERE = 20_000
@@ -49,7 +49,7 @@ def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
         # The first worker loads its libraries while the files are still being found.
         pool.start([(b"", Task(warm_up, cost=0))])
         builds = [_Build(tree, run, pool) for tree in trees]
-        needed = [each for build in builds for each in build.linkings if each.is_needed]
+        needed = [each for build in builds for each in build.pending if each.is_needed]
         if needed:
             run.progress("linking", 0, 0)
         _send_to_workers(needed, pool)
@@ -67,10 +67,10 @@ def no_source(graph: Graph) -> NoSourceError:
     return NoSourceError(f"no source to map ({reason})")
 
 
-def _send_to_workers(linkings: Sequence["Linking"], pool: Pool) -> None:
+def _send_to_workers(pending: Sequence["PendingPart"], pool: Pool) -> None:
     """The largest go first, and a few small ones stay."""
     # Of two with the same source, the second takes what the first has stored.
-    distinct = {each.identity: each for each in reversed(linkings)}
+    distinct = {each.identity: each for each in reversed(pending)}
     waiting = sorted(distinct.values(), key=lambda each: each.lines)
     while pool.jobs > 1 and sum(each.lines for each in waiting) > MOST_LINES_HERE:
         waiting.pop().send_to(pool)
@@ -103,7 +103,7 @@ class _Build:
             *self._deployments.problems,
             *(Problem(path, "beyond the size limit") for path in excess),
         }
-        self.linkings = list(self._linkings(extraction))
+        self.pending = list(self._pending_parts(extraction))
 
     def do_chores(self) -> None:
         """Instead of waiting for the workers, do work that needs no facts."""
@@ -113,8 +113,8 @@ class _Build:
     def finish(self) -> Graph:
         from cartographer import system
 
-        known = {each.inputs.folder: each.inputs.frameworks for each in self.linkings}
-        here_first = sorted(self.linkings, key=lambda each: each.is_in_worker)
+        known = {each.inputs.folder: each.inputs.frameworks for each in self.pending}
+        here_first = sorted(self.pending, key=lambda each: each.is_in_worker)
         parts = {each.inputs.folder: each.finish() for each in here_first}
         graph = system.join_parts([parts[folder] for folder in known], known, self._manifests)
         problems = tuple(sorted({*self._problems, *graph.problems}))
@@ -134,9 +134,9 @@ class _Build:
         with suppress(Exception):  # The system stage will meet the fault again, and report it.
             self._manifests.templates(True)
 
-    def _linkings(self, extraction: Extraction) -> Iterator["Linking"]:
+    def _pending_parts(self, extraction: Extraction) -> Iterator["PendingPart"]:
         from cartographer.indexing.dialects import Inputs
-        from cartographer.indexing.linking import Linking
+        from cartographer.indexing.pending import PendingPart
 
         dialects: dict[str, list[File]] = defaultdict(list)
         for file in self._inventory.files:
@@ -152,7 +152,7 @@ class _Build:
                 self._deployments.found,
                 self._tree,
             )
-            yield Linking(inputs, extraction.keys, self._outlined, self._run.cache)
+            yield PendingPart(inputs, extraction.keys, self._outlined, self._run.cache)
 
 
 def _folder_of(language: str) -> str:

@@ -35,7 +35,7 @@ class _Entry(msgspec.Struct, array_like=True):
     output: Output
 
 
-class Linking:
+class PendingPart:
     """One dialect of one tree, on its way to being a part.
 
     The cache has one entry for a dialect with its list of files, which each edit replaces.
