@@ -34,7 +34,7 @@ _FORMAT = r"(?:ya?ml|toml|json|ini|cfg|conf|properties)"
 # A file for the operator to copy, as in `config.example.yml` and `shop.toml.sample`.
 _SAMPLE = re.compile(rf"(?:^|[._-]){_EXAMPLE}(?:[._-]|$)")
 _OF_SETTINGS = re.compile(
-    r"(?<![a-z])conf|settings|^(?:app|parameters)\.|\.(?:toml|ini|properties)"
+    r"(?<![a-z])conf|settings|^(?:app|parameters)\.|(?<!default)\.(?:toml|ini|properties)"
 )
 # Deeper down, a file with so plain a name is usually some tool's.
 _OWN = re.compile(

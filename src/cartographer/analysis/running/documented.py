@@ -6,7 +6,7 @@ The project's documents name them, and its code bears them out.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from posixpath import dirname
+from posixpath import basename, dirname
 
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ from cartographer.records.configuration import SettingUse
 
 _VARIABLE = re.compile(r"[A-Z](?<!\w[A-Z])[A-Z\d]*(?:_+[A-Z\d]+)+\b|\b(?:PORT|HOST|DEBUG)\b")
 _HOLDS_SETTINGS = re.compile(
-    r"(?:^|[/_.-])(?:conf|config|configuration|settings|env|environment)[/_.-]"
+    r"(?:^|[/_.-])(?:conf|config|configuration|settings|env|envvars?|environment)[/_.-]", re.I
 )
 _READS_ENVIRONMENT = re.compile(r"[Ee]nviron|[Gg]et[Ee]nv|process\.env|env::var|\bENV\b")
 _DOCUMENT = re.compile(r"\.(?:md|mdx|rst|adoc|ini|ya?ml|toml|sample|[15])$")
@@ -60,9 +60,10 @@ def _is_key_in(line: str, name: str) -> bool:
 
 
 def _is_of_environment(codebase: Codebase, use: SettingUse) -> bool:
-    """As in `env.PORT`, where `env` is the project's own copy of the environment."""
+    """As in `env.PORT` on a copy of it, or `PORT = "PORT"` in a list of its keys."""
     line = codebase.lines(use.file)[use.line - 1]
-    return f"env.{use.name}" in line or f"environment.{use.name}" in line
+    is_listed = line.count(use.name) == 2 and basename(use.file).lower().startswith("env")
+    return is_listed or f"env.{use.name}" in line or f"environment.{use.name}" in line
 
 
 def _as_variables(uses: Sequence[SettingUse], documented: Set[str]) -> Iterator[SettingUse]:
