@@ -17,6 +17,7 @@ from cartographer.records.settings import Settings
 from cartographer.wording import Wording
 
 PENALTY = 0.03
+MOST_TICKETS = 60
 
 
 class Earlier(Project):
@@ -28,7 +29,7 @@ class Earlier(Project):
 def trial(project: Project) -> Trial | None:
     if project.kind != "application":
         return None
-    base, tickets = clones.changes(project.name, project.label["commit"])
+    base, tickets = clones.changes(project.name, project.label["commit"], MOST_TICKETS)
     if not tickets:
         return None
     codebase = Earlier({**project.label, "commit": base}, project.kind).codebase

@@ -7,8 +7,8 @@ from functools import lru_cache
 from cartographer.records.graph import Symbol
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_ENDING = re.compile(r"(?:ation|ion|ing|ed|er|or|ate|e|y|i|(?<![su])s)$")
-_LONGEST_ENDING = len("ation")
+_ENDING = re.compile(r"(?:ion|ing|ed|er|or|at|e|y|i|(?<![su])s)$")
+_LONGEST_ENDING = len("ion")
 _SHORTEST_STEM = 3
 _KIN = {
     "cpp": "c",

@@ -17,7 +17,7 @@ from cartographer.analysis.paths.wordlists import has_word
 from cartographer.analysis.queries.clues import Clue, find_clues
 from cartographer.analysis.queries.file_kinds import symbols_of
 from cartographer.analysis.queries.knowledge import Knowledge
-from cartographer.analysis.queries.search import Field, Query, SearchIndex
+from cartographer.analysis.queries.search import Field, Query
 from cartographer.analysis.queries.task import Task
 from cartographer.analysis.queries.terms import terms_of
 from cartographer.analysis.scoring import Features, log_share, scorer
@@ -32,7 +32,9 @@ _LEADING_FILES = 10
 _LEADING_SYMBOLS = 3
 # Top-level code repeats its file's words in imports and lists of exports, but is seldom the place.
 _TOP_LEVEL = 0.5
-_USUAL_LINES, _LONG_FILE = 150, 2000
+_SHORT_FILE, _LONG_FILE = 70, 2500  # In lines. Other kinds than source count as short.
+# Shares of the best score hide whether anything fits well, so BM25's own scores count too.
+_HIGH_SCORE = 10
 
 
 class Candidate(Struct, frozen=True):
@@ -50,10 +52,10 @@ def rank_files(
     codebase, index = knowledge.codebase, knowledge.search_index
     clues = grouped(find_clues(knowledge.targets, index, task), lambda clue: clue.symbol.file)
     source = {number for number, kind in enumerate(index.kinds) if kind == "source"}
+    texts, paths = index.file_text.score(task.terms), index.file_path.score(task.terms)
     shares = {
-        "text": _shares(index.file_text.score(task.terms), source),
-        "path_words": _shares(index.file_path.score(task.terms), source),
-        "coverage": _shares(index.file_text.coverage(task.terms), source),
+        "text": _shares(texts, source),
+        "path_words": _shares(paths, source),
         "offers": _shares(index.file_offers.score(task.terms), source),
         "pairs": _shares(index.file_text.score(task.pairs), source),
         "past_subjects": _shares(past.score(task.terms), source) if past else {},
@@ -77,7 +79,14 @@ def rank_files(
     def candidate(number: int) -> Candidate:
         path, known = index.files[number], evidence(number)
         features = {"match": scorer("where_match").score(known)}
-        features |= _priors(index, number, task, known) if is_short else {}
+        if is_short:  # In a report, these only blur better evidence.
+            features |= {
+                "clues": _clue_score(clues[path]),
+                "size": _size(index.lines[number] if number in source else _SHORT_FILE),
+                "text_score": texts.get(number, 0) / _HIGH_SCORE,
+                "path_score": paths.get(number, 0) / _HIGH_SCORE,
+                **{key: known[key] for key in ("offers", "pairs", "past_subjects")},
+            }
         symbols = _rank_symbols(symbols_of(codebase, path), fits[number], clues[path])
         # Rounding keeps floating-point differences from breaking ties.
         score = round(scorer("where").score(features), 9)
@@ -104,14 +113,9 @@ def _name_coverage(path: str, task: Task) -> float:
     return sum(term in task.terms or term in task.pairs for term in name) / (len(name) or 1)
 
 
-def _priors(index: SearchIndex, number: int, task: Task, evidence: Features) -> Features:
-    """What helps with a task of one line. In a report these only blur better evidence."""
-    size = log_share(index.lines[number], _LONG_FILE) - log_share(_USUAL_LINES, _LONG_FILE)
-    return {
-        "size": size if index.kinds[number] == "source" else 0,
-        "name_coverage": _name_coverage(index.files[number], task),
-        **{key: evidence[key] for key in ("offers", "pairs", "coverage", "past_subjects")},
-    }
+def _size(lines: int) -> float:
+    """A longer file changes more often, up to the length of a bundle or a table of data."""
+    return 1 - abs(1 - log_share(lines, _LONG_FILE))
 
 
 def _callees(codebase: Codebase, leaders: Sequence[Candidate]) -> Iterator[Clue]:
@@ -156,9 +160,7 @@ def _rank_symbols(
 ) -> list[Symbol]:
     module = symbols[0]
     scores = defaultdict(float, fits)
-    # A call is evidence for the file only: its callee is often just a constructor.
-    direct = (clue for clue in clues if clue.kind != "call")
-    for key, found in grouped(direct, lambda clue: clue.symbol.id).items():
+    for key, found in grouped(clues, lambda clue: clue.symbol.id).items():
         if key != module.id:
             scores[key] += _clue_score(found)
     fitting = (symbol for symbol in symbols if scores.get(symbol.id))
@@ -166,7 +168,9 @@ def _rank_symbols(
 
 
 def _clue_score(clues: Sequence[Clue]) -> float:
-    return scorer("where_match").score({clue.kind: clue.strength for clue in _strongest(clues)})
+    """Of what the task itself points at. A callee is often just a constructor."""
+    direct = (clue for clue in _strongest(clues) if clue.kind != "call")
+    return scorer("where_match").score({clue.kind: clue.strength for clue in direct})
 
 
 def _strongest(clues: Sequence[Clue]) -> list[Clue]:

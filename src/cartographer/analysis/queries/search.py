@@ -58,15 +58,6 @@ class Field(Struct, frozen=True):
                     scores[document] += weight * count / (count + _SATURATION * damping)
         return scores
 
-    def coverage(self, query: Query) -> dict[int, float]:
-        """The weight of the terms that each document has, however seldom and however long it is."""
-        scores: dict[int, float] = defaultdict(float)
-        for term, weight in query.items():
-            gain = weight * self.inverse_frequency(term)
-            for document in self.documents_with(term):
-                scores[document] += gain
-        return scores
-
     def documents_with(self, term: str) -> Sequence[int]:
         return self._unpack(term)[::2]
 

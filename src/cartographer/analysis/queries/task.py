@@ -12,6 +12,7 @@ from msgspec import Struct
 from cartographer.analysis.names import name_words
 from cartographer.analysis.queries.search import Query
 from cartographer.analysis.queries.terms import spaced, terms_in, terms_of
+from cartographer.analysis.scoring import lexicon
 from cartographer.errors import UsageError
 
 # A longer report is mostly a pasted log, of which the start and the end say the most.
@@ -20,6 +21,7 @@ _LONGEST_TASK = 40_000
 # does not drown it, the title's extra weight grows with the square root of the report's length.
 _TITLE = 1.0
 _LONGEST_TITLE = 300
+_INCIDENTAL = 0.3  # What a word such as "fix" or "instead" keeps of its weight.
 
 # An opening verb such as "add" is dropped: it says what to do, but would match method names.
 _REQUEST = re.compile(
@@ -50,6 +52,8 @@ def read_task(text: str) -> Task:
     extra = _TITLE * sqrt(sum(terms.values()) / (len(headline) or 1))
     for term in headline:
         terms[term] += extra
+    for term in terms.keys() & terms_in(" ".join(lexicon("where.incidental"))):
+        terms[term] *= _INCIDENTAL
     pairs = (term for pair in pairwise(name_words(title)) for term in terms_of("".join(pair)))
     return Task(text, title, terms, dict.fromkeys(pairs, 1.0), is_cut)
 
