@@ -150,6 +150,11 @@ def test_attributes_grant_and_deny_roles(tmp_path):
     assert (roles["api/a/a.py"], roles["third_party/a.py"]) == ("generated", "source")
 
 
+def test_a_sites_own_scripts_are_source(tmp_path):
+    site = "--- .gitattributes\n*.js linguist-vendored\n--- static/scripts/menu.js\n"
+    assert roles_of(tmp_path, site)["static/scripts/menu.js"] == "source"
+
+
 def test_included_files_are_source(tmp_path):
     assert roles_of(tmp_path, "--- examples/a/a.py\n", include=("examples",)) == {
         "core.py": "source",
