@@ -77,6 +77,16 @@ def reached(index):
         ("html", "<script>axios.post({{ url_for('index')|tojson }})</script>", {"create"}),
         ("html", "<script>xhr.open('POST', '{{ root }}/notes')</script>", {"create"}),
         ("html", """<b onclick="fetch('/notes/{{ key }}', {method: 'delete'})">""", {"remove"}),
+        ("html", """<a href="{{ url_for('.history', key=1) }}">""", {"history"}),
+        ("html", '<form method="post" action="{{ note.url }}/edit">', {"update"}),
+        ("html", """<b data-url='{{ link "/notes/%d" .ID }}'>""", {"remove"}),
+        ("html", """<b onclick="location.href = '/notes/{{ key }}/history'">""", {"history"}),
+        ("html", '<a href="{{ note.url }}/history">', {"history"}),
+        ("jsp", '<c:url value="/notes/${key}/history" var="past"/>', {"history"}),
+        ("jsp", '<form:form modelAttribute="note">', {"update"}),
+        ("templ", '<a href={ templ.URL(fmt.Sprintf("/notes/%d/history", id)) }>', {"history"}),
+        ("phtml", '<a href="/notes/<?= $key ?>/history">', {"history"}),
+        ("blade.php", """<x-modal :action="route('create')">""", {"create"}),
         ("tpl", '<a href="{$base_path}/notes/{$note.key}/edit">', {"edit"}),
         ("pug", "li: a.b(href='/notes/' + note.key + '/edit', title='x') Edit", {"edit"}),
         ("pug", "a(href=`/notes/${key}/history`)\n//-\n  a(href='/notes')", {"history"}),
@@ -114,7 +124,7 @@ def test_a_link_reaches_its_handler(index_of, suffix, markup, handlers):
         "<script>fetch('/notes', options); fetch('/notes', {method})</script>",
         "<script>fetch('/notes', {...rest}); fetch(other + '/notes')</script>",
         "<script>let to = '/notes'; to += key; fetch(to)</script><pre>fetch('/notes')</pre>",
-        '<a href="{{ note.url }}/history">',
+        '<a href="{{ author.website }}/notes">',
         '<a href="/logo.png"><link href="/notes">',
         """{# <a href="/notes"> #}<!-- <a href="{{ url_for('index') }}"> -->""",
         '<form action="/notes" method="put"></form><form></form>',
@@ -297,3 +307,19 @@ urlpatterns = [
 <form method="post"></form>
 """)
     assert reached(index) == {"Add.form_valid"}
+
+
+def test_an_element_reaches_the_method_that_it_names(index_of):
+    bound = """
+--- templates/menu.html.erb
+<a data-action="click->side--menu#open"><%= tag.b data: { action: "side--menu#close" } %>
+--- controllers/side/menu_controller.js
+export default class Menu { open() {} close() {} }
+--- controllers/menu_controller.js
+export default class Other { open() {} }
+--- resources/views/livewire/notes/edit-note.blade.php
+<form wire:submit.prevent="save">
+--- app/Livewire/Notes/EditNote.php
+<?php class EditNote { function save() {} }
+"""
+    assert reached(index_of(FLASK + bound)) == {"Menu.open", "Menu.close", "EditNote.save"}

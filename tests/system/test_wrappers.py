@@ -91,3 +91,62 @@ window.$http = new Http();
 export function save() { window.$http.post("/notes"); }
 """
     assert links_in(tmp_path, SERVER + client) == {("save", "POST /notes")}
+
+
+def test_a_builder_gives_each_address_the_method_of_its_own_class(tmp_path):
+    client = """
+--- client.ts
+class Builder {
+  constructor(path) { this.url = "/" + path; }
+  go(method) { return fetch(this.url, { method }); }
+}
+class Reading extends Builder { send() { return this.go("GET"); } }
+class Writing extends Builder { send() { return this.go("POST"); } }
+function load() { new Reading("notes").send(); }
+function save() { new Writing("notes").send(); }
+"""
+    assert links_in(tmp_path, SERVER + client) == {("save", "POST /notes"), ("load", "GET /notes")}
+
+
+def test_the_requests_of_one_file_agree_on_their_base(tmp_path):
+    more = """
+@app.get("/api/notes")
+def listed(): ...
+@app.get("/api/tags")
+def tags(): ...
+--- client.js
+function notes() { fetch(window.root + "/notes"); }
+function tags() { fetch(window.root + "/tags"); }
+"""
+    assert links_in(tmp_path, SERVER + more) == {
+        ("notes", "GET /api/notes"),
+        ("tags", "GET /api/tags"),
+    }
+
+
+def test_an_address_counts_where_no_client_sends_it(tmp_path):
+    client = """
+--- page.jsx
+const Export = () => <a href="/notes">Export</a>;
+const Upload = () => <form action="/notes" method="post" />;
+const leave = (router) => router.push("/notes");
+--- page.vue
+<template><a href="/notes">Export</a></template>
+"""
+    assert links_in(tmp_path, SERVER + client) == {
+        ("Export", "GET /notes"),
+        ("Upload", "POST /notes"),
+        ("template", "GET /notes"),
+    }
+
+
+def test_the_map_says_that_a_deployments_prefix_is_left_out(tmp_path):
+    server = """
+--- app.js
+const app = require("express")();
+app.get(process.argv[2] + "/", function home() {});
+app.get(process.argv[2] + "/notes", function list() {});
+"""
+    found = cartographer.map_repo(write_repo(tmp_path, server))
+    assert [route.path for route in found.routes] == ["/", "/notes"]
+    assert "without the prefix that a deployment may set" in found.to_markdown()

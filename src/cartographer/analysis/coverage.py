@@ -43,6 +43,7 @@ def report_coverage(codebase: Codebase, words: Wording) -> Coverage:
         roles=dict(sorted(Counter(file.role for file in files).items())),
         skipped=tuple(sorted(skipped, key=lambda group: (-group.count, group.examples))),
         notice=_notice(codebase, words),
+        has_base_path=any(each.below_base for each in graph.endpoints),
     )
 
 

@@ -108,6 +108,7 @@ class Handled(Placed, frozen=True, kw_only=True):
 class Route(Handled, frozen=True, kw_only=True):
     method: Template = ""  # Text that holds a verb, such as `GetMapping`. Without one, any method.
     replaces: bool = False  # Its path stands in for those of the routers above it.
+    tentative: bool = False  # It goes by custom, and counts only if its handler has no other route.
     page: bool = False  # A front end draws it, so a client that requests data means another route.
 
 
@@ -151,6 +152,13 @@ class Receiver(Rule, frozen=True, kw_only=True):
     key: Template
     handler: Picker = "@target"
     method: str = ""  # For a procedure that also takes plain HTTP requests, their method.
+
+
+class Binding(Rule, frozen=True, kw_only=True):
+    """A broker's route, by which the receivers of a queue also get what is sent under a key."""
+
+    key: Template
+    queue: Template
 
 
 class Entity(Rule, frozen=True, kw_only=True):
@@ -319,6 +327,7 @@ class Framework(_Table, frozen=True, kw_only=True):
     request: tuple[Request, ...] = ()
     sender: tuple[Sender, ...] = ()
     receiver: tuple[Receiver, ...] = ()
+    binding: tuple[Binding, ...] = ()
     entity: tuple[Entity, ...] = ()
     field: tuple[Field, ...] = ()
     relation: tuple[Relation, ...] = ()

@@ -38,6 +38,7 @@ class Endpoint(Struct, frozen=True, gc=False):
     framework: str = ""
     exact: bool = False  # A request's address is whole: no client puts a base before it.
     tentative: bool = False  # It goes by custom, and counts only if its other end is found.
+    below_base: bool = False  # A route whose path is given without its deployment's unknown prefix.
     page: bool = False  # A route that a front end draws.
 
 

@@ -248,6 +248,7 @@ class Coverage(Struct, frozen=True):
     roles: dict[Role, int] = {}
     skipped: tuple[Skipped, ...] = ()
     notice: str = ""  # How much of the source is unread and why, if that is much.
+    has_base_path: bool = False  # Some routes lie below a prefix that each deployment chooses.
 
 
 class Churn(Struct, frozen=True):

@@ -73,4 +73,6 @@ class Template(Struct, frozen=True):
     pages: tuple[PageDirective, ...]
     includes: tuple[str, ...] = ()  # The templates that it includes or extends, as it names them.
     bindings: tuple[Binding, ...] = ()
-    sets_base: bool = False  # Its `<base>` makes relative addresses start at the site's root.
+    # The folder in which its `<base>` makes relative addresses start at the site's root.
+    based_folder: str | None = None
+    helper_files: tuple[str, ...] = ()  # Patterns for the files whose functions it can call.

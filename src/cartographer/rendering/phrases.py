@@ -220,6 +220,8 @@ class Phrases:
             sentences.append(say("{percent}% of {n} calls were followed.", **share))
         if self._data.requests:
             sentences.append(requests_sentence(self.words, self._data.requests))
+        if coverage.has_base_path:
+            sentences.append(say("Routes are shown without the prefix that a deployment may set."))
         roles = {
             "test": say("tests"),
             "example": say("examples"),

@@ -33,7 +33,9 @@ def complete(graph: Graph, findings: Findings, manifests: Manifests) -> Graph:
         graph = add_entities(graph, findings.data, manifests.schemas)
     generated = {file.path for file in graph.files if file.role == "generated"}
     add_rpc_routes(findings, manifests.rpcs, generated)
-    endpoints: tuple[Endpoint, ...] = without_lone_guesses(findings.endpoints)
+    endpoints: tuple[Endpoint, ...] = without_lone_guesses(
+        [*findings.endpoints, *_bound_receivers(findings)]
+    )
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))
     graph = replace(_with_calls(graph, findings.handed), starts=starts, endpoints=endpoints)
     return replace(
@@ -44,6 +46,14 @@ def complete(graph: Graph, findings: Findings, manifests: Manifests) -> Graph:
         deployments=tuple(findings.deployments),
         problems=(*graph.problems, *sorted(findings.faults.problems)),
     )
+
+
+def _bound_receivers(findings: Findings) -> list[Endpoint]:
+    keys = defaultdict(list)
+    for key, queue in findings.bindings:
+        keys[queue].append(key)
+    receivers = (e for e in findings.endpoints if (e.via, e.side) == ("queue", "serves"))
+    return [replace(each, key=key) for each in receivers for key in keys.get(each.key, ())]
 
 
 def _with_calls(graph: Graph, calls: Sequence[Call]) -> Graph:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from operator import itemgetter
 from typing import TypeVar
@@ -12,6 +13,7 @@ from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.system.addresses import verb_in, without_query
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
+from cartographer.system.stated_methods import method_of_call
 from cartographer.system.terms import Call, Context
 
 _Rule = TypeVar("_Rule", bound=rules.Rule)
@@ -28,15 +30,23 @@ def crossings(reader: Reader) -> Iterator[Endpoint]:
     yield from _found(reader, rules.Receiver, _receivers)
 
 
+def bindings(reader: Reader) -> Iterator[tuple[str, str]]:
+    """Each key that a broker routes, with the queue that it routes it to."""
+    for rule, match in reader.matches(rules.Binding):
+        yield from reader.each_at(rule, match, partial(_binding, reader))
+
+
+def _binding(reader: Reader, rule: rules.Binding, match: Match) -> tuple[str, str] | None:
+    key, queue = reader.text(match.term, rule.key), reader.text(match.term, rule.queue)
+    return (key, queue) if key.strip(UNKNOWN) and queue.strip(UNKNOWN) else None
+
+
 def _found(
     reader: Reader, kind: type[_Rule], read: Callable[[Reader, _Rule, Match], Iterator[Endpoint]]
 ) -> Iterator[Endpoint]:
     for rule, match in reader.matches(kind):
-        arguments = reader.evaluator.arguments
-        # Most calls that a tentative rule selects are no requests, so each must be cheap.
-        arguments.asks_callers = not (isinstance(rule, rules.Request) and rule.tentative)
-        found = reader.each_at(rule, match, lambda *place: tuple(read(reader, *place)))
-        arguments.asks_callers = True
+        with reader.asking_callers(not (isinstance(rule, rules.Request) and rule.tentative)):
+            found = reader.each_at(rule, match, lambda *place: tuple(read(reader, *place)))
         yield from chain.from_iterable(found)
 
 
@@ -51,6 +61,9 @@ def _requests(reader: Reader, rule: rules.Request, match: Match) -> Iterator[End
     if rule.base and "://" not in url and (base := reader.text(term, rule.base)):
         url = f"{base.rstrip('/')}/{url.lstrip('/')}"
     method, framework = verb_in(reader.text(term, rule.method)), reader.framework_of[rule].name
+    if method in ("", "GET") and holders and holders[-1] != term.call and rule.via == "http":
+        # A method is easily lost on its way through a wrapper's options.
+        method = method_of_call(holders[-1]) or method
     for where in _places(reader, match, holders):
         yield Endpoint(
             rule.via, "uses", url, *where, method, name, framework, tentative=rule.tentative

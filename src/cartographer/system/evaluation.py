@@ -224,10 +224,14 @@ class Evaluator:
             for invocation in invocations
             if (function := invocation.function) and function.definition.returns.values
         ]
+        callee = term.unit.facts.sites[result.site].callee
+        if len(functions) > _MOST_CALLEES and type(getattr(callee, "of", None)) is form.Receiver:
+            # Each subclass has a method of its own, so choosing a subclass chooses among them.
+            chosen = self.origin(term.at(callee)).defined
+            functions = [each for each in functions if each is chosen]
         if not 0 < len(functions) <= _MOST_CALLEES:
             return None
         function = self.choices.choose(("callee", term.unit, result.site), functions)
-        callee = term.unit.facts.sites[result.site].callee
         receiver = term.at(callee.of) if type(callee) is form.Attribute else term.context.receiver
         context = replace(term.context, function=function, entry=term, receiver=receiver)
         return self.returned_by(function, Term(function.unit, None, context))

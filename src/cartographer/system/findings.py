@@ -32,6 +32,8 @@ class Findings:
     servers: list[Start] = field(default_factory=list)
     served: list[Served] = field(default_factory=list)
     endpoints: list[Endpoint] = field(default_factory=list)
+    # Each key that a broker routes, with the queue that it routes it to.
+    bindings: list[tuple[str, str]] = field(default_factory=list)
     # Handlers that a router names only by a string, so that linking has no edge to them.
     handed: list[Call] = field(default_factory=list)
     # Each route's handler, with each text in it that may name the template that it renders.

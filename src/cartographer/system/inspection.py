@@ -13,7 +13,7 @@ from cartographer.system.alternatives import fullest
 from cartographer.system.clients import clients_used
 from cartographer.system.configuration import settings_read
 from cartographer.system.conventions import Conventions
-from cartographer.system.crossings import crossings
+from cartographer.system.crossings import bindings, crossings
 from cartographer.system.data.reading import find_data
 from cartographer.system.faults import Faults
 from cartographer.system.findings import Findings
@@ -57,6 +57,7 @@ def _apply_rules(reader: Reader, frameworks: Sequence[Framework], findings: Find
         Serving(reader, findings).run()
     with reader.guarded():
         findings.endpoints += fullest(crossings(reader))
+        findings.bindings += bindings(reader)
         findings.implementations += implementations(reader)
     with reader.guarded():
         findings.settings += settings_read(reader)

@@ -52,7 +52,8 @@ def link_endpoints(graph: Graph) -> tuple[Link, ...]:
             link = Link(
                 use.symbol, served.symbol, use.line, use.via, _label(served), source, target
             )
-            links.setdefault((source, served.symbol, served.key), link)
+            # A name stands for one address, even if its handler has several.
+            links.setdefault((source, served.symbol, use.name or served.key), link)
     return tuple(links.values())
 
 
@@ -127,7 +128,15 @@ class _Matcher:
                 hits = [hit for hit in hits if not self._endpoints[hit.route].page] or hits
             if hits:
                 return hits
-        return []
+        return self._below_resource(use) if use.key.startswith(f"{UNKNOWN}/") else []
+
+    def _below_resource(self, use: Endpoint) -> list[Hit]:
+        """An unknown start may be a record's own address. Then only one handler may fit."""
+        hits = self._routes.find_below_resource(segments_of(use.key[1:].lower()))
+        fitting = set(self._with_method(use, [hit.route for hit in hits], strict=True))
+        hits = [hit for hit in hits if hit.route in fitting and not self._is_own(use, hit)]
+        handlers = {self._endpoints[hit.route].symbol for hit in hits}
+        return hits if use.method and not use.tentative and len(handlers) == 1 else []
 
     def _may_be(self, use: Endpoint, hit: Hit, has_unknown_base: bool) -> bool:
         route = self._endpoints[hit.route]
@@ -136,6 +145,9 @@ class _Matcher:
             return False
         if use.tentative and use.exact:
             return not route.page and fixed_words(hit) > has_unknown_base
+        if use.exact and has_unknown_base:
+            # A template's link may well start with another site's address. A form's rarely does.
+            return fixed_words(hit) > (use.method == "GET")
         if not hit.missing and not has_unknown_base:
             return fixed_words(hit) > 0 or use.exact or not hit.closeness
         # A server that requests an unknown host is more likely to mean another's than its own.

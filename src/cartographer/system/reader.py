@@ -1,5 +1,6 @@
 """Reads the program with pickers and templates. Rules and plug-ins both go through it."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -35,6 +36,8 @@ _Answer = TypeVar("_Answer", bound=Hashable)
 
 # A handler is looked for inside this many wrappers, as in `login_required(cache(view))`.
 _MOST_WRAPPERS = 4
+_FACTORY = re.compile(r"Handle(?!r|Func|Error)[A-Z]")
+_MIDDLEWARE = re.compile(r"^mw[A-Z]|(?i:middlewares?)$|M[Ww]$")
 # One filter may multiply a text's length, and the next take time by its square.
 _LONGEST_FILTERED = 2_000
 
@@ -97,6 +100,15 @@ class Reader:
                 del self._subjects[depth:]
                 self.evaluator = Evaluator(self.program, self, self.evaluator.choices)
                 raise
+
+    @contextmanager
+    def asking_callers(self, asks: bool) -> Iterator[None]:
+        """Most places that a guess selects are something else, so each must be cheap to read."""
+        self.evaluator.arguments.asks_callers = asks
+        try:
+            yield
+        finally:
+            self.evaluator.arguments.asks_callers = True
 
     def texts(self, term: Term, template: Template) -> list[str]:
         return self.each(partial(self.text, term, template))
@@ -202,7 +214,11 @@ class Reader:
             return [*classes]  # As in `View.as_view()`.
         # In `chain(handler, ...middleware)`, the handler comes before the list.
         arguments, fixed = call.site.arguments, _fixed_parameters(program, call)
-        for argument in map(term.at, (*reversed(arguments[:fixed]), *reversed(arguments[fixed:]))):
+        given = (*reversed(arguments[:fixed]), *reversed(arguments[fixed:]))
+        # A factory, such as `HandleLogin(options)`, makes its own handler.
+        is_factory = depth > 1 and _FACTORY.match(form.plain_name(callee))
+        handlers = [each for each in given if not _MIDDLEWARE.search(form.plain_name(each))]
+        for argument in () if is_factory else map(term.at, handlers):
             inner = self.evaluator.origin(argument, enter_calls=False).call
             is_wrapped = inner is not None and not _is_construction(program, inner)
             found = self.definitions(argument, depth)

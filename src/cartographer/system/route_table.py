@@ -29,6 +29,7 @@ class _Node:
     words: dict[str, "_Node"] = field(default_factory=dict)
     patterns: dict[str, "_Node"] = field(default_factory=dict)
     routes: list[tuple[int, int]] = field(default_factory=list)  # Each with what is missing.
+    nested: list[tuple[int, int]] = field(default_factory=list)  # What is missing is no plain base.
 
 
 class RouteTable:
@@ -49,10 +50,17 @@ class RouteTable:
                 before = segments[: len(segments) - taken]
                 if len(before) <= _LONGEST_BASE and not any("{" in each for each in before):
                     node.routes.append((route, sum(each != UNKNOWN for each in before)))
+                elif "*" not in shape:
+                    node.nested.append((route, len(before)))
             if not segments:
                 node.routes.append((route, 0))
 
-    def find(self, segments: Sequence[str]) -> list[Hit]:
+    def find_below_resource(self, segments: Sequence[str]) -> list[Hit]:
+        """The routes that end in this way after a parameter, as `/notes/{id}/edit` does."""
+        reached = self._reached(segments)
+        return [Hit(*route, closeness) for node, closeness in reached for route in node.nested]
+
+    def _reached(self, segments: Sequence[str]) -> list[tuple[_Node, tuple[int, ...]]]:
         reached: list[tuple[_Node, tuple[int, ...]]] = [(self._root, ())]
         for segment in reversed(segments):
             reached = [
@@ -60,6 +68,10 @@ class RouteTable:
                 for node, closeness in reached
                 for child, fit in _children(node, segment)
             ]
+        return reached
+
+    def find(self, segments: Sequence[str]) -> list[Hit]:
+        reached = self._reached(segments)
         hits = [Hit(*route, closeness) for node, closeness in reached for route in node.routes]
         for route, shapes in self._open_ended.get(segments[0] if segments else "", ()):
             fits = [_fit(shape, segment) for shape, segment in zip(shapes, segments, strict=False)]

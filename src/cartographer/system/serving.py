@@ -1,9 +1,12 @@
 """Applications, programs, routes, commands and tasks, from the rules that describe them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import filterfalse
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from cartographer.frameworks import rules
 from cartographer.linking.definitions import functions_in
@@ -22,6 +25,9 @@ from cartographer.system.terms import Call, Definition, Term
 
 # More handlers than this for one address means that the analysis has merged several routes.
 _MOST_HANDLERS = 2
+_BASE = re.compile(rf"/?{UNKNOWN}(/|$)")
+# A few routes, such as a health check, often stay outside a deployment's prefix.
+_SHARE_BELOW_BASE = 0.8
 
 
 class _Declared(NamedTuple):
@@ -36,6 +42,7 @@ class _Found(NamedTuple):
     position: Position
     symbol: str
     method: str
+    below_base: bool = False
 
 
 class _Prefix(NamedTuple):
@@ -107,11 +114,15 @@ class Serving:
     # Routes and commands
 
     def _found(self, kind: type[rules.Handled]) -> list[_Found]:
-        found = [
-            each
-            for rule, match in self._reader.matches(kind)
-            for each in self._at(rule, match, self._reader.each_at(rule, match, self._declared))
-        ]
+        found: list[_Found] = []
+        guessed: list[_Found] = []
+        for rule, match in self._reader.matches(kind):
+            is_guess = isinstance(rule, rules.Route) and rule.tentative
+            with self._reader.asking_callers(not is_guess):
+                declared = self._reader.each_at(rule, match, self._declared)
+            (guessed if is_guess else found).extend(self._at(rule, match, declared))
+        handlers = {each.symbol for each in found}
+        found += [each for each in guessed if each.symbol not in handlers]
         # One call may either mount a group or name a handler, as Django's `path` does.
         mounts = {mount for each in found for mount in each.position.mounts}
         return [each for each in found if each.match.term.call not in mounts]
@@ -198,12 +209,11 @@ class Serving:
             prefix = prefixes[index]
             if path not in prefix.excluded and not found.rule.absolute:
                 path = route_path([prefix.path, *position.paths], trailing_slash=slash)
-        name = "".join(position.names) if found.rule.name else ""
+        name = "".join(position.names).lstrip(UNKNOWN) if found.rule.name else ""
         where = (found.symbol, file, found.match.line)
         page = isinstance(found.rule, rules.Route) and found.rule.page
-        route = Endpoint(
-            "http", "serves", path, *where, found.method, name, framework.name, page=page
-        )
+        route = Endpoint("http", "serves", path, *where, found.method, name, framework.name)
+        route = replace(route, below_base=found.below_base, page=page)
         self._findings.add_route(route, self._servers.get(position.application))
 
     def _add(
@@ -223,26 +233,35 @@ class Serving:
 
 
 def _without_base_path(routes: list[_Found]) -> list[_Found]:
-    """An unknown start of all an application's paths, even its root's, is where it is deployed."""
-    starts: dict[Group | None, set[str]] = defaultdict(set)
+    """An unknown start of most of an application's paths is where it is deployed."""
+    starts: dict[Group | None, list[str]] = defaultdict(list)
     for route in routes:
-        starts[route.position.application].update(route.position.paths[:1] or [""])
-    root = f"{UNKNOWN}/"
+        starts[route.position.application].append(_start_of(route.position))
     based = {
-        application
-        for application, paths in starts.items()
-        if application and root in paths and all(path.startswith(root) for path in paths)
+        application for application, paths in starts.items() if application and _have_base(paths)
     }
 
-    def from_root(position: Position) -> Position:
-        return position._replace(paths=(position.paths[0].lstrip(UNKNOWN), *position.paths[1:]))
+    def from_root(route: _Found) -> _Found:
+        position = route.position
+        if position.application not in based or not _BASE.match(_start_of(position)):
+            return route
+        paths = (position.paths[0].lstrip(f"/{UNKNOWN}") or "/", *position.paths[1:])
+        return route._replace(position=position._replace(paths=paths), below_base=True)
 
-    return [
-        each._replace(position=from_root(each.position))
-        if each.position.application in based
-        else each
-        for each in routes
-    ]
+    return list(map(from_root, routes))
+
+
+def _start_of(position: Position) -> str:
+    """A route whose own path is wholly unknown says nothing of a base."""
+    start = next(iter(position.paths), "")
+    return "" if position.paths in ((UNKNOWN,), (f"/{UNKNOWN}",)) else start
+
+
+def _have_base(starts: list[str]) -> bool:
+    """The unknown part must also stand alone, as the root or as a router's whole prefix."""
+    unknown = [each for each in starts if _BASE.match(each)]
+    is_most = len(unknown) > 1 and len(unknown) >= _SHARE_BELOW_BASE * len(starts)
+    return is_most and any(each.strip("/") == UNKNOWN for each in unknown)
 
 
 def _is_abstract(cls: ClassValue) -> bool:

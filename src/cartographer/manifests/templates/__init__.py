@@ -2,10 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from posixpath import basename, dirname
 
 from cartographer.manifests.templates.markup import MarkupReader
 from cartographer.manifests.templates.pug import pug_as_html
-from cartographer.manifests.templates.syntaxes import Syntax, syntax_of, syntaxes
+from cartographer.manifests.templates.syntaxes import (
+    Syntax,
+    is_under,
+    shared_folders,
+    syntax_of,
+    syntaxes,
+)
 from cartographer.records.files import Tree
 from cartographer.records.templates import PageDirective, Template
 
@@ -24,12 +31,19 @@ def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
             text = tree.read(path)
             markup = pug_as_html(text) if syntax.name == "pug" else text
             reader = MarkupReader(path, markup, syntax)
-            links, calls = tuple(reader.links()), tuple(reader.calls())
+            links = tuple(reader.links())
+            calls = tuple(reader.calls()) if is_under(path, syntax.server_folders) else ()
             pages = tuple(_page_directives(text, syntax))
-            includes, sets_base = tuple(reader.includes()), reader.sets_base
-            found = (links, calls, pages, includes, tuple(reader.bindings), sets_base)
-            if any(found):
-                yield Template(path, syntax.name, len(text.splitlines()), *found)
+            found = (links, calls, pages, tuple(reader.includes()), tuple(reader.bindings))
+            based = _folder_shown_with(path) if reader.sets_base else None
+            if any(found) or reader.sets_base:
+                lines = len(text.splitlines())
+                yield Template(path, syntax.name, lines, *found, based, syntax.helper_files)
+
+
+def _folder_shown_with(path: str) -> str:
+    folder = dirname(path)
+    return dirname(folder) if basename(folder).lower() in shared_folders() else folder
 
 
 def _page_directives(text: str, syntax: Syntax) -> Iterator[PageDirective]:

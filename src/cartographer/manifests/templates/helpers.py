@@ -8,7 +8,7 @@ from typing import NamedTuple
 from inflection import pluralize
 
 from cartographer.manifests.templates.syntaxes import Helper, Syntax
-from cartographer.manifests.templates.tokens import Call, Tokens, call_at, is_key, split
+from cartographer.manifests.templates.tokens import Call, Token, Tokens, call_at, is_key, split
 from cartographer.records.templates import Action, Address, PageName, RouteName, Target
 
 _METHOD_OPTIONS = ("method", "turbo_method", "turbo-method", "data-method", "data-turbo-method")
@@ -43,13 +43,14 @@ class Helpers:
         claimed: set[Target] = set()
         for index, token in enumerate(tokens):
             if token.kind == "group":
-                found = list(self.requests(token.inner))
+                found = self._in_group(token)
             elif token.kind == "name" and not is_key(tokens, index):
                 found = self._of_name(tokens, index)
             else:
                 continue
             # The URL that is given to a link's helper is not also a request of its own.
-            yield from (each for each in found if each.method or each.target not in claimed)
+            is_own = token.kind == "name"
+            yield from (e for e in found if (is_own and e.method) or e.target not in claimed)
             claimed.update(each.target for each in found)
 
     def form_method(self, tokens: Tokens) -> str:
@@ -72,7 +73,9 @@ class Helpers:
         """A concatenation, in which all but the strings are unknown."""
         if path := _wrapped_path(tokens):
             pieces = _FORMAT_VERB.split(path)
-            return Address(tuple(part for text in pieces for part in (None, text))[1:])
+            # An object's method may put that object's own address in front.
+            is_method = tokens[0].text.startswith(("$", "@")) and "." in tokens[0].text[2:]
+            return Address(tuple(part for text in pieces for part in (None, text))[not is_method :])
         parts: list[str | None] = []
         for term in split(tokens, self._syntax.concatenation):
             # C# marks a string that interpolates with a dollar sign.
@@ -86,6 +89,13 @@ class Helpers:
             else:
                 parts.append(string.text)
         return Address(tuple(part for part in parts if part != ""))
+
+    def _in_group(self, group: Token) -> list[Request]:
+        """A component takes a method beside its address, as a link's helper does."""
+        found = list(self.requests(group.inner))
+        arguments = [Token("name", ""), group._replace(text="(")]
+        stated = _stated_method(call_at(arguments, 0)) if len(found) == 1 else ""
+        return [Request(each.method or stated or "", each.target) for each in found]
 
     def _of_name(self, tokens: Tokens, index: int) -> list[Request]:
         name = tokens[index].text

@@ -97,6 +97,8 @@ class MarkupReader(HTMLParser):
             self.sets_base = bool(pieces) and all(map(_stays_at_root, pieces))
         elif attributes.get("name") == "_method" and self._form:
             self._form.method = _method(attributes.get("value", ""))
+        elif tag in self._syntax.address_tags:
+            self._add(self._targets_of("/" + attributes.get("value", "").lstrip("/")), "")
         elif tag in ("button", "input"):
             inherited = self._form.method if self._form else ""
             method = _method(attributes.get("formmethod", inherited))
@@ -112,8 +114,16 @@ class MarkupReader(HTMLParser):
             self.bindings += bindings_in(self._path, name, value, self.getpos()[0])
             if _SCRIPT_ATTRIBUTE.match(name):
                 self._read_script(value)
-            elif _ADDRESS_ATTRIBUTE.fullmatch(name) and value.startswith("/") and value != "/":
-                self._add(self._targets_of(value), _method(attributes.get("data-method", "")))
+            elif _ADDRESS_ATTRIBUTE.fullmatch(name) and value != "/":
+                targets = list(filter(_is_whole, self._targets_of(value)))
+                self._add(targets, _method(attributes.get("data-method", "")))
+            elif (
+                self._syntax.code_attribute_prefix
+                and name[:1] == self._syntax.code_attribute_prefix
+            ):
+                is_read = name[1:] == ("action" if _is_form(tag) else "href")
+                targets = [] if is_read else self._targets(attributes, name[1:])
+                self._add(targets, _method(attributes.get("method", "")))
 
     def handle_endtag(self, tag: str) -> None:
         self._in_script = False
@@ -145,12 +155,18 @@ class MarkupReader(HTMLParser):
     def _open_form(self, tag: str, attributes: _Attributes) -> None:
         self._close_form()
         targets = self._targets(attributes, "action")
-        has_tag_helper = any(name.startswith("asp-") for name in attributes)
+        has_tag_helper = tag in self._syntax.posting_tags or any(
+            name.startswith("asp-") for name in attributes
+        )
         default = "POST" if has_tag_helper else "GET" if tag == "form" else ""
         method = _method(attributes.get("th:method", attributes.get("method", default)))
         has_action = any(name.endswith("action") and attributes[name] for name in attributes)
         # A form with neither attribute is usually handled by a script.
-        if not targets and not has_action and "method" in attributes:
+        if (
+            not targets
+            and not has_action
+            and ("method" in attributes or tag in self._syntax.posting_tags)
+        ):
             targets = [Address(())]
         may_be_scripted = (
             "id" in attributes and targets == [Address(())] and "action" not in attributes
@@ -207,6 +223,11 @@ class MarkupReader(HTMLParser):
 def _start_of(code: str, before: list[str | None]) -> tuple[str, ...]:
     """An address that starts with an id is relative. One that starts with other code may not be."""
     return ("./",) if not before and _ID.match(code) else ()
+
+
+def _is_whole(target: Target) -> bool:
+    """A script may read a relative address against any base."""
+    return not isinstance(target, Address) or (target.parts[0] or "").startswith("/")
 
 
 def _is_form(tag: str) -> bool:

@@ -61,8 +61,13 @@ class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     interpolation: str = ""  # The pattern of code inside a double-quoted string.
     route_suffixes: tuple[str, ...] = ()  # A route's name and one of these is a function.
     router: str = ""  # `<router>.Controller.action` gives that action's address.
+    address_tags: tuple[str, ...] = ()  # The `value` of each of these is a path from the root.
+    posting_tags: tuple[str, ...] = ()  # Forms that are posted to their own page by default.
     method_helpers: tuple[str, ...] = ()  # These set the method of the form that they are in.
     includes: tuple[str, ...] = ()  # These show the template that they name.
+    helper_files: tuple[str, ...] = ()  # Every template can call the functions in these.
+    # If any are given, only a template under one of them has the server's objects as variables.
+    server_folders: tuple[str, ...] = ()
     page_directive: str = ""  # A pattern whose group is the template's own route.
     from_root: bool = False  # Relative addresses start at the root, not at the page.
     helpers: tuple[Helper, ...] = ()
@@ -70,8 +75,16 @@ class Syntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def syntax_of(path: str) -> Syntax | None:
     fitting = (each for each in syntaxes() if path.endswith(each.suffixes))
-    folders = path.lower().split("/")[:-1]
-    return next((s for s in fitting if not s.folders or set(s.folders) & set(folders)), None)
+    return next((each for each in fitting if is_under(path, each.folders)), None)
+
+
+def is_under(path: str, folders: tuple[str, ...]) -> bool:
+    """Without any folders, every path is."""
+    return not folders or not set(folders).isdisjoint(path.lower().split("/")[:-1])
+
+
+def shared_folders() -> list[str]:
+    return msgspec.convert(_document()["shared_folders"], list[str])
 
 
 @cache

@@ -70,7 +70,8 @@ class _Bus:
             or (each.side == "uses" and each.key in self._served)
         }
         self._classes: dict[ClassValue, set[str]] = {}  # Each with the symbols that send it.
-        self._constants: dict[str, set[str]] = {}  # The keys that go by each constant's name.
+        # The keys that go by each constant's name, each with the files that send it.
+        self._constants: dict[str, dict[str, set[str]]] = {}
 
     def add_sender(self, term: Term, via: Via) -> None:
         place = self._open_place(term)
@@ -81,7 +82,7 @@ class _Bus:
         for key, constant in self._names(term)[:1]:
             self._add(via, "uses", key, place)
             if constant:
-                self._constants.setdefault(constant, set()).add(key)
+                self._constants.setdefault(constant, {}).setdefault(key, set()).add(place.file)
 
     def add_listener(self, term: Term) -> None:
         reader, place = self._reader, self._open_place(term)
@@ -221,7 +222,10 @@ class _Bus:
                 if is_body and (self._handles(function) or not self._is_called(function)):
                     yield _key_of(cls)
                 return
-        keys = {*map(_key_of, classes)} or self._constants.get(plain_name(mention.expression))
+        if classes and any(self._takes(function, other) for other in self._classes):
+            return  # It handles one other class, so it has nothing to tell apart.
+        sent = self._constants.get(plain_name(mention.expression), {})
+        keys = {*map(_key_of, classes)} or {key for key in sent if unit.path not in sent[key]}
         is_handler = any(type(each) is FunctionValue and self._handles(each) for each in around)
         if keys and is_handler and not _is_passed_on(unit, mention.expression):
             yield from keys if classes else {self._key(term)} & keys

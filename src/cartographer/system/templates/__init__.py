@@ -10,10 +10,10 @@ from cartographer.records.graph import MODULE, Graph, Symbol
 from cartographer.records.templates import Template
 from cartographer.system.findings import Findings
 from cartographer.system.links import link_endpoints
+from cartographer.system.plugins.razor_pages import page_routes
 from cartographer.system.templates.calls import Callees
 from cartographer.system.templates.handlers import handler_endpoints
 from cartographer.system.templates.nesting import Nesting
-from cartographer.system.templates.pages import page_routes
 from cartographer.system.templates.targets import Targets
 
 

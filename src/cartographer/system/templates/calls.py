@@ -1,18 +1,13 @@
 """The server's code that templates call. A template states no types, so conventions decide."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from inflection import camelize
 
+from cartographer.frameworks.patterns import matches_path
 from cartographer.records.graph import MODULE, NO_SITE, Call, Graph, Symbol
 from cartographer.records.templates import Template
-
-# Where Rails, Django and Laravel keep the functions that every template can call.
-_HELPERS = re.compile(r"(?:^|/)(?:app/helpers/.*\.rb|templatetags/.*\.py|helpers?\.php)$")
-# HTML elsewhere may belong to a front end, whose variables are not the server's objects.
-_ON_SERVER = re.compile(r"(?:^|/)(?:templates|views|pages)/", re.IGNORECASE)
 
 
 class Callees:
@@ -23,7 +18,7 @@ class Callees:
         own = {f.path for f in graph.files if f.role == "source" and f.language in languages}
         self._symbols = {symbol.id: symbol for symbol in graph.symbols if symbol.file in own}
         self._classes: dict[str, list[Symbol]] = defaultdict(list)
-        self._helpers: dict[str, list[Symbol]] = defaultdict(list)
+        self._functions: dict[str, list[Symbol]] = defaultdict(list)
         self._members: dict[tuple[str | None, str], Symbol] = {}
         for symbol in self._symbols.values():
             name = symbol.name.rpartition(".")[2]
@@ -31,18 +26,20 @@ class Callees:
                 self._classes[name.lower()].append(symbol)
             elif symbol.kind in ("method", "property"):
                 self._members.setdefault((symbol.owner, name), symbol)
-            is_callable = symbol.kind == "function" or symbol.file.endswith(".rb")
-            if is_callable and _HELPERS.search(symbol.file):
-                self._helpers[name].append(symbol)
+            # A module's methods are mixed into the templates, as in Ruby.
+            if symbol.kind == "function" or symbol.file.endswith(".rb"):
+                self._functions[name].append(symbol)
 
     def calls(self, template: Template) -> Iterator[Call]:
-        if template.language == "html" and not _ON_SERVER.search(template.path):
-            return
         caller = f"{template.path}::{MODULE}"
         for owner, name, line in template.calls:
-            found = self._members_named(owner, name) if owner else self._helpers.get(name, [])
+            found = self._members_named(owner, name) if owner else self._helpers(template, name)
             if len(found) == 1 and found[0].kind != "class":
                 yield Call(caller, found[0].id, line, "receiver" if owner else "name", NO_SITE)
+
+    def _helpers(self, template: Template, name: str) -> list[Symbol]:
+        namesakes = self._functions.get(name, ())
+        return [each for each in namesakes if matches_path(each.file, template.helper_files)]
 
     def _members_named(self, variable: str, name: str) -> list[Symbol]:
         """Twig and Thymeleaf read `post.title` through `getTitle`."""

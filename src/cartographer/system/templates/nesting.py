@@ -7,9 +7,6 @@ from posixpath import basename, commonpath, dirname
 from cartographer.records.files import folders_above
 from cartographer.records.templates import Template
 
-# What these folders hold is shown with the templates beside them.
-_SHARED_FOLDERS = frozenset({"layout", "layouts", "partials", "includes", "common", "shared"})
-
 
 class Nesting:
     def __init__(self, templates: Sequence[Template]) -> None:
@@ -22,11 +19,7 @@ class Nesting:
             for name in template.includes:
                 if included := _meant(name, template.path, by_name):
                     self._includers[included].append(template.path)
-        folders = {dirname(template.path) for template in templates if template.sets_base}
-        self._based = {
-            dirname(folder) if basename(folder).lower() in _SHARED_FOLDERS else folder
-            for folder in folders
-        }
+        self._based = {template.based_folder for template in templates}
 
     def includers(self, path: str) -> list[str]:
         """The templates that include or extend one, at any depth."""

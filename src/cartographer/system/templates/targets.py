@@ -9,8 +9,8 @@ from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.records.graph import MODULE, Symbol
 from cartographer.records.templates import Action, Address, PageName, RouteName, Target, Template
 from cartographer.system.addresses import without_query
+from cartographer.system.plugins.razor_pages import page_name, place_of
 from cartographer.system.templates.nesting import Nesting, view_names
-from cartographer.system.templates.pages import page_name, place_of
 
 _PARAMETER = re.compile(r"\{[^{}]*\}")
 _SCHEME_OR_HOST = re.compile(r"[A-Za-z][\w+.-]*:|//")
@@ -31,12 +31,12 @@ class Targets:
         names = {symbol.id: symbol.name for symbol in symbols}
         by_handler: dict[str, list[Endpoint]] = defaultdict(list)
         self._by_name: dict[str, list[Endpoint]] = defaultdict(list)
-        self._by_key: dict[str, list[Endpoint]] = defaultdict(list)
+        self._by_address: dict[str, list[Endpoint]] = defaultdict(list)
         self._by_action: dict[tuple[str, str], list[Endpoint]] = defaultdict(list)
         for route in routes:
             by_handler[route.symbol].append(route)
             self._by_name[route.name].append(route)
-            self._by_key[route.key].append(route)
+            self._by_address[_address_of(route)].append(route)
             controller, _, action = names.get(route.symbol, "").rpartition(".")
             self._by_action[_action_key(controller, action)].append(route)
         self._by_view: dict[str, list[Endpoint]] = defaultdict(list)
@@ -80,27 +80,28 @@ class Targets:
             each.name.rpartition(".")[0] for page in shown for each in self._rendering(page)
         ]
         blueprints = (*rendering, *reversed(dirname(path).split("/")))
-        return next(filter(None, (self._by_name[each + name] for each in blueprints)), [])
+        names = ((each + name).lstrip(".") for each in blueprints)
+        return next(filter(None, map(self._by_name.get, names)), [])
 
     def _taking(self, method: str, routes: list[Endpoint]) -> list[Endpoint]:
         """A name stands for an address, at which another route may take the method."""
         if not method:
             return [each for each in routes if each.method in ("GET", "")] or routes
-        beside = [other for each in routes[:1] for other in self._by_key[each.key]]
+        beside = [other for each in routes[:1] for other in self._by_address[_address_of(each)]]
         return [each for each in (*routes, *beside) if each.method in (method, "")]
 
     def _method_at(self, address: str) -> str:
         """A bare URL is most likely a link, unless its route cannot be one."""
-        return next((each.method for each in self._taking("", self._by_key[address])), "GET")
+        return next((each.method for each in self._taking("", self._by_address[address])), "GET")
 
     def _addresses(self, target: Address, path: str) -> list[str]:
         written = "".join(UNKNOWN if part is None else part for part in target.parts).strip()
         address = re.sub(f"{UNKNOWN}+", UNKNOWN, without_query(written.removeprefix("~")))
         is_unknown = UNKNOWN in address and not address.strip(f"/{UNKNOWN}")
-        is_asset = _ASSET.search(address) and not self._by_key[address]
+        is_asset = _ASSET.search(address) and not self._by_address[address]
         if is_unknown or is_asset or written.startswith("#") or _SCHEME_OR_HOST.match(address):
             return []
-        if address.startswith("/"):
+        if address.startswith(("/", f"{UNKNOWN}/")):
             return [address]
         if address.startswith(UNKNOWN):
             return []

@@ -7,7 +7,7 @@ It counts only if a route matches it.
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
 from cartographer.frameworks.rules import Framework
 from cartographer.linking.values import Unit
@@ -15,9 +15,10 @@ from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.records.expressions import Expression, plain_name
 from cartographer.records.facts import Class, Function, Scope, Site
-from cartographer.system.addresses import verb_in, without_query
+from cartographer.system.addresses import without_query
 from cartographer.system.findings import Findings
 from cartographer.system.reader import Reader
+from cartographer.system.stated_methods import method_in, method_of_call
 from cartographer.system.terms import Call, Term
 
 _PATH = re.compile(r"/(?!api/?$)[A-Za-z]|api/\w")
@@ -33,6 +34,7 @@ _NO_REQUEST = re.compile(
 _READS = re.compile(r"(?i)fetch|load|open|swr|query|assign")
 _ADDRESS = re.compile(r"(?i)(url|uri|href|src|endpoint|action|api)$")
 _SHOWN = re.compile(r"(?i)(href|src)$")
+_PAYLOADS = frozenset({"data", "body", "file", "files", "formData"})
 _ELSEWHERE = re.compile(r"(?i)redirect|callback|return|next|back|base|root")
 
 
@@ -58,7 +60,7 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
             symbol = reader.program.symbols.around(unit, scope)
             for address in _addresses(reader, Term(unit, value)):
                 path = address.lstrip(UNKNOWN)
-                is_sent = (symbol if scope else "", path) in endings or (unit.path, line) in lines
+                is_sent = (symbol if method else "", path) in endings or (unit.path, line) in lines
                 if not is_sent:
                     request = Endpoint(
                         *("http", "uses", address, symbol, unit.path, line, method),
@@ -80,18 +82,18 @@ def _endings(requests: list[Endpoint]) -> set[tuple[str, str]]:
 
 
 def _addresses(reader: Reader, term: Term) -> list[str]:
-    evaluator = reader.evaluator
-    evaluator.arguments.asks_callers = False
-    texts = reader.each(partial(evaluator.text, term, "?"))
-    evaluator.arguments.asks_callers = True
-    return list(map(without_query, texts))
+    with reader.asking_callers(False):
+        return [*map(without_query, reader.each(partial(reader.evaluator.text, term, "?")))]
 
 
 def _given(reader: Reader, unit: Unit) -> Iterator[_Literal]:
     for number, site in enumerate(unit.facts.sites):
         for value in filter(_is_path, site.arguments[:2]):
-            if value and _may_request(site) and not reader.program.decorated_by(Call(unit, number)):
-                yield _Literal(value, site.scope, site.line, _method_of_call(unit, site))
+            call = Call(unit, number)
+            if value and _may_request(site) and not reader.program.decorated_by(call):
+                reads = len(site.arguments) == 1 and _READS.search(plain_name(site.callee))
+                method = method_of_call(call) or ("GET" if reads else "")
+                yield _Literal(value, site.scope, site.line, method)
 
 
 def _held(reader: Reader, unit: Unit) -> Iterator[_Literal]:
@@ -102,9 +104,15 @@ def _held(reader: Reader, unit: Unit) -> Iterator[_Literal]:
         for name, variable in scope.variables.items():
             for value in filter(_is_path, variable.values):
                 if _ADDRESS.search(name) and not _ELSEWHERE.search(name):
-                    method = _stated_method(scope) or ("GET" if _SHOWN.search(name) else "")
+                    method = method_in(scope) or _implied_method(scope, name)
                     line = variable.line or reader.program.line_of(Term(unit, form.Defined(index)))
                     yield _Literal(value, index, line, method)
+
+
+def _implied_method(holder: Scope, name: str) -> str:
+    if _SHOWN.search(name):
+        return "GET"
+    return "POST" if type(holder) is Class and not _PAYLOADS.isdisjoint(holder.variables) else ""
 
 
 def _assigned(unit: Unit) -> Iterator[_Literal]:
@@ -130,23 +138,3 @@ def _is_path(value: Expression | None) -> bool:
         first, second = (*value.parts, None)[:2]
         value = first if type(first) in (form.Text, form.Join) else second
     return type(value) is form.Text and _PATH.match(value.text) is not None
-
-
-def _method_of_call(unit: Unit, site: Site) -> str:
-    stated = [verb_in(each.text) for each in site.arguments if _is_word(each)]
-    options = [each.scope for each in site.arguments if type(each) is form.Defined]
-    stated += (_stated_method(unit.facts.scopes[index]) for index in options)
-    name = plain_name(site.callee)
-    reads = "GET" if len(site.arguments) == 1 and _READS.search(name) else ""
-    return next(filter(None, stated), "") or verb_in(name) or reads
-
-
-def _stated_method(scope: Scope) -> str:
-    method = scope.variables.get("method") if type(scope) is Class else None
-    return next(
-        (verb_in(each.text) for each in (method.values if method else ()) if _is_word(each)), ""
-    )
-
-
-def _is_word(value: Expression | None) -> TypeGuard[form.Text]:
-    return type(value) is form.Text and value.text.isalpha()
