@@ -204,3 +204,39 @@ class Shop(IRepository<Item> items, Records records) {
     assert graph.called("Shop.Edit") == {"Item.Rename"}
     assert graph.called("Shop.Fill") == {"Item.Restock"}
     assert graph.called("Shop.Buy") == {"Item.Sell"}
+
+
+def test_an_explicit_implementation_is_reached_only_through_its_interface(linked):
+    graph = linked("""
+--- Bag.cs
+interface ICounted { int Size(); }
+class Bag : ICounted {
+    public int Size() => 1;
+    int ICounted.Size() => 2;
+    void Direct() { var same = this; same.Size(); }
+    void Indirect(ICounted counted) => counted.Size();
+}
+""")
+    lines = {symbol.id: symbol.line for symbol in graph.index.symbols}
+    reached = {(lines[call.caller], lines[call.callee]) for call in graph.index.calls}
+    assert reached == {(5, 3), (6, 1), (6, 4)}
+
+
+def test_only_virtual_properties_are_overridden(linked):
+    graph = linked("""
+--- A.cs
+class A { public int Hide => 1; public virtual int Draw => 1; int Run() => Hide + Draw; }
+class B : A { public new int Hide => 2; public override int Draw => 2; }
+""")
+    assert graph.called("A.Run") == {"A.Hide", "A.Draw", "B.Draw"}
+
+
+def test_an_extension_runs_where_only_an_implementer_has_such_a_method(linked):
+    graph = linked("""
+--- Files.cs
+interface IFiles { void List(string folder, bool deep); }
+class Disk : IFiles { public void List(string folder, bool deep) {} public void List(string f) {} }
+static class More { public static void List(this IFiles files, string folder) {} }
+class User { void Run(IFiles files) => files.List("a"); }
+""")
+    assert graph.called("User.Run") == {"More.List"}

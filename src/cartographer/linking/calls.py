@@ -181,5 +181,7 @@ def _maker(cls: ClassValue) -> ClassValue | External:
 
 
 def _of_method(method: Method) -> Invocation:
-    takes_receiver = method.unbound and method.function.definition.explicit_receiver
+    definition = method.function.definition
+    # An extension that is found as a member of its own class is called as a static method.
+    takes_receiver = definition.explicit_receiver and (method.unbound or bool(definition.extends))
     return Invocation(method, method.function, None, method.override, int(takes_receiver))

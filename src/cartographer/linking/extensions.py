@@ -30,7 +30,7 @@ class Extensions:
         if plain_name(callee) not in self._names.definitions.extension_names:
             return None
         if isinstance(callee, Attribute):
-            if any(each.function and takes(call, each, each.function) for each in found):
+            if any(self._is_applicable(call, each) for each in found):
                 return None
             visible = self._evaluate(unit, Name(extension_key(callee.name), scope))
             receivers = self._evaluate(unit, callee.of)
@@ -44,5 +44,16 @@ class Extensions:
         fitting = self._overloads.extending(extensions, receivers, may_guess=may_guess)
         # An extension that wraps a library's method of the same name calls that, not itself.
         itself = call.unit.defined.get(scope)
-        kept = [f for f in fitting if f is not itself or not self._overloads.misfits(call, f)]
+        kept = [f for f in fitting if f is not itself or self._may_recur(call, f, receivers)]
         return [*kept] or None
+
+    def _is_applicable(self, call: CallSite, member: Invocation) -> bool:
+        """A method that only a subclass of the receiver's type has does not hide an extension."""
+        function = member.function
+        if function is None or member.is_override or not takes(call, member, function):
+            return False
+        return not self._overloads.misfits(call, function)
+
+    def _may_recur(self, call: CallSite, itself: FunctionValue, receivers: Sequence[Value]) -> bool:
+        is_receiver_known = self._overloads.extending([itself], receivers, may_guess=False)
+        return bool(is_receiver_known) and not self._overloads.misfits(call, itself)

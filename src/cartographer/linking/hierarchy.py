@@ -8,6 +8,7 @@ from cartographer.linking.definitions import functions_in
 from cartographer.linking.names import LONGEST_CHAIN, Names
 from cartographer.linking.values import ClassValue, External, FunctionValue, Slot
 from cartographer.records.expressions import Defined
+from cartographer.records.keys import explicit_key
 
 # A call that may run more than this many would say nothing, at a great cost in edges.
 _MOST_IMPLEMENTATIONS = 256
@@ -66,6 +67,9 @@ class Hierarchy:
             changed = _common(self._definers[name], descendants)
             changed += self._inheriting_from_cousins(root, name)
             below = [self.declared(each, name) for each in changed]
+            if root.is_interface and (explicit := explicit_key(name)) in self._definers:
+                changed += _common(self._definers[explicit], descendants)
+                below = [self.declared(c, explicit) or self.declared(c, name) for c in changed]
             found = _besides(declared, below)
             found = self._overriding[cls, name] = (
                 found if len(found) <= _MOST_IMPLEMENTATIONS else []

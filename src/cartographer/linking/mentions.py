@@ -72,7 +72,9 @@ def _accessors(resolver: Resolver, unit: Unit, mention: Mention) -> list[Functio
     for owner in owners:
         for holder in _holders(resolver, owner):
             declared, overriding = resolver.members.slots(holder, last_name(expression))
-            slots += declared + overriding if len(overriding) <= _MOST_OVERRIDES else declared
+            is_final = any(f.definition.final for slot in declared[:1] for f in functions_in(slot))
+            slots += declared
+            slots += () if is_final or len(overriding) > _MOST_OVERRIDES else overriding
     wanted = "setter" if mention.assigned else "getter"
     functions = {function for slot in slots for function in functions_in(slot)}
     return sorted([each for each in functions if each.definition.kind == wanted], key=place_of)

@@ -201,9 +201,12 @@ class Overloads:
         self, function: FunctionValue, declared: Expression | None, values: Sequence[Value]
     ) -> int:
         known = [each for each in values if type(each) is not External or _type_name(each)]
-        if not known:
+        if not values:
             return _UNKNOWN
         expected = self._types.instantiate(function.unit, declared, self._types.unbound)
+        if not known:
+            # What a library returns is seldom of one of the project's own types.
+            return _UNKNOWN - any(type(e) is Instance and not e.cls.unit.prelude for e in expected)
         if not expected:
             return _UNKNOWN + 1
         best = _MISFIT
@@ -265,7 +268,9 @@ def takes(call: CallSite, invocation: Invocation, function: FunctionValue) -> bo
             has_room = True
         elif not parameter.optional:
             least += 1
-    return has_room and (count >= least or call.site.spread)
+    names = {parameter.name for parameter in parameters} if call.site.keywords else set()
+    is_named_right = names.issuperset(call.site.keywords or ()) or is_labelled(function.definition)
+    return has_room and is_named_right and (count >= least or call.site.spread)
 
 
 def _parameter_types(function: FunctionValue) -> list[Expression | None]:

@@ -15,6 +15,7 @@ ANY_ENTRY = "<entry>"
 _SPREAD_MARK = "<spread>"
 _METHOD_MARK = "()"
 _MACRO_MARK = "(())"
+_EXPLICIT_MARK = "<>()"
 _EXTENSION_MARK = "."
 _PLACES_MARK = "@"
 
@@ -27,6 +28,11 @@ def method_key(name: str) -> str:
 def macro_key(name: str) -> str:
     """The key of a macro, in a language where a function and a module may have the same name."""
     return name + _MACRO_MARK
+
+
+def explicit_key(name: str) -> str:
+    """The key of a member that only a call through its interface can reach."""
+    return name + _EXPLICIT_MARK
 
 
 def generic_key(name: str, type_parameters: int) -> str:

@@ -30,7 +30,7 @@ from cartographer.records.facts import (
     Namespace,
     Parameter,
 )
-from cartographer.records.keys import extension_key
+from cartographer.records.keys import explicit_key, extension_key
 
 TYPES = (
     "class_declaration struct_declaration record_declaration interface_declaration enum_declaration"
@@ -191,11 +191,14 @@ def property_(walker: CSharpWalker, node: Node) -> None:
     for kind, body in bodies:
         function = definitions.new_function(walker, node, name, kind, comment_above(node))
         function.public, function.returns.declared = _is_public(walker, node), declared
+        function.final = _is_final(walker, node)
         with walker.scopes.enter(function) as defined:
             if kind == "setter":
                 walker.scopes.add_parameter(Parameter("value"), declared)
             _body(walker, body, declared)
-        walker.scopes.bind(function.name, defined)
+        walker.scopes.bind(_member_key(node, function.name), defined)
+    if first(node, "explicit_interface_specifier"):
+        return
     if all(kind != "getter" for kind, _ in bodies):
         definitions.add_field(walker, name, initial_value(walker, declared, node), declared)
     annotate(walker, walker.scopes.bind(walker.text(name)), _attributes(walker, node))
@@ -234,8 +237,8 @@ def method(walker: CSharpWalker, node: Node, receiver: Node | None = None) -> No
     attributes = _attributes(walker, node)
     kind: FunctionKind = "static" if receiver or "static" in modifiers else "method"
     defined, function = _function(walker, node, kind, receiver)
-    function.final = not _in_interface(walker) and _VIRTUAL.isdisjoint(modifiers)
-    walker.scopes.bind(function.name, defined)
+    function.final = _is_final(walker, node)
+    walker.scopes.bind(_member_key(node, function.name), defined)
     if function.extends:
         walker.scopes.bind(extension_key(function.name), defined, scope=walker.namespace)
     if function.name == "Main" and kind == "static":
@@ -339,6 +342,14 @@ def _parameter(walker: CSharpWalker, node: Node) -> None:
 
 def _modifiers(walker: Walker, node: Node) -> list[str]:
     return [walker.text(each) for each in node.children if each.type == "modifier"]
+
+
+def _member_key(node: Node, name: str) -> str:
+    return explicit_key(name) if first(node, "explicit_interface_specifier") else name
+
+
+def _is_final(walker: Walker, node: Node) -> bool:
+    return not _in_interface(walker) and _VIRTUAL.isdisjoint(_modifiers(walker, node))
 
 
 def _is_public(walker: Walker, node: Node) -> bool:

@@ -104,7 +104,7 @@ def value_for(walker: Walker, declared: Expression | None, node: Node | None) ->
 
 
 def initial_value(walker: Walker, declared: Expression | None, node: Node) -> Expression | None:
-    return value_for(walker, declared, parts(node)[-1]) if first(node, "=") else None
+    return value_for(walker, declared, last_child(node)) if first(node, "=") else None
 
 
 def creation(walker: Walker, node: Node) -> Result:

@@ -62,6 +62,7 @@ class tuple<T> : IList<T> { int Length; }
 class List<T> : IList<T> {
     void ForEach(Action<T> action); T Find(Predicate<T> test); void Sort(Comparison<T> order);
     int RemoveAll(Predicate<T> test); IReadOnlyList<T> AsReadOnly();
+    void AddRange(IEnumerable<T> items);
 }
 class Collection<T> : IList<T> {}
 class ObservableCollection<T> : IList<T> {}
