@@ -14,7 +14,7 @@ from cartographer.records.map import MapData
 def dependency_changes(base: Side, head: Side, paths: Sequence[str]) -> Iterator[DependencyChange]:
     """Both sides are divided as the head is, since a division that drifts changes no dependency."""
     old, new = base.codebase, head.codebase
-    if all(_imported(old, path) == _imported(new, path) for path in paths):
+    if all(_imported(old, path).keys() == _imported(new, path).keys() for path in paths):
         return
     if not (data := head.map()):
         return
