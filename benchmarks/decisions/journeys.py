@@ -52,7 +52,10 @@ def trial(project: Project) -> Trial:
         contests = [Contest([features[each] for each in own], wrong) for own in arrivals]
 
     def judge(scorer: Scorer) -> Metrics:
-        traces = [trace for _, trace in select(codebase, [], scorer.rank(features), trace_from)]
+        traces = [
+            trace
+            for _, trace in select(codebase, project.ranking, [], scorer.rank(features), trace_from)
+        ]
         if project.kind == "library":
             return {"path_overlap": max(map(shared, traces[:MAIN_PATHS]), default=0)}
         paths = [

@@ -202,3 +202,102 @@ def test_a_path_stays_with_the_implementation_that_the_settings_default_to(repo)
         + driver("sqlite", 3)
     )
     assert traced(repo, files, "start") == ["start", "Sqlite.insert", "Sqlite.count"]
+
+
+def flask_app(*routes, readme=""):
+    """Each route has a handler of its name, with the same work beneath it."""
+    handlers = "".join(
+        f"@app.{method}({path!r})\ndef {name}(data):\n    return store.on_{name}(data)\n"
+        for method, path, name in routes
+    )
+    store = "".join(f"def on_{name}(data):\n    return data\n" for _, _, name in routes)
+    return (
+        f"--- README.md\n# Demo\n\n{readme}\n--- store.py\n{store}"
+        f"--- app.py\nfrom flask import Flask\nimport store\napp = Flask(__name__)\n{handlers}"
+    )
+
+
+def all_paths(folder):
+    data = cartographer.map_repo(folder)
+    return data.paths + data.other_paths
+
+
+@pytest.mark.parametrize(
+    ("readme", "first"),
+    [
+        ("Demo is a tool for invoicing your customers.", "POST /invoices"),
+        ("Demo is a tool for booking your parcels in.", "POST /parcels"),
+        ("Demo is a server that delivers webhooks for you.", "POST /webhooks"),
+    ],
+)
+def test_the_first_path_is_about_what_the_readme_describes(repo, readme, first):
+    routes = [("post", f"/{x}s", f"create_{x}") for x in ("webhook", "invoice", "parcel")]
+    assert all_paths(repo(flask_app(*routes, readme=readme)))[0].address == first
+
+
+def test_two_versions_of_a_route_have_one_path(repo):
+    routes = [("post", f"/v{n}/parcels", f"create_parcel_v{n}") for n in (1, 2)]
+    assert [path.title for path in all_paths(repo(flask_app(*routes)))] == ["Create a parcel"]
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "title"),
+    [
+        ("/search", "index", "Search"),
+        ("/parcels/new", "new", "Open the form for a parcel"),
+        ("/parcels/<id>", "get_parcels", "View a parcel"),
+        ("/parcels", "handle_parcels_get_all", "View parcels"),
+    ],
+)
+def test_a_title_reads_as_a_user_would_say_it(repo, path, name, title):
+    assert all_paths(repo(flask_app(("get", path, name))))[0].title == title
+
+
+def test_a_path_does_not_start_at_an_unrelated_page_that_links_to_it(repo):
+    link = '<a href="/parcels">Back</a>\n'
+    files = flask_app(("get", "/parcels", "list_parcels")) + f"--- templates/404.html\n{link}"
+    assert all_paths(repo(files))[0].steps[0].file == "app.py"
+    files += f"--- templates/parcel.html\n{link}"
+    assert all_paths(repo(files))[0].steps[0].file == "templates/parcel.html"
+
+
+def test_a_handler_of_any_method_is_followed_into_the_arm_of_its_request(repo):
+    folder = repo("""
+        --- package.json
+        {"name": "links", "dependencies": {"next": "14"}}
+        --- components/Toolbar.jsx
+        export function Remove() { return fetch("/api/links", { method: "DELETE" }) }
+        export function Add() { return fetch("/api/links", { method: "POST" }) }
+        --- pages/api/links.js
+        import { postLink, dropLinks } from "../../lib/links"
+        export default function links(req, res) {
+          if (req.method === "DELETE") {
+            return dropLinks(req.body, req.user)
+          } else if (req.method === "POST") {
+            return postLink(req.body)
+          }
+        }
+        --- lib/links.js
+        export function postLink(link) { return link }
+        export function dropLinks(links, user) { return unlink(links, user) }
+        function unlink(links, user) { return links }
+    """)
+    path = all_paths(folder)[0]
+    assert (path.address, symbols(path)) == ("POST /api/links", ["Add", "links", "postLink"])
+
+
+def test_what_only_a_framework_calls_has_a_path(repo):
+    folder = repo("""
+        --- Decoder.java
+        import io.netty.channel.ChannelInboundHandlerAdapter;
+        class Decoder extends ChannelInboundHandlerAdapter {
+            protected void channelRead(Object message) { new Store().keep(message); }
+        }
+        --- Store.java
+        class Store { void keep(Object position) { } }
+        --- Main.java
+        class Main { public static void main(String[] args) { } }
+    """)
+    path = all_paths(folder)[0]
+    assert path.title == "A call to `Decoder.channelRead`"
+    assert symbols(path) == ["Decoder.channelRead", "Store.keep"]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice
+from math import fsum, sqrt
 from typing import NamedTuple
 
 from cartographer.analysis.centrality import Ranking
@@ -24,8 +25,6 @@ _MOST_PATHS = 12
 _SHORTLIST = 60
 # A path is like an earlier one if less than this share of its steps is new.
 _LEAST_NOVELTY = 0.25
-# For a place among the main paths, a score loses this much if a better path has all of its files.
-_REPEAT = 1.5
 
 
 class Journeys(NamedTuple):
@@ -58,7 +57,7 @@ def find_journeys(
     ranked = scorer("journeys").rank(
         describe_origins(codebase, ranking, tracer.hops.outlooks, origins)
     )
-    chosen = select(codebase, pinned, ranked, partial(trace_journey, codebase, tracer))
+    chosen = select(codebase, ranking, pinned, ranked, partial(trace_journey, codebase, tracer))
     return Journeys(chosen, list(ranked))
 
 
@@ -69,6 +68,7 @@ def trace_journey(codebase: Codebase, tracer: Tracer, origin: Origin) -> Trace:
 
 def select(
     codebase: Codebase,
+    ranking: Ranking,
     pinned: Sequence[Origin],
     ranked: Mapping[Origin, float],
     trace_from: Callable[[Origin], Trace],
@@ -90,7 +90,8 @@ def select(
         if has_story and all(len(steps - other) >= _LEAST_NOVELTY * len(steps) for other in shown):
             chosen[origin] = trace
             shown.append(steps)
-    return [(origin, chosen[origin]) for origin in _varied(chosen, ranked, len(pinned) or 1)]
+    order = _varied(chosen, ranked, ranking, kept=len(pinned) or 1)
+    return [(origin, chosen[origin]) for origin in order]
 
 
 def _in_order(ranked: Collection[Origin]) -> list[Origin]:
@@ -101,17 +102,17 @@ def _in_order(ranked: Collection[Origin]) -> list[Origin]:
 
 
 def _varied(
-    traces: Mapping[Origin, Trace], scores: Mapping[Origin, float], kept: int
+    traces: Mapping[Origin, Trace], scores: Mapping[Origin, float], ranking: Ranking, kept: int
 ) -> list[Origin]:
-    """The first few in their order, and the other main paths by maximal marginal relevance."""
+    """After those that keep their place, a main path gains by each central file that it adds."""
     files = {origin: {v.symbol.file for v in trace.visits} for origin, trace in traces.items()}
     first, rest = list(traces)[:kept], list(traces)[kept:]
 
-    def relevance(origin: Origin) -> float:
-        repeated = max(len(files[origin] & files[other]) for other in first)
-        return scores[origin] - _REPEAT * repeated / len(files[origin])
+    def merit(origin: Origin) -> float:
+        added = files[origin].difference(*map(files.__getitem__, first))
+        return scores[origin] + fsum(sqrt(ranking.files.get(file, 0)) for file in added)
 
     while rest and len(first) < MAIN_PATHS:
-        first.append(max(rest, key=relevance))
+        first.append(max(rest, key=merit))
         rest.remove(first[-1])
     return first + rest

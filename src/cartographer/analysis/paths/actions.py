@@ -6,7 +6,7 @@ from itertools import islice
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.origins import Origin
-from cartographer.analysis.paths.wordlists import has_word, is_view_file, theme
+from cartographer.analysis.paths.wordlists import has_word, is_view_file, strays, theme
 from cartographer.analysis.scoring import Features, lexicon, log_share
 from cartographer.records.graph import Call, Symbol
 
@@ -50,22 +50,19 @@ def _is_navigation(codebase: Codebase, origin: Origin, link: Call) -> bool:
     """Whether an unrelated page only points at this one, as every page does at the home page."""
     start = codebase.symbols[link.caller]
     is_template = start.kind == "module" and is_view_file(start.file)
-    return (
-        is_template and origin.method == "GET" and _wanted(origin).isdisjoint(theme(_place(start)))
-    )
+    return is_template and origin.method == "GET" and not _subject(origin) & theme(_place(start))
 
 
 def _features(codebase: Codebase, origin: Origin, lead: Lead) -> Features:
-    start, *_ = chain = [codebase.symbols[call.caller] for call in lead]
-    wanted, words = _wanted(origin), theme(_place(start))
-    names = " ".join(map(short_name, chain))
-    strays = theme(start.file) - wanted
+    start = codebase.symbols[lead[0].caller]
+    subject, words = _subject(origin), theme(_place(start))
+    names = " ".join(short_name(codebase.symbols[call.caller]) for call in lead)
+    is_editor = has_word(_place(start), "actions.editors")
     return {
-        "same_words": len(words & wanted) / len(words) if words else 0,
-        "editor": has_word(_place(start), "actions.editors")
-        * (-1 if origin.method == "GET" else 1),
+        "same_words": len(words & subject) / len(words) if words else 0,
+        "editor": -is_editor if origin.method == "GET" else is_editor,
         "removes": has_word(names, "journeys.removing") and origin.method != "DELETE",
-        "housekeeping": not strays.isdisjoint(lexicon("journeys.housekeeping")),
+        "housekeeping": strays(start.file, subject),
         "page": has_word(start.file, "journeys.page_folders"),
         "callers": log_share(len(codebase.calls_to.get(start.id, ())), 10),
         "conditional": sum(call.guard == "branch" for call in lead) / 2,
@@ -75,7 +72,7 @@ def _features(codebase: Codebase, origin: Origin, lead: Lead) -> Features:
     }
 
 
-def _wanted(origin: Origin) -> frozenset[str]:
+def _subject(origin: Origin) -> frozenset[str]:
     return theme(f"{origin.symbol.name} {origin.name}") - lexicon("journeys.technical")
 
 

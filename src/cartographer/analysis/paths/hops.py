@@ -71,7 +71,8 @@ class Hops:
                 "leads_to_query": outlook.queries,
                 "leads_to_write": outlook.writes,
                 "crosses": any(each.label for each in onward),
-                "leaf": not onward,
+                "returned": call.returned,
+                "late": (call.line - caller.line) / (1 + caller.end_line - caller.line),
                 "callers": log_share(len(self._codebase.calls_to[callee.id]), 30),
                 "constructs": call.rule == "constructor",
                 "handed": call.rule == "handed",
@@ -85,10 +86,12 @@ class Hops:
 
     def traits(self, symbol: Symbol) -> Features:
         """The features of a function that both calls and steps are weighed by."""
+        outlook = self.outlooks.of(symbol.id)
         return {
             "lines": log_share(self._codebase.own_lines[symbol.id], 200),
             "rank": self._ranking.symbols.get(symbol.id, 0) ** 0.25,
-            "work": log_share(self.outlooks.of(symbol.id).work, 2000),
+            "work": log_share(outlook.work, 2000),
+            "heaviest_chain": log_share(outlook.chain, 5000),
         }
 
     def followable(self, caller: str) -> Iterator[Call]:

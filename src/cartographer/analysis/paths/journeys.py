@@ -20,6 +20,8 @@ _MANY_ROUTES = 10
 # These bound the search for what an origin runs.
 _DEEPEST = 5
 _MOST_REACHED = 300
+# Few projects have a gateway, so at the usual scale the fit's penalty would flatten its weight.
+_RARE = 3
 _EDITING_METHODS = ("PUT", "PATCH", "DELETE")
 
 
@@ -42,7 +44,7 @@ def describe_origins(
             "work": log_share(outlooks.of(origin.symbol.id).work, 2000),
             "has_clients": bool(origin.clients),
             "route": origin.kind == "route",
-            "gateway": origin.kind == "gateway",
+            "gateway": _RARE * (origin.kind == "gateway") * (1 - is_server),
             "inside": origin.kind == "inside",
             "beneath_route": origin.kind != "route" and origin.symbol.id in sharers,
             "starts_server": is_server * (origin.kind in ("program", "application")),

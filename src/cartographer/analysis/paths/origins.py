@@ -1,7 +1,7 @@
 """Where data comes in: the candidates from which a path may be traced."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import islice
 from operator import attrgetter
@@ -83,39 +83,43 @@ def find_origins(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking)
 def served_origins(codebase: Codebase) -> Iterator[Origin]:
     """One for each route, procedure and topic."""
     links = grouped(codebase.graph.links, attrgetter("target"))
-    served = {at: each for at, each in enumerate(codebase.graph.endpoints) if each.side == "serves"}
-    routers = _routers(codebase, served.values())
-    for index, endpoint in served.items():
+    for index, endpoint in enumerate(codebase.graph.endpoints):
+        if endpoint.side != "serves":
+            continue
         symbol = codebase.symbols[endpoint.symbol]
-        if not codebase.is_subject(symbol) or symbol.id in routers:
+        if not codebase.is_subject(symbol) or _is_router(codebase, symbol):
             continue
         # A route that takes any method is shown as the request that posts to it, if one does.
-        own = links.get(index, [])
+        method, own = RPC if endpoint.via == "rpc" else endpoint.method, links.get(index, [])
         posts = [link for link in own if codebase.graph.endpoints[link.source].method == "POST"]
-        method = endpoint.method or ("POST" if posts and endpoint.via == "http" else "")
-        clients = frozenset(link.caller for link in (method == "POST" and posts) or own)
-        kind: Kind = "route" if endpoint.via in ("http", "rpc") else "message"
-        if is_page(symbol) if kind == "message" else method == "GET" and is_view_file(symbol.file):
-            kind = "page"
+        if posts and not method:
+            method, own = "POST", posts
+        clients = frozenset(link.caller for link in own)
         name = shown(label_of(endpoint.key))
-        yield Origin(symbol, kind, name, RPC if endpoint.via == "rpc" else method, clients=clients)
+        yield Origin(symbol, _kind_of(endpoint, symbol), name, method, clients=clients)
 
 
-def _routers(codebase: Codebase, served: Collection[Endpoint]) -> set[str]:
-    """Code that declares several routes. It stands in for handlers that have no name."""
-    handlers = {each.symbol for each in served}
-    lines = Counter(key for key, _ in {(each.symbol, each.line) for each in served})
-    programs = {each.symbol for each in codebase.graph.starts if each.kind == "program"}
-    routers = set()
-    for key in handlers:
-        calls = codebase.calls_from.get(key, ())
-        named = (codebase.used_by[key] & handlers) - {call.callee for call in calls if call.label}
-        mounts = any(call.rule == "handed" and call.callee in handlers for call in calls)
-        is_module = codebase.symbols[key].kind == "module"
-        is_table = (lines[key] if is_module else len(named)) > _FEW_ROUTES
-        if mounts or is_table or (key in programs and not is_module):
-            routers.add(key)
-    return routers
+def _kind_of(endpoint: Endpoint, handler: Symbol) -> Kind:
+    if endpoint.via in ("http", "rpc"):
+        return "page" if endpoint.method == "GET" and is_view_file(handler.file) else "route"
+    return "page" if is_page(handler) else "message"
+
+
+def _handlers(codebase: Codebase) -> Counter[str]:
+    """The symbols that serve anything, each with the number of lines that declare it."""
+    served = (each for each in codebase.graph.endpoints if each.side == "serves")
+    return Counter(key for key, _ in {(each.symbol, each.line) for each in served})
+
+
+def _is_router(codebase: Codebase, symbol: Symbol) -> bool:
+    """Whether it declares several routes. It also stands in for handlers that have no name."""
+    handlers, calls = codebase.shared(_handlers), codebase.calls_from.get(symbol.id, ())
+    if any(call.rule == "handed" and call.callee in handlers for call in calls):
+        return True
+    if symbol.kind == "module":
+        return handlers[symbol.id] > _FEW_ROUTES
+    named = codebase.used_by[symbol.id] - {call.callee for call in calls if call.label}
+    return short_name(symbol) == "main" or sum(key in handlers for key in named) > _FEW_ROUTES
 
 
 def _prominence(origin: Origin) -> tuple[bool, bool, int]:
@@ -152,26 +156,30 @@ def _entered(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> 
 
 def _callbacks(codebase: Codebase, ranking: Ranking) -> list[Symbol]:
     """The most central functions that only outside code can be calling."""
-    served = {each.symbol for each in codebase.graph.endpoints if each.side == "serves"}
     uncalled = (
         symbol
         for path in islice(ranking.files, _CALLBACK_FILES)
         if not is_view_file(path)
         for symbol in codebase.symbols_in[path]
-        if symbol.kind in ("function", "method") and symbol.id not in served
-        if own_name(symbol) and not is_aside(symbol)
+        if symbol.id not in codebase.shared(_handlers)
         if all(call.rule == "handed" for call in codebase.calls_to.get(symbol.id, ()))
     )
-    return nlargest(_MOST_CALLBACKS, uncalled, key=lambda each: ranking.symbols.get(each.id, 0))
+    workers = _workers(codebase, uncalled)
+    return nlargest(_MOST_CALLBACKS, workers, key=lambda each: ranking.symbols.get(each.id, 0))
 
 
 def _ways_in(codebase: Codebase, ranking: Ranking, symbols: Iterable[Symbol]) -> list[Symbol]:
     """The most central of some functions, and the most central of those named for an action."""
-    functions = [s for s in symbols if s.kind in ("function", "method") and not s.test]
-    entered = [s for s in functions if s.public or codebase.users_of.get(s.id)]
+    entered = [s for s in _workers(codebase, symbols) if s.public or codebase.users_of.get(s.id)]
     actions = [s for s in entered if has_word(short_name(s), "steps.actions")]
     return [
         symbol
         for group in (actions, [s for s in entered if not is_slight(s)])
         for symbol in nlargest(_MOST_FUNCTIONS, group, key=lambda s: ranking.symbols.get(s.id, 0))
     ]
+
+
+def _workers(codebase: Codebase, symbols: Iterable[Symbol]) -> Iterator[Symbol]:
+    """The functions at which a story can start."""
+    functions = (s for s in symbols if s.kind in ("function", "method") and not s.test)
+    return (s for s in functions if own_name(s) and not is_aside(s) and not _is_router(codebase, s))

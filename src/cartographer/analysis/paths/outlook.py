@@ -18,6 +18,7 @@ _DECAY = 0.8
 
 class Outlook(Struct, frozen=True, gc=False):
     work: float  # Lines by their file's rank. A function's work is shared among its callers.
+    chain: float  # The same along its one heaviest chain of calls, whoever else makes them.
     # The others run from 0 to 1, and fall with distance.
     writes: float  # An entity counts by its weight.
     queries: float  # Any use of the database or the network.
@@ -44,16 +45,17 @@ class Outlooks:
 
     def _ahead(self, symbol: str, depth: int) -> Outlook:
         own = self.of(symbol, 0)
-        work, writes, queries = own.work, own.writes, own.queries
+        work, chain, writes, queries = own.work, 0.0, own.writes, own.queries
         for callee, weight in self._codebase.call_weights.get(symbol, {}).items():
             if (symbol, callee) in self.mounts:
                 continue
             ahead, nearness = self.of(callee, depth - 1), _DECAY * sqrt(weight)
             work += nearness * ahead.work / len(self._codebase.calls_to[callee])
+            chain = max(chain, nearness * ahead.chain)
             if ahead.queries:
                 writes = max(writes, nearness * ahead.writes)
                 queries = max(queries, nearness * ahead.queries)
-        return Outlook(work, writes, queries)
+        return Outlook(work, own.chain + chain, writes, queries)
 
     def _own(self, symbol: str) -> Outlook:
         codebase = self._codebase
@@ -64,8 +66,10 @@ class Outlooks:
         exits = codebase.exits_from.get(symbol, ())
         written = [self._entities.weights.get(a.entity, 0) for a in accesses if a.kind == "write"]
         writes = bool(written) or any(map(is_write, exits))
+        work = codebase.own_lines[symbol] * sqrt(rank)
         return Outlook(
-            codebase.own_lines[symbol] * sqrt(rank),
+            work,
+            work,
             (writes + max(written, default=0)) / 2,
             bool(accesses) or any(each.kind in ("database", "network") for each in exits),
         )

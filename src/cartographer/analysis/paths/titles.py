@@ -15,7 +15,6 @@ from cartographer.wording import Wording
 
 _FIXED_PART = re.compile(r"(?!v\d+$)[\w.-]+")
 _BY_METHOD = {"GET": "get", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
-
 _VAGUE_VERBS = ("create", "index", "show", "store")
 _FORM_VERBS = ("add", "create", "edit", "new")
 
@@ -28,9 +27,8 @@ def title_of(codebase: Codebase, origin: Origin, words: Wording) -> str:
         case "route":
             return _request(codebase.shared(_nouns), origin, words)
         case "message":
-            return words.say(
-                "A message to `{name}`", name=name if own_name(symbol) else origin.name
-            )
+            receiver = name if own_name(symbol) else origin.name
+            return words.say("A message to `{name}`", name=receiver)
         case "gateway":
             return words.say("A request through `{name}`", name=name)
         case "page":

@@ -11,8 +11,8 @@ from cartographer.analysis.paths.arms import exclude_each_other
 from cartographer.analysis.paths.call_tree import Branch, grow
 from cartographer.analysis.paths.hops import Hops, site_of
 from cartographer.analysis.paths.trace import Trace, Visit, find_exit
-from cartographer.analysis.paths.wordlists import checks_access, creates, is_slight, theme
-from cartographer.analysis.scoring import Features, Scorer, lexicon, log_share, scorer
+from cartographer.analysis.paths.wordlists import checks_access, creates, is_slight, strays, theme
+from cartographer.analysis.scoring import Features, Scorer, log_share, scorer
 from cartographer.records.graph import Call, Symbol
 
 # A reader holds about this many steps in mind.
@@ -27,18 +27,21 @@ _MILESTONE = 2
 class Tracer:
     def __init__(self, codebase: Codebase, ranking: Ranking) -> None:
         self._codebase = codebase
-        self._served = {each.symbol for each in codebase.graph.endpoints if each.side == "serves"}
+        served = [each for each in codebase.graph.endpoints if each.side == "serves"]
+        self._served = {each.symbol for each in served}
+        self._takes_any_method = {each.symbol for each in served if not each.method}
         self.hops = Hops(codebase, ranking)
 
     def trace(self, start: Symbol, lead: Sequence[Call] = (), *, posts: bool = False) -> Trace:
         """The path onward from a symbol, after the chain of calls that leads to it.
 
-        If the request `posts`, a handler of several methods is followed into the arm that creates.
+        If the request `posts`, a handler of any method is followed into the arm that creates.
         """
         candidates = self.candidates(start)
         before = {call.caller for call in lead}
         closed = {branch for branch in candidates if branch.symbol.id in before}
-        closed.update(self._other_arms(candidates) if posts else ())
+        if posts and start.id in self._takes_any_method:
+            closed.update(self._other_arms(candidates))
         candidates = {b: own for b, own in candidates.items() if closed.isdisjoint(b.lineage())}
         room = max(MOST_STEPS - len(lead), _FEW_STEPS)
         chosen = self.select(candidates, scorer("steps"), room)
@@ -92,24 +95,24 @@ class Tracer:
     def _features(self, root: Symbol, branch: Branch) -> Features:
         if not branch.hop or not branch.parent:
             return {}
-        symbol, line = branch.symbol, [each.symbol for each in branch.lineage()][:-1]
+        symbol, chain = branch.symbol, [each.symbol for each in branch.lineage() if each.hop]
         is_request = root.id in self._served
         subject = theme(f"{root.name} {stem(root.file)}")
-        strays = frozenset().union(*(theme(each.name) for each in line)) - subject
-        users = max(len(self._codebase.users_of.get(each.id, ())) for each in line)
+        users = max(len(self._codebase.users_of.get(each.id, ())) for each in chain)
         return {
             **self.hops.traits(symbol),
             "any_step": 1,
+            "in_request": is_request,
             "slight": is_slight(symbol),
             "long_name": log_share(len(name_words(short_name(symbol))), 5),
             "same_words": not subject.isdisjoint(theme(short_name(symbol))),
-            "new_file": all(each.file != symbol.file for each in (*line[1:], root)),
+            "new_file": all(each.file != symbol.file for each in (*chain[1:], root)),
             "writes": self.hops.outlooks.of(symbol.id, 0).writes,
             "chance_in_request" if is_request else "chance": log(branch.chance) / 10,
             "depth_in_request": is_request * branch.depth / MOST_STEPS,
             "on_main_line": sqrt(branch.priority),
             "through_utility": log_share(users, 30),
-            "through_housekeeping": not strays.isdisjoint(lexicon("journeys.housekeeping")),
+            "through_housekeeping": any(strays(each.name, subject) for each in chain),
         }
 
     def _worth(self, end: Branch, rest_so_far: int) -> float:

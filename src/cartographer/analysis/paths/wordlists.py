@@ -29,6 +29,11 @@ def _singular(word: str) -> str:
     return word if word.endswith(("ss", "us", "is", "as")) else word.removesuffix("s")
 
 
+def strays(name: str, subject: frozenset[str]) -> bool:
+    """Whether a name turns from a subject to what every application has, such as users or tags."""
+    return not lexicon("journeys.housekeeping").isdisjoint(theme(name) - subject)
+
+
 def own_name(symbol: Symbol) -> str:
     """Its short name, unless it is anonymous or a file's top level."""
     name = short_name(symbol)
