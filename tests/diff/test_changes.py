@@ -333,3 +333,47 @@ def test_a_test_that_calls_nothing_is_found_by_its_name_and_words(project, fixtu
     repo = project(fixture)
     repo.edit(path, "10", "20")
     assert [each.file for each in repo.diff().tests] == [test]
+
+
+def test_a_rust_module_that_uses_its_parent_is_no_cycle(project):
+    repo = project(
+        '--- Cargo.toml\n[package]\nname = "a"\n--- src/main.rs\nmod db;\npub fn log() {}\n'
+        "--- src/db.rs\npub fn save() {}\n"
+    )
+    repo.write("--- src/db.rs\nuse crate::log;\npub fn save() { log() }\n")
+    assert not repo.diff().cycles
+
+
+def test_a_call_through_an_interface_is_no_dependency_on_its_implementation(project):
+    repo = project(
+        "--- core/ports.py\nclass Store:\n    def save(self): ...\n"
+        "--- sql/store.py\nfrom core.ports import Store\n"
+        "class SqlStore(Store):\n    def save(self):\n        print()\n"
+        "--- web/views.py\ndef submit():\n    pass\n"
+    )
+    repo.write(
+        "--- web/views.py\nfrom core.ports import Store\n"
+        "def submit(store: Store):\n    store.save()\n"
+    )
+    assert [(each.area, each.uses) for each in repo.diff().dependencies] == [("web", "core")]
+
+
+def test_start_up_code_affects_no_route_that_it_only_declares(project):
+    repo = project(
+        "--- app.js\nconst app = require('express')()\nconst probes = require('probes')\n"
+        "function warm() {\n  return 10\n}\nwarm()\n"
+        "app.get('/live', probes.live)\napp.get('/ready', probes.ready)\n"
+    )
+    assert len(cartographer.index_repo(repo.root).routes().routes) == 2
+    repo.edit("app.js", "10", "20")
+    assert not repo.diff().routes
+
+
+def test_an_integration_test_is_known_by_its_suffix(project):
+    repo = project(
+        "--- src/main/java/Feeds.java\nclass Feeds { int limit() { return 10; } }\n"
+        "--- src/test/java/UsersTest.java\nclass UsersTest { @Test void adds() {} }\n"
+        "--- src/test/java/FeedsIT.java\nclass FeedsIT { @Test void lists() {} }\n"
+    )
+    repo.edit("src/main/java/Feeds.java", "10", "20")
+    assert [test.file for test in repo.diff().tests] == ["src/test/java/FeedsIT.java"]

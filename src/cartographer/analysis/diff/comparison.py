@@ -17,7 +17,6 @@ from cartographer.analysis.testing.mentions import collect_mentions
 from cartographer.analysis.testing.suite import Suite
 from cartographer.records.answers import CoveringTest
 from cartographer.records.diff import ChangedSymbol, DiffData
-from cartographer.records.graph import Symbol
 from cartographer.wording import Wording
 
 _TESTS_IN_COMMAND = 5
@@ -30,8 +29,7 @@ def compare(outline: DiffData, base: Side, head: Side, words: Wording) -> DiffDa
     every_edit = edited_symbols(base, head, paths)
     edits = [edit for edit in every_edit if not edit.symbol.test]
     present = [edit.new.symbol for edit in edits if edit.new]
-    # The top of a file holds its table of routes, of which an edit concerns only some.
-    reach = Reach(head, [symbol for symbol in present if _is_run(new, symbol)])
+    reach = Reach(head, present)
     routes = reach.routes(old)
     others = reach.jobs_and_commands()
     # An application's journeys start at its routes and jobs. Finding them takes a whole map.
@@ -56,11 +54,6 @@ def compare(outline: DiffData, base: Side, head: Side, words: Wording) -> DiffDa
         untested=hops(finder.unreached([s for s in functions if not s.abstract])),
         notes=(*outline.notes, *_notes(new, paths, words)),
     )
-
-
-def _is_run(codebase: Codebase, symbol: Symbol) -> bool:
-    served = (each for each in codebase.graph.endpoints if each.side == "serves")
-    return symbol.kind != "module" or len({e.key for e in served if e.symbol == symbol.id}) <= 1
 
 
 def _changed(base: Codebase, head: Codebase, edit: Edit) -> ChangedSymbol:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from posixpath import basename, commonpath
+from posixpath import basename, commonpath, dirname
 
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.diff.sides import Side
 from cartographer.records.diff import Cycle, DependencyChange
 from cartographer.records.files import folders_above
@@ -82,7 +82,15 @@ def _imported(codebase: Codebase, path: str) -> dict[str, int]:
         edge.imported: edge.line
         for edge in reversed(edges)
         if not edge.type_only and edge.imported != path and edge.imported in codebase.subject
+        if not _is_submodule(edge.imported, path)
     }
+
+
+def _is_submodule(path: str, parent: str) -> bool:
+    """In Rust a module must declare those beneath it, so they form no cycle by using it."""
+    is_root = basename(parent) in ("lib.rs", "main.rs", "mod.rs")
+    folder = dirname(parent) if is_root else parent.removesuffix(".rs")
+    return parent.endswith(".rs") and is_within(path, folder)
 
 
 def _import_chain(codebase: Codebase, start: str, end: str) -> list[str]:
@@ -98,6 +106,17 @@ def _import_chain(codebase: Codebase, start: str, end: str) -> list[str]:
     return []
 
 
+def _file_uses(codebase: Codebase) -> set[tuple[str, str]]:
+    """A call through an interface or a callback is how code avoids depending on what it runs."""
+    graph, symbols = codebase.graph, codebase.symbols
+    uses = [(c.caller, c.callee) for c in codebase.calls if c.rule not in ("override", "callback")]
+    uses += [(reference.user, reference.used) for reference in graph.references]
+    uses += [(symbol.id, base) for symbol in graph.symbols for base in symbol.bases]
+    return {(edge.importer, edge.imported) for edge in graph.imports} | {
+        (symbols[user].file, symbols[used].file) for user, used in uses if not symbols[user].test
+    }
+
+
 class _Areas:
     def __init__(self, data: MapData, moves: Mapping[str, str]) -> None:
         self._moves = moves
@@ -107,11 +126,11 @@ class _Areas:
     def uses(self, codebase: Codebase) -> Mapping[tuple[str, str], str]:
         """Each pair of areas of which the first uses the second, with a file that does."""
         found: dict[tuple[str, str], str] = {}
-        for file in codebase.subject:
-            for used in codebase.files_used_by.get(file, ()):
-                pair = self._of(file), self._of(used) if used in codebase.subject else ""
-                if all(pair) and pair[0] != pair[1]:
-                    found.setdefault(pair, file)
+        area_of = {file: self._of(file) for file in codebase.subject}
+        for file, used in sorted(_file_uses(codebase)):
+            pair = area_of.get(file, ""), area_of.get(used, "")
+            if all(pair) and pair[0] != pair[1]:
+                found.setdefault(pair, file)
         return found
 
     def _of(self, path: str) -> str:

@@ -8,7 +8,7 @@ from cartographer.analysis.diff.sides import Side
 from cartographer.analysis.diff.symbols import shape
 from cartographer.analysis.routes import Routes
 from cartographer.records.diff import Hop, Reaching, RouteChange
-from cartographer.records.graph import Symbol
+from cartographer.records.graph import MODULE, Symbol
 from cartographer.records.map import DataPath, HttpRoute
 
 _ORDER = ("removed", "changed", "added", "affected")
@@ -17,10 +17,9 @@ _ORDER = ("removed", "changed", "added", "affected")
 class Reach:
     def __init__(self, head: Side, changed: Sequence[Symbol]) -> None:
         self._head, self._codebase = head, head.codebase
-        self._changed = changed
-        self._dependents = head.codebase.shared(LikelyDependents).of(
-            symbol.id for symbol in changed
-        )
+        self._tables = _route_tables(head.codebase)
+        self._changed = [symbol for symbol in changed if symbol.id not in self._tables]
+        self._dependents = head.codebase.shared(LikelyDependents).of(s.id for s in self._changed)
 
     def routes(self, base: Codebase) -> list[RouteChange]:
         """A route has `changed` if it has another handler, and is `affected` by an edit to it."""
@@ -38,7 +37,8 @@ class Reach:
             if address not in after
         ]
         for address, routes in after.items():
-            ways = [(way, route) for route in routes if (way := self._way(handler(route)))]
+            handled = (route for route in routes if handler(route) not in self._tables)
+            ways = [(way, route) for route in handled if (way := self._way(handler(route)))]
             way, route = min(ways, key=lambda pair: len(pair[0]), default=((), routes[0]))
             place = route.file, route.line
             if address not in before:
@@ -81,6 +81,13 @@ def hops(symbols: Iterable[Symbol]) -> tuple[Hop, ...]:
 
 def _by_address(codebase: Codebase) -> dict[tuple[str, str], list[HttpRoute]]:
     return dict(grouped(codebase.shared(Routes).served, lambda route: (route.method, route.path)))
+
+
+def _route_tables(codebase: Codebase) -> set[str]:
+    """Top-level code that declares several routes, and so only stands in for their handlers."""
+    routes = codebase.shared(Routes)
+    tops = grouped((route for route in routes.served if route.symbol == MODULE), routes.handler)
+    return {top for top, own in tops.items() if len({route.path for route in own}) > 1}
 
 
 def _handlers(routes: Iterable[HttpRoute]) -> set[str]:

@@ -23,7 +23,7 @@ _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 
 # A string that starts as an address does, and whether something is appended to it.
 _ADDRESS = re.compile(
-    r"""["'`]((?:https?://[^/\s"'`]*|(?:[$#]?\{[^{}\n]*\}){1,2}\w*|api)?"""
+    r"""["'`]((?:https?://[^/\s"'`]*|(?:[$#]?\{[^{}\n]*\}){1,2}\w*|api|rest|v\d)?"""
     r"""/(?:\{[^{}\n]*\}|[^\s"'`{])*)["'`]"""
     r"( ?[+.] )?"
 )

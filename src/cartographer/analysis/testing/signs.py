@@ -112,7 +112,6 @@ class Signs:
                 (is_distinctive and not self._may_mean_a_helper(test, name))
                 or test in knowing
                 or number in naming_owner
-                or (is_unique and not named.owner and test in self._suite.closeness(symbol.file))
             )
         }
         yield from self._counted("mention", symbol, name, certain)

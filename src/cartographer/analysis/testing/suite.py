@@ -25,8 +25,10 @@ from cartographer.records.files import folders_above
 from cartographer.records.layout import Package
 
 # The words that mark a file or a folder as tests in any language.
-_TEST_WORDS = word_set("test tests spec specs unittest")
-_TEST_MARK = re.compile(r"^(?:test_?|Test)|[._-]?(?:[Uu]nit)?(?:[Tt]ests?|[Ss]pecs?)$")
+_TEST_WORDS = word_set("cy it test tests spec specs unittest")
+_TEST_MARK = re.compile(
+    r"^(?:test_?|Test)|[._-]?(?:[Uu]nit)?(?:[Tt]ests?|[Ss]pecs?)$|(?<=[a-z])(?:IT|\.cy|\.e2e)$"
+)
 _HELPERS = word_set("app base common fixtures helper helpers setup support util utils")
 # Where names mark the tests, they mark at least this share of a folder.
 _MARKED = 0.2
