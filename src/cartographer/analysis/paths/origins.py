@@ -155,16 +155,15 @@ def _entered(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> 
 
 
 def _callbacks(codebase: Codebase, ranking: Ranking) -> list[Symbol]:
-    """The most central functions that only outside code can be calling."""
-    uncalled = (
-        symbol
-        for path in islice(ranking.files, _CALLBACK_FILES)
-        if not is_view_file(path)
-        for symbol in codebase.symbols_in[path]
-        if symbol.id not in codebase.shared(_handlers)
-        if all(call.rule == "handed" for call in codebase.calls_to.get(symbol.id, ()))
-    )
-    workers = _workers(codebase, uncalled)
+    """The most central functions that only outside code calls: it has them, or their object."""
+    files = (path for path in islice(ranking.files, _CALLBACK_FILES) if not is_view_file(path))
+    found = []
+    for symbol in (each for path in files for each in codebase.symbols_in[path]):
+        calls = codebase.calls_to.get(symbol.id, ())
+        is_held_outside = all(call.rule == "handed" for call in calls) and (calls or symbol.owner)
+        if is_held_outside and symbol.id not in codebase.shared(_handlers):
+            found.append(symbol)
+    workers = _workers(codebase, found)
     return nlargest(_MOST_CALLBACKS, workers, key=lambda each: ranking.symbols.get(each.id, 0))
 
 

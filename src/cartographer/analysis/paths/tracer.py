@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import exp, log, sqrt
-from statistics import fmean
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
@@ -64,20 +63,20 @@ class Tracer:
         root, *others = candidates
         chances = {each: 1 / (1 + exp(-weights.score(candidates[each]))) for each in others}
         chains = [list(each.lineage())[-2::-1] for each in others if self._is_stop(each.symbol)]
+        rests = {each: self._rest(each) for each in candidates}
         chosen = [root]
-        while chains := [
-            chain
-            for chain in chains
-            if chain and len(chosen) + len(chain) <= room and self._fits(chain, chosen)
-        ]:
-            rest = max(map(self._rest, chosen))
-            means = [
-                fmean(map(chances.__getitem__, chain)) * self._worth(chain[-1], rest)
-                for chain in chains
-            ]
-            if max(means) < _LEAST_CHANCE * min(1, (len(chosen) - 1) / _FEW_STEPS):
+
+        def merit(chain: Sequence[Branch]) -> float:
+            is_milestone = _call(chain[-1]).label or rests[chain[-1]] > rest
+            mean = sum(map(chances.__getitem__, chain)) / len(chain)
+            return mean * _MILESTONE if is_milestone else mean
+
+        while chains := [chain for chain in chains if 0 < len(chain) <= room - len(chosen)]:
+            rest = max(map(rests.__getitem__, chosen))
+            ordered = sorted(chains, key=merit, reverse=True)
+            best = next((chain for chain in ordered if self._fits(chain, chosen)), None)
+            if not best or merit(best) < _LEAST_CHANCE * min(1, (len(chosen) - 1) / _FEW_STEPS):
                 break
-            best = chains[means.index(max(means))]
             chosen += best
             chains = [[step for step in chain if step not in best] for chain in chains]
         return chosen
@@ -114,9 +113,6 @@ class Tracer:
             "through_utility": log_share(users, 30),
             "through_housekeeping": any(strays(each.name, subject) for each in chain),
         }
-
-    def _worth(self, end: Branch, rest_so_far: int) -> float:
-        return _MILESTONE if _call(end).label or self._rest(end) > rest_so_far else 1
 
     def _rest(self, branch: Branch) -> int:
         """How far a step brings the data to rest: 2 if it writes, 1 if it only queries."""
