@@ -12,7 +12,7 @@ from cartographer.analysis.queries.scoring import rank_files
 from cartographer.analysis.queries.search import index_subjects
 from cartographer.analysis.queries.task import read_task
 from cartographer.analysis.scoring import Scorer
-from cartographer.records.commits import Commit
+from cartographer.records.commits import Commit, Log
 from cartographer.records.settings import Settings
 from cartographer.wording import Wording
 
@@ -34,14 +34,14 @@ def trial(project: Project) -> Trial | None:
         return None
     codebase = Earlier({**project.label, "commit": base}, project.kind).codebase
     knowledge = Knowledge(codebase, Settings(), Wording(), lambda _, compute: compute())
-    commits = [Commit("", subject, files) for subject, files in clones.past(project.name, base)]
+    log = Log(tuple(Commit("", *entry) for entry in clones.past(project.name, base)))
     index = knowledge.search_index
     rounds = {
         suffix: [
             ({c.file: c.features for c in rank_files(knowledge, read_task(text), past)[0]}, right)
             for text, right in tickets
         ]
-        for suffix, past in (("", None), ("_history", index_subjects(index, commits)))
+        for suffix, past in (("", None), ("_history", index_subjects(index, log)))
     }
     # The answers name only source files, so no other kind is known to be wrong.
     source = {path for path, kind in zip(index.files, index.kinds, strict=True) if kind == "source"}

@@ -13,8 +13,6 @@ from cartographer.records.map import Churn, FirstChange, History, PastChange
 from cartographer.wording import Wording
 
 _MOST_SHOWN = 5
-# A commit that changes more files than this, such as a reformatting, is ignored.
-_LARGEST_CHANGE = 30
 # A pair is listed if it shares this many commits, and this share of the less-changed file's.
 _LEAST_CO_CHANGES = 3
 _LEAST_SHARE = 0.4
@@ -36,9 +34,7 @@ def describe_history(
     codebase: Codebase, log: Log, first_changes: Sequence[FirstChange], words: Wording
 ) -> History:
     changes = [
-        sorted(file for file in commit.files if file in codebase.subject)
-        for commit in log.commits
-        if len(commit.files) <= _LARGEST_CHANGE
+        sorted(file for file in commit.files if file in codebase.subject) for commit in log.changes
     ]
     counts = Counter(file for files in changes for file in files)
     co_changes = Counter(pair for files in changes for pair in combinations(files, 2))

@@ -96,14 +96,14 @@ class ExplanationData(Struct, frozen=True):
     role: Role
     summary: str
     excerpt: Excerpt
-    members: tuple[KeySymbol, ...]
-    related: tuple[KeySymbol, ...]  # Bases and subtypes, or what it overrides and its overrides.
-    callers: tuple[Link, ...]
-    callees: tuple[Link, ...]
-    reached_by: DataPath | None  # The calls that lead here from an entry point.
-    impact: str
-    affected: tuple[str, ...]  # The files that a change can reach, the nearest first.
-    tests: tuple[CoveringTest, ...]
+    members: tuple[KeySymbol, ...] = ()
+    related: tuple[KeySymbol, ...] = ()  # Its bases and subtypes, or the like for a method.
+    callers: tuple[Link, ...] = ()
+    callees: tuple[Link, ...] = ()
+    reached_by: DataPath | None = None  # The calls that lead here from an entry point.
+    impact: str = ""
+    affected: tuple[str, ...] = ()  # The files that a change can reach, the nearest first.
+    tests: tuple[CoveringTest, ...] = ()
     left_out: LeftOut = LeftOut()
     note: str = ""
     language: str = "en"

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+_LARGEST_CHANGE = 30
+
 
 class Commit(Struct, frozen=True):
     id: str
@@ -13,3 +15,8 @@ class Log(Struct, frozen=True):
     commits: tuple[Commit, ...] = ()  # The newest first, without merges.
     is_shallow: bool = False
     is_cut: bool = False  # Older commits were not read.
+
+    @property
+    def changes(self) -> list[Commit]:
+        """Without sweeps such as a reformatting, which say nothing of any one file."""
+        return [commit for commit in self.commits if len(commit.files) <= _LARGEST_CHANGE]

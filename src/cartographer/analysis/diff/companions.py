@@ -7,8 +7,6 @@ from cartographer.records.commits import Log
 from cartographer.records.diff import Companion
 from cartographer.wording import Wording
 
-# A commit that changes more files than this, such as a reformatting, says nothing about any pair.
-_LARGEST_CHANGE = 30
 _LEAST_COMMITS = 3
 _LEAST_SHARE = 0.6
 
@@ -19,12 +17,11 @@ def untouched_companions(
     touched = set(paths)
     commits: Counter[str] = Counter()
     together: Counter[tuple[str, str]] = Counter()
-    for commit in log.commits:
-        if len(commit.files) <= _LARGEST_CHANGE:
-            own = touched.intersection(commit.files)
-            others = [file for file in commit.files if file not in touched and file in existing]
-            commits.update(own)
-            together.update((path, other) for path in own for other in others)
+    for commit in log.changes:
+        own = touched.intersection(commit.files)
+        others = [file for file in commit.files if file not in touched and file in existing]
+        commits.update(own)
+        together.update((path, other) for path in own for other in others)
     found: dict[str, Companion] = {}
     for path, other in sorted(
         together, key=lambda pair: (-together[pair] / commits[pair[0]], pair)

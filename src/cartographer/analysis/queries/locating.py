@@ -33,7 +33,7 @@ def locate(knowledge: Knowledge, text: str, limit: int, log: Log | None = None) 
         raise UsageError(f"the limit must be from 1 to {_MOST_PLACES}, not {limit}")
     words = knowledge.words
     task = read_task(text)
-    past = index_subjects(knowledge.search_index, log.commits) if log and log.commits else None
+    past = index_subjects(knowledge.search_index, log) if log and log.commits else None
     candidates, matching = rank_files(knowledge, task, past)
     places = tuple(_match(knowledge, task, candidate) for candidate in candidates[:limit])
     note = ""

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from math import log
+from math import log1p
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
 from cartographer.analysis.queries.file_kinds import FileKind, searchable_files, symbols_of
 from cartographer.analysis.queries.terms import phrases_of, terms_in
-from cartographer.records.commits import Commit
+from cartographer.records.commits import Log
 from cartographer.records.endpoints import label_of
 from cartographer.records.graph import Symbol
 
@@ -29,8 +29,6 @@ _STRING = re.compile(
 _LONGEST_LINE = 400
 # A symbol's name says more about it than any word in its body. It counts this many more times.
 _NAME_REPEATS = 2
-# A commit that changes more files than this, such as a reformatting, says nothing of any one.
-_LARGEST_CHANGE = 30
 
 Query = Mapping[str, float]
 """The weight of each term."""
@@ -63,7 +61,7 @@ class Field(Struct, frozen=True):
 
     def inverse_frequency(self, term: str) -> float:
         count = len(self.documents_with(term))
-        return log(1 + (len(self.lengths) - count + 0.5) / (count + 0.5))
+        return log1p((len(self.lengths) - count + 0.5) / (count + 0.5))
 
     def _unpack(self, term: str) -> memoryview:
         return memoryview(self.postings.get(term, b"")).cast("I")
@@ -127,11 +125,11 @@ def build_search_index(codebase: Codebase) -> SearchIndex:
     )
 
 
-def index_subjects(index: SearchIndex, commits: Iterable[Commit]) -> Field:
+def index_subjects(index: SearchIndex, log: Log) -> Field:
     """For each file, the subjects of the commits that changed it."""
     terms: dict[str, list[str]] = defaultdict(list)
-    for commit in commits:
-        for path in commit.files if len(commit.files) <= _LARGEST_CHANGE else ():
+    for commit in log.changes:
+        for path in commit.files:
             terms[path] += terms_in(commit.subject)
     subjects = _Builder()
     for path in index.files:

@@ -30,6 +30,7 @@ class Targets:
     def __init__(self, codebase: Codebase, entries: Callable[[], Sequence[Entry]]) -> None:
         self._codebase = codebase
         self._entries = entries
+        self.at = codebase.symbol_at
 
     def resolve(self, target: str, fits: Callable[[Symbol], object] | None = None) -> Symbol:
         """The symbol that a file, `file:line`, `file::symbol`, a name or a route stands for.
@@ -78,10 +79,6 @@ class Targets:
     def own(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         return list(filter(self._codebase.is_subject, symbols))
 
-    def at(self, file: str, line: int) -> Symbol:
-        """The innermost symbol that holds a line."""
-        return self._codebase.symbol_at(file, line)
-
     @cached_property
     def by_short_name(self) -> Mapping[str, Sequence[Symbol]]:
         return grouped(self._codebase.graph.symbols, short_name)
@@ -92,12 +89,12 @@ class Targets:
 
     def _candidates(self, target: str) -> list[Symbol]:
         if routes := routes_at(self._codebase, target):
-            handlers = dict.fromkeys(map(self._codebase.shared(Routes).handler, routes))
-            if len(handlers) > 1:
+            if len(handlers := self.serving(target)) > 1:
                 choices = ", ".join(f"'{each.method} {each.path}'" for each in routes)
-                ids = f" ({', '.join(handlers)})" if len({r.method for r in routes}) == 1 else ""
-                raise TargetError(f"{target!r} could be {choices}{ids}")
-            return [self._codebase.symbols[handler] for handler in handlers]
+                if len({route.method for route in routes}) == 1:
+                    choices += f" ({', '.join(handler.id for handler in handlers)})"
+                raise TargetError(f"{target!r} could be {choices}")
+            return handlers
         if files := self.files_ending(target):
             return [self._codebase.symbols_in[file][0] for file in files]
         if (place := _FILE_AND_LINE.fullmatch(target)) and (files := self.files_ending(place[1])):

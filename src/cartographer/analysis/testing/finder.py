@@ -7,9 +7,10 @@ the file is not enough. docs/diff.md has the method and the figures.
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import log1p
+from typing import NamedTuple
 
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
-from cartographer.analysis.dependents import Dependent, Dependents, way_from
+from cartographer.analysis.dependents import Dependent, Dependents
 from cartographer.analysis.impact import files_using
 from cartographer.analysis.names import folder_of, shown_name
 from cartographer.analysis.scoring import Features, log_share, scorer
@@ -28,10 +29,18 @@ _FAINT = 0.02  # Signs that are weaker in all count for next to nothing.
 _RARE_WORD = log1p(1)
 _SPELT = 0.3
 # A test this far behind the best is padding, unless it reaches the change and few others do.
-_LONGEST_LEAD = 3.0
+_FARTHEST_BEHIND = 3.0
 _ALWAYS_KEPT = 3
 # The nearest dependents decide. This keeps a much-used helper from costing more than others.
 _MOST_DEPENDENTS = 400
+
+
+class _Lead(NamedTuple):
+    """A sign of a symbol, and how that symbol leads to one of those in question."""
+
+    sign: Sign
+    distance: int
+    target: Symbol
 
 
 class TestFinder:
@@ -45,12 +54,12 @@ class TestFinder:
     def covering(self, symbol: Symbol, most: int) -> tuple[tuple[CoveringTest, ...], int]:
         """The best tests of one symbol, and how many more there are."""
         parts = self._codebase.symbols_in[symbol.file] if symbol.kind == "module" else [symbol]
-        ranked = list(self._ranked([part for part in parts if not part.test], ()).items())
+        ranked = self._ranked([part for part in parts if not part.test], ())
         return tuple(self._described(*each) for each in ranked[:most]), len(ranked[most:])
 
     def for_change(self, symbols: Sequence[Symbol], edited: Collection[str]) -> list[CoveringTest]:
         """The best first. `edited` has the changed code's words, which the mentions must cover."""
-        return [self._described(*each) for each in self._ranked(symbols, edited).items()]
+        return [self._described(*each) for each in self._ranked(symbols, edited)]
 
     def unreached(self, symbols: Sequence[Symbol]) -> list[Symbol]:
         """Those to which no test leads, however long the way."""
@@ -77,30 +86,20 @@ class TestFinder:
         self, symbols: Sequence[Symbol], edited: Collection[str]
     ) -> Mapping[str, Features]:
         """The tests that may be offered, as the scorer sees them."""
-        return self._features(symbols, self._signs_by_test(self._dependents(symbols)), edited)
+        return self._features(symbols, self._leads(symbols), edited)
 
     def _ranked(
         self, symbols: Sequence[Symbol], edited: Collection[str]
-    ) -> dict[str, tuple[Sign, Symbol] | None]:
-        """Each test's most telling sign, if it has one, and the symbol that it leads to."""
-        dependents = self._dependents(symbols)
-        signs = self._signs_by_test(dependents)
-        scores = scorer("tests").rank(self._features(symbols, signs, edited))
-        least = max(scores.values(), default=0) - _LONGEST_LEAD
-
-        def telling(test: str) -> tuple[Sign, Symbol]:
-            sign = min(
-                signs[test],
-                key=lambda s: (dependents[s.symbol.id].distance, not s.name, -s.strength),
-            )
-            return sign, self._codebase.symbols[way_from(sign.symbol.id, dependents)[-1]]
-
-        return {
-            test: telling(test) if signs[test] else None
+    ) -> list[tuple[str, Sequence[_Lead]]]:
+        leads = self._leads(symbols)
+        scores = scorer("tests").rank(self._features(symbols, leads, edited))
+        least = max(scores.values(), default=0) - _FARTHEST_BEHIND
+        return [
+            (test, leads[test])
             for place, (test, score) in enumerate(scores.items())
             if score >= least
-            or (place < _ALWAYS_KEPT and any(sign.kind != "namesake" for sign in signs[test]))
-        }
+            or (place < _ALWAYS_KEPT and any(lead.sign.kind != "namesake" for lead in leads[test]))
+        ]
 
     def _dependents(self, symbols: Sequence[Symbol]) -> dict[str, Dependent]:
         codebase, most = self._codebase, len(symbols) + _MOST_DEPENDENTS
@@ -116,20 +115,23 @@ class TestFinder:
         }
         return dict(sorted(found.items(), key=lambda pair: pair[1].distance)[:most])
 
-    def _signs_by_test(self, dependents: Mapping[str, Dependent]) -> Mapping[str, Sequence[Sign]]:
-        nearest: dict[tuple[str, str, str], Sign] = {}
-        for key, (distance, _) in dependents.items():
-            for sign in self._signs.of(self._codebase.symbols[key]):
+    def _leads(self, symbols: Sequence[Symbol]) -> Mapping[str, Sequence[_Lead]]:
+        """Each test's, the nearest first."""
+        by_id = self._codebase.symbols
+        targets: dict[str, Symbol] = {}
+        nearest: dict[tuple[str, str, str], _Lead] = {}
+        for key, (distance, toward) in self._dependents(symbols).items():
+            targets[key] = targets[toward] if toward else by_id[key]
+            for sign in self._signs.of(by_id[key]):
                 # The nearest symbol stands for all that share its name, or else its file.
                 identity = sign.test, sign.kind, sign.name or sign.symbol.file
-                if identity not in nearest:
-                    nearest[identity] = sign._replace(strength=sign.strength * _DECAY**distance)
-        return grouped(nearest.values(), lambda sign: sign.test)
+                nearest.setdefault(identity, _Lead(sign, distance, targets[key]))
+        return grouped(nearest.values(), lambda lead: lead.sign.test)
 
     def _features(
         self,
         symbols: Sequence[Symbol],
-        signs: Mapping[str, Sequence[Sign]],
+        leads: Mapping[str, Sequence[_Lead]],
         edited: Collection[str],
     ) -> dict[str, Features]:
         suite, files = self._suite, {symbol.file for symbol in symbols}
@@ -140,11 +142,11 @@ class TestFinder:
         names = " ".join([*files, *(symbol.name for symbol in symbols)])
         shared = self._shared_words(edited)
         found: dict[str, Features] = {}
-        for test in sorted({*signs, *(t for t in shared if shared[t] >= _RARE_WORD)}):
+        for test in sorted({*leads, *(t for t in shared if shared[t] >= _RARE_WORD)}):
             spelt = suite.share_spelt(test, names)
-            if signs[test] or test in importers or test in beside or spelt >= _SPELT:
+            if leads[test] or test in importers or test in beside or spelt >= _SPELT:
                 found[test] = {
-                    "signs": log_share(_strength(signs[test]) / _FAINT, 1 / _FAINT),
+                    "signs": log_share(_strength(leads[test]) / _FAINT, 1 / _FAINT),
                     "name_spelt": spelt,
                     "shared_words": shared.get(test, 0),
                     "imports": test in importers,
@@ -162,10 +164,14 @@ class TestFinder:
                 sums[number] += 1 / len(holders)
         return {self._mentions.files[number]: log1p(total) for number, total in sums.items()}
 
-    def _described(self, test: str, telling: tuple[Sign, Symbol] | None) -> CoveringTest:
-        # The words are not quoted, since they may be pieces of a secret.
-        say = self._words.say
-        reason = self._reason(*telling) if telling else say("It shares rare words with the change.")
+    def _described(self, test: str, leads: Sequence[_Lead]) -> CoveringTest:
+        if leads:
+            best = min(
+                leads, key=lambda each: (each.distance, not each.sign.name, -each.sign.strength)
+            )
+            reason = self._reason(best.sign, best.target)
+        else:  # The words are not quoted, since they may be pieces of a secret.
+            reason = self._words.say("It shares rare words with the change.")
         return CoveringTest(test, reason, self._suite.command(test))
 
     def _reason(self, sign: Sign, target: Symbol) -> str:
@@ -194,9 +200,9 @@ class TestFinder:
         return say("It is named after `{name}`, which leads to `{target}`.", **names)
 
 
-def _strength(signs: Iterable[Sign]) -> float:
+def _strength(leads: Iterable[_Lead]) -> float:
     total = 0.0
-    for own in grouped(signs, lambda sign: sign.kind).values():
-        strengths = sorted((sign.strength for sign in own), reverse=True)
+    for own in grouped(leads, lambda lead: lead.sign.kind).values():
+        strengths = sorted((e.sign.strength * _DECAY**e.distance for e in own), reverse=True)
         total += sum(each * _FURTHER_SIGNS**place for place, each in enumerate(strengths))
     return total

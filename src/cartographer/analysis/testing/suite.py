@@ -61,6 +61,7 @@ class Suite:
     def __init__(self, codebase: Codebase) -> None:
         self.codebase = codebase
         self._closeness: dict[str, Mapping[str, float]] = {}
+        self._namesakes: dict[str, list[str]] = {}
 
     @cached_property
     def files(self) -> Sequence[str]:
@@ -68,10 +69,6 @@ class Suite:
         inline = {symbol.file for symbol in self.codebase.graph.symbols if symbol.test}
         files = self.codebase.graph.files
         return [f.path for f in files if f.lines and (f.role == "test" or f.path in inline)]
-
-    @cached_property
-    def lines(self) -> int:
-        return sum(self.codebase.files[test].lines for test in self.files)
 
     @cached_property
     def runnable(self) -> Mapping[str, str]:
@@ -101,13 +98,30 @@ class Suite:
 
     def own_test(self, path: str) -> str:
         """The test file that is named after a file, or nothing."""
-        close = self.closeness(path).items()
-        return next((test for test, score in close if score >= _SAME_NAME), "")
+        return next(filter(self.namesakes(path).__contains__, self.closeness(path)), "")
 
     def namesakes(self, path: str) -> list[str]:
         """Every test file that is named after a file."""
-        close = self.closeness(path) if self.has_namesake(path) else {}
-        return [test for test, score in close.items() if score >= _SAME_NAME]
+        if path not in self._namesakes:
+            named = self._by_topic.get(_topic(path), ())
+            self._namesakes[path] = [test for test in named if self._is_about(test, path)]
+        return self._namesakes[path]
+
+    def _is_about(self, test: str, path: str) -> bool:
+        """Of the files with a test's name, the one that it imports, lies beside or mirrors."""
+        if not self.are_kin(path, test):
+            return False
+        home, imports = _home(test), self.codebase.imports_from.get(test, ())
+        if (
+            test == path
+            or home == folder_of(path)
+            or any(edge.imported == path for edge in imports)
+        ):
+            return True
+        if home in self.source_folders and not is_within(path, home):
+            return False
+        rivals = (other for other in self._sources_by_topic[_topic(path)] if other != path)
+        return all(likeness(other, test) < likeness(path, test) for other in rivals)
 
     def has_namesake(self, path: str) -> bool:
         """A quick guess at whether `own_test` finds one."""
@@ -204,25 +218,15 @@ class Suite:
 
     def _evidence(self, path: str) -> dict[str, float]:
         scores: dict[str, float] = defaultdict(float)
-        importers = self._importers(path)
-        for importer in importers:
+        for importer in self._importers(path):
             if self.codebase.files[importer].role == "source":
                 scores |= dict.fromkeys(self.importers(importer), _IMPORTS_AN_IMPORTER)
-        scores |= dict.fromkeys(self.runnable.keys() & importers, _IMPORTS)
+        scores |= dict.fromkeys(self.importers(path), _IMPORTS)
         home = next((f for f in folders_above(path) if f and f in self._by_home), "")
-        for test in self._by_home[home] if home else ():
+        for test in self.kept_by(home) if home else ():
             scores[test] += _LIVES_BESIDE
-        topic = _topic(path)
-        for test in self._by_topic.get(topic, ()):
-            # The name alone is not enough where the path of another file of that name is as like
-            # the test's, or where the test is kept by other source.
-            is_elsewhere = _home(test) in self.source_folders and not is_within(path, _home(test))
-            rivals = (other for other in self._sources_by_topic[topic] if other != path)
-            is_plain = test in scores or all(
-                likeness(other, test) < likeness(path, test) for other in rivals
-            )
-            if test in importers or (is_plain and not is_elsewhere):
-                scores[test] += _SAME_NAME
+        for test in self.namesakes(path):
+            scores[test] += _SAME_NAME
         if path in self.runnable:
             scores[path] = _SAME_NAME + _IMPORTS
         return scores
