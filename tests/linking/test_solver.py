@@ -52,3 +52,9 @@ def test_a_cycle_of_rules_that_are_not_monotone_ends_alike_wherever_it_is_entere
         return tuple(frozenset(settled(solver, cell)) for cell in cells)
 
     assert len(set(map(outcome, permutations(range(3))))) == 1
+
+
+def test_a_flow_that_always_finds_something_new_ends():
+    solver = unlimited()
+    cell = solver.cell(lambda: [len(solver.read(cell))])
+    assert 1 < len(settled(solver, cell)) < 100

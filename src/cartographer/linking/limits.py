@@ -71,8 +71,8 @@ class Limits:
 
 
 def _room(cell: Cell, sort: Sort, arrivals: Sequence[Value]) -> float:
-    if sort is Sort.CODE and cell.sealed:
-        return inf  # It only passes on what variables and classes hold.
+    if sort is Sort.CODE and cell.sealed and not cell.values:
+        return inf  # A method's overloads and overrides, which have their own limit.
     if sort is Sort.OBJECT and all(_is_type(each) for each in arrivals if each.sort is sort):
         return _MOST_TYPES
     return _ROOM[sort]

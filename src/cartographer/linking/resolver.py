@@ -101,6 +101,7 @@ class Resolver:
         for operation in operations:
             solver.run(self._operate, *operation)
         solver.settle()
+        solver.freeze()
 
     def _operate(self, unit: Unit, operand: Expression | None, sites: list[int]) -> None:
         """Most operators work on strings, numbers and lists, and so need no call site."""

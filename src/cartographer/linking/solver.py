@@ -17,6 +17,8 @@ from cartographer.linking.values import CallSite, Cell, Compute, Flow
 
 # New cells are computed inside one another only this deep, which keeps Python's stack shallow.
 _DEEPEST = 24
+# A cell that has changed in so many rounds is final. It bounds the work for each of its readers.
+_MOST_CHANGES = 16
 
 _Answer = TypeVar("_Answer")
 
@@ -34,6 +36,7 @@ class Solver:
         self._fed: list[Flow] = []
         self._work: list[Cell | Flow] = []
         self._copied: set[tuple[Cell, Cell]] = set()
+        self._watched: list[Cell] = []  # Those that have had readers.
         self._running: Flow | None = None
         self._begun: list[tuple[Cell, list[Flow]]] = []  # New cells, each read by the one before.
         self._deepest = 0
@@ -73,6 +76,7 @@ class Solver:
                 self._met_cycle = True
             if cell.readers is None:
                 cell.readers = [running]
+                self._watched.append(cell)
             elif cell.readers[-1] is not running:
                 cell.readers.append(running)
         return cell.values
@@ -101,14 +105,23 @@ class Solver:
                 else:
                     self.peek(task)
 
+    def freeze(self) -> None:
+        """Keep what has been found as it is, and let go of the flows that found it."""
+        for cell in self._watched:
+            cell.final, cell.readers = True, None
+        self._watched.clear()
+        self._copied.clear()
+
     def next_round(self) -> list[Cell | Flow]:
         """Publish what the last round found, and return the work that follows from it."""
         work, arrivals, fed = self._work, self._arrivals, self._fed
         self._work, self._arrivals, self._fed = [], {}, []
         for cell, values in arrivals.items():
             cell.unpublished = False
-            if self._grow(cell, values) and cell.readers:
-                for reader in cell.readers:
+            if self._grow(cell, values):
+                cell.changes += 1
+                cell.final |= cell.changes == _MOST_CHANGES
+                for reader in cell.readers or ():
                     if not reader.queued:
                         reader.queued = True
                         work.append(reader)
@@ -156,12 +169,16 @@ class Solver:
         """Its values show at once, unless they may depend on where a cycle was entered."""
         running, met_cycle = self._running, self._met_cycle
         self._met_cycle = False
-        values: list[Any] = []
-        for flow in flows:
-            flow.cell, self._running = cell, flow
-            values += flow.compute(*flow.arguments) or ()
+        flow = self._running = flows[0]
+        flow.cell = cell
+        values = flow.compute(*flow.arguments) or ()  # Mostly a tuple, which the cell then shares.
+        if len(flows) > 1:
+            values = [*values]
+            for flow in flows[1:]:
+                flow.cell, self._running = cell, flow
+                values += flow.compute(*flow.arguments) or ()
         if self._met_cycle:
-            self._arrivals[cell] = values
+            self._arrivals[cell] = [*values]
         else:
             cell.unpublished = False
             if len(values) > 1:
@@ -173,7 +190,7 @@ class Solver:
         self._begun.pop()
         self._running, self._met_cycle = running, met_cycle
 
-    def _grow(self, cell: Cell, arrivals: list[Any]) -> bool:
+    def _grow(self, cell: Cell, arrivals: Sequence[Any]) -> bool:
         """Add one round's values to a cell, and tell whether that changed it."""
         held = cell.values
         if type(cell) is CallSite:

@@ -74,6 +74,7 @@ class Cell(_Entity):
     inbox: Cell | None = None
     sealed: bool = False  # It has one flow, and nothing else can be assigned to it.
     final: bool = False  # It cannot grow, so it need not remember its readers.
+    changes: int = 0  # The number of rounds in which it has changed.
     unpublished: bool = False  # It is being computed, or its first values wait for the next round.
     closed: bool = False  # It holds a declared type that says all there is to know.
 
