@@ -198,3 +198,19 @@ struct Cache { func fill() {} }
     )
     assert graph.entrypoints == ["Sources/Index/Models/Package.swift::Package"]
     assert [each.command for each in graph.index.map().project.commands] == ["swift build"]
+
+
+def test_an_internal_extension_in_a_public_file_serves_the_other_files(linked):
+    graph = linked(
+        """
+        --- Sources/Zoo/Cage.swift
+        public struct Cage {}
+        extension Cage {
+          func lock() {}
+          func hold<T>(_ animal: T) {}
+        }
+        --- Sources/Zoo/Keeper.swift
+        func close(cage: Cage) { cage.hold(1); cage.lock() }
+        """
+    )
+    assert graph.called("close") == {"Cage.hold", "Cage.lock"}

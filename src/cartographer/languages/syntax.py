@@ -1,7 +1,7 @@
 """Parsing, and the small questions that every lowering asks of a syntax tree."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import cast
 
@@ -48,6 +48,20 @@ def parts(node: Node | None) -> list[Node]:
         if child.is_extra:
             return [each for each in children if not each.is_extra]
     return children
+
+
+def split(nodes: Iterable[Node]) -> list[list[Node]]:
+    """The runs of siblings between commas, without comments. A comma in brackets splits nothing."""
+    runs: list[list[Node]] = [[]]
+    depth = 0
+    for node in nodes:
+        kind = node.type
+        depth += (kind == "(") - (kind == ")")
+        if kind == "," and not depth:
+            runs.append([])
+        elif not node.is_extra:
+            runs[-1].append(node)
+    return [run for run in runs if run]
 
 
 def first(node: Node | None, *types: str) -> Node | None:

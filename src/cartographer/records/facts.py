@@ -71,7 +71,7 @@ class Definition(Block):
     abstract: bool = False
     test: bool = False
     decorators: list[int] = []  # Sites.
-    digest: str = ""  # Of its text. It is added after lowering.
+    digest: str = ""  # Of its text. The worker adds it after lowering.
 
 
 @final
@@ -106,7 +106,7 @@ class Function(Definition, tag=3):
     # Called through its class, it takes the receiver first, as in `Base.method(self)`.
     explicit_receiver: bool = False
     final: bool = False  # A subclass's method of the same name does not replace it.
-    # For an extension function, its variable that holds the receiver. It is no parameter.
+    # For an extension function, its variable that holds the receiver. It is not in `parameters`.
     extends: str = ""
 
 

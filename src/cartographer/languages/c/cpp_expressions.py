@@ -45,7 +45,7 @@ _SEQUENCES = frozenset({"vector", "array", "list", "deque"})
 def qualified(walker: CWalker, node: Node) -> Expression | None:
     spelling = walker.text(node)
     if spelling.endswith("iterator"):
-        # The value that it is given says more: what it iterates over.
+        # An iterator's type is dropped, since its value shows what it iterates over.
         return None
     expression = path(walker, steps_of(node), is_global=spelling.startswith("::"))
     named = expression.of if type(expression) is Applied else expression
@@ -168,10 +168,7 @@ def _construct(
 ) -> Result | None:
     if stated is None or stated in PRIMITIVES:
         return None
-    result = walker.facts.call(stated, given, node, "new")
-    if type(stated) is Applied:
-        walker.facts.site(result).type_arguments = list(stated.arguments)
-    return result
+    return walker.facts.call(stated, given, node, "new")
 
 
 # Variables
@@ -188,7 +185,7 @@ def declare_variable(
         _declare_local(walker, name, value, type_of(declarator, stated))
     elif not declarator.is_pointer:
         # The grammar reads `Lock lock(mutex);` as a function that takes a `mutex`.
-        given = [_misread(walker, each) for each in parts(walker.child(function, "parameters"))]
+        given = [_as_argument(walker, each) for each in parts(walker.child(function, "parameters"))]
         _declare_local(walker, name, _construct(walker, stated, given, function), stated)
 
 
@@ -217,7 +214,7 @@ def _initializer(
     return _construct(walker, stated, arguments(walker, value), value)
 
 
-def _misread(walker: CWalker, parameter: Node) -> Expression | None:
+def _as_argument(walker: CWalker, parameter: Node) -> Expression | None:
     word = walker.child(parameter, "type")
     value = walker.scopes.visible.get(walker.text(word)) or walker.visit(word)
     is_call = read_declarator(walker.child(parameter, "declarator")).is_callable

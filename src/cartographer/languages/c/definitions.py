@@ -128,7 +128,7 @@ def declare_variable(
     if not walker.in_function:
         declare_global(walker, node, declarator, stated, value)
     elif declared in PRIMITIVES:
-        # Most locals are numbers or text. They lead nowhere, so only their spelling is kept.
+        # Most locals are numbers or text, which hold no function, so they get no variable.
         walker.scopes.show(name, Name(name, NO_SCOPE))
     elif declarator.function is None:
         walker.scopes.declare_local(name, value, declared)
@@ -150,7 +150,7 @@ def declare_global(
     elif declarator.value is not None or not has_storage(node, b"extern"):
         variable = walker.define(name, value, declared)
         if not variable.private and declared not in PRIMITIVES and walker.home == 0:
-            # Reading it as a member is what brings in the values that other files assign.
+            # Other files assign to it as a member of the global namespace, so it reads that too.
             variable.values.append(Attribute(Defined(0), name))
 
 

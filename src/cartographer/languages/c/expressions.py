@@ -97,7 +97,7 @@ def call(walker: CWalker, node: Node) -> Result:
 
 def invoke(walker: CWalker, callee: Expression | None, listed: Node, node: Node) -> Result:
     if type(callee) is Name and _is_assertion(callee.name):
-        # What an assertion calls is a check, and no part of the work.
+        # What an assertion calls is a check, which paths pass over.
         with walker.scopes.region("failure"):
             return walker.facts.call(callee, arguments(walker, listed), node)
     return walker.facts.call(callee, arguments(walker, listed), node)

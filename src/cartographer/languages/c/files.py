@@ -82,7 +82,7 @@ def _macro_functions(walker: CWalker, macros: list[Macro]) -> dict[int, Defined]
 
 
 def _macro_function(walker: CWalker, macro: Macro, node: Node) -> Defined:
-    # One that only reaches into an object is no step of the program, and so has no name.
+    # A macro that calls nothing, such as one that reads a field, has no name and is not a symbol.
     name = macro.name if macro.calls_something else ""
     last_line, doc = macro.line + macro.body.count("\n"), doc_above(walker.source, macro.line)
     function = Function(0, {}, name, macro.line, last_line, doc, public=walker.is_header)

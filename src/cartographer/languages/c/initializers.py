@@ -17,7 +17,7 @@ from cartographer.records.expressions import (
     either,
 )
 
-# Tables of numbers, strings and constants can be huge, and lead nowhere.
+# Tables of numbers, strings and constants can be huge and hold no function, so they are skipped.
 _LOWERCASE_NAME = re.compile(r"\b(?:[a-z_]|[A-Z]\w*?[a-z])")
 
 
@@ -31,7 +31,7 @@ def initial_value(
 ) -> Expression | None:
     if node is None or node.type != "initializer_list":
         return walker.visit(node)
-    if not _LOWERCASE_NAME.search(walker.text(node)):
+    if not walker.contains(node, _LOWERCASE_NAME):
         return None
     is_struct = not dimensions and stated is not None and stated not in PRIMITIVES
     if is_struct and type(stated) is not Signature:
@@ -61,9 +61,7 @@ def _struct(walker: CWalker, node: Node, stated: Expression | None) -> Result | 
             assign(walker, field, value)
     if not any(map(may_be_object, (*arguments, *keywords.values()))):
         return None
-    result = walker.facts.call(stated, arguments, node, "new")
-    walker.facts.site(result).keywords = keywords or None
-    return result
+    return walker.facts.call(stated, arguments, node, "new", keywords)
 
 
 def _field_value(walker: CWalker, node: Node | None, field: Expression) -> Expression | None:

@@ -101,7 +101,7 @@ class CLayout(Layout):
         headers = [path for path in self._paths if _HEADER.search(path) and not _ASIDE.search(path)]
         declared = set(build.public) - {""}
         # A Makefile often installs from inside another folder, so that only the name is sure.
-        # That tells a header only if no other shares it.
+        # A name identifies a header only if no other header has it.
         bearers = Counter(map(basename, {path.removesuffix(".in") for path in headers}))
         names = {
             name for name in map(basename, declared - self._reader.paths) if bearers[name] == 1

@@ -7,7 +7,6 @@ from cartographer.languages.csharp.expressions import INDEXER, initial_value, la
 from cartographer.languages.csharp.types import CSharpWalker, stated
 from cartographer.languages.documentation import comment_above
 from cartographer.languages.lowering import calls
-from cartographer.languages.lowering.definitions import bind_type_parameters
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.nominal import definitions
 from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
@@ -38,6 +37,7 @@ TYPES = (
 _NAMED_TYPES = frozenset([*TYPES.split(), "delegate_declaration"])
 _VIRTUAL = frozenset({"virtual", "abstract", "override"})
 _SUFFIX = "Attribute"
+_GENERICS = definitions.Generics("name", types.bound_of, types.type_parameters)
 
 
 # Namespaces
@@ -102,7 +102,7 @@ def using(walker: Walker, node: Node) -> None:
 def class_(walker: CSharpWalker, node: Node) -> None:
     modifiers = _modifiers(walker, node)
     with walker.scopes.region():
-        type_parameters = _open_generic(walker, node)
+        type_parameters = _GENERICS.open(walker, node)
         name = walker.child(node, "name")
         definition = definitions.new_class(walker, node, name, comment_above(node))
         definition.kind = "interface" if node.type == "interface_declaration" else "class"
@@ -121,11 +121,6 @@ def class_(walker: CSharpWalker, node: Node) -> None:
             walker.visit_all(members)
     definitions.bind_class(walker, definition, defined, _key(node))
     annotate(walker, defined, attributes)
-
-
-def _open_generic(walker: CSharpWalker, declaration: Node) -> list[str]:
-    listed = types.type_parameters(walker, declaration)
-    return definitions.open_generic(walker, listed, "name", types.bound_of)
 
 
 def _key(declaration: Node) -> str:
@@ -153,7 +148,7 @@ def enum_member(walker: Walker, node: Node) -> None:
 
 def delegate(walker: CSharpWalker, node: Node) -> None:
     with walker.scopes.region():
-        names = _open_generic(walker, node)
+        names = _GENERICS.open(walker, node)
         parameters = [stated(walker, each) for each in parts(walker.child(node, "parameters"))]
         signature = Signature(tuple(parameters), stated(walker, node))
     walker.scopes.bind(_key(node), Alias(signature, tuple(names)))
@@ -167,7 +162,7 @@ def extension_block(walker: CSharpWalker, node: Node) -> None:
             method(walker, member, receiver)
             continue
         with walker.scopes.region():
-            _open_generic(walker, node)
+            _GENERICS.open(walker, node)
             extended = stated(walker, receiver)
             walker.scopes.declare_local(walker.field_text(receiver, "name"), None, extended)
             definitions.open_extension(walker, member, extended)
@@ -283,8 +278,7 @@ def _function(
     function.abstract = body is None and "extern" not in _modifiers(walker, node)
     with walker.scopes.enter(function) as defined:
         for holder in filter(None, (receiver and receiver.parent, node)):
-            if generic := types.type_parameters(walker, holder):
-                bind_type_parameters(walker, generic, "name", types.bound_of)
+            _GENERICS.bind(walker, holder)
         if receiver is not None:
             _parameter(walker, receiver)
         listed = walker.child(node, "parameters")

@@ -83,7 +83,7 @@ def invocation(walker: CSharpWalker, node: Node) -> Expression | None:
         return Text(without_marks(spelling.rpartition(".")[2]))
     if type(callee) is Attribute and name == "ConfigureAwait":
         return callee.of
-    # `Changed?.Invoke()` raises an event. A plain `.Invoke()` is as often a class's method.
+    # `Changed?.Invoke()` raises an event. Without `?`, `Invoke` may be any class's method.
     is_conditional = type(callee) is Attribute and callee.of is walker.before_question_mark
     if type(callee) is Attribute and callee.of and name == "Invoke" and is_conditional:
         callee = callee.of

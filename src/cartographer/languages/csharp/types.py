@@ -37,7 +37,7 @@ def stated(walker: Walker, node: Node) -> Expression | None:
 
 
 def type_named(walker: CSharpWalker, key: str) -> Name:
-    """A property often bears its type's name, so a type is looked up outside the class."""
+    """A property is often named after its type, so a type is looked up outside the class."""
     return Name(key, walker.scopes.index if key in walker.inner_types else walker.namespace)
 
 

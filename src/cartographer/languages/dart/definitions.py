@@ -29,7 +29,7 @@ SIGNATURES: dict[str, FunctionKind] = {
 }
 _WRAPPERS = ("method_signature", "declaration")
 _FOR_THE_COMPILER = frozenset({"override", "protected", "deprecated", "Deprecated", "pragma"})
-_open_generic = definitions.type_parameters(
+_GENERICS = definitions.Generics(
     0, lambda parameter: first(first(parameter, "type_bound"), "type_identifier")
 )
 
@@ -41,7 +41,7 @@ def class_(walker: Walker, node: Node) -> None:
     # Fields come first, since a constructor's `this.name` takes its type from one.
     members = sorted(parts(body), key=lambda each: not first(each, *VARIABLE_LISTS))
     with walker.scopes.region():
-        parameters = _open_generic(walker, node)
+        parameters = _GENERICS.open(walker, node)
         named = first(node, "identifier")
         definition = definitions.new_class(walker, node, named, comment_above(node))
         definition.public, definition.type_parameters = definition.name[:1] != "_", parameters
@@ -80,7 +80,7 @@ def _bases(walker: Walker, node: Node) -> list[Expression]:
 
 def type_alias(walker: Walker, node: Node) -> None:
     with walker.scopes.region():
-        parameters = _open_generic(walker, node)
+        parameters = _GENERICS.open(walker, node)
         meant = next(iter(types_among(walker, after(node, "="))), None)
     if first(node, "="):
         name = walker.text(first(node, "type_identifier"))
@@ -147,17 +147,15 @@ def function_(walker: Walker, node: Node) -> None:
     if first(whole, "static") and kind == "method":
         function.kind = "static"
     home = scopes.index
-    with walker.scopes.region():
-        _open_generic(walker, node)
-        function.parent = scopes.index
-        with scopes.enter(function) as defined:
-            _parameters(walker, node, home)
-            if kind == "constructor":
-                function.returns.declared = Defined(home)
-                _initializers(walker, whole, node, home)
-            else:
-                function.returns.declared = stated(walker, node)
-            _body(walker, body)
+    with scopes.enter(function) as defined:
+        _GENERICS.bind(walker, node)
+        _parameters(walker, node, home)
+        if kind == "constructor":
+            function.returns.declared = Defined(home)
+            _initializers(walker, whole, node, home)
+        else:
+            function.returns.declared = stated(walker, node)
+        _body(walker, body)
     key = CONSTRUCTOR if kind == "constructor" and len(names) == 1 else function.name
     variable = scopes.bind(key, defined)
     if home == 0 and kind == "getter":

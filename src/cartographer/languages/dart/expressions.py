@@ -36,9 +36,12 @@ def operands(nodes: Iterable[Node]) -> list[list[Node]]:
     """Each expression among some siblings, as its first node and the suffixes of that."""
     found: list[list[Node]] = []
     for node in nodes:
-        if found and node.type in _SUFFIXES:
+        if not node.is_named or node.is_extra:
+            continue
+        kind = node.type
+        if found and kind in _SUFFIXES:
             found[-1].append(node)
-        elif node.is_named and not node.is_extra and not node.type.endswith("_operator"):
+        elif not kind.endswith("_operator"):
             found.append([node])
     return found
 
@@ -48,8 +51,10 @@ def each_value(walker: Walker, nodes: Iterable[Node]) -> list[Expression | None]
 
 
 def last_of(walker: Walker, nodes: Iterable[Node]) -> Expression | None:
-    found = each_value(walker, nodes)
-    return found[-1] if found else None
+    value = None
+    for operand in operands(nodes):
+        value = value_of(walker, operand)
+    return value
 
 
 def last_value(walker: Walker, node: Node) -> Expression | None:
@@ -64,6 +69,8 @@ def after(node: Node, mark: str) -> list[Node]:
 
 
 def value_of(walker: Walker, operand: Sequence[Node]) -> Expression | None:
+    if len(operand) == 1:
+        return walker.visit(operand[0])
     head, steps = operand[0], _steps(operand[1:])
     is_called = bool(steps) and steps[0].type == "argument_part"
     return _apply(walker, walker.reference(head) if is_called else walker.visit(head), steps)
@@ -177,7 +184,7 @@ def cast(walker: Walker, node: Node) -> Typed:
 
 
 def string(walker: Walker, node: Node) -> Expression:
-    """One string or several adjacent ones. Their plain text is no node."""
+    """One string or several adjacent ones. The grammar has no nodes for their plain text."""
     source, offset = node.text or b"", node.start_byte
     pieces: list[Expression | None] = []
     opening, position = "", 0

@@ -74,7 +74,7 @@ def named_type(walker: GoWalker, node: Node) -> None:
     name, body = walker.field_text(node, "name"), walker.child(node, "type")
     if body is None:
         return
-    # Functions flow through an alias, so a function type is a class only to hold methods.
+    # A named function type is an alias, which functions flow through, unless it has methods.
     is_signature = body.type == "function_type" and name not in map(_owner, walker.top_level)
     if node.type == "type_alias" or is_signature:
         with walker.scopes.block():

@@ -5,8 +5,9 @@ from tree_sitter import Node
 from cartographer.languages.go.declarations import CHANNEL, MAP, SLICE
 from cartographer.languages.go.walker import GoWalker
 from cartographer.languages.lowering import calls
+from cartographer.languages.lowering.grammar import by_word
 from cartographer.languages.lowering.operators import added
-from cartographer.languages.lowering.values import collection, element_of
+from cartographer.languages.lowering.values import collection, element_of, types_in
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Applied,
@@ -43,10 +44,10 @@ def identifier(walker: GoWalker, node: Node) -> Expression:
 def member(walker: GoWalker, node: Node) -> Attribute:
     children = node.children
     operand = children[0]
-    if operand.type in ("identifier", "package_identifier"):
+    if (kind := operand.type) in ("identifier", "package_identifier"):
         word = walker.text(operand)
         owner = walker.scopes.visible.get(word)
-        if owner is None or operand.type == "package_identifier":
+        if owner is None or kind == "package_identifier":
             owner, walker.qualifiers[word] = Name(word, 0), None
     else:
         owner = walker.visit(operand)
@@ -103,7 +104,7 @@ def _panic(walker: GoWalker, arguments: list[Node], node: Node) -> None:
 
 
 def _allocate(walker: GoWalker, arguments: list[Node], node: Node) -> Expression | None:
-    """`new(x)` takes a type or a value, and only a local can be either without a repair."""
+    """`make(T)` or `new(x)`. If `x` is a local, it may be a value as well as a type."""
     given = next(iter(walker.visit_all(arguments)), None)
     if type(given) is Applied and given.of is CHANNEL:
         # The site tells this channel from others of its type.
@@ -127,25 +128,35 @@ def _without_value(walker: GoWalker, arguments: list[Node], node: Node) -> None:
     walker.visit_all(arguments)
 
 
-_plain_call = calls.call(
-    type_arguments="type_arguments",
-    built_ins={
+_BUILT_INS: dict[str, calls.BuiltIn] = by_word(
+    {
         "panic": _panic,
         "make new": _allocate,
         "append": _append,
         "string": _to_string,
         f"cap close copy delete len recover {_BASIC_TYPES}": _without_value,
-    },
+    }
 )
 
 
 def call(walker: GoWalker, node: Node) -> Expression | None:
-    function = node.child(0)
-    if function is None or function.type != "index_expression":
-        return _plain_call(walker, node)
-    indexed = Applied(walker.field(function, "operand"), (walker.field(function, "index"),))
-    listed = node.children[-1]
-    return _indexed_call(walker, indexed, walker.visit_all(listed.named_children), listed)
+    children = node.children
+    function, listed = children[0], children[-1]
+    if function.type == "index_expression":
+        indexed = Applied(walker.field(function, "operand"), (walker.field(function, "index"),))
+        return _indexed_call(walker, indexed, walker.visit_all(listed.named_children), listed)
+    callee = walker.reference(function)
+    if (
+        type(callee) is Name
+        and callee.name in _BUILT_INS
+        and not calls.is_bound(walker, callee.name)
+    ):
+        return _BUILT_INS[callee.name](walker, parts(listed), node)
+    # In a chain of calls, each is on the line of its own arguments.
+    result = calls.invoke(walker, callee, parts(listed), listed)
+    if len(children) > 2 and (types := walker.child(node, "type_arguments")):
+        walker.facts.site(result).type_arguments = types_in(walker, types)
+    return result
 
 
 def _indexed_call(
@@ -176,13 +187,7 @@ def _literal(walker: GoWalker, type_: Expression | None, body: Node) -> Expressi
             fields[name] = _element(walker, None, element.children[-1])
         else:
             arguments.append(_element(walker, None, element))
-    if type_ is None:
-        return None
-    made = walker.facts.call(type_, arguments, body, "new")
-    site = walker.facts.site(made)
-    site.keywords = fields or None
-    site.type_arguments = list(type_.arguments) if type(type_) is Applied else None
-    return made
+    return type_ and walker.facts.call(type_, arguments, body, "new", fields)
 
 
 def _container(walker: GoWalker, type_: Applied, body: Node) -> Typed:

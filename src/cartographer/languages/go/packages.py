@@ -40,7 +40,7 @@ def import_spec(walker: GoWalker, node: Node) -> None:
 
 
 def _bind_misnamed_imports(walker: GoWalker) -> None:
-    """Go rejects an unused import, so one that looks unused is named unlike its folder."""
+    """Go rejects unused imports, so one that seems unused has a name other than its folder's."""
     qualifiers, scopes = walker.qualifiers, walker.scopes
     unused = [each for name, each in walker.unnamed_imports.items() if name not in qualifiers]
     if unused:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from cartographer.languages.go.expressions import RECEIVE, SEND
 from cartographer.languages.go.walker import GoWalker
 from cartographer.languages.lowering.assignment import appended, assign
-from cartographer.languages.lowering.values import element_of
+from cartographer.languages.lowering.values import bracketed, element_of
 from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
     Attribute,
@@ -17,7 +17,6 @@ from cartographer.records.expressions import (
     Part,
     Result,
     Scalar,
-    Tuple,
     Typed,
 )
 from cartographer.records.facts import Function
@@ -55,7 +54,7 @@ def return_(walker: GoWalker, node: Node) -> None:
     values = walker.visit_all(parts(first(node, "expression_list")))
     if all(value is None or type(value) is Scalar for value in values):
         return
-    walker.facts.add_return(values[0] if len(values) == 1 else Tuple(tuple(values)))
+    walker.facts.add_return(bracketed(values))
     if type(values[0]) is Result:
         walker.facts.site(values[0]).returned = True
 

@@ -54,7 +54,7 @@ def call(walker: ScriptWalker, node: Node, function: Node | None = None) -> Expr
     if listed.type == "template_string":
         return _tagged_template(walker, function, listed)
     arguments = parts(listed)
-    # A long chain is no built-in, and its text would be copied once for each link.
+    # The text of a long chain of calls would be copied once for each of its links.
     is_short = arguments and function.descendant_count <= _MOST_NODES_IN_BUILT_IN
     if is_short and (built_in := _BUILT_INS.get(walker.text(function))):
         return built_in(walker, arguments, node)
@@ -194,7 +194,7 @@ def _catch(walker: ScriptWalker, callee: Attribute, arguments: list[Node], node:
 def _unsubscribe(
     walker: ScriptWalker, callee: Attribute, arguments: list[Node], node: Node
 ) -> Result:
-    """It is given a function only to forget it."""
+    """The listener that is being removed is not run, so it is left out of the arguments."""
     walker.visit_all(arguments)
     return _record(walker, callee, [], node)
 

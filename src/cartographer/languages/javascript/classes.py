@@ -142,7 +142,7 @@ def _add_field(walker: ScriptWalker, node: Node, kind: FunctionKind) -> Defined 
     value, declared = walker.child(node, "value"), walker.field(node, "type")
     if value is not None and unwrapped(value).type in FUNCTIONS:
         defined = add_function(walker, unwrapped(value), name, kind, node)
-        functions.expect(walker, defined, declared)
+        functions.give_signature(walker, defined, declared)
         return defined
     initial = functions.with_jsdoc(walker, visit_named(walker, value, name), node)
     field = walker.scopes.bind(name, initial, declared)

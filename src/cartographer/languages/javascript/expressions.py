@@ -22,7 +22,7 @@ from cartographer.records.expressions import (
 )
 from cartographer.records.keys import NEXT_ITEM
 
-# A longer array is a list of like things, whose positions mean nothing.
+# A short array may be a tuple, as in `[value, setValue]`, so it keeps its positions.
 _LONGEST_TUPLE = 4
 _TYPE_TEST = re.compile(
     r"(?P<subject>[\w$.]{1,80}) instanceof (?P<class>[\w$.]+)"

@@ -55,7 +55,7 @@ def declaration(walker: ScriptWalker, node: Node) -> Defined:
     defined = define_as_class(walker, node, name) if is_class else define(walker, node, name)
     scopes.bind(name, defined)
     if predicate := first(walker.child(node, "return_type"), "type_predicate"):
-        # Used as a type, a type guard's name stands for what it proves, in any file.
+        # `isCat` also names the type in `x is Cat`, so that a test in another file can use it.
         with scopes.enter(Block(defined.scope, {})):
             proved = walker.field(predicate, "type")
         scopes.bind(name, TypeParameter(name, proved))
@@ -100,7 +100,7 @@ def define(walker: ScriptWalker, node: Node, name: str, kind: FunctionKind = "fu
 
     stated = function.returns.declared
     if type(stated) is Name and stated.name in type_parameters:
-        # Each caller gets its own type, so what is returned to all of them would mislead.
+        # The result's type is each caller's own, and the returned values would mix all callers'.
         function.returns.values = []
     this = function.variables.get("this")
     if this is not None and this.declared is None:
@@ -192,7 +192,9 @@ def with_jsdoc(walker: ScriptWalker, value: Expression | None, node: Node) -> Ex
     return either(value, jsdoc.value_of(stated, walker.scopes.index)) if stated else value
 
 
-def expect(walker: ScriptWalker, value: Expression | None, expected: Expression | None) -> None:
+def give_signature(
+    walker: ScriptWalker, value: Expression | None, expected: Expression | None
+) -> None:
     """Let a function's parameters take their types from the type that it is said to have."""
     defined = defined_in(value)
     if defined and expected and type(walker.definition(defined)) is Function:
@@ -201,7 +203,7 @@ def expect(walker: ScriptWalker, value: Expression | None, expected: Expression 
 
 def bind_this(walker: ScriptWalker, value: Expression | None, this: Expression | None) -> None:
     """Record an object that a plain function of this file is called on."""
-    for option in walker.values_behind(value):
+    for option in walker.values_held_by(value):
         scope = walker.scopes.all[option.scope] if type(option) is Defined else None
         if type(scope) is Function and "this" in scope.variables and this is not None:
             scope.variables["this"].values.append(this)

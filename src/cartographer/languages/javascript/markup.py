@@ -42,7 +42,7 @@ class _Binding(NamedTuple):
     """An attribute whose value is code."""
 
     row: int
-    name: str  # Empty if it is no property of a component.
+    name: str  # Empty unless it is a property of a component.
     code: str
     is_handler: bool = False
 
@@ -110,7 +110,7 @@ def _plain_bindings(tag: Node) -> Iterator[_Binding]:
 
 
 def _evaluated(row: int, code: str) -> Iterator[Statement]:
-    """Code whose value is only shown. Most of it calls nothing, and is not worth parsing."""
+    """Code whose value is only displayed. Most of it calls nothing, and is not worth parsing."""
     if code.startswith("for ("):
         yield Statement(row, code)
     elif "(" in code:

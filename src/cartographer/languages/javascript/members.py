@@ -80,7 +80,7 @@ def subscript_of(
     walker: ScriptWalker, of: Expression | None, index: Node | None
 ) -> Expression | None:
     if type(of) is Attribute and of.name == "env" and index is not None:
-        # The environment's keys are data, so their text matters and no member does.
+        # `env[name]` is recorded as a call, so that rules can read the variable's name.
         return walker.facts.operator(of, "[]", index, walker.visit(index))
     name = key(walker, index)
     if of is None or index is None:
@@ -114,9 +114,9 @@ def entry(walker: ScriptWalker, of: Expression | None, name: str) -> Expression 
 
 
 def stored_under(walker: ScriptWalker, of: Expression | None, name: str) -> str:
-    """A computed key picks any entry of a table, if the code says which table it is.
+    """The member that a key stands for. A computed key stands for every entry of a known object.
 
-    Otherwise a helper that copies whatever it is given would mix the members of every object.
+    It does not for a parameter, or a generic helper such as `copy(a, b)` would mix all objects.
     """
     if name != ANY_KEY:
         return name

@@ -142,23 +142,23 @@ def complete_exports(walker: ScriptWalker) -> None:
             _export_members(walker, value)
     for name, variable in exports.items():
         for value in variable.values:
-            for definition in filter(None, map(walker.definition, walker.values_behind(value))):
+            for definition in filter(None, map(walker.definition, walker.values_held_by(value))):
                 definition.public, variable.line = True, definition.line
-        # An export is no name inside its own file, so an empty variable hides it.
+        # An exported name is not in scope in its own file, so an empty variable hides it there.
         scopes.bind(name, scope=walker.top)
 
 
 def _export_members(walker: ScriptWalker, assigned: Expression) -> None:
     """What `module.exports` holds can also be imported by name."""
-    for value in walker.values_behind(assigned):
+    for value in walker.values_held_by(assigned):
         if type(value) is Imported:
             fact = walker.facts.built.imports[value.index]
             whole = walker.facts.add_import(ImportFact(fact.module, "", fact.line, implied=True))
             walker.scopes.module.reexports.append(whole)
         _export_literal(walker, value, only_getters=False)
-        # A call comes last, after the function that it may hand back.
+        # A wrapped function's options are the function and then the wrapper's result.
         last = value.options[-1] if type(value) is Either else value
-        # A helper may merge lazy exports into a function, but other options are its own.
+        # In `merge(main, { get plugin() {…} })`, the getters are lazy exports.
         for argument in walker.facts.site(last).arguments if type(last) is Result else ():
             _export_literal(walker, argument, only_getters=True)
 

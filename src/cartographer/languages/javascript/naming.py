@@ -46,13 +46,13 @@ def visit_named(walker: ScriptWalker, node: Node | None, name: str) -> Expressio
     if core is not inner and core.type in FUNCTIONS:
         return either(unwrap(walker, value, positions, name), value)
     if kind in ("satisfies_expression", "as_expression") and len(parts(node)) == 2:
-        conform(walker, value, walker.visit(parts(node)[1]))
+        give_type(walker, value, walker.visit(parts(node)[1]))
     return value
 
 
-def conform(walker: ScriptWalker, value: Expression | None, expected: Expression | None) -> None:
+def give_type(walker: ScriptWalker, value: Expression | None, expected: Expression | None) -> None:
     """Give a function or object literal the type that it is said to have."""
-    functions.expect(walker, value, expected)
+    functions.give_signature(walker, value, expected)
     literal = walker.definition(value)
     if type(literal) is not Class or literal.kind != "object" or expected is None:
         return
@@ -60,4 +60,4 @@ def conform(walker: ScriptWalker, value: Expression | None, expected: Expression
     for name, variable in list(literal.variables.items()):
         for member in variable.values if name != ANY_ENTRY else ():
             if type(walker.definition(member)) is Function:
-                functions.expect(walker, member, member_type(expected, name))
+                functions.give_signature(walker, member, member_type(expected, name))

@@ -68,7 +68,10 @@ def _add_properties(walker: ScriptWalker, literal: Node) -> list[Expression]:
 
 
 def _is_callback(walker: ScriptWalker, literal: Node, name: str) -> bool:
-    """An arrow function among a call's options is part of the caller's work."""
+    """Whether an arrow function is an option of a call, as in `send({ onDone: () => … })`.
+
+    It is then not a symbol, and its calls count as those of the function around it.
+    """
     if name == "handler" or not walker.is_in_named_function():
         return False
     listed = literal.parent
@@ -99,7 +102,7 @@ def add_property(walker: ScriptWalker, name: str, node: Node | None) -> Expressi
 def create(walker: ScriptWalker, arguments: list[Node], call: Node) -> Expression | None:
     base = walker.visit_all(arguments)[0]
     derived = new_class(walker, call, "", "object")
-    derived.bases = [_class_behind(base) or base] if base else []
+    derived.bases = [_owner_of_prototype(base) or base] if base else []
     with walker.scopes.enter(derived) as defined:
         return defined
 
@@ -181,7 +184,7 @@ def replace_prototype(walker: ScriptWalker, prototype: Typed, right: Node) -> Ex
 
 def extension(walker: ScriptWalker, prototype: Expression | None, node: Node) -> Class | None:
     """A scope that adds to a class, if an expression is that class's `prototype`."""
-    cls = _class_behind(prototype)
+    cls = _owner_of_prototype(prototype)
     if cls is None:
         return None
     added = new_class(walker, node, last_name(cls), "extension")
@@ -193,11 +196,11 @@ def _inherit(
     walker: ScriptWalker, prototype: Expression | None, base: Expression | None, node: Node
 ) -> None:
     if base is not None and (added := extension(walker, prototype, node)):
-        added.bases = [_class_behind(base) or base]
+        added.bases = [_owner_of_prototype(base) or base]
         walker.scopes.add(added)
 
 
-def _class_behind(prototype: Expression | None) -> Expression | None:
+def _owner_of_prototype(prototype: Expression | None) -> Expression | None:
     """`Class`, if an expression is `Class.prototype`."""
     return prototype.type if type(prototype) is Typed and prototype.of is None else None
 
@@ -230,4 +233,4 @@ def complete_mixins(walker: ScriptWalker) -> None:
 
 
 def _first_definition(walker: ScriptWalker, name: Name) -> Class | Function | None:
-    return walker.definition(next(iter(walker.values_behind(name)), None))
+    return walker.definition(next(iter(walker.values_held_by(name)), None))

@@ -9,7 +9,7 @@ from cartographer.languages.javascript.modules import complete_exports
 from cartographer.languages.javascript.objects import complete_mixins
 from cartographer.languages.javascript.repairs import parse_repaired
 from cartographer.languages.javascript.state import ScriptWalker
-from cartographer.languages.javascript.wrappers import settle_wrappers
+from cartographer.languages.javascript.wrappers import confirm_wrappers
 from cartographer.languages.lowering.grammar import Grammar
 from cartographer.records.expressions import Name
 from cartographer.records.facts import Facts, ImportFact
@@ -62,5 +62,5 @@ def finish(walker: ScriptWalker) -> Facts:
         bind_this(walker, name, holder)
     complete_mixins(walker)
     complete_exports(walker)
-    settle_wrappers(walker)
+    confirm_wrappers(walker)
     return walker.facts.built

@@ -24,7 +24,7 @@ class Wrapped(NamedTuple):
 class ScriptWalker(Walker):
     """Scope 0 holds only what a file exports, and the file's own names live in `top`, inside it.
 
-    One word may mean different things in the two.
+    The two are apart because `export { a as b }` does not declare `b` in the file itself.
     """
 
     def __init__(self, grammar: Grammar, source: bytes) -> None:
@@ -59,7 +59,7 @@ class ScriptWalker(Walker):
             index = scope.parent
         return None
 
-    def values_behind(self, value: Expression | None) -> list[Expression]:
+    def values_held_by(self, value: Expression | None) -> list[Expression]:
         """An expression, or what it holds if it is a variable of this file."""
         variable = self.variable_of(value)
         return variable.values if variable else [value] if value else []
@@ -81,7 +81,7 @@ class ScriptWalker(Walker):
 
 
 def defined_in(value: Expression | None) -> Defined | None:
-    """A definition comes first among what it is merged with or wrapped in."""
+    """The definition in a value, past a cast. Among several options it is always the first."""
     if type(value) is Typed:
         value = value.of
     if type(value) is Either:

@@ -6,7 +6,7 @@ from cartographer.languages.javascript import functions, objects
 from cartographer.languages.javascript.keys import DEFAULT
 from cartographer.languages.javascript.members import key, stored_under
 from cartographer.languages.javascript.modules import export
-from cartographer.languages.javascript.naming import conform, visit_named
+from cartographer.languages.javascript.naming import give_type, visit_named
 from cartographer.languages.javascript.state import ScriptWalker
 from cartographer.languages.lowering.assignment import appended, assign, unpack
 from cartographer.languages.syntax import first, parts
@@ -28,12 +28,12 @@ _ASSIGNING_SIGNS = ("=", "||=", "&&=", "??=")
 
 
 def declaration(walker: ScriptWalker, node: Node) -> None:
-    home = _home(walker, is_var=node.type == "variable_declaration")
+    home = _declaring_scope(walker, is_var=node.type == "variable_declaration")
     for declarator in parts(node):
         _declare(walker, declarator, home)
 
 
-def _home(walker: ScriptWalker, *, is_var: bool) -> int:
+def _declaring_scope(walker: ScriptWalker, *, is_var: bool) -> int:
     """The scope that takes a declaration's names. With `var` they outlive their block."""
     scopes, home = walker.scopes.all, walker.scopes.index
     while type(scopes[home]) is Block and is_var:
@@ -44,8 +44,8 @@ def _home(walker: ScriptWalker, *, is_var: bool) -> int:
 def _declare(walker: ScriptWalker, declarator: Node, home: int) -> None:
     target = walker.child(declarator, "name")
     node, stated = walker.child(declarator, "value"), walker.child(declarator, "type")
-    is_needed = stated is not None and not (node and _lists_overloads(stated))
-    declared = walker.visit(stated) if is_needed else None
+    has_type = stated is not None and not (node and _lists_overloads(stated))
+    declared = walker.visit(stated) if has_type else None
     if target is None or target.type != "identifier":
         value = walker.visit(node)
         _bind_pattern(walker, target, Typed(declared, value) if declared else value, home)
@@ -54,8 +54,8 @@ def _declare(walker: ScriptWalker, declarator: Node, home: int) -> None:
     variable = walker.scopes.bind(name, scope=home)
     value = visit_named(walker, node, name)
     if declared is not None and (definition := walker.definition(value)):
-        conform(walker, value, declared)
-        # A constant that is spelt out says more than its type does, unless it starts empty.
+        give_type(walker, value, declared)
+        # A constant's literal is more exact than its declared type, unless the literal is empty.
         is_empty = type(definition) is Class and not definition.variables
         if first(declarator.parent, "const") and not is_empty:
             declared = None
@@ -119,7 +119,7 @@ def _define_member(walker: ScriptWalker, left: Node, right: Node) -> Expression 
     if extension := objects.extension(walker, of, left):
         with walker.scopes.enter(extension):
             return objects.add_property(walker, name, right)
-    # A function that is stored on an object at hand is a callback, as in `socket.onopen = ...`.
+    # Inside a function, `socket.onopen = () => {}` sets a callback and does not define a method.
     is_callback = type(of) is not Receiver and walker.is_in_named_function()
     is_definition = name.isidentifier() and not is_callback
     value = visit_named(walker, right, name) if is_definition else walker.visit(right)
@@ -168,7 +168,7 @@ def for_in(walker: ScriptWalker, node: Node) -> None:
     is_of = first(node, "of") is not None
     item: Expression = Await(Attribute(items, NEXT_ITEM)) if is_of else Attribute(items, RANGE_KEY)
     with walker.scopes.block():
-        home = _home(walker, is_var=walker.field_text(node, "kind") == "var")
+        home = _declaring_scope(walker, is_var=walker.field_text(node, "kind") == "var")
         target = walker.child(node, "left")
         if target is not None and target.type != "identifier":
             # Through one variable, all the names of a pattern come from the same item.

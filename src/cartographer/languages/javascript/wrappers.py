@@ -1,4 +1,4 @@
-"""Calls that hand back the function they are given in another form, as `memo` does."""
+"""Wrappers: calls that take a function and return one that runs it, as `memo(() => …)` does."""
 
 from tree_sitter import Node
 
@@ -15,8 +15,8 @@ _NO_WRAPPERS = frozenset(
         *("requestAnimationFrame", "requestIdleCallback", "require"),
     }
 )
-# What may stand before the function. A name there is more likely the data that it works on.
-_SETTINGS = frozenset({"number", "string", "object", *FUNCTIONS})
+# What a wrapper may take before the function. A variable there, as in `map(items, f)`, is data.
+_OPTIONS = frozenset({"number", "string", "object", *FUNCTIONS})
 
 
 def wrapped_by(walker: ScriptWalker, node: Node) -> tuple[int, Node] | None:
@@ -28,17 +28,17 @@ def wrapped_by(walker: ScriptWalker, node: Node) -> tuple[int, Node] | None:
     if node.type != "call_expression" or walker.scopes.enclosing(Function):
         return None
     owner, _, name = walker.text(node.children[0]).rpartition(".")
-    source = _import_behind(walker, owner)
-    # A package under its own name only qualifies a function that could be imported by itself.
+    source = _import_named(walker, owner)
+    # If `Lib` is the whole package "lib", then `Lib.wrap(f)` is the same as `wrap(f)`.
     is_bare = name.isidentifier() and (not owner or (source and source.module == owner.lower()))
     is_from_module = source and not source.member and type(walker.scopes.current) is Namespace
     if not (is_bare or is_from_module) or name in _NO_WRAPPERS:
         return None
     arguments = list(map(unwrapped, parts(node.children[-1])))
-    # A name and then an object declare something, such as a table. A function only adds to it.
+    # A call such as `table("users", { … }, f)` declares something, and wraps nothing.
     if not arguments or [each.type for each in arguments[:2]] == ["string", "object"]:
         return None
-    if _ends_with_its_subject(arguments) and (is_bare or arguments[0].type != "string"):
+    if _wraps_last_argument(arguments) and (is_bare or arguments[0].type != "string"):
         return len(arguments) - 1, arguments[-1]
     body = walker.child(arguments[0], "body")
     # A function that only makes another is a factory, which the call runs and does not return.
@@ -63,8 +63,8 @@ def unwrap(
     return value
 
 
-def settle_wrappers(walker: ScriptWalker) -> None:
-    """Once the exports are known, judge each wrapper by how its result is used."""
+def confirm_wrappers(walker: ScriptWalker) -> None:
+    """Once the exports are known, confirm each wrapper whose result is exported or called."""
     sites = walker.facts.built.sites if walker.wrapped else ()
     called = {site.callee.name for site in sites if type(site.callee) is Name}
     for wrapped in walker.wrapped:
@@ -72,33 +72,36 @@ def settle_wrappers(walker: ScriptWalker) -> None:
             # Its callers run the function, so the file's top level does not.
             for site in wrapped.sites:
                 site.kind = "decorator"
-                if not wrapped.is_first_argument and _only_curries(walker, site):
+                if not wrapped.is_first_argument and _is_currying(walker, site):
                     site.callee, site.arguments = None, []
         elif not wrapped.is_first_argument:
             wrapped.function.name = ""
 
 
-def _import_behind(walker: ScriptWalker, name: str) -> ImportFact | None:
-    value = next(iter(walker.values_behind(Name(name, walker.scopes.index))), None)
+def _import_named(walker: ScriptWalker, name: str) -> ImportFact | None:
+    value = next(iter(walker.values_held_by(Name(name, walker.scopes.index))), None)
     return walker.facts.built.imports[value.index] if type(value) is Imported else None
 
 
-def _only_curries(walker: ScriptWalker, site: Site) -> bool:
-    """A wrapper that takes an arity or a test first would only mix its many users' values."""
+def _is_currying(walker: ScriptWalker, site: Site) -> bool:
+    """Whether it is like `dual(2, f)`, which takes an arity or a test and then the function.
+
+    Such a call is dropped, since linking it would mix the arguments of all the wrapped functions.
+    """
     if len(site.arguments) < 2:
         return False
     setting = site.arguments[0]
     return type(setting) is Scalar or type(walker.definition(setting)) is Function
 
 
-def _ends_with_its_subject(arguments: list[Node]) -> bool:
+def _wraps_last_argument(arguments: list[Node]) -> bool:
     """Whether the last argument is a function, and those before it only say how to wrap it."""
     *settings, last = arguments
     if not settings or last.type not in FUNCTIONS:
         return False
-    # Of two functions, the shorter is a test, a key or a comparison.
+    # Of two functions the longer is wrapped. The shorter is a test or a comparison.
     return all(
-        each.type in _SETTINGS and (each.type not in FUNCTIONS or _size(each) < _size(last))
+        each.type in _OPTIONS and (each.type not in FUNCTIONS or _size(each) < _size(last))
         for each in settings
     )
 

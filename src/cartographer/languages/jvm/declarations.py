@@ -12,7 +12,7 @@ from cartographer.languages.syntax import line
 from cartographer.records.expressions import Attribute, Defined, Expression
 from cartographer.records.facts import ImportFact
 
-# These say nothing about what the code does.
+# These only instruct the compiler, and are left out.
 FOR_THE_COMPILER = frozenset({"Override", "SuppressWarnings", "Suppress", "OptIn"})
 
 

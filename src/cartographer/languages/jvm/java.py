@@ -44,7 +44,7 @@ def _type_name(walker: Walker, node: Node) -> Expression | None:
 
 
 def _identifier(walker: Walker, node: Node) -> Expression:
-    # Only a class's name makes an import or a reference, as Java has no properties.
+    # Java has no properties, so only a name that may be a class's is worth a mention.
     name = walker.text(node)
     return walker.facts.use(name, node) if name[:1].isupper() else walker.scopes.lookup(name)
 
@@ -66,12 +66,15 @@ def _method_reference(walker: Walker, node: Node) -> Attribute:
 
 # Calls
 
-_method_call = calls.method_call(key=method_key)
-
 
 def _invocation(walker: Walker, node: Node) -> Expression | None:
-    is_repaired = walker.field_text(node, "name") == LATE_CONSTRUCTOR
-    return _chained_call(walker, node) if is_repaired else _method_call(walker, node)
+    owner, named = walker.child(node, "object"), walker.child(node, "name")
+    name = walker.text(named)
+    if name == LATE_CONSTRUCTOR:
+        return _chained_call(walker, node)
+    key = method_key(name)
+    callee = Attribute(walker.visit(owner), key) if owner else Name(key, walker.scopes.index)
+    return calls.invoke(walker, callee, parts(walker.child(node, "arguments")), named or node)
 
 
 def _chained_call(walker: Walker, node: Node) -> Expression:
@@ -150,7 +153,7 @@ GRAMMAR = Grammar(
         "local_variable_declaration": java_definitions.variables,
         "field_declaration constant_declaration": java_definitions.variables,
         "annotation marker_annotation": java_definitions.annotation,
-        "lambda_expression": lambda_(),
+        "lambda_expression": lambda_,
         "module_declaration modifiers line_comment block_comment": values.nothing,
         # Types and names
         "type_identifier": _type_name,

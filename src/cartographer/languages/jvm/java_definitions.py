@@ -6,7 +6,7 @@ from cartographer.languages.documentation import comment_above
 from cartographer.languages.jvm import declarations
 from cartographer.languages.jvm.declarations import Modifiers, bind_import, imported
 from cartographer.languages.lowering import values
-from cartographer.languages.lowering.definitions import add_parameters, bind_type_parameters
+from cartographer.languages.lowering.definitions import add_parameters
 from cartographer.languages.lowering.grammar import of_type
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.nominal import definitions
@@ -19,7 +19,11 @@ from cartographer.records.keys import method_key
 
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
 _NO_MODIFIERS = Modifiers()
-_TYPE_NAME = of_type("type_identifier")
+_GENERICS = definitions.Generics(
+    of_type("type_identifier"),
+    lambda parameter: next(iter(parts(first(parameter, "type_bound"))), None),
+    lambda walker, declaration: parts(walker.child(declaration, "type_parameters")),
+)
 
 
 def package(walker: Walker, node: Node) -> None:
@@ -49,8 +53,7 @@ def class_(walker: Walker, node: Node) -> None:
     modifiers = _modifiers(walker, node)
     is_public = _is_public(walker, modifiers)
     with walker.scopes.region():
-        generic = parts(walker.child(node, "type_parameters"))
-        type_parameters = definitions.open_generic(walker, generic, _TYPE_NAME, _bound)
+        type_parameters = _GENERICS.open(walker, node)
         name = walker.child(node, "name")
         definition = definitions.new_class(walker, node, name, comment_above(node))
         definition.kind = "interface" if node.type in _INTERFACES else "class"
@@ -71,14 +74,11 @@ def class_(walker: Walker, node: Node) -> None:
     annotate(walker, defined, modifiers.annotations)
 
 
-def _bound(type_parameter: Node) -> Node | None:
-    return next(iter(parts(first(type_parameter, "type_bound"))), None)
-
-
 def _add_accessors(walker: Walker, record: Class, node: Node) -> None:
     for name, field in list(record.variables.items()):
         if field.declared and method_key(name) not in record.variables:
-            definitions.add_accessor(walker, name, field.declared, node)
+            accessor = definitions.generated_method(walker, node, field.declared)
+            walker.scopes.bind(method_key(name), accessor)
 
 
 def enum_constant(walker: Walker, node: Node) -> None:
@@ -123,8 +123,7 @@ def method(walker: Walker, node: Node) -> None:
     function.final = kind == "static" or is_private
     function.abstract = body is None and "native" not in modifiers.keywords
     with walker.scopes.enter(function) as defined:
-        if generic := walker.child(node, "type_parameters"):
-            bind_type_parameters(walker, parts(generic), _TYPE_NAME, _bound)
+        _GENERICS.bind(walker, node)
         add_parameters(walker, walker.child(node, "parameters"))
         function.returns.declared = walker.field(node, "type")
         walker.visit(body)

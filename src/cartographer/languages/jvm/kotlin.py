@@ -33,7 +33,7 @@ GRAMMAR = Grammar(
         "property_declaration": kotlin_definitions.property_,
         "annotation file_annotation modifiers getter setter label": values.nothing,
         # Types and names
-        "user_type": kotlin_expressions.user_type,
+        "user_type": expressions.qualified_type(kotlin_expressions.type_name),
         "nullable_type parenthesized_type type_projection": kotlin_expressions.stated,
         "receiver_type parameter": kotlin_expressions.stated,
         "function_type": kotlin_expressions.function_type,

@@ -28,7 +28,7 @@ from cartographer.records.keys import extension_key
 
 _HIDDEN = frozenset({"private", "internal"})
 _ACCESSORS = ("getter", "setter")
-_open_generic = definitions.type_parameters(of_type("type_identifier"), STATED_TYPE)
+_GENERICS = definitions.Generics(of_type("type_identifier"), STATED_TYPE)
 
 
 class KotlinWalker(BacktickWalker):
@@ -67,7 +67,7 @@ def _keys(name: str) -> tuple[str, str, str]:
 
 def type_alias(walker: Walker, node: Node) -> None:
     with walker.scopes.region():
-        names = _open_generic(walker, node)
+        names = _GENERICS.open(walker, node)
         alias = Alias(stated(walker, node), tuple(names))
     walker.scopes.bind(walker.text(first(node, "type_identifier")), alias)
 
@@ -78,7 +78,7 @@ def type_alias(walker: Walker, node: Node) -> None:
 def class_(walker: KotlinWalker, node: Node) -> None:
     modifiers, name = _modifiers(walker, first(node, "modifiers")), first(node, "type_identifier")
     with walker.scopes.region():
-        type_parameters = _open_generic(walker, node)
+        type_parameters = _GENERICS.open(walker, node)
         definition = definitions.new_class(walker, node, name, _documentation(node))
         definition.type_parameters, definition.bases = type_parameters, _bases(walker, node)
         definition.public = _HIDDEN.isdisjoint(modifiers.keywords)
@@ -128,7 +128,8 @@ def _primary_constructor(walker: KotlinWalker, node: Node, listed: Node) -> Func
 
 
 def _add_data_members(walker: Walker, constructor: Function, node: Node) -> None:
-    definitions.add_accessor(walker, "copy", Defined(walker.scopes.index), node)
+    copy = definitions.generated_method(walker, node, Defined(walker.scopes.index))
+    walker.scopes.bind(call_key("copy"), copy)
     for number, parameter in enumerate(constructor.parameters, 1):
         declared = constructor.variables[parameter.name].declared
         walker.scopes.bind(f"component{number}", declared=declared)
@@ -200,7 +201,7 @@ def function_(walker: Walker, node: Node) -> None:
     function.final = "private" in modifiers.keywords
     function.abstract = function.kind == "method" and not first(node, "function_body")
     with walker.scopes.region():
-        _open_generic(walker, node)
+        _GENERICS.open(walker, node)
         receiver = walker.field(node, "receiver")
         definitions.open_extension(walker, node, receiver)
         function.parent = scopes.index
@@ -281,7 +282,7 @@ def property_(walker: KotlinWalker, node: Node) -> None:
     modifiers, value = _modifiers(walker, first(node, "modifiers")), _initialize(walker, initial)
     name = first(target, "simple_identifier") or node
     with walker.scopes.region():
-        _open_generic(walker, node)
+        _GENERICS.open(walker, node)
         receiver = walker.field(node, "receiver")
         definitions.open_extension(walker, node, receiver)
         holder, declared = walker.scopes.index if receiver else home, stated(walker, target)

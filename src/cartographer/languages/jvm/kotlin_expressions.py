@@ -9,7 +9,6 @@ from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.nominal.expressions import BOOLEAN, added, class_literal, item_of
 from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import (
-    Applied,
     Attribute,
     Expression,
     Name,
@@ -48,17 +47,12 @@ def stated(walker: Walker, node: Node | None) -> Expression | None:
     return walker.visit(node and STATED_TYPE(node))
 
 
-def user_type(walker: Walker, node: Node) -> Expression | None:
-    named: Expression | None = None
-    for part in node.named_children:
-        name = walker.text(part)
-        if part.type == "type_arguments":
-            named = Applied(named, tuple(values.types_in(walker, part)))
-        elif named is None and name in _BUILT_IN:
-            named = Name(name, 0)
-        else:
-            named = Name(name, walker.scopes.index) if named is None else Attribute(named, name)
-            walker.facts.mention(named, part)
+def type_name(walker: Walker, node: Node) -> Name:
+    name = walker.text(node)
+    if name in _BUILT_IN:
+        return Name(name, 0)
+    named = Name(name, walker.scopes.index)
+    walker.facts.mention(named, node)
     return named
 
 
@@ -92,7 +86,7 @@ def this(walker: Walker, node: Node) -> Expression | None:
 def navigation(walker: Walker, node: Node) -> Expression | None:
     owner, suffix = walker.visit(node.children[0]), node.children[-1]
     name, is_reference = member_name(walker, suffix), first(suffix, "::")
-    # `Order::class.java` is the same class to us.
+    # `Order.Companion` and `Order::class.java` are lowered as what stands before the dot.
     if name == "Companion" or (name == "java" and type(owner) is Typed):
         return owner
     if is_reference and name == "class":

@@ -25,7 +25,7 @@ def arm(walker: Walker, body: Node | None, choice: Node | None = None) -> "_Open
 
 
 class _OpenArm(Struct):
-    """It costs a quarter of what `contextmanager` would."""
+    """A context manager as a class, which is several times as fast as a generator."""
 
     walker: Walker
     first_site: int

@@ -42,7 +42,7 @@ def assignment(
 
 
 def appended(walker: Walker, target: Node | None, tail: Expression | None) -> Join | None:
-    """The further value that `target += tail` gives. Counting up gives none."""
+    """The value that `target += tail` adds to the target. Adding a number adds none."""
     if target is None or type(tail) is Scalar:
         return None
     # The target is visited again when it is assigned to, and a call in it must be recorded once.
@@ -72,17 +72,6 @@ def assign_reference(walker: Walker, node: Node, value: Expression | None) -> No
     elif type(place) is Name:
         walker.facts.mention(place, node, assigned=True)
         walker.facts.store(scopes.receiver() or Defined(0), place.name, value)
-
-
-def declaration(name: Child = "name", value: Child = "value", type_: Child = "type") -> Handler:
-    """One variable, field or pattern, with its type and its value."""
-    pick_name, pick_value, pick_type = picker(name), picker(value), picker(type_)
-
-    def lower(walker: Walker, node: Node) -> None:
-        initial = walker.visit(pick_value(node))
-        declare(walker, pick_name(node), initial, walker.type_of(pick_type(node)))
-
-    return lower
 
 
 def declare(
@@ -142,7 +131,7 @@ def same_value(walker: Walker, node: Node, value: Expression | None) -> _Parts:
 
 
 def no_value(walker: Walker, node: Node, value: Expression | None) -> _Parts:
-    """A pattern whose names take parts that cannot be told."""
+    """A pattern whose names get unknown values."""
     return [(part, None) for part in parts(node)]
 
 

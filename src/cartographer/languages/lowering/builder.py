@@ -1,10 +1,12 @@
-"""Records a file's calls, mentions, stores and imports. It knows no syntax."""
+"""Records a file's calls, mentions, stores and imports. It takes only their lines from nodes."""
 
 from collections.abc import Iterable
-from typing import Protocol
+
+from tree_sitter import Node
 
 from cartographer.languages.lowering.scopes import Scopes
 from cartographer.records.expressions import (
+    Applied,
     Attribute,
     Defined,
     Expression,
@@ -35,13 +37,6 @@ from cartographer.records.layout import EntryKind
 _LONGEST_TEXT = 4000
 
 
-class Located(Protocol):
-    """Anything that starts at a row and column, counted from 0, as a syntax node does."""
-
-    @property
-    def start_point(self) -> tuple[int, int]: ...
-
-
 class FactsBuilder:
     """Each fact is recorded in the scope, and under the guard, that `scopes` has reached."""
 
@@ -54,29 +49,32 @@ class FactsBuilder:
         self,
         callee: Expression | None,
         arguments: list[Expression | None],
-        at: Located,
+        at: Node,
         kind: SiteKind = "call",
+        keywords: dict[str, Expression | None] | None = None,
     ) -> Result:
         """Record a call. Its rarer fields are set through `site`."""
         sites, scopes = self.built.sites, self._scopes
-        line = at.start_point[0] + 1
-        sites.append(Site(callee, arguments, line, scopes.index, scopes.guard, kind))
+        site = Site(callee, arguments, at.start_point[0] + 1, scopes.index, scopes.guard, kind)
+        if keywords:
+            site.keywords = keywords
+        if kind == "new" and type(callee) is Applied:
+            site.type_arguments = list(callee.arguments)
+        sites.append(site)
         return Result(len(sites) - 1)
 
     def site(self, result: Result) -> Site:
         return self.built.sites[result.site]
 
     def operator(
-        self, of: Expression | None, method: str, at: Located, *arguments: Expression | None
+        self, of: Expression | None, method: str, at: Node, *arguments: Expression | None
     ) -> Result | None:
         """Record syntax that calls a method without naming it, such as indexing or iteration."""
         if of is None or type(of) is Text or type(of) is Scalar:
             return None
-        return self.call(Attribute(of, method), list(arguments), at, "operator")
+        return self.call(Attribute(of, method), [*arguments], at, "operator")
 
-    def decorate(
-        self, target: Defined | Variable, decorator: Expression | None, at: Located
-    ) -> None:
+    def decorate(self, target: Defined | Variable, decorator: Expression | None, at: Node) -> None:
         """Apply a decorator, annotation or attribute. One with arguments is a call's `Result`."""
         if isinstance(target, Variable):
             target.decorators += (self.call(decorator, [], at, "decorator").site,)
@@ -97,14 +95,14 @@ class FactsBuilder:
             if type(source) is Result:
                 self.site(source).returned = True
 
-    def mention(self, expression: Expression, at: Located, assigned: bool = False) -> None:
+    def mention(self, expression: Expression, at: Node, assigned: bool = False) -> None:
         """Record a name or member that is used without being called, once for each scope."""
         mentions, scope = self.built.mentions, self._scopes.index
         self._mentioned.add((expression, scope, assigned))
         if len(self._mentioned) > len(mentions):
             mentions.append(Mention(expression, at.start_point[0] + 1, scope, assigned))
 
-    def use(self, name: str, at: Located) -> Expression:
+    def use(self, name: str, at: Node) -> Expression:
         """What a name stands for where it is read. It is mentioned unless it is a local."""
         scopes = self._scopes
         if shown := scopes.visible.get(name):
@@ -120,7 +118,7 @@ class FactsBuilder:
             self.built.stores.append(Store(of, name, value))
 
     def add_field(
-        self, receiver: Receiver, name: str, value: Expression | None, at: Located
+        self, receiver: Receiver, name: str, value: Expression | None, at: Node
     ) -> Variable:
         """Record `self.name = value`, in a language where that is enough to make a field."""
         members = self._scopes.all[receiver.scope].variables
@@ -142,7 +140,7 @@ def literal(content: str) -> Text:
 
 
 def joined(parts: Iterable[Expression | None]) -> Text | Join:
-    """The pieces of one string. It always holds a `Text`, which shows that it is no sum."""
+    """The pieces of one string. A `Text` is always among them, to tell it from a sum."""
     merged: list[Expression | None] = []
     for part in parts:
         if type(part) is Text and merged and type(previous := merged[-1]) is Text:

@@ -1,16 +1,14 @@
 """Shared handlers for functions, their parameters and their type parameters."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering.assignment import declare
-from cartographer.languages.lowering.grammar import Child, Handler, picker
+from cartographer.languages.lowering.grammar import Child, picker
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import end_line, line, parts
-from cartographer.records.expressions import Applied, Defined, Expression, Name, TypeParameter
-from cartographer.records.facts import Class, ClassKind, Function, FunctionKind, Parameter, Variable
+from cartographer.records.expressions import Defined, Expression, TypeParameter
+from cartographer.records.facts import Class, ClassKind, Function, FunctionKind
 
 
 def new_function(
@@ -27,21 +25,12 @@ def new_class(
     return Class(walker.scopes.index, {}, name, line(node), end_line(node), doc, kind=kind)
 
 
-def lambda_(
-    parameters: Child = "parameters", body: Child = "body", returns: Child = None
-) -> Handler:
+def lambda_(walker: Walker, node: Node) -> Defined:
     """An anonymous function. It returns the value of its body, if that has one."""
-    pick_parameters, pick_body, pick_returns = picker(parameters), picker(body), picker(returns)
-
-    def lower(walker: Walker, node: Node) -> Defined:
-        function = new_function(walker, node)
-        with walker.scopes.enter(function) as defined:
-            add_parameters(walker, pick_parameters(node))
-            function.returns.declared = walker.type_of(pick_returns(node))
-            walker.facts.add_return(walker.visit(pick_body(node)))
-        return defined
-
-    return lower
+    with walker.scopes.enter(new_function(walker, node)) as defined:
+        add_parameters(walker, walker.child(node, "parameters"))
+        walker.facts.add_return(walker.field(node, "body"))
+    return defined
 
 
 def add_parameters(walker: Walker, listed: Node | None) -> None:
@@ -50,38 +39,6 @@ def add_parameters(walker: Walker, listed: Node | None) -> None:
     for node in [listed] if listed is not None and listed.type in readers else parts(listed):
         if reader := readers.get(node.type):
             reader(walker, node)
-
-
-def parameter(
-    name: Child = "name",
-    type_: Child = "type",
-    default: Child = None,
-    *,
-    variadic: bool = False,
-    decorate: Callable[[Any, Node, Variable], object] | None = None,
-) -> Callable[[Walker, Node], Variable]:
-    """A row of `Grammar.parameters`. `decorate` applies the annotations that the node has."""
-    pick_name, pick_type, pick_default = picker(name), picker(type_), picker(default)
-
-    def add(walker: Walker, node: Node) -> Variable:
-        named, given, scopes = pick_name(node), pick_default(node), walker.scopes
-        declared = walker.type_of(pick_type(node))
-        if variadic and declared is not None:
-            declared = Applied(Name("tuple", scopes.index), (declared,))
-        is_pattern = named is not None and named.type in walker.grammar.patterns
-        # A pattern's parameter has no name, so it is given one that no source can spell.
-        word = f"<{len(scopes.current.variables)}>" if is_pattern else walker.text(named)
-        value = None if given is None else walker.visit(given)
-        variable = scopes.add_parameter(
-            Parameter(word, given is not None, variadic), declared, value
-        )
-        if is_pattern:
-            declare(walker, named, Name(word, scopes.index))
-        if decorate is not None:
-            decorate(walker, node, variable)
-        return variable
-
-    return add
 
 
 def bind_type_parameters(

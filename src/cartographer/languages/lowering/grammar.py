@@ -56,7 +56,7 @@ class Grammar:
     handlers: Mapping[str, Handler]
     # The handler for all other nodes, in a grammar whose expressions span several siblings.
     default: Handler | None = None
-    # Names and members where they are called or assigned to, which is no mention of them.
+    # Names and members where they are called or assigned to, and so are not mentions.
     references: Mapping[str, Handler] = field(default_factory=dict)
     # What can be assigned to, where the shared rule for names and members is not enough.
     targets: Mapping[str, Target] = field(default_factory=dict)
@@ -64,7 +64,7 @@ class Grammar:
     # Each adds a parameter to the current function.
     parameters: Mapping[str, Callable[[Any, Node], object]] = field(default_factory=dict)
     arguments: ArgumentSyntax = ArgumentSyntax()
-    # Lowers a node that spells a type, if types are not visited like any other node.
+    # Lowers a node that stands for a type, if types are not visited like any other node.
     read_type: Handler | None = None
     type_tests: TypeTests | None = None
     # Whether a local is visible only after its declaration. See `Scopes`.

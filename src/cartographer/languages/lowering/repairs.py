@@ -40,7 +40,8 @@ def edits_for(text: str, repairs: Sequence[Repair]) -> Iterator[Edit]:
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
     """Every line keeps its number. Of edits that overlap, only the first is made."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, replacement in sorted(edits):
         if start >= position:
             lost_lines = text.count("\n", start, end) - replacement.count("\n")

@@ -36,8 +36,10 @@ class Scopes:
 
     Facts drop the order of statements. That suits a language in which a local belongs to its whole
     scope, such as Python. Where locals are `ordered`, as in Java, a declaration hides a namesake
-    only from there on. Such a local is put in a block that no lookup passes through, and `visible`
-    ties each later use to it.
+    only from there on. Such a local is put in a separate block, which lookups do not search, and
+    `visible` points each later use at that block.
+
+    A region is a `with` block, at whose end the scope, the guard and `visible` are as before.
     """
 
     def __init__(self, *, ordered: bool) -> None:
@@ -59,7 +61,7 @@ class Scopes:
     def current(self) -> Scope:
         return self.all[self.index]
 
-    # Each of these is for a `with` block, at whose end the scope, guard and names are as before.
+    # Regions
 
     def enter(self, scope: Scope) -> "_Region":
         """Add a scope and go inside it. A named function's body starts unguarded."""
@@ -146,7 +148,7 @@ class Scopes:
         return self.bind(name, default, declared)
 
     def show(self, name: str, meaning: Expression | None) -> None:
-        """Let a name stand for something, or for nothing special, until the region ends."""
+        """Set what a name stands for until the region ends. With None it is looked up as usual."""
         self._hidden.append((name, self.visible.pop(name, None)))
         if meaning is not None:
             self.visible[name] = meaning

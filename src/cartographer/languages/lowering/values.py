@@ -29,7 +29,7 @@ from cartographer.records.expressions import (
     either,
 )
 
-# A longer literal is a table of data. Only the items that may lead to code are kept.
+# Past this many items, a literal keeps only those that are not plain strings or numbers.
 _LONGEST_TABLE = 200
 _OPENING_QUOTE = re.compile(r"[^\"'`]*(\"\"\"(?!$)|'''(?!$)|[\"'`])")
 _ESCAPE = re.compile(r"\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|u\{([\da-fA-F]{1,5})\}|(.))", re.S)
@@ -226,6 +226,11 @@ def sequence(kind: str) -> Handler:
 
 def tuple_(walker: Walker, node: Node) -> Tuple:
     return Tuple(tuple(walker.visit_all(node.named_children)))
+
+
+def bracketed(items: Sequence[Expression | None]) -> Expression | None:
+    """A tuple, or the one value or type in a pair of brackets."""
+    return items[0] if len(items) == 1 else Tuple(tuple(items))
 
 
 def mapping(kind: str, pair: str = "pair", key: Child = "key", value: Child = "value") -> Handler:

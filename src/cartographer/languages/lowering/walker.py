@@ -15,7 +15,8 @@ from cartographer.records.expressions import Expression
 from cartographer.records.facts import Class, Facts
 from cartographer.records.graph import Guard
 
-# Deeper nodes are walked afterwards, so no nesting can exhaust the stack. Their calls are kept.
+# Deeper nodes are put off until the walk ends, so that no nesting can exhaust the stack.
+# Their calls are still recorded, but their values are lost.
 _DEEPEST = 100
 _QUOTED_WORD = re.compile(r"`[^`\s]+`")
 
@@ -27,7 +28,7 @@ class Walker:
         self.grammar = grammar
         self.scopes = Scopes(ordered=grammar.ordered_locals)
         self.facts = FactsBuilder(self.scopes)
-        # Most files test no types, and then no condition needs to be looked into.
+        # Most files have no type test, such as `instanceof`, and then conditions are not searched.
         self.tests_types = grammar.type_tests is not None
         self._handlers = grammar.handlers_by_id
         self._field_ids = field_ids(grammar.name)
@@ -129,14 +130,14 @@ class Walker:
         return value
 
     def reference(self, node: Node | None) -> Expression | None:
-        """Visit what is called or assigned to. A name or a member is then not mentioned."""
+        """Visit what is called or assigned to. It is not recorded as a mention."""
         if node is None:
             return None
         handler = self.grammar.references.get(node.type)
         return self.visit(node) if handler is None else handler(self, node)
 
     def type_of(self, node: Node | None) -> Expression | None:
-        """The type that a node spells."""
+        """Lower a node that stands for a type."""
         read_type = self.grammar.read_type
         return self.visit(node) if read_type is None or node is None else read_type(self, node)
 

@@ -1,1 +1,1 @@
-"""What Java, Kotlin and C# share: classes in namespaces, declared types, and overloads."""
+"""What the languages with declared types and overloads share, such as Java, C# and Swift."""

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
@@ -13,7 +13,6 @@ from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import Attribute, Defined, Expression
 from cartographer.records.facts import Block, Class, Facts, Function, FunctionKind, Variable
-from cartographer.records.keys import method_key
 
 CONSTRUCTOR = "<new>"
 
@@ -39,21 +38,29 @@ def lower_file(walker: Walker, root: Node) -> Facts:
 # Classes
 
 
-def type_parameters(name: Child, bound: Child) -> Callable[[Walker, Node], list[str]]:
-    """Makes the function that binds a declaration's type parameters, and gives their names."""
-
-    def open_listed(walker: Walker, declaration: Node) -> list[str]:
-        return open_generic(walker, parts(first(declaration, "type_parameters")), name, bound)
-
-    return open_listed
+def _type_parameters(walker: Walker, declaration: Node) -> list[Node]:
+    return parts(first(declaration, "type_parameters"))
 
 
-def open_generic(walker: Walker, listed: Sequence[Node], name: Child, bound: Child) -> list[str]:
-    """Bind type parameters in a block of their own, which lasts until the region ends."""
-    if not listed:
-        return []
-    walker.scopes.index = walker.scopes.add(Block(walker.scopes.index, {}))
-    return definitions.bind_type_parameters(walker, listed, name, bound)
+class Generics(NamedTuple):
+    """Where a grammar keeps a declaration's type parameters, and each one's name and bound."""
+
+    name: Child
+    bound: Child
+    listed: Callable[[Any, Node], Sequence[Node]] = _type_parameters
+
+    def bind(self, walker: Walker, declaration: Node) -> None:
+        """Bind them in the current scope, which is their function's."""
+        if listed := self.listed(walker, declaration):
+            definitions.bind_type_parameters(walker, listed, self.name, self.bound)
+
+    def open(self, walker: Walker, declaration: Node) -> list[str]:
+        """Bind them in a block that lasts until the region ends, and give their names."""
+        listed = self.listed(walker, declaration)
+        if not listed:
+            return []
+        walker.scopes.index = walker.scopes.add(Block(walker.scopes.index, {}))
+        return definitions.bind_type_parameters(walker, listed, self.name, self.bound)
 
 
 def new_class(walker: Walker, node: Node, name: Node | None, comment: str) -> Class:
@@ -63,8 +70,8 @@ def new_class(walker: Walker, node: Node, name: Node | None, comment: str) -> Cl
 
 
 def bind_class(walker: Walker, definition: Class, defined: Defined, key: str = "") -> None:
-    is_whole = definition.kind == "class" and not definition.open
-    if is_whole and definition.bases and CONSTRUCTOR not in definition.variables:
+    is_complete = definition.kind == "class" and not definition.open
+    if is_complete and definition.bases and CONSTRUCTOR not in definition.variables:
         # Constructors are not inherited, so the class stands for its default one.
         walker.scopes.bind(CONSTRUCTOR, defined, scope=defined.scope)
     walker.scopes.bind(key or definition.name, defined)
@@ -109,11 +116,11 @@ def new_function(
     return function
 
 
-def add_accessor(walker: Walker, name: str, returns: Expression | None, node: Node) -> None:
-    """Give the current class a method that has no source, as a record's accessor has none."""
+def generated_method(walker: Walker, node: Node, returns: Expression | None) -> Defined:
+    """A method that the compiler writes, such as a record's accessor. It is not a symbol."""
     function = new_function(walker, node, None, "method")
     function.returns.declared = returns
-    walker.scopes.bind(method_key(name), Defined(walker.scopes.add(function)))
+    return Defined(walker.scopes.add(function))
 
 
 def own_constructor(walker: Walker) -> Attribute | None:

@@ -5,6 +5,7 @@ from tree_sitter import Node
 from cartographer.languages.lowering import operators, values
 from cartographer.languages.lowering.grammar import Child, Handler, picker
 from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Applied,
     Attribute,
@@ -66,9 +67,9 @@ def cast(value: Child = "value", type_: Child = "type") -> Handler:
 
     def lower(walker: Walker, node: Node) -> Typed:
         before, stated = walker.visit(pick_value(node)), walker.type_of(pick_type(node))
-        # What a number or a string was before the cast must not choose an overload.
-        is_plain = type(stated) is Name and (stated.name.islower() or stated.name == "String")
-        return Typed(stated, None if is_plain else before)
+        # After a cast to a number or a string, the earlier type must not choose an overload.
+        is_primitive = type(stated) is Name and (stated.name.islower() or stated.name == "String")
+        return Typed(stated, None if is_primitive else before)
 
     return lower
 
@@ -83,6 +84,23 @@ def block(walker: Walker, node: Node) -> Expression | None:
 
 def statements(walker: Walker, node: Node) -> None:
     block(walker, node)
+
+
+def qualified_type(outermost: Handler) -> Handler:
+    """`Outer<T>.Inner`, as one flat node. `outermost` lowers the first name."""
+
+    def lower(walker: Walker, node: Node) -> Expression | None:
+        head, *rest = parts(node)
+        named = outermost(walker, head)
+        for part in rest:
+            if part.type == "type_arguments":
+                named = Applied(named, tuple(values.types_in(walker, part)))
+            else:
+                named = Attribute(named, walker.text(part))
+                walker.facts.mention(named, part)
+        return named
+
+    return lower
 
 
 def class_literal(named: Expression | None, of_type: str = "Class") -> Typed:

@@ -20,7 +20,7 @@ class NominalLayout(Layout):
         self._declared = {""}
 
     def namespace(self, path: str, declared: str) -> str:
-        """Every file's namespace is asked for before any import is, so they are learnt here."""
+        """The linker asks this of every file before any import, so names are noted here."""
         name = declared
         while name not in self._declared:
             self._declared.add(name)

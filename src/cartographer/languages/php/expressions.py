@@ -109,7 +109,7 @@ def single_quoted(walker: PhpWalker, node: Node) -> Text:
 
 
 def double_quoted(walker: PhpWalker, node: Node) -> Expression:
-    """A string in double quotes, or the body of a heredoc, whose line breaks are not nodes."""
+    """A string in double quotes, or the body of a heredoc, where line breaks have no nodes."""
     pieces: list[Expression | None] = []
     row = node.end_point[0]
     for piece in node.named_children:

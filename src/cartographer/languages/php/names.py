@@ -25,7 +25,7 @@ from cartographer.records.keys import method_key
 NAMES = ("name", "qualified_name", "relative_name")
 
 _SCALARS = frozenset({"string", "int", "float", "bool"})
-# These say too little to stand in for the values that are assigned.
+# These types are ignored, since the assigned values say more.
 _VAGUE = frozenset(
     {"mixed", "object", "callable", "Closure", "\\Closure", "array", "iterable", "list"}
     | {"null", "void", "never", "true", "false", "resource"}

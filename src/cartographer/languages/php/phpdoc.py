@@ -19,7 +19,7 @@ _ARRAYS = frozenset(
     {"array", "list", "iterable", "non-empty-array", "non-empty-list"}
     | {"Generator", "Traversable", "Iterator"}
 )
-# Longer types are shapes of data. The limit also bounds the parser's recursion.
+# Longer types are array shapes, which name no class. The limit also bounds the parser's recursion.
 _MOST_TOKENS = 40
 
 _Resolve = Callable[[str], Expression | None]
@@ -80,7 +80,7 @@ def _single(tokens: deque[str], resolve: _Resolve) -> Expression | None:
         elif generic := resolve(word):
             found = Applied(generic, arguments)
             if word.endswith("Collection"):
-                # A framework's collection is out of sight, but is looped over as an array is.
+                # A library's collection class has no source here, but iterates as an array does.
                 found = either(found, _array_of(arguments[-1]))
     elif word[:1].isalpha() or word.startswith(("\\", "$this")):
         found = resolve(word)

@@ -106,7 +106,7 @@ def assignment(walker: PythonWalker, node: Node) -> Expression | None:
         variable.declared = walker.type_of(annotation) or Typed(None)
         add_metadata(walker, variable, annotation)
         if right is not None and value is None and type(walker.scopes.current) is Class:
-            variable.values.append(Scalar(UNKNOWN))  # The field has a default, such as `60 * 24`.
+            variable.values.append(Scalar(UNKNOWN))  # Its default is computed, as `60 * 24` is.
     return value
 
 

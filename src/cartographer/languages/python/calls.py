@@ -44,7 +44,7 @@ _ITERATING = {
 _ITERATING_METHODS = ("join", "extend")
 _TYPING = frozenset({"cast", "TypeVar"})
 _SPECIAL = _SYNTAX | _TYPING | {*_ITERATING, *_ITERATING_METHODS, "import_module"}
-# How far a computed name is followed back. A variable may be defined by itself.
+# How far a computed name is traced back. The limit also ends a cycle such as `a = a + b`.
 _MOST_STEPS = 6
 
 
@@ -70,9 +70,9 @@ def call(walker: Walker, node: Node) -> Expression | None:
 
 def _iterate(walker: Walker, result: Result, position: int, node: Node) -> None:
     site = walker.facts.site(result)
-    # `os.path.join(a, b)` iterates over nothing.
-    is_other = type(site.callee) is Attribute and len(site.arguments) != 1
-    if position < len(site.arguments) and not is_other:
+    # Unlike `", ".join(items)`, `os.path.join(a, b)` does not iterate.
+    is_other_method = type(site.callee) is Attribute and len(site.arguments) != 1
+    if position < len(site.arguments) and not is_other_method:
         iterable = site.arguments[position]
         iterator = walker.facts.operator(iterable, "__iter__", node)
         if type(site.callee) is Name:

@@ -39,7 +39,7 @@ _COMPARISONS = {
     ">=": "__ge__",
 }
 _UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__"}
-# A longer tuple is a list of like things, whose positions mean nothing.
+# A longer tuple is treated as a list, without its positions.
 _LONGEST_TUPLE = 8
 # `a.b.name`, `a:name` or `a.Name`. Most strings like `a.name` are the names of files.
 _DOTTED_PATH = re.compile(r"([a-z_]\w*(?:\.\w+)*)(?::|\.(?=[A-Z]))(\w+)|(\w+(?:\.\w+)+)\.(\w+)")
@@ -73,7 +73,7 @@ def member(walker: Walker, node: Node) -> Expression:
 
 
 def truth(walker: Walker, node: Node | None) -> Expression | None:
-    """Visit a condition, which asks an object for its truth."""
+    """Visit a condition, which calls `__bool__`."""
     value = walker.visit(node)
     if node is not None and node.type in ("identifier", "attribute"):
         walker.facts.operator(value, "__bool__", node)
@@ -209,6 +209,7 @@ def _mention_path(walker: Walker, content: str, node: Node) -> None:
         module, word = filter(None, path.groups())
         fact = ImportFact(module, "", line(node), implied=True)
         walker.facts.mention(Attribute(walker.facts.add_import(fact), word), node)
-        # Settings name what the program loads. A function as often names what to patch or log.
+        # Outside functions, such a string is a setting that names something to load. Inside
+        # one, it is as likely to be a logger's name or the target of a mock.
         if walker.scopes.enclosing(Function) is None:
             walker.facts.add_import(ImportFact(module, word, line(node), guessed=True))

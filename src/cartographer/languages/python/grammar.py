@@ -64,7 +64,7 @@ GRAMMAR = Grammar(
         "subscript": expressions.subscript,
         "await": values.awaited,
         "yield": expressions.yield_,
-        "lambda": lambda_(),
+        "lambda": lambda_,
         "parenthesized_expression dictionary_splat": values.last_value,
         "conditional_expression": control.conditional(1, 0, 2, test=expressions.truth),
         "binary_operator": operators.binary(_ARITHMETIC),

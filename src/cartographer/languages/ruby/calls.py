@@ -35,7 +35,7 @@ _SAME = frozenset({"tap", "dup", "clone", "freeze", "presence"})
 
 _REFLECTIVE = frozenset({"send", "public_send", "__send__", "try"})
 _KERNEL = frozenset({"puts", "warn", "system", "exec", "spawn", "exit", "abort", "format", "loop"})
-# Names in capitals are values. Shorter ones, such as `CLI`, are more often classes.
+# A constant in capitals is a value, unless it is a short acronym such as `CLI`.
 _LONGEST_ACRONYM = 4
 
 
@@ -158,7 +158,7 @@ def _callee(
         key = method_key(name)
         if name in _KERNEL or key in walker.scopes.module.variables:
             return Name(key, 0)
-        # A macro's block may be run by the class after all, as this call shows.
+        # In a macro's block, `self` is taken for an instance, unless only the class has the method.
         in_macro = walker.context.owner and not walker.context.method
         if in_macro and key in walker.members and name not in walker.members:
             return Attribute(ClassOf(walker.context.owner), key)

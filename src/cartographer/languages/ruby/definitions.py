@@ -143,7 +143,7 @@ def bind_method(walker: RubyWalker, name: str, on_class: bool, defined: Expressi
 
 
 def _is_nested_only(member: Node) -> bool:
-    """Whether a member leaves its class or module a mere namespace."""
+    """Whether a member is a constant, class or module, as all those of a namespace are."""
     if member.type == "assignment":
         return (member.text or b"")[:1].isupper()
     return member.type in _NESTED

@@ -59,7 +59,7 @@ def assign_element(walker: RubyWalker, node: Node, value: Expression | None) -> 
 
 
 def add_element(walker: RubyWalker, container: Node | None, value: Expression | None) -> None:
-    """A literal leads to no code, and many of them would crowd out the container's own class."""
+    """Literals are left out. They have no methods to link, and would fill the variable's cell."""
     if container is not None and value is not None and type(value) not in (Text, Scalar, Join):
         is_local = walker.text(container) in walker.scopes.visible
         if is_local or container.type == "instance_variable":

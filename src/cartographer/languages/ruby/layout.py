@@ -59,7 +59,7 @@ class RubyLayout(Layout):
         self._libraries = [join(package.folder, "lib") for package in self.packages]
 
     def namespace(self, path: str, declared: str) -> str:
-        """Every file's constants are asked for before any import is, so they are learnt here."""
+        """The linker asks this of every file before any import, so names are noted here."""
         if declared in CORE and _NOT_LOADED.search(path):
             return f"{_KEY}{declared} in {path}"
         name = declared

@@ -32,7 +32,7 @@ def _set_visibility(is_public: bool, walker: RubyWalker, arguments: list[Node], 
 
 
 def _attr_reader(walker: RubyWalker, arguments: list[Node], node: Node) -> None:
-    """An accessor has no source of its own, so it has no name and is no symbol."""
+    """An accessor has no source of its own, so it has no name and is not a symbol."""
     owner, on_class = walker.context.owner, walker.context.defines_on_class
     for name in words(arguments):
         with walker.scopes.enter(new_function(walker, node)) as reader:

@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from cartographer.languages.rust.paths import is_function_name, resolve
 from cartographer.languages.rust.walker import RustWalker
+from cartographer.languages.syntax import split
 from cartographer.records.expressions import Collection, Defined, Expression, Text, either
 from cartographer.records.facts import Variable
 from cartographer.records.keys import macro_key
@@ -18,7 +19,7 @@ from cartographer.records.keys import macro_key
 _TEST = re.compile(
     r"#!?\[(?:(?:\w+::)*(?:\w+_test|test|rstest|test_case|bench)\b|cfg\((?:all\()?test\b)"
 )
-# These speak only to the compiler.
+# These only instruct the compiler, and are left out.
 _BUILT_IN = re.compile(
     "allow|warn|deny|forbid|expect|cfg|doc|inline|cold|must_use|deprecated|repr|non_exhaustive"
     "|test|ignore|should_panic|track_caller"
@@ -51,7 +52,7 @@ def _apply(walker: RustWalker, target: Defined | Variable, tokens: Sequence[Node
     listed = tokens[-1] if tokens and tokens[-1].type == "token_tree" else None
     name = _spelling(walker, tokens[:-1] if listed else tokens)
     if name == "cfg_attr" and listed:
-        for conditional in list(_split(listed))[1:]:
+        for conditional in split(listed.children[1:-1])[1:]:
             _apply(walker, target, conditional)
     elif _PATH.fullmatch(name) and not _BUILT_IN.fullmatch(name):
         *owner, last = name.split("::")
@@ -60,25 +61,26 @@ def _apply(walker: RustWalker, target: Defined | Variable, tokens: Sequence[Node
         if listed:
             entries = list(_entries(walker, listed))
             positional = [value for key, value in entries if not key]
-            decorator = walker.facts.call(decorator, positional, at, "decorator")
-            walker.facts.site(decorator).keywords = _keywords(entries)
+            decorator = walker.facts.call(
+                decorator, positional, at, "decorator", _keywords(entries)
+            )
         walker.facts.decorate(target, decorator, at)
 
 
-def _keywords(entries: list[tuple[str, Expression | None]]) -> dict[str, Expression | None] | None:
+def _keywords(entries: list[tuple[str, Expression | None]]) -> dict[str, Expression | None]:
     """A keyword may be repeated, as in `method = "GET", method = "HEAD"`."""
     keywords: dict[str, Expression | None] = {}
     for key, value in entries:
         if key:
             keywords[key] = either(keywords.get(key), value)
-    return keywords or None
+    return keywords
 
 
 def _entries(
     walker: RustWalker, listed: Node, depth: int = 0
 ) -> Iterator[tuple[str, Expression | None]]:
     """Each argument's keyword, which may be empty, and its value."""
-    for tokens in _split(listed) if depth < _DEEPEST else ():
+    for tokens in split(listed.children[1:-1]) if depth < _DEEPEST else ():
         if len(tokens) > 2 and tokens[1].type == "=":
             yield walker.text(tokens[0]).strip('"'), _value(walker, tokens[2:], depth)
         elif len(tokens) == 2 and tokens[1].type == "token_tree":
@@ -99,17 +101,6 @@ def _value(walker: RustWalker, tokens: Sequence[Node], depth: int) -> Expression
     if path.isidentifier() and is_function_name(path):
         return Text(path)
     return resolve(walker, path.split("::"), head) if _PATH.fullmatch(path) else None
-
-
-def _split(listed: Node) -> Iterator[list[Node]]:
-    """The tokens between the commas in a pair of brackets."""
-    groups: list[list[Node]] = [[]]
-    for token in listed.children[1:-1]:
-        if token.type == ",":
-            groups.append([])
-        elif not token.is_extra:
-            groups[-1].append(token)
-    return filter(None, groups)
 
 
 def _spelling(walker: RustWalker, tokens: Sequence[Node]) -> str:

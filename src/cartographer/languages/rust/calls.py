@@ -22,10 +22,11 @@ from cartographer.records.expressions import (
 )
 from cartographer.records.keys import method_key
 
-# Functions that are usually derived, and so have no definition to state what they return.
+# These are usually derived, so no definition in the source says what they return.
 _COPIES = ("clone", "to_owned")
+_CONSTRUCTORS = {"default": 0, "from": 1, "parse": 0, "parse_from": 1}  # With their arities.
+# These add their argument to a string or a vector.
 _ADDITIONS = ("push_str", "append", "extend")
-_MAKERS = {"default": 0, "from": 1, "parse": 0, "parse_from": 1}  # With their argument counts.
 
 
 def call(walker: RustWalker, node: Node) -> Expression | None:
@@ -109,8 +110,8 @@ def _path_call(walker: RustWalker, steps: list[str], listed: Node) -> Expression
     is_generic = is_type_parameter or type(holder) is Receiver
     callee = Attribute(ClassOf(Typed(holder)) if is_generic else holder, method_key(name))
     result = walker.facts.call(callee, arguments, listed)
-    is_maker = _MAKERS.get(name) == len(arguments) and not is_function_name(owner[-1])
-    return either(result, Typed(holder)) if is_maker else result
+    constructs = _CONSTRUCTORS.get(name) == len(arguments) and not is_function_name(owner[-1])
+    return either(result, Typed(holder)) if constructs else result
 
 
 def struct_literal(walker: RustWalker, node: Node) -> Expression | None:
@@ -125,6 +126,4 @@ def struct_literal(walker: RustWalker, node: Node) -> Expression | None:
     steps = steps_of(walker, walker.child(node, "name"))
     if is_variant(steps):
         return paths.value_at(walker, steps, node)
-    made = walker.facts.call(paths.resolve(walker, steps, node), [], node, "new")
-    walker.facts.site(made).keywords = fields
-    return made
+    return walker.facts.call(paths.resolve(walker, steps, node), [], node, "new", fields)

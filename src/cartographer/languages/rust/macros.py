@@ -39,15 +39,14 @@ def invocation(walker: RustWalker, node: Node) -> Expression | None:
             return _visit_as_code(walker, body)
         arguments, keywords = _arguments(walker, body)
         callee = resolve(walker, [*crate, macro_key(name)], node)
-        result = walker.facts.call(callee, arguments, node)
-    walker.facts.site(result).keywords = _captured(walker, arguments) | keywords or None
-    return result
+        keywords = _captured(walker, arguments) | keywords
+        return walker.facts.call(callee, arguments, node, keywords=keywords)
 
 
 def _arguments(
     walker: RustWalker, body: Node
 ) -> tuple[list[Expression | None], dict[str, Expression | None]]:
-    """A body that is no list of expressions is one argument, as text."""
+    """If a body is not a list of expressions, its text is the one argument."""
     code, tokens = walker.text(body), body.children
     if not code.startswith("{"):
         # Most bodies list only names and literals, and those are the same nodes as in code.

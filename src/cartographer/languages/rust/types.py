@@ -84,7 +84,7 @@ def declare_parameters(walker: RustWalker, item: Node) -> list[str]:
     variables = {name: walker.scopes.declare_local(name) for name in limits}
     for name, nodes in limits.items():
         bound = either(*[walker.visit(each) for each in nodes])
-        # A closure learns its parameters' types only from a signature that it meets directly.
+        # An `Fn` bound becomes an alias, so that a closure passed for it gets parameter types.
         is_closure = type(bound) is Signature
         variables[name].values.append(Alias(bound) if is_closure else TypeParameter(name, bound))
     return list(limits)

@@ -12,7 +12,7 @@ from cartographer.languages.scala.expressions import invoke, statement
 from cartographer.languages.scala.patterns import match
 from cartographer.languages.scala.walker import CLASSES, ScalaWalker
 from cartographer.languages.syntax import end_line, first, line, parts
-from cartographer.records.expressions import Alias, Applied, Defined, Expression, Name, Typed
+from cartographer.records.expressions import Alias, Defined, Expression, Name, Typed
 from cartographer.records.facts import Block, Class, Parameter, Variable
 from cartographer.records.keys import payload_key
 
@@ -26,7 +26,7 @@ def class_(walker: ScalaWalker, node: Node) -> None:
         return
     annotations, body = _annotations(walker, node), first(node, *_BODIES)
     with walker.scopes.region():
-        parameters = _open_generic(walker, node)
+        parameters = _GENERICS.open(walker, node)
         named = walker.child(node, "name")
         definition = definitions.new_class(walker, node, named, comment_above(node))
         definition.kind, definition.type_parameters = CLASSES[node.type], parameters
@@ -80,9 +80,7 @@ def _construct(walker: ScalaWalker, node: Node, cls: Class) -> None:
     scopes.bind(CONSTRUCTOR, defined)
     walker.constructors[home] = defined.scope
     if first(node, "case"):
-        copy = definitions.new_function(walker, node, None, "method")
-        copy.returns.declared = Defined(home)
-        scopes.bind("copy", Defined(scopes.add(copy)))
+        scopes.bind("copy", definitions.generated_method(walker, node, Defined(home)))
 
 
 def _call_base(walker: Walker, clause: Node | None) -> None:
@@ -114,12 +112,9 @@ def instance(walker: ScalaWalker, node: Node) -> Expression | None:
     lists = [each for each in parts(node) if each.type == "arguments"]
     if body is None and made.type != "compound_type":
         cls = walker.visit(made)
-        result = (
-            invoke(walker, cls, lists, "new") if lists else walker.facts.call(cls, [], node, "new")
-        )
-        if type(cls) is Applied:
-            walker.facts.site(result).type_arguments = list(cls.arguments)
-        return result
+        if lists:
+            return invoke(walker, cls, lists, "new")
+        return walker.facts.call(cls, [], node, "new")
     _call_base(walker, first(made, "applied_constructor_type") or node)
     return definitions.anonymous_class(walker, node, _bases(walker, node), parts(body))
 
@@ -139,7 +134,7 @@ def given(walker: ScalaWalker, node: Node) -> None:
 def extension(walker: ScalaWalker, node: Node) -> None:
     members = [each for each in node.children_by_field_name("body") if each.is_named]
     with walker.scopes.region():
-        _open_generic(walker, node)
+        _GENERICS.open(walker, node)
         _extension(walker, node, first(node, "parameters"), members)
 
 
@@ -160,7 +155,7 @@ def enum_case(walker: Walker, node: Node) -> None:
 
 def type_(walker: Walker, node: Node) -> None:
     with walker.scopes.region():
-        parameters = _open_generic(walker, node)
+        parameters = _GENERICS.open(walker, node)
         alias = Alias(walker.field(node, "type"), tuple(parameters))
     name = walker.field_text(node, "name")
     # An opaque type's companion keeps the name.
@@ -168,15 +163,17 @@ def type_(walker: Walker, node: Node) -> None:
         walker.scopes.bind(name, alias)
 
 
-def _open_generic(walker: Walker, node: Node) -> list[str]:
+def _type_parameters(walker: Walker, node: Node) -> list[Node]:
     listed = parts(first(node, "type_parameters"))
-    named = [each for each in listed if each.type.endswith(("identifier", "type_parameter"))]
-    return definitions.open_generic(walker, named, "name", _upper_bound)
+    return [each for each in listed if each.type.endswith(("identifier", "type_parameter"))]
 
 
 def _upper_bound(parameter: Node) -> Node | None:
     bound = first(parameter, "upper_bound") or parameter.next_sibling
     return bound.children[-1] if bound and bound.type == "upper_bound" else None
+
+
+_GENERICS = definitions.Generics("name", _upper_bound, _type_parameters)
 
 
 # Methods and values
@@ -195,13 +192,11 @@ def function_(walker: ScalaWalker, node: Node) -> None:
         function.kind = "getter"
     elif scopes.index in walker.in_companion:
         function.kind = "static"
-    with walker.scopes.region():
-        _open_generic(walker, node)
-        function.parent = scopes.index
-        with scopes.enter(function) as defined:
-            _parameters(walker, lists)
-            function.returns.declared = walker.field(node, "return_type")
-            walker.facts.add_return(walker.visit(body))
+    with scopes.enter(function) as defined:
+        _GENERICS.bind(walker, node)
+        _parameters(walker, lists)
+        function.returns.declared = walker.field(node, "return_type")
+        walker.facts.add_return(walker.visit(body))
     variable = scopes.bind(key, defined)
     if function.kind == "getter" and type(holder) is not Class:
         variable.declared = function.returns.declared

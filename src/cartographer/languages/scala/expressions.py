@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import values
 from cartographer.languages.lowering.builder import joined, literal
-from cartographer.languages.lowering.definitions import add_parameters, new_function
+from cartographer.languages.lowering.definitions import new_function
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.nominal.definitions import own_constructor
 from cartographer.languages.nominal.expressions import BOOLEAN, added, array_of, class_literal
@@ -97,9 +97,10 @@ def invoke(
                 rest = walker.visit(each.children[0])
             else:
                 given.append(argument(walker, each))
-    result = walker.facts.call(callee, given, lists[0], kind)
-    site = walker.facts.site(result)
-    site.keywords, site.rest, site.spread = keywords or None, rest, rest is not None
+    result = walker.facts.call(callee, given, lists[0], kind, keywords)
+    if rest is not None:
+        site = walker.facts.site(result)
+        site.spread, site.rest = True, rest
     return result
 
 
@@ -175,17 +176,19 @@ def lambda_(walker: Walker, node: Node) -> Expression | None:
     with walker.scopes.enter(new_function(walker, node)) as defined:
         for each in children[:arrow]:
             if each.type in ("identifier", "wildcard"):
-                declared = walker.type_of(walker.child(node, "type"))
-                walker.scopes.add_parameter(Parameter(walker.text(each)), declared)
-            elif each.type == "bindings":
-                add_parameters(walker, each)
+                walker.scopes.add_parameter(
+                    Parameter(walker.text(each)), walker.field(node, "type")
+                )
+            for binding in parts(each) if each.type == "bindings" else ():
+                word = walker.field_text(binding, "name")
+                walker.scopes.add_parameter(Parameter(word), walker.field(binding, "type"))
         results = walker.visit_all(each for each in children[arrow:] if each.is_named)
         walker.facts.add_return(results[-1] if results else None)
     return defined
 
 
 def interpolated(walker: Walker, node: Node) -> Expression:
-    """Its plain text is no node."""
+    """The grammar has no nodes for the plain text between the interpolations."""
     string = node.children[-1]
     source, offset = string.text or b"", string.start_byte
     quotes = 3 if source.startswith(b'"""') else 1

@@ -1,7 +1,6 @@
 """Scala's table of handlers."""
 
 from cartographer.languages.lowering import assignment, control, values
-from cartographer.languages.lowering.definitions import parameter
 from cartographer.languages.lowering.grammar import Grammar
 from cartographer.languages.nominal.definitions import lower_file
 from cartographer.languages.nominal.expressions import block, typed_scalar
@@ -69,7 +68,6 @@ GRAMMAR = Grammar(
         "return_expression": control.return_,
     },
     references={"identifier": values.name_reference, "field_expression": values.member},
-    parameters={"binding": parameter()},
     ordered_locals=True,
     documented_by_class=True,
 )

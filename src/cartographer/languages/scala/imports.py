@@ -6,7 +6,7 @@ from functools import reduce
 from tree_sitter import Node
 
 from cartographer.languages.lowering.walker import Walker
-from cartographer.languages.syntax import first, line, parts
+from cartographer.languages.syntax import first, line, parts, split
 from cartographer.records.expressions import Attribute, Expression
 from cartographer.records.facts import ImportFact, Namespace
 
@@ -33,13 +33,7 @@ def package(walker: Walker, node: Node) -> None:
 
 
 def import_(walker: Walker, node: Node) -> None:
-    clauses: list[list[Node]] = [[]]
-    for child in node.children:
-        if child.type == ",":
-            clauses.append([])
-        elif child.is_named and not child.is_extra:
-            clauses[-1].append(child)
-    for *path, last in filter(None, clauses):
+    for *path, last in split(each for each in node.children if each.is_named or each.type == ","):
         words = [word for word in map(walker.text, path) if word != "_root_"]
         for selector in parts(last) if last.type == "namespace_selectors" else [last]:
             _select(walker, words, selector)

@@ -13,7 +13,7 @@ from cartographer.languages.swift.expressions import SUBSCRIPT, body
 from cartographer.languages.swift.statements import match
 from cartographer.languages.swift.types import stated
 from cartographer.languages.swift.walker import SwiftWalker
-from cartographer.languages.syntax import first, line, parts
+from cartographer.languages.syntax import first, line, parts, split
 from cartographer.records.expressions import Alias, Defined, Expression, Typed, TypeParameter
 from cartographer.records.facts import (
     Class,
@@ -30,7 +30,7 @@ _KINDS: dict[str, ClassKind] = {"protocol": "interface", "extension": "extension
 _FOR_THE_COMPILER = frozenset(
     {"available", "discardableResult", "objc", "inlinable", "inline", "MainActor", "Sendable"}
 )
-_open_generic = definitions.type_parameters(0, of_type("user_type"))
+_GENERICS = definitions.Generics(0, of_type("user_type"))
 
 
 def import_(walker: SwiftWalker, node: Node) -> None:
@@ -47,7 +47,7 @@ def type_(walker: SwiftWalker, node: Node) -> None:
     named, scopes = walker.child(node, "name"), walker.scopes
     attributes = _attributes(walker, node)
     with walker.scopes.region():
-        parameters = _open_generic(walker, node)
+        parameters = _GENERICS.open(walker, node)
         definition = definitions.new_class(walker, node, named, comment_above(node))
         definition.kind = _KINDS.get(walker.field_text(node, "declaration_kind"), "class")
         definition.public, definition.type_parameters = not _is_private(walker, node), parameters
@@ -61,7 +61,7 @@ def type_(walker: SwiftWalker, node: Node) -> None:
             walker.field(node, "body")
     if definition.kind != "extension":
         scopes.bind(definition.name, defined).private = scopes.index == 0 and not definition.public
-    definition.public &= not _is_internal(walker, node)
+        definition.public &= not _is_internal(walker, node)
     annotate(walker, defined, attributes)
     main = definition.variables.get("main")
     if main and any(each.name == "main" for each in attributes):
@@ -71,7 +71,7 @@ def type_(walker: SwiftWalker, node: Node) -> None:
 
 def type_alias(walker: SwiftWalker, node: Node) -> None:
     with walker.scopes.region():
-        parameters = _open_generic(walker, node)
+        parameters = _GENERICS.open(walker, node)
         alias = Alias(stated(walker, node, "="), tuple(parameters))
     walker.scopes.bind(walker.field_text(node, "name"), alias)
 
@@ -86,19 +86,13 @@ def enum_cases(walker: SwiftWalker, node: Node) -> None:
     for child in parts(node):
         if child.type == "simple_identifier":
             case = walker.text(child)
-            if not _is_followed_by(child, "enum_type_parameters"):
+            if (child.next_sibling or child).type != "enum_type_parameters":
                 _bind(walker, case, Typed(Defined(scopes.index)))
         elif child.type == "enum_type_parameters":
-            maker = definitions.new_function(walker, child, None, "method")
-            maker.returns.declared = Defined(scopes.index)
-            _bind(walker, case, Defined(scopes.add(maker)))
+            _bind(walker, case, definitions.generated_method(walker, child, Defined(scopes.index)))
             held = [each for each in parts(child) if each.type.endswith("_type")]
             for position, each in enumerate(held):
                 scopes.bind(payload_key(case, position), declared=walker.visit(each))
-
-
-def _is_followed_by(node: Node, kind: str) -> bool:
-    return node.next_sibling is not None and node.next_sibling.type == kind
 
 
 # Functions
@@ -117,16 +111,14 @@ def function_(walker: SwiftWalker, node: Node) -> None:
     function = definitions.new_function(walker, node, named, kind, comment_above(node))
     function.public, function.abstract = not _is_private(walker, node), code is None
     function.final = not function.public
-    with walker.scopes.region():
-        _open_generic(walker, node)
-        function.parent = scopes.index
-        with scopes.enter(function) as defined:
-            for each in node.named_children:
-                if each.type == "parameter":
-                    _parameter(walker, each, is_labelled=function.name != SUBSCRIPT)
-            function.returns.declared = stated(walker, node, "->")
-            body(walker, first(code, "computed_getter") or code, function)
-            walker.visit(first(code, "computed_setter"))
+    with scopes.enter(function) as defined:
+        _GENERICS.bind(walker, node)
+        for each in node.named_children:
+            if each.type == "parameter":
+                _parameter(walker, each, is_labelled=function.name != SUBSCRIPT)
+        function.returns.declared = stated(walker, node, "->")
+        body(walker, first(code, "computed_getter") or code, function)
+        walker.visit(first(code, "computed_setter"))
     variable = _bind(walker, CONSTRUCTOR if is_initializer else function.name, defined)
     variable.private = scopes.index == 0 and not function.public
     function.public &= not _is_internal(walker, node)
@@ -244,24 +236,19 @@ def _attributes(walker: SwiftWalker, node: Node) -> list[Annotation]:
     for attribute in (*parts(first(node, "modifiers")), *node.named_children[:1]):
         named = first(attribute, "user_type") if attribute.type == "attribute" else None
         if named and walker.text(named) not in _FOR_THE_COMPILER:
-            found.append(Annotation(walker.text(named), _attribute(walker, attribute), attribute))
+            value = _attribute(walker, named, attribute)
+            found.append(Annotation(walker.text(named), value, attribute))
     return found
 
 
-def _attribute(walker: SwiftWalker, node: Node) -> Expression | None:
-    """Its labels and values are all its own children."""
-    named, *listed = parts(node)
-    callee = walker.visit(named)
-    arguments, keywords, label = [], {}, ""
-    for each in listed:
-        if _is_followed_by(each, ":"):
-            label = walker.text(each)
-        elif label:
-            keywords[label], label = walker.visit(each), ""
+def _attribute(walker: SwiftWalker, named: Node, node: Node) -> Expression | None:
+    """The grammar gives its arguments no nodes of their own."""
+    callee, arguments, keywords = walker.visit(named), [], {}
+    for *label, value in split(node.children[3:-1]):
+        if len(label) == 2 and label[1].type == ":":
+            keywords[walker.text(label[0])] = walker.visit(value)
         else:
-            arguments.append(walker.visit(each))
-    if not listed:
+            arguments.append(walker.visit(value))
+    if not arguments and not keywords:
         return callee
-    result = walker.facts.call(callee, arguments, node)
-    walker.facts.site(result).keywords = keywords or None
-    return result
+    return walker.facts.call(callee, arguments, node, keywords=keywords)

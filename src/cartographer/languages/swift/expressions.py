@@ -1,5 +1,6 @@
 """Swift's names, calls, members and closures."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
@@ -21,7 +22,6 @@ from cartographer.records.expressions import (
     Receiver,
     Result,
     Super,
-    Tuple,
     either,
 )
 from cartographer.records.facts import BLOCK, Class, Function, Parameter
@@ -36,6 +36,7 @@ OPERATIONS = frozenset(
         *("nil_coalescing", "ternary", "infix", "range", "prefix", "try", "await"),
     )
 )
+_SPECIAL_NAME = re.compile(r"Self$|\$")
 _MOST_SHORTHANDS = 10
 
 
@@ -73,7 +74,7 @@ def postfix(walker: SwiftWalker, node: Node, outer: Sequence[Node] = ()) -> Expr
         value = _member(walker, walker.expected.get(node.start_byte), node.children[-1], steps)
     elif node.type in OPERATIONS:
         return _operation(walker, node, steps)
-    elif node.type == "simple_identifier" and _is_call(steps) and _is_plain(walker.text(node)):
+    elif _is_call(steps) and not walker.starts_with(node, _SPECIAL_NAME):
         value = walker.reference(node)
     else:
         value = walker.visit(node)
@@ -101,10 +102,6 @@ def _operation(walker: SwiftWalker, node: Node, steps: Sequence[Node]) -> Expres
         return either(*before[-1:], value)
     is_wrapper = node.type in ("try_expression", "await_expression") or first(node, "&")
     return value if is_wrapper else None
-
-
-def _is_plain(word: str) -> bool:
-    return word != "Self" and not word.startswith("$")
 
 
 def _is_call(steps: Sequence[Node]) -> bool:
@@ -168,8 +165,7 @@ def macro(walker: SwiftWalker, node: Node) -> None:
 
 
 def brackets(walker: SwiftWalker, node: Node) -> Expression | None:
-    items = walker.visit_all(node.children_by_field_name("value"))
-    return items[0] if len(items) == 1 else Tuple(tuple(items))
+    return values.bracketed(walker.visit_all(node.children_by_field_name("value")))
 
 
 def dictionary(walker: SwiftWalker, node: Node) -> Expression:

@@ -5,21 +5,14 @@ from cartographer.languages.lowering.grammar import ArgumentSyntax, Grammar
 from cartographer.languages.lowering.repairs import parse_repaired
 from cartographer.languages.nominal.definitions import lower_file
 from cartographer.languages.nominal.expressions import block, typed_scalar
-from cartographer.languages.swift import (
-    PUBLIC_DECLARATION,
-    definitions,
-    expressions,
-    statements,
-    types,
-)
+from cartographer.languages.swift import definitions, expressions, statements, types
 from cartographer.languages.swift.repairs import REPAIRS
 from cartographer.languages.swift.walker import SwiftWalker
 from cartographer.records.facts import Facts
 
 
 def lower(suffix: str, text: str) -> Facts:
-    walker = SwiftWalker(GRAMMAR, has_api=PUBLIC_DECLARATION.search(text) is not None)
-    return lower_file(walker, parse_repaired("swift", text, REPAIRS))
+    return lower_file(SwiftWalker(GRAMMAR, text), parse_repaired("swift", text, REPAIRS))
 
 
 GRAMMAR = Grammar(

@@ -99,9 +99,10 @@ def _swift_package(
     """The package, and the name of the target in each folder."""
     from cartographer.languages.swift.manifest import read_manifest
 
-    folder, manifest = dirname(path), read_manifest(reader.text(path))
+    folder = dirname(path)
+    name, declared = read_manifest(reader.text(path))
     targets: dict[str, str] = {}
-    for target in manifest.targets:
+    for target in declared:
         # A package's only target may have its files directly in `Sources`.
         places = [join(folder, each) for each in (target.folder, dirname(target.folder)) if each]
         if place := next((each for each in places if each in held), None):
@@ -109,11 +110,11 @@ def _swift_package(
         elif target.folder == ".":
             targets[folder] = target.name
     commands = [Command("build", "swift build", path)]
-    programs = [each.name for each in manifest.targets if each.kind == "executableTarget"]
-    commands += [Command("run", shlex.join(["swift", "run", name]), path) for name in programs]
-    if any(target.kind == "testTarget" for target in manifest.targets):
+    programs = [each.name for each in declared if each.kind == "executableTarget"]
+    commands += [Command("run", shlex.join(["swift", "run", each]), path) for each in programs]
+    if any(target.kind == "testTarget" for target in declared):
         commands.append(Command("test", "swift test", path))
-    package = Package(manifest.name, folder, path, "swift", commands=tuple(commands))
+    package = Package(name, folder, path, "swift", commands=tuple(commands))
     return replace(package, test_one="swift test --filter {stem}"), targets
 
 

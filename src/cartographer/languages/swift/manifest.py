@@ -1,6 +1,5 @@
 """Package.swift, which is read as syntax and never run."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from cartographer.languages.swift.grammar import lower
@@ -23,22 +22,16 @@ class Target(NamedTuple):
     folder: str  # From the package's folder.
 
 
-class Manifest(NamedTuple):
-    name: str
-    targets: list[Target]
-
-
-def read_manifest(text: str) -> Manifest:
-    sites = lower(".swift", text).sites
-    names = [_text(site, "name") for site in sites if plain_name(site.callee) == "Package"]
-    return Manifest(next(iter(names), ""), [*_targets(sites)])
-
-
-def _targets(sites: list[Site]) -> Iterator[Target]:
-    for site in sites:
+def read_manifest(text: str) -> tuple[str, list[Target]]:
+    """The package's name, and its targets."""
+    package, targets = "", []
+    for site in lower(".swift", text).sites:
         kind, name = plain_name(site.callee), _text(site, "name")
-        if kind in _FOLDERS and name:
-            yield Target(name, kind, _text(site, "path") or f"{_FOLDERS[kind]}/{name}")
+        if kind == "Package":
+            package = package or name
+        elif kind in _FOLDERS and name:
+            targets.append(Target(name, kind, _text(site, "path") or f"{_FOLDERS[kind]}/{name}"))
+    return package, targets
 
 
 def _text(site: Site, label: str) -> str:

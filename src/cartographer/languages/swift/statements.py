@@ -9,7 +9,7 @@ from cartographer.languages.lowering.arms import arm
 from cartographer.languages.lowering.assignment import assignment
 from cartographer.languages.lowering.control import guarded_arm
 from cartographer.languages.swift.walker import SwiftWalker
-from cartographer.languages.syntax import first, parts
+from cartographer.languages.syntax import first, parts, split
 from cartographer.records.expressions import Attribute, Expression, Part, Result, Typed, either
 from cartographer.records.facts import Function
 from cartographer.records.keys import NEXT_ITEM, payload_key
@@ -44,15 +44,7 @@ def match(
 
 
 def _conditions(walker: SwiftWalker, node: Node) -> None:
-    clauses: list[list[Node]] = [[]]
-    depth = 0
-    for child in takewhile(lambda each: each.type not in ("{", "else"), node.children[1:]):
-        depth += (child.type == "(") - (child.type == ")")
-        if child.type == "," and not depth:
-            clauses.append([])
-        elif not child.is_extra:
-            clauses[-1].append(child)
-    for clause in clauses:
+    for clause in split(takewhile(lambda each: each.type not in ("{", "else"), node.children[1:])):
         pattern = [*takewhile(lambda each: each.type != "=", clause)]
         if given := clause[len(pattern) + 1 :]:
             match(walker, pattern, walker.visit_all(given)[0])
@@ -122,7 +114,7 @@ def jump(walker: SwiftWalker, node: Node) -> None:
 def assign(walker: SwiftWalker, node: Node) -> None:
     value = _ASSIGN(walker, node)
     if type(value) is Result:
-        # The target has a type, though this file may not show it.
+        # The result has the target's type, which may be declared in another file.
         walker.facts.site(value).also_returns = Typed(None)
 
 

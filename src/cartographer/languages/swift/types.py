@@ -5,6 +5,7 @@ from tree_sitter import Node
 from cartographer.languages.lowering import values
 from cartographer.languages.lowering.grammar import Handler
 from cartographer.languages.lowering.walker import Walker
+from cartographer.languages.nominal.expressions import qualified_type
 from cartographer.languages.syntax import parts
 from cartographer.records.expressions import (
     Applied,
@@ -13,24 +14,20 @@ from cartographer.records.expressions import (
     Expression,
     Name,
     Signature,
-    Tuple,
 )
 
 
+def _type_name(walker: Walker, node: Node) -> Expression | None:
+    word = walker.text(node)
+    return walker.scopes.receiver() if word == "Self" else walker.facts.use(word, node)
+
+
+_qualified_type = qualified_type(_type_name)
+
+
 def user_type(walker: Walker, node: Node) -> Expression | None:
-    named: Expression | None = None
-    for part in parts(node):
-        word = walker.text(part)
-        if part.type == "type_arguments":
-            named = Applied(named, tuple(values.types_in(walker, part)))
-        elif named is None:
-            named = walker.scopes.receiver() if word == "Self" else walker.facts.use(word, part)
-        elif word == "Type":
-            named = ClassOf(named)
-        else:
-            named = Attribute(named, word)
-            walker.facts.mention(named, part)
-    return named
+    named = _qualified_type(walker, node)
+    return ClassOf(named.of) if type(named) is Attribute and named.name == "Type" else named
 
 
 def container(kind: str) -> Handler:
@@ -39,8 +36,7 @@ def container(kind: str) -> Handler:
 
 
 def tuple_type(walker: Walker, node: Node) -> Expression | None:
-    items = values.types_in(walker, node)
-    return items[0] if len(items) == 1 else Tuple(tuple(items))
+    return values.bracketed(values.types_in(walker, node))
 
 
 def function_type(walker: Walker, node: Node) -> Signature:

@@ -4,14 +4,15 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering.grammar import Grammar
 from cartographer.languages.lowering.walker import BacktickWalker
+from cartographer.languages.swift import PUBLIC_DECLARATION
 from cartographer.records.expressions import Expression, Result, Typed
 
 
 class SwiftWalker(BacktickWalker):
-    def __init__(self, grammar: Grammar, *, has_api: bool) -> None:
+    def __init__(self, grammar: Grammar, text: str) -> None:
         super().__init__(grammar)
-        # An app's files declare nothing public, and all that is not private counts as such.
-        self.has_api = has_api
+        # In a file with no `public` declaration, as in an app, all but the private ones count.
+        self.has_api = PUBLIC_DECLARATION.search(text) is not None
         # By the offset at which an expression starts, the type that a leading `.member` belongs to.
         self.expected: dict[int, Expression | None] = {}
 
