@@ -74,24 +74,39 @@ def select(
     trace_from: Callable[[Origin], Trace],
 ) -> list[tuple[Origin, Trace]]:
     chosen = {origin: trace_from(origin) for origin in pinned}
-    shown = [{visit.symbol.id for visit in trace.visits} for trace in chosen.values()]
+    shown = set().union(*map(_steps, chosen.values()))
     # One title stands for the twins of a route, as in an API's versions.
     title = cache(partial(title_of, codebase, words=Wording()))
     for origin in _in_order(ranked)[:_SHORTLIST]:
         # The way into a central file only makes up for a lack of main paths.
         if len(chosen) >= (MAIN_PATHS if origin.kind == "inside" else _MOST_PATHS):
             continue
-        if any(origin.symbol.id in own for own in shown) or title(origin) in map(title, chosen):
+        if origin.symbol.id in shown or title(origin) in map(title, chosen):
             continue
         trace = trace_from(origin)
-        steps = {visit.symbol.id for visit in trace.visits}
-        # An effect is a step too, so a handler that queries the database itself has a path.
-        has_story = len(steps) > 1 or (trace.exit and origin.kind == "route")
-        if has_story and all(len(steps - other) >= _LEAST_NOVELTY * len(steps) for other in shown):
+        if _has_story(origin, trace) and not any(
+            _retells(origin, trace, *each) for each in chosen.items()
+        ):
             chosen[origin] = trace
-            shown.append(steps)
+            shown |= _steps(trace)
     order = _varied(chosen, ranked, ranking, kept=len(pinned) or 1)
     return [(origin, chosen[origin]) for origin in order]
+
+
+def _has_story(origin: Origin, trace: Trace) -> bool:
+    """An effect is a step too, so a handler that queries the database itself has a path."""
+    return len(trace.visits) > 1 or (origin.kind == "route" and trace.exit is not None)
+
+
+def _retells(origin: Origin, trace: Trace, earlier: Origin, told: Trace) -> bool:
+    """Whether a path has few new steps, or is only another client of the earlier one's route."""
+    steps = _steps(trace)
+    is_client = earlier.kind == "route" and origin.kind != "route" and earlier.symbol.id in steps
+    return is_client or len(steps - _steps(told)) < _LEAST_NOVELTY * len(steps)
+
+
+def _steps(trace: Trace) -> set[str]:
+    return {visit.symbol.id for visit in trace.visits}
 
 
 def _in_order(ranked: Collection[Origin]) -> list[Origin]:

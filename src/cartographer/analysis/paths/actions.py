@@ -6,7 +6,13 @@ from itertools import islice
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.origins import Origin
-from cartographer.analysis.paths.wordlists import has_word, is_view_file, strays, theme
+from cartographer.analysis.paths.wordlists import (
+    has_word,
+    is_view_file,
+    strays,
+    subject_words,
+    theme,
+)
 from cartographer.analysis.scoring import Features, lexicon, log_share
 from cartographer.records.graph import Call, Symbol
 
@@ -15,11 +21,16 @@ Lead = tuple[Call, ...]
 
 _LONGEST_LEAD = 4
 _MOST_LEADS = 200
+_FEW_LINKS = 5
 
 
 def candidate_leads(codebase: Codebase, origin: Origin) -> Mapping[Lead, Features]:
     """Where any of them starts in a component or a template, only those that do."""
-    leads = list(islice(_leads(codebase, origin), _MOST_LEADS))
+    leads = [
+        each
+        for each in islice(_leads(codebase, origin), _MOST_LEADS)
+        if _is_telling(codebase, origin, each)
+    ]
     seen = [lead for lead in leads if is_view_file(codebase.symbols[lead[0].caller].file)]
     return {lead: _features(codebase, origin, lead) for lead in seen or leads}
 
@@ -38,19 +49,24 @@ def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
         is_own = codebase.files[start.file].role in ("source", "generated") and not start.test
         if start.id in seen or not is_own or lead[0].guard == "failure":
             continue
-        if lead[0].label and _is_navigation(codebase, origin, lead[0]):
-            continue
         seen.add(start.id)
         yield lead
         if len(lead) < _LONGEST_LEAD:
             leads += [(call, *lead) for call in codebase.calls_to.get(start.id, ())]
 
 
-def _is_navigation(codebase: Codebase, origin: Origin, link: Call) -> bool:
-    """Whether an unrelated page only points at this one, as every page does at the home page."""
-    start = codebase.symbols[link.caller]
+def _is_telling(codebase: Codebase, origin: Origin, lead: Lead) -> bool:
+    """Any page may point at another, and all code calls the wrapper that sends every request.
+
+    So such a chain counts only if it shares a word with the route.
+    """
+    start, *_ = chain = [codebase.symbols[call.caller] for call in lead]
+    if _subject(origin) & subject_words(" ".join(map(_place, chain))):
+        return True
     is_template = start.kind == "module" and is_view_file(start.file)
-    return is_template and origin.method == "GET" and not _subject(origin) & theme(_place(start))
+    is_navigation = origin.method == "GET" and (is_template or origin.name == "/")
+    links = sum(bool(call.label) for call in codebase.calls_from[lead[-1].caller])
+    return not is_navigation and (len(lead) == 1 or links <= _FEW_LINKS)
 
 
 def _features(codebase: Codebase, origin: Origin, lead: Lead) -> Features:

@@ -126,7 +126,8 @@ class Hops:
 
     @cached_property
     def _defaults(self) -> frozenset[str]:
-        values = (setting.default or "" for setting in self._codebase.graph.settings)
+        settings = self._codebase.graph.settings
+        values = (each.default or "" for each in settings if has_word(each.name, "steps.choices"))
         return lexicon("steps.defaults") | {value.lower() for value in values if value.isalpha()}
 
 

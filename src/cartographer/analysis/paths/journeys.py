@@ -12,8 +12,8 @@ from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.outlook import Outlooks
 from cartographer.analysis.paths.titles import resources
 from cartographer.analysis.paths.topics import Topics
-from cartographer.analysis.paths.wordlists import has_word, home_of, own_name, theme
-from cartographer.analysis.scoring import Features, lexicon, log_share
+from cartographer.analysis.paths.wordlists import has_word, home_of, own_name, subject_words
+from cartographer.analysis.scoring import Features, log_share
 
 # With this many routes a project is a server, and its programs only set it up.
 _MANY_ROUTES = 10
@@ -58,15 +58,16 @@ def _naming(origin: Origin, topics: Topics) -> Features:
     address = resources(origin.name) if origin.kind != "program" else []
     name = own_name(origin.symbol)
     own = " ".join([name, *address[-1:]])
-    subject = _telling(" ".join([name, *address, home_of(origin.symbol)]))
-    entity = topics.entity(_telling(own) or subject) ** 2
+    subject = subject_words(" ".join([name, *address, home_of(origin.symbol)]))
+    entity = topics.entity(subject_words(own) or subject) ** 2
     searches, works = has_word(own, "journeys.searching"), has_word(own, "journeys.working")
     reads = searches or origin.method == "GET" or has_word(own, "journeys.reading")
     is_named_to_create = has_word(own, "journeys.creating")
     is_named_to_edit = has_word(own, "journeys.editing") or has_word(own, "journeys.removing")
-    edits = not is_named_to_create and (is_named_to_edit or origin.method in _EDITING_METHODS)
-    posts_to_list = origin.method == "POST" and not edits and not origin.name.endswith("}")
-    creates = not reads and (is_named_to_create or posts_to_list)
+    posts, names_one = origin.method == "POST", origin.name.rstrip("/").endswith("}")
+    is_sent_to_edit = origin.method in _EDITING_METHODS or (posts and names_one and entity > 0)
+    edits = not is_named_to_create and (is_named_to_edit or is_sent_to_edit)
+    creates = not reads and not edits and (is_named_to_create or posts)
     return {
         "home": origin.name == "/",
         "described": topics.described(subject),
@@ -76,13 +77,9 @@ def _naming(origin: Origin, topics: Topics) -> Features:
         "edits": edits,
         "works": works,
         "searches": searches,
-        "long_name": log_share(len(_telling(own)), 4),
+        "long_name": log_share(len(subject_words(own)), 4),
         "long_address": log_share(len(address), 4),
     }
-
-
-def _telling(name: str) -> frozenset[str]:
-    return theme(name) - lexicon("journeys.plain_verbs") - lexicon("journeys.technical")
 
 
 def _reach(codebase: Codebase, outlooks: Outlooks, start: str) -> Collection[str]:

@@ -21,6 +21,8 @@ _LEAST_CHANCE = 0.25
 _FEW_STEPS = 5
 # A chain counts for this much more if it crosses a boundary, or first brings the data to rest.
 _MILESTONE = 2
+# An HTTP link is left out, since it may be only an address that the handler writes into its reply.
+_HANDOVERS = ("rpc", "queue", "event", "socket")
 
 
 class Tracer:
@@ -67,7 +69,7 @@ class Tracer:
         chosen = [root]
 
         def merit(chain: Sequence[Branch]) -> float:
-            is_milestone = _call(chain[-1]).label or rests[chain[-1]] > rest
+            is_milestone = _call(chain[-1]).rule in _HANDOVERS or rests[chain[-1]] > rest
             mean = sum(map(chances.__getitem__, chain)) / len(chain)
             return mean * _MILESTONE if is_milestone else mean
 

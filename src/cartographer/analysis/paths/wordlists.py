@@ -23,6 +23,11 @@ def theme(name: str) -> frozenset[str]:
     return frozenset(map(_singular, words)) - lexicon("steps.fillers")
 
 
+def subject_words(name: str) -> frozenset[str]:
+    """What a name is about, without the words that any handler or address may have."""
+    return theme(name) - lexicon("journeys.plain_verbs") - lexicon("journeys.technical")
+
+
 def _singular(word: str) -> str:
     if word.endswith("ies"):
         return word.removesuffix("ies") + "y"
