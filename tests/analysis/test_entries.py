@@ -434,3 +434,34 @@ def test_a_library_starts_in_its_source_and_not_in_a_compiled_copy(entries):
         export function predict(port: string) { return port; }
     """)
     assert places(found) == ["src/tables.ts::predict"]
+
+
+def test_an_exported_object_is_entered_where_it_is_made(entries):
+    found = entries("""
+        --- package.json
+        {"name": "tides", "main": "index.js"}
+        --- index.js
+        export { tides } from "./station.js";
+        --- station.js
+        function createStation() { return { predict: (port) => port }; }
+        export const tides = createStation();
+    """)
+    assert (places(found), found[0].name) == (["station.js::createStation"], "tides")
+
+
+def test_a_script_that_only_calls_the_command_is_not_listed_again(entries):
+    found = entries("""
+        --- pyproject.toml
+        [project]
+        name = "tides"
+        scripts = { tides = "tides.cli:main" }
+        --- tides/__init__.py
+        --- tides/__main__.py
+        from tides.cli import main
+
+        main()
+        --- tides/cli.py
+        def main():
+            print("high")
+    """)
+    assert places(found) == ["tides/cli.py::main"]

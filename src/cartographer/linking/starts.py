@@ -14,7 +14,7 @@ from cartographer.linking.values import (
     Value,
     function_of,
 )
-from cartographer.records.expressions import Imported
+from cartographer.records.expressions import Imported, Name, Result
 from cartographer.records.graph import Start
 from cartographer.records.keys import without_method_mark
 from cartographer.records.layout import Launcher
@@ -61,10 +61,16 @@ def _launched(resolver: Resolver, symbols: Symbols, launcher: Launcher) -> Itera
 
 
 def _exports(resolver: Resolver, module: ModuleValue) -> Iterator[Start]:
+    offered = [
+        (unit, name, meaning)
+        for unit, name in _public_names(resolver, module)
+        for meaning in resolver.names.member(unit, module, name)
+    ]
     seen: set[str] = set()
-    for unit, name in _public_names(resolver, module):
-        for meaning in resolver.names.member(unit, module, name):
-            for value in _definitions(resolver, meaning):
+    # What is exported itself goes by its own name, and not by that of an object that it made.
+    for find in (_definitions, _makers):
+        for unit, name, meaning in offered:
+            for value in find(resolver, meaning):
                 symbol = _symbol_of(value)
                 if symbol and symbol not in seen:
                     seen.add(symbol)
@@ -93,6 +99,20 @@ def _definitions(resolver: Resolver, meaning: Meaning) -> list[ClassValue | Func
     constants = resolver.names.constants(meaning) if isinstance(meaning, Slot) else ()
     values = [each for each in constants if isinstance(each, (ClassValue, FunctionValue))]
     return [each for each in values if each.definition.public and not each.unit.guest]
+
+
+def _makers(resolver: Resolver, meaning: Meaning) -> Iterator[ClassValue | FunctionValue]:
+    """The class or function whose result a name holds, as in `export default create()`."""
+    slots = [meaning] if isinstance(meaning, Slot) else []
+    for slot in slots:
+        for value in slot.variable.values[:1]:
+            if isinstance(value, Result):
+                called = resolver.names.resolve(slot.unit, slot.unit.facts.sites[value.site].callee)
+                own = (each for each in called if isinstance(each, (ClassValue, FunctionValue)))
+                yield from (each for each in own if each.unit is slot.unit)
+            elif isinstance(value, (Imported, Name)):
+                aliased = resolver.names.meanings(slot.unit, value)
+                slots += [each for each in aliased if isinstance(each, Slot) and each not in slots]
 
 
 def _line_of(unit: Unit, meaning: Meaning, value: ClassValue | FunctionValue) -> int:

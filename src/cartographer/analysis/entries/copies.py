@@ -16,8 +16,8 @@ _Export = tuple[Start, Symbol]
 def current_exports(codebase: Codebase) -> list[_Export]:
     starts = (start for start in codebase.graph.starts if start.origin == "export")
     exports = [(start, codebase.symbols[start.symbol]) for start in starts]
-    own = [(start, symbol) for start, symbol in exports if codebase.is_subject(symbol)]
-    return _of_current_version(_in_source(codebase, own))
+    own = [pair for pair in _in_source(codebase, exports) if codebase.is_subject(pair[1])]
+    return _of_current_version(own)
 
 
 def _in_source(codebase: Codebase, exports: list[_Export]) -> list[_Export]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import sqrt
+from math import log, sqrt
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.documents import words_typed_after
@@ -16,6 +16,7 @@ from cartographer.analysis.entries.interface import (
 )
 from cartographer.analysis.entries.mentions import Mentions
 from cartographer.analysis.entries.programs import find_programs
+from cartographer.analysis.names import name_words
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.reach import Reach
 from cartographer.analysis.scoring import Features, log_share
@@ -49,7 +50,6 @@ def _programs(codebase: Codebase, programs: Sequence[Entry]) -> Iterator[Candida
         features = {
             "declared": entry.is_declared,
             "serves_routes": any(handler.kind == "routes" for handler in entry.handlers),
-            "gateway": entry.is_gateway,
             "only_a_handler": entry.kind not in ("program", "application"),
             "typed_in_readme": log_share(times, most_typed),
             "program_namesake": is_namesake(entry.name, project),
@@ -77,14 +77,16 @@ def _names(
     # A mention of a name that many symbols bear, such as `new`, may mean any of them.
     shown = {name: mentions.weight(name) / sqrt(bearers[name] or 1) for name in spellings}
     most_shown = max(shown.values()) or 1
-    most_calls = max(mentions.calls_in_readme[name] for name in spellings)
+    called = (name for name in mentions.calls_in_readme if name in shown)
+    places = {name: place for place, name in enumerate(called, 1)}
     handlers = sum(len(entry.handlers) for entry in programs)
     for entry, name in zip(names, spellings, strict=True):
         features = {
             "exported": 1,
             "exported_by_application": log_share(handlers, handlers + len(codebase.subject)),
-            "called_in_readme": log_share(mentions.calls_in_readme[name], most_calls),
             "shown": shown[name] / most_shown,
+            "early_in_readme": 1 / places[name] if name in places else 0,
+            "name_length": log(len(name_words(name)) or 1),
             "export_namesake": is_namesake(name, project),
             "export_reach": sqrt(reach.share([entry.symbol])),
         }

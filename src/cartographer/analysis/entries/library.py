@@ -33,12 +33,13 @@ def arranged(codebase: Codebase, chosen: Sequence[Entry], names: Sequence[Entry]
 
 def _is_optional(codebase: Codebase, program: Entry, export: Entry) -> bool:
     """Whether a program only comes with the library that exports a name."""
-    if program.kind != "program" or any(each.kind != "commands" for each in program.handlers):
+    if program.kind != "program":
         return False
-    share = codebase.shared(Reach).share
+    share, mentions = codebase.shared(Reach).share, codebase.shared(Mentions)
     if is_incidental(program) and share(program.symbols) < share([export.symbol]):
         return True
-    opening = codebase.shared(Mentions).before_call(last_part(export.name))
-    if opening is None or program.basis == "documented":
+    first_call = mentions.calls_in_readme.get(last_part(export.name))
+    if first_call is None or program.basis == "documented":
         return False
+    opening = mentions.readme[:first_call]
     return not (program.is_declared and words_typed_after(program.name, opening))

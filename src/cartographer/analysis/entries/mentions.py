@@ -33,13 +33,12 @@ class Mentions:
         return self._weights.get(name, 0)
 
     @cached_property
-    def calls_in_readme(self) -> Counter[str]:
-        return Counter(_NAME_CALLED.findall(self.readme))
-
-    def before_call(self, name: str) -> str | None:
-        """The README up to where it first calls a name, if it ever does."""
-        calls = (call for call in _NAME_CALLED.finditer(self.readme) if call[0] == name)
-        return next((self.readme[: call.start()] for call in calls), None)
+    def calls_in_readme(self) -> Mapping[str, int]:
+        """Each name that the README calls, in order, with the offset of its first call."""
+        calls: dict[str, int] = {}
+        for call in _NAME_CALLED.finditer(self.readme):
+            calls.setdefault(call[0], call.start())
+        return calls
 
     @cached_property
     def scripts(self) -> Mapping[str, Sequence[str]]:

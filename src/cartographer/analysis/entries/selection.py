@@ -21,7 +21,8 @@ from cartographer.errors import SettingsError
 _MOST_ENTRIES = 10
 _MOST_EXPORTING_FILES = 5
 # Scores are log-odds. A candidate that is this much less likely than the best is noise.
-_NOISE = log(20)
+_PROGRAM_NOISE = log(50)
+_NAME_NOISE = log(20)
 
 _Scored = tuple[Entry, float]
 
@@ -41,21 +42,33 @@ def select(codebase: Codebase, candidates: Sequence[Candidate], weights: Scorer)
     scores = weights.rank({index: features for index, (_, features) in enumerate(candidates)})
     ranked = [(candidates[index][0], score) for index, score in scores.items()]
     ranked.sort(key=lambda pair: _is_side_tool(codebase, pair[0]))
-    least = ranked[0][1] - _NOISE if ranked else 0
+    best = ranked[0][1] if ranked else 0
     programs = [(entry, score) for entry, score in ranked if entry.kind != "api"]
     if any(entry.is_declared for entry, _ in programs):
         programs[1:] = [pair for pair in programs[1:] if not is_incidental(pair[0])]
-    programs = [(entry, score) for entry, score in programs if score >= least or is_certain(entry)]
+    programs = [
+        (e, score) for e, score in programs if best - score <= _PROGRAM_NOISE or is_certain(e)
+    ]
     names = list(_leading([(entry, score) for entry, score in ranked if entry.kind == "api"]))
     # A tool may be a library too, but what an application's packages export is for itself.
     is_application = any(entry.handlers for entry, _ in programs)
-    likely = [pair for pair in names if pair[1] >= least] or ([] if is_application else names[:1])
+    likely = [(entry, score) for entry, score in names if best - score <= _NAME_NOISE]
+    likely = likely or ([] if is_application else names[:1])
     chosen = sorted([*programs, *likely], key=lambda p: (_is_side_tool(codebase, p[0]), -p[1]))
     selected: list[Entry] = []
     for entry in arranged(codebase, [entry for entry, _ in chosen], [entry for entry, _ in names]):
+        if _is_alias(codebase, entry, selected):
+            continue
         has_companions = not selected or entry.is_gateway
         selected += [entry, *(companions_of(codebase, entry) if has_companions else ())]
     return selected
+
+
+def _is_alias(codebase: Codebase, entry: Entry, listed: Sequence[Entry]) -> bool:
+    """Whether it is a script, such as `__main__.py`, that only calls an earlier entry point."""
+    called = {call.callee for call in codebase.calls_from[entry.symbol.id]}
+    is_script = entry.symbol.kind == "module" and entry.origin == "convention"
+    return is_script and bool(called) and called <= {each.symbol.id for each in listed}
 
 
 def _is_side_tool(codebase: Codebase, entry: Entry) -> bool:

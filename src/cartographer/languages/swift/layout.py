@@ -138,8 +138,7 @@ def _with_entries(
         for path in paths
         if basename(path) == "main.swift"
     ]
-    is_program = launchers or any(each.purpose == "run" for each in package.commands)
-    offered = paths if is_library and not is_program else ()
+    offered = paths if is_library else ()
     public = [path for path in offered if PUBLIC_DECLARATION.search(tree.read(path))]
     public.sort(key=lambda path: (stem(path) != package.name, path.count("/")))
     return replace(package, launchers=tuple(launchers), public_modules=tuple(public))
