@@ -463,3 +463,20 @@ def test_an_application_with_no_server_needs_its_database(mapped):
             main()
     """)
     assert [(need.kind, need.optional) for need in onboarding.needs] == [("sqlite", False)]
+
+
+def test_a_key_in_a_module_of_defaults_has_its_own_line(mapped):
+    onboarding = mapped("""
+        --- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        app.config.from_object("defaults")
+        app.config.from_pyfile("shop.cfg")
+        --- defaults.py
+        PAGE_SIZE = 20
+        TITLE = "Shop"
+    """)
+    assert {each.name: each.line for each in onboarding.configuration} == {
+        "PAGE_SIZE": 1,
+        "TITLE": 2,
+    }

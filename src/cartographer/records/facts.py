@@ -38,7 +38,7 @@ class Variable(_Fact):
     private: bool = False  # Hidden from wildcards and from the other files of its namespace.
     late: bool = False  # Set only on instances, so it does not hide a base's member.
     fallback: bool = False  # Hidden by a namesake in another part of the same class.
-    line: int = 0  # Known for a field.
+    line: int = 0  # Known for a field, and in some languages for a module's variable.
     decorators: tuple[int, ...] = ()  # The sites of a field's or parameter's annotations.
     # Only the files that include this one see it, and there it hides namesakes, as a macro does.
     needs_include: bool = False

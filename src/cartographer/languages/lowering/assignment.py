@@ -19,7 +19,7 @@ from cartographer.records.expressions import (
     Typed,
     either,
 )
-from cartographer.records.facts import Class, Variable
+from cartographer.records.facts import Class, Namespace, Variable
 
 _Parts = Iterable[tuple[Node | None, Expression | None]]
 
@@ -86,7 +86,7 @@ def declare(
     variables = []
     for place, part in unpack(walker, target, value):
         variable = walker.scopes.declare(walker.text(place), part, declared)
-        if type(walker.scopes.current) is Class:
+        if type(walker.scopes.current) in (Class, Namespace):
             variable.line = line(place)
         variables.append(variable)
     return variables

@@ -21,7 +21,7 @@ from cartographer.records.expressions import (
     Tuple,
     Typed,
 )
-from cartographer.records.facts import Class, ImportFact, Variable
+from cartographer.records.facts import Class, ImportFact, Namespace, Variable
 
 _TYPE_NAME = re.compile(r"_?[A-Z]\w*[a-z]")
 _IN_PLACE = {"+=": "__iadd__", "-=": "__isub__", "|=": "__ior__", "&=": "__iand__"}
@@ -112,7 +112,7 @@ def assignment(walker: PythonWalker, node: Node) -> Expression | None:
 
 def assign_name(walker: PythonWalker, node: Node, value: Expression | None) -> Variable:
     variable = _bind(walker, walker.text(node), value)
-    if not variable.line and type(walker.scopes.current) is Class:
+    if not variable.line and type(walker.scopes.current) in (Class, Namespace):
         variable.line = line(node)
     return variable
 
