@@ -186,3 +186,10 @@ def test_bad_files_are_reported_and_left_out(tmp_path):
         Problem("chunk.js", "minified"),
         Problem("huge.py", "too large"),
     )
+
+
+def test_a_bundle_is_minified_even_if_its_lines_are_short(tmp_path):
+    bundle, written = "if(a){b(c);}\n" * 2000, "if (a) {\n\tb(c);\n}\n" * 2000
+    inventory = inventory_of(tmp_path, f"--- bundle.js\n{bundle}--- written.js\n{written}")
+    assert [file.path for file in inventory.files] == ["written.js"]
+    assert inventory.problems == (Problem("bundle.js", "minified"),)

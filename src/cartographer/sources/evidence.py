@@ -12,6 +12,8 @@ _MINIFIED_NAME = re.compile(r"[.-]min\.[cm]?js$")
 _STATEMENT_MARKS = (b";", b"{", b"(")
 # Minified code has one of those marks every few characters. Embedded data and prose do not.
 _CHARACTERS_PER_MARK = 50
+# People type a space or a tab at least this often, in any but a short script.
+_CHARACTERS_PER_BLANK, _SHORT_SCRIPT = 25, 20_000
 
 _SERVED_SCRIPT = re.compile(
     r"(?:^|/)(?:static|assets|public|www|wwwroot)/.*\.js$|[.-](?:bundle|standalone|umd)\.js$"
@@ -81,9 +83,16 @@ def is_minified(path: str, content: bytes) -> bool:
         return False
     if _MINIFIED_NAME.search(path):
         return True
+    # Some minifiers break their lines, but none puts the spaces back.
+    blanks = content.count(b" ") + content.count(b"\t")
+    if len(content) > _SHORT_SCRIPT and blanks * _CHARACTERS_PER_BLANK < len(content):
+        return _is_dense_code(content)
     long_lines = b"".join(line for line in content.splitlines() if len(line) > MINIFIED_LINE_LENGTH)
-    marks = sum(map(long_lines.count, _STATEMENT_MARKS))
-    return 2 * len(long_lines) > len(content) and marks * _CHARACTERS_PER_MARK > len(long_lines)
+    return 2 * len(long_lines) > len(content) and _is_dense_code(long_lines)
+
+
+def _is_dense_code(content: bytes) -> bool:
+    return sum(map(content.count, _STATEMENT_MARKS)) * _CHARACTERS_PER_MARK > len(content)
 
 
 def interpreter_of(content: bytes) -> str | None:
