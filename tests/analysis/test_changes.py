@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import cartographer
+from tests.support import write_repo
 
 LINTER = """
     --- pyproject.toml
@@ -380,3 +381,20 @@ def test_a_job_comes_with_the_code_that_enqueues_it(repo):
             send_receipt.delay(1)
     """)
     assert "web.py:8" in places(titled(folder, "Add a job"))
+
+
+def test_a_command_that_is_a_class_is_copied_with_its_file(tmp_path):
+    command = """
+        --- shop/management/commands/{name}.py
+        from django.core.management.base import BaseCommand
+
+        class Command(BaseCommand):
+            def handle(self, *args, **options):
+                self.stdout.write("{name}")
+    """
+    fixture = "".join(command.format(name=name) for name in ("expire", "invoice", "restock"))
+    change = cartographer.map_repo(write_repo(tmp_path, fixture)).first_changes[0]
+    assert [move.text for move in change.moves[:2]] == [
+        "Copy `shop/management/commands/expire.py` to a new file in the same folder.",
+        "Its name, `expire`, comes from its file or class.",
+    ]

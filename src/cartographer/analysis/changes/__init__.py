@@ -21,13 +21,13 @@ def suggest_changes(
     codebase: Codebase, ranking: Ranking, paths: Sequence[DataPath], words: Wording
 ) -> tuple[FirstChange, ...]:
     """Up to three first changes, of different kinds if possible."""
-    slices = [*field_candidates(codebase, words), *endpoint_candidates(codebase, words)]
     # A library or a tool may have a few routes and tables, but does not grow by them.
     serving = {route.file for route in codebase.shared(Routes).served}
     serving |= {codebase.symbols[n.callee].file for n in codebase.graph.links if n.via == "rpc"}
-    is_sideline = all(step.file not in serving for path in paths for step in path.steps)
+    is_sideline = bool(paths) and serving.isdisjoint(s.file for path in paths for s in path.steps)
     candidates = [
-        *(each.with_features(sideline=is_sideline) for each in slices),
+        *(each.with_features(sideline=is_sideline) for each in field_candidates(codebase, words)),
+        *(() if is_sideline else endpoint_candidates(codebase, words)),
         *extension_candidates(codebase, ranking, words),
         *gap_candidates(codebase, ranking, paths, words),
     ]

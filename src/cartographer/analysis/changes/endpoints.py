@@ -15,7 +15,7 @@ from cartographer.analysis.changes.samples import copy_test, place_test, smalles
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import code
-from cartographer.analysis.names import folder_of, name_words, short_name, word_set
+from cartographer.analysis.names import folder_of, name_words, short_name, stem, word_set
 from cartographer.analysis.paths.wordlists import checks_access, has_word
 from cartographer.analysis.schemas import rpc_declarations
 from cartographer.analysis.testing.finder import TestFinder
@@ -27,7 +27,7 @@ from cartographer.analysis.testing.mentions import (
 )
 from cartographer.analysis.testing.suite import Suite
 from cartographer.records.endpoints import UNKNOWN, Endpoint, Link, label_of, shown
-from cartographer.records.graph import Symbol
+from cartographer.records.graph import Call, Symbol
 from cartographer.records.map import FirstChange, Move, Place
 from cartographer.wording import Wording
 
@@ -35,6 +35,7 @@ _KINDS = {"http": "endpoint", "rpc": "endpoint", "queue": "job"}
 # A handler's query is looked for this many calls down, among the nearest functions.
 _DEEPEST = 3
 _MOST_VISITED = 60
+_MOST_ALTERNATIVES = 3
 _LONG_FUNCTION = 60
 _MOST_TESTS = 5
 
@@ -45,6 +46,8 @@ def endpoint_candidates(codebase: Codebase, words: Wording) -> list[Candidate]:
         index
         for index, each in enumerate(endpoints)
         if each.side == "serves" and each.via in _KINDS and UNKNOWN not in each.key
+        # A channel between threads is no job, and GraphQL grows without new addresses.
+        if "channels" not in word_set(each.framework) and "graphql" not in each.key
         if not each.page and codebase.is_subject(codebase.symbols[each.symbol])
     )
     own_links = (link for link in codebase.graph.links if _is_live(codebase, link))
@@ -52,7 +55,9 @@ def endpoint_candidates(codebase: Codebase, words: Wording) -> list[Candidate]:
     candidates = []
     for key, indexes in grouped(served, lambda index: endpoints[index].symbol).items():
         handler = codebase.symbols[key]
-        if handler.kind == "module":
+        # What only its own file sends to joins no parts of the system.
+        senders = {codebase.symbols[link.caller].file for link in links[key]}
+        if handler.kind == "module" or senders == {handler.file}:
             continue
         mentions, entities = codebase.shared(collect_mentions), codebase.shared(Entities)
         linked = {link.target: link for link in reversed(links[key])}
@@ -61,13 +66,11 @@ def endpoint_candidates(codebase: Codebase, words: Wording) -> list[Candidate]:
         stored = entities.accesses_by.get((way or [handler])[-1].id, ())
         about = f"{endpoint.key} {handler.name}"
         is_named = len(name_words(spelling(handler))) > 1 and spelling(handler) in mentions.by_name
-        senders = {codebase.symbols[link.caller].file for link in links[key]}
         features = {
             "awkward_size": awkward_size(handler, *way[:-1]),
             "long_function": max(map(length, (handler, *way))) > _LONG_FUNCTION,
             "shared_handler": 1 - 1 / len(indexes),
             "has_client": index in linked,
-            "within_one_file": senders == {handler.file},
             "tested": index in mentions.by_route or is_named,
             "reads": endpoint.method == "GET",
             "entity": max((entities.weights.get(each.entity, 0) for each in stored), default=0),
@@ -99,7 +102,7 @@ def _way_to_data(codebase: Codebase, handler: Symbol) -> list[Symbol]:
         if accesses.get(way[-1].id):
             return way[1:]
         calls = codebase.calls_from.get(way[-1].id, ()) if len(way) <= _DEEPEST else ()
-        for callee in (codebase.symbols[c.callee] for c in calls if c.rule not in _KINDS):
+        for callee in _certain_callees(codebase, calls):
             # The work shares the handler's words. Other queries look up the user, or the like.
             is_related = not word_set(callee.name).isdisjoint(name_words(handler.id))
             is_work = is_related and codebase.is_source(callee) and not checks_access(callee)
@@ -107,6 +110,14 @@ def _way_to_data(codebase: Codebase, handler: Symbol) -> list[Symbol]:
                 seen.add(callee.id)
                 ways.append([*way, callee])
     return []
+
+
+def _certain_callees(codebase: Codebase, calls: Sequence[Call]) -> Iterator[Symbol]:
+    """One query for each database has like-named files. Other alternatives are mostly wrong."""
+    for site in grouped((c for c in calls if c.rule not in _KINDS), lambda c: c.site).values():
+        callees = [codebase.symbols[call.callee] for call in site]
+        if len({stem(each.file) for each in callees if not each.abstract}) <= _MOST_ALTERNATIVES:
+            yield from callees
 
 
 def _write(
@@ -164,7 +175,10 @@ def _server_moves(
     else:
         text = words.say("Copy {name}, and put your own work in it.", name=name)
     yield Move(text, place_of(handler))
-    if registration != place_of(handler):
+    lines_above = handler.line - endpoint.line if endpoint.file == handler.file else -1
+    if endpoint.via == "http" and 0 < lines_above <= len(handler.decorators):
+        yield Move(words.say("This line gives its address. Choose a new one."), registration)
+    elif registration != place_of(handler):
         text = words.say("This registers it. Add a line for yours, unless this one covers it.")
         yield Move(text, registration)
 

@@ -60,7 +60,7 @@ def extension_candidates(
         model, own = max(_models(codebase, family), key=lambda pair: score(pair[1]))
         # With no list or test, only a row of like files shows that the family is there to grow.
         is_row = model.has_own_file and len(family.members) >= FEWEST_LOOSE_MEMBERS
-        if model.registered or model.test or is_row:
+        if model.registered or model.test or family.starts or is_row:
             write = partial(write_recipe, codebase, model, words)
             yield Candidate("family", {**own, **features}, write)
 
@@ -131,9 +131,10 @@ def _models(codebase: Codebase, family: Family) -> Iterator[tuple[Model, Feature
         own_test = any_test(suite, suite.own_test(member.file)) if has_own_file else None
         test = next(filter(None, tests), own_test)
         imported = registries.import_of(member, places[0]) if places and not start else None
-        used = None if places else registries.use_of(member)
-        model = Model(family, member, names[member.id], places, imported, used, test, has_own_file)
-        is_registered = bool(places) or (model.is_known_by_file and not used)
+        used = None if places or start else registries.use_of(member)
+        name, naming = names[member.id], registries.naming_of(member)
+        model = Model(family, member, name, naming, places, imported, used, test, has_own_file)
+        is_registered = bool(places or start) or (model.is_known_by_file and not used)
         yield model, {**features[member], "registered": is_registered, "tested": bool(test)}
 
 

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import filterfalse
 from typing import Literal
 
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.names import folder_of, name_words, stem, word_set
+from cartographer.analysis.paths.wordlists import is_view_file
+from cartographer.records.files import MIGRATIONS
 from cartographer.records.graph import Start, Symbol
 
 # Two alike may be chance. Three are a pattern.
@@ -47,10 +50,15 @@ def _commands(codebase: Codebase) -> Iterator[Family]:
         and codebase.symbols[start.symbol].kind != "module"
     )
     for framework, group in grouped(commands, lambda start: start.detail).items():
-        starts = {start.symbol: start for start in reversed(group)}
-        if len(starts) >= _FEWEST_MEMBERS:
-            members = tuple(codebase.symbols[member] for member in sorted(starts))
-            yield Family("command", framework, members, starts=starts)
+        starts = {codebase.symbols[start.symbol]: start for start in reversed(group)}
+        # A class that has just one command, such as its `handle` method, is that command.
+        held = Counter(handler.owner for handler in starts if handler.kind == "method")
+        own = {s.owner if s.owner and held[s.owner] == 1 else s.id: starts[s] for s in starts}
+        # A base class only lends its method to the commands that inherit it.
+        own = {key: start for key, start in own.items() if not codebase.subclasses_of.get(key)}
+        if len(own) >= _FEWEST_MEMBERS:
+            members = tuple(codebase.symbols[member] for member in sorted(own))
+            yield Family("command", framework, members, starts=own)
 
 
 def _subclasses(codebase: Codebase, symbols: Sequence[Symbol]) -> Iterator[Family]:
@@ -111,11 +119,11 @@ def _tabled(codebase: Codebase) -> Iterator[Family]:
 
 def _alike_files(codebase: Codebase) -> Iterator[Family]:
     """Files of one folder that define the same function, as plug-ins without classes do."""
-    for folder, paths in grouped(codebase.subject, folder_of).items():
-        if len(paths) < FEWEST_LOOSE_MEMBERS:
+    for folder, paths in grouped(filterfalse(is_view_file, codebase.subject), folder_of).items():
+        if len(paths) < FEWEST_LOOSE_MEMBERS or MIGRATIONS.search(f"{folder}/"):
             continue
         defined = {
-            path: {s.name for s in codebase.symbols_in.get(path, ()) if s.kind == "function"}
+            path: {s.name for s in codebase.symbols_in[path] if s.kind == "function" and s.public}
             for path in paths
         }
         if name := _most_share(list(defined.values())):

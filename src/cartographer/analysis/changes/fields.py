@@ -11,7 +11,7 @@ import tomli
 from cartographer.analysis.changes.candidates import Candidate, shortlist
 from cartographer.analysis.changes.footprints import Footprints, Layer, fold
 from cartographer.analysis.changes.samples import copy_test, place_test, smallest_test
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import excerpt
 from cartographer.analysis.names import folder_of, likeness, stem
@@ -34,11 +34,13 @@ def field_candidates(codebase: Codebase, words: Wording) -> list[Candidate]:
     if not entities or not codebase.subject:
         return []
     footprints = Footprints(codebase, list(entities))
+    # A type with a field's name would be taken for it wherever it is used.
+    types = {symbol.name for symbol in codebase.subject_symbols if symbol.kind in TYPES}
     candidates = []
     for entity, weight in entities.items():
         relations = {relation.name for relation in entity.relations}
         for field in (each for each in entity.fields if each.name not in relations):
-            if has_word(field.name, "changes.bookkeeping"):
+            if field.name in types or has_word(field.name, "changes.bookkeeping"):
                 continue
             footprint = footprints.of(entity, field.name)
             layers = footprint.places
@@ -49,7 +51,7 @@ def field_candidates(codebase: Codebase, words: Wording) -> list[Candidate]:
                 continue
             features = {
                 "entity": weight,
-                "layers": (is_served + bool(clients)) / 2,
+                "one_sided": not (is_served and clients),
                 "editable": has_word(clients, "actions.editors"),
                 "has_logic": 1 - 1 / (1 + len(layers.get("logic", ()))),
                 "has_migration": "migration" in layers,
@@ -75,7 +77,7 @@ def _write(
     sources = (place.file for _, place in steps if place.file in codebase.subject)
     server = next(sources, next(iter(codebase.subject)))
     tests = [at.file for at in layers.get("test", ()) if at.file in suite.runnable]
-    tests = [test for test in tests if suite.are_kin(server, test)] or tests
+    tests = [test for test in tests if suite.are_kin(server, test)]
     tests.sort(key=lambda test: -likeness(entity.name, stem(test)))
     sample = smallest_test(
         suite, tests, f"{entity.name} {field}", lambda text: fold(field) in identifiers(fold(text))
@@ -120,7 +122,7 @@ def _instruction(codebase: Codebase, layer: Layer, path: str, field: str, words:
             return words.say("Read and write it in the queries here.")
         case "contract" | "carrier":
             return words.say("Add it to the data that is sent and received.")
-        case "generated":
+        case "generated" | "generated client":
             return words.say("This file is generated. Generate it again instead of editing it.")
         case "handler":
             return words.say("Take it from the request, or put it in the response.")

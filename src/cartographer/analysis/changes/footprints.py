@@ -28,6 +28,7 @@ Layer = Literal[
     "carrier",
     "handler",
     "logic",
+    "generated client",
     "client",
     "test",
 ]
@@ -37,7 +38,9 @@ _SCHEMAS = (".sql", ".prisma", "schema.rb")
 _CONTRACTS = (".proto", ".graphql", ".gql")
 # Comments, imports and sample rows need no change. These patterns read folded text.
 _IDLE_LINE = re.compile(r"\s*(?:#(?!\[)|//|/?\*|--|import\b|insert into .*(?:'|\d,))")
-_ADDS_COLUMN = re.compile(r"add ?(?:column|field)|schema::table\(")
+_ADDS_COLUMN = re.compile(
+    r"add ?(?:column|field)|schema::table\(.*\s*\$table->(?!drop|foreign|index|rename|unique)"
+)
 # A name that is spelt outside its entity's files in more than this share means other things too.
 _STRAY = 0.25
 # A name in more files than this is far too common to be an example.
@@ -60,7 +63,7 @@ class Footprints:
         routes = (e for e in graph.endpoints if e.side == "serves" and e.via in ("http", "rpc"))
         self._serving = {codebase.symbols[each.symbol].file for each in routes if not each.page}
         self._querying = {access.file for access in graph.accesses}
-        self._requesting = {e.file for e in graph.endpoints if (e.via, e.side) == ("http", "uses")}
+        self._requesting = {codebase.symbols[n.caller].file for n in graph.links if n.via == "http"}
         backend = (self._serving | self._querying) & codebase.files.keys()
         self._server_languages = {family_of(codebase.files[path].language) for path in backend}
         fields = {fold(field.name) for entity in entities for field in entity.fields}
@@ -107,19 +110,18 @@ class Footprints:
         naming = (path for path in steps if self._naming[path] & _names(entity))
         homes = set(map(_history, own or naming))
         for history in grouped((s for s in steps if _history(s) in homes), _history).values():
-            yield min((self._example(path, own.get(path)) for path in history), key=itemgetter(0))[
-                1
-            ]
+            examples = filter(None, (self._example(path, own.get(path)) for path in history))
+            yield from (place for _, place in sorted(examples, key=itemgetter(0))[:1])
 
-    def _example(self, migration: str, own: Place | None) -> tuple[tuple[bool, bool, int], Place]:
+    def _example(self, migration: str, own: Place | None) -> tuple[tuple[int, int], Place] | None:
         """How poor an example a migration is, and its line to read."""
         text = self._folded(migration)
         adding = list(lines_at(text, (found.start() for found in _ADDS_COLUMN.finditer(text))))
-        adds_own = own is not None and any(0 <= own.line - n <= _STATEMENT_LINES for n in adding)
-        place = (
-            own if own and (adds_own or not adding) else Place(migration, min(adding, default=1))
-        )
-        return (not adds_own, not adding, len(text)), place
+        if own and any(0 <= own.line - line <= _STATEMENT_LINES for line in adding):
+            return (0, len(text)), own
+        if adding:
+            return (1, len(text)), Place(migration, adding[0])
+        return ((2, len(text)), own) if own else None
 
     def _mentions(self, path: str, entity: Entity, field: str) -> Iterator[tuple[int, int]]:
         """Each line that spells the field, after its distance from the last to name the entity."""
@@ -144,12 +146,12 @@ class Footprints:
 
     def _may_hold_fields(self, path: str) -> bool:
         file = self._codebase.files.get(path)
-        if _is_migration(path) and has_word(folder_of(path), "changes.atypical"):
+        is_migration = file is not None and _is_migration(path)
+        if (is_migration or "mock" in path) and has_word(folder_of(path), "changes.atypical"):
             return False
         if file and file.role in ("source", "generated", "test"):
             return True
         is_data = path.endswith(_SCHEMAS + _CONTRACTS) or is_view_file(path)
-        is_migration = file is not None and _is_migration(path)
         is_beside = AUXILIARY.search(folder_of(path).replace("templates", ""))
         return (is_data or is_migration) and not is_beside
 
@@ -163,10 +165,11 @@ class Footprints:
             "query": path in self._querying and has_word(path, "changes.stores"),
             "schema": path.endswith(_SCHEMAS),
             "contract": path.endswith(_CONTRACTS),
+            "generated client": is_foreign and file and file.role == "generated",
             "generated": file and file.role == "generated",
             "handler": path in self._serving and not is_view_file(path),
             "client": is_foreign or is_view_file(path) or path in self._requesting,
-            "carrier": has_word(_last_parts(path), "changes.carriers"),
+            "carrier": has_word(path, "changes.carriers"),
         }
         return next((layer for layer, sign in signs.items() if sign), "logic")
 

@@ -23,6 +23,7 @@ class Model(Struct, frozen=True):
     family: Family
     symbol: Symbol
     name: str  # What other code calls it.
+    naming: Place | None  # The line that gives a command its name.
     registered: tuple[Place, ...]
     imported: Place | None  # Where the first file that registers it imports it.
     used: Place | None  # Where it comes into use, if nothing lists it with the others.
@@ -118,12 +119,12 @@ def _has_own_folder(model: Model) -> bool:
 def _register_moves(model: Model, words: Wording) -> list[Move]:
     symbol, name = model.symbol, model.name
     if start := model.family.starts.get(symbol.id):
-        text = words.say(
-            "This line registers it as `{label}`. Give yours a line like it.",
-            label=start.name,
-        )
+        if model.naming:
+            text = words.say("This line names it `{label}`. Choose a new name.", label=start.name)
+        else:
+            text = words.say("Its name, `{label}`, comes from its file or class.", label=start.name)
         added = words.say("It is added to the others here. Add yours.")
-        return list(map(Move, (text, added), model.registered))
+        return [Move(text, model.naming), *(Move(added, place) for place in model.registered)]
     if model.registered:
         text = words.say("`{name}` is listed here with the others. Add yours.", name=name)
         importing = words.say("Import yours as `{name}` is imported here.", name=name)

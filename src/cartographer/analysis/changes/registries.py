@@ -32,13 +32,27 @@ class Registries:
         self._family = family
         self._names = mention_names(family)
         self._file_counts = Counter(member.file for member in family.members)
-        self._lists = self._find_lists() if family.bond in ("base", "table", "folder") else []
+        self._lists = [] if family.bond == "decorator" else self._find_lists()
 
     def of(self, member: Symbol) -> list[Place]:
         """Where this member stands among the others, in each file that lists them."""
-        if start := self._family.starts.get(member.id):
-            return [Place(start.file, start.line), *self._mounts(member, start)]
+        start = self._family.starts.get(member.id)
+        if start and (mounts := self._mounts(member, start)):
+            return mounts
         return [Place(path, line) for path in self._lists for line in self._entries(path, member)]
+
+    def naming_of(self, member: Symbol) -> Place | None:
+        """The line that gives a command its name. There is none if its file or class does that."""
+        start = self._family.starts.get(member.id)
+        if start is None:
+            return None
+        if member.kind != "class" or start.file != member.file:
+            return Place(start.file, start.line)
+        label = re.compile(rf"""["']{re.escape(start.name.rpartition(" ")[2])}["' ]""")
+        lines = self._codebase.lines(member.file)[: member.end_line]
+        found = (number for number, line in enumerate(lines, 1) if label.search(line))
+        is_named_by_file = stem(member.file) == start.name
+        return None if is_named_by_file else next((Place(member.file, n) for n in found), None)
 
     def use_of(self, member: Symbol) -> Place | None:
         """Where other source takes a member up, for a family that has no one list."""
@@ -60,8 +74,8 @@ class Registries:
             return []
         codebase = self._codebase
         named = codebase.references_to.get(member.id, ())
-        uses = [(use.user, use.line) for use in named if use.user.endswith(MODULE)]
-        if member.line < start.line <= member.end_line:
+        uses = [(use.user, use.line) for use in named if use.user != member.id]
+        if member.kind != "class" and member.line < start.line <= member.end_line:
             # The function builds its command, and so is called to add it.
             uses += [(call.caller, call.line) for call in codebase.calls_to.get(member.id, ())]
         users = ((codebase.symbols[user], line) for user, line in uses)
