@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 from math import fsum, sqrt
 from typing import NamedTuple
 
@@ -110,10 +110,14 @@ def _steps(trace: Trace) -> set[str]:
 
 
 def _in_order(ranked: Collection[Origin]) -> list[Origin]:
-    """A tool's first path is its main program's, whatever else scores higher."""
-    if any(origin.kind in ("route", "gateway", "page") for origin in islice(ranked, MAIN_PATHS)):
+    """A server's first path is a request, and a tool's its main program, whatever scores higher."""
+    best = list(islice(ranked, MAIN_PATHS))
+    if any(origin.kind in ("route", "page") for origin in best):
         return list(ranked)
-    return sorted(ranked, key=lambda origin: (origin.kind, origin.place) != ("program", 0))
+    gateways = (origin for origin in best if origin.kind == "gateway")
+    mains = (origin for origin in ranked if (origin.kind, origin.place) == ("program", 0))
+    first = next(chain(gateways, mains), None)
+    return sorted(ranked, key=lambda origin: origin is not first)
 
 
 def _varied(

@@ -6,9 +6,9 @@ from itertools import count
 
 from msgspec import Struct
 
-from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.codebase import Codebase, grouped
 from cartographer.analysis.paths.arms import is_switched_off
-from cartographer.analysis.paths.hops import Hop, Hops
+from cartographer.analysis.paths.hops import Hop, Hops, site_of
 from cartographer.analysis.paths.wordlists import checks_access, is_aside
 from cartographer.records.graph import Call, Symbol
 
@@ -50,11 +50,14 @@ def grow(codebase: Codebase, hops: Hops, root: Symbol, deepest: int) -> list[Bra
             continue
         onward = list(_possible(codebase, branch, hops.out_of(branch.symbol.id)))
         total = sum(hop.chance for hop in onward)
-        for hop in onward:
-            priority = branch.priority * hop.chance / onward[0].chance
-            chance = branch.chance * hop.chance / total
-            child = Branch(hop.callee, hop, branch, branch.depth + 1, chance, priority)
-            heappush(queue, (-priority * _DETOUR**child.depth, next(order), child))
+        for rivals in grouped(onward, lambda hop: site_of(hop.call)).values():
+            # One of a site's callees is sure to run, so the likeliest stands for them all.
+            scale = sum(hop.chance for hop in rivals) / rivals[0].chance
+            for hop in rivals:
+                priority = branch.priority * hop.chance / onward[0].chance
+                chance = branch.chance * scale * hop.chance / total
+                child = Branch(hop.callee, hop, branch, branch.depth + 1, chance, priority)
+                heappush(queue, (-priority * _DETOUR**child.depth, next(order), child))
     return list(branches.values())
 
 

@@ -64,6 +64,7 @@ class Hops:
             onward = self._codebase.calls_from.get(callee.id, ())
             found[call] = {
                 **self.traits(callee),
+                "heaviest_chain": log_share(outlook.chain, 5000),
                 "action": has_word(name, "steps.actions"),
                 "stores": has_word(name, "steps.writes"),
                 "question": is_question(callee),
@@ -86,12 +87,10 @@ class Hops:
 
     def traits(self, symbol: Symbol) -> Features:
         """The features of a function that both calls and steps are weighed by."""
-        outlook = self.outlooks.of(symbol.id)
         return {
             "lines": log_share(self._codebase.own_lines[symbol.id], 200),
             "rank": self._ranking.symbols.get(symbol.id, 0) ** 0.25,
-            "work": log_share(outlook.work, 2000),
-            "heaviest_chain": log_share(outlook.chain, 5000),
+            "work": log_share(self.outlooks.of(symbol.id).work, 2000),
         }
 
     def followable(self, caller: str) -> Iterator[Call]:

@@ -119,7 +119,8 @@ def _is_router(codebase: Codebase, symbol: Symbol) -> bool:
     if symbol.kind == "module":
         return handlers[symbol.id] > _FEW_ROUTES
     named = codebase.used_by[symbol.id] - {call.callee for call in calls if call.label}
-    return short_name(symbol) == "main" or sum(key in handlers for key in named) > _FEW_ROUTES
+    sets_up = symbol.kind == "constructor" or short_name(symbol) == "main"
+    return sets_up or sum(key in handlers for key in named) > _FEW_ROUTES
 
 
 def _prominence(origin: Origin) -> tuple[bool, bool, int]:

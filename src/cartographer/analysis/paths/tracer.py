@@ -65,7 +65,9 @@ class Tracer:
         root, *others = candidates
         chances = {each: 1 / (1 + exp(-weights.score(candidates[each]))) for each in others}
         chains = [list(each.lineage())[-2::-1] for each in others if self._is_stop(each.symbol)]
-        rests = {each: self._rest(each) for each in candidates}
+        # A request is there to store or fetch data. A program only may be.
+        is_request = root.symbol.id in self._served
+        rests = {each: is_request and self._rest(each) for each in candidates}
         chosen = [root]
 
         def merit(chain: Sequence[Branch]) -> float:
@@ -103,10 +105,7 @@ class Tracer:
         return {
             **self.hops.traits(symbol),
             "any_step": 1,
-            "in_request": is_request,
             "slight": is_slight(symbol),
-            "long_name": log_share(len(name_words(short_name(symbol))), 5),
-            "same_words": not subject.isdisjoint(theme(short_name(symbol))),
             "new_file": all(each.file != symbol.file for each in (*chain[1:], root)),
             "writes": self.hops.outlooks.of(symbol.id, 0).writes,
             "chance_in_request" if is_request else "chance": log(branch.chance) / 10,

@@ -53,11 +53,12 @@ def home_of(symbol: Symbol) -> str:
 def is_aside(symbol: Symbol) -> bool:
     """Whether it logs, fails, cleans up or stands in. In `parse_or_fail` the job is `parse`."""
     words = name_words(short_name(symbol))
-    job = takewhile(lambda word: word not in lexicon("steps.conjunctions"), words)
+    job = [*takewhile(lambda word: word not in lexicon("steps.conjunctions"), words)]
     home = name_words(home_of(symbol))
     places = (*job, *home[-1:], *symbol.file.split("/")[-2:-1])
     is_stand_in = not lexicon("steps.stand_ins").isdisjoint(home[:1])
-    return is_stand_in or is_widget(symbol.file) or not lexicon("steps.asides").isdisjoint(places)
+    is_set_apart = is_stand_in or is_widget(symbol.file) or "error" in " ".join(job)
+    return is_set_apart or not lexicon("steps.asides").isdisjoint(places)
 
 
 def sets_up(symbol: Symbol) -> bool:
