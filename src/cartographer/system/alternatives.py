@@ -14,16 +14,9 @@ def fullest(endpoints: Iterable[Endpoint]) -> Iterator[Endpoint]:
 
     A client often adds its base under a condition, such as that the address has no host. Without
     the base, `/notes` would lead to the page of that name and not to `/api/notes`.
-    A tentative request gives way to one that was followed to its library.
     """
     requests: dict[tuple[str, int, str], list[Endpoint]] = defaultdict(list)
-    found = dict.fromkeys(endpoints)
-    certain = {
-        (each.file, each.line) for each in found if each.side == "uses" and not each.tentative
-    }
-    for endpoint in found:
-        if endpoint.tentative and (endpoint.file, endpoint.line) in certain:
-            continue
+    for endpoint in dict.fromkeys(endpoints):
         if (endpoint.via, endpoint.side) == ("http", "uses") and not endpoint.name:
             requests[endpoint.symbol, endpoint.line, endpoint.method].append(endpoint)
         else:
@@ -31,7 +24,9 @@ def fullest(endpoints: Iterable[Endpoint]) -> Iterator[Endpoint]:
     for readings in requests.values():
         others = [each.key for each in readings] if len(readings) <= _MOST_COMPARED else []
         for reading in readings:
-            if not any(_adds_base(other, reading.key) for other in others):
+            # `…/notes` says nothing that `/notes` does not.
+            is_vaguer = reading.key.startswith(f"{UNKNOWN}/") and reading.key[1:] in others
+            if not is_vaguer and not any(_adds_base(other, reading.key) for other in others):
                 yield reading
 
 

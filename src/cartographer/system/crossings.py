@@ -1,7 +1,7 @@
 """Requests, senders and receivers, from the rules that describe them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from operator import itemgetter
@@ -25,9 +25,21 @@ _RESOURCE = re.compile(r"/(?!api\b|v\d+\b)[A-Za-z]")
 
 
 def crossings(reader: Reader) -> Iterator[Endpoint]:
-    yield from _found(reader, rules.Request, _requests)
-    yield from _found(reader, rules.Sender, _senders)
-    yield from _found(reader, rules.Receiver, _receivers)
+    requests = list(reader.matches(rules.Request))
+    found = [*_found(reader, (each for each in requests if not each[0].tentative), _requests)]
+    found += _found(reader, reader.matches(rules.Sender), _senders)
+    yield from found
+    # A guess gives way to a request that was followed to its library.
+    settled = {(each.file, each.line) for each in found}
+    guesses = (
+        (rule, match)
+        for rule, match in requests
+        if rule.tentative and (match.term.unit.path, match.line) not in settled
+    )
+    with reader.asking_callers(False):
+        found = list(_found(reader, guesses, _requests))
+    yield from (each for each in found if (each.file, each.line) not in settled)
+    yield from _found(reader, reader.matches(rules.Receiver), _receivers)
 
 
 def bindings(reader: Reader) -> Iterator[tuple[str, str]]:
@@ -42,11 +54,12 @@ def _binding(reader: Reader, rule: rules.Binding, match: Match) -> tuple[str, st
 
 
 def _found(
-    reader: Reader, kind: type[_Rule], read: Callable[[Reader, _Rule, Match], Iterator[Endpoint]]
+    reader: Reader,
+    matches: Iterable[tuple[_Rule, Match]],
+    read: Callable[[Reader, _Rule, Match], Iterator[Endpoint]],
 ) -> Iterator[Endpoint]:
-    for rule, match in reader.matches(kind):
-        with reader.asking_callers(not (isinstance(rule, rules.Request) and rule.tentative)):
-            found = reader.each_at(rule, match, lambda *place: tuple(read(reader, *place)))
+    for rule, match in matches:
+        found = reader.each_at(rule, match, lambda *place: tuple(read(reader, *place)))
         yield from chain.from_iterable(found)
 
 

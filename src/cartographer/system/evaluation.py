@@ -36,7 +36,8 @@ _PROBES = 24
 _ARGUMENT = -1
 _WRITTEN_OUT = (form.Text, form.Scalar, form.Join, form.Defined, form.Collection, form.Tuple)
 # The end of an address such as `/users/`, as opposed to a base such as `/api/v2/`.
-_ENDS_IN_RESOURCE = re.compile(r"(?<![\w-])(?!api/|rest/|v\d+/)[A-Za-z][\w-]*/$")
+_ID = re.compile(r"(?:^|_)(?:id|pk|uuid|slug)$|[a-z](?:Id|ID|Uuid|Slug)$")
+_ENDS_IN_RESOURCE = re.compile(rf"(?<![\w-])(?!api/|rest/|v\d+/)[A-Za-z][\w-]*/(?:{UNKNOWN}/)?$")
 # What follows is mostly an id. If it is an action, it is spelt out this many callers away.
 _REACH_OF_ID = 2
 # A library's name for an HTTP method, such as `http.MethodGet` or `Method.GET`.
@@ -163,6 +164,9 @@ class Evaluator:
         known = [each for each in options if not is_null(each) and each not in spread] or options
         # In `options || {}`, the empty one only stands in for a value that was left out.
         known = [each for each in known if not _is_empty(term, each)] or known
+        if form.Join in map(type, known):
+            # In `id && base + id`, the first only guards the second.
+            known = [each for each in known if not _is_named_as_id(term.at(each))]
         return term.at(self.choices.choose(_question(term), known))
 
     def meaning(self, term: Term, meanings: Sequence[Meaning]) -> Term | None:
@@ -174,8 +178,12 @@ class Evaluator:
     def _joined(self, term: Term, join: form.Join, until: str) -> str:
         text = ""
         for part in map(term.at, join.parts):
-            is_id = until and _ENDS_IN_RESOURCE.search(text)
-            piece = self._id(part, until) if is_id else self.disclosed(part, until)
+            if until and text.endswith("/") and _is_named_as_id(part):
+                piece = UNKNOWN
+            elif until and _ENDS_IN_RESOURCE.search(text):
+                piece = self._id(part, until)
+            else:
+                piece = self.disclosed(part, until)
             text += piece.lstrip(UNKNOWN) if text.endswith(UNKNOWN) else piece
             if until and until in piece:
                 break
@@ -189,7 +197,7 @@ class Evaluator:
         self.arguments.reach = min(reach, _REACH_OF_ID)
         text = self.disclosed(part, until)
         self.arguments.reach = reach
-        return text
+        return UNKNOWN if text.isdecimal() else text
 
     # One step back from each kind of node
 
@@ -318,6 +326,10 @@ class Evaluator:
             self._is_probing, self._depth = False, depth
             del self.literals[used:]
         return self._holds_text[key][0]
+
+
+def _is_named_as_id(term: Term) -> bool:
+    return isinstance(term.node, (form.Name, form.Attribute)) and bool(_ID.search(term.node.name))
 
 
 def _question(term: Term) -> tuple[object, ...]:

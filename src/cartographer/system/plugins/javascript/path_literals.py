@@ -56,12 +56,10 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
         if is_mock or unit.path in servers or ".config." in unit.path:
             continue
         literals = (*_given(reader, unit), *_held(reader, unit), *_assigned(unit))
-        for value, scope, line, method in literals:
+        for value, scope, line, method in (e for e in literals if (unit.path, e.line) not in lines):
             symbol = reader.program.symbols.around(unit, scope)
             for address in _addresses(reader, Term(unit, value)):
-                path = address.lstrip(UNKNOWN)
-                is_sent = (symbol if method else "", path) in endings or (unit.path, line) in lines
-                if not is_sent:
+                if (symbol if method else "", address.lstrip(UNKNOWN)) not in endings:
                     request = Endpoint(
                         *("http", "uses", address, symbol, unit.path, line, method),
                         framework=framework.name,
@@ -105,7 +103,8 @@ def _held(reader: Reader, unit: Unit) -> Iterator[_Literal]:
             for value in filter(_is_path, variable.values):
                 if _ADDRESS.search(name) and not _ELSEWHERE.search(name):
                     method = method_in(scope) or _implied_method(scope, name)
-                    line = variable.line or reader.program.line_of(Term(unit, form.Defined(index)))
+                    around = next(reader.program.enclosing(unit, index), None)
+                    line = variable.line or (around.definition.line if around else 1)
                     yield _Literal(value, index, line, method)
 
 
