@@ -6,7 +6,9 @@ from functools import cache
 from typing import cast
 
 from tree_sitter import Language, Node, Parser
-from tree_sitter_language_pack import SupportedLanguage, get_parser
+from tree_sitter_language_pack import SupportedLanguage, get_language
+
+_ERROR_ID = 0xFFFF
 
 
 def parse(grammar: str, source: bytes, first_row: int = 0) -> Node:
@@ -100,25 +102,36 @@ def operation(node: Node) -> tuple[Node | None, str, Node | None]:
 @cache
 def field_ids(grammar: str) -> Mapping[str, int]:
     """A grammar's fields by name. One that it lacks is 0, which no child has."""
-    language = _parser(grammar).language
-    assert language is not None
+    language = _language(grammar)
     numbers = range(1, language.field_count + 1)
     return defaultdict(int, {language.field_name_for_id(each) or "": each for each in numbers})
 
 
+def node_types(grammar: str) -> dict[int, str]:
+    """A grammar's types of node, by their `kind_id`."""
+    language = _language(grammar)
+    numbers = (*range(language.node_kind_count), _ERROR_ID)
+    return {number: language.node_kind_for_id(number) or "" for number in numbers}
+
+
 @cache
 def _parser(grammar: str) -> Parser:
+    return Parser(_language(grammar))
+
+
+@cache
+def _language(grammar: str) -> Language:
     # The pack's copies of these grammars reject some current syntax.
     if grammar == "php":
         import tree_sitter_php
 
-        return Parser(Language(tree_sitter_php.language_php()))
+        return Language(tree_sitter_php.language_php())
     if grammar == "swift":
         import tree_sitter_swift
 
-        return Parser(Language(tree_sitter_swift.language()))
+        return Language(tree_sitter_swift.language())
     if grammar == "scala":
         import tree_sitter_scala
 
-        return Parser(Language(tree_sitter_scala.language()))
-    return get_parser(cast(SupportedLanguage, grammar))
+        return Language(tree_sitter_scala.language())
+    return get_language(cast(SupportedLanguage, grammar))

@@ -47,7 +47,7 @@ class TypeTests:
     narrow: Callable[[Any, Node], object]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grammar:
     """A key of a table is one or more types of node, separated by spaces."""
 
@@ -72,8 +72,7 @@ class Grammar:
     # Whether a file is documented by the comment on its first class, as it is in Java.
     documented_by_class: bool = False
 
-    # Filled as nodes are met, since a type's number is quicker to look up than its name.
-    handlers_by_id: dict[int, Handler] = field(default_factory=dict, init=False)
+    # These are worked out from `arguments`.
     keyword_pickers: dict[str, tuple[Picker, Picker]] = field(default_factory=dict, init=False)
     special_arguments: set[str] = field(default_factory=set, init=False)
 

@@ -100,9 +100,10 @@ class Scopes:
     ) -> Variable:
         """Bind a name throughout a scope, by default the current one, or add to its values."""
         variables = self.all[self.index if scope is None else scope].variables
-        variable = variables.get(name)
-        if variable is None:
-            variable = variables[name] = Variable([])
+        if name not in variables:
+            variable = variables[name] = Variable([] if value is None else [value], declared)
+            return variable
+        variable = variables[name]
         if value is not None:
             variable.values.append(value)
         if declared is not None:
@@ -127,9 +128,7 @@ class Scopes:
         if block is None or name in self.all[block].variables:
             block = self._blocks_of_locals[self.index] = self.add(Block(self.index, {}))
         self.show(name, Name(name, block))
-        variable = Variable([] if value is None else [value], declared)
-        self.all[block].variables[name] = variable
-        return variable
+        return self.bind(name, value, declared, block)
 
     def add_parameter(
         self,

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import PurePath
 
 from tree_sitter import Node
 
 from cartographer.languages.lowering.builder import FactsBuilder
-from cartographer.languages.lowering.grammar import Grammar
+from cartographer.languages.lowering.grammar import Grammar, Handler
 from cartographer.languages.lowering.scopes import Scopes
-from cartographer.languages.syntax import field_ids, line, parts, source_of
+from cartographer.languages.syntax import field_ids, line, node_types, parts, source_of
 from cartographer.records.expressions import Expression
 from cartographer.records.facts import Class, Facts
 from cartographer.records.graph import Guard
@@ -30,7 +31,7 @@ class Walker:
         self.facts = FactsBuilder(self.scopes)
         # Most files have no type test, such as `instanceof`, and then conditions are not searched.
         self.tests_types = grammar.type_tests is not None
-        self._handlers = grammar.handlers_by_id
+        self._handlers = _handlers_by_id(grammar)
         self._field_ids = field_ids(grammar.name)
         self._source = ""
         self._depth = 0
@@ -93,14 +94,9 @@ class Walker:
         if depth > _DEEPEST:
             self._postponed.append((node, self.scopes.index, self._source))
             return None
-        try:
-            handler = self._handlers[node.kind_id]
-        except KeyError:
-            handler = self.grammar.handlers.get(node.type) or self.grammar.default or walk
-            self._handlers[node.kind_id] = handler
         self._depth = depth + 1
         try:
-            value = handler(self, node)
+            value = self._handlers[node.kind_id](self, node)
         except Exception as error:
             self.facts.built.faults.append(_describe(error, node))
             value = None
@@ -154,6 +150,14 @@ def walk(walker: Walker, node: Node) -> None:
     """Visit the children of a node that has no value of its own."""
     for child in node.named_children:
         walker.visit(child)
+
+
+@cache
+def _handlers_by_id(grammar: Grammar) -> dict[int, Handler]:
+    """A type's number is quicker to look up than its name."""
+    default = grammar.default or walk
+    types = node_types(grammar.name)
+    return {number: grammar.handlers.get(name, default) for number, name in types.items()}
 
 
 def _describe(error: Exception, node: Node) -> str:

@@ -15,10 +15,13 @@ from cartographer.records.facts import ImportFact
 from cartographer.records.keys import macro_key, method_key
 
 _OWN_CRATE = ("crate", "super", "self")
+_KEYWORDS = frozenset({*_OWN_CRATE, "Self"})
 
 
 def steps_of(walker: RustWalker, node: Node | None) -> list[str]:
     """A path's names. `Vec::<T>::new` is `Vec::new`, and `<T as Trait>::f` is `T::f`."""
+    if node is not None and not node.child_count:
+        return [walker.text(node).removeprefix("r#")]
     steps: list[str] = []
     while node is not None:
         kind = node.type
@@ -38,6 +41,8 @@ def steps_of(walker: RustWalker, node: Node | None) -> list[str]:
 
 def resolve(walker: RustWalker, steps: list[str], node: Node) -> Expression | None:
     """What a path names, where each step is already a key."""
+    if len(steps) == 1 and steps[0] not in _KEYWORDS and steps[0] not in walker.scopes.visible:
+        return Name(steps[0], walker.items)
     depth = steps.count("super")
     if depth and steps[0] == "self":
         steps = steps[1:]
