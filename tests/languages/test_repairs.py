@@ -11,6 +11,8 @@ SWIFT = [
     "switch x {\n case .success(): break\n case (1 + 2)...limit: break\n }",
     "switch x {\n case (.tag(let a), tag(let b)): break\n }",
     "scope(action: /Action.save, state: \\.[id: 1])",
+    "typealias Visit = (_: Node) -> Void",
+    "cast(x, to: (@convention(c) (Any) throws -> T?).self)",
     "x._$willModify()",
     "let pattern = /^(\\d+) calls with/",
     "prefix = 1\n final.append(2)",

@@ -48,8 +48,10 @@ class Conventions:
                 if rule.after == "variable":
                     _name_after_variable(facts, number, rule)
                 elif type(site.callee) is form.Attribute and (handler := _handler(facts, site)):
-                    is_route = rule.after == "route"
-                    handler.name = (_route if is_route else _command)(facts, site, rule, handler)
+                    if rule.after == "route":
+                        handler.name = _route_name(facts, site, rule, handler)
+                    else:
+                        handler.name = _command_name(facts, site, rule)
 
 
 def _anonymous(facts: Facts, value: Expression | None) -> Function | None:
@@ -100,19 +102,19 @@ def _handler(facts: Facts, site: Site) -> Function | None:
     return _anonymous(facts, given)
 
 
-def _command(facts: Facts, site: Site, rule: Naming, handler: Function) -> str:
+def _command_name(facts: Facts, site: Site, rule: Naming) -> str:
     return _earlier_label(facts, site, rule).partition(" ")[0] or last_name(site.callee)
 
 
-def _route(facts: Facts, site: Site, rule: Naming, handler: Function) -> str:
+def _route_name(facts: Facts, site: Site, rule: Naming, handler: Function) -> str:
     """A name such as `GET /users`, or none if the call does not look like a route."""
     given = site.arguments[0]
     path = "" if type(given) in (form.Text, form.Join) else _earlier_label(facts, site, rule)
     if not path and len(site.arguments) > 1:
-        spelling = _spelled(given) or "/"
+        spelling = _spelled(given)
         takes_request = any(matches(each.name, rule.parameter) for each in handler.parameters[:1])
-        is_path = takes_request or _spelled(given).startswith(("/", "*"))
-        path = spelling if is_path and len(spelling) <= _LONGEST_PATH else ""
+        if (takes_request or spelling.startswith(("/", "*"))) and len(spelling) <= _LONGEST_PATH:
+            path = spelling or "/"
     return f"{last_name(site.callee).upper()} {path}" if path and "\n" not in path else ""
 
 

@@ -10,20 +10,20 @@ _BEFORE_VALUE = r"(?:^[ \t]*|[(\[]|(?:[=:,{]|\bin|\breturn) )"
 REPAIRS: Sequence[Repair] = (
     # Words that say nothing about what is called, and that the grammar does not accept everywhere.
     (r"(@(?:Sendable|MainActor|unchecked|retroactive|preconcurrency)\b)", ""),
-    (r"((?:\bnonisolated|@convention|@_\w+)\([^()]+\)|@available\(.*\)(?=\s*#))", ""),
+    (r"((?:\bnonisolated|@_\w+)\([^()]+\)|@available\(.*\)(?=\s*#))", ""),
     (r"((?<!for )(?<!try )\bawait|(?<=[:>] )sending|borrowing(?= get)) ", ""),
     (r"^[ \t]*(#(?:if|elseif|else|endif|error|warning)\b.*)", ""),
     (rf"^(?![ \t]*(?:case|for|catch|\}})).*?\b({_CONSTRAINTS})", ""),
     # The empty tuple, a function's type and a regular expression, as values.
     (rf"{_BEFORE_VALUE}(\(\))(?!\s*(?:->|throws|async|in\b))", "Void"),
-    (r"\)( (?:throws )?-> [\w.?]+)\)\.self", ""),
+    (r"[:,] \(([@(].* -> [\w.?]+)\)\.self", "Void"),
     (rf"{_BEFORE_VALUE}(/[^\s/*].*[^\s*]/)(?=[\n),.])", "nil"),
     # A case with empty brackets, with a range that starts in brackets, or without its dot.
     (r"\bcase ()\(.*\)\.\.[.<]", "Int"),
     (r"\bcase \.\w+(\(\)):", ""),
     (r"[(,] ?()[a-z]\w*\((?:let|var) ", "."),
-    # An underscore as an argument's label.
-    (r"^(?!.*\b(?:func|init|subscript)\b).*\w\((_:) \w", ""),
+    # An underscore as a label, in a call or a function's type.
+    (r"^(?!.*\b(?:func|init|subscript)\b).*(?:\w|[=:] )\((_:) \w", ""),
     # A library's prefix operator, as in `/Action.save`.
     (r"[(:,] ?(/)[A-Z][\w.<>]*[,)\]\n]", ""),
     # A name with a dollar inside, or one that is a keyword elsewhere.
