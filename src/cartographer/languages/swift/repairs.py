@@ -16,7 +16,7 @@ REPAIRS: Sequence[Repair] = (
     (rf"^(?![ \t]*(?:case|for|catch|\}})).*?\b({_CONSTRAINTS})", ""),
     # The empty tuple, a function's type and a regular expression, as values.
     (rf"{_BEFORE_VALUE}(\(\))(?!\s*(?:->|throws|async|in\b))", "Void"),
-    (r"[:,] \(([@(].* -> [\w.?]+)\)\.self", "Void"),
+    (r"[:,] \((?:@\w+ )?([@(].* -> [\w.?]+)\)\.self", "Void"),
     (rf"{_BEFORE_VALUE}(/[^\s/*].*[^\s*]/)(?=[\n),.])", "nil"),
     # A case with empty brackets, with a range that starts in brackets, or without its dot.
     (r"\bcase ()\(.*\)\.\.[.<]", "Int"),
