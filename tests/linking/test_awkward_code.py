@@ -56,6 +56,25 @@ def test_a_cycle_of_reexports_gives_every_module_the_name(linked):
     assert index.called("one") == index.called("two") == {"found"}
 
 
+def test_generic_types_that_unfold_without_end_are_cut_off(linked):
+    index = linked("""
+        --- a.ts
+        type Draft<T> = Map<string, Draft<T[]>> | Set<Draft<Set<T>>>
+        type Next<T> = () => Next<T[]>
+        class Store { save() {} }
+        function main() {
+            const nested = new Map()
+            nested.set("again", nested)
+            const draft: Draft<Store> = nested
+            const again = () => again
+            const next: Next<Store> = again
+            draft.get("again").size(), next()()
+            new Store().save()
+        }
+    """)
+    assert "Store.save" in index.called("main")
+
+
 def test_long_chains_keep_their_calls(linked):
     aliases = "".join(f"alias{n + 1} = alias{n}\n" for n in range(MANY))
     classes = "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(MANY))

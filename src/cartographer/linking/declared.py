@@ -1,5 +1,6 @@
 """Declared types as values. A type argument is a cell, as a container's contents are."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from cartographer.linking.definitions import functions_in
@@ -51,8 +52,10 @@ class Types:
         self._passed_up: dict[tuple[ClassValue, ClassValue], dict[str, int] | None] = {}
         self._sole_methods: dict[ClassValue, FunctionValue | None] = {}
         self._unified: set[tuple[Value, Value]] = set()
-        self._nesting: dict[Cell, int] = {}  # How deep inside a declared type an argument is.
+        self._nesting: dict[Cell, int] = {}  # How many generic types were unfolded to make it.
         self._contents: dict[Base, tuple[Cell, ...]] = {}
+        self._signatures: dict[tuple[int, Bindings], FunctionType] = {}
+        self._unknown: dict[tuple[int, int, Bindings], Cell] = defaultdict(Cell)
         self._plain_cells: dict[Value, Cell | None] = {}
 
     # Cells
@@ -97,7 +100,24 @@ class Types:
                 if cell := cell or self._plain(unit, declared):
                     return cell
             cell = bindings.cells[id(declared)] = self._typed(unit, declared, bindings, Cell())
+            if bindings.variables:
+                if not bindings.nesting:
+                    inner = map(self._nesting.get, bindings.variables.values())
+                    bindings.nesting = 1 + max(filter(None, inner), default=0)
+                self._nesting[cell] = bindings.nesting
         return cell
+
+    def _typed_cells(
+        self, unit: Unit, parts: Sequence[Expression | None], bindings: Bindings
+    ) -> tuple[Cell, ...]:
+        """The cells of a type's parts. One that is unknown has the same cell each time."""
+        cells: tuple[Cell, ...] = ()
+        for part in parts:
+            if part is None:
+                cells += (self._unknown[id(parts), len(cells), bindings],)
+            else:
+                cells += (self.typed_cell(unit, part, bindings),)
+        return cells
 
     def _plain(self, unit: Unit, declared: Expression) -> Cell | None:
         """The one cell for all that have a simple type, which most variables of typed code do."""
@@ -139,10 +159,9 @@ class Types:
         if not assigned:
             return expected
         # A type such as `Draft<T>`, which holds a `Draft` of each part, unfolds without end.
-        nesting = self._nesting.get(cell, 0)
-        for wanted in expected if nesting < _DEEPEST else ():
+        for wanted in expected if bindings.nesting < _DEEPEST else ():
             for value in assigned:
-                self._unify(wanted, value, nesting + 1)
+                self._unify(wanted, value)
         return [*expected, *[value for value in assigned if _adds_to(expected, value)]]
 
     def says_all(self, expected: Sequence[Value]) -> bool:
@@ -183,9 +202,8 @@ class Types:
             elif type(named) is TypeVariable:
                 values += self._standing_for(named, bindings, depth + 1)
             else:
-                arguments: tuple[Cell, ...] = ()
-                for part in declared.arguments if type(declared) is form.Applied else ():
-                    arguments += (self.typed_cell(unit, part, bindings),)
+                parts = declared.arguments if type(declared) is form.Applied else ()
+                arguments = self._typed_cells(unit, parts, bindings) if parts else ()
                 if type(named) is ClassValue:
                     values.append(self.instance(named, arguments))
                 elif type(named) is AliasValue:
@@ -203,7 +221,7 @@ class Types:
                 values += self.instantiate(unit, option, bindings, depth)
             return values
         if type(declared) is form.Tuple:
-            return self.tuple_of([self.typed_cell(unit, item, bindings) for item in declared.items])
+            return self.tuple_of(self._typed_cells(unit, declared.items, bindings))
         if type(declared) is form.ClassOf:
             instances = self.instantiate(unit, declared.of, bindings, depth)
             return [each.cls.subclass for each in instances if type(each) is Instance]
@@ -242,7 +260,7 @@ class Types:
             instance = self._instances[key] = Instance(cls, arguments, exact)
         return instance
 
-    def tuple_of(self, items: list[Cell]) -> Sequence[Value]:
+    def tuple_of(self, items: Sequence[Cell]) -> Sequence[Value]:
         """A tuple's first argument is all of its items, and the rest are its positions."""
         if self._tuple is None:
             return ()
@@ -264,11 +282,12 @@ class Types:
         return self._solver.read(cells[position]) if position < len(cells) else ()
 
     def _signature(self, unit: Unit, declared: form.Signature, bindings: Bindings) -> FunctionType:
-        if id(declared) not in bindings.signatures:
-            parameters = [self.typed_cell(unit, each, bindings) for each in declared.parameters]
+        key = (id(declared), bindings)
+        if key not in self._signatures:
+            parameters = self._typed_cells(unit, declared.parameters, bindings)
             returns = self.typed_cell(unit, declared.returns, bindings)
-            bindings.signatures[id(declared)] = FunctionType(tuple(parameters), returns)
-        return bindings.signatures[id(declared)]
+            self._signatures[key] = FunctionType(parameters, returns)
+        return self._signatures[key]
 
     # Generics
 
@@ -337,7 +356,7 @@ class Types:
             self._contents[base] = tuple([Cell() for _ in parameters])
         return self.instance(parent.cls, self._contents[base])
 
-    def _unify(self, expected: Value, value: Value, nesting: int) -> None:
+    def _unify(self, expected: Value, value: Value) -> None:
         """Let what is known of a value fill the open parts of the type it is assigned to."""
         if type(expected) is Instance and type(value) is Instance:
             if not expected.arguments or expected is value or (expected, value) in self._unified:
@@ -350,7 +369,6 @@ class Types:
             for source, target in zip(sources, expected.arguments, strict=False):
                 self._solver.copy(source, target)
                 if target.inbox is not None:
-                    self._nesting.setdefault(target, nesting)
                     # It may hold type parameters of its own, as `Iterable[tuple[K, V]]` does.
                     self._solver.demand(target)
         elif (function := function_of(value)) and (expected, value) not in self._unified:

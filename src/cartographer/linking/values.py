@@ -262,7 +262,7 @@ class Bindings(_Entity):
     variables: dict[str, Cell] = {}
     receiver: Instance | None = None
     cells: dict[int, Cell] = {}
-    signatures: dict[int, FunctionType] = {}
+    nesting: int = 0  # One more than that of its variables' cells. Known once it has made a cell.
 
 
 class Invocation(_Entity):
