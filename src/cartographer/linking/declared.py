@@ -311,6 +311,8 @@ class Types:
 
     def view(self, instance: Instance, owner: ClassValue) -> Bindings:
         """What the type parameters of one of an instance's ancestors stand for."""
+        if instance.views is None:
+            instance.views = {}
         bindings = instance.views.get(owner)
         if bindings is None:
             bindings = instance.views[owner] = Bindings(receiver=instance)

@@ -108,9 +108,9 @@ class Edges:
                     is_reusable = False
                     if aliased not in self._resolver.names.resolve(call.unit, site.callee):
                         rule = "callback"
-                callees[callee.identifier] = min(
-                    rule, callees.get(callee.identifier, rule), key=_rank
-                )
+                if known := callees.get(callee.identifier):
+                    rule = min(rule, known, key=_rank)
+                callees[callee.identifier] = rule
         if len(callees) > 1:
             callees = dict(sorted(callees.items(), key=lambda each: (_rank(each[1]), each[0])))
         is_named = bool(callees) and "callback" not in callees.values()
@@ -157,8 +157,9 @@ class Edges:
         """The named functions that a call gives to code outside the repository to run."""
         site, resolver = call.site, self._resolver
         given = _all_arguments(site)
-        if type(site.callee) is form.Attribute and self._is_task(call.unit, site.callee.of):
-            given = (site.callee.of, *given)
+        owner = site.callee.of if type(site.callee) is form.Attribute else None
+        if self._tasks and self._is_task(call.unit, owner):
+            given = (owner, *given)
         handed: dict[str, Rule] = {}
         for argument in given:
             # A callable object hands itself to a scheduler, but not to a function such as `id`.
@@ -173,7 +174,7 @@ class Edges:
             for function in map(function_of, named):
                 if function and function.identifier:
                     handed[function.identifier] = "handed"
-        return dict(sorted(handed.items()))
+        return dict(sorted(handed.items())) if len(handed) > 1 else handed
 
     def _is_task(self, unit: Unit, named: Expression | None) -> bool:
         """Whether a name is a queue's task, which `task.delay()` and the like hand to a worker."""

@@ -71,9 +71,9 @@ class Hierarchy:
                 changed += _common(self._definers[explicit], descendants)
                 below = [self.declared(c, explicit) or self.declared(c, name) for c in changed]
             found = _besides(declared, below)
-            found = self._overriding[cls, name] = (
-                found if len(found) <= _MOST_IMPLEMENTATIONS else []
-            )
+            if len(found) > _MOST_IMPLEMENTATIONS:
+                found = []
+            self._overriding[cls, name] = found
         return found
 
     def _inheriting_from_cousins(self, cls: ClassValue, name: str) -> list[ClassValue]:

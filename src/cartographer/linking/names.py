@@ -83,19 +83,29 @@ class Names:
             return visible
         if index and pooled is None and (inner := self._submodule(module, name)):
             return inner
-        wildcards = [value for each in scope.wildcards for value in self.resolve(unit, each)]
+        wildcards: list[Value] = []
+        for each in scope.wildcards:
+            wildcards += self.resolve(unit, each)
         if index == 0 and not unit.prelude:
-            keys = [self.locate(unit, each) for each in self.layout.implicit_imports(unit.path)]
-            wildcards += [self.definitions.module(key) for key in keys if key is not None]
-        offered = (self._through_wildcard(unit, wildcard, name) for wildcard in wildcards)
-        if self.layout.overloads:
-            # Functions of one name from several namespaces overload each other.
-            found = tuple({meaning: None for meanings in offered for meaning in meanings})
-        else:
-            found = next(filter(None, offered), ())
-        if found:
+            wildcards += self._implicit_modules(unit)
+        if wildcards and (found := self._through_wildcards(unit, wildcards, name)):
             return found
         return self._unbound(unit, name, wildcards) if index == 0 else ()
+
+    def _implicit_modules(self, unit: Unit) -> list[ModuleValue]:
+        if unit.implicit is None:
+            keys = [self.locate(unit, each) for each in self.layout.implicit_imports(unit.path)]
+            unit.implicit = [self.definitions.module(key) for key in keys if key is not None]
+        return unit.implicit
+
+    def _through_wildcards(
+        self, unit: Unit, sources: list[Value], name: str
+    ) -> tuple[Meaning, ...]:
+        offered = (self._through_wildcard(unit, source, name) for source in sources)
+        if self.layout.overloads:
+            # Functions of one name from several namespaces overload each other.
+            return tuple({meaning: None for meanings in offered for meaning in meanings})
+        return next(filter(None, offered), ())
 
     def _unbound(self, unit: Unit, name: str, wildcards: list[Value]) -> tuple[Meaning, ...]:
         if found := self._standard(name):

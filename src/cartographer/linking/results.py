@@ -79,12 +79,10 @@ class Results:
         values: list[Value] = []
         for owner in owners:
             if type(owner) is Instance:
-                cell = owner.results.get(name)
-                if cell is None:
-                    cell = owner.results[name] = self._solver.cell(
-                        self._declared_result, owner, name
-                    )
-                values += self._solver.read(cell)
+                cells = owner.results = owner.results or {}
+                if name not in cells:
+                    cells[name] = self._solver.cell(self._declared_result, owner, name)
+                values += self._solver.read(cells[name])
             elif type(owner) is External:
                 for member in self._members.get(unit, owner, name):
                     stated = type(member) is External and self._names.externals.stated_result(

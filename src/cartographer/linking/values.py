@@ -53,6 +53,7 @@ class Unit(_Entity):
     defined: dict[int, ClassValue | FunctionValue | ModuleValue] = {}
     calls: list[CallSite | None] = []  # By site. None until the site is resolved.
     located: dict[str, str | None] = {}
+    implicit: list[ModuleValue] | None = None  # The modules that it sees without an import.
     slots: dict[Variable, Slot] = {}
     visible: dict[int, dict[str, tuple[Meaning, ...]]] = {}  # By namespace, then by name.
     types: dict[int, WrittenType] = {}  # By the identity of a type, which the facts keep alive.
@@ -74,9 +75,9 @@ class Cell(_Entity):
     inbox: Cell | None = None
     sealed: bool = False  # It has one flow, and nothing else can be assigned to it.
     final: bool = False  # It cannot grow, so it need not remember its readers.
-    changes: int = 0  # The number of rounds in which it has changed.
-    unpublished: bool = False  # It is being computed, or its first values wait for the next round.
     closed: bool = False  # It holds a declared type that says all there is to know.
+    unpublished: bool = False  # It is being computed, or its first values wait for the next round.
+    changes: int = 0  # The number of rounds in which it has changed.
 
 
 @final
@@ -172,8 +173,8 @@ class Instance:
     arguments: tuple[Cell, ...] = ()  # What each of the class's type parameters stands for.
     exact: bool = False  # Known not to be of a subclass.
     above: bool = False  # Seen through `super`.
-    views: dict[ClassValue, Bindings] = field(default_factory=dict)
-    results: dict[str, Cell] = field(default_factory=dict)  # Of the prelude's operators.
+    views: dict[ClassValue, Bindings] | None = None
+    results: dict[str, Cell] | None = None  # Of the prelude's operators.
     members: dict[str, Cell] = field(default_factory=dict)
     sort: Sort = field(init=False)
 
