@@ -82,20 +82,21 @@ def test_a_visitors_method_is_given_only_the_node_that_it_is_named_for(linked):
         --- a.py
         class Node:
             def accept(self, visitor):
-                getattr(visitor, "visit_" + type(self).__name__.lower())(self)
+                getattr(visitor, "visit_" + type(self).__name__.lower())(self, Text())
         class Text(Node):
             def names(self): ...
         class CodeBlock(Node):
             def names(self): ...
         class Writer:
-            def visit_text(self, node): node.names()
-            def visit_code_block(self, node): node.names()
-            def visit_comment(self, node): ...
-            def visit_any(self, node): node.names()
+            def visit_text(self, node, title): node.names()
+            def visit_code_block(self, node, title): node.names()
+            def visit_node(self, node, title): title.names()
+            def visit_any(self, node, title): node.names()
         Text().accept(Writer())
     """)
     assert index.called("Writer.visit_text") == {"Text.names"}
     assert index.called("Writer.visit_code_block") == {"CodeBlock.names"}
+    assert index.called("Writer.visit_node") == {"Text.names"}
     assert index.called("Writer.visit_any") == {"Text.names", "CodeBlock.names"}
 
 

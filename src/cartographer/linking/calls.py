@@ -32,6 +32,9 @@ from cartographer.linking.values import (
 from cartographer.records.expressions import last_name
 from cartographer.records.facts import Site
 
+# An operator that may run more methods than this is linked to none of the overrides among them.
+_MOST_OPERATORS = 12
+
 
 class Calls:
     def __init__(
@@ -92,6 +95,8 @@ class Calls:
             chosen = self._with_its_labels(call.site, chosen)
         if len(chosen) > 1 and self._names.layout.overloads:
             chosen = self.overloads.choose(call, chosen)
+        if len(chosen) > _MOST_OPERATORS and call.site.kind == "operator":
+            chosen = tuple([each for each in chosen if not each.is_override])
         earlier, is_shared = call.values, is_generic_wrapper(chosen)
         for invocation in filterfalse(set(earlier).__contains__, chosen) if earlier else chosen:
             self._passing.connect(call, invocation, is_shared)

@@ -51,15 +51,16 @@ class Results:
         self.tables = Tables(evaluate)
 
     def of(self, unit: Unit, result: form.Result) -> Sequence[Value]:
-        site = unit.facts.sites[result.site]
-        callee = site.callee
-        is_operator = site.kind == "operator" and not self._calls.may_store(site)
-        if is_operator and type(callee) is form.Attribute:
-            owners = self._evaluate(unit, callee.of)
-            if all(map(is_standard, owners)):
-                values = self._operate(unit, owners, callee.name)
-                return self.tables.looked_up(unit, site, owners, values)
-        call = unit.calls[result.site] or self._calls.at(unit, result.site)
+        call = unit.calls[result.site]
+        if call is None:
+            site = unit.facts.sites[result.site]
+            is_operator = site.kind == "operator" and not self._calls.may_store(site)
+            if is_operator and type(site.callee) is form.Attribute:
+                owners = self._evaluate(unit, site.callee.of)
+                if all(map(is_standard, owners)):
+                    values = self._operate(unit, owners, site.callee.name)
+                    return self.tables.looked_up(unit, site, owners, values)
+            call = self._calls.at(unit, result.site)
         if call.result is None:
             call.result = self._solver.cell(self._results, call)
         return self._solver.read(call.result)

@@ -22,15 +22,17 @@ class Visitors:
 
     def narrowed(
         self, unit: Unit, argument: Expression, classes: Sequence[ClassValue]
-    ) -> list[Value]:
-        """An argument's values, where those of these classes' families are only of the classes."""
-        lineage = self._names.lineage
-        values: list[Value] = []
-        for value in self._evaluate(unit, argument):
-            line = set(lineage(value.cls)) if type(value) is Instance else set()
-            kin = [cls for cls in classes if not line.isdisjoint(lineage(cls))]
-            values += [cls.instance for cls in kin] if kin and line.isdisjoint(kin) else [value]
-        return values
+    ) -> Sequence[Value]:
+        """If an argument may be of one of the classes, it is no other kind of object."""
+        values, lineage = self._evaluate(unit, argument), self._names.lineage
+        objects = [each for each in values if type(each) is Instance]
+        fitting = [each for each in objects if any(cls in lineage(each.cls) for cls in classes)]
+        fitting += [
+            cls.instance
+            for cls in classes
+            if any(not each.exact and each.cls in lineage(cls)[1:] for each in objects)
+        ]
+        return [*fitting, *[v for v in values if type(v) is not Instance]] if fitting else values
 
     @cached_property
     def _classes(self) -> dict[str, list[ClassValue]]:
