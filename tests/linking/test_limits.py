@@ -73,7 +73,7 @@ def test_subclasses_of_a_bare_container_do_not_share_their_items(linked):
 
 def test_an_operator_with_many_overrides_is_linked_to_its_declaration(linked):
     index = linked(
-        "--- a.py\nclass Term:\n    def __add__(self, other): ...\ndef use(a: Term): a + 1\n"
-        + lines("class C#(Term):\n    def __add__(self, other): ...", 20)
+        "--- a.py\nclass Term:\n    def __getitem__(self, other): ...\ndef use(a: Term): a[0]\n"
+        + lines("class C#(Term):\n    def __getitem__(self, other): ...", 20)
     )
-    assert index.called("use") == {"Term.__add__"}
+    assert index.called("use") == {"Term.__getitem__"}
