@@ -106,9 +106,9 @@ def test_the_file_that_drives_the_work_leads_the_one_that_everything_calls():
     assert "`run`" in " ".join(core[0].reasons)
 
 
-# A known gap: Scrapy loads its scheduler and downloader by name, and five of eight are found.
+# A known gap: Scrapy loads its spiders and middleware by name, and six of eight are found.
 @pytest.mark.parametrize(
-    ("name", "floor"), [("bat", 6), ("click", 5), ("coverage", 6), ("fastify", 8), ("scrapy", 5)]
+    ("name", "floor"), [("bat", 6), ("click", 5), ("coverage", 7), ("fastify", 8), ("scrapy", 6)]
 )
 def test_a_real_projects_core_files_stay_in_the_top_ten(name, floor):
     core = json.loads((LABELS / f"{name}.json").read_text(encoding="utf-8"))["core"]

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from cartographer.analysis.areas.clusters import cluster
 from cartographer.analysis.areas.dependencies import file_dependencies
-from cartographer.analysis.areas.division import divide
 from cartographer.analysis.areas.layers import assign_layers
 from cartographer.analysis.areas.names import name_areas
+from cartographer.analysis.areas.parts import find_parts
 from cartographer.analysis.areas.summaries import summarise
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
@@ -31,7 +32,7 @@ def describe_areas(
         for file in codebase.subject
     }
     dependencies = file_dependencies(codebase, home_of)
-    divided = divide(codebase, ranking, home_of, dependencies)
+    divided = cluster(find_parts(codebase, ranking, home_of), home_of, dependencies)
     groups = dict(zip(name_areas(divided, words), divided, strict=True))
     files = {name: [f for part in group for f in part.files] for name, group in groups.items()}
     area_of = {file: name for name, members in files.items() for file in members}

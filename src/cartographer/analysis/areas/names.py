@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from cartographer.analysis.areas.division import Group, Part
+from cartographer.analysis.areas.clusters import Group
+from cartographer.analysis.areas.parts import Part
 from cartographer.analysis.codebase import is_within
 from cartographer.wording import Wording
 
@@ -40,7 +41,7 @@ def name_areas(groups: Sequence[Group], words: Wording) -> list[str]:
 
 
 def label_of(part: Part) -> str:
-    if part.path in part.files:
+    if part.is_file:
         return _SUFFIXES.sub("", posixpath.basename(part.path))
     inner = part.path[len(part.parent) :].lstrip("/")
     first = inner.partition("/")[0]

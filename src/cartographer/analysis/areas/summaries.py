@@ -3,12 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
-from cartographer.analysis.areas.division import Group, Part
+from cartographer.analysis.areas.clusters import Group
 from cartographer.analysis.areas.names import label_of
+from cartographer.analysis.areas.parts import Part
 from cartographer.analysis.centrality import Ranking, best_first
-from cartographer.analysis.codebase import INDEX_STEMS, Codebase, grouped
+from cartographer.analysis.codebase import INDEX_STEMS, TYPES, Codebase, grouped
 from cartographer.analysis.documents import plain_sentence, read_introduction
 from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import code, file_summary, listed, summary
@@ -18,14 +18,11 @@ from cartographer.analysis.routes import Routes
 from cartographer.wording import Wording
 
 _MOST_NAMES = 3
-_MOST_FOLDERS = 5
+_MOST_FOLDERS = 6
 _LONGEST_LINE = 140
 # Serving routes, for one, is an area's job if it has a route for every so many files.
 _FILES_PER_CASE = 5
 _FEWEST_CASES = 3
-# A small area is built around a file that scores this many times as much as any other.
-_CLEAR_LEAD = 1.5
-_MOST_FILES_AROUND_ONE = 10
 _REMARK = re.compile(r"(?:caution|warning|note|todo|fixme)\b", re.IGNORECASE)
 
 
@@ -37,9 +34,11 @@ def summarise(codebase: Codebase, ranking: Ranking, group: Group, words: Wording
         return " ".join(f"`{label_of(part)}`: {text.rstrip('.')}." for part, text in texts.items())
     files = sorted((f for part in group for f in part.files), key=lambda f: -ranking.files[f])
     least = max(_FEWEST_CASES, len(files) / _FILES_PER_CASE)
-    jobs = [text for cases, text in _jobs(codebase, files, words) if cases >= least]
-    folders = _folders(ranking, group, words)
-    return " ".join([*jobs, *folders, _definitions(codebase, ranking, files, words)])
+    sentences = [text for cases, text in _jobs(codebase, files, words) if cases >= least]
+    if folders := _main_folders(ranking, group)[:_MOST_FOLDERS]:
+        names = listed(f"`{folder}`" for folder in folders)
+        sentences.append(words.say("Main folders: {names}.", names=names))
+    return " ".join([*sentences, _definitions(codebase, ranking, files, words)])
 
 
 def _own_words(codebase: Codebase, part: Part) -> str:
@@ -47,7 +46,7 @@ def _own_words(codebase: Codebase, part: Part) -> str:
 
 
 def _documentation(codebase: Codebase, part: Part) -> Iterator[str]:
-    if part.path in codebase.files:
+    if part.is_file:
         yield file_summary(codebase, part.path)
     elif not part.is_loose:
         stems = (*INDEX_STEMS, posixpath.basename(part.path))
@@ -80,28 +79,23 @@ def _jobs(codebase: Codebase, files: Sequence[str], words: Wording) -> Iterator[
     yield count, words.say("Defines {n} entities, led by {names}.", n=count, names=names)
 
 
-def _folders(ranking: Ranking, group: Group, words: Wording) -> Iterator[str]:
-    """The main subfolders of an area that mostly consists of them."""
+def _main_folders(ranking: Ranking, group: Group) -> list[str]:
+    """The folders of an area that mostly consists of them, unless its name has them all."""
     if len(group) > 1:
-        return
+        labels = [label_of(part) for part in group if not (part.is_loose or part.is_file)]
+        return labels if len(group) > _MOST_NAMES else []
     start = len(group[0].path)
     inner = grouped(group[0].files, lambda f: folder_of(f)[start:].lstrip("/").partition("/")[0])
     weights = {name: sum(ranking.files[file] for file in files) for name, files in inner.items()}
-    if weights.pop("", 0) < sum(weights.values()) and len(weights) > 1:
-        names = listed(f"`{name}`" for name in islice(best_first(weights), _MOST_FOLDERS))
-        yield words.say("Main folders: {names}.", names=names)
+    is_mostly_folders = weights.pop("", 0) < sum(weights.values()) and len(weights) > 1
+    return list(best_first(weights)) if is_mostly_folders else []
 
 
 def _definitions(codebase: Codebase, ranking: Ranking, files: Sequence[str], words: Wording) -> str:
-    """The best symbol of each of the best files, or what the comment of a clear leader says."""
+    """The best symbol of each of the best files, or in a small area its main type's comment."""
     best = [s for file in files[:_MOST_NAMES] for s in key_symbols(codebase, ranking, file)[:1]]
-    first, *others = (ranking.files[file] for file in files[:2])
-    is_leader = best and best[0].file == files[0] and first >= _CLEAR_LEAD * sum(others)
-    if (
-        is_leader
-        and len(files) <= _MOST_FILES_AROUND_ONE
-        and _is_one_line(said := summary(best[0]))
-    ):
+    is_around_a_type = best and best[0].kind in TYPES and len(files) <= _MOST_NAMES
+    if is_around_a_type and _is_one_line(said := summary(best[0])):
         return words.say("Built around {name}: {summary}", name=code(best[0]), summary=said)
     # A name that a framework dictates, such as `POST`, says less than its file's path.
     if best and len(names := dict.fromkeys(map(code, best))) == len(best):

@@ -25,10 +25,11 @@ def suggest_changes(
     serving = {route.file for route in codebase.shared(Routes).served}
     serving |= {codebase.symbols[n.callee].file for n in codebase.graph.links if n.via == "rpc"}
     is_sideline = bool(paths) and serving.isdisjoint(s.file for path in paths for s in path.steps)
+    endpoints = [] if is_sideline else endpoint_candidates(codebase, words)
     candidates = [
         *(each.with_features(sideline=is_sideline) for each in field_candidates(codebase, words)),
-        *(() if is_sideline else endpoint_candidates(codebase, words)),
-        *extension_candidates(codebase, ranking, words),
+        *endpoints,
+        *extension_candidates(codebase, ranking, words, is_application=bool(endpoints)),
         *gap_candidates(codebase, ranking, paths, words),
     ]
     return _select(best_first(candidates))

@@ -41,12 +41,12 @@ _LABEL = re.compile(r"""["']([\w-]+)["']""")
 
 
 def extension_candidates(
-    codebase: Codebase, ranking: Ranking, words: Wording
+    codebase: Codebase, ranking: Ranking, words: Wording, *, is_application: bool
 ) -> Iterator[Candidate]:
     score = scorer("changes").score
     families = [
         (family, _family_features(codebase, ranking, family))
-        for family in find_families(codebase)
+        for family in find_families(codebase, is_application=is_application)
         if not _is_internal(codebase, family)
     ]
     taken: list[set[Symbol]] = []
@@ -102,7 +102,6 @@ def _member_features(codebase: Codebase, family: Family, member: Symbol) -> Feat
         "awkward_size": awkward_size(member),
         "private": not member.public,
         "atypical": has_word(about, "changes.atypical") or is_aside(member),
-        "removes": has_word(member.name, "journeys.removing"),
         "inert": member.kind == "class" and not duties(codebase, member),
         "entangled": 1 - 1 / max(1, len(codebase.users_of.get(member.id, ()))),
         # Copying a grandchild of the base would bring its parent's special purpose along.

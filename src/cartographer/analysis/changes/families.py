@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
-from itertools import filterfalse
 from typing import Literal
 
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase, grouped
-from cartographer.analysis.names import folder_of, name_words, stem, word_set
-from cartographer.analysis.paths.wordlists import is_view_file
-from cartographer.records.files import MIGRATIONS
+from cartographer.analysis.names import folder_of, stem, word_set
 from cartographer.records.graph import Start, Symbol
 
 # Two alike may be chance. Three are a pattern.
@@ -24,20 +21,20 @@ _ALIKE = 0.7
 
 
 class Family(Struct, frozen=True):
-    bond: Literal["base", "command", "decorator", "table", "folder"]
-    name: str  # Of the base class, decorator, folder or file with the table.
+    bond: Literal["base", "command", "table", "folder"]
+    name: str  # Of the base class, framework, folder or file with the table.
     members: tuple[Symbol, ...]
     head: Symbol | None = None  # The base class, or the code that holds the table.
     starts: Mapping[str, Start] = {}  # For commands, by member.
 
 
-def find_families(codebase: Codebase) -> Iterator[Family]:
-    symbols = codebase.subject_symbols
+def find_families(codebase: Codebase, *, is_application: bool) -> Iterator[Family]:
     yield from _commands(codebase)
-    yield from _subclasses(codebase, symbols)
-    yield from _decorated(symbols)
-    yield from _tabled(codebase)
-    yield from _alike_files(codebase)
+    yield from _subclasses(codebase)
+    # In an application, these are mostly routes, components and reducers that merely look alike.
+    if not is_application:
+        yield from _tabled(codebase)
+        yield from _alike_files(codebase)
 
 
 def _commands(codebase: Codebase) -> Iterator[Family]:
@@ -61,7 +58,8 @@ def _commands(codebase: Codebase) -> Iterator[Family]:
             yield Family("command", framework, members, starts=own)
 
 
-def _subclasses(codebase: Codebase, symbols: Sequence[Symbol]) -> Iterator[Family]:
+def _subclasses(codebase: Codebase) -> Iterator[Family]:
+    symbols = codebase.subject_symbols
     parents = {base for symbol in symbols for base in symbol.bases}
     leaves: dict[str, list[Symbol]] = {}
     for symbol in symbols:
@@ -83,13 +81,6 @@ def _ancestors(codebase: Codebase, symbol: Symbol) -> list[str]:
         found += [base for base in codebase.symbols[ancestor].bases if base not in seen]
         seen.update(codebase.symbols[ancestor].bases)
     return found
-
-
-def _decorated(symbols: Sequence[Symbol]) -> Iterator[Family]:
-    uses = ((decorator, symbol) for symbol in symbols for decorator in symbol.decorators)
-    for decorator, group in grouped(uses, lambda use: use[0]).items():
-        if len(group) >= _FEWEST_MEMBERS and "register" in name_words(decorator):
-            yield Family("decorator", decorator, tuple(symbol for _, symbol in group))
 
 
 def _tabled(codebase: Codebase) -> Iterator[Family]:
@@ -119,8 +110,8 @@ def _tabled(codebase: Codebase) -> Iterator[Family]:
 
 def _alike_files(codebase: Codebase) -> Iterator[Family]:
     """Files of one folder that define the same function, as plug-ins without classes do."""
-    for folder, paths in grouped(filterfalse(is_view_file, codebase.subject), folder_of).items():
-        if len(paths) < FEWEST_LOOSE_MEMBERS or MIGRATIONS.search(f"{folder}/"):
+    for folder, paths in grouped(codebase.subject, folder_of).items():
+        if len(paths) < FEWEST_LOOSE_MEMBERS or not folder:
             continue
         defined = {
             path: {s.name for s in codebase.symbols_in[path] if s.kind == "function" and s.public}
@@ -128,7 +119,7 @@ def _alike_files(codebase: Codebase) -> Iterator[Family]:
         }
         if name := _most_share(list(defined.values())):
             modules = [codebase.symbols_in[path][0] for path in paths if name in defined[path]]
-            yield Family("folder", folder or ".", tuple(modules))
+            yield Family("folder", folder, tuple(modules))
 
 
 def _most_share(groups: Sequence[Set[str]]) -> str:

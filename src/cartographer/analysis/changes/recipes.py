@@ -75,9 +75,6 @@ def _introduce(model: Model, words: Wording) -> tuple[str, str]:
             if family.name == "Base":
                 title = words.say("Add a type like `{name}`", name=model.symbol.name)
             why = words.say("{n} types build on `{name}`, and one more can join them.", **facts)
-        case "decorator":
-            title = words.say("Add another `@{name}`", **facts)
-            why = words.say("{n} definitions are registered with `@{name}`.", **facts)
         case "table":
             title = words.say("Add a function to the table in `{name}`", **facts)
             why = words.say("`{name}` lists {n} functions that are used alike.", **facts)
@@ -130,9 +127,6 @@ def _register_moves(model: Model, words: Wording) -> list[Move]:
         importing = words.say("Import yours as `{name}` is imported here.", name=name)
         moves = [Move(importing, model.imported)] if model.imported else []
         return moves + [Move(text, place) for place in model.registered]
-    if model.family.bond == "decorator":
-        text = words.say("Keep `@{name}`, which registers it.", name=model.family.name)
-        return [Move(text)]
     if model.used:
         text = words.say("`{name}` comes into use here. Do the same for yours.", name=name)
         return [Move(text, model.used)]

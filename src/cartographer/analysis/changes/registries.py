@@ -32,7 +32,7 @@ class Registries:
         self._family = family
         self._names = mention_names(family)
         self._file_counts = Counter(member.file for member in family.members)
-        self._lists = [] if family.bond == "decorator" else self._find_lists()
+        self._lists = self._find_lists()
 
     def of(self, member: Symbol) -> list[Place]:
         """Where this member stands among the others, in each file that lists them."""

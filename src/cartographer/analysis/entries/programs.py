@@ -169,7 +169,6 @@ def _adopted(
     mains = [entry for entry in nearby if short_name(entry.symbol).lower() == "main"]
     # The first of these lists that holds exactly one entry decides.
     choices = [
-        [entry for entry in programs if entry.symbol.file == lead.symbol.file],
         [entry for entry in programs if entry.name and lead.kind == "commands"],
         [entry for entry in serving if lead.kind == "routes"],
         [entry for entry in nearby if entry.kind == "application" and lead.kind == "routes"],

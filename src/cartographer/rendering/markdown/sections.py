@@ -257,10 +257,13 @@ class Sections:
         )
 
     def _areas(self) -> Iterator[Part]:
-        for area in self._data.areas:
+        areas = self._data.areas
+        weights = {(area.name, use.area): use.weight for area in areas for use in area.uses}
+        for area in areas:
             parts = sentence(Priority.DETAIL, area.summary)
-            if area.uses:
-                strongest = sorted(area.uses, key=lambda use: -use.weight)[:_MOST_USES]
+            # A few stray imports against the main direction are no main use.
+            main = [u for u in area.uses if 2 * u.weight >= weights.get((u.area, area.name), 0)]
+            if strongest := sorted(main, key=lambda use: -use.weight)[:_MOST_USES]:
                 names = self._joined(literal(use.area) for use in strongest)
                 parts.append(
                     Part(Priority.EXTRA, " " + self._say("Mainly uses {names}.", names=names))
