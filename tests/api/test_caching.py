@@ -196,10 +196,10 @@ def test_what_another_version_stored_is_not_used(repo, tmp_path):
 
 def test_an_unchanged_run_loads_no_stage_and_no_template(repo):
     script = "import sys, cartographer.cli; cartographer.cli.main(); print(*sys.modules)"
-    root = repo(TIDES)
+    root = repo(TIDES + "--- .gitignore\nbuild/\n--- cartographer.toml\nexclude = 'old/'\n")
     command = [sys.executable, "-P", "-c", script, root, "-o", root / "map.html"]
     cold, warm = (set(run(*command).stdout.decode().split()) for _ in range(2))
     heavy = {"cartographer.analysis", "cartographer.linking", "cartographer.sources.inventory"}
-    heavy |= {"jinja2", "pygments"}
+    heavy |= {"chardet", "jinja2", "pygments"}
     assert heavy <= cold
     assert not warm & (heavy | {"httpx", "networkx", "numpy", "tree_sitter"})

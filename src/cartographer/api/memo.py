@@ -1,19 +1,24 @@
 """Whole results, kept for as long as every file that went into them is unchanged."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import msgspec
 
 from cartographer.sources import SourceTree
-from cartographer.storage import Cache, key_of
+from cartographer.sources.content import Encodings
+from cartographer.storage import Cache, fingerprint, key_of
 
 _Result = TypeVar("_Result")
+
+# Enough for the ignore files and settings of many repositories.
+_MOST_ENCODINGS = 1000
 
 
 class _Entry(msgspec.Struct, array_like=True):
     consulted: dict[str, bytes]  # Digests of content. A file's time and size prove nothing.
-    encodings: dict[bytes, str]  # By digest, so they are of use even once the result is stale.
+    encodings: Encodings  # They are of use even once the result is stale.
     result: msgspec.Raw  # Decoded only once it is known to be current.
 
 
@@ -62,3 +67,19 @@ class Memo:
         entry = msgspec.msgpack.decode(stored, type=_Entry)
         self.tree.encodings.update(entry.encodings)
         return entry.result if self.tree.matches(entry.consulted) else None
+
+
+@contextmanager
+def stored_encodings(cache: Cache) -> Iterator[Encodings]:
+    """For the files that are read before a result can be looked up, such as `.gitignore`.
+
+    Loading the detector for them would add half to the time of an unchanged run.
+    """
+    key = key_of("Encodings", fingerprint("sources"))
+    stored = cache.get(key)
+    encodings = msgspec.msgpack.decode(stored, type=Encodings) if stored else {}
+    known = len(encodings)
+    yield encodings
+    if len(encodings) > known:
+        newest = dict(list(encodings.items())[-_MOST_ENCODINGS:])
+        cache.put({key: msgspec.msgpack.encode(newest)})

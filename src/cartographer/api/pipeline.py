@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec.structs import replace
 
 from cartographer import sources
-from cartographer.api.memo import Memo
+from cartographer.api.memo import Memo, stored_encodings
 from cartographer.api.options import Progress, StrPath
 from cartographer.api.own_maps import without_own_maps
 from cartographer.api.repository import Repository
@@ -58,18 +58,19 @@ class Pipeline:
         self._jobs = jobs
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self.storage = storage_folder() if cache else None
-        self.repository = Repository(location, self.progress)
-        own = sources.read_settings(self.repository.tree)
-        self.settings = replace(
-            own,
-            include=own.include + _patterns(include),
-            exclude=own.exclude + _patterns(exclude),
-            focus=own.focus if focus is None else self.repository.inside(focus),
-            language=language or own.language,
-        )
-        self.words = Wording(self.settings.language)
-        self.selected = self.repository.tree.select(self.settings)
-        self.tree = without_own_maps(self.selected)
+        with Cache(self.storage) as opened, stored_encodings(opened) as encodings:
+            self.repository = Repository(location, self.progress, encodings)
+            own = sources.read_settings(self.repository.tree)
+            self.settings = replace(
+                own,
+                include=own.include + _patterns(include),
+                exclude=own.exclude + _patterns(exclude),
+                focus=own.focus if focus is None else self.repository.inside(focus),
+                language=language or own.language,
+            )
+            self.words = Wording(self.settings.language)
+            self.selected = self.repository.tree.select(self.settings)
+            self.tree = without_own_maps(self.selected)
         self.chores: list[Callable[[], object]] = [partial(import_module, m) for m in _NEEDED_LATER]
         self._kept_codebase: Codebase | None = None
 

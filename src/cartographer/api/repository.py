@@ -10,6 +10,7 @@ from cartographer.api.options import Progress, StrPath
 from cartographer.api.origin import Origin, remote_of
 from cartographer.errors import UsageError
 from cartographer.sources import SourceTree, open_tree
+from cartographer.sources.content import Encodings
 from cartographer.sources.names import as_listed, as_text
 from cartographer.storage.files import temporary_folder
 
@@ -17,7 +18,7 @@ from cartographer.storage.files import temporary_folder
 class Repository:
     """A local folder, or a shallow clone that lasts as long as this object."""
 
-    def __init__(self, location: StrPath, progress: Progress) -> None:
+    def __init__(self, location: StrPath, progress: Progress, encodings: Encodings) -> None:
         location = os.fspath(location)
         if not location:
             raise UsageError("the repository's path is empty")
@@ -26,7 +27,7 @@ class Repository:
             progress("cloning", 0, 0)
         folder = self._clone(location) if self.is_clone else Path(location)
         progress("reading", 0, 0)
-        self.tree = open_tree(folder)
+        self.tree = open_tree(folder, encodings)
 
     def origin(self, mapped: SourceTree) -> Origin:
         # A map outlives its clone, so the clone is asked now.

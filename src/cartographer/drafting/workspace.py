@@ -136,7 +136,7 @@ class Workspace:
         return self.part([*{*self._project.tree.paths, *(edit.path for edit in self._edits)}])
 
     def _listed(self) -> set[str]:
-        return set(list_files(self._root, self._project.settings).paths)
+        return set(list_files(self._root, self._project.settings, encodings={}).paths)
 
     def _stamp(self, path: str) -> tuple[int, int] | None:
         try:

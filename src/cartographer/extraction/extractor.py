@@ -9,7 +9,8 @@ from cartographer import languages
 from cartographer.errors import CartographerError
 from cartographer.extraction.lowering import Lowered, decode_lowered, lower
 from cartographer.records.files import File, Problem
-from cartographer.sources.tree import SourceTree, digest_of
+from cartographer.sources import SourceTree
+from cartographer.sources.content import digest_of
 from cartographer.storage import Cache, fingerprint, key_of
 from cartographer.workers.messages import Task
 from cartographer.workers.pool import Failure, Pool
@@ -60,7 +61,7 @@ class Extractor:
     ) -> None:
         self._tree = tree
         self._cache = cache
-        self._code = fingerprint("extraction", "languages", "records", "sources")
+        self._code = fingerprint("extraction", "languages", "manifests", "records", "sources")
         self._extraction = Extraction({}, {}, {}, [])
         # Files with the same content share a key, and are parsed once.
         self._awaiting: dict[bytes, list[_Source]] = {}

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from hashlib import sha256
 from pathlib import Path
 
 from cartographer.records.files import Cause
@@ -19,11 +20,8 @@ _SEVEN_BIT_ENCODINGS = ("hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext
 # A file may have become a link or a pipe since it was listed. Windows lacks the first two flags.
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
-
-def read_text(root: Path, path: str) -> str:
-    """A listed file's text: empty if it is missing, binary, too large or unreadable."""
-    content = read_bytes(root, path)
-    return decode(content) if isinstance(content, bytes) else ""
+Encodings = dict[bytes, str]
+"""Those that have been detected, by the digest of the content."""
 
 
 def read_bytes(root: Path, path: str) -> bytes | Cause:
@@ -48,6 +46,16 @@ def decode(content: bytes) -> str:
     return decode_as(content, encoding_of(content))
 
 
+def text_of(content: bytes | Cause, encodings: Encodings) -> str:
+    """As `decode`, but no content has its encoding detected twice. Empty if it was not read."""
+    if not isinstance(content, bytes):
+        return ""
+    digest = digest_of(content)
+    if digest not in encodings:
+        encodings[digest] = encoding_of(content)
+    return decode_as(content, encodings[digest])
+
+
 def decode_as(content: bytes, encoding: str) -> str:
     """As `decode`, for content whose encoding has been detected already."""
     text = content.decode(encoding, errors="replace")
@@ -67,3 +75,7 @@ def encoding_of(content: bytes) -> str:
         prefer_superset=True,
     )
     return detected["encoding"] or "utf-8"
+
+
+def digest_of(content: bytes) -> bytes:
+    return sha256(content).digest()

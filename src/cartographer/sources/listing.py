@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 from cartographer.records.files import Cause, Problem
 from cartographer.records.settings import Settings
 from cartographer.sources import git
-from cartographer.sources.content import read_text
+from cartographer.sources.content import Encodings, read_bytes, text_of
 from cartographer.sources.names import as_listed, as_text, on_disk
 from cartographer.sources.patterns import Patterns, normalise_patterns
 
@@ -55,16 +55,16 @@ class Listing(NamedTuple):
     folders: Sequence[str] = ()  # Every folder that was entered, with a closing slash.
 
 
-def list_files(root: Path, settings: Settings) -> Listing:
-    listing = _Walk(root, settings).run()
+def list_files(root: Path, settings: Settings, encodings: Encodings) -> Listing:
+    listing = _Walk(root, settings, encodings).run()
     # An ignore file that hides all beside it, even the README, relies on git to keep what is
     # tracked. In an archive, such as a Debian source package, it would hide the whole project.
     is_archive = not os.path.lexists(root / ".git")
     if is_archive and all("/" in path for path in listing.paths):
-        rules = read_text(root, ".gitignore").split("\n")
+        rules = text_of(read_bytes(root, ".gitignore"), encodings).split("\n")
         if _CATCH_ALL in rules and any(root.glob("README*")):
             kept = Patterns([rule for rule in rules if rule != _CATCH_ALL])
-            return _Walk(root, settings, kept).run()
+            return _Walk(root, settings, encodings, kept).run()
     return listing
 
 
@@ -107,10 +107,17 @@ class _Folder(NamedTuple):
 
 
 class _Walk:
-    def __init__(self, root: Path, settings: Settings, top_rules: Patterns | None = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        settings: Settings,
+        encodings: Encodings,
+        top_rules: Patterns | None = None,
+    ) -> None:
         self.paths: list[str] = []
         self.problems: list[Problem] = []
         self._root = root
+        self._encodings = encodings
         self._top_rules = top_rules
         self._is_checkout = os.path.lexists(root / ".git")
         tracked = git.tracked_files(root)
@@ -123,7 +130,7 @@ class _Walk:
         self._parents_of_included = _with_folders([line.strip("/") for line in include])
 
     def run(self) -> Listing:
-        pending = [_Folder("", _rules_above(self._root))]
+        pending = [_Folder("", _rules_above(self._root, self._encodings))]
         entered = []
         while pending:
             entered.append(pending[-1].prefix)
@@ -144,7 +151,7 @@ class _Walk:
             return []
         if ".gitignore" in entries:
             patterns = None if path else self._top_rules
-            patterns = patterns or _read_patterns(self._root, f"{folder.prefix}.gitignore")
+            patterns = patterns or _ignore_patterns(self._root, folder.prefix, self._encodings)
             folder = folder._replace(rules=(_IgnoreFile(patterns, folder.prefix), *folder.rules))
         if path and (cause := self._why_skipped(path, entries)) and not self._included(path, True):
             # Environments often ignore their own content, and then must not change the map.
@@ -156,7 +163,8 @@ class _Walk:
                 return []
             folder = folder._replace(skipped=True)
         if ".gitmodules" in entries:
-            declared = _SUBMODULE_PATH.findall(read_text(self._root, f"{folder.prefix}.gitmodules"))
+            content = read_bytes(self._root, f"{folder.prefix}.gitmodules")
+            declared = _SUBMODULE_PATH.findall(text_of(content, self._encodings))
             self._submodules.update(folder.prefix + name for name in declared)
         children = [self._take(folder, name, entry) for name, entry in entries.items()]
         return [child for child in children if child]
@@ -232,7 +240,7 @@ class _Walk:
 
 class _CommitWalk(_Walk):
     def __init__(self, root: Path, settings: Settings, modes: Mapping[str, str]) -> None:
-        super().__init__(root, settings)
+        super().__init__(root, settings, encodings={})
         # A sparse checkout's omitted files would seem to have been deleted from the working tree.
         omitted = set(self._sparse)
         paths = [path for path in modes if path not in omitted]
@@ -247,13 +255,13 @@ class _CommitWalk(_Walk):
         return self._folders.get(folder, {})
 
 
-def _rules_above(root: Path) -> tuple[_IgnoreFile, ...]:
+def _rules_above(root: Path, encodings: Encodings) -> tuple[_IgnoreFile, ...]:
     """The ignore files of an enclosing repository, unless they ignore the root itself."""
     top = git.top_level(root) or root
     steps = root.relative_to(top).parts
     rules: tuple[_IgnoreFile, ...] = ()
     for depth, name in enumerate(map(as_listed, steps)):
-        patterns = _read_patterns(top.joinpath(*steps[:depth]), ".gitignore")
+        patterns = _ignore_patterns(top.joinpath(*steps[:depth]), "", encodings)
         rules = (_IgnoreFile(patterns), *rules)
         if _is_ignored(rules, name, is_folder=True):
             return ()
@@ -277,9 +285,9 @@ def _has_ignored_parent(folder: _Folder) -> bool:
     return False
 
 
-def _read_patterns(root: Path, path: str) -> Patterns:
+def _ignore_patterns(root: Path, prefix: str, encodings: Encodings) -> Patterns:
     def lines() -> Iterator[str]:  # Read on first use, which in a clean checkout never comes.
-        yield from read_text(root, path).split("\n")
+        yield from text_of(read_bytes(root, f"{prefix}.gitignore"), encodings).split("\n")
 
     return Patterns(lines())
 

@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from hashlib import sha256
 from pathlib import Path
 
 from cartographer.errors import UsageError
 from cartographer.records.files import Cause, Problem
 from cartographer.records.settings import Settings
-from cartographer.sources.content import decode_as, encoding_of, read_bytes
+from cartographer.sources.content import Encodings, digest_of, read_bytes, text_of
 from cartographer.sources.listing import Listing, list_files
 
 
@@ -21,8 +20,7 @@ class SourceTree:
 
     def __init__(self, root: Path, listing: Listing) -> None:
         self.root = root
-        # By the digest of the content, so that none has its encoding detected twice.
-        self.encodings: dict[bytes, str] = {}
+        self.encodings: Encodings = {}
         self._list(listing)
 
     def _list(self, listing: Listing) -> None:
@@ -33,12 +31,13 @@ class SourceTree:
         # long as these, `paths` and `problems` stay the same.
         self.consulted: dict[str, bytes] = {}
         self._listed = frozenset(listing.paths)
+        self.has_mixed_versions = False  # A file has changed between two reads.
 
     def select(self, settings: Settings) -> "SourceTree":
         """The tree as the settings' `include` and `exclude` patterns shape it."""
         if not settings.include and not settings.exclude:
             return self
-        return SourceTree(self.root, list_files(self.root, settings))
+        return self.relisted(list_files(self.root, settings, self.encodings))
 
     def relisted(self, listing: Listing) -> "SourceTree":
         """A tree that reads from the same place, with other paths."""
@@ -56,13 +55,7 @@ class SourceTree:
 
     def read(self, path: str) -> str:
         """A file's text with `\\n` line ends: empty if it is unlisted, binary or unreadable."""
-        content = self.read_bytes(path)
-        if not isinstance(content, bytes):
-            return ""
-        digest = digest_of(content)
-        if digest not in self.encodings:
-            self.encodings[digest] = encoding_of(content)
-        return decode_as(content, self.encodings[digest])
+        return text_of(self.read_bytes(path), self.encodings)
 
     def digest(self, path: str) -> bytes:
         """A hash of a file's content. Sizes and times are never trusted."""
@@ -84,6 +77,7 @@ class SourceTree:
             if self.consulted.setdefault(path, digest) != digest:
                 # Nothing else has this digest, so a result drawn from two versions is never reused.
                 self.consulted[path] = os.urandom(len(digest))
+                self.has_mixed_versions = True
 
     def matches(self, consulted: Mapping[str, bytes]) -> bool:
         """Whether these files are as they were. A result built on that consults them too."""
@@ -93,11 +87,7 @@ class SourceTree:
         return read_bytes(self.root, path)
 
 
-def digest_of(content: bytes) -> bytes:
-    return sha256(content).digest()
-
-
-def open_tree(root: Path) -> SourceTree:
+def open_tree(root: Path, encodings: Encodings | None = None) -> SourceTree:
     """List a folder. No file is read but those that say what to ignore."""
     try:
         os.scandir(root).close()
@@ -108,4 +98,7 @@ def open_tree(root: Path) -> SourceTree:
         raise UsageError(f"{root} is not a folder.") from None
     except OSError as error:
         raise UsageError(f"{root} cannot be read: {error.strerror}.") from None
-    return SourceTree(root, list_files(root, Settings()))
+    encodings = {} if encodings is None else encodings
+    tree = SourceTree(root, list_files(root, Settings(), encodings))
+    tree.encodings = encodings
+    return tree
