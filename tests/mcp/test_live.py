@@ -4,10 +4,11 @@ import gc
 import os
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
-from cartographer import Index
+from cartographer import Index, index_repo
 from cartographer.mcp import LiveIndex
 from cartographer.mcp import live as live_module
 from tests.running import TIDES, wait_until
@@ -100,6 +101,46 @@ def test_an_edit_is_indexed_before_the_next_question_while_questions_are_coming(
     assert stages.count("linking") == 1
     monkeypatch.setattr(live_module, "WATCHED_SECONDS", 0)
     wait_until(lambda: set(threading.enumerate()) <= threads)
+
+
+def test_an_edit_during_a_call_does_not_mix_two_versions(root):
+    live, file = settled(root), root / "tides/report.py"
+    edits = iter([lambda: file.write_text("\n\n\n" + file.read_text())])
+
+    def explain(index):
+        for edit in edits:
+            edit()
+        return index.explain("row").to_text(source=True)
+
+    assert live.answer(explain) == explain(index_repo(root, cache=False))
+
+
+def test_the_watcher_outlasts_a_fault_and_rests_longer_while_a_file_keeps_changing(
+    root, monkeypatch
+):
+    """On this clock, each call takes ten seconds and nothing else takes any time."""
+    calls, looks, threads = [], [], set(threading.enumerate())
+    live = LiveIndex(str(root), watch=True)
+
+    def question(index):
+        calls.append(index)
+        if len(calls) > 1:
+            raise ValueError
+        return ""
+
+    def sleep(seconds):
+        looks.append(seconds)
+        if len(looks) % 3 == 0:
+            (root / "server.log").write_text("request\n" * len(looks))
+        if len(looks) == 30:
+            monkeypatch.setattr(live_module, "WATCHED_SECONDS", -1)
+
+    clock = {"sleep": sleep, "monotonic": lambda: 10 * len(calls)}
+    monkeypatch.setattr(live_module, "time", SimpleNamespace(**vars(time) | clock))
+    live.answer(question)
+    wait_until(lambda: set(threading.enumerate()) <= threads)
+
+    assert len(calls) == 3
 
 
 def test_routes_links_only_the_graph_that_it_reads(root):

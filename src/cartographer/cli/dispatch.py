@@ -35,6 +35,9 @@ def dispatch(words: list[str]) -> int:
     except CartographerError as error:
         say(f"cartographer: {error}")
         return _BAD_USAGE if isinstance(error, UsageError) else _FAILED
+    except MemoryError:
+        say("cartographer: out of memory; leave some folders out with --exclude")
+        return _FAILED
     except BrokenPipeError:  # Click prints its help itself, to a reader that may have gone.
         emit("")
     except click.Abort:  # A prompt met Ctrl-C or the end of its input.

@@ -24,7 +24,7 @@ _INDEX_OPTIONS = (
     ),
     click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave matching files out."),
     click.option(
-        "-j", "--jobs", metavar="N", type=int, help="Parser processes.  [default: one a processor]"
+        "-j", "--jobs", metavar="N", type=int, help="Worker processes.  [default: one a processor]"
     ),
     click.option(
         "--no-cache",

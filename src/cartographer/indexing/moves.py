@@ -36,14 +36,14 @@ class Moves(NamedTuple):
     """How one file has changed."""
 
     file: File
-    lines: Mapping[int, int]
+    lines: Mapping[int, int]  # From old to new, as are the passages.
     passages: Mapping[_Passage, _Passage]
-    doc: str
+    doc: str  # Of the module.
     arms: list[Arm]
 
 
 def moves_between(old: Facts, new: Facts, file: File) -> Moves | None:
-    """None if they differ in more than lines and comments. Both facts are spoilt."""
+    """None if they differ in more than lines and comments. It erases those from both facts."""
     top = new.scopes[0]
     doc, arms = top.doc if isinstance(top, Namespace) else "", new.arms
     (old_lines, old_passages), (new_lines, new_passages) = _erase(old), _erase(new)
@@ -111,7 +111,7 @@ def moved(part: Part, edits: Sequence[Moves]) -> Part | None:
 def _moved_symbol(symbol: Symbol, moves: Moves) -> Symbol:
     if symbol.kind == "module":
         return replace(symbol, end_line=max(moves.file.lines, 1), doc=moves.doc)
-    if not symbol.digest and not symbol.doc:  # A plug-in has made it.
+    if not symbol.digest and not symbol.doc:  # A plug-in made it, so it has no text.
         return replace(symbol, line=moves.lines[symbol.line], end_line=moves.lines[symbol.end_line])
     passage = moves.passages[_Passage(symbol.end_line, symbol.doc, symbol.digest)]
     return replace(symbol, line=moves.lines[symbol.line], **passage._asdict())

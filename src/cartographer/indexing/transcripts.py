@@ -31,21 +31,27 @@ class Transcript(Struct, frozen=True, array_like=True):
 
 
 class Recorder:
-    """From now on, it notes each question that is put to the layout."""
+    """Wraps a layout's methods, and records each question that is put to them."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._answers: dict[Question, object] = {}
+        self._has_failed = False
         for name in _METHODS:
             setattr(layout, name, partial(self._ask, getattr(layout, name), name))
 
     def transcript(self) -> Transcript:
-        digest = _digest(self._layout, list(self._answers.values()))
+        """If the layout has raised an error, no survey will agree with it."""
+        digest = b"" if self._has_failed else _digest(self._layout, list(self._answers.values()))
         return Transcript(_plain(list(self._answers)), digest)
 
     def _ask(self, method: Callable[..., object], *question: Any) -> object:
         if question not in self._answers:
-            self._answers[question] = method(*question[1:])
+            try:
+                self._answers[question] = method(*question[1:])
+            except Exception:
+                self._has_failed = True
+                raise
         return self._answers[question]
 
 

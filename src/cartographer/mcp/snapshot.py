@@ -34,8 +34,8 @@ class Snapshot:
     def look(self) -> Stamps:
         return list(map(_stamp, self._paths))
 
-    def holds(self, stamps: Stamps) -> bool:
-        """Whether a look shows no change. False if files were being written when it was taken."""
+    def matches(self, stamps: Stamps) -> bool:
+        """Whether a look shows no change. Never, if files were being written at the start."""
         return self._is_settled and stamps == self._stamps
 
 
