@@ -178,19 +178,35 @@ def test_what_any_rule_has_found_moves_with_its_lines(tmp_path, relinked, folder
     assert moved == index(cache=False)._graph
 
 
+SPRING = """
+--- pom.xml
+<project><artifactId>shop</artifactId></project>
+--- src/main/resources/application.yml
+base: /old
+--- src/main/java/Orders.java
+import org.springframework.web.bind.annotation.*;
+@RestController class Orders { @GetMapping("${base}") void list() {} }
+"""
+
+
 def test_a_setting_from_a_yaml_file_is_followed(repo):
-    root = repo("""
-        --- pom.xml
-        <project><artifactId>shop</artifactId></project>
-        --- src/main/resources/application.yml
-        base: /old
-        --- src/main/java/Orders.java
-        import org.springframework.web.bind.annotation.*;
-        @RestController class Orders { @GetMapping("${base}") void list() {} }
-    """)
+    root = repo(SPRING)
     assert [route.path for route in cartographer.map_repo(root).routes] == ["/old"]
     rewrite(root / "src/main/resources/application.yml", "old", "new")
     assert [route.path for route in cartographer.map_repo(root).routes] == ["/new"]
+
+
+def test_a_part_for_which_the_layout_failed_is_not_used_again(repo, monkeypatch):
+    root = repo(SPRING)
+
+    def fail(*arguments):
+        raise ValueError
+
+    with monkeypatch.context() as patch, pytest.warns(RuntimeWarning):
+        patch.setattr("cartographer.languages.jvm.settings.Settings.value", fail)
+        cartographer.map_repo(root)
+    (root / "NOTES.md").write_text("More.\n")
+    assert [route.path for route in cartographer.map_repo(root).routes] == ["/old"]
 
 
 def test_a_new_file_leaves_the_other_dialects_alone(repo, relinked):

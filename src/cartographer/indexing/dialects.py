@@ -1,7 +1,7 @@
 """Links one dialect from its encoded facts, in whichever process is free."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -16,6 +16,7 @@ from cartographer.records.deployment import Deployment
 from cartographer.records.files import File, Problem
 from cartographer.records.layout import Layout
 from cartographer.sources import SourceTree
+from cartographer.system.parts import Part
 
 
 class Inputs(NamedTuple):
@@ -23,7 +24,7 @@ class Inputs(NamedTuple):
 
     folder: str  # Of its languages.
     files: Sequence[File]
-    facts: Mapping[str, bytes]  # Encoded, by path.
+    facts: dict[str, bytes]  # Encoded, by path.
     prelude: bytes | None
     own_frameworks: Sequence[Framework]
     deployments: Sequence[Deployment]
@@ -34,10 +35,9 @@ class Inputs(NamedTuple):
         return [*self.own_frameworks, *frameworks.built_in(self.folder)]
 
 
-class Output(msgspec.Struct, frozen=True, array_like=True):
-    """A part, with all that it took from the tree and the deployments."""
+class Basis(NamedTuple):
+    """All that a part took from the tree and the deployments."""
 
-    part: msgspec.Raw  # Decoded only once it is known to be current.
     transcript: Transcript
     frameworks: list[str]  # Those that apply whatever the code imports.
 
@@ -45,18 +45,20 @@ class Output(msgspec.Struct, frozen=True, array_like=True):
 class Report(NamedTuple):
     """What a worker sends back."""
 
-    output: Output
+    part: msgspec.Raw  # It goes into the cache as it is.
+    basis: Basis
     consulted: dict[str, bytes]  # The digests of the files that it read.
     warnings: list[str]
 
 
-def link_dialect(inputs: Inputs) -> Output:
+def link_dialect(inputs: Inputs) -> tuple[Part, Basis]:
+    """It takes the facts out of `inputs`, so that they are not held both encoded and decoded."""
     facts, problems = {}, []
-    for path, encoded in inputs.facts.items():
+    for file in inputs.files:
         try:
-            facts[path] = decode_facts(encoded)
+            facts[file.path] = decode_facts(inputs.facts.pop(file.path))
         except RecursionError:
-            problems.append(Problem(path, "too deeply nested"))
+            problems.append(Problem(file.path, "too deeply nested"))
     files = [file for file in inputs.files if file.path in facts]
     layout = _survey(inputs)
     recorder = Recorder(layout)
@@ -64,26 +66,26 @@ def link_dialect(inputs: Inputs) -> Output:
     dialect = linking.Dialect(layout, prelude, inputs.frameworks)
     part = system.link_part(files, facts, dialect, inputs.tree.paths)
     graph = replace(part.graph, problems=(*part.graph.problems, *problems, *layout.problems))
-    result = msgspec.Raw(msgspec.msgpack.encode(replace(part, graph=graph)))
-    return Output(result, recorder.transcript(), _applied_by_files(inputs))
+    return replace(part, graph=graph), Basis(recorder.transcript(), _applied_by_files(inputs))
 
 
 def link_in_worker(inputs: Inputs) -> bytes:
     """An encoded `Report`."""
     with inputs.tree.reopened(), warnings.catch_warnings(record=True) as caught:
-        output = link_dialect(inputs)
+        part, basis = link_dialect(inputs)
     messages = [str(each.message) for each in caught if each.category is RuntimeWarning]
-    return msgspec.msgpack.encode(Report(output, inputs.tree.consulted, messages))
+    return msgspec.msgpack.encode((part, basis, inputs.tree.consulted, messages))
 
 
-def tree_agrees(inputs: Inputs, output: Output) -> bool:
-    """Whether the tree and the deployments still give what an earlier output took from them."""
-    has_same_layout = output.transcript.agrees_with(_survey(inputs))
-    return has_same_layout and output.frameworks == _applied_by_files(inputs)
+def is_current(basis: Basis, inputs: Inputs) -> bool:
+    """Whether the tree and the deployments still give what an earlier part took from them."""
+    has_same_layout = basis.transcript.agrees_with(_survey(inputs))
+    return has_same_layout and basis.frameworks == _applied_by_files(inputs)
 
 
 def _survey(inputs: Inputs) -> Layout:
-    layout = languages.load(inputs.files[0].language).survey(inputs.tree, list(inputs.facts))
+    paths = [file.path for file in inputs.files]
+    layout = languages.load(inputs.files[0].language).survey(inputs.tree, paths)
     add_deployed_launchers(layout, inputs.files, inputs.deployments)
     return layout
 

@@ -49,7 +49,7 @@ def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
         # The first worker loads its libraries while the files are still being found.
         pool.start([(b"", Task(warm_up, cost=0))])
         builds = [_Build(tree, run, pool) for tree in trees]
-        needed = [each for build in builds for each in build.pending if each.is_needed]
+        needed = [each for build in builds for each in build.pending if each.needs_linking]
         if needed:
             run.progress("linking", 0, 0)
         _send_to_workers(needed, pool)

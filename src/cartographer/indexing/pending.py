@@ -3,18 +3,19 @@
 import warnings
 from collections.abc import Container, Iterator, Mapping
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 
 from cartographer.extraction.lowering import decode_facts, decode_lowered
 from cartographer.indexing import GRAPH_STAGES
 from cartographer.indexing.dialects import (
+    Basis,
     Inputs,
-    Output,
     Report,
+    is_current,
     link_dialect,
     link_in_worker,
-    tree_agrees,
 )
 from cartographer.indexing.moves import Moves, moved, moves_between
 from cartographer.records.files import File
@@ -27,12 +28,20 @@ from cartographer.workers.pool import Pool, Results
 # Linking a line takes about as long as parsing this many bytes.
 _COST_PER_LINE = 30
 
-_Version = tuple[bytes, int]  # Of a file: the key of its facts, and its number of lines.
+_decode_part = msgspec.msgpack.Decoder(Part).decode
 
 
-class _Entry(msgspec.Struct, array_like=True):
+class _Version(NamedTuple):
+    """Of one file."""
+
+    key: bytes  # Of its facts.
+    lines: int
+
+
+class _Entry(NamedTuple):
     versions: list[_Version]  # In the order of the files.
-    output: Output
+    basis: Basis
+    part: msgspec.Raw  # Decoded only once it is known to be current.
 
 
 class PendingPart:
@@ -49,14 +58,14 @@ class PendingPart:
         files = inputs.files
         listed = [(file.path, file.language, file.role, file.path in outlined) for file in files]
         self._key = key_of("Part", fingerprint(*GRAPH_STAGES), listed, inputs.own_frameworks)
-        self._versions = [(keys[file.path], file.lines) for file in files]
+        self._versions = [_Version(keys[file.path], file.lines) for file in files]
         self._reusable = self._find()
         self._results: Iterator[Results] | None = None
         self.lines = sum(file.lines for file in files if file.path not in outlined)
         self.identity = key_of(self._key, self._versions)
 
     @property
-    def is_needed(self) -> bool:
+    def needs_linking(self) -> bool:
         return self._reusable is None
 
     @property
@@ -73,37 +82,41 @@ class PendingPart:
         # The other side of a diff may have stored the same dialect since the first look.
         reusable = None if self.is_in_worker else self._reusable or self._find()
         if reusable:
-            output, edits = reusable
-            part = _part_of(output)
+            encoded, edits = reusable
+            part = _decode_part(encoded)
             if reused := moved(part, edits) if edits else part:
                 return reused
         # If a worker has failed, linking here raises the error where the caller can see it.
-        output = self._from_worker() or link_dialect(self.inputs)
-        self._cache.put({self._key: msgspec.msgpack.encode(_Entry(self._versions, output))})
-        return _part_of(output)
+        encoded, basis = self._from_worker() or self._link_here()
+        self._cache.put({self._key: msgspec.msgpack.encode(_Entry(self._versions, basis, encoded))})
+        return _decode_part(encoded)
 
-    def _from_worker(self) -> Output | None:
+    def _link_here(self) -> tuple[msgspec.Raw, Basis]:
+        part, basis = link_dialect(self.inputs)
+        return msgspec.Raw(msgspec.msgpack.encode(part)), basis
+
+    def _from_worker(self) -> tuple[msgspec.Raw, Basis] | None:
         answer = next(self._results)[self._key] if self._results else None
         if not isinstance(answer, bytes):
             return None
-        output, consulted, messages = msgspec.msgpack.decode(answer, type=Report)
-        self.inputs.tree.note(consulted)
-        for message in messages:
+        report = msgspec.msgpack.decode(answer, type=Report)
+        self.inputs.tree.note(report.consulted)
+        for message in report.warnings:
             warnings.warn(message, RuntimeWarning, stacklevel=1)
-        return output
+        return report.part, report.basis
 
-    def _find(self) -> tuple[Output, list[Moves]] | None:
-        """The stored output and the edits since, if those have changed only lines and comments."""
+    def _find(self) -> tuple[msgspec.Raw, list[Moves]] | None:
+        """The stored part and the edits since, if those have changed only lines and comments."""
         if not (stored := self._cache.get(self._key)):
             return None
         entry = msgspec.msgpack.decode(stored, type=_Entry)
         edits = []
         for file, old, new in zip(self.inputs.files, entry.versions, self._versions, strict=True):
             if old != new:
-                if not (moves := self._moves(file, old_key=old[0])):
+                if not (moves := self._moves(file, old.key)):
                     return None
                 edits.append(moves)
-        return (entry.output, edits) if tree_agrees(self.inputs, entry.output) else None
+        return (entry.part, edits) if is_current(entry.basis, self.inputs) else None
 
     def _moves(self, file: File, old_key: bytes) -> Moves | None:
         if not (stored := self._cache.get(old_key)):
@@ -113,7 +126,3 @@ class PendingPart:
             return moves_between(decode_facts(old), decode_facts(new), file)
         except RecursionError:
             return None
-
-
-def _part_of(output: Output) -> Part:
-    return msgspec.msgpack.decode(output.part, type=Part)
