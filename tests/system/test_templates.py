@@ -125,6 +125,7 @@ def test_a_link_reaches_its_handler(index_of, suffix, markup, handlers):
         "<script>fetch('/notes', {...rest}); fetch(other + '/notes')</script>",
         "<script>let to = '/notes'; to += key; fetch(to)</script><pre>fetch('/notes')</pre>",
         '<a href="{{ author.website }}/notes">',
+        '<form method="dialog">',
         '<a href="/logo.png"><link href="/notes">',
         """{# <a href="/notes"> #}<!-- <a href="{{ url_for('index') }}"> -->""",
         '<form action="/notes" method="put"></form><form></form>',

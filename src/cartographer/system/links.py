@@ -24,6 +24,8 @@ from cartographer.system.route_table import Hit, RouteTable, fixed_words, segmen
 
 # When more handlers than this fit equally, most of the links would be false.
 _MOST_TIED = 3
+# One package may hold both a server and its client, in folders of such names.
+_SIDE = re.compile(r"^(?:src/)?(server|backend|client|frontend)/")
 
 _Base = tuple[str, ...]  # The segments that a route has in front of an address.
 
@@ -85,6 +87,8 @@ class _Matcher:
     def served_for(self, use: Endpoint) -> Sequence[int]:
         if use.name:
             named = self._with_method(use, self._named.get(use.name, []))
+            # Where a page and the API share a name, the page is meant.
+            named = [n for n in named if not self._endpoints[n].key.startswith("/api/")] or named
             return [n for n in self._nearest(use, named) if self._endpoints[n].symbol != use.symbol]
         if use in self._fits:
             return self._requested(use)
@@ -149,7 +153,9 @@ class _Matcher:
             # A template's link may well start with another site's address. A form's rarely does.
             return fixed_words(hit) > (use.method == "GET")
         if not hit.missing and not has_unknown_base:
-            return fixed_words(hit) > 0 or use.exact or not hit.closeness
+            # Parameters alone fit any address, such as that of a stored file.
+            is_plausible = len(hit.closeness) == 1 or use.key.startswith(f"/{UNKNOWN}")
+            return fixed_words(hit) > 0 or (use.exact and is_plausible) or not hit.closeness
         # A server that requests an unknown host is more likely to mean another's than its own.
         return fixed_words(hit) > (1 if self._is_own(use, hit) else 0)
 
@@ -169,7 +175,8 @@ class _Matcher:
 
     def _in_one_program(self, one: str, other: str) -> bool:
         same_language = self._languages.get(one) == self._languages.get(other)
-        return same_language and self._package_of(one) == self._package_of(other)
+        same_side = _SIDE.findall(one)[:1] == _SIDE.findall(other)[:1]
+        return same_language and same_side and self._package_of(one) == self._package_of(other)
 
     def _package_of(self, file: str) -> str:
         return next((folder for folder in folders_above(file) if folder in self._packages), "")

@@ -237,6 +237,9 @@ def _element(
 ) -> None:
     """An element that makes a request calls its DOM interface with the attributes that say how."""
     stated = {name: value for name, value in attributes if name in REQUEST_ATTRIBUTES and value}
+    if tag == "form" and type(action := stated.get("action")) in (Name, Attribute):
+        # React takes a function for an action too, and calls it with the form's data.
+        walker.facts.call(Name("addEventListener", 0), [action], node)
     if tag in REQUESTING_ELEMENTS and stated:
         with walker.scopes.enter(new_class(walker, node, "", "object")) as properties:
             for name, value in stated.items():

@@ -154,6 +154,8 @@ class MarkupReader(HTMLParser):
 
     def _open_form(self, tag: str, attributes: _Attributes) -> None:
         self._close_form()
+        if attributes.get("method") == "dialog":
+            return  # It only closes the dialog that it is in.
         targets = self._targets(attributes, "action")
         has_tag_helper = tag in self._syntax.posting_tags or any(
             name.startswith("asp-") for name in attributes

@@ -7,6 +7,7 @@ how it is written.
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
@@ -18,9 +19,12 @@ from cartographer.records.expressions import Expression, plain_name
 from cartographer.records.facts import Class, Function, Mention
 from cartographer.system.findings import Findings
 from cartographer.system.reader import Reader
-from cartographer.system.terms import Call, Node, Term, arguments_of
+from cartographer.system.terms import Call, Node, Term, arguments_of, term_of
 
 _MESSAGE = re.compile(r"(event|command|cmd|quer(y|ie)|message|msg|notification)s?$", re.IGNORECASE)
+# These folders hold a feature's classes of every kind, and not only its messages.
+_FEATURE = re.compile(r"(message|notification|worker)s?$", re.IGNORECASE)
+_NO_MESSAGE = re.compile(r"(Resource|Dto|DTO|Model|Result|Response|Options|Service|Context)$")
 _JOB = re.compile(r"(task|job|worker)s?$", re.IGNORECASE)
 _RUNS = (
     "{perform,run,execute,handle,process}",
@@ -54,6 +58,7 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     for call in reader.marked(framework, "listener"):
         bus.add_listener(call)
     bus.add_discerning_handlers()
+    bus.add_defined_jobs()
 
 
 class _Bus:
@@ -69,6 +74,7 @@ class _Bus:
             if (each.via != "queue" and each.key.endswith("⟩"))
             or (each.side == "uses" and each.key in self._served)
         }
+        self._jobs: set[str] = set()  # The names that are enqueued.
         self._classes: dict[ClassValue, set[str]] = {}  # Each with the symbols that send it.
         # The keys that go by each constant's name, each with the files that send it.
         self._constants: dict[str, dict[str, set[str]]] = {}
@@ -81,6 +87,8 @@ class _Bus:
             self._add_typed(cls, place, via)
         for key, constant in self._names(term)[:1]:
             self._add(via, "uses", key, place)
+            if via == "queue":
+                self._jobs.add(key)
             if constant:
                 self._constants.setdefault(constant, {}).setdefault(key, set()).add(place.file)
 
@@ -106,6 +114,18 @@ class _Bus:
                     for key in self._discerned(unit, mention, symbol):
                         self._add("event", "serves", key, _Place(symbol, unit.path, mention.line))
 
+    def add_defined_jobs(self) -> None:
+        """The objects that hold a job's name beside its function."""
+        reader = self._reader
+        for cls in self._program.names.definitions.classes if self._jobs else ():
+            fields = cls.definition.variables
+            if cls.definition.kind == "object" and ("handler" in fields or "run" in fields):
+                term = term_of(cls)
+                for key in sorted(self._jobs.intersection(map(self._key, _naming(term)))):
+                    for handler in reader.each(partial(reader.handler, term, "handler|run")):
+                        where = (self._program.symbol_of(handler), cls.unit.path)
+                        self._add("queue", "serves", key, _Place(*where, cls.definition.line))
+
     def _open_place(self, term: Term) -> _Place | None:
         place = _Place(*self._program.place_of(term.call)) if term.call else None
         return place if place and place[1:] not in self._settled else None
@@ -120,7 +140,7 @@ class _Bus:
         call, program = term.call, self._program
         assert call is not None
         site = call.site
-        given = [*site.arguments[:_LEADING], *(site.type_arguments or ())[:1]]
+        given = [*site.arguments, *(site.type_arguments or ())[:1]]
         for each in given:
             is_object = type(each) in (form.Result, form.Name, form.Attribute, form.Typed)
             classes = program.classes(term.at(each)) if is_object else []
@@ -129,7 +149,6 @@ class _Bus:
                 callees = (each.function for each in program.invocations(call) if each.function)
                 if self._runners(cls) or not any(self._takes(each, cls) for each in callees):
                     yield cls
-                return
         # A job may enqueue itself, as in `new Cleanup().schedule()`.
         owner = site.callee.of if type(site.callee) is form.Attribute else None
         if via == "queue" and type(owner) in (form.Result, form.Name):
@@ -138,7 +157,8 @@ class _Bus:
 
     def _is_named_as(self, cls: ClassValue, *patterns: re.Pattern[str]) -> bool:
         names = [each.definition.name for each in self._program.names.lineage(cls)]
-        names.append(dirname(cls.unit.path) if "models" not in cls.unit.path.lower() else "")
+        folder = dirname(cls.unit.path)
+        names += [] if _FEATURE.search(folder) or _NO_MESSAGE.search(names[0]) else [folder]
         is_class = cls.identifier and not cls.is_interface and not cls.definition.abstract
         return bool(is_class) and any(each.search(name) for each in patterns for name in names)
 

@@ -71,7 +71,8 @@ class Targets:
         assert isinstance(target, RouteName)
         if target.name.startswith("."):
             return self._in_blueprint(target.name, path)
-        return self._by_name[target.name] if target.name else []
+        named = self._by_name[target.name] if target.name else []
+        return [each for each in named if not each.key.startswith("/api/")] or named
 
     def _in_blueprint(self, name: str, path: str) -> list[Endpoint]:
         """Flask's `.name` is a view of the blueprint that renders the template."""

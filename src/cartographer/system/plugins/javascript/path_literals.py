@@ -5,6 +5,7 @@ It counts only if a route matches it.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -51,6 +52,9 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     servers -= {each.file for each in http if each.page}
     requests = [each for each in http if each.side == "uses"]
     lines, endings = {(each.file, each.line) for each in requests}, _endings(requests)
+    keys_in = defaultdict(list)
+    for each in requests:
+        keys_in[each.file].append(each.key)
     for unit in reader.program.own_units:
         is_mock = any(each.module in _MOCKS for each in unit.facts.imports)
         if is_mock or unit.path in servers or ".config." in unit.path:
@@ -59,7 +63,9 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
         for value, scope, line, method in (e for e in literals if (unit.path, e.line) not in lines):
             symbol = reader.program.symbols.around(unit, scope)
             for address in _addresses(reader, Term(unit, value)):
-                if (symbol if method else "", address.lstrip(UNKNOWN)) not in endings:
+                path = address.lstrip(UNKNOWN)
+                is_base = not method and any(path in key for key in keys_in[unit.path])
+                if not is_base and (symbol if method else "", path) not in endings:
                     request = Endpoint(
                         *("http", "uses", address, symbol, unit.path, line, method),
                         framework=framework.name,
