@@ -377,3 +377,17 @@ def test_an_integration_test_is_known_by_its_suffix(project):
     )
     repo.edit("src/main/java/Feeds.java", "10", "20")
     assert [test.file for test in repo.diff().tests] == ["src/test/java/FeedsIT.java"]
+
+
+def test_a_browser_test_gets_its_own_runner(project):
+    repo = project(
+        '--- package.json\n{"devDependencies": {"vitest": "3", "cypress": "14"}}\n'
+        "--- src/cart.js\nexport const size = () => 10\n"
+        "--- src/cart.test.js\nit('counts', () => {})\n"
+        "--- cypress/e2e/cart.cy.js\nit('opens', () => cy.visit('/'))\n"
+    )
+    repo.edit("src/cart.test.js", "counts", "adds")
+    repo.edit("cypress/e2e/cart.cy.js", "opens", "shows")
+    assert repo.diff().test_command == (
+        "npx cypress run --spec cypress/e2e/cart.cy.js && npx vitest run src/cart.test.js"
+    )

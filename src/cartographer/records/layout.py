@@ -46,6 +46,8 @@ class Package(Struct, frozen=True):
     commands: tuple[Command, ...] = ()
     # Runs one test file. It may use {path}, {folder}, {stem} and {dotted}, relative to `folder`.
     test_one: str = ""
+    # Words, each with what takes its place for a test that has the word in its path or its text.
+    test_one_if: tuple[tuple[str, str], ...] = ()
 
 
 class Layout:

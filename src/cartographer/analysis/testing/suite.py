@@ -9,6 +9,8 @@ from itertools import islice
 from math import fsum, log
 from pathlib import PurePosixPath
 
+from msgspec.structs import replace
+
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.names import (
     family_of,
@@ -191,7 +193,14 @@ class Suite:
         return " && ".join(commands)
 
     def _runner(self, test: str) -> Package | None:
-        return next((package for package in self._packages(test) if package.test_one), None)
+        """The nearest package that can run a test, with the right one of its commands."""
+        for package in self._packages(test):
+            for word, command in package.test_one_if:
+                if re.search(rf"\b{word}\b", f"{test} {self.text(test)}"):
+                    return replace(package, test_one=command)
+            if package.test_one:
+                return package
+        return None
 
     def command_for_all(self, path: str) -> str:
         """The shell command that runs every test of a file's package, or nothing."""

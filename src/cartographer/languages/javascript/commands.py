@@ -27,6 +27,11 @@ _RUNNERS = {
     "jasmine": "jasmine",
     "playwright": "playwright test",
 }
+# A project may have one of these beside its main runner. Each has the words that mark its tests.
+_BROWSER_RUNNERS = {
+    "cypress": ("cypress run --spec", ("cy",)),
+    "@playwright/test": ("playwright test", ("playwright", "e2e")),
+}
 _CONFIGURATION = r" --config[ =]([\w./-]+)"
 _TEST_SCRIPTS = ("test", "test:unit", "unit")
 
@@ -67,6 +72,18 @@ def command_for_one_test(reader: ManifestReader, project: Project) -> str:
                 option = f" --config {configured[1]}" if configured and owner is project else ""
                 return f"{executor} {_RUNNERS[word]}{option} {{path}}"
     return ""
+
+
+def commands_for_browser_tests(
+    reader: ManifestReader, project: Project
+) -> tuple[tuple[str, str], ...]:
+    executor = _EXECUTORS[_manager(reader, project)[0]]
+    return tuple(
+        (word, f"{executor} {command} {{path}}")
+        for package, (command, words) in _BROWSER_RUNNERS.items()
+        if package in project.dependencies
+        for word in words
+    )
 
 
 def _manager(reader: ManifestReader, project: Project) -> tuple[str, str]:

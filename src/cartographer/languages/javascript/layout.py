@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cartographer.languages.javascript.aliases import read_aliases
-from cartographer.languages.javascript.commands import command_for_one_test, find_commands
+from cartographer.languages.javascript.commands import (
+    command_for_one_test,
+    commands_for_browser_tests,
+    find_commands,
+)
 from cartographer.languages.javascript.keys import CONSTRUCTOR, DEFAULT
 from cartographer.languages.javascript.launchers import declared_by, launched_by
 from cartographer.languages.javascript.projects import MANIFEST, Project, read_projects
@@ -103,6 +107,7 @@ class JavaScriptLayout(Layout):
             public_modules=tuple(m for m in self._public_modules(project) if m not in started),
             commands=find_commands(reader, project),
             test_one=command_for_one_test(reader, project),
+            test_one_if=commands_for_browser_tests(reader, project),
         )
 
     def _public_modules(self, project: Project) -> list[str]:
