@@ -80,7 +80,6 @@ class Hops:
                 "conditional": call.guard == "branch",
                 "arguments": log_share(len(call.arguments), 5),
                 "same_folder": folder_of(callee.file) == folder_of(caller.file),
-                "same_words": not own_words.isdisjoint(theme(callee.name)),
                 "new_words": log_share(len(theme(name) - own_words), 4),
             }
         return found
