@@ -97,8 +97,8 @@ def _needs(data: MapData, words: Wording) -> Iterator[RenderableType]:
     phrases, joined = RunningPhrases(words), words.say(", ").join
     for need in data.needs:
         if not need.optional:
-            name, standing = (printable(need.title), "bold"), _prose(phrases.standing(need))
-            yield Text.assemble(name, "  ", standing, "  ", _place(need.file, need.line))
+            name, necessity = (printable(need.title), "bold"), _prose(phrases.necessity(need))
+            yield Text.assemble(name, "  ", necessity, "  ", _place(need.file, need.line))
     if optional := joined(need.title for need in data.needs if need.optional):
         yield _prose(words.say("It can also use {names}.", names=optional))
     required = [each.name for each in data.configuration if each.required and data.services]

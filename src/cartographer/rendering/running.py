@@ -25,7 +25,7 @@ class RunningPhrases:
         joined = self._words.say(", ").join(others)
         return joined and self._words.say("Calls {names}.", names=joined)
 
-    def standing(self, need: Need) -> str:
+    def necessity(self, need: Need) -> str:
         if need.optional:
             return self._words.say("optional")
         return self._words.say("built in") if need.embedded else self._words.say("required")

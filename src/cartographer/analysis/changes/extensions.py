@@ -10,11 +10,11 @@ from cartographer.analysis.changes.candidates import Candidate, awkward_size
 from cartographer.analysis.changes.families import (
     FEWEST_LOOSE_MEMBERS,
     Family,
-    duties,
     find_families,
+    implemented_methods,
     mention_names,
 )
-from cartographer.analysis.changes.recipes import Model, write_recipe
+from cartographer.analysis.changes.recipes import Example, write_recipe
 from cartographer.analysis.changes.registries import Registries
 from cartographer.analysis.changes.samples import any_test, test_naming
 from cartographer.analysis.codebase import Codebase
@@ -31,7 +31,7 @@ _LARGE_FAMILY = 512
 _SAMPLE = 20
 # Text is read only for the most promising families, and for their most promising members.
 _MOST_FAMILIES = 3
-_MOST_MODELS = 5
+_MOST_EXAMPLES = 5
 _MOST_REGISTRIES = 3
 # A file this short exists for the one member in it.
 _SMALL_FILE = 200
@@ -57,18 +57,18 @@ def extension_candidates(
         if any(not members.isdisjoint(family.members) for members in taken):
             continue
         taken.append(set(family.members))
-        model, own = max(_models(codebase, family), key=lambda pair: score(pair[1]))
+        example, own = max(_examples(codebase, family), key=lambda pair: score(pair[1]))
         # With no list or test, only a row of like files shows that the family is there to grow.
-        is_row = model.has_own_file and len(family.members) >= FEWEST_LOOSE_MEMBERS
-        if model.registered or model.test or family.starts or is_row:
-            write = partial(write_recipe, codebase, model, words)
+        is_row = example.has_own_file and len(family.members) >= FEWEST_LOOSE_MEMBERS
+        if example.registered or example.test or family.starts or is_row:
+            write = partial(write_recipe, codebase, example, words)
             yield Candidate("family", {**own, **features}, write)
 
 
 def _is_internal(codebase: Codebase, family: Family) -> bool:
     bases = (codebase.symbols[base].name for base in (family.head.bases if family.head else ()))
     is_named_so = has_word(" ".join([_topic(family), *bases]), "changes.internals")
-    return is_named_so or (family.bond == "table" and all(map(is_aside, family.members)))
+    return is_named_so or (family.kind == "table" and all(map(is_aside, family.members)))
 
 
 def _topic(family: Family) -> str:
@@ -82,7 +82,7 @@ def _family_features(codebase: Codebase, ranking: Ranking, family: Family) -> Fe
     """
     members = family.members
     size = {"family": 1, "members": min(1, log_share(len(members), _LARGE_FAMILY))}
-    if family.bond == "command":
+    if family.kind == "command":
         return size | {"command": 1}
     every = 1 + len(members) // _SAMPLE
     sample = [_member_features(codebase, family, member) for member in members[::every]]
@@ -102,10 +102,10 @@ def _member_features(codebase: Codebase, family: Family, member: Symbol) -> Feat
         "awkward_size": awkward_size(member),
         "private": not member.public,
         "atypical": has_word(about, "changes.atypical") or is_aside(member),
-        "inert": member.kind == "class" and not duties(codebase, member),
+        "inert": member.kind == "class" and not implemented_methods(codebase, member),
         "entangled": 1 - 1 / max(1, len(codebase.users_of.get(member.id, ()))),
         # Copying a grandchild of the base would bring its parent's special purpose along.
-        "indirect": head is not None and family.bond == "base" and head.id not in member.bases,
+        "indirect": head is not None and family.kind == "base" and head.id not in member.bases,
         # A member in another part of the repository brings that part's packaging along.
         "far_from_base": head is not None and _top(head.file) != _top(member.file),
     }
@@ -115,11 +115,11 @@ def _top(path: str) -> str:
     return folder_of(path).partition("/")[0]
 
 
-def _models(codebase: Codebase, family: Family) -> Iterator[tuple[Model, Features]]:
+def _examples(codebase: Codebase, family: Family) -> Iterator[tuple[Example, Features]]:
     suite, registries = codebase.shared(Suite), Registries(codebase, family)
     names = mention_names(family)
     features = {member: _member_features(codebase, family, member) for member in family.members}
-    for member in list(scorer("changes").rank(features))[:_MOST_MODELS]:
+    for member in list(scorer("changes").rank(features))[:_MOST_EXAMPLES]:
         places = tuple(registries.of(member)[:_MOST_REGISTRIES])
         start = family.starts.get(member.id)
         # Tests often know a member by the label under which it is registered.
@@ -132,9 +132,9 @@ def _models(codebase: Codebase, family: Family) -> Iterator[tuple[Model, Feature
         imported = registries.import_of(member, places[0]) if places and not start else None
         used = None if places or start else registries.use_of(member)
         name, naming = names[member.id], registries.naming_of(member)
-        model = Model(family, member, name, naming, places, imported, used, test, has_own_file)
-        is_registered = bool(places or start) or (model.is_known_by_file and not used)
-        yield model, {**features[member], "registered": is_registered, "tested": bool(test)}
+        example = Example(family, member, name, naming, places, imported, used, test, has_own_file)
+        is_registered = bool(places or start) or (example.is_known_by_file and not used)
+        yield example, {**features[member], "registered": is_registered, "tested": bool(test)}
 
 
 def _has_own_file(codebase: Codebase, family: Family, member: Symbol) -> bool:

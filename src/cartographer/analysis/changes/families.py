@@ -21,7 +21,7 @@ _ALIKE = 0.7
 
 
 class Family(Struct, frozen=True):
-    bond: Literal["base", "command", "table", "folder"]
+    kind: Literal["base", "command", "table", "folder"]
     name: str  # Of the base class, framework, folder or file with the table.
     members: tuple[Symbol, ...]
     head: Symbol | None = None  # The base class, or the code that holds the table.
@@ -140,7 +140,7 @@ def mention_names(family: Family) -> dict[str, str]:
     }
 
 
-def duties(codebase: Codebase, member: Symbol) -> list[Symbol]:
+def implemented_methods(codebase: Codebase, member: Symbol) -> list[Symbol]:
     """The methods by which a class fills in its base."""
     methods = codebase.members_of.get(member.id, ())
     overrides = [method for method in methods if method.overrides and method.kind != "constructor"]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from cartographer.analysis.changes.candidates import opening_of
-from cartographer.analysis.changes.families import Family, duties
+from cartographer.analysis.changes.families import Family, implemented_methods
 from cartographer.analysis.changes.samples import copy_test, place_test
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.excerpts import listed
@@ -17,7 +17,7 @@ from cartographer.wording import Wording
 _MOST_METHODS = 4
 
 
-class Model(Struct, frozen=True):
+class Example(Struct, frozen=True):
     """The member to copy."""
 
     family: Family
@@ -38,17 +38,17 @@ class Model(Struct, frozen=True):
         )
 
 
-def write_recipe(codebase: Codebase, model: Model, words: Wording) -> FirstChange:
-    suite, family, symbol = codebase.shared(Suite), model.family, model.symbol
-    title, why = _introduce(model, words)
-    if model.test:
-        test = copy_test(suite, model.test, model.name, words)
+def write_recipe(codebase: Codebase, example: Example, words: Wording) -> FirstChange:
+    suite, family, symbol = codebase.shared(Suite), example.family, example.symbol
+    title, why = _introduce(example, words)
+    if example.test:
+        test = copy_test(suite, example.test, example.name, words)
     else:
         test = place_test(suite, symbol.file, symbol.name, words)
     impact = words.say("Nothing depends on a new one, so it can break little.")
-    if family.head and family.bond == "base":
+    if family.head and family.kind == "base":
         impact += " " + describe_impact(codebase, family.head, words)
-    moves = [_copy_move(codebase, model, words), *_register_moves(model, words)]
+    moves = [_copy_move(codebase, example, words), *_register_moves(example, words)]
     return FirstChange(
         title,
         symbol.file,
@@ -63,17 +63,17 @@ def write_recipe(codebase: Codebase, model: Model, words: Wording) -> FirstChang
     )
 
 
-def _introduce(model: Model, words: Wording) -> tuple[str, str]:
-    family = model.family
+def _introduce(example: Example, words: Wording) -> tuple[str, str]:
+    family = example.family
     facts = {"name": family.name, "n": f"{len(family.members):,}"}
-    match family.bond:
+    match family.kind:
         case "command":
             title = words.say("Add a command")
             why = words.say("The project has {n} commands, all declared in one way.", **facts)
         case "base":
             title = words.say("Add another `{name}`", **facts)
             if family.name == "Base":
-                title = words.say("Add a type like `{name}`", name=model.symbol.name)
+                title = words.say("Add a type like `{name}`", name=example.symbol.name)
             why = words.say("{n} types build on `{name}`, and one more can join them.", **facts)
         case "table":
             title = words.say("Add a function to the table in `{name}`", **facts)
@@ -84,53 +84,53 @@ def _introduce(model: Model, words: Wording) -> tuple[str, str]:
     return title, why
 
 
-def _copy_move(codebase: Codebase, model: Model, words: Wording) -> Move:
-    symbol = model.symbol
+def _copy_move(codebase: Codebase, example: Example, words: Wording) -> Move:
+    symbol = example.symbol
     facts = {"name": shown_name(symbol), "file": symbol.file}
-    if not model.has_own_file:
+    if not example.has_own_file:
         text = words.say("Copy `{name}` within its file, under a new name.", **facts)
-    elif _has_own_folder(model):
+    elif _has_own_folder(example):
         text = words.say(
             "Copy the folder `{folder}` to a new one beside it, and rename `{name}`.",
             folder=folder_of(symbol.file),
             **facts,
         )
-    elif symbol.kind == "module" or model.is_known_by_file:
+    elif symbol.kind == "module" or example.is_known_by_file:
         text = words.say("Copy `{file}` to a new file in the same folder.", **facts)
     else:
         text = words.say("Copy `{name}` to a new file beside its own, under a new name.", **facts)
-    if methods := duties(codebase, symbol)[:_MOST_METHODS]:
+    if methods := implemented_methods(codebase, symbol)[:_MOST_METHODS]:
         names = listed(f"`{short_name(method)}`" for method in methods)
         text += " " + words.say("Put your own behaviour in {methods}.", methods=names)
     return Move(text, Place(symbol.file, symbol.line))
 
 
-def _has_own_folder(model: Model) -> bool:
+def _has_own_folder(example: Example) -> bool:
     """Whether the member is alone in its folder, as others are in the folders beside it."""
-    folder = folder_of(model.symbol.file)
-    others = {folder_of(m.file) for m in model.family.members if m != model.symbol}
+    folder = folder_of(example.symbol.file)
+    others = {folder_of(m.file) for m in example.family.members if m != example.symbol}
     has_neighbours = sum(folder_of(other) == folder_of(folder) for other in others) > 1
-    return has_neighbours and folder not in others and stem(model.symbol.file) == stem(folder)
+    return has_neighbours and folder not in others and stem(example.symbol.file) == stem(folder)
 
 
-def _register_moves(model: Model, words: Wording) -> list[Move]:
-    symbol, name = model.symbol, model.name
-    if start := model.family.starts.get(symbol.id):
-        if model.naming:
+def _register_moves(example: Example, words: Wording) -> list[Move]:
+    symbol, name = example.symbol, example.name
+    if start := example.family.starts.get(symbol.id):
+        if example.naming:
             text = words.say("This line names it `{label}`. Choose a new name.", label=start.name)
         else:
             text = words.say("Its name, `{label}`, comes from its file or class.", label=start.name)
         added = words.say("It is added to the others here. Add yours.")
-        return [Move(text, model.naming), *(Move(added, place) for place in model.registered)]
-    if model.registered:
+        return [Move(text, example.naming), *(Move(added, place) for place in example.registered)]
+    if example.registered:
         text = words.say("`{name}` is listed here with the others. Add yours.", name=name)
         importing = words.say("Import yours as `{name}` is imported here.", name=name)
-        moves = [Move(importing, model.imported)] if model.imported else []
-        return moves + [Move(text, place) for place in model.registered]
-    if model.used:
+        moves = [Move(importing, example.imported)] if example.imported else []
+        return moves + [Move(text, place) for place in example.registered]
+    if example.used:
         text = words.say("`{name}` comes into use here. Do the same for yours.", name=name)
-        return [Move(text, model.used)]
-    if model.is_known_by_file:
+        return [Move(text, example.used)]
+    if example.is_known_by_file:
         return [
             Move(
                 words.say(

@@ -82,7 +82,7 @@ class Registries:
         return [Place(user.file, line) for user, line in users if codebase.is_source(user)]
 
     def _find_lists(self) -> list[str]:
-        if self._family.head and self._family.bond == "table":
+        if self._family.head and self._family.kind == "table":
             return [self._family.head.file]
         members = self._family.members[:: 1 + len(self._family.members) // _MOST_MEMBERS_SOUGHT]
         listed = {
@@ -135,7 +135,7 @@ class Registries:
         """The lines that list a member. Its import is one only where nothing else names it."""
         uses = self._codebase.references_to.get(member.id, ())
         lines = {use.line for use in uses if use.user == f"{path}::{MODULE}"}
-        if path != member.file and self._family.bond != "table":
+        if path != member.file and self._family.kind != "table":
             lines.update(self._mentions(path, member))
         imported = self._import_line(path, member)
         # One entry may take several lines.

@@ -49,7 +49,7 @@ def paired_entities(base: Codebase, head: Codebase) -> list[dict[str, Entity]]:
 def setting_changes(base: Codebase, head: Codebase, words: Wording) -> Iterator[NamedChange]:
     def compare(old: Setting, new: Setting) -> NamedChange | None:
         if old.required != new.required:
-            detail = _standing(new.required, words)
+            detail = _necessity(new.required, words)
         elif old.default != new.default:
             detail = words.say("Its default has changed.")  # Either value may be a secret.
         else:
@@ -61,7 +61,7 @@ def setting_changes(base: Codebase, head: Codebase, words: Wording) -> Iterator[
     for change in _changes(before, after, lambda setting: setting.name, compare):
         if change.change == "added" and after[change.name].required:
             yield NamedChange(
-                change.name, "added", change.file, change.line, _standing(True, words)
+                change.name, "added", change.file, change.line, _necessity(True, words)
             )
         else:
             yield change
@@ -71,7 +71,7 @@ def need_changes(base: Side, head: Side, words: Wording) -> Iterator[NamedChange
     def compare(old: Need, new: Need) -> NamedChange | None:
         if old.optional == new.optional:
             return None
-        detail = _standing(not new.optional, words)
+        detail = _necessity(not new.optional, words)
         return NamedChange(new.kind, "changed", new.file, new.line, detail)
 
     if _signs_of_needs(base.codebase) == _signs_of_needs(head.codebase):
@@ -113,7 +113,7 @@ def _fields(entity: Entity) -> dict[str, str]:
     return relations | {field.name: "".join(field.type.split()) for field in entity.fields}
 
 
-def _standing(is_required: bool, words: Wording) -> str:
+def _necessity(is_required: bool, words: Wording) -> str:
     return words.say("It is now required.") if is_required else words.say("It is now optional.")
 
 

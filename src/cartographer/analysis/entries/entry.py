@@ -12,7 +12,6 @@ Basis = Literal[
     "settings",
     "documented",  # The README runs it as a script.
     "target",  # The entry point in `via` is a thin wrapper around it.
-    "factory",  # It makes and returns the application in `via`.
     "peer",  # It stands for its handlers, whose server is unknown, and is one of them.
     "used",  # Code outside the focus uses it.
     "uncalled",  # Nothing declares it, but nothing calls it either.

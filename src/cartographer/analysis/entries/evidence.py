@@ -115,8 +115,6 @@ def _inferred(entry: Entry, words: Wording) -> str:
             return words.say("The README runs it as {name}.", name=f"`{entry.name}`")
         case "target":
             return words.say("The entry point {other} leaves the work to it.", other=other)
-        case "factory":
-            return words.say("It gives a server the application, {other}.", other=other)
         case "peer":
             count = len(entry.handlers)
             return words.say("It is one of {n} handlers that a framework calls.", n=count)

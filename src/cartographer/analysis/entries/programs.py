@@ -21,7 +21,7 @@ _SERVED_KINDS = ("routes", "commands", "worker")
 
 def find_programs(codebase: Codebase) -> list[Entry]:
     """One entry for each symbol that is started. Use it through `codebase.shared`."""
-    served, strays = _group_handlers(codebase)
+    served, unattached = _group_handlers(codebase)
     found = [entry for entry in served if not entry.is_gateway or _answers(codebase, entry)]
     found = sorted([*found, *_documented(codebase)], key=_strength)
     by_symbol = grouped(found, attrgetter("symbol"))
@@ -38,7 +38,7 @@ def find_programs(codebase: Codebase) -> list[Entry]:
         return folder, family_of(file.language)
 
     nearby = grouped(programs, part_of)
-    kin = grouped(strays, lambda entry: (part_of(entry), entry.kind, entry.framework))
+    kin = grouped(unattached, lambda entry: (part_of(entry), entry.kind, entry.framework))
     adopted = [_adopted(group, nearby[part], starters) for (part, *_), group in kin.items()]
     return _merged(codebase, [*programs, *adopted])
 
@@ -66,15 +66,15 @@ def _group_handlers(codebase: Codebase) -> tuple[list[Entry], list[Entry]]:
         for index, start in enumerate(starts)
         if start.origin != "export" and codebase.is_subject(codebase.symbols[start.symbol])
     }
-    served, strays = [], []
+    served, unattached = [], []
     for server, group in grouped(entries, lambda index: _server_of(starts, index)).items():
         handlers = tuple(entries[index] for index in group if index != server)
         is_lone_handler = starts[server].kind in _SERVED_KINDS and not handlers
         if server not in entries or (is_lone_handler and starts[server].origin != "manifest"):
-            strays += [entries[index] for index in group]
+            unattached += [entries[index] for index in group]
         else:
             served.append(replace(entries[server], handlers=handlers))
-    return served, strays
+    return served, unattached
 
 
 def _server_of(starts: Sequence[Start], index: int) -> int:

@@ -12,7 +12,7 @@ from cartographer.analysis.entries.interface import is_namesake
 from cartographer.analysis.entries.library import arranged
 from cartographer.analysis.entries.mentions import Mentions
 from cartographer.analysis.entries.programs import is_certain, is_incidental
-from cartographer.analysis.entries.wrappers import companions_of
+from cartographer.analysis.entries.wrappers import delegates_of
 from cartographer.analysis.names import folder_of
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.scoring import Scorer, scorer
@@ -55,13 +55,9 @@ def select(codebase: Codebase, candidates: Sequence[Candidate], weights: Scorer)
     likely = [(entry, score) for entry, score in names if best - score <= _NAME_NOISE]
     likely = likely or ([] if is_application else names[:1])
     chosen = sorted([*programs, *likely], key=lambda p: (_is_side_tool(codebase, p[0]), -p[1]))
-    selected: list[Entry] = []
-    for entry in arranged(codebase, [entry for entry, _ in chosen], [entry for entry, _ in names]):
-        if _is_alias(codebase, entry, selected):
-            continue
-        has_companions = not selected or entry.is_gateway
-        selected += [entry, *(companions_of(codebase, entry) if has_companions else ())]
-    return selected
+    listed = arranged(codebase, [entry for entry, _ in chosen], [entry for entry, _ in names])
+    listed[1:1] = delegates_of(codebase, listed[0]) if listed else ()
+    return [entry for n, entry in enumerate(listed) if not _is_alias(codebase, entry, listed[:n])]
 
 
 def _is_alias(codebase: Codebase, entry: Entry, listed: Sequence[Entry]) -> bool:

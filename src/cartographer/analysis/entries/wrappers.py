@@ -1,8 +1,6 @@
-"""What a reader meets right after an entry point: the code that does its work, or hands it out."""
+"""What a reader meets right after a short `main`: the function that does its work."""
 
-from collections.abc import Iterator
-
-from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.reach import Reach
 from cartographer.records.graph import Symbol
@@ -10,22 +8,10 @@ from cartographer.records.graph import Symbol
 _NEARLY_ALL = 0.75
 
 
-def companions_of(codebase: Codebase, entry: Entry) -> Iterator[Entry]:
-    symbol, target = entry.symbol, None
-    if entry.kind == "application":
-        yield from _factories(codebase, codebase.symbols.get(symbol.owner or "", symbol))
-    elif symbol.kind in TYPES:
-        target = _larger_base(codebase, symbol)
-    elif entry.kind == "program":
-        target = _delegate(codebase, entry)
-    if target and target.file != symbol.file and codebase.is_subject(target):
-        yield Entry(target, entry.kind, entry.name, basis="target", via=symbol)
-
-
-def _delegate(codebase: Codebase, program: Entry) -> Symbol | None:
-    """The one function in another file through which a short `main` runs nearly all its code."""
+def delegates_of(codebase: Codebase, program: Entry) -> list[Entry]:
+    """The one function in another file through which a program runs nearly all its code, if any."""
     main, share = program.symbol, codebase.shared(Reach).share
-    inside = [main]
+    inside = [main] if program.kind == "program" else []
     outside: list[Symbol] = []
     for caller in inside:
         for call in codebase.calls_from[caller.id]:
@@ -38,22 +24,6 @@ def _delegate(codebase: Codebase, program: Entry) -> Symbol | None:
         for callee in outside
         if share([callee]) > least and codebase.own_lines[callee.id] > codebase.own_lines[main.id]
     ]
-    return wide[0] if len(wide) == 1 else None
-
-
-def _larger_base(codebase: Codebase, wrapper: Symbol) -> Symbol | None:
-    bases = (codebase.symbols[base] for base in wrapper.bases)
-    return next((b for b in bases if b.end_line - b.line > wrapper.end_line - wrapper.line), None)
-
-
-def _factories(codebase: Codebase, application: Symbol) -> Iterator[Entry]:
-    """The public functions that return an application class's instance for a server to call."""
-    if application.kind != "class":
-        return
-    constructors = [m for m in codebase.members_of[application.id] if m.kind == "constructor"]
-    for made in (application, *constructors):
-        for call in codebase.calls_to[made.id]:
-            caller = codebase.symbols[call.caller]
-            is_factory = caller.kind == "function" and caller.public and call.returned
-            if is_factory and codebase.is_subject(caller):
-                yield Entry(caller, "application", "", basis="factory", via=application)
+    if len(wide) != 1 or not codebase.is_subject(wide[0]):
+        return []
+    return [Entry(wide[0], program.kind, program.name, basis="target", via=main)]

@@ -81,7 +81,7 @@ class RunningSections:
                 optional.append(name)
                 continue
             parts = sentence(Priority.DETAIL, need.evidence)
-            text = f"**{name}**{self._colon}{self._running.standing(need)}{self._say('.')}"
+            text = f"**{name}**{self._colon}{self._running.necessity(need)}{self._say('.')}"
             yield item(Priority.OUTLINE, text, 0, parts)
         if optional:
             text = self._say("It can also use {names}.", names=self._joined(optional))

@@ -57,7 +57,7 @@ def _service(service: Service, phrases: Phrases) -> Node:
 
 
 def _need(need: Need, phrases: Phrases) -> Node:
-    note = RunningPhrases(phrases.words).standing(need)
+    note = RunningPhrases(phrases.words).necessity(need)
     key, shape = key_of(need), purpose_of(need).shape
     return Node(key, title_of(need), shape, key, note, is_optional=need.optional)
 

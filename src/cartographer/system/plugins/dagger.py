@@ -30,19 +30,19 @@ class _Need(NamedTuple):
 
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     program = reader.program
-    givers = [*_targets(reader, framework, "provider")]
+    provided = [*_targets(reader, framework, "provider")]
     injected = [*_targets(reader, framework, "injected")]
-    needs = [need for each in (*givers, *injected) for need in _needs(program, each)]
+    needs = [need for each in (*provided, *injected) for need in _needs(program, each)]
     qualifiers = {
         name for need in needs for name in _annotations(need.unit, need.variable.decorators)
     }
 
     providers: dict[object, list[str]] = defaultdict(list)
-    for giver in (each.defined for each in givers):
-        if type(giver) is FunctionValue:
-            own = _annotations(giver.unit, giver.definition.decorators) & qualifiers
-            key = _type_key(program, giver.unit, giver.definition.returns.declared)
-            providers[key, own].append(program.symbol_of(giver))
+    for provider in (each.defined for each in provided):
+        if type(provider) is FunctionValue:
+            own = _annotations(provider.unit, provider.definition.decorators) & qualifiers
+            key = _type_key(program, provider.unit, provider.definition.returns.declared)
+            providers[key, own].append(program.symbol_of(provider))
     for symbol, line, unit, variable in needs:
         key = _type_key(program, unit, variable.declared)
         bound = providers.get((key, _annotations(unit, variable.decorators))) if key else None
