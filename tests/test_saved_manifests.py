@@ -159,3 +159,13 @@ def test_a_malformed_manifest_still_gives_a_map(tmp_path, kind):
     root = write_repo(tmp_path, PROJECTS[kind])
     for content in (text[: len(text) // 2].encode(), random.Random(kind).randbytes(200)):
         assert cartographer.Map.from_json(map_with(root, name, content)).project.files
+
+
+def test_a_cut_emoji_in_a_manifest_becomes_a_question_mark(repo):
+    root = repo(r"""
+        --- package.json
+        {"name": "tides", "description": "Tide tables \ud83c\udf0a for harbours \ud83c"}
+        --- index.js
+        export function height() {}
+    """)
+    assert "Tide tables \N{WATER WAVE} for harbours ?" in cartographer.map_repo(root).to_json()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from configparser import Error as IniError
 from configparser import RawConfigParser
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from yaml import Event
 
 Table = dict[str, object]
+_Data = TypeVar("_Data")
 
 _YAML_NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -41,12 +42,13 @@ class Element:
 def parse_json(text: str) -> object:
     """JSON, which may have comments and trailing commas, as tsconfig.json and Bun allow."""
     try:
-        return json.loads(text)
+        data = json.loads(text)
     except ValueError:
         # It is hundreds of times slower, so plain JSON never reaches it.
         import json5
 
-        return json5.loads(text)
+        data = json5.loads(text)
+    return _without_half_pairs(data, text)
 
 
 def parse_ini(text: str) -> Table:
@@ -64,7 +66,14 @@ def parse_properties(text: str) -> Table:
     """Java's `.properties`."""
     import javaproperties
 
-    return dict(javaproperties.loads(text))
+    return _without_half_pairs(dict(javaproperties.loads(text)), text)
+
+
+def _without_half_pairs(data: _Data, text: str) -> _Data:
+    """An escape may spell half of a surrogate pair, as a cut emoji does. UTF-8 cannot hold it."""
+    if "\\ud" in text or "\\uD" in text:
+        data = json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
+    return data
 
 
 def parse_xml(text: str) -> Table:
