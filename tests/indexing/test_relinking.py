@@ -9,6 +9,7 @@ import pytest
 
 import cartographer
 from cartographer import frameworks, languages
+from cartographer.cli import main
 from cartographer.indexing import graphs, pending
 from cartographer.mcp import LiveIndex
 from cartographer.workers import pool
@@ -262,6 +263,32 @@ def test_a_dialect_that_ends_its_worker_is_linked_here(repo, relinked, monkeypat
     onboarding = cartographer.map_repo(root, jobs=2)
     assert sorted(relinked) == ["javascript", "python"]
     assert onboarding == cartographer.map_repo(root, jobs=1, cache=False)
+
+
+def test_a_dialect_is_linked_here_even_if_no_further_worker_can_start(repo, monkeypatch):
+    root, allowed = repo(SPRING), [pool.start_python]
+
+    def start(*arguments):
+        if not allowed:
+            raise BlockingIOError("out of memory")
+        return allowed.pop()(*arguments)
+
+    monkeypatch.setattr(graphs, "MOST_LINES_HERE", 0)
+    monkeypatch.setattr(pool, "_BOOTSTRAP", worker_that_links_by("os._exit(9)"))
+    monkeypatch.setattr(pool, "start_python", start)
+    assert cartographer.map_repo(root, jobs=2).routes
+
+
+def test_running_out_of_memory_in_a_worker_and_then_here_is_one_line(repo, monkeypatch, capfd):
+    def exhausted(inputs):
+        raise MemoryError
+
+    monkeypatch.setattr(graphs, "MOST_LINES_HERE", 0)
+    monkeypatch.setattr(pool, "_BOOTSTRAP", worker_that_links_by("raise MemoryError"))
+    monkeypatch.setattr(pending, "link_dialect", exhausted)
+    assert main([str(repo(SHOP)), "--jobs=2"]) == 1
+    (line,) = capfd.readouterr().err.splitlines()
+    assert line.startswith("cartographer: out of memory")
 
 
 def test_the_warnings_of_a_worker_reach_the_caller(repo, monkeypatch):

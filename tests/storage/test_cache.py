@@ -1,10 +1,12 @@
 import os
 import random
+import re
 import shutil
 import sqlite3
 import stat
 import sys
 import time
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import cartographer
-from cartographer.storage import Cache, key_of
+from cartographer.storage import Cache, key_of, keys
 from tests.running import run
 
 ENTRIES = {key_of(number): random.Random(number).randbytes(12_000) for number in range(60)}
@@ -146,3 +148,10 @@ def test_a_read_only_cache_still_answers(tmp_path, monkeypatch):
     )
     store(tmp_path, {b"new": b"entry"})
     assert found(tmp_path, [*ENTRIES, b"new"]) == ENTRIES
+
+
+def test_the_fingerprint_follows_every_library_that_can_change_a_result():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    names = {re.split("[<>=]", each)[0].replace("-", "_") for each in project["dependencies"]}
+    unfollowed = {name for name in names if not name.startswith(keys._LIBRARIES)}
+    assert unfollowed == {"click", "httpx", "networkx", "platformdirs", "rich"}

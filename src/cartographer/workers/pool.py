@@ -16,6 +16,7 @@ from cartographer.workers.messages import Task, receive, send
 from cartographer.workers.processes import Process, end, start_python
 from cartographer.workers.processors import usable_processors
 
+# Costs are counted in bytes of source to parse.
 # Large enough that a worker seldom waits for its thread, small enough that all finish together.
 _BATCH_COST = 100_000
 # Starting a worker takes about as long as this much work.
@@ -155,6 +156,11 @@ class _Worker(Thread):
 
     def _attempt(self, tasks: dict[bytes, Task]) -> Results:
         """The tasks' results, up to and including a task that ends the process."""
+        if self._process.returncode is not None:
+            try:
+                self._launch()
+            except OSError as error:
+                raise CartographerError(f"cannot start a parser: {error}") from error
         process = self._process
         assert process.stdin and process.stdout
         if not self._is_ready and not receive(process.stdout):
@@ -170,7 +176,6 @@ class _Worker(Thread):
             timed_out = process.wait() == (1 if sys.platform == "win32" else -signal.SIGPROF)
             results[key] = "timed out" if timed_out else "crashed"
             end(process)
-            self._launch()
             break
         return results
 
