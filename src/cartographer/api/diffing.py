@@ -61,7 +61,7 @@ def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffDat
                 outline, companions=tuple(untouched_companions(log, paths, set(new.paths), words))
             )
         former, current = _over(pipeline, old), _over(pipeline, new)
-        before, after = former.index_with(current)
+        before, after = former.codebases_with(current)
         base, head = _side(former, before, paths), _side(current, after, paths)
         from cartographer.analysis.diff import compare
 

@@ -71,6 +71,7 @@ class Pipeline:
             self.words = Wording(self.settings.language)
             self.selected = self.repository.tree.select(self.settings)
             self.tree = without_own_maps(self.selected)
+        # Work that the map will need, which is done while waiting for the workers.
         self.chores: list[Callable[[], object]] = [partial(import_module, m) for m in _NEEDED_LATER]
         self._kept_codebase: Codebase | None = None
 
@@ -140,7 +141,7 @@ class Pipeline:
             self._kept_codebase = Codebase(graph, self.tree)
         return self._kept_codebase
 
-    def index_with(self, other: "Pipeline") -> tuple["Codebase", "Codebase"]:
+    def codebases_with(self, other: "Pipeline") -> tuple["Codebase", "Codebase"]:
         """This codebase and that of a pipeline from `over`, built at once. Either may be empty."""
         with Cache(self.storage) as cache:
             missing = [each for each in (self, other) if each._kept_codebase is None]

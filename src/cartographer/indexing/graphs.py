@@ -68,8 +68,8 @@ def no_source(graph: Graph) -> NoSourceError:
 
 
 def _send_to_workers(pending: Sequence["PendingPart"], pool: Pool) -> None:
-    """The largest go first, and a few small ones stay."""
-    # Of two with the same source, the second takes what the first has stored.
+    """The largest go first, until what is left is little enough to link here."""
+    # A dialect that both sides of a diff share is sent once. The second finds it in the cache.
     distinct = {each.identity: each for each in reversed(pending)}
     waiting = sorted(distinct.values(), key=lambda each: each.lines)
     while pool.jobs > 1 and sum(each.lines for each in waiting) > MOST_LINES_HERE:
@@ -95,7 +95,7 @@ class _Build:
 
         self._own_frameworks = own_frameworks(tree, languages.TABLE)
         if sum(file.lines for file in files if file.path not in self._outlined) <= MOST_LINES_HERE:
-            self.do_chores()  # No worker will link, so this is the only wait.
+            self.do_chores()  # No worker will link, so there will be no later time to fill.
         extraction = extractor.finish(partial(run.progress, "parsing"))
         self._problems = {
             *self._inventory.problems,
@@ -113,10 +113,11 @@ class _Build:
     def finish(self) -> Graph:
         from cartographer import system
 
-        known = {each.inputs.folder: each.inputs.frameworks for each in self.pending}
+        frameworks = {each.inputs.folder: each.inputs.frameworks for each in self.pending}
         here_first = sorted(self.pending, key=lambda each: each.is_in_worker)
         parts = {each.inputs.folder: each.finish() for each in here_first}
-        graph = system.join_parts([parts[folder] for folder in known], known, self._manifests)
+        in_order = [parts[folder] for folder in sorted(parts)]
+        graph = system.join_parts(in_order, frameworks, self._manifests)
         problems = tuple(sorted({*self._problems, *graph.problems}))
         return replace(graph, problems=problems, unsupported=self._inventory.unsupported)
 
@@ -130,7 +131,7 @@ class _Build:
         return manifests._replace(templates=cache(manifests.templates))
 
     def _read_templates(self) -> None:
-        """Where there are many templates, there are nearly always routes."""
+        """It assumes that the project has routes, as nearly all with many templates do."""
         with suppress(Exception):  # The system stage will meet the fault again, and report it.
             self._manifests.templates(True)
 

@@ -20,7 +20,7 @@ from cartographer.system.parts import Part
 
 # A record's line lies in the file or symbol that the first of these fields names.
 _PLACES = ("file", "importer", "caller", "user")
-# They also stand for "no line" and for "the whole file", so they cannot move.
+# Line 0 stands for no line, and line 1 also for a whole file, so neither can move.
 _FIXED_LINES = {(0, 0), (1, 1)}
 
 

@@ -62,6 +62,7 @@ class PendingPart:
         self._reusable = self._find()
         self._results: Iterator[Results] | None = None
         self.lines = sum(file.lines for file in files if file.path not in outlined)
+        # Equal for both sides of a diff that leaves this dialect's source alone.
         self.identity = key_of(self._key, self._versions)
 
     @property

@@ -25,6 +25,7 @@ class Snapshot:
         self._paths = [on_disk(tree.root, path) for path in paths] + _ignore_files_above(tree.root)
         self._stamps = self.look()
         finished = time.time_ns()
+        # A file that was written about now could change again and keep its stamp.
         self._is_settled = not any(
             started - _tick(moment) <= moment <= finished
             for stamp in self._stamps
@@ -35,7 +36,7 @@ class Snapshot:
         return list(map(_stamp, self._paths))
 
     def matches(self, stamps: Stamps) -> bool:
-        """Whether a look shows no change. Never, if files were being written at the start."""
+        """Whether a look shows no change."""
         return self._is_settled and stamps == self._stamps
 
 

@@ -102,7 +102,7 @@ def remote_url(root: Path) -> str | None:
     A folder that merely lies inside another project's working tree has none.
     """
     address = _remote_address(root)
-    return address if address and tracked_files(root) else None
+    return address if address and (top_level(root) == root or tracked_files(root)) else None
 
 
 def remote_name(root: Path) -> str:
