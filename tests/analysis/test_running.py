@@ -480,3 +480,71 @@ def test_a_key_in_a_module_of_defaults_has_its_own_line(mapped):
         "PAGE_SIZE": 1,
         "TITLE": 2,
     }
+
+
+SERVER = """
+    --- requirements.txt
+    flask
+    --- app.py
+    import os
+    from flask import Flask
+    app = Flask(__name__)
+    @app.get("/")
+    def home(): ...
+"""
+
+
+def required(onboarding):
+    needs = {need.kind for need in onboarding.needs if not need.optional}
+    return needs, {key.name for key in onboarding.configuration if key.required}
+
+
+def test_a_setup_with_rival_databases_requires_none_of_its_containers(mapped):
+    onboarding = mapped(f"""{SERVER}
+    --- compose.yaml
+    services:
+      web: {{build: ., depends_on: [postgres, mysql, queue]}}
+      postgres: {{image: postgres}}
+      mysql: {{image: mysql}}
+      queue: {{image: rabbitmq}}
+    """)
+    assert {need.kind for need in onboarding.needs} == {"postgres", "mysql", "rabbitmq"}
+    assert required(onboarding) == (set(), set())
+
+
+def test_an_unknown_image_is_known_by_the_variable_that_holds_its_address(mapped):
+    onboarding = mapped(f"""{SERVER}
+    --- compose.yaml
+    services:
+      web: {{build: ., environment: ["ES_HOST=search"]}}
+      search: {{image: acme/tuned}}
+    """)
+    assert required(onboarding) == ({"elasticsearch"}, set())
+
+
+def test_what_only_compose_or_an_integration_insists_on_is_not_required(mapped):
+    onboarding = mapped(f"""{SERVER}
+    --- integrations/slack.py
+    import os
+    TOKEN = os.environ["SLACK_TOKEN"]
+    --- compose.yaml
+    services:
+      web:
+        build: .
+        image: shop:${{TAG:?}}
+        environment: ["SECRET=${{SECRET:?}}"]
+    """)
+    assert required(onboarding) == (set(), {"SECRET"})
+
+
+def test_a_documented_variable_counts_if_its_prefix_spells_other_keys(mapped):
+    onboarding = mapped(f"""{SERVER}
+    --- config.yml
+    {{title: Shop, theme: dark, mail: {{port: 25}}}}
+    --- README.md
+    Set `SHOP_TITLE`, `SHOP_THEME` and `SHOP_MAIL_PORT`, but not `OTHER_THING`.
+    Set `SHOP_MAIL_USER` if the server asks for one.
+    """)
+    places = {key.name: (key.file, key.line) for key in onboarding.configuration}
+    assert places["SHOP_MAIL_USER"] == ("README.md", 2)
+    assert "OTHER_THING" not in places

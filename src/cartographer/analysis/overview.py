@@ -19,6 +19,7 @@ _VAGUE_NAMES = frozenset(
         *("api", "app", "cli", "client", "core", "main", "sdk", "server", "web", "project"),
         *("monorepo", "parent", "root", "workspace", "lib", "src", "source", "include"),
         *("apps", "crates", "internal", "modules", "packages", "pkg"),
+        "laravel/laravel",
     }
 )
 
@@ -68,7 +69,9 @@ def name_of_project(codebase: Codebase, remote_name: str = "") -> str:
     # The remote names the whole repository, and not a folder of it.
     remote = "" if codebase.focus else remote_name
     title = codebase.shared(_introduction).name
-    return title or remote or declared or _implied_name(codebase)
+    # A manifest below the top names only one part.
+    whole = declared.removesuffix("-frontend").removesuffix("-backend")
+    return title or remote or whole or _implied_name(codebase)
 
 
 def introduce(codebase: Codebase) -> Introduction:

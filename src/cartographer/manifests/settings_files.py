@@ -88,7 +88,7 @@ def _readers_of(reader: ManifestReader, path: str) -> Iterator[_Read]:
     elif _OWN.fullmatch(path) or (_SAMPLE.search(name) and _OF_SETTINGS.search(name)):
         yield _sample
     if is_yaml and "/config/" in f"/{path}" and "/locales/" not in path:
-        yield from (partial(_references, form=form) for form in (_EMBEDDED, _ENV_CALL))
+        yield from (partial(_references, form=_EMBEDDED), _symfony)
 
 
 def _sample(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
@@ -178,6 +178,11 @@ def _app_settings(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
 
 def _prisma(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
     yield from (replace(use, required=True) for use in _references(reader, path, _ENV_CALL))
+
+
+def _symfony(reader: ManifestReader, path: str) -> Iterator[SettingUse]:
+    """Its defaults are in a committed `.env`, which is never read."""
+    yield from (replace(use, fallback=True) for use in _references(reader, path, _ENV_CALL))
 
 
 def _compose(reader: ManifestReader, path: str) -> Iterator[SettingUse]:

@@ -10,6 +10,15 @@ class EnvironmentVariable(Struct, frozen=True):
     value: str | None  # As written, so it may be a secret. None if the host's is passed on.
     line: int
 
+    @property
+    def host(self) -> str:
+        """The first label of the host's name, if the value is an address."""
+        value = self.value or ""
+        if ":" not in value and not self.name.upper().endswith(("HOST", "SERVER", "ADDR")):
+            return ""
+        authority = value.rpartition("://")[2].rpartition("@")[2].partition("/")[0]
+        return authority.partition(":")[0].partition(".")[0]
+
 
 class Deployment(Struct, frozen=True):
     """One container or process, such as a Compose service or a Procfile's line."""

@@ -1,7 +1,7 @@
 """Each setting once, from all the places that read or list it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from posixpath import basename
 
@@ -41,7 +41,7 @@ class Configuration:
         """By key, with the code's reads first. What only tools and scripts read is left out."""
         own = list(filter(self._is_own, self._codebase.graph.settings))
         own += list(documented_keys(self._codebase, own))
-        own += filter(self._is_own, self._deployed())
+        own += filter(self._is_own, self._deployed)
         ordered = sorted(own, key=lambda u: (_ORIGINS.index(u.origin), u.file, u.line, u.name))
         groups = grouped(ordered, lambda use: _identity(use.name)).values()
         separator = "__" if self._is_set_by_variables(own) else ":"
@@ -54,13 +54,17 @@ class Configuration:
         is_hosted = any(each.kind == "aspire" for each in self._codebase.graph.deployments)
         return is_hosted or any(use.name.lower() in keys for use in uses)
 
-    def _deployed(self) -> Iterator[SettingUse]:
+    @cached_property
+    def _deployed(self) -> Sequence[SettingUse]:
         """What the project's own containers are given. A framework may be the one to read it."""
         homes = self._codebase.shared(Homes)
-        for each in self._codebase.graph.deployments:
-            if each.kind == "compose" and homes.of(each) is not None:
-                variables = (v for v in each.environment if is_key(v.name))
-                yield from (SettingUse(v.name, each.file, v.line, "example") for v in variables)
+        return [
+            SettingUse(variable.name, each.file, variable.line, "example")
+            for each in self._codebase.graph.deployments
+            if each.kind == "compose" and homes.of(each) is not None
+            for variable in each.environment
+            if is_key(variable.name)
+        ]
 
     def named(self, name: str) -> str | None:
         """The key that a typed name stands for."""
@@ -77,6 +81,9 @@ class Configuration:
         # A file that also reads the key without failing has usually checked it first.
         checked = {use.file for use in uses if use.origin == "code" and not use.required}
         insisting = [use for use in uses if use.required and use.file not in checked]
+        # What Compose insists on for itself, such as an image's tag, is nothing to the program.
+        if all(use.origin == "example" and use not in self._deployed for use in uses):
+            insisting = []
         start_up = self._codebase.shared(StartUp)
         reads = [use for use in uses if use.origin == "code"]
         fails = any(map(start_up.includes, insisting)) or any(map(start_up.checks, reads))
@@ -142,4 +149,5 @@ def _identity(name: str) -> str:
 
 def _configures_framework(path: str) -> bool:
     starts = ("next.config", "nuxt.config", "astro.config", "svelte.config", "gunicorn")
-    return "/config/" in f"/{path}" or basename(path).startswith(starts)
+    name = basename(path)
+    return "/config/" in f"/{path}" or name.startswith(starts) or name.endswith("settings.py")

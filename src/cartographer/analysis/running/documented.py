@@ -4,13 +4,14 @@ The project's documents name them, and its code bears them out.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from posixpath import basename, dirname
 
 from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.names import letters
+from cartographer.analysis.offsets import lines_at
 from cartographer.analysis.running.systems import kind_of_key
 from cartographer.records.configuration import SettingUse
 
@@ -29,11 +30,12 @@ _FEWEST_PREFIXED = 3
 def documented_keys(codebase: Codebase, uses: Sequence[SettingUse]) -> Iterator[SettingUse]:
     held = list(_in_code_of_settings(codebase, uses))
     if held or any(not use.name.isupper() for use in uses):
-        documented = _documented(codebase) | {use.name for use in uses}
-        yield from (
-            use for use in held if use.name in documented or _is_of_environment(codebase, use)
+        documented, known = _documented(codebase), {use.name for use in uses}
+        named = known | documented.keys()
+        yield from (use for use in held if use.name in named or _is_of_environment(codebase, use))
+        yield from _as_variables(
+            uses, [use for use in documented.values() if use.name not in known]
         )
-        yield from _as_variables(uses, documented)
 
 
 def _in_code_of_settings(codebase: Codebase, uses: Sequence[SettingUse]) -> Iterator[SettingUse]:
@@ -66,29 +68,32 @@ def _is_of_environment(codebase: Codebase, use: SettingUse) -> bool:
     return is_listed or f"env.{use.name}" in line or f"environment.{use.name}" in line
 
 
-def _as_variables(uses: Sequence[SettingUse], documented: Set[str]) -> Iterator[SettingUse]:
-    """`SHOP_MAIL_HOST` sets the key `mail.host`."""
-    by_letters = grouped(uses, lambda use: _letters(use.name))
-    unknown = sorted(documented - {use.name for use in uses})
-    behind = {name: by_letters.get(_letters(name.partition("_")[2]), []) for name in unknown}
-    prefixes = Counter(name.partition("_")[0] for name in unknown if behind[name])
-    for name in unknown:
-        prefix = name.partition("_")[0]
-        is_prefixed = prefixes[prefix] >= _FEWEST_PREFIXED and not kind_of_key(prefix)
-        same = by_letters.get(_letters(name), []) if "_" in name else []
-        yield from (
-            replace(use, name=name) for use in same or (behind[name] if is_prefixed else ())
-        )
+def _as_variables(
+    uses: Sequence[SettingUse], documented: Sequence[SettingUse]
+) -> Iterator[SettingUse]:
+    """`SHOP_MAIL_HOST` sets the key `mail.host`, and so `SHOP_` marks the project's variables."""
+    by_letters = grouped(uses, lambda use: letters(use.name))
+    for prefix, variables in grouped(documented, lambda use: use.name.partition("_")[0]).items():
+        behind = {each: by_letters[letters(each.name.removeprefix(prefix))] for each in variables}
+        is_own = sum(map(bool, behind.values())) >= _FEWEST_PREFIXED and not kind_of_key(prefix)
+        for each in variables:
+            same = by_letters[letters(each.name)] if "_" in each.name else []
+            if is_own and not same:
+                same = behind[each] or [each]
+            yield from (replace(use, name=each.name) for use in same)
 
 
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
-
-
-def _documented(codebase: Codebase) -> set[str]:
-    paths = [
-        p for p in filter(_DOCUMENT.search, codebase.tree.paths) if _ON_SETTINGS.search(p.lower())
-    ]
+def _documented(codebase: Codebase) -> dict[str, SettingUse]:
+    """Each variable, where a document first names it."""
+    documents = filter(_DOCUMENT.search, codebase.tree.paths)
+    paths = [path for path in documents if _ON_SETTINGS.search(path.lower())]
     paths.sort(key=lambda path: (path.endswith((".yml", ".yaml")), len(path)))
-    texts = map(codebase.tree.read, paths[:_MOST_DOCUMENTS])
-    return {name for text in texts for name in _VARIABLE.findall(text)}
+    found: dict[str, SettingUse] = {}
+    for path in paths[:_MOST_DOCUMENTS]:
+        text = codebase.tree.read(path)
+        named = list(_VARIABLE.finditer(text))
+        for match, line in zip(
+            named, lines_at(text, [each.start() for each in named]), strict=True
+        ):
+            found.setdefault(match[0], SettingUse(match[0], path, line, "example"))
+    return found

@@ -6,6 +6,7 @@ from functools import cached_property
 from posixpath import basename, dirname
 
 from cartographer.analysis.codebase import Codebase, is_within
+from cartographer.analysis.names import letters
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.running.systems import image_name, kind_of_image
 from cartographer.manifests.reader import join
@@ -67,22 +68,22 @@ class Homes:
     def _of_image(self, deployment: Deployment) -> str | None:
         """A published image is the project's own if it is named after it or after a part of it."""
         name = image_name(deployment.image)
-        project = _letters(self._codebase.shared(name_of_project).rpartition("/")[2])
+        project = letters(self._codebase.shared(name_of_project).rpartition("/")[2])
         if not name:
             return None
-        if _letters(name) == project:
+        if letters(name) == project:
             return ""
         if (whole := self._named(name)) is not None:
             return whole
-        owner = _letters(deployment.image.rpartition("/")[0].rpartition("/")[2])
-        is_related = bool(project) and (project in _letters(name) or project == owner)
+        owner = letters(deployment.image.rpartition("/")[0].rpartition("/")[2])
+        is_related = bool(project) and (project in letters(name) or project == owner)
         part = self._named(re.split(r"[-_]", name)[-1])
-        if part and (is_related or _letters(deployment.name) == _letters(basename(part))):
+        if part and (is_related or letters(deployment.name) == letters(basename(part))):
             return part
-        return "" if is_related and _letters(name) == owner else None
+        return "" if is_related and letters(name) == owner else None
 
     def _named(self, name: str) -> str | None:
-        return self._folders.get(_letters(name))
+        return self._folders.get(letters(name))
 
     @cached_property
     def _folders(self) -> Mapping[str, str]:
@@ -91,13 +92,9 @@ class Homes:
         names = [(package.name.rpartition("/")[2], package.folder) for package in graph.packages]
         names += [(basename(folder), folder) for folder in sorted(self._packages)]
         names.sort(key=lambda named: -len(named[1]))  # Of namesakes, the outermost wins.
-        return {_letters(n): folder for n, folder in names if n and folder in self._with_source}
+        return {letters(n): folder for n, folder in names if n and folder in self._with_source}
 
     @cached_property
     def _with_source(self) -> Set[str]:
         folders = {dirname(path) for path in self._codebase.subject}
         return {above for folder in folders for above in folders_above(f"{folder}/")}
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))

@@ -29,6 +29,7 @@ from cartographer.wording import Wording
 
 Basis = Literal["deployed", "example", "default", "used", "declared", "offered", "named", "stated"]
 _STRONGEST_FIRST = get_args(Basis)
+_RIVALS = frozenset({"postgres", "mysql", "sqlserver", "oracle"})
 PLAIN_COMPOSE = "{,docker-}compose.{yml,yaml}"
 
 
@@ -76,15 +77,35 @@ class Needs:
 
     def _containers(self) -> Iterator[Sign]:
         for each in self._codebase.graph.deployments:
-            if each.kind != "dockerfile" and (kind := kind_of_image(each.image)):
-                is_real = matches(image_name(each.image), system(kind).images)
-                is_default = is_real and not each.optional and self._is_in_main_setup(each, kind)
-                yield Sign(kind, "deployed" if is_default else "offered", *_place(each))
+            if each.kind != "dockerfile" and (kind := self.kind_of(each)):
+                basis: Basis = "deployed" if self._runs_by_default(each, kind) else "offered"
+                yield Sign(kind, basis, each.file, each.line, each.name)
 
-    def _is_in_main_setup(self, container: Deployment, kind: str) -> bool:
+    def kind_of(self, container: Deployment) -> str:
+        """An image of the project's own making is known by the variable that holds its address."""
+        return kind_of_image(container.image) or self._addressed.get(container.name, "")
+
+    @cached_property
+    def _addressed(self) -> Mapping[str, str]:
+        own = [each for program in self._programs for each in program.deployments]
+        return {
+            variable.host: kind
+            for each in own
+            for variable in each.environment
+            if system(kind := kind_of_key(variable.name)).port
+            if all(variable.host != other.name for other in own)
+        }
+
+    def _runs_by_default(self, container: Deployment, kind: str) -> bool:
         """Where there are only variants, such as one for each database, it must be in them all."""
         main = self._main_files
-        return container.file in main and all(kind in kinds for kinds in main.values())
+        is_stand_in = matches(image_name(container.image), system(kind).stand_ins)
+        if is_stand_in or container.optional or container.file not in main:
+            return False
+        # Rival databases beside one program are there for trying out each option.
+        is_one_program = len({p.folder for p in self._programs if p.kind != "client"}) == 1
+        is_trial = is_one_program and len(main[container.file] & _RIVALS) > 1
+        return not is_trial and all(kind in kinds for kinds in main.values())
 
     @cached_property
     def _main_files(self) -> Mapping[str, set[str]]:
@@ -99,9 +120,9 @@ class Needs:
             if files:
                 top = min(file.count("/") for file in files)
                 files = [file for file in files if file.count("/") == top]
-                return {file: {kind_of_image(d.image) for d in by_file[file]} for file in files}
+                return {file: set(map(self.kind_of, by_file[file])) for file in files}
         workloads = [each for each in deployments if each.kind == "kubernetes"]
-        kinds = {kind_of_image(each.image) for each in workloads}
+        kinds = set(map(self.kind_of, workloads))
         return {each.file: kinds for each in workloads}
 
     def _clients(self) -> Iterator[Sign]:
@@ -182,10 +203,6 @@ class Needs:
         general = filter(is_database_address, names) if kind == self._database else ()
         own = (name for name in names if kind_of_key(name) == kind)
         return tuple(sorted({*general, *own}, key=lambda name: (len(name), name)))
-
-
-def _place(deployment: Deployment) -> tuple[str, int, str]:
-    return deployment.file, deployment.line, deployment.name
 
 
 def _evidence(sign: Sign, words: Wording) -> str:

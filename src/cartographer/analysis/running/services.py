@@ -26,10 +26,12 @@ _WORKING = word_set(
 _NO_SERVICE = word_set(
     "test tests ci lint playwright cypress migrate migration migrations prestart init setup "
     "seed builder docs storybook devcontainer shell nginx caddy crond sshd openssh syslogd flower "
-    "watch css assets js vite webpack tailwind"
+    "watch css assets js vite webpack tailwind landing"
 )
 # Their tasks run only in a process of their own.
 _JOB_FRAMEWORKS = word_set("celery rq dramatiq huey sidekiq resque")
+# These only start the framework's own server, which then loads the application.
+_CONSOLES = word_set("artisan console rails thrust")
 _SERVED = ("http", "rpc", "socket")
 
 
@@ -150,7 +152,8 @@ class _Finder:
                 works and "worker" in handled and "routes" not in handled,
                 # An image of the whole repository serves its pages, and does not run them.
                 not self._is_page(package) or self._serves(package) or package == home,
-                entry.name in typed or basename(file) in typed,
+                works or basename(file) not in _CONSOLES,
+                _is_typed(entry, typed),
                 entry.start is not None and entry.start.file in files,
                 "/tools/" not in file,
                 bool(deployment and deployment.name in re.split(r"[/.]", file[len(home) :])),
@@ -165,7 +168,7 @@ class _Finder:
         if job or not works:
             return job or max(inside, key=fit, default=None)
         # No one job is where a worker starts, and nor is another program of the same code.
-        has_server = any(h.kind == "routes" for each in inside for h in each.handlers)
+        has_server = any(map(_has_routes, inside))
         possible = [
             each
             for each in inside
@@ -198,8 +201,7 @@ class _Finder:
     def _kind(self, folder: str, listens: bool, entry: Entry | None) -> ServiceKind | None:
         language = self._codebase.files[entry.symbol.file].language if entry else "javascript"
         is_page = self._is_page(folder) and family_of(language) == "javascript"
-        has_routes = entry is not None and any(each.kind == "routes" for each in entry.handlers)
-        if self._serves(folder) or ((has_routes or listens) and not is_page):
+        if self._serves(folder) or ((_has_routes(entry) or listens) and not is_page):
             return "service"
         if folder and self._endpoints[folder, "serves", "queue"]:
             return "worker"
@@ -227,15 +229,27 @@ class _Finder:
             for p in self._found
             if p.kind == "service" or (p.kind == "worker" and p.folder)
         }
-        serving = [e for e in self._programs if any(h.kind == "routes" for h in e.handlers)]
-        starting = [e for e in serving if e.kind != "routes" or not taken]
+        starting = [
+            e for e in self._programs if _has_routes(e) and (e.kind != "routes" or not taken)
+        ]
         by_package = grouped(starting, lambda entry: self._homes.package_of(entry.symbol.file))
         return [
-            Program(self._name(folder), folder, "service", entries[0])
+            Program(self._name(folder), folder, "service", self._started(entries[0]))
             for folder, entries in by_package.items()
             if not any(is_within(folder, each) and each for each in taken) and folder not in taken
             if entries[0] in self._entries and all(p.entry != entries[0] for p in self._found)
         ]
+
+    def _started(self, server: Entry) -> Entry:
+        """A route that stands for an unknown server gives way to its package's `main`."""
+        package_of = self._homes.package_of
+        mains = (
+            each
+            for each in self._entries
+            if server.basis == "peer" and _is_main(each)
+            if package_of(each.symbol.file) == package_of(server.symbol.file)
+        )
+        return next(mains, server)
 
     def _undeployed_clients(self) -> list[Program]:
         codebase, package_of = self._codebase, self._homes.package_of
@@ -253,6 +267,7 @@ class _Finder:
             Program(self._name(folder), folder, "client", entry)
             for folder, entry in started
             if self._found and entry and package_of(entry.symbol.file) == folder
+            if entry.kind != "worker"  # A library of the server may hold its jobs.
             if entry.basis != "peer" or not self._endpoints[folder, "serves", "rpc"]
         ]
 
@@ -264,19 +279,34 @@ class _Finder:
                 for program in self._found:
                     if program.kind == "service" and is_within(start.file, program.folder):
                         entry = self._entry_in(program.folder, None, works=True)
+                        entry = entry if entry and _has_jobs(entry) else None
                         yield Program(f"{start.detail} worker", program.folder, "worker", entry)
                         return
 
     def _name(self, folder: str) -> str:
         """A folder such as `src` goes by the name of the one around it."""
         name = basename(folder.removesuffix("/src")) if folder != "src" else ""
-        return name or self._codebase.shared(name_of_project) or "app"
+        return name or basename(self._codebase.shared(name_of_project)) or "app"
 
 
 def _may_start_worker(entry: Entry, typed: Set[str]) -> bool:
-    is_typed = entry.name in typed or basename(entry.symbol.file) in typed
-    has_jobs = any(each.kind == "worker" for each in (entry, *entry.handlers))
-    return is_typed or has_jobs or entry.symbol.name.lower().endswith("main")
+    return _is_typed(entry, typed) or _has_jobs(entry) or _is_main(entry)
+
+
+def _is_main(entry: Entry) -> bool:
+    return entry.symbol.name.lower().endswith("main")
+
+
+def _is_typed(entry: Entry, typed: Set[str]) -> bool:
+    return entry.name in typed or basename(entry.symbol.file) in typed
+
+
+def _has_jobs(entry: Entry) -> bool:
+    return any(each.kind == "worker" for each in (entry, *entry.handlers))
+
+
+def _has_routes(entry: Entry | None) -> bool:
+    return entry is not None and any(each.kind == "routes" for each in entry.handlers)
 
 
 def _precedence(deployment: Deployment) -> tuple[int, bool, int, int, str]:

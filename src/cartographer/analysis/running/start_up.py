@@ -12,6 +12,8 @@ _FAILS = re.compile(
     r"\b(?:throw|raise|panic|abort|Fatalf?)\b.{0,200}\n?.{0,200}"
     r"(?:required|must be|not set|not defined|[Mm]issing).*"
 )
+# Such code is loaded when its feature is used.
+_OF_A_FEATURE = re.compile(r"(?:^|/)(?:integrations?|plugins?|connectors|extensions|ee)/")
 _MOST_CALLS = 3
 
 
@@ -22,6 +24,8 @@ class StartUp:
         self._codebase = codebase
 
     def includes(self, use: SettingUse) -> bool:
+        if _OF_A_FEATURE.search(use.file):
+            return False
         symbol = self._codebase.symbols.get(use.symbol)
         if symbol is None or symbol.kind in ("module", "class"):
             return True

@@ -8,15 +8,17 @@ from posixpath import commonprefix
 from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.names import name_words, word_set
 from cartographer.analysis.running.homes import Homes
 from cartographer.analysis.running.needs import Needs, Sign
 from cartographer.analysis.running.services import Program
-from cartographer.analysis.running.systems import kind_of_image
 from cartographer.records.deployment import Deployment
 from cartographer.records.endpoints import Via
 from cartographer.records.files import folders_above
 from cartographer.records.operations import Service, ServiceCall, ServiceEntry
 
+_TAKES_JOBS = word_set("worker workers job jobs celery celeryworker queue")
+_SCHEDULES = word_set("beat scheduler cron clock")
 _Calls = dict[tuple[str, Via | None], ServiceCall]
 
 
@@ -64,7 +66,10 @@ class Wiring:
             if not is_own or target not in codebase.subject:
                 continue
             caller, callee = self._running(source), self._running(target, link.via == "queue")
-            if caller and callee and caller is not callee:
+            if not caller or not callee or caller is callee:
+                continue
+            # Only a socket reaches a client. Any other link ends in code that it shares.
+            if callee.kind != "client" or link.via == "socket":
                 key = callee.name, link.via
                 call = found[caller].get(key) or ServiceCall(*key, source, link.line)
                 found[caller][key] = replace(call, links=call.links + 1)
@@ -75,7 +80,8 @@ class Wiring:
 
         def fit(program: Program) -> tuple[bool, bool, int]:
             entry = program.entry.symbol.file if program.entry else ""
-            is_named = is_job and any(word in program.name for word in ("work", "job", "celery"))
+            words = set(name_words(program.name))
+            is_named = is_job and bool(words & _TAKES_JOBS) and not words & _SCHEDULES
             return (program.kind == "worker") == is_job, is_named, len(commonprefix([entry, file]))
 
         return max(self._holding(file), key=fit, default=None)
@@ -114,7 +120,7 @@ class Wiring:
     def _needs_of(self, program: Program) -> set[str]:
         hosts = {host for each in program.deployments for host, _, _ in _hosts_named(each)}
         kinds = {
-            kind_of_image(d.image) for d in self._codebase.graph.deployments if d.name in hosts
+            self._needs.kind_of(d) for d in self._codebase.graph.deployments if d.name in hosts
         }
         if program.kind != "client":
             packages = self._packages_used(program.folder)
@@ -149,10 +155,6 @@ class Wiring:
 def _hosts_named(deployment: Deployment) -> Iterator[tuple[str, int, bool]]:
     """Each name that may be a host, with its line and whether it is in an HTTP address."""
     for variable in deployment.environment:
-        value = variable.value or ""
-        authority = value.rpartition("://")[2].rpartition("@")[2].partition("/")[0]
-        is_address = ":" in value or variable.name.upper().endswith(("HOST", "SERVER", "ADDR"))
-        if is_address:
-            host = authority.partition(":")[0].partition(".")[0]
-            yield host, variable.line, value.startswith("http")
+        if variable.host:
+            yield variable.host, variable.line, str(variable.value).startswith("http")
     yield from ((name, deployment.line, False) for name in deployment.depends_on)

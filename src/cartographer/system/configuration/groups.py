@@ -84,8 +84,12 @@ def _fields(reader: Reader, rule: SettingGroup, cls: _Group) -> list[Term]:
     """With the inherited ones. Only an interface's methods stand for fields."""
     names = reader.program.names
     if isinstance(cls, ModuleValue):
-        variables = [(unit, each) for unit, part in cls.parts for each in part.variables.values()]
-        return [Term(unit, names.definitions.slot(unit, each)) for unit, each in variables]
+        return [
+            Term(unit, names.definitions.slot(unit, variable))
+            for unit, part in cls.parts
+            for key, variable in part.variables.items()
+            if not matches(key, rule.skipped)
+        ]
     parts = [part for each in names.lineage(cls) if not each.unit.prelude for _, part in each.parts]
     slots = [
         slot

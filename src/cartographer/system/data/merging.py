@@ -30,6 +30,10 @@ def add_entities(graph: Graph, drafts: Drafts, schemas: Schemas) -> Graph:
     scripts = {file.path for file in graph.files if file.role == "script"}
     tables = replay(c for c in (*schemas.changes, *drafts.changes) if c.file not in scripts)
     models = [*schemas.models, *(each for each in drafts.models if each.file in own)]
+    # A tool may write the models from the database, as SeaORM's does, or only copy them.
+    written = {name_key(each.table) for each in models}
+    copies = (m for m in drafts.models if m.file in generated and not _is_migration(m.file))
+    models += (each for each in copies if each.fields and name_key(each.table) not in written)
     if not tables and not models:
         return graph
     # An ORM's generated client calls itself, while generated SQL is the project's own query.

@@ -62,7 +62,7 @@ def replay(changes: Iterable[Change]) -> dict[str, Table]:
         own: dict[str, Table] = {}
         created = {change.table.lower() for change in history if change.action == "create"}
         created |= {change.to.lower() for change in history if change.action == "rename"}
-        for change in _from_snapshot(sorted(history, key=_order)):
+        for change in _from_snapshot(sorted(_without_uninstalling(history), key=_order)):
             if change.table.lower() in created:
                 _apply(own, change)
             else:
@@ -73,13 +73,29 @@ def replay(changes: Iterable[Change]) -> dict[str, Table]:
     return tables
 
 
+def _without_uninstalling(history: list[Change]) -> Iterator[Change]:
+    """A file that is no migration, and drops all the tables that it creates, can also uninstall."""
+    tables = defaultdict(set)
+    for change in history:
+        tables[change.file, change.action].add(change.table)
+    for change in history:
+        created = tables[change.file, "create"]
+        undoes_all = len(created) > 2 and created <= tables[change.file, "drop"]
+        if change.action != "drop" or not undoes_all or _is_versioned(change.file):
+            yield change
+
+
+def _is_versioned(path: str) -> bool:
+    return any(map(str.isdecimal, basename(path)))
+
+
 def _from_snapshot(history: list[Change]) -> list[Change]:
     """A last file that creates most tables again is the whole schema, and replaces the rest."""
     last = [change for change in history if change.file == history[-1].file]
     created = {change.table for change in last if change.action == "create"}
     earlier = {change.table for change in history[: -len(last)] if change.action == "create"}
-    is_versioned = any(map(str.isdecimal, basename(last[0].file)))
-    return last if not is_versioned and len(created & earlier) * 2 > len(created) else history
+    is_whole = len(created & earlier) * 2 > len(created)
+    return last if is_whole and not _is_versioned(last[0].file) else history
 
 
 def _order(change: Change) -> tuple[list[str], int]:

@@ -28,7 +28,9 @@ _IS_SQL = re.compile(
 )
 _KEYWORDS = ("from", "join", "into", "update", "table")
 _NAMES = (form.Name, form.Attribute)
-_TEXTUAL = frozenset({form.Text, form.Join, form.Either, form.Collection, form.Tuple})
+_TEXTUAL = frozenset(
+    {form.Text, form.Join, form.Either, form.Collection, form.Tuple, form.Container}
+)
 
 
 class _Held(NamedTuple):
@@ -117,6 +119,8 @@ def _strings(expressions: Sequence[Expression | None]) -> Iterator[list[Expressi
             yield from _strings(each.options)
         elif isinstance(each, (form.Collection, form.Tuple)):
             yield from _strings(each.items)
+        elif type(each) is form.Container:  # As in PHP's `$statements[] = "…"`.
+            yield from _strings(each.contents)
 
 
 def _constant(program: Program, part: Term) -> str:
