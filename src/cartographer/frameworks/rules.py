@@ -263,15 +263,21 @@ class Mark(Rule, frozen=True, kw_only=True):
 
 
 class Naming(_Table, frozen=True, kw_only=True):
-    """Names the anonymous function that a call is given, which makes it a symbol.
+    """Names an anonymous function, which makes it a symbol.
 
     Like `TestMarker`, it applies before linking, and so compares names as they are written.
     """
 
-    call: Names
-    after: Literal["variable", "route", "command"]
+    after: Literal["variable", "route", "command", "key"]
+    call: Names = ()
+    key: str = ""  # The key under which an object literal holds the function.
     earlier: str = ""  # The call in the same chain that may hold the path or the command's name.
     parameter: Names = ()  # A handler's first parameter, which shows a route with any path.
+
+    def __post_init__(self) -> None:
+        needed, other = ("key", "call") if self.after == "key" else ("call", "key")
+        if not getattr(self, needed) or getattr(self, other):
+            raise ValueError(f"naming after a {self.after} takes `{needed}`, and no `{other}`")
 
 
 class TestMarker(_Table, frozen=True, kw_only=True):
@@ -279,6 +285,12 @@ class TestMarker(_Table, frozen=True, kw_only=True):
 
     decorator: Names = ()
     member: Names = ()  # The names of methods that take no arguments.
+
+
+class Getter(_Table, frozen=True, kw_only=True):
+    """Makes a method a property, which runs when it is read."""
+
+    decorator: Names
 
 
 class Example(_Table, frozen=True, kw_only=True):
@@ -340,6 +352,7 @@ class Framework(_Table, frozen=True, kw_only=True):
     mark: tuple[Mark, ...] = ()
     naming: tuple[Naming, ...] = ()
     test: tuple[TestMarker, ...] = ()
+    getter: tuple[Getter, ...] = ()
 
     example: tuple[Example, ...] = ()
 

@@ -1,4 +1,4 @@
-"""Applies the rules that say what a function is called, and whether it is a test.
+"""Applies the rules that say what a function is called, and whether it is a test or a property.
 
 They change facts before linking, since symbols are made from those facts.
 """
@@ -6,10 +6,10 @@ They change facts before linking, since symbols are made from those facts.
 from collections.abc import Iterator, Sequence
 
 from cartographer.frameworks.patterns import PatternTable, expand, matches
-from cartographer.frameworks.rules import Framework, Naming
+from cartographer.frameworks.rules import Framework, Names, Naming
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, either, last_name, plain_name
-from cartographer.records.facts import NO_SCOPE, Facts, Function, Site
+from cartographer.records.facts import NO_SCOPE, Class, Definition, Facts, Function, Site
 
 _LONGEST_PATH = 120
 
@@ -18,29 +18,54 @@ class Conventions:
     def __init__(self, frameworks: Sequence[Framework]) -> None:
         naming = [rule for framework in frameworks for rule in framework.naming]
         self._naming = PatternTable((name, rule) for rule in naming for name in expand(rule.call))
+        self._keys = [rule.key for rule in naming if rule.key]
         tests = [rule for framework in frameworks for rule in framework.test]
         self._test_decorators = tuple(name for rule in tests for name in expand(rule.decorator))
         self._test_methods = tuple(name for rule in tests for name in expand(rule.member))
+        getters = [rule for framework in frameworks for rule in framework.getter]
+        self._getters = tuple(name for rule in getters for name in expand(rule.decorator))
 
     def apply(self, facts: Facts) -> None:
         if self._naming:
             self._name_functions(facts)
+        if self._keys:
+            self._name_members(facts)
         if self._test_decorators or self._test_methods:
-            for scope in facts.scopes:
-                if type(scope) is Function and self._is_test(facts, scope):
+            self._mark_tests(facts)
+        if self._getters:
+            self._mark_getters(facts)
+
+    def _mark_tests(self, facts: Facts) -> None:
+        """What a test defines is a part of it."""
+        in_tests: set[int] = set()
+        for index, scope in enumerate(facts.scopes):
+            if scope.parent in in_tests or (
+                type(scope) is Function and self._is_test(facts, scope)
+            ):
+                in_tests.add(index)
+                if isinstance(scope, Definition):
                     scope.test = True
 
     def _is_test(self, facts: Facts, function: Function) -> bool:
-        for site in function.decorators:
-            decorator = facts.sites[site].callee
-            if type(decorator) is form.Result:
-                decorator = facts.sites[decorator.site].callee
-            if matches(plain_name(decorator), self._test_decorators):
-                return True
-        is_plain_method = self._test_methods and function.kind == "method"
-        if not is_plain_method or function.parameters:
-            return False
-        return matches(function.name, self._test_methods)
+        if function.decorators and is_decorated(facts, function, self._test_decorators):
+            return True
+        is_plain_method = function.kind == "method" and not function.parameters
+        return is_plain_method and matches(function.name, self._test_methods)
+
+    def _mark_getters(self, facts: Facts) -> None:
+        for scope in facts.scopes:
+            if type(scope) is not Function or scope.kind != "method" or not scope.decorators:
+                continue
+            if is_decorated(facts, scope, self._getters):
+                scope.kind, scope.explicit_receiver = "getter", False
+
+    def _name_members(self, facts: Facts) -> None:
+        for scope in facts.scopes:
+            if type(scope) is Class and scope.kind == "object":
+                for key in filter(scope.variables.__contains__, self._keys):
+                    for value in scope.variables[key].values:
+                        if function := _anonymous(facts, value):
+                            function.name, function.kind, function.public = key, "method", True
 
     def _name_functions(self, facts: Facts) -> None:
         for number, site in enumerate(facts.sites):
@@ -52,6 +77,17 @@ class Conventions:
                         handler.name = _route_name(facts, site, rule, handler)
                     else:
                         handler.name = _command_name(facts, site, rule)
+
+
+def is_decorated(facts: Facts, definition: Definition, names: Names) -> bool:
+    """Whether a definition has one of these decorators, with or without arguments."""
+    for site in definition.decorators:
+        decorator = facts.sites[site].callee
+        if type(decorator) is form.Result:
+            decorator = facts.sites[decorator.site].callee
+        if matches(plain_name(decorator), names):
+            return True
+    return False
 
 
 def _anonymous(facts: Facts, value: Expression | None) -> Function | None:

@@ -53,7 +53,7 @@ def _add_properties(walker: ScriptWalker, literal: Node) -> list[Expression]:
         kind = node.type
         if kind == "pair":
             name, value = key(walker, walker.child(node, "key")), walker.child(node, "value")
-            if value and value.type == "arrow_function" and _is_callback(walker, literal, name):
+            if value and value.type == "arrow_function" and _is_callback(walker, literal):
                 walker.scopes.bind(name, walker.visit(value))
             else:
                 add_property(walker, name, value)
@@ -67,12 +67,12 @@ def _add_properties(walker: ScriptWalker, literal: Node) -> list[Expression]:
     return spread
 
 
-def _is_callback(walker: ScriptWalker, literal: Node, name: str) -> bool:
+def _is_callback(walker: ScriptWalker, literal: Node) -> bool:
     """Whether an arrow function is an option of a call, as in `send({ onDone: () => … })`.
 
-    It is then not a symbol, and its calls count as those of the function around it.
+    It is then anonymous, and its calls count as those of the function around it.
     """
-    if name == "handler" or not walker.is_in_named_function():
+    if not walker.is_in_named_function():
         return False
     listed = literal.parent
     if listed is None or listed.type != "arguments":

@@ -18,7 +18,7 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import Variable
 
 _ANYTHING = frozenset({"Any", "object", "TypeAlias", "Final"})
-_TRANSPARENT = frozenset({"Annotated", "ClassVar", "Final", "Required", "NotRequired", "Mapped"})
+_TRANSPARENT = frozenset({"Annotated", "ClassVar", "Final", "Required", "NotRequired"})
 _UNIONS = frozenset({"Optional", "Union"})
 _DEEPEST = 20
 

@@ -121,7 +121,7 @@ def _kind(name: str, decorators: Sequence[str]) -> FunctionKind:
         return "static" if name in _CLASS_METHODS else "method"
     if "setter" in decorators or "deleter" in decorators:
         return "setter"
-    if any(decorator.lower().endswith(("property", "reify")) for decorator in decorators):
+    if any(decorator.lower().endswith("property") for decorator in decorators):
         return "getter"
     is_static = "staticmethod" in decorators or "classmethod" in decorators
     return "static" if is_static or name in _CLASS_METHODS else "method"

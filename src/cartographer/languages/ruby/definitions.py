@@ -19,7 +19,6 @@ from cartographer.records.keys import method_key
 _NESTED = ("class", "module", "comment")
 _DIRECTIVE = re.compile(r"frozen_string_literal|rubocop:|:\w+:|typed:|-\*-")
 _UNDOCUMENTED = re.compile(r".*:nodoc:")
-_MIDDLEWARE = re.compile(r"\bapp\.call[( ]env\b|\bsuper\b")
 _RUN_DIRECTLY = re.compile(r"__FILE__ == \$(0|PROGRAM_NAME)|\$(0|PROGRAM_NAME) == __FILE__")
 
 
@@ -66,7 +65,7 @@ def _define_class(
     definition.parent, definition.open = namespace, True
     definition.bases = [parent] if parent else []
     definition.public = not walker.starts_with(node, _UNDOCUMENTED)
-    # By convention, a mixin gives the methods of this module to the class that includes it.
+    # Ruby's idiom for a mixin's class methods. The `extend` that applies it is often out of sight.
     is_class_side = name == "ClassMethods"
     with walker.scopes.enter(definition) as defined:
         walker.scopes.hide_all()
@@ -100,15 +99,8 @@ def method(walker: RubyWalker, node: Node) -> Defined:
     with walker.scopes.region():
         walker.scopes.hide_all()
         defined = lower_method(walker, name, on_class, node, node)
-    if name == "call" and not on_class and _serves_requests(walker, node):
-        walker.facts.mark("application", defined.scope, line(node), "Rack")
     bind_method(walker, name, on_class, defined)
     return defined
-
-
-def _serves_requests(walker: RubyWalker, node: Node) -> bool:
-    takes_request = walker.field_text(node, "parameters").strip("( )") == "env"
-    return takes_request and not _MIDDLEWARE.search(walker.field_text(node, "body"))
 
 
 def lower_method(walker: RubyWalker, name: str, on_class: bool, node: Node, code: Node) -> Defined:

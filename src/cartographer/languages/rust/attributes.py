@@ -16,9 +16,7 @@ from cartographer.records.expressions import Collection, Defined, Expression, Te
 from cartographer.records.facts import Variable
 from cartographer.records.keys import macro_key
 
-_TEST = re.compile(
-    r"#!?\[(?:(?:\w+::)*(?:\w+_test|test|rstest|test_case|bench)\b|cfg\((?:all\()?test\b)"
-)
+_TEST = re.compile(r"#!?\[(?:(?:\w+::)*(?:test|bench)|cfg\((?:all\()?test)\b")
 # These only instruct the compiler, and are left out.
 _BUILT_IN = re.compile(
     "allow|warn|deny|forbid|expect|cfg|doc|inline|cold|must_use|deprecated|repr|non_exhaustive"

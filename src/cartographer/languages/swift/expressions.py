@@ -159,8 +159,8 @@ def construction(walker: SwiftWalker, node: Node) -> Result:
 
 
 def macro(walker: SwiftWalker, node: Node) -> None:
-    # Only Xcode's canvas runs a preview.
-    if walker.text(first(node, "simple_identifier")) != "Preview":
+    # Among declarations, a macro only writes more of them, and does not run its arguments.
+    if node.parent is None or node.parent.type not in ("source_file", "class_body"):
         walker.visit(first(node, "call_suffix"))
 
 

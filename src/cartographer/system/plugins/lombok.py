@@ -1,23 +1,17 @@
 """The getters that Lombok writes for a class's fields."""
 
-from cartographer.records.expressions import Defined, Result, plain_name
+from cartographer.records.expressions import Defined
 from cartographer.records.facts import Class, Facts, Function, Variable
 from cartographer.records.keys import method_key
+from cartographer.system.conventions import is_decorated
 
-_WITH_GETTERS = frozenset({"Data", "Getter", "Value"})
+_WITH_GETTERS = ("Data", "Getter", "Value")
 
 
 def amend(path: str, facts: Facts) -> None:
     for index, scope in enumerate(facts.scopes):
-        if type(scope) is Class and any(_adds_getters(facts, site) for site in scope.decorators):
+        if type(scope) is Class and is_decorated(facts, scope, _WITH_GETTERS):
             _add_getters(facts, index, scope)
-
-
-def _adds_getters(facts: Facts, site: int) -> bool:
-    annotation = facts.sites[site].callee
-    if type(annotation) is Result:
-        annotation = facts.sites[annotation.site].callee
-    return plain_name(annotation) in _WITH_GETTERS
 
 
 def _add_getters(facts: Facts, index: int, cls: Class) -> None:
