@@ -52,6 +52,27 @@ def test_a_generic_call_in_dart_is_no_comparison(type_):
     assert facts.sites[0].keywords == {"title": Text("é")}
 
 
+@pytest.mark.parametrize("comparison", ["a>(b + 1)", "a>>(b * 8)"])
+def test_a_comparison_in_dart_is_no_generic_call(comparison):
+    facts, calls = lowered("dart", f"f(a, b) {{\n  check({comparison});\n  show<bool>(a);\n}}")
+    assert not facts.has_errors
+    assert calls == {("check", 2), ("show", 3)}
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["scan(/^a+/, kept(), /b+$/)", "cast(a: (kept()), to: ((Int) -> Void).self)"],
+)
+def test_a_repair_in_swift_keeps_the_calls_on_its_line(statement):
+    _, calls = lowered("swift", f"func f() {{\n {statement}\n return ()\n}}\n")
+    assert ("kept", 2) in calls
+
+
+def test_a_repair_in_swift_keeps_names_as_they_are_written():
+    facts, _ = lowered("swift", "func _$willModify() {}\n")
+    assert facts.scopes[1].name == "_$willModify"
+
+
 def test_a_repair_leaves_strings_alone():
     facts, _ = lowered("dart", "library;\nf() => open('é/2024_01 ?page', 1_000);")
     assert not facts.has_errors

@@ -43,8 +43,8 @@ def _repaired(text: str, repairs: Sequence[Repair]) -> str:
 
 _TEMPLATE = r"\$\{(?:[^{}\n]|\{[^{}\n]*\})*+\}"
 _LEXEME = re.compile(
-    r"(?P<comment>//[^\n]*|/\*(?s:.*?)\*/)"
-    rf'|(?P<dollars>\${{0,9}})(?P<string>"""(?s:.*?)"{{3,}}|"(?:\\.|{_TEMPLATE}|[^"\n])*+")'
+    r"(?P<comment>//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))"
+    rf'|(?P<dollars>\${{0,9}})(?P<string>"""(?s:.*?)"{{3,}}|(?<!\\)"(?:\\.|{_TEMPLATE}|[^"\n])*+")'
     r"|'(?:\\.|[^'\n]){1,6}?'|`[^`\n]*`"
 )
 _DOLLARS = re.compile(r"(\\?)(\$+)([\w{`]?)")
@@ -86,6 +86,8 @@ def _continued(space: str) -> str:
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+\)"
 _ANNOTATION = rf"@[\w.:]++(?:{_BRACKETS})?"
 _MODIFIERS = rf"(?:(?:{_ANNOTATION}|public|internal|protected|private|actual)\s++)*+"
+_KEYWORD = r"\b(?:class|object|fun|va[lr])\b"
+_CLASS_HEADER = rf"(?<!:)\b(?:class|object)\b(?:{_BRACKETS}|(?!{_KEYWORD})[^{{}}()]){{0,300}}?"
 _BREAK = r"[ \t\r]*\n\s*+"
 
 _JAVA: Sequence[Repair] = (
@@ -96,7 +98,7 @@ _JAVA: Sequence[Repair] = (
     # A case may list several constants, but only one pattern.
     (r"\bcase\s((?:\s*[\w.]+(?:\s+_|\([\w\s,]*\))\s*,)+)", ""),
     (r"[;}]\s*(?:super|this)()\s*\(", f".{LATE_CONSTRUCTOR}"),
-    (rf"((?:{_ANNOTATION}\s*)+)\.\.\.", ""),
+    (rf"((?:{_ANNOTATION}\s*+){{1,9}}+)\.\.\.", ""),
 )
 
 _KOTLIN: Sequence[Repair] = (
@@ -111,7 +113,7 @@ _KOTLIN: Sequence[Repair] = (
     (rf":\s*(context{_BRACKETS})", ""),
     (r"\b(actual)\s+va[lr]\b", ""),
     # An explicit backing field gives the property its value.
-    (rf"\bval\s+\w+\s*:[^=\n]+?({_BREAK}field\b[^=\n]*)=", _continued),
+    (rf"\bval\s+\w+\s*:[^=\n]{{1,200}}?({_BREAK}field\b[^=\n]*)=", _continued),
     (r"(,)\s*(?:->|[)\]])", ""),
     (r"[=(,]\s*(\[\s*\])", "arrayOf()"),
     (r"\.\.(<)", ""),
@@ -119,8 +121,8 @@ _KOTLIN: Sequence[Repair] = (
     # A call of a name in brackets, at the start of a statement.
     (r"^[ \t]*(\(\w+\))\(", lambda bracketed: bracketed[1:-1]),
     # A class's body would otherwise be a lambda that its delegate is given.
-    (r"\b(?:class|object)\b[^{}]*?:\s*[\w.<>*?, ]+\sby\s+(?!lazy\b)[\w.]+()\s*\{", ", Any"),
-    (r"\w(\?|<[\w\s,.*?<>]*>\??)::", ""),
+    (rf"{_CLASS_HEADER}:\s*+[\w.<>*?, ]{{1,200}}\sby\s++[\w.]++()\s*\{{", ", Any"),
+    (r"\w(\?|<[\w\s,.*?<>]{1,200}>\??)::", ""),
     (r"(?:^[ \t]*|[=(] ?)(suspend) \{", "run"),
     (r"\b(suspend)\s*\([^()]*\)\s*->", ""),
     # A negated name such as `!isOpen` is no `!is`.
@@ -131,7 +133,7 @@ _KOTLIN: Sequence[Repair] = (
     # A branch, or a name such as `in1`, would otherwise continue the expression above it.
     (rf"[^\s{{,;]{_BREAK}()(?:!?in\s[^\n]*->|else\s*->|in[\d_])", ";"),
     (rf"[\w)\]}}]{_BREAK}()\([^\n]* as\?? ", ";"),
-    (r"\bfun [^{}\n=]*()\}", ";"),
+    (r"\bfun [^{}\n=]{1,500}+()\}", ";"),
     # A modifier is a keyword only before a declaration.
     (
         r"(?<![\w`@])(open|final|dynamic|operator|internal|external|infix|inline|override|sealed"

@@ -27,6 +27,11 @@ def parse_repaired(grammar: str, text: str, repairs: Sequence[Repair]) -> Node:
     # With one character for each byte, a match has the offsets that the tree uses.
     text = source.decode("latin-1")
     edits = [edit for edit in edits_for(text, repairs) if _is_code(root, edit.start)]
+    return reparsed(grammar, text, edits, root)
+
+
+def reparsed(grammar: str, text: str, edits: Sequence[Edit], root: Node) -> Node:
+    """The tree after the edits, unless they make it worse. `text` has one character a byte."""
     if not edits:
         return root
     return min(parse(grammar, edited(text, edits).encode("latin-1")), root, key=_damage)
