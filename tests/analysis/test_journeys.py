@@ -4,6 +4,7 @@ import pytest
 
 import cartographer
 from cartographer.errors import SettingsError
+from tests.support import write_repo
 
 NOTES = """
     --- web/package.json
@@ -301,3 +302,34 @@ def test_what_only_a_framework_calls_has_a_path(repo):
     path = all_paths(folder)[0]
     assert path.title == "A call to `Decoder.channelRead`"
     assert symbols(path) == ["Decoder.channelRead", "Store.keep"]
+
+
+def test_a_main_that_loads_its_commands_by_name_gives_way_to_a_command(tmp_path):
+    work = "".join(f"    hour += {n}\n" for n in range(200))
+    write_repo(
+        tmp_path,
+        """
+        --- pyproject.toml
+        [project]
+        name = "tides"
+        scripts = { tides = "main:main" }
+        --- main.py
+        from importlib import import_module
+
+        def main():
+            import_module(choose_command(input())).command()
+
+        def choose_command(word):
+            return word.lower()
+        --- predict.py
+        import click
+        from tables import height
+
+        @click.command("predict")
+        def command():
+            print(height(3))
+        """,
+    )
+    (tmp_path / "tables.py").write_text(f"def height(hour):\n{work}    return hour\n")
+    first = cartographer.map_repo(tmp_path).paths[0]
+    assert [step.symbol for step in first.steps] == ["command", "height"]

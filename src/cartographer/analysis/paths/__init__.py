@@ -16,6 +16,7 @@ from cartographer.analysis.paths.origins import Origin, find_origins
 from cartographer.analysis.paths.titles import title_of
 from cartographer.analysis.paths.trace import Trace
 from cartographer.analysis.paths.tracer import Tracer
+from cartographer.analysis.reach import Reach
 from cartographer.analysis.scoring import scorer
 from cartographer.records.map import DataPath
 from cartographer.wording import Wording
@@ -25,6 +26,7 @@ _MOST_PATHS = 12
 _SHORTLIST = 60
 # A path is like an earlier one if less than this share of its steps is new.
 _LEAST_NOVELTY = 0.25
+_LEAST_SHARE_OF_COMMANDS = 0.05
 
 
 class Journeys(NamedTuple):
@@ -77,7 +79,7 @@ def select(
     shown = set().union(*map(_steps, chosen.values()))
     # One title stands for the twins of a route, as in an API's versions.
     title = cache(partial(title_of, codebase, words=Wording()))
-    for origin in _in_order(ranked)[:_SHORTLIST]:
+    for origin in _in_order(codebase, ranked)[:_SHORTLIST]:
         # The way into a central file only makes up for a lack of main paths.
         if len(chosen) >= (MAIN_PATHS if origin.kind == "inside" else _MOST_PATHS):
             continue
@@ -109,13 +111,17 @@ def _steps(trace: Trace) -> set[str]:
     return {visit.symbol.id for visit in trace.visits}
 
 
-def _in_order(ranked: Collection[Origin]) -> list[Origin]:
+def _in_order(codebase: Codebase, ranked: Collection[Origin]) -> list[Origin]:
     """A server's first path is a request, and a tool's its main program, whatever scores higher."""
     best = list(islice(ranked, MAIN_PATHS))
     if any(origin.kind in ("route", "page") for origin in best):
         return list(ranked)
     gateways = (origin for origin in best if origin.kind == "gateway")
     mains = (origin for origin in ranked if (origin.kind, origin.place) == ("program", 0))
+    # A `main` that loads its commands by name leads nowhere, so the best command stands for it.
+    share, commands = codebase.shared(Reach).share, [o for o in ranked if o.kind == "command"]
+    least = _LEAST_SHARE_OF_COMMANDS * share(origin.symbol for origin in commands)
+    mains = (each if share([each.symbol]) >= least else commands[0] for each in mains)
     first = next(chain(gateways, mains), None)
     return sorted(ranked, key=lambda origin: origin is not first)
 
