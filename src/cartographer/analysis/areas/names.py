@@ -32,7 +32,9 @@ def name_areas(groups: Sequence[Group], words: Wording) -> list[str]:
         is_vague = folder in _CONTAINERS and bearers[labels[0]] == 1
         if not (holds_all or 2 * parents[parent] > len(groups) or is_vague or group[0].is_loose):
             labels[0] = f"{folder}/{labels[0]}"
-        names.append(_joined(list(dict.fromkeys(labels)), words))
+        # A folder's own files give their name to the small folders that join them.
+        shown = labels[:1] if group[0].is_loose else list(dict.fromkeys(labels))
+        names.append(_joined(shown, words))
     # Whole paths differ where nothing shorter does.
     while len(set(names)) < len(names):
         pairs = zip(names, groups, strict=True)

@@ -83,7 +83,7 @@ def _main_folders(ranking: Ranking, group: Group) -> list[str]:
     """The folders of an area that mostly consists of them, unless its name has them all."""
     if len(group) > 1:
         labels = [label_of(part) for part in group if not (part.is_loose or part.is_file)]
-        return labels if len(group) > _MOST_NAMES else []
+        return labels if len(group) > _MOST_NAMES or group[0].is_loose else []
     start = len(group[0].path)
     inner = grouped(group[0].files, lambda f: folder_of(f)[start:].lstrip("/").partition("/")[0])
     weights = {name: sum(ranking.files[file] for file in files) for name, files in inner.items()}
@@ -100,5 +100,5 @@ def _definitions(codebase: Codebase, ranking: Ranking, files: Sequence[str], wor
     # A name that a framework dictates, such as `POST`, says less than its file's path.
     if best and len(names := dict.fromkeys(map(code, best))) == len(best):
         return words.say("Main definitions: {names}.", names=listed(names))
-    paths = ("/".join(file.split("/")[-2:]) for file in files[:_MOST_NAMES])
+    paths = [*dict.fromkeys("/".join(file.split("/")[-2:]) for file in files)][:_MOST_NAMES]
     return words.say("Main files: {names}.", names=listed(f"`{path}`" for path in paths))
