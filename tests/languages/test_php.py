@@ -132,3 +132,16 @@ def test_effects_are_found(linked):
 )
 def test_current_php_is_no_syntax_error(member):
     assert not languages.load("php").lower(".php", f"<?php class A {{ {member} }}").has_errors
+
+
+def test_an_editors_stubs_do_not_hide_the_framework(linked):
+    graph = linked(r"""
+--- _ide_helper.php
+<?php
+namespace Illuminate\Support\Facades { class Route { public static function get($uri, $to) {} } }
+--- routes/web.php
+<?php
+use Illuminate\Support\Facades\Route;
+Route::get('/tides', function () {});
+""")
+    assert [route.path for route in graph.index.map().routes] == ["/tides"]

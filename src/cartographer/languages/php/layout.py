@@ -17,6 +17,8 @@ _MANIFEST = "composer.json"
 _WEB_ROOTS = ("public", "public_html", "web", "www", "htdocs", "webroot", "")
 _CONSOLES = ("artisan", "bin/console")
 _PHPUNIT_SETTINGS = ("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
+# These declare a framework's classes again for an editor. No autoloader finds them there.
+_EDITOR_STUBS = "_ide_helper"
 _NOT_OURS = frozenset({"vendor", "tests", "test", "Tests", "fixtures", "Fixtures"})
 
 
@@ -51,6 +53,8 @@ class PhpLayout(NominalLayout):
         self.problems = reader.problems
 
     def namespace(self, path: str, declared: str) -> str:
+        if stem(path).startswith(_EDITOR_STUBS):
+            return f"{declared} in {path}"
         self._namespaces_of[stem(path)].append(declared)
         return super().namespace(path, declared)
 
