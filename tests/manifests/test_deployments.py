@@ -57,8 +57,7 @@ def test_a_compose_service_is_read_with_its_lines(tmp_path):
         EnvironmentVariable("DEBUG", "no", 3),
         EnvironmentVariable("TOKEN", None, 4),
     )
-    assert api.environment_files == (".env",)
-    assert (db.image, db.folder, db.profiles) == ("postgres:17", None, ("local",))
+    assert (db.image, db.folder, db.optional) == ("postgres:17", None, True)
     assert db.environment == (EnvironmentVariable("POSTGRES_DB", "shop", 17),)
     assert (image.name, image.image, image.command) == ("api", "node:22", ("node",))
 

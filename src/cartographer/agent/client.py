@@ -181,7 +181,7 @@ class Client:
         return ModelError(cause)
 
     def _adapt(self, body: Json, said: str) -> bool:
-        """Change what the server complains of, if that can be changed."""
+        """Drop or rename the parameter that the server refused. False if it named none."""
         limit_name = self._format.limit_name
         is_bad_value = _BAD_VALUE.search(said)
         if isinstance(self._format, ChatCompletions) and _NEEDS_RESPONSES.search(said):

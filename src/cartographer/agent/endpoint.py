@@ -146,7 +146,7 @@ class Endpoint:
         return self._room_for_reply(request, bound)
 
     def _room_for_reply(self, request: Request, bound: int) -> int:
-        """Only a model that reasons may take all that is left: any other would be rambling."""
+        """Only a model that reasons gets more than the usual length."""
         longest = self._usual_reply
         if self._reasons:
             longest = max(longest, self._context - estimate(request) - TEMPLATE_TOKENS)

@@ -2,7 +2,7 @@
 
 from cartographer.agent.budget import Measured, estimate
 
-# Not counting white space. English prose has about four, and code has fewer.
+# White space is not counted. English prose has about four, and code has fewer.
 _MOST_CHARACTERS_PER_TOKEN = 5.5
 _USUAL_CONTEXTS = (2048, 4096, 8192, 16_384, 32_768)
 # A server leaves up to this many tokens of a full context free.

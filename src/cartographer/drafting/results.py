@@ -88,7 +88,7 @@ class Draft(Struct, frozen=True, kw_only=True):
     touched_tests: tuple[TouchedTest, ...] = ()
     before: Run | None = None
     after: Run | None = None
-    account: str = ""  # The model's own words, which decide nothing.
+    account: str = ""  # The model's own summary. The status does not depend on it.
 
     @property
     def succeeded(self) -> bool:

@@ -6,7 +6,7 @@ from cartographer.drafting.review import Review
 from cartographer.drafting.suite import Suite
 
 _EXITS_0 = "the test command exits 0 with the patch"
-# In every language, PHP and its templates included.
+# Valid in no language, not even in PHP, where most text is a template.
 _SYNTAX_ERROR = b"<script>)(</script><?php )(\n"
 
 

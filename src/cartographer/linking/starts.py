@@ -27,9 +27,7 @@ def declared_starts(resolver: Resolver, symbols: Symbols) -> Iterator[Start]:
     for unit in resolver.units:
         for mark in () if unit.guest else unit.facts.marks:
             symbol = symbols.around(unit, mark.scope)
-            yield Start(
-                mark.kind, symbol, mark.name, "convention", unit.path, mark.line, mark.detail
-            )
+            yield Start(mark.kind, symbol, "", "convention", unit.path, mark.line, mark.detail)
     for package in resolver.layout.packages:
         for key in package.public_modules:
             yield from _exports(resolver, resolver.names.definitions.module(key))

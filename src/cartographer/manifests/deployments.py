@@ -97,7 +97,6 @@ def _service(
     folders = _mirrored(home, _mounts(service), directory)
     if context is not None:
         folders += [*_mirrored(context, stage.copies, directory), context]
-    files = [text_at(each) or text_at(each, "path") for each in list_at(service, "env_file")]
     needed = [*texts_at(service, "depends_on"), *table_at(service, "depends_on")]
     return Deployment(
         "compose",
@@ -110,9 +109,7 @@ def _service(
         command=_final_command(reader, words, folders),
         working_folders=tuple(dict.fromkeys(folders)),
         environment=tuple(_environment(service)),
-        environment_files=tuple(join(home, file) for file in files if file),
         depends_on=tuple(map(str, needed)),
-        profiles=tuple(map(str, texts_at(service, "profiles"))),
         optional=bool(texts_at(service, "profiles")),
         listens=bool(list_at(service, "ports")),
         hostnames=tuple(map(str, texts_at(service, "container_name"))),

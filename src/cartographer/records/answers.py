@@ -62,18 +62,20 @@ class LeftOut(Struct, frozen=True):
     tests: int = 0
 
 
-class EntityUse(Struct, frozen=True):
+class Use(Struct, frozen=True):
+    """A symbol that uses an entity, a setting or a route."""
+
     file: str
     symbol: str
-    line: int  # Of its first read or write.
+    line: int  # Of its first use.
 
 
 class EntityUses(Struct, frozen=True):
-    """Its lists are whole."""
+    """An entity, with all the code and routes that write or read it."""
 
     entity: Entity
-    writers: tuple[EntityUse, ...]
-    readers: tuple[EntityUse, ...]
+    writers: tuple[Use, ...]
+    readers: tuple[Use, ...]
     writing_routes: tuple[HttpRoute, ...]
     reading_routes: tuple[HttpRoute, ...]  # Without those that also write.
 
@@ -82,7 +84,7 @@ class SettingUses(Struct, frozen=True):
     """A setting, with every place that reads it or gives it a value."""
 
     setting: Setting
-    readers: tuple["Use", ...]
+    readers: tuple[Use, ...]
     set_at: tuple[Place, ...]  # In examples, files of settings and deployments.
     needs: tuple[str, ...]  # The kinds of the outside systems that it is for.
 
@@ -116,12 +118,6 @@ class RouteData(DataPath, frozen=True):
     """A path that has no steps if no calls join its two ends. `ending` then says so."""
 
     language: str = "en"
-
-
-class Use(Struct, frozen=True):
-    file: str
-    symbol: str
-    line: int  # Of its first request.
 
 
 class RouteListing(HttpRoute, frozen=True):

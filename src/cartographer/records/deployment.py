@@ -34,10 +34,8 @@ class Deployment(Struct, frozen=True):
     # The repository's folders that its working directory may be a copy of, the likeliest first.
     working_folders: tuple[str, ...] = ()
     environment: tuple[EnvironmentVariable, ...] = ()
-    environment_files: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = ()
-    profiles: tuple[str, ...] = ()  # A service that has any starts only when one is asked for.
-    optional: bool = False  # It starts only under some condition.
+    optional: bool = False  # It starts only under some condition, such as a Compose profile.
     project: str = ""  # What an Aspire host builds it from: a project's name, or a relative path.
     listens: bool = False  # It declares a port.
     hostnames: tuple[str, ...] = ()  # Other names by which it is reached.

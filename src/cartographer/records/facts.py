@@ -164,7 +164,6 @@ class Mark(_Fact):
     scope: int
     line: int
     detail: str
-    name: str = ""
 
 
 class Facts(_Fact):

@@ -10,8 +10,8 @@ from itertools import islice
 from cartographer.redaction.spans import Span, lowered
 
 # How far an expression is searched for literals. This bounds the work done for one name.
-MAX_EXPRESSION_TOKENS = 40
-MAX_COMPARISON_LENGTH = 200
+_MOST_TOKENS = 40
+_LONGEST_COMPARISON = 200
 
 _NAME_PART = re.compile("pass|pw|secret|token|key|cred|auth|salt|cookie|session")
 _NAME = re.compile(rf"(?i)(?<![\w.-])[\w.-]{{0,80}}?(?:{_NAME_PART.pattern})(?:[.-]?\w){{0,80}}+")
@@ -57,7 +57,7 @@ _ASSIGNMENT = re.compile(
     """
 )
 # Other ways to pass a value: a setter, a pair of arguments, a macro, an attribute or prose.
-_HANDOVER = re.compile(
+_PASSED = re.compile(
     r"""(?x)
     (?: \( | ["'][ ]value= | ["'],\s{0,80}["']?value["']?:[ ]?
       | ["'],\s{0,80}(?:default(?:_?[vV]alue)?[ ]?[=:][ ]?)?
@@ -75,7 +75,7 @@ _COMPARED_LITERAL = re.compile(
     \s*+(?:[\w.$@&*]|->|[(\[]["':]?)*+\Z
     """
 )
-_UNQUOTED_HANDOVER = re.compile(
+_PASSED_UNQUOTED = re.compile(
     r">(?P<element>[^<\s][^<\n]{0,200})</|(?:[ ]is)?[ ](?P<word>[^\s\"'<$-][^\s\"']{0,200})"
 )
 # A colon before one of these opens a block, or is the last character of a docstring.
@@ -147,7 +147,7 @@ def _values_of(name: re.Match[str]) -> Iterator[Span]:
         return
     text = name.string
     compared = _COMPARED_LITERAL.search(
-        text, max(0, name.start() - MAX_COMPARISON_LENGTH), name.start()
+        text, max(0, name.start() - _LONGEST_COMPARISON), name.start()
     )
     if compared:
         yield from _fitting(text, [compared.span("secret")], _shape_in_comparison(shape))
@@ -157,11 +157,11 @@ def _values_of(name: re.Match[str]) -> Iterator[Span]:
         if assignment[0].strip() == ":" and text.startswith(_BLOCK_EDGES, assignment.end()):
             return
         spans = _unquoted_value(name, assignment) or list(_literals(text, assignment.end()))
-    elif handover := _HANDOVER.match(text, name.end()):
-        if "," in handover[0] and not handover[0].rstrip().endswith(":"):
+    elif passed := _PASSED.match(text, name.end()):
+        if "," in passed[0] and not passed[0].rstrip().endswith(":"):
             shape = _shape_in_pair(name, shape)
-        spans = list(islice(_literals(text, handover.end()), 1))
-    elif unquoted := _UNQUOTED_HANDOVER.match(text, name.end()):
+        spans = list(islice(_literals(text, passed.end()), 1))
+    elif unquoted := _PASSED_UNQUOTED.match(text, name.end()):
         word = unquoted["word"]
         is_prose = word and shape is _ANY_VALUE and _has_digit_and_letter(word)
         is_stated = not word or is_prose or name[0].startswith("--")
@@ -208,7 +208,7 @@ def _literals(text: str, start: int) -> Iterator[Span]:
         return
     depth = 0
     previous = "="
-    for token in islice(_TOKEN.finditer(text, start), MAX_EXPRESSION_TOKENS):
+    for token in islice(_TOKEN.finditer(text, start), _MOST_TOKENS):
         if token["triple"] and previous.endswith(("'", '"')):
             return  # Straight after a string, these quotes close a docstring.
         if token.lastgroup:

@@ -13,16 +13,17 @@ from cartographer.records.answers import (
     RouteListing,
     RoutesData,
     SettingUses,
+    Use,
 )
 from cartographer.records.graph import MODULE
-from cartographer.records.map import DataPath, Excerpt, KeySymbol
+from cartographer.records.map import DataPath, Excerpt, HttpRoute, KeySymbol
 from cartographer.rendering.calltree import Guide, guides
 from cartographer.rendering.phrases import requests_sentence
 from cartographer.rendering.running import RunningPhrases
 from cartographer.wording import Wording
 from cartographer.wording.characters import printable
 
-_MOST_ROUTES = 10
+_MOST_ROWS = 10
 _MOST_USES = 2
 _GUIDES: dict[Guide, str] = {"fork": "├ ", "last": "└ ", "through": "│ ", "blank": "  "}
 
@@ -83,8 +84,7 @@ class _Writer:
             yield from self._stored(answer.stored)
             if not answer.stored.entity.symbol:
                 return
-        served = [f"{route.method} {route.path}".strip() for route in answer.routes]
-        yield from self._section(say("Routes"), served[:_MOST_ROUTES], len(served[_MOST_ROUTES:]))
+        yield from self._first_rows(say("Routes"), map(_address, answer.routes))
         yield from self._section(say("Defines"), map(_key, answer.members), left_out.members)
         yield from self._section(say("Inheritance"), map(_key, answer.related), left_out.related)
         yield from self._section(say("Used by"), map(_caller, answer.callers), left_out.callers)
@@ -103,12 +103,8 @@ class _Writer:
         value = RunningPhrases(self._words).value(uses.setting) or say("no default is known")
         yield from self._section(say("Value"), [value])
         yield from self._section(say("Outside system"), uses.needs)
-        lists = {
-            say("Read by"): [_located(use.symbol, use.file, use.line) for use in uses.readers],
-            say("Set in"): [f"{place.file}:{place.line}" for place in uses.set_at],
-        }
-        for title, rows in lists.items():
-            yield from self._section(title, rows[:_MOST_ROUTES], len(rows[_MOST_ROUTES:]))
+        yield from self._first_rows(say("Read by"), map(_user, uses.readers))
+        yield from self._first_rows(say("Set in"), (f"{at.file}:{at.line}" for at in uses.set_at))
 
     def _stored(self, stored: EntityUses) -> Iterator[str]:
         say, entity = self._words.say, stored.entity
@@ -117,16 +113,13 @@ class _Writer:
         relations = (f"{r.name} → {r.target}{'[]' * r.many}" for r in entity.relations)
         yield from self._section(say("Relations"), relations)
         lists = {
-            say("Written by"): [_located(u.symbol, u.file, u.line) for u in stored.writers],
-            say("Read by"): [_located(u.symbol, u.file, u.line) for u in stored.readers],
-            say("Routes that can write it"): [
-                f"{r.method} {r.path}" for r in stored.writing_routes
-            ],
-            say("Routes that read it"): [f"{r.method} {r.path}" for r in stored.reading_routes],
+            say("Written by"): map(_user, stored.writers),
+            say("Read by"): map(_user, stored.readers),
+            say("Routes that can write it"): map(_address, stored.writing_routes),
+            say("Routes that read it"): map(_address, stored.reading_routes),
         }
         for title, rows in lists.items():
-            shown = map(str.strip, rows[:_MOST_ROUTES])
-            yield from self._section(title, shown, len(rows[_MOST_ROUTES:]))
+            yield from self._first_rows(title, rows)
 
     def path(self, path: DataPath) -> Iterator[str]:
         yield f"{path.title}  {path.address}".rstrip()
@@ -164,9 +157,13 @@ class _Writer:
         yield _located(route.symbol, route.file, route.line)
         for title, uses in ((say("Client"), route.clients), (say("Test"), route.tests)):
             shown = uses if is_alone else uses[:_MOST_USES]
-            yield from (f"{title}: {_located(use.symbol, use.file, use.line)}" for use in shown)
+            yield from (f"{title}: {_user(use)}" for use in shown)
             if len(shown) < len(uses):
                 yield say("… and {n} more", n=f"{len(uses) - len(shown):,}")
+
+    def _first_rows(self, title: str, rows: Iterable[str]) -> Iterator[str]:
+        rows = list(rows)
+        return self._section(title, rows[:_MOST_ROWS], len(rows[_MOST_ROWS:]))
 
     def _section(self, title: str, rows: Iterable[str], left_out: int = 0) -> Iterator[str]:
         if rows := list(rows):
@@ -183,6 +180,14 @@ class _Writer:
 
 def _located(symbol: str, file: str, line: int) -> str:
     return f"{file}:{line}" if symbol == MODULE else f"{symbol}  {file}:{line}"
+
+
+def _address(route: HttpRoute) -> str:
+    return f"{route.method} {route.path}".strip()
+
+
+def _user(use: Use) -> str:
+    return _located(use.symbol, use.file, use.line)
 
 
 def _key(symbol: KeySymbol) -> str:

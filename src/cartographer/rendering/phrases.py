@@ -150,6 +150,11 @@ class Phrases:
     def more(self, count: int) -> str:
         return self.words.say("and {n} more", n=f"{count:,}")
 
+    def at_most(self, names: list[str], most: int) -> str:
+        """The first names as one phrase, which counts any others."""
+        others = len(names) - most
+        return self._join([*names[:most], self.more(others)] if others > 0 else names)
+
     def skipped(self, group: Skipped, most: int) -> tuple[tuple[str, ...], str]:
         """The paths that a view has room for, and the words that count any others."""
         shown = group.examples[:most]

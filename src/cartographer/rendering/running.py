@@ -12,9 +12,8 @@ class RunningPhrases:
 
     def kind(self, service: Service) -> str:
         say = self._words.say
-        return {"client": say("client"), "service": say("service"), "worker": say("worker")}[
-            service.kind
-        ]
+        kinds = {"client": say("client"), "service": say("service"), "worker": say("worker")}
+        return kinds[service.kind]
 
     def calls(self, service: Service) -> str:
         """What it calls, with the protocols. Empty if it calls nothing."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entities import Entities
 from cartographer.analysis.routes import Routes
-from cartographer.records.answers import EntityUse, EntityUses
+from cartographer.records.answers import EntityUses, Use
 from cartographer.records.entities import Access
 from cartographer.records.graph import MODULE
 from cartographer.records.map import HttpRoute
@@ -39,7 +39,7 @@ def uses_of_entity(codebase: Codebase, index: int) -> EntityUses:
     )
 
 
-def _users(codebase: Codebase, accesses: Iterable[Access]) -> tuple[EntityUse, ...]:
+def _users(codebase: Codebase, accesses: Iterable[Access]) -> tuple[Use, ...]:
     """Each function once. The most called come first, and scripts last."""
 
     def order(access: Access) -> tuple[bool, int]:
@@ -51,7 +51,7 @@ def _users(codebase: Codebase, accesses: Iterable[Access]) -> tuple[EntityUse, .
         first.setdefault(access.symbol or access.file, access)
     ordered = sorted(first.values(), key=order)
     return tuple(
-        EntityUse(a.file, codebase.symbols[a.symbol].name if a.symbol else MODULE, a.line)
+        Use(a.file, codebase.symbols[a.symbol].name if a.symbol else MODULE, a.line)
         for a in ordered
     )
 

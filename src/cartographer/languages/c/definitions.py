@@ -30,10 +30,8 @@ Declare = Callable[[CWalker, Node, Declarator, Expression | None], None]
 
 def function_definition(define: Callable[[CWalker, Node, Declarator], None]) -> Handler:
     def lower(walker: CWalker, node: Node) -> None:
-        declarator, body = (
-            read_declarator(walker.child(node, "declarator")),
-            walker.child(node, "body"),
-        )
+        declarator = read_declarator(walker.child(node, "declarator"))
+        body = walker.child(node, "body")
         if body is None and first(node, "default_method_clause", "delete_method_clause"):
             return
         is_named = declarator.function and walker.text(declarator.name) not in _NOT_NAMES

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from cartographer.languages.c.comments import doc_above, file_doc
 from cartographer.languages.c.macros import Macro, as_functions
-from cartographer.languages.c.recovery import is_derailed, parse_in_pieces
+from cartographer.languages.c.recovery import has_lost_functions, parse_in_pieces
 from cartographer.languages.c.walker import CWalker
 from cartographer.languages.lowering.walker import walk
 from cartographer.languages.syntax import line, parse
@@ -31,8 +31,8 @@ def lower_file(walker: CWalker) -> Facts:
 
 
 def translation_unit(walker: CWalker, node: Node) -> None:
-    """Where an error made one function swallow the next, each is parsed on its own."""
-    if not is_derailed(node):
+    """Where an error merged one function with the next, each is parsed on its own."""
+    if not has_lost_functions(node):
         walk(walker, node)
         return
     for root in parse_in_pieces(walker.grammar.name, walker.source.code[1:]):

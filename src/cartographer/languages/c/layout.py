@@ -92,20 +92,17 @@ class CLayout(Layout):
             ]
             mains = [path for path in sources if _MAIN.search(self._reader.text(path))]
             # Other sources may hold a `main` of their own for a self-test.
-            for path in sorted(mains, key=lambda path: _stem(path) not in f"{program.name} main")[
-                :1
-            ]:
-                yield Launcher("program", program.name, path, "main", program.manifest)
+            mains.sort(key=lambda path: _stem(path) not in f"{program.name} main")
+            if mains:
+                yield Launcher("program", program.name, mains[0], "main", program.manifest)
 
     def _public_headers(self, build: Build, folder: str) -> list[str]:
         headers = [path for path in self._paths if _HEADER.search(path) and not _ASIDE.search(path)]
         declared = set(build.public) - {""}
         # A Makefile often installs from inside another folder, so that only the name is sure.
         # A name identifies a header only if no other header has it.
-        bearers = Counter(map(basename, {path.removesuffix(".in") for path in headers}))
-        names = {
-            name for name in map(basename, declared - self._reader.paths) if bearers[name] == 1
-        }
+        counts = Counter(map(basename, {path.removesuffix(".in") for path in headers}))
+        names = {name for name in map(basename, declared - self._reader.paths) if counts[name] == 1}
         public = [
             path
             for path in headers

@@ -1,6 +1,6 @@
 """Removes the macros that decorate declarations, which other files define and no grammar knows.
 
-They are told by their spelling and their place, as `API` is in `API int open(void)`.
+They are recognised by their spelling and their place, as `API` is in `API int open(void)`.
 """
 
 import re
@@ -10,12 +10,11 @@ from cartographer.languages.c.macros import ARGUMENTS
 _PRIMITIVES = "void|int|char|long|short|unsigned|signed|float|double|bool|auto"
 _SPECIFIERS = "static|extern|inline|const|volatile|constexpr|virtual|explicit|friend|typedef"
 _TAGS = "struct|union|enum|class"
-_KEYWORDS = frozenset(
-    f"{_SPECIFIERS}|{_TAGS}|return|else|do|case|goto|new|delete|throw|sizeof|typename|using"
-    "|if|for|while|switch|namespace|operator|public|private|protected|mutable|register|and|or|not".split(
-        "|"
-    )
+_OTHER_KEYWORDS = (
+    "return|else|do|case|goto|new|delete|throw|sizeof|typename|using|if|for|while|switch"
+    "|namespace|operator|public|private|protected|mutable|register|and|or|not"
 )
+_KEYWORDS = frozenset(f"{_SPECIFIERS}|{_TAGS}|{_OTHER_KEYWORDS}".split("|"))
 
 # A name in capitals or with leading underscores, in a place where no plain value stands. It opens
 # with its first letter, and only then looks behind, since a search skips quickly to such a letter.
@@ -119,11 +118,8 @@ def _leading(
     match: re.Match[str], previous: str, following: str, blank: str, *, ends_line: bool
 ) -> str:
     """What stands for a macro that opens a declaration, or is a statement without a semicolon."""
-    code, (start, end), (whole, name, arguments) = (
-        match.string,
-        match.span(),
-        match.group(0, "name", "arguments"),
-    )
+    code, (start, end) = match.string, match.span()
+    whole, name, arguments = match.group(0, "name", "arguments")
     if arguments and name.islower() and _PARAMETERS.match(arguments):
         return whole
     is_at_margin = code[start - 1] == "\n"

@@ -1,4 +1,4 @@
-"""Parses a file one function at a time, where an error has derailed the grammar."""
+"""Parses a file one function at a time, where the parser could not recover from an error."""
 
 import re
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ _CALL_OR_BREAK = re.compile(
 )
 
 
-def is_derailed(root: Node) -> bool:
-    """Whether an error has cost a function its shape, or made it swallow the next."""
+def has_lost_functions(root: Node) -> bool:
+    """Whether an error has broken a function up, or merged it with the next."""
     return root.has_error and (root.is_error or any(map(_is_damaged, root.children)))
 
 

@@ -11,7 +11,7 @@ from cartographer.languages.lowering.walker import Walker
 from cartographer.records.expressions import Attribute, Defined, Expression, Imported
 from cartographer.records.facts import Class, Function, ImportFact, Namespace, Variable
 
-# The name under which every file pools what is not `static`.
+# The namespace in which all files share what is not `static`.
 GLOBAL = "::"
 _INTERNAL_NAMESPACES = frozenset({"detail", "details", "internal", "impl", "std"})
 

@@ -89,7 +89,7 @@ def _declare(
 
 
 def _name_function(walker: GoWalker, name: str, value: Expression | None) -> None:
-    """A package's `var save = logged(func() {...})` is a function to those who read it."""
+    """A package's `var save = logged(func() {...})` is listed as the function `save`."""
     while type(value) is Result and (site := walker.facts.site(value)).kind == "call":
         value = site.arguments[-1] if site.arguments else None
     function = walker.scopes.all[value.scope] if type(value) is Defined else None

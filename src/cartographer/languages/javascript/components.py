@@ -35,7 +35,7 @@ def lower_component(grammars: Mapping[str, Grammar], suffix: str, text: str) -> 
 
 
 def walk_statements(walker: ScriptWalker, statements: list[Statement]) -> None:
-    """Each is parsed by itself, so that one which cannot be read costs no other."""
+    """Each is parsed separately, so that a syntax error in one does not affect the others."""
     for row, code, is_handler in statements:
         root = parse(walker.grammar.name, code.encode(), row)
         with walker.reading(root) as nodes, walker.scopes.region("branch" if is_handler else None):
@@ -62,7 +62,7 @@ def _runs_for_each_tag(suffix: str, script: Script) -> bool:
 
 
 def _adopt_top_level(walker: ScriptWalker, template: int) -> None:
-    """Make the script's own work the template's. Its named definitions stay where they are."""
+    """Move a script's top-level calls into the template. Named definitions stay in place."""
     for site in walker.facts.built.sites:
         if site.scope == walker.top:
             site.scope = template

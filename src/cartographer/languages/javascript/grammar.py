@@ -117,7 +117,7 @@ _JAVASCRIPT = Grammar(
         "object_pattern": members.object_pattern,
         "array_pattern": members.array_pattern,
         "rest_pattern": assignment.same_value,
-        "assignment_pattern object_assignment_pattern": assignment.with_default(),
+        "assignment_pattern object_assignment_pattern": assignment.with_default,
     },
     parameters={
         "identifier": functions.plain_parameter,

@@ -65,7 +65,7 @@ class ScriptWalker(Walker):
         return variable.values if variable else [value] if value else []
 
     def definition(self, value: Expression | None) -> Class | Function | None:
-        """The class, object or function that an expression spells out."""
+        """The class, object or function that an expression defines."""
         defined = defined_in(value)
         scope = self.scopes.all[defined.scope] if defined else None
         return scope if type(scope) is Function or type(scope) is Class else None

@@ -202,7 +202,7 @@ GRAMMAR = Grammar(
             "name", "value", type_="type", element=expressions.item_of
         ),
         "if_statement ternary_expression": control.conditional(),
-        "switch_expression": control.scoped(control.switch()),
+        "switch_expression": control.scoped(control.switch),
         "switch_rule": control.block(has_value=True),
         "catch_clause throw_statement": control.block("failure"),
         "return_statement": control.return_,

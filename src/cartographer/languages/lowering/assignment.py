@@ -5,7 +5,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from cartographer.languages.lowering.grammar import Child, Handler, Pattern, picker
+from cartographer.languages.lowering.grammar import Child, Handler, picker
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import line, parts
 from cartographer.records.expressions import (
@@ -24,16 +24,13 @@ from cartographer.records.facts import Class, Namespace, Variable
 _Parts = Iterable[tuple[Node | None, Expression | None]]
 
 
-def assignment(
-    left: Child = "left", right: Child = "right", *, appends: tuple[str, ...] = ("+=",)
-) -> Handler:
-    """`a = b`, with or without an operator. One in `appends` gives `a` the value `a + b`."""
+def assignment(left: Child = "left", right: Child = "right") -> Handler:
+    """`a = b`, with or without an operator. `+=` gives `a` the value `a + b`."""
     pick_left, pick_right = picker(left), picker(right)
 
     def lower(walker: Walker, node: Node) -> Expression | None:
         target, value = pick_left(node), walker.visit(pick_right(node))
-        sign = walker.text(node.child(1)) if node.child_count > 2 else "="
-        if sign in appends:
+        if node.child_count > 2 and walker.text(node.child(1)) == "+=":
             value = appended(walker, target, value)
         assign(walker, target, value)
         return value
@@ -140,11 +137,10 @@ def no_names(walker: Walker, node: Node, value: Expression | None) -> _Parts:
     return ()
 
 
-def with_default(pattern: Child = "left", default: Child = "right") -> Pattern:
-    pick_pattern, pick_default = picker(pattern), picker(default)
-    return lambda walker, node, value: [
-        (pick_pattern(node), either(value, walker.guarded(pick_default(node))))
-    ]
+def with_default(walker: Walker, node: Node, value: Expression | None) -> _Parts:
+    """`name = default`, inside a pattern."""
+    default = walker.guarded(walker.child(node, "right"))
+    return [(walker.child(node, "left"), either(value, default))]
 
 
 Binder = Callable[[Any, Node | None, Expression | None], object]

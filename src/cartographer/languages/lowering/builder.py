@@ -130,9 +130,9 @@ class FactsBuilder:
         self.built.imports.append(fact)
         return Imported(len(self.built.imports) - 1)
 
-    def mark(self, kind: EntryKind, scope: int, line: int, detail: str, name: str = "") -> None:
+    def mark(self, kind: EntryKind, scope: int, line: int, detail: str) -> None:
         """Record code that starts a program by the language's conventions."""
-        self.built.marks.append(Mark(kind, scope, line, detail, name))
+        self.built.marks.append(Mark(kind, scope, line, detail))
 
 
 def literal(content: str) -> Text:

@@ -151,31 +151,22 @@ def narrow(walker: Walker, condition: Node | None, holds: bool = True) -> None:
                 tests.narrow(walker, node)
 
 
-def switch(subject: Child = "condition", body: Child = "body") -> Handler:
+def switch(walker: Walker, node: Node) -> Expression | None:
     """A `switch` or `match`, whose value is that of any arm."""
-    pick_subject, pick_body = picker(subject), picker(body)
-
-    def lower(walker: Walker, node: Node) -> Expression | None:
-        tested = pick_subject(node)
-        walker.visit(tested)
-        cases = (each for each in parts(pick_body(node)) if each != tested)
-        return either(*[guarded_arm(walker, each, node) for each in cases])
-
-    return lower
+    walker.field(node, "condition")
+    return either(*[guarded_arm(walker, case, node) for case in parts(walker.child(node, "body"))])
 
 
 def for_each(
     target: Child = "left",
     items: Child = "right",
-    body: Child = "body",
     type_: Child = None,
     *,
     element: Callable[[Expression | None], Expression | None] = element_of,
     bind: Binder | None = None,
 ) -> Handler:
     """A loop over a collection. Its variable is declared in a block, unless `bind` is given."""
-    pick_target, pick_items = picker(target), picker(items)
-    pick_body, pick_type = picker(body), picker(type_)
+    pick_target, pick_items, pick_type = picker(target), picker(items), picker(type_)
 
     def lower(walker: Walker, node: Node) -> None:
         item = element(walker.visit(pick_items(node)))
@@ -183,7 +174,7 @@ def for_each(
             declare(walker, pick_target(node), item, walker.type_of(pick_type(node)))
         else:
             bind(walker, pick_target(node), item)
-        walker.visit(pick_body(node))
+        walker.field(node, "body")
 
     return lower if bind else scoped(lower)
 
@@ -217,7 +208,7 @@ def returning(walker: Walker, value: Expression | None) -> None:
     walker.facts.add_return(value)
 
 
-def yield_(kind: str, delegation: str = "") -> Callable[[Any, Node], None]:
+def yield_(kind: str, delegation: str) -> Callable[[Any, Node], None]:
     """`yield`, which makes its function return the prelude's class `kind`.
 
     `delegation` is the token, such as `*`, by which it yields all that another iterator does.

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from tree_sitter import Node
 
 from cartographer.languages.lowering.control import when
-from cartographer.languages.lowering.grammar import Child, Handler, by_word, picker
+from cartographer.languages.lowering.grammar import Child, Handler, Target, by_word, picker
 from cartographer.languages.lowering.values import element_of
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import operation, parts
@@ -100,25 +100,20 @@ def index(method: str, of: Child = 0, *, gives_element: bool = False) -> Handler
     pick_of = picker(of)
 
     def lower(walker: Walker, node: Node) -> Expression | None:
-        whole, keys = _indexed(walker, node, pick_of(node))
+        indexed = pick_of(node)
+        whole = walker.visit(indexed)
+        keys = [walker.visit(key) for key in parts(node) if key != indexed]
         result = walker.facts.operator(whole, method, node, *keys)
         return either(element_of(whole), result) if gives_element else result
 
     return lower
 
 
-def index_target(method: str, of: Child = 0) -> Callable[[Walker, Node, Expression | None], None]:
+def index_target(method: str) -> Target:
     """`a[key] = value`, as a call of `method`."""
-    pick_of = picker(of)
 
     def assign(walker: Walker, node: Node, value: Expression | None) -> None:
-        whole, keys = _indexed(walker, node, pick_of(node))
+        whole, *keys = walker.visit_all(node.named_children)
         walker.facts.operator(whole, method, node, *keys, value)
 
     return assign
-
-
-def _indexed(
-    walker: Walker, node: Node, whole: Node | None
-) -> tuple[Expression | None, list[Expression | None]]:
-    return walker.visit(whole), [walker.visit(key) for key in parts(node) if key != whole]

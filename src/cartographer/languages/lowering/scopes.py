@@ -186,9 +186,9 @@ class Scopes:
             scope = self.all[scope.parent]
         return None
 
-    def dotted(self, name: str, separator: str = ".") -> Expression:
+    def dotted(self, name: str) -> Expression:
         """The expression for a qualified name that is given as text."""
-        words = name.split(separator)
+        words = name.split(".")
         expression: Expression = Name(words[0], self.index)
         for member in words[1:_LONGEST_DOTTED_NAME]:
             expression = Attribute(expression, member)

@@ -233,16 +233,15 @@ def bracketed(items: Sequence[Expression | None]) -> Expression | None:
     return items[0] if len(items) == 1 else Tuple(tuple(items))
 
 
-def mapping(kind: str, pair: str = "pair", key: Child = "key", value: Child = "value") -> Handler:
-    """A dictionary literal. A child that is no `pair` is another dictionary, merged into it."""
-    pick_key, pick_value = picker(key), picker(value)
+def mapping(kind: str) -> Handler:
+    """A dictionary literal. A child that is no pair is another dictionary, merged into it."""
 
     def lower(walker: Walker, node: Node) -> Expression | None:
         keys, items, merged = [], [], []
         for entry in parts(node):
-            if entry.type == pair:
-                keys.append(walker.visit(pick_key(entry)))
-                items.append(walker.visit(pick_value(entry)))
+            if entry.type == "pair":
+                keys.append(walker.field(entry, "key"))
+                items.append(walker.field(entry, "value"))
             else:
                 merged.append(walker.visit(entry))
         made = collection(kind, items, keys)

@@ -72,7 +72,7 @@ GRAMMAR = Grammar(
         # Control
         "if_statement else_if_clause": control.conditional(consequence="body"),
         "conditional_expression": expressions.ternary,
-        "match_expression switch_statement": control.switch(),
+        "match_expression switch_statement": control.switch,
         "foreach_statement": expressions.foreach,
         "catch_clause": control.catch(bind=assignment.assign),
         "throw_expression": control.failure,

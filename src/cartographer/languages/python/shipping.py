@@ -7,7 +7,7 @@ from cartographer.languages.python.modules import Modules, folder_of, is_namespa
 from cartographer.records.files import AUXILIARY
 
 # Packages that are left out unless a manifest names them, much as setuptools leaves them out.
-_CHORES = {"alembic", "bin", "build", "ci", "migrations", "scripts", "tasks", "tools"}
+_NOT_SHIPPED = {"alembic", "bin", "build", "ci", "migrations", "scripts", "tasks", "tools"}
 
 
 def shipped_modules(project: Project, modules: Modules) -> dict[str, str]:
@@ -61,7 +61,7 @@ def _is_shipped(project: Project, name: str, key: str) -> bool:
 
 def _is_likely_package(name: str, key: str) -> bool:
     is_package = folder_of(key) is not None and not is_namespace(key)
-    return is_package and name not in _CHORES and not AUXILIARY.match(name)
+    return is_package and name not in _NOT_SHIPPED and not AUXILIARY.match(name)
 
 
 def _unwrap(key: str, modules: Modules) -> list[str]:

@@ -30,8 +30,8 @@ _KEEP = frozenset(
 )
 _PICK = frozenset({"first", "last", "find", "detect", "fetch", "pop", "shift", "min_by", "max_by"})
 _MAP = frozenset({"map", "collect", "filter_map"})
-_VISIT = _KEEP | _PICK | _MAP | {"any?", "all?", "none?", "sum", "group_by", "flat_map", "count"}
-_SAME = frozenset({"tap", "dup", "clone", "freeze", "presence"})
+_ITERATE = _KEEP | _PICK | _MAP | {"any?", "all?", "none?", "sum", "group_by", "flat_map", "count"}
+_RETURN_SELF = frozenset({"tap", "dup", "clone", "freeze", "presence"})
 
 _REFLECTIVE = frozenset({"send", "public_send", "__send__", "try"})
 _KERNEL = frozenset({"puts", "warn", "system", "exec", "spawn", "exit", "abort", "format", "loop"})
@@ -121,7 +121,7 @@ def _send(
         walker.facts.site(made).kind = "new"
         return made
     callee = _callee(walker, receiver, owner, name)
-    if receiver and owner and (name in _VISIT or name in _SAME):
+    if receiver and owner and (name in _ITERATE or name in _RETURN_SELF):
         result = _invoke(walker, callee, given, node, with_block=False)
         return _iterate(walker, _is_class(receiver), owner, name, result, node)
     result = _invoke(walker, callee, given, node)
@@ -135,7 +135,9 @@ def _iterate(
 ) -> Expression | None:
     """Run a call's block, or its `&:name`, as the standard containers would."""
     # A class that can be iterated over gives its instances.
-    item = owner if name in _SAME else Typed(owner) if is_class else Part(owner, ANY_POSITION)
+    item = (
+        owner if name in _RETURN_SELF else Typed(owner) if is_class else Part(owner, ANY_POSITION)
+    )
     passed = first(walker.child(node, "arguments"), "block_argument")
     value: Expression | None = None
     if passed and (method := word(first(passed, "simple_symbol"))):
@@ -148,7 +150,7 @@ def _iterate(
         return either(result, array_of(value if name in _MAP else item))
     if name in _PICK and not is_class:
         return either(result, item)
-    return owner if name in _SAME else result
+    return owner if name in _RETURN_SELF else result
 
 
 def _callee(

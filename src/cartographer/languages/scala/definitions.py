@@ -95,15 +95,8 @@ def _members(walker: ScalaWalker, body: Node | None) -> None:
         elif each.type.endswith(("_definition", "_declaration", "_definitions")):
             walker.visit(each)
         else:
-            home = walker.scopes.index
-            with walker.scopes.inside(walker.constructors.get(home, home)):
+            with walker.scopes.inside(walker.constructor_scope):
                 statement(walker, each)
-
-
-def _initialize(walker: ScalaWalker, code: Node | None) -> Expression | None:
-    home = walker.scopes.index
-    with walker.scopes.inside(walker.constructors.get(home, home)):
-        return walker.visit(code)
 
 
 def instance(walker: ScalaWalker, node: Node) -> Expression | None:
@@ -227,7 +220,9 @@ def _parameters(walker: Walker, lists: Sequence[Node]) -> list[tuple[Node, Varia
 def value(walker: ScalaWalker, node: Node) -> None:
     """A `val` or a `var`."""
     pattern = walker.child(node, "pattern") or walker.child(node, "name")
-    declared, initial = walker.field(node, "type"), _initialize(walker, walker.child(node, "value"))
+    declared = walker.field(node, "type")
+    with walker.scopes.inside(walker.constructor_scope):
+        initial = walker.field(node, "value")
     if pattern is not None and pattern.type == "identifier":
         variable = definitions.add_field(walker, pattern, initial, declared)
         annotate(walker, variable, _annotations(walker, node))

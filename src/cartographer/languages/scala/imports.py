@@ -17,9 +17,8 @@ def package(walker: Walker, node: Node) -> None:
     scopes, body = walker.scopes, first(node, "template_body")
     found = scopes.enclosing(Namespace)
     outer = found[1] if found else scopes.module
-    name = ".".join(map(walker.text, parts(walker.child(node, "name")))) or walker.field_text(
-        node, "name"
-    )
+    named = walker.child(node, "name")
+    name = ".".join(map(walker.text, parts(named))) or walker.text(named)
     shared = f"{outer.shared}.{name}".removeprefix(".")
     if body is not None or node.type == "package_object":
         with scopes.enter(Namespace(scopes.index, {}, shared)):

@@ -23,6 +23,11 @@ class ScalaWalker(BacktickWalker):
         self.in_companion: set[int] = set()
         self._siblings: dict[int, dict[tuple[str, bool], Node]] = {}
 
+    @property
+    def constructor_scope(self) -> int:
+        """Where the statements of a class's body run. Elsewhere, the current scope."""
+        return self.constructors.get(self.scopes.index, self.scopes.index)
+
     def companion_of(self, node: Node) -> Node | None:
         """The class beside an object of the same name, or the object beside a class."""
         parent = node.parent or node

@@ -53,7 +53,7 @@ def search_index(data: MapData, tables: list[Table], links: Links, room: int) ->
 
 
 def _key_symbols(data: MapData) -> Iterator[IndexedSymbol]:
-    """All that a map from version 0.1.0 has."""
+    """Stands in for `symbols`, which a map from version 0.1.0 lacks."""
     for n, listing in enumerate(data.files):
         for each in listing.symbols:
             yield IndexedSymbol(n, each.symbol, each.kind, each.line, each.line, each.summary)

@@ -46,10 +46,7 @@ class RunningSections:
     def _required(self) -> Iterator[Part]:
         names = [code(each.name) for each in self._data.configuration if each.required]
         if names and self._data.services:
-            more = (
-                [self._phrases.more(len(names) - _MOST_REQUIRED)] if names[_MOST_REQUIRED:] else []
-            )
-            listed = self._joined([*names[:_MOST_REQUIRED], *more])
+            listed = self._phrases.at_most(names, _MOST_REQUIRED)
             yield item(Priority.OUTLINE, self._say("Set") + self._colon + listed, 0)
 
     def services(self) -> Iterator[Part]:
@@ -102,5 +99,4 @@ class RunningSections:
             yield item(Priority.EXTRA, self._phrases.more(count), 0)
 
     def _at(self, text: str, file: str, line: int) -> str:
-        """A command that a whole file stands for links to no line of it."""
-        return link(code(text), self._links.url(file, line) if line > 1 else self._links.url(file))
+        return link(code(text), self._links.url(file, max(line, 1)))

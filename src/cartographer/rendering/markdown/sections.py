@@ -83,7 +83,7 @@ class Sections:
         ]
 
     def _heading(self, section: str) -> str:
-        """With the word on who chose, which no shortening may part from the choice."""
+        """A note that a model chose is part of the heading, so that shortening cannot drop it."""
         heading = f"\n\n{self._top}# {prose(self._phrases.headings[section])}"
         chooser = self._phrases.chooser(section)
         return f"{heading}\n\n*{literal(chooser)}*" if chooser else heading
@@ -132,17 +132,11 @@ class Sections:
             if (others := entry.handler_count - len(handlers)) > 0:
                 names.append(self._phrases.more(others))
             parts.append(item(Priority.DETAIL, self._joined(names), 1))
-        priority = (
-            Priority.LEAD
-            if index == 0
-            else Priority.OUTLINE
-            if index < _OUTLINED_ENTRIES
-            else Priority.DETAIL
-        )
+        priority = Priority.OUTLINE if index < _OUTLINED_ENTRIES else Priority.DETAIL
         text = self._say(
             "{name} ({kind}): {place}.", name=f"**{code(name)}**", kind=kind, place=place
         )
-        return item(priority, text, 0, parts)
+        return item(Priority.LEAD if index == 0 else priority, text, 0, parts)
 
     def _core_file(self, index: int, core: CoreFile) -> Part:
         parts = sentence(Priority.SUMMARY, core.summary, self._colon)
@@ -180,10 +174,8 @@ class Sections:
                 table = self._say(", in the table {table}", table=code(entity.table))
                 parts.append(Part(Priority.DETAIL, table))
             if targets := list(dict.fromkeys(each.target for each in entity.relations)):
-                shown = [code(target) for target in targets[:_MOST_RELATED]]
-                if others := len(targets[_MOST_RELATED:]):
-                    shown.append(self._phrases.more(others))
-                related = self._say("Related to {names}.", names=self._joined(shown))
+                names = self._phrases.at_most(list(map(code, targets)), _MOST_RELATED)
+                related = self._say("Related to {names}.", names=names)
                 parts.append(Part(Priority.EXTRA, self._say(". ") + related))
             priority = Priority.SUMMARY if index < _OUTLINED_ENTITIES else Priority.DETAIL
             yield item(priority, self._named(entity.name, entity.file, entity.line), 0, parts)
@@ -311,12 +303,9 @@ class Sections:
         yield _paragraph(Priority.EXTRA, prose(" ".join(self._phrases.coverage())))
         yield _list(map(self._skipped, self._data.coverage.skipped))
         if unmatched := self._data.requests and self._data.requests.unmatched:
-            shown = [code(each.address) for each in unmatched[:_MOST_SKIPPED]]
-            more = (
-                [self._phrases.more(len(unmatched) - len(shown))] if unmatched[len(shown) :] else []
-            )
+            listed = self._phrases.at_most([code(r.address) for r in unmatched], _MOST_SKIPPED)
             title = self._say("Requests that match no route")
-            yield _paragraph(Priority.EXTRA, f"{title}: {self._joined([*shown, *more])}")
+            yield _paragraph(Priority.EXTRA, f"{title}: {listed}")
 
     def _skipped(self, group: Skipped) -> Part:
         paths, more = self._phrases.skipped(group, _MOST_SKIPPED)

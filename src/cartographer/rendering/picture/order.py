@@ -9,7 +9,7 @@ from cartographer.rendering.picture.plan import Arrow, Plan
 # Rows hold a handful of boxes, and their order settles within a few sweeps.
 _SWEEPS = 3
 # Beyond this many arrows for each box, a picture is harder to read and says no more.
-_ARROWS_PER_AREA = 1.4
+ARROWS_PER_BOX = 1.4
 _LANE_WIDTH = 0.1  # In boxes.
 _SLANT_COST = 0.1  # In crossings, for an arrow that runs one box sideways between two rows.
 
@@ -27,7 +27,7 @@ Slot = str | Lane
 
 def arrange(plan: Plan) -> "Grid":
     """The plan's arrows, and those of its spare ones that cross nothing."""
-    most = int(_ARROWS_PER_AREA * len(plan.nodes))
+    most = int(ARROWS_PER_BOX * len(plan.nodes))
     # A first ordering includes the spare arrows, so that more of them fit into the final one.
     trial = Grid(plan.rows, plan.arrows + plan.spare[: max(0, most - len(plan.arrows))])
     trial.reduce_crossings()

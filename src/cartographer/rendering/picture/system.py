@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from cartographer.records.map import MapData
 from cartographer.records.operations import Need, Service
 from cartographer.rendering.phrases import Phrases, language_name
+from cartographer.rendering.picture.order import ARROWS_PER_BOX
 from cartographer.rendering.picture.plan import Arrow, Node, Plan, layered
 from cartographer.rendering.running import RunningPhrases
 from cartographer.rendering.sequence import Message, Sequences
@@ -15,8 +16,6 @@ from cartographer.rendering.system import BROWSER, System, key_of, purpose_of, t
 _MOST_SERVICES = 14
 _MOST_OPTIONAL = 2  # Past this many, the optional needs share a box.
 _MOST_NAMED = 5
-# Past this many arrows for each box, those that only repeat or guess are left out.
-_ARROWS_PER_BOX = 1.4
 _OPTIONAL = "optional"
 
 
@@ -64,12 +63,9 @@ def _need(need: Need, phrases: Phrases) -> Node:
 
 def _group(needs: list[Need], phrases: Phrases) -> Iterator[Node]:
     if needs:
-        names = [title_of(need) for need in needs[:_MOST_NAMED]]
-        if needs[_MOST_NAMED:]:
-            names.append(phrases.more(len(needs) - _MOST_NAMED))
-        say = phrases.words.say
-        note = say(", ").join(names)
-        yield Node(_OPTIONAL, say("Optional"), "outside", "optional-needs", note, is_optional=True)
+        title = phrases.words.say("Optional")
+        note = phrases.at_most(list(map(title_of, needs)), _MOST_NAMED)
+        yield Node(_OPTIONAL, title, "outside", "optional-needs", note, is_optional=True)
 
 
 def _arrows(
@@ -112,7 +108,7 @@ def _chosen(nodes: list[Node], found: list[tuple[Arrow, bool]], path: list[Messa
         for arrow, vital in found
         if arrow.source != arrow.target
     }
-    if len(is_vital) <= _ARROWS_PER_BOX * len(nodes):
+    if len(is_vital) <= ARROWS_PER_BOX * len(nodes):
         return sorted(is_vital, key=lambda arrow: not arrow.on_path)
     chosen = [arrow for arrow, vital in is_vital.items() if vital]
     for node in nodes:
