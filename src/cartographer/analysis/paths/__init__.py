@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import islice
 from math import fsum, sqrt
 from typing import NamedTuple
 
@@ -112,17 +112,15 @@ def _steps(trace: Trace) -> set[str]:
 
 
 def _in_order(codebase: Codebase, ranked: Collection[Origin]) -> list[Origin]:
-    """A server's first path is a request, and a tool's its main program, whatever scores higher."""
-    best = list(islice(ranked, MAIN_PATHS))
-    if any(origin.kind in ("route", "page") for origin in best):
+    """A framework's first path is a request, and a tool's its main program."""
+    if any(origin.kind in ("route", "page") for origin in islice(ranked, MAIN_PATHS)):
         return list(ranked)
-    gateways = (origin for origin in best if origin.kind == "gateway")
-    mains = (origin for origin in ranked if (origin.kind, origin.place) == ("program", 0))
-    # A `main` that loads its commands by name leads nowhere, so the best command stands for it.
-    share, commands = codebase.shared(Reach).share, [o for o in ranked if o.kind == "command"]
-    least = _LEAST_SHARE_OF_COMMANDS * share(origin.symbol for origin in commands)
-    mains = (each if share([each.symbol]) >= least else commands[0] for each in mains)
-    first = next(chain(gateways, mains), None)
+    first = next((each for each in ranked if each.kind == "gateway" or each.is_main_program), None)
+    if first and first.is_main_program:
+        # A `main` that loads its commands by name leads nowhere, so the best command stands for it.
+        share, commands = codebase.shared(Reach).share, [o for o in ranked if o.kind == "command"]
+        if share([first.symbol]) < _LEAST_SHARE_OF_COMMANDS * share(o.symbol for o in commands):
+            first = commands[0]
     return sorted(ranked, key=lambda origin: origin is not first)
 
 

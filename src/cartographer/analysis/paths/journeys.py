@@ -33,6 +33,9 @@ def describe_origins(
     most_reached = max(map(len, reached), default=0)
     routes = [own for origin, own in zip(origins, reached, strict=True) if origin.kind == "route"]
     is_server = min(1, len(routes) / _MANY_ROUTES)
+    # A tool may have a server on the side, as a bundler has for development.
+    is_tool = any(origin.is_main_program for origin in origins) and not topics.is_about_serving
+    is_framework = 0 if is_tool else 1 - is_server
     # Code that many routes run, such as a check of the session, is shared out among them.
     sharers = Counter(chain.from_iterable(routes))
     amounts = [sum(ranking.symbols.get(k, 0) / (sharers[k] or 1) for k in own) for own in reached]
@@ -44,9 +47,8 @@ def describe_origins(
             "work": log_share(outlooks.of(origin.symbol.id).work, 2000),
             "has_clients": bool(origin.clients),
             "route": origin.kind == "route",
-            "gateway": _RARE * (origin.kind == "gateway") * (1 - is_server),
+            "gateway": (origin.kind == "gateway") * is_framework * _RARE,
             "inside": origin.kind == "inside",
-            "beneath_route": origin.kind != "route" and origin.symbol.id in sharers,
             "starts_server": is_server * (origin.kind in ("program", "application")),
             "top_level": origin.symbol.kind == "module",
         }

@@ -58,6 +58,10 @@ class Origin(Struct, frozen=True):
     clients: frozenset[str] = frozenset()  # The functions that reach it through a link.
 
     @property
+    def is_main_program(self) -> bool:
+        return self.kind == "program" and self.place == 0
+
+    @property
     def address(self) -> str:
         return f"{self.method} {self.name}".strip()
 

@@ -15,7 +15,7 @@ from cartographer.wording import Wording
 
 _FIXED_PART = re.compile(r"(?!v\d+$)[\w.-]+")
 _BY_METHOD = {"GET": "get", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
-_VAGUE_VERBS = ("create", "index", "show", "store")
+_VAGUE_VERBS = ("create", "index", "list", "show", "store")
 _FORM_VERBS = ("add", "create", "edit", "new")
 
 

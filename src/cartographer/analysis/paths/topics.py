@@ -6,7 +6,7 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entities import Entities
 from cartographer.analysis.names import word_set, word_stem
 from cartographer.analysis.overview import introduce
-from cartographer.analysis.paths.wordlists import theme
+from cartographer.analysis.paths.wordlists import has_word, theme
 from cartographer.analysis.scoring import lexicon
 
 # The README says what a product is for within this many words.
@@ -20,6 +20,7 @@ class Topics:
         name, description, opening = introduce(codebase)
         self._description = set(map(word_stem, word_set(f"{name} {description}")))
         self._opening = set(map(word_stem, word_set(" ".join(opening.split()[:_OPENING_WORDS]))))
+        self.is_about_serving = has_word(description, "journeys.serving")
         usual = lexicon("journeys.housekeeping")
         self._housekeeping = {word for word in usual if word_stem(word) not in self._description}
         self._entities: dict[frozenset[str], float] = {}
