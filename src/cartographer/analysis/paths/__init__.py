@@ -56,9 +56,8 @@ def find_journeys(
         from cartographer.analysis.paths.pins import find_pinned
 
         pinned = find_pinned(codebase, entries, origins, pins)
-    ranked = scorer("journeys").rank(
-        describe_origins(codebase, ranking, tracer.hops.outlooks, origins)
-    )
+    features = describe_origins(codebase, ranking, tracer.hops.outlooks, origins)
+    ranked = scorer("journeys").rank(features)
     chosen = select(codebase, ranking, pinned, ranked, partial(trace_journey, codebase, tracer))
     return Journeys(chosen, list(ranked))
 
@@ -86,9 +85,8 @@ def select(
         if origin.symbol.id in shown or title(origin) in map(title, chosen):
             continue
         trace = trace_from(origin)
-        if _has_story(origin, trace) and not any(
-            _retells(origin, trace, *each) for each in chosen.items()
-        ):
+        is_told = any(_retells(origin, trace, *earlier) for earlier in chosen.items())
+        if _has_story(origin, trace) and not is_told:
             chosen[origin] = trace
             shown |= _steps(trace)
     order = _varied(chosen, ranked, ranking, kept=len(pinned) or 1)

@@ -21,16 +21,14 @@ Lead = tuple[Call, ...]
 
 _LONGEST_LEAD = 4
 _MOST_LEADS = 200
+# A function with more links than this is a wrapper that sends other code's requests.
 _FEW_LINKS = 5
 
 
 def candidate_leads(codebase: Codebase, origin: Origin) -> Mapping[Lead, Features]:
     """Where any of them starts in a component or a template, only those that do."""
-    leads = [
-        each
-        for each in islice(_leads(codebase, origin), _MOST_LEADS)
-        if _is_telling(codebase, origin, each)
-    ]
+    chains = islice(_leads(codebase, origin), _MOST_LEADS)
+    leads = [each for each in chains if _is_telling(codebase, origin, each)]
     seen = [lead for lead in leads if is_view_file(codebase.symbols[lead[0].caller].file)]
     return {lead: _features(codebase, origin, lead) for lead in seen or leads}
 
@@ -56,10 +54,7 @@ def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
 
 
 def _is_telling(codebase: Codebase, origin: Origin, lead: Lead) -> bool:
-    """Any page may point at another, and all code calls the wrapper that sends every request.
-
-    So such a chain counts only if it shares a word with the route.
-    """
+    """A page's link, or a chain through a shared wrapper, counts only if it names the route."""
     start, *_ = chain = [codebase.symbols[call.caller] for call in lead]
     if _subject(origin) & subject_words(" ".join(map(_place, chain))):
         return True

@@ -62,7 +62,7 @@ def _naming(origin: Origin, topics: Topics) -> Features:
     own = " ".join([name, *address[-1:]])
     subject = subject_words(" ".join([name, *address, home_of(origin.symbol)]))
     entity = topics.entity(subject_words(own) or subject) ** 2
-    searches, works = has_word(own, "journeys.searching"), has_word(own, "journeys.working")
+    searches = has_word(own, "journeys.searching")
     reads = searches or origin.method == "GET" or has_word(own, "journeys.reading")
     is_named_to_create = has_word(own, "journeys.creating")
     is_named_to_edit = has_word(own, "journeys.editing") or has_word(own, "journeys.removing")
@@ -77,7 +77,7 @@ def _naming(origin: Origin, topics: Topics) -> Features:
         "entity": entity,
         "creates_entity": entity * creates,
         "edits": edits,
-        "works": works,
+        "works": has_word(own, "journeys.working"),
         "searches": searches,
         "long_name": log_share(len(subject_words(own)), 4),
         "long_address": log_share(len(address), 4),
@@ -91,11 +91,8 @@ def _reach(codebase: Codebase, outlooks: Outlooks, start: str) -> Collection[str
         if distances[caller] == _DEEPEST or len(queue) > _MOST_REACHED:
             break
         for callee, weight in codebase.call_weights.get(caller, {}).items():
-            if (
-                callee not in distances
-                and weight >= LIKELY
-                and (caller, callee) not in outlooks.mounts
-            ):
+            is_run = weight >= LIKELY and (caller, callee) not in outlooks.mounts
+            if is_run and callee not in distances:
                 distances[callee] = distances[caller] + 1
                 queue.append(callee)
     return queue

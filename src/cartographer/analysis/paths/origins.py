@@ -43,6 +43,7 @@ _KINDS = {"commands": "command", "worker": "message"}
 _MOST_NAMES = 4
 _MOST_FILES = 10
 _MOST_FUNCTIONS = 4
+# Callbacks are looked for in more files, since few functions are one.
 _MOST_CALLBACKS = 8
 _CALLBACK_FILES = 30
 # Code that serves or names more routes than this is a table of them.

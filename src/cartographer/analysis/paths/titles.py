@@ -33,9 +33,8 @@ def title_of(codebase: Codebase, origin: Origin, words: Wording) -> str:
             return words.say("A request through `{name}`", name=name)
         case "page":
             screen = symbol.name.partition(".")[0] if symbol.name[0].isupper() else symbol.file
-            return words.say(
-                "Showing the page `{file}`", file=origin.name if origin.method else screen
-            )
+            page = origin.name if origin.method else screen
+            return words.say("Showing the page `{file}`", file=page)
         case "program" | "command":
             is_named = origin.name.rpartition(".")[2] not in ("", "main")
             return words.say(
@@ -99,19 +98,11 @@ def _phrase(name: str, nouns: Set[str]) -> tuple[str, str]:
     found = [word for word in found[: (*found, "by").index("by")] if word[1:].isalpha()]
     plain = lexicon("journeys.plain_verbs")
     verb = ""
-    if found and found[0] in _verbs():
+    if found and found[0] in plain | lexicon("journeys.verbs") | lexicon("journeys.whole_verbs"):
         verb = found.pop(0)
     if found and found[-1] in plain - {"list", "post"} and verb in ("", "post", "get"):
         verb = found.pop()
     return verb, " ".join(found).removesuffix(" or")
-
-
-def _verbs() -> Set[str]:
-    return (
-        lexicon("journeys.plain_verbs")
-        | lexicon("journeys.verbs")
-        | lexicon("journeys.whole_verbs")
-    )
 
 
 def _implied_verb(origin: Origin, named: str, is_noun: bool) -> str:
