@@ -13,6 +13,8 @@ from cartographer.records.map import DataPath, HttpRoute
 
 _ORDER = ("removed", "changed", "added", "affected")
 
+_ByAddress = dict[tuple[str, str], list[HttpRoute]]
+
 
 class Reach:
     def __init__(self, head: Side, changed: Sequence[Symbol]) -> None:
@@ -23,13 +25,8 @@ class Reach:
 
     def routes(self, base: Codebase) -> list[RouteChange]:
         """A route has `changed` if it has another handler, and is `affected` by an edit to it."""
-        before, after = _by_address(base), _by_address(self._codebase)
-        new = {
-            (method, shape(path)): path for method, path in after if (method, path) not in before
-        }
-        for method, path in [address for address in before if address not in after]:
-            if renamed := new.pop((method, shape(path)), None):
-                before[method, renamed] = before.pop((method, path))
+        after = _by_address(self._codebase)
+        before = _with_parameters_renamed(_by_address(base), after)
         handler = self._codebase.shared(Routes).handler
         found = [
             RouteChange(*address, "removed", routes[0].file, routes[0].line)
@@ -79,8 +76,18 @@ def hops(symbols: Iterable[Symbol]) -> tuple[Hop, ...]:
     return tuple(Hop(symbol.file, symbol.name, symbol.line) for symbol in symbols)
 
 
-def _by_address(codebase: Codebase) -> dict[tuple[str, str], list[HttpRoute]]:
+def _by_address(codebase: Codebase) -> _ByAddress:
     return dict(grouped(codebase.shared(Routes).served, lambda route: (route.method, route.path)))
+
+
+def _with_parameters_renamed(before: _ByAddress, after: _ByAddress) -> _ByAddress:
+    """No client sees a parameter's name, so a route that changes only that is the same route."""
+    new = {(method, shape(path)): path for method, path in after if (method, path) not in before}
+    renamed = {}
+    for (method, path), routes in before.items():
+        is_kept = (method, path) in after
+        renamed[method, path if is_kept else new.pop((method, shape(path)), path)] = routes
+    return renamed
 
 
 def _route_tables(codebase: Codebase) -> set[str]:

@@ -24,8 +24,8 @@ from cartographer.wording import Wording
 _DECAY = 0.6  # What a sign keeps of its strength for each call between it and the change.
 _FURTHER_SIGNS = 0.3  # The share that a test's second strongest sign of a kind adds.
 _FAINT = 0.02  # Signs that are weaker in all count for next to nothing.
-# A test with no sign needs as much of the change's words as one that no other test has. It must
-# also import one of the files, lie beside one, or have this share of its name spelt by the change.
+# A test with no sign must share words with the change, worth one word that no other test has. It
+# must also import one of the files, lie beside one, or have this share of its name spelt by them.
 _RARE_WORD = log1p(1)
 _SPELT = 0.3
 # A test this far behind the best is padding, unless it reaches the change and few others do.
@@ -156,7 +156,7 @@ class TestFinder:
         return found
 
     def _shared_words(self, edited: Collection[str]) -> dict[str, float]:
-        """How much of the changed code's vocabulary each test has. Its holders share each word."""
+        """How much of the changed code's vocabulary each test has. Rare words count most."""
         sums: dict[int, float] = defaultdict(float)
         for word in sorted(edited):
             holders = self._mentions.by_name.get(word, ())
