@@ -80,6 +80,19 @@ def test_one_renamed_route_among_many_is_noticed(shop):
     assert "at least one route" in mapped(shop).check(shop.root / "map.md")[0]
 
 
+def test_a_writer_that_only_a_table_names_is_noticed(shop):
+    shop.write(
+        "--- shop/archive.py\nfrom sqlalchemy.orm import Session\nfrom shop.models import Order\n"
+        + "".join(f"def job{n}():\n    pass\n" for n in range(9))
+        + "def _restore(session: Session):\n    session.add(Order())\n"
+    )
+    mapped(shop).write(shop.root / "map.md")
+    shop.edit("shop/archive.py", "_restore", "_reload")
+    assert mapped(shop).check(shop.root / "map.md") == [
+        "a symbol in its tables or its further paths is gone"
+    ]
+
+
 def test_if_stale_leaves_a_true_map_alone(shop):
     output = shop.root / "map.md"
     command = [str(shop.root), "--if-stale", "-o", str(output)]

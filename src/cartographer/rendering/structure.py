@@ -28,6 +28,7 @@ _COMMENT = re.compile(r"^<!-- cartographer:structure (\[.*\]) -->\r?$", re.MULTI
 _FORMAT = "format: 2"
 _FIRST_DIGEST = "digest: "
 _SHORTENED = "short: "
+_NAMED = "named: "
 _SHARED = "paths: "
 _ENTRY = "entry point: "
 _FILE_CLAIMS = ("core file: ", "file: ")
@@ -54,10 +55,14 @@ def differences(
         is_same = written[0] == _FIRST_DIGEST + _digest(_first_summary(data))
         return [] if is_same else ["its areas, entry points, core files or paths have changed"]
     now = current_code() if current_code else _current_code_in(data)
-    true = {*current, *_true_claims(now)}
+    true = {*current, *_lesser_claims(data, text), *_true_claims(now)}
     if written and written[0].startswith(_SHORTENED):
         return list(_shortened_differences(written[0], data, true))
     gone = [f"- {line}" for line in written if line.startswith(_CLAIMS) and line not in true]
+    if any(
+        _is_any_gone(line.removeprefix(_NAMED), true) for line in written if line.startswith(_NAMED)
+    ):
+        gone.append("a symbol in its tables or its further paths is gone")
     lists = _list_differences(written, data) if _FORMAT in written else ()
     return [*gone, *_entry_differences(written, current, now), *lists]
 
@@ -75,9 +80,16 @@ def summarize(data: MapData) -> list[str]:
     return [_FORMAT, *_entries(data), *_claims(data), *lists]
 
 
+def summarize_text(data: MapData, shown: str) -> list[str]:
+    """The summary, with a mark for each further symbol that a text names."""
+    marks = "".join(map(_mark, _lesser_claims(data, shown)))
+    return summarize(data) + ([_NAMED + marks] if marks else [])
+
+
 def condense(data: MapData, shown: str) -> list[str]:
     """For an output with no room for names: a digest of the lists, and a mark for each claim."""
-    claims = (line for line in _claims(data) if _is_shown(line, shown))
+    claims = [line for line in _claims(data) if _is_shown(line, shown)]
+    claims += _lesser_claims(data, shown)
     return [f"{_SHORTENED}{_digest_of_lists(data)} {''.join(map(_mark, claims))}"]
 
 
@@ -116,6 +128,17 @@ def _claims(data: MapData) -> list[str]:
             else:
                 lines.add(f"hop: {names[step.caller]} → {name}")
     return sorted(lines)
+
+
+def _lesser_claims(data: MapData, shown: str) -> list[str]:
+    """The steps of further paths, handlers, and the users of entities. Only some are shown."""
+    steps = (step for path in data.other_paths for step in path.steps)
+    named = {(step.file, step.symbol) for step in steps}
+    named |= {(handler.file, handler.symbol) for handler in (*data.commands, *data.jobs)}
+    named |= {(data.files[s.file].file, s.symbol) for s in data.symbols if s.writes or s.reads}
+    spans = set(shown.split("`"))
+    lines = {f"symbol: {file} {symbol}" for file, symbol in named if symbol in spans}
+    return sorted(lines.difference(_claims(data)))
 
 
 def _lists(data: MapData) -> dict[str, list[str]]:
@@ -164,9 +187,13 @@ def _shortened_differences(line: str, data: MapData, true: Iterable[str]) -> Ite
     digest, _, marks = line.removeprefix(_SHORTENED).partition(" ")
     if digest != _digest_of_lists(data):
         yield "its entry points, routes, entities, services or keys have changed"
-    claimed = {marks[start : start + _MARK_LENGTH] for start in range(0, len(marks), _MARK_LENGTH)}
-    if claimed.difference(map(_mark, true)):
+    if _is_any_gone(marks, true):
         yield "it names a file, a symbol or a call that is gone"
+
+
+def _is_any_gone(marks: str, true: Iterable[str]) -> bool:
+    claimed = {marks[start : start + _MARK_LENGTH] for start in range(0, len(marks), _MARK_LENGTH)}
+    return bool(claimed.difference(map(_mark, true)))
 
 
 def _true_claims(now: CurrentCode) -> Iterator[str]:
@@ -186,7 +213,9 @@ def _current_code_in(data: MapData) -> CurrentCode:
         for used in (*each.uses, *(link.target for link in each.links))
     ]
     starts = [(entry.file, entry.symbol) for entry in data.entrypoints]
-    steps = [(step.file, step.symbol) for path in data.paths for step in path.steps]
+    steps = [
+        (step.file, step.symbol) for path in (*data.paths, *data.other_paths) for step in path.steps
+    ]
     return CurrentCode([each.file for each in data.files], [*named, *starts, *steps], hops, starts)
 
 

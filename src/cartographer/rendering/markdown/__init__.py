@@ -19,7 +19,8 @@ def render(data: MapData, options: Options) -> str:
     advice = words.say("This map gets rewritten. Notes below its `cartographer:end` line are kept.")
     # The author of a surrounding document already writes outside the markers.
     notices = [links.notice(words), "" if options.nested else advice]
-    whole = _marked(structure.summarize(data), document.text(len(document)), *notices)
+    text = document.text(len(document))
+    whole = _marked(structure.summarize_text(data, text), text, *notices)
     if options.budget is None or estimate_tokens(whole) <= options.budget:
         return whole
     return _shortened(data, options, options.budget)
