@@ -20,6 +20,8 @@ _Rule = TypeVar("_Rule", bound=rules.Rule)
 
 # `//notes/1` is a base of `/` joined to a path, and names no host called `notes`.
 _DOUBLED_SLASH = re.compile(r"^/(?=/(?!localhost\b)[\w-]+(?:/|$))")
+# Code that adds a missing scheme or host may seem to add it to an address that has one.
+_GARBLED_BASE = re.compile(rf"^[^/]*//{UNKNOWN}?https?://[^/]*")
 # A word of a path that says more than `api` or `v2` does.
 _RESOURCE = re.compile(r"/(?!api\b|v\d+\b)[A-Za-z]")
 
@@ -73,6 +75,7 @@ def _requests(reader: Reader, rule: rules.Request, match: Match) -> Iterator[End
         return
     if rule.base and "://" not in url and (base := reader.text(term, rule.base)):
         url = f"{base.rstrip('/')}/{url.lstrip('/')}"
+    url = _GARBLED_BASE.sub(UNKNOWN, url)
     method, framework = verb_in(reader.text(term, rule.method)), reader.framework_of[rule].name
     if method in ("", "GET") and holders and holders[-1] != term.call and rule.via == "http":
         # A method is easily lost on its way through a wrapper's options.

@@ -76,6 +76,8 @@ class _Matcher:
             else:
                 keyed.append((_topic(endpoint).replace(UNKNOWN, "*"), index))
         self._keyed = PatternTable(keyed)
+        served = (n for routes in self._named.values() for n in routes)
+        self._sockets = [n for n in served if self._endpoints[n].via == "socket"]
         requests = [each for each in graph.endpoints if _is_request(each)]
         self._fits = {each: self._fitting(each) for each in requests}
         # The requests of one file share their base, so they vote on what it is.
@@ -91,7 +93,7 @@ class _Matcher:
             named = [n for n in named if not self._endpoints[n].key.startswith("/api/")] or named
             return [n for n in self._nearest(use, named) if self._endpoints[n].symbol != use.symbol]
         if use in self._fits:
-            return self._requested(use)
+            return self._requested(use) or self._only_socket(use)
         found = self._keyed.matching(_topic(use))
         found = tuple(index for index in found if self._endpoints[index].symbol != use.symbol)
         # Where one procedure is served by two protocols, a stub reaches that of its own.
@@ -115,6 +117,14 @@ class _Matcher:
         best = max(map(rank, hits), default=None)
         routes = [hit.route for hit in hits if rank(hit) == best]
         return self._nearest(use, self._with_method(use, routes))
+
+    def _only_socket(self, use: Endpoint) -> Sequence[int]:
+        """A socket's address is usually computed, but most applications have only one."""
+        is_open = use.via == "socket" and UNKNOWN in use.key and not is_foreign(use.key)
+        if not is_open or len({self._endpoints[index].symbol for index in self._sockets}) != 1:
+            return ()
+        server = self._endpoints[self._sockets[0]]
+        return () if self._in_one_program(use.file, server.file) else self._sockets[:1]
 
     def _base(self, hit: Hit) -> _Base:
         return tuple(segments_of(self._endpoints[hit.route].key)[: hit.missing])
@@ -236,7 +246,8 @@ def _is_request(endpoint: Endpoint) -> bool:
 
 
 def _is_address(endpoint: Endpoint) -> bool:
-    return endpoint.via == "socket" and "/" in endpoint.key and "⟨" not in endpoint.key
+    is_path = endpoint.key == UNKNOWN or ("/" in endpoint.key and "⟨" not in endpoint.key)
+    return endpoint.via == "socket" and is_path
 
 
 def _topic(endpoint: Endpoint) -> str:

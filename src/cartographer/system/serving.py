@@ -71,7 +71,7 @@ class Serving:
                 position = route.position._replace(paths=(*above, variant))
                 self._add_route(route._replace(position=position))
         for command in self._found(rules.Command):
-            name = " ".join(name.partition(" ")[0] for name in command.position.names)
+            name = " ".join(word for name in command.position.names for word in name.split()[:1])
             self._add(
                 "commands", name, command.symbol, command.rule, command.match, command.position
             )
