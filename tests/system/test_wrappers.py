@@ -108,6 +108,11 @@ function save() { new Writing("notes").send(); }
     assert links_in(tmp_path, SERVER + client) == {("save", "POST /notes"), ("load", "GET /notes")}
 
 
+def test_an_address_may_name_its_format(tmp_path):
+    client = '--- client.js\nfunction load() { fetch("/notes.json"); }\n'
+    assert links_in(tmp_path, SERVER + client) == {("load", "GET /notes")}
+
+
 def test_the_requests_of_one_file_agree_on_their_base(tmp_path):
     more = """
 @app.get("/api/notes")

@@ -108,7 +108,7 @@ class Handled(Placed, frozen=True, kw_only=True):
 class Route(Handled, frozen=True, kw_only=True):
     method: Template = ""  # Text that holds a verb, such as `GetMapping`. Without one, any method.
     replaces: bool = False  # Its path stands in for those of the routers above it.
-    tentative: bool = False  # It goes by custom, and counts only if its handler has no other route.
+    tentative: bool = False  # It goes by custom, and mostly gives way to another rule's route.
     page: bool = False  # A front end draws it, so a client that requests data means another route.
 
 

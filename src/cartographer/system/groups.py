@@ -164,7 +164,7 @@ class Groups:
         return next(self._program.enclosing(unit, scope), unit)
 
     def _router_behind(self, term: Term) -> Group | None:
-        found = self._source(term)
+        found = term if term.call in self.routers else self._source(term)
         if found.call:
             return found.call
         if isinstance(found.defined, FunctionValue) and found.defined.definition.decorators:

@@ -24,6 +24,8 @@ from cartographer.system.route_table import Hit, RouteTable, fixed_words, segmen
 
 # When more handlers than this fit equally, most of the links would be false.
 _MOST_TIED = 3
+# A guessed event that more places send than this, such as a toast, says nothing of any of them.
+_MOST_SENDERS = 60
 # One package may hold both a server and its client, in folders of such names.
 _SIDE = re.compile(r"^(?:src/)?(server|backend|client|frontend)/")
 
@@ -42,7 +44,9 @@ def without_lone_guesses(endpoints: Sequence[Endpoint]) -> tuple[Endpoint, ...]:
     """Each endpoint once. A tentative sender or receiver is kept only if its other end exists."""
     guesses = {each for each in endpoints if each.tentative and each.via != "http"}
     sides = Counter(key for key, _ in {(each.key, each.side) for each in guesses})
-    return tuple(e for e in dict.fromkeys(endpoints) if e not in guesses or sides[e.key] > 1)
+    senders = Counter(each.key for each in guesses if each.side == "uses")
+    kept = {key for key, count in sides.items() if count > 1 and senders[key] <= _MOST_SENDERS}
+    return tuple(e for e in dict.fromkeys(endpoints) if e not in guesses or e.key in kept)
 
 
 def link_endpoints(graph: Graph) -> tuple[Link, ...]:
@@ -231,6 +235,9 @@ def _readings(use: Endpoint) -> Iterator[_Reading]:
     # An unknown ending may be a query string, with or without a slash before it.
     if segments and segments[-1].endswith(UNKNOWN) and segments[-1] != UNKNOWN:
         yield _Reading([*segments[:-1], segments[-1].rstrip(UNKNOWN)], has_base)
+    # A base may have been given a slash of its own.
+    if len(segments) > 1 and segments[0] == UNKNOWN and not use.exact:
+        yield _Reading(segments[1:], True)
     # A proxy in front of the server often removes this prefix.
     if len(segments) > 1 and segments[0] == "api" and not use.exact:
         yield _Reading(segments[1:], True)

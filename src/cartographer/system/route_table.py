@@ -13,7 +13,9 @@ _MOST_OPTIONAL = 3
 # A base that a client adds, such as `/api/v1`, has no more segments than this.
 _LONGEST_BASE = 3
 # How closely one segment fits. A fixed word beats a parameter.
-_WORD, _PARTLY_FIXED, _ANY, _REST = 3, 2, 1, 0
+_WORD, _STEM, _PARTLY_FIXED, _ANY, _REST = 4, 3, 2, 1, 0
+# Rails and others let a client choose a format by a suffix that no route spells.
+_FORMAT = re.compile(r"\.(?:json|xml|csv|atom|rss|turbo_stream)$")
 
 
 class Hit(NamedTuple):
@@ -81,7 +83,7 @@ class RouteTable:
 
 
 def fixed_words(hit: Hit) -> int:
-    return sum(fit >= _WORD for fit in hit.closeness)
+    return sum(fit >= _STEM for fit in hit.closeness)
 
 
 def segments_of(path: str) -> list[str]:
@@ -91,6 +93,8 @@ def segments_of(path: str) -> list[str]:
 def _children(node: _Node, segment: str) -> Iterator[tuple[_Node, int]]:
     if segment in node.words:
         yield node.words[segment], _WORD
+    if "." in segment and (stem := _FORMAT.sub("", segment)) != segment and stem in node.words:
+        yield node.words[stem], _STEM
     for shape, child in node.patterns.items():
         if fit := _fit(shape, segment):
             yield child, fit

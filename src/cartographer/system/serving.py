@@ -121,11 +121,26 @@ class Serving:
             with self._reader.asking_callers(not is_guess):
                 declared = self._reader.each_at(rule, match, self._declared)
             (guessed if is_guess else found).extend(self._at(rule, match, declared))
-        handlers = {each.symbol for each in found}
-        found += [each for each in guessed if each.symbol not in handlers]
+        found = self._with_guesses(found, guessed)
         # One call may either mount a group or name a handler, as Django's `path` does.
         mounts = {mount for each in found for mount in each.position.mounts}
         return [each for each in found if each.match.term.call not in mounts]
+
+    def _with_guesses(self, found: list[_Found], guessed: list[_Found]) -> list[_Found]:
+        """Inside the project's own wrapper, a rule mixes up the groups that a guess tells apart."""
+        program, calls = self._program, {each.match.term.call for each in found}
+        guessed = [each for each in guessed if each.match.term.call not in calls]
+        grouped = (each.match.term.call for each in guessed if len(each.position.paths) > 1)
+        invocations = (each for call in grouped if call for each in program.invocations(call))
+        wrapped = {
+            call
+            for each in invocations
+            if each.function
+            for call in program.calls_in(each.function)
+        }
+        found = [each for each in found if each.match.term.call not in wrapped]
+        handlers = {each.symbol for each in found}
+        return found + [each for each in guessed if each.symbol not in handlers]
 
     def _declared(self, rule: rules.Handled, match: Match) -> _Declared | None:
         reader, term = self._reader, match.term
