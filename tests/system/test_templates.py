@@ -25,6 +25,8 @@ def history(key): ...
 def remove(key): ...
 @app.get("/<user>")
 def profile(user): ...
+@app.post("/<user>/follow")
+def follow(user): ...
 """
 
 RAILS = """
@@ -84,6 +86,7 @@ def reached(index):
         ("html", '<a href="{{ note.url }}/history">', {"history"}),
         ("jsp", '<c:url value="/notes/${key}/history" var="past"/>', {"history"}),
         ("jsp", '<form:form modelAttribute="note">', {"update"}),
+        ("html", '<form method="post" action="{{ .Where }}/{{ .User }}/follow">', {"follow"}),
         ("templ", '<a href={ templ.URL(fmt.Sprintf("/notes/%d/history", id)) }>', {"history"}),
         ("phtml", '<a href="/notes/<?= $key ?>/history">', {"history"}),
         ("blade.php", """<x-modal :action="route('create')">""", {"create"}),

@@ -235,6 +235,9 @@ def _readings(use: Endpoint) -> Iterator[_Reading]:
     # An unknown ending may be a query string, with or without a slash before it.
     if segments and segments[-1].endswith(UNKNOWN) and segments[-1] != UNKNOWN:
         yield _Reading([*segments[:-1], segments[-1].rstrip(UNKNOWN)], has_base)
+    # After a base, unknown segments may be the route's own parameters.
+    if path.startswith(f"{UNKNOWN}/{UNKNOWN}/"):
+        yield _Reading(segments_of(path[1:]), True)
     # A base may have been given a slash of its own.
     if len(segments) > 1 and segments[0] == UNKNOWN and not use.exact:
         yield _Reading(segments[1:], True)
