@@ -154,6 +154,26 @@ def test_a_literal_argument_turns_a_branch_off(repo, literal, runs):
     assert ("lookUp" in traced(repo, files, "collect")) == runs
 
 
+@pytest.mark.parametrize(("word", "step"), [("hot", "hottest"), ("newest", "latest")])
+def test_a_quoted_word_chooses_among_branches(repo, word, step):
+    files = f"""
+        --- books.py
+        def index(page):
+            return render("{word}", page)
+        def render(kind, page):
+            if kind == "hot":
+                return hottest(kind, page)
+            elif kind == "rated":
+                return best(kind, page)
+            else:
+                return latest()
+        def hottest(kind, page): pass
+        def best(kind, page): pass
+        def latest(): pass
+    """
+    assert traced(repo, files, "index") == ["index", "render", step]
+
+
 ARMS = {
     "a.py": "def start(x):\n if x:\n  left(x)\n else:\n  right(x)\n after(x)\n"
     "def left(x): pass\ndef right(x): pass\ndef after(x): pass",

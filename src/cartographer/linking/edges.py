@@ -22,7 +22,7 @@ from cartographer.linking.values import (
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, last_name, plain_name
 from cartographer.records.facts import Class, Site, SiteKind
-from cartographer.records.graph import Call, Exit, ExitKind, Rule
+from cartographer.records.graph import Call, Exit, ExitKind, Flag, Rule, text_flag
 
 _TRUTHS = {"true": True, "false": False}
 # A callee that is found in several ways is credited to the most direct.
@@ -81,9 +81,7 @@ class Edges:
         spell, caller = self._symbols.spell, self._symbols.around(unit, site.scope)
         given = list(_given(unit, site))
         arguments = tuple([name or spell(unit, value) for _, value, name in given])
-        flags = tuple(
-            [(at, truth) for at, value, _ in given if (truth := _truth(value)) is not None]
-        )
+        flags = tuple([(at, flag) for at, value, _ in given if (flag := _flag(value)) is not None])
         line, index, guard, returned = site.line, call.index, site.guard, site.returned
         for callee, rule in callees.items():
             self.calls.append(
@@ -219,8 +217,10 @@ def _given(unit: Unit, site: Site) -> Iterator[tuple[int | str, Expression | Non
             yield at, value, ""
 
 
-def _truth(value: Expression | None) -> bool | None:
+def _flag(value: Expression | None) -> Flag | None:
     literal = value.of if type(value) is form.Typed else value
+    if type(literal) is form.Text:
+        return text_flag(literal.text) if literal.text.isidentifier() else None
     return _TRUTHS.get(literal.text.lower()) if type(literal) is form.Scalar else None
 
 

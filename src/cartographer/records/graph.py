@@ -1,6 +1,7 @@
 """The linked index: every file, symbol and edge. Analysis reads nothing else but source text."""
 
 from typing import Literal
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -38,6 +39,15 @@ NO_SITE = -1
 
 Guard = Literal["always", "branch", "failure"]
 """When a call runs: on every pass, under a condition, or only while failing."""
+
+
+Flag = bool | int
+"""A literal that can turn an arm on or off: a truth, or the `text_flag` of a word."""
+
+
+def text_flag(word: str) -> int:
+    """One byte tells the words of a conditional apart, and cannot give a password away."""
+    return crc32(word.lower().encode()) & 0xFF
 
 
 class Symbol(Struct, frozen=True, gc=False, array_like=True):
@@ -78,8 +88,8 @@ class Call(Struct, frozen=True, gc=False, array_like=True):
     arguments: tuple[str, ...] = ()  # Names and dotted names, with `…` for anything else.
     returned: bool = False  # The caller returns the result.
     label: str = ""  # A link's address or topic.
-    # The arguments that are written as `true` or `false`, each by its position or its name.
-    flags: tuple[tuple[int | str, bool], ...] = ()
+    # The arguments that are written as `true`, `false` or a quoted word, by position or name.
+    flags: tuple[tuple[int | str, Flag], ...] = ()
 
 
 class Arm(Struct, frozen=True, gc=False, array_like=True):
@@ -89,7 +99,7 @@ class Arm(Struct, frozen=True, gc=False, array_like=True):
     end_site: int  # One past its last.
     last_line: int
     skips_to: int  # The last line of the conditional, or of the function if the arm returns.
-    flags: tuple[tuple[str, bool], ...] = ()  # The names that must be true, or false, for it.
+    flags: tuple[tuple[str, Flag], ...] = ()  # What each name must be for it to run.
 
 
 class Exit(Struct, frozen=True, gc=False, array_like=True):

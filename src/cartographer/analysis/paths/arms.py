@@ -27,8 +27,6 @@ def is_switched_off(codebase: Codebase, call: Call, arrival: Call) -> bool:
     if not arrival.flags:
         return False
     parameters = dict(enumerate(codebase.symbols[call.caller].parameters))
-    given = {
-        parameters.get(at) if isinstance(at, int) else at: truth for at, truth in arrival.flags
-    }
+    given = {parameters.get(at) if isinstance(at, int) else at: flag for at, flag in arrival.flags}
     needed = (flag for arm in arms_around(codebase, call) for flag in arm.flags)
-    return any(given.get(name, truth) != truth for name, truth in needed)
+    return any(type(given.get(name)) is type(flag) and given[name] != flag for name, flag in needed)

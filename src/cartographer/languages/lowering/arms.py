@@ -8,14 +8,15 @@ from tree_sitter import Node
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import end_line, parts
 from cartographer.records.facts import Function
-from cartographer.records.graph import Arm
+from cartographer.records.graph import Arm, Flag, text_flag
 
 _NEGATIONS = ("!", "not")
 _CONJUNCTIONS = ("&&", "and")
 _DISJUNCTIONS = ("||", "or")
 _LEAVES_FUNCTION = re.compile(r"(?:return|throw|raise)\b")
 # A variable or a member, as in `options?.skipAuth` or `$this->force`.
-_FLAG = re.compile(r"[$@]?(?:\w++(?:\??\.|->))*+(\w+)")
+# It may be compared with a quoted word.
+_FLAG = re.compile(r"""[$@]?(?:\w++(?:\??\.|->))*+(\w++)(?: *===? *["'](\w+)["'])?""")
 _LONGEST_CONDITION = 200
 
 
@@ -55,11 +56,12 @@ def add_arm(
     function = walker.scopes.enclosing(Function) if leaves else None
     last_line = end_line(body)
     skips_to = function[1].end_line if function else end_line(choice or body.parent or body)
-    flags = []
+    flags: list[tuple[str, Flag]] = []
     if condition is not None and condition.end_byte - condition.start_byte <= _LONGEST_CONDITION:
         for node, truth in implied(condition, holds):
-            if flag := _FLAG.fullmatch(walker.text(node)):
-                flags.append((flag[1], truth))
+            flag = _FLAG.fullmatch(walker.text(node))
+            if flag and (truth or not flag[2]):
+                flags.append((flag[1], text_flag(flag[2]) if flag[2] else truth))
     if skips_to > last_line or flags:
         facts.arms.append(Arm(first_site, len(facts.sites), last_line, skips_to, tuple(flags)))
 
