@@ -82,3 +82,16 @@ def test_a_repair_leaves_strings_alone():
 @pytest.mark.parametrize(("language", "text"), [("swift", "func f( {"), ("dart", "void f( {")])
 def test_broken_code_is_still_reported(language, text):
     assert lowered(language, text)[0].has_errors
+
+
+def test_a_repair_in_kotlin_tells_an_if_with_a_value_from_a_guard():
+    text = """
+fun f(x: Any) = when (x) {
+    is Lion if x.isHungry() -> feed(
+        KIND to if (x.isOld) soft() else raw(),
+    )
+    else -> rest()
+}
+"""
+    facts = languages.load("kotlin").lower(".kt", text)
+    assert not facts.has_errors

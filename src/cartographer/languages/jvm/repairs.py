@@ -88,6 +88,8 @@ _ANNOTATION = rf"@[\w.:]++(?:{_BRACKETS})?"
 _MODIFIERS = rf"(?:(?:{_ANNOTATION}|public|internal|protected|private|actual)\s++)*+"
 _KEYWORD = r"\b(?:class|object|fun|va[lr])\b"
 _CLASS_HEADER = rf"(?<!:)\b(?:class|object)\b(?:{_BRACKETS}|(?!{_KEYWORD})[^{{}}()]){{0,300}}?"
+# An `if` with a value, as in `KEY to if (a) b else c`, is no guard.
+_NO_ELSE = r"(?<! to if)(?!(?:(?!->).){0,200}\belse\b)"
 _BREAK = r"[ \t\r]*\n\s*+"
 
 _JAVA: Sequence[Repair] = (
@@ -128,7 +130,7 @@ _KOTLIN: Sequence[Repair] = (
     # A negated name such as `!isOpen` is no `!is`.
     (r"^[ \t]*!()i[sn][A-Z]", " "),
     # The guard of a branch in `when` becomes one more of its conditions.
-    (r"^[ \t]*(?:!?i[sn] |[A-Z])(?:(?!->)[^\n{}=(])*?( if)\b", ","),
+    (rf"^[ \t]*(?:!?i[sn] |[A-Z])(?:(?!->)[^\n{{}}=(])*?( if)\b{_NO_ELSE}", ","),
     (r"^[ \t]*(else if) +[^(\s]", ";"),
     # A branch, or a name such as `in1`, would otherwise continue the expression above it.
     (rf"[^\s{{,;]{_BREAK}()(?:!?in\s[^\n]*->|else\s*->|in[\d_])", ";"),
