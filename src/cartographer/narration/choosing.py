@@ -31,12 +31,15 @@ found the candidates. Their order is only its guess, so judge them by what the p
 In "purpose", say in one sentence what people mainly use this project to do."""
 _JOURNEYS = """\
 In "journeys", give the {count} that best show the project doing that job, the most central first. \
-The first is the one action that you would demonstrate: usually the way in which its main kind of \
-data is created or comes in. Let the others show different sides of it, such as how that data is \
-processed, read or found. Pass over signing in, accounts, settings, administration, deleting and \
-other upkeep, unless they are what the project is for. As "start", copy the start of a traced \
-journey, or give another route or symbol if it is more central, and it will be traced. As "title", \
-say what the user does, in two to six words of plain {language}, without code names."""
+The first is the one action that its users came for, and that you would demonstrate. It is one \
+that they repeat, and not a step that only prepares for it, such as creating the account, customer \
+or container that the real work belongs to. Let the others show different sides of the job, such \
+as how its data comes in, and is processed, read or found. Where several routes do much the same, \
+take the plainest and most used, and not an import, a draft or another variant. Pass over signing \
+in, settings, administration, deleting and other upkeep, unless they are what the project is for. \
+As "start", copy the start of a traced journey, or give another route or symbol if it is more \
+central, and it will be traced. As "title", say what the user does, in two to six words of plain \
+{language}, without code names."""
 _FILES = """\
 In "core_files", give the paths of the {count} files that a maintainer would have the colleague \
 read, in the order to read them. Prefer the files that define the main entities, that handle and \
