@@ -108,6 +108,20 @@ function save() { new Writing("notes").send(); }
     assert links_in(tmp_path, SERVER + client) == {("save", "POST /notes"), ("load", "GET /notes")}
 
 
+def test_a_wrappers_branches_do_not_add_methods(tmp_path):
+    client = """
+--- client.js
+function send(verb, url) {
+  if (verb === "put") return fetch(url, {method: "PUT"});
+  return fetch(url, {method: "POST"});
+}
+const postJson = (url) => send("post", url);
+function save() { postJson("/notes"); }
+"""
+    server = SERVER + '@app.put("/notes")\ndef replace(): ...\n'
+    assert links_in(tmp_path, server + client) == {("save", "POST /notes")}
+
+
 def test_an_address_may_name_its_format(tmp_path):
     client = '--- client.js\nfunction load() { fetch("/notes.json"); }\n'
     assert links_in(tmp_path, SERVER + client) == {("load", "GET /notes")}

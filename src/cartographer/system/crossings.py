@@ -30,17 +30,16 @@ def crossings(reader: Reader) -> Iterator[Endpoint]:
     requests = list(reader.matches(rules.Request))
     found = [*_found(reader, (each for each in requests if not each[0].tentative), _requests)]
     found += _found(reader, reader.matches(rules.Sender), _senders)
-    yield from found
     # A guess gives way to a request that was followed to its library.
-    settled = {(each.file, each.line) for each in found}
+    settled = {(each.file, each.line) for each in found if not each.tentative}
     guesses = (
         (rule, match)
         for rule, match in requests
         if rule.tentative and (match.term.unit.path, match.line) not in settled
     )
     with reader.asking_callers(False):
-        found = list(_found(reader, guesses, _requests))
-    yield from (each for each in found if (each.file, each.line) not in settled)
+        found += _found(reader, guesses, _requests)
+    yield from (e for e in found if not e.tentative or (e.file, e.line) not in settled)
     yield from _found(reader, reader.matches(rules.Receiver), _receivers)
 
 
@@ -77,13 +76,14 @@ def _requests(reader: Reader, rule: rules.Request, match: Match) -> Iterator[End
         url = f"{base.rstrip('/')}/{url.lstrip('/')}"
     url = _GARBLED_BASE.sub(UNKNOWN, url)
     method, framework = verb_in(reader.text(term, rule.method)), reader.framework_of[rule].name
-    if method in ("", "GET") and holders and holders[-1] != term.call and rule.via == "http":
-        # A method is easily lost on its way through a wrapper's options.
-        method = method_of_call(holders[-1]) or method
+    is_wrapped = holders and holders[-1] != term.call and rule.via == "http"
+    stated = method_of_call(holders[-1]) if is_wrapped else ""
+    if method in ("", "GET"):
+        method = stated or method  # It is easily lost on its way through a wrapper's options.
+    # Another method than the caller states usually comes from a branch that is not taken.
+    tentative = rule.tentative or stated not in ("", method)
     for where in _places(reader, match, holders):
-        yield Endpoint(
-            rule.via, "uses", url, *where, method, name, framework, tentative=rule.tentative
-        )
+        yield Endpoint(rule.via, "uses", url, *where, method, name, framework, tentative=tentative)
 
 
 def _senders(reader: Reader, rule: rules.Sender, match: Match) -> Iterator[Endpoint]:

@@ -30,7 +30,7 @@ _COLLECTION = re.compile(r"(?i)(cache|map|s)$")
 _NO_REQUEST = re.compile(
     r"(?i)push|replace|navigate|goto|^go$|redirect|route|match|with$|includes|indexof|split|join"
     r"|resolve|^use$|^all$|^ws$|mount|register|prefix|revalidate|mutate|invalidate|cookie|^(set|is|has)"
-    r"|^(log|info|warn|error|debug)$|file|dir|import|^t$"
+    r"|^(log|info|warn|error|debug)$|(read|write|send)file|dir|import|^t$"
 )
 _READS = re.compile(r"(?i)fetch|load|open|swr|query|assign")
 _ADDRESS = re.compile(r"(?i)(url|uri|href|src|endpoint|action|api)$")
