@@ -548,3 +548,33 @@ def test_a_documented_variable_counts_if_its_prefix_spells_other_keys(mapped):
     places = {key.name: (key.file, key.line) for key in onboarding.configuration}
     assert places["SHOP_MAIL_USER"] == ("README.md", 2)
     assert "OTHER_THING" not in places
+
+
+def test_a_key_whose_absence_is_caught_is_not_required(mapped):
+    onboarding = mapped(f"""{SERVER}
+    URL = os.environ["URL"]
+    try:
+        VENDOR = os.environ["VENDOR"]
+        PLAN = os.environ["PLAN"]
+    except KeyError:
+        VENDOR = PLAN = None
+    """)
+    assert required(onboarding) == (set(), {"URL"})
+
+
+def test_djangos_server_implies_its_migrations(mapped):
+    onboarding = mapped("""
+        --- requirements.txt
+        django
+        --- README.md
+        ```sh
+        python manage.py runserver 8080
+        ```
+        --- manage.py
+        if __name__ == "__main__": ...
+        --- shop/models.py
+        from django.db import models
+        class Order(models.Model): ...
+    """)
+    typed = [each.command for each in onboarding.project.commands if "manage" in each.command]
+    assert typed[:2] == ["python manage.py migrate", "python manage.py runserver 8080"]

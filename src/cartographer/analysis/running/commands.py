@@ -13,7 +13,13 @@ from cartographer.analysis.names import family_of, in_folder
 from cartographer.analysis.running.containers import start_all, start_host, start_needs
 from cartographer.analysis.running.services import Program, is_library
 from cartographer.analysis.running.stated import Candidate, Source, Stated
-from cartographer.analysis.running.tools import Meaning, Role, meaning_of, unwrapped
+from cartographer.analysis.running.tools import (
+    Meaning,
+    Role,
+    meaning_of,
+    migration_before,
+    unwrapped,
+)
 from cartographer.manifests.settings_files import ENV_EXAMPLE
 from cartographer.records.layout import Command, Package, Purpose
 from cartographer.records.operations import Guide, Need
@@ -49,6 +55,8 @@ def choose_commands(
         commands += _copy_example(codebase, [codebase.focus, *folders])
     if all(command.purpose != "run" for command in commands):
         commands += _processes(programs)
+    if codebase.graph.entities and all(command.purpose != "migrate" for command in commands):
+        commands += list(_implied_migrations(commands))
     if host := start_host(codebase, programs):
         commands = [command for command in commands if command.purpose != "run"] + [host]
     elif all(each.meaning.role != "stack" for each in stated):
@@ -177,6 +185,12 @@ def _in_environment(candidate: Candidate, install: Candidate | None) -> str:
     if candidate.meaning.language == "javascript" and is_bare and not candidate.meaning.task:
         return f"npx {candidate.text}"
     return candidate.text
+
+
+def _implied_migrations(commands: Sequence[Command]) -> Iterator[Command]:
+    for each in commands:
+        if migration := migration_before(each.command):
+            yield Command("migrate", migration, each.file, each.line)
 
 
 def _processes(programs: Sequence[Program]) -> Iterator[Command]:

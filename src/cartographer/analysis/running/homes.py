@@ -13,8 +13,8 @@ from cartographer.manifests.reader import join
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import folders_above
 
-FOR_TESTS = re.compile(r"\b(?:tests?|testing|ci|e2e|cypress|playwright)\b")
-"""Finds the paths and names of what only sets up tests."""
+FOR_TESTS = re.compile(r"\b(?:tests?|testing|ci|e2e|cypress|playwright|_examples?)\b")
+"""Finds the paths and names of what only sets up tests or examples."""
 
 # A Dockerfile in such a folder builds the code around it, whatever small scripts lie beside it.
 _FOR_PACKAGING = re.compile(

@@ -143,6 +143,9 @@ class _Finder:
         typed = set(map(basename, command))
         inside = [each for each in self._programs if is_within(each.symbol.file, home)]
 
+        name = deployment.name if deployment else None
+        is_part = name != self._name("")
+
         def fit(entry: Entry) -> tuple[bool, ...]:
             """The signs that it is the one, the strongest first."""
             file = entry.symbol.file
@@ -156,7 +159,8 @@ class _Finder:
                 _is_typed(entry, typed),
                 entry.start is not None and entry.start.file in files,
                 "/tools/" not in file,
-                bool(deployment and deployment.name in re.split(r"[/.]", file[len(home) :])),
+                # Any part may be named after the project, so that name says nothing by itself.
+                name in re.split(r"[/.]", file[len(home) :]) and (is_part or self._serves(package)),
                 self._serves(package),
                 package == home,
                 entry.kind != "routes",

@@ -24,7 +24,7 @@ class StartUp:
         self._codebase = codebase
 
     def includes(self, use: SettingUse) -> bool:
-        if _OF_A_FEATURE.search(use.file):
+        if _OF_A_FEATURE.search(use.file) or self._is_caught(use):
             return False
         symbol = self._codebase.symbols.get(use.symbol)
         if symbol is None or symbol.kind in ("module", "class"):
@@ -41,8 +41,13 @@ class StartUp:
         failure = _FAILS.search(text)
         if failure is None or use.name not in failure[0] or "&&" in text or " and " in text:
             return False
-        indent = len(text.expandtabs(4)) - len(text.expandtabs(4).lstrip())
-        return indent <= (0 if symbol.kind == "module" else 4)
+        return _indent(text) <= (0 if symbol.kind == "module" else 4)
+
+    def _is_caught(self, use: SettingUse) -> bool:
+        """Whether it stands in a `try` block, whose handler may well go on without the key."""
+        *before, own = self._codebase.lines(use.file)[: use.line] or [""]
+        openers = (line for line in reversed(before) if line and _indent(line) < _indent(own))
+        return next(openers, "").strip(" \t:{") in ("try", "begin")
 
     @cached_property
     def _reached(self) -> Set[str]:
@@ -54,3 +59,8 @@ class StartUp:
             calls = (call for caller in reached for call in codebase.calls_from.get(caller, ()))
             reached = reached | {call.callee for call in calls if call.guard == "always"}
         return reached
+
+
+def _indent(text: str) -> int:
+    spaced = text.expandtabs(4)
+    return len(spaced) - len(spaced.lstrip())

@@ -82,6 +82,8 @@ def kind_of_key(key: str) -> str:
 def is_database_address(key: str) -> bool:
     """Whether a setting says where the main database is, whichever that may be."""
     *others, last = re.split(r"[\W_]+", key.lower())
+    if any(word.startswith(("geo", "maxmind")) for word in others):  # A file to download.
+        return False
     if last in ("dsn", "dbhost"):
         return last == "dbhost" or (len(others) < 2 and "sentry" not in others)
     return (

@@ -46,6 +46,7 @@ class _Tool(msgspec.Struct, forbid_unknown_fields=True):
 class _Tools(msgspec.Struct, forbid_unknown_fields=True):
     wrappers: tuple[str, ...]
     tasks: dict[Purpose, tuple[str, ...]]
+    migrations: dict[str, str]
     runner: tuple[_Runner, ...]
     tool: tuple[_Tool, ...]
 
@@ -97,6 +98,14 @@ def meaning_of(words: Sequence[str]) -> Meaning | None:
                 return Meaning(purpose, runner.language, runner.files, task, names.index(task))
     is_script = plain[0] in ("python", "python3") and "".join(plain[1:2]).endswith(".py")
     return Meaning("script", "python") if is_script else None
+
+
+def migration_before(command: str) -> str:
+    """The command that prepares the database for a framework's own server, if this starts one."""
+    for server, migration in _tools().migrations.items():
+        if server in command:
+            return command.partition(server)[0] + migration
+    return ""
 
 
 @cache

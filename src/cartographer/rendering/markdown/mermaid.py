@@ -1,6 +1,7 @@
 """The pictures as Mermaid flowcharts, and a data path as a sequence diagram."""
 
 import re
+import textwrap
 
 from cartographer.rendering.picture.order import arrange
 from cartographer.rendering.picture.plan import Node, Plan, Shape, step_ranges
@@ -50,7 +51,7 @@ def _fenced(kind: str, lines: list[str]) -> str:
 def _box(node: Node) -> str:
     lines = [label(node.title), *(f"◆ {label(f)}" for f in node.core_files[:_CORE_FILES])]
     if node.is_optional:
-        lines.append(label(node.note))
+        lines += map(label, textwrap.wrap(node.note, _LONGEST_LABEL))
     shape = _ROUNDED if node.is_entry else _SHAPES.get(node.shape, '["{}"]')
     return shape.format("<br>".join(lines))
 

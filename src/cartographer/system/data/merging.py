@@ -20,6 +20,7 @@ _COLLECTION = re.compile(
 )
 _SCHEMA_FILES = (".sql", ".sq", ".xml", ".yml", ".yaml", ".json")
 _MOST_MODELLED = 1 / 5
+_MIGRATION_LOG = re.compile(r"(?:schema|db)(?:version|migration|info)s?|migrations")
 _REFERENCE = re.compile(r".+_(?:id|uuid)")
 _BOOKKEEPING = re.compile(r"id|uuid|(?:created|updated|(?:last_)?modified)(?:_\w+)?")
 
@@ -80,7 +81,7 @@ def _entities(
     joins = []
     created_in = Counter(table.file for table in tables.values())
     for key, table in by_key.items():
-        if table.name in modelled:
+        if table.name in modelled or _MIGRATION_LOG.fullmatch(key):
             continue
         if _is_join(table) and table.name.lower() not in referred_to:
             joins.append(table)
