@@ -1,6 +1,9 @@
 """Cycles, depth and sheer number must neither hang nor crash the resolver."""
 
+import pytest
+
 from cartographer.linking.names import Names
+from cartographer.linking.resolver import Resolver
 
 MANY = 1500
 
@@ -73,6 +76,92 @@ def test_generic_types_that_unfold_without_end_are_cut_off(linked):
         }
     """)
     assert "Store.save" in index.called("main")
+
+
+@pytest.mark.parametrize(
+    "types",
+    [
+        "type D<T> = Map<string, D<Store[]>>",
+        "type D<T> = Map<string, D<[any, 1]>> | Set<D<unknown>>",
+        "type D = Map<string, D<Store[]>>",
+        "type D<T> = " + " | ".join(f"Array<D<[T, K{n}]>>" for n in range(20)),
+        "type D<T> = " + " | ".join(f"(() => D<[T, K{n}]>)" for n in range(20)),
+        "type D = " + " | ".join(["D"] * 40),
+    ],
+    ids=["constant", "unknown", "no parameter", "containers", "functions", "union"],
+)
+def test_an_alias_that_mentions_itself_is_unfolded_only_so_far(linked, types):
+    index = linked(f"""
+        --- a.ts
+        {types}
+        class Store {{ save() {{}} }}
+        function main() {{
+            const list = [], again = () => again
+            list.push(list)
+            const either: D<Store> = list || again
+            either()().size(), either[0].size()
+            new Store().save()
+        }}
+    """)
+    assert "Store.save" in index.called("main")
+
+
+def test_a_wide_union_of_aliases_is_kept_whole(linked):
+    parts = "".join(f"class C{n} {{ run() {{}} }}\ntype A{n} = C{n}\n" for n in range(80))
+    union = " | ".join(f"A{n}" for n in range(80))
+    index = linked(f"--- a.ts\n{parts}type Any = {union}\nfunction main(a: Any) {{ a.run() }}\n")
+    assert len(index.called("main")) == 80
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "def f{n}(it): return f{m}(it)",
+        "def f{n}(it): return K() and f{m}(it).same",
+        "f{n} = f{m}",
+        "def f{n}(it): return f{m}(it)" + ".same" * 80,
+        "async def f{n}(it): return " + "await (" * 40 + "f{m}(it)" + ")" * 40,
+    ],
+    ids=["arguments", "fields", "assignments", "dotted names", "nesting"],
+)
+def test_an_object_travels_along_a_long_chain(linked, link):
+    chain = "\n".join(link.format(n=n, m=n + 1) for n in range(100))
+    index = linked(f"""--- a.py
+class K:
+    def run(self): self.same = self
+{chain}
+def f100(it): return it
+def main(): f0(K()).run()
+""")
+    assert "K.run" in index.called("main")
+
+
+def test_a_chain_of_long_dotted_aliases_ends(linked):
+    aliases = "".join(f"a{n + 1} = a{n}{'.inner' * 60}\n" for n in range(50))
+    index = linked(f"--- a.py\nclass a0: ...\n{aliases}class B(a50): ...\ndef main(): B()\n")
+    assert index.called("main") == {"B"}
+
+
+def test_a_table_is_not_read_anew_for_each_key(linked, monkeypatch):
+    count, steps, evaluate = 200, [], Resolver.evaluate
+    monkeypatch.setattr(Resolver, "evaluate", lambda *given: steps.append(1) or evaluate(*given))
+    parts = "".join(f"def f{n}(): ...\ndef use{n}(): TABLE['k{n}']()\n" for n in range(count))
+    rows = ", ".join(f"'k{n}': f{n}" for n in range(count))
+    index = linked(f"--- a.py\n{parts}TABLE = {{{rows}}}\n")
+    assert index.called("use7") == {"f7"}
+    assert count < len(steps) < 30 * count
+
+
+def test_a_list_is_not_read_anew_for_each_item_that_changes(linked, monkeypatch):
+    count, steps, evaluate = 200, [], Resolver.evaluate
+    monkeypatch.setattr(Resolver, "evaluate", lambda *given: steps.append(1) or evaluate(*given))
+    parts = "".join(
+        f"def f{n}(it):\n global x{n}\n x{n} = it; f{n + 1}(it)\n" for n in range(count)
+    )
+    items = ", ".join(f"x{n}" for n in range(count))
+    index = linked(f"--- a.py\n{parts}def main(): f0(main), [{items}][0]()\n")
+    assert index.called("main") == {"f0", "main"}
+    assert count < len(steps) < 30 * count
 
 
 def test_long_chains_keep_their_calls(linked):

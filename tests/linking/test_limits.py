@@ -50,6 +50,17 @@ def test_a_method_with_too_many_overrides_is_still_called(linked):
     assert index.called("use") == {"Rule.run"}
 
 
+def test_a_computed_name_that_fits_too_many_methods_is_linked_to_none(linked):
+    index = linked(
+        "--- a.py\nclass Visitor:\n"
+        + lines("    def visit_#(self): ...", 300)
+        + "    def one(self, kind): getattr(self, 'visit_' + kind)()\n"
+        + "    def other(self, kind): getattr(self, 'visit_29' + kind)()\n"
+    )
+    assert not index.called("Visitor.one")
+    assert len(index.called("Visitor.other")) == 11
+
+
 def test_every_row_of_a_long_table_is_kept(linked):
     index = linked(
         "--- a.py\n"

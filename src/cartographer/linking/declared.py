@@ -1,7 +1,7 @@
 """Declared types as values. A type argument is a cell, as a container's contents are."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from math import ceil, log
 
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.hierarchy import Hierarchy
@@ -31,8 +31,10 @@ from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression
 
 SELF = "<self>"
-# Aliases of aliases, and types inside types, are followed this far.
+# Aliases of aliases, and generic types inside generic types, are unfolded for this many steps.
 _DEEPEST = 6
+# An alias that mentions more aliases than this counts as several steps, since the work multiplies.
+_BRANCHES_PER_STEP = 4
 # The types that are not named. The last two are a value's type, as in `typeof x`.
 _COMPOSITE = frozenset(
     {form.Either, form.Tuple, form.Signature, form.ClassOf, form.Receiver, form.Typed, form.Text}
@@ -55,7 +57,7 @@ class Types:
         self._nesting: dict[Cell, int] = {}  # How many generic types were unfolded to make it.
         self._contents: dict[Base, tuple[Cell, ...]] = {}
         self._signatures: dict[tuple[int, Bindings], FunctionType] = {}
-        self._unknown: dict[tuple[int, int, Bindings], Cell] = defaultdict(Cell)
+        self._unknown: dict[tuple[int, int, Bindings], Cell] = {}
         self._plain_cells: dict[Value, Cell | None] = {}
 
     # Cells
@@ -101,11 +103,14 @@ class Types:
                     return cell
             cell = bindings.cells[id(declared)] = self._typed(unit, declared, bindings, Cell())
             if bindings.variables:
-                if not bindings.nesting:
-                    inner = map(self._nesting.get, bindings.variables.values())
-                    bindings.nesting = 1 + max(filter(None, inner), default=0)
-                self._nesting[cell] = bindings.nesting
+                self._note_nesting(cell, bindings)
         return cell
+
+    def _note_nesting(self, cell: Cell, bindings: Bindings) -> None:
+        if not bindings.nesting:
+            inner = map(self._nesting.get, bindings.variables.values())
+            bindings.nesting = bindings.steps + max(filter(None, inner), default=0)
+        self._nesting[cell] = bindings.nesting
 
     def _typed_cells(
         self, unit: Unit, parts: Sequence[Expression | None], bindings: Bindings
@@ -113,10 +118,15 @@ class Types:
         """The cells of a type's parts. One that is unknown has the same cell each time."""
         cells: tuple[Cell, ...] = ()
         for part in parts:
-            if part is None:
-                cells += (self._unknown[id(parts), len(cells), bindings],)
+            if part is not None:
+                cell = self.typed_cell(unit, part, bindings)
+            elif (key := (id(parts), len(cells), bindings)) in self._unknown:
+                cell = self._unknown[key]
             else:
-                cells += (self.typed_cell(unit, part, bindings),)
+                cell = self._unknown[key] = Cell()
+                if bindings.variables:
+                    self._note_nesting(cell, bindings)
+            cells += (cell,)
         return cells
 
     def _plain(self, unit: Unit, declared: Expression) -> Cell | None:
@@ -151,15 +161,16 @@ class Types:
     ) -> Sequence[Value]:
         """The declared type, and the assigned values that say more than it does."""
         expected = self.instantiate(unit, declared, bindings)
+        # A type such as `Draft<T>`, which holds a `Draft` of each part, unfolds without end.
+        may_unfold = bindings.nesting < _DEEPEST
         is_generic = bindings.variables and self.variables_in(unit, declared)
-        if cell.inbox is None or (not is_generic and self.says_all(expected)):
+        if cell.inbox is None or (may_unfold and not is_generic and self.says_all(expected)):
             cell.closed = True
             return expected
         assigned = self._solver.read(cell.inbox)
         if not assigned:
             return expected
-        # A type such as `Draft<T>`, which holds a `Draft` of each part, unfolds without end.
-        for wanted in expected if bindings.nesting < _DEEPEST else ():
+        for wanted in expected if may_unfold else ():
             for value in assigned:
                 self._unify(wanted, value)
         return [*expected, *[value for value in assigned if _adds_to(expected, value)]]
@@ -207,7 +218,7 @@ class Types:
                 if type(named) is ClassValue:
                     values.append(self.instance(named, arguments))
                 elif type(named) is AliasValue:
-                    values += self._expanded(named, arguments, depth + 1)
+                    values += self._expanded(named, arguments, depth)
         return values
 
     def _composite(
@@ -242,12 +253,20 @@ class Types:
     def _expanded(
         self, named: AliasValue, arguments: tuple[Cell, ...], depth: int
     ) -> Sequence[Value]:
-        inner = self._alias_bindings.get((named, arguments))
+        unit, meant = named.unit, named.alias.type
+        parameters = named.alias.parameters or self.variables_in(unit, meant)
+        key = (named, arguments[: len(parameters)])
+        inner = self._alias_bindings.get(key)
         if inner is None:
-            parameters = named.alias.parameters or self.variables_in(named.unit, named.alias.type)
-            inner = Bindings(dict(zip(parameters, arguments, strict=False)))
-            self._alias_bindings[named, arguments] = inner
-        return self.instantiate(named.unit, named.alias.type, inner, depth)
+            branches = max(self._aliases_in(unit, meant), _BRANCHES_PER_STEP)
+            steps = min(ceil(log(branches, _BRANCHES_PER_STEP)), _DEEPEST - 1)
+            variables = dict(zip(parameters, arguments, strict=False))
+            inner = self._alias_bindings[key] = Bindings(variables, steps=steps)
+        return self.instantiate(unit, meant, inner, depth + inner.steps)
+
+    def _aliases_in(self, unit: Unit, declared: Expression | None) -> int:
+        is_alias = AliasValue in map(type, self._written(unit, declared).named)
+        return is_alias + sum([self._aliases_in(unit, part) for part in _parts(declared)])
 
     def instance(
         self, cls: ClassValue, arguments: tuple[Cell, ...] = (), *, exact: bool = False

@@ -43,6 +43,10 @@ class Definitions:
             self._modules[key] = ModuleValue(key)
         return self._modules[key]
 
+    def is_known(self, name: str) -> bool:
+        """Whether any module or class has this name to offer."""
+        return name in self.top_names or name in self.member_names
+
     def slot(self, unit: Unit, variable: Variable, owner: ClassValue | None = None) -> Slot:
         slot = unit.slots.get(variable)
         if slot is None:
@@ -62,7 +66,7 @@ class Definitions:
         module = self.module(unit.path) if index == 0 else ModuleValue("")
         module.parts.append((unit, scope))
         unit.visible[index] = {}
-        self.top_names.update(scope.variables)
+        self.top_names.update(scope.variables, scope.exported or ())
         if scope.shared is not None and not unit.prelude:
             module = self.module(self._layout.namespace(unit.path, scope.shared))
             module.parts.append((unit, scope))

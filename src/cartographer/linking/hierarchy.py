@@ -11,7 +11,7 @@ from cartographer.records.expressions import Defined
 from cartographer.records.keys import explicit_key
 
 # A call that may run more than this many would say nothing, at a great cost in edges.
-_MOST_IMPLEMENTATIONS = 256
+MOST_CALLEES = 256
 
 
 class Hierarchy:
@@ -71,7 +71,7 @@ class Hierarchy:
                 changed += _common(self._definers[explicit], descendants)
                 below = [self.declared(c, explicit) or self.declared(c, name) for c in changed]
             found = _besides(declared, below)
-            if len(found) > _MOST_IMPLEMENTATIONS:
+            if len(found) > MOST_CALLEES:
                 found = []
             self._overriding[cls, name] = found
         return found
@@ -155,7 +155,7 @@ class Hierarchy:
             if (protocol.unit.guest or not cls.unit.guest)
             and all(self._fits(cls, name, slot) for name, slot in required.items())
         )
-        return list(islice(conforming, _MOST_IMPLEMENTATIONS))
+        return list(islice(conforming, MOST_CALLEES))
 
     def _having(self, name: str) -> Collection[ClassValue]:
         """The classes that define a member or inherit it."""

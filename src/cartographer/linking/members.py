@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cartographer.linking.declared import Types
 from cartographer.linking.definitions import functions_in
-from cartographer.linking.hierarchy import Hierarchy
+from cartographer.linking.hierarchy import MOST_CALLEES, Hierarchy
 from cartographer.linking.names import Names
 from cartographer.linking.solver import Solver
 from cartographer.linking.values import (
@@ -47,6 +47,7 @@ class Members:
         self._solver, self._evaluate = solver, evaluate
         self._methods: dict[tuple[FunctionValue, Instance, bool, bool], Method] = {}
         self._added: dict[tuple[Value, str], Cell] = defaultdict(Cell)
+        self._matching: dict[tuple[Value, str], list[str]] = {}
         self._anything = names.externals.anything
         self._unmodelled = Cell((self._anything,), None, final=True)
         self._stored: set[tuple[Store, Value]] = set()
@@ -109,6 +110,13 @@ class Members:
         return self._hierarchy.declared(holder.cls, name), overriding
 
     def starting_with(self, unit: Unit, value: Value, prefix: str) -> Sequence[Value]:
+        names = self._matching.get((value, prefix))
+        if names is None:
+            found = {name: None for name in self._names_in(value) if name.startswith(prefix)}
+            names = self._matching[value, prefix] = [*found] if len(found) <= MOST_CALLEES else []
+        return [member for name in names for member in self.get(unit, value, name)]
+
+    def _names_in(self, value: Value) -> list[str]:
         if isinstance(value, ModuleValue):
             tables = [scope.variables for _, scope in value.parts]
         elif isinstance(value, (Instance, ClassValue, Subclass)):
@@ -118,9 +126,8 @@ class Members:
             family = (*self._names.lineage(cls), *below)
             tables = [part.variables for each in family for _, part in each.parts]
         else:
-            return ()
-        matching = {name: None for table in tables for name in table if name.startswith(prefix)}
-        return [member for name in matching for member in self.get(unit, value, name)]
+            return []
+        return [name for table in tables for name in table]
 
     def method(
         self,

@@ -193,7 +193,8 @@ class Names:
         for unit, scope in module.parts:
             if name in scope.variables:
                 return (self.definitions.slot(unit, scope.variables[name]),)
-            for home, source in self._reexports.offering(module, name) if scope.reexports else ():
+            may_offer = scope.reexports and self.definitions.is_known(name)
+            for home, source in self._reexports.offering(module, name) if may_offer else ():
                 if found := self._through_wildcard(home, source, name):
                     return found
         return ()
@@ -221,15 +222,32 @@ class Names:
             return self.imported(unit, expression.index)
         if type(expression) is not form.Attribute:
             return ()
+        # A loop, since the stack must have room for a long dotted name at each link of a chain.
+        words = [expression.name]
+        while type(expression.of) is form.Attribute:
+            expression = expression.of
+            words.append(expression.name)
+        members = self._members_of(unit, self.resolve(unit, expression.of), words.pop())
+        while words and members:
+            members = self._members_of(unit, self._values_of(members), words.pop())
+        return members
+
+    def _members_of(self, unit: Unit, owners: Sequence[Value], name: str) -> tuple[Meaning, ...]:
         members: list[Meaning] = []
-        for owner in self.resolve(unit, expression.of):
-            if isinstance(owner, ModuleValue):
-                members += self.member(unit, owner, expression.name)
-            elif isinstance(owner, External):
-                members += self.external_member(owner, expression.name)
-            elif isinstance(owner, ClassValue):
-                members += self.class_member(owner, expression.name)
+        for owner in owners:
+            if type(owner) is ModuleValue:
+                members += self.member(unit, owner, name)
+            elif type(owner) is External:
+                members += self.external_member(owner, name)
+            elif type(owner) is ClassValue:
+                members += self.class_member(owner, name)
         return tuple(members)
+
+    def _values_of(self, meanings: Sequence[Meaning]) -> Sequence[Value]:
+        values: list[Value] = []
+        for meaning in meanings:
+            values += self.constants(meaning) if type(meaning) is Slot else (meaning,)
+        return values
 
     def resolve(self, unit: Unit, expression: Expression | None) -> Sequence[Value]:
         """The definitions that an expression names, through any imports and aliases."""
@@ -237,10 +255,7 @@ class Names:
             meanings = self.meanings(unit, expression)
             if len(meanings) == 1 and type(only := meanings[0]) is Slot:
                 return only.constants or self.constants(only)
-            values: list[Value] = []
-            for meaning in meanings:
-                values += self.constants(meaning) if type(meaning) is Slot else (meaning,)
-            return values
+            return self._values_of(meanings)
         if type(expression) is form.Defined:
             return (unit.defined[expression.scope],)
         if type(expression) is form.Applied:

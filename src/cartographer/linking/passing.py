@@ -174,12 +174,12 @@ class Passing:
             return
         given = dict(call.site.keywords or {})
         if call.site.arguments:
-            fields = [
+            fields = (
                 name
                 for ancestor in reversed(self._names.lineage(cls))
                 for name, variable in ancestor.definition.variables.items()
                 if variable.declared is not None
-            ]
+            )
             given.update(zip(fields, call.site.arguments, strict=False))
         for name, argument in given.items():
             for slot in self._hierarchy.declared(cls, name)[:1]:

@@ -184,7 +184,7 @@ class Resolver:
 
     def _new_container(self, unit: Unit, literal: _Literal) -> Sequence[Value]:
         def cells(parts: Sequence[Expression | None]) -> list[Cell]:
-            return [self.types.holding(unit, None, [part] if part else []) for part in parts]
+            return [self.types.holding(unit, None, _options(part)) for part in parts]
 
         if isinstance(literal, form.Tuple):
             return self.types.tuple_of(cells(literal.items))
@@ -259,6 +259,13 @@ class Resolver:
     def _alias(self, unit: Unit, alias: form.Alias) -> Sequence[Value]:
         """Used as a value, an alias of a class is that class."""
         return self.evaluate(unit, alias.type)
+
+
+def _options(part: Expression | None) -> Sequence[Expression]:
+    """Each item of a long list is a flow, so that one that changes does not run all the others."""
+    if type(part) is form.Either and len(part.options) > FULL:
+        return part.options
+    return (part,) if part else ()
 
 
 def _any_of(items: Sequence[Expression | None]) -> Expression | None:

@@ -48,7 +48,7 @@ class Results:
         self._members, self._calls = members, calls
         self._solver, self._evaluate = solver, evaluate
         self._elements = Elements(names, hierarchy, types, solver, evaluate)
-        self.tables = Tables(evaluate)
+        self.tables = Tables(types, solver, evaluate)
 
     def of(self, unit: Unit, result: form.Result) -> Sequence[Value]:
         call = unit.calls[result.site]

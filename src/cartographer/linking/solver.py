@@ -9,14 +9,15 @@ the order of the work never shows, although limits and the choice of overloads a
 A flow must learn of other flows' work only by reading cells.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from cartographer.linking.limits import FEW
 from cartographer.linking.values import CallSite, Cell, Compute, Flow
 
-# New cells are computed inside one another only this deep, which keeps Python's stack shallow.
-_DEEPEST = 24
+# So many new cells can be computed inside one another without a look at the stack.
+_SURE_TO_FIT = 3
 # A cell that has changed in so many rounds is final. It bounds the work for each of its readers.
 _MOST_CHANGES = 16
 
@@ -39,7 +40,6 @@ class Solver:
         self._watched: list[Cell] = []  # Those that have had readers.
         self._running: Flow | None = None
         self._begun: list[tuple[Cell, list[Flow]]] = []  # New cells, each read by the one before.
-        self._deepest = 0
         self._met_cycle = False
 
     def cell(self, compute: Compute, *arguments: Any) -> Cell:
@@ -152,13 +152,12 @@ class Solver:
         cell.unpublished = True
         begun.append((cell, flows))
         if len(begun) > 1:
-            if len(begun) > self._deepest:
+            if len(begun) > _SURE_TO_FIT and _is_stack_deep():
                 raise _TooDeepError
             self._compute(cell, flows)
             return
         running = self._running
         while begun:
-            self._deepest = len(begun) + _DEEPEST
             try:
                 self._compute(*begun[-1])
             except _TooDeepError:
@@ -201,3 +200,12 @@ class Solver:
             merged = (*held, *self._admitted(cell, merged[len(held) :]))
         cell.values = merged
         return len(merged) > len(held)
+
+
+def _is_stack_deep() -> bool:
+    """Counts frames, not cells: one cell may take hundreds, for a deeply nested expression."""
+    try:
+        sys._getframe(sys.getrecursionlimit() // 3)
+    except ValueError:
+        return False
+    return True

@@ -263,7 +263,8 @@ class Bindings(_Entity):
     variables: dict[str, Cell] = {}
     receiver: Instance | None = None
     cells: dict[int, Cell] = {}
-    nesting: int = 0  # One more than that of its variables' cells. Known once it has made a cell.
+    steps: int = 1  # What unfolding its type adds to the nesting of its variables' cells.
+    nesting: int = 0  # Known once it has made a cell.
 
 
 class Invocation(_Entity):
