@@ -358,11 +358,12 @@ def test_a_call_through_an_interface_is_no_dependency_on_its_implementation(proj
     assert [(each.area, each.uses) for each in repo.diff().dependencies] == [("web", "core")]
 
 
-def test_start_up_code_affects_no_route_that_it_only_declares(project):
+@pytest.mark.parametrize("around", ["{}", "function start() {{\n{}}}\nstart()\n"])
+def test_start_up_code_affects_no_route_that_it_only_declares(project, around):
+    start_up = "warm()\napp.get('/live', probes.live)\napp.get('/ready', probes.ready)\n"
     repo = project(
         "--- app.js\nconst app = require('express')()\nconst probes = require('probes')\n"
-        "function warm() {\n  return 10\n}\nwarm()\n"
-        "app.get('/live', probes.live)\napp.get('/ready', probes.ready)\n"
+        "function warm() {\n  return 10\n}\n" + around.format(start_up)
     )
     assert len(cartographer.index_repo(repo.root).routes().routes) == 2
     repo.edit("app.js", "10", "20")

@@ -27,15 +27,13 @@ class Reach:
         """A route has `changed` if it has another handler, and is `affected` by an edit to it."""
         after = _by_address(self._codebase)
         before = _with_parameters_renamed(_by_address(base), after)
-        handler = self._codebase.shared(Routes).handler
         found = [
             RouteChange(*address, "removed", routes[0].file, routes[0].line)
             for address, routes in before.items()
             if address not in after
         ]
         for address, routes in after.items():
-            handled = (route for route in routes if handler(route) not in self._tables)
-            ways = [(way, route) for route in handled if (way := self._way(handler(route)))]
+            ways = [(way, route) for route in routes if (way := self._way_from_handler(route))]
             way, route = min(ways, key=lambda pair: len(pair[0]), default=((), routes[0]))
             place = route.file, route.line
             if address not in before:
@@ -67,6 +65,12 @@ class Reach:
                     yield Reaching("journey", path.title, _steps_to(path, number))
                     break
 
+    def _way_from_handler(self, route: HttpRoute) -> tuple[Hop, ...]:
+        """The code that declares a route stands in for an unknown handler, but is not run by it."""
+        handler = self._codebase.symbols[self._codebase.shared(Routes).handler(route)]
+        declares_it = handler.kind in ("function", "method") and route.line > handler.line
+        return () if declares_it or handler.id in self._tables else self._way(handler.id)
+
     def _way(self, start: str) -> tuple[Hop, ...]:
         keys = way_from(start, self._dependents) if start in self._dependents else ()
         return hops(self._codebase.symbols[key] for key in keys)
@@ -91,7 +95,7 @@ def _with_parameters_renamed(before: _ByAddress, after: _ByAddress) -> _ByAddres
 
 
 def _route_tables(codebase: Codebase) -> set[str]:
-    """Top-level code that declares several routes, and so only stands in for their handlers."""
+    """Top-level code that declares several routes. An edit there concerns only some of them."""
     routes = codebase.shared(Routes)
     tops = grouped((route for route in routes.served if route.symbol == MODULE), routes.handler)
     return {top for top, own in tops.items() if len({route.path for route in own}) > 1}
