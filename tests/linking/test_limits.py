@@ -36,6 +36,16 @@ def test_lists_do_not_crowd_out_an_object(linked):
     assert index.called("use") == {"C0.run"}
 
 
+def test_the_lists_that_many_overrides_return_keep_their_items(linked):
+    index = linked(
+        unrelated(2)
+        + "class Node:\n    def parts(self): return [C0()]\n"
+        + lines("class N#(Node):\n    def parts(self): return [C1()]", 20)
+        + "def use(node: Node):\n    for part in node.parts(): part.run()\n"
+    )
+    assert {"C0.run", "C1.run"} <= index.called("use")
+
+
 def test_a_declared_union_is_kept_whole(linked):
     union = ", ".join(f"C{number}" for number in range(40))
     index = linked(unrelated(40) + f"def use(it: Union[{union}]):\n    same = it\n    same.run()\n")

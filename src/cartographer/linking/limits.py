@@ -4,12 +4,12 @@ Which of a round's values came first means nothing, so a cell takes all those of
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from operator import attrgetter
 
 from cartographer.linking.names import Names
-from cartographer.linking.values import Cell, ClassValue, Instance, Sort, Value, place_of
+from cartographer.linking.values import Cell, ClassValue, Flow, Instance, Sort, Value, place_of
 
 # A cell with so many objects of any sort is generic plumbing. More would add time and false edges.
 FULL = 12
@@ -25,8 +25,9 @@ _sort = attrgetter("sort")
 
 
 class Limits:
-    def __init__(self, names: Names) -> None:
-        self._names = names
+    def __init__(self, names: Names, read: Callable[[Cell], Sequence[Value]]) -> None:
+        self._names, self._read = names, read
+        self._summaries: dict[frozenset[Instance], Instance] = {}
 
     def admitted(self, cell: Cell, arrivals: Sequence[Value]) -> Sequence[Value]:
         """The new values for which a cell has room. If it has too many, it is made final."""
@@ -35,6 +36,10 @@ class Limits:
             return arrivals  # A declared type is kept whole. What is assigned has met its limits.
         if Sort.OBJECT in new and (held + new).count(Sort.OBJECT) >= FULL:
             arrivals = self._widened(cell.values, arrivals)
+            new = [*map(_sort, arrivals)]
+        if cell.sealed and new.count(Sort.CONTAINER) > FULL and held.count(Sort.CONTAINER) < FEW:
+            # Each of a method's many overrides may return a list of its own.
+            arrivals = self._summarized(cell.values, arrivals)
             new = [*map(_sort, arrivals)]
         total = held + new
         cell.final = len(total) - total.count(Sort.CODE) >= FULL
@@ -59,6 +64,24 @@ class Limits:
         wider: dict[Value, Value] = dict.fromkeys(family, max(shared, key=self._depth).instance)
         widened = dict.fromkeys(map(wider.get, arrivals, arrivals))
         return [each for each in widened if each not in held]
+
+    def _summarized(self, held: Sequence[Value], arrivals: Sequence[Value]) -> Sequence[Value]:
+        """Let one container of each kind stand for all, and hold what any of them holds."""
+        kinds: dict[tuple[ClassValue, int], list[Instance]] = defaultdict(list)
+        for each in arrivals:
+            if type(each) is Instance and each.sort is Sort.CONTAINER:
+                kinds[each.cls, len(each.arguments)].append(each)
+        summaries = [self._summary(same) if len(same) > 1 else same[0] for same in kinds.values()]
+        others = [each for each in arrivals if each.sort is not Sort.CONTAINER]
+        return [*others, *[each for each in summaries if each not in held]]
+
+    def _summary(self, containers: list[Instance]) -> Instance:
+        key = frozenset(containers)
+        if key not in self._summaries:
+            columns = zip(*[each.arguments for each in containers], strict=True)
+            cells = [Cell((), [Flow(self._read, (cell,)) for cell in each]) for each in columns]
+            self._summaries[key] = Instance(containers[0].cls, tuple(cells))
+        return self._summaries[key]
 
     def _ancestry(self, cls: ClassValue) -> Sequence[ClassValue]:
         """The classes through which a call can reach this one's methods, the farthest last."""

@@ -47,7 +47,8 @@ class Resolver:
         self.units, self.layout = units, layout
         self.names = names = Names(units, prelude, layout, rules)
         self.hierarchy = hierarchy = Hierarchy(names)
-        self.solver = solver = Solver(Limits(names).admitted)
+        limits = Limits(names, lambda cell: self.solver.read(cell))
+        self.solver = solver = Solver(limits.admitted)
         self.types = types = Types(names, hierarchy, solver, self.evaluate)
         self.members = members = Members(units, names, hierarchy, types, solver, self.evaluate)
         self.calls = Calls(names, hierarchy, types, members, solver, self.evaluate)
