@@ -37,9 +37,9 @@ def parse_dockerfile(text: str) -> dict[str, Stage]:
 def _apply(stage: Stage, line: int, keyword: str, rest: str) -> None:
     match keyword:
         case "CMD":
-            stage.command, stage.line = _exec_form(rest) or ("sh", "-c", rest), line
+            stage.command, stage.line = _command(rest), line
         case "ENTRYPOINT":
-            stage.entrypoint, stage.line = _exec_form(rest) or ("sh", "-c", rest), line
+            stage.entrypoint, stage.line = _command(rest), line
         case "WORKDIR":
             stage.directory = normpath(join(stage.directory, rest.strip('"')))
         case "COPY" | "ADD" if "--from=" not in rest:
@@ -67,6 +67,11 @@ def _instructions(text: str) -> Iterator[tuple[int, str, str]]:
             while end.isidentifier() and next(lines, (0, end))[1] != end:
                 pass
         yield number, keyword.upper(), " ".join(words)
+
+
+def _command(arguments: str) -> tuple[str, ...]:
+    """An empty array clears what the base image runs."""
+    return () if arguments == "[]" else _exec_form(arguments) or ("sh", "-c", arguments)
 
 
 def _exec_form(arguments: str) -> tuple[str, ...]:

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from posixpath import basename, dirname
 from typing import Literal
 
@@ -64,10 +63,10 @@ def start_all(programs: Sequence[Program]) -> Iterator[Command]:
 def start_host(codebase: Codebase, programs: Sequence[Program]) -> Command | None:
     """An Aspire host starts every program, with the addresses that none of them can do without."""
     hosted = (each for program in programs for each in program.deployments if each.kind == "aspire")
-    for first in islice(hosted, 1):
-        folder = codebase.shared(Homes).package_of(first.file)
-        return Command("run", shlex.join(["dotnet", "run", "--project", folder or "."]), first.file)
-    return None
+    if (first := next(hosted, None)) is None:
+        return None
+    folder = codebase.shared(Homes).package_of(first.file)
+    return Command("run", shlex.join(["dotnet", "run", "--project", folder or "."]), first.file)
 
 
 def _compose(purpose: Literal["needs", "run"], deployment: Deployment, *arguments: str) -> Command:

@@ -1,6 +1,7 @@
-"""Which of the repository's code a deployment runs."""
+"""The packages that hold the code, what each serves, and which one a deployment runs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from posixpath import basename, dirname
@@ -36,6 +37,24 @@ class Homes:
         """The folder of the innermost package that holds a file, or else the root."""
         return next((folder for folder in folders_above(path) if folder in self._packages), "")
 
+    @cached_property
+    def endpoints(self) -> Mapping[tuple[str, str, str], int]:
+        """How many the source of each package has, by folder, side and protocol."""
+        codebase = self._codebase
+        return Counter(
+            (self.package_of(file), each.side, each.via)
+            for each in codebase.graph.endpoints
+            if (file := codebase.symbols[each.symbol].file) in codebase.subject
+        )
+
+    def serves(self, folder: str) -> bool:
+        return any(self.endpoints[folder, "serves", via] for via in ("http", "rpc"))
+
+    def is_page(self, folder: str) -> bool:
+        """Whether a package is an application for the browser."""
+        pages = (join(folder, each, "index.html") for each in ("", "public", "src"))
+        return join(folder, "package.json") in self._paths and not self._paths.isdisjoint(pages)
+
     def of(self, deployment: Deployment) -> str | None:
         """The folder that holds its code. None if it is someone else's program."""
         if deployment.project:
@@ -55,7 +74,7 @@ class Homes:
             yield context
             return
         # As in `docker/api.Dockerfile`, which is built from the root.
-        if named := self._named(deployment.name):
+        if letters(deployment.name) != self._project and (named := self._named(deployment.name)):
             yield named
         path = deployment.dockerfile or deployment.file
         if self._is_project(dirname(path)):
@@ -68,15 +87,14 @@ class Homes:
     def _of_image(self, deployment: Deployment) -> str | None:
         """A published image is the project's own if it is named after it or after a part of it."""
         name = image_name(deployment.image)
-        project = letters(self._codebase.shared(name_of_project).rpartition("/")[2])
         if not name:
             return None
-        if letters(name) == project:
+        if letters(name) == self._project:
             return ""
         if (whole := self._named(name)) is not None:
             return whole
         owner = letters(deployment.image.rpartition("/")[0].rpartition("/")[2])
-        is_related = bool(project) and (project in letters(name) or project == owner)
+        is_related = self._project and (self._project in letters(name) or self._project == owner)
         part = self._named(re.split(r"[-_]", name)[-1])
         if part and (is_related or letters(deployment.name) == letters(basename(part))):
             return part
@@ -93,6 +111,14 @@ class Homes:
         names += [(basename(folder), folder) for folder in sorted(self._packages)]
         names.sort(key=lambda named: -len(named[1]))  # Of namesakes, the outermost wins.
         return {letters(n): folder for n, folder in names if n and folder in self._with_source}
+
+    @cached_property
+    def _paths(self) -> Set[str]:
+        return frozenset(self._codebase.tree.paths)
+
+    @cached_property
+    def _project(self) -> str:
+        return letters(basename(self._codebase.shared(name_of_project)))
 
     @cached_property
     def _with_source(self) -> Set[str]:

@@ -1,18 +1,16 @@
 """The programs that a repository deploys, each with its entry point and its kind."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from posixpath import basename, dirname
+from posixpath import basename
 
 from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.entries import Entry
-from cartographer.analysis.entries.programs import find_programs
 from cartographer.analysis.names import family_of, name_words, word_set
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.running.homes import FOR_TESTS, Homes
+from cartographer.analysis.running.starts import Starts, has_jobs, has_routes
 from cartographer.records.deployment import Deployment
 from cartographer.records.operations import ServiceKind
 
@@ -30,8 +28,6 @@ _NO_SERVICE = word_set(
 )
 # Their tasks run only in a process of their own.
 _JOB_FRAMEWORKS = word_set("celery rq dramatiq huey sidekiq resque")
-# These only start the framework's own server, which then loads the application.
-_CONSOLES = word_set("artisan console rails thrust")
 _SERVED = ("http", "rpc", "socket")
 
 
@@ -58,13 +54,8 @@ class _Finder:
     def __init__(self, codebase: Codebase, entries: Sequence[Entry]) -> None:
         self._codebase, self._entries = codebase, entries
         self._homes = codebase.shared(Homes)
+        self._starts = Starts(codebase, entries)
         self._found: list[Program] = []
-        # How many endpoints of each side and protocol the source of each package has.
-        self._endpoints = Counter(
-            (self._homes.package_of(file), each.side, each.via)
-            for each in codebase.graph.endpoints
-            if (file := codebase.symbols[each.symbol].file) in codebase.subject
-        )
 
     def run(self) -> list[Program]:
         deployments = sorted(self._codebase.graph.deployments, key=_precedence)
@@ -74,7 +65,7 @@ class _Finder:
             is_aside |= bool(FOR_TESTS.search(f"{deployment.file} {deployment.name}"))
             if not is_aside and (home := self._homes.of(deployment)) is not None:
                 self._deploy(deployment, home)
-        if self._endpoints and (self._found or not is_library(self._entries)):
+        if self._homes.endpoints and (self._found or not is_library(self._entries)):
             self._found += self._undeployed_servers()
             self._found += self._undeployed_clients()
             self._found += list(self._implied_workers())
@@ -87,7 +78,7 @@ class _Finder:
     def _deploy(self, deployment: Deployment, home: str) -> None:
         words = name_words(" ".join([deployment.name, *deployment.command[:6]]))
         works = not _WORKING.isdisjoint(words) and not self._is_web_command(deployment)
-        entry = self._entry_in(home, deployment, works)
+        entry = self._starts.entry_in(home, deployment, works)
         package = self._homes.package_of(entry.symbol.file) if entry else home
         folder = package if is_within(package, home) else home
         kind = "worker" if works else self._kind(folder, deployment.listens, entry)
@@ -95,7 +86,7 @@ class _Finder:
             same.deployments.append(deployment)
         elif self._is_service(deployment, home, kind):
             name = deployment.name if deployment.kind != "dockerfile" else self._name(folder)
-            if entry or self._serves(folder) or kind == "client":
+            if entry or self._homes.serves(folder) or kind == "client":
                 kind = kind or (
                     "service" if not folder or self._is_awaited(deployment) else "worker"
                 )
@@ -107,7 +98,7 @@ class _Finder:
     def _is_service(self, deployment: Deployment, home: str, kind: ServiceKind | None) -> bool:
         """A Dockerfile may only package a tool, and so may the project's published image."""
         if deployment.kind == "dockerfile":
-            return kind in ("service", "worker") or self._is_page(home)
+            return kind in ("service", "worker") or self._homes.is_page(home)
         return bool(kind or home or deployment.folder is not None)
 
     def _is_web_command(self, deployment: Deployment) -> bool:
@@ -137,93 +128,18 @@ class _Finder:
         )
         return next(others, None)
 
-    def _entry_in(self, home: str, deployment: Deployment | None, works: bool) -> Entry | None:
-        """The one that the deployment starts, or else the likeliest in its folder."""
-        command, files = self._command_of(home, deployment)
-        typed = set(map(basename, command))
-        inside = [each for each in self._programs if is_within(each.symbol.file, home)]
-
-        name = deployment.name if deployment else None
-        is_part = name != self._name("")
-
-        def fit(entry: Entry) -> tuple[bool, ...]:
-            """The signs that it is the one, the strongest first."""
-            file = entry.symbol.file
-            package = self._homes.package_of(file)
-            handled = {entry.kind, *(handler.kind for handler in entry.handlers)}
-            return (
-                works and "worker" in handled and "routes" not in handled,
-                # An image of the whole repository serves its pages, and does not run them.
-                not self._is_page(package) or self._serves(package) or package == home,
-                works or basename(file) not in _CONSOLES,
-                _is_typed(entry, typed),
-                entry.start is not None and entry.start.file in files,
-                "/tools/" not in file,
-                # Any part may be named after the project, so that name says nothing by itself.
-                name in re.split(r"[/.]", file[len(home) :]) and (is_part or self._serves(package)),
-                self._serves(package),
-                package == home,
-                entry.kind != "routes",
-                "routes" in handled or entry.is_declared,
-            )
-
-        handlers = (h for each in inside for h in each.handlers if h.kind == "commands")
-        job = next((h for h in handlers if works and h.name.rpartition(" ")[2] in typed), None)
-        if job or not works:
-            return job or max(inside, key=fit, default=None)
-        # No one job is where a worker starts, and nor is another program of the same code.
-        has_server = any(map(_has_routes, inside))
-        possible = [
-            each
-            for each in inside
-            if each.basis != "peer" and (each.kind != "worker" or each.handlers)
-            if not (command and has_server) or _may_start_worker(each, typed)
-        ]
-        return max(possible, key=fit, default=None)
-
-    def _command_of(
-        self, home: str, deployment: Deployment | None
-    ) -> tuple[Sequence[str], set[str]]:
-        """What is run and the files that say so. By default, it is the image's command."""
-        images = [
-            each
-            for each in self._codebase.graph.deployments
-            if each.kind == "dockerfile" and dirname(each.file) == home
-        ]
-        own = [deployment] if deployment else []
-        stating = own if own and own[0].command else [*own, *images[:1]]
-        files = {file for each in stating for file in (each.file, each.dockerfile)}
-        return [word for each in stating for word in each.command], files
-
-    @cached_property
-    def _programs(self) -> list[Entry]:
-        """Every entry point that runs, the map's own first."""
-        ranked = [entry for entry in self._entries if entry.kind != "api"]
-        others = self._codebase.shared(find_programs)
-        return [*ranked, *sorted(others, key=lambda e: (not e.is_declared, -len(e.handlers)))]
-
     def _kind(self, folder: str, listens: bool, entry: Entry | None) -> ServiceKind | None:
         language = self._codebase.files[entry.symbol.file].language if entry else "javascript"
-        is_page = self._is_page(folder) and family_of(language) == "javascript"
-        if self._serves(folder) or ((_has_routes(entry) or listens) and not is_page):
+        is_page = self._homes.is_page(folder) and family_of(language) == "javascript"
+        if self._homes.serves(folder) or ((has_routes(entry) or listens) and not is_page):
             return "service"
-        if folder and self._endpoints[folder, "serves", "queue"]:
+        if folder and self._homes.endpoints[folder, "serves", "queue"]:
             return "worker"
-        return "client" if is_page or (folder and self._endpoints[folder, "uses", "http"]) else None
-
-    def _serves(self, folder: str) -> bool:
-        return any(self._endpoints[folder, "serves", via] for via in ("http", "rpc"))
-
-    def _is_page(self, folder: str) -> bool:
-        """Whether a package is an application for the browser."""
-        files = ("index.html", "public/index.html", "src/index.html")
-        prefix = f"{folder}/" if folder else ""
-        has_page = any(prefix + name in self._paths for name in files)
-        return has_page and f"{prefix}package.json" in self._paths
-
-    @cached_property
-    def _paths(self) -> frozenset[str]:
-        return frozenset(self._codebase.tree.paths)
+        return (
+            "client"
+            if is_page or (folder and self._homes.endpoints[folder, "uses", "http"])
+            else None
+        )
 
     def _undeployed_servers(self) -> list[Program]:
         """A package that has routes and starts by itself is a service, whatever deploys it."""
@@ -234,26 +150,16 @@ class _Finder:
             if p.kind == "service" or (p.kind == "worker" and p.folder)
         }
         starting = [
-            e for e in self._programs if _has_routes(e) and (e.kind != "routes" or not taken)
+            e for e in self._starts.programs if has_routes(e) and (e.kind != "routes" or not taken)
         ]
         by_package = grouped(starting, lambda entry: self._homes.package_of(entry.symbol.file))
         return [
-            Program(self._name(folder), folder, "service", self._started(entries[0]))
+            Program(self._name(folder), folder, "service", self._starts.main_of(entries[0]))
             for folder, entries in by_package.items()
             if not any(is_within(folder, each) and each for each in taken) and folder not in taken
+            if basename(folder) not in _NO_SERVICE
             if entries[0] in self._entries and all(p.entry != entries[0] for p in self._found)
         ]
-
-    def _started(self, server: Entry) -> Entry:
-        """A route that stands for an unknown server gives way to its package's `main`."""
-        package_of = self._homes.package_of
-        mains = (
-            each
-            for each in self._entries
-            if server.basis == "peer" and _is_main(each)
-            if package_of(each.symbol.file) == package_of(server.symbol.file)
-        )
-        return next(mains, server)
 
     def _undeployed_clients(self) -> list[Program]:
         codebase, package_of = self._codebase, self._homes.package_of
@@ -264,15 +170,17 @@ class _Finder:
             and (caller := codebase.symbols[link.caller].file) in codebase.subject
         )
         calling = {own for own, other in ends if own != other}
-        pages = {each.folder for each in codebase.graph.packages if self._is_page(each.folder)}
+        pages = {
+            each.folder for each in codebase.graph.packages if self._homes.is_page(each.folder)
+        }
         folders = sorted((calling | pages) - {program.folder for program in self._found})
-        started = ((folder, self._entry_in(folder, None, works=False)) for folder in folders)
+        started = ((folder, self._starts.entry_in(folder, None, works=False)) for folder in folders)
         return [
             Program(self._name(folder), folder, "client", entry)
             for folder, entry in started
             if self._found and entry and package_of(entry.symbol.file) == folder
             if entry.kind != "worker"  # A library of the server may hold its jobs.
-            if entry.basis != "peer" or not self._endpoints[folder, "serves", "rpc"]
+            if entry.basis != "peer" or not self._homes.endpoints[folder, "serves", "rpc"]
         ]
 
     def _implied_workers(self) -> Iterator[Program]:
@@ -282,8 +190,8 @@ class _Finder:
             if start.kind == "worker" and start.detail.lower() in _JOB_FRAMEWORKS:
                 for program in self._found:
                     if program.kind == "service" and is_within(start.file, program.folder):
-                        entry = self._entry_in(program.folder, None, works=True)
-                        entry = entry if entry and _has_jobs(entry) else None
+                        entry = self._starts.entry_in(program.folder, None, works=True)
+                        entry = entry if entry and has_jobs(entry) else None
                         yield Program(f"{start.detail} worker", program.folder, "worker", entry)
                         return
 
@@ -291,26 +199,6 @@ class _Finder:
         """A folder such as `src` goes by the name of the one around it."""
         name = basename(folder.removesuffix("/src")) if folder != "src" else ""
         return name or basename(self._codebase.shared(name_of_project)) or "app"
-
-
-def _may_start_worker(entry: Entry, typed: Set[str]) -> bool:
-    return _is_typed(entry, typed) or _has_jobs(entry) or _is_main(entry)
-
-
-def _is_main(entry: Entry) -> bool:
-    return entry.symbol.name.lower().endswith("main")
-
-
-def _is_typed(entry: Entry, typed: Set[str]) -> bool:
-    return entry.name in typed or basename(entry.symbol.file) in typed
-
-
-def _has_jobs(entry: Entry) -> bool:
-    return any(each.kind == "worker" for each in (entry, *entry.handlers))
-
-
-def _has_routes(entry: Entry | None) -> bool:
-    return entry is not None and any(each.kind == "routes" for each in entry.handlers)
 
 
 def _precedence(deployment: Deployment) -> tuple[int, bool, int, int, str]:
