@@ -104,7 +104,10 @@ def value_for(walker: Walker, declared: Expression | None, node: Node | None) ->
 
 
 def initial_value(walker: Walker, declared: Expression | None, node: Node) -> Expression | None:
-    return value_for(walker, declared, last_child(node)) if first(node, "=") else None
+    if not first(node, "="):
+        return None
+    # A property ends in a semicolon, and a variable or a parameter in its value.
+    return value_for(walker, declared, node.child_by_field_name("value") or last_child(node))
 
 
 def creation(walker: Walker, node: Node) -> Result:
