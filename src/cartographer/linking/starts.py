@@ -14,7 +14,7 @@ from cartographer.linking.values import (
     Value,
     function_of,
 )
-from cartographer.records.expressions import Imported, Name, Result
+from cartographer.records.expressions import Defined, Imported, Name, Result
 from cartographer.records.graph import Start
 from cartographer.records.keys import without_method_mark
 from cartographer.records.layout import Launcher
@@ -105,7 +105,11 @@ def _makers(resolver: Resolver, meaning: Meaning) -> Iterator[ClassValue | Funct
     for slot in slots:
         for value in slot.variable.values[:1]:
             if isinstance(value, Result):
-                called = resolver.names.resolve(slot.unit, slot.unit.facts.sites[value.site].callee)
+                site = slot.unit.facts.sites[value.site]
+                # A helper that is handed the object, as in `merge({...})`, does not make it.
+                if any(isinstance(each, Defined) for each in site.arguments):
+                    continue
+                called = resolver.names.resolve(slot.unit, site.callee)
                 own = (each for each in called if isinstance(each, (ClassValue, FunctionValue)))
                 yield from (each for each in own if each.unit is slot.unit)
             elif isinstance(value, (Imported, Name)):
