@@ -56,5 +56,6 @@ def test_a_cycle_of_rules_that_are_not_monotone_ends_alike_wherever_it_is_entere
 
 def test_a_flow_that_always_finds_something_new_ends():
     solver = unlimited()
-    cell = solver.cell(lambda: [len(solver.read(cell))])
+    # The flow gives up at 1,000, so that a solver without a limit fails here and does not hang.
+    cell = solver.cell(lambda: [min(len(solver.read(cell)), 1000)])
     assert 1 < len(settled(solver, cell)) < 100

@@ -28,12 +28,6 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(name_words(text))
 
 
-@lru_cache(maxsize=1 << 16)
-def letters(name: str) -> str:
-    """What is left of a name in any spelling: `shop-api` and `ShopAPI` have the same."""
-    return "".join(filter(str.isalnum, name.lower()))
-
-
 def word_stem(word: str) -> str:
     """The same for `parse`, `parser`, `parsing` and `parses`. It need not be a word."""
     while ending := _ENDING.search(word, max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)):

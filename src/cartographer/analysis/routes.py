@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from cartographer.analysis.codebase import Codebase, is_within
-from cartographer.records.endpoints import RPC, UNKNOWN, Endpoint, Link, is_foreign, rpc_key, shown
+from cartographer.records.endpoints import RPC, UNKNOWN, Endpoint, Link, is_foreign, shown
 from cartographer.records.map import HttpRoute, Request, Requests
+from cartographer.records.spelling import folded
 
 
 class Routes:
@@ -42,8 +43,8 @@ class Routes:
         """The requests for a route. A procedure's stubs count for the route at its own address."""
         endpoints, indexes = self._graph.endpoints, self.served[route]
         for link in self._links_by_callee.get(self.handler(route), ()):
-            key = rpc_key(endpoints[link.target].key)
-            is_stub = link.via == "rpc" and rpc_key(route.path).endswith(key)
+            key = folded(endpoints[link.target].key)
+            is_stub = link.via == "rpc" and folded(route.path).endswith(key)
             if link.target in indexes or (is_stub and route.method in (RPC, "POST")):
                 yield link
 

@@ -23,6 +23,7 @@ from cartographer.linking.values import (
     Method,
     Unit,
     Value,
+    first_parameter,
     function_of,
 )
 from cartographer.linking.visitors import Visitors
@@ -100,11 +101,11 @@ class Passing:
         scope = unit.facts.scopes[method.scope].parent if type(method) is form.Defined else 0
         if type(cls := unit.defined.get(scope)) is ClassValue and not unit.guest:
             for wrapper in self._evaluate(unit, form.Result(decorator.index)):
-                if type(wrapper) is FunctionValue and _first_name(wrapper) == receiver:
+                if type(wrapper) is FunctionValue and first_parameter(wrapper) == receiver:
                     self._give_first(wrapper, cls.instance)
 
     def _give_first(self, function: FunctionValue, argument: Value) -> None:
-        if variable := function.definition.variables.get(_first_name(function)):
+        if variable := function.definition.variables.get(first_parameter(function)):
             cell = self._types.cell_of(self._names.definitions.slot(function.unit, variable))
             self._solver.feed(cell, tuple, (argument,))
 
@@ -243,10 +244,6 @@ def pairs(
             if type(argument) not in _NO_OBJECT and argument is not None:
                 found.append((parameter.name, argument))
     return found
-
-
-def _first_name(function: FunctionValue) -> str:
-    return next((each.name for each in function.definition.parameters), "")
 
 
 def _may_be_object(argument: Expression) -> bool:

@@ -316,6 +316,11 @@ def function_of(value: Value) -> FunctionValue | None:
     return value if type(value) is FunctionValue else None
 
 
+def first_parameter(function: FunctionValue) -> str:
+    """The name of a function's first parameter, or an empty string."""
+    return next((parameter.name for parameter in function.definition.parameters), "")
+
+
 def place_of(definition: ClassValue | FunctionValue) -> tuple[str, int]:
     """A key to sort by, since the order of a cell's values means nothing."""
     return definition.unit.path, definition.index

@@ -8,6 +8,7 @@ from functools import cached_property
 from cartographer.linking.names import Names
 from cartographer.linking.values import ClassValue, Evaluate, FunctionValue, Instance, Unit, Value
 from cartographer.records.expressions import Expression
+from cartographer.records.spelling import folded
 
 _VERB = re.compile(r"_*[A-Za-z][a-z]*")
 
@@ -18,7 +19,7 @@ class Visitors:
 
     def visited_by(self, method: FunctionValue) -> Sequence[ClassValue]:
         """The classes that a method is named for, in the words after its first."""
-        return self._classes.get(_folded(_VERB.sub("", method.definition.name, count=1)), ())
+        return self._classes.get(folded(_VERB.sub("", method.definition.name, count=1)), ())
 
     def narrowed(
         self, unit: Unit, argument: Expression, classes: Sequence[ClassValue]
@@ -39,9 +40,5 @@ class Visitors:
         classes = defaultdict(list)
         for cls in self._names.definitions.classes:
             if cls.definition.name and not cls.unit.prelude and not cls.unit.guest:
-                classes[_folded(cls.definition.name)].append(cls)
+                classes[folded(cls.definition.name)].append(cls)
         return classes
-
-
-def _folded(name: str) -> str:
-    return name.replace("_", "").lower()

@@ -87,14 +87,14 @@ def is_foreign(url: str) -> bool:
     return not _LOCAL_HOST.fullmatch(host.lower())
 
 
-def rpc_key(key: str) -> str:
-    """Generated code spells one procedure as `GetCart`, `getCart` or `get_cart`."""
-    return key.lower().replace("_", "")
-
-
 def identity(name: str, place: str) -> str:
     """A key for a thing in the code, such as a job's class. Its place tells namesakes apart."""
     return f"{name}⟨{place}⟩"
+
+
+def has_identity(key: str) -> bool:
+    """Whether `identity` made a key."""
+    return "⟨" in key
 
 
 def label_of(key: str) -> str:

@@ -69,6 +69,10 @@ class Symbol(Struct, frozen=True, gc=False, array_like=True):
     digest: str = ""  # Of its text, with its decorators. A file's top level has none.
 
 
+def file_of(symbol_id: str) -> str:
+    return symbol_id.partition("::")[0]
+
+
 class Import(Struct, frozen=True, gc=False, array_like=True):
     importer: str
     imported: str

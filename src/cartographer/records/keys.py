@@ -5,6 +5,8 @@ A key is a name, with a mark where a language lets two kinds of thing share that
 
 from collections.abc import Sequence
 
+# The members that run when a class is called and when an instance is, unless a language names them.
+CONSTRUCTOR, CALL = "<new>", "<call>"
 # The members of a prelude's container that give the variables of a loop over it.
 NEXT_ITEM, RANGE_KEY = "nextItem", "rangeKey"
 # What a computed key reads, in arrays, records and types with an index signature.

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cartographer.records.files import Problem
+from cartographer.records.keys import CALL, CONSTRUCTOR
 
 EntryKind = Literal["program", "application", "routes", "commands", "worker", "api"]
 
@@ -77,8 +78,8 @@ class Layout:
     # Whether using a name that another file defines counts as importing that file.
     imports_by_use: bool = False
     # The members that run when a class is called, and the one that runs when an instance is.
-    constructors: Sequence[str] = ("<new>",)
-    call_method: str = "<call>"
+    constructors: Sequence[str] = (CONSTRUCTOR,)
+    call_method: str = CALL
     # The static method that runs in place of a constructor when a class is called without `new`.
     factory_method: str = ""
     # How the receiver is spelt, and the type of a string literal.

@@ -42,11 +42,6 @@ def without_query(address: str) -> str:
     return _QUERY.sub("", address)
 
 
-def letters_of(name: str) -> str:
-    """The same for `list-pets`, `listPets` and `ListPets`."""
-    return "".join(filter(str.isalnum, name.lower()))
-
-
 def route_path(pieces: Sequence[str], *, trailing_slash: bool = False) -> str:
     """The prefixes and the path of a route as one path, with parameters as `Endpoint` has them."""
     spelled = [_respelled(piece) for piece in pieces if piece]

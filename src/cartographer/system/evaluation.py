@@ -11,7 +11,14 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from cartographer.linking.values import ClassValue, External, FunctionValue, Meaning, Slot
+from cartographer.linking.values import (
+    ClassValue,
+    External,
+    FunctionValue,
+    Meaning,
+    Slot,
+    first_parameter,
+)
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.expressions import ANY_POSITION, Expression, plain_name
@@ -265,7 +272,7 @@ class Evaluator:
             position = self.choices.choose((*_question(term), end), positions)
         if function and position == _ARGUMENT:
             given = self.arguments.given_to(function, slot, term.context)
-            is_first = self.program.declaration(slot).name == _first_parameter(function)
+            is_first = self.program.declaration(slot).name == first_parameter(function)
             return given or (self._library.passed_to(function) if is_first else None)
         return Term(slot.unit, values[position], replace(term.context, assignment=(slot, position)))
 
@@ -381,7 +388,3 @@ def _extends(program: Program, slot: Slot, value: Expression) -> bool:
 def _appends_literal(program: Program, slot: Slot, value: Expression) -> bool:
     is_literal = type(value) is form.Join and type(value.parts[-1]) is form.Text
     return is_literal and _extends(program, slot, value)
-
-
-def _first_parameter(function: FunctionValue) -> str:
-    return next((parameter.name for parameter in function.definition.parameters), "")

@@ -12,14 +12,14 @@ from cartographer.records.endpoints import (
     UNKNOWN,
     Endpoint,
     Link,
+    has_identity,
     is_foreign,
     label_of,
-    rpc_key,
     shown,
 )
 from cartographer.records.files import folders_above
-from cartographer.records.graph import Graph
-from cartographer.system.addresses import letters_of
+from cartographer.records.graph import Graph, file_of
+from cartographer.records.spelling import folded, letters
 from cartographer.system.route_table import Hit, RouteTable, fixed_words, segments_of
 
 # When more handlers than this fit equally, most of the links would be false.
@@ -175,7 +175,7 @@ class _Matcher:
 
     def _is_own(self, use: Endpoint, hit: Hit) -> bool:
         route = self._endpoints[hit.route]
-        homes = (route.file, route.symbol.partition("::")[0])
+        homes = (route.file, file_of(route.symbol))
         return any(self._in_one_program(use.file, home) for home in homes)
 
     def _is_in(self, service: str, use: Endpoint, hit: Hit) -> bool:
@@ -208,14 +208,14 @@ class _Matcher:
     def _nearest(self, use: Endpoint, routes: list[int]) -> list[int]:
         """Of equal routes in several services, those of the host that is named, or the nearest."""
         origin = ORIGIN.match(use.key)
-        host = letters_of(origin[1].partition(":")[0].partition(".")[0]) if origin else ""
+        host = letters(origin[1].partition(":")[0].partition(".")[0]) if origin else ""
 
         def closeness(index: int) -> tuple[bool, bool, int]:
             file = self._endpoints[index].file
             is_same_kind = self._endpoints[index].via == use.via
             return (
                 is_same_kind,
-                bool(host) and host in letters_of(file),
+                bool(host) and host in letters(file),
                 len(commonpath([use.file, file])),
             )
 
@@ -256,12 +256,13 @@ def _is_request(endpoint: Endpoint) -> bool:
 
 
 def _is_address(endpoint: Endpoint) -> bool:
-    is_path = endpoint.key == UNKNOWN or ("/" in endpoint.key and "⟨" not in endpoint.key)
+    is_path = endpoint.key == UNKNOWN or ("/" in endpoint.key and not has_identity(endpoint.key))
     return endpoint.via == "socket" and is_path
 
 
 def _topic(endpoint: Endpoint) -> str:
-    key = rpc_key(endpoint.key) if endpoint.via == "rpc" else endpoint.key
+    # Generated code spells one procedure as `GetCart`, `getCart` or `get_cart`.
+    key = folded(endpoint.key) if endpoint.via == "rpc" else endpoint.key
     # Only the sender of a guessed pair tells an event from a job.
     return f"{'' if endpoint.tentative else endpoint.via} {key}"
 

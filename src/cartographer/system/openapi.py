@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from cartographer.frameworks import rules
 from cartographer.records.endpoints import Endpoint, Operation
-from cartographer.system.addresses import letters_of, route_path
+from cartographer.records.spelling import letters
+from cartographer.system.addresses import route_path
 from cartographer.system.findings import Findings, nearest
 from cartographer.system.reader import Reader
 from cartographer.system.selection import Match
@@ -33,10 +34,10 @@ def add_operation_routes(findings: Findings, operations: Sequence[Operation]) ->
     """Where the code gives no prefix, the document's own base is used."""
     by_name = defaultdict(list)
     for operation in operations:
-        by_name[letters_of(operation.name)].append(operation)
+        by_name[letters(operation.name)].append(operation)
     served = {each.symbol for each in findings.served if each.kind == "routes"}
     for method in findings.implementations:
-        namesakes = by_name[letters_of(method.name.removesuffix("Async"))]
+        namesakes = by_name[letters(method.name.removesuffix("Async"))]
         index = nearest(method.file, [each.file for each in namesakes])
         if index is not None and method.symbol not in served:
             served.add(method.symbol)

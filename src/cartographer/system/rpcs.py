@@ -5,21 +5,23 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from cartographer.records.endpoints import RPC, Endpoint, Rpc, label_of, rpc_key
+from cartographer.records.endpoints import RPC, Endpoint, Rpc, label_of
+from cartographer.records.graph import file_of
+from cartographer.records.spelling import folded
 from cartographer.system.findings import Findings
 
 
 def add_rpc_routes(findings: Findings, rpcs: Sequence[Rpc], generated: Collection[str]) -> None:
     """Also drops the generated placeholders, and the methods that are not part of a service."""
-    declared = {rpc_key(f"{rpc.service}/{rpc.name}"): rpc for rpc in reversed(rpcs)}
-    services = {rpc_key(rpc.service) for rpc in rpcs}
+    declared = {folded(f"{rpc.service}/{rpc.name}"): rpc for rpc in reversed(rpcs)}
+    services = {folded(rpc.service) for rpc in rpcs}
     handlers: dict[str, list[Endpoint]] = defaultdict(list)
     kept = []
     for endpoint in dict.fromkeys(findings.endpoints):
         if (endpoint.via, endpoint.side) == ("rpc", "serves"):
-            key = rpc_key(endpoint.key)
+            key = folded(endpoint.key)
             is_helper = key not in declared and key.partition("/")[0] in services
-            if is_helper or endpoint.symbol.partition("::")[0] in generated:
+            if is_helper or file_of(endpoint.symbol) in generated:
                 continue
             handlers[key].append(endpoint)
         kept.append(endpoint)

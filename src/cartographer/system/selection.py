@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from cartographer.frameworks.patterns import PatternTable, matches, matches_path, spelled_as
 from cartographer.frameworks.rules import Application, Function, Mount, Router, Rule
+from cartographer.linking.externals import CALLED
 from cartographer.linking.values import ClassValue, External, Invocation, Method, Unit
 from cartographer.records import expressions as form
 from cartographer.records.expressions import Expression, plain_name
@@ -141,7 +142,7 @@ class Selection:
             # A library may implement the methods that a subinterface only declares.
             name = target.function.definition.name
             for base in program.hierarchy.external_bases(target.receiver.cls):
-                found += selector.external.matching(f"{base.name}().{name}")
+                found += selector.external.matching(f"{base.name}{CALLED}.{name}")
         return found
 
     def _rules_of_name(

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from cartographer.analysis.codebase import INDEX_STEMS, TYPES, Codebase, grouped
 from cartographer.analysis.routes import Routes
 from cartographer.records.graph import Symbol
+from cartographer.records.spelling import folded
 from cartographer.toolbox.claims import NAME, SEPARATOR
 
 _PARAMETER = re.compile(r"[{:<\[*$].*")
@@ -21,11 +22,11 @@ class Lookup:
         return name in self._names
 
     def is_type(self, name: str) -> bool:
-        return any(_short_name(each) == name for each in self._types.get(_folded(name), ()))
+        return any(_short_name(each) == name for each in self._types.get(folded(name), ()))
 
     def has_member(self, owner: str, member: str) -> bool:
         """The owner may be a type, a variable named after one, or a module."""
-        if any(self._holds(each, member) for each in self._types.get(_folded(owner), ())):
+        if any(self._holds(each, member) for each in self._types.get(folded(owner), ())):
             return True
         if self.has_path(f"{owner}/{member}") or (owner, member) in self._submodules:
             return True
@@ -87,7 +88,7 @@ class Lookup:
     @cached_property
     def _types(self) -> dict[str, list[Symbol]]:
         types = (symbol for symbol in self._codebase.graph.symbols if symbol.kind in TYPES)
-        return grouped(types, lambda symbol: _folded(_short_name(symbol)))
+        return grouped(types, lambda symbol: folded(_short_name(symbol)))
 
     @cached_property
     def _modules(self) -> dict[str, list[str]]:
@@ -112,10 +113,6 @@ def member_access(owner: str, member: str) -> re.Pattern[str]:
 
 def _short_name(symbol: Symbol) -> str:
     return symbol.name.rpartition(".")[2]
-
-
-def _folded(name: str) -> str:
-    return name.replace("_", "").lower()
 
 
 def _route_shape(path: str) -> str:

@@ -9,7 +9,7 @@ from typing import get_args
 import tomli
 
 from cartographer.analysis.changes.candidates import Candidate, shortlist
-from cartographer.analysis.changes.footprints import Footprints, Layer, fold
+from cartographer.analysis.changes.footprints import Footprints, Layer
 from cartographer.analysis.changes.samples import copy_test, place_test, smallest_test
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entities import Entities
@@ -20,6 +20,7 @@ from cartographer.analysis.testing.mentions import identifiers
 from cartographer.analysis.testing.suite import Suite
 from cartographer.records.entities import Entity
 from cartographer.records.map import FirstChange, Move
+from cartographer.records.spelling import folded
 from cartographer.wording import Wording
 
 _MOST_ENTITIES = 4
@@ -80,7 +81,10 @@ def _write(
     tests = [test for test in tests if suite.are_kin(server, test)]
     tests.sort(key=lambda test: -likeness(entity.name, stem(test)))
     sample = smallest_test(
-        suite, tests, f"{entity.name} {field}", lambda text: fold(field) in identifiers(fold(text))
+        suite,
+        tests,
+        f"{entity.name} {field}",
+        lambda text: folded(field) in identifiers(folded(text)),
     )
     test = (
         copy_test(suite, sample, field, words)

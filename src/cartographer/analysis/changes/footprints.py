@@ -17,6 +17,7 @@ from cartographer.analysis.testing.mentions import identifiers
 from cartographer.records.entities import Entity
 from cartographer.records.files import AUXILIARY, MIGRATIONS
 from cartographer.records.map import Place
+from cartographer.records.spelling import folded
 
 Layer = Literal[
     "model",
@@ -59,31 +60,31 @@ class Footprints:
     def __init__(self, codebase: Codebase, entities: Sequence[Entity]) -> None:
         self._codebase = codebase
         graph = codebase.graph
-        self._owners = Counter(fold(f.name) for each in graph.entities for f in each.fields)
+        self._owners = Counter(folded(f.name) for each in graph.entities for f in each.fields)
         routes = (e for e in graph.endpoints if e.side == "serves" and e.via in ("http", "rpc"))
         self._serving = {codebase.symbols[each.symbol].file for each in routes if not each.page}
         self._querying = {access.file for access in graph.accesses}
         self._requesting = {codebase.symbols[n.caller].file for n in graph.links if n.via == "http"}
         backend = (self._serving | self._querying) & codebase.files.keys()
         self._server_languages = {family_of(codebase.files[path].language) for path in backend}
-        fields = {fold(field.name) for entity in entities for field in entity.fields}
+        fields = {folded(field.name) for entity in entities for field in entity.fields}
         names = {name for entity in entities for name in _names(entity)}
         # The fields of one entity are spelt in much the same files.
-        self._folded = cache(lambda path: fold(codebase.text(path)))
+        self._folded = cache(lambda path: folded(codebase.text(path)))
         self._lines_naming = cache(self._find_lines_naming)
         self._spelling: dict[str, list[str]] = {field: [] for field in fields}
         self._naming: dict[str, set[str]] = {}
         for path in filter(self._may_hold_fields, codebase.tree.paths):
-            text = fold(codebase.text(path))
-            self._naming[path] = {name for name in names if name in text or name in fold(path)}
+            text = folded(codebase.text(path))
+            self._naming[path] = {name for name in names if name in text or name in folded(path)}
             for field in fields.intersection(identifiers(text)):
                 self._spelling[field].append(path)
 
     def of(self, entity: Entity, field: str) -> Footprint:
-        spelling, names = self._spelling[fold(field)], _names(entity)
+        spelling, names = self._spelling[folded(field)], _names(entity)
         own = [path for path in spelling if self._naming[path] & names]
         is_stray = len(own) < (1 - _STRAY) * len(spelling)
-        is_ambiguous = is_stray or self._owners[fold(field)] > 1 or len(name_words(field)) == 1
+        is_ambiguous = is_stray or self._owners[folded(field)] > 1 or len(name_words(field)) == 1
         places: dict[Layer, list[Place]] = {}
         for path in own if len(own) <= _MOST_FILES_READ else ():
             mentions = list(self._mentions(path, entity, field))
@@ -127,8 +128,8 @@ class Footprints:
         """Each line that spells the field, after its distance from the last to name the entity."""
         text, naming = self._folded(path), self._lines_naming(path, _names(entity))
         lines = self._codebase.lines(path)
-        for line in dict.fromkeys(lines_at(text, offsets_of(fold(field), text))):
-            if not _IDLE_LINE.match(fold(lines[line - 1])):
+        for line in dict.fromkeys(lines_at(text, offsets_of(folded(field), text))):
+            if not _IDLE_LINE.match(folded(lines[line - 1])):
                 before = bisect(naming, line)
                 yield line - (naming[before - 1] if before else -len(lines)), line
 
@@ -137,8 +138,8 @@ class Footprints:
         return list(lines_at(text, sorted(n for name in names for n in occurrences(name, text))))
 
     def _is_about(self, path: str, entity: Entity, field: str, distance: int, line: int) -> bool:
-        pairs = pairwise(identifiers(fold(self._codebase.lines(path)[line - 1])))
-        if any(one in _names(entity) and other == fold(field) for one, other in pairs):
+        pairs = pairwise(identifiers(folded(self._codebase.lines(path)[line - 1])))
+        if any(one in _names(entity) and other == folded(field) for one, other in pairs):
             return True
         if path in self._codebase.subject:
             return _is_named(self._codebase.symbol_at(path, line).name, entity)
@@ -174,14 +175,9 @@ class Footprints:
         return next((layer for layer, sign in signs.items() if sign), "logic")
 
 
-def fold(text: str) -> str:
-    """The same for `due_date`, `dueDate` and `DueDate`."""
-    return text.lower().replace("_", "")
-
-
 def _names(entity: Entity) -> frozenset[str]:
     words = [word for word in name_words(entity.name) if word not in ("model", "entity")]
-    return frozenset({"".join(words).removesuffix("s"), fold(entity.table)} - {""})
+    return frozenset({"".join(words).removesuffix("s"), folded(entity.table)} - {""})
 
 
 def _last_parts(path: str) -> str:

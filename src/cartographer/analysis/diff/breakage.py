@@ -14,6 +14,7 @@ from cartographer.records.endpoints import Endpoint
 from cartographer.records.entities import Entity
 from cartographer.records.files import AUXILIARY, MIGRATIONS, folders_above
 from cartographer.records.graph import Symbol
+from cartographer.records.spelling import folded
 from cartographer.wording import Wording
 
 _DIRECT_RULES = ("name", "constructor", "receiver")
@@ -175,8 +176,8 @@ class Breakages:
             ):
                 continue
             # The migration may have been committed ahead of the model.
-            known = {_letters(w) for p in migrations for w in identifiers(self._head.text(p))}
-            lacking = sorted(name for name in new - old if _letters(name) not in known)
+            known = {folded(w) for p in migrations for w in identifiers(self._head.text(p))}
+            lacking = sorted(name for name in new - old if folded(name) not in known)
             if names := ", ".join(f"`{name}`" for name in (*lacking, *sorted(old - new))):
                 reason = self._words.say(
                     "The fields of `{entity}` changed with no migration: {names}.",
@@ -206,7 +207,3 @@ def _address(endpoint: Endpoint) -> tuple[str, ...]:
 def _columns(entity: Entity) -> set[str]:
     """Without relations, whose column may be in the other table or have another name."""
     return {field.name for field in entity.fields} - {each.name for each in entity.relations}
-
-
-def _letters(name: str) -> str:
-    return name.replace("_", "").lower()

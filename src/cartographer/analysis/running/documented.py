@@ -10,10 +10,10 @@ from posixpath import basename, dirname
 from msgspec.structs import replace
 
 from cartographer.analysis.codebase import Codebase, grouped
-from cartographer.analysis.names import letters
 from cartographer.analysis.offsets import lines_at
 from cartographer.analysis.running.systems import kind_of_key
 from cartographer.records.configuration import SettingUse
+from cartographer.records.spelling import letters
 
 _VARIABLE = re.compile(r"[A-Z](?<!\w[A-Z])[A-Z\d]*(?:_+[A-Z\d]+)+\b|\b(?:PORT|HOST|DEBUG)\b")
 _HOLDS_SETTINGS = re.compile(

@@ -7,12 +7,12 @@ from functools import cached_property
 from posixpath import basename, dirname
 
 from cartographer.analysis.codebase import Codebase, is_within
-from cartographer.analysis.names import letters
 from cartographer.analysis.overview import name_of_project
 from cartographer.analysis.running.systems import image_name, kind_of_image
 from cartographer.manifests.reader import join
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import folders_above
+from cartographer.records.spelling import letters
 
 FOR_TESTS = re.compile(r"\b(?:tests?|testing|ci|e2e|cypress|playwright|_examples?)\b")
 """Finds the paths and names of what only sets up tests or examples."""

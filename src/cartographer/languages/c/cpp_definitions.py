@@ -17,9 +17,7 @@ from cartographer.records.expressions import (
     last_name,
 )
 from cartographer.records.facts import Block, Class, Namespace
-
-_CONSTRUCTOR = "<new>"
-
+from cartographer.records.keys import CONSTRUCTOR
 
 # Namespaces
 
@@ -193,7 +191,7 @@ def _define_method(walker: CWalker, node: Node, declarator: Declarator, name: st
     function.public = walker.in_public_section
     function.abstract = not first(node, "compound_statement", "try_statement")
     if walker.home_class and name == walker.home_class.name:
-        function.kind, name = "constructor", _CONSTRUCTOR
+        function.kind, name = "constructor", CONSTRUCTOR
     else:
         function.kind = "static" if definitions.has_storage(node, b"static") else "method"
     walker.scopes.bind(name, defined, scope=walker.home)

@@ -9,7 +9,7 @@ from cartographer.languages.documentation import comment_above
 from cartographer.languages.lowering import calls
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.nominal import definitions
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
+from cartographer.languages.nominal.definitions import Annotation, annotate
 from cartographer.languages.syntax import first, line, parts, text
 from cartographer.records.expressions import (
     Alias,
@@ -29,7 +29,7 @@ from cartographer.records.facts import (
     Namespace,
     Parameter,
 )
-from cartographer.records.keys import explicit_key, extension_key
+from cartographer.records.keys import CONSTRUCTOR, explicit_key, extension_key
 
 TYPES = (
     "class_declaration struct_declaration record_declaration interface_declaration enum_declaration"

@@ -16,6 +16,7 @@ from cartographer.languages.nominal.layout import (
 )
 from cartographer.manifests.reader import ManifestReader, list_at, text_at
 from cartographer.records.files import Tree
+from cartographer.records.keys import method_key
 from cartographer.records.layout import Command, Launcher, Layout, Package
 
 _GLOBAL_USING = re.compile(r"^[ \t]*global +using +([\w.]+) *;", re.MULTILINE)
@@ -57,7 +58,7 @@ class CSharpLayout(NominalLayout):
         for package in self.packages:
             if package.name and package.name in names:
                 program = posixpath.join(package.folder, "Program.cs")
-                yield Launcher("program", package.name, program, "Program.Main()")
+                yield Launcher("program", package.name, program, method_key("Program.Main"))
 
     def implicit_imports(self, path: str) -> Sequence[str]:
         return self._usings.get(nearest_folder(path, self._usings) or "", ())

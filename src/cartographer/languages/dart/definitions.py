@@ -11,10 +11,11 @@ from cartographer.languages.documentation import comment_above
 from cartographer.languages.lowering.definitions import new_function
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.nominal import definitions
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
+from cartographer.languages.nominal.definitions import Annotation, annotate
 from cartographer.languages.syntax import end_line, first, parts
 from cartographer.records.expressions import Alias, Attribute, Defined, Expression, Name
 from cartographer.records.facts import Class, FunctionKind, Parameter
+from cartographer.records.keys import CONSTRUCTOR
 
 VARIABLE_LISTS = ("static_final_declaration_list", "initialized_identifier_list")
 SIGNATURES: dict[str, FunctionKind] = {

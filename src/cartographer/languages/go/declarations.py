@@ -23,6 +23,7 @@ from cartographer.records.expressions import (
     last_name,
 )
 from cartographer.records.facts import Class, FunctionKind, Parameter
+from cartographer.records.keys import CALL
 
 SLICE, MAP, CHANNEL = Name("tuple", 0), Name("mapping", 0), Name("channel", 0)
 _ANY = Name("any", 0)
@@ -99,7 +100,7 @@ def _add_members(walker: GoWalker, cls: Class, body: Node) -> None:
         cls.kind = "protocol"
         cls.bases = [base for base in walker.visit_all(body.named_children) if base]
     elif isinstance(underlying := walker.visit(body), Signature):
-        walker.scopes.bind("<call>", declared=underlying)
+        walker.scopes.bind(CALL, declared=underlying)
     elif underlying is not None:
         cls.bases = [underlying]
 

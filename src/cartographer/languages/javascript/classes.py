@@ -12,7 +12,7 @@ from cartographer.languages.lowering import values
 from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import Defined, Expression
 from cartographer.records.facts import Class, ClassKind, Function, FunctionKind, Variable
-from cartographer.records.keys import ANY_KEY
+from cartographer.records.keys import ANY_KEY, CALL
 
 _MODIFIERS: dict[str, FunctionKind] = {"get": "getter", "set": "setter", "static": "static"}
 _HIDDEN = ("private", "protected")
@@ -117,7 +117,7 @@ def _add_member(walker: ScriptWalker, node: Node) -> Defined | Variable | None:
         scopes.bind(ANY_KEY, declared=walker.field(node, "type"))
     elif kind in ("call_signature", "construct_signature"):
         signature = functions.define(walker, node, "", "method")
-        scopes.bind("<call>", signature)
+        scopes.bind(CALL, signature)
         function = walker.definition(signature)
         if kind == "construct_signature" and type(function) is Function:
             function.returns.declared = walker.field(node, "type")

@@ -24,7 +24,7 @@ from cartographer.records.expressions import (
     last_name,
 )
 from cartographer.records.facts import Facts
-from cartographer.records.keys import method_key
+from cartographer.records.keys import CONSTRUCTOR, method_key
 
 
 def lower(text: str) -> Facts:
@@ -60,7 +60,7 @@ def _field_access(walker: Walker, node: Node) -> Expression:
 
 def _method_reference(walker: Walker, node: Node) -> Attribute:
     member = values.member(walker, node)
-    key = definitions.CONSTRUCTOR if member.name == "new" else method_key(member.name)
+    key = CONSTRUCTOR if member.name == "new" else method_key(member.name)
     return Attribute(member.of, key)
 
 

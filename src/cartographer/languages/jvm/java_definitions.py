@@ -10,12 +10,12 @@ from cartographer.languages.lowering.definitions import add_parameters
 from cartographer.languages.lowering.grammar import of_type
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.nominal import definitions
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
+from cartographer.languages.nominal.definitions import Annotation, annotate
 from cartographer.languages.nominal.expressions import array_of
 from cartographer.languages.syntax import first, parts
 from cartographer.records.expressions import Attribute, Expression
 from cartographer.records.facts import Class, FunctionKind, Parameter
-from cartographer.records.keys import method_key
+from cartographer.records.keys import CONSTRUCTOR, method_key
 
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
 _NO_MODIFIERS = Modifiers()

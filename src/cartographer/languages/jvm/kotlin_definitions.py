@@ -19,12 +19,12 @@ from cartographer.languages.lowering import calls
 from cartographer.languages.lowering.grammar import Grammar, of_type
 from cartographer.languages.lowering.walker import BacktickWalker, Walker
 from cartographer.languages.nominal import definitions
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
+from cartographer.languages.nominal.definitions import Annotation, annotate
 from cartographer.languages.nominal.expressions import array_of
 from cartographer.languages.syntax import end_line, first, line, parts, text
 from cartographer.records.expressions import Alias, Attribute, Defined, Expression, Name, Signature
 from cartographer.records.facts import Class, Function, FunctionKind, Parameter, Variable
-from cartographer.records.keys import extension_key
+from cartographer.records.keys import CONSTRUCTOR, extension_key
 
 _HIDDEN = frozenset({"private", "internal"})
 _ACCESSORS = ("getter", "setter")

@@ -12,6 +12,7 @@ from cartographer.languages.manifests import files_by_folder
 from cartographer.languages.nominal.layout import NominalLayout, front_files, stem
 from cartographer.manifests.reader import ManifestReader
 from cartographer.records.files import Tree, folders_above
+from cartographer.records.keys import method_key
 from cartographer.records.layout import Launcher, Layout, Package
 
 _PROGRAM = re.compile(r"(^|/)(Main|App|\w*Application)\.(java|kt)$")
@@ -38,7 +39,7 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class JvmLayout(NominalLayout):
-    call_method = "invoke()"
+    call_method = method_key("invoke")
     standard_modules = ("java.util", "java.lang", "java.io", "kotlin.")
 
     def __init__(self, paths: Sequence[str], settings: Settings) -> None:
@@ -95,6 +96,6 @@ def _package(
 def _mains(main_class: str, paths: Sequence[str]) -> list[tuple[str, str]]:
     """The files that may hold a main class, with the way to `main`. The likeliest is first."""
     name = main_class.rpartition(".")[2]
-    found = [(path, f"{name}.main()") for path in paths if stem(path) == name]
-    found += [(path, "main()") for path in paths if _facade(path) == name]
+    found = [(path, method_key(f"{name}.main")) for path in paths if stem(path) == name]
+    found += [(path, method_key("main")) for path in paths if _facade(path) == name]
     return sorted(found, key=lambda main: main_class.replace(".", "/") not in main[0])

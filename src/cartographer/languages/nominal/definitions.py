@@ -13,8 +13,7 @@ from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import Attribute, Defined, Expression
 from cartographer.records.facts import Block, Class, Facts, Function, FunctionKind, Variable
-
-CONSTRUCTOR = "<new>"
+from cartographer.records.keys import CONSTRUCTOR
 
 _INLINE_TAG = re.compile(r"\{@\w+ *#?([^{}]*)\}|<(?:see|\w*paramref) \w+=\"([^\"]*)\" */>")
 _AFTER_SUMMARY = re.compile(r"<(?:(?<=.<)p>|/summary>|(?:param|returns|remarks)\b).*")

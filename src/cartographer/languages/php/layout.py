@@ -10,7 +10,7 @@ from cartographer.languages.php.keys import FILE
 from cartographer.manifests.formats import Table
 from cartographer.manifests.reader import ManifestReader, join, table_at, text_at, texts_at
 from cartographer.records.files import Tree, folders_above
-from cartographer.records.keys import split_constant_key
+from cartographer.records.keys import method_key, split_constant_key
 from cartographer.records.layout import Command, Launcher, Layout, Package
 
 _MANIFEST = "composer.json"
@@ -32,8 +32,8 @@ class PhpLayout(NominalLayout):
     implicit_receiver = False
     overloads = False
     member_order = "linearized"
-    constructors = ("__construct()",)
-    call_method = "__invoke()"
+    constructors = (method_key("__construct"),)
+    call_method = method_key("__invoke")
     receiver_name = "$this"
     text_type = "string"
 

@@ -10,6 +10,7 @@ from cartographer.languages.rust.crates import CargoPackage, as_identifier, read
 from cartographer.languages.rust.modules import ModuleTree
 from cartographer.manifests.reader import ManifestReader, join, text_at
 from cartographer.records.files import Tree
+from cartographer.records.keys import method_key
 from cartographer.records.layout import Launcher, Layout, Package
 
 # Packages in these folders serve the project's tests and documentation.
@@ -104,7 +105,7 @@ class RustLayout(Layout):
             language="rust",
             description=" ".join(text_at(package.table, "package", "description").split()),
             launchers=tuple(
-                Launcher("program", name, root, "main()", manifest)
+                Launcher("program", name, root, method_key("main"), manifest)
                 for name, root in package.programs.items()
             ),
             public_modules=tuple(self._modules.public_modules(library)) if library else (),

@@ -7,14 +7,14 @@ from tree_sitter import Node
 from cartographer.languages.documentation import comment_above
 from cartographer.languages.lowering.walker import Walker
 from cartographer.languages.nominal import definitions
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
+from cartographer.languages.nominal.definitions import Annotation, annotate
 from cartographer.languages.scala.expressions import invoke, statement
 from cartographer.languages.scala.patterns import match
 from cartographer.languages.scala.walker import CLASSES, ScalaWalker
 from cartographer.languages.syntax import end_line, first, line, parts
 from cartographer.records.expressions import Alias, Defined, Expression, Name, Typed
 from cartographer.records.facts import Block, Class, Parameter, Variable
-from cartographer.records.keys import payload_key
+from cartographer.records.keys import CONSTRUCTOR, payload_key
 
 _BODIES = ("template_body", "enum_body", "with_template_body")
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from cartographer.languages.documentation import comment_above
 from cartographer.languages.lowering.grammar import of_type
 from cartographer.languages.nominal import definitions
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, Annotation, annotate
+from cartographer.languages.nominal.definitions import Annotation, annotate
 from cartographer.languages.nominal.expressions import array_of
 from cartographer.languages.swift.expressions import SUBSCRIPT, body
 from cartographer.languages.swift.statements import match
@@ -24,7 +24,7 @@ from cartographer.records.facts import (
     Parameter,
     Variable,
 )
-from cartographer.records.keys import payload_key
+from cartographer.records.keys import CONSTRUCTOR, payload_key
 
 _KINDS: dict[str, ClassKind] = {"protocol": "interface", "extension": "extension"}
 _FOR_THE_COMPILER = frozenset(

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from cartographer.languages.lowering import calls, values
 from cartographer.languages.lowering.definitions import new_function
-from cartographer.languages.nominal.definitions import CONSTRUCTOR, own_constructor
+from cartographer.languages.nominal.definitions import own_constructor
 from cartographer.languages.nominal.expressions import added
 from cartographer.languages.swift.types import stated
 from cartographer.languages.swift.walker import SwiftWalker
@@ -25,6 +25,7 @@ from cartographer.records.expressions import (
     either,
 )
 from cartographer.records.facts import BLOCK, Class, Function, Parameter
+from cartographer.records.keys import CONSTRUCTOR
 
 SUBSCRIPT = "subscript"
 

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from cartographer.records.entities import Access, Entity, Field, Query, Relation, Schemas
 from cartographer.records.graph import Exit, Graph
+from cartographer.records.spelling import folded
 from cartographer.system.data.drafts import Drafts, QueryCall
 from cartographer.system.data.migrations import Table, replay
-from cartographer.system.data.namesakes import MODEL_FOLDER, Namesakes, name_key
+from cartographer.system.data.namesakes import MODEL_FOLDER, Namesakes
 from cartographer.system.findings import nearest
 
 _COLLECTION = re.compile(
@@ -32,9 +33,9 @@ def add_entities(graph: Graph, drafts: Drafts, schemas: Schemas) -> Graph:
     tables = replay(c for c in (*schemas.changes, *drafts.changes) if c.file not in scripts)
     models = [*schemas.models, *(each for each in drafts.models if each.file in own)]
     # A tool may write the models from the database, as SeaORM's does, or only copy them.
-    written = {name_key(each.table) for each in models}
+    written = {folded(each.table) for each in models}
     copies = (m for m in drafts.models if m.file in generated and not _is_migration(m.file))
-    models += (each for each in copies if each.fields and name_key(each.table) not in written)
+    models += (each for each in copies if each.fields and folded(each.table) not in written)
     if not tables and not models:
         return graph
     # An ORM's generated client calls itself, while generated SQL is the project's own query.
@@ -64,7 +65,7 @@ def _entities(
     models: Sequence[Entity], tables: dict[str, Table], queries: Sequence[Query], graph: Graph
 ) -> tuple[list[Entity], list[Table]]:
     """Each model with its table's columns, the tables that have no model, and the join tables."""
-    by_key = {name_key(name): table for name, table in tables.items()}
+    by_key = {folded(name): table for name, table in tables.items()}
     bases = {base for symbol in graph.symbols for base in symbol.bases}
     referred_to = {to.lower() for table in tables.values() for to in table.targets.values()}
     paired = [(model, _table_of(model, by_key)) for model in models]
@@ -99,7 +100,7 @@ def _entities(
 def _table_of(model: Entity, by_key: Mapping[str, Table]) -> Table | None:
     # A nested model, such as Rails' `Rule::Action`, has its folder's name before its table's.
     nested = basename(dirname(model.file)) + model.table
-    guesses = map(name_key, (model.table, nested, model.name, pluralize(model.name)))
+    guesses = map(folded, (model.table, nested, model.name, pluralize(model.name)))
     return next(filter(None, map(by_key.get, guesses)), None)
 
 
@@ -112,10 +113,10 @@ def _users(models: Sequence[Entity], queries: Sequence[Query]) -> dict[str, list
     """The files that name each table. Some ORMs store any class that a model's field holds."""
     users = defaultdict(list)
     for query in queries:
-        users[name_key(query.name)].append(query.file)
+        users[folded(query.name)].append(query.file)
     for model in models:
         for word in {word for field in model.fields for word in re.findall(r"\w+", field.type)}:
-            for key in {name_key(word), name_key(word) + "s"} if word[0].isupper() else ():
+            for key in {folded(word), folded(word) + "s"} if word[0].isupper() else ():
                 users[key].append(model.file)
     return users
 
@@ -142,12 +143,12 @@ class _Catalogue:
         self._by_name, self._by_key = defaultdict(list), defaultdict(list)
         for index, entity in enumerate(entities):
             self._by_name[entity.name].append(index)
-            for key in {name_key(entity.name), name_key(entity.table)} - {""}:
+            for key in {folded(entity.name), folded(entity.table)} - {""}:
                 self._by_key[key].append(index)
 
     def find(self, name: str, near: str) -> int | None:
         """Of the entities with a name or a table, the nearest to a file."""
-        found = self._by_name.get(name) or self._by_key.get(name_key(name), [])
+        found = self._by_name.get(name) or self._by_key.get(folded(name), [])
         if len(found) < 2:
             return next(iter(found), None)
         return found[nearest(near, [self.entities[each].file for each in found]) or 0]

@@ -8,13 +8,9 @@ from posixpath import commonprefix, dirname
 from inflection import singularize
 
 from cartographer.records.graph import Graph, Symbol
+from cartographer.records.spelling import folded
 
 MODEL_FOLDER = re.compile(r"(?:^|/)(?:models?|entit(?:y|ies)|domain)\b", re.IGNORECASE)
-
-
-def name_key(name: str) -> str:
-    """`WebsiteEvent`, `websiteEvent` and `website_event` are one name."""
-    return name.replace("_", "").lower()
 
 
 class Namesakes:
@@ -27,13 +23,13 @@ class Namesakes:
         self._classes = defaultdict(list)
         for symbol in graph.symbols:
             if symbol.kind in ("class", "interface") and symbol.file in self._files:
-                self._classes[name_key(symbol.name)].append(symbol)
+                self._classes[folded(symbol.name)].append(symbol)
         self._imports = {(each.importer, each.imported) for each in graph.imports}
 
     def class_of(self, table: str, users: Sequence[str]) -> Symbol | None:
         """The namesake that the files which query the table know best."""
         plain = table.lower().removeprefix(self._prefix if self._prefix.endswith("_") else "")
-        names = dict.fromkeys(map(name_key, (singularize(plain), plain, table)))
+        names = dict.fromkeys(map(folded, (singularize(plain), plain, table)))
         counts = Counter(users)
         evidence = {s: self._evidence(s, counts) for name in names for s in self._classes[name]}
         best = max(evidence, key=evidence.__getitem__, default=None)

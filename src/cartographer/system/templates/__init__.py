@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cartographer.records.endpoints import Endpoint
 from cartographer.records.files import File
-from cartographer.records.graph import MODULE, Graph, Symbol
+from cartographer.records.graph import MODULE, Graph, Symbol, file_of
 from cartographer.records.templates import Template
 from cartographer.system.findings import Findings
 from cartographer.system.links import link_endpoints
@@ -32,7 +32,7 @@ def add_templates(graph: Graph, findings: Findings, templates: Sequence[Template
     findings.endpoints += (*answered, *bound)
     used = {each.file for each in (*pages, *answered, *bound)}
 
-    callees = Callees(graph, {route.symbol.partition("::")[0] for route in routes})
+    callees = Callees(graph, {file_of(route.symbol) for route in routes})
     for template in templates:
         if calls := list(callees.calls(template)):
             findings.handed += calls

@@ -7,6 +7,7 @@ from inflection import camelize
 
 from cartographer.frameworks.patterns import matches_path
 from cartographer.records.graph import MODULE, NO_SITE, Call, Graph, Symbol
+from cartographer.records.spelling import folded
 from cartographer.records.templates import Template
 
 
@@ -43,7 +44,7 @@ class Callees:
 
     def _members_named(self, variable: str, name: str) -> list[Symbol]:
         """Twig and Thymeleaf read `post.title` through `getTitle`."""
-        classes = self._classes.get(variable.lower().replace("_", ""), [])
+        classes = self._classes.get(folded(variable), [])
         names = (name, f"get{camelize(name)}", f"is{camelize(name)}") if classes else ()
         return [member for cls in classes if (member := self._inherited(cls, names))]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from cartographer.records.endpoints import Endpoint, identity
 from cartographer.records.graph import MODULE, Symbol
+from cartographer.records.spelling import letters
 from cartographer.records.templates import Template
-from cartographer.system.addresses import letters_of
 
 
 def handler_endpoints(
@@ -30,4 +30,4 @@ def handler_endpoints(
 
 
 def _words(path: str) -> list[str]:
-    return [letters_of(part.partition(".")[0]) for part in path.split("/")]
+    return [letters(part.partition(".")[0]) for part in path.split("/")]

@@ -7,6 +7,7 @@ from posixpath import basename, commonpath, dirname, join, normpath
 
 from cartographer.records.endpoints import UNKNOWN, Endpoint
 from cartographer.records.graph import MODULE, Symbol
+from cartographer.records.spelling import folded
 from cartographer.records.templates import Action, Address, PageName, RouteName, Target, Template
 from cartographer.system.addresses import without_query
 from cartographer.system.plugins.razor_pages import page_name, place_of
@@ -137,7 +138,7 @@ def _nearest_to(path: str, routes: list[Endpoint]) -> list[Endpoint]:
 
 def _action_key(controller: str, action: str) -> tuple[str, str]:
     """`UserKeysController.ShowAsync` is the same as `user_keys` and `show`."""
-    controller = controller.rpartition(".")[2].lower().replace("_", "")
+    controller = folded(controller.rpartition(".")[2])
     return controller.removesuffix("controller"), action.lower().removesuffix("async")
 
 

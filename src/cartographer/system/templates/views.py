@@ -7,6 +7,7 @@ from functools import partial
 from cartographer.linking.values import ClassValue, FunctionValue
 from cartographer.records.endpoints import Endpoint
 from cartographer.records.expressions import Attribute, Expression, Name, Text, plain_name
+from cartographer.records.graph import file_of
 from cartographer.system.reader import Reader
 from cartographer.system.terms import Definition, Term
 
@@ -18,7 +19,7 @@ _TEMPLATE_KEYWORDS = frozenset({"name", "template", "template_name"})
 def views_of(reader: Reader, endpoints: Sequence[Endpoint]) -> Iterator[tuple[str, str]]:
     """Each route's handler, with each text in it that may name a template."""
     handlers = {each.symbol for each in endpoints if (each.via, each.side) == ("http", "serves")}
-    files = {symbol.partition("::")[0] for symbol in handlers}
+    files = {file_of(symbol) for symbol in handlers}
     for unit in (each for each in reader.program.own_units if each.path in files):
         for handler in unit.defined.values():
             if isinstance(handler, (ClassValue, FunctionValue)) and handler.identifier in handlers:
