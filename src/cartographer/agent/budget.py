@@ -60,6 +60,8 @@ class Measured:
 
 
 class Budget:
+    """Counts a run's tokens against its cap."""
+
     def __init__(self, cap: int, on_warning: Callable[[str], None] | None = None) -> None:
         self.usage = Usage(cap)
         self._on_warning = on_warning

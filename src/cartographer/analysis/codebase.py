@@ -25,7 +25,10 @@ _Item = TypeVar("_Item")
 
 
 class Codebase:
-    """What every analysis reads. Each table is built on first use, and a missing key is empty."""
+    """The graph and its source text, with the lookup tables that the analyses share.
+
+    Each table is built on first use, and a missing key is empty.
+    """
 
     def __init__(self, graph: Graph, tree: Tree, focus: str = "") -> None:
         self.graph = graph

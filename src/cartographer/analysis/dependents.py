@@ -14,7 +14,7 @@ class Dependent(NamedTuple):
 
 
 class Dependents:
-    """Use it through `codebase.shared`."""
+    """Finds the code that calls some symbols, directly or not. Get it from `codebase.shared`."""
 
     # These rules list what a call may run. One among too many alternatives is not followed.
     _doubted: tuple[str, ...] = ("callback",)

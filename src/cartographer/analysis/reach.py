@@ -15,6 +15,8 @@ _SAMPLES = 2048
 
 
 class Reach:
+    """Estimates the share of the project's lines that a symbol can reach by calls."""
+
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
         self._bits = bits = _sample_lines(codebase)

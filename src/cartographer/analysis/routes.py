@@ -11,7 +11,7 @@ from cartographer.records.spelling import folded
 
 
 class Routes:
-    """Use it through `codebase.shared`."""
+    """The routes with their handlers and requests. Get it from `codebase.shared`."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase, self._graph = codebase, codebase.graph

@@ -37,7 +37,7 @@ class Selection:
 
 
 class Candidates:
-    """Every list has the best first."""
+    """The journeys and files among which a model may choose. Every list has the best first."""
 
     def __init__(self, knowledge: Knowledge, data: MapData) -> None:
         self.data = data

@@ -23,7 +23,10 @@ class _Entry(msgspec.Struct, array_like=True):
 
 
 class Memo:
-    """A result may depend only on the tree and on the `inputs` that are given with it."""
+    """Caches whole results for one tree.
+
+    A result may depend only on the tree and on the `inputs` that are given with it.
+    """
 
     def __init__(self, cache: Cache, tree: SourceTree) -> None:
         self.cache = cache

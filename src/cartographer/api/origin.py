@@ -18,7 +18,7 @@ from cartographer.sources.names import as_listed, as_text
 
 @dataclass(frozen=True)
 class Origin:
-    """A map's repository. A map that was read from JSON has the empty one."""
+    """Where a map's links lead: a folder or a remote. A map read from JSON has neither."""
 
     tree: SourceTree | None = None  # None if the repository does not stay on this disk.
     cloned_from: Remote | None = None

@@ -39,7 +39,7 @@ _TRANSIENT_FAULTS = ("parser crashed", "parser timed out")
 
 
 class Pipeline:
-    """One repository with its settings. The keyword arguments are as for `map_repo`."""
+    """Runs the stages for one repository. The keyword arguments are as for `map_repo`."""
 
     def __init__(
         self,

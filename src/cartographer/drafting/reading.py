@@ -21,7 +21,10 @@ class Span(NamedTuple):
 
 
 class Reader:
-    """Answers from the current tree, which is indexed only once a query needs it."""
+    """The queries that a model may ask while it edits.
+
+    Answers from the current tree, which is indexed only once a query needs it.
+    """
 
     def __init__(
         self, tree: Callable[[], SourceTree], index: Callable[[SourceTree], Queries]

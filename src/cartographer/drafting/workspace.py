@@ -27,7 +27,10 @@ class Revision(NamedTuple):
 
 
 class Workspace:
-    """Only files that the repository lists can be edited: none that is ignored, and no link."""
+    """The scratch copy's files, with the model's edits.
+
+    Only files that the repository lists can be edited: none that is ignored, and no link.
+    """
 
     def __init__(self, project: Project, root: Path) -> None:
         self._project = project

@@ -12,7 +12,10 @@ from cartographer.sources.content import decode_as, encoding_of
 
 
 class Lowered(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """The facts stay encoded, since only a dialect that must be linked again needs them."""
+    """What a worker returns for one file.
+
+    The facts stay encoded, since only a dialect that must be linked again needs them.
+    """
 
     facts: bytes  # Empty if the file failed.
     problems: list[Cause] = []

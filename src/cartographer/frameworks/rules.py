@@ -313,6 +313,8 @@ class Example(_Table, frozen=True, kw_only=True):
 
 
 class Framework(_Table, frozen=True, kw_only=True):
+    """One framework's rules, as its TOML file gives them."""
+
     name: str
     language: str = ""  # Built-in files take it from their folder.
     source: str = ""  # Where its behaviour is documented.

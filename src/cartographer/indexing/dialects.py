@@ -36,7 +36,7 @@ class Inputs(NamedTuple):
 
 
 class Basis(NamedTuple):
-    """All that a part took from the tree and the deployments."""
+    """What a part depends on besides its facts. It is checked before the part is used again."""
 
     transcript: Transcript
     frameworks: list[str]  # Those that apply whatever the code imports.

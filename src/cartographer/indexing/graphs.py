@@ -34,6 +34,8 @@ MOST_LINES_HERE = 20_000
 
 
 class Run(NamedTuple):
+    """The options and services for one build of graphs."""
+
     settings: Settings
     complete: bool  # Guests are read whole, and not only for their imports.
     cache: Cache

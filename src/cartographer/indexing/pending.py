@@ -32,7 +32,7 @@ _decode_part = msgspec.msgpack.Decoder(Part).decode
 
 
 class _Version(NamedTuple):
-    """Of one file."""
+    """One file's facts, as they were when a part was linked."""
 
     key: bytes  # Of its facts.
     lines: int

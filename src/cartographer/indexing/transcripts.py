@@ -19,6 +19,8 @@ Question = tuple[Any, ...]  # The name of a method, and its arguments.
 
 
 class Transcript(Struct, frozen=True, array_like=True):
+    """The calls that linking made to a layout, with a digest of their results."""
+
     questions: list[Question]
     digest: bytes  # Of the answers, and of the layout's attributes.
 

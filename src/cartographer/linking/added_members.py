@@ -27,6 +27,8 @@ from cartographer.records.facts import Class, Function, Site
 
 
 class AddedMembers:
+    """Finds the extension methods that a call on an external value runs."""
+
     def __init__(self, names: Names, members: Members, evaluate: Evaluate) -> None:
         self._names, self._members, self._evaluate = names, members, evaluate
         self._methods: dict[str, list[Method]] = defaultdict(list)

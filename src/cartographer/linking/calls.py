@@ -37,6 +37,8 @@ _MOST_OPERATORS = 12
 
 
 class Calls:
+    """Resolves each call site to the functions that it may run, and passes its arguments on."""
+
     def __init__(
         self,
         names: Names,

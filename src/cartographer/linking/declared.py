@@ -42,6 +42,8 @@ _COMPOSITE = frozenset(
 
 
 class Types:
+    """Turns declared types into values, and binds the type parameters of generics."""
+
     def __init__(
         self, names: Names, hierarchy: Hierarchy, solver: Solver, evaluate: Evaluate
     ) -> None:

@@ -15,6 +15,8 @@ from cartographer.records.layout import Layout
 
 
 class Definitions:
+    """The index of every module, class and function that a dialect defines."""
+
     def __init__(self, units: Sequence[Unit], layout: Layout) -> None:
         self.units = units
         self.classes: list[ClassValue] = []

@@ -44,7 +44,10 @@ class _Reach(Struct, gc=False):
 
 
 class Edges:
-    """The last reader of the call sites. It lets them go, to make room for the edges."""
+    """Builds the graph's calls and exits from the resolved call sites.
+
+    It frees each file's sites once it has read them, to make room for the edges.
+    """
 
     def __init__(self, resolver: Resolver, symbols: Symbols, inspection: Inspection) -> None:
         self._effects, self._tasks = inspection

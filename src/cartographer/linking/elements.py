@@ -22,6 +22,8 @@ from cartographer.records.expressions import Expression
 
 
 class Elements:
+    """Gives the result of a library's generic method the receiver's type argument."""
+
     def __init__(
         self, names: Names, hierarchy: Hierarchy, types: Types, solver: Solver, evaluate: Evaluate
     ) -> None:

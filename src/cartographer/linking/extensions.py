@@ -11,6 +11,8 @@ from cartographer.records.keys import extension_key
 
 
 class Extensions:
+    """Chooses the extension functions that a call runs in place of a method."""
+
     def __init__(self, names: Names, overloads: Overloads, evaluate: Evaluate) -> None:
         self._names, self._overloads, self._evaluate = names, overloads, evaluate
         definitions = names.definitions

@@ -15,6 +15,8 @@ _LONGEST_NAME = 160
 
 
 class Externals:
+    """Makes one `External` for each dotted name from outside the repository."""
+
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.anything = External("")
         self._named: dict[str, External] = {}

@@ -15,6 +15,8 @@ MOST_CALLEES = 256
 
 
 class Hierarchy:
+    """The class hierarchy: inherited members, overrides, and classes that fit a protocol."""
+
     def __init__(self, names: Names) -> None:
         self._names = names
         self._subclasses: dict[ClassValue, list[ClassValue]] = defaultdict(list)

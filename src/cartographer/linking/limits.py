@@ -25,6 +25,8 @@ _sort = attrgetter("sort")
 
 
 class Limits:
+    """Bounds each cell, by widening its values or by refusing new ones."""
+
     def __init__(self, names: Names, read: Callable[[Cell], Sequence[Value]]) -> None:
         self._names, self._read = names, read
         self._summaries: dict[frozenset[Instance], Instance] = {}

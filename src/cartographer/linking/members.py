@@ -34,6 +34,8 @@ _Holder = Instance | ClassValue | Subclass
 
 
 class Members:
+    """Evaluates `value.name`, for an object, a class, a module or a function."""
+
     def __init__(
         self,
         units: Sequence[Unit],

@@ -31,6 +31,8 @@ _REFERRING = {form.Name, form.Attribute, form.Imported}
 
 
 class Names:
+    """Resolves a name to its definition, through scopes, imports and inheritance."""
+
     def __init__(
         self, units: Sequence[Unit], prelude: Unit, layout: Layout, rules: Sequence[Rule]
     ) -> None:

@@ -36,7 +36,10 @@ class Includes:
 
 
 class Namesakes:
-    """The definitions are filed under each folder above them, so that a user only walks up."""
+    """The definitions of one name in one namespace.
+
+    Each is filed under every folder above it, so a search only walks up from the file that asks.
+    """
 
     def __init__(self, slots: Sequence[Slot], *, overloads: bool, for_guests: bool) -> None:
         self._in_headers = {slot.unit: slot for slot in slots if slot.variable.needs_include}

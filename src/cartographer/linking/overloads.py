@@ -48,6 +48,8 @@ _Group = _Rivals | tuple[Invocation, ...]
 
 
 class Overloads:
+    """Overload resolution: scores each candidate against a call's arguments."""
+
     def __init__(
         self, names: Names, hierarchy: Hierarchy, types: Types, evaluate: Evaluate
     ) -> None:

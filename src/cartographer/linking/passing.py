@@ -38,6 +38,8 @@ _NO_OBJECT = frozenset({form.Text, form.Scalar})
 
 
 class Passing:
+    """Connects a call's arguments to the parameters of each function that it runs."""
+
     def __init__(
         self, names: Names, hierarchy: Hierarchy, types: Types, solver: Solver, evaluate: Evaluate
     ) -> None:

@@ -12,6 +12,8 @@ _Source = tuple[Unit, Value]  # A module or a class, after the file that passes 
 
 
 class Reexports:
+    """Searches chains of wildcard re-exports for the module that defines a name."""
+
     def __init__(self, resolve: Evaluate) -> None:
         self._resolve = resolve
         self._tables: dict[ModuleValue, dict[str, list[_Source]] | None] = {}

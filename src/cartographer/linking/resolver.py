@@ -41,6 +41,8 @@ _Literal = form.Container | form.Collection | form.Tuple
 
 
 class Resolver:
+    """The points-to analysis: finds the values that each expression of a dialect may hold."""
+
     def __init__(
         self, units: Sequence[Unit], prelude: Unit, layout: Layout, rules: Sequence[Rule]
     ) -> None:

@@ -34,6 +34,8 @@ from cartographer.records.expressions import Expression, plain_name
 
 
 class Results:
+    """Evaluates a call to the values that it may return."""
+
     def __init__(
         self,
         names: Names,

@@ -29,6 +29,8 @@ class _TooDeepError(Exception):
 
 
 class Solver:
+    """Runs flows in rounds until no cell changes."""
+
     def __init__(self, admitted: Callable[[Cell, Sequence[Any]], Sequence[Any]]) -> None:
         """`admitted` tells for which of its new values a cell has room."""
         self._admitted = admitted

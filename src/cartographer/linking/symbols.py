@@ -31,6 +31,8 @@ _name_of = attrgetter("name")
 
 
 class Symbols:
+    """Gives each definition its id and its record in the graph."""
+
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._names = {unit: _identify(unit) for unit in resolver.units}

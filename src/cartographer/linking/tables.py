@@ -18,7 +18,10 @@ class _Index(NamedTuple):
 
 
 class Tables:
-    """A container has one cell for all its values, so a lookup drops those of the other keys."""
+    """Narrows `table["key"]` to the values that are written under that key.
+
+    A container has one cell for all its values, so a lookup drops those of the other keys.
+    """
 
     def __init__(self, types: Types, solver: Solver, evaluate: Evaluate) -> None:
         self._types, self._solver, self._evaluate = types, solver, evaluate

@@ -101,7 +101,7 @@ class WrittenType(_Entity):
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class Slot:
-    """A variable of some unit."""
+    """A variable or a field, with the cell that holds its values."""
 
     unit: Unit
     variable: Variable
@@ -132,6 +132,8 @@ class Base(_Entity):
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class ClassValue(_Code):
+    """A class of the repository or the prelude, with the parts that extend or reopen it."""
+
     unit: Unit
     index: int
     definition: Class
@@ -169,6 +171,8 @@ class Subclass(_Code):
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class Instance:
+    """An abstract object: it stands for instances of a class, with these type arguments."""
+
     cls: ClassValue
     arguments: tuple[Cell, ...] = ()  # What each of the class's type parameters stands for.
     exact: bool = False  # Known not to be of a subclass.
@@ -185,6 +189,8 @@ class Instance:
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class FunctionValue(_Code):
+    """A function or method of the repository or the prelude."""
+
     unit: Unit
     index: int
     definition: Function
@@ -246,6 +252,8 @@ class External:
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class AliasValue(_Code):
+    """A type alias."""
+
     unit: Unit
     alias: Alias
 
@@ -253,6 +261,8 @@ class AliasValue(_Code):
 @final
 @dataclass(slots=True, eq=False, repr=False)
 class TypeVariable(_Code):
+    """A type parameter, such as `T`."""
+
     unit: Unit
     parameter: TypeParameter
 
@@ -278,7 +288,10 @@ class Invocation(_Entity):
 
 
 class CallSite(Cell, kw_only=True):
-    """Its values are the invocations that it runs. A new choice replaces the earlier one."""
+    """A call, as a cell whose values are the invocations that it runs.
+
+    Unlike other cells it does not only grow: a new choice replaces the earlier one.
+    """
 
     unit: Unit
     index: int

@@ -14,6 +14,8 @@ _VERB = re.compile(r"_*[A-Za-z][a-z]*")
 
 
 class Visitors:
+    """Narrows the argument of a visitor's method to the class that the method is named for."""
+
     def __init__(self, names: Names, evaluate: Evaluate) -> None:
         self._names, self._evaluate = names, evaluate
 

@@ -27,7 +27,9 @@ Question = Callable[[Index], str]
 
 
 class LiveIndex:
-    """Indexes on the first question, and again whenever a question finds the files changed.
+    """An index that follows edits to the files.
+
+    Indexes on the first question, and again whenever a question finds the files changed.
 
     With `watch`, a thread indexes soon after each edit, so that the next question need not wait.
     A git URL is cloned once and stays as it was.

@@ -17,7 +17,7 @@ ANY_POSITION = -1
 
 
 class Form(Struct, frozen=True, array_like=True, gc=False, tag_field="form"):
-    pass
+    """The base of every kind of expression."""
 
 
 @final
@@ -52,6 +52,8 @@ class Defined(Form, tag=3, frozen=True):
 
 @final
 class Imported(Form, tag=4, frozen=True):
+    """What one of the file's imports names."""
+
     index: int
 
 
@@ -78,6 +80,8 @@ class ClassOf(Form, tag=7, frozen=True):
 
 @final
 class Either(Form, tag=8, frozen=True):
+    """Any one of several values. As a type it is a union."""
+
     options: tuple[Expression, ...]
 
 

@@ -63,6 +63,8 @@ class Namespace(Block, tag=1):
 
 
 class Definition(Block):
+    """The scope of a class or a function."""
+
     name: str  # Empty for an anonymous one, whose calls count as those of the code around it.
     line: int
     end_line: int
@@ -76,7 +78,10 @@ class Definition(Block):
 
 @final
 class Class(Definition, tag=2):
-    """Its variables are its members. Without a constructor, arguments go to its fields."""
+    """A class or the like, whose variables are its members.
+
+    Without a constructor, its arguments go to its fields.
+    """
 
     kind: ClassKind = "class"
     bases: list[Expression] = []
@@ -89,7 +94,7 @@ class Class(Definition, tag=2):
 
 
 class Parameter(_Fact):
-    """Its type and default are in the function's variable of the same name."""
+    """A function's parameter. Its type and default are in the variable of the same name."""
 
     name: str
     optional: bool = False
@@ -100,6 +105,8 @@ class Parameter(_Fact):
 
 @final
 class Function(Definition, tag=3):
+    """A function, method or lambda. Its variables include its parameters."""
+
     kind: FunctionKind = "function"
     parameters: list[Parameter] = []  # Without the receiver.
     returns: Variable = field(default_factory=lambda: Variable([]))
@@ -167,6 +174,8 @@ class Mark(_Fact):
 
 
 class Facts(_Fact):
+    """Everything that the linker knows of one file."""
+
     scopes: list[Scope]
     sites: list[Site] = []
     mentions: list[Mention] = []

@@ -51,6 +51,8 @@ def text_flag(word: str) -> int:
 
 
 class Symbol(Struct, frozen=True, gc=False, array_like=True):
+    """A named class or function, or a file's top-level code."""
+
     id: str  # `file::name`, and for an overload its parameters: `file::name(int,Item)`.
     file: str
     name: str
@@ -150,6 +152,8 @@ class Resolution(Struct, frozen=True):
 
 
 class Graph(Struct, frozen=True):
+    """The files, symbols and edges of a repository, and what they show of its system."""
+
     format: int
     files: tuple[File, ...]
     symbols: tuple[Symbol, ...]  # By file, each file's module first, then in source order.

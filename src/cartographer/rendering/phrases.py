@@ -47,6 +47,8 @@ class Answer(NamedTuple):
 
 
 class Phrases:
+    """The sentences and labels that all formats share."""
+
     def __init__(self, data: MapData) -> None:
         self.words = words = Wording(data.language)
         self._data = data

@@ -5,7 +5,10 @@ from cartographer.wording import Wording
 
 
 class RunningPhrases:
-    """Its sentences are prose, in which backticks mark code."""
+    """The wording of services, needs and settings.
+
+    Its sentences are prose, in which backticks mark code.
+    """
 
     def __init__(self, words: Wording) -> None:
         self._words = words

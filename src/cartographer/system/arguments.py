@@ -16,6 +16,8 @@ _SAMPLED_CALLERS = 8
 
 
 class Arguments:
+    """Finds the argument behind a parameter, forking once for each caller."""
+
     def __init__(
         self, program: Program, choices: Choices, is_worth_asking: Callable[[Slot], bool]
     ) -> None:

@@ -48,6 +48,8 @@ class _Run:
 
 
 class Choices:
+    """Runs a function once for each combination of the choices that it makes."""
+
     def __init__(self) -> None:
         self._run: _Run | None = None
         self._allowance = _BASE_ALLOWANCE

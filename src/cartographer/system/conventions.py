@@ -15,6 +15,8 @@ _LONGEST_PATH = 120
 
 
 class Conventions:
+    """Changes a file's facts by the frameworks' `naming`, `test` and `getter` rules."""
+
     def __init__(self, frameworks: Sequence[Framework]) -> None:
         naming = [rule for framework in frameworks for rule in framework.naming]
         self._naming = PatternTable((name, rule) for rule in naming for name in expand(rule.call))

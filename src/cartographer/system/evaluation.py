@@ -60,7 +60,10 @@ class Library(Protocol):
 
 
 class Evaluator:
-    """Its methods may be called only inside `choices.explore`."""
+    """Traces a value backwards to the literal, definition or library call that it comes from.
+
+    Its methods may be called only inside `choices.explore`.
+    """
 
     def __init__(self, program: Program, library: Library, choices: Choices) -> None:
         self.program, self.choices = program, choices

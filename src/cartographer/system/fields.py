@@ -35,6 +35,8 @@ _DEEPEST_SPREAD = 4
 
 
 class Fields:
+    """The evaluator's step back from `owner.name` to the value that was stored there."""
+
     def __init__(self, program: Program, choices: Choices, evaluator: Evaluator) -> None:
         self._program, self._choices, self._evaluator = program, choices, evaluator
         self._stores: dict[str, dict[_Owner, list[Term]]] = {}

@@ -29,6 +29,8 @@ class Served(NamedTuple):
 
 @dataclass
 class Findings:
+    """The routes, endpoints, entities and settings that the rules have found."""
+
     servers: list[Start] = field(default_factory=list)
     served: list[Served] = field(default_factory=list)
     endpoints: list[Endpoint] = field(default_factory=list)

@@ -53,6 +53,8 @@ class Position(NamedTuple):
 
 
 class Groups:
+    """The tree of routers, from which a route's full path is added up."""
+
     def __init__(self, reader: Reader) -> None:
         self._reader, self._program = reader, reader.program
         self.routers: dict[Group, list[Placement]] = defaultdict(list)

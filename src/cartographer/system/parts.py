@@ -14,7 +14,10 @@ from cartographer.system.findings import Findings
 
 
 class Part(Struct, frozen=True):
-    """It depends on no other dialect, and is plain data that a worker or the cache can supply."""
+    """One dialect's graph and findings.
+
+    It depends on no other dialect, and is plain data that a worker or the cache can supply.
+    """
 
     graph: Graph
     findings: Findings

@@ -42,6 +42,8 @@ _UNDECLARED = Declaration("", 0)
 
 
 class Program:
+    """A linked dialect, indexed by caller, decorator and enclosing definition."""
+
     def __init__(self, resolver: Resolver, symbols: Symbols) -> None:
         self.resolver, self.symbols = resolver, symbols
         self.names, self.hierarchy = resolver.names, resolver.hierarchy

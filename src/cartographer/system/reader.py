@@ -43,7 +43,10 @@ _LONGEST_FILTERED = 2_000
 
 
 class Reader:
-    """`pick`, `text`, `member` and `definitions` may be called only inside `each`."""
+    """The interface through which rules and plug-ins find places in code and read their values.
+
+    `pick`, `text`, `member` and `definitions` may be called only inside `each`.
+    """
 
     def __init__(self, program: Program, frameworks: Sequence[Framework], faults: Faults) -> None:
         self.program, self._faults = program, faults

@@ -35,6 +35,8 @@ class _Node:
 
 
 class RouteTable:
+    """An index of routes by their path's segments."""
+
     def __init__(self) -> None:
         self._root = _Node()
         self._open_ended: dict[str, list[tuple[int, list[str]]]] = {}  # By their first word.

@@ -44,6 +44,8 @@ class _Selector:
 
 
 class Selection:
+    """The calls, decorators, classes and files that each rule matches."""
+
     def __init__(self, program: Program, rules: Sequence[Rule]) -> None:
         self._program = program
         # What a function returns is asked only of the calls that an evaluation meets.

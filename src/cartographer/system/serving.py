@@ -52,6 +52,8 @@ class _Prefix(NamedTuple):
 
 
 class Serving:
+    """Adds a dialect's servers, routes, commands and tasks to the findings."""
+
     def __init__(self, reader: Reader, findings: Findings) -> None:
         self._reader, self._program, self._findings = reader, reader.program, findings
         self._groups = Groups(reader)

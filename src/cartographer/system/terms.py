@@ -44,6 +44,8 @@ class Call(Struct, frozen=True, gc=False):
 
 @final
 class Context(Struct, frozen=True, gc=False):
+    """How an evaluation reached a term: through which caller, call and receiver."""
+
     # The call whose function supplied this value. It moves outwards from a wrapper to its caller.
     holder: Call | None = None
     distance: int = 0  # How many times it has moved.
@@ -72,6 +74,8 @@ _NO_CONTEXT = Context()
 
 @final
 class Term(Struct, frozen=True, gc=False):
+    """An expression or a variable, with the context in which it is being evaluated."""
+
     unit: Unit
     node: Node
     context: Context = _NO_CONTEXT

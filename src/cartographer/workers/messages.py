@@ -7,7 +7,7 @@ _LENGTH_BYTES = 8
 
 
 class Task(NamedTuple):
-    """It goes to the worker pickled. Only the bytes that it returns come back."""
+    """A function for a worker to run. It is sent pickled, and only its bytes come back."""
 
     run: Callable[[], bytes]
     cost: float  # As the bytes of source that could be parsed in the same time.

@@ -38,7 +38,7 @@ class _Batch(NamedTuple):
 
 
 class Pool:
-    """Up to `jobs` workers. Leaving the `with` block in any way ends them."""
+    """A pool of up to `jobs` worker processes. Leaving the `with` block in any way ends them."""
 
     def __init__(self, root: Path, jobs: int | None) -> None:
         self._root = root

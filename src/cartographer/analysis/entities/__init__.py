@@ -15,7 +15,7 @@ from cartographer.records.entities import Access, Entity
 
 
 class Entities:
-    """Use it through `codebase.shared`. An entity is known by its index in the graph."""
+    """The stored entities, each known by its index in the graph. Get it from `codebase.shared`."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase, self._graph = codebase, codebase.graph

@@ -22,7 +22,7 @@ _SAMPLE_CHARACTERS = 10_000
 
 
 class Mentions:
-    """Use it through `codebase.shared`."""
+    """How often documents, examples and tests name a symbol. Get it from `codebase.shared`."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase

@@ -24,7 +24,7 @@ _SHORTEST_MENU = 5
 
 
 class TypedCommands:
-    """Use it through `codebase.shared`."""
+    """The commands that the documents tell people to type. Get it from `codebase.shared`."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase

@@ -14,7 +14,10 @@ _OPENING_WORDS = 80
 
 
 class Topics:
-    """Each method takes the `theme` of some names."""
+    """The words that a project is about.
+
+    Each method takes the `theme` of some names.
+    """
 
     def __init__(self, codebase: Codebase) -> None:
         name, description, opening = introduce(codebase)

@@ -31,7 +31,7 @@ class _Ranked(Struct, frozen=True):
 
 
 class Knowledge:
-    """Each table is loaded from the cache, or built, on first use."""
+    """The tables that queries read. Each is loaded from the cache, or built, on first use."""
 
     def __init__(
         self, codebase: Codebase, settings: Settings, words: Wording, recall: Recall

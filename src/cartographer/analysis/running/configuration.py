@@ -31,7 +31,7 @@ _ORIGINS = ("code", "file", "example")
 
 
 class Configuration:
-    """Use it through `codebase.shared`."""
+    """The settings that the code reads or a file lists. Get it from `codebase.shared`."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase

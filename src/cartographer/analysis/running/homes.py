@@ -24,7 +24,7 @@ _FOR_PACKAGING = re.compile(
 
 
 class Homes:
-    """Use it through `codebase.shared`."""
+    """The package that holds each file, and what it serves. Get it from `codebase.shared`."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase

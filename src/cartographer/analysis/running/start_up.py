@@ -18,7 +18,7 @@ _MOST_CALLS = 3
 
 
 class StartUp:
-    """Use it through `codebase.shared`."""
+    """The code that runs when a program starts. Get it from `codebase.shared`."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase

@@ -26,7 +26,10 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class CLayout(Layout):
-    """A module is spelt as it is included, with its quotes or angle brackets."""
+    """C's and C++'s view of a repository.
+
+    A module is spelt as it is included, with its quotes or angle brackets.
+    """
 
     implicit_receiver = True
     overloads = True

@@ -35,7 +35,10 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class GoLayout(Layout):
-    """A package's key is its folder with a closing slash."""
+    """Go's view of a repository.
+
+    A package's key is its folder with a closing slash.
+    """
 
     virtual_methods = False
     exact_signatures = True

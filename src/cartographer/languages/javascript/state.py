@@ -22,7 +22,9 @@ class Wrapped(NamedTuple):
 
 
 class ScriptWalker(Walker):
-    """Scope 0 holds only what a file exports, and the file's own names live in `top`, inside it.
+    """The state of one JavaScript or TypeScript file's walk.
+
+    Scope 0 holds only what a file exports, and the file's own names live in `top`, inside it.
 
     The two are apart because `export { a as b }` does not declare `b` in the file itself.
     """

@@ -38,7 +38,10 @@ _LONGEST_TEXT = 4000
 
 
 class FactsBuilder:
-    """Each fact is recorded in the scope, and under the guard, that `scopes` has reached."""
+    """Collects one file's facts.
+
+    Each fact is recorded in the scope, and under the guard, that `scopes` has reached.
+    """
 
     def __init__(self, scopes: Scopes) -> None:
         self.built = Facts(scopes.all)

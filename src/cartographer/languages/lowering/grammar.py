@@ -49,7 +49,10 @@ class TypeTests:
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
-    """A key of a table is one or more types of node, separated by spaces."""
+    """One language's tables, which say how each type of node is lowered.
+
+    A key of a table is one or more types of node, separated by spaces.
+    """
 
     name: str
     # A node that has no handler has no value, and its children are visited.

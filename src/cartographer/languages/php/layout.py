@@ -27,7 +27,10 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class PhpLayout(NominalLayout):
-    """A class is found by the namespace that its file declares, as an autoloader finds it."""
+    """PHP's view of a repository.
+
+    A class is found by the namespace that its file declares, as an autoloader finds it.
+    """
 
     implicit_receiver = False
     overloads = False

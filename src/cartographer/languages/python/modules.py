@@ -10,7 +10,10 @@ INIT = "__init__.py"
 
 
 class Modules:
-    """A module's key is its file. A namespace package has none, so its key is `folder/`."""
+    """A repository's Python modules.
+
+    A module's key is its file. A namespace package has none, so its key is `folder/`.
+    """
 
     def __init__(self, paths: Sequence[str]) -> None:
         files = [path for path in paths if path.endswith((".py", ".pyw"))]

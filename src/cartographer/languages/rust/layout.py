@@ -22,7 +22,10 @@ def survey(tree: Tree, paths: Sequence[str]) -> Layout:
 
 
 class RustLayout(Layout):
-    """A module is imported as a path (`crate::a::b`), a `mod` (`./b`) or a `#[path]` (`=b.rs`)."""
+    """Rust's view of a repository.
+
+    A module is imported as a path (`crate::a::b`), a `mod` (`./b`) or a `#[path]` (`=b.rs`).
+    """
 
     virtual_methods = False
     overloads = True  # A type may implement one trait, such as `From`, many times.

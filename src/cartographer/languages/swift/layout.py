@@ -21,7 +21,10 @@ _NUMBERS = frozenset({"Double", "Float", "CGFloat", "TimeInterval", "Int64", "In
 
 
 class SwiftLayout(Layout):
-    """A module's key is its folder. All code outside a package's targets is one module."""
+    """Swift's view of a repository.
+
+    A module's key is its folder. All code outside a package's targets is one module.
+    """
 
     implicit_receiver = True
     overloads = True

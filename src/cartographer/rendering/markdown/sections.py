@@ -42,6 +42,8 @@ _MOST_SKIPPED = 5
 
 
 class Sections:
+    """Builds the sections of a Markdown map."""
+
     def __init__(self, data: MapData, links: Links, nested: bool) -> None:
         self._data, self._links = data, links
         self._phrases = Phrases(data)

@@ -31,7 +31,10 @@ class Model:
 
 
 class Models:
-    """Several rules may describe one model, as its class and its configuration do."""
+    """Collects the stored models that the rules select.
+
+    Several rules may describe one model, as its class and its configuration do.
+    """
 
     def __init__(self, reader: Reader) -> None:
         self._reader, self._program = reader, reader.program

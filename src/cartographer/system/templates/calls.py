@@ -12,7 +12,10 @@ from cartographer.records.templates import Template
 
 
 class Callees:
-    """A variable that is named for a class, such as `post`, is taken to hold one of those."""
+    """Finds the functions and methods that a template calls.
+
+    A variable that is named for a class, such as `post`, is taken to hold one of those.
+    """
 
     def __init__(self, graph: Graph, server_files: Collection[str]) -> None:
         languages = {file.language for file in graph.files if file.path in server_files}
