@@ -34,7 +34,7 @@ def choose_core_files(
 ) -> tuple[CoreFile, ...]:
     schemas = main_schemas(codebase, paths)
     best = rank_core_files(codebase, ranking, paths)[: CORE_FILES - len(schemas)]
-    # Reading starts on the side that is started, however large a front end is.
+    # Files in the main entry point's language come first, however large a front end is.
     started = {family_of(codebase.files[entry.symbol.file].language) for entry in entries[:1]}
     best.sort(key=lambda file: family_of(codebase.files[file].language) not in started)
     chosen = _reading_order(codebase, best, paths)
@@ -65,7 +65,7 @@ def describe_core_files(
         core.append(
             CoreFile(
                 file=file,
-                reasons=tuple(reasons) or (_last_reason(codebase, file, words),),
+                reasons=tuple(reasons) or (_fallback_reason(codebase, file, words),),
                 lines=source.lines if source else len(codebase.lines(file)),
                 summary=file_summary(codebase, file),
                 symbols=tuple(map(key_symbol, symbols[:_KEY_SYMBOLS])),
@@ -216,7 +216,7 @@ def _as_dependency(
         )
 
 
-def _last_reason(codebase: Codebase, file: str, words: Wording) -> str:
+def _fallback_reason(codebase: Codebase, file: str, words: Wording) -> str:
     if file not in codebase.files:
         return words.say("It declares the remote calls that join the system's programs.")
     return words.say(

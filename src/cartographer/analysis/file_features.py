@@ -15,7 +15,7 @@ from cartographer.analysis.names import folder_of, name_words, stem
 from cartographer.analysis.pagerank import pagerank
 from cartographer.analysis.scoring import Features, lexicon, log_share
 
-# An amount has no unit to count in, so it is counted in hundredths of the largest.
+# A feature that is not a count is scaled to a percentage of its largest value.
 _PERCENT = 100
 # This many files, those that drive the most code, are the drivers.
 _DRIVERS = 10

@@ -7,7 +7,7 @@ _WORD_CHARACTER = re.compile(r"\w")
 
 
 def occurrences(part: str, text: str) -> Iterator[int]:
-    """Where a text holds another. A pattern for it would cost more to compile than run."""
+    """Each offset of `part` in `text`. A regular expression would take longer to compile."""
     start = -1
     while part and (start := text.find(part, start + 1)) >= 0:
         yield start

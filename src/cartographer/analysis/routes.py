@@ -6,6 +6,7 @@ from functools import cached_property
 
 from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.records.endpoints import RPC, UNKNOWN, Endpoint, Link, is_foreign, shown
+from cartographer.records.graph import Symbol
 from cartographer.records.map import HttpRoute, Request, Requests
 from cartographer.records.spelling import folded
 
@@ -24,16 +25,7 @@ class Routes:
             if (endpoint.via, endpoint.side) == ("http", "serves"):
                 symbol = self._codebase.symbols[endpoint.symbol]
                 if is_within(symbol.file, self._codebase.focus):
-                    is_inline = symbol.file == endpoint.file and symbol.line < endpoint.line
-                    line = (
-                        endpoint.line
-                        if is_inline and endpoint.line <= symbol.end_line
-                        else symbol.line
-                    )
-                    path = shown(endpoint.key)
-                    found[HttpRoute(endpoint.method, path, symbol.file, symbol.name, line)].append(
-                        index
-                    )
+                    found[_route(endpoint, symbol)].append(index)
         return dict(sorted(found.items(), key=lambda pair: (pair[0].path, pair[0])))
 
     def handler(self, route: HttpRoute) -> str:
@@ -79,6 +71,13 @@ class Routes:
     def _is_own(self, path: str) -> bool:
         is_source = self._codebase.files[path].role in ("source", "generated")
         return is_source and is_within(path, self._codebase.focus)
+
+
+def _route(endpoint: Endpoint, handler: Symbol) -> HttpRoute:
+    """A route that is declared inside its handler's symbol keeps its own line."""
+    is_inline = handler.file == endpoint.file and handler.line < endpoint.line <= handler.end_line
+    line = endpoint.line if is_inline else handler.line
+    return HttpRoute(endpoint.method, shown(endpoint.key), handler.file, handler.name, line)
 
 
 def _address(request: Endpoint) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from cartographer.api.own_maps import without_own_maps
 from cartographer.api.pipeline import Pipeline
 from cartographer.errors import UsageError
 from cartographer.languages.tokens import tokens_of
-from cartographer.records.diff import ChangedFile, DiffData, Owner
+from cartographer.records.diff import Change, ChangedFile, DiffData, Owner
 from cartographer.records.tokens import Token
 from cartographer.sources import SourceTree
 from cartographer.sources.history import read_log
@@ -24,7 +25,7 @@ if TYPE_CHECKING:  # The analysis is loaded while the workers link.
 
 
 def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffData:
-    """The result is redacted."""
+    """The redacted diff of a range of commits, or by default of the working tree."""
     if pipeline.repository.is_clone:
         raise UsageError("diff needs the history, which a URL does not bring: clone it first")
     root, words = pipeline.tree.root, pipeline.words
@@ -39,35 +40,34 @@ def diff_of(pipeline: Pipeline, revisions: str | None, history: bool) -> DiffDat
         paths = changed_paths(old, new)
         if not paths:
             return outline
-        files = (
-            ChangedFile(
-                path, "removed" if path not in new else "changed" if path in old else "added"
-            )
-            for path in paths
-        )
-        owners = sorted(
-            read_owners(root, sides.base, paths).items(), key=lambda o: (-len(o[1]), o[0])
-        )
-        outline = replace(
-            outline,
-            files=tuple(files),
-            owners=tuple(Owner(name, tuple(owned)) for name, owned in owners),
-        )
+        files = tuple(ChangedFile(path, _change_to(path, old, new)) for path in paths)
+        outline = replace(outline, files=files, owners=_owners(root, sides.base, paths))
         if history:
             from cartographer.analysis.diff.companions import untouched_companions
 
             log = read_log(root, start=sides.base)
-            outline = replace(
-                outline, companions=tuple(untouched_companions(log, paths, set(new.paths), words))
-            )
+            companions = untouched_companions(log, paths, set(new.paths), words)
+            outline = replace(outline, companions=tuple(companions))
         former, current = _over(pipeline, old), _over(pipeline, new)
         before, after = former.codebases_with(current)
         base, head = _side(former, before, paths), _side(current, after, paths)
         from cartographer.analysis.diff import compare
 
         data = compare(outline, base, head, words)
-        # A commit's id looks like a key.
+        # Redaction takes a commit's id for a secret, so the ids are put back.
         return replace(current.redactor.record(data), base=sides.base, head=sides.head)
+
+
+def _change_to(path: str, old: SourceTree, new: SourceTree) -> Change:
+    if path not in new:
+        return "removed"
+    return "changed" if path in old else "added"
+
+
+def _owners(root: Path, base: str, paths: Sequence[str]) -> tuple[Owner, ...]:
+    """The owners of the changed files, the one with the most files first."""
+    owners = [Owner(name, tuple(files)) for name, files in read_owners(root, base, paths).items()]
+    return tuple(sorted(owners, key=lambda owner: (-len(owner.files), owner.name)))
 
 
 def _over(pipeline: Pipeline, tree: SourceTree) -> Pipeline:

@@ -1,17 +1,12 @@
 """The call that drafts a change, and the services that the drafting stage is given."""
 
-import ast
-import json
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import tomli
-
-from cartographer import languages
 from cartographer.agent import Agent, ModelChoice, chosen_model
 from cartographer.api.options import StrPath
 from cartographer.api.pipeline import Pipeline
+from cartographer.api.syntax_errors import added_syntax_error
 from cartographer.drafting import Draft, Proposal
 from cartographer.drafting.job import Indexed, Job, Project
 from cartographer.drafting.workflow import DRAFTING_TOKENS, draft
@@ -22,13 +17,6 @@ from cartographer.sources.content import decode
 # Long enough for most suites. A hanging test costs this much each time that it is run.
 _TEST_SECONDS = 600
 _STEPS = 40
-
-# These parsers are stricter than a grammar that is made to recover, and they name the cause.
-_STRICT_PARSERS: dict[str, Callable[[str], object]] = {
-    ".py": ast.parse,
-    ".json": lambda text: json.loads(text or "{}"),
-    ".toml": tomli.loads,
-}
 
 
 def drafted(
@@ -71,7 +59,7 @@ def drafted(
         settings=pipeline.settings,
         index=lambda tree: index_of(pipeline.over(tree)),
         roles=lambda tree: pipeline.over(tree).knowledge.codebase.graph.files,
-        check_syntax=_added_syntax_error,
+        check_syntax=added_syntax_error,
     )
     agent = Agent(chosen, pipeline.storage, DRAFTING_TOKENS, pipeline.redactor)
     with agent.billing():
@@ -96,7 +84,7 @@ def _task_of(change: FirstChange) -> str:
 def _declared_test(pipeline: Pipeline, change: FirstChange | None) -> str:
     """The whole suite's command if there is one, since a patch can break any test.
 
-    The map's own may be copied from a document, and such a command is never run.
+    It comes from a manifest. The map's test command may come from a document, so it is not run.
     """
     from cartographer.analysis.overview import manifest_test_command
 
@@ -112,29 +100,3 @@ def _read_skill(file: StrPath) -> str:
     if not text.strip():
         raise UsageError(f"{file} holds no text")
     return text
-
-
-def _added_syntax_error(path: str, before: str, after: str) -> str | None:
-    """Only a parser that accepted the file before the edit is trusted: the dialect may differ."""
-    suffix = languages.suffix_of(path)
-    if (parse := _STRICT_PARSERS.get(suffix)) and not _parse_error(parse, before):
-        return _parse_error(parse, after)
-    if not (name := languages.Conventions().language_of(path)):
-        return None
-    lower = languages.load(name).lower
-    try:
-        is_broken = lower(suffix, after).has_errors and not lower(suffix, before).has_errors
-    except RecursionError:
-        return "it is nested too deeply"
-    return f"the file no longer parses as {name}; check brackets and quotes" if is_broken else None
-
-
-def _parse_error(parse: Callable[[str], object], text: str) -> str | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            parse(text)
-    except SyntaxError as error:
-        return f"{error.msg}, at line {error.lineno}"
-    except (ValueError, RecursionError, MemoryError) as error:
-        return str(error) or "it is nested too deeply"
-    return None

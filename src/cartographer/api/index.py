@@ -42,7 +42,7 @@ def map_repo(
     `model` chooses and narrates: by default the one that CARTOGRAPHER_MODEL names, if any.
     """
     pipeline = Pipeline(repo, **options)
-    pipeline.chores.append(_prepare_for_a_page)
+    pipeline.idle_work.append(_prepare_for_a_page)
     return _map(pipeline, task, history, model)
 
 
@@ -57,7 +57,7 @@ def index_repo(
 ) -> "Index":
     """Index a folder or a git URL. `complete` builds the complete graph first, not the map's."""
     index = Index(Pipeline(repo, **options))
-    # Building one now reports bad input here, and not at some later use.
+    # Building a graph now reports bad input here, and not at some later use.
     _ = index._graph if complete else index._knowledge
     return index
 

@@ -74,7 +74,7 @@ class Memo:
 
 @contextmanager
 def stored_encodings(cache: Cache) -> Iterator[Encodings]:
-    """For the files that are read before a result can be looked up, such as `.gitignore`.
+    """Cache the encodings of files that are read before any lookup, such as `.gitignore`.
 
     Loading the detector for them would add half to the time of an unchanged run.
     """

@@ -42,7 +42,7 @@ class Origin:
         return remote_of(self.tree.root) if self.tree else self.cloned_from
 
     def with_differences(self, remote: Remote, data: MapData) -> Remote:
-        """The remote, with the files of the map that the linked commit lacks or has otherwise."""
+        """The remote, with the files of the map that are missing or differ at its commit."""
         tree = self.tree
         if tree is None:  # A fresh clone has no edits.
             return remote

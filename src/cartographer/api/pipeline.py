@@ -72,7 +72,9 @@ class Pipeline:
             self.selected = self.repository.tree.select(self.settings)
             self.tree = without_own_maps(self.selected)
         # Work that the map will need, which is done while waiting for the workers.
-        self.chores: list[Callable[[], object]] = [partial(import_module, m) for m in _NEEDED_LATER]
+        self.idle_work: list[Callable[[], object]] = [
+            partial(import_module, m) for m in _NEEDED_LATER
+        ]
         self._kept_codebase: Codebase | None = None
 
     def over(self, tree: sources.SourceTree, settings: Settings | None = None) -> "Pipeline":
@@ -174,8 +176,8 @@ class Pipeline:
         if missing := [memo for memo in memos if memo not in graphs]:
             from cartographer.indexing.graphs import Run, build_graphs
 
-            chores = () if complete else self.chores
-            run = Run(settings, complete, missing[0].cache, self._jobs, self.progress, chores)
+            idle_work = () if complete else self.idle_work
+            run = Run(settings, complete, missing[0].cache, self._jobs, self.progress, idle_work)
             built = build_graphs([memo.tree for memo in missing], run)
             for memo, graph in zip(missing, built, strict=True):
                 if _has_transient_fault(graph):

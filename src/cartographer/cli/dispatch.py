@@ -46,7 +46,7 @@ def dispatch(words: list[str]) -> int:
 
 
 def _reject_misspelt_command(word: str) -> None:
-    """A first word that is no command is taken for a folder, whose error would mislead."""
+    """Suggest a command, since a misspelt one would be reported as a missing folder."""
     if word.isalpha() and not os.path.lexists(word):
         alike = [name for name in COMMANDS if abs(len(name) - len(word)) <= 1]
         if close := get_close_matches(word, alike, n=1, cutoff=_MISSPELLING_SIMILARITY):

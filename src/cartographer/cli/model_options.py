@@ -87,7 +87,7 @@ def _with_options(function: Callable[..., None], default_name: str | None) -> Ca
 
 
 def report(usage: "Usage") -> None:
-    """End a run with its bill, or a dry run with its requests."""
+    """End a run with its use of tokens, or a dry run with its requests."""
     emit("".join(f"{request}\n\n" for request in usage.unsent))
     say(str(usage))
 

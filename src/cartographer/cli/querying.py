@@ -1,4 +1,4 @@
-"""What the queries share."""
+"""The options and the output that `where`, `explain`, `trace` and `routes` share."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar

@@ -1,6 +1,6 @@
 """The map on one screen of a terminal.
 
-Everything is built as `Text`, never as markup, so that a repository's words stay words.
+Everything is built as `Text`, never as markup, so that a repository cannot style the output.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -80,7 +80,7 @@ def _entities(data: MapData, words: Wording) -> list[RenderableType]:
 
 
 def _services(data: MapData, words: Wording) -> list[RenderableType]:
-    """A lone service says no more than the entry points do."""
+    """A row for each service. A single one is left out, since the entry points show it."""
     phrases, services = RunningPhrases(words), data.services if len(data.services) > 1 else ()
     rows: list[RenderableType] = [
         Text.assemble(

@@ -52,7 +52,7 @@ class Report(NamedTuple):
 
 
 def link_dialect(inputs: Inputs) -> tuple[Part, Basis]:
-    """It takes the facts out of `inputs`, so that they are not held both encoded and decoded."""
+    """Link one dialect. This empties `inputs.facts`, so that no file is held twice in memory."""
     facts, problems = {}, []
     for file in inputs.files:
         try:

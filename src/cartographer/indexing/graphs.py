@@ -29,7 +29,7 @@ from cartographer.workers.pool import Pool
 if TYPE_CHECKING:
     from cartographer.indexing.pending import PendingPart
 
-# This much source is linked sooner here than by a worker, which must first load the stages.
+# The main process links this much sooner than a worker, which must first import the stages.
 MOST_LINES_HERE = 20_000
 
 
@@ -42,7 +42,7 @@ class Run(NamedTuple):
     jobs: int | None
     progress: Callable[[Literal["parsing", "linking"], int, int], None]
     # What the caller is likely to need, such as imports. It is done while the workers are busy.
-    chores: Sequence[Callable[[], object]]
+    idle_work: Sequence[Callable[[], object]]
 
 
 def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
@@ -57,7 +57,7 @@ def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
         _send_to_workers(needed, pool)
         pool.close()
         for build in builds:
-            build.do_chores()
+            build.work_while_waiting()
         return [build.finish() for build in builds]
 
 
@@ -83,7 +83,7 @@ class _Build:
 
     def __init__(self, tree: SourceTree, run: Run, pool: Pool) -> None:
         self._tree, self._run, self._pool = tree, run, pool
-        self._chores = iter([lambda: self._manifests, self._read_templates, *run.chores])
+        self._idle_work = iter([lambda: self._manifests, self._read_templates, *run.idle_work])
         self._inventory = take_inventory(tree, run.settings, languages.Conventions())
         files = self._inventory.files
         excess = [] if run.complete else beyond_the_limit(files, run.settings.focus)
@@ -97,7 +97,7 @@ class _Build:
 
         self._own_frameworks = own_frameworks(tree, languages.TABLE)
         if sum(file.lines for file in files if file.path not in self._outlined) <= MOST_LINES_HERE:
-            self.do_chores()  # No worker will link, so there will be no later time to fill.
+            self.work_while_waiting()  # No worker will link, so this is the only wait.
         extraction = extractor.finish(partial(run.progress, "parsing"))
         self._problems = {
             *self._inventory.problems,
@@ -107,10 +107,10 @@ class _Build:
         }
         self.pending = list(self._pending_parts(extraction))
 
-    def do_chores(self) -> None:
+    def work_while_waiting(self) -> None:
         """Instead of waiting for the workers, do work that needs no facts."""
-        while self._pool.is_busy and (chore := next(self._chores, None)):
-            chore()
+        while self._pool.is_busy and (job := next(self._idle_work, None)):
+            job()
 
     def finish(self) -> Graph:
         from cartographer import system
@@ -133,7 +133,7 @@ class _Build:
         return manifests._replace(templates=cache(manifests.templates))
 
     def _read_templates(self) -> None:
-        """It assumes that the project has routes, as nearly all with many templates do."""
+        """Read them early, assuming that the project has routes, as most with templates do."""
         with suppress(Exception):  # The system stage will meet the fault again, and report it.
             self._manifests.templates(True)
 

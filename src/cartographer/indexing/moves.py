@@ -43,7 +43,7 @@ class Moves(NamedTuple):
 
 
 def moves_between(old: Facts, new: Facts, file: File) -> Moves | None:
-    """None if they differ in more than lines and comments. It erases those from both facts."""
+    """How lines and comments have changed, or None if more has. It erases those from both facts."""
     top = new.scopes[0]
     doc, arms = top.doc if isinstance(top, Namespace) else "", new.arms
     (old_lines, old_passages), (new_lines, new_passages) = _erase(old), _erase(new)

@@ -15,7 +15,7 @@ def outlined_by_role(files: Sequence[File]) -> list[str]:
 
 
 def beyond_the_limit(files: Sequence[File], focus: str) -> list[str]:
-    """The files of a huge repository that do not fit: the deepest, since its core lies high."""
+    """The files of a huge repository that do not fit: the deepest, which are seldom core."""
     prefix = f"{normpath(focus).strip('/')}/"
     own = [file for file in files if file.role not in GUEST_ROLES]
     own.sort(key=lambda file: (not file.path.startswith(prefix), file.path.count("/")))

@@ -74,7 +74,7 @@ def _resolve(dialect: Dialect, files: Sequence[File], facts: Mapping[str, Facts]
             file.path,
             facts[file.path],
             guest=file.role in GUEST_ROLES,
-            offered=file.role not in ("test", "example"),
+            importable=file.role not in ("test", "example"),
         )
         for file in files
     ]

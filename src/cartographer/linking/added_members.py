@@ -44,7 +44,7 @@ class AddedMembers:
         if not methods or any(type(each.target) is not External for each in found):
             return ()
         if type(callee) is Attribute:
-            # A type's own name, as in `Json.obj()`, says all that there is to know.
+            # A call on a type's name, as in `Json.obj()`, runs that type's own method.
             is_value = callee.of is not None and not last_name(callee.of)[:1].isupper()
             is_foreign = is_value and all(
                 map(self._may_be_foreign, self._evaluate(unit, callee.of))
@@ -54,8 +54,8 @@ class AddedMembers:
         is_visible = [m for m in methods if m.function.definition.public or m.function.unit is unit]
         return is_visible if is_foreign else ()
 
-    def in_reach(self, unit: Unit, found: tuple[Invocation, ...]) -> tuple[Invocation, ...]:
-        """Without the methods of other files' private extensions, and those that its own hide."""
+    def visible_from(self, unit: Unit, found: tuple[Invocation, ...]) -> tuple[Invocation, ...]:
+        """Drop the methods of other files' private extensions, and those that this file hides."""
         extensions = {each: _extension_holding(each) for each in found}
         own = [each for each in found if extensions[each] and _is_in(unit, each)]
         is_hiding = bool(own) and not self._names.layout.overloads
@@ -69,7 +69,7 @@ class AddedMembers:
         definitions = self._names.definitions
         for extension in definitions.extensions:
             unit, cls = extension.unit, extension.unit.defined[extension.index]
-            if unit.offered and type(cls) is ClassValue and _is_foreign(cls):
+            if unit.importable and type(cls) is ClassValue and _is_foreign(cls):
                 for variable in extension.definition.variables.values():
                     for function in functions_in(definitions.slot(unit, variable, cls)):
                         if function.definition.kind == "method":
@@ -79,7 +79,7 @@ class AddedMembers:
         """The names that several types have, or that a library evidently has too."""
         definitions = self._names.definitions
         for name, methods in self._methods.items():
-            # Without labels to tell them apart, a single word such as `format` is anybody's.
+            # Without labels to tell them apart, one word such as `format` may be a library's.
             is_common = name.islower() and not self._names.layout.argument_labels
             if is_common or len({each.owner.definition.name for each in methods}) > 1:
                 yield name

@@ -14,7 +14,7 @@ from cartographer.records import expressions as form
 from cartographer.records.expressions import last_name
 
 
-def hands_over(resolver: Resolver, call: CallSite) -> bool:
+def calls_user_function(resolver: Resolver, call: CallSite) -> bool:
     """Whether a call runs a function that only the program's user can supply."""
     if call.site.kind != "call":
         return False
@@ -44,7 +44,7 @@ def _variables_called(resolver: Resolver, call: CallSite) -> Sequence[Meaning]:
 
 
 def _has_unknown_source(resolver: Resolver, slot: Slot) -> bool:
-    """False for a mere short name, such as `write = sys.stdout.write`."""
+    """False for a plain alias, such as `write = sys.stdout.write`."""
     assigned = slot.variable.values
     return not assigned or not all(
         last_name(value) and resolver.solver.answer(resolver.evaluate, slot.unit, value)

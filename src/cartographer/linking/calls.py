@@ -92,7 +92,7 @@ class Calls:
             chosen = tuple([each for each in chosen if each.made]) or chosen
         if self._added:
             chosen = self._candidates(call.unit, self._added.called_at(call, chosen)) or chosen
-            chosen = self._added.in_reach(call.unit, chosen)
+            chosen = self._added.visible_from(call.unit, chosen)
         if self._names.layout.argument_labels:
             chosen = self._with_its_labels(call.site, chosen)
         if len(chosen) > 1 and self._names.layout.overloads:
@@ -169,7 +169,7 @@ class Calls:
             for slot in self._hierarchy.declared(cls, name)
             for function in functions_in(slot)
         ]
-        return tuple(constructors) or (Invocation(_maker(cls), None, made),)
+        return tuple(constructors) or (Invocation(_constructed_by(cls), None, made),)
 
 
 def _may_run(site: Site, invocation: Invocation) -> bool:
@@ -179,7 +179,7 @@ def _may_run(site: Site, invocation: Invocation) -> bool:
     return invocation.function is not None and may_call(site, invocation.function.definition)
 
 
-def _maker(cls: ClassValue) -> ClassValue | External:
+def _constructed_by(cls: ClassValue) -> ClassValue | External:
     """An open class that extends its namesake only adds to a class that outside code makes."""
     for base in cls.external_bases if cls.definition.open else ():
         if base.name.rpartition(".")[2] == cls.definition.name:

@@ -132,7 +132,7 @@ class Types:
         return cells
 
     def _plain(self, unit: Unit, declared: Expression) -> Cell | None:
-        """The one cell for all that have a simple type, which most variables of typed code do."""
+        """The cell that all variables of one simple type share. Most in typed code have one."""
         if type(declared) is not form.Name and type(declared) is not form.Attribute:
             return None
         named = self._written(unit, declared).named
@@ -141,17 +141,17 @@ class Types:
         if named[0] not in self._plain_cells:
             values = tuple(self.instantiate(unit, declared, self.unbound))
             cell = Cell(values, None, sealed=True, final=True, closed=True)
-            self._plain_cells[named[0]] = cell if self.says_all(values) else None
+            self._plain_cells[named[0]] = cell if self.fully_describes(values) else None
         return self._plain_cells[named[0]]
 
     def _typed(self, unit: Unit, declared: Expression, bindings: Bindings, inbox: Cell) -> Cell:
-        if self._says_nothing(unit, declared):
+        if self._is_unconstrained(unit, declared):
             return inbox
         cell = Cell(pending=None, inbox=inbox, sealed=True)
         cell.pending = [Flow(self._checked, (cell, unit, declared, bindings))]
         return cell
 
-    def _says_nothing(self, unit: Unit, declared: Expression) -> bool:
+    def _is_unconstrained(self, unit: Unit, declared: Expression) -> bool:
         """Whether a type is unknown, or a type parameter with no limit. Any value may fit it."""
         if type(declared) is not form.Name:
             return False
@@ -161,12 +161,12 @@ class Types:
     def _checked(
         self, cell: Cell, unit: Unit, declared: Expression, bindings: Bindings
     ) -> Sequence[Value]:
-        """The declared type, and the assigned values that say more than it does."""
+        """The declared type, and the assigned values that are more specific than it."""
         expected = self.instantiate(unit, declared, bindings)
         # A type such as `Draft<T>`, which holds a `Draft` of each part, unfolds without end.
         may_unfold = bindings.nesting < _DEEPEST
         is_generic = bindings.variables and self.variables_in(unit, declared)
-        if cell.inbox is None or (may_unfold and not is_generic and self.says_all(expected)):
+        if cell.inbox is None or (may_unfold and not is_generic and self.fully_describes(expected)):
             cell.closed = True
             return expected
         assigned = self._solver.read(cell.inbox)
@@ -177,7 +177,7 @@ class Types:
                 self._unify(wanted, value)
         return [*expected, *[value for value in assigned if _adds_to(expected, value)]]
 
-    def says_all(self, expected: Sequence[Value]) -> bool:
+    def fully_describes(self, expected: Sequence[Value]) -> bool:
         """Whether a type leaves nothing to learn from the values that are assigned to it."""
         return bool(expected) and all(map(self._is_complete, expected))
 
@@ -213,7 +213,7 @@ class Types:
             if type(named) is External:
                 values.append(self._names.externals.instance(named))
             elif type(named) is TypeVariable:
-                values += self._standing_for(named, bindings, depth + 1)
+                values += self._bound_to(named, bindings, depth + 1)
             else:
                 parts = declared.arguments if type(declared) is form.Applied else ()
                 arguments = self._typed_cells(unit, parts, bindings) if parts else ()
@@ -242,9 +242,7 @@ class Types:
             return (bindings.receiver,)
         return self._evaluate(unit, declared)
 
-    def _standing_for(
-        self, variable: TypeVariable, bindings: Bindings, depth: int
-    ) -> Sequence[Value]:
+    def _bound_to(self, variable: TypeVariable, bindings: Bindings, depth: int) -> Sequence[Value]:
         """What a type parameter is bound to, or else the type that limits it."""
         cell, limit = bindings.variables.get(variable.parameter.name), variable.parameter.bound
         values = self._solver.read(cell) if cell else ()
@@ -345,7 +343,7 @@ class Types:
         return bindings
 
     def _inherited(self, instance: Instance, owner: ClassValue) -> dict[str, Cell]:
-        """Most classes just pass their type arguments up, which one trial shows for all."""
+        """Most classes just pass their type arguments up, so one trial serves every instance."""
         cls, count = instance.cls, len(instance.cls.definition.type_parameters)
         if count and cls.unit.prelude and not instance.arguments:
             return {}  # A bare `list` stands for all lists, which must not share their contents.
@@ -397,9 +395,9 @@ class Types:
         elif (function := function_of(value)) and (expected, value) not in self._unified:
             self._unified.add((expected, value))
             if signature := self.signature_of(expected):
-                self._meet(signature, function)
+                self._unify_function(signature, function)
 
-    def _meet(self, signature: FunctionType, function: FunctionValue) -> None:
+    def _unify_function(self, signature: FunctionType, function: FunctionValue) -> None:
         definition = function.definition
         for source, parameter in zip(signature.parameters, definition.parameters, strict=False):
             slot = self._names.definitions.slot(function.unit, definition.variables[parameter.name])

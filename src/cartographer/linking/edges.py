@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from cartographer.linking.callbacks import hands_over
-from cartographer.linking.limits import is_plumbing
+from cartographer.linking.callbacks import calls_user_function
+from cartographer.linking.limits import is_megamorphic
 from cartographer.linking.resolver import Resolver
 from cartographer.linking.symbols import Symbols
 from cartographer.linking.values import (
@@ -36,8 +36,8 @@ class Inspection(NamedTuple):
     tasks: Set[str]  # The symbols that a queue runs.
 
 
-class _Reach(Struct, gc=False):
-    """Where some invocations lead."""
+class _Callees(Struct, gc=False):
+    """The symbols that a site's invocations run, each with its rule."""
 
     callees: dict[str, Rule]
     is_named: bool  # It has callees, and none of them arrived as a value.
@@ -56,7 +56,7 @@ class Edges:
         self.outcomes = dict.fromkeys(("inside", "outside", "unknown"), 0)
         self._resolver, self._symbols = resolver, symbols
         self._function_names = resolver.names.definitions.function_names
-        self._reaches: dict[tuple[tuple[Invocation, ...], SiteKind, str], _Reach] = {}
+        self._callees: dict[tuple[tuple[Invocation, ...], SiteKind, str], _Callees] = {}
         for unit in resolver.units:
             for call in filter(None, unit.calls):
                 self._add(call)
@@ -65,20 +65,20 @@ class Edges:
     def _add(self, call: CallSite) -> None:
         unit, site = call.unit, call.site
         name = last_name(site.callee)
-        reach = self._reaches.get((call.chosen, site.kind, name)) or self._reach(call, name)
-        callees, leaves = reach.callees, None
+        found = self._callees.get((call.chosen, site.kind, name)) or self._callees_of(call, name)
+        callees, exit_kind = found.callees, None
         if site.kind == "call" or site.kind == "new":
             if not unit.guest:
                 self.outcomes["inside" if callees else self._outcome(call)] += 1
-            leaves = self._effects.get((unit, call.index))
-            if not leaves and not reach.is_named and hands_over(self._resolver, call):
-                leaves = "callback"
-            # Of a callee that is computed and unknown, nothing says that it runs what it is given.
+            exit_kind = self._effects.get((unit, call.index))
+            if not exit_kind and not found.is_named and calls_user_function(self._resolver, call):
+                exit_kind = "callback"
+            # A computed callee that is unknown may not run the functions that it is given.
             if not callees and (call.chosen or name):
                 callees = self._handed(call)
-        elif callees and site.kind == "operator" and self._works_on_anything(call):
+        elif callees and site.kind == "operator" and self._has_megamorphic_operand(call):
             return
-        if not callees and not leaves:
+        if not callees and not exit_kind:
             return
 
         spell, caller = self._symbols.spell, self._symbols.around(unit, site.scope)
@@ -90,11 +90,13 @@ class Edges:
             self.calls.append(
                 Call(caller, callee, line, rule, index, guard, arguments, returned, "", flags)
             )
-        if leaves:
+        if exit_kind:
             called = spell(unit, site.callee)
-            self.exits.append(Exit(caller, line, leaves, called, index, guard, arguments, returned))
+            self.exits.append(
+                Exit(caller, line, exit_kind, called, index, guard, arguments, returned)
+            )
 
-    def _reach(self, call: CallSite, name: str) -> _Reach:
+    def _callees_of(self, call: CallSite, name: str) -> _Callees:
         site = call.site
         callees: dict[str, Rule] = {}
         is_reusable = type(site.callee) is not form.ClassOf
@@ -115,10 +117,10 @@ class Edges:
         if len(callees) > 1:
             callees = dict(sorted(callees.items(), key=lambda each: (_rank(each[1]), each[0])))
         is_named = bool(callees) and "callback" not in callees.values()
-        reach = _Reach(callees, is_named)
+        found = _Callees(callees, is_named)
         if is_reusable:
-            self._reaches[call.chosen, site.kind, name] = reach
-        return reach
+            self._callees[call.chosen, site.kind, name] = found
+        return found
 
     def _called_by_alias(
         self, call: CallSite, invocation: Invocation
@@ -135,14 +137,14 @@ class Edges:
         is_namesake = called.definition.name in own_names and not is_table
         return None if is_namesake or name in self._resolver.layout.constructors else called
 
-    def _works_on_anything(self, call: CallSite) -> bool:
-        """Strings and lists have operators too, so plumbing that uses one says nothing."""
+    def _has_megamorphic_operand(self, call: CallSite) -> bool:
+        """In generic code the operand is as likely a string or a list, so no edge is made."""
         callee, resolver = call.site.callee, self._resolver
         operand = callee.of if type(callee) is form.Attribute else None
-        return is_plumbing(resolver.solver.answer(resolver.evaluate, call.unit, operand))
+        return is_megamorphic(resolver.solver.answer(resolver.evaluate, call.unit, operand))
 
     def _outcome(self, call: CallSite) -> str:
-        """Where a call that reaches no symbol leads: to a lambda, outside, or nobody knows."""
+        """Where a call that reaches no symbol leads: to a lambda, outside, or unknown."""
         is_known = False
         for invocation in call.chosen:
             if invocation.function and not invocation.function.unit.prelude:

@@ -10,7 +10,7 @@ from cartographer.linking.values import ClassValue, External, FunctionValue, Slo
 from cartographer.records.expressions import Defined
 from cartographer.records.keys import explicit_key
 
-# A call that may run more than this many would say nothing, at a great cost in edges.
+# Linking one call to more functions than this would tell a reader nothing, and cost many edges.
 MOST_CALLEES = 256
 
 
@@ -24,7 +24,7 @@ class Hierarchy:
         self._descendants: dict[ClassValue, dict[ClassValue, None]] = {}
         self._holders: dict[str, dict[ClassValue, None]] = {}
         self._signatures: dict[FunctionValue, list[set[ClassValue]]] = {}
-        self._cousins: dict[ClassValue, dict[ClassValue, list[ClassValue]]] = {}
+        self._mixins: dict[ClassValue, dict[ClassValue, list[ClassValue]]] = {}
         self._overriding: dict[tuple[ClassValue, str], list[Slot]] = {}
         for cls in names.definitions.classes:
             if cls.unit.prelude:
@@ -47,12 +47,12 @@ class Hierarchy:
             found = cls.declared[name] = self._along(self._names.lineage(cls), name)
         return found
 
-    def above(self, cls: ClassValue, name: str) -> tuple[list[Slot], list[Slot]]:
+    def through_super(self, cls: ClassValue, name: str) -> tuple[list[Slot], list[Slot]]:
         """What `super` reaches from a class, and what else it may reach when mixed into others."""
         lineage = self._names.lineage
         direct = self._along(lineage(cls)[1:], name)
         is_cooperative = self._names.layout.member_order == "linearized"
-        lines = map(lineage, self._inheriting_from_cousins(cls, name) if is_cooperative else ())
+        lines = map(lineage, self._inheriting_from_mixins(cls, name) if is_cooperative else ())
         mixed = [self._along(line[line.index(cls) + 1 :], name) for line in lines if cls in line]
         return direct, _besides(direct, mixed)
 
@@ -67,7 +67,7 @@ class Hierarchy:
         found = self._overriding.get((cls, name))
         if found is None:
             changed = _common(self._definers[name], descendants)
-            changed += self._inheriting_from_cousins(root, name)
+            changed += self._inheriting_from_mixins(root, name)
             below = [self.declared(each, name) for each in changed]
             if root.is_interface and (explicit := explicit_key(name)) in self._definers:
                 changed += _common(self._definers[explicit], descendants)
@@ -78,18 +78,18 @@ class Hierarchy:
             self._overriding[cls, name] = found
         return found
 
-    def _inheriting_from_cousins(self, cls: ClassValue, name: str) -> list[ClassValue]:
+    def _inheriting_from_mixins(self, cls: ClassValue, name: str) -> list[ClassValue]:
         """The descendants that have another ancestor, such as a mixin, with this member."""
-        cousins = self._cousins.get(cls)
-        if cousins is None:
-            cousins = self._cousins[cls] = defaultdict(list)
+        mixins = self._mixins.get(cls)
+        if mixins is None:
+            mixins = self._mixins[cls] = defaultdict(list)
             descendants, own = self.descendants(cls), self._names.lineage(cls)
             for descendant in descendants:
                 for ancestor in self._names.lineage(descendant):
                     if ancestor not in descendants and ancestor not in own:
-                        cousins[ancestor].append(descendant)
-        defining = _common(self._definers.get(name, {}), cousins)
-        return [descendant for cousin in defining for descendant in cousins[cousin]]
+                        mixins[ancestor].append(descendant)
+        defining = _common(self._definers.get(name, {}), mixins)
+        return [descendant for mixin in defining for descendant in mixins[mixin]]
 
     def descendants(self, cls: ClassValue) -> Collection[ClassValue]:
         if cls not in self._descendants:

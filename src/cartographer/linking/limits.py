@@ -1,6 +1,6 @@
 """How much a cell can hold.
 
-Which of a round's values came first means nothing, so a cell takes all those of one sort, or none.
+The values of one round have no order, so a cell takes all those of one sort, or none of them.
 """
 
 from collections import defaultdict
@@ -11,12 +11,13 @@ from operator import attrgetter
 from cartographer.linking.names import Names
 from cartographer.linking.values import Cell, ClassValue, Flow, Instance, Sort, Value, place_of
 
-# A cell with so many objects of any sort is generic plumbing. More would add time and false edges.
+# A cell with so many objects of any sort is megamorphic: generic code, such as a cache or a
+# dispatcher. More would add only time and false edges.
 FULL = 12
 # Containers and externals stop at this many, which leaves room for the repository's objects.
 FEW = 4
-# What one round may fill a cell to. A list of plug-ins brings many objects at once, and a table
-# of functions or classes is the point of a registry.
+# The most values of each sort after any one round. A list of plug-ins brings many objects at
+# once, and a registry holds many functions or classes.
 _ROOM = {Sort.CODE: 256, Sort.OBJECT: 32, Sort.CONTAINER: FULL, Sort.EXTERNAL: FULL}
 _MOST_TYPES = 256
 _NEARLY_ALL = 0.75
@@ -35,7 +36,7 @@ class Limits:
         """The new values for which a cell has room. If it has too many, it is made final."""
         held, new = [*map(_sort, cell.values)], [*map(_sort, arrivals)]
         if cell.inbox is not None and len(held) + len(new) <= _MOST_TYPES:
-            return arrivals  # A declared type is kept whole. What is assigned has met its limits.
+            return arrivals  # A declared type is kept whole. Its inbox was limited already.
         if Sort.OBJECT in new and (held + new).count(Sort.OBJECT) >= FULL:
             arrivals = self._widened(cell.values, arrivals)
             new = [*map(_sort, arrivals)]
@@ -108,8 +109,8 @@ def _is_type(value: Value) -> bool:
     return type(value) is Instance and value is value.cls.instance
 
 
-def is_plumbing(values: Sequence[Value]) -> bool:
-    """Whether there are so many kinds of object that these may be only some of them."""
+def is_megamorphic(values: Sequence[Value]) -> bool:
+    """Whether a cell with these values is full, so that it may have refused others."""
     sorts = [*map(_sort, values)]
     minor = sorts.count(Sort.CONTAINER) + sorts.count(Sort.EXTERNAL)
     return minor >= FEW or minor + sorts.count(Sort.OBJECT) >= FULL

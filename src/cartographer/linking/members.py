@@ -105,8 +105,8 @@ class Members:
         """A member's declarations, and those that may override them."""
         if isinstance(holder, ClassValue):
             return self._hierarchy.declared(holder, name), []
-        if isinstance(holder, Instance) and holder.above:
-            return self._hierarchy.above(holder.cls, name)
+        if isinstance(holder, Instance) and holder.is_super:
+            return self._hierarchy.through_super(holder.cls, name)
         is_exact = isinstance(holder, Instance) and holder.exact
         overriding = [] if is_exact else self._hierarchy.overriding(holder.cls, name)
         return self._hierarchy.declared(holder.cls, name), overriding
@@ -149,7 +149,7 @@ class Members:
         self._apply_stores(name)
         cls = holder if isinstance(holder, ClassValue) else holder.cls
         unbound = not isinstance(holder, Instance)
-        receiver = holder if isinstance(holder, Instance) and not holder.above else cls.instance
+        receiver = holder if isinstance(holder, Instance) and not holder.is_super else cls.instance
         declared, overriding = self.slots(holder, name)
         values: list[Value] = []
         for slot in declared:
@@ -158,7 +158,7 @@ class Members:
             values += self._bound(slot, receiver, True, unbound)
         if not declared:
             values += self._read_added(self._names.lineage(cls), name)
-            values += self._beyond(receiver, name, unbound)
+            values += self._undeclared(receiver, name, unbound)
         return values
 
     def _bound(self, slot: Slot, receiver: Instance, override: bool, unbound: bool) -> list[Value]:
@@ -167,7 +167,7 @@ class Members:
         held: Sequence[Value] = ()
         if declared is not None and self._types.variables_in(unit, declared):
             held = self._types.instantiate(unit, declared, self._types.view(receiver, owner))
-            if not unit.prelude and not self._types.says_all(held):
+            if not unit.prelude and not self._types.fully_describes(held):
                 held = [*held, *self.read((slot,))]
         else:
             held = self._solver.read(slot.cell or self._types.cell_of(slot))
@@ -176,12 +176,14 @@ class Members:
             if type(value) is not FunctionValue or value.definition.kind == "function":
                 values.append(value)
             elif value.definition.kind == "getter":
-                values += self._got(value, receiver, owner)
+                values += self._getter_result(value, receiver, owner)
             elif value.definition.kind != "setter":
                 values.append(self.method(value, receiver, owner, override, unbound))
         return values
 
-    def _got(self, getter: FunctionValue, receiver: Instance, owner: ClassValue) -> Sequence[Value]:
+    def _getter_result(
+        self, getter: FunctionValue, receiver: Instance, owner: ClassValue
+    ) -> Sequence[Value]:
         returns = getter.definition.returns
         if self._types.variables_in(getter.unit, returns.declared):
             bindings = self._types.view(receiver, owner)
@@ -190,7 +192,7 @@ class Members:
             return (receiver,)
         return self.read((self._names.definitions.slot(getter.unit, returns),))
 
-    def _beyond(self, receiver: Instance, name: str, unbound: bool) -> list[Value]:
+    def _undeclared(self, receiver: Instance, name: str, unbound: bool) -> list[Value]:
         """A member that the class lacks: that of what it wraps, or of a base from outside."""
         cls, externals = receiver.cls, self._names.externals
         wraps = name != _POINTEE and self._hierarchy.declared(cls, _POINTEE)

@@ -81,7 +81,7 @@ class Names:
         if own is not None and (own.private or not pooled):
             return (self.definitions.slot(unit, own),)
         nearest = self._closest(unit, pooled) if pooled else ()
-        if visible := nearest if unit.guest else tuple(filter(_is_offered, nearest)):
+        if visible := nearest if unit.guest else tuple(filter(_is_importable, nearest)):
             return visible
         if index and pooled is None and (inner := self._submodule(module, name)):
             return inner
@@ -116,7 +116,7 @@ class Names:
             self.externals.member(each, name) for each in wildcards if isinstance(each, External)
         ]
         if watched := [each for each in members if each.watched]:
-            # A rule that spells the name out says more than one with a star that could cover it.
+            # A rule that spells the name out wins over one that matches it by a wildcard.
             return (max(watched, key=lambda each: self.externals.begins_a_pattern(each.name)),)
         root = None if unit.prelude else self.layout.child("", name)
         if root is not None:
@@ -388,9 +388,9 @@ def _nesting(extension: ClassValue) -> int:
     return extension.definition.name.count(".")
 
 
-def _is_offered(meaning: Meaning) -> bool:
+def _is_importable(meaning: Meaning) -> bool:
     """A test's own `open` must not capture the project's calls to the standard one."""
-    return type(meaning) is not Slot or meaning.unit.offered
+    return type(meaning) is not Slot or meaning.unit.importable
 
 
 def _is_private(meaning: Meaning) -> bool:

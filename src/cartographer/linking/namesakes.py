@@ -7,7 +7,7 @@ from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import Slot, Unit
 from cartographer.records.files import folders_above
 
-# Among more than this, no call can be told apart, and each further one would only cost time.
+# More definitions than this cannot be told apart, and each further one would only cost time.
 _MOST_EQUALLY_NEAR = 64
 # Following more includes than this from every file would take quadratic time.
 _MOST_INCLUDED = 256
@@ -62,7 +62,7 @@ class Namesakes:
 
 def _own(slots: list[Slot]) -> list[Slot]:
     """The project's own definitions if it has any, and failing those the vendored ones."""
-    offered = [slot for slot in slots if slot.unit.offered]
+    offered = [slot for slot in slots if slot.unit.importable]
     return [slot for slot in offered if not slot.unit.guest] or offered or slots
 
 

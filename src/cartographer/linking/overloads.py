@@ -36,7 +36,7 @@ _target = attrgetter("target")
 
 
 @final
-class _Rivals(Struct, eq=False):
+class _OverloadSet(Struct, eq=False):
     """One receiver's functions of one name."""
 
     declared: list[tuple[Invocation, FunctionValue]]
@@ -44,7 +44,7 @@ class _Rivals(Struct, eq=False):
     outcomes: dict[tuple[Invocation, ...], tuple[Invocation, ...]] = {}  # By the winners.
 
 
-_Group = _Rivals | tuple[Invocation, ...]
+_Group = _OverloadSet | tuple[Invocation, ...]
 
 
 class Overloads:
@@ -68,7 +68,7 @@ class Overloads:
             groups = self._groups[candidates, named] = self._grouped(candidates, named)
         chosen: tuple[Invocation, ...] = ()
         for group in groups:
-            chosen += self._choose_among(call, group) if type(group) is _Rivals else group
+            chosen += self._choose_among(call, group) if type(group) is _OverloadSet else group
         return chosen
 
     def _grouped(self, candidates: Sequence[Invocation], named: Sequence[Value]) -> list[_Group]:
@@ -85,18 +85,18 @@ class Overloads:
             name = function.definition.name if function and competes else ""
             groups.setdefault((holder, name), []).append(candidate)
         return [
-            self._rivals(group) if name and len(group) > 1 else tuple(group)
+            self._overload_set(group) if name and len(group) > 1 else tuple(group)
             for (_, name), group in groups.items()
         ]
 
-    def _rivals(self, group: list[Invocation]) -> _Rivals:
+    def _overload_set(self, group: list[Invocation]) -> _OverloadSet:
         overrides = [each for each in group if each.is_override]
         declared: list[tuple[Invocation, FunctionValue]] = []
         for candidate in [each for each in group if not each.is_override] or overrides:
             function = candidate.function
             if function and not any(self._hides(*nearer, candidate) for nearer in declared):
                 declared.append((candidate, function))
-        return _Rivals(declared, overrides)
+        return _OverloadSet(declared, overrides)
 
     def extending(
         self, extensions: list[FunctionValue], receivers: Sequence[Value], *, may_guess: bool
@@ -134,8 +134,8 @@ class Overloads:
             )
         return self._shapes[function]
 
-    def _choose_among(self, call: CallSite, rivals: _Rivals) -> tuple[Invocation, ...]:
-        fitting = rivals.declared
+    def _choose_among(self, call: CallSite, overloads: _OverloadSet) -> tuple[Invocation, ...]:
+        fitting = overloads.declared
         if len(fitting) > 1:
             fitting = [pair for pair in fitting if takes(call, *pair)] or fitting
         if len(fitting) > 1:
@@ -147,22 +147,22 @@ class Overloads:
             best = max(scores)
             fitting = [pair for pair, score in zip(fitting, scores, strict=True) if score == best]
         if len(fitting) > 1 and self._names.layout.argument_labels:
-            fitting = [pair for pair in fitting if self._gives(call, pair[1])] or fitting
-        if len(fitting) > _MOST_TIED and not _are_versions([each for _, each in fitting]):
+            fitting = [pair for pair in fitting if self._fits_result(call, pair[1])] or fitting
+        if len(fitting) > _MOST_TIED and not _are_platform_variants([each for _, each in fitting]):
             return ()
         winners = tuple([candidate for candidate, _ in fitting])
-        if winners not in rivals.outcomes:
+        if winners not in overloads.outcomes:
             replaceable = [function for _, function in fitting if not function.definition.final]
-            rivals.outcomes[winners] = winners + tuple(
+            overloads.outcomes[winners] = winners + tuple(
                 each
-                for each in rivals.overrides
+                for each in overloads.overrides
                 if each not in winners
                 and each.function
                 and any(self.same_signature(each.function, function) for function in replaceable)
             )
-        return rivals.outcomes[winners]
+        return overloads.outcomes[winners]
 
-    def _gives(self, call: CallSite, function: FunctionValue) -> bool:
+    def _fits_result(self, call: CallSite, function: FunctionValue) -> bool:
         """A function that can return any type is chosen only where the context names one."""
         is_generic = self._is_variable(function, function.definition.returns.declared)
         return is_generic == (call.site.also_returns is not None)
@@ -292,7 +292,7 @@ def _last_word(name: str) -> str:
     return name.removesuffix(CALLED).rpartition(".")[2]
 
 
-def _are_versions(functions: list[FunctionValue]) -> bool:
+def _are_platform_variants(functions: list[FunctionValue]) -> bool:
     """Whether these are plain functions of one signature, each for its platform or program."""
     signatures = {tuple(map(last_name, _parameter_types(each))) for each in functions}
     files = {each.unit for each in functions if each.definition.kind == "function"}

@@ -48,7 +48,7 @@ class Passing:
         self._visitors = Visitors(names, evaluate)
 
     def connect(self, call: CallSite, invocation: Invocation, is_shared: bool) -> None:
-        """`is_shared` tells that the site runs many unrelated functions."""
+        """Pass a call's arguments. With `is_shared`, its site runs many unrelated functions."""
         function, made = invocation.function, invocation.made
         intake = _NO_INTAKE if function is None else function.intake or self._intake(function)
         bindings = None

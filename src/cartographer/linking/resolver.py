@@ -87,7 +87,7 @@ class Resolver:
         solver, calls, is_member_name = self.solver, self.calls, self.hierarchy.is_member_name
         operations: list[tuple[Unit, Expression | None, list[int]]] = []
         for unit in self.units:
-            self._meet_declared_types(unit)
+            self._type_assigned_lambdas(unit)
             by_operand: dict[Expression | None, list[int]] = defaultdict(list)
             for index, site in enumerate(unit.facts.sites):
                 if site.kind != "operator" or calls.may_store(site):
@@ -128,7 +128,7 @@ class Resolver:
         handler = self._handlers.get(type(expression))
         return handler(unit, expression) if handler else ()
 
-    def _meet_declared_types(self, unit: Unit) -> None:
+    def _type_assigned_lambdas(self, unit: Unit) -> None:
         """A lambda that is assigned or returned gets its parameters' types from the target."""
         for scope in unit.facts.scopes:
             own = scope.variables.values()
@@ -154,12 +154,12 @@ class Resolver:
         cls = unit.defined[receiver.scope]
         return (cls.instance,) if isinstance(cls, ClassValue) else ()
 
-    def _super(self, unit: Unit, above: form.Super) -> Sequence[Value]:
-        cls = unit.defined[above.scope]
+    def _super(self, unit: Unit, expression: form.Super) -> Sequence[Value]:
+        cls = unit.defined[expression.scope]
         if not isinstance(cls, ClassValue):
             return ()
         if cls not in self._supers:
-            self._supers[cls] = Instance(cls, above=True)
+            self._supers[cls] = Instance(cls, is_super=True)
         return (self._supers[cls],)
 
     def _class_of(self, unit: Unit, expression: form.ClassOf) -> Sequence[Value]:
@@ -234,14 +234,12 @@ class Resolver:
     def _await(self, unit: Unit, expression: form.Await) -> Sequence[Value]:
         values: list[Value] = []
         for value in self.evaluate(unit, expression.of):
-            is_promise = isinstance(value, Instance) and self.hierarchy.declared(
-                value.cls, _AWAITED
-            )
+            is_promise = type(value) is Instance and self.hierarchy.declared(value.cls, _AWAITED)
             values += self.members.get(unit, value, _AWAITED) if is_promise else (value,)
         return values
 
     def _typed(self, unit: Unit, typed: form.Typed) -> Sequence[Value]:
-        """The stated type where it is one of the repository's, and else what flows there too."""
+        """The stated type. Unless it is the repository's own, the operand's values are added."""
         stated = self.types.instantiate(unit, typed.type, self.types.unbound)
         is_own = [isinstance(v, (Instance, Subclass)) and not v.cls.unit.prelude for v in stated]
         if typed.of is None or (stated and all(is_own)):

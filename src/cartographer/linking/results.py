@@ -78,7 +78,8 @@ class Results:
         return [each for each in values if (f := function_of(each)) and f.definition.name == name]
 
     def _operate(self, unit: Unit, owners: Sequence[Value], name: str) -> Sequence[Value]:
-        """An operator on prelude containers, which needs no call site: their types say it all."""
+        """An operator on standard containers. Their types give the result without a call site."""
+        externals = self._names.externals
         values: list[Value] = []
         for owner in owners:
             if type(owner) is Instance:
@@ -88,9 +89,7 @@ class Results:
                 values += self._solver.read(cells[name])
             elif type(owner) is External:
                 for member in self._members.get(unit, owner, name):
-                    stated = type(member) is External and self._names.externals.stated_result(
-                        member
-                    )
+                    stated = type(member) is External and externals.stated_result(member)
                     values.append(stated or member)
         return values
 
@@ -105,8 +104,8 @@ class Results:
 
     def _results(self, call: CallSite) -> Sequence[Value]:
         chosen: tuple[Invocation, ...] = self._solver.read(call)
-        # An override returns what its declaration promises, if that promises anything.
-        promised = len(chosen) > 1 and any(map(_promises, chosen))
+        # If the overridden method declares its result, the overrides' results are not read.
+        is_declared = len(chosen) > 1 and any(map(_declares_result, chosen))
         is_external = True
         values: list[Value] = []
         for invocation in chosen:
@@ -123,12 +122,12 @@ class Results:
                 values.append(bindings.receiver if bindings and bindings.receiver else made)
             elif type(target) is FunctionType:
                 values += self._solver.read(target.returns)
-            elif invocation.function and not (promised and invocation.is_override):
+            elif invocation.function and not (is_declared and invocation.is_override):
                 values += self._returned(call, invocation, invocation.function, bindings)
         if call.site.also_returns is not None:
             values += self._evaluate(call.unit, call.site.also_returns)
         if is_generic_wrapper(chosen):
-            # Objects may be a contract that all the callees share, but code is each one's own.
+            # Unrelated callees may return the same kind of object, but hardly the same function.
             return [value for value in values if type(value) in (Instance, External)]
         if is_external and call.site.arguments:
             values += self._wrapped(call.unit, call.site.callee, call.site.arguments[0])
@@ -169,7 +168,7 @@ class Results:
         if not all(map(_is_type, values)):
             values = self._without_others_arguments(call, invocation, function, values)
         passed = function.passed_back
-        if not passed or (returns.declared is not None and self._types.says_all(values)):
+        if not passed or (returns.declared is not None and self._types.fully_describes(values)):
             return values
         values = list(values)
         if SELF in passed and type(invocation.target) is Method:
@@ -199,7 +198,7 @@ class Results:
         return [value for value in values if value not in foreign or _is_type(value)]
 
     def _returns_cell(self, function: FunctionValue) -> Cell:
-        """It leaves out the parameters that are handed straight back: each caller gets its own."""
+        """A function's results, less the parameters that it returns: each caller gets its own."""
         unit, definition = function.unit, function.definition
         values: list[Expression] = []
         for option in _returned_options(function):
@@ -252,7 +251,7 @@ def _is_type(value: Value) -> bool:
     return type(value) is External or (type(value) is Instance and not value.exact)
 
 
-def _promises(invocation: Invocation) -> bool:
+def _declares_result(invocation: Invocation) -> bool:
     function = invocation.function
     if function is None or invocation.is_override:
         return False

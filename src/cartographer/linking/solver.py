@@ -16,9 +16,9 @@ from typing import Any, TypeVar
 from cartographer.linking.limits import FEW
 from cartographer.linking.values import CallSite, Cell, Compute, Flow
 
-# So many new cells can be computed inside one another without a look at the stack.
-_SURE_TO_FIT = 3
-# A cell that has changed in so many rounds is final. It bounds the work for each of its readers.
+# This many new cells are computed inside one another before the stack's depth is checked.
+_NESTING_UNCHECKED = 3
+# A cell that has changed in this many rounds is final. It bounds the work for each of its readers.
 _MOST_CHANGES = 16
 
 _Answer = TypeVar("_Answer")
@@ -154,7 +154,7 @@ class Solver:
         cell.unpublished = True
         begun.append((cell, flows))
         if len(begun) > 1:
-            if len(begun) > _SURE_TO_FIT and _is_stack_deep():
+            if len(begun) > _NESTING_UNCHECKED and _is_stack_deep():
                 raise _TooDeepError
             self._compute(cell, flows)
             return
@@ -167,7 +167,7 @@ class Solver:
         self._running = running
 
     def _compute(self, cell: Cell, flows: list[Flow]) -> None:
-        """Its values show at once, unless they may depend on where a cycle was entered."""
+        """Publish a new cell's values now, unless they may depend on where a cycle was entered."""
         running, met_cycle = self._running, self._met_cycle
         self._met_cycle = False
         flow = self._running = flows[0]

@@ -66,7 +66,7 @@ def _exports(resolver: Resolver, module: ModuleValue) -> Iterator[Start]:
     ]
     seen: set[str] = set()
     # What is exported itself goes by its own name, and not by that of an object that it made.
-    for find in (_definitions, _makers):
+    for find in (_definitions, _factories):
         for unit, name, meaning in offered:
             for value in find(resolver, meaning):
                 symbol = _symbol_of(value)
@@ -99,7 +99,7 @@ def _definitions(resolver: Resolver, meaning: Meaning) -> list[ClassValue | Func
     return [each for each in values if each.definition.public and not each.unit.guest]
 
 
-def _makers(resolver: Resolver, meaning: Meaning) -> Iterator[ClassValue | FunctionValue]:
+def _factories(resolver: Resolver, meaning: Meaning) -> Iterator[ClassValue | FunctionValue]:
     """The class or function whose result a name holds, as in `export default create()`."""
     slots = [meaning] if isinstance(meaning, Slot) else []
     for slot in slots:

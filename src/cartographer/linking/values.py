@@ -46,9 +46,9 @@ class Unit(_Entity):
 
     path: str
     facts: Facts
-    # A guest, such as a test, uses the project's code but has no effect on what is found there.
+    # A test, an example or vendored code. What it passes to the project's code is ignored.
     guest: bool = False
-    offered: bool = True  # The project's code can use it, as it can a vendored guest.
+    importable: bool = True  # By the project's own code. Vendored code is, and a test is not.
     prelude: bool = False
     defined: dict[int, ClassValue | FunctionValue | ModuleValue] = {}
     calls: list[CallSite | None] = []  # By site. None until the site is resolved.
@@ -75,7 +75,7 @@ class Cell(_Entity):
     inbox: Cell | None = None
     sealed: bool = False  # It has one flow, and nothing else can be assigned to it.
     final: bool = False  # It cannot grow, so it need not remember its readers.
-    closed: bool = False  # It holds a declared type that says all there is to know.
+    closed: bool = False  # It holds a declared type to which no assignment can add.
     unpublished: bool = False  # It is being computed, or its first values wait for the next round.
     changes: int = 0  # The number of rounds in which it has changed.
 
@@ -176,7 +176,7 @@ class Instance:
     cls: ClassValue
     arguments: tuple[Cell, ...] = ()  # What each of the class's type parameters stands for.
     exact: bool = False  # Known not to be of a subclass.
-    above: bool = False  # Seen through `super`.
+    is_super: bool = False  # Seen through `super`.
     views: dict[ClassValue, Bindings] | None = None
     results: dict[str, Cell] | None = None  # Of the prelude's operators.
     members: dict[str, Cell] = field(default_factory=dict)
@@ -202,14 +202,14 @@ class FunctionValue(_Code):
 
 
 class Intake(_Entity):
-    """What a function can learn from its callers."""
+    """The parameters and type parameters through which callers affect a function."""
 
-    inlets: dict[str, Inlet]  # By name, without the parameters whose type says it all.
+    inlets: dict[str, Inlet]  # By name, without the parameters whose type is fully known.
     variables: tuple[str, ...]  # The type parameters in its signature.
 
 
 class Inlet(_Entity):
-    """A parameter whose argument matters."""
+    """A parameter whose type leaves something to learn from its arguments."""
 
     declared: Expression | None
     variables: tuple[str, ...]  # The type parameters that its type mentions.

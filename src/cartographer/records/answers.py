@@ -1,4 +1,4 @@
-"""The answers to `where`, `explain` and `trace`, which are also their JSON formats.
+"""The answers to `where`, `explain`, `trace` and `routes`, which are also their JSON formats.
 
 As in the map, prose is redacted plain text in which `backticks` mark code. Every list is bounded,
 and its best item comes first.

@@ -37,7 +37,7 @@ class Endpoint(Struct, frozen=True, gc=False):
     name: str = ""  # The name by which code and templates refer to a route.
     framework: str = ""
     exact: bool = False  # A request's address is whole: no client puts a base before it.
-    tentative: bool = False  # It goes by custom, and counts only if its other end is found.
+    tentative: bool = False  # A guess from naming, which counts only if its other end is found.
     below_base: bool = False  # A route whose path is given without its deployment's unknown prefix.
     page: bool = False  # A route that a front end draws.
 

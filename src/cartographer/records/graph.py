@@ -42,11 +42,11 @@ Guard = Literal["always", "branch", "failure"]
 
 
 Flag = bool | int
-"""A literal that can turn an arm on or off: a truth, or the `text_flag` of a word."""
+"""A literal that can turn an arm on or off: a boolean, or the `text_flag` of a word."""
 
 
 def text_flag(word: str) -> int:
-    """One byte tells the words of a conditional apart, and cannot give a password away."""
+    """A one-byte hash: enough to tell a conditional's words apart, too little to leak a secret."""
     return crc32(word.lower().encode()) & 0xFF
 
 

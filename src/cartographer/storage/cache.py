@@ -103,7 +103,7 @@ class Cache:
         try:
             yield
         except (sqlite3.DataError, OverflowError):
-            pass  # One value is too large for SQLite. The others are still welcome.
+            pass  # One value is too large for SQLite. Later ones can still be stored.
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             self._disconnect()
             # SQLite's message about a damaged schema quotes it, and so may not be UTF-8.

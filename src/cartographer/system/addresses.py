@@ -1,4 +1,4 @@
-"""Paths and methods, in one spelling whatever the framework."""
+"""Normalises the route paths and HTTP methods of all frameworks to one spelling."""
 
 import re
 from collections.abc import Sequence

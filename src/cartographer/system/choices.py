@@ -22,9 +22,9 @@ _MOST_RUNS_BELOW = 1_000
 _MOST_REPEATS, _MOST_REPEATS_IF_WIDE = 8, 100
 _STEPS_IN_RUN = 2_000
 # A whole search ends once it has taken this many steps since its last new answer.
-_STEPS_IN_VAIN = 10_000
+_STEPS_WITHOUT_ANSWER = 10_000
 # One option is given up after this many steps without any.
-_STEPS_IN_BARREN_OPTION = 1_000
+_STEPS_PER_FRUITLESS_OPTION = 1_000
 # All searches together get this many steps, and more for each search, so time stays linear.
 _BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
 
@@ -81,12 +81,12 @@ class Choices:
                 repeats[varied] = count + 1
             in_branch += 1
             del forks[run.position :]
-            _abandon_barren(forks, last_found, steps)
+            _abandon_fruitless(forks, last_found, steps)
             for fork in forks:
                 fork.runs += 1
             while forks and not _can_advance(forks[-1], in_branch, repeats):
                 forks.pop()
-            if not forks or self._allowance < 0 or steps - last_found > _STEPS_IN_VAIN:
+            if not forks or self._allowance < 0 or steps - last_found > _STEPS_WITHOUT_ANSWER:
                 return
             forks[-1].taken += 1
             forks[-1].began = steps
@@ -124,10 +124,10 @@ class Choices:
         return self._run
 
 
-def _abandon_barren(forks: list[_Fork], last_found: int, steps: int) -> None:
+def _abandon_fruitless(forks: list[_Fork], last_found: int, steps: int) -> None:
     """Skip the choices below an option that only repeats the answers of the one before it."""
     for depth, fork in enumerate(forks):
-        if fork.taken and last_found <= fork.began < steps - _STEPS_IN_BARREN_OPTION:
+        if fork.taken and last_found <= fork.began < steps - _STEPS_PER_FRUITLESS_OPTION:
             del forks[depth + 1 :]
             return
 

@@ -30,7 +30,7 @@ def crossings(reader: Reader) -> Iterator[Endpoint]:
     requests = list(reader.matches(rules.Request))
     found = [*_found(reader, (each for each in requests if not each[0].tentative), _requests)]
     found += _found(reader, reader.matches(rules.Sender), _senders)
-    # A guess gives way to a request that was followed to its library.
+    # A tentative request is dropped where a certain one was found on the same line.
     settled = {(each.file, each.line) for each in found if not each.tentative}
     guesses = (
         (rule, match)
@@ -109,7 +109,7 @@ def _receivers(reader: Reader, rule: rules.Receiver, match: Match) -> Iterator[E
 
 
 def _holders(literals: list[tuple[Context, str]]) -> list[Call]:
-    """The calls that hold an address, the outermost last. A wrapper that adds a base is none."""
+    """The calls that hold an address, the outermost last. Adding a base does not count."""
     held = [(each.distance, each.holder, text) for each, text in literals if each.holder and text]
     if not held:
         return []

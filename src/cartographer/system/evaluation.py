@@ -42,10 +42,10 @@ _PROBES = 24
 # Among the positions of a variable's values, this is the argument that a parameter is given.
 _ARGUMENT = -1
 _WRITTEN_OUT = (form.Text, form.Scalar, form.Join, form.Defined, form.Collection, form.Tuple)
-# The end of an address such as `/users/`, as opposed to a base such as `/api/v2/`.
 _ID = re.compile(r"(?:^|_)(?:id|pk|uuid|slug)$|[a-z](?:Id|ID|Uuid|Slug)$")
+# The end of an address such as `/users/`, as opposed to a base such as `/api/v2/`.
 _ENDS_IN_RESOURCE = re.compile(rf"(?<![\w-])(?!api/|rest/|v\d+/)[A-Za-z][\w-]*/(?:{UNKNOWN}/)?$")
-# What follows is mostly an id. If it is an action, it is spelt out this many callers away.
+# What follows a resource is mostly an id, so it is followed through only this many callers.
 _REACH_OF_ID = 2
 # A library's name for an HTTP method, such as `http.MethodGet` or `Method.GET`.
 _METHOD_CONSTANT = re.compile(r"Method\.?(?i:(get|post|put|patch|delete|head|options|trace))$")
@@ -143,7 +143,7 @@ class Evaluator:
         return text
 
     def disclosed(self, term: Term, until: str = "") -> str:
-        """Like `text`, but a secret is unknown: inside an address, nothing would give it away."""
+        """Like `text`, but a secret is unknown, since redaction would miss it inside an address."""
         text = self.text(term, until)
         name = plain_name(term.node) if isinstance(term.node, form.Form) else ""
         return UNKNOWN if name and text != UNKNOWN and is_secret(name, text) else text

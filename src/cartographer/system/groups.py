@@ -35,7 +35,7 @@ class Placement(NamedTuple):
 
 
 class Position(NamedTuple):
-    """One way down from the root."""
+    """One chain of routers and mounts from the root, with the prefixes that it adds up."""
 
     paths: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
@@ -60,7 +60,8 @@ class Groups:
         self.routers: dict[Group, list[Placement]] = defaultdict(list)
         self.mounts: dict[Group, list[tuple[Group, Placement]]] = defaultdict(list)
         self.applications: dict[Group, tuple[Application, Match]] = {}
-        self._positions: dict[tuple[Group, bool], list[Position]] = {}
+        self._inside_group: dict[Group, list[Position]] = {}
+        self._above_call: dict[Call, list[Position]] = {}
         for rule, match in (*reader.matches(Application), *reader.matches(Router)):
             group = self.group_at(match)
             placements = best_known(reader.each_at(rule, match, self.placement))
@@ -110,11 +111,11 @@ class Groups:
 
     def inside(self, group: Group, depth: int = 0) -> list[Position]:
         """The ways down to the members of a group."""
-        key = (group, True)
-        if key not in self._positions and depth < _DEEPEST:
-            self._positions[key] = [Position()]  # Routers may be mounted in a circle.
-            self._positions[key] = list(islice(self._inside(group, depth + 1), _MOST_POSITIONS))
-        return self._positions.get(key, [Position()])
+        known = self._inside_group
+        if group not in known and depth < _DEEPEST:
+            known[group] = [Position()]  # Routers may be mounted in a circle.
+            known[group] = list(islice(self._inside(group, depth + 1), _MOST_POSITIONS))
+        return known.get(group, [Position()])
 
     def is_known(self, group: Group) -> bool:
         return group in self.routers or group in self.mounts
@@ -137,13 +138,12 @@ class Groups:
     def _above_mount(self, mount: Group, placement: Placement, depth: int) -> list[Position]:
         if not isinstance(mount, Call):
             return self.inside(placement.parent or mount, depth)
-        key = (mount, False)
         if mount not in self.mounts:
             return self.positions(mount, placement.parent, depth + 1) if depth < _DEEPEST else []
-        if key not in self._positions:
-            self._positions[key] = [Position()]
-            self._positions[key] = self.positions(mount, placement.parent, depth + 1)
-        return self._positions[key]
+        if mount not in self._above_call:
+            self._above_call[mount] = [Position()]
+            self._above_call[mount] = self.positions(mount, placement.parent, depth + 1)
+        return self._above_call[mount]
 
     def _inside_any(self, groups: Sequence[Group], depth: int) -> list[Position]:
         found = [position for group in groups for position in self.inside(group, depth)]
@@ -151,7 +151,7 @@ class Groups:
         return list(dict.fromkeys(mounted or found))[:_MOST_POSITIONS] or [Position()]
 
     def _around(self, member: Group) -> list[Group]:
-        """Where something is written. A function's routes are where its callers stand."""
+        """Where something is written. A function's routes belong to its callers' groups."""
         if isinstance(member, Unit):
             return []
         if isinstance(member, Call):

@@ -106,7 +106,7 @@ class Reader:
 
     @contextmanager
     def asking_callers(self, asks: bool) -> Iterator[None]:
-        """Most places that a guess selects are something else, so each must be cheap to read."""
+        """Turn the search through callers off, for tentative rules that match many places."""
         self.evaluator.arguments.asks_callers = asks
         try:
             yield

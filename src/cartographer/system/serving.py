@@ -129,7 +129,7 @@ class Serving:
         return [each for each in found if each.match.term.call not in mounts]
 
     def _with_guesses(self, found: list[_Found], guessed: list[_Found]) -> list[_Found]:
-        """Inside the project's own wrapper, a rule mixes up the groups that a guess tells apart."""
+        """Add the tentative routes. One at a wrapper's call replaces those inside the wrapper."""
         program, calls = self._program, {each.match.term.call for each in found}
         guessed = [each for each in guessed if each.match.term.call not in calls]
         grouped = (each.match.term.call for each in guessed if len(each.position.paths) > 1)

@@ -86,7 +86,7 @@ class Pool:
         self._waiting.put(None)
 
     def _hand_out(self, batches: Iterator[_Batch], most: int) -> int:
-        """Returns how many there were."""
+        """Queue up to `most` batches, and return how many were queued."""
         before = self._batches_started
         for batch in islice(batches, most):
             if len(self._workers) < self._workers_wanted():

@@ -18,7 +18,7 @@ _RECURSION_LIMIT = 5000
 
 def serve() -> None:
     """Work until the pool closes the pipe, as it also does by dying."""
-    # The pipes are kept from the libraries. Whatever a parser prints must not become an answer.
+    # The pipes move to new descriptors, so that what a parser prints cannot become an answer.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -37,7 +37,7 @@ def serve() -> None:
 
 
 def _listen(requests: IO[bytes], batches: SimpleQueue[bytes]) -> None:
-    """It has a thread of its own, so that not even a long task outlasts the pool."""
+    """Queue each batch, and exit when the pool has gone, even in the middle of a task."""
     while batch := receive(requests):
         batches.put(batch)
         del batch  # It may be a whole dialect's facts.
@@ -45,7 +45,7 @@ def _listen(requests: IO[bytes], batches: SimpleQueue[bytes]) -> None:
 
 
 def _answer(task: Task) -> bytes:
-    """Empty if the task raises."""
+    """The task's result, or empty bytes if it raises."""
     try:
         return task.run()
     except Exception:

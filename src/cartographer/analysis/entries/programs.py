@@ -20,7 +20,7 @@ _SERVED_KINDS = ("routes", "commands", "worker")
 
 
 def find_programs(codebase: Codebase) -> list[Entry]:
-    """One entry for each symbol that is started. Use it through `codebase.shared`."""
+    """One entry for each symbol that is started. Get it from `codebase.shared`."""
     served, unattached = _group_handlers(codebase)
     found = [entry for entry in served if not entry.is_gateway or _answers(codebase, entry)]
     found = sorted([*found, *_documented(codebase)], key=_strength)
