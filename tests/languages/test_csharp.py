@@ -1,5 +1,6 @@
 """C#: namespaces, members, entry points and project files."""
 
+import cartographer
 from cartographer.languages import load
 from cartographer.sources import open_tree
 
@@ -240,3 +241,14 @@ static class More { public static void List(this IFiles files, string folder) {}
 class User { void Run(IFiles files) => files.List("a"); }
 """)
     assert graph.called("User.Run") == {"More.List"}
+
+
+def test_the_copy_of_the_model_beside_a_migration_adds_no_calls_to_the_map(repo):
+    root = repo("""
+--- Program.cs
+class Program { static void Main() => Run(); static void Run() {} }
+--- Migrations/20240102030405_AddCarts.Designer.cs
+partial class AddCarts { void BuildTargetModel(ModelBuilder model) => model.Entity("Cart"); }
+""")
+    calls = cartographer.map_repo(root).coverage.calls
+    assert (calls.inside, calls.outside, calls.unknown) == (1, 0, 0)

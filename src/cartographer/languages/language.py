@@ -29,6 +29,8 @@ class Language:
     import_keyword: str = ""
     # Paths whose role the language's own tools take from their name. The first match wins.
     roles: dict[Role, re.Pattern[str]] = field(default_factory=dict)
+    # Generated files that only repeat others, of which the map needs nothing but the imports.
+    repeats: re.Pattern[str] | None = None
     # The file that makes its folder an importable package.
     package_marker: str = ""
 

@@ -18,4 +18,6 @@ LANGUAGE = Language(
             r"|(^|/)Migrations/(\d{14}_\w+|\w+ModelSnapshot)\.cs$"
         ),
     },
+    # Entity Framework keeps a copy of the whole model beside each migration.
+    repeats=re.compile(r"(^|/)\d{14}_\w+\.Designer\.cs$"),
 )
