@@ -578,3 +578,186 @@ def test_djangos_server_implies_its_migrations(mapped):
     """)
     typed = [each.command for each in onboarding.project.commands if "manage" in each.command]
     assert typed[:2] == ["python manage.py migrate", "python manage.py runserver 8080"]
+
+
+def typed(onboarding, purpose):
+    return [each.command for each in onboarding.project.commands if each.purpose == purpose]
+
+
+def test_a_container_that_is_built_under_a_systems_name_is_that_system(mapped):
+    onboarding = mapped(f"""{SERVER}
+    --- compose.yaml
+    services:
+      redis: {{build: {{context: ., dockerfile: redis.Dockerfile}}, ports: ["6379:6379"]}}
+      api: {{build: ., ports: ["80:80"]}}
+      playwright: {{build: ., environment: [BROWSER_URL=x]}}
+    --- redis.Dockerfile
+    FROM alpine
+    CMD redis-server
+    """)
+    assert [each.name for each in onboarding.services] == ["api"]
+    assert required(onboarding) == ({"redis"}, set())
+    assert not onboarding.configuration
+
+
+def test_a_librarys_worker_does_not_start_at_a_main_of_the_project(mapped):
+    onboarding = mapped(f"""{SERVER}
+    --- seed.py
+    def main(): ...
+    if __name__ == "__main__":
+        main()
+    --- Procfile
+    release: flask db upgrade
+    web: gunicorn app:app
+    worker: arq jobs.Settings
+    """)
+    entries = {each.name: each.entry and each.entry.file for each in onboarding.services}
+    assert entries == {"web": "app.py", "worker": None}
+    assert typed(onboarding, "migrate") == ["flask db upgrade"]
+
+
+def test_a_folder_that_a_sentence_names_holds_for_the_rest_of_its_section(mapped):
+    onboarding = mapped("""
+        --- pyproject.toml
+        [tool.uv.workspace]
+        members = ["backend"]
+        --- uv.lock
+        --- backend/pyproject.toml
+        [project]
+        name = "shop"
+        --- backend/main.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.get("/")
+        def home(): ...
+        --- DEVELOPMENT.md
+        From the `backend` folder:
+        ```sh
+        uv sync
+        ```
+        Then:
+        ```sh
+        uv run fastapi dev --root-path=/YOUR_PREFIX
+        uv run fastapi dev --reload
+        ```
+    """)
+    assert typed(onboarding, "run") == ["cd backend && uv run fastapi dev --reload"]
+
+
+def test_a_packages_scripts_migrate_but_a_test_watcher_does_not_run(mapped):
+    onboarding = mapped("""
+        --- package.json
+        {"name": "shop", "main": "index.js", "files": ["test"],
+         "scripts": {
+           "dev": "vitest",
+           "test": "vitest run",
+           "db:migrate": "knex migrate:latest"}}
+        --- index.js
+        export function total() {}
+    """)
+    assert [(each.command, each.line) for each in onboarding.project.commands] == [
+        ("npm install", 1),
+        ("npm run db:migrate", 5),
+        ("npm test", 4),
+    ]
+
+
+def test_laravels_new_settings_get_a_key_once_it_is_installed(mapped):
+    onboarding = mapped("""
+        --- composer.json
+        {"require": {"laravel/framework": "^12"}}
+        --- artisan
+        #!/usr/bin/env php
+        <?php require __DIR__.'/bootstrap/app.php';
+        --- .env.example
+        APP_KEY=
+        --- public/index.php
+        <?php require __DIR__.'/../bootstrap/app.php';
+        --- routes/web.php
+        <?php
+        use Illuminate\\Support\\Facades\\Route;
+        Route::get('/', function () { return 1; });
+    """)
+    assert typed(onboarding, "install") == ["composer install", "php artisan key:generate"]
+
+
+def test_a_readme_adds_no_database_beside_the_one_whose_driver_is_imported(mapped):
+    onboarding = mapped(f"""{SERVER}
+    import psycopg
+    psycopg.connect().execute("CREATE TABLE notes (body text)")
+    psycopg.connect().execute("SELECT body FROM notes")
+    --- README.md
+    We left MySQL long ago.
+    """)
+    assert [need.kind for need in onboarding.needs] == ["postgres"]
+
+
+def test_values_examples_and_the_keys_of_test_tools_are_no_settings(mapped):
+    onboarding = mapped(f'''{SERVER}
+    --- config.py
+    """Reads keys such as `env.LISTEN_PORT`."""
+    import os
+    SECRET = os.getenv("APP_SECRET")
+    UNSAFE = ["CHANGE_ME"]
+    --- internal/testutil/server.py
+    import os
+    SKIP = os.getenv("SKIP_CONTAINERS")
+    --- README.md
+    Replace `APP_SECRET=CHANGE_ME`.
+    ''')
+    assert [each.name for each in onboarding.configuration] == ["APP_SECRET"]
+
+
+REUSABLE_APP = """
+    --- pyproject.toml
+    [project]
+    name = "tags"
+    --- tags/__init__.py
+    def parse(text): return text.split()
+    --- tests/settings.py
+    INSTALLED_APPS = ["tags"]
+    --- tests/test_parse.py
+    import unittest
+    from tags import parse
+    class ParseTest(unittest.TestCase):
+        def test_words(self): parse("a b")
+    --- sample_site/__init__.py
+    --- sample_site/manage.py
+    import django
+    --- sample_site/urls.py
+    from django.urls import path
+    def home(request): ...
+    urlpatterns = [path("", home)]
+"""
+
+
+def test_a_reusable_django_app_is_tested_with_its_settings_and_serves_nothing(mapped):
+    onboarding = mapped(REUSABLE_APP)
+    assert typed(onboarding, "test") == ["python -m django test --settings=tests.settings"]
+    assert not onboarding.services
+
+
+@pytest.mark.parametrize(
+    ("scripts", "test", "command"),
+    [
+        ('"test": "node --import=tsx --test test/*.ts"', "sum.test", "node --import=tsx --test"),
+        ('"test": "tsx --test"', "sum.test", "npx tsx --test"),
+        (
+            '"test": "jest", "test:e2e": "jest --config e2e.json"',
+            "sum.e2e-spec",
+            "npx jest --config e2e.json",
+        ),
+    ],
+)
+def test_one_test_runs_with_the_options_that_its_script_needs(repo, scripts, test, command):
+    root = repo(f"""
+        --- package.json
+        {{"name": "sums", "scripts": {{{scripts}}}}}
+        --- sum.ts
+        export function sum() {{}}
+        --- test/{test}.ts
+        import {{ sum }} from "../sum";
+        test("adds", () => sum());
+    """)
+    tests = cartographer.index_repo(root).explain("sum").tests
+    assert [each.command for each in tests] == [f"{command} test/{test}.ts"]

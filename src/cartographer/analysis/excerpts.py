@@ -32,7 +32,7 @@ _ANY_MARKUP = re.compile(r"[`<@\\\[:]")
 # The ways in which comments mark code: Sphinx, Javadoc and JSDoc, rustdoc, XML, KDoc, Doxygen.
 _CODE_MARKUP = re.compile(
     r"(?::[a-z]+){1,2}:`[~.]*([^`<]+)[^`]*`|``([^`]+)``"
-    r"|\{@(?:code|link|linkplain|literal|value) #?([^{}]+)\}"
+    r"|\{@link(?:plain)? [\w.#]+ ([^{}|]+)\}|\{@(?:code|link|linkplain|literal|value) #?([^{}]+)\}"
     r"|\[`([^`]+)`\](?:\([^()]*\))?|<(?:code|c|tt)>([^<]+)</\w+>"
     r"|<(?:see|paramref|typeparamref) \w+=\"([^\"]+)\" ?/>|(?<!\S)\\[cp] (\w+)"
     r"|(`[^`]+`)|(?<![\w\]])\[([A-Za-z][\w.]*)\](?![(\[\w])"

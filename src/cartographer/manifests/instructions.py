@@ -40,8 +40,10 @@ def scripts_in_document(path: str, text: str) -> Iterator[Script]:
         elif token.type in _BLOCKS and "".join(token.info.lower().split()[:1]) in _SHELLS:
             lines = _logical_lines(token.content, first + (token.type == "fence"))
             yield Script(path, folder, lines, above)
-        for child in token.children or ():
-            if child.type == "code_inline":
+        children = token.children or []
+        for previous, child in zip([token, *children], children, strict=False):
+            # A link's text names a tool's manual, and is no instruction.
+            if child.type == "code_inline" and previous.type != "link_open":
                 yield Script(path, folder, _logical_lines(child.content, first), above, True)
 
 

@@ -14,7 +14,10 @@ def declared_tasks(reader: ManifestReader, path: str) -> dict[str, int]:
     """Each task of a package.json, a composer.json, a Taskfile, a justfile or a Makefile."""
     text = reader.text(path)
     if path.endswith(".json"):
-        return {name: line_naming(text, name) for name in table_at(reader.json(path), "scripts")}
+        # A key such as `build` or `test` may also stand above the scripts.
+        above, mark, rest = text.partition('"scripts"')
+        scripts = table_at(reader.json(path), "scripts")
+        return {name: above.count("\n") + line_naming(mark + rest, name) for name in scripts}
     if path.endswith((".yml", ".yaml")):
         return {str(n): getattr(n, "line", 1) for n in table_at(reader.yaml(path), "tasks")}
     return declared_targets(text, "just" if "just" in basename(path).lower() else "make")

@@ -196,8 +196,8 @@ class Folders:
             return None
         if _SCRIPTS.fullmatch(name) or _BENCHMARKS.fullmatch(name):
             return "script"
-        # The remaining names are also given to parts of applications.
-        if self._package(folder):
+        # The remaining names are also given to parts of applications, but not to a whole site.
+        if self._package(folder) and "manage.py" not in self._files[folder]:
             return None
         if _EXAMPLES_BESIDE_SOURCE.fullmatch(name):
             return "example"

@@ -28,7 +28,7 @@ _GLOSSARY_ENTRY = re.compile(rf"{_TERM}(?::| [-\u2013\u2014]) (?P<meaning>\S.*)"
 def is_definition(comment: str, name: str) -> bool:
     """False for a comment that only repeats the name, points elsewhere or is a generated list."""
     said = set(name_words(comment)) - set(name_words(name)) - _FILLERS
-    return bool(said) and not _NO_DEFINITION.search(comment)
+    return bool(said) and " " in comment and not _NO_DEFINITION.search(comment)
 
 
 def definitions_in_docs(codebase: Codebase, names: Sequence[str]) -> dict[str, str]:

@@ -13,11 +13,12 @@ from cartographer.analysis.names import family_of, in_folder
 from cartographer.analysis.running.containers import start_all, start_host, start_needs
 from cartographer.analysis.running.services import Program, is_library
 from cartographer.analysis.running.stated import Candidate, Source, Stated
+from cartographer.analysis.running.systems import system
 from cartographer.analysis.running.tools import (
     Meaning,
     Role,
     meaning_of,
-    migration_before,
+    step_before,
     unwrapped,
 )
 from cartographer.manifests.settings_files import ENV_EXAMPLE
@@ -52,11 +53,13 @@ def choose_commands(
     for index, part in enumerate(parts):
         commands += _commands_of(part, by_part[index], programs)
     if programs and all(command.purpose != "configure" for command in commands):
-        commands += _copy_example(codebase, [codebase.focus, *folders])
+        commands += _copy_example(codebase, [codebase.focus, *folders], needs)
     if all(command.purpose != "run" for command in commands):
         commands += _processes(programs)
     if codebase.graph.entities and all(command.purpose != "migrate" for command in commands):
         commands += list(_implied_migrations(commands))
+    if any(command.purpose == "configure" for command in commands):
+        commands += list(_implied_keys(commands))
     if host := start_host(codebase, programs):
         commands = [command for command in commands if command.purpose != "run"] + [host]
     elif all(each.meaning.role != "stack" for each in stated):
@@ -189,8 +192,15 @@ def _in_environment(candidate: Candidate, install: Candidate | None) -> str:
 
 def _implied_migrations(commands: Sequence[Command]) -> Iterator[Command]:
     for each in commands:
-        if migration := migration_before(each.command):
+        if migration := step_before(each.command, "migrations"):
             yield Command("migrate", migration, each.file, each.line)
+
+
+def _implied_keys(commands: Sequence[Command]) -> Iterator[Command]:
+    """A fresh copy of the example has no secret key. Making one takes the installed framework."""
+    for each in commands:
+        if generator := step_before(each.command, "keys"):
+            yield Command("install", generator, each.file, each.line)
 
 
 def _processes(programs: Sequence[Program]) -> Iterator[Command]:
@@ -201,11 +211,14 @@ def _processes(programs: Sequence[Program]) -> Iterator[Command]:
             yield Command("run", command, each.file, each.line)
 
 
-def _copy_example(codebase: Codebase, folders: Sequence[str]) -> Iterator[Command]:
+def _copy_example(
+    codebase: Codebase, folders: Sequence[str], needs: Sequence[Need]
+) -> Iterator[Command]:
+    for_rivals = {need.file for need in needs if need.optional and system(need.kind).database}
     files = {use.file for use in codebase.graph.settings if use.origin == "example"}
     examples = [f for f in files if dirname(f) in folders and ENV_EXAMPLE.fullmatch(basename(f))]
     for folder, paths in sorted(grouped(examples, dirname).items())[:_MOST_PARTS]:
-        path = min(paths, key=lambda each: (len(each), each))
+        path = min(paths, key=lambda each: (each in for_rivals, len(each), each))
         # `app.env.example` stands for `app.env`, and `env.sample` or `example.env` for `.env`.
         stem, found, _ = basename(path).partition(".env.")
         copy = shlex.join(["cp", basename(path), f"{stem}.env" if found else ".env"])

@@ -21,12 +21,15 @@ from cartographer.records.operations import Need, Setting
 _AUTOMATIC = (
     "{HOME,HOMEDRIVE,HOMEPATH,PATH,PATHEXT,USER,USERPROFILE,SHELL,OSTYPE,TERM,TERM_*,PWD,COMP_*}",
     "{APPDATA,LOCALAPPDATA,DEV,PROD,SSR,BUNDLE_GEMFILE,PYTHONUNBUFFERED,PYTHONSTARTUP}",
+    "{ProgramData,ProgramFiles*,PROGRAMDATA,PROGRAMFILES*,SystemRoot,SYSTEMROOT,WINDIR,COMSPEC}",
+    "{npm_package_*,npm_lifecycle_event,PYTEST_CURRENT_TEST,JEST_WORKER_ID,VITEST}",
 )
 # Any program may heed these, so they say little about the project.
 _AMBIENT = (
-    "{USERNAME,LANG,TMPDIR,TEMP,CI,EDITOR,PAGER,HOSTNAME}",
+    "{USERNAME,LANG,TMPDIR,TEMP,CI,EDITOR,PAGER,HOSTNAME,NO_COLOR,LC_*,TZ}",
     "{XDG_*,NODE_ENV,MODE,DJANGO_SETTINGS_MODULE}",
 )
+_TEST_TOOLS = re.compile(r"(?:^|/)(?:test(?:utils?|helpers?)?|e2e|cypress|playwright)/")
 _ORIGINS = ("code", "file", "example")
 
 
@@ -62,6 +65,7 @@ class Configuration:
             SettingUse(variable.name, each.file, variable.line, "example")
             for each in self._codebase.graph.deployments
             if each.kind == "compose" and homes.of(each) is not None
+            if not FOR_TESTS.search(each.name)
             for variable in each.environment
             if is_key(variable.name)
         ]
@@ -105,7 +109,8 @@ class Configuration:
             return ()
         codebase = self._codebase
         deployed = {each.name for d in codebase.graph.deployments for each in d.environment}
-        shown = set(re.findall(r"[\w.-]*\w", read_readme(codebase, codebase.focus)))
+        words = re.findall(r"[\w.-]*\w", read_readme(codebase, codebase.focus))
+        shown = {word for word in words if word.isupper() or not word.isalpha()}
         addresses = {key for need in needs if not need.optional for key in need.settings}
 
         def weight(setting: Setting) -> float:
@@ -136,6 +141,7 @@ class Configuration:
         # A framework's own configuration is code that no other code imports.
         is_configuration = file.role == "script" and _configures_framework(use.file)
         is_test = use.symbol in codebase.symbols and codebase.symbols[use.symbol].test
+        is_test = is_test or bool(_TEST_TOOLS.search(use.file.removeprefix(codebase.focus)))
         is_own = (file.role == "source" or is_configuration) and not is_test
         return is_own and is_within(use.file, codebase.focus)
 

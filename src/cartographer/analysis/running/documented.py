@@ -16,6 +16,8 @@ from cartographer.records.configuration import SettingUse
 from cartographer.records.spelling import letters
 
 _VARIABLE = re.compile(r"[A-Z](?<!\w[A-Z])[A-Z\d]*(?:_+[A-Z\d]+)+\b|\b(?:PORT|HOST|DEBUG)\b")
+# What follows is a value, as in `SECRET=CHANGE_ME`.
+_ASSIGNMENT = re.compile(r"[A-Z]{2}(?:=|: )[\"']?")
 _HOLDS_SETTINGS = re.compile(
     r"(?:^|[/_.-])(?:conf|config|configuration|settings|env|envvars?|environment)[/_.-]", re.I
 )
@@ -58,7 +60,8 @@ def _names_in(lines: Sequence[str], known: Set[str]) -> Iterator[tuple[int, str]
 
 
 def _is_key_in(line: str, name: str) -> bool:
-    return any(form in line for form in (f'"{name}"', f"'{name}'", f".{name}", f" {name}:"))
+    code = re.sub(r"`[^`$]*`", "", line)  # A docstring may quote a key as an example.
+    return any(form in code for form in (f'"{name}"', f"'{name}'", f".{name}", f" {name}:"))
 
 
 def _is_of_environment(codebase: Codebase, use: SettingUse) -> bool:
@@ -91,7 +94,8 @@ def _documented(codebase: Codebase) -> dict[str, SettingUse]:
     found: dict[str, SettingUse] = {}
     for path in paths[:_MOST_DOCUMENTS]:
         text = codebase.tree.read(path)
-        named = list(_VARIABLE.finditer(text))
+        values = {each.end() for each in _ASSIGNMENT.finditer(text)}
+        named = [each for each in _VARIABLE.finditer(text) if each.start() not in values]
         for match, line in zip(
             named, lines_at(text, [each.start() for each in named]), strict=True
         ):

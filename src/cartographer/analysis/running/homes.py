@@ -62,9 +62,18 @@ class Homes:
             return place if place in self._with_source else self._named(deployment.project)
         if deployment.folder is None:
             return None if kind_of_image(deployment.image) else self._of_image(deployment)
-        if deployment.kind == "dockerfile" and kind_of_image(deployment.image):
+        image = self.image_of(deployment)
+        if kind_of_image(image) and (deployment.kind == "dockerfile" or image == deployment.name):
             return None
         return next(filter(self._with_source.__contains__, self._built_from(deployment)), None)
+
+    def image_of(self, deployment: Deployment) -> str:
+        """A container that is built here under the name `postgres` is that, with some additions."""
+        is_built = deployment.folder is not None and deployment.kind in ("compose", "dockerfile")
+        name = deployment.name
+        if is_built and letters(name) != self._project and self._named(name) is None:
+            return name if kind_of_image(name) else deployment.image
+        return deployment.image
 
     def _built_from(self, deployment: Deployment) -> Iterator[str]:
         context, own = deployment.folder or "", dirname(deployment.dockerfile)

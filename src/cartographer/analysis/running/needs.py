@@ -10,7 +10,7 @@ from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.documents import find_readme
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.running.configuration import Configuration
-from cartographer.analysis.running.homes import FOR_TESTS
+from cartographer.analysis.running.homes import FOR_TESTS, Homes
 from cartographer.analysis.running.services import Program, is_library
 from cartographer.analysis.running.systems import (
     image_name,
@@ -48,14 +48,17 @@ class Needs:
         self._is_application = programs or (codebase.graph.entities and not is_library(entries))
         self._codebase, self._programs = codebase, programs
         self._configuration = codebase.shared(Configuration)
+        self._image_of = codebase.shared(Homes).image_of
 
     @cached_property
     def signs(self) -> Mapping[str, Sequence[Sign]]:
         """By kind, the strongest first. A library needs nothing, whatever it can talk to."""
         sources = (self._containers, self._clients, self._settings, self._databases_in_readme)
         found = [sign for source in sources if self._is_application for sign in source()]
-        found.sort(key=lambda sign: (_STRONGEST_FIRST.index(sign.basis), sign.file.count("/")))
-        return grouped(found, lambda sign: sign.kind)
+        # A README may name a database for any reason, and imported drivers say which are meant.
+        if any(sign.basis == "used" and sign.kind in _RIVALS for sign in found):
+            found = [sign for sign in found if sign.basis != "stated"]
+        return grouped(sorted(found, key=_strength), lambda sign: sign.kind)
 
     def described(self, words: Wording) -> tuple[Need, ...]:
         needs = [
@@ -83,7 +86,7 @@ class Needs:
 
     def kind_of(self, container: Deployment) -> str:
         """An image of the project's own making is known by the variable that holds its address."""
-        return kind_of_image(container.image) or self._addressed.get(container.name, "")
+        return kind_of_image(self._image_of(container)) or self._addressed.get(container.name, "")
 
     @cached_property
     def _addressed(self) -> Mapping[str, str]:
@@ -99,7 +102,7 @@ class Needs:
     def _runs_by_default(self, container: Deployment, kind: str) -> bool:
         """Where there are only variants, such as one for each database, it must be in them all."""
         main = self._main_files
-        is_stand_in = matches(image_name(container.image), system(kind).stand_ins)
+        is_stand_in = matches(image_name(self._image_of(container)), system(kind).stand_ins)
         if is_stand_in or container.optional or container.file not in main:
             return False
         # Rival databases beside one program are there for trying out each option.
@@ -203,6 +206,13 @@ class Needs:
         general = filter(is_database_address, names) if kind == self._database else ()
         own = (name for name in names if kind_of_key(name) == kind)
         return tuple(sorted({*general, *own}, key=lambda name: (len(name), name)))
+
+
+def _strength(sign: Sign) -> tuple[int, bool, int, int]:
+    """The strongest first. Of several setups, the plainest has the shortest name."""
+    variant = len(sign.file) if sign.basis in ("deployed", "offered") else 0
+    is_for_tests = bool(FOR_TESTS.search(sign.file))
+    return _STRONGEST_FIRST.index(sign.basis), is_for_tests, sign.file.count("/"), variant
 
 
 def _evidence(sign: Sign, words: Wording) -> str:

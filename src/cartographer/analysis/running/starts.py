@@ -14,6 +14,8 @@ from cartographer.records.deployment import Deployment
 
 # These only start the framework's own server, which then loads the application.
 _CONSOLES = word_set("artisan console rails thrust")
+# These are a library's own programs, so no `main` of the project starts them.
+_JOB_RUNNERS = word_set("arq celery dramatiq huey_consumer rake rq rqworker sidekiq taskiq")
 
 
 class Starts:
@@ -44,6 +46,7 @@ class Starts:
             is_namesake = deployment is not None and deployment.name in parts
             return (
                 works and "worker" in handled and "routes" not in handled,
+                works or entry.kind != "worker",
                 # An image of the whole repository serves its pages, and does not run them.
                 not self._homes.is_page(package) or serves or package == home,
                 works or basename(file) not in _CONSOLES,
@@ -97,7 +100,8 @@ def has_jobs(entry: Entry) -> bool:
 
 
 def _may_start_worker(entry: Entry, typed: Set[str]) -> bool:
-    return _is_typed(entry, typed) or has_jobs(entry) or _is_main(entry)
+    is_own_program = _is_main(entry) and _JOB_RUNNERS.isdisjoint(typed)
+    return _is_typed(entry, typed) or has_jobs(entry) or is_own_program
 
 
 def _is_typed(entry: Entry, typed: Set[str]) -> bool:

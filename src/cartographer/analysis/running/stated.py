@@ -20,6 +20,7 @@ _LONGEST_COMMAND = 160
 _MOST_WORKFLOWS = 6
 # A placeholder, a variable, or more of the shell than a plain command.
 _NOT_PLAIN = re.compile(r"[<>$|;&`(){}\\]|\.\.\.(?<!/\.\.\.)|path/to|\b(?:your|my)[-_]", re.I)
+_PLACEHOLDER = re.compile(r"[/=][A-Z]+_[A-Z_]+\b")
 # Such a command suits a release, one test or a report, and not a first day.
 _SPECIAL = re.compile(
     r"--(?:no-dev|only|prod|omit|global|shard|watch|help|version|system|user|doc\b|no-run|cov)"
@@ -73,10 +74,18 @@ class Stated:
             for text, path, line in tasks_in(reader, folder):
                 if meaning := meaning_of(text.split()):
                     yield Candidate(text, folder, meaning, Source.TASK, path, line)
+            yield from self._migrations_in(join(folder, "Procfile"))
         workflows = [p for p in codebase.tree.paths if p.startswith(".git") and _CI.fullmatch(p)]
         for path in workflows[:_MOST_WORKFLOWS]:
             for script in scripts_in_workflow(reader, path):
                 yield from self._in_scripts([script], Source.CI)
+
+    def _migrations_in(self, procfile: str) -> Iterator[Candidate]:
+        """Its release phase, or what a process does before it starts."""
+        lines = enumerate(self._reader.text(procfile).split("\n"), start=1)
+        steps = [(n, step) for n, line in lines for step in line.partition(":")[2].split(";")]
+        found = self._in_scripts([Script(procfile, dirname(procfile), steps)], Source.CI)
+        return (each for each in found if each.meaning.role == "migrate")
 
     def _in_scripts(self, scripts: Sequence[Script], source: Source) -> Iterator[Candidate]:
         last = ""  # A guide's next block often goes on where the last one left off.
@@ -88,7 +97,7 @@ class Stated:
                 hints[script.headings] = [named]  # As in "from the `backend` folder".
                 continue
             entered = None
-            hinted = [] if script.is_inline else hints.pop(script.headings, [])
+            hinted = [] if script.is_inline else hints.get(script.headings, [])
             for line, text in _commands(script):
                 words = shell.split(text)
                 if words[:1] == ["cd"]:
@@ -123,5 +132,6 @@ class Stated:
 def _commands(script: Script) -> Iterator[tuple[int, str]]:
     for line, text in script.lines:
         for part in map(str.strip, text.split("&&")):
-            if len(part) <= _LONGEST_COMMAND and not _NOT_PLAIN.search(part):
+            is_plain = not (_NOT_PLAIN.search(part) or _PLACEHOLDER.search(part))
+            if len(part) <= _LONGEST_COMMAND and is_plain:
                 yield line, " ".join(part.split())

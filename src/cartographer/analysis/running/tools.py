@@ -47,6 +47,7 @@ class _Tools(msgspec.Struct, forbid_unknown_fields=True):
     wrappers: tuple[str, ...]
     tasks: dict[Purpose, tuple[str, ...]]
     migrations: dict[str, str]
+    keys: dict[str, str]
     runner: tuple[_Runner, ...]
     tool: tuple[_Tool, ...]
 
@@ -100,11 +101,12 @@ def meaning_of(words: Sequence[str]) -> Meaning | None:
     return Meaning("script", "python") if is_script else None
 
 
-def migration_before(command: str) -> str:
-    """The command that prepares the database for a framework's own server, if this starts one."""
-    for server, migration in _tools().migrations.items():
+def step_before(command: str, kind: Literal["migrations", "keys"]) -> str:
+    """The command that prepares for a framework's own server, if this starts one."""
+    steps: dict[str, str] = getattr(_tools(), kind)
+    for server, step in steps.items():
         if server in command:
-            return command.partition(server)[0] + migration
+            return command.partition(server)[0] + step
     return ""
 
 

@@ -63,7 +63,8 @@ class Wiring:
         for link in codebase.graph.links:
             source, target = (codebase.symbols[end].file for end in (link.caller, link.callee))
             is_own = source in codebase.subject or codebase.files[source].role == "generated"
-            if not is_own or target not in codebase.subject:
+            # An event stays within one process.
+            if not is_own or target not in codebase.subject or link.via == "event":
                 continue
             caller, callee = self._running(source), self._running(target, link.via == "queue")
             if not caller or not callee or caller is callee:

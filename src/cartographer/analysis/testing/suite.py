@@ -292,7 +292,8 @@ def _filled(template: str, path: PurePosixPath) -> str:
         "{stem}": path.stem,
         "{dotted}": ".".join(path.with_suffix("").parts),
     }
-    return _PLACEHOLDER.sub(lambda found: shlex.quote(values[found[0]]), template)
+    filled = _PLACEHOLDER.sub(lambda found: shlex.quote(values[found[0]]), template)
+    return "." if filled == "./." else filled
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,7 +5,8 @@ import re
 from cartographer.languages.javascript.projects import MANIFEST, Project
 from cartographer.languages.manifests import task_commands
 from cartographer.manifests.reader import ManifestReader, text_at
-from cartographer.records.layout import Command
+from cartographer.manifests.tasks import declared_tasks
+from cartographer.records.layout import Command, Purpose
 
 _LOCKS = {
     "pnpm-lock.yaml": "pnpm",
@@ -34,6 +35,14 @@ _BROWSER_RUNNERS = {
 }
 _CONFIGURATION = r" --config[ =]([\w./-]+)"
 _TEST_SCRIPTS = ("test", "test:unit", "unit")
+_SCRIPTS: dict[Purpose, tuple[str, ...]] = {
+    "build": ("build", "compile"),
+    "test": _TEST_SCRIPTS,
+    "run": ("dev", "start:dev", "start", "serve"),
+    "migrate": ("db:migrate", "migration:run", "migration:latest", "migrate:latest", "db:push"),
+}
+# Node needs these options to load the tests, as it needs `--import=tsx` for TypeScript.
+_LOADING = r" (?:--(?:import|loader|require)[ =]|-r )[\w@./-]+| --experimental-[\w-]+-types"
 
 
 def find_commands(reader: ManifestReader, project: Project) -> tuple[Command, ...]:
@@ -42,21 +51,19 @@ def find_commands(reader: ManifestReader, project: Project) -> tuple[Command, ..
     # A workspace is installed once, from its root.
     commands = [] if project.workspace else [Command("install", f"{manager} install", evidence)]
 
-    def run(*names: str) -> str:
-        # `npm init` writes a test script that only fails.
-        scripts = [
-            n for n in names if project.script(n) and "no test spec" not in project.script(n)
-        ]
-        is_built_in = scripts and scripts[0] in ("test", "start") and manager != "bun"
-        return f"{manager} {'' if is_built_in else 'run '}{scripts[0]}" if scripts else ""
-
-    scripted = [
-        Command("build", run("build", "compile"), manifest),
-        Command("test", run(*_TEST_SCRIPTS), manifest),
-        Command("run", run("dev", "start:dev", "start", "serve"), manifest),
-    ]
-    commands += [command for command in scripted if command.command]
+    for purpose, names in _SCRIPTS.items():
+        for name in [each for each in names if _serves(purpose, project.script(each))][:1]:
+            is_built_in = name in ("test", "start") and manager != "bun"
+            command = f"{manager} {'' if is_built_in else 'run '}{name}"
+            line = declared_tasks(reader, manifest).get(name, 1)
+            commands.append(Command(purpose, command, manifest, line))
     return (*commands, *task_commands(reader, project.folder))
+
+
+def _serves(purpose: Purpose, script: str) -> bool:
+    """`npm init` writes a test script that only fails, and a library's `dev` watches its tests."""
+    runs_tests = script.partition(" ")[0] in _RUNNERS
+    return bool(script) and "no test spec" not in script and not (purpose == "run" and runs_tests)
 
 
 def command_for_one_test(reader: ManifestReader, project: Project) -> str:
@@ -64,8 +71,9 @@ def command_for_one_test(reader: ManifestReader, project: Project) -> str:
     executor = _EXECUTORS[_manager(reader, project)[0]]
     for owner in filter(None, (project, project.workspace)):
         scripts = "; ".join(map(owner.script, _TEST_SCRIPTS))
-        if re.search(r"\bnode\b[^&|]* --test\b", scripts):
-            return "node --test {path}"
+        if found := re.search(r"\b(node|tsx)\b[^&|;]* --test\b[^&|;]*", scripts):
+            program = "node" if found[1] == "node" else f"{executor} tsx"
+            return f"{program}{''.join(re.findall(_LOADING, found[0]))} --test {{path}}"
         for word in (*re.findall(r"[\w-]+", scripts), *owner.dependencies):
             if word in _RUNNERS:
                 configured = re.search(rf"(?<![\w-]){word}\b[^&|;]*?{_CONFIGURATION}", scripts)
@@ -78,12 +86,18 @@ def commands_for_browser_tests(
     reader: ManifestReader, project: Project
 ) -> tuple[tuple[str, str], ...]:
     executor = _EXECUTORS[_manager(reader, project)[0]]
-    return tuple(
+    commands = [
         (word, f"{executor} {command} {{path}}")
         for package, (command, words) in _BROWSER_RUNNERS.items()
         if package in project.dependencies
         for word in words
-    )
+    ]
+    # The usual configuration of the main runner leaves out the tests that have one of their own.
+    if found := re.search(
+        rf"\b(jest|vitest)\b[^&|;]*?{_CONFIGURATION}", project.script("test:e2e")
+    ):
+        commands.insert(0, ("e2e", f"{executor} {_RUNNERS[found[1]]} --config {found[2]} {{path}}"))
+    return tuple(commands)
 
 
 def _manager(reader: ManifestReader, project: Project) -> tuple[str, str]:

@@ -142,12 +142,21 @@ def _test_runners(
         if re.search(r"^(?:import pytest|from pytest |(?:async )?def test_)", text, re.MULTILINE):
             yield _TestRunner("python -m pytest", path, "python -m pytest {path}")
     # Django's runner passes over pytest's plain functions, and reports success.
-    if is_django_site(reader, project):
-        command = "python manage.py test"
-        yield _TestRunner(command, project.path("manage.py"), command + " {dotted}")
+    yield from _django_runners(reader, project)
     for path, text in samples.items():
         if "unittest" in text:
             yield _unittest_runner(reader, project, path)
+
+
+def _django_runners(reader: ManifestReader, project: Project) -> Iterator[_TestRunner]:
+    if is_django_site(reader, project):
+        command = "python manage.py test"
+        yield _TestRunner(command, project.path("manage.py"), command + " {dotted}")
+    # A reusable Django app has no site, and so its tests bring their own settings.
+    for name in ("tests/settings.py", "tests/test_settings.py", "test_settings.py"):
+        if "INSTALLED_APPS" in reader.text(project.path(name)):
+            command = f"python -m django test --settings={name[:-3].replace('/', '.')}"
+            yield _TestRunner(command, project.path(name), command + " {dotted}")
 
 
 def _unittest_runner(reader: ManifestReader, project: Project, test: str) -> _TestRunner:
