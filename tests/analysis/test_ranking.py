@@ -10,7 +10,6 @@ import pytest
 
 from cartographer.analysis import Codebase, build_map
 from cartographer.analysis.centrality import rank
-from cartographer.analysis.components import strongly_connected_components
 from cartographer.analysis.core import rank_core_files
 from cartographer.analysis.edges import weigh_calls
 from cartographer.analysis.entries import find_entries
@@ -189,14 +188,3 @@ def test_a_huge_flat_folder_keeps_every_file():
     names = [f"f{n}.go::run" for n in range(400)]
     data = map_of([(name, chance.choice(names)) for name in names * 4])
     assert [area.files for area in data.areas] == [400]
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_components_agree_with_networkx(seed):
-    graph = nx.DiGraph(random_edges(seed))
-    found = list(strongly_connected_components(nx.to_dict_of_lists(graph)))
-    assert sorted(map(sorted, found)) == sorted(
-        map(sorted, nx.strongly_connected_components(graph))
-    )
-    order = {node: number for number, component in enumerate(found) for node in component}
-    assert all(order[source] >= order[target] for source, target in graph.edges)

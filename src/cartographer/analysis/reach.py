@@ -7,7 +7,6 @@ stand for the whole, and each symbol holds those that it reaches as the bits of 
 from collections.abc import Iterable
 
 from cartographer.analysis.codebase import TYPES, Codebase
-from cartographer.analysis.components import strongly_connected_components
 from cartographer.records.graph import Symbol
 
 # This many give a share to within about a percent.
@@ -18,10 +17,14 @@ class Reach:
     """Estimates the share of the project's lines that a symbol can reach by calls."""
 
     def __init__(self, codebase: Codebase) -> None:
+        import networkx as nx  # A query on an unchanged repository never needs it.
+
         self._codebase = codebase
         self._bits = bits = _sample_lines(codebase)
-        for component in strongly_connected_components(codebase.leads_to):
-            # Its members all reach the same code, and what they lead to is done already.
+        calls: nx.DiGraph[str] = nx.DiGraph()
+        calls.add_edges_from((key, target) for key in bits for target in codebase.leads_to[key])
+        # Tarjan's algorithm gives each component after those that it leads to.
+        for component in nx.strongly_connected_components(calls):
             reached = 0
             for member in component:
                 reached |= bits[member]

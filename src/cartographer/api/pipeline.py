@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _Table = TypeVar("_Table")
 
-_NEEDED_LATER = ("cartographer.analysis", "numpy")
+_NEEDED_LATER = ("cartographer.analysis", "numpy", "networkx")
 # The machine may be the cause, as when memory runs out, so the next run tries the file again.
 _TRANSIENT_FAULTS = ("parser crashed", "parser timed out")
 
