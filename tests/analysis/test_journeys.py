@@ -117,7 +117,7 @@ def test_each_route_has_one_path_with_a_plain_title(repo):
         ("GET /api/notes", "Browse notes"),
         ("POST /api/login", "Login"),
         ("POST /api/notes", "Create a note"),
-        ("POST /api/notes/{id}/unpin", "Notes: unpin"),
+        ("POST /api/notes/{id}/unpin", "Unpin (notes)"),
     ]
 
 

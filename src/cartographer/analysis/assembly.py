@@ -38,7 +38,7 @@ def build_map(
         format=FORMAT,
         language=words.language,
         project=describe_project(codebase, remote_name, running.commands),
-        entrypoints=tuple(describe_entry(entry, words) for entry in listed.values()),
+        entrypoints=tuple(describe_entry(codebase, entry, words) for entry in listed.values()),
         core_files=choose_core_files(codebase, ranking, entries, journeys, words),
         paths=paths,
         other_paths=journeys[MAIN_PATHS:],

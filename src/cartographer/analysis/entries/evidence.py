@@ -2,14 +2,16 @@
 
 from collections import Counter
 
+from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.excerpts import code, summary
+from cartographer.analysis.routes import Routes
 from cartographer.records.graph import Start
 from cartographer.records.map import EntryPoint, Handler
 from cartographer.wording import Wording
 
 
-def describe_entry(entry: Entry, words: Wording) -> EntryPoint:
+def describe_entry(codebase: Codebase, entry: Entry, words: Wording) -> EntryPoint:
     symbol = entry.symbol
     handlers = (
         Handler(each.name, each.symbol.file, each.symbol.name, each.symbol.line)
@@ -18,7 +20,11 @@ def describe_entry(entry: Entry, words: Wording) -> EntryPoint:
     start = entry.start
     starts_in_file = start and symbol.kind == "module" and start.file == symbol.file
     is_evident = entry.basis == "start"
-    evidence = _declared(entry, start, words) if start and is_evident else _inferred(entry, words)
+    evidence = (
+        _declared(codebase, entry, start, words)
+        if start and is_evident
+        else _inferred(entry, words)
+    )
     return EntryPoint(
         file=symbol.file,
         symbol=symbol.name,
@@ -32,7 +38,7 @@ def describe_entry(entry: Entry, words: Wording) -> EntryPoint:
     )
 
 
-def _declared(entry: Entry, start: Start, words: Wording) -> str:
+def _declared(codebase: Codebase, entry: Entry, start: Start, words: Wording) -> str:
     values = {
         "file": f"`{start.file}`",
         "name": f"`{entry.name}`",
@@ -48,7 +54,7 @@ def _declared(entry: Entry, start: Start, words: Wording) -> str:
             return words.say("{file} declares it as the command {name}.", **values)
         return words.say("{file} names it as the place to start.", **values)
     if start.origin == "framework":
-        return _served(entry, start, words)
+        return _served(codebase, entry, start, words)
     if entry.kind == "application" and not start.detail:
         return words.say("A server calls it for each request.")
     if entry.kind == "application":
@@ -69,9 +75,14 @@ def _convention(detail: str, words: Wording) -> str:
     }.get(detail, detail)
 
 
-def _served(entry: Entry, start: Start, words: Wording) -> str:
+def _served(codebase: Codebase, entry: Entry, start: Start, words: Wording) -> str:
     kinds = Counter(handler.kind for handler in entry.handlers)
     kind, count = next(iter(kinds.most_common()), (None, 0))
+    if kind == "routes":
+        # The list of routes has a row for each method, and the two counts must agree.
+        own, routes = {each.symbol.id for each in entry.handlers}, codebase.shared(Routes)
+        handlers = (codebase.symbols[routes.handler(route)] for route in routes.served)
+        count = sum(each.id in own or each.owner in own for each in handlers) or count
     # The handlers may be another framework's, as when a command starts a web server.
     served_by = Counter(h.start.detail for h in entry.handlers if h.kind == kind and h.start)
     is_its_own = start.detail in served_by or not served_by

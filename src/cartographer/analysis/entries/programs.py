@@ -1,15 +1,16 @@
 """Candidates that run: programs and applications, each with what it serves."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from msgspec.structs import replace
 
-from cartographer.analysis.codebase import Codebase, grouped
+from cartographer.analysis.codebase import Codebase, grouped, is_within
 from cartographer.analysis.entries.entry import Entry
 from cartographer.analysis.entries.mentions import Mentions
-from cartographer.analysis.names import family_of, name_words, short_name, stem
+from cartographer.analysis.names import family_of, folder_of, name_words, short_name, stem
 from cartographer.analysis.reach import Reach
 from cartographer.analysis.scoring import lexicon
 from cartographer.records.files import folders_above
@@ -28,7 +29,8 @@ def find_programs(codebase: Codebase) -> list[Entry]:
     started = {symbol: _started(codebase, same) for symbol, same in by_symbol.items()}
     found = [replace(entry, symbol=started[entry.symbol]) for entry in found]
     starters = _starters(codebase, found)
-    programs = _merged(codebase, [_handed_up(entry, starters) for entry in found])
+    launchers = _launchers(codebase, found) | starters
+    programs = _merged(codebase, [_handed_up(entry, launchers) for entry in found])
     packages = {package.folder for package in codebase.graph.packages if package.manifest}
 
     def part_of(entry: Entry) -> tuple[str, str]:
@@ -151,6 +153,25 @@ def _starters(codebase: Codebase, programs: Sequence[Entry]) -> dict[str, Entry]
                 starters[callee] = starters[caller]
                 waiting.append(callee)
     return starters
+
+
+def _launchers(codebase: Codebase, entries: Sequence[Entry]) -> dict[str, Entry]:
+    """For each file that builds a server as it is loaded, the entry point that is run instead."""
+    servers = [e for e in entries if (e.origin, e.symbol.kind) == ("framework", "module")]
+    frameworks = {server.symbol: server.framework for server in servers}
+
+    def launches(entry: Entry, server: Entry) -> bool:
+        file, own = entry.symbol.file, server.symbol.file
+        if entry.kind == "application":  # Such as `wsgi.py` beside `asgi.py`.
+            is_twin = frameworks.get(entry.symbol) == server.framework
+            return entry.is_declared and is_twin and folder_of(file) == folder_of(own)
+        is_namesake = is_within(own, posixpath.splitext(file)[0])  # `shop.py` beside `shop/`.
+        imports = entry.is_declared and any(e.importer == file for e in codebase.imports_to[own])
+        return entry.kind == "program" and (is_namesake or imports)
+
+    serving = (s for s in servers if any(handler.kind == "routes" for handler in s.handlers))
+    pairs = ((server, [e for e in entries if launches(e, server)]) for server in serving)
+    return {s.symbol.id: own[0] for s, own in pairs if len({e.symbol for e in own}) == 1}
 
 
 def _handed_up(entry: Entry, starters: Mapping[str, Entry]) -> Entry:

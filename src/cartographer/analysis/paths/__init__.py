@@ -1,8 +1,8 @@
 """How data travels, from a user's action or an entry point to where it comes to rest."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache, partial
-from itertools import islice
+from functools import partial
+from itertools import islice, starmap
 from math import fsum, sqrt
 from typing import NamedTuple
 
@@ -77,24 +77,48 @@ def select(
     chosen = {origin: trace_from(origin) for origin in pinned}
     shown = set().union(*map(_steps, chosen.values()))
     # One title stands for the twins of a route, as in an API's versions.
-    title = cache(partial(title_of, codebase, words=Wording()))
-    for origin in _in_order(codebase, ranked)[:_SHORTLIST]:
+    title_for = partial(title_of, codebase, words=Wording())
+    titles = set(starmap(title_for, chosen.items()))
+    routes = {origin.symbol.id: origin for origin in ranked if origin.kind == "route"}
+    for candidate in _in_order(codebase, ranked)[:_SHORTLIST]:
         # The way into a central file only makes up for a lack of main paths.
-        if len(chosen) >= (MAIN_PATHS if origin.kind == "inside" else _MOST_PATHS):
+        most = MAIN_PATHS if candidate.kind == "inside" else _MOST_PATHS
+        if len(chosen) >= most or candidate.symbol.id in shown:
             continue
-        if origin.symbol.id in shown or title(origin) in map(title, chosen):
-            continue
-        trace = trace_from(origin)
+        origin, trace = _from_its_request(candidate, routes, trace_from)
+        title = title_for(origin, trace)
         is_told = any(_retells(origin, trace, *earlier) for earlier in chosen.items())
-        if _has_story(origin, trace) and not is_told:
+        is_beside = len(chosen) >= MAIN_PATHS and any(each.kind == "route" for each in chosen)
+        if (
+            _has_story(origin, trace, is_beside_routes=is_beside)
+            and not is_told
+            and title not in titles
+        ):
             chosen[origin] = trace
+            titles.add(title)
             shown |= _steps(trace)
     order = _varied(chosen, ranked, ranking, kept=len(pinned) or 1)
     return [(origin, chosen[origin]) for origin in order]
 
 
-def _has_story(origin: Origin, trace: Trace) -> bool:
+def _from_its_request(
+    origin: Origin, routes: Mapping[str, Origin], trace_from: Callable[[Origin], Trace]
+) -> tuple[Origin, Trace]:
+    """A message that a route's handler only passes on is told as that request."""
+    trace = trace_from(origin)
+    if origin.kind == "message":
+        sender = next(visit.call for visit in trace.visits if visit.symbol is origin.symbol)
+        route = routes.get(sender.caller) if sender else None
+        if route and origin.symbol.id in _steps(whole := trace_from(route)):
+            return route, whole
+    return origin, trace
+
+
+def _has_story(origin: Origin, trace: Trace, *, is_beside_routes: bool) -> bool:
     """An effect is a step too, so a handler that queries the database itself has a path."""
+    # A server has many hooks, and most only prepare or convert something.
+    if is_beside_routes and origin.kind == "callback":
+        return len(trace.visits) > 1 and trace.exit is not None and trace.exit.kind != "callback"
     return len(trace.visits) > 1 or (origin.kind == "route" and trace.exit is not None)
 
 

@@ -56,10 +56,11 @@ def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
 def _is_telling(codebase: Codebase, origin: Origin, lead: Lead) -> bool:
     """A page's link, or a chain through a shared wrapper, counts only if it names the route."""
     start, *_ = chain = [codebase.symbols[call.caller] for call in lead]
+    if origin.address == "GET /":  # Nobody needs a link to get there.
+        return False
     if _subject(origin) & subject_words(" ".join(map(_place, chain))):
         return True
-    is_template = start.kind == "module" and is_view_file(start.file)
-    is_navigation = origin.method == "GET" and (is_template or origin.name == "/")
+    is_navigation = origin.method == "GET" and start.kind == "module" and is_view_file(start.file)
     links = sum(bool(call.label) for call in codebase.calls_from[lead[-1].caller])
     return not is_navigation and (len(lead) == 1 or links <= _FEW_LINKS)
 

@@ -1,11 +1,14 @@
 """What the arms of conditionals say of the calls that can run together."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 
 from cartographer.analysis.codebase import Codebase
 from cartographer.records.graph import Arm, Call
+
+_NEGATION = re.compile(r"!|\bnot\b")
 
 
 def arms_around(codebase: Codebase, call: Call) -> Sequence[Arm]:
@@ -20,6 +23,20 @@ def exclude_each_other(codebase: Codebase, one: Call, other: Call) -> bool:
     """Whether two calls of one function lie in different arms, or the first one's arm returns."""
     first, second = sorted((one, other), key=attrgetter("line"))
     return any(arm.last_line < second.line <= arm.skips_to for arm in arms_around(codebase, first))
+
+
+def call_for_message(codebase: Codebase, arrival: Call) -> Call | None:
+    """In a handler of several messages, the first call after the line that names this one."""
+    handler = codebase.symbols[arrival.callee]
+    calls = sorted(codebase.calls_from.get(handler.id, ()), key=attrgetter("line"))
+    if not arrival.label or arrival.rule == "http" or not calls:
+        return None
+    name = re.compile(rf"(?<!\w){re.escape(arrival.label)}(?!\w)")
+    body = enumerate(
+        codebase.lines(handler.file)[handler.line : handler.end_line], handler.line + 1
+    )
+    lines = [line for line, text in body if name.search(text) and not _NEGATION.search(text)]
+    return next((call for call in calls if len(lines) == 1 and call.line >= lines[0]), None)
 
 
 def is_switched_off(codebase: Codebase, call: Call, arrival: Call) -> bool:

@@ -7,7 +7,7 @@ from itertools import count
 from msgspec import Struct
 
 from cartographer.analysis.codebase import Codebase, grouped
-from cartographer.analysis.paths.arms import is_switched_off
+from cartographer.analysis.paths.arms import call_for_message, exclude_each_other, is_switched_off
 from cartographer.analysis.paths.hops import Hop, Hops, site_of
 from cartographer.analysis.paths.wordlists import checks_access, is_aside
 from cartographer.records.graph import Call, Symbol
@@ -68,8 +68,11 @@ def _possible(codebase: Codebase, parent: Branch, onward: Sequence[Hop]) -> Iter
     in_hand = _in_hand(codebase, route) if choices else set()
     known = {hop for hop in choices if _is_among(codebase, hop, in_hand)}
     settled = {hop.call.site for hop in known}
+    meant = parent.hop and call_for_message(codebase, parent.hop.call)
     for hop in onward:
         call = hop.call
+        if meant and exclude_each_other(codebase, meant, call):
+            continue
         is_other = call.site in settled and hop not in known and not call.label
         is_detour = hop.callee in route or (is_aside(hop.callee) and not is_aside(parent.symbol))
         is_off = parent.hop and is_switched_off(codebase, call, parent.hop.call)
@@ -78,10 +81,13 @@ def _possible(codebase: Codebase, parent: Branch, onward: Sequence[Hop]) -> Iter
 
 
 def _in_hand(codebase: Codebase, route: Sequence[Symbol]) -> set[str]:
-    """The functions on the route, their types, and the types that they build."""
+    """The functions on the route, their types and bases, and the types that they build."""
     calls = (call for symbol in route for call in codebase.calls_from.get(symbol.id, ()))
     made = (codebase.symbols[call.callee] for call in calls if call.rule == "constructor")
-    return {key for each in (*route, *made) for key in (each.id, each.owner) if key}
+    types = [each.owner for each in route if each.owner]
+    for key in types:
+        types += [base for base in codebase.symbols[key].bases if base not in types]
+    return {*types, *(key for each in (*route, *made) for key in (each.id, each.owner) if key)}
 
 
 def _is_among(codebase: Codebase, hop: Hop, in_hand: Set[str]) -> bool:

@@ -1,16 +1,17 @@
 """Puts a trace into words and excerpts."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import excerpt, summary
 from cartographer.analysis.names import shown_name
 from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.titles import title_of
-from cartographer.analysis.paths.trace import Trace, Visit
+from cartographer.analysis.paths.trace import Trace, Visit, accesses_at
 from cartographer.records.endpoints import UNKNOWN, Via
+from cartographer.records.entities import Access
 from cartographer.records.graph import Exit, Rule
 from cartographer.records.map import DataPath, Place, Step
 from cartographer.wording import Wording
@@ -21,13 +22,12 @@ _MOST_NAMES = 4
 def describe_path(codebase: Codebase, trace: Trace, origin: Origin, words: Wording) -> DataPath:
     steps = tuple(_step(codebase, trace, visit) for visit in trace.visits)
     address = origin.address if origin.kind in ("route", "message") else ""
-    path = partial(DataPath, title_of(codebase, origin, words), steps, address=address)
+    path = partial(DataPath, title_of(codebase, origin, trace, words), steps, address=address)
     if trace.exit is None:
         return path(_ending_inside(codebase, trace, words))
     caller, line = codebase.symbols[trace.exit.caller], trace.exit.line
     ending = _ending_outside(trace.exit, shown_name(caller), words)
-    if trace.exit.kind == "database":
-        ending += _tables(codebase, caller.id, line, words)
+    ending += _tables(codebase, accesses_at(codebase, trace.exit), words)
     holder = [visit.symbol for visit in trace.visits].index(caller)
     return path(ending, excerpt(codebase, caller.file, line), line, ending_step=holder)
 
@@ -87,16 +87,12 @@ def _ending_outside(leaving: Exit, caller: str, words: Wording) -> str:
             return words.say("`{caller}` starts another program through `{called}`.", **names)
 
 
-def _tables(codebase: Codebase, symbol: str, line: int, words: Wording) -> str:
-    """A sentence on the tables that a line uses, or else its function. A write says the most."""
-    accesses = codebase.shared(Entities).accesses_by.get(symbol, ())
-    accesses = [each for each in accesses if each.line == line] or accesses
-    writes = [each for each in accesses if each.kind == "write"]
-    entities = (codebase.graph.entities[each.entity] for each in writes or accesses)
+def _tables(codebase: Codebase, accesses: Sequence[Access], words: Wording) -> str:
+    entities = (codebase.graph.entities[each.entity] for each in accesses)
     tables = tuple(dict.fromkeys(entity.table or entity.name for entity in entities))
     if not tables:
         return ""
-    if writes:
+    if accesses[0].kind == "write":
         return " " + words.say("It writes to {tables}.", tables=_listed(tables))
     return " " + words.say("It reads from {tables}.", tables=_listed(tables))
 

@@ -111,12 +111,19 @@ class Hops:
         return self._codebase.is_subject(symbol)
 
     def _by_default(self, calls: Sequence[Call]) -> Sequence[Call]:
-        """Of a few implementations at one site, the one that a setting defaults to, if any does."""
+        """Of a few implementations at one site, the one that a setting defaults to, if any does.
+
+        Otherwise those for administration, logging in and the like give way to the others.
+        """
         if not 1 < len(calls) <= _FEW_IMPLEMENTATIONS:
             return calls
         names = [word_set(call.callee.rpartition(".")[0]) for call in calls]
-        telling = self._defaults - frozenset.intersection(*names)
-        return [call for call, own in zip(calls, names, strict=True) if own & telling] or calls
+        telling = [own - frozenset.intersection(*names) for own in names]
+        pairs = list(zip(calls, telling, strict=True))
+        usual = lexicon("journeys.housekeeping") - word_set(calls[0].caller)
+        preferred = [call for call, own in pairs if own & self._defaults]
+        plain = [call for call, own in pairs if call.rule != "override" or usual.isdisjoint(own)]
+        return preferred or plain or calls
 
     @cached_property
     def _overridden(self) -> set[str | None]:

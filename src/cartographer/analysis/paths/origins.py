@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from heapq import nlargest
 from itertools import islice
 from operator import attrgetter
@@ -13,6 +14,7 @@ from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import short_name
+from cartographer.analysis.paths.trace import is_write
 from cartographer.analysis.paths.wordlists import (
     has_word,
     is_aside,
@@ -21,6 +23,7 @@ from cartographer.analysis.paths.wordlists import (
     is_view_file,
     own_name,
     receives_requests,
+    sets_up,
 )
 from cartographer.records.endpoints import RPC, Endpoint, label_of, shown
 from cartographer.records.graph import Symbol
@@ -70,7 +73,7 @@ class Origin(Struct, frozen=True):
 def find_origins(codebase: Codebase, entries: Sequence[Entry], ranking: Ranking) -> list[Origin]:
     """One for each function. What is known best about it comes first, and stands."""
     central = [codebase.symbols_in[path] for path in islice(ranking.files, _MOST_FILES)]
-    served = sorted(served_origins(codebase), key=_prominence, reverse=True)
+    served = sorted(served_origins(codebase), key=partial(_prominence, codebase), reverse=True)
     # Where there are requests, a page is where one of them starts.
     has_clients = any(origin.clients for origin in served if origin.kind == "route")
     pages = () if has_clients else filter(is_page, codebase.subject_symbols)
@@ -116,21 +119,35 @@ def _handlers(codebase: Codebase) -> Counter[str]:
     return Counter(key for key, _ in {(each.symbol, each.line) for each in served})
 
 
+def _servers(codebase: Codebase) -> set[str]:
+    return {start.symbol for start in codebase.graph.starts if start.kind == "application"}
+
+
 def _is_router(codebase: Codebase, symbol: Symbol) -> bool:
     """Whether it declares several routes. It also stands in for handlers that have no name."""
     handlers, calls = codebase.shared(_handlers), codebase.calls_from.get(symbol.id, ())
     if any(call.rule == "handed" and call.callee in handlers for call in calls):
         return True
     if symbol.kind == "module":
-        return handlers[symbol.id] > _FEW_ROUTES
+        is_set_up = len(handlers) > 1 and symbol.id in codebase.shared(_servers)
+        return is_set_up or handlers[symbol.id] > _FEW_ROUTES
+    if handlers[symbol.id] > _FEW_ROUTES and any(
+        is_page(codebase.symbols[c.callee]) for c in calls
+    ):
+        return True
     named = codebase.used_by[symbol.id] - {call.callee for call in calls if call.label}
-    sets_up = symbol.kind == "constructor" or short_name(symbol) == "main"
-    return sets_up or sum(key in handlers for key in named) > _FEW_ROUTES
+    is_start = symbol.kind == "constructor" or short_name(symbol) == "main"
+    return is_start or sum(key in handlers for key in named) > _FEW_ROUTES
 
 
-def _prominence(origin: Origin) -> tuple[bool, bool, int]:
-    """Of one handler's addresses, the path shows one that is used, that creates, and is short."""
-    return bool(origin.clients), origin.method == "POST", -len(origin.name)
+def _prominence(codebase: Codebase, origin: Origin) -> tuple[bool, bool, bool, int]:
+    """Of one handler's addresses, the path shows one that is used, that creates, and is short.
+
+    A handler that shows a form and also saves it is shown as it saves.
+    """
+    posts = origin.method == "POST"
+    saves = posts and any(map(is_write, codebase.exits_from.get(origin.symbol.id, ())))
+    return saves, bool(origin.clients), posts, -len(origin.name)
 
 
 def origin_of(symbol: Symbol, entry: Entry, place: int | None = None) -> Origin:
@@ -167,7 +184,8 @@ def _callbacks(codebase: Codebase, ranking: Ranking) -> list[Symbol]:
     for symbol in (each for path in files for each in codebase.symbols_in[path]):
         calls = codebase.calls_to.get(symbol.id, ())
         is_held_outside = all(call.rule == "handed" for call in calls) and (calls or symbol.owner)
-        if is_held_outside and symbol.id not in codebase.shared(_handlers):
+        is_work = is_held_outside and not (is_slight(symbol) or sets_up(symbol))
+        if is_work and symbol.id not in codebase.shared(_handlers):
             found.append(symbol)
     workers = _workers(codebase, found)
     return nlargest(_MOST_CALLBACKS, workers, key=lambda each: ranking.symbols.get(each.id, 0))

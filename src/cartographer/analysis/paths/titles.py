@@ -8,24 +8,26 @@ from inflection import pluralize, singularize
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.names import name_words, short_name, shown_name
 from cartographer.analysis.paths.origins import Origin
+from cartographer.analysis.paths.trace import Trace, accesses_at
 from cartographer.analysis.paths.wordlists import home_of, own_name
 from cartographer.analysis.scoring import lexicon
 from cartographer.records.endpoints import label_of
 from cartographer.wording import Wording
 
 _FIXED_PART = re.compile(r"(?!v\d+$)[\w.-]+")
+_PARAMETER = re.compile(r"(?P<before>[\w-]+)?/\{(?P<name>[^}]*)\}")
 _BY_METHOD = {"GET": "get", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
 _VAGUE_VERBS = ("create", "index", "list", "show", "store")
 _FORM_VERBS = ("add", "create", "edit", "new")
 
 
-def title_of(codebase: Codebase, origin: Origin, words: Wording) -> str:
+def title_of(codebase: Codebase, origin: Origin, trace: Trace, words: Wording) -> str:
     symbol, name = origin.symbol, shown_name(origin.symbol)
     match origin.kind:
         case "route" | "page" if origin.name == "/" and origin.method in ("GET", ""):
             return words.say("Open the home page")
         case "route":
-            return _request(codebase.shared(_nouns), origin, words)
+            return _request(codebase, origin, trace, words)
         case "message":
             receiver = name if own_name(symbol) else origin.name
             return words.say("A message to `{name}`", name=receiver)
@@ -62,17 +64,24 @@ def _nouns(codebase: Codebase) -> Set[str]:
     return {singularize(w) for w in names | {part for part in parts if part.endswith("s")}}
 
 
-def _request(nouns: Set[str], origin: Origin, words: Wording) -> str:
+def _request(codebase: Codebase, origin: Origin, trace: Trace, words: Wording) -> str:
     """The verb and the thing come from the handler's name, or else its address, or its class."""
+    nouns, accesses = codebase.shared(_nouns), accesses_at(codebase, trace.exit)
     symbol, parts = origin.symbol, resources(origin.name)[::-1]
     name = home_of(symbol) if short_name(symbol) == "__invoke" else own_name(symbol)
     phrases = [_phrase(each, nouns) for each in (name, *parts, home_of(symbol))]
     things = list(dict.fromkeys(thing for _, thing in phrases if thing))
-    (named, _), (addressed, last_thing) = phrases[:2]
+    (named, named_thing), (addressed, last_thing) = phrases[:2]
     # In `SearchController.index` at `/search`, the address says more than the name.
     verbs = sorted([named, "" if last_thing else addressed], key=_VAGUE_VERBS.__contains__)
     verb = next((each for each in verbs if each and each not in lexicon("journeys.methods")), "")
-    is_alone = not any(thing for _, thing in phrases[:-1])
+    if origin.method == "POST" and accesses and accesses[0].kind == "write":
+        verb = "" if verb == "index" else verb
+        if not parts and singularize("".join(things[:1])) not in nouns:
+            # The address names nothing, so what is stored does.
+            stored = codebase.graph.entities[accesses[0].entity].name
+            verb, things = verb or "create", [" ".join(name_words(stored))]
+    is_alone = things[:1] == ["auth"] or not any(thing for _, thing in phrases[:-1])
     if verb in lexicon("journeys.whole_verbs") or (is_alone and verb and verb not in _VAGUE_VERBS):
         return verb.capitalize()
     if not things:
@@ -80,15 +89,21 @@ def _request(nouns: Set[str], origin: Origin, words: Wording) -> str:
     thing = " ".join(word for word in things[0].split() if word != verb) or things[0]
     is_noun = singularize(thing.rpartition(" ")[2]) in nouns
     is_page = origin.method == "GET" and "api" not in origin.name and named != "get"
-    if is_page and (addressed in _FORM_VERBS or (named in _FORM_VERBS and not phrases[0][1])):
+    if is_page and (addressed in _FORM_VERBS or (named in _FORM_VERBS and not named_thing)):
         return words.say("Open the form for {thing}", thing=_one(thing, is_noun, words))
+    names_one = _names_one(origin.name, thing, nouns)
+    if origin.method == "GET" and verb == "index" and names_one:
+        verb = "show"
     if not verb or (origin.method == "GET" and verb in _FORM_VERBS):
-        verb = _implied_verb(origin, named, is_noun)
+        verb = _BY_METHOD.get(named.upper()) or _BY_METHOD.get(origin.method, "")
+        only_reads = bool(accesses) and accesses[0].kind == "read"
+        if (origin.method or named.upper()) == "POST" and is_noun and not (verb and only_reads):
+            verb = _posting(origin.name, names_one=names_one, only_reads=only_reads)
     if verb:
-        return _sentence(verb, thing, is_noun, origin, words)
-    # A word that may be a verb or a noun, as in `/stories/{id}/undelete`, is left as it stands.
+        return _sentence(verb, thing, is_noun, words, names_one=names_one)
+    # A word that may be a verb or a noun, as in `/stories/{id}/flag`, is left as it stands.
     topics = [each for each in things[1 : len(parts)] if singularize(each) not in thing]
-    return ": ".join([*topics[:1], thing]).capitalize()
+    return (f"{thing} ({topics[0]})" if topics else thing).capitalize()
 
 
 def _phrase(name: str, nouns: Set[str]) -> tuple[str, str]:
@@ -96,19 +111,35 @@ def _phrase(name: str, nouns: Set[str]) -> tuple[str, str]:
     technical = lexicon("journeys.technical") - (nouns & {"view"})
     found = [word for word in name_words(name) if word not in technical]
     found = [word for word in found[: (*found, "by").index("by")] if word[1:].isalpha()]
+    if name.lower().startswith("handle") and found[-1:] == ["request"]:
+        found.pop()
     plain = lexicon("journeys.plain_verbs")
-    verb = ""
-    if found and found[0] in plain | lexicon("journeys.verbs") | lexicon("journeys.whole_verbs"):
-        verb = found.pop(0)
-    if found and found[-1] in plain - {"list", "post"} and verb in ("", "post", "get"):
+    known = plain | lexicon("journeys.verbs") | lexicon("journeys.whole_verbs")
+    verb = found.pop(0) if found and found[0].removeprefix("un") in known else ""
+    while found and found[-1] in plain - {"list"} - nouns and verb in ("", "post", "get"):
         verb = found.pop()
     return verb, " ".join(found).removesuffix(" or")
 
 
-def _implied_verb(origin: Origin, named: str, is_noun: bool) -> str:
-    if (origin.method or named.upper()) == "POST" and is_noun:
-        return {"}": "update", "s": "create"}.get(origin.name.rstrip("/")[-1:], "submit")
-    return _BY_METHOD.get(named.upper()) or _BY_METHOD.get(origin.method, "")
+def _posting(path: str, *, names_one: bool, only_reads: bool) -> str:
+    """What a POST does if no name says so. One that stores nothing may only carry a query."""
+    if names_one and path.rstrip("/").endswith("}"):
+        return "update"
+    if "".join(resources(path)).endswith("s"):
+        return "create"
+    return "" if only_reads else "submit"
+
+
+def _names_one(path: str, thing: str, nouns: Set[str]) -> bool:
+    """Whether a parameter picks one such thing. That of `/comments/{storyId}` picks a story."""
+    own = singularize(thing.rpartition(" ")[2])
+    for found in _PARAMETER.finditer(path):
+        is_last = not path[found.end() :].strip("/")
+        follows_it = own in map(singularize, name_words(found["before"] or ""))
+        others = set(name_words(found["name"])) - {*thing.split(), own, "id"}
+        if (is_last or follows_it) and nouns.isdisjoint(others):
+            return True
+    return False
 
 
 def _one(thing: str, is_noun: bool, words: Wording) -> str:
@@ -119,10 +150,9 @@ def _one(thing: str, is_noun: bool, words: Wording) -> str:
     return f"an {one}" if one.startswith((*"aeio", "un", "up")) else f"a {one}"
 
 
-def _sentence(verb: str, thing: str, is_noun: bool, origin: Origin, words: Wording) -> str:
+def _sentence(verb: str, thing: str, is_noun: bool, words: Wording, *, names_one: bool) -> str:
     one, many = _one(thing, is_noun, words), pluralize(thing) if is_noun else thing
-    # An address that ends in a parameter names one thing.
-    as_written = thing if thing == many and not origin.name.rstrip("/").endswith("}") else one
+    as_written = thing if thing == many and not names_one else one
     match verb:
         case "create" | "store" | "new" | "insert":
             return words.say("Create {thing}", thing=one)

@@ -51,7 +51,8 @@ class Tracer:
         for branch in _in_running_order(chosen[0], chosen):
             places[branch] = len(visits)
             visits.append(Visit(branch.symbol, _call(branch), places[branch.parent]))
-        return Trace(tuple(visits), find_exit(self._codebase, visits[len(lead) :]))
+        end = find_exit(self._codebase, visits[len(lead) :], is_request=start.id in self._served)
+        return Trace(tuple(visits), end)
 
     def candidates(self, start: Symbol) -> Mapping[Branch, Features]:
         """The branches beneath a symbol, the root first."""
@@ -148,7 +149,17 @@ class Tracer:
         # A link and a call of one name are two legs of one step.
         is_variant = len(set(names)) == 1 and first.label == second.label
         is_same_site = site_of(first) == site_of(second)
-        return is_variant or is_same_site or exclude_each_other(self._codebase, first, second)
+        is_excluded = exclude_each_other(self._codebase, first, second)
+        return is_variant or is_same_site or is_excluded or self._are_options(first, second)
+
+    def _are_options(self, one: Call, other: Call) -> bool:
+        """Whether one call is given both to choose from: `run({a: () => f(x), b: () => g(x)})`."""
+        endings = {name_words(call.callee)[-1:] for call in (one, other)}
+        if len(endings) > 1 or not one.arguments or one.arguments != other.arguments:
+            return False
+        first_line, last_site = min(one.line, other.line), max(one.site, other.site)
+        calls = self._codebase.calls_from[one.caller]
+        return any(call.line < first_line and call.site > last_site for call in calls)
 
 
 def chain_of(codebase: Codebase, last: Symbol, calls: Sequence[Call]) -> Iterator[Visit]:

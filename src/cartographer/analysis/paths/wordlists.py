@@ -55,7 +55,7 @@ def is_aside(symbol: Symbol) -> bool:
     words = name_words(short_name(symbol))
     job = [*takewhile(lambda word: word not in lexicon("steps.conjunctions"), words)]
     home = name_words(home_of(symbol))
-    places = (*job, *home[-1:], *symbol.file.split("/")[-2:-1])
+    places = (*job, *home[-1:], *symbol.file.split("/")[-2:-1], stem(symbol.file))
     is_stand_in = not lexicon("steps.stand_ins").isdisjoint(home[:1])
     is_set_apart = is_stand_in or is_widget(symbol.file) or "error" in " ".join(job)
     return is_set_apart or not lexicon("steps.asides").isdisjoint(places)
@@ -84,7 +84,8 @@ def is_slight(symbol: Symbol) -> bool:
     """Whether it only holds or hands out a value."""
     is_accessor = not lexicon("steps.accessors").isdisjoint(name_words(short_name(symbol))[:1])
     is_short = symbol.end_line - symbol.line < _SLIGHT_LINES
-    return is_short and (is_accessor or symbol.kind in ("constructor", "property"))
+    is_read = symbol.kind in ("constructor", "property") or symbol.name.endswith("?")
+    return is_short and (is_accessor or is_read)
 
 
 def receives_requests(symbol: Symbol) -> bool:
