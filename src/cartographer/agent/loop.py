@@ -118,7 +118,8 @@ class Agent:
         redact = self._redactor.mixed
         redacted = replace(
             goal,
-            task=self._redactor.recognised(goal.task),  # The user's words may be unfamiliar.
+            # Full redaction would take the user's unfamiliar words for secrets.
+            task=self._redactor.recognised(goal.task),
             material=lambda room: redact(goal.material(room)),
             pinned=lambda: redact(goal.pinned()),
             check=lambda reply, seen: redact(goal.check(reply, seen) or ""),

@@ -108,7 +108,7 @@ class Handled(Placed, frozen=True, kw_only=True):
 class Route(Handled, frozen=True, kw_only=True):
     method: Template = ""  # Text that holds a verb, such as `GetMapping`. Without one, any method.
     replaces: bool = False  # Its path stands in for those of the routers above it.
-    tentative: bool = False  # It goes by custom, and mostly gives way to another rule's route.
+    tentative: bool = False  # A guess from naming, which mostly yields to another rule's route.
     page: bool = False  # A front end draws it, so a client that requests data means another route.
 
 
@@ -137,7 +137,7 @@ class Request(Rule, frozen=True, kw_only=True):
     name: Template = ""
     method: Template = ""
     via: Literal["http", "socket"] = "http"
-    tentative: bool = False  # It goes by custom, and counts only if a route matches.
+    tentative: bool = False  # A guess from naming, which counts only if a route matches.
 
 
 class Sender(Rule, frozen=True, kw_only=True):

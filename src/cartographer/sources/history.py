@@ -17,12 +17,12 @@ _LOG = (
 )
 
 
-def read_log(root: Path, most: int = _MOST_COMMITS, start: str = "HEAD") -> Log:
+def read_log(root: Path, start: str = "HEAD") -> Log:
     """Empty if there is no git, no repository or no commit."""
     if not git.top_level(root):
         return Log()
     # No path is empty, so only the start of a commit has this many separators in a row.
-    records = git.run(root, *_LOG, f"--max-count={most}", start, "--").split("\0\0\0")
+    records = git.run(root, *_LOG, f"--max-count={_MOST_COMMITS}", start, "--").split("\0\0\0")
     commits = []
     for record in filter(None, (record.strip("\0") for record in records)):
         heading, _, files = record.partition("\0\n")
@@ -30,4 +30,4 @@ def read_log(root: Path, most: int = _MOST_COMMITS, start: str = "HEAD") -> Log:
         if files:
             commits.append(Commit(commit, subject, tuple(files.split("\0"))))
     is_shallow = git.run(root, "rev-parse", "--is-shallow-repository").strip() == "true"
-    return Log(tuple(commits), is_shallow, is_cut=len(records) >= most)
+    return Log(tuple(commits), is_shallow, is_cut=len(records) >= _MOST_COMMITS)

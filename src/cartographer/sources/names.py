@@ -21,6 +21,6 @@ def as_listed(name: str) -> str:
 
 
 def as_text(words: str) -> str:
-    """Words that may hold escaped bytes, as those of a command line do, with none left."""
+    """Text in which any escaped bytes, as a command line may hold, have been replaced."""
     encoded = _BROKEN.sub("?", words).encode(errors="surrogateescape")
     return encoded.decode(errors="backslashreplace")

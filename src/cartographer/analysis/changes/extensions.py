@@ -51,7 +51,7 @@ def extension_candidates(
     ]
     taken: list[set[Symbol]] = []
     for family, features in sorted(families, key=lambda pair: -score(pair[1])):
-        # At 0 or less, a few types happen to share a base, and nobody wants one more.
+        # At 0 or less, the types only happen to share a base, and are no pattern to extend.
         if score(features) <= 0 or len(taken) == _MOST_FAMILIES:
             return
         if any(not members.isdisjoint(family.members) for members in taken):

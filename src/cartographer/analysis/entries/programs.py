@@ -88,7 +88,7 @@ def _server_of(starts: Sequence[Start], index: int) -> int:
 
 
 def _answers(codebase: Codebase, gateway: Entry) -> bool:
-    """Whether a server's callable is more than a layer between or a canned reply."""
+    """Whether a server's callable is more than middleware or a fixed reply."""
     symbol = gateway.symbol
     calls: list[Call | Exit] = [*codebase.calls_from[symbol.id], *codebase.exits_from[symbol.id]]
     passed = {argument.partition(".")[0] for call in calls for argument in call.arguments}

@@ -1,4 +1,4 @@
-"""Which of a function's calls carry the story on. The weights are the table `calls`."""
+"""Which of a function's calls a path should follow. The weights are the table `calls`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What lies ahead of a function: how much work, and whether the data comes to rest there."""
+"""What lies ahead of a function: how much work, and whether data is stored or fetched."""
 
 from math import sqrt
 

@@ -93,7 +93,9 @@ def _explain_symbol(knowledge: Knowledge, symbol: Symbol) -> ExplanationData:
 
     def links(places: dict[str, tuple[Place, str, str]]) -> list[Link]:
         others = sorted((codebase.symbols[key] for key in places if key not in parts), key=weight)
-        others.sort(key=lambda other: places[other.id][1] == "call")  # No search shows a link.
+        others.sort(
+            key=lambda other: places[other.id][1] == "call"
+        )  # Links first: grep misses them.
         # An import adds nothing to the calls between the same two files.
         calling = {other.file for other in others if other.kind != "module"}
         return [

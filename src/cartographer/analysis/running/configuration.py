@@ -17,7 +17,7 @@ from cartographer.frameworks.patterns import matches
 from cartographer.records.configuration import SettingUse, is_key
 from cartographer.records.operations import Need, Setting
 
-# The system or a tool sets these, and no operator.
+# The operating system or a tool sets these, and not an operator.
 _AUTOMATIC = (
     "{HOME,HOMEDRIVE,HOMEPATH,PATH,PATHEXT,USER,USERPROFILE,SHELL,OSTYPE,TERM,TERM_*,PWD,COMP_*}",
     "{APPDATA,LOCALAPPDATA,DEV,PROD,SSR,BUNDLE_GEMFILE,PYTHONUNBUFFERED,PYTHONSTARTUP}",

@@ -65,7 +65,7 @@ class Starts:
         commands = (h for each in inside for h in each.handlers if h.kind == "commands")
         if job := next((each for each in commands if each.name.rpartition(" ")[2] in typed), None):
             return job
-        # No one job is where a worker starts, and nor is another program of the same code.
+        # A worker starts neither at one of its jobs nor at another program of the same code.
         possible = [
             each
             for each in inside

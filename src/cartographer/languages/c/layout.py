@@ -15,7 +15,7 @@ from cartographer.records.layout import Launcher, Layout, Package
 _HEADER = re.compile(r"\.h(?:h|pp|xx)?(?:\.in)?$")
 _MAIN = re.compile(r"main(?<!\wmain)\s*\([^;{}]*\)\s*[{#]")
 _INTERNAL = re.compile(r"(?:^|[/_.-])(?:details?|internal|impl|private|inl)[/_.-]")
-_ASIDE = re.compile(r"(?:^|/)(?:tests?|examples?|docs?|deps|vendor|third.?party|external)/")
+_AUXILIARY = re.compile(r"(?:^|/)(?:tests?|examples?|docs?|deps|vendor|third.?party|external)/")
 # An `include` folder with more than this is how a system shares headers among its own parts.
 _MOST_PUBLIC_HEADERS = 500
 _TEXT_TYPES = frozenset({"char", "string", "string_view"})
@@ -72,7 +72,7 @@ class CLayout(Layout):
         found = [
             path
             for path in self._reader.paths
-            if is_manifest(path) and dirname(path) in holders and not _ASIDE.search(path)
+            if is_manifest(path) and dirname(path) in holders and not _AUXILIARY.search(path)
         ]
         return sorted(found, key=lambda path: (path.count("/"), path))
 
@@ -100,7 +100,9 @@ class CLayout(Layout):
                 yield Launcher("program", program.name, mains[0], "main", program.manifest)
 
     def _public_headers(self, build: Build, folder: str) -> list[str]:
-        headers = [path for path in self._paths if _HEADER.search(path) and not _ASIDE.search(path)]
+        headers = [
+            path for path in self._paths if _HEADER.search(path) and not _AUXILIARY.search(path)
+        ]
         declared = set(build.public) - {""}
         # A Makefile often installs from inside another folder, so that only the name is sure.
         # A name identifies a header only if no other header has it.

@@ -65,7 +65,7 @@ class CSharpLayout(NominalLayout):
 
 
 def _global_usings(reader: ManifestReader, manifest: str, paths: Sequence[str]) -> list[str]:
-    """Those of the project file, and of the files where they are kept by custom."""
+    """Those of the project file, and of the files where they are kept by convention."""
     names = _included(reader.xml(manifest), "Using")
     for path in paths:
         if posixpath.dirname(path) == posixpath.dirname(manifest) or _USINGS_FILE.search(path):

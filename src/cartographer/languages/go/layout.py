@@ -21,7 +21,7 @@ _IGNORED = re.compile(r"^//\s*(go:|\+)build ignore", re.MULTILINE)
 _MAIN = re.compile(r"^func main\(\)", re.MULTILINE)
 _MAJOR_VERSION = re.compile(r"/v\d+$")
 # The go tool skips these folders, or their code is not the project's own.
-_ASIDE = re.compile(r"(^|/)(testdata|vendor|examples?|[_.][^/]*)(/|$)")
+_AUXILIARY = re.compile(r"(^|/)(testdata|vendor|examples?|[_.][^/]*)(/|$)")
 _UNSHARED = re.compile(r"(^|/)(internal|cmd)(/|$)")
 
 
@@ -108,13 +108,13 @@ class GoLayout(Layout):
                         self._replacements[folder].append(_Module(name, join(folder, target)))
             if declared := _paths_in(next(descendants(root, "module_directive"), None)):
                 self._modules[folder] = _Module(declared[0], folder)
-            elif path.endswith(".mod") and parts(root) and not _ASIDE.search(folder):
+            elif path.endswith(".mod") and parts(root) and not _AUXILIARY.search(folder):
                 yield Problem(path, "malformed manifest")
 
     def _packages(self) -> Iterator[Package]:
         members: dict[str, list[str]] = defaultdict(list)
         for folder in sorted(self._files, key=lambda folder: (folder.count("/"), folder)):
-            if not _ASIDE.search(folder):
+            if not _AUXILIARY.search(folder):
                 members[nearest_folder(f"{folder}/", self._modules) or ""].append(folder)
         for home in sorted(members):
             yield self._package(self._modules.get(home, _Module("", "")), members[home])

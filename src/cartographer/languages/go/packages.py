@@ -11,7 +11,7 @@ from cartographer.languages.syntax import first, line
 from cartographer.records.expressions import either
 from cartographer.records.facts import Class, ImportFact
 
-# By custom, `go-yaml`, `yaml-go`, `yaml.v3` and `yaml/v3` are all the package `yaml`.
+# By convention, `go-yaml`, `yaml-go`, `yaml.v3` and `yaml/v3` are all the package `yaml`.
 _PACKAGE_NAME = re.compile(r"(?:go-)?([^/]+?)(?:[-.]go)?(?:[./]v(?:[2-9]|\d\d+)|\.v[01])?$")
 
 

@@ -36,7 +36,7 @@ from cartographer.records.expressions import (
 from cartographer.records.facts import SiteKind
 from cartographer.records.keys import ANY_KEY, RANGE_KEY
 
-# By custom, these copy the members of their other arguments to the first.
+# By convention, these copy the members of their other arguments to the first.
 _MIXERS = frozenset({"mixin", "merge", "extend"})
 _PREFIXED = ("await_expression", "unary_expression")
 _MOST_NODES_IN_BUILT_IN = 4

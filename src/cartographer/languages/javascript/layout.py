@@ -20,7 +20,7 @@ from cartographer.records.files import Tree, folders_above
 from cartographer.records.layout import Launcher, Layout, Package
 
 # Folders whose packages serve a project without being part of it.
-_ASIDE = re.compile(
+_AUXILIARY = re.compile(
     r"(?:^|/)(?:_*tests?_*|e2e|_*fixtures?_*|examples?|samples?|demos?|benchmarks?|templates?"
     r"|vendor|third[-_]?party|dist|node_modules)(?:/|$)"
 )
@@ -52,12 +52,12 @@ class JavaScriptLayout(Layout):
         own = {
             folder: project
             for folder, project in projects.items()
-            if not _ASIDE.search(folder) and _is_package(project, projects)
+            if not _AUXILIARY.search(folder) and _is_package(project, projects)
         }
         members = files_by_folder(paths, own)
         self.packages = [self._package(own[folder], members[folder]) for folder in own]
         # Tests keep broken manifests on purpose.
-        self.problems = [each for each in reader.problems if not _ASIDE.search(each.path)]
+        self.problems = [each for each in reader.problems if not _AUXILIARY.search(each.path)]
 
     def locate(self, importer: str, module: str) -> str | None:
         return self._finder.locate(importer, module)

@@ -14,7 +14,7 @@ from cartographer.records.keys import method_key
 from cartographer.records.layout import Launcher, Layout, Package
 
 # Packages in these folders serve the project's tests and documentation.
-_ASIDE = re.compile(r"(^|/)(tests?|testsuite|fixtures|examples?|benches|fuzz|vendor)/")
+_AUXILIARY = re.compile(r"(^|/)(tests?|testsuite|fixtures|examples?|benches|fuzz|vendor)/")
 
 
 def survey(tree: Tree, paths: Sequence[str]) -> Layout:
@@ -50,7 +50,7 @@ class RustLayout(Layout):
             if root
         ]
         self._modules = ModuleTree(reader, paths, roots)
-        own = [package for package in cargo if not _ASIDE.search(package.manifest)]
+        own = [package for package in cargo if not _AUXILIARY.search(package.manifest)]
         self._in_edition_2015 = {
             path
             for home, package in zip(homes, cargo, strict=True)
@@ -59,7 +59,7 @@ class RustLayout(Layout):
         }
         self._libraries = _libraries(own, cargo)
         self.packages = [self._package(reader, package) for package in _built_together(own)]
-        self.problems = [each for each in reader.problems if not _ASIDE.search(each.path)]
+        self.problems = [each for each in reader.problems if not _AUXILIARY.search(each.path)]
 
     def locate(self, importer: str, module: str) -> str | None:
         """The last file that a path enters. Its further steps are items inside that file."""

@@ -15,7 +15,7 @@ _LIST_MARKER = re.compile(r"^(\d*)([-+]|(?<=\d)[.)])(?=[\s-]|$)")
 
 
 def prose(text: str, *, quiet: bool = False) -> str:
-    """If `quiet`, no name mentions a person or an issue, since a comment would notify them."""
+    """Prose as Markdown. With `quiet`, an `@name` or `#123` in it notifies nobody."""
     marked = "".join(
         code(part) if is_code else _escape(part.translate(_UNMENTIONED) if quiet else part)
         for part, is_code in _joined(text)

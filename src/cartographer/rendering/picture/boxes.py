@@ -14,7 +14,7 @@ _LINE = 16
 _TITLE_SIZE, _SMALL_SIZE, _TAG_SIZE = 13, 11, 10  # As in picture.css.
 _CORE_MARK = 12
 _LID = 7  # A store is drawn as a cylinder, and its text starts under the lid.
-# Where a line may break, from the best place to the worst: between words, at separators, at humps.
+# Where a line may break, the best place first: between words, at separators, at capitals.
 _BREAKS = [
     re.compile(pattern)
     for pattern in (r"(?<= )", r"(?<=[^/._-][/_-])(?!_)|(?<=\w)(?=\.)", r"(?<=[a-z])(?=[A-Z])")

@@ -20,7 +20,7 @@ from cartographer.system.selection import Match
 from cartographer.system.terms import Call, Term
 
 _LONGEST_CHAIN = 24
-# A variable with more values than this is plumbing, and says nothing of one query.
+# A variable with more values than this is in generic code, and says nothing of one query.
 _MOST_VALUES = 4
 
 

@@ -1,4 +1,4 @@
-"""A project's own event bus or job queue, which only the customary names of its methods give away.
+"""A project's own event bus or job queue, recognised only by the usual names of its methods.
 
 Marks named `event` and `queue` select the calls that send, and `listener` those that register. A
 message is known by its class, or else by its name. Such calls are many, so each is first judged by

@@ -1,4 +1,4 @@
-"""Takes the code that creates a message to send it, where handlers are chosen by its class.
+"""Where handlers are chosen by class, the code that creates a message counts as its sender.
 
 Messages often pass through an outbox or a list of pending events, which no call leads out of.
 """

@@ -1,4 +1,4 @@
-"""Making a view is as good as calling the members through which its framework shows it.
+"""Treats making a view as a call of the members through which its framework shows it.
 
 Those are the members that a framework's file marks as `shown`.
 """

@@ -1,4 +1,4 @@
-"""The table in which each step enters itself."""
+"""The registry of picker steps, which a decorator fills."""
 
 from collections.abc import Callable
 from typing import TypeVar

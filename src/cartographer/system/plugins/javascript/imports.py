@@ -1,4 +1,4 @@
-"""Adds to a file the imports that a framework makes needless."""
+"""Adds to a file the imports that its framework supplies automatically."""
 
 from collections.abc import Iterator
 from posixpath import dirname, relpath
