@@ -72,6 +72,8 @@ def _new_file(suite: Suite, path: str, model: str) -> str:
     folder = folder_of(model)
     if folder == folder_of(path) or folder not in suite.source_folders:
         return ""
-    name = posixpath.basename(model).replace(subject_of(model), stem(path), 1)
-    new = posixpath.join(folder_of(path), name)
-    return "" if new in suite.codebase.files or not subject_of(model) else new
+    subject, name = subject_of(model), posixpath.basename(model)
+    if subject.lower() in ("", "s"):  # `tests.py` is named after nothing.
+        return ""
+    new = posixpath.join(folder_of(path), stem(path).join(name.rsplit(subject, 1)))
+    return "" if new in suite.codebase.files else new

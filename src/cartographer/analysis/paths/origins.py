@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
+from cartographer.analysis.entities import Entities
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.trace import is_write
@@ -146,7 +147,9 @@ def _prominence(codebase: Codebase, origin: Origin) -> tuple[bool, bool, bool, i
     A handler that shows a form and also saves it is shown as it saves.
     """
     posts = origin.method == "POST"
-    saves = posts and any(map(is_write, codebase.exits_from.get(origin.symbol.id, ())))
+    accesses = codebase.shared(Entities).accesses_by.get(origin.symbol.id, ())
+    exits = codebase.exits_from.get(origin.symbol.id, ())
+    saves = posts and (any(each.kind == "write" for each in accesses) or any(map(is_write, exits)))
     return saves, bool(origin.clients), posts, -len(origin.name)
 
 

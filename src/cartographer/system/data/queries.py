@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cartographer.frameworks import rules
 from cartographer.frameworks.patterns import matches
 from cartographer.linking.definitions import functions_in
-from cartographer.linking.values import ClassValue, Instance, Slot, Subclass
+from cartographer.linking.values import ClassValue, FunctionValue, Instance, Slot, Subclass
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.entities import Query
@@ -49,11 +49,17 @@ def read_queries(reader: Reader, models: Models) -> Iterator[QueryCall]:
             leaving = None
             if call and program.decorated_by(call):
                 symbol = program.symbol_at(call)
+            elif rule.member and isinstance(method := _defined(reader, match), FunctionValue):
+                symbol = program.symbol_of(method)
             elif call and call.site.kind == "call" and not _runs_own_code(program, call):
                 site, called = call.site, program.symbols.spell(unit, call.site.callee)
                 leaving = Exit(symbol, site.line, "database", called, call.number, site.guard)
             query = Query(name, rule.kind, unit.path, match.line, symbol)
             yield QueryCall(query, leaving, steps, on_row)
+
+
+def _defined(reader: Reader, match: Match) -> object:
+    return next(iter(reader.each(lambda: reader.evaluator.origin(match.term).defined)), None)
 
 
 def _runs_own_code(program: Program, call: Call) -> bool:
