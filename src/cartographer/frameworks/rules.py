@@ -74,6 +74,7 @@ class Placed(Rule, frozen=True, kw_only=True):
     path: Template = ""
     name: Template = ""
     parent: Picker = RECEIVER
+    lead: Template = ""  # Goes before the paths of all the routers. The innermost one counts.
     absolute: bool = False  # Its path is not added to those above it.
 
 

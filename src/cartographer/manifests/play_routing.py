@@ -30,7 +30,7 @@ def _routes(tree: Tree, root: str, files: list[str]) -> Iterator[DeclaredRoute]:
             if method in _METHODS:
                 folder = "/".join(filter(None, package))
                 yield DeclaredRoute(
-                    f"{cls}.{name}", whole or "/", (method,), f"{cls}.{name}", folder
+                    f"{cls}.{name}", whole or "/", (method,), f"{cls}.{name}", folder, path
                 )
             elif method == "->" and len(pending) < _MOST_INCLUDED:
                 # `admin.Routes` is compiled from admin.routes, which may be in a subproject.

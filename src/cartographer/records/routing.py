@@ -9,6 +9,7 @@ class DeclaredRoute(Struct, frozen=True):
     methods: tuple[str, ...]
     handler: str  # `Class.method`.
     folder: str  # The likeliest end of the path of the class's folder.
+    file: str = ""  # Where it is declared.
 
 
 class FolderPrefix(Struct, frozen=True):

@@ -11,7 +11,7 @@ from cartographer.records.files import folders_above
 from cartographer.records.graph import Symbol
 from cartographer.records.routing import FolderPrefix, Routing
 from cartographer.system.addresses import route_path
-from cartographer.system.findings import Findings
+from cartographer.system.findings import Findings, nearest
 
 
 def add_declared_routes(findings: Findings, routing: Routing, symbols: Sequence[Symbol]) -> None:
@@ -37,7 +37,9 @@ def _with_handlers(routing: Routing, symbols: Sequence[Symbol]) -> Iterator[Endp
     for route in routing.routes:
         namesakes = named[route.handler]
         placed = [each for each in namesakes if dirname(each.file).endswith(route.folder)]
-        for handler in (placed or namesakes)[:1]:
+        candidates = placed or namesakes
+        if (index := nearest(route.file, [each.file for each in candidates])) is not None:
+            handler = candidates[index]
             key = route_path([route.path], trailing_slash=True)
             where = (handler.id, handler.file, handler.line)
             for method in route.methods:

@@ -48,13 +48,17 @@ _ENDS_IN_RESOURCE = re.compile(rf"(?<![\w-])(?!api/|rest/|v\d+/)[A-Za-z][\w-]*/(
 # What follows a resource is mostly an id, so it is followed through only this many callers.
 _REACH_OF_ID = 2
 # A library's name for an HTTP method, such as `http.MethodGet` or `Method.GET`.
-_METHOD_CONSTANT = re.compile(r"Method\.?(?i:(get|post|put|patch|delete|head|options|trace))$")
+_METHOD_CONSTANT = re.compile(
+    r"(?:Method\.?|METHOD_)(?i:(get|post|put|patch|delete|head|options|trace))$"
+)
 
 
 class Library(Protocol):
     """What the rules say of functions that have no code in the repository."""
 
     def result_of(self, call: Term) -> Term | None: ...
+
+    def gives_text(self, call: Call) -> bool: ...
 
     def passed_to(self, function: FunctionValue) -> Term | None: ...
 
@@ -306,6 +310,8 @@ class Evaluator:
             value = values[position]
             if type(value) is not form.Join or not _extends(program, slot, value):
                 possible.append(position)
+                if self._is_reformatted(slot, value):
+                    break
                 continue
             added = [part for part in _flattened(value) if not _names(program, slot, part)]
             # Code that appends an optional argument does so only when it is given.
@@ -315,6 +321,16 @@ class Evaluator:
                 if sum(_appends_literal(program, slot, each) for each in values) < 2:
                     break
         return [n for n in reversed(possible) if not is_null(values[n])] or possible[:1]
+
+    def _is_reformatted(self, slot: Slot, value: Expression) -> bool:
+        """Whether `x = format("...", x)` always runs, so that no earlier text is left in `x`."""
+        if (
+            type(value) is not form.Result
+            or (site := slot.unit.facts.sites[value.site]).guard != "always"
+        ):
+            return False
+        is_given = any(_names(self.program, slot, each) for each in site.arguments)
+        return is_given and self._library.gives_text(Call(slot.unit, value.site))
 
     def _is_worth_asking_callers(self, parameter: Slot) -> bool:
         """False for an id that is passed down through many callers and is never a literal."""

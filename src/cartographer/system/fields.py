@@ -91,6 +91,11 @@ class Fields:
                 elif not key.startswith("<"):
                     entries.append((found.literal(without_marks(key)), value))
             return entries
+        if isinstance(defined, ModuleValue):
+            keys = [
+                key for _, part in defined.parts for key in part.variables if key.isidentifier()
+            ]
+            return [(found.literal(key), held) for key in keys if (held := self.read(found, key))]
         keywords = found.site.keywords if found.site else None
         return [(found.literal(key), found.at(value)) for key, value in (keywords or {}).items()]
 

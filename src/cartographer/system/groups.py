@@ -32,6 +32,7 @@ class Placement(NamedTuple):
     path: str
     name: str
     parent: Group | None
+    lead: str = ""
 
 
 class Position(NamedTuple):
@@ -42,6 +43,7 @@ class Position(NamedTuple):
     application: Group | None = None
     is_mounted: bool = False
     mounts: tuple[Group, ...] = ()  # The calls that it passes through.
+    lead: str = ""
 
     def below(self, placement: Placement) -> "Position":
         rule = placement.rule
@@ -49,6 +51,7 @@ class Position(NamedTuple):
         return self._replace(
             paths=(*above, placement.path) if placement.path else above,
             names=(*self.names, placement.name) if placement.name else self.names,
+            lead=placement.lead or self.lead,
         )
 
 
@@ -95,7 +98,8 @@ class Groups:
         reader, term = self._reader, match.term
         path, name = reader.text(term, rule.path), reader.text(term, rule.name)
         parent = reader.pick(term, rule.parent)
-        return Placement(rule, path, name, parent and self._router_behind(parent))
+        lead = reader.text(term, rule.lead)
+        return Placement(rule, path, name, parent and self._router_behind(parent), lead)
 
     def positions(self, member: Group, parent: Group | None, depth: int = 0) -> list[Position]:
         """The ways down to a route, router or mount, without its own path."""

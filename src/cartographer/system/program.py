@@ -185,6 +185,7 @@ class Program:
         """The file that a path names, which may start with an unknown or a relative part."""
         tail = "/" + path.rpartition(UNKNOWN)[2].lstrip("./")
         found = [u for u in self._by_name.get(basename(tail), ()) if f"/{u.path}".endswith(tail)]
+        found.sort(key=lambda unit: unit.path.count("/"))
         return max(found, key=lambda unit: len(commonprefix([unit.path, near.path])), default=None)
 
     @cached_property

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cartographer.frameworks import rules
+from cartographer.frameworks.patterns import matches
 from cartographer.linking.definitions import functions_in
 from cartographer.linking.values import ClassValue, FunctionValue
 from cartographer.records.endpoints import UNKNOWN, Endpoint
@@ -25,6 +26,8 @@ from cartographer.system.terms import Call, Definition, Term
 
 # More handlers than this for one address means that the analysis has merged several routes.
 _MOST_HANDLERS = 2
+_PARAMETER = re.compile(r"\{[^{}]*\}")
+_HOST = re.compile(r"^[\w-]+(\.[\w-]+)+(?=/)")
 _BASE = re.compile(rf"/?{UNKNOWN}(/|$)")
 # A few routes, such as a health check, often stay outside a deployment's prefix.
 _SHARE_BELOW_BASE = 0.8
@@ -48,7 +51,7 @@ class _Found(NamedTuple):
 class _Prefix(NamedTuple):
     file: str
     path: str
-    excluded: frozenset[str]
+    excluded: tuple[str, ...]
 
 
 class Serving:
@@ -110,7 +113,7 @@ class Serving:
     def _prefix(self, rule: rules.Prefix, match: Match) -> _Prefix:
         reader, term = self._reader, match.term
         excluded = reader.texts(term, f"${{{rule.excluded}}}") if rule.excluded else []
-        paths = frozenset(route_path([each]) for each in excluded if each)
+        paths = tuple(_PARAMETER.sub("*", route_path([each])) for each in excluded if each)
         return _Prefix(term.unit.path, reader.text(term, rule.path), paths)
 
     # Routes and commands
@@ -154,10 +157,10 @@ class Serving:
         # A method that the class inherits from a library is best shown by that class.
         handler = handler or self._owner_of(reader.pick(term, rule.handler))
         method = verb_in(reader.text(term, rule.method)) if isinstance(rule, rules.Route) else ""
-        # A pattern may name its own method, as "GET /users" does.
+        # A pattern may name its own method, as "GET /users" does, and then a host.
         verb, _, path = placement.path.partition(" ")
         if verb and path and verb_in(verb) == verb.upper():
-            placement, method = placement._replace(path=path.strip()), verb.upper()
+            placement, method = placement._replace(path=_HOST.sub("", path.strip())), verb.upper()
         return _Declared(placement, handler, method)
 
     def _owner_of(self, member: Term | None) -> ClassValue | None:
@@ -220,12 +223,13 @@ class Serving:
     def _add_route(self, found: _Found) -> None:
         framework, position = self._reader.framework_of[found.rule], found.position
         file, slash = found.match.term.unit.path, framework.trailing_slash
-        path = route_path(position.paths, trailing_slash=slash)
+        paths = (position.lead, *position.paths)
+        path = route_path(paths, trailing_slash=slash)
         prefixes = self._prefixes[framework.name]
         if (index := nearest(file, [each.file for each in prefixes])) is not None:
             prefix = prefixes[index]
-            if path not in prefix.excluded and not found.rule.absolute:
-                path = route_path([prefix.path, *position.paths], trailing_slash=slash)
+            if not found.rule.absolute and not matches(route_path(position.paths), prefix.excluded):
+                path = route_path([prefix.path, *paths], trailing_slash=slash)
         name = "".join(position.names).lstrip(UNKNOWN) if found.rule.name else ""
         where = (found.symbol, file, found.match.line)
         page = isinstance(found.rule, rules.Route) and found.rule.page

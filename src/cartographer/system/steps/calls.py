@@ -107,6 +107,15 @@ def _taken_by(reader: Reader, term: Term) -> Term | None:
     return None
 
 
+@step("@applied_to")
+def _applied_to(reader: Reader, term: Term) -> Term | None:
+    """`view` in `route("/")(view)`, where a decorator is called by hand."""
+    first = term.call.number + 1 if term.call else len(term.unit.facts.sites)
+    later = term.unit.facts.sites[first : first + _LONGEST_CHAIN]
+    given = (each for site in later if site.callee == term.node for each in site.arguments)
+    return next(map(term.at, given), None)
+
+
 @step("@called")
 def _called(reader: Reader, term: Term, *names: str) -> Term | None:
     """A call of one of the value's methods, anywhere in the same file."""

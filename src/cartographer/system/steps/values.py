@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from cartographer.linking.values import External, FunctionValue
 from cartographer.records import expressions as form
 from cartographer.system.steps.table import step
-from cartographer.system.terms import Term
+from cartographer.system.terms import Call, Term
 
 if TYPE_CHECKING:
     from cartographer.system.reader import Reader
+
+_NAMES_PATH = re.compile(
+    r"(?:prefix|(?:base|root|api|context|mount)[._]?(?:path|url))$", re.IGNORECASE
+)
 
 
 @step("@self")
@@ -67,8 +72,16 @@ def _text(reader: Reader, term: Term) -> Term | None:
     if type(found.node) is form.Join and type(found.node.parts[-1]) is form.Collection:
         found = found.at(found.node.parts[-1])  # A sum of lists.
     found = next((reader.evaluator.origin(item) for item in reader.evaluator.items(found)), found)
-    is_object = found.defined is not None or (found.call and not reader.gives_text(found.call))
-    return None if is_object else term
+    is_made = found.call and not reader.gives_text(found.call) and not _asks_for_path(found.call)
+    return None if is_made or found.defined is not None else term
+
+
+def _asks_for_path(call: Call) -> bool:
+    """Nothing describes `basePath()` or `config.get("prefix")`, but neither is middleware."""
+    name, first = form.plain_name(call.site.callee), next(iter(call.site.arguments), None)
+    if name.lower().startswith("get") and type(first) is form.Text:
+        name = first.text
+    return bool(_NAMES_PATH.search(name))
 
 
 @step("@keys")

@@ -13,15 +13,19 @@ _HANDLERS = {"GET": "loader|default", "POST": "action"}
 # Dots and slashes divide segments, except between square brackets.
 _SEGMENT = re.compile(r"(?:\[[^\]]*\]|[^./])+")
 _ROUTE_OF_FOLDER = ("route", "index", "_index")
+# In version 1, every file in a folder was a route. Only that version has these names.
+_NESTED_FOLDERS = re.compile(r"(.*)/routes/(?:index\.\w+$|__[a-z]+/)")
 _NO_ROUTE = re.compile(r"(?:^|/)\+|\.(?:server|client)$")
 
 
 def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     listing = {call.unit.path.rpartition("/")[0] for call in reader.marked(framework, "listed")}
-    for module in reader.marked(framework, "module"):
+    modules = reader.marked(framework, "module")
+    nested = {found[1] for each in modules if (found := _NESTED_FOLDERS.match(each.unit.path))}
+    for module in modules:
         app, _, file = module.unit.path.partition("/routes/")
         name = file.rpartition(".")[0]
-        if app not in listing and _is_route(reader, module, name):
+        if app not in listing and _is_route(reader, module, name, is_nested=app in nested):
             for method, picker in _HANDLERS.items():
                 for symbol, line in _handlers(reader, module, picker)[:1]:
                     where = (symbol, module.unit.path, line, method, module.unit.path)
@@ -30,7 +34,7 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
                     )
 
 
-def _is_route(reader: Reader, module: Term, name: str) -> bool:
+def _is_route(reader: Reader, module: Term, name: str, *, is_nested: bool) -> bool:
     """Beside a route's own file, a folder holds the components that it uses."""
     folder, _, stem = name.rpartition("/")
     last = "".join(_SEGMENT.findall(name.removesuffix("/route"))[-1:])
@@ -38,7 +42,7 @@ def _is_route(reader: Reader, module: Term, name: str) -> bool:
     if is_layout or _NO_ROUTE.search(name):
         return False
     is_flat = not folder or folder.endswith("+") or stem in _ROUTE_OF_FOLDER
-    return is_flat or bool(reader.terms(module, "loader|action"))
+    return is_flat or is_nested or bool(reader.terms(module, "loader|action"))
 
 
 def _handlers(reader: Reader, module: Term, picker: str) -> list[tuple[str, int]]:

@@ -57,7 +57,7 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
 def _endpoint(reader: Reader, framework: Framework) -> str:
     """The path under which the procedures are served, with a slash only after it."""
     for call in reader.marked(framework, "endpoint"):
-        for url in reader.texts(call, "${0.endpoint|0.url}"):
+        for url in reader.texts(call, "${0.endpoint|0.url|@taken_by.0.@text}"):
             if path := ORIGIN.sub("", url, count=1).rpartition(UNKNOWN)[2].strip("/"):
                 return f"{path}/"
     return ""
