@@ -84,6 +84,14 @@ def reached(index):
         ("html", """<b data-url='{{ link "/notes/%d" .ID }}'>""", {"remove"}),
         ("html", """<b onclick="location.href = '/notes/{{ key }}/history'">""", {"history"}),
         ("html", '<a href="{{ note.url }}/history">', {"history"}),
+        ("html", '<a href="{{ AppURL }}notes">', {"index"}),
+        ("html", '<form method="post" action="{{ request.get_full_path }}">', {"update"}),
+        ("html", "<script>var at = ctx + 'notes'; $.post(at + '/1/edit')</script>", {"update"}),
+        ("html", "<script>forms.save('/notes', data)</script>", {"create"}),
+        ("html", "<script>table({type: 'POST', url: '/notes'})</script>", {"create"}),
+        ("html", "<script>table({listUrl: '/notes'}, {type: 'POST'})</script>", {"index"}),
+        ("html", "<script>Shop.Api.Delete('/notes/' + key)</script>", {"remove"}),
+        ("html", "<script>var to = /*[[@{/notes}]]*/ '';\n$.post(to)</script>", {"create"}),
         ("jsp", '<c:url value="/notes/${key}/history" var="past"/>', {"history"}),
         ("jsp", '<form:form modelAttribute="note">', {"update"}),
         ("html", '<form method="post" action="{{ .Where }}/{{ .User }}/follow">', {"follow"}),
@@ -327,3 +335,31 @@ export default class Other { open() {} }
 <?php class EditNote { function save() {} }
 """
     assert reached(index_of(FLASK + bound)) == {"Menu.open", "Menu.close", "EditNote.save"}
+
+
+def test_an_inline_script_exchanges_messages_with_a_socket(index_of):
+    index = index_of("""
+--- server.js
+const io = require("socket.io")(server);
+io.on("connection", (peer) => peer.on("say", function relay() { io.emit("said"); }));
+const app = require("express")();
+require("express-ws")(app);
+app.ws("/rooms/:name", function join() {});
+--- views/room.html
+<script>
+  socket.emit("say"); socket.emit("unheard"); socket.on("said", show);
+  const line = new WebSocket("ws://" + location.host + "/rooms/{{ name }}");
+</script>
+""")
+    hops = {(link.caller, link.callee) for link in index.links}
+    page = "views/room.html::<module>"
+    assert hops == {
+        (page, "server.js::relay"),
+        ("server.js::relay", page),
+        (page, "server.js::join"),
+    }
+
+
+def test_the_form_of_a_record_with_another_name_goes_to_its_own_controller(index_of):
+    form = "--- app/views/posts/_form.html.erb\n<%= form_with model: @entry %>\n"
+    assert reached(index_of(RAILS + form)) == {"PostsController.create", "PostsController.update"}

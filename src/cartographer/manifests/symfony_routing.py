@@ -15,7 +15,7 @@ from cartographer.records.files import Tree
 from cartographer.records.routing import DeclaredRoute, FolderPrefix, Routing
 
 # The files that the kernel loads in every environment.
-_LOADED = re.compile(r"(?:(.*)/)?(?:config/routes(?:/[^/]+)?|app/config/routing)\.ya?ml")
+_LOADED = re.compile(r"(?:(.*)/)?(?:config/(?:routes|\w*routes/[^/]+)|app/config/routing)\.ya?ml")
 _CONTROLLER = re.compile(r"\\?(?:([\w\\]+)\\)?([A-Z]\w*)(?:::?(\w+))?")
 # Before Symfony 4.1, `AppBundle:Blog:show` meant `BlogController::showAction`.
 _SHORT_CONTROLLER = re.compile(r"\w+Bundle:(?:[\w\\/]+[\\/])?(\w+):(\w+)")

@@ -1,6 +1,6 @@
 """What server templates ask of their server: the targets of their forms and links."""
 
-from typing import NamedTuple, TypeAlias, final
+from typing import Literal, NamedTuple, TypeAlias, final
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ class Address(Struct, frozen=True):
 @final
 class RouteName(Struct, frozen=True):
     name: str
+    action: str = ""  # That of the template's own controller, if no route has the name.
 
 
 @final
@@ -57,6 +58,14 @@ class Binding(NamedTuple):
     line: int
 
 
+class Message(NamedTuple):
+    """What an inline script sends or awaits on a socket, or the socket's own address."""
+
+    side: Literal["serves", "uses"]
+    key: str
+    line: int
+
+
 class PageDirective(Struct, frozen=True):
     """An `@page` line, which makes its template answer requests."""
 
@@ -73,6 +82,7 @@ class Template(Struct, frozen=True):
     pages: tuple[PageDirective, ...]
     includes: tuple[str, ...] = ()  # The templates that it includes or extends, as it names them.
     bindings: tuple[Binding, ...] = ()
+    messages: tuple[Message, ...] = ()
     # The folder in which its `<base>` makes relative addresses start at the site's root.
     based_folder: str | None = None
     helper_files: tuple[str, ...] = ()  # Patterns for the files whose functions it can call.

@@ -29,7 +29,7 @@ _TEST_PROGRAM = re.compile(r"[-_.](perftest|unittest|fuzzer|bench)\.\w+$")
 _LINGUIST = re.compile(
     r"(?<=\s)([-!]?)linguist-(generated|vendored|documentation)(=false)?(?:=true)?(?!\S)"
 )
-_WHOLE_LANGUAGE = re.compile(r"\*\.\w+")
+_WHOLE_LANGUAGE = re.compile(r"\*\.\w+|/?(?:[\w/]+/)?(?:templates|views)/[*/]*")
 _LINGUIST_ROLES: dict[str, Role] = {
     "generated": "generated",
     "vendored": "vendored",
@@ -109,7 +109,7 @@ def _read_attributes(tree: SourceTree) -> list[tuple[str, Role, Patterns]]:
         for line in tree.read(path).split("\n"):
             for unset, attribute, false in _LINGUIST.findall(line):
                 pattern = line.split()[0]
-                # Laravel's skeleton hides all of `*.js` from GitHub's statistics in this way.
+                # Laravel's skeleton hides `*.js` from GitHub's statistics, and others their views.
                 is_blanket = "/" not in path and _WHOLE_LANGUAGE.fullmatch(pattern)
                 if not pattern.startswith("#") and not (is_blanket and attribute == "vendored"):
                     lines[_LINGUIST_ROLES[attribute]].append(

@@ -9,6 +9,7 @@ from cartographer.frameworks.patterns import matches_glob
 from cartographer.records.endpoints import UNKNOWN
 
 _PARAMETER = re.compile(r"\{[^{}]*\}")
+_JOINED_PREFIX = re.compile(rf"^/{UNKNOWN}(?=[A-Za-z])")
 _MOST_OPTIONAL = 3
 # A base that a client adds, such as `/api/v1`, has no more segments than this.
 _LONGEST_BASE = 3
@@ -42,6 +43,8 @@ class RouteTable:
         self._open_ended: dict[str, list[tuple[int, list[str]]]] = {}  # By their first word.
 
     def add(self, route: int, path: str) -> None:
+        # An unknown prefix that runs into a word, as in `PREFIX + "notes"`, ends in a slash.
+        path = _JOINED_PREFIX.sub(f"/{UNKNOWN}/", path)
         for segments in _variants(segments_of(path.lower())):
             shapes = [_PARAMETER.sub("*", segment).replace(UNKNOWN, "*") for segment in segments]
             if segments and "{*" in segments[-1]:

@@ -34,7 +34,8 @@ def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
             links = tuple(reader.links())
             calls = tuple(reader.calls()) if is_under(path, syntax.server_folders) else ()
             pages = tuple(_page_directives(text, syntax))
-            found = (links, calls, pages, tuple(reader.includes()), tuple(reader.bindings))
+            includes, bindings = tuple(reader.includes()), tuple(reader.bindings)
+            found = (links, calls, pages, includes, bindings, tuple(reader.messages))
             based = _folder_shown_with(path) if reader.sets_base else None
             if any(found) or reader.sets_base:
                 lines = len(text.splitlines())

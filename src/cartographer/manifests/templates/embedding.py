@@ -54,6 +54,10 @@ def has_snippet(markup: str) -> bool:
     return _OPEN in markup
 
 
+def without_snippets(markup: str, stand_in: str) -> str:
+    return _PLACEHOLDER.sub(stand_in, markup)
+
+
 def _embedded(text: str, syntax: Syntax) -> Iterator[tuple[int, int, str | None]]:
     """The start, end and code of each thing that is not markup. A comment has no code."""
     opening, closings = _delimiters(syntax)

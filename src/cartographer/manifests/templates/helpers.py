@@ -15,11 +15,18 @@ _METHOD_OPTIONS = ("method", "turbo_method", "turbo-method", "data-method", "dat
 _METHODS = frozenset({"GET", "POST", "PUT", "PATCH", "DELETE"})
 # Through these, a route's helper is still the application's own.
 _ROUTE_PROXIES = frozenset({"", "main_app", "helpers", "Rails.application.routes.url_helpers"})
+_FORM_VIEWS = ("new", "edit", "_form")
 _FORMAT_VERB = re.compile(r"%[dsv]")
 # The names that templates give to the address at which their site is served.
 _SITE_ROOT = re.compile(
     r"(base|root|site|app|script|context|sub|public|web|mount)_?(url|uri|path|href|root|name)"
     r"|prefix|url_?(root|base)|path_?base|context\.path|\b(base|root|ctx|location\.origin)\s*$|\bbase\b",
+    re.IGNORECASE,
+)
+# How templates name the address of the page that they are drawing.
+_OWN_PAGE = re.compile(
+    r"\s*(?:(?:app\.)?request(?:\(\))?\W+(?:get_?)?(?:full_?|request_?)?(?:path|url|uri)"
+    r"|\W*current_?(?:url|path)|url\W+(?:current|full)|.*\b(?:PHP_SELF|REQUEST_URI))\W*",
     re.IGNORECASE,
 )
 # Snippets are short. The limit keeps the cost of a long one linear.
@@ -160,7 +167,12 @@ class Helpers:
         """Rails sends the form of `[:admin, @post]` to `admin_posts` or `admin_post`."""
         names = _record_names(argument)
         resource = "_".join(name.lstrip("@").removesuffix(".new").lower() for name in names)
-        routes = {"POST": RouteName(pluralize(resource)), "PATCH": RouteName(resource)}
+        # The record of a controller's own form may have another name than its resource.
+        create, update = ("create", "update") if self._view in _FORM_VIEWS else ("", "")
+        routes = {
+            "POST": RouteName(pluralize(resource), create),
+            "PATCH": RouteName(resource, update),
+        }
         return [Request(method, routes[method]) for method in self._methods_of(argument)]
 
     def _methods_of(self, record: Tokens) -> list[str]:
@@ -172,6 +184,10 @@ class Helpers:
 
 def names_site_root(code: str) -> bool:
     return bool(_SITE_ROOT.search(code))
+
+
+def names_own_page(code: str) -> bool:
+    return bool(_OWN_PAGE.fullmatch(code))
 
 
 def _record_route(arguments: list[Tokens]) -> RouteName | None:

@@ -7,14 +7,15 @@ from html.parser import HTMLParser
 from cartographer.manifests.templates.bindings import bindings_in, bindings_in_code
 from cartographer.manifests.templates.calls import called_in
 from cartographer.manifests.templates.embedding import Embedding, Snippet
-from cartographer.manifests.templates.helpers import Helpers, names_site_root
-from cartographer.manifests.templates.scripts import script_requests
+from cartographer.manifests.templates.helpers import Helpers, names_own_page, names_site_root
+from cartographer.manifests.templates.scripts import script_messages, script_requests
 from cartographer.manifests.templates.syntaxes import Syntax
 from cartographer.manifests.templates.tokens import tokenize
 from cartographer.records.templates import (
     Action,
     Address,
     Binding,
+    Message,
     PageName,
     RouteName,
     Target,
@@ -57,6 +58,7 @@ class MarkupReader(HTMLParser):
         self._path = path
         self.sets_base = False
         self.bindings: list[Binding] = []
+        self.messages: list[Message] = []
 
     def links(self) -> list[TemplateLink]:
         self.feed(self._embedding.markup)
@@ -147,10 +149,13 @@ class MarkupReader(HTMLParser):
 
     def _read_script(self, script: str) -> None:
         for request in script_requests(script):
-            if method := _method(request.method):
-                line = self.getpos()[0] + request.lines_before
+            method, line = _method(request.method), self.getpos()[0] + request.lines_before
+            if method or not request.method:
                 targets = self._targets_of(request.address)
+                targets = targets if method else list(filter(_is_whole, targets))
                 self._links += [TemplateLink(method, target, line) for target in targets]
+        for side, key, lines_before in script_messages(script):
+            self.messages.append(Message(side, key, self.getpos()[0] + lines_before))
 
     def _open_form(self, tag: str, attributes: _Attributes) -> None:
         self._close_form()
@@ -200,10 +205,15 @@ class MarkupReader(HTMLParser):
     def _targets_of(self, value: str) -> list[Target]:
         pieces = self._embedding.split(value.strip())
         parts: list[str | None] = []
+        starts_at_root = False
         for piece in pieces:
             if isinstance(piece, str):
-                parts.append(piece)
+                # The site's address may end in a slash of its own.
+                parts.append(f"/{piece}" if starts_at_root and piece[:1].isalpha() else piece)
+                starts_at_root = False
                 continue
+            if len(pieces) == 1 and names_own_page(piece.code):
+                return [Address(())]
             self._seen.add(piece)
             tokens = tokenize(piece.code)
             if targets := [request.target for request in self._helpers.requests(tokens)]:
@@ -211,8 +221,9 @@ class MarkupReader(HTMLParser):
                 last = pieces[-1]
                 return [] if isinstance(last, str) and last.startswith("/") else targets
             address = self._helpers.address(tokens).parts
-            starts_at_root = not parts and address[:1] == (None,) and names_site_root(piece.code)
-            parts += address[1:] if starts_at_root else (*_start_of(piece.code, parts), *address)
+            is_root = not parts and address[:1] == (None,) and names_site_root(piece.code)
+            parts += address[1:] if is_root else (*_start_of(piece.code, parts), *address)
+            starts_at_root = is_root and not parts
         if not any(parts):
             return []
         is_relative = parts[0] and parts[0][0] not in "/#?~" and ":" not in parts[0]
@@ -229,7 +240,9 @@ def _start_of(code: str, before: list[str | None]) -> tuple[str, ...]:
 
 def _is_whole(target: Target) -> bool:
     """A script may read a relative address against any base."""
-    return not isinstance(target, Address) or (target.parts[0] or "").startswith("/")
+    return not isinstance(target, Address) or "".join(
+        part or "" for part in target.parts[:2]
+    ).startswith("/")
 
 
 def _is_form(tag: str) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import tomli
@@ -36,6 +36,14 @@ class Sender(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     method: str = ""  # By default.
     method_at: _Places = ()
     options: str = ""  # The position of the object that may state the method.
+
+
+class Exchange(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A function with which a script opens a socket, or sends or awaits a message on one."""
+
+    callee: str  # A pattern.
+    side: Literal["serves", "uses"]
+    key: str  # As the server's rules spell it, with `{name}` or `{lower}` for the first argument.
 
 
 class Binder(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -98,6 +106,11 @@ def syntaxes() -> list[Syntax]:
 @cache
 def senders() -> list[Sender]:
     return msgspec.convert(_document()["sender"], list[Sender])
+
+
+@cache
+def exchanges() -> list[Exchange]:
+    return msgspec.convert(_document()["exchange"], list[Exchange])
 
 
 @cache

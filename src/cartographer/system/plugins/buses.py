@@ -1,8 +1,8 @@
 """A project's own event bus or job queue, recognised only by the usual names of its methods.
 
-Marks named `event` and `queue` select the calls that send, and `listener` those that register. A
-message is known by its class, or else by its name. Such calls are many, so each is first judged by
-how it is written.
+Marks named `event` and `queue` select the calls that send, `listener` those that register, and
+`deferred` the methods that enqueue their own function. A message is known by its class, or else by
+its name. Such calls are many, so each is first judged by how it is written.
 """
 
 import re
@@ -11,7 +11,7 @@ from functools import partial
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
-from cartographer.frameworks.rules import Framework
+from cartographer.frameworks.rules import RECEIVER, Framework
 from cartographer.linking.values import ClassValue, FunctionValue, Unit
 from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN, Endpoint, Via, identity
@@ -34,6 +34,10 @@ _HANDLES = re.compile(
     r"(?i:handle|process|consume|receive|listen|collect|subscribe|dispatch|perform|execute)"
     r"|^[Oo]n([A-Z_]|$)|^(?i:run|work)"
 )
+# Such a function only looks at a message, even if no call of it is found.
+_INSPECTS = re.compile(
+    r"(?i:can|is|has|should|to|from|get|format|build|map|convert|equals)(?![a-z])"
+)
 _BUS = re.compile(r"(bus|hub|emitter|events|dispatcher|broker|pubsub|queue|jobs)$", re.IGNORECASE)
 # A lone word, such as `change`, is the name of too many things.
 _COMPOUND = re.compile(r"[a-z][A-Z]|\w[.:_/-]+\w")
@@ -55,6 +59,8 @@ def find(reader: Reader, framework: Framework, findings: Findings) -> None:
     for via in ("queue", "event"):
         for call in reader.marked(framework, via):
             bus.add_sender(call, via)
+    for call in reader.marked(framework, "deferred"):
+        bus.add_deferred(call)
     for call in reader.marked(framework, "listener"):
         bus.add_listener(call)
     bus.add_discerning_handlers()
@@ -91,6 +97,16 @@ class _Bus:
                 self._jobs.add(key)
             if constant:
                 self._constants.setdefault(constant, {}).setdefault(key, set()).add(place.file)
+
+    def add_deferred(self, term: Term) -> None:
+        reader, place = self._reader, self._open_place(term)
+        for job in reader.each(lambda: reader.handler(term, RECEIVER)) if place else ():
+            if place and type(job) is FunctionValue and job.definition.decorators:
+                key = identity(job.definition.name, symbol := self._program.symbol_of(job))
+                self._add("queue", "uses", key, place)
+                self._add(
+                    "queue", "serves", key, _Place(symbol, job.unit.path, job.definition.line)
+                )
 
     def add_listener(self, term: Term) -> None:
         reader, place = self._reader, self._open_place(term)
@@ -239,7 +255,8 @@ class _Bus:
             if self._takes(function, cls):
                 definition = function.definition
                 is_body = definition.kind != "constructor" and not definition.abstract
-                if is_body and (self._handles(function) or not self._is_called(function)):
+                is_idle = not _INSPECTS.match(definition.name) and not self._is_called(function)
+                if is_body and (self._handles(function) or is_idle):
                     yield _key_of(cls)
                 return
         if classes and any(self._takes(function, other) for other in self._classes):

@@ -29,6 +29,7 @@ def add_templates(graph: Graph, findings: Findings, templates: Sequence[Template
     requests = [request for template in templates for request in targets.requests(template)]
     answered = list(_answered(graph, routes, requests))
     bound = list(handler_endpoints(templates, graph.symbols))
+    bound += _exchanged(graph, findings.endpoints, templates)
     findings.endpoints += (*answered, *bound)
     used = {each.file for each in (*pages, *answered, *bound)}
 
@@ -57,3 +58,18 @@ def _answered(graph: Graph, routes: list[Endpoint], requests: list[Endpoint]) ->
     for link in link_endpoints(replace(graph, endpoints=(*requests, *routes))):
         if link.caller != link.callee:
             yield requests[link.source]
+
+
+def _exchanged(
+    graph: Graph, endpoints: Sequence[Endpoint], templates: Sequence[Template]
+) -> list[Endpoint]:
+    """The messages of inline scripts that have another end."""
+    own = [
+        Endpoint("socket", side, key, f"{each.path}::{MODULE}", each.path, line)
+        for each in templates
+        for side, key, line in each.messages
+    ]
+    others = (each for each in endpoints if each.via == "socket" or each.side == "serves")
+    links = link_endpoints(replace(graph, endpoints=(*own, *others))) if own else ()
+    joined = {end for link in links for end in (link.source, link.target)}
+    return [each for index, each in enumerate(own) if index in joined]

@@ -73,6 +73,8 @@ class Targets:
         if target.name.startswith("."):
             return self._in_blueprint(target.name, path)
         named = self._by_name[target.name] if target.name else []
+        if not named and target.action:
+            return self._routes(Action("", target.action), path)
         return [each for each in named if not each.key.startswith("/api/")] or named
 
     def _in_blueprint(self, name: str, path: str) -> list[Endpoint]:
