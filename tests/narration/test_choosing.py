@@ -169,3 +169,12 @@ def test_where_keeps_its_own_order_after_a_useless_reply(zoo, capfd, monkeypatch
         assert main([*query, *server.options]) == 0
     printed = capfd.readouterr()
     assert printed.out == plain and "own order stands" in printed.err
+
+
+def test_a_schema_among_the_core_files_can_be_chosen_and_narrated(repo):
+    schema = "--- schema.prisma\nmodel Animal {\n  id Int @id\n  name String\n}\n"
+    files = ["schema.prisma", *FILES[:9]]
+    onboarding, server = mapped(repo(ZOO + schema), choice(files=files))
+    assert "- schema.prisma | 4 |" in text_of(server.requests[0])
+    assert [core.file for core in onboarding.core_files] == files
+    assert "file:schema.prisma" in {passage.about for passage in onboarding.narration}

@@ -92,6 +92,6 @@ def _file(codebase: Codebase, file: str) -> str:
     symbols = [each for each in codebase.symbols_in[file][1:] if not each.test]
     symbols.sort(key=lambda each: each.line - each.end_line)
     names = list(dict.fromkeys(map(short_name, symbols)))[:_SYMBOLS_OF_A_FILE]
-    lines = int(float(f"{codebase.files[file].lines:.1g}"))
+    lines = int(float(f"{len(codebase.lines(file)):.1g}"))
     summary = file_summary(codebase, file)[:_LONGEST_SUMMARY]
     return f"- {file} | {lines} | {', '.join(names)} {summary}"
