@@ -84,9 +84,12 @@ class _Matcher:
         self._sockets = [n for n in served if self._endpoints[n].via == "socket"]
         requests = [each for each in graph.endpoints if _is_request(each)]
         self._fits = {each: self._fitting(each) for each in requests}
-        # The requests of one file share their base, so they vote on what it is.
+        # The requests of one file share their base and their server, so they vote on both.
         self._bases: dict[str, Counter[_Base | None]] = defaultdict(Counter)
+        self._servers: dict[str, Counter[str]] = defaultdict(Counter)
         for request, hits in self._fits.items():
+            files = {self._endpoints[hit.route].file for hit in hits}
+            self._servers[request.file].update({*map(self._package_of, files)})
             if not request.exact and (hits or request.key.startswith(UNKNOWN + "/")):
                 self._bases[request.file].update({*map(self._base, hits)} or [None])
 
@@ -206,16 +209,17 @@ class _Matcher:
         return named + general if strict else named or general
 
     def _nearest(self, use: Endpoint, routes: list[int]) -> list[int]:
-        """Of equal routes in several services, those of the host that is named, or the nearest."""
+        """Of equal routes, those of the named host, the file's usual server, or the nearest."""
         origin = ORIGIN.match(use.key)
         host = letters(origin[1].partition(":")[0].partition(".")[0]) if origin else ""
 
-        def closeness(index: int) -> tuple[bool, bool, int]:
+        def closeness(index: int) -> tuple[bool, bool, int, int]:
             file = self._endpoints[index].file
             is_same_kind = self._endpoints[index].via == use.via
             return (
                 is_same_kind,
                 bool(host) and host in letters(file),
+                self._servers[use.file][self._package_of(file)],
                 len(commonpath([use.file, file])),
             )
 
