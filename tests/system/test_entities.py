@@ -104,6 +104,28 @@ def test_explain_takes_a_table_that_has_no_class(shop):
         shop.explain("carts")
 
 
+def test_explain_takes_a_schema_of_tables_or_procedures(repo):
+    index = cartographer.index_repo(
+        repo("""
+        --- db/schema.sql
+        CREATE TABLE notes (body text);
+        --- api/notes.proto
+        syntax = "proto3";
+        service Notes { rpc Save(Note) returns (Note); }
+        --- store.py
+        def save(db): db.execute("INSERT INTO notes VALUES (1)")
+        --- server.py
+        import grpc, notes_pb2_grpc
+        class Server(notes_pb2_grpc.NotesServicer):
+            def Save(self, request, context): ...
+    """)
+    )
+    tables, procedures = index.explain("schema.sql"), index.explain("api/notes.proto")
+    assert ([each.symbol for each in tables.members], tables.affected) == (["notes"], ("store.py",))
+    assert [each.symbol for each in procedures.members] == ["Notes.Save"]
+    assert procedures.affected == ("server.py",)
+
+
 def test_the_names_to_know_are_the_domains_words(shop):
     names = [(each.symbol, each.summary) for each in shop.map().key_types]
     assert names[:2] == [

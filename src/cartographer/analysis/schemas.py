@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from cartographer.analysis.codebase import Codebase, is_within
 from cartographer.analysis.entities import Entities
-from cartographer.analysis.testing.mentions import identifiers
 from cartographer.records.files import AUXILIARY, MIGRATIONS
 from cartographer.records.map import DataPath, Place
+from cartographer.records.spelling import folded
 
 
 def main_schemas(codebase: Codebase, paths: Sequence[DataPath]) -> list[str]:
@@ -27,8 +27,4 @@ def main_schemas(codebase: Codebase, paths: Sequence[DataPath]) -> list[str]:
 
 def rpc_declarations(codebase: Codebase, key: str) -> Iterator[Place]:
     """Where `.proto` files declare a procedure, given as `Service/Method`."""
-    words = {"rpc", key.rpartition("/")[2].lower()}
-    for path in codebase.tree.paths:
-        for number, line in enumerate(codebase.lines(path) if path.endswith(".proto") else (), 1):
-            if "rpc" in line and words <= set(identifiers(line.lower())):
-                yield Place(path, number)
+    return (Place(rpc.file, rpc.line) for rpc in codebase.graph.rpcs if rpc.key == folded(key))

@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from cartographer.records.spelling import folded
+
 UNKNOWN = "…"
 """Stands for a part of a text that cannot be known without running the code."""
 
@@ -63,6 +65,11 @@ class Rpc(Struct, frozen=True):
     file: str
     line: int
     routes: tuple[tuple[str, str], ...] = ()  # The method and path of each gateway route.
+
+    @property
+    def key(self) -> str:
+        """The same for each spelling that generated code gives it."""
+        return folded(f"{self.service}/{self.name}")
 
 
 class Operation(Struct, frozen=True):

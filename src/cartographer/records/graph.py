@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cartographer.records.configuration import ClientUse, SettingUse
 from cartographer.records.deployment import Deployment
-from cartographer.records.endpoints import Endpoint, Link, Via
+from cartographer.records.endpoints import Endpoint, Link, Rpc, Via
 from cartographer.records.entities import Access, Entity
 from cartographer.records.files import File, Problem
 from cartographer.records.layout import EntryKind, Package
@@ -174,4 +174,5 @@ class Graph(Struct, frozen=True):
     deployments: tuple[Deployment, ...] = ()
     entities: tuple[Entity, ...] = ()
     accesses: tuple[Access, ...] = ()
+    rpcs: tuple[Rpc, ...] = ()
     arms: dict[str, list[Arm]] = {}  # By file, in the order in which they end.

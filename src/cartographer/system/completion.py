@@ -41,6 +41,7 @@ def complete(graph: Graph, findings: Findings, manifests: Manifests) -> Graph:
     return replace(
         graph,
         links=link_endpoints(graph),
+        rpcs=tuple(manifests.rpcs),
         settings=tuple(dict.fromkeys(findings.settings)),
         clients=tuple(dict.fromkeys(findings.clients)),
         deployments=tuple(findings.deployments),

@@ -13,7 +13,7 @@ from cartographer.system.findings import Findings
 
 def add_rpc_routes(findings: Findings, rpcs: Sequence[Rpc], generated: Collection[str]) -> None:
     """Also drops the generated placeholders, and the methods that are not part of a service."""
-    declared = {folded(f"{rpc.service}/{rpc.name}"): rpc for rpc in reversed(rpcs)}
+    declared = {rpc.key: rpc for rpc in reversed(rpcs)}
     services = {folded(rpc.service) for rpc in rpcs}
     handlers: dict[str, list[Endpoint]] = defaultdict(list)
     kept = []

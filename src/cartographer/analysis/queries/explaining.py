@@ -10,6 +10,7 @@ from cartographer.analysis.excerpts import excerpt, file_summary, key_symbol, su
 from cartographer.analysis.impact import describe_impact, files_using, users_of
 from cartographer.analysis.queries.entities import entities_called, uses_of_entity
 from cartographer.analysis.queries.knowledge import Knowledge
+from cartographer.analysis.queries.schemas import explain_schema, schema_meant
 from cartographer.analysis.queries.settings import explain_setting, setting_meant
 from cartographer.analysis.queries.tracing import parts_of, path_from_entry
 from cartographer.analysis.routes import Routes
@@ -39,6 +40,8 @@ def explain(knowledge: Knowledge, target: str) -> ExplanationData:
     codebase = knowledge.codebase
     if key := setting_meant(knowledge, target.strip().strip("`$")):
         return explain_setting(knowledge, key)
+    if schema := schema_meant(knowledge, target.strip().strip("`")):
+        return explain_schema(knowledge, schema, _MOST_ITEMS, _MOST_LINES)
     index = _entity_meant(knowledge, target.strip().strip("`"))
     if index is None:
         return _explain_symbol(knowledge, knowledge.targets.resolve(target))
