@@ -126,6 +126,13 @@ def test_explain_takes_a_schema_of_tables_or_procedures(repo):
     assert procedures.affected == ("server.py",)
 
 
+def test_a_notice_at_the_top_of_each_file_makes_no_entity_important(repo):
+    schema = "--- schema.sql\nCREATE TABLE licenses (a int);\nCREATE TABLE notes (a int);\n"
+    files = "".join(f"--- m{n}.py\n# See the License.\nprint({n})\n" for n in range(5))
+    folder = repo(schema + files + "--- main.py\ndef add_note(): ...\n")
+    assert cartographer.map_repo(folder).entities[0].name == "notes"
+
+
 def test_the_names_to_know_are_the_domains_words(shop):
     names = [(each.symbol, each.summary) for each in shop.map().key_types]
     assert names[:2] == [

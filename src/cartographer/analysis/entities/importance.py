@@ -20,6 +20,8 @@ _ENGLISH_STRINGS = re.compile(
     r"(?:(?:^|[/._])en(?:[-_](?:US|GB))?(?:/.*)?|/messages)"
     r"\.(?:json|ya?ml|po|xlf|properties|php|ftl|toml)$|/values/strings\.xml$"
 )
+# A notice at the top of every file would speak for `License`, `Permission` and `Version`.
+_OPENING_COMMENTS = re.compile(r"\A(?:\s+|<\?php|/\*(?s:.*?)\*/|(?://|#).*)*+")
 # Splitting bytes is many times faster than a search for identifiers.
 _ONLY_LETTERS = bytes(c if chr(c) in ascii_letters + "_" else ord(" ") for c in range(256))
 # Shares of files are compared, so a sample of a large project says as much as all of it.
@@ -35,8 +37,8 @@ def weigh(codebase: Codebase, entities: Mapping[int, Entity]) -> dict[int, float
         strings.update(names.among(name_words(codebase.tree.read(path))))
     uses = {(each.entity, each.symbol) for each in codebase.graph.accesses}
     signals = (
-        names.files_naming(map(codebase.text, _sample([*codebase.subject]))),
-        names.files_naming(map(codebase.text, _sample(tests))),
+        names.files_naming(_sample(codebase, [*codebase.subject])),
+        names.files_naming(_sample(codebase, tests)),
         strings,
         # An entity that is named by a common word, such as `Link`, is seldom queried as often.
         Counter(entity for entity, _ in uses),
@@ -54,8 +56,9 @@ def weigh(codebase: Codebase, entities: Mapping[int, Entity]) -> dict[int, float
     return {index: scores[index] / best for index in order}
 
 
-def _sample(paths: list[str]) -> list[str]:
-    return paths[:: 1 + len(paths) // _MOST_FILES]
+def _sample(codebase: Codebase, paths: list[str]) -> Iterator[str]:
+    chosen = paths[:: 1 + len(paths) // _MOST_FILES]
+    return (_OPENING_COMMENTS.sub("", codebase.text(path)) for path in chosen)
 
 
 class EntityNames:
