@@ -353,3 +353,46 @@ def test_a_main_that_loads_its_commands_by_name_gives_way_to_a_command(tmp_path)
     (tmp_path / "tables.py").write_text(f"def height(hour):\n{work}    return hour\n")
     first = cartographer.map_repo(tmp_path).paths[0]
     assert [step.symbol for step in first.steps] == ["command", "height"]
+
+
+def test_an_address_that_a_handler_only_builds_is_not_requested(repo):
+    shop = """
+        --- routes/web.php
+        <?php
+        use Illuminate\\Support\\Facades\\Route;
+        Route::get("/items", [Items::class, "index"]);
+        Route::get("/wipe", [Items::class, "wipe"])->name("wipe");
+        --- app/Items.php
+        <?php
+        class Items {
+            function index() { return $this->describe(); }
+            function describe() { return [file_get_contents("items"), route("wipe")]; }
+            function wipe() { file_put_contents("items", ""); }
+        }
+    """
+    index = cartographer.index_repo(repo(shop))
+    assert [link.label for link in index.links] == ["GET /wipe"]
+    assert symbols(index.trace("GET /items")) == ["Items.index", "Items.describe"]
+
+
+def test_procedures_and_jobs_have_true_titles(repo):
+    files = """
+        --- schema.sql
+        create table notes (text text);
+        --- app.py
+        import sqlite3
+        from celery import shared_task
+        from flask import Flask
+        app, db = Flask(__name__), sqlite3.connect("notes.db")
+        @app.post("/notes.titles")
+        def titles():
+            return db.execute("select * from notes")
+        @shared_task
+        def sync_notes_task():
+            return keep()
+        def keep():
+            db.execute("insert into notes values ('')")
+    """
+    titles = {path.address: path.title for path in cartographer.map_repo(repo(files)).paths}
+    assert titles["sync_notes_task"] == "Sync notes"
+    assert titles["POST /notes.titles"] == "Titles"

@@ -136,7 +136,7 @@ def _steps(trace: Trace) -> set[str]:
 def _in_order(codebase: Codebase, ranked: Collection[Origin]) -> list[Origin]:
     """A framework's first path is a request, and a tool's its main program."""
     if any(origin.kind in ("route", "page") for origin in islice(ranked, MAIN_PATHS)):
-        return list(ranked)
+        return sorted(ranked, key=lambda origin: origin.kind == "inside")
     first = next((each for each in ranked if each.kind == "gateway" or each.is_main_program), None)
     if first and first.is_main_program:
         # A `main` that loads its commands by name leads nowhere, so the best command stands for it.

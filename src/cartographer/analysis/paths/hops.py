@@ -97,8 +97,8 @@ class Hops:
         twins = {f"{call.callee}_async" for call in calls}
         for call in (call for call in calls if call.callee not in twins):
             callee = self._codebase.symbols[call.callee]
-            mounts = (caller, callee.id) in self.outlooks.mounts
-            is_off_path = mounts or call.guard == "failure" or call.rule == "decorator"
+            is_deferred = (caller, callee.id) in self.outlooks.deferred
+            is_off_path = is_deferred or call.guard == "failure" or call.rule == "decorator"
             is_replaced = callee.abstract and callee.id in self._overridden
             has_body = call.label or not (callee.kind in TYPES or is_replaced)
             if has_body and not is_off_path and callee.id != caller and self._is_own(callee):

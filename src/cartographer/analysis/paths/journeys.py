@@ -10,7 +10,7 @@ from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.edges import LIKELY
 from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.outlook import Outlooks
-from cartographer.analysis.paths.titles import resources
+from cartographer.analysis.paths.titles import names_procedure, resources
 from cartographer.analysis.paths.topics import Topics
 from cartographer.analysis.paths.wordlists import has_word, home_of, own_name, subject_words
 from cartographer.analysis.scoring import Features, log_share
@@ -69,7 +69,8 @@ def _naming(origin: Origin, topics: Topics) -> Features:
     posts, names_one = origin.method == "POST", origin.name.rstrip("/").endswith("}")
     is_sent_to_edit = origin.method in _EDITING_METHODS or (posts and names_one and entity > 0)
     edits = not is_named_to_create and (is_named_to_edit or is_sent_to_edit)
-    creates = not reads and not edits and (is_named_to_create or posts)
+    is_sent_to_create = posts and not names_procedure(origin.name)
+    creates = not reads and not edits and (is_named_to_create or is_sent_to_create)
     return {
         "home": origin.name == "/",
         "described": topics.described(subject),
@@ -91,7 +92,7 @@ def _reach(codebase: Codebase, outlooks: Outlooks, start: str) -> Collection[str
         if distances[caller] == _DEEPEST or len(queue) > _MOST_REACHED:
             break
         for callee, weight in codebase.call_weights.get(caller, {}).items():
-            is_run = weight >= LIKELY and (caller, callee) not in outlooks.mounts
+            is_run = weight >= LIKELY and (caller, callee) not in outlooks.deferred
             if is_run and callee not in distances:
                 distances[callee] = distances[caller] + 1
                 queue.append(callee)

@@ -1,5 +1,6 @@
 """What lies ahead of a function: how much work, and whether data is stored or fetched."""
 
+from collections.abc import Iterator
 from math import sqrt
 
 from msgspec import Struct
@@ -29,10 +30,7 @@ class Outlooks:
         self._codebase = codebase
         self._ranking = ranking
         self._entities = codebase.shared(Entities)
-        served = (start.symbol for start in codebase.graph.starts if start.kind == "routes")
-        calls = (call for route in served for call in codebase.calls_to.get(route, ()))
-        # A route that is handed to its server runs later, on a path of its own.
-        self.mounts = {(call.caller, call.callee) for call in calls if call.rule == "handed"}
+        self.deferred = set(_deferred_calls(codebase))
         self._known: dict[tuple[str, int], Outlook] = {}
 
     def of(self, symbol: str, depth: int = _DEPTH) -> Outlook:
@@ -47,7 +45,7 @@ class Outlooks:
         own = self.of(symbol, 0)
         work, chain, writes, queries = own.work, 0.0, own.writes, own.queries
         for callee, weight in self._codebase.call_weights.get(symbol, {}).items():
-            if (symbol, callee) in self.mounts:
+            if (symbol, callee) in self.deferred:
                 continue
             ahead, nearness = self.of(callee, depth - 1), _DECAY * sqrt(weight)
             work += nearness * ahead.work / len(self._codebase.calls_to[callee])
@@ -73,3 +71,19 @@ class Outlooks:
             (writes + max(written, default=0)) / 2,
             bool(accesses) or any(each.kind in ("database", "network") for each in exits),
         )
+
+
+def _deferred_calls(codebase: Codebase) -> Iterator[tuple[str, str]]:
+    """Each caller and route, where the route runs later, on a path of its own."""
+    graph, files = codebase.graph, codebase.files
+    for route in (start.symbol for start in graph.starts if start.kind == "routes"):
+        calls = codebase.calls_to.get(route, ())
+        yield from ((call.caller, route) for call in calls if call.rule == "handed")
+    # A server that turns a route's name into its address only offers that to a client.
+    for link in graph.links:
+        if graph.endpoints[link.source].name:
+            caller, callee = (
+                files[codebase.symbols[key].file] for key in (link.caller, link.callee)
+            )
+            if caller.language == callee.language:
+                yield link.caller, link.callee

@@ -16,6 +16,8 @@ from cartographer.wording import Wording
 
 _FIXED_PART = re.compile(r"(?!v\d+$)[\w.-]+")
 _PARAMETER = re.compile(r"(?P<before>[\w-]+)?/\{(?P<name>[^}]*)\}")
+_PROCEDURE = re.compile(r"/\w+\.(?!(?:json|xml|php|html?|do)$)\w+$")
+_JOB_SUFFIX = re.compile(r"(?:Job|Task|Worker|Command|_job|_task)$")
 _BY_METHOD = {"GET": "get", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
 _VAGUE_VERBS = ("create", "index", "list", "show", "store")
 _FORM_VERBS = ("add", "create", "edit", "new")
@@ -29,8 +31,7 @@ def title_of(codebase: Codebase, origin: Origin, trace: Trace, words: Wording) -
         case "route":
             return _request(codebase, origin, trace, words)
         case "message":
-            receiver = name if own_name(symbol) else origin.name
-            return words.say("A message to `{name}`", name=receiver)
+            return _message(codebase, origin, words)
         case "gateway":
             return words.say("A request through `{name}`", name=name)
         case "page":
@@ -56,12 +57,28 @@ def resources(path: str) -> list[str]:
     return [part for part in fixed if part.lower() not in lexicon("journeys.technical")]
 
 
+def names_procedure(path: str) -> bool:
+    """An API with addresses such as `/notes.drafts` posts every request, whatever it does."""
+    return bool(_PROCEDURE.search(path))
+
+
 def _nouns(codebase: Codebase) -> Set[str]:
     """The things that can be counted: entities, and the plurals in addresses."""
     routes = (label_of(each.key) for each in codebase.graph.endpoints if each.side == "serves")
     parts = {word for route in routes for part in resources(route) for word in name_words(part)}
     names = {word for each in codebase.graph.entities for word in name_words(each.name)[-1:]}
     return {singularize(w) for w in names | {part for part in parts if part.endswith("s")}}
+
+
+def _message(codebase: Codebase, origin: Origin, words: Wording) -> str:
+    """A job or a message that is named by a verb and a thing is called by those."""
+    nouns, symbol = codebase.shared(_nouns), origin.symbol
+    verb, thing = _phrase(_JOB_SUFFIX.sub("", origin.name.rpartition(".")[2]), nouns)
+    if verb and thing:
+        is_noun = singularize(thing.rpartition(" ")[2]) in nouns
+        return _sentence(verb, thing, is_noun, words, names_one=False)
+    receiver = shown_name(symbol) if own_name(symbol) else origin.name
+    return words.say("A message to `{name}`", name=receiver)
 
 
 def _request(codebase: Codebase, origin: Origin, trace: Trace, words: Wording) -> str:
@@ -125,7 +142,7 @@ def _posting(path: str, *, names_one: bool, only_reads: bool) -> str:
     """What a POST does if no name says so. One that stores nothing may only carry a query."""
     if names_one and path.rstrip("/").endswith("}"):
         return "update"
-    if "".join(resources(path)).endswith("s"):
+    if "".join(resources(path)).endswith("s") and not names_procedure(path):
         return "create"
     return "" if only_reads else "submit"
 
