@@ -28,6 +28,7 @@ _FAINT = 0.02  # Signs that are weaker in all count for next to nothing.
 # must also import one of the files, lie beside one, or have this share of its name spelt by them.
 _RARE_WORD = log1p(1)
 _SPELT = 0.3
+_MOST_BY_WORDS = 2  # It is offered only in these first places.
 # A test this far behind the best is padding, unless it reaches the change and few others do.
 _FARTHEST_BEHIND = 3.0
 _ALWAYS_KEPT = 3
@@ -97,7 +98,7 @@ class TestFinder:
         return [
             (test, leads[test])
             for place, (test, score) in enumerate(scores.items())
-            if score >= least
+            if (score >= least and (leads[test] or place < _MOST_BY_WORDS))
             or (place < _ALWAYS_KEPT and any(lead.sign.kind != "namesake" for lead in leads[test]))
         ]
 
