@@ -17,7 +17,10 @@ def test_an_edit_is_traced_to_its_route_and_its_test(shop):
     assert (route.method, route.path, route.change) == ("POST", "/orders", "affected")
     assert [hop.symbol for hop in route.way] == ["create_order", "total", "with_tax"]
     assert [(test.file, test.reason) for test in diff.tests] == [
-        ("tests/test_checkout.py", "It requests `POST /orders`, which leads to `with_tax`.")
+        (
+            "tests/test_checkout.py",
+            "It has the address of `POST /orders`, which leads to `with_tax`.",
+        )
     ]
     assert diff.test_command.endswith("pytest tests/test_checkout.py")
     assert "journey" in {each.kind for each in diff.reached_from}
@@ -392,3 +395,19 @@ def test_a_browser_test_gets_its_own_runner(project):
     assert repo.diff().test_command == (
         "npx cypress run --spec cypress/e2e/cart.cy.js && npx vitest run src/cart.test.js"
     )
+
+
+def test_a_route_that_only_names_a_type_does_not_reach_its_hooks(project):
+    app = project("""
+        --- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        class Widget:
+            def on_paint(self): return 1
+        @app.get("/made")
+        def made(): return Widget()
+        @app.get("/named")
+        def named(thing): return isinstance(thing, Widget)
+    """)
+    app.edit("app.py", "return 1", "return 2")
+    assert [route.path for route in app.diff().routes] == ["/made"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cartographer.analysis.codebase import TYPES, Codebase
+from cartographer.analysis.deferred import deferred_calls
 from cartographer.analysis.edges import LIKELY
 from cartographer.records.graph import Call, Symbol
 
@@ -21,6 +22,7 @@ class Dependents:
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
+        self._deferred = codebase.shared(deferred_calls)
         self._handlers = {each.symbol for each in codebase.graph.endpoints if each.side == "serves"}
 
     def of(self, targets: Iterable[str], most: int | None = None) -> dict[str, Dependent]:
@@ -40,8 +42,7 @@ class Dependents:
         calls = codebase.calls_to.get(symbol.id, ())
         yield from (call.caller for call in calls if self._runs(call))
         for reference in codebase.references_to.get(symbol.id, ()):
-            # A table of handlers at the top of a file runs none of them.
-            if codebase.symbols[reference.user].kind != "module":
+            if self._is_run_by(symbol, codebase.symbols[reference.user], is_target=is_target):
                 yield reference.user
         if symbol.kind in TYPES:
             members = codebase.members_of.get(symbol.id, ())
@@ -52,7 +53,16 @@ class Dependents:
             # Nothing here calls it, so it is a callback or a hook of whatever holds it.
             yield symbol.owner
 
+    def _is_run_by(self, symbol: Symbol, user: Symbol, *, is_target: bool) -> bool:
+        """A table at the top of a file runs no handler, and naming a type runs no method."""
+        if symbol.kind in TYPES and not is_target:
+            # A class-based view names the classes that its framework runs.
+            return user.kind in TYPES and user.id in self._handlers
+        return user.kind != "module"
+
     def _runs(self, call: Call) -> bool:
+        if (call.caller, call.callee) in self._deferred:
+            return False
         if call.rule == "http":
             # A template's link only offers the route to the reader.
             return self._codebase.symbols[call.caller].kind != "module"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.deferred import deferred_calls
 from cartographer.analysis.names import short_name
 from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.wordlists import (
@@ -50,7 +51,10 @@ def _leads(codebase: Codebase, origin: Origin) -> Iterator[Lead]:
         seen.add(start.id)
         yield lead
         if len(lead) < _LONGEST_LEAD:
-            leads += [(call, *lead) for call in codebase.calls_to.get(start.id, ())]
+            # Whoever requests the page that offers an address has not asked for that address.
+            is_offered = (lead[-1].caller, lead[-1].callee) in codebase.shared(deferred_calls)
+            calls = codebase.calls_to.get(start.id, ())
+            leads += [(call, *lead) for call in calls if not (is_offered and call.label)]
 
 
 def _is_telling(codebase: Codebase, origin: Origin, lead: Lead) -> bool:

@@ -1,12 +1,12 @@
 """What lies ahead of a function: how much work, and whether data is stored or fetched."""
 
-from collections.abc import Iterator
 from math import sqrt
 
 from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.deferred import deferred_calls
 from cartographer.analysis.entities import Entities
 from cartographer.analysis.paths.trace import is_write
 from cartographer.analysis.paths.wordlists import sets_up
@@ -30,7 +30,7 @@ class Outlooks:
         self._codebase = codebase
         self._ranking = ranking
         self._entities = codebase.shared(Entities)
-        self.deferred = set(_deferred_calls(codebase))
+        self.deferred = codebase.shared(deferred_calls)
         self._known: dict[tuple[str, int], Outlook] = {}
 
     def of(self, symbol: str, depth: int = _DEPTH) -> Outlook:
@@ -71,19 +71,3 @@ class Outlooks:
             (writes + max(written, default=0)) / 2,
             bool(accesses) or any(each.kind in ("database", "network") for each in exits),
         )
-
-
-def _deferred_calls(codebase: Codebase) -> Iterator[tuple[str, str]]:
-    """Each caller and route, where the route runs later, on a path of its own."""
-    graph, files = codebase.graph, codebase.files
-    for route in (start.symbol for start in graph.starts if start.kind == "routes"):
-        calls = codebase.calls_to.get(route, ())
-        yield from ((call.caller, route) for call in calls if call.rule == "handed")
-    # A server that turns a route's name into its address only offers that to a client.
-    for link in graph.links:
-        if graph.endpoints[link.source].name:
-            caller, callee = (
-                files[codebase.symbols[key].file] for key in (link.caller, link.callee)
-            )
-            if caller.language == callee.language:
-                yield link.caller, link.callee

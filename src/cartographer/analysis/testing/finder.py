@@ -185,9 +185,9 @@ class TestFinder:
             case "mention", False:
                 return say("It mentions `{name}`, which leads to `{target}`.", **names)
             case "request", True:
-                return say("It requests `{name}`.", **names)
+                return say("It has the address of `{name}`.", **names)
             case "request", False:
-                return say("It requests `{name}`, which leads to `{target}`.", **names)
+                return say("It has the address of `{name}`, which leads to `{target}`.", **names)
             case "import", True:
                 return say("It imports `{name}`.", **names)
             case "import", False:
