@@ -47,6 +47,8 @@ _STRAY = 0.25
 # A name in more files than this is far too common to be an example.
 _MOST_FILES_READ = 80
 _STATEMENT_LINES = 3
+# A longer line is minified code or data, which nobody edits.
+_LONGEST_LINE = 1_000
 
 
 class Footprint(NamedTuple):
@@ -129,7 +131,8 @@ class Footprints:
         text, naming = self._folded(path), self._lines_naming(path, _names(entity))
         lines = self._codebase.lines(path)
         for line in dict.fromkeys(lines_at(text, offsets_of(folded(field), text))):
-            if not _IDLE_LINE.match(folded(lines[line - 1])):
+            written = lines[line - 1]
+            if len(written) <= _LONGEST_LINE and not _IDLE_LINE.match(folded(written)):
                 before = bisect(naming, line)
                 yield line - (naming[before - 1] if before else -len(lines)), line
 
@@ -139,7 +142,7 @@ class Footprints:
 
     def _is_about(self, path: str, entity: Entity, field: str, distance: int, line: int) -> bool:
         pairs = pairwise(identifiers(folded(self._codebase.lines(path)[line - 1])))
-        if any(one in _names(entity) and other == folded(field) for one, other in pairs):
+        if not {(name, folded(field)) for name in _names(entity)}.isdisjoint(pairs):
             return True
         if path in self._codebase.subject:
             return _is_named(self._codebase.symbol_at(path, line).name, entity)
