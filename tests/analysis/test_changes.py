@@ -352,11 +352,6 @@ def test_a_common_name_counts_only_where_the_entity_is_meant(repo):
     assert "may be inexact" in change.why
 
 
-def test_a_minified_line_is_no_place_to_add_a_field(repo):
-    bundle = f"    --- web/chart.js\n    {'draw(order.giftNote);' * 60}\n" + "    start();\n" * 40
-    assert places(changes_of(repo(SHOP + bundle))[0]) == places(changes_of(repo(SHOP))[0])
-
-
 def test_an_endpoint_comes_with_its_query_registration_client_and_test(repo):
     assert places(titled(repo(SHOP), "Add an endpoint")) == [
         "shop/store.py:3",

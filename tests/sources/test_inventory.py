@@ -188,6 +188,13 @@ def test_bad_files_are_reported_and_left_out(tmp_path):
     )
 
 
+def test_a_bundle_is_minified_even_if_it_is_mostly_embedded_data(tmp_path):
+    font = f'var font="{"M 10 20 L 30 40 " * 5000}";'
+    bundle = font + "f.push(function(a){return a});" * 101
+    inventory = inventory_of(tmp_path, f"--- bundle.js\n{bundle}\n--- font.js\n{font}\n")
+    assert [file.path for file in inventory.files] == ["font.js"]
+
+
 def test_a_bundle_is_minified_even_if_its_lines_are_short(tmp_path):
     bundle, written = "if(a){b(c);}\n" * 2000, "if (a) {\n\tb(c);\n}\n" * 2000
     inventory = inventory_of(tmp_path, f"--- bundle.js\n{bundle}--- written.js\n{written}")

@@ -12,6 +12,8 @@ _MINIFIED_NAME = re.compile(r"[.-]min\.[cm]?js$")
 _STATEMENT_MARKS = (b";", b"{", b"(")
 # Minified code has one of those marks every few characters. Embedded data and prose do not.
 _CHARACTERS_PER_MARK = 50
+# A bundle that embeds fonts or images is less dense, but its long lines hold this many functions.
+_FUNCTIONS_IN_A_BUNDLE = 100
 # People type a space or a tab at least this often, in any but a short script.
 _CHARACTERS_PER_BLANK, _SHORT_SCRIPT = 25, 20_000
 
@@ -88,7 +90,10 @@ def is_minified(path: str, content: bytes) -> bool:
     if len(content) > _SHORT_SCRIPT and blanks * _CHARACTERS_PER_BLANK < len(content):
         return _is_dense_code(content)
     long_lines = b"".join(line for line in content.splitlines() if len(line) > MINIFIED_LINE_LENGTH)
-    return 2 * len(long_lines) > len(content) and _is_dense_code(long_lines)
+    if 2 * len(long_lines) <= len(content):
+        return False
+    functions = long_lines.count(b"function(") + long_lines.count(b")=>")
+    return functions > _FUNCTIONS_IN_A_BUNDLE or _is_dense_code(long_lines)
 
 
 def _is_dense_code(content: bytes) -> bool:

@@ -47,8 +47,6 @@ _STRAY = 0.25
 # A name in more files than this is far too common to be an example.
 _MOST_FILES_READ = 80
 _STATEMENT_LINES = 3
-# A longer line is minified code or data, which nobody edits.
-_LONGEST_LINE = 1_000
 
 
 class Footprint(NamedTuple):
@@ -131,8 +129,7 @@ class Footprints:
         text, naming = self._folded(path), self._lines_naming(path, _names(entity))
         lines = self._codebase.lines(path)
         for line in dict.fromkeys(lines_at(text, offsets_of(folded(field), text))):
-            written = lines[line - 1]
-            if len(written) <= _LONGEST_LINE and not _IDLE_LINE.match(folded(written)):
+            if not _IDLE_LINE.match(folded(lines[line - 1])):
                 before = bisect(naming, line)
                 yield line - (naming[before - 1] if before else -len(lines)), line
 
