@@ -145,3 +145,23 @@ use Illuminate\Support\Facades\Route;
 Route::get('/tides', function () {});
 """)
     assert [route.path for route in graph.index.map().routes] == ["/tides"]
+
+
+def test_an_inherited_singleton_is_of_the_class_that_it_is_called_on(linked):
+    graph = linked(
+        """
+        --- app.php
+        <?php
+        class Service {
+            private static $made = [];
+            public static function getInstance() {
+                $class = get_called_class();
+                return self::$made[$class] ??= new $class();
+            }
+        }
+        class Stock extends Service { function add() {} }
+        class Chores extends Service { function add() {} }
+        function run() { Stock::getInstance()->add(); }
+        """
+    )
+    assert graph.callees("run") == {"app.php::Service.getInstance", "app.php::Stock.add"}

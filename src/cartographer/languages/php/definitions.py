@@ -1,5 +1,7 @@
 """Classes, their members, and functions."""
 
+import re
+
 from tree_sitter import Node
 
 from cartographer.languages.documentation import comment_above
@@ -12,6 +14,9 @@ from cartographer.languages.syntax import first, line, parts
 from cartographer.records.expressions import Applied, Defined, Expression, Name, TypeParameter
 from cartographer.records.facts import Block, FunctionKind, Parameter
 from cartographer.records.keys import method_key
+
+_INSTANCE_ACCESSOR = re.compile(r"(?:get_?)?instance", re.IGNORECASE)
+_CALLED_CLASS = re.compile(r"\b(?:new static|static::class|get_called_class)\b")
 
 
 def class_(walker: PhpWalker, node: Node) -> Defined:
@@ -82,6 +87,8 @@ def function(walker: PhpWalker, node: Node) -> Defined:
         for parameter in parts(walker.child(node, "parameters")):
             _parameter(walker, parameter, tags)
         definition.returns.declared = _type(walker, node, "return_type", tags.types.get("", ""))
+        if not definition.returns.declared and _is_late_bound_singleton(walker, name, body):
+            definition.returns.declared = scopes.receiver()
         value = walker.visit(body)
         if node.type == "arrow_function":
             walker.facts.add_return(value)
@@ -90,6 +97,12 @@ def function(walker: PhpWalker, node: Node) -> Defined:
         scopes.bind(method_key(definition.name), defined, scope=holder)
         annotate(walker, defined, node, tags.comment)
     return defined
+
+
+def _is_late_bound_singleton(walker: PhpWalker, name: Node | None, body: Node | None) -> bool:
+    """Whether it gives the one instance of whichever subclass it is called on."""
+    is_accessor = _INSTANCE_ACCESSOR.fullmatch(walker.text(name))
+    return bool(is_accessor and _CALLED_CLASS.search(walker.text(body)))
 
 
 def _method_kind(name: str, node: Node) -> FunctionKind:
