@@ -260,3 +260,24 @@ def test_a_model_that_a_tool_wrote_from_the_database_is_an_entity(repo):
         pub struct Model { pub id: i64, pub version: String }
     """)
     assert [each.name for each in cartographer.map_repo(folder).entities] == ["CrateMeta"]
+
+
+def test_an_association_is_no_field_where_the_table_gives_the_fields(repo):
+    folder = repo(
+        """
+        --- Gemfile
+        gem "rails"
+        --- db/schema.rb
+        ActiveRecord::Schema.define do
+          create_table "todos" do |t|
+            t.text "notes"
+          end
+        end
+        --- app/models/todo.rb
+        class Todo < ActiveRecord::Base
+          has_many :predecessors, through: :dependencies
+        end
+        """
+    )
+    (todo,) = cartographer.map_repo(folder).entities
+    assert ([field.name for field in todo.fields], todo.relations) == (["notes"], ())

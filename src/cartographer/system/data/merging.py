@@ -49,6 +49,7 @@ def add_entities(graph: Graph, drafts: Drafts, schemas: Schemas) -> Graph:
     catalogue = _Catalogue(entities)
     entities = [catalogue.related(entity, tables, joins) for entity in entities]
     accesses, exits = _accesses(_Catalogue(entities), calls)
+    entities = [replace(e, relations=tuple(catalogue.known(e.relations, e))) for e in entities]
     taken = {(each.caller, each.site) for each in graph.exits}
     added = {(e.caller, e.site): e for e in exits if (e.caller, e.site) not in taken}
     return replace(
@@ -154,10 +155,13 @@ class _Catalogue:
         return found[nearest(near, [self.entities[each].file for each in found]) or 0]
 
     def related(self, entity: Entity, tables: dict[str, Table], joins: Sequence[Table]) -> Entity:
-        """With the relations that its types and foreign keys imply, each to a known entity."""
-        fields, relations = [], [*self._known(entity.relations, entity)]
+        """With the relations that its types and foreign keys imply."""
+        fields, relations = [], [*self.known(entity.relations, entity)]
+        table = tables.get(entity.table.lower())
         # A relation to a library's model, such as Django's `User`, is shown as a field.
         outside = [r for r in entity.relations if self.find(r.target, entity.file) is None]
+        if table and entity.fields == _columns(table):  # The table has every field already.
+            relations, outside = [*relations, *outside], []
         for field in (*entity.fields, *(Field(each.name, each.target) for each in outside)):
             words = re.findall(r"\w+", field.type)
             if target := next((word for word in words if word in self._by_name), None):
@@ -166,11 +170,11 @@ class _Catalogue:
             else:
                 fields.append(field)
         declared = {relation.target for relation in relations}
-        implied = self._known(_foreign_keys(tables.get(entity.table.lower()), joins), entity)
+        implied = self.known(_foreign_keys(table, joins), entity)
         relations += (each for each in implied if each.target not in declared)
         return replace(entity, fields=tuple(fields), relations=tuple(dict.fromkeys(relations)))
 
-    def _known(self, relations: Iterable[Relation], entity: Entity) -> Iterator[Relation]:
+    def known(self, relations: Iterable[Relation], entity: Entity) -> Iterator[Relation]:
         for relation in relations:
             if (index := self.find(relation.target, entity.file)) is not None:
                 yield replace(relation, target=self.entities[index].name)
