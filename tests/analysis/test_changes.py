@@ -352,6 +352,13 @@ def test_a_common_name_counts_only_where_the_entity_is_meant(repo):
     assert "may be inexact" in change.why
 
 
+def test_a_numbered_script_is_a_migration_in_any_folder(repo):
+    script = "    --- sql/0003_note.sql\n    ALTER TABLE orders ADD COLUMN gift_note text;\n"
+    moves = changes_of(repo(SHOP + script))[0].moves
+    (move,) = (each for each in moves if each.at and each.at.file == "sql/0003_note.sql")
+    assert "Leave this older one as it is" in move.text
+
+
 def test_an_endpoint_comes_with_its_query_registration_client_and_test(repo):
     assert places(titled(repo(SHOP), "Add an endpoint")) == [
         "shop/store.py:3",

@@ -74,13 +74,16 @@ class FileConventions(Protocol):
 
 
 AUXILIARY = re.compile(
-    r"(?:^|/)(?:_*tests?_*|testing|test[-_]?data|fixtures?|examples?|samples?|demos?|docs?"
+    r"(?:^|/)(?:_*tests?_*|testing|test[-_]?data|fixtures?|_?examples?|samples?|demos?|docs?"
     r"|benchmarks?|templates?|_?vendor(?:ed)?|third[-_]?party|\.devcontainer|\.github)(?:/|$)"
 )
 """Finds the folders whose manifests serve a project without being part of it."""
 
-MIGRATIONS = re.compile(r"(?i)(?:^|/)(?:\w*migrations?|migrate|alembic|changelogs?)/")
-"""Finds the folders that hold a database's migrations."""
+MIGRATIONS = re.compile(
+    r"(?i)(?:^|/)(?:(?:\w*migrations?|migrate|alembic|changelogs?)/"
+    r"|(?=(?:\d{3,}[-_]|v[\d._]+__)[^/]*\.sql$))"
+)
+"""Finds the folder that holds a migration: one named for them, or any with numbered SQL files."""
 
 
 def folders_above(path: str) -> Iterator[str]:
