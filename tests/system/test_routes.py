@@ -179,3 +179,12 @@ def test_many_migrations_are_not_called_unread_source(repo):
     sql = "".join(f"--- db/{n}.sql\ncreate table t{n} (id int);\n" for n in range(9))
     onboarding = cartographer.map_repo(repo("--- app.py\nprint(1)\n" + sql))
     assert (onboarding.coverage.notice, len(onboarding.entities)) == ("", 9)
+
+
+def test_a_vendored_library_is_no_client(repo):
+    library = """    --- vendor/sdk/client.py
+    import requests
+    def ping(): return requests.post("/api/notes")
+"""
+    routes = cartographer.index_repo(repo(NOTES + library)).routes("POST").routes
+    assert [client.file for route in routes for client in route.clients] == ["client/api.py"]

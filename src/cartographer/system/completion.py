@@ -33,9 +33,10 @@ def complete(graph: Graph, findings: Findings, manifests: Manifests) -> Graph:
         graph = add_entities(graph, findings.data, manifests.schemas)
     generated = {file.path for file in graph.files if file.role == "generated"}
     add_rpc_routes(findings, manifests.rpcs, generated)
-    endpoints: tuple[Endpoint, ...] = without_lone_guesses(
-        [*findings.endpoints, *_bound_receivers(findings)]
-    )
+    # A library's copy sends its requests to the services that it was written for.
+    vendored = {file.path for file in graph.files if file.role == "vendored"}
+    own = [each for each in findings.endpoints if each.file not in vendored]
+    endpoints: tuple[Endpoint, ...] = without_lone_guesses([*own, *_bound_receivers(findings)])
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))
     graph = replace(_with_calls(graph, findings.handed), starts=starts, endpoints=endpoints)
     return replace(
