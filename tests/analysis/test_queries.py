@@ -185,6 +185,22 @@ def test_a_symbol_is_explained(shop):
     assert names(shop.explain("Order.total").related) == ["GiftOrder.total"]
 
 
+def test_code_that_is_called_by_name_alone_is_not_said_to_be_unused(repo):
+    index = cartographer.index_repo(
+        repo(
+            """
+            --- forms.js
+            App.forms.validate = function (form) { return form.ok; };
+            App.forms.reset = function (form) { form.ok = false; };
+            --- page.js
+            function submit(app) { app.helpers.validate(document.forms[0]); }
+            """
+        )
+    )
+    assert "other files call that name" in index.explain("validate").impact
+    assert index.explain("reset").impact.startswith("No other code here was seen")
+
+
 def test_a_file_is_explained(shop):
     answer = shop.explain("orders.py")
     assert answer.summary == "What a customer buys."

@@ -1,5 +1,7 @@
 """What depends on a file or a symbol."""
 
+import re
+
 from cartographer.analysis.codebase import Codebase
 from cartographer.records.graph import Symbol
 from cartographer.wording import Wording
@@ -39,6 +41,11 @@ def describe_impact(codebase: Codebase, symbol: Symbol, words: Wording) -> str:
             name=symbol.file,
         )
     users = users_of(codebase, symbol)
+    if not users and _is_called_by_name(codebase, symbol):
+        return words.say(
+            "No use of `{name}` could be followed, though other files call that name.",
+            name=symbol.name,
+        )
     if not users:
         return words.say("No other code here was seen to use `{name}`.", name=symbol.name)
     return words.count(
@@ -47,3 +54,14 @@ def describe_impact(codebase: Codebase, symbol: Symbol, words: Wording) -> str:
         "{n} places in the source use `{name}`.",
         name=symbol.name,
     )
+
+
+def _is_called_by_name(codebase: Codebase, symbol: Symbol) -> bool:
+    """Whether other files spell a call that can mean no other definition."""
+    name = symbol.name.rpartition(".")[2]
+    if sum(each.name.rpartition(".")[2] == name for each in codebase.symbols.values()) > 1:
+        return False
+    call = re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})\(")
+    language = codebase.files[symbol.file].language
+    others = (f.path for f in codebase.subject.values() if f.language == language)
+    return any(call.search(codebase.text(path)) for path in others if path != symbol.file)
