@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from cartographer.records.endpoints import Endpoint, shown
+from cartographer.records.files import AUXILIARY
 from cartographer.records.graph import Call, Graph, Import, Start
 from cartographer.records.manifests import Manifests
 from cartographer.sources.inventory import promote_imported_scripts
@@ -33,8 +34,9 @@ def complete(graph: Graph, findings: Findings, manifests: Manifests) -> Graph:
         graph = add_entities(graph, findings.data, manifests.schemas)
     generated = {file.path for file in graph.files if file.role == "generated"}
     add_rpc_routes(findings, manifests.rpcs, generated)
-    # A library's copy sends its requests to the services that it was written for.
-    vendored = {file.path for file in graph.files if file.role == "vendored"}
+    # A library's copy sends its requests to the services that it was written for. Its folder must
+    # say so too, since projects mark their own scripts as vendored to keep them out of statistics.
+    vendored = {f.path for f in graph.files if f.role == "vendored" and AUXILIARY.search(f.path)}
     own = [each for each in findings.endpoints if each.file not in vendored]
     endpoints: tuple[Endpoint, ...] = without_lone_guesses([*own, *_bound_receivers(findings)])
     starts = (*graph.starts, *findings.servers, *_served_starts(findings, len(graph.starts)))
