@@ -383,6 +383,15 @@ def test_an_integration_test_is_known_by_its_suffix(project):
     assert [test.file for test in repo.diff().tests] == ["src/test/java/FeedsIT.java"]
 
 
+def test_bun_runs_tests_where_no_other_runner_is_named(project):
+    repo = project(
+        "--- package.json\n{}\n--- bun.lock\n--- cart.js\nexport const size = () => 10\n"
+        "--- cart.test.js\nit('counts', () => {})\n"
+    )
+    repo.edit("cart.test.js", "counts", "adds")
+    assert repo.diff().test_command == "bun test ./cart.test.js"
+
+
 def test_a_browser_test_gets_its_own_runner(project):
     repo = project(
         '--- package.json\n{"devDependencies": {"vitest": "3", "cypress": "14"}}\n'

@@ -133,8 +133,10 @@ def _without_cast(value: Expression | None) -> Expression | None:
 
 
 def _handler(facts: Facts, site: Site) -> Function | None:
-    """The last argument, which may stand inside middleware."""
-    given = site.arguments[-1]
+    """The last argument apart from an object of options. It may stand inside middleware."""
+    *earlier, given = site.arguments
+    if earlier and type(given) is form.Defined and type(facts.scopes[given.scope]) is Class:
+        given = earlier[-1]
     if type(given) is form.Result and facts.sites[given.site].arguments:
         given = facts.sites[given.site].arguments[-1]
     return _anonymous(facts, given)

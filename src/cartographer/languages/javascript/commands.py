@@ -28,6 +28,8 @@ _RUNNERS = {
     "jasmine": "jasmine",
     "playwright": "playwright test",
 }
+# Bun's runner is built in. Without `./`, it takes a path for a filter.
+_BUN_TEST = "bun test ./{path}"
 # A project may have one of these beside its main runner. Each has the words that mark its tests.
 _BROWSER_RUNNERS = {
     "cypress": ("cypress run --spec", ("cy",)),
@@ -74,12 +76,14 @@ def command_for_one_test(reader: ManifestReader, project: Project) -> str:
         if found := re.search(r"\b(node|tsx)\b[^&|;]* --test\b[^&|;]*", scripts):
             program = "node" if found[1] == "node" else f"{executor} tsx"
             return f"{program}{''.join(re.findall(_LOADING, found[0]))} --test {{path}}"
+        if re.search(r"\bbun test\b", scripts):
+            return _BUN_TEST
         for word in (*re.findall(r"[\w-]+", scripts), *owner.dependencies):
             if word in _RUNNERS:
                 configured = re.search(rf"(?<![\w-]){word}\b[^&|;]*?{_CONFIGURATION}", scripts)
                 option = f" --config {configured[1]}" if configured and owner is project else ""
                 return f"{executor} {_RUNNERS[word]}{option} {{path}}"
-    return ""
+    return _BUN_TEST if executor == "bunx" else ""
 
 
 def commands_for_browser_tests(
