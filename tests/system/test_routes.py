@@ -188,3 +188,20 @@ def test_a_vendored_library_is_no_client(repo):
 """
     routes = cartographer.index_repo(repo(NOTES + library)).routes("POST").routes
     assert [client.file for route in routes for client in route.clients] == ["client/api.py"]
+
+
+def test_a_request_from_a_test_among_the_source_is_not_counted(repo):
+    folder = repo("""
+        --- Cargo.toml
+        [package]
+        name = "notes"
+        --- src/main.rs
+        use axum::{routing::get, Router};
+        async fn list() {}
+        async fn ping() { reqwest::get("http://localhost/notes").await; }
+        fn main() { Router::new().route("/notes", get(list)); }
+        #[tokio::test]
+        async fn missing() { reqwest::get("http://localhost/drafts").await; }
+    """)
+    requests = cartographer.map_repo(folder).requests
+    assert (requests.matched, requests.unmatched) == (1, ())

@@ -47,7 +47,7 @@ class Routes:
         for index, each in enumerate(self._graph.endpoints):
             if each.tentative and index not in linked:
                 continue
-            if each.side == "uses" and each.via in ("http", "rpc") and self._is_own(each.file):
+            if each.side == "uses" and each.via in ("http", "rpc") and self._is_own(each):
                 places[each.file, each.line].append((index in linked, each))
         if not places or not self.served:
             return None
@@ -68,9 +68,11 @@ class Routes:
             links[link.callee].append(link)
         return links
 
-    def _is_own(self, path: str) -> bool:
-        is_source = self._codebase.files[path].role in ("source", "generated")
-        return is_source and is_within(path, self._codebase.focus)
+    def _is_own(self, request: Endpoint) -> bool:
+        codebase = self._codebase
+        is_source = codebase.files[request.file].role in ("source", "generated")
+        is_test = codebase.symbols[request.symbol].test  # As in Rust, among the source.
+        return is_source and not is_test and is_within(request.file, codebase.focus)
 
 
 def _route(endpoint: Endpoint, handler: Symbol) -> HttpRoute:

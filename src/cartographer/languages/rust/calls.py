@@ -105,6 +105,7 @@ def _path_call(walker: RustWalker, steps: list[str], listed: Node) -> Expression
         return next(iter(arguments), None)
     if owner[0] in ("crate", "super"):
         paths.depend_on(walker, owner, listed)
+    paths.note_crate(walker, steps, listed)
     holder = paths.mention(walker, owner, listed)
     is_type_parameter = owner[0] in walker.scopes.visible and not is_function_name(owner[0])
     is_generic = is_type_parameter or type(holder) is Receiver

@@ -59,6 +59,7 @@ def resolve(walker: RustWalker, steps: list[str], node: Node) -> Expression | No
     else:
         type_parameter = walker.scopes.visible.get(head) if head[:1].isupper() else None
         found = type_parameter or Name(head, walker.items)
+        note_crate(walker, steps, node)
     for step in steps[depth or 1 :]:
         found = Attribute(found, step)
     return found
@@ -94,6 +95,12 @@ def depend_on(walker: RustWalker, steps: list[str], node: Node) -> None:
         if steps[:1] != ["super"]:
             steps = ["self", *inline, *[step for step in steps if step != "self"]]
     _import(walker, steps, node, implied=False)
+
+
+def note_crate(walker: RustWalker, steps: list[str], node: Node) -> None:
+    """A crate needs no `use`, so a path may be the only sign that a file depends on one."""
+    if len(steps) > 1 and steps[0].islower() and steps[0] not in _OWN_CRATE:
+        _import(walker, steps[:1], node, implied=True)
 
 
 def _import(walker: RustWalker, steps: list[str], node: Node, *, implied: bool) -> Expression:
