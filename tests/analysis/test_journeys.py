@@ -307,6 +307,51 @@ def test_a_handler_of_any_method_is_followed_into_the_arm_of_its_request(repo):
     assert (path.address, symbols(path)) == ("POST /api/links", ["Add", "links", "postLink"])
 
 
+def test_a_message_is_followed_into_the_arm_of_its_variant(repo):
+    folder = repo("""
+        --- Cargo.toml
+        [package]
+        name = "notes"
+        --- src/main.rs
+        use std::sync::mpsc;
+        enum Command { Insert, Count }
+        struct Store { sender: mpsc::Sender<Command> }
+        impl Store {
+            fn size(&self) { self.sender.send(Command::Count); }
+        }
+        fn serve(inbox: mpsc::Receiver<Command>) {
+            match inbox.recv().unwrap() {
+                Command::Insert => save_note(),
+                Command::Count => count_notes(),
+            }
+        }
+        fn save_note() { write_note(); }
+        fn write_note() {}
+        fn count_notes() {}
+        fn main() {
+            let (sender, inbox) = mpsc::channel();
+            std::thread::spawn(|| serve(inbox));
+            Store { sender }.size();
+        }
+    """)
+    path = cartographer.index_repo(folder).trace("Store.size")
+    assert symbols(path) == ["Store.size", "serve", "count_notes"]
+
+
+def test_a_link_on_a_page_is_not_followed(repo):
+    folder = repo("""
+        --- menu.tsx
+        export const Menu = () => <a href="/history">History</a>;
+        --- app.tsx
+        import { Hono } from "hono";
+        import { Menu } from "./menu";
+        new Hono()
+          .get("/home", function home() { return <Menu />; })
+          .get("/history", function history() { return <p />; });
+    """)
+    assert symbols(cartographer.index_repo(folder).trace("home")) == ["home", "Menu"]
+
+
 def test_what_only_a_framework_calls_has_a_path(repo):
     folder = repo("""
         --- Decoder.java

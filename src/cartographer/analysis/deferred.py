@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.scoring import lexicon
 from cartographer.records.endpoints import Link
 
 
@@ -21,4 +22,7 @@ def _is_offer(codebase: Codebase, link: Link) -> bool:
     if use.name:
         files = (codebase.symbols[key].file for key in (link.caller, link.callee))
         return len({codebase.files[file].language for file in files}) == 1
-    return use.via == "http" and use.tentative and not use.method
+    # A handler that is written in markup draws a page, to which other pages only link.
+    suffix = codebase.symbols[link.callee].file.rpartition(".")[2]
+    is_page = use.method == "GET" and suffix in lexicon("actions.view_suffixes")
+    return use.via == "http" and use.tentative and (is_page or not use.method)

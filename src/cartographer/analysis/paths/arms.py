@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.records.graph import Arm, Call
+from cartographer.records.graph import Arm, Call, Symbol
 
 _NEGATION = re.compile(r"!|\bnot\b")
+# Messages of one type may be told apart by an enumeration, as in `Command::Insert`.
+_VARIANT = re.compile(r"\b[A-Z]\w*(?:::|\.)[A-Z]\w*")
 
 
 def arms_around(codebase: Codebase, call: Call) -> Sequence[Arm]:
@@ -31,12 +33,19 @@ def call_for_message(codebase: Codebase, arrival: Call) -> Call | None:
     calls = sorted(codebase.calls_from.get(handler.id, ()), key=attrgetter("line"))
     if not arrival.label or arrival.rule == "http" or not calls:
         return None
-    name = re.compile(rf"(?<!\w){re.escape(arrival.label)}(?!\w)")
-    body = enumerate(
-        codebase.lines(handler.file)[handler.line : handler.end_line], handler.line + 1
-    )
-    lines = [line for line, text in body if name.search(text) and not _NEGATION.search(text)]
-    return next((call for call in calls if len(lines) == 1 and call.line >= lines[0]), None)
+    sender = codebase.lines(codebase.symbols[arrival.caller].file)
+    variants = _VARIANT.findall("\n".join(sender[arrival.line - 1 : arrival.line + 1]))
+    for name in (arrival.label, *variants):
+        if len(lines := _lines_naming(codebase, handler, name)) == 1:
+            return next((call for call in calls if call.line >= lines[0]), None)
+    return None
+
+
+def _lines_naming(codebase: Codebase, function: Symbol, name: str) -> list[int]:
+    spelt = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    body = codebase.lines(function.file)[function.line : function.end_line]
+    numbered = enumerate(body, function.line + 1)
+    return [line for line, text in numbered if spelt.search(text) and not _NEGATION.search(text)]
 
 
 def is_switched_off(codebase: Codebase, call: Call, arrival: Call) -> bool:
