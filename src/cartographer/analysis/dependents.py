@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cartographer.analysis.codebase import TYPES, Codebase
-from cartographer.analysis.deferred import deferred_calls
 from cartographer.analysis.edges import LIKELY
+from cartographer.analysis.paths.deferred import deferred_calls
 from cartographer.records.graph import Call, Symbol
 
 

@@ -1,8 +1,8 @@
 """What depends on a file or a symbol."""
 
-import re
-
 from cartographer.analysis.codebase import Codebase
+from cartographer.analysis.names import short_name
+from cartographer.analysis.offsets import offsets_of
 from cartographer.records.graph import Symbol
 from cartographer.wording import Wording
 
@@ -58,10 +58,15 @@ def describe_impact(codebase: Codebase, symbol: Symbol, words: Wording) -> str:
 
 def _is_called_by_name(codebase: Codebase, symbol: Symbol) -> bool:
     """Whether other files spell a call that can mean no other definition."""
-    name = symbol.name.rpartition(".")[2]
-    if sum(each.name.rpartition(".")[2] == name for each in codebase.symbols.values()) > 1:
+    name = short_name(symbol)
+    definitions = (each for each in codebase.symbols.values() if each.kind != "module")
+    if sum(short_name(each) == name for each in definitions) > 1:
         return False
-    call = re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})\(")
     language = codebase.files[symbol.file].language
     others = (f.path for f in codebase.subject.values() if f.language == language)
-    return any(call.search(codebase.text(path)) for path in others if path != symbol.file)
+    texts = (codebase.text(path) for path in others if path != symbol.file)
+    return any(
+        text.startswith("(", start + len(name))
+        for text in texts
+        for start in offsets_of(name, text)
+    )

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.deferred import deferred_calls
 from cartographer.analysis.names import short_name
+from cartographer.analysis.paths.deferred import deferred_calls
 from cartographer.analysis.paths.origins import Origin
 from cartographer.analysis.paths.wordlists import (
     has_word,

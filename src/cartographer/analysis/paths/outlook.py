@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from cartographer.analysis.centrality import Ranking
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.deferred import deferred_calls
 from cartographer.analysis.entities import Entities
+from cartographer.analysis.paths.deferred import deferred_calls
 from cartographer.analysis.paths.trace import is_write
 from cartographer.analysis.paths.wordlists import sets_up
 

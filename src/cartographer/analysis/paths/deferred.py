@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from cartographer.analysis.codebase import Codebase
-from cartographer.analysis.scoring import lexicon
+from cartographer.analysis.paths.wordlists import is_view_file
 from cartographer.records.endpoints import Link
 
 
@@ -23,6 +23,5 @@ def _is_offer(codebase: Codebase, link: Link) -> bool:
         files = (codebase.symbols[key].file for key in (link.caller, link.callee))
         return len({codebase.files[file].language for file in files}) == 1
     # A handler that is written in markup draws a page, to which other pages only link.
-    suffix = codebase.symbols[link.callee].file.rpartition(".")[2]
-    is_page = use.method == "GET" and suffix in lexicon("actions.view_suffixes")
+    is_page = use.method == "GET" and is_view_file(codebase.symbols[link.callee].file)
     return use.via == "http" and use.tentative and (is_page or not use.method)
