@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
+from itertools import chain
 from operator import attrgetter
 from typing import TypeVar, cast
 
@@ -97,15 +98,18 @@ class Codebase:
         return Redactor(self._names)
 
     def _names(self) -> Iterator[str]:
-        yield from self.tree.paths
-        yield from (problem.path for problem in self.graph.problems)
-        yield from (package.name for package in self.graph.packages)
-        yield from (client.library for client in self.graph.clients)
-        yield from (use.name for use in self.graph.settings if use.origin == "code")
-        for symbol in self.graph.symbols:
-            yield from (symbol.name, *symbol.parameters, *symbol.decorators)
-        for call in self.calls:
-            yield from call.arguments
+        graph = self.graph
+        return chain(
+            self.tree.paths,
+            (problem.path for problem in graph.problems),
+            (package.name for package in graph.packages),
+            (client.library for client in graph.clients),
+            (use.name for use in graph.settings if use.origin == "code"),
+            map(attrgetter("name"), graph.symbols),
+            chain.from_iterable(map(attrgetter("parameters"), graph.symbols)),
+            chain.from_iterable(map(attrgetter("decorators"), graph.symbols)),
+            chain.from_iterable(map(attrgetter("arguments"), self.calls)),
+        )
 
     @cached_property
     def files(self) -> Mapping[str, File]:

@@ -3,12 +3,14 @@
 import dataclasses
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
-from typing import Any, TypeVar, cast
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import fields as fields_of
+from msgspec.structs import replace
 
 from cartographer.records.map import Excerpt, Request
 from cartographer.redaction.named import named_secrets
@@ -40,6 +42,8 @@ _SHELL_VARIABLE = re.compile(r"""(\w++)=([^\s"']++) """)
 _NUMBERED = re.compile(r" *\d+(?:  |\|)")
 # A terminal would obey these.
 _CONTROL_CODE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+_COLLECTIONS = (tuple, list, set, frozenset)
+_WITHOUT_TEXT = (int, float, bool, NoneType, ...)
 _REMEMBERED_STRINGS = 4096
 
 
@@ -82,29 +86,35 @@ class Redactor:
         return hide(text, chain(shaped_secrets(text), random_keys(self._vocabulary, text)))
 
     def _value(self, value: Any, field: str) -> Any:
-        if not value or isinstance(value, int | float):
-            return value
         if isinstance(value, str):
             return self._string(value, field)
         if isinstance(value, Struct):
-            changes = self._changes(value, asdict(value))
+            changes = self._changes(value)
             return replace(value, **changes) if changes else value
+        if isinstance(value, _COLLECTIONS):
+            return type(value)([self._value(each, field) for each in value])
         if isinstance(value, dict):
             return {self._value(key, "name"): self._value(each, key) for key, each in value.items()}
-        if isinstance(value, tuple | list | set | frozenset):
-            return type(value)(self._value(each, field) for each in value)
-        return dataclasses.replace(value, **self._changes(value, vars(value)))
+        if not value or isinstance(value, int | float):
+            return value
+        return dataclasses.replace(value, **self._changes(value))
 
-    def _changes(self, record: object, fields: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(record, Excerpt):
+    def _changes(self, record: Any) -> dict[str, Any]:
+        if type(record) is Excerpt:
             return {"text": self.code(_without_control_codes(record.text))}
-        redacted = {field: self._value(value, field) for field, value in fields.items()}
-        if isinstance(default := fields.get("default"), str) and "name" in fields:
-            redacted["default"] = self._default(fields["name"], default)
-        if isinstance(record, Request):
-            address = redacted["address"]
-            redacted["address"] = hide(address, suspects_in_address(self._vocabulary, address))
-        return {field: value for field, value in redacted.items() if value != fields[field]}
+        changes = {}
+        for field in _fields_with_text(type(record)):
+            if not (value := getattr(record, field)):
+                continue
+            if field == "default" and isinstance(value, str) and hasattr(record, "name"):
+                redacted = self._default(record.name, value)
+            else:
+                redacted = self._value(value, field)
+            if field == "address" and isinstance(record, Request):
+                redacted = hide(redacted, suspects_in_address(self._vocabulary, redacted))
+            if redacted != value:
+                changes[field] = redacted
+        return changes
 
     def _redact_string(self, text: str, field: str) -> str:
         if field in _IDENTIFIERS:
@@ -132,6 +142,21 @@ class Redactor:
         # A URL keeps its host when it loses its password.
         is_hidden_in_part = HIDDEN in shown and not redacted.endswith(f'"{HIDDEN}"')
         return shown if redacted == assignment or is_hidden_in_part else HIDDEN
+
+
+@cache
+def _fields_with_text(kind: type) -> list[str]:
+    """The fields of a record, less those whose type leaves nothing to redact."""
+    fields = fields_of(kind) if issubclass(kind, Struct) else dataclasses.fields(kind)
+    return [field.name for field in fields if _may_hold_text(field.name, field.type)]
+
+
+def _may_hold_text(field: str, annotation: object) -> bool:
+    if annotation is str:
+        return field not in _IDENTIFIERS
+    if get_origin(annotation) in (tuple, Union, UnionType):
+        return any(_may_hold_text(field, part) for part in get_args(annotation))
+    return get_origin(annotation) is not Literal and annotation not in _WITHOUT_TEXT
 
 
 def _without_control_codes(text: str) -> str:

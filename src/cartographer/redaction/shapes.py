@@ -36,9 +36,8 @@ def shapes() -> tuple[Shape, ...]:
 
 def shaped_secrets(text: str) -> Iterator[Span]:
     # Most text holds no cue, so most patterns are never compiled.
-    by_cue = _patterns_by_cue()
-    present = filter(text.lower().__contains__, by_cue)
-    for pattern in {pattern for cue in present for pattern in by_cue[cue]}:
+    by_cue, lower_case = _patterns_by_cue(), text.lower()
+    for pattern in {pattern for cue in by_cue if cue in lower_case for pattern in by_cue[cue]}:
         yield from (found.span("secret") for found in _compiled(pattern).finditer(text))
 
 

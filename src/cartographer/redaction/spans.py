@@ -17,7 +17,7 @@ def hide(text: str, spans: Iterable[Span]) -> str:
             secret = text[max(start, position) : end]
             pieces += [text[position:start], re.sub(r"\S[^\n]*", HIDDEN, secret)]
             position = end
-    return "".join(pieces) + text[position:]
+    return "".join(pieces) + text[position:] if pieces else text
 
 
 def lowered(text: str) -> str:

@@ -26,6 +26,8 @@ _RANDOM_CHANGE_SHARE = 0.4
 _RANDOM_WORD_SHARE = 0.6
 
 _RUN = re.compile(r"[A-Za-z0-9]+")
+# Splitting bytes is many times faster than a search for runs.
+_ONLY_RUNS = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256))
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _LONG_RUN = re.compile(rf"(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{{{_SHORTEST_KEY},}}+={{0,2}}")
 _SHORT_COMMIT = re.compile(r"[0-9a-f]{7,8}")
@@ -94,13 +96,13 @@ class Vocabulary:
 
     @cached_property
     def _own_words(self) -> set[str]:
-        return words_in(" ".join(self._names()))
+        return words_in(" ".join(set(self._names())))
 
 
 def words_in(text: str) -> set[str]:
     """Each run of letters and digits, and each of its camel-case parts, in lower case."""
-    runs = " ".join(set(_RUN.findall(text)))
-    return {*runs.lower().split(), *map(str.lower, _WORD.findall(runs))}
+    runs = b" ".join(set(text.encode(errors="replace").translate(_ONLY_RUNS).split())).decode()
+    return {*runs.lower().split(), *map(str.lower, set(_WORD.findall(runs)))}
 
 
 def suspects_in_code(vocabulary: Vocabulary, code: str) -> Iterator[Span]:
@@ -108,8 +110,9 @@ def suspects_in_code(vocabulary: Vocabulary, code: str) -> Iterator[Span]:
     for found in _LITERAL_OR_COMMENT.finditer(code):
         start, end = found.span(found.lastgroup or 0)
         is_url = found["quote"] and ORIGIN.match(code, start, end)
-        words = (suspects_in_address if is_url else suspects_in_prose)(vocabulary, code[start:end])
-        yield from ((start + first, start + last) for first, last in words)
+        suspects = suspects_in_address if is_url else suspects_in_prose
+        for first, last in suspects(vocabulary, code[start:end]):
+            yield start + first, start + last
         # Comments and long literals hold code too, such as a call that is commented out.
         literals = [found] if found["quote"] else _LITERAL.finditer(code, start, end)
         for literal in literals:
@@ -140,6 +143,8 @@ def suspects_in_address(vocabulary: Vocabulary, address: str) -> Iterator[Span]:
 
 def random_keys(vocabulary: Vocabulary, text: str) -> Iterator[Span]:
     """Long random strings, wherever they stand, unless they are part of a file's name."""
+    if not _DIGIT.search(text):
+        return
     for key in _LONG_RUN.finditer(text):
         if _is_random(key[0]) and not all(map(vocabulary.is_familiar, _RUN.findall(key[0]))):
             yield key.span()
