@@ -1,6 +1,7 @@
 """What the views tell about each entity."""
 
 from collections import Counter, defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from cartographer.records.entities import Entity
@@ -17,7 +18,7 @@ class EntityView(NamedTuple):
 
 def entity_views(data: MapData) -> list[EntityView]:
     writers, readers = defaultdict(list), defaultdict(list)
-    users = Counter(used for each in data.symbols for used in each.uses)
+    users = Counter(chain.from_iterable(each.uses for each in data.symbols))
     accessing = [n for n, each in enumerate(data.symbols) if each.writes or each.reads]
     for each in (data.symbols[n] for n in sorted(accessing, key=lambda n: -users[n])):
         symbol = KeySymbol(data.files[each.file].file, each.symbol, each.line, each.kind)

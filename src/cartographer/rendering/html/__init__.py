@@ -2,13 +2,14 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from cartographer.records.map import MapData
 from cartographer.rendering import structure
@@ -40,8 +41,8 @@ _SCRIPTS = [
     *("dom.js", "walk.js", "pictures.js", "reference.js"),
     *("catalogue.js", "matching.js", "search.js", "navigation.js"),
 ]
-_SEPARATORS = r"(?<=/)(?=.)|(?<=\w)(?=\.\w{5})|(?<=[a-z]{3}_)(?=\w{8})"
-_HUMPS = r"(?<=[a-z])(?=[A-Z])"
+_SEPARATORS = re.compile(r"(?<=/)(?=.)|(?=\.\w{5})(?<=\w)|(?<=[a-z]{3}_)(?=\w{8})")
+_SEPARATORS_AND_HUMPS = re.compile(rf"{_SEPARATORS.pattern}|(?<=[a-z])(?=[A-Z])")
 _INDEX = '<script type="text/plain" id="index">'
 _MOST_BYTES = 1_990_000
 _LEAST_INDEX_BYTES = 400_000  # However long the tables are, search stays useful.
@@ -95,7 +96,12 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        prose=_prose, breakable=_breakable, anchor=quote, base_name=base_name
+        prose=_prose,
+        breakable=_breakable,
+        code=_code,
+        anchor=quote,
+        search_key=_search_key,
+        base_name=base_name,
     )
     environment.globals.update(
         guides=guides,
@@ -127,13 +133,20 @@ def _policy(style: str, script: str) -> str:
 
 
 def _prose(text: str) -> Markup:
-    return Markup().join(
-        Markup("<code>{}</code>").format(_breakable(part)) if is_code else part
-        for part, is_code in spans(text)
+    return Markup(
+        "".join(_code(part) if is_code else escape(part) for part, is_code in spans(text))
     )
+
+
+def _code(name: str) -> Markup:
+    return Markup(f"<code>{_breakable(name)}</code>")
+
+
+def _search_key(parts: Iterable[object]) -> str:
+    return ":".join(quote(str(part)) for part in parts)
 
 
 def _breakable(name: str, *, humps: bool = False) -> Markup:
     """A path or name that may wrap at a separator, and in a tight spot between its words."""
-    pattern = f"{_SEPARATORS}|{_HUMPS}" if humps else _SEPARATORS
-    return Markup("<wbr>").join(re.split(pattern, name))
+    places = _SEPARATORS_AND_HUMPS if humps else _SEPARATORS
+    return Markup(places.sub("<wbr>", escape(name)))

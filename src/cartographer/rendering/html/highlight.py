@@ -37,14 +37,13 @@ _CLASSES = (
 )
 
 
-class SourceLine(NamedTuple):
-    number: int
+class Stretch(NamedTuple):
     html: Markup
-    is_marked: bool
+    next_line: int
 
 
 @lru_cache(maxsize=256)  # Data paths share many of their steps.
-def highlight(excerpts: tuple[Excerpt, ...], marked: int | None) -> list[list[SourceLine]]:
+def highlight(excerpts: tuple[Excerpt, ...], marked: int | None) -> list[Stretch]:
     """The lines of each stretch, less the indentation that all of them share."""
     text = dedent("\n".join(excerpt.text for excerpt in excerpts).expandtabs(4))
     lines = map(printable, text.split("\n"))
@@ -54,12 +53,16 @@ def highlight(excerpts: tuple[Excerpt, ...], marked: int | None) -> list[list[So
     ]
 
 
-def _numbered(excerpt: Excerpt, lines: list[str], marked: int | None) -> list[SourceLine]:
+def _numbered(excerpt: Excerpt, lines: list[str], marked: int | None) -> Stretch:
     lexer = _lexer_for(excerpt.language)
-    tail = _string_tail(lexer, lines[: max(0, (marked or 0) - excerpt.line)])
-    coloured = [Markup(_span(line, "literal")) for line in lines[:tail]]
-    coloured += _colour(lexer, lines[tail:])
-    return [SourceLine(n, html, n == marked) for n, html in enumerate(coloured, excerpt.line)]
+    above = lines[: max(0, (marked or 0) - excerpt.line)]
+    tail = _string_tail(lexer, above) if above else 0
+    coloured = [_span(line, "literal") for line in lines[:tail]] + _colour(lexer, lines[tail:])
+    html = "".join(
+        f'<span class="line{" marked" * (n == marked)}" data-line="{n}">{line}\n</span>'
+        for n, line in enumerate(coloured, excerpt.line)
+    )
+    return Stretch(Markup(html), excerpt.line + len(coloured))
 
 
 def _string_tail(lexer: Lexer, lines: list[str]) -> int:
@@ -77,18 +80,18 @@ def _string_tail(lexer: Lexer, lines: list[str]) -> int:
     return 0 if opening is None else text.count("\n", 0, opening) + 1
 
 
-def _colour(lexer: Lexer, lines: list[str]) -> list[Markup]:
-    coloured = [""]
+def _colour(lexer: Lexer, lines: list[str]) -> list[str]:
+    pieces = []
     for _, token, text in lexer.get_tokens_unprocessed("\n".join(lines) + "\n"):
-        for index, piece in enumerate(text.split("\n")):
-            if index:
-                coloured.append("")
-            coloured[-1] += _span(piece, _class_of(token))
-    return [Markup(line) for line in coloured[: len(lines)]]
+        if name := _class_of(token):
+            pieces.append("\n".join([_span(line, name) for line in text.split("\n")]))
+        else:
+            pieces.append(escape(text))
+    return "".join(pieces).split("\n")[: len(lines)]
 
 
 def _span(text: str, name: str) -> str:
-    return f'<span class="{name}">{escape(text)}</span>' if name and text else escape(text)
+    return f'<span class="{name}">{escape(text)}</span>' if text else ""
 
 
 @cache

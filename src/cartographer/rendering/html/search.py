@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from msgspec.structs import astuple
 
 from cartographer.records.entities import Entity
 from cartographer.records.map import IndexedSymbol, MapData
@@ -16,6 +17,7 @@ from cartographer.wording import Wording
 
 # The size of an index is not quite in proportion to its symbols, so each try aims a little low.
 _MARGIN = 0.95
+_EMPTY = ((), "")
 
 
 def search_index(data: MapData, tables: list[Table], links: Links, room: int) -> str:
@@ -68,12 +70,12 @@ def _symbol_row(symbol: IndexedSymbol, summaries: bool) -> list[object]:
         symbol.end_line - symbol.line,
         symbol.uses,
         one_line(symbol.summary) if summaries and symbol.summary else "",
-        [(link.target, link.via, link.label) for link in symbol.links],
+        symbol.links and tuple(map(astuple, symbol.links)),
         symbol.writes,
         symbol.reads,
         symbol.settings,
     ]
-    while row[-1] in ("", (), []):
+    while row[-1] in _EMPTY:
         row.pop()
     return row
 

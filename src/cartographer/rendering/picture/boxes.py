@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from math import ceil
 from typing import Literal, NamedTuple
 from unicodedata import east_asian_width
@@ -95,6 +96,7 @@ def text_width(text: str) -> float:
     return sum(map(_character_width, text))
 
 
+@cache
 def _character_width(character: str) -> float:
     if _is_wide(character):
         return _FULL

@@ -69,10 +69,9 @@ def draw(plan: Plan, words: Wording, width: int) -> Picture:
 def _box_widths(plan: Plan, grid: Grid, width: int) -> dict[Slot, int]:
     """The widest that fit. They are all alike, except where a long title needs more."""
     widest = min(_WIDEST_TITLED_BOX, (width - _BOX_GAP) // 2 - 1)
+    least = {key: least_width(node, widest) for key, node in plan.nodes.items()}
     for usual in range(_WIDEST_BOX, _NARROWEST_BOX - 1, -4):
-        widths: dict[Slot, int] = {
-            key: max(usual, least_width(node, widest)) for key, node in plan.nodes.items()
-        }
+        widths: dict[Slot, int] = {key: max(usual, own) for key, own in least.items()}
         if all(_row_width(row, widths) <= width for row in grid.rows):
             break
     return widths
