@@ -1,7 +1,10 @@
 """What a reader looks up beyond the four answers: every symbol, command and job."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from operator import attrgetter
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -11,10 +14,10 @@ from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import definition, summary
 from cartographer.analysis.listing import list_files
 from cartographer.records.endpoints import label_of
-from cartographer.records.entities import AccessKind
-from cartographer.records.graph import Symbol
 from cartographer.records.layout import EntryKind
 from cartographer.records.map import DataPath, Handler, IndexedSymbol, MapData, Step, SymbolLink
+
+_Item = TypeVar("_Item", int, SymbolLink)
 
 
 def with_details(
@@ -75,45 +78,60 @@ def _handlers(codebase: Codebase, named: Iterable[tuple[str, str]]) -> tuple[Han
 
 
 def _index(codebase: Codebase, data: MapData) -> tuple[IndexedSymbol, ...]:
+    graph = codebase.graph
     file_number = {listing.file: n for n, listing in enumerate(data.files)}
     symbols = [each for file in file_number for each in codebase.symbols_in[file] if not each.test]
     number = {symbol.id: n for n, symbol in enumerate(symbols)}
-    entities = codebase.shared(Entities)
-    entity_number = {index: n for n, index in enumerate(entities.weights)}
+    entity_number = {index: n for n, index in enumerate(codebase.shared(Entities).weights)}
     setting_number = {setting.name: n for n, setting in enumerate(data.configuration)}
 
-    named: dict[str, set[str]] = defaultdict(set)
-    for reference in codebase.graph.references:
-        named[reference.user].add(reference.used)
-    links: dict[str, set[SymbolLink]] = defaultdict(set)
-    for link in codebase.graph.links:
-        if link.callee in number:
-            links[link.caller].add(SymbolLink(number[link.callee], link.via, link.label))
-    settings: dict[str, set[int]] = defaultdict(set)
-    for use in codebase.graph.settings:
-        if use.name in setting_number:
-            settings[use.symbol].add(setting_number[use.name])
-
-    def accessed(symbol: Symbol, kind: AccessKind) -> tuple[int, ...]:
-        found = {a.entity for a in entities.accesses_by.get(symbol.id, ()) if a.kind == kind}
-        return tuple(sorted(entity_number[index] for index in found if index in entity_number))
-
-    def indexed(symbol: Symbol) -> IndexedSymbol:
-        calls = codebase.calls_from.get(symbol.id, ())
-        called = {call.callee for call in calls if not call.label}
-        used = {*called, *named.get(symbol.id, ()), *symbol.bases} - {symbol.id}
-        return IndexedSymbol(
+    uses = _sorted_by_symbol(
+        (user, number[used]) for user, used in _uses(codebase) if used in number and used != user
+    )
+    links = _sorted_by_symbol(
+        (link.caller, SymbolLink(number[link.callee], link.via, link.label))
+        for link in graph.links
+        if link.callee in number
+    )
+    accesses = [each for each in graph.accesses if each.entity in entity_number]
+    writes, reads = (
+        _sorted_by_symbol((a.symbol, entity_number[a.entity]) for a in accesses if a.kind == kind)
+        for kind in ("write", "read")
+    )
+    settings = _sorted_by_symbol(
+        (use.symbol, setting_number[use.name])
+        for use in graph.settings
+        if use.name in setting_number
+    )
+    return tuple(
+        IndexedSymbol(
             file_number[symbol.file],
             symbol.name,
             symbol.kind,
             symbol.line,
             symbol.end_line,
             "" if symbol.kind == "module" else summary(symbol),
-            tuple(sorted(number[key] for key in used if key in number)),
-            tuple(sorted(links.get(symbol.id, ()))),
-            accessed(symbol, "write"),
-            accessed(symbol, "read"),
-            tuple(sorted(settings.get(symbol.id, ()))),
+            uses.get(symbol.id, ()),
+            links.get(symbol.id, ()),
+            writes.get(symbol.id, ()),
+            reads.get(symbol.id, ()),
+            settings.get(symbol.id, ()),
         )
+        for symbol in symbols
+    )
 
-    return tuple(map(indexed, symbols))
+
+def _uses(codebase: Codebase) -> Iterator[tuple[str, str]]:
+    """Each symbol with one that it calls, names or extends."""
+    return chain(
+        ((call.caller, call.callee) for call in codebase.calls if not call.label),
+        map(attrgetter("user", "used"), codebase.graph.references),
+        ((symbol.id, base) for symbol in codebase.graph.symbols for base in symbol.bases),
+    )
+
+
+def _sorted_by_symbol(pairs: Iterable[tuple[str, _Item]]) -> dict[str, tuple[_Item, ...]]:
+    items = defaultdict(list)
+    for symbol, item in pairs:
+        items[symbol].append(item)
+    return {symbol: tuple(sorted(set(own))) for symbol, own in items.items()}

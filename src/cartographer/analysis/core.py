@@ -199,7 +199,8 @@ def _short_path(codebase: Codebase, file: str) -> str:
     """The shortest ending of a path that no other source file shares."""
     parts = file.split("/")
     endings = ("/".join(parts[start:]) for start in range(len(parts) - 1, 0, -1))
-    unique = (e for e in endings if sum(p.endswith("/" + e) for p in codebase.subject) == 1)
+    namesakes = [path for path in codebase.subject if path.endswith(parts[-1])]
+    unique = (e for e in endings if sum(path.endswith("/" + e) for path in namesakes) == 1)
     return next(unique, file)
 
 

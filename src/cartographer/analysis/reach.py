@@ -21,14 +21,19 @@ class Reach:
 
         self._codebase = codebase
         self._bits = bits = _sample_lines(codebase)
+        # A symbol that leads nowhere reaches only its own lines.
+        leads_to = {key: targets for key, targets in codebase.leads_to.items() if targets}
         calls: nx.DiGraph[str] = nx.DiGraph()
-        calls.add_edges_from((key, target) for key in bits for target in codebase.leads_to[key])
+        calls.add_nodes_from(leads_to)
+        calls.add_edges_from(
+            (key, target) for key in leads_to for target in leads_to[key] if target in leads_to
+        )
         # Tarjan's algorithm gives each component after those that it leads to.
         for component in nx.strongly_connected_components(calls):
             reached = 0
             for member in component:
                 reached |= bits[member]
-                for target in codebase.leads_to[member]:
+                for target in leads_to[member]:
                     reached |= bits[target]
             for member in component:
                 bits[member] = reached

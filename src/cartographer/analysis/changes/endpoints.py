@@ -22,7 +22,7 @@ from cartographer.analysis.testing.finder import TestFinder
 from cartographer.analysis.testing.mentions import (
     RequestReader,
     collect_mentions,
-    identifiers,
+    has_identifier,
     spelling,
 )
 from cartographer.analysis.testing.suite import Suite
@@ -220,4 +220,4 @@ def _test_of(codebase: Codebase, index: int, words: Wording) -> Place | None:
     files += [test for test in naming if test not in files and suite.are_kin(handler.file, test)]
     return smallest_test(
         suite, files, topic, lambda text: index in reader.requested_in(text)
-    ) or smallest_test(suite, files, topic, lambda text: name in identifiers(text))
+    ) or smallest_test(suite, files, topic, partial(has_identifier, name))

@@ -16,7 +16,7 @@ from cartographer.analysis.entities import Entities
 from cartographer.analysis.excerpts import excerpt
 from cartographer.analysis.names import folder_of, likeness, stem
 from cartographer.analysis.paths.wordlists import has_word
-from cartographer.analysis.testing.mentions import identifiers
+from cartographer.analysis.testing.mentions import has_identifier
 from cartographer.analysis.testing.suite import Suite
 from cartographer.records.entities import Entity
 from cartographer.records.map import FirstChange, Move
@@ -44,10 +44,10 @@ def field_candidates(codebase: Codebase, words: Wording) -> list[Candidate]:
             if field.name in types or has_word(field.name, "changes.bookkeeping"):
                 continue
             footprint = footprints.of(entity, field.name)
-            layers = footprint.places
+            layers = footprint.files
             count = sum(len(layers.get(layer, ())) for layer in _TO_EDIT)
             is_served = not layers.keys().isdisjoint(("contract", "carrier", "handler"))
-            clients = " ".join(stem(place.file) for place in layers.get("client", ()))
+            clients = " ".join(map(stem, layers.get("client", ())))
             if "model" not in layers or not (is_served or clients) or count > _MOST_FILES:
                 continue
             features = {
@@ -71,7 +71,7 @@ def _write(
     codebase: Codebase, footprints: Footprints, entity: Entity, field: str, words: Wording
 ) -> FirstChange:
     suite, footprint = codebase.shared(Suite), footprints.of(entity, field)
-    layers = {**footprint.places, "migration": list(footprints.migrations(entity, footprint))}
+    layers = footprints.places(entity, field, footprint)
     steps = [(n, place) for n in get_args(Layer) if n != "test" for place in layers.get(n, ())]
     moves = [Move(_instruction(codebase, n, at.file, field, words), at) for n, at in steps]
     model = layers["model"][0]
@@ -84,7 +84,7 @@ def _write(
         suite,
         tests,
         f"{entity.name} {field}",
-        lambda text: folded(field) in identifiers(folded(text)),
+        lambda text: has_identifier(folded(field), folded(text)),
     )
     test = (
         copy_test(suite, sample, field, words)

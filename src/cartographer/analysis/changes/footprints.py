@@ -4,8 +4,8 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
-from functools import cache
-from itertools import pairwise
+from functools import cache, lru_cache, partial
+from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
@@ -50,7 +50,7 @@ _STATEMENT_LINES = 3
 
 
 class Footprint(NamedTuple):
-    places: Mapping[Layer, Sequence[Place]]
+    files: Mapping[Layer, Sequence[str]]
     is_ambiguous: bool  # Other things have the name, so only code about the entity was counted.
 
 
@@ -72,11 +72,12 @@ class Footprints:
         # The fields of one entity are spelt in much the same files.
         self._folded = cache(lambda path: folded(codebase.text(path)))
         self._lines_naming = cache(self._find_lines_naming)
+        self._layer = cache(self._find_layer)
         self._spelling: dict[str, list[str]] = {field: [] for field in fields}
         self._naming: dict[str, set[str]] = {}
         for path in filter(self._may_hold_fields, codebase.tree.paths):
-            text = folded(codebase.text(path))
-            self._naming[path] = {name for name in names if name in text or name in folded(path)}
+            text, title = folded(codebase.text(path)), folded(path)
+            self._naming[path] = {name for name in names if name in title or name in text}
             for field in fields.intersection(identifiers(text)):
                 self._spelling[field].append(path)
 
@@ -85,28 +86,35 @@ class Footprints:
         own = [path for path in spelling if self._naming[path] & names]
         is_stray = len(own) < (1 - _STRAY) * len(spelling)
         is_ambiguous = is_stray or self._owners[folded(field)] > 1 or len(name_words(field)) == 1
-        places: dict[Layer, list[Place]] = {}
+        files: dict[Layer, list[str]] = {}
         for path in own if len(own) <= _MOST_FILES_READ else ():
-            mentions = list(self._mentions(path, entity, field))
-            if is_ambiguous and path != entity.file and not _is_named(_last_parts(path), entity):
-                mentions = [m for m in mentions if self._is_about(path, entity, field, *m)]
-            if mentions:
-                line = self._line(path, entity, field, mentions)
-                places.setdefault(self._layer(path, entity), []).append(Place(path, line))
-        return Footprint(places, is_ambiguous)
+            if any(self._mentions(path, entity, field, is_ambiguous)):
+                files.setdefault(self._layer(path, entity.file), []).append(path)
+        return Footprint(files, is_ambiguous)
 
-    def _line(self, path: str, entity: Entity, field: str, found: list[tuple[int, int]]) -> int:
+    def places(self, entity: Entity, field: str, footprint: Footprint) -> dict[Layer, list[Place]]:
+        """The line to read in each file. Of the migrations, only the best examples are kept."""
+
+        def place(path: str) -> Place:
+            mentions = list(self._mentions(path, entity, field, footprint.is_ambiguous))
+            return Place(path, self._line(path, entity, field, mentions))
+
+        places = {layer: list(map(place, paths)) for layer, paths in footprint.files.items()}
+        places["migration"] = list(self._migrations(entity, places.get("migration", ())))
+        return places
+
+    def _line(self, path: str, entity: Entity, field: str, found: Sequence[int]) -> int:
         """The mention nearest to the entity's name, or in its own file the declaration."""
-        later = [line for _, line in found if path == entity.file and line >= entity.line]
+        later = [line for line in found if path == entity.file and line >= entity.line]
         lines = self._codebase.lines(path)
         unquoted = [n for n in later if f"'{field}'" not in lines[n - 1].replace('"', "'")]
         # A schema in code may quote every name, and then a later class is not the place.
         near = [n for n in unquoted if n - later[0] <= len(entity.fields)]
-        return (near or later or [min(found)[1]])[0]
+        return (near or later or [min(found, key=partial(self._distance, path, entity))])[0]
 
-    def migrations(self, entity: Entity, footprint: Footprint) -> Iterator[Place]:
+    def _migrations(self, entity: Entity, spelling: Sequence[Place]) -> Iterator[Place]:
         """For each database, the shortest step that adds a column, if possible the field's own."""
-        own = {place.file: place for place in footprint.places.get("migration", ())}
+        own = {place.file: place for place in spelling}
         steps = list(filter(_is_migration, self._naming))
         naming = (path for path in steps if self._naming[path] & _names(entity))
         homes = set(map(_history, own or naming))
@@ -124,26 +132,32 @@ class Footprints:
             return (1, len(text)), Place(migration, adding[0])
         return ((2, len(text)), own) if own else None
 
-    def _mentions(self, path: str, entity: Entity, field: str) -> Iterator[tuple[int, int]]:
-        """Each line that spells the field, after its distance from the last to name the entity."""
-        text, naming = self._folded(path), self._lines_naming(path, _names(entity))
-        lines = self._codebase.lines(path)
-        for line in dict.fromkeys(lines_at(text, offsets_of(folded(field), text))):
-            if not _IDLE_LINE.match(folded(lines[line - 1])):
-                before = bisect(naming, line)
-                yield line - (naming[before - 1] if before else -len(lines)), line
+    def _mentions(self, path: str, entity: Entity, field: str, is_ambiguous: bool) -> Iterator[int]:
+        """Each line that spells the field. If it is ambiguous, the entity must be meant."""
+        text, lines = self._folded(path), self._codebase.lines(path)
+        is_meant = not is_ambiguous or path == entity.file or _is_named(_last_parts(path), entity)
+        for line, _ in groupby(lines_at(text, offsets_of(folded(field), text))):
+            is_idle = _IDLE_LINE.match(folded(lines[line - 1]))
+            if not is_idle and (is_meant or self._is_about(path, entity, field, line)):
+                yield line
+
+    def _distance(self, path: str, entity: Entity, line: int) -> int:
+        """How far a line lies below the last to name the entity."""
+        naming = self._lines_naming(path, _names(entity))
+        before = bisect(naming, line)
+        return line - (naming[before - 1] if before else -len(self._codebase.lines(path)))
 
     def _find_lines_naming(self, path: str, names: Set[str]) -> list[int]:
         text = self._folded(path)
         return list(lines_at(text, sorted(n for name in names for n in occurrences(name, text))))
 
-    def _is_about(self, path: str, entity: Entity, field: str, distance: int, line: int) -> bool:
+    def _is_about(self, path: str, entity: Entity, field: str, line: int) -> bool:
         pairs = pairwise(identifiers(folded(self._codebase.lines(path)[line - 1])))
         if not {(name, folded(field)) for name in _names(entity)}.isdisjoint(pairs):
             return True
         if path in self._codebase.subject:
             return _is_named(self._codebase.symbol_at(path, line).name, entity)
-        return distance <= len(entity.fields) and not is_view_file(path)
+        return not is_view_file(path) and self._distance(path, entity, line) <= len(entity.fields)
 
     def _may_hold_fields(self, path: str) -> bool:
         file = self._codebase.files.get(path)
@@ -156,13 +170,13 @@ class Footprints:
         is_beside = AUXILIARY.search(folder_of(path).replace("templates", ""))
         return (is_data or is_migration) and not is_beside
 
-    def _layer(self, path: str, entity: Entity) -> Layer:
+    def _find_layer(self, path: str, model: str) -> Layer:
         file = self._codebase.files.get(path)
         is_foreign = file is None or family_of(file.language) not in self._server_languages
         signs: dict[Layer, object] = {
             "test": file and file.role == "test",
             "migration": _is_migration(path),
-            "model": path == entity.file,
+            "model": path == model,
             "query": path in self._querying and has_word(path, "changes.stores"),
             "schema": path.endswith(_SCHEMAS),
             "contract": path.endswith(_CONTRACTS),
@@ -176,8 +190,13 @@ class Footprints:
 
 
 def _names(entity: Entity) -> frozenset[str]:
-    words = [word for word in name_words(entity.name) if word not in ("model", "entity")]
-    return frozenset({"".join(words).removesuffix("s"), folded(entity.table)} - {""})
+    return _spellings(entity.name, entity.table)
+
+
+@lru_cache(maxsize=8)
+def _spellings(name: str, table: str) -> frozenset[str]:
+    words = [word for word in name_words(name) if word not in ("model", "entity")]
+    return frozenset({"".join(words).removesuffix("s"), folded(table)} - {""})
 
 
 def _last_parts(path: str) -> str:
@@ -186,8 +205,8 @@ def _last_parts(path: str) -> str:
 
 def _is_named(text: str, entity: Entity) -> bool:
     """Whether the entity's name starts at one of the words: `space` is not in `workspace`."""
-    words = name_words(text)
-    return any("".join(words[n:]).startswith(tuple(_names(entity))) for n in range(len(words)))
+    words, names = name_words(text), tuple(_names(entity))
+    return any("".join(words[n:]).startswith(names) for n in range(len(words)))
 
 
 def _is_migration(path: str) -> bool:

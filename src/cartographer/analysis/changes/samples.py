@@ -2,11 +2,12 @@
 
 import posixpath
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from cartographer.analysis.names import folder_of, likeness, stem
-from cartographer.analysis.testing.mentions import identifiers
+from cartographer.analysis.testing.mentions import has_identifier
 from cartographer.analysis.testing.openings import first_test, tests_in
 from cartographer.analysis.testing.suite import Suite, subject_of
 from cartographer.records.map import Move, Place
@@ -39,7 +40,7 @@ def smallest_test(
 
 def test_naming(suite: Suite, path: str, name: str) -> Place | None:
     """A test that is close to a file and mentions a name in it."""
-    return smallest_test(suite, suite.closeness(path), name, lambda text: name in identifiers(text))
+    return smallest_test(suite, suite.closeness(path), name, partial(has_identifier, name))
 
 
 def any_test(suite: Suite, file: str) -> Place | None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from string import ascii_letters
 
 from inflection import pluralize, singularize
@@ -68,31 +69,38 @@ class EntityNames:
             singular = singularize("".join(name_words(_SUFFIX.sub("", entity.name))))
             for spelling in {singular, pluralize(singular), "".join(name_words(entity.name))}:
                 self._by_spelling.setdefault(spelling, []).append(index)
+        # Whatever holds `notes` holds `note` too.
+        self._stems = [
+            each
+            for each in self._by_spelling
+            if not any(each[:n] in self._by_spelling for n in range(1, len(each)))
+        ]
         self._beginnings = {each[: n + 1] for each in self._by_spelling for n in range(len(each))}
 
     def files_naming(self, texts: Iterable[str]) -> Counter[int]:
         files = [set(t.encode(errors="replace").translate(_ONLY_LETTERS).split()) for t in texts]
         named = {
-            identifier: set(self.among(name_words(identifier.decode())))
+            identifier: entities
             for identifier in self._with_a_spelling(list(set().union(*files)))
+            if (entities := tuple(self.among(name_words(identifier.decode()))))
         }
-        counts: Counter[int] = Counter()
-        for identifiers in files:
-            counts.update({index for each in named.keys() & identifiers for index in named[each]})
-        return counts
+        naming = set(named)
+        by_file = ({index for each in naming & own for index in named[each]} for own in files)
+        return Counter(chain.from_iterable(by_file))
 
     def _with_a_spelling(self, identifiers: list[bytes]) -> set[bytes]:
         """One search of them all for each spelling is much quicker than one search of each."""
         text = b"\n".join(identifiers).decode().lower().replace("_", "")
-        starts = sorted(start for each in self._by_spelling for start in occurrences(each, text))
+        starts = sorted(start for each in self._stems for start in occurrences(each, text))
         return {identifiers[line - 1] for line in lines_at(text, starts)}
 
     def among(self, words: tuple[str, ...]) -> Iterator[int]:
         """The longest name wins, so `DocumentType` does not count for `Document`."""
         end = 0
         for start, word in enumerate(words):
-            is_free = start >= end and word in self._beginnings
-            for length in range(_MOST_WORDS, 0, -1) if is_free else ():
+            if word not in self._beginnings or start < end:
+                continue
+            for length in range(min(_MOST_WORDS, len(words) - start), 0, -1):
                 if found := self._by_spelling.get("".join(words[start : start + length])):
                     yield from found
                     end = start + length

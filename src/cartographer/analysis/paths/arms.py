@@ -30,9 +30,9 @@ def exclude_each_other(codebase: Codebase, one: Call, other: Call) -> bool:
 def call_for_message(codebase: Codebase, arrival: Call) -> Call | None:
     """In a handler of several messages, the first call after the line that names this one."""
     handler = codebase.symbols[arrival.callee]
-    calls = sorted(codebase.calls_from.get(handler.id, ()), key=attrgetter("line"))
-    if not arrival.label or arrival.rule == "http" or not calls:
+    if not arrival.label or arrival.rule == "http" or not codebase.calls_from.get(handler.id):
         return None
+    calls = sorted(codebase.calls_from[handler.id], key=attrgetter("line"))
     sender = codebase.lines(codebase.symbols[arrival.caller].file)
     variants = _VARIANT.findall("\n".join(sender[arrival.line - 1 : arrival.line + 1]))
     for name in (arrival.label, *variants):

@@ -74,7 +74,7 @@ def _possible(codebase: Codebase, parent: Branch, onward: Sequence[Hop]) -> Iter
         if meant and exclude_each_other(codebase, meant, call):
             continue
         is_other = call.site in settled and hop not in known and not call.label
-        is_detour = hop.callee in route or (is_aside(hop.callee) and not is_aside(parent.symbol))
+        is_detour = hop.callee in route or (hop.is_aside and not is_aside(parent.symbol))
         is_off = parent.hop and is_switched_off(codebase, call, parent.hop.call)
         if not (is_other or is_detour or is_off) and _was_supplied(codebase, call, route):
             yield hop

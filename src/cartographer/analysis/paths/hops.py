@@ -1,7 +1,7 @@
 """Which of a function's calls a path should follow. The weights are the table `calls`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from math import exp
 from operator import attrgetter
 
@@ -24,6 +24,7 @@ class Hop(Struct, eq=False, gc=False):
     callee: Symbol
     chance: float  # That the story goes on here, of all the caller's calls.
     rivals: tuple[Symbol, ...]  # All that its site may run, of which one does.
+    is_aside: bool
 
 
 class Hops:
@@ -34,11 +35,13 @@ class Hops:
         self._ranking = ranking
         self.outlooks = Outlooks(codebase, ranking)
         self._hops: dict[str, Sequence[Hop]] = {}
+        self._as_callee = cache(self._describe_callee)
 
     def out_of(self, caller: str) -> Sequence[Hop]:
         """One for each callee, the likeliest first."""
         if caller not in self._hops:
-            scores = scorer("calls").rank(self.candidates(caller))
+            candidates = self.candidates(caller)
+            scores = scorer("calls").rank(candidates)
             total = sum(map(exp, scores.values()))
             symbols = self._codebase.symbols
             rivals = {
@@ -47,7 +50,13 @@ class Hops:
             }
             best = (calls[0] for calls in grouped(scores, attrgetter("callee")).values())
             self._hops[caller] = [
-                Hop(call, symbols[call.callee], exp(scores[call]) / total, rivals[site_of(call)])
+                Hop(
+                    call,
+                    symbols[call.callee],
+                    exp(scores[call]) / total,
+                    rivals[site_of(call)],
+                    bool(candidates[call]["aside"]),
+                )
                 for call in best
             ]
         return self._hops[caller]
@@ -60,18 +69,8 @@ class Hops:
         found = {}
         for call in calls:
             callee = self._codebase.symbols[call.callee]
-            name, outlook = short_name(callee), self.outlooks.of(callee.id)
-            onward = self._codebase.calls_from.get(callee.id, ())
             found[call] = {
-                **self.traits(callee),
-                "heaviest_chain": log_share(outlook.chain, 5000),
-                "action": has_word(name, "steps.actions"),
-                "stores": has_word(name, "steps.writes"),
-                "question": is_question(callee),
-                "aside": is_aside(callee),
-                "leads_to_query": outlook.queries,
-                "leads_to_write": outlook.writes,
-                "crosses": any(each.label for each in onward),
+                **self._as_callee(callee.id),
                 "returned": call.returned,
                 "late": (call.line - caller.line) / (1 + caller.end_line - caller.line),
                 "callers": log_share(len(self._codebase.calls_to[callee.id]), 30),
@@ -80,9 +79,25 @@ class Hops:
                 "conditional": call.guard == "branch",
                 "arguments": log_share(len(call.arguments), 5),
                 "same_folder": folder_of(callee.file) == folder_of(caller.file),
-                "new_words": log_share(len(theme(name) - own_words), 4),
+                "new_words": log_share(len(theme(short_name(callee)) - own_words), 4),
             }
         return found
+
+    def _describe_callee(self, key: str) -> Features:
+        """The features that all calls to a function share."""
+        callee, outlook = self._codebase.symbols[key], self.outlooks.of(key)
+        name = short_name(callee)
+        return {
+            **self.traits(callee),
+            "heaviest_chain": log_share(outlook.chain, 5000),
+            "action": has_word(name, "steps.actions"),
+            "stores": has_word(name, "steps.writes"),
+            "question": is_question(callee),
+            "aside": is_aside(callee),
+            "leads_to_query": outlook.queries,
+            "leads_to_write": outlook.writes,
+            "crosses": any(each.label for each in self._codebase.calls_from.get(key, ())),
+        }
 
     def traits(self, symbol: Symbol) -> Features:
         """The features of a function that both calls and steps are weighed by."""

@@ -1,5 +1,6 @@
 """What lies ahead of a function: how much work, and whether data is stored or fetched."""
 
+from functools import cache
 from math import sqrt
 
 from msgspec import Struct
@@ -31,29 +32,37 @@ class Outlooks:
         self._ranking = ranking
         self._entities = codebase.shared(Entities)
         self.deferred = codebase.shared(deferred_calls)
-        self._known: dict[tuple[str, int], Outlook] = {}
+        self._known: list[dict[str, Outlook]] = [{} for _ in range(_DEPTH + 1)]  # By depth.
+        self._onward = cache(self._find_onward)
 
     def of(self, symbol: str, depth: int = _DEPTH) -> Outlook:
         """With a depth of 0, only what the function does itself."""
-        outlook = self._known.get((symbol, depth))
-        if outlook is None:
-            outlook = self._ahead(symbol, depth) if depth else self._own(symbol)
-            self._known[symbol, depth] = outlook
-        return outlook
+        known = self._known[depth]
+        if symbol not in known:
+            known[symbol] = self._ahead(symbol, depth) if depth else self._own(symbol)
+        return known[symbol]
 
     def _ahead(self, symbol: str, depth: int) -> Outlook:
         own = self.of(symbol, 0)
         work, chain, writes, queries = own.work, 0.0, own.writes, own.queries
-        for callee, weight in self._codebase.call_weights.get(symbol, {}).items():
-            if (symbol, callee) in self.deferred:
-                continue
-            ahead, nearness = self.of(callee, depth - 1), _DECAY * sqrt(weight)
-            work += nearness * ahead.work / len(self._codebase.calls_to[callee])
-            chain = max(chain, nearness * ahead.chain)
+        known = self._known[depth - 1]
+        for callee, nearness, calls in self._onward(symbol):
+            ahead = known.get(callee) or self.of(callee, depth - 1)
+            work += nearness * ahead.work / calls
+            if nearness * ahead.chain > chain:
+                chain = nearness * ahead.chain
             if ahead.queries:
                 writes = max(writes, nearness * ahead.writes)
                 queries = max(queries, nearness * ahead.queries)
         return Outlook(work, own.chain + chain, writes, queries)
+
+    def _find_onward(self, symbol: str) -> list[tuple[str, float, int]]:
+        """Each callee, with how much it counts for and the number of calls to it."""
+        return [
+            (callee, _DECAY * sqrt(weight), len(self._codebase.calls_to[callee]))
+            for callee, weight in self._codebase.call_weights.get(symbol, {}).items()
+            if (symbol, callee) not in self.deferred
+        ]
 
     def _own(self, symbol: str) -> Outlook:
         codebase = self._codebase

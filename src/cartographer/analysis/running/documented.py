@@ -21,7 +21,10 @@ _ASSIGNMENT = re.compile(r"[A-Z]{2}(?:=|: )[\"']?")
 _HOLDS_SETTINGS = re.compile(
     r"(?:^|[/_.-])(?:conf|config|configuration|settings|env|envvars?|environment)[/_.-]", re.I
 )
-_READS_ENVIRONMENT = re.compile(r"[Ee]nviron|[Gg]et[Ee]nv|process\.env|env::var|\bENV\b")
+# Each branch opens with a plain letter, which lets the search skip ahead.
+_READS_ENVIRONMENT = re.compile(
+    r"Environ|environ|Get[Ee]nv|get[Ee]nv|process\.env|env::var|ENV\b(?<!\wENV)"
+)
 _DOCUMENT = re.compile(r"\.(?:md|mdx|rst|adoc|ini|ya?ml|toml|sample|[15])$")
 _ON_SETTINGS = re.compile(r"^readme|conf|env|setting|install|compose|docker|hosting|\.[15]$")
 _MOST_DOCUMENTS = 30

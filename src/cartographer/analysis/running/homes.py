@@ -35,7 +35,7 @@ class Homes:
 
     def package_of(self, path: str) -> str:
         """The folder of the innermost package that holds a file, or else the root."""
-        return next((folder for folder in folders_above(path) if folder in self._packages), "")
+        return next(filter(self._packages.__contains__, folders_above(path)), "")
 
     @cached_property
     def endpoints(self) -> Mapping[tuple[str, str, str], int]:

@@ -7,6 +7,7 @@ and would still miss every call on a fixture or a mock whose type is unknown.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from string import punctuation
 
 from msgspec import Struct
@@ -31,7 +32,7 @@ _INTERPOLATION = re.compile(r"[$#]?\{[^{}]*\}|\$\w+(?:->\w+)*|%[sdv]")
 # A route's name, as given to `reverse` or `route`, or as the stem of a Rails helper.
 _ROUTE_NAME = re.compile(r"""(?:reverse|route|url_for)\w*\(\s*["']([\w:.-]+)|_(?:path|url)\b""")
 _APPENDED_TO = re.compile(r"[$\w.>-]+ ?[+.] ?$")
-_LAST_WORD = re.compile(r"\w*$")
+_LAST_WORD = re.compile(r"(?<!\w)\w*+$")
 _METHOD = re.compile(r"(?i)(?<![a-z])(get|post|put|patch|delete)(?:json|async)?\W*(?:\w\W*)?$")
 # The call that sends a request starts within this many characters before its address.
 _BEFORE = 60
@@ -72,6 +73,10 @@ def identifiers(text: str) -> list[str]:
     return text.encode(errors="replace").translate(_TO_SPACES).decode().split()
 
 
+def has_identifier(name: str, text: str) -> bool:
+    return name in text and name in identifiers(text)
+
+
 class RequestReader:
     """Finds the routes that a test's text requests."""
 
@@ -83,15 +88,20 @@ class RequestReader:
             if (endpoint.via, endpoint.side) == ("http", "serves"):
                 self._table.add(index, endpoint.key)
                 self._named.setdefault(endpoint.name, []).append(index)
+        self._at = cache(self._find)  # Tests repeat their addresses.
 
     def requested_in(self, text: str) -> Iterator[int]:
-        if not self._named:
-            return
+        if self._named:
+            yield from self._by_address(text)
+        if any(self._named):
+            yield from self._by_name(text)
+
+    def _by_address(self, text: str) -> Iterator[int]:
         base = ""
         for found in _ADDRESS.finditer(text):
             address = _INTERPOLATION.sub(UNKNOWN, found[1]) + (UNKNOWN if found[2] else "")
             before = text[max(0, found.start() - _BEFORE) : found.start()]
-            if appended := _APPENDED_TO.search(before):
+            if before.rstrip().endswith(("+", ".")) and (appended := _APPENDED_TO.search(before)):
                 address, before = UNKNOWN + address, before[: appended.start()]
             elif before.rstrip(" f").endswith("=") and UNKNOWN not in address:
                 base = base or address.rstrip("/")
@@ -99,15 +109,17 @@ class RequestReader:
             joined = base + "/" + address[1:] if base and address.startswith(UNKNOWN) else ""
             method = _method_in(before)
             yield from (joined and self._at(joined, method)) or self._at(address, method)
+
+    def _by_name(self, text: str) -> Iterator[int]:
         for found in _ROUTE_NAME.finditer(text):
             start = found.start()
             before = text[max(0, start - _BEFORE) : start]
             stem = _LAST_WORD.findall(before)[0]
-            method = _method_in(before.removesuffix(stem))
-            if name := found[1] or stem:
-                yield from (r for r in self._named.get(name, ()) if self._takes(r, method))
+            if (name := found[1] or stem) and name in self._named:
+                method = _method_in(before.removesuffix(stem))
+                yield from (route for route in self._named[name] if self._takes(route, method))
 
-    def _at(self, address: str, method: str) -> list[int]:
+    def _find(self, address: str, method: str) -> list[int]:
         if is_foreign(address):
             return []
         origin = ORIGIN.match(address)
@@ -123,7 +135,8 @@ class RequestReader:
             and (not hit.missing or has_base or method)
         ]
         ranks = [(not hit.missing, hit.closeness, -hit.missing) for hit in hits]
-        best = [hit.route for hit, rank in zip(hits, ranks, strict=True) if rank == max(ranks)]
+        top = max(ranks, default=None)
+        best = [hit.route for hit, rank in zip(hits, ranks, strict=True) if rank == top]
         return best if len({self._endpoints[each].key for each in best}) <= _MOST_TIED else []
 
     def _takes(self, route: int, method: str) -> bool:
