@@ -1,7 +1,7 @@
 """Patterns for names and paths: `*` stands for any text, and `{a,b}` for either word."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from math import prod
@@ -13,6 +13,7 @@ _Item = TypeVar("_Item")
 
 _MOST_EXPANSIONS = 2000
 _ANY_QUALIFIER = "*."
+_BRACE = re.compile(r"[{}]")
 _SYMBOL_ID = re.compile(r"(\*|/[^:]*|\.[a-z]+)::")
 
 Spelling = Literal["external", "written", "symbol"]
@@ -24,54 +25,62 @@ class PatternTable(Generic[_Item]):
 
     def __init__(self, entries: Iterable[tuple[str, _Item]]) -> None:
         self._exact: dict[str, list[tuple[int, _Item]]] = {}
-        # By the text before the first star. Each starts with the text after the last.
-        self._wild: dict[str, list[tuple[str, str, int, _Item]]] = {}
+        # By the text before the first star, and then by the text after the last.
+        self._wild: dict[str, dict[str, list[tuple[str, int, _Item]]]] = {}
         for order, (pattern, item) in enumerate(entries):
             head, star, _ = pattern.partition("*")
             if star:
-                tail = pattern.rpartition("*")[2]
-                self._wild.setdefault(head, []).append((tail, pattern, order, item))
+                by_tail = self._wild.setdefault(head, {})
+                by_tail.setdefault(pattern.rpartition("*")[2], []).append((pattern, order, item))
             else:
                 self._exact.setdefault(pattern, []).append((order, item))
+        self._tails = {head: tuple(by_tail) for head, by_tail in self._wild.items()}
         self.open_heads = tuple(self._wild)
         self.heads = (*self._exact, *self._wild)
-        self._found: dict[str, tuple[_Item, ...]] = {}
+        # Like `find`, for a table that is asked about the same names again and again.
+        self.matching = cache(self.find)
 
     def __bool__(self) -> bool:
         return bool(self.heads)
 
-    def may_end_with(self, owner: str, name: str) -> bool:
-        """A quick test of whether any pattern can match a name that ends in `owner.name`."""
-        return (owner, name) in self._endings or (owner, "*") in self._endings
-
     @cached_property
-    def _endings(self) -> set[tuple[str, ...]]:
-        wild = [pattern for entries in self._wild.values() for _, pattern, _, _ in entries]
-        endings = [pattern.split(".")[-2:] for pattern in (*self._exact, *wild) if "." in pattern]
-        return {(owner, "*" if "*" in name else name) for owner, name in endings}
+    def endings(self) -> dict[str, set[str]]:
+        """The patterns' last words, by the word before. A star stands for any that holds one."""
+        by_tail = (entries for each in self._wild.values() for entries in each.values())
+        endings: dict[str, set[str]] = {}
+        for pattern in (*self._exact, *(pattern for each in by_tail for pattern, _, _ in each)):
+            if "." in pattern:
+                owner, name = pattern.split(".")[-2:]
+                endings.setdefault(owner, set()).add("*" if "*" in name else name)
+        return endings
 
-    def matching(self, name: str) -> tuple[_Item, ...]:
-        found = self._found.get(name)
-        if found is None:
-            hits = dict(self._exact.get(name, ()))
+    def find(self, name: str) -> tuple[_Item, ...]:
+        hits = self._exact.get(name, [])
+        if name.startswith(self.open_heads):
             for head in filter(name.startswith, self.open_heads):
-                hits |= {
-                    order: item
-                    for tail, pattern, order, item in self._wild[head]
-                    if name.endswith(tail) and matches_glob(name, pattern)
-                }
-            found = self._found[name] = tuple(dict.fromkeys(hits[n] for n in sorted(hits)))
-        return found
+                if name.endswith(tails := self._tails[head]):
+                    hits = hits + [
+                        (order, item)
+                        for tail in filter(name.endswith, tails)
+                        for pattern, order, item in self._wild[head][tail]
+                        if matches_glob(name, pattern)
+                    ]
+        return tuple(dict.fromkeys([item for _, item in sorted(hits)])) if hits else ()
 
 
 @lru_cache(maxsize=1 << 14)  # The same few names are asked about at every call site.
 def matches(text: str, names: Names) -> bool:
-    return any(matches_glob(text, pattern) for pattern in expand(names))
+    return bool(_table(names).find(text))
 
 
 def matches_path(path: str, names: Names) -> bool:
     """A pattern for a file may match from any folder on."""
-    return any(matches_glob(f"/{path}", f"*/{pattern}") for pattern in expand(names))
+    return bool(_table(names, "*/").find(f"/{path}"))
+
+
+@cache
+def _table(names: Names, lead: str = "") -> PatternTable[None]:
+    return PatternTable((lead + pattern, None) for pattern in expand(names))
 
 
 @cache
@@ -79,20 +88,28 @@ def expand(names: Names) -> tuple[str, ...]:
     """`a.{b,c}` as `a.b` and `a.c`."""
     if not isinstance(names, str):
         return tuple(pattern for name in names for pattern in expand(name))
-    pieces = re.split(r"[{}]", names)
+    pieces = _BRACE.split(names)
     choices = [piece.split(",") if index % 2 else [piece] for index, piece in enumerate(pieces)]
     if prod(map(len, choices)) > _MOST_EXPANSIONS:
         raise ValueError(f"a pattern stands for more than {_MOST_EXPANSIONS:,} names")
     return tuple(map("".join, product(*choices)))
 
 
-def spelled_as(spelling: Spelling, names: Names) -> list[str]:
+def spelled_as(spelling: Spelling, names: Names) -> Sequence[str]:
     """The patterns that are compared with one kind of name."""
-    return [pattern for kind, pattern in map(_classified, expand(names)) if kind == spelling]
+    return _by_spelling(names).get(spelling, ())
+
+
+@cache
+def _by_spelling(names: Names) -> dict[Spelling, list[str]]:
+    patterns: dict[Spelling, list[str]] = {}
+    for spelling, pattern in map(_classified, expand(names)):
+        patterns.setdefault(spelling, []).append(pattern)
+    return patterns
 
 
 def _classified(pattern: str) -> tuple[Spelling, str]:
-    if _SYMBOL_ID.search(pattern):
+    if "::" in pattern and _SYMBOL_ID.search(pattern):
         return "symbol", pattern
     if pattern.startswith("*"):
         return "written", pattern.removeprefix(_ANY_QUALIFIER)

@@ -1,7 +1,7 @@
 """Finds the places that each rule selects."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from cartographer.frameworks.patterns import PatternTable, matches, matches_path, spelled_as
@@ -30,14 +30,14 @@ class _Selector:
     def __init__(
         self, rules: Sequence[Rule], kind: Literal["call", "decorator", "subclass", "read"]
     ) -> None:
+        stated = [(names, rule) for rule in rules if (names := getattr(rule, kind))]
         self.external, self.written, self.symbol = (
             PatternTable(
-                (pattern, rule)
-                for rule in rules
-                for pattern in spelled_as(spelling, getattr(rule, kind))
+                (pattern, rule) for names, rule in stated for pattern in spelled_as(spelling, names)
             )
             for spelling in ("external", "written", "symbol")
         )
+        self.by_invocation: dict[Invocation, tuple[Rule, ...]] = {}
 
     def __bool__(self) -> bool:
         return bool(self.external or self.written or self.symbol)
@@ -55,34 +55,33 @@ class Selection:
         self._subclasses, self._reads = _Selector(eager, "subclass"), _Selector(eager, "read")
         self._described: dict[Call, list[Function]] = {}
         self._bases: dict[ClassValue, tuple[Rule, ...]] = {}
-        self._by_invocation: dict[tuple[_Selector, Invocation], tuple[Rule, ...]] = {}
         self.matches: dict[Rule, list[Match]] = defaultdict(list)
         for rule, match in self._candidates(eager):
-            if not rule.file or matches_path(match.term.unit.path, rule.file):
-                self.matches[rule] += self._members(rule, match) if rule.member else (match,)
+            self.matches[rule] += self._members(rule, match) if rule.member else (match,)
 
     def functions_at(self, call: Call) -> list[Function]:
         """The descriptions of what a call runs. A bare name never describes the project's code."""
-        if call not in self._described:
+        described = self._described.get(call)
+        if described is None:
             is_own = any(
                 each.made or (each.function and not each.function.unit.prelude)
                 for each in self._program.invocations(call)
             )
-            rules = self._rules_at(self._functions, call, by_name=not is_own)
-            self._described[call] = [rule for rule in rules if type(rule) is Function]
-        return self._described[call]
+            rules = self._rules_at(self._functions, call.unit, call.number, by_name=not is_own)
+            described = self._described[call] = [rule for rule in rules if type(rule) is Function]
+        return described
 
     def _candidates(self, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Match]]:
         program = self._program
         for unit in program.resolver.units:
             for rule, match in (*self._in_sites(unit), *self._in_reads(unit)):
-                if not rule.subclass or self._is_in_subclass(rule, match):
+                if _applies_in(rule, unit) and self._is_in_subclass(rule, match):
                     yield rule, match
         static = [rule for rule in rules if not (rule.call or rule.decorator or rule.read)]
         classes = [cls for cls in program.names.definitions.classes if _is_own(cls)]
         for cls in classes if self._subclasses else ():
             for rule in self._rules_of_class(cls):
-                if not (rule.call or rule.decorator or rule.read):
+                if not (rule.call or rule.decorator or rule.read) and _applies_in(rule, cls.unit):
                     yield rule, Match(term_of(cls), cls.definition.line, cls.index)
         for rule in static:
             if not rule.subclass and (rule.file or rule.member):
@@ -91,7 +90,8 @@ class Selection:
     def _holders(self, rule: Rule) -> Iterator[Match]:
         """The files, and for a rule that names only a member the classes that have one."""
         for unit in self._program.own_units:
-            yield Match(Term(unit, self._program.names.definitions.module(unit.path)), 1, 0)
+            if _applies_in(rule, unit):
+                yield Match(Term(unit, self._program.names.definitions.module(unit.path)), 1, 0)
             for index, scope in () if rule.file else enumerate(unit.facts.scopes):
                 if type(scope) is Class and scope.name:
                     yield Match(Term(unit, form.Defined(index)), scope.line, index)
@@ -105,35 +105,38 @@ class Selection:
             if site.kind == "decorator"
         }
         for number, site in enumerate(unit.facts.sites):
-            if site.kind == "decorator" and number not in factories:
+            if number in factories:
+                selector = self._decorators
+            elif site.kind != "decorator":
+                selector = self._calls
+            else:
                 continue
-            call = Call(unit, number)
-            for rule in self._rules_at(
-                self._decorators if number in factories else self._calls, call
-            ):
-                yield rule, Match(call.term, site.line, site.scope)
+            for rule in self._rules_at(selector, unit, number):
+                yield rule, Match(Call(unit, number).term, site.line, site.scope)
 
-    def _rules_at(self, selector: _Selector, call: Call, by_name: bool = True) -> Sequence[Rule]:
-        callee = call.site.callee
+    def _rules_at(
+        self, selector: _Selector, unit: Unit, number: int, by_name: bool = True
+    ) -> Iterable[Rule]:
+        callee, resolved = unit.facts.sites[number].callee, unit.calls[number]
         found = selector.written.matching(plain_name(callee)) if by_name else ()
-        resolved = call.unit.calls[call.number]
         if resolved is None:
             # An operator on an outside value, such as `environ[name]`, is resolved only here.
-            found += self._rules_of_name(selector, call.unit, callee)
-        for invocation in resolved.chosen if resolved else ():
-            known = self._by_invocation.get((selector, invocation))
-            if known is None:
-                known = self._rules_of_invocation(selector, invocation)
-                self._by_invocation[selector, invocation] = known
-            found += known
-        return found if len(found) < 2 else list(dict.fromkeys(found))
+            found += self._rules_of_name(selector, unit, callee)
+        else:
+            for invocation in resolved.chosen:
+                known = selector.by_invocation.get(invocation)
+                if known is None:
+                    known = self._rules_of_invocation(selector, invocation)
+                    selector.by_invocation[invocation] = known
+                found += known
+        return found and dict.fromkeys(found)
 
     def _rules_of_invocation(self, selector: _Selector, invocation: Invocation) -> tuple[Rule, ...]:
         target, program = invocation.target, self._program
         if type(target) is External:
             return selector.external.matching(target.name)
         defined = invocation.made.cls if invocation.made else invocation.function
-        found = selector.symbol.matching(defined.identifier or "") if defined else ()
+        found = selector.symbol.find(defined.identifier or "") if defined else ()
         for base in (
             program.hierarchy.external_bases(invocation.made.cls) if invocation.made else ()
         ):
@@ -151,22 +154,25 @@ class Selection:
         self, selector: _Selector, unit: Unit, expression: Expression | None
     ) -> tuple[Rule, ...]:
         """The rules for a member of an outside value. The words tell which are worth resolving."""
-        if type(expression) is not form.Attribute or not selector.external:
+        if type(expression) is not form.Attribute:
             return ()
-        owner, name = plain_name(expression.of), plain_name(expression)
-        if not selector.external.may_end_with(owner, name):
+        endings = selector.external.endings.get(plain_name(expression.of))
+        if endings is None or endings.isdisjoint((plain_name(expression), "*")):
             return ()
         values = self._program.values(Term(unit, expression))
         names = [value.name for value in values if type(value) is External]
         return tuple(rule for name in names for rule in selector.external.matching(name))
 
     def _in_reads(self, unit: Unit) -> Iterator[tuple[Rule, Match]]:
-        for mention in unit.facts.mentions if self._reads else ():
+        reads, has_written = self._reads, bool(self._reads.written)
+        for mention in unit.facts.mentions if reads else ():
             expression = mention.expression
-            rules = self._reads.written.matching(plain_name(expression))
-            rules += self._rules_of_name(self._reads, unit, expression)
-            for rule in () if mention.assigned else dict.fromkeys(rules):
-                yield rule, Match(Term(unit, expression), mention.line, mention.scope)
+            rules = reads.written.matching(plain_name(expression)) if has_written else ()
+            if type(expression) is form.Attribute:
+                rules += self._rules_of_name(reads, unit, expression)
+            if rules and not mention.assigned:
+                for rule in dict.fromkeys(rules):
+                    yield rule, Match(Term(unit, expression), mention.line, mention.scope)
 
     # Classes and members
 
@@ -185,6 +191,8 @@ class Selection:
         return self._bases[cls]
 
     def _is_in_subclass(self, rule: Rule, match: Match) -> bool:
+        if not rule.subclass:
+            return True
         term = match.term
         decorated = self._program.decorated_by(term.call) if term.call else None
         scope = decorated.node.scope if decorated and type(decorated.node) is form.Defined else None
@@ -213,6 +221,10 @@ class Selection:
 
     def _member(self, term: Term) -> Match:
         return Match(term, self._program.line_of(term), self._program.scope_of(term))
+
+
+def _applies_in(rule: Rule, unit: Unit) -> bool:
+    return not rule.file or matches_path(unit.path, rule.file)
 
 
 def _is_own(cls: ClassValue) -> bool:

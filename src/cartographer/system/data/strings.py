@@ -1,7 +1,7 @@
 """SQL in the code's strings."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ _STATEMENT = (
 _IS_SQL = re.compile(
     rf"(?:^[\s({UNKNOWN}]*|[\n;]\s*)(?:{_STATEMENT})|\b(?:FROM|JOIN|INTO|UPDATE|TABLE)\s+[\w\"`\[{UNKNOWN}]"
 )
-_KEYWORDS = ("from", "join", "into", "update", "table")
+_KEYWORD = re.compile("from|join|into|update|table")
 _NAMES = (form.Name, form.Attribute)
 _TEXTUAL = frozenset(
     {form.Text, form.Join, form.Either, form.Collection, form.Tuple, form.Container}
@@ -68,10 +68,10 @@ def _passed(unit: Unit, names: Set[str]) -> Iterator[tuple[int, Expression | Non
         if type(site.callee) is form.Attribute:
             given = [site.callee.of, *given]
         for each in [*given, *site.keywords.values()] if site.keywords else given:
-            if type(each) is form.Text:
-                if " " in each.text:
+            if type(each) is form.Name or type(each) is form.Attribute:
+                if each.name in names:
                     yield number, each
-            elif type(each) in _TEXTUAL or (names and getattr(each, "name", "") in names):
+            elif type(each) in _TEXTUAL and _may_hold_sql(each):
                 yield number, each
 
 
@@ -79,12 +79,19 @@ def _variables_holding_sql(program: Program) -> Iterator[tuple[Variable, _Held]]
     """A function's result is one of them, without a name."""
     for unit in program.own_units:
         for index, scope in enumerate(unit.facts.scopes):
-            result = [("", scope.returns)] if type(scope) is Function else ()
-            for name, variable in (*scope.variables.items(), *result):
-                if _TEXTUAL.isdisjoint(map(type, variable.values)):
-                    continue
-                if texts := _sql_in(program, unit, variable.values):
-                    yield variable, _Held(unit, index, name, texts)
+            variables: Iterable[tuple[str, Variable]] = scope.variables.items()
+            if type(scope) is Function and scope.returns.values:
+                variables = (*variables, ("", scope.returns))
+            for name, variable in variables:
+                for value in variable.values:
+                    if type(value) in _TEXTUAL and _may_hold_sql(value):
+                        if texts := _sql_in(program, unit, variable.values):
+                            yield variable, _Held(unit, index, name, texts)
+                        break
+
+
+def _may_hold_sql(value: Expression | None) -> bool:
+    return type(value) is not form.Text or _is_sql(value.text)
 
 
 def _add(drafts: Drafts, texts: list[str], unit: Unit, line: int, symbol: str) -> None:
@@ -98,29 +105,35 @@ def _sql_in(program: Program, unit: Unit, expressions: Sequence[Expression | Non
     return [
         "".join(_constant(program, Term(unit, part)) for part in parts)
         for parts in _strings(expressions)
-        if _is_sql("".join(part.text if type(part) is form.Text else UNKNOWN for part in parts))
+        if _is_sql("".join([part.text if type(part) is form.Text else UNKNOWN for part in parts]))
     ]
 
 
 def _is_sql(text: str) -> bool:
     # The first two tests rule out nearly every string at a fraction of the pattern's cost.
-    is_possible = " " in text and any(map(text.lower().__contains__, _KEYWORDS))
-    return is_possible and bool(_IS_SQL.search(text))
+    return " " in text and bool(_KEYWORD.search(text.lower()) and _IS_SQL.search(text))
 
 
 def _strings(expressions: Sequence[Expression | None]) -> Iterator[list[Expression | None]]:
     """Each string that these hold, as the parts that it is joined from."""
     for each in expressions:
+        if type(each) not in _TEXTUAL:
+            continue
         if type(each) is form.Text:
             yield [each]
         elif type(each) is form.Join:
-            yield [inner for part in each.parts for inner in next(_strings([part]), [part])]
+            yield [inner for part in each.parts for inner in _parts_of(part)]
         elif type(each) is form.Either:
             yield from _strings(each.options)
-        elif isinstance(each, (form.Collection, form.Tuple)):
+        elif type(each) is form.Collection or type(each) is form.Tuple:
             yield from _strings(each.items)
         elif type(each) is form.Container:  # As in PHP's `$statements[] = "…"`.
             yield from _strings(each.contents)
+
+
+def _parts_of(part: Expression | None) -> list[Expression | None]:
+    is_nested = type(part) in _TEXTUAL and type(part) is not form.Text
+    return next(_strings([part]), [part]) if is_nested else [part]
 
 
 def _constant(program: Program, part: Term) -> str:
