@@ -6,8 +6,9 @@ address of one request come from the same caller, and a path and its handler fro
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 _Option = TypeVar("_Option")
 _Answer = TypeVar("_Answer", bound=Hashable)
@@ -28,9 +29,10 @@ _STEPS_PER_FRUITLESS_OPTION = 1_000
 # All searches together get this many steps, and more for each search, so time stays linear.
 _BASE_ALLOWANCE, _ALLOWANCE_PER_SEARCH = 2_000_000, 2_000
 
+_ONLY_INSIDE = "values can be read only inside `explore`"
 
-@dataclass(slots=True)
-class _Fork:
+
+class _Fork(Struct):
     question: Hashable
     taken: int
     options: int
@@ -39,8 +41,7 @@ class _Fork:
     began: int = 0  # How many steps the search had taken when it turned to this option.
 
 
-@dataclass(slots=True)
-class _Run:
+class _Run(Struct):
     answers: dict[Hashable, Any]
     forks: list[_Fork]  # The last run's, which this one replays first.
     position: int = 0
@@ -81,6 +82,8 @@ class Choices:
                 repeats[varied] = count + 1
             in_branch += 1
             del forks[run.position :]
+            if not forks:
+                return
             _abandon_fruitless(forks, last_found, steps)
             for fork in forks:
                 fork.runs += 1
@@ -96,32 +99,31 @@ class Choices:
     def choose(
         self, question: Hashable, options: Sequence[_Option], *, wide: bool = False
     ) -> _Option:
-        run = self._current
-        if question not in run.answers:
-            taken = 0
-            if len(options) > 1:
-                if run.position == len(run.forks):
-                    run.forks.append(_Fork(question, 0, len(options), wide))
-                taken = min(run.forks[run.position].taken, len(options) - 1)
-                run.position += 1
-            run.answers[question] = options[taken]
-        chosen: _Option = run.answers[question]
-        return chosen
+        run = self._run
+        assert run, _ONLY_INSIDE
+        if question in run.answers:
+            chosen: _Option = run.answers[question]
+            return chosen
+        taken = 0
+        if len(options) > 1:
+            if run.position == len(run.forks):
+                run.forks.append(_Fork(question, 0, len(options), wide))
+            taken = min(run.forks[run.position].taken, len(options) - 1)
+            run.position += 1
+        run.answers[question] = options[taken]
+        return options[taken]
 
     def answer_to(self, question: Hashable) -> Any:
         """The option that this run has already chosen, or None."""
-        return self._current.answers.get(question)
+        assert self._run, _ONLY_INSIDE
+        return self._run.answers.get(question)
 
     def spend(self) -> bool:
         """Count one step of work, and say whether this run may go on."""
-        run = self._run or self._current  # The property is a call, and this is the hottest path.
+        run = self._run
+        assert run, _ONLY_INSIDE
         run.steps += 1
         return run.steps < _STEPS_IN_RUN
-
-    @property
-    def _current(self) -> _Run:
-        assert self._run is not None, "values can be read only inside `explore`"
-        return self._run
 
 
 def _abandon_fruitless(forks: list[_Fork], last_found: int, steps: int) -> None:

@@ -6,7 +6,7 @@ caller. This evaluator does, on demand and within bounds. What it cannot follow 
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, Protocol
 
 from msgspec.structs import replace
@@ -25,7 +25,7 @@ from cartographer.records.expressions import ANY_POSITION, Expression, plain_nam
 from cartographer.records.facts import Class
 from cartographer.records.keys import is_spread
 from cartographer.redaction import is_secret
-from cartographer.system.arguments import Arguments
+from cartographer.system.arguments import Arguments, Parameter
 from cartographer.system.choices import Choices
 from cartographer.system.fallbacks import fallbacks_of
 from cartographer.system.fields import Fields
@@ -56,7 +56,7 @@ _METHOD_CONSTANT = re.compile(
 class Library(Protocol):
     """What the rules say of functions that have no code in the repository."""
 
-    def result_of(self, call: Term) -> Term | None: ...
+    def result_of(self, call: Call, term: Term) -> Term | None: ...
 
     def gives_text(self, call: Call) -> bool: ...
 
@@ -77,12 +77,14 @@ class Evaluator:
         self.literals: list[tuple[Context, str]] = []
         self._library = library
         self._lookup = cache(program.names.lookup)
+        self._returning = cache(partial(_returning, program))
         self._depth = 0
         self._sought: Term | None = None
         self._is_probing = False
         # Each answer keeps its term alive, so that no later one takes over its id.
         self._holds_text: dict[tuple[int, Slot], tuple[bool, Term]] = {}
-        self._fallbacks: dict[Slot, frozenset[int]] = {}
+        self._fallbacks = cache(partial(fallbacks_of, program))
+        self._possible: dict[tuple[Slot, int], list[int]] = {}
         self._steps: dict[type, Callable[[Term, Any], Term | None]] = {
             form.Name: self._name,
             form.Imported: self._imported,
@@ -103,14 +105,15 @@ class Evaluator:
             return term.at(None)
         self._depth += 1
         length = 0
-        while length < _LONGEST_CHAIN and (step := self._steps.get(kind := type(term.node))):
+        while length < _LONGEST_CHAIN and (kind := type(term.node)) in self._steps:
             if (kind is form.Result and not enter_calls) or not self.choices.spend():
                 break
-            following = step(term, term.node)
+            following = self._steps[kind](term, term.node)
             if following is None:
                 break
             # A builder's chain may be hundreds of calls long, but it leads only to earlier calls.
-            length += not (kind is form.Result and _is_earlier_call(following, term))
+            if kind is not form.Result or not _is_earlier_call(following, term):
+                length += 1
             term = following
         self._depth -= 1
         return term
@@ -130,7 +133,7 @@ class Evaluator:
         found = self.origin(term)
         self._sought = outer
         node = found.node
-        if isinstance(node, (form.Text, form.Scalar)) and not is_null(node):
+        if type(node) is form.Text or (type(node) is form.Scalar and not is_null(node)):
             self.literals.append((found.context, node.text))
             return node.text
         if type(node) is External and (method := _METHOD_CONSTANT.search(node.name)):
@@ -173,14 +176,7 @@ class Evaluator:
         return found.at(items[position])
 
     def one_of(self, term: Term, options: Sequence[Expression]) -> Term:
-        # An object that is spread into a literal is read through that literal.
-        spread = _spread_into(term, options)
-        known = [each for each in options if not is_null(each) and each not in spread] or options
-        # In `options || {}`, the empty one only stands in for a value that was left out.
-        known = [each for each in known if not _is_empty(term, each)] or known
-        if form.Join in map(type, known):
-            # In `id && base + id`, the first only guards the second.
-            known = [each for each in known if not _is_named_as_id(term.at(each))]
+        known = options if len(options) == 1 else _likely(term, options)
         return term.at(self.choices.choose(_question(term), known))
 
     def meaning(self, term: Term, meanings: Sequence[Meaning]) -> Term | None:
@@ -230,22 +226,18 @@ class Evaluator:
             return self.any_item(term.at(part.of))
         whole = term.at(part.of)
         items = self.items(whole)
-        if not items and part.position == 0 and whole.call:
+        if not items and part.position == 0 and (call := whole.call):
             # Of a library function's several results, a rule describes the first.
-            return self._library.result_of(whole)
+            return self._library.result_of(call, whole)
         return items[part.position] if part.position < len(items) else None
 
     def _result(self, term: Term, result: form.Result) -> Term | None:
-        invocations = self.program.invocations(Call(term.unit, result.site))
-        if described := self._library.result_of(term):
+        call = Call(term.unit, result.site)
+        if described := self._library.result_of(call, term):
             return described
-        if any(invocation.made for invocation in invocations):
+        functions = self._returning(call)
+        if not functions:
             return None
-        functions = [
-            function
-            for invocation in invocations
-            if (function := invocation.function) and function.definition.returns.values
-        ]
         callee = term.unit.facts.sites[result.site].callee
         if len(functions) > _MOST_CALLEES and type(getattr(callee, "of", None)) is form.Receiver:
             # Each subclass has a method of its own, so choosing a subclass chooses among them.
@@ -264,55 +256,60 @@ class Evaluator:
 
     def _variable(self, term: Term, slot: Slot) -> Term | None:
         values, assignment = slot.variable.values, term.context.assignment
-        function = self.program.function_taking(slot)
-        if function is None and len(values) == 1 and not (assignment and assignment[0] is slot):
-            return Term(slot.unit, values[0], replace(term.context, assignment=(slot, 0)))
-        first = int(function is not None and self.arguments.has_default(function, slot))
+        parameter = self.arguments.parameter_in(slot)
         end = assignment[1] if assignment and assignment[0] is slot else len(values)
-        positions = self._possible_values(term, slot, range(first, end))
-        if function and not any(_extends(self.program, slot, values[n]) for n in positions):
-            positions = self._with_argument(term, function, slot, positions)
+        first = 1 if parameter and parameter.has_default else 0
+        if first >= end:
+            return parameter and self._argument(term, parameter)
+        if parameter is None and len(values) == 1:
+            return Term(slot.unit, values[0], replace(term.context, assignment=(slot, 0)))
+        positions = self._possible_values(term, slot, first, end)
+        if parameter and not any(_extends(self.program, slot, values[n]) for n in positions):
+            positions = self._with_argument(term, parameter, positions)
         if not positions:
             return None
         position = positions[0]
         if len(positions) > 1:
             position = self.choices.choose((*_question(term), end), positions)
-        if function and position == _ARGUMENT:
-            given = self.arguments.given_to(function, slot, term.context)
-            is_first = self.program.declaration(slot).name == first_parameter(function)
-            return given or (self._library.passed_to(function) if is_first else None)
+        if parameter and position == _ARGUMENT:
+            return self._argument(term, parameter)
         return Term(slot.unit, values[position], replace(term.context, assignment=(slot, position)))
 
-    def _with_argument(
-        self, term: Term, function: FunctionValue, slot: Slot, positions: list[int]
-    ) -> list[int]:
+    def _argument(self, term: Term, parameter: Parameter) -> Term | None:
+        given = self.arguments.given_to(parameter, term.context)
+        if given is None and parameter.name == first_parameter(parameter.function):
+            return self._library.passed_to(parameter.function)
+        return given
+
+    def _with_argument(self, term: Term, parameter: Parameter, positions: list[int]) -> list[int]:
         """Add a parameter's argument to its assignments. One that is known rules out a fallback."""
-        if positions and slot not in self._fallbacks:
-            self._fallbacks[slot] = fallbacks_of(self.program, slot)
-        others = [n for n in positions if n not in self._fallbacks[slot]]
-        given = others != positions and self.arguments.given_to(function, slot, term.context)
+        others = [n for n in positions if n not in self._fallbacks(parameter.slot)]
+        given = others != positions and self.arguments.given_to(parameter, term.context)
         if not given:
             return [_ARGUMENT, *positions]
         found = self.origin(given).node
         if is_null(found):
             return positions
-        is_default = given.node is slot.variable.values[0]
+        is_default = given.node is parameter.slot.variable.values[0]
         is_known = isinstance(found, _WRITTEN_OUT) and not is_default
         return [_ARGUMENT, *(others if is_known else positions)]
 
-    def _possible_values(self, term: Term, slot: Slot, positions: range) -> list[int]:
+    def _possible_values(self, term: Term, slot: Slot, first: int, end: int) -> list[int]:
         """Which assignments a variable may end up with. One that appends includes those before."""
         values, program = slot.variable.values, self.program
-        if len(positions) == 1 and type(values[positions[0]]) is not form.Join:
-            return list(positions)
-        possible = []
-        for position in reversed(positions):
+        if end - first == 1 and type(values[first]) is not form.Join:
+            return [first]
+        if (slot, end) in self._possible:
+            return self._possible[slot, end]
+        possible, depends_on_choices = [], False
+        for position in reversed(range(first, end)):
             value = values[position]
             if type(value) is not form.Join or not _extends(program, slot, value):
                 possible.append(position)
                 if self._is_reformatted(slot, value):
                     break
                 continue
+            depends_on_choices = True
             added = [part for part in _flattened(value) if not _names(program, slot, part)]
             # Code that appends an optional argument does so only when it is given.
             if not any(is_null(self.origin(term.at(part)).node) for part in added):
@@ -320,7 +317,10 @@ class Evaluator:
                 # Of several literal endings, each is probably in a branch of its own.
                 if sum(_appends_literal(program, slot, each) for each in values) < 2:
                     break
-        return [n for n in reversed(possible) if not is_null(values[n])] or possible[:1]
+        possible = [n for n in reversed(possible) if not is_null(values[n])] or possible[:1]
+        if not depends_on_choices:
+            self._possible[slot, end] = possible
+        return possible
 
     def _is_reformatted(self, slot: Slot, value: Expression) -> bool:
         """Whether `x = format("...", x)` always runs, so that no earlier text is left in `x`."""
@@ -354,6 +354,19 @@ class Evaluator:
         return self._holds_text[key][0]
 
 
+def _likely(term: Term, options: Sequence[Expression]) -> Sequence[Expression]:
+    """The options that are worth following."""
+    # An object that is spread into a literal is read through that literal.
+    spread = _spread_into(term, options)
+    known = [each for each in options if not is_null(each) and each not in spread] or options
+    # In `options || {}`, the empty one only stands in for a value that was left out.
+    known = [each for each in known if not _is_empty(term, each)] or known
+    if form.Join in map(type, known):
+        # In `id && base + id`, the first only guards the second.
+        return [each for each in known if not _is_named_as_id(term.at(each))]
+    return known
+
+
 def _is_named_as_id(term: Term) -> bool:
     return isinstance(term.node, (form.Name, form.Attribute)) and bool(_ID.search(term.node.name))
 
@@ -362,6 +375,15 @@ def _question(term: Term) -> tuple[object, ...]:
     """Identifies a choice. A function that is entered from two calls chooses afresh in each."""
     entry = term.context.entry
     return term.identity, entry and entry.call
+
+
+def _returning(program: Program, call: Call) -> list[FunctionValue]:
+    """The functions whose result a call may give. One that makes an object gives none's."""
+    invocations = program.invocations(call)
+    if any(invocation.made for invocation in invocations):
+        return []
+    functions = (invocation.function for invocation in invocations)
+    return [each for each in functions if each and each.definition.returns.values]
 
 
 def _is_earlier_call(one: Term, other: Term) -> bool:
@@ -385,7 +407,7 @@ def _is_empty(term: Term, option: Expression) -> bool:
 
 def _items_of(term: Term) -> Sequence[Expression | None]:
     node = term.node
-    if isinstance(node, (form.Collection, form.Tuple)):
+    if type(node) is form.Collection or type(node) is form.Tuple:
         return node.items
     return node.contents[-1:] if type(node) is form.Container else ()
 

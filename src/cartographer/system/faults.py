@@ -1,6 +1,5 @@
 """Keeps a fault in a rule or a plug-in from costing more than the place that it was reading."""
 
-import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,11 +19,16 @@ class Faults:
         """An exception in the block becomes a problem of that path, which the map lists."""
         try:
             yield
-        except MemoryError:
-            raise  # The next run may have more, so this one's result must not be cached.
         except Exception as error:
-            self.problems.add(Problem(path, "rule failed"))
-            # The exception's own message may quote the repository.
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            fault = f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
-            warnings.warn(f"a framework's rule failed: {fault}", RuntimeWarning, stacklevel=1)
+            self.note(path, error)
+
+    def note(self, path: str, error: Exception) -> None:
+        if isinstance(error, MemoryError):
+            raise error  # The next run may have more, so this one's result must not be cached.
+        import traceback
+
+        self.problems.add(Problem(path, "rule failed"))
+        # The exception's own message may quote the repository.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        fault = f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
+        warnings.warn(f"a framework's rule failed: {fault}", RuntimeWarning, stacklevel=1)

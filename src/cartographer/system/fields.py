@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cartographer.linking.definitions import functions_in
@@ -34,6 +37,12 @@ _MOST_STORES = 200
 _DEEPEST_SPREAD = 4
 
 
+class _Member(Struct):
+    declarations: Sequence[Slot]
+    holder: Slot | None  # The first of them that gives it a value.
+    getter: FunctionValue | None
+
+
 class Fields:
     """The evaluator's step back from `owner.name` to the value that was stored there."""
 
@@ -41,12 +50,17 @@ class Fields:
         self._program, self._choices, self._evaluator = program, choices, evaluator
         self._stores: dict[str, dict[_Owner, list[Term]]] = {}
         self._spreads = 0  # How many are being read inside one another.
-        self._writers: dict[tuple[ClassValue, str], list[Term]] = {}
+        # Each run of a search asks these again, and they depend on none of its choices.
+        self._spreads_after = cache(_spreads_after)
+        self._member = cache(self._find_member)
+        self._setting_it_below = cache(self._find_setting_it_below)
+        self._constructor = cache(self._find_constructor)
+        self._writers = cache(self._find_writers)
 
     def read(self, owner: Term, key: str) -> Term | None:
         found = self._evaluator.origin(owner)
-        node, name = found.node, without_marks(key)
-        if key in (ANY_ENTRY, ANY_KEY, RANGE_KEY) and type(found.defined) is ClassValue:
+        node, defined, name = found.node, found.defined, without_marks(key)
+        if key in (ANY_ENTRY, ANY_KEY, RANGE_KEY) and type(defined) is ClassValue:
             return self._any_entry(found, key)
         if type(node) is form.Text and name in self._program.names.layout.text_members:
             return found
@@ -55,25 +69,26 @@ class Fields:
             return evaluator.any_item(found) if key == NEXT_ITEM else evaluator.any_key(found)
         if is_null(node):
             return None
-        if copied := self._copied(found, key):
+        if type(defined) is ClassValue and (copied := self._copied(found, defined, key)):
             return copied
         if type(node) is form.Collection and node.keys:
             return self._entry(found, node, name)
-        if isinstance(module := found.defined, ModuleValue):
+        if type(defined) is ModuleValue:
             names = self._program.names
-            held = names.member(found.unit, module, key)
-            held = held or names.member(found.unit, module, method_key(key))
-            return self._evaluator.meaning(found, held) or self._stored(module, name)
-        if type(node) is External and not (stored := self._stored(node.name, name)):
-            return found.at(self._program.names.external_member(node, name)[0])
+            held = names.member(found.unit, defined, key)
+            held = held or names.member(found.unit, defined, method_key(key))
+            return self._evaluator.meaning(found, held) or self._stored(defined, name)
         if type(node) is External:
-            return stored
-        if (site := found.site) and name in (site.keywords or ()) and not self._constructor(found):
-            return found.at((site.keywords or {})[name])
+            stored = self._stored(node.name, name)
+            return stored or found.at(self._program.names.external_member(node, name)[0])
+        call = found.call
+        keywords = call.site.keywords if call else None
+        if keywords and name in keywords and not self._constructor(call):
+            return found.at(keywords[name])
         classes = self._program.classes(found) or self._program.classes(owner)
         if classes:
-            return self._of_class(found, self._choices.choose(tuple(classes), classes), key)
-        return self._stored(found.call, name) if found.call else None
+            return self._of_class(found, self._choices.choose(classes, classes), key)
+        return self._stored(call, name) if call else None
 
     def entries(self, owner: Term, depth: int = 0) -> list[tuple[Term, Term]]:
         """The keys and values of a dictionary, an object literal or a call's keywords."""
@@ -127,16 +142,12 @@ class Fields:
         key, value = self._choices.choose(("any entry", literal.defined), entries, wide=True)
         return key if part == RANGE_KEY else value
 
-    def _copied(self, literal: Term, key: str) -> Term | None:
+    def _copied(self, literal: Term, cls: ClassValue, key: str) -> Term | None:
         """A member that an object literal takes from an object that is spread after its own."""
-        defined = literal.defined
-        members = defined.definition.variables if type(defined) is ClassValue else {}
-        for own in reversed(members) if any(map(is_spread, members)) else ():
-            if own == key:
-                break
-            if is_spread(own) and self._choices.spend() and self._spreads < _DEEPEST_SPREAD:
+        for spread in self._spreads_after(cls, key):
+            if self._choices.spend() and self._spreads < _DEEPEST_SPREAD:
                 self._spreads += 1
-                found = self.read(literal.at(members[own].values[0]), key)
+                found = self.read(literal.at(spread), key)
                 self._spreads -= 1
                 if found and type(found.node) is not External:
                     return found
@@ -155,54 +166,63 @@ class Fields:
             is_set = any(_holds_value(slot) for slot in hierarchy.declared(cls, key))
             cls = self._choices.choose(("receiver", cls), [cls, *below] if is_set else below)
             instance = instance.at(cls.instance)
-        slots = hierarchy.declared(cls, key) or hierarchy.declared(cls, method_key(key))
+        member = self._member(cls, key)
+        if member.holder is None and (written := self._written_elsewhere(instance, cls, key)):
+            return written
+        if not member.declarations:
+            return None
         context = replace(instance.context, receiver=instance)
-        if constructor := self._constructor(instance):
+        if constructor := self._constructor(instance.call):
             context = replace(context, function=constructor, entry=instance)
-        slot = next(filter(_holds_value, slots), None)
-        if slot is None:
-            written = self._written_elsewhere(instance, cls, without_marks(key))
-            return written or (Term(slots[0].unit, slots[0], context) if slots else None)
-        for function in functions_in(slot):
-            if function.definition.kind == "getter":
-                return self._evaluator.returned_by(function, Term(slot.unit, None, context))
+        slot = member.holder or member.declarations[0]
+        if member.getter:
+            return self._evaluator.returned_by(member.getter, Term(slot.unit, None, context))
         return Term(slot.unit, slot, context)
 
-    def _setting_it_below(self, cls: ClassValue, key: str) -> list[ClassValue]:
+    def _find_member(self, cls: ClassValue, key: str) -> _Member:
+        declared = self._program.hierarchy.declared
+        slots = declared(cls, key) or declared(cls, method_key(key))
+        holder = next(filter(_holds_value, slots), None)
+        functions = functions_in(holder) if holder else ()
+        getter = next((each for each in functions if each.definition.kind == "getter"), None)
+        return _Member(slots, holder, getter)
+
+    def _find_setting_it_below(self, cls: ClassValue, key: str) -> list[ClassValue]:
         """The subclasses that give a field a value of their own."""
         slots = self._program.hierarchy.overriding(cls, key)
         return [s.owner for s in slots if s.owner and _holds_value(s) and not s.owner.unit.guest]
 
-    def _constructor(self, instance: Term) -> FunctionValue | None:
-        invocations = self._program.invocations(instance.call) if instance.call else ()
+    def _find_constructor(self, call: Call | None) -> FunctionValue | None:
+        invocations = self._program.invocations(call) if call else ()
         return next((each.function for each in invocations if each.made and each.function), None)
 
-    def _written_elsewhere(self, instance: Term, cls: ClassValue, name: str) -> Term | None:
+    def _written_elsewhere(self, instance: Term, cls: ClassValue, key: str) -> Term | None:
         """A field that is spread in from another object, filled by a literal, or assigned to."""
+        name, call = without_marks(key), instance.call
         if cls.definition.kind == "object":
             for base in reversed(cls.definition.bases):
                 if spread := self.read(Term(cls.unit, base, instance.context), name):
                     return spread
-        if (site := instance.site) and self._is_filled_by_position(instance, cls):
-            fields = [key for key, each in cls.definition.variables.items() if each.declared]
-            if given := dict(zip(fields, site.arguments, strict=False)).get(name):
+        if call and self._is_filled_by_position(call, cls):
+            fields = [field for field, each in cls.definition.variables.items() if each.declared]
+            if given := dict(zip(fields, call.site.arguments, strict=False)).get(name):
                 return instance.at(given)
-        if instance.call and (own := self._stored(instance.call, name)):
+        if call and (own := self._stored(call, name)):
             return own
-        if (cls, name) not in self._writers:
-            filled = [
-                Term(call.unit, call.site.keywords[name])
-                for call, _ in self._program.callers.get(cls, ())
-                if call.site.keywords and name in call.site.keywords
-            ]
-            self._writers[cls, name] = filled
-        filled = [] if instance.call else self._writers[cls, name]
+        filled = () if call else self._writers(cls, name)
         return self._one_of((cls, name), [*filled, *self._stores_to(name).get(cls, ())], instance)
 
-    def _is_filled_by_position(self, instance: Term, cls: ClassValue) -> bool:
+    def _find_writers(self, cls: ClassValue, name: str) -> list[Term]:
+        """The values that the class's literals give to a field."""
+        return [
+            Term(call.unit, call.site.keywords[name])
+            for call, _ in self._program.callers.get(cls, ())
+            if call.site.keywords and name in call.site.keywords
+        ]
+
+    def _is_filled_by_position(self, call: Call, cls: ClassValue) -> bool:
         """Without a constructor, a class's arguments go to its fields."""
-        invocations = self._program.invocations(instance.call) if instance.call else ()
-        return any(each.target is cls for each in invocations)
+        return any(each.target is cls for each in self._program.invocations(call))
 
     def _stored(self, owner: _Owner, name: str) -> Term | None:
         return self._one_of((owner, name), self._stores_to(name).get(owner, ()), None)
@@ -233,6 +253,14 @@ class Fields:
         elif identity := found.call or (type(found.node) is ModuleValue and found.node):
             owners.append(identity)
         return owners
+
+
+def _spreads_after(cls: ClassValue, key: str) -> list[Expression]:
+    """The objects that a literal spreads after one of its members, the last first."""
+    members = cls.definition.variables
+    return [
+        members[own].values[0] for own in takewhile(key.__ne__, reversed(members)) if is_spread(own)
+    ]
 
 
 def _new_part(unit: Unit, store: Store) -> Expression | None:

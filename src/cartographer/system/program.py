@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from operator import attrgetter
 from posixpath import basename, commonprefix
 from typing import NamedTuple
@@ -27,7 +27,7 @@ from cartographer.records import expressions as form
 from cartographer.records.endpoints import UNKNOWN
 from cartographer.records.facts import Function, Store, Variable
 from cartographer.records.keys import without_marks
-from cartographer.system.terms import Call, Definition, Term, term_of
+from cartographer.system.terms import Call, Definition, Node, Term, term_of
 
 _name = attrgetter("name")
 _LOCATED = (form.Defined, form.Result)
@@ -49,7 +49,8 @@ class Program:
         self.names, self.hierarchy = resolver.names, resolver.hierarchy
         self.own_units = [unit for unit in resolver.units if not unit.guest]
         self._methods: dict[tuple[ClassValue, Names], list[Term]] = {}
-        self._files: dict[Unit, _FileIndex] = {}
+        self._classes: dict[tuple[Unit, Node], tuple[ClassValue, ...]] = {}
+        self._file = cache(partial(_FileIndex, self))
 
     # Values
 
@@ -62,14 +63,18 @@ class Program:
             return resolver.solver.answer(resolver.evaluate, term.unit, node)
         return (node,)
 
-    def classes(self, term: Term) -> list[ClassValue]:
+    def classes(self, term: Term) -> tuple[ClassValue, ...]:
         """The repository's classes that a term is, or is an instance of."""
-        found = [
-            value if isinstance(value, ClassValue) else value.cls
-            for value in self.values(term)
-            if isinstance(value, (ClassValue, Instance, Subclass))
-        ]
-        return [cls for cls in dict.fromkeys(found) if not cls.unit.prelude]
+        classes = self._classes.get((term.unit, term.node))
+        if classes is None:
+            found = [
+                value if isinstance(value, ClassValue) else value.cls
+                for value in self.values(term)
+                if isinstance(value, (ClassValue, Instance, Subclass))
+            ]
+            classes = tuple([cls for cls in dict.fromkeys(found) if not cls.unit.prelude])
+            self._classes[term.unit, term.node] = classes
+        return classes
 
     def slots(self, term: Term) -> list[Slot]:
         """The variable or field that a name or an attribute refers to."""
@@ -203,6 +208,11 @@ class Program:
                 yield defined
             scope = unit.facts.scopes[scope].parent
 
+    def is_in_test(self, unit: Unit, scope: int) -> bool:
+        return self._file(unit).has_tests and any(
+            each.definition.test for each in self.enclosing(unit, scope)
+        )
+
     def symbol_of(self, definition: Definition) -> str:
         """Its symbol, or for an anonymous function that of the code around it."""
         return definition.identifier or self.symbols.around(definition.unit, definition.index)
@@ -218,15 +228,14 @@ class Program:
         """Its symbol, file and line, as an endpoint states them."""
         return self.symbol_at(call), call.unit.path, call.site.line
 
-    def _file(self, unit: Unit) -> "_FileIndex":
-        if unit not in self._files:
-            self._files[unit] = _FileIndex(self, unit)
-        return self._files[unit]
-
 
 class _FileIndex:
     def __init__(self, program: Program, unit: Unit) -> None:
         self._program, self._unit = program, unit
+
+    @cached_property
+    def has_tests(self) -> bool:
+        return any(getattr(scope, "test", False) for scope in self._unit.facts.scopes)
 
     @cached_property
     def declarations(self) -> dict[Variable, Declaration]:

@@ -75,9 +75,7 @@ class Reader:
                 yield rule, match
 
     def _is_in_test(self, match: Match) -> bool:
-        unit = match.term.unit
-        around = self.program.enclosing(unit, match.scope)
-        return unit.guest or any(each.definition.test for each in around)
+        return match.term.unit.guest or self.program.is_in_test(match.term.unit, match.scope)
 
     def each(self, read: Callable[[], _Answer | None]) -> list[_Answer]:
         """The distinct answers of `read`, for each caller and each value that it depends on."""
@@ -88,21 +86,27 @@ class Reader:
         self, rule: _Rule, match: Match, read: Callable[[_Rule, Match], _Answer | None]
     ) -> list[_Answer]:
         """Like `each`, wherever the rule's conditions hold. A fault costs only this place."""
-        with self.guarded(match.term.unit.path):
+        depth = len(self._subjects)
+        try:
             return self.each(lambda: read(rule, match) if self.holds(rule, match.term) else None)
-        return []
+        except Exception as error:
+            self._recover(match.term.unit.path, error, depth)
+            return []
 
     @contextmanager
-    def guarded(self, path: str = WHOLE_REPOSITORY) -> Iterator[None]:
-        """Confine a fault to the block, and drop the reading that it interrupted."""
+    def guarded(self) -> Iterator[None]:
+        """Confine a fault to the block."""
         depth = len(self._subjects)
-        with self._faults.confined_to(path):
-            try:
-                yield
-            except Exception:
-                del self._subjects[depth:]
-                self.evaluator = Evaluator(self.program, self, self.evaluator.choices)
-                raise
+        try:
+            yield
+        except Exception as error:
+            self._recover(WHOLE_REPOSITORY, error, depth)
+
+    def _recover(self, path: str, error: Exception, depth: int) -> None:
+        """Note a fault, and drop the reading that it interrupted."""
+        self._faults.note(path, error)
+        del self._subjects[depth:]
+        self.evaluator = Evaluator(self.program, self, self.evaluator.choices)
 
     @contextmanager
     def asking_callers(self, asks: bool) -> Iterator[None]:
@@ -143,15 +147,21 @@ class Reader:
         return self._subjects[-1]
 
     def holds(self, rule: Rule | Field, term: Term) -> bool:
-        return all(self.met(rule.when, term)) and not any(self.met(rule.unless, term))
+        for template, names in rule.when.items():
+            if not matches(self.text(term, template), names):
+                return False
+        return not (rule.unless and self.meets_any(rule.unless, term))
 
-    def met(self, conditions: Mapping[Template, Names], term: Term) -> Iterator[bool]:
-        return (matches(self.text(term, key), names) for key, names in conditions.items())
+    def meets_any(self, conditions: Mapping[Template, Names], term: Term) -> bool:
+        return any(matches(self.text(term, key), names) for key, names in conditions.items())
 
     def pick(self, term: Term, picker: Picker) -> Term | None:
         """The first of a picker's alternatives that is there and is not null."""
-        found = (self._follow(term, steps) for steps in parse_picker(picker).alternatives)
-        return next(filter(None, found), None)
+        for steps in parse_picker(picker).alternatives:
+            found = self._reach(term, steps)
+            if found and not is_null(found.node):
+                return found
+        return None
 
     def written(self, term: Term, picker: Picker) -> Term | None:
         """Like `pick`, but a null counts."""
@@ -160,10 +170,10 @@ class Reader:
 
     def text(self, term: Term, template: Template, until: str = "") -> str:
         """A missing value is empty. `until` marks where the rest of a text no longer matters."""
-        return "".join(
-            piece if isinstance(piece, str) else self._text_of(term, piece, until)
-            for piece in parse_template(template)
-        )
+        text = ""
+        for piece in parse_template(template):
+            text += piece if isinstance(piece, str) else self._text_of(term, piece, until)
+        return text
 
     def member(self, term: Term, key: str) -> Term | None:
         """An argument, item, entry or field, by position or by name."""
@@ -237,14 +247,10 @@ class Reader:
         return self.definitions(term.at(callee), _MOST_WRAPPERS)
 
     def _items(self, term: Term) -> list[Term]:
-        if term.call and (self._subjects[-1:] == [term] or not self.evaluator.items(term)):
+        if term.site and (self._subjects[-1:] == [term] or not self.evaluator.items(term)):
             return arguments_of(term)
         found = self.evaluator.origin(term)
         return arguments_of(found) or self.evaluator.items(found)
-
-    def _follow(self, term: Term, steps: Sequence[Step]) -> Term | None:
-        found = self._reach(term, steps)
-        return None if found is None or is_null(found.node) else found
 
     def _reach(self, term: Term, steps: Sequence[Step]) -> Term | None:
         self._subjects.append(term)
@@ -252,13 +258,14 @@ class Reader:
         for name, arguments in steps:
             if found is None:
                 break
-            if name == LITERAL:
+            if step := STEPS.get(name):
+                found = step(self, found, *arguments) if arguments else step(self, found)
+            elif name == LITERAL:
                 found = found.literal(arguments[0])
             elif name == "*":
                 found = self._any_item(found)
             else:
-                step = STEPS.get(name)
-                found = step(self, found, *arguments) if step else self.member(found, name)
+                found = self.member(found, name)
         self._subjects.pop()
         return found
 
@@ -272,10 +279,10 @@ class Reader:
     def _text_of(self, term: Term, pick: Pick, until: str) -> str:
         text = ""
         for steps in pick.alternatives:
-            if steps[0].name == LITERAL and text:
+            if text and steps[0].name == LITERAL:
                 break  # A default applies to a missing value, not to an unknown one.
-            found = self._follow(term, steps)
-            if found is None:
+            found = self._reach(term, steps)
+            if found is None or is_null(found.node):
                 continue
             text = self.evaluator.text(found, until)
             if text != UNKNOWN:
@@ -291,13 +298,13 @@ class Reader:
     def gives_text(self, call: Call) -> bool:
         return any(rule.text or rule.value for rule in self._selection.functions_at(call))
 
-    def result_of(self, call: Term) -> Term | None:
-        for rule in self._selection.functions_at(call.call) if call.call else ():
+    def result_of(self, call: Call, term: Term) -> Term | None:
+        for rule in self._selection.functions_at(call):
             picker = rule.value or (RECEIVER if rule.returns == RECEIVER else "")
-            if (picker or rule.text) and self.holds(rule, call):
+            if (picker or rule.text) and self.holds(rule, term):
                 if rule.text:
-                    return call.literal(self.text(call, rule.text))
-                if found := self.pick(call, picker):
+                    return term.literal(self.text(term, rule.text))
+                if found := self.pick(term, picker):
                     return found
         return None
 

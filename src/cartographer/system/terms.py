@@ -121,7 +121,7 @@ def arguments_of(term: Term) -> list[Term]:
     site = term.site
     if site is None or (site.kind == "decorator" and Defined in map(type, site.arguments)):
         return []
-    return [term.at(each) for each in site.arguments]
+    return [Term(term.unit, each, term.context) for each in site.arguments]
 
 
 def is_null(node: Node) -> bool:

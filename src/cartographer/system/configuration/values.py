@@ -29,8 +29,8 @@ def default_text(reader: Reader, value: Term | None) -> str | None:
 
 def is_required(reader: Reader, rule: Keyed, term: Term) -> bool:
     """Even a default that is null, or that cannot be known, lets the program go on."""
-    insists = rule.required or any(reader.met(rule.required_when, term))
-    if not insists or any(reader.met(rule.optional_when, term)):
+    insists = rule.required or reader.meets_any(rule.required_when, term)
+    if not insists or reader.meets_any(rule.optional_when, term):
         return False
     default = reader.written(term, rule.default)
     return default is None or (type(default.node) is Slot and not default.node.variable.values)
