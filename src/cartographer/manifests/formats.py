@@ -1,16 +1,18 @@
-"""Each data format into plain tables and lists. A parser raises `ValueError` for malformed text."""
+"""Each data format into plain tables and lists. A parser raises `ValueError` for malformed text.
+
+A repository has few of these formats, so each library is imported on first use.
+"""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from configparser import Error as IniError
-from configparser import RawConfigParser
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
-from xml.etree import ElementTree
-from xml.parsers import expat
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
+    from xml.etree import ElementTree
+
     from yaml import Event
 
 Table = dict[str, object]
@@ -25,14 +27,13 @@ class Located(str):
     line = 1
 
 
-@dataclass
-class Element:
+class Element(Struct):
     """An XML element that knows its line. Its text includes that of its descendants."""
 
     tag: str
     attributes: dict[str, str]
     line: int
-    children: list["Element"] = field(default_factory=list)
+    children: list["Element"] = []
     text: str = ""
 
     def __getitem__(self, name: str) -> str:
@@ -52,12 +53,14 @@ def parse_json(text: str) -> object:
 
 
 def parse_ini(text: str) -> Table:
+    from configparser import Error, RawConfigParser
+
     parser = RawConfigParser(strict=False, inline_comment_prefixes=("#",), delimiters=("=", ":"))
     # Keys can be the names of commands and packages, so their case matters.
     parser.optionxform = str  # type: ignore[assignment,method-assign]
     try:
         parser.read_string(text)
-    except IniError as error:
+    except Error as error:
         raise ValueError(error) from None
     return {section: dict(parser[section]) for section in parser.sections()}
 
@@ -78,13 +81,15 @@ def _without_half_pairs(data: _Data, text: str) -> _Data:
 
 def parse_xml(text: str) -> Table:
     """The root's attributes and children by name. A leaf is its text, a repeated child a list."""
+    from xml.etree import ElementTree
+
     try:
         return _xml_table(ElementTree.fromstring(text.lstrip()))
     except ElementTree.ParseError as error:
         raise ValueError(error) from None
 
 
-def _xml_table(element: ElementTree.Element) -> Table:
+def _xml_table(element: "ElementTree.Element") -> Table:
     children: dict[str, list[object]] = defaultdict(list)
     for child in element:
         is_leaf = len(child) == 0 and (child.text or not child.attrib)
@@ -96,6 +101,8 @@ def _xml_table(element: ElementTree.Element) -> Table:
 
 def parse_elements(text: str) -> Element:
     """The root of an XML document, for the formats in which order and lines matter."""
+    from xml.parsers import expat
+
     parser, stack = expat.ParserCreate(), [Element("", {}, 1)]
 
     def start(tag: str, attributes: dict[str, str]) -> None:

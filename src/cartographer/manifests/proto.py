@@ -1,14 +1,19 @@
 """The services of Protocol Buffers files, with the HTTP routes that a gateway gives them."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import inflection
-from tree_sitter import Node
 
 from cartographer.records.endpoints import Rpc
 from cartographer.records.files import Tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _HTTP_OPTION = "google.api.http"
 _VERBS = ("get", "put", "post", "delete", "patch")
