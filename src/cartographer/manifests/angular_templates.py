@@ -18,11 +18,11 @@ class AngularTemplate(HTMLParser):
         # As a component's or directive's selector spells them, in lower case: `a-b`, `[c]`.
         self.selectors: dict[str, None] = {}
         self.pipes: dict[str, None] = {}
-        self._text = ""
+        self._texts: list[str] = []
         # HTMLParser raises an error for an unknown `<![...]>`, which browsers pass over.
         self.feed(text.replace("<![", "<!"))
         self.close()
-        self._read_text(self._text)
+        self._read_text("".join(self._texts))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.selectors[tag] = None
@@ -30,12 +30,12 @@ class AngularTemplate(HTMLParser):
             self.selectors[f"[{name.strip('*[]()')}]"] = None
             if name.startswith(("(", "[", "*")):
                 self._read_code(value or "", is_handler=name.startswith("("))
-            else:
-                self._read_text(value or "")
+            elif value:
+                self._read_text(value)
 
     def handle_data(self, data: str) -> None:
         # A comparison such as `a < b` cuts a text into pieces.
-        self._text += data
+        self._texts.append(data)
 
     def _read_text(self, text: str) -> None:
         for found in _CODE_IN_TEXT.findall(text):
@@ -43,7 +43,9 @@ class AngularTemplate(HTMLParser):
 
     def _read_code(self, code: str, *, is_handler: bool) -> None:
         code = _STRING.sub("", code)
-        self.pipes |= dict.fromkeys(_PIPE.findall(code))
-        for path in _MEMBER_PATH.findall(_PIPE.sub("", code)):
+        if "|" in code:
+            self.pipes |= dict.fromkeys(_PIPE.findall(code))
+            code = _PIPE.sub("", code)
+        for path in _MEMBER_PATH.findall(code):
             names = tuple(name.rstrip("?!") for name in path.split("."))
             self.members[names] = self.members.get(names, True) and is_handler

@@ -6,8 +6,8 @@ clauses, and a query in a string is often a fragment with holes in it.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cartographer.records.entities import AccessKind, Change, Query
@@ -15,10 +15,10 @@ from cartographer.records.entities import AccessKind, Change, Query
 # The comments with which goose, dbmate, sql-migrate and Play start a migration's reverse.
 _REVERSE = re.compile(r"(?:--|#)[\s-]*(?:\+goose down|\+migrate down|migrate:down|!downs)", re.I)
 _TOKEN = re.compile(
-    r"""(?P<comment> (?:--|\#\ )[^\n]* | /\*.*?(?:\*/|\Z) )
-    | (?P<string> '\\'(?!\w) | '(?:[^'\\]|\\.)*' )
-    | (?P<quoted> "[^"\n]+" | `[^`\n]+` | (?<![\w\])])\[[^][\n]+\] )
-    | [@:$]?\w[\w$]* | \S""",
+    r"""(?P<skipped> \n | (?:--|\#\ )[^\n]* | /\*.*?(?:\*/|\Z) )
+    | (?P<quoted> '\\'(?!\w) | '(?:[^'\\]|\\.)*'
+        | "[^"\n]+" | `[^`\n]+` | (?<![\w\])])\[[^][\n]+\] )
+    | (?P<plain> [@:$]?\w[\w$]* | \S )""",
     re.VERBOSE | re.DOTALL,
 )
 _TABLE_MODIFIERS = frozenset({"OR", "REPLACE", "UNLOGGED", "CACHED", "MEMORY"})
@@ -26,10 +26,11 @@ _CONSTRAINTS = frozenset(
     {"CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "CHECK", "EXCLUDE", "LIKE", "FULLTEXT"}
 )
 _NO_TYPE = frozenset({"PRIMARY", "NOT", "NULL", "REFERENCES", "DEFAULT", "UNIQUE"})
+_BEFORE_TABLE = frozenset({"UPDATE", "INTO", "TRUNCATE", "FROM", "JOIN"})
 _NOISE = frozenset({"IF", "NOT", "EXISTS", "ONLY", "COLUMN"})
 
 
-class _Token(NamedTuple):
+class _Token(Struct, gc=False):
     text: str  # Without its quotes. Of `schema.table`, only the last part.
     word: str  # In capitals. Empty if it is quoted, so that it is never taken for a keyword.
     line: int
@@ -58,18 +59,19 @@ def read_sql(text: str, file: str, first_line: int = 1) -> tuple[list[Change], l
 
 def _tokens(text: str, line: int) -> list[_Token]:
     found: list[_Token] = []
-    counted = 0
-    for match in _TOKEN.finditer(text):
-        value, kind = match[0], match.lastgroup
-        line += text.count("\n", counted, match.start())
-        counted = match.start()
-        if kind == "comment":
-            if _REVERSE.match(value):
+    for skipped, quoted, plain in _TOKEN.findall(text):
+        if skipped:
+            if skipped != "\n" and _REVERSE.match(skipped):
                 break
+            line += skipped.count("\n")
             continue
         if found and found[-1].word == ".":
             del found[-2:]
-        found.append(_Token(value[1:-1], "", line) if kind else _Token(value, value.upper(), line))
+        if plain:
+            found.append(_Token(plain, plain.upper(), line))
+        else:
+            found.append(_Token(quoted[1:-1], "", line))
+            line += quoted.count("\n")
     return found
 
 
@@ -167,6 +169,8 @@ _DEFINITIONS = {"CREATE": _create, "DROP": _drop, "ALTER": _alter, "RENAME": _re
 
 def _tables_used(tokens: _Tokens) -> Iterator[tuple[_Token, AccessKind]]:
     for position, token in enumerate(tokens):
+        if token.word not in _BEFORE_TABLE:
+            continue
         before, name = _at(tokens, position - 1).word, _at(tokens, position + 1)
         if token.word == "UPDATE" and name.word == "OR":
             name = _at(tokens, position + 3)

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from posixpath import basename, dirname
 
-from cartographer.manifests.templates.markup import MarkupReader
-from cartographer.manifests.templates.pug import pug_as_html
 from cartographer.manifests.templates.syntaxes import (
     Syntax,
     is_under,
@@ -27,19 +25,25 @@ def template_paths(paths: Iterable[str], *, has_routes: bool) -> list[str]:
 def read_templates(tree: Tree, paths: Iterable[str]) -> Iterator[Template]:
     """The templates among these files that bear on a request, a call or a route."""
     for path in paths:
-        if syntax := syntax_of(path):
-            text = tree.read(path)
-            markup = pug_as_html(text) if syntax.name == "pug" else text
-            reader = MarkupReader(path, markup, syntax)
-            links = tuple(reader.links())
-            calls = tuple(reader.calls()) if is_under(path, syntax.server_folders) else ()
-            pages = tuple(_page_directives(text, syntax))
-            includes, bindings = tuple(reader.includes()), tuple(reader.bindings)
-            found = (links, calls, pages, includes, bindings, tuple(reader.messages))
-            based = _folder_shown_with(path) if reader.sets_base else None
-            if any(found) or reader.sets_base:
-                lines = len(text.splitlines())
-                yield Template(path, syntax.name, lines, *found, based, syntax.helper_files)
+        if (syntax := syntax_of(path)) and (template := _read(path, tree.read(path), syntax)):
+            yield template
+
+
+def _read(path: str, text: str, syntax: Syntax) -> Template | None:
+    # Many repositories have no templates, and these modules compile many patterns.
+    from cartographer.manifests.templates.markup import MarkupReader
+    from cartographer.manifests.templates.pug import pug_as_html
+
+    reader = MarkupReader(path, pug_as_html(text) if syntax.name == "pug" else text, syntax)
+    links = tuple(reader.links())
+    calls = tuple(reader.calls()) if is_under(path, syntax.server_folders) else ()
+    pages = tuple(_page_directives(text, syntax))
+    includes, bindings = tuple(reader.includes()), tuple(reader.bindings)
+    found = (links, calls, pages, includes, bindings, tuple(reader.messages))
+    if not (any(found) or reader.sets_base):
+        return None
+    based = _folder_shown_with(path) if reader.sets_base else None
+    return Template(path, syntax.name, len(text.splitlines()), *found, based, syntax.helper_files)
 
 
 def _folder_shown_with(path: str) -> str:

@@ -9,8 +9,12 @@ from cartographer.manifests.templates.tokens import Tokens
 from cartographer.records.templates import Binding
 
 
+def may_bind(attribute: str) -> bool:
+    return _any_attribute().fullmatch(attribute) is not None
+
+
 def bindings_in(path: str, attribute: str, value: str, line: int) -> Iterator[Binding]:
-    for binder in binders() if _any_attribute().fullmatch(attribute) else ():
+    for binder in binders() if may_bind(attribute) else ():
         place = re.search(binder.template, path)
         if place and re.fullmatch(binder.attribute, attribute):
             for found in re.finditer(binder.value, value):

@@ -13,9 +13,11 @@ def called_in(tokens: Tokens, syntax: Syntax) -> Iterator[tuple[str, str]]:
         if token.kind == "group":
             yield from called_in(token.inner, syntax)
         elif token.kind == "name" and not is_key(tokens, index):
-            yield from pairwise(token.text.lstrip("@$").split("."))
-            is_plain = token.text.removesuffix("?").isidentifier()
-            if is_plain and _is_function(tokens, index, syntax):
+            if "." in token.text:
+                yield from pairwise(token.text.lstrip("@$").split("."))
+            elif token.text.removesuffix("?").isidentifier() and _is_function(
+                tokens, index, syntax
+            ):
                 yield "", token.text
 
 

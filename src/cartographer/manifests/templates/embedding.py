@@ -84,8 +84,9 @@ def _delimiters(syntax: Syntax) -> tuple[re.Pattern[str], list[re.Pattern[str]]]
     openings = [opening for opening, _ in pairs]
     if syntax.sigil:
         # After a letter, it is part of an email address.
-        openings.append(rf"(?<!\w){syntax.sigil}(?=[\w(])")
-    any_opening = "|".join(f"({opening})" for opening in openings)
+        openings.append(rf"{syntax.sigil}(?<!\w{syntax.sigil})(?=[\w(])")
+    # Each branch starts with its own first character, so that a search can skip to the next one.
+    any_opening = "|".join(f"(?:{opening})()" for opening in openings)
     return re.compile(any_opening), [re.compile(closing) for _, closing in pairs]
 
 

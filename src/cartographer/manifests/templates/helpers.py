@@ -43,6 +43,11 @@ class Helpers:
         self._syntax = syntax
         self._view = basename(path).partition(".")[0]
         self._by_name = {name: helper for helper in syntax.helpers for name in helper.names}
+        # An application's `styled_form_with` takes the arguments of `form_with`.
+        self._by_ending = {
+            f"_{name}": helper for name, helper in self._by_name.items() if helper.wrapped
+        }
+        self._endings = tuple(self._by_ending)
 
     def requests(self, tokens: Tokens) -> Iterator[Request]:
         """What each helper that is called here leads to."""
@@ -55,10 +60,11 @@ class Helpers:
                 found = self._of_name(tokens, index)
             else:
                 continue
-            # The URL that is given to a link's helper is not also a request of its own.
-            is_own = token.kind == "name"
-            yield from (e for e in found if (is_own and e.method) or e.target not in claimed)
-            claimed.update(each.target for each in found)
+            if found:
+                # The URL that is given to a link's helper is not also a request of its own.
+                is_own = token.kind == "name"
+                yield from (e for e in found if (is_own and e.method) or e.target not in claimed)
+                claimed.update(each.target for each in found)
 
     def form_method(self, tokens: Tokens) -> str:
         """The method that a snippet such as `@method('PUT')` gives to the form it is in."""
@@ -100,7 +106,9 @@ class Helpers:
     def _in_group(self, group: Token) -> list[Request]:
         """A component takes a method beside its address, as a link's helper does."""
         found = list(self.requests(group.inner))
-        arguments = [Token("name", ""), group._replace(text="(")]
+        if not found:
+            return []
+        arguments = [Token("name", ""), Token("group", "(", group.inner)]
         stated = _stated_method(call_at(arguments, 0)) if len(found) == 1 else ""
         return [Request(each.method or stated or "", each.target) for each in found]
 
@@ -108,25 +116,19 @@ class Helpers:
         name = tokens[index].text
         owner, _, member = name.rpartition(".")
         helper = self._by_name.get(name) or self._by_name.get(member)
-        if wrapped := self._wrapped(name):
+        if name.endswith(self._endings):
+            wrapped = self._by_ending[next(filter(name.endswith, self._endings))]
             return self._of_call(wrapped, call_at(tokens, index))
         if helper and (name in helper.names or not helper.address):
             return self._of_call(helper, call_at(tokens, index))
-        *before, controller = owner.split(".")
-        if self._syntax.router and before[-1:] == [self._syntax.router]:
-            return [Request("", Action(controller, member))]
-        is_variable = name.startswith("@")
-        if name.endswith(self._syntax.route_suffixes) and not is_variable:
+        if self._syntax.router:
+            *before, controller = owner.split(".")
+            if before[-1:] == [self._syntax.router]:
+                return [Request("", Action(controller, member))]
+        if name.endswith(self._syntax.route_suffixes) and not name.startswith("@"):  # A variable.
             route = RouteName(member.rpartition("_")[0])
             return [Request("", route)] if owner in _ROUTE_PROXIES else []
         return []
-
-    def _wrapped(self, name: str) -> Helper | None:
-        """An application's `styled_form_with` takes the arguments of `form_with`."""
-        for helper in self._syntax.helpers:
-            if helper.wrapped and name.endswith(tuple(f"_{each}" for each in helper.names)):
-                return helper
-        return None
 
     def _of_call(self, helper: Helper, call: Call) -> list[Request]:
         stated = _stated_method(call) if helper.method else ""

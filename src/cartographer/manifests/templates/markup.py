@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from html.parser import HTMLParser
 
-from cartographer.manifests.templates.bindings import bindings_in, bindings_in_code
+from cartographer.manifests.templates.bindings import bindings_in, bindings_in_code, may_bind
 from cartographer.manifests.templates.calls import called_in
 from cartographer.manifests.templates.embedding import Embedding, Snippet
 from cartographer.manifests.templates.helpers import Helpers, names_own_page, names_site_root
@@ -50,6 +51,7 @@ class MarkupReader(HTMLParser):
         super().__init__()
         self._syntax, self._embedding = syntax, Embedding(text, syntax)
         self._helpers = Helpers(syntax, path)
+        self._tokens = cache(tokenize)  # A snippet is read for its links, calls and includes.
         self._links: list[TemplateLink] = []
         self._form: _Form | None = None
         self._attribute_code: list[Snippet] = []
@@ -66,9 +68,11 @@ class MarkupReader(HTMLParser):
         self._close_form()
         for snippet in self._embedding.snippets:
             if "#" in snippet.code:
-                self.bindings += bindings_in_code(self._path, tokenize(snippet.code), snippet.line)
+                self.bindings += bindings_in_code(
+                    self._path, self._tokens(snippet.code), snippet.line
+                )
             if snippet not in self._seen:
-                requests = self._helpers.requests(tokenize(snippet.code))
+                requests = self._helpers.requests(self._tokens(snippet.code))
                 self._links += [TemplateLink(*request, snippet.line) for request in requests]
         return sorted(dict.fromkeys(self._links), key=lambda link: link.line)
 
@@ -76,21 +80,16 @@ class MarkupReader(HTMLParser):
         """Each name once, at its first line. `links` must have read the markup."""
         lines: dict[tuple[str, str], int] = {}
         for snippet in (*self._embedding.snippets, *self._attribute_code):
-            for called in called_in(tokenize(snippet.code), self._syntax):
+            for called in called_in(self._tokens(snippet.code), self._syntax):
                 lines.setdefault(called, snippet.line)
         return [TemplateCall(*called, line) for called, line in lines.items()]
 
     def includes(self) -> list[str]:
-        snippets = (tokenize(snippet.code) for snippet in self._embedding.snippets)
+        snippets = (self._tokens(snippet.code) for snippet in self._embedding.snippets)
         return sorted({name for tokens in snippets for name in self._helpers.included(tokens)})
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: value or "" for name, value in attrs}
-        self._attribute_code += [
-            Snippet(value, self.getpos()[0])
-            for name, value in attributes.items()
-            if name.startswith("th:")
-        ]
         self._in_script = tag == "script"
         if _is_form(tag):
             self._open_form(tag, attributes)
@@ -105,27 +104,33 @@ class MarkupReader(HTMLParser):
             inherited = self._form.method if self._form else ""
             method = _method(attributes.get("formmethod", inherited))
             self._add(self._targets(attributes, "formaction"), method)
-        elif tag not in _NOT_LINKS:
+        elif (
+            attributes and tag not in _NOT_LINKS and (targets := self._targets(attributes, "href"))
+        ):
             # A component may well send its request with another method than a plain link.
             default = "GET" if tag in ("a", "area", "navlink") else ""
             stated = next((attributes[key] for key in _LINK_METHODS if key in attributes), default)
-            self._add(self._targets(attributes, "href"), _method(stated))
+            self._add(targets, _method(stated))
         for name in sorted(_HTMX.keys() & attributes.keys()):
             self._add(self._targets_of(attributes[name]), _HTMX[name])
-        for name, value in attributes.items():
+        for name in attributes:
+            self._read_attribute(tag, attributes, name)
+
+    def _read_attribute(self, tag: str, attributes: _Attributes, name: str) -> None:
+        value = attributes[name]
+        if name.startswith("th:"):
+            self._attribute_code.append(Snippet(value, self.getpos()[0]))
+        if may_bind(name):
             self.bindings += bindings_in(self._path, name, value, self.getpos()[0])
-            if _SCRIPT_ATTRIBUTE.match(name):
-                self._read_script(value)
-            elif _ADDRESS_ATTRIBUTE.fullmatch(name) and value != "/":
-                targets = list(filter(_is_whole, self._targets_of(value)))
-                self._add(targets, _method(attributes.get("data-method", "")))
-            elif (
-                self._syntax.code_attribute_prefix
-                and name[:1] == self._syntax.code_attribute_prefix
-            ):
-                is_read = name[1:] == ("action" if _is_form(tag) else "href")
-                targets = [] if is_read else self._targets(attributes, name[1:])
-                self._add(targets, _method(attributes.get("method", "")))
+        if _SCRIPT_ATTRIBUTE.match(name):
+            self._read_script(value)
+        elif _ADDRESS_ATTRIBUTE.fullmatch(name) and value != "/":
+            targets = list(filter(_is_whole, self._targets_of(value)))
+            self._add(targets, _method(attributes.get("data-method", "")))
+        elif self._syntax.code_attribute_prefix and name[:1] == self._syntax.code_attribute_prefix:
+            is_read = name[1:] == ("action" if _is_form(tag) else "href")
+            targets = [] if is_read else self._targets(attributes, name[1:])
+            self._add(targets, _method(attributes.get("method", "")))
 
     def handle_endtag(self, tag: str) -> None:
         self._in_script = False
@@ -137,7 +142,7 @@ class MarkupReader(HTMLParser):
             self._read_script(data)
         elif self._form and self._syntax.method_helpers:
             for snippet in self._snippets_in(data):
-                method = self._helpers.form_method(tokenize(snippet.code))
+                method = self._helpers.form_method(self._tokens(snippet.code))
                 self._form.method = method or self._form.method
 
     def handle_comment(self, data: str) -> None:
@@ -199,8 +204,8 @@ class MarkupReader(HTMLParser):
             return [_thymeleaf_address(expression)]
         prefix = self._syntax.code_attribute_prefix
         if prefix and (code := attributes.get(prefix + name)):
-            return [request.target for request in self._helpers.requests(tokenize(code))]
-        return self._targets_of(attributes.get(name, ""))
+            return [request.target for request in self._helpers.requests(self._tokens(code))]
+        return self._targets_of(attributes[name]) if name in attributes else []
 
     def _targets_of(self, value: str) -> list[Target]:
         pieces = self._embedding.split(value.strip())
@@ -215,7 +220,7 @@ class MarkupReader(HTMLParser):
             if len(pieces) == 1 and names_own_page(piece.code):
                 return [Address(())]
             self._seen.add(piece)
-            tokens = tokenize(piece.code)
+            tokens = self._tokens(piece.code)
             if targets := [request.target for request in self._helpers.requests(tokens)]:
                 # More of a path after a helper's URL makes it another route's.
                 last = pieces[-1]

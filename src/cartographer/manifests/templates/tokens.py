@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 _TOKEN = re.compile(
     r"""(?P<string>"(?:\#\{[^{}]*\}|[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`)"""
     r"|(?P<symbol>(?<![\w:'\"]):\w+)"
@@ -17,7 +19,7 @@ _CALL_ENDS = frozenset({"do", "if", "unless"})
 _DEEPEST = 20
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True):
     kind: Literal["string", "name", "mark", "group"]
     text: str  # A string's content, a dotted name, a mark, or a group's opening bracket.
     inner: Sequence["Token"] = ()
@@ -37,14 +39,14 @@ class Call(NamedTuple):
 def tokenize(code: str) -> Tokens:
     """Brackets become groups, and Ruby's symbols become strings."""
     open_groups: list[list[Token]] = [[]]
-    for found in _TOKEN.finditer(code):
-        text, tokens = found[0], open_groups[-1]
-        if found.lastgroup == "string":
-            tokens.append(Token("string", text[1:-1], interpolates=text[0] != "'"))
-        elif found.lastgroup == "symbol":
-            tokens.append(Token("string", text[1:]))
-        elif found.lastgroup == "name":
-            tokens.append(Token("name", _MEMBER_MARK.sub(".", text)))
+    for string, symbol, name, text in _TOKEN.findall(code):
+        tokens = open_groups[-1]
+        if name:
+            tokens.append(Token("name", name if name.isalnum() else _MEMBER_MARK.sub(".", name)))
+        elif string:
+            tokens.append(Token("string", string[1:-1], interpolates=string[0] != "'"))
+        elif symbol:
+            tokens.append(Token("string", symbol[1:]))
         elif text in "([{" and len(open_groups) < _DEEPEST:
             open_groups.append([])
             tokens.append(Token("group", text, open_groups[-1]))
@@ -81,9 +83,10 @@ def split(tokens: Tokens, mark: str) -> list[Tokens]:
 
 def is_key(tokens: Tokens, index: int) -> bool:
     """Whether a name is being given a value, as in `return_url: value`."""
+    if index + 1 == len(tokens) or (following := tokens[index + 1]).kind != "mark":
+        return False
     is_after_test = index > 0 and tokens[index - 1].text == "?"
-    following = tokens[index + 1 : index + 2]
-    return not is_after_test and any(t.kind == "mark" and t.text in ":=" for t in following)
+    return following.text in ":=" and not is_after_test
 
 
 def _has_keyword(argument: Tokens) -> bool:
