@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ from cartographer.system.terms import Call, Context, Term, is_null
 if TYPE_CHECKING:
     from cartographer.system.evaluation import Evaluator
 
-_Owner = Call | ClassValue | ModuleValue | str
+_Owner = Call | ModuleValue | str
 # A name that is assigned in more places than this, such as `name`, is not a setting.
 _MOST_STORES = 200
 _DEEPEST_SPREAD = 4
@@ -56,6 +56,7 @@ class Fields:
         self._setting_it_below = cache(self._find_setting_it_below)
         self._constructor = cache(self._find_constructor)
         self._writers = cache(self._find_writers)
+        self._stores_by_class = cache(self._find_stores_by_class)
 
     def read(self, owner: Term, key: str) -> Term | None:
         found = self._evaluator.origin(owner)
@@ -210,7 +211,9 @@ class Fields:
         if call and (own := self._stored(call, name)):
             return own
         filled = () if call else self._writers(cls, name)
-        return self._one_of((cls, name), [*filled, *self._stores_to(name).get(cls, ())], instance)
+        return self._one_of(
+            (cls, name), [*filled, *self._stores_by_class(name).get(cls, ())], instance
+        )
 
     def _find_writers(self, cls: ClassValue, name: str) -> list[Term]:
         """The values that the class's literals give to a field."""
@@ -235,24 +238,33 @@ class Fields:
         return chosen.within(Context(outer.holder, outer.distance))
 
     def _stores_to(self, name: str) -> dict[_Owner, list[Term]]:
-        """The values that are assigned to `anything.name`, by what that thing is."""
+        """The values that are assigned to `anything.name`, by where that thing comes from."""
         if name not in self._stores:
             by_owner = self._stores[name] = {}
-            stores = self._program.stores.get(name, ())
-            for unit, store in stores if len(stores) <= _MOST_STORES else ():
-                if not is_null(store.value):
-                    for owner in self._owners(Term(unit, store.of)):
-                        by_owner.setdefault(owner, []).append(Term(unit, _new_part(unit, store)))
+            for target, value in self._assignments(name):
+                if (owner := self._owner(target)) is not None:
+                    by_owner.setdefault(owner, []).append(value)
         return self._stores[name]
 
-    def _owners(self, target: Term) -> list[_Owner]:
+    def _find_stores_by_class(self, name: str) -> dict[ClassValue, list[Term]]:
+        by_class: dict[ClassValue, list[Term]] = {}
+        for target, value in self._assignments(name):
+            for cls in self._program.classes(target):
+                by_class.setdefault(cls, []).append(value)
+        return by_class
+
+    def _assignments(self, name: str) -> Iterator[tuple[Term, Term]]:
+        """Each `target` and `value` of a `target.name = value`."""
+        stores = self._program.stores.get(name, ())
+        for unit, store in stores if len(stores) <= _MOST_STORES else ():
+            if not is_null(store.value):
+                yield Term(unit, store.of), Term(unit, _new_part(unit, store))
+
+    def _owner(self, target: Term) -> _Owner | None:
         found = next(self._choices.explore(lambda: self._evaluator.origin(target), 1))
-        owners: list[_Owner] = [*self._program.classes(target)]
         if type(found.node) is External:
-            owners.append(found.node.name)
-        elif identity := found.call or (type(found.node) is ModuleValue and found.node):
-            owners.append(identity)
-        return owners
+            return found.node.name
+        return found.node if type(found.node) is ModuleValue else found.call
 
 
 def _spreads_after(cls: ClassValue, key: str) -> list[Expression]:
