@@ -10,6 +10,8 @@ from typing import Generic, Literal, TypeVar
 from cartographer.frameworks.rules import Names
 
 _Item = TypeVar("_Item")
+# The longest text between a pattern's stars, the pattern, its place in the order, and its item.
+_Wild = tuple[str, str, int, _Item]
 
 _MOST_EXPANSIONS = 2000
 _ANY_QUALIFIER = "*."
@@ -26,12 +28,12 @@ class PatternTable(Generic[_Item]):
     def __init__(self, entries: Iterable[tuple[str, _Item]]) -> None:
         self._exact: dict[str, list[tuple[int, _Item]]] = {}
         # By the text before the first star, and then by the text after the last.
-        self._wild: dict[str, dict[str, list[tuple[str, int, _Item]]]] = {}
+        self._wild: dict[str, dict[str, list[_Wild[_Item]]]] = {}
         for order, (pattern, item) in enumerate(entries):
-            head, star, _ = pattern.partition("*")
-            if star:
-                by_tail = self._wild.setdefault(head, {})
-                by_tail.setdefault(pattern.rpartition("*")[2], []).append((pattern, order, item))
+            if "*" in pattern:
+                head, *middle, tail = pattern.split("*")
+                wild = (max(middle, key=len, default=""), pattern, order, item)
+                self._wild.setdefault(head, {}).setdefault(tail, []).append(wild)
             else:
                 self._exact.setdefault(pattern, []).append((order, item))
         self._tails = {head: tuple(by_tail) for head, by_tail in self._wild.items()}
@@ -48,7 +50,7 @@ class PatternTable(Generic[_Item]):
         """The patterns' last words, by the word before. A star stands for any that holds one."""
         by_tail = (entries for each in self._wild.values() for entries in each.values())
         endings: dict[str, set[str]] = {}
-        for pattern in (*self._exact, *(pattern for each in by_tail for pattern, _, _ in each)):
+        for pattern in (*self._exact, *(pattern for each in by_tail for _, pattern, _, _ in each)):
             if "." in pattern:
                 owner, name = pattern.split(".")[-2:]
                 endings.setdefault(owner, set()).add("*" if "*" in name else name)
@@ -62,8 +64,8 @@ class PatternTable(Generic[_Item]):
                     hits = hits + [
                         (order, item)
                         for tail in filter(name.endswith, tails)
-                        for pattern, order, item in self._wild[head][tail]
-                        if matches_glob(name, pattern)
+                        for middle, pattern, order, item in self._wild[head][tail]
+                        if middle in name and matches_glob(name, pattern)
                     ]
         return tuple(dict.fromkeys([item for _, item in sorted(hits)])) if hits else ()
 

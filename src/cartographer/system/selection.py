@@ -1,15 +1,16 @@
 """Finds the places that each rule selects."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from cartographer.frameworks.patterns import PatternTable, matches, matches_path, spelled_as
-from cartographer.frameworks.rules import Application, Function, Mount, Router, Rule
+from cartographer.frameworks.rules import Application, Function, Mount, Names, Router, Rule
 from cartographer.linking.externals import CALLED
 from cartographer.linking.values import ClassValue, External, Invocation, Method, Unit
 from cartographer.records import expressions as form
-from cartographer.records.expressions import Expression, plain_name
+from cartographer.records.expressions import Expression, last_name, plain_name
 from cartographer.records.facts import Class
 from cartographer.records.keys import without_marks
 from cartographer.system.program import Program
@@ -37,6 +38,8 @@ class _Selector:
             )
             for spelling in ("external", "written", "symbol")
         )
+        written = self.written
+        self.by_key = cache(lambda key: written.find(without_marks(key)))
         self.by_invocation: dict[Invocation, tuple[Rule, ...]] = {}
 
     def __bool__(self) -> bool:
@@ -54,6 +57,7 @@ class Selection:
         self._calls, self._decorators = _Selector(eager, "call"), _Selector(eager, "decorator")
         self._subclasses, self._reads = _Selector(eager, "subclass"), _Selector(eager, "read")
         self._described: dict[Call, list[Function]] = {}
+        self._key_test = cache(_key_test)
         self._bases: dict[ClassValue, tuple[Rule, ...]] = {}
         self.matches: dict[Rule, list[Match]] = defaultdict(list)
         for rule, match in self._candidates(eager):
@@ -118,7 +122,7 @@ class Selection:
         self, selector: _Selector, unit: Unit, number: int, by_name: bool = True
     ) -> Iterable[Rule]:
         callee, resolved = unit.facts.sites[number].callee, unit.calls[number]
-        found = selector.written.matching(plain_name(callee)) if by_name else ()
+        found = selector.by_key(last_name(callee)) if by_name else ()
         if resolved is None:
             # An operator on an outside value, such as `environ[name]`, is resolved only here.
             found += self._rules_of_name(selector, unit, callee)
@@ -167,7 +171,7 @@ class Selection:
         reads, has_written = self._reads, bool(self._reads.written)
         for mention in unit.facts.mentions if reads else ():
             expression = mention.expression
-            rules = reads.written.matching(plain_name(expression)) if has_written else ()
+            rules = reads.by_key(last_name(expression)) if has_written else ()
             if type(expression) is form.Attribute:
                 rules += self._rules_of_name(reads, unit, expression)
             if rules and not mention.assigned:
@@ -186,7 +190,7 @@ class Selection:
                 for base in ancestor.external_bases:
                     found += selector.external.matching(base.name)
                 for written in (base for _, part in ancestor.parts for base in part.bases):
-                    found += selector.written.matching(plain_name(written))
+                    found += selector.by_key(last_name(written))
             self._bases[cls] = tuple(dict.fromkeys(found))
         return self._bases[cls]
 
@@ -206,21 +210,32 @@ class Selection:
         program, term = self._program, match.term
         holder = (program.decorated_by(term.call) if term.call else None) or term
         cls, definitions = holder.defined, program.names.definitions
+        is_member = self._key_test(rule.member)
         if not isinstance(cls, ClassValue):
             for key, variable in term.unit.facts.scopes[0].variables.items():
-                if matches(without_marks(key), rule.member):
+                if is_member(key):
                     yield self._member(Term(term.unit, definitions.slot(term.unit, variable)))
             return
-        context = Context(receiver=Term(cls.unit, cls.instance))
         lineage = program.names.lineage(cls) if rule.subclass or rule.decorator else (cls,)
-        parts = [part for each in lineage if not each.unit.prelude for _, part in each.parts]
-        for key in dict.fromkeys(key for part in parts for key in part.variables):
-            if matches(without_marks(key), rule.member):
-                for slot in program.hierarchy.declared(cls, key)[:1]:
-                    yield self._member(Term(slot.unit, slot, context))
+        keys = [
+            key
+            for each in lineage
+            if not each.unit.prelude
+            for _, part in each.parts
+            for key in filter(is_member, part.variables)
+        ]
+        for key in dict.fromkeys(keys):
+            for slot in program.hierarchy.declared(cls, key)[:1]:
+                context = Context(receiver=Term(cls.unit, cls.instance))
+                yield self._member(Term(slot.unit, slot, context))
 
     def _member(self, term: Term) -> Match:
         return Match(term, self._program.line_of(term), self._program.scope_of(term))
+
+
+def _key_test(names: Names) -> Callable[[str], bool]:
+    """Whether a member has one of these names. Many classes have members of the same name."""
+    return cache(lambda key: matches(without_marks(key), names))
 
 
 def _applies_in(rule: Rule, unit: Unit) -> bool:

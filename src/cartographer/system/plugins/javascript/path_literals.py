@@ -7,7 +7,7 @@ It counts only if a route matches it.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from cartographer.frameworks.rules import Framework
@@ -35,6 +35,7 @@ _NO_REQUEST = re.compile(
 _READS = re.compile(r"(?i)fetch|load|open|swr|query|assign")
 _ADDRESS = re.compile(r"(?i)(url|uri|href|src|endpoint|action|api)$")
 _SHOWN = re.compile(r"(?i)(href|src)$")
+_STRINGS = (form.Text, form.Join)
 _PAYLOADS = frozenset({"data", "body", "file", "files", "formData"})
 _ELSEWHERE = re.compile(r"(?i)redirect|callback|return|next|back|base|root")
 
@@ -92,7 +93,9 @@ def _addresses(reader: Reader, term: Term) -> list[str]:
 
 def _given(reader: Reader, unit: Unit) -> Iterator[_Literal]:
     for number, site in enumerate(unit.facts.sites):
-        for value in filter(_is_path, site.arguments[:2]):
+        for value in site.arguments[:2]:
+            if type(value) not in _STRINGS or not _is_path(value):
+                continue
             call = Call(unit, number)
             if value and _may_request(site) and not reader.program.decorated_by(call):
                 reads = len(site.arguments) == 1 and _READS.search(plain_name(site.callee))
@@ -105,13 +108,18 @@ def _held(reader: Reader, unit: Unit) -> Iterator[_Literal]:
         if type(scope) is Function and scope.name:
             for value in filter(_is_path, scope.returns.values):
                 yield _Literal(value, index, scope.line, "")
-        for name, variable in scope.variables.items():
+        for name in filter(_names_address, scope.variables):
+            variable = scope.variables[name]
             for value in filter(_is_path, variable.values):
-                if _ADDRESS.search(name) and not _ELSEWHERE.search(name):
-                    method = method_in(scope) or _implied_method(scope, name)
-                    around = next(reader.program.enclosing(unit, index), None)
-                    line = variable.line or (around.definition.line if around else 1)
-                    yield _Literal(value, index, line, method)
+                method = method_in(scope) or _implied_method(scope, name)
+                around = next(reader.program.enclosing(unit, index), None)
+                line = variable.line or (around.definition.line if around else 1)
+                yield _Literal(value, index, line, method)
+
+
+@lru_cache(maxsize=1 << 12)  # Most variables have one of a few names.
+def _names_address(name: str) -> bool:
+    return bool(_ADDRESS.search(name)) and not _ELSEWHERE.search(name)
 
 
 def _implied_method(holder: Scope, name: str) -> str:
@@ -141,5 +149,5 @@ def _is_path(value: Expression | None) -> bool:
         return _PATH.match(value.text) is not None
     while type(value) is form.Join:
         first, second = (*value.parts, None)[:2]
-        value = first if type(first) in (form.Text, form.Join) else second
+        value = first if type(first) in _STRINGS else second
     return type(value) is form.Text and _PATH.match(value.text) is not None
