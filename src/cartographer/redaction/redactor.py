@@ -99,11 +99,12 @@ class Redactor:
             return value
         return dataclasses.replace(value, **self._changes(value))
 
-    def _changes(self, record: Any) -> dict[str, Any]:
-        if type(record) is Excerpt:
+    def _changes(self, record: object) -> dict[str, Any]:
+        if isinstance(record, Excerpt):
             return {"text": self.code(_without_control_codes(record.text))}
         changes = {}
-        for field in _fields_with_text(type(record)):
+        kind: type = type(record)
+        for field in _fields_with_text(kind):
             if not (value := getattr(record, field)):
                 continue
             if field == "default" and isinstance(value, str) and hasattr(record, "name"):
@@ -147,7 +148,7 @@ class Redactor:
 @cache
 def _fields_with_text(kind: type) -> list[str]:
     """The fields of a record, less those whose type leaves nothing to redact."""
-    fields = fields_of(kind) if issubclass(kind, Struct) else dataclasses.fields(kind)
+    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else fields_of(kind)
     return [field.name for field in fields if _may_hold_text(field.name, field.type)]
 
 
