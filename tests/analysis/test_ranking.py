@@ -13,7 +13,7 @@ from cartographer.analysis.centrality import rank
 from cartographer.analysis.core import rank_core_files
 from cartographer.analysis.edges import weigh_calls
 from cartographer.analysis.entries import find_entries
-from cartographer.analysis.pagerank import DAMPING, pagerank
+from cartographer.analysis.pagerank import DAMPING, Network
 from cartographer.analysis.paths import trace_paths
 from cartographer.analysis.reach import Reach
 from cartographer.records.files import File
@@ -71,7 +71,8 @@ def test_pagerank_agrees_with_networkx(seed):
     graph.add_weighted_edges_from((*edge, chance.random()) for edge in random_edges(seed))
     restarts = {node: chance.random() for node in graph}
     edges = {node: {to: edge["weight"] for to, edge in graph[node].items()} for node in graph}
-    walks = pagerank(edges, restarts), pagerank(edges, restarts, reverse=True)
+    network = Network(graph, edges)
+    walks = network.pagerank(restarts), network.pagerank(restarts, reverse=True)
     for scores, walked in zip(walks, (graph, graph.reverse()), strict=True):
         expected = nx.pagerank(walked, DAMPING, restarts, tol=1e-10, max_iter=1000)
         assert scores == pytest.approx(expected, rel=0.0001)

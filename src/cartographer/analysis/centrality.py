@@ -13,7 +13,7 @@ from msgspec import Struct
 from cartographer.analysis.codebase import TYPES, Codebase
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.file_features import describe_files
-from cartographer.analysis.pagerank import pagerank
+from cartographer.analysis.pagerank import call_network
 from cartographer.analysis.scoring import Features, scorer
 
 # Scores are rounded to this many steps, so that floating-point differences cannot reorder them.
@@ -28,17 +28,28 @@ class Ranking(Struct, frozen=True):
 
 
 def rank(codebase: Codebase, entries: Sequence[Entry]) -> Ranking:
-    reached = pagerank(codebase.call_weights, _restarts(codebase, entries))
     drives = code_driven(codebase)
+    return Ranking(score_files(codebase, entries, drives), score_symbols(codebase, entries, drives))
+
+
+def score_files(
+    codebase: Codebase, entries: Sequence[Entry], drives: Mapping[str, float]
+) -> dict[str, float]:
+    features = describe_files(codebase, entries, drives)
+    return best_first({path: strength(own) for path, own in features.items()})
+
+
+def score_symbols(
+    codebase: Codebase, entries: Sequence[Entry], drives: Mapping[str, float]
+) -> dict[str, float]:
+    reached = codebase.shared(call_network).pagerank(_restarts(codebase, entries))
     sizes = codebase.subject_lines.items()
-    symbols = {key: sqrt(size * reached[key] * drives[key]) for key, size in sizes}
-    files = {path: strength(own) for path, own in describe_files(codebase, entries, drives).items()}
-    return Ranking(best_first(files), _shares(symbols))
+    return _shares({key: sqrt(size * reached[key] * drives[key]) for key, size in sizes})
 
 
 def code_driven(codebase: Codebase) -> Mapping[str, float]:
     """Walking from every line up to its callers credits each function with the code beneath it."""
-    return pagerank(codebase.call_weights, codebase.subject_lines, reverse=True)
+    return codebase.shared(call_network).pagerank(codebase.subject_lines, reverse=True)
 
 
 def strength(features: Features) -> float:

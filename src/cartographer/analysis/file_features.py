@@ -12,7 +12,7 @@ from cartographer.analysis.entities import Entities
 from cartographer.analysis.entries import Entry
 from cartographer.analysis.entries.mentions import Mentions
 from cartographer.analysis.names import folder_of, name_words, stem
-from cartographer.analysis.pagerank import pagerank
+from cartographer.analysis.pagerank import call_network
 from cartographer.analysis.scoring import Features, lexicon, log_share
 
 # A feature that is not a count is scaled to a percentage of its largest value.
@@ -124,7 +124,7 @@ def _data(codebase: Codebase) -> dict[str, _Column]:
         if access.symbol in restarts:
             restarts[access.symbol] += entities.weights.get(access.entity, 0) ** 2
     is_accessed = any(restarts.values())
-    handles = pagerank(codebase.call_weights, restarts, reverse=True) if is_accessed else {}
+    handles = codebase.shared(call_network).pagerank(restarts, reverse=True) if is_accessed else {}
     return {
         "defines_entity": defines,
         "named_after_entity": {path: entities.weight_of(stem(path)) for path in codebase.subject},

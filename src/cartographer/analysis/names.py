@@ -28,6 +28,7 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(name_words(text))
 
 
+@lru_cache(maxsize=1 << 14)
 def word_stem(word: str) -> str:
     """The same for `parse`, `parser`, `parsing` and `parses`. It need not be a word."""
     while ending := _ENDING.search(word, max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)):

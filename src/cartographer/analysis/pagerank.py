@@ -1,7 +1,8 @@
 """Personalised PageRank. networkx's own needs scipy, which is too large to add for one call."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.edges import Weights
 
 DAMPING = 0.85
@@ -10,31 +11,42 @@ DAMPING = 0.85
 _ROUNDS = 85
 
 
-def pagerank(
-    edges: Weights, restarts: Mapping[str, float], *, reverse: bool = False
-) -> dict[str, float]:
-    """The share of its time that a random walk spends on each node.
+class Network:
+    """Some nodes, and the edges between them. Edges that leave these nodes are ignored."""
 
-    `restarts` holds every node, with the weight with which the walk starts again there. Edges that
-    leave these nodes are ignored. With `reverse`, the walk runs against the edges.
-    """
-    import numpy as np  # A query on an unchanged repository never needs it.
+    def __init__(self, nodes: Iterable[str], edges: Weights) -> None:
+        import numpy as np  # A query on an unchanged repository never needs it.
 
-    index = {node: number for number, node in enumerate(restarts)}
-    rows = [
-        (index[source], index[target], weight)
-        for source in restarts
-        for target, weight in edges.get(source, {}).items()
-        if target in index
-    ]
-    table = np.array(rows, dtype=[("source", np.intp), ("target", np.intp), ("weight", float)])
-    sources, targets, weights = (table[name].copy() for name in ("source", "target", "weight"))
-    if reverse:
-        sources, targets = targets, sources
-    chances = DAMPING * weights / np.bincount(sources, weights)[sources]
+        self._nodes = list(nodes)
+        index = {node: number for number, node in enumerate(self._nodes)}
+        sources, targets, weights = [], [], []
+        for source, number in index.items():
+            for target, weight in edges.get(source, {}).items():
+                if target in index:
+                    sources.append(number)
+                    targets.append(index[target])
+                    weights.append(weight)
+        self._ends = np.array([sources, targets], np.intp)
+        self._weights = np.array(weights, float)
 
-    scores = start = np.fromiter(restarts.values(), float)
-    for _ in range(_ROUNDS):
-        scores = start + np.bincount(targets, scores[sources] * chances, len(index))
-    # A walk that reaches a dead end starts again, which only scales the scores.
-    return dict(zip(restarts, (scores / scores.sum()).tolist(), strict=True))
+    def pagerank(self, restarts: Mapping[str, float], *, reverse: bool = False) -> dict[str, float]:
+        """The share of its time that a random walk spends on each node.
+
+        `restarts` holds every node, with the weight with which the walk starts again there. With
+        `reverse`, the walk runs against the edges.
+        """
+        import numpy as np
+
+        sources, targets = self._ends[::-1] if reverse else self._ends
+        chances = DAMPING * self._weights / np.bincount(sources, self._weights)[sources]
+
+        scores = start = np.fromiter(map(restarts.__getitem__, self._nodes), float)
+        for _ in range(_ROUNDS):
+            scores = start + np.bincount(targets, scores[sources] * chances, len(start))
+        # A walk that reaches a dead end starts again, which only scales the scores.
+        return dict(zip(self._nodes, (scores / scores.sum()).tolist(), strict=True))
+
+
+def call_network(codebase: Codebase) -> Network:
+    """The calls among the symbols that a map is about. Get it from `codebase.shared`."""
+    return Network(codebase.subject_lines, codebase.call_weights)

@@ -89,7 +89,7 @@ def _entity_meant(knowledge: Knowledge, target: str) -> int | None:
 def _explain_symbol(knowledge: Knowledge, symbol: Symbol) -> ExplanationData:
     codebase, words = knowledge.codebase, knowledge.words
     parts = {part.id: part for part in parts_of(codebase, symbol)}
-    scores = knowledge.ranking.symbols
+    scores = knowledge.symbol_scores
 
     def weight(other: Symbol) -> tuple[bool, float]:
         return not codebase.is_source(other), -scores.get(other.id, 0)

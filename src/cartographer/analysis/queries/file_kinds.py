@@ -36,6 +36,14 @@ def _has_usual_size(text: str) -> bool:
     return 0 < len(text) <= _MOST_CHARACTERS
 
 
+def _is_left_out(path: str, name: str) -> bool:
+    if has_word(folder_of(path), "where.left_out") or has_word(name, "where.records"):
+        return True
+    # An applied migration is never edited.
+    is_applied = any(map(str.isdigit, path)) and MIGRATIONS.search(path)
+    return bool(is_applied) or not is_readable(path)
+
+
 def _kind(codebase: Codebase, path: str) -> FileKind | None:
     name = posixpath.basename(path).lower()
     suffix = name.rpartition(".")[2]
@@ -43,10 +51,7 @@ def _kind(codebase: Codebase, path: str) -> FileKind | None:
     if path in codebase.subject:
         return "template" if is_template else "source"
     role = file.role if (file := codebase.files.get(path)) else None
-    is_beside = has_word(folder_of(path), "where.left_out") or has_word(name, "where.records")
-    # An applied migration is never edited.
-    is_applied = MIGRATIONS.search(path) and any(map(str.isdigit, path))
-    if role in (*GUEST_ROLES, "generated") or is_beside or is_applied or not is_readable(path):
+    if role in (*GUEST_ROLES, "generated") or _is_left_out(path, name):
         return None
     is_data = suffix in lexicon("where.configuration_suffixes")
     if is_data and has_word(path, "where.translations") and "en" not in word_set(path):

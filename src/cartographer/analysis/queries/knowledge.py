@@ -1,12 +1,12 @@
 """What queries share: the codebase, and the tables that are too costly to build for each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from cartographer.analysis.centrality import Ranking, rank
+from cartographer.analysis.centrality import Ranking, code_driven, score_files, score_symbols
 from cartographer.analysis.codebase import Codebase
 from cartographer.analysis.entries import Entry, find_entries
 from cartographer.analysis.paths.tracer import Tracer
@@ -25,9 +25,13 @@ class Recall(Protocol):
         """The stored table of this kind, or else a new one."""
 
 
-class _Ranked(Struct, frozen=True):
+class _RankedSymbols(Struct, frozen=True):
     entries: tuple[Entry, ...]
-    ranking: Ranking
+    scores: Mapping[str, float]
+
+
+class _RankedFiles(Struct, frozen=True):
+    scores: Mapping[str, float]
 
 
 class Knowledge:
@@ -44,11 +48,17 @@ class Knowledge:
 
     @property
     def entries(self) -> tuple[Entry, ...]:
-        return self._ranked.entries
+        return self._ranked_symbols.entries
 
     @property
+    def symbol_scores(self) -> Mapping[str, float]:
+        """The part of the ranking that needs no reading of the source."""
+        return self._ranked_symbols.scores
+
+    @cached_property
     def ranking(self) -> Ranking:
-        return self._ranked.ranking
+        symbols = self.symbol_scores
+        return Ranking(self._recall(_RankedFiles, self._rank_files).scores, symbols)
 
     @cached_property
     def search_index(self) -> SearchIndex:
@@ -64,9 +74,13 @@ class Knowledge:
         return Tracer(self.codebase, self.ranking)
 
     @cached_property
-    def _ranked(self) -> _Ranked:
-        return self._recall(_Ranked, self._rank)
+    def _ranked_symbols(self) -> _RankedSymbols:
+        return self._recall(_RankedSymbols, self._rank_symbols)
 
-    def _rank(self) -> _Ranked:
-        entries = find_entries(self.codebase, self._settings.entrypoints)
-        return _Ranked(tuple(entries), rank(self.codebase, entries))
+    def _rank_symbols(self) -> _RankedSymbols:
+        codebase = self.codebase
+        entries = tuple(find_entries(codebase, self._settings.entrypoints))
+        return _RankedSymbols(entries, score_symbols(codebase, entries, code_driven(codebase)))
+
+    def _rank_files(self) -> _RankedFiles:
+        return _RankedFiles(score_files(self.codebase, self.entries, code_driven(self.codebase)))

@@ -24,7 +24,7 @@ _LENGTH_PENALTY = 0.75
 
 # A quoted string that is long enough to be a message, on one line, and no docstring.
 _STRING = re.compile(
-    r"""(?<!")"((?:[^"\\]|\\.){8,200})"(?!")|(?<![\w'])'((?:[^'\\]|\\.){12,200})'"""
+    r"""(?<!")"((?:[^"\\]|\\.){8,200}+)"(?!")|(?<![\w'])'((?:[^'\\]|\\.){12,200}+)'"""
 )
 _LONGEST_LINE = 400
 # A symbol's name says more about it than any word in its body. It counts this many more times.

@@ -13,10 +13,10 @@ _LINES_AROUND = 2
 
 def setting_meant(knowledge: Knowledge, target: str) -> str | None:
     """A symbol or a file of the same name comes first."""
-    key = knowledge.codebase.shared(Configuration).named(target)
     targets = knowledge.targets
-    is_other = key and (targets.files_ending(target) or targets.own(targets.named(target)))
-    return None if is_other else key
+    if targets.files_ending(target) or targets.own(targets.named(target)):
+        return None
+    return knowledge.codebase.shared(Configuration).named(target)
 
 
 def explain_setting(knowledge: Knowledge, key: str) -> ExplanationData:

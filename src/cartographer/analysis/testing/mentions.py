@@ -55,9 +55,8 @@ def collect_mentions(codebase: Codebase, words: Iterable[str] = ()) -> TestMenti
     mentions = TestMentions(tuple(suite.runnable), defaultdict(dict), defaultdict(dict))
     for number, test in enumerate(mentions.files):
         text = suite.text(test)
-        counts = Counter(identifiers(text))
-        for name in sorted(names.intersection(counts)):
-            mentions.by_name[name][number] = counts[name]
+        for name, count in Counter(filter(names.__contains__, identifiers(text))).items():
+            mentions.by_name[name][number] = count
         for route, count in Counter(routes.requested_in(text)).items():
             mentions.by_route[route][number] = count
     return mentions

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from math import log
 from typing import Literal, NamedTuple
 
 from cartographer.analysis.codebase import TYPES, Codebase, grouped
 from cartographer.analysis.names import name_words
-from cartographer.analysis.testing.mentions import TestMentions, identifiers, spelling
+from cartographer.analysis.testing.mentions import TestMentions, has_identifier, spelling
 from cartographer.analysis.testing.suite import Suite
 from cartographer.records.endpoints import shown
 from cartographer.records.graph import Symbol
@@ -35,6 +35,7 @@ class Signs:
         self._suite = codebase.shared(Suite)
         self._mentions = mentions
         self._found: dict[str, list[Sign]] = {}
+        self._spelt_in = cache(lambda file: grouped(codebase.symbols_in[file], spelling))
 
     def of(self, symbol: Symbol) -> list[Sign]:
         if symbol.id not in self._found:
@@ -95,8 +96,7 @@ class Signs:
         counts = self._mentions.by_name.get(name, {})
         if not counts:
             return
-        neighbours = self._codebase.symbols_in[symbol.file]
-        is_plain = all(spelling(each) != name or each.owner == named.owner for each in neighbours)
+        is_plain = all(each.owner == named.owner for each in self._spelt_in(symbol.file)[name])
         knowing = (
             {*namesakes, *self._suite.importers(symbol.file)} if is_plain or not named.owner else ()
         )
@@ -107,12 +107,12 @@ class Signs:
         certain = {
             number: count
             for number, count in counts.items()
-            if self._suite.are_kin(symbol.file, test := self._mentions.files[number])
-            and (
-                (is_distinctive and not self._may_mean_a_helper(test, name))
-                or test in knowing
+            if (
+                (test := self._mentions.files[number]) in knowing
                 or number in naming_owner
+                or (is_distinctive and not self._may_mean_a_helper(test, name))
             )
+            and self._suite.are_kin(symbol.file, test)
         }
         yield from self._counted("mention", symbol, name, certain)
 
@@ -120,7 +120,7 @@ class Signs:
         """Whether the test imports the name from other test code, as a `createUser` of its own."""
         codebase = self._codebase
         return any(
-            name in identifiers(codebase.lines(test)[edge.line - 1])
+            has_identifier(name, codebase.lines(test)[edge.line - 1])
             for edge in codebase.imports_from.get(test, ())
             if codebase.files[edge.imported].role == "test"
         )
