@@ -421,3 +421,17 @@ def test_a_shared_main_reaches_the_function_that_each_program_defines(linked):
         + "".join(f"--- {path}\nint run(int argc) {{ return 0; }}\n" for path in programs)
     )
     assert code.callees("main") == {f"{path}::run" for path in programs}
+
+
+def test_runs_of_constants_and_tables_of_numbers_keep_the_lines_after_them():
+    found = functions(
+        "#define LOW 1\n\n#define HIGH (1 << 4)\n#define RESET() clear()\n"
+        "int gains[][2] =\n{\n{ LOW, 0x1f },\n{ HIGH, -2 },\n};\n"
+        "void start(void) {}\n"
+    )
+    assert {name: each.line for name, each in found.items()} == {"RESET": 4, "start": 10}
+
+
+def test_a_table_with_a_function_among_its_numbers_is_read():
+    facts = languages.load("c").lower(".c", "void *vectors[] = { 0, LOW, Reset_handler, 0 };")
+    assert [each.expression.name for each in facts.mentions] == ["Reset_handler"]

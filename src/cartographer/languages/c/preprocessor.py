@@ -14,13 +14,21 @@ _COMMENT_OR_LITERAL = re.compile(
     re.DOTALL,
 )
 _RAW_PREFIX = re.compile(r'R(?="\d+")')
-_DIRECTIVE = re.compile(r"\n[ \t]*#[ \t]*(\w*)((?:[^\n\\]++|\\.)*+)", re.DOTALL)
+# What follows the `#define` of a number. Some headers hold little else, so a run is one match.
+_CONSTANT = r"[ \t]++\w++[ \t]++[\d(][^\n\\!]*+(?=\n)"
+_DIRECTIVE = re.compile(
+    r"\n[ \t]*#[ \t]*(\w*)"
+    rf"((?<=#define){_CONSTANT}(?:\n++#define{_CONSTANT})*+|(?:[^\n\\]++|\\.)*+)",
+    re.DOTALL,
+)
 _INCLUDED = re.compile(r'[ \t]*("[^"\n]+"|<[^>\n]+>)')
 _INCLUDE_START = re.compile(r"[ \t]*#[ \t]*include[ \t]*")
 _NEVER = re.compile(r"\s*\(?(0|false)\)?\s*(&&|$)")
 # A branch that holds whole statements, declarations or table rows.
 _WHOLE_END = re.compile(r"(?:[;}:]|\},)\Z")
 _CONTINUATION = re.compile(r"else\b|[^\w{}*(~\[]")
+# The rows of an array that holds only numbers and constants, and so no function.
+_TABLE = re.compile(r"\] ?=\s*\{(?:[\s,{}-]++|\d\w*+|[A-Z][A-Z\d_]*+)++(?<=\});")
 # `(Shape::*draw)` and `(shape->*draw)` trip the grammar, and are followed as plain pointers.
 _MEMBER_POINTER = re.compile(r"\([A-Za-z_][\w.:>-]*(?<=::|->|\w\.)\*")
 # Few files have one, and their star is much the quicker part to search for.
@@ -61,7 +69,7 @@ def preprocess(text: str) -> Source:
     code = _without_comments("\n" + text.replace("\r\n", "\n"), source)
     code = _without_directives(_RAW_PREFIX.sub("", code) if 'R"' in code else code, source)
     code, source.macros = expand_declarations(code, source.macros)
-    code = without_markers(code)
+    code = without_markers(_TABLE.sub(_emptied, code))
     source.code = _MEMBER_POINTER.sub("(*", code) if _MEMBER_STAR.search(code) else code
     return source
 
@@ -112,7 +120,7 @@ def _without_directives(code: str, source: Source) -> str:
         first_line = line + before.count("\n") + 1
         line, position = first_line + breaks - 1, match.end()
         source.first_directive = source.first_directive or first_line
-        if any(each[0].line != guard_line for each in conditionals[1:]):
+        if len(conditionals) > 1 and conditionals[-1][0].line != guard_line:
             source.conditional.add(first_line)
         if first_line == source.first_directive and (keyword == "ifndef" or "!defined" in rest):
             guard_line = first_line
@@ -134,6 +142,11 @@ def _without_directives(code: str, source: Source) -> str:
     while len(conditionals) > 1:
         _close(conditionals)
     return "".join(conditionals[0][0].pieces).replace("\\\n", "\n")
+
+
+def _emptied(table: re.Match[str]) -> str:
+    """An array without its rows, which can take longer to parse than all the code around it."""
+    return "] = {" + "\n" * table[0].count("\n") + "};" if is_balanced(table[0]) else table[0]
 
 
 def _close(conditionals: list[list[_Branch]]) -> None:
