@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from posixpath import commonpath
 
 from cartographer.manifests.reader import join
+from cartographer.records.files import folders_above
 
 _SYSTEM_HEADER = re.compile(
     r"(?:assert|complex|ctype|errno|fenv|float|inttypes|limits|locale|math|setjmp|signal|std[a-z]+"
@@ -47,17 +47,22 @@ class Includes:
         if not is_quoted and "/" not in name:
             # A bare name in angle brackets is another library's, unless a search path has it.
             roots = [root for root in roots if self._is_searched(root)]
-        ranked = sorted(((self._fitness(folder, root), root) for root in roots), reverse=True)
-        is_tied = len(ranked) > 1 and ranked[0][0] == ranked[1][0]
-        return self._files[join(ranked[0][1], name)] if ranked and not is_tied else None
+        root = self._best_root(folder, roots) if len(roots) > 1 else next(iter(roots), None)
+        return None if root is None else self._files[join(root, name)]
+
+    def _best_root(self, folder: str, roots: list[str]) -> str | None:
+        """The fittest of several, unless two are tied."""
+        around = set(folders_above(f"{folder}/"))
+        ranked = sorted(((self._fitness(around, root), root) for root in roots), reverse=True)
+        return None if ranked[0][0] == ranked[1][0] else ranked[0][1]
 
     def _is_searched(self, root: str) -> bool:
         return root in self._declared or bool(_INCLUDE_FOLDER.search(root))
 
-    def _fitness(self, folder: str, root: str) -> tuple[int, bool, int, int]:
+    def _fitness(self, around: set[str], root: str) -> tuple[int, bool, int, int]:
         """An include folder serves the code beside it first. After that, the nearest wins."""
         served = _INCLUDE_FOLDER.sub("", root)
-        shared = commonpath([folder, served])
+        shared = next(filter(around.__contains__, folders_above(f"{served}/")))
         return (
             len(served) if shared == served else -1,
             self._is_searched(root),
