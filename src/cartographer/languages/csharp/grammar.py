@@ -2,6 +2,8 @@
 
 import re
 
+from tree_sitter import Node
+
 from cartographer.languages.csharp import definitions, expressions, types
 from cartographer.languages.csharp.expressions import last_child
 from cartographer.languages.lowering import assignment, control, values
@@ -11,17 +13,22 @@ from cartographer.languages.nominal.definitions import lower_file
 from cartographer.languages.syntax import parse
 from cartographer.records.facts import Facts
 
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*[a-z]+\b.*", re.MULTILINE)
+_DIRECTIVE = re.compile(r"\n[ \t]*#[ \t]*[a-z]+\b.*")
 _LATER_BRANCHES = re.compile(r"^[ \t]*#el(?:se|if)\b(?s:.*?)^[ \t]*#endif", re.MULTILINE)
 
 
 def lower(suffix: str, text: str) -> Facts:
     """Read every branch of `#if` where they make sense together, and else only the first."""
-    root = parse(GRAMMAR.name, _DIRECTIVE.sub("", text).encode())
+    root = _parse(text)
     if root.has_error and "#el" in text:
         text = _LATER_BRANCHES.sub(lambda branch: "\n" * branch[0].count("\n"), text)
-        root = parse(GRAMMAR.name, _DIRECTIVE.sub("", text).encode())
+        root = _parse(text)
     return lower_file(types.CSharpWalker(GRAMMAR), root)
+
+
+def _parse(text: str) -> Node:
+    # Even the first line is given a break, since a search finds `\n` much faster than `^`.
+    return parse(GRAMMAR.name, _DIRECTIVE.sub("\n", f"\n{text}")[1:].encode())
 
 
 GRAMMAR = Grammar(

@@ -19,9 +19,10 @@ class _Rewrite(NamedTuple):
     filler: bytes = b" "  # Repeated over the whole span.
 
 
-_VARIANCE = re.compile(rb"[<,]\s*((?:in|out) (?:out )?)[A-Z_]")
+# The patterns open with fixed text where they can, since a search skips quickly to that.
+_VARIANCES = [re.compile(word + rb" (?:out )?(?=[A-Z_])") for word in (b"in", b"out")]
 _CALL_SIGNATURE = re.compile(rb"<(?<=\s[ \t]<)(?:[A-Z\n]|const )")
-_MEMBER_LIKE_OPERATOR = re.compile(rb"(?<=[ \t])in(?:stanceof)?(?:[_\d$]\w*)?\??:")
+_MEMBER_LIKE_OPERATOR = re.compile(rb"in(?<=[ \t]in)(?:stanceof)?(?:[_\d$]\w*)?\??:")
 _COMMENT_MARK = re.compile(rb"/[/*]|^\s*\*")
 _ENDS_A_TYPE = re.compile(rb"(?:[\w\])}\"']|(?<!=)>)$")
 _AWAITS_MORE = re.compile(rb"\b(?:(?:function|class|interface|type) \w+|extends|as|new)$")
@@ -29,18 +30,18 @@ _END_OF_TAG_TYPES = re.compile(rb">`")
 _AMPERSAND = re.compile(rb"&(?!#?\w+;)")
 # Each pattern's group is overwritten with its filler.
 _UNREADABLE = (
-    (rb"\babstract (override|accessor) ", b" "),
-    (rb"\b(override) abstract ", b" "),
-    (rb"\b(accessor) [\w#$]+[!?]?\s*[:=;]", b" "),
-    (rb"\bexport (type) \*", b" "),
-    (rb"\bimport (defer) \*", b" "),
-    (rb"""\bfrom ["'][^"'\n]*["'] (with \{[^{}\n]*\})""", b" "),
-    (rb"\bfor (?:await )?\(((?:await )?using) \w+ of ", b" "),
+    (rb"abstract(?<!\wabstract) (override|accessor) ", b" "),
+    (rb"(override)(?<!\woverride) abstract ", b" "),
+    (rb"(accessor)(?<!\waccessor) [\w#$]+[!?]?\s*[:=;]", b" "),
+    (rb"export(?<!\wexport) (type) \*", b" "),
+    (rb"import(?<!\wimport) (defer) \*", b" "),
+    (rb"""from(?<!\wfrom) ["'][^"'\n]*["'] (with \{[^{}\n]*\})""", b" "),
+    (rb"for(?<!\wfor) (?:await )?\(((?:await )?using) \w+ of ", b" "),
     # A module as a type becomes an unknown name.
-    (rb"""\btypeof (import\(["'][^"'\n]*["']\))""", b"_"),
+    (rb"""typeof(?<!\wtypeof) (import\(["'][^"'\n]*["']\))""", b"_"),
     (rb"""(import\(["'][^"'\n]*["']\))\.(?!then|catch|finally)""", b"_"),
     # A keyword that names a member or a parameter.
-    (rb"[\s{;]abstrac(t)\??:", b"_"),
+    (rb"abstrac(?<=[\s{;]abstrac)(t)\??:", b"_"),
     (rb"\((any|string|number|boolean|object|symbol|unknown)\) =>", b"_"),
     # Flow's mark on a type guard.
     (rb" (%checks) ", b" "),
@@ -91,9 +92,11 @@ def _unreadable(source: bytes, root: Node) -> Iterator[_Rewrite]:
 
 def _variance_marks(source: bytes) -> Iterator[_Rewrite]:
     """`in` or `out` before a type parameter."""
-    for found in _VARIANCE.finditer(source):
-        if not _COMMENT_MARK.search(_line_before(source, found.start(1))):
-            yield _Rewrite(*found.span(1))
+    for variance in _VARIANCES:
+        for start, end in map(re.Match.span, variance.finditer(source)):
+            is_listed = source[max(start - _TAIL, 0) : start].rstrip().endswith((b"<", b","))
+            if is_listed and not _COMMENT_MARK.search(_line_before(source, start)):
+                yield _Rewrite(start, end)
 
 
 def _missing_semicolons(source: bytes, member: re.Pattern[bytes]) -> Iterator[_Rewrite]:

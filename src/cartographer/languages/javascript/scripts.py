@@ -37,7 +37,7 @@ def _share_globals(walker: ScriptWalker) -> None:
 
 def new_walker(grammars: Mapping[str, Grammar], suffix: str, text: str) -> ScriptWalker:
     # Flow's annotations are close enough to TypeScript's for its grammar to read them.
-    name = _GRAMMAR_NAMES.get(suffix, "tsx" if "@flow" in text else "javascript")
+    name = _GRAMMAR_NAMES.get(suffix) or ("tsx" if "@flow" in text else "javascript")
     return ScriptWalker(grammars[name], text.encode())
 
 
