@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from posixpath import dirname
 
 from cartographer.languages.javascript.projects import Project
@@ -61,6 +62,7 @@ class ModuleFinder:
             for project in projects.values()
             if project.workspace
         }
+        self._projects_around = cache(self._find_projects_around)
         self._located: dict[tuple[str, str], str | None] = {}
 
     def locate(self, importer: str, specifier: str) -> str | None:
@@ -93,7 +95,7 @@ class ModuleFinder:
         for root in _USUAL_ALIASES.get(alias, ()):
             yield self._file(join(owners[0].folder if owners else "", root, rest))
 
-    def _projects_around(self, folder: str) -> list[Project]:
+    def _find_projects_around(self, folder: str) -> list[Project]:
         above = folders_above(f"{folder}/")
         return [self._projects[each] for each in above if each in self._projects]
 

@@ -30,6 +30,7 @@ class Configurations:
         self._folders = {project.name: folder for folder, project in projects.items()}
         self._read: dict[str, Configuration] = {}
         self._governing: dict[str, list[Configuration]] = {}
+        self._json = cache(reader.json)
         self._references = cache(self._read_references)
         self._in_folder: dict[str, list[str]] = {}
         documents = [path for path in reader.tree.paths if path.endswith(".json")]
@@ -51,7 +52,7 @@ class Configurations:
         return self._governing[folder]
 
     def _read_references(self, path: str) -> list[str]:
-        listed = list_at(self._reader.json(path), "references")
+        listed = list_at(self._json(path), "references")
         return [self._file(join(dirname(path), text_at(each, "path"))) for each in listed]
 
     def _load(self, path: str) -> Configuration:
@@ -59,7 +60,7 @@ class Configurations:
             return self._read[path]
         # It is known before its bases are read, so a cycle of `extends` ends.
         self._read[path] = merged = Configuration({}, {}, [])
-        data, folder = self._reader.json(path), dirname(path)
+        data, folder = self._json(path), dirname(path)
         for base in texts_at(data, "extends"):
             inherited = self._load(self._base_path(folder, base))
             merged.folders.update(inherited.folders)
