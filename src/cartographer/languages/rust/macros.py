@@ -48,6 +48,7 @@ def _arguments(
 ) -> tuple[list[Expression | None], dict[str, Expression | None]]:
     """If a body is not a list of expressions, its text is the one argument."""
     code, tokens = walker.text(body), body.children
+    root = None
     if not code.startswith("{"):
         # Most bodies list only names and literals, and those are the same nodes as in code.
         is_plain = all(each.type in _PLAIN for each in tokens[1:-1:2])
@@ -59,7 +60,7 @@ def _arguments(
             with walker.reading(root):
                 return _listed(walker, listed)
     if _MAY_HOLD_CODE.search(code):
-        _visit_as_code(walker, body)
+        _visit_as_code(walker, body, root)
     return [] if _is_in_function(walker) else [literal(code[1:-1])], {}
 
 
@@ -88,12 +89,16 @@ def _captured(
     }
 
 
-def _visit_as_code(walker: RustWalker, body: Node) -> Expression | None:
+def _visit_as_code(
+    walker: RustWalker, body: Node, as_expression: Node | None = None
+) -> Expression | None:
     """Read a body as an expression, or as items where it stands outside a function."""
     code = walker.text(body)
-    is_expression = _is_in_function(walker) or code.startswith("[")
-    code = f"{code};" if is_expression else code[1:-1].replace("static ref ", "static ")
-    with walker.reading(_parse(code, body)) as statements:
+    if _is_in_function(walker) or code.startswith("["):
+        root = as_expression or _parse(f"{code};", body)
+    else:
+        root = _parse(code[1:-1].replace("static ref ", "static "), body)
+    with walker.reading(root) as statements:
         return next(iter(walker.visit_all(statements)), None)
 
 
