@@ -65,24 +65,30 @@ class Scopes:
 
     def enter(self, scope: Scope) -> "_Region":
         """Add a scope and go inside it. A named function's body starts unguarded."""
-        guard = "always" if type(scope) is Function and scope.name else self.guard
-        return _Region(self, self.add(scope), guard)
+        region = self.region()
+        self.index = self.add(scope)
+        if type(scope) is Function and scope.name:
+            self.guard = "always"
+        return region
 
     def inside(self, index: int) -> "_Region":
         """Go back inside a scope that was added earlier."""
-        return _Region(self, index, self.guard)
+        region = self.region()
+        self.index = index
+        return region
 
     def region(self, guard: Guard | None = None) -> "_Region":
         """Stay in this scope, for code that may run only under a guard."""
-        if guard is None or self.guard == "failure":
-            guard = self.guard
-        return _Region(self, self.index, guard)
+        region = _Region(self, self.index, self.guard, len(self._hidden))
+        if guard is not None and self.guard != "failure":
+            self.guard = guard
+        return region
 
     def block(self, guard: Guard | None = None) -> "_Region":
         """Code whose locals end with it."""
         region = self.region(guard)
         if not self.ordered:
-            region.index = self.add(Block(self.index, {}))
+            self.index = self.add(Block(self.index, {}))
         return region
 
     def add(self, scope: Scope) -> int:
@@ -213,20 +219,16 @@ class Scopes:
         return Super(found[0]) if found else None
 
 
-class _Region(Struct):
-    """Sets the scope and guard on entry. On exit it restores them, and the visible names."""
+class _Region(Struct, gc=False):
+    """The scope, the guard and the visible names as they were, which it restores on exit."""
 
     scopes: Scopes
     index: int
     guard: Guard
-    hidden_before: int = 0
+    hidden_before: int
 
     def __enter__(self) -> Defined:
-        scopes = self.scopes
-        scopes.index, self.index = self.index, scopes.index
-        scopes.guard, self.guard = self.guard, scopes.guard
-        self.hidden_before = len(scopes._hidden)
-        return Defined(scopes.index)
+        return Defined(self.scopes.index)
 
     def __exit__(self, *_: object) -> None:
         scopes = self.scopes

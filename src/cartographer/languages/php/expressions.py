@@ -104,8 +104,10 @@ def _declare(
 
 
 def single_quoted(walker: PhpWalker, node: Node) -> Text:
-    content = values.between_quotes(walker.text(node))
-    return literal(content.replace("\\\\", "\\").replace("\\'", "'"))
+    content = walker.text(node).partition("'")[2].removesuffix("'")
+    if "\\" in content:
+        content = content.replace("\\\\", "\\").replace("\\'", "'")
+    return literal(content)
 
 
 def double_quoted(walker: PhpWalker, node: Node) -> Expression:
@@ -132,9 +134,9 @@ def array(walker: PhpWalker, node: Node) -> Expression:
     items: list[Expression | None] = []
     entries = parts(node)
     for entry in entries:
-        *key, item = walker.visit_all(entry.named_children) or [None]
-        keys.append(key[0] if key else None)
-        items.append(item)
+        stated = walker.visit_all(entry.named_children)
+        keys.append(stated[0] if len(stated) > 1 else None)
+        items.append(stated[-1] if stated else None)
     # `[$this, 'name']` and `[Class::class, 'name']` are how PHP spells a method as a value.
     if len(items) == 2 and type(name := items[1]) is Text and not any(keys):
         owner = walker.text(entries[0])
