@@ -1,7 +1,7 @@
 """Which of a function's calls a path should follow. The weights are the table `calls`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from math import exp
 from operator import attrgetter
 
@@ -35,7 +35,7 @@ class Hops:
         self._ranking = ranking
         self.outlooks = Outlooks(codebase, ranking)
         self._hops: dict[str, Sequence[Hop]] = {}
-        self._as_callee = cache(self._describe_callee)
+        self._as_callee: dict[str, Features] = {}
 
     def out_of(self, caller: str) -> Sequence[Hop]:
         """One for each callee, the likeliest first."""
@@ -69,8 +69,10 @@ class Hops:
         found = {}
         for call in calls:
             callee = self._codebase.symbols[call.callee]
+            if callee.id not in self._as_callee:
+                self._as_callee[callee.id] = self._describe_callee(callee.id)
             found[call] = {
-                **self._as_callee(callee.id),
+                **self._as_callee[callee.id],
                 "returned": call.returned,
                 "late": (call.line - caller.line) / (1 + caller.end_line - caller.line),
                 "callers": log_share(len(self._codebase.calls_to[callee.id]), 30),

@@ -1,6 +1,5 @@
 """What lies ahead of a function: how much work, and whether data is stored or fetched."""
 
-from functools import cache
 from math import sqrt
 
 from msgspec import Struct
@@ -33,7 +32,7 @@ class Outlooks:
         self._entities = codebase.shared(Entities)
         self.deferred = codebase.shared(deferred_calls)
         self._known: list[dict[str, Outlook]] = [{} for _ in range(_DEPTH + 1)]  # By depth.
-        self._onward = cache(self._find_onward)
+        self._onward: dict[str, list[tuple[str, float, int]]] = {}
 
     def of(self, symbol: str, depth: int = _DEPTH) -> Outlook:
         """With a depth of 0, only what the function does itself."""
@@ -45,8 +44,10 @@ class Outlooks:
     def _ahead(self, symbol: str, depth: int) -> Outlook:
         own = self.of(symbol, 0)
         work, chain, writes, queries = own.work, 0.0, own.writes, own.queries
+        if symbol not in self._onward:
+            self._onward[symbol] = self._find_onward(symbol)
         known = self._known[depth - 1]
-        for callee, nearness, calls in self._onward(symbol):
+        for callee, nearness, calls in self._onward[symbol]:
             ahead = known.get(callee) or self.of(callee, depth - 1)
             work += nearness * ahead.work / calls
             if nearness * ahead.chain > chain:
