@@ -23,11 +23,12 @@ def built_in(folder: str) -> tuple[Framework, ...]:
     """The frameworks of the languages that share a folder, such as `jvm`, then the common ones."""
     folders = (Path(__file__).with_name(name) for name in (folder, _ANY_LANGUAGE))
     files = [file for each in folders for file in sorted(each.glob("*.toml"))]
-    return tuple(parse(file.read_text(encoding="utf-8")) for file in files)
+    documents = (tomli.loads(file.read_bytes().decode()) for file in files)
+    return tuple(msgspec.convert(document, Framework) for document in documents)
 
 
 def parse(text: str) -> Framework:
-    """Raises `ValueError`, with the place of the fault."""
+    """A file that may hold anything. Raises `ValueError`, with the place of the fault."""
     document = tomli.loads(text)
     _check_lengths({key: value for key, value in document.items() if key != "example"})
     return msgspec.convert(document, Framework)
@@ -49,16 +50,18 @@ def in_use(
     """Those that apply to a repository with these imports and files."""
     table = PatternTable((name, each) for each in frameworks for name in expand(each.imports))
     imported = {each for module in modules for each in table.matching(module)}
+    listing = "\n".join(paths)
     for framework in frameworks:
         is_unconditional = not framework.imports and not framework.files
-        if is_unconditional or framework in imported or _has_file(framework, paths):
+        if is_unconditional or framework in imported or _has_file(framework, paths, listing):
             yield framework
 
 
-def _has_file(framework: Framework, paths: Sequence[str]) -> bool:
+def _has_file(framework: Framework, paths: Sequence[str], listing: str) -> bool:
     # A test for a literal piece rules out nearly every path, at a fraction of the cost.
     for pattern in expand(framework.files):
         piece = max(pattern.split("*"), key=len)
-        if any(piece in path and matches_path(path, pattern) for path in paths):
+        candidates = (path for path in paths if piece in path) if piece in listing else ()
+        if any(matches_path(path, pattern) for path in candidates):
             return True
     return False

@@ -18,7 +18,7 @@ def read_dependencies(reader: ManifestReader) -> dict[str, list[Dependency]]:
     """By the folder of the language that they are for."""
     found: dict[str, list[Dependency]] = {}
     for path in reader.tree.paths:
-        kind = _MANIFESTS.get(basename(path)) or _MANIFESTS.get(path[path.rfind(".") :])
+        kind = _MANIFESTS.get(path.rpartition("/")[2]) or _MANIFESTS.get(path[path.rfind(".") :])
         if (
             kind
             and not AUXILIARY.search(path)

@@ -5,7 +5,7 @@ caller. This evaluator does, on demand and within bounds. What it cannot follow 
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any, Protocol
 
@@ -84,6 +84,7 @@ class Evaluator:
         # Each answer keeps its term alive, so that no later one takes over its id.
         self._holds_text: dict[tuple[int, Slot], tuple[bool, Term]] = {}
         self._fallbacks = cache(partial(fallbacks_of, program))
+        self._options: dict[Hashable, Sequence[Expression]] = {}
         self._possible: dict[tuple[Slot, int], list[int]] = {}
         self._steps: dict[type, Callable[[Term, Any], Term | None]] = {
             form.Name: self._name,
@@ -176,7 +177,9 @@ class Evaluator:
         return found.at(items[position])
 
     def one_of(self, term: Term, options: Sequence[Expression]) -> Term:
-        known = options if len(options) == 1 else _likely(term, options)
+        known = self._options.get(term.identity)
+        if known is None:
+            known = self._options[term.identity] = _likely(term, options)
         return term.at(self.choices.choose(_question(term), known))
 
     def meaning(self, term: Term, meanings: Sequence[Meaning]) -> Term | None:
@@ -260,7 +263,7 @@ class Evaluator:
         end = assignment[1] if assignment and assignment[0] is slot else len(values)
         first = 1 if parameter and parameter.has_default else 0
         if first >= end:
-            return parameter and self._argument(term, parameter)
+            return self._argument(term, parameter) if parameter else None
         if parameter is None and len(values) == 1:
             return Term(slot.unit, values[0], replace(term.context, assignment=(slot, 0)))
         positions = self._possible_values(term, slot, first, end)
@@ -378,7 +381,7 @@ def _question(term: Term) -> tuple[object, ...]:
 
 
 def _returning(program: Program, call: Call) -> list[FunctionValue]:
-    """The functions whose result a call may give. One that makes an object gives none's."""
+    """The functions whose result a call may give, unless it makes an object."""
     invocations = program.invocations(call)
     if any(invocation.made for invocation in invocations):
         return []

@@ -64,5 +64,7 @@ class Findings:
 
 def nearest(file: str, others: Sequence[str]) -> int | None:
     """The index of the path that shares the most folders with a file, and has fewest others."""
+    if len(others) < 2:
+        return 0 if others else None
     shared = [(len(commonpath([file, other])), -other.count("/")) for other in others]
-    return shared.index(max(shared)) if shared else None
+    return shared.index(max(shared))

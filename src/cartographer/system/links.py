@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
+from functools import cache, partial
 from posixpath import basename, commonpath
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cartographer.frameworks.patterns import PatternTable
 from cartographer.records.endpoints import (
@@ -29,6 +30,7 @@ _MOST_SENDERS = 60
 # One package may hold both a server and its client, in folders of such names.
 _SIDE = re.compile(r"^(?:src/)?(server|backend|client|frontend)/")
 
+_Item = TypeVar("_Item")
 _Base = tuple[str, ...]  # The segments that a route has in front of an address.
 
 
@@ -66,7 +68,7 @@ def link_endpoints(graph: Graph) -> tuple[Link, ...]:
 class _Matcher:
     def __init__(self, graph: Graph) -> None:
         self._endpoints = graph.endpoints
-        self._packages = {package.folder for package in graph.packages}
+        self._package_of = cache(partial(_package_of, {each.folder for each in graph.packages}))
         self._languages = {file.path: file.language for file in graph.files}
         self._routes = RouteTable()
         self._named: dict[str, list[int]] = defaultdict(list)
@@ -121,8 +123,7 @@ class _Matcher:
                 for hit in hits
                 if votes[self._base(hit)] >= votes[None] or not self._is_own(use, hit)
             ]
-        best = max(map(rank, hits), default=None)
-        routes = [hit.route for hit in hits if rank(hit) == best]
+        routes = [hit.route for hit in _best(hits, rank)]
         return self._nearest(use, self._with_method(use, routes))
 
     def _only_socket(self, use: Endpoint) -> Sequence[int]:
@@ -195,9 +196,6 @@ class _Matcher:
         same_side = _SIDE.findall(one)[:1] == _SIDE.findall(other)[:1]
         return same_language and same_side and self._package_of(one) == self._package_of(other)
 
-    def _package_of(self, file: str) -> str:
-        return next((folder for folder in folders_above(file) if folder in self._packages), "")
-
     def _with_method(self, use: Endpoint, routes: list[int], *, strict: bool = False) -> list[int]:
         """The routes that take a request's method. One that names it beats one that takes any."""
         methods = {index: self._endpoints[index].method for index in routes}
@@ -210,6 +208,8 @@ class _Matcher:
 
     def _nearest(self, use: Endpoint, routes: list[int]) -> list[int]:
         """Of equal routes, those of the named host, the file's usual server, or the nearest."""
+        if len(routes) < 2:
+            return routes
         origin = ORIGIN.match(use.key)
         host = letters(origin[1].partition(":")[0].partition(".")[0]) if origin else ""
 
@@ -223,9 +223,14 @@ class _Matcher:
                 len(commonpath([use.file, file])),
             )
 
-        best = max(map(closeness, routes), default=None)
-        tied = [index for index in routes if closeness(index) == best]
+        tied = _best(routes, closeness)
         return tied if len({self._endpoints[index].symbol for index in tied}) <= _MOST_TIED else []
+
+
+def _best(items: Sequence[_Item], rank: Callable[[_Item], tuple[object, ...]]) -> list[_Item]:
+    ranks = list(map(rank, items))
+    best = max(ranks, default=None)
+    return [item for item, each in zip(items, ranks, strict=True) if each == best]
 
 
 def _readings(use: Endpoint) -> Iterator[_Reading]:
@@ -252,6 +257,10 @@ def _readings(use: Endpoint) -> Iterator[_Reading]:
     named = segments[1:] if segments[:1] == ["api"] else segments
     if len(named) > 1 and named[0] != "api":
         yield _Reading(named[1:], True, named[0])
+
+
+def _package_of(packages: Set[str], file: str) -> str:
+    return next((folder for folder in folders_above(file) if folder in packages), "")
 
 
 def _is_request(endpoint: Endpoint) -> bool:

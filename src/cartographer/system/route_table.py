@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from cartographer.frameworks.patterns import matches_glob
 from cartographer.records.endpoints import UNKNOWN
@@ -25,14 +26,13 @@ class Hit(NamedTuple):
     closeness: tuple[int, ...]  # For each of the address's segments.
 
 
-@dataclass
-class _Node:
+class _Node(Struct):
     """A trie of paths, read from the last segment, so that one walk also finds longer paths."""
 
-    words: dict[str, "_Node"] = field(default_factory=dict)
-    patterns: dict[str, "_Node"] = field(default_factory=dict)
-    routes: list[tuple[int, int]] = field(default_factory=list)  # Each with what is missing.
-    nested: list[tuple[int, int]] = field(default_factory=list)  # What is missing is no plain base.
+    words: dict[str, "_Node"] = {}
+    patterns: dict[str, "_Node"] = {}
+    routes: list[tuple[int, int]] = []  # Each with what is missing.
+    nested: list[tuple[int, int]] = []  # What is missing is no plain base.
 
 
 class RouteTable:

@@ -27,17 +27,18 @@ def add_templates(graph: Graph, findings: Findings, templates: Sequence[Template
     routes = [each for each in findings.endpoints if (each.via, each.side) == ("http", "serves")]
     targets = Targets(routes, graph.symbols, findings.views, Nesting(templates))
     requests = [request for template in templates for request in targets.requests(template)]
-    answered = list(_answered(graph, routes, requests))
+    answered = list(_answered(graph, routes, requests)) if requests else []
     bound = list(handler_endpoints(templates, graph.symbols))
     bound += _exchanged(graph, findings.endpoints, templates)
     findings.endpoints += (*answered, *bound)
     used = {each.file for each in (*pages, *answered, *bound)}
 
-    callees = Callees(graph, {file_of(route.symbol) for route in routes})
-    for template in templates:
-        if calls := list(callees.calls(template)):
-            findings.handed += calls
-            used.add(template.path)
+    if callers := [template for template in templates if template.calls]:
+        callees = Callees(graph, {file_of(route.symbol) for route in routes})
+        for template in callers:
+            if calls := list(callees.calls(template)):
+                findings.handed += calls
+                used.add(template.path)
 
     used -= {file.path for file in graph.files}
     added = [template for template in templates if template.path in used]

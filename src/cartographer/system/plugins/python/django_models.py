@@ -21,12 +21,17 @@ _ROWS = frozenset(
     | {"select_related", "prefetch_related", "select_for_update", "iterator", "reverse"}
 )
 _KEYS = frozenset({"ForeignKey", "OneToOneField"})
+_QUERIES = _ROWS | _ONE_ROW | _ROW_AND_FLAG
+# The asynchronous form of each method has an `a` in front.
+_METHODS = {f"a{name}": name for name in _QUERIES} | {name: name for name in _QUERIES}
+_DESCRIBED = frozenset({*_METHODS, *_KEYS, "get_object_or_404", "get_object"})
 _LONGEST_CHAIN = 20
 
 
 def amend(path: str, facts: Facts) -> None:
     for site in facts.sites:
-        if site.kind == "call" and (returned := _returned(facts, site)):
+        is_known = site.kind == "call" and last_name(site.callee) in _DESCRIBED
+        if is_known and (returned := _returned(facts, site)):
             site.also_returns = returned
 
 
@@ -60,11 +65,8 @@ def _returned(facts: Facts, site: Site) -> Expression | None:
         return Typed(model_of(facts, given) or given)
     if name == "get_object" and type(site.callee) is Attribute:
         return _shown_by(facts, site.callee.of)
-    # The asynchronous form of each method has an `a` in front.
-    method = name if name in _ROWS else name.removeprefix("a")
-    if type(site.callee) is not Attribute or not (
-        method in _ROWS or method in _ONE_ROW or method in _ROW_AND_FLAG
-    ):
+    method = _METHODS.get(name)
+    if method is None or type(site.callee) is not Attribute:
         return None
     model = model_of(facts, site.callee.of)
     if model is None:
