@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
 
 from cartographer.frameworks.rules import Names
 
 _Item = TypeVar("_Item")
-# The longest text between a pattern's stars, the pattern, its place in the order, and its item.
-_Wild = tuple[str, str, int, _Item]
 
 _MOST_EXPANSIONS = 2000
 _ANY_QUALIFIER = "*."
@@ -20,6 +20,13 @@ _SYMBOL_ID = re.compile(r"(\*|/[^:]*|\.[a-z]+)::")
 
 Spelling = Literal["external", "written", "symbol"]
 """What a pattern is compared with: a library's qualified name, a bare name, or a symbol's id."""
+
+
+class _Wild(Struct, Generic[_Item]):
+    pattern: str
+    middle: str  # The longest text between its stars, which rules out most names.
+    order: int
+    item: _Item
 
 
 class PatternTable(Generic[_Item]):
@@ -32,7 +39,7 @@ class PatternTable(Generic[_Item]):
         for order, (pattern, item) in enumerate(entries):
             if "*" in pattern:
                 head, *middle, tail = pattern.split("*")
-                wild = (max(middle, key=len, default=""), pattern, order, item)
+                wild = _Wild(pattern, max(middle, key=len, default=""), order, item)
                 self._wild.setdefault(head, {}).setdefault(tail, []).append(wild)
             else:
                 self._exact.setdefault(pattern, []).append((order, item))
@@ -47,10 +54,10 @@ class PatternTable(Generic[_Item]):
 
     @cached_property
     def endings(self) -> dict[str, set[str]]:
-        """The patterns' last words, by the word before. A star stands for any that holds one."""
-        by_tail = (entries for each in self._wild.values() for entries in each.values())
+        """The patterns' last words, by the word before. One that holds a star is only a star."""
+        wild = chain.from_iterable(each for head in self._wild.values() for each in head.values())
         endings: dict[str, set[str]] = {}
-        for pattern in (*self._exact, *(pattern for each in by_tail for _, pattern, _, _ in each)):
+        for pattern in (*self._exact, *(each.pattern for each in wild)):
             if "." in pattern:
                 owner, name = pattern.split(".")[-2:]
                 endings.setdefault(owner, set()).add("*" if "*" in name else name)
@@ -62,10 +69,10 @@ class PatternTable(Generic[_Item]):
             for head in filter(name.startswith, self.open_heads):
                 if name.endswith(tails := self._tails[head]):
                     hits = hits + [
-                        (order, item)
+                        (each.order, each.item)
                         for tail in filter(name.endswith, tails)
-                        for middle, pattern, order, item in self._wild[head][tail]
-                        if middle in name and matches_glob(name, pattern)
+                        for each in self._wild[head][tail]
+                        if each.middle in name and matches_glob(name, each.pattern)
                     ]
         return tuple(dict.fromkeys([item for _, item in sorted(hits)])) if hits else ()
 

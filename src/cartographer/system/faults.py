@@ -1,5 +1,6 @@
 """Keeps a fault in a rule or a plug-in from costing more than the place that it was reading."""
 
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,8 +26,6 @@ class Faults:
     def note(self, path: str, error: Exception) -> None:
         if isinstance(error, MemoryError):
             raise error  # The next run may have more, so this one's result must not be cached.
-        import traceback
-
         self.problems.add(Problem(path, "rule failed"))
         # The exception's own message may quote the repository.
         frame = traceback.extract_tb(error.__traceback__)[-1]

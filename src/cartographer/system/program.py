@@ -65,6 +65,8 @@ class Program:
 
     def classes(self, term: Term) -> tuple[ClassValue, ...]:
         """The repository's classes that a term is, or is an instance of."""
+        if type(term.node) is form.Collection:
+            return ()  # It is of the prelude's class, and a long one is costly to hash.
         classes = self._classes.get((term.unit, term.node))
         if classes is None:
             found = [

@@ -133,7 +133,7 @@ class Selection:
                     known = self._rules_of_invocation(selector, invocation)
                     selector.by_invocation[invocation] = known
                 found += known
-        return found and dict.fromkeys(found)
+        return dict.fromkeys(found) if found else ()
 
     def _rules_of_invocation(self, selector: _Selector, invocation: Invocation) -> tuple[Rule, ...]:
         target, program = invocation.target, self._program

@@ -132,6 +132,7 @@ def _strings(expressions: Sequence[Expression | None]) -> Iterator[list[Expressi
 
 
 def _parts_of(part: Expression | None) -> list[Expression | None]:
+    """Of a part that holds several strings, the first stands for all."""
     is_nested = type(part) in _TEXTUAL and type(part) is not form.Text
     return next(_strings([part]), [part]) if is_nested else [part]
 
