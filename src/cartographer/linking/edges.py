@@ -1,6 +1,7 @@
 """Resolved call sites as the graph's calls and exits."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -24,6 +25,9 @@ from cartographer.records.expressions import Expression, last_name, plain_name
 from cartographer.records.facts import Class, Site, SiteKind
 from cartographer.records.graph import Call, Exit, ExitKind, Flag, Rule, text_flag
 
+_Flags = tuple[tuple[int | str, Flag], ...]
+_MAY_BE_FLAG = frozenset({form.Text, form.Scalar, form.Typed})
+_MAY_BE_OBJECT = frozenset({form.Defined, form.Either})
 _TRUTHS = {"true": True, "false": False}
 # A callee that is found in several ways is credited to the most direct.
 _rank = ("decorator", "operator", "constructor", "receiver", "name", "callback", "override").index
@@ -81,20 +85,35 @@ class Edges:
         if not callees and not exit_kind:
             return
 
-        spell, caller = self._symbols.spell, self._symbols.around(unit, site.scope)
-        given = list(_given(unit, site))
-        arguments = tuple([name or spell(unit, value) for _, value, name in given])
-        flags = tuple([(at, flag) for at, value, _ in given if (flag := _flag(value)) is not None])
+        caller = self._symbols.around(unit, site.scope)
+        arguments, flags = self._described_arguments(unit, site)
         line, index, guard, returned = site.line, call.index, site.guard, site.returned
         for callee, rule in callees.items():
             self.calls.append(
                 Call(caller, callee, line, rule, index, guard, arguments, returned, "", flags)
             )
         if exit_kind:
-            called = spell(unit, site.callee)
+            called = self._symbols.spell(unit, site.callee)
             self.exits.append(
                 Exit(caller, line, exit_kind, called, index, guard, arguments, returned)
             )
+
+    def _described_arguments(self, unit: Unit, site: Site) -> tuple[tuple[str, ...], _Flags]:
+        """How each is spelt, and the flags among them. An object literal stands for its members."""
+        spelt: list[str] = []
+        flags: list[tuple[int | str, Flag | None]] = []
+        given: Iterable[tuple[int | str, Expression | None]] = enumerate(site.arguments)
+        for at, value in chain(given, site.keywords.items()) if site.keywords else given:
+            if type(value) in _MAY_BE_OBJECT and (literal := _object_literal(unit, value)):
+                members = [each for each in literal.variables.items() if each[0].isidentifier()]
+                spelt += [name for name, _ in members]
+                flags += [(name, _flag(form.either(*member.values))) for name, member in members]
+            else:
+                spelt.append(self._symbols.spell(unit, value))
+                if type(value) in _MAY_BE_FLAG:
+                    flags.append((at, _flag(value)))
+        known = [(at, flag) for at, flag in flags if flag is not None] if flags else ()
+        return tuple(spelt), tuple(known)
 
     def _callees_of(self, call: CallSite, name: str) -> _Callees:
         site = call.site
@@ -204,22 +223,10 @@ def _all_arguments(site: Site) -> Sequence[Expression | None]:
     return (*site.arguments, *site.keywords.values()) if site.keywords else site.arguments
 
 
-def _given(unit: Unit, site: Site) -> Iterator[tuple[int | str, Expression | None, str]]:
-    """Each argument's position or keyword, its value, and the name to show if it is no variable.
-
-    An object literal, such as a component's props, stands for its members.
-    """
-    given: list[tuple[int | str, Expression | None]] = [*enumerate(site.arguments)]
-    given += (site.keywords or {}).items()
-    for at, value in given:
-        literal = value.options[0] if type(value) is form.Either else value
-        scope = unit.facts.scopes[literal.scope] if type(literal) is form.Defined else None
-        if type(scope) is Class and scope.kind == "object" and not scope.name:
-            for name, member in scope.variables.items():
-                if name.isidentifier():
-                    yield name, form.either(*member.values), name
-        else:
-            yield at, value, ""
+def _object_literal(unit: Unit, value: Expression | None) -> Class | None:
+    literal = value.options[0] if type(value) is form.Either else value
+    scope = unit.facts.scopes[literal.scope] if type(literal) is form.Defined else None
+    return scope if type(scope) is Class and scope.kind == "object" and not scope.name else None
 
 
 def _flag(value: Expression | None) -> Flag | None:
