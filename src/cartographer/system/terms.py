@@ -27,7 +27,7 @@ OMITTED = Scalar("null")
 
 
 @final
-class Call(Struct, frozen=True, gc=False):
+class Call(Struct, frozen=True):
     """A call site's identity."""
 
     unit: Unit
@@ -43,7 +43,7 @@ class Call(Struct, frozen=True, gc=False):
 
 
 @final
-class Context(Struct, frozen=True, gc=False):
+class Context(Struct, frozen=True):
     """How an evaluation reached a term: through which caller, call and receiver."""
 
     # The call whose function supplied this value. It moves outwards from a wrapper to its caller.
@@ -73,7 +73,7 @@ _NO_CONTEXT = Context()
 
 
 @final
-class Term(Struct, frozen=True, gc=False):
+class Term(Struct, frozen=True):
     """An expression or a variable, with the context in which it is being evaluated."""
 
     unit: Unit
