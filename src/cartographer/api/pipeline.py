@@ -85,7 +85,8 @@ class Pipeline:
         other = copy(self)
         other.tree, other.settings = tree, settings
         other._kept_codebase = None
-        vars(other).pop("knowledge", None)
+        for kept in ("knowledge", "_plain_map"):
+            vars(other).pop(kept, None)
         return other
 
     def complete_graph(self) -> Graph:
@@ -93,10 +94,7 @@ class Pipeline:
             return self._graph(memo, complete=True)
 
     def map_data(self, task: str | None = None, history: bool = False) -> MapData:
-        with self._memo() as memo:
-            name = git.remote_name(self.tree.root)
-            inputs = (fingerprint(), self.settings, name)
-            data = memo.recall(MapData, inputs, partial(self._analyse, memo, name))
+        data = self._plain_map
         if task is not None:
             from cartographer.analysis.queries.task_map import map_for_task
 
@@ -122,6 +120,13 @@ class Pipeline:
 
         with self._memo() as memo:
             return Knowledge(self._codebase(memo), self.settings, self.words, self._recall)
+
+    @cached_property
+    def _plain_map(self) -> MapData:
+        with self._memo() as memo:
+            name = git.remote_name(self.tree.root)
+            inputs = (fingerprint(), self.settings, name)
+            return memo.recall(MapData, inputs, partial(self._analyse, memo, name))
 
     def _recall(self, kind: type[_Table], compute: Callable[[], _Table]) -> _Table:
         with self._memo() as memo:

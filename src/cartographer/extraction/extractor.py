@@ -96,7 +96,7 @@ class Extractor:
                 continue
             content = self._read(source)
             # The file may have changed since it was looked up, so the key is made afresh.
-            digest = digest_of(content)
+            digest = self._digest(source)
             key = self._key(source, digest)
             self._digests[key] = digest
             identical = self._awaiting.setdefault(key, [])
