@@ -219,6 +219,18 @@ def test_a_new_file_leaves_the_other_dialects_alone(repo, relinked):
     assert sorted(relinked) == ["javascript", "javascript", "python"]
 
 
+def test_an_edited_template_is_read_again(repo):
+    root = repo(SHOP + '--- shop/templates/cart.html\n<a href="/cart">Cart</a>\n')
+
+    def requested():
+        links = cartographer.index_repo(root).links
+        return [link.label for link in links if link.caller.startswith("shop/templates/")]
+
+    assert requested() == ["GET /cart"]
+    (root / "shop/templates/cart.html").write_text('<form method="post" action="/api/orders">\n')
+    assert requested() == ["POST /api/orders"]
+
+
 def test_a_diff_links_an_untouched_dialect_once(repo, relinked):
     root = commit(repo(SHOP))
     rewrite(root / "shop/app.py", "return refuse()", "return place()")

@@ -105,6 +105,9 @@ def _reasons(words: Wording) -> dict[Cause | Role, str]:
         ),
         "parser timed out": words.say("The parser ran out of time"),
         "rule failed": words.say("Read only in part, because a framework's rule failed"),
+        "linked in slices": words.say(
+            "Linked in parts to save memory, so a callback or override in another part is missing"
+        ),
         "beyond the size limit": words.say("Read only for their imports, to save memory"),
         "malformed manifest": words.say("Manifests that could not be understood"),
     }

@@ -3,7 +3,7 @@
 The later stages are imported where they are first used, which is while the workers are at work.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -20,17 +20,24 @@ from cartographer.records.files import File, Problem
 from cartographer.records.graph import Graph
 from cartographer.records.manifests import Manifests
 from cartographer.records.settings import Settings
+from cartographer.records.templates import Template
 from cartographer.sources import SourceTree
 from cartographer.sources.inventory import own_files, take_inventory
 from cartographer.storage import Cache
-from cartographer.workers.messages import Task
 from cartographer.workers.pool import Pool
 
 if TYPE_CHECKING:
     from cartographer.indexing.pending import PendingPart
 
 # The main process links this much sooner than a worker, which must first import the stages.
-MOST_LINES_HERE = 20_000
+MOST_LINES_HERE = 2_000
+# It has time for this many times as much while a worker links something larger.
+_TIMES_WHILE_WAITING = 10
+# One worker parses this much, which leaves a processor free.
+_FEW_LINES = 20_000
+# Linking takes about 0.5 GB for a million lines. A repository with more is linked in slices.
+MOST_LINES_WHOLE = 10_000_000
+_MOST_SLICES_AT_ONCE = 2
 
 
 class Run(NamedTuple):
@@ -49,11 +56,13 @@ def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
     """The graphs of versions of one repository, which are linked at the same time."""
     with Pool(trees[0].root, run.jobs) as pool:
         # The first worker loads its libraries while the files are still being found.
-        pool.start([(b"", Task(warm_up, cost=0))])
+        pool.prepare(warm_up)
         builds = [_Build(tree, run, pool) for tree in trees]
         needed = [each for build in builds for each in build.pending if each.needs_linking]
         if needed:
             run.progress("linking", 0, 0)
+        if any(build.is_huge for build in builds):
+            pool.shrink(_MOST_SLICES_AT_ONCE)
         _send_to_workers(needed, pool)
         pool.close()
         for build in builds:
@@ -69,13 +78,24 @@ def no_source(graph: Graph) -> NoSourceError:
     return NoSourceError(f"no source to map ({reason})")
 
 
+def _prepare_a_worker(pool: Pool, lines: Counter[str]) -> None:
+    """Once it has parsed, it loads what linking the largest dialect needs."""
+    from cartographer.indexing.dialects import prepare_to_link
+
+    for folder, count in lines.most_common(1):
+        if pool.jobs > 1 and count > MOST_LINES_HERE:
+            pool.prepare(partial(prepare_to_link, folder))
+
+
 def _send_to_workers(pending: Sequence["PendingPart"], pool: Pool) -> None:
     """The largest go first, until what is left is little enough to link here."""
     # A dialect that both sides of a diff share is sent once. The second finds it in the cache.
     distinct = {each.identity: each for each in reversed(pending)}
     waiting = sorted(distinct.values(), key=lambda each: each.lines)
-    while pool.jobs > 1 and sum(each.lines for each in waiting) > MOST_LINES_HERE:
+    most_here = MOST_LINES_HERE
+    while pool.jobs > 1 and sum(each.lines for each in waiting) > most_here:
         waiting.pop().send_to(pool)
+        most_here = MOST_LINES_HERE * _TIMES_WHILE_WAITING
 
 
 class _Build:
@@ -96,8 +116,13 @@ class _Build:
         from cartographer.system.own_rules import own_frameworks
 
         self._own_frameworks = own_frameworks(tree, languages.TABLE)
-        if sum(file.lines for file in files if file.path not in self._outlined) <= MOST_LINES_HERE:
-            self.work_while_waiting()  # No worker will link, so this is the only wait.
+        lines: Counter[str] = Counter()
+        for file in files:
+            lines[_folder_of(file.language)] += 0 if file.path in self._outlined else file.lines
+        self.is_huge = lines.total() > MOST_LINES_WHOLE
+        _prepare_a_worker(pool, lines)
+        if lines.total() <= _FEW_LINES:
+            self.work_while_waiting()
         extraction = extractor.finish(partial(run.progress, "parsing"))
         self._problems = {
             *self._inventory.problems,
@@ -117,8 +142,8 @@ class _Build:
 
         frameworks = {each.inputs.folder: each.inputs.frameworks for each in self.pending}
         here_first = sorted(self.pending, key=lambda each: each.is_in_worker)
-        parts = {each.inputs.folder: each.finish() for each in here_first}
-        in_order = [parts[folder] for folder in sorted(parts)]
+        parts = {each: each.finish() for each in here_first}
+        in_order = [parts[each] for each in self.pending]
         graph = system.join_parts(in_order, frameworks, self._manifests)
         problems = tuple(sorted({*self._problems, *graph.problems}))
         return replace(graph, problems=problems, unsupported=self._inventory.unsupported)
@@ -127,10 +152,16 @@ class _Build:
     def _manifests(self) -> Manifests:
         from cartographer.manifests.summary import read_manifests
 
+        return read_manifests(self._tree, self._deployments.found, cache(self._templates))
+
+    def _templates(self, has_routes: bool) -> list[Template]:
+        from cartographer.indexing.templates import cached_templates
+        from cartographer.manifests.templates import template_paths
+
+        paths = template_paths(self._tree.paths, has_routes=has_routes)
         present = {file.language for file in self._inventory.files}
-        own = partial(own_files, self._tree, languages.Conventions(), present)
-        manifests = read_manifests(self._tree, self._deployments.found, own)
-        return manifests._replace(templates=cache(manifests.templates))
+        own = own_files(self._tree, languages.Conventions(), present, paths)
+        return cached_templates(self._tree, own, self._run.cache)
 
     def _read_templates(self) -> None:
         """Read them early, assuming that the project has routes, as most with templates do."""
@@ -140,6 +171,7 @@ class _Build:
     def _pending_parts(self, extraction: Extraction) -> Iterator["PendingPart"]:
         from cartographer.indexing.dialects import Inputs
         from cartographer.indexing.pending import PendingPart
+        from cartographer.indexing.slices import sliced
 
         dialects: dict[str, list[File]] = defaultdict(list)
         for file in self._inventory.files:
@@ -155,7 +187,8 @@ class _Build:
                 self._deployments.found,
                 self._tree,
             )
-            yield PendingPart(inputs, extraction.keys, self._outlined, self._run.cache)
+            for each in sliced(inputs, self._outlined) if self.is_huge else [inputs]:
+                yield PendingPart(each, extraction.keys, self._outlined, self._run.cache)
 
 
 def _folder_of(language: str) -> str:

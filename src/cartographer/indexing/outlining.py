@@ -7,8 +7,8 @@ from posixpath import normpath
 from cartographer import languages
 from cartographer.records.files import GUEST_ROLES, File
 
-# Linking takes about 0.5 GB for a million lines of dense code.
-MOST_LINES = 10_000_000
+# The graph and its analysis take about 0.2 GB for a million lines.
+MOST_LINES = 40_000_000
 
 
 def outlined_by_role(files: Sequence[File]) -> list[str]:

@@ -21,14 +21,12 @@ from cartographer.indexing.moves import Moves, moved, moves_between
 from cartographer.records.files import File
 from cartographer.sources.listing import Listing
 from cartographer.storage import Cache, fingerprint, key_of
-from cartographer.system.parts import Part
+from cartographer.system.parts import Part, decode_part, encode_part
 from cartographer.workers.messages import Task
 from cartographer.workers.pool import Pool, Results
 
 # Linking a line takes about as long as parsing this many bytes.
 _COST_PER_LINE = 30
-
-_decode_part = msgspec.msgpack.Decoder(Part).decode
 
 
 class _Version(NamedTuple):
@@ -45,7 +43,7 @@ class _Entry(NamedTuple):
 
 
 class PendingPart:
-    """One dialect of one tree, on its way to being a part.
+    """One dialect of one tree, or one slice of it, on its way to being a part.
 
     The cache has one entry for a dialect with its list of files, which each edit replaces.
     """
@@ -55,9 +53,10 @@ class PendingPart:
     ) -> None:
         """`keys` are those of the files' facts."""
         self.inputs, self._cache = inputs, cache
-        files = inputs.files
+        self._files = files = inputs.files_read
         listed = [(file.path, file.language, file.role, file.path in outlined) for file in files]
-        self._key = key_of("Part", fingerprint(*GRAPH_STAGES), listed, inputs.own_frameworks)
+        code, cut = fingerprint(*GRAPH_STAGES), (inputs.place, sorted(inputs.borrowed))
+        self._key = key_of("Part", code, listed, cut, inputs.own_frameworks)
         self._versions = [_Version(keys[file.path], file.lines) for file in files]
         self._reusable = self._find()
         self._results: Iterator[Results] | None = None
@@ -84,17 +83,17 @@ class PendingPart:
         reusable = None if self.is_in_worker else self._reusable or self._find()
         if reusable:
             encoded, edits = reusable
-            part = _decode_part(encoded)
+            part = decode_part(encoded)
             if reused := moved(part, edits) if edits else part:
                 return reused
         # If a worker has failed, linking here raises the error where the caller can see it.
         encoded, basis = self._from_worker() or self._link_here()
         self._cache.put({self._key: msgspec.msgpack.encode(_Entry(self._versions, basis, encoded))})
-        return _decode_part(encoded)
+        return decode_part(encoded)
 
     def _link_here(self) -> tuple[msgspec.Raw, Basis]:
         part, basis = link_dialect(self.inputs)
-        return msgspec.Raw(msgspec.msgpack.encode(part)), basis
+        return encode_part(part), basis
 
     def _from_worker(self) -> tuple[msgspec.Raw, Basis] | None:
         answer = next(self._results)[self._key] if self._results else None
@@ -112,7 +111,7 @@ class PendingPart:
             return None
         entry = msgspec.msgpack.decode(stored, type=_Entry)
         edits = []
-        for file, old, new in zip(self.inputs.files, entry.versions, self._versions, strict=True):
+        for file, old, new in zip(self._files, entry.versions, self._versions, strict=True):
             if old != new:
                 if not (moves := self._moves(file, old.key)):
                     return None

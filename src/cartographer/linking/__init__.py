@@ -26,6 +26,7 @@ class Dialect(NamedTuple):
     layout: Layout
     prelude: Facts | None
     frameworks: Sequence[Framework]
+    borrowed: Sequence[File] = ()  # Files of other slices, which only lend their definitions.
 
 
 Inspect = Callable[[Resolver, Symbols, Sequence[Framework]], Inspection]
@@ -69,14 +70,16 @@ def link(
 
 
 def _resolve(dialect: Dialect, files: Sequence[File], facts: Mapping[str, Facts]) -> Resolver:
+    borrowed = {file.path for file in dialect.borrowed}
     units = [
         Unit(
             file.path,
             facts[file.path],
             guest=file.role in GUEST_ROLES,
             importable=file.role not in ("test", "example"),
+            borrowed=file.path in borrowed,
         )
-        for file in files
+        for file in (*files, *dialect.borrowed)
     ]
     units.sort(key=lambda unit: (unit.guest, unit.path))
     prelude = Unit("<prelude>", dialect.prelude or _no_facts(), prelude=True)

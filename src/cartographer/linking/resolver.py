@@ -46,7 +46,7 @@ class Resolver:
     def __init__(
         self, units: Sequence[Unit], prelude: Unit, layout: Layout, rules: Sequence[Rule]
     ) -> None:
-        self.units, self.layout = units, layout
+        self.units, self.layout = [unit for unit in units if not unit.borrowed], layout
         self.names = names = Names(units, prelude, layout, rules)
         self.hierarchy = hierarchy = Hierarchy(names)
         limits = Limits(names, lambda cell: self.solver.read(cell))

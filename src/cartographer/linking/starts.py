@@ -35,9 +35,9 @@ def declared_starts(resolver: Resolver, symbols: Symbols) -> Iterator[Start]:
 
 def _launched(resolver: Resolver, symbols: Symbols, launcher: Launcher) -> Iterator[Start]:
     module = resolver.names.definitions.module(launcher.module)
-    if not module.parts or module.parts[0][0].guest:
+    unit = module.parts[0][0] if module.parts else None
+    if unit is None or unit.guest or unit.borrowed:
         return
-    unit = module.parts[0][0]
 
     def target() -> list[Value]:
         values: list[Value] = [module]
@@ -79,7 +79,7 @@ def _exports(resolver: Resolver, module: ModuleValue) -> Iterator[Start]:
 def _public_names(resolver: Resolver, module: ModuleValue) -> Iterator[tuple[Unit, str]]:
     """Each name that a module offers, with the file that offers it."""
     for unit, own in module.parts:
-        pending, visited = [] if unit.guest else [(unit, own)], {own}
+        pending, visited = [] if unit.guest or unit.borrowed else [(unit, own)], {own}
         while pending:
             home, scope = pending.pop()
             if scope.exported is not None:

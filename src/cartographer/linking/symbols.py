@@ -35,8 +35,9 @@ class Symbols:
 
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._names = {unit: _identify(unit) for unit in resolver.units}
-        self._owners = {unit: _owners(unit, self._names[unit]) for unit in resolver.units}
+        units = [unit for unit in resolver.names.definitions.units if not unit.prelude]
+        self._names = {unit: _identify(unit) for unit in units}
+        self._owners = {unit: _owners(unit, self._names[unit]) for unit in units}
 
     def around(self, unit: Unit, scope: int) -> str:
         """The symbol to which the code in a scope belongs."""

@@ -50,6 +50,7 @@ class Unit(_Entity):
     guest: bool = False
     importable: bool = True  # By the project's own code. Vendored code is, and a test is not.
     prelude: bool = False
+    borrowed: bool = False  # Only for its definitions. Its own edges are found in another slice.
     defined: dict[int, ClassValue | FunctionValue | ModuleValue] = {}
     calls: list[CallSite | None] = []  # By site. None until the site is resolved.
     located: dict[str, str | None] = {}

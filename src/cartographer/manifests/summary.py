@@ -1,6 +1,6 @@
 """Runs every reader of manifests."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from cartographer.manifests.dependencies import read_dependencies
@@ -11,7 +11,6 @@ from cartographer.manifests.reader import ManifestReader
 from cartographer.manifests.schemas import read_schemas
 from cartographer.manifests.settings_files import read_settings_files
 from cartographer.manifests.symfony_routing import read_symfony_routing
-from cartographer.manifests.templates import read_templates, template_paths
 from cartographer.records.deployment import Deployment
 from cartographer.records.files import Tree
 from cartographer.records.manifests import Manifests
@@ -19,13 +18,8 @@ from cartographer.records.templates import Template
 
 
 def read_manifests(
-    tree: Tree, deployments: Sequence[Deployment], own: Callable[[list[str]], Iterable[str]]
+    tree: Tree, deployments: Sequence[Deployment], templates: Callable[[bool], Sequence[Template]]
 ) -> Manifests:
-    """`own` picks the project's own files from a list of paths."""
-
-    def templates(has_routes: bool) -> list[Template]:
-        return list(read_templates(tree, own(template_paths(tree.paths, has_routes=has_routes))))
-
     reader = ManifestReader(tree)
     return Manifests(
         paths=tree.paths,

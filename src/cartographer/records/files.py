@@ -28,6 +28,7 @@ Cause = Literal[
     "parser timed out",
     "rule failed",
     "malformed manifest",
+    "linked in slices",
     "beyond the size limit",
 ]
 

@@ -6,20 +6,20 @@ from msgspec import Struct
 
 
 @final
-class Address(Struct, frozen=True):
+class Address(Struct, frozen=True, tag=True):
     """A URL, with None for each computed part. An empty one is that of the page itself."""
 
     parts: tuple[str | None, ...]
 
 
 @final
-class RouteName(Struct, frozen=True):
+class RouteName(Struct, frozen=True, tag=True):
     name: str
     action: str = ""  # That of the template's own controller, if no route has the name.
 
 
 @final
-class Action(Struct, frozen=True):
+class Action(Struct, frozen=True, tag=True):
     """A controller's method. Without a controller, it is the one that the template belongs to."""
 
     controller: str
@@ -27,7 +27,7 @@ class Action(Struct, frozen=True):
 
 
 @final
-class PageName(Struct, frozen=True):
+class PageName(Struct, frozen=True, tag=True):
     """A Razor page, by its path among the pages. An empty path is the page itself."""
 
     path: str

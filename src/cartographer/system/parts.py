@@ -5,11 +5,12 @@ from dataclasses import is_dataclass
 from itertools import chain
 from operator import attrgetter
 
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
 from msgspec.structs import asdict, astuple, replace
 
 from cartographer.linking import GRAPH_FORMAT
 from cartographer.records.graph import Graph, Resolution
+from cartographer.records.packing import PackedGraph, pack, unpack
 from cartographer.system.findings import Findings
 
 
@@ -23,6 +24,15 @@ class Part(Struct, frozen=True):
     findings: Findings
 
 
+def encode_part(part: Part) -> Raw:
+    return Raw(msgpack.encode((pack(part.graph), part.findings)))
+
+
+def decode_part(encoded: Raw) -> Part:
+    packed, findings = msgpack.decode(encoded, type=tuple[PackedGraph, Findings])
+    return Part(unpack(packed), findings)
+
+
 def joined_graphs(graphs: Sequence[Graph]) -> Graph:
     fields = asdict(empty := Graph(GRAPH_FORMAT, (), (), (), ()))
     tables = {
@@ -31,6 +41,7 @@ def joined_graphs(graphs: Sequence[Graph]) -> Graph:
         if value == ()
     }
     tables["files"] = tuple(sorted(tables["files"], key=attrgetter("path")))
+    tables["packages"] = tuple(dict.fromkeys(tables["packages"]))  # Each slice lists them all.
     tables["symbols"] = tuple(sorted(tables["symbols"], key=attrgetter("file")))
     return replace(
         empty,

@@ -243,4 +243,4 @@ def _applies_in(rule: Rule, unit: Unit) -> bool:
 
 
 def _is_own(cls: ClassValue) -> bool:
-    return not cls.unit.guest and not cls.unit.prelude
+    return not (cls.unit.guest or cls.unit.prelude or cls.unit.borrowed)

@@ -3,7 +3,7 @@
 import pickle
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -35,6 +35,11 @@ Results = dict[bytes, bytes | Failure]
 class _Batch(NamedTuple):
     tasks: dict[bytes, Task]
     finished: SimpleQueue[Results | Exception]  # Where its results go.
+    is_awaited: bool = True
+
+
+# One worker ends on "retire", and all of them on "close".
+_Order = _Batch | Literal["retire", "close"]
 
 
 class Pool:
@@ -44,7 +49,7 @@ class Pool:
         self._root = root
         self.jobs = jobs or usable_processors()
         self._workers: list[_Worker] = []
-        self._waiting: SimpleQueue[_Batch | None] = SimpleQueue()
+        self._waiting: SimpleQueue[_Order] = SimpleQueue()
         self._batches_started = 0
         self._total_cost = 0.0
 
@@ -77,13 +82,23 @@ class Pool:
 
         return results(self._hand_out(unread, _BATCHES_AHEAD * self.jobs))
 
+    def prepare(self, load: Callable[[], bytes]) -> None:
+        """Have the next free worker load what later tasks will need. Nothing waits for this."""
+        self._waiting.put(_Batch({b"": Task(load, cost=0)}, SimpleQueue(), is_awaited=False))
+
     @property
     def is_busy(self) -> bool:
         return self._batches_started > sum(worker.batches_done for worker in self._workers)
 
+    def shrink(self, jobs: int) -> None:
+        """Run no more than this many of the later tasks at once."""
+        for _ in range(jobs, min(self.jobs, len(self._workers))):
+            self._waiting.put("retire")
+        self.jobs = min(self.jobs, jobs)
+
     def close(self) -> None:
         """No further task will be started, so each worker ends as soon as it is idle."""
-        self._waiting.put(None)
+        self._waiting.put("close")
 
     def _hand_out(self, batches: Iterator[_Batch], most: int) -> int:
         """Queue up to `most` batches, and return how many were queued."""
@@ -115,7 +130,7 @@ class Pool:
 class _Worker(Thread):
     """Feeds one process. If a task kills it, that task fails and a new process takes the rest."""
 
-    def __init__(self, root: Path, waiting: SimpleQueue[_Batch | None]) -> None:
+    def __init__(self, root: Path, waiting: SimpleQueue[_Order]) -> None:
         super().__init__(daemon=True)
         self._root = root
         self._waiting = waiting
@@ -125,14 +140,15 @@ class _Worker(Thread):
         self._launch()
 
     def run(self) -> None:
-        while batch := self._waiting.get():
+        while isinstance(batch := self._waiting.get(), _Batch):
             try:
                 batch.finished.put(self._complete(batch.tasks))
             except Exception as error:
                 batch.finished.put(error)
-            self.batches_done += 1
-        # Pass the stop signal on. Ctrl-C may have left a running worker off the pool's list.
-        self._waiting.put(None)
+            self.batches_done += batch.is_awaited
+        if batch == "close":
+            # Pass it on. Ctrl-C may have left a running worker off the pool's list.
+            self._waiting.put(batch)
         end(self._process)
 
     def cancel(self) -> None:

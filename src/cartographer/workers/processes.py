@@ -21,6 +21,8 @@ def start_python(code: str, root: Path) -> Process:
     """Run code that talks through its standard input and output. `root` is the repository."""
     return subprocess.Popen(
         [sys.executable, "-P", "-S", "-c", _SET_PATH + code, *_import_path(root)],
+        # Each read may wait for the interpreter's lock, so one should take all that has arrived.
+        bufsize=2**16,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=None if os.environ.get("CARTOGRAPHER_DEBUG") else subprocess.DEVNULL,
