@@ -83,27 +83,15 @@ class Reader:
         return [answer for answer in answers if answer is not None]
 
     def each_at(
-        self,
-        rule: _Rule,
-        match: Match,
-        read: Callable[[_Rule, Match], _Answer | None],
-        needs: Picker = "",
+        self, rule: _Rule, match: Match, read: Callable[[_Rule, Match], _Answer | None]
     ) -> list[_Answer]:
-        """Like `each`, wherever the rule's conditions hold. A fault costs only this place.
-
-        `needs` picks something without which `read` has no answer, so no condition is read.
-        """
-        term, depth = match.term, len(self._subjects)
+        """Like `each`, wherever the rule's conditions hold. A fault costs only this place."""
+        depth = len(self._subjects)
         try:
-            if needs and rule.when and not self._has(term, needs):
-                return []
-            return self.each(lambda: read(rule, match) if self.holds(rule, term) else None)
+            return self.each(lambda: read(rule, match) if self.holds(rule, match.term) else None)
         except Exception as error:
-            self._recover(term.unit.path, error, depth)
+            self._recover(match.term.unit.path, error, depth)
             return []
-
-    def _has(self, term: Term, picker: Picker) -> bool:
-        return any(self.evaluator.choices.explore(lambda: self.pick(term, picker) is not None))
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

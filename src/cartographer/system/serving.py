@@ -124,7 +124,7 @@ class Serving:
         for rule, match in self._reader.matches(kind):
             is_guess = isinstance(rule, rules.Route) and rule.tentative
             with self._reader.asking_callers(not is_guess):
-                declared = self._reader.each_at(rule, match, self._declared, rule.handler)
+                declared = self._reader.each_at(rule, match, self._declared)
             (guessed if is_guess else found).extend(self._at(rule, match, declared))
         found = self._with_guesses(found, guessed)
         # One call may either mount a group or name a handler, as Django's `path` does.
