@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -111,9 +112,11 @@ class Output:
 
     def _read(self) -> str | None:
         with self._as_output_error("read"):
-            if not self.file.exists():
+            try:
+                mode = self.file.stat().st_mode
+            except (FileNotFoundError, NotADirectoryError):
                 return None
-            if not self.file.is_file():
+            if not stat.S_ISREG(mode):
                 raise OutputError(f"cannot write {self._name}: it is not a regular file")
             # The bytes around a region must survive whatever their encoding.
             return self.file.read_bytes().decode(errors="surrogateescape")
