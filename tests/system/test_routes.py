@@ -205,3 +205,23 @@ def test_a_request_from_a_test_among_the_source_is_not_counted(repo):
     """)
     requests = cartographer.map_repo(folder).requests
     assert (requests.matched, requests.unmatched) == (1, ())
+
+
+def test_a_route_that_extends_a_test_type_of_another_file_is_not_listed(repo):
+    folder = repo("""
+        --- Cargo.toml
+        [package]
+        name = "notes"
+        --- src/main.rs
+        mod stub;
+        #[cfg(test)]
+        pub struct Fake;
+        fn main() {}
+        --- src/stub.rs
+        use axum::{routing::get, Router};
+        use crate::Fake;
+        async fn list() {}
+        impl Fake { fn router() -> Router { Router::new().route("/fake", get(list)) } }
+        fn router() -> Router { Router::new().route("/notes", get(list)) }
+    """)
+    assert [route.path for route in cartographer.map_repo(folder).routes] == ["/notes"]

@@ -28,7 +28,7 @@ def built_in(folder: str) -> tuple[Framework, ...]:
 
 
 def parse(text: str) -> Framework:
-    """A file that may hold anything. Raises `ValueError`, with the place of the fault."""
+    """Read an untrusted framework file. Raises `ValueError`, with the place of the fault."""
     document = tomli.loads(text)
     _check_lengths({key: value for key, value in document.items() if key != "example"})
     return msgspec.convert(document, Framework)

@@ -14,6 +14,7 @@ from cartographer.frameworks.rules import Names
 _Item = TypeVar("_Item")
 
 _MOST_EXPANSIONS = 2000
+_REMEMBERED_PATTERNS = 1 << 13  # A repository may bring its own, so they need a bound.
 _ANY_QUALIFIER = "*."
 _BRACE = re.compile(r"[{}]")
 _SYMBOL_ID = re.compile(r"(\*|/[^:]*|\.[a-z]+)::")
@@ -54,7 +55,7 @@ class PatternTable(Generic[_Item]):
 
     @cached_property
     def endings(self) -> dict[str, set[str]]:
-        """The patterns' last words, by the word before. One that holds a star is only a star."""
+        """The patterns' last words, by the word before. A word with a wildcard is stored as `*`."""
         wild = chain.from_iterable(each for head in self._wild.values() for each in head.values())
         endings: dict[str, set[str]] = {}
         for pattern in (*self._exact, *(each.pattern for each in wild)):
@@ -87,12 +88,12 @@ def matches_path(path: str, names: Names) -> bool:
     return bool(_table(names, "*/").find(f"/{path}"))
 
 
-@cache
+@lru_cache(_REMEMBERED_PATTERNS)
 def _table(names: Names, lead: str = "") -> PatternTable[None]:
     return PatternTable((lead + pattern, None) for pattern in expand(names))
 
 
-@cache
+@lru_cache(_REMEMBERED_PATTERNS)
 def expand(names: Names) -> tuple[str, ...]:
     """`a.{b,c}` as `a.b` and `a.c`."""
     if not isinstance(names, str):
@@ -109,7 +110,7 @@ def spelled_as(spelling: Spelling, names: Names) -> Sequence[str]:
     return _by_spelling(names).get(spelling, ())
 
 
-@cache
+@lru_cache(_REMEMBERED_PATTERNS)
 def _by_spelling(names: Names) -> dict[Spelling, list[str]]:
     patterns: dict[Spelling, list[str]] = {}
     for spelling, pattern in map(_classified, expand(names)):

@@ -237,7 +237,9 @@ class _FileIndex:
 
     @cached_property
     def has_tests(self) -> bool:
-        return any(getattr(scope, "test", False) for scope in self._unit.facts.scopes)
+        # The class that a file extends may be a test's, though it is defined elsewhere.
+        defined = (each for each in self._unit.defined.values() if type(each) is not ModuleValue)
+        return any(each.definition.test for each in defined)
 
     @cached_property
     def declarations(self) -> dict[Variable, Declaration]:
