@@ -52,7 +52,7 @@ class Knowledge:
 
     @property
     def symbol_scores(self) -> Mapping[str, float]:
-        """The part of the ranking that needs no reading of the source."""
+        """The part of the ranking that is quick to compute."""
         return self._ranked_symbols.scores
 
     @cached_property

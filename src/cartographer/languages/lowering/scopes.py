@@ -61,7 +61,7 @@ class Scopes:
     def current(self) -> Scope:
         return self.all[self.index]
 
-    # Regions
+    # Regions. Each takes effect when it is made, so make it only in a `with` statement.
 
     def enter(self, scope: Scope) -> "_Region":
         """Add a scope and go inside it. A named function's body starts unguarded."""

@@ -125,7 +125,8 @@ class Helpers:
             *before, controller = owner.split(".")
             if before[-1:] == [self._syntax.router]:
                 return [Request("", Action(controller, member))]
-        if name.endswith(self._syntax.route_suffixes) and not name.startswith("@"):  # A variable.
+        is_variable = name.startswith("@")
+        if name.endswith(self._syntax.route_suffixes) and not is_variable:
             route = RouteName(member.rpartition("_")[0])
             return [Request("", route)] if owner in _ROUTE_PROXIES else []
         return []

@@ -149,4 +149,5 @@ def _search_key(parts: Iterable[object]) -> str:
 def _breakable(name: str, *, humps: bool = False) -> Markup:
     """A path or name that may wrap at a separator, and in a tight spot between its words."""
     places = _SEPARATORS_AND_HUMPS if humps else _SEPARATORS
+    # None of these places can lie inside an escape such as `&amp;`.
     return Markup(places.sub("<wbr>", escape(name)))
