@@ -1,13 +1,14 @@
-"""A language that is too large to link whole is linked in slices."""
+"""C and C++ that are too large to link whole are linked in slices."""
 
 from functools import partial
 
 import pytest
 
 import cartographer
-from cartographer.indexing import graphs, pending, slices
+from cartographer.indexing import graphs, outlining, pending, slices
 from cartographer.workers.messages import Task
 from cartographer.workers.pool import Pool
+from tests.running import commit
 
 KERNEL = """
 --- include/log.h
@@ -27,34 +28,40 @@ static void spin(void) {}
 int probe_net(void) { spin(); return 0; }
 """
 
+SHAPES = """
+--- base/shape.hpp
+namespace geo { struct Shape { void draw(); }; struct Solid : Shape {}; }
+--- base/shape.cpp
+#include "shape.hpp"
+void geo::Shape::draw() {}
+--- solids/cube.hpp
+#include "../base/shape.hpp"
+namespace geo { struct Cube : Solid {}; }
+--- app/main.cpp
+#include "../solids/cube.hpp"
+int main() {
+    geo::Cube cube;
+    cube.draw();
+}
+"""
+
 SHOP = """
---- pom.xml
-<project><artifactId>shop</artifactId></project>
---- src/main/java/shop/base/Record.java
-package shop.base;
-public class Record { public void save() {} }
---- src/main/java/shop/base/Row.java
-package shop.base;
-public class Row extends Record {}
---- src/main/java/shop/model/Order.java
-package shop.model;
-import jakarta.persistence.Entity;
-import shop.base.Row;
-@Entity public class Order extends Row { int total; }
---- src/main/java/shop/web/Orders.java
-package shop.web;
-import org.springframework.web.bind.annotation.*;
-import shop.model.Order;
-@RestController public class Orders { @PostMapping("/orders") void place() { new Order().save(); } }
---- src/main/java/shop/Main.java
-package shop;
-import shop.web.Orders;
-public class Main { public static void main(String[] words) { new Orders(); } }
+--- requirements.txt
+flask
+--- api/orders.py
+from flask import Blueprint
+orders = Blueprint("orders", __name__)
+@orders.get("/orders")
+def listed(): ...
+--- site/app.py
+from flask import Flask
+from api.orders import orders
+Flask(__name__).register_blueprint(orders, url_prefix="/api")
 """
 
 
 def cut_into_slices(monkeypatch):
-    monkeypatch.setattr(graphs, "MOST_LINES_WHOLE", 4)
+    monkeypatch.setattr(outlining, "MOST_LINES", 4)
     monkeypatch.setattr(slices, "MOST_LINES_IN_A_SLICE", 4)
 
 
@@ -66,7 +73,7 @@ def contents(index):
     return index.files, index.symbols, edges, imports, system
 
 
-@pytest.mark.parametrize("project", [KERNEL, SHOP])
+@pytest.mark.parametrize("project", [KERNEL, SHAPES])
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_slices_give_each_call_and_definition_once(repo, monkeypatch, project, jobs):
     root = repo(project)
@@ -82,6 +89,21 @@ def test_the_map_says_what_was_linked_in_slices(repo, monkeypatch):
     [skipped] = cartographer.map_repo(repo(KERNEL)).coverage.skipped
     assert "callback" in skipped.reason
     assert "drivers/disk" in skipped.examples
+
+
+def test_a_focused_map_and_a_diff_say_so_too(repo, monkeypatch):
+    root = commit(repo(KERNEL))
+    cut_into_slices(monkeypatch)
+    (root / "core/main.c").write_text("int main(void) { return probe_net(); }\n")
+    [skipped] = cartographer.map_repo(root, focus="drivers/net").coverage.skipped
+    assert "slices" in skipped.reason
+    assert "slices" in cartographer.diff_repo(root, "HEAD").to_text()
+
+
+def test_another_language_is_never_cut(repo, monkeypatch):
+    cut_into_slices(monkeypatch)
+    [route] = cartographer.index_repo(repo(SHOP), complete=True).routes().routes
+    assert route.path == "/api/orders"
 
 
 def test_an_edit_links_only_the_slices_that_read_its_file(repo, monkeypatch):

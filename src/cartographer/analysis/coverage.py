@@ -34,7 +34,8 @@ def report_coverage(codebase: Codebase, words: Wording) -> Coverage:
     left_out += [(unsupported, file.path) for file in graph.unsupported]
     paths = defaultdict(set)
     for reason, path in left_out:
-        if is_within(path, codebase.focus):
+        # A folder around the focus bears on it too.
+        if is_within(path, codebase.focus) or is_within(codebase.focus, path) or path == ".":
             paths[reason].add(path)
     skipped = [Skipped(reason, len(group), tuple(sorted(group))) for reason, group in paths.items()]
     return Coverage(
@@ -106,7 +107,7 @@ def _reasons(words: Wording) -> dict[Cause | Role, str]:
         "parser timed out": words.say("The parser ran out of time"),
         "rule failed": words.say("Read only in part, because a framework's rule failed"),
         "linked in slices": words.say(
-            "Linked in parts to save memory, so a callback or override in another part is missing"
+            "Linked in slices to save memory, so callbacks and overrides across them are missing"
         ),
         "beyond the size limit": words.say("Read only for their imports, to save memory"),
         "malformed manifest": words.say("Manifests that could not be understood"),

@@ -15,7 +15,7 @@ from cartographer import languages
 from cartographer.errors import NoSourceError
 from cartographer.extraction.extractor import Extraction, Extractor
 from cartographer.extraction.lowering import warm_up
-from cartographer.indexing.outlining import beyond_the_limit, outlined_by_role
+from cartographer.indexing import outlining
 from cartographer.records.files import File, Problem
 from cartographer.records.graph import Graph
 from cartographer.records.manifests import Manifests
@@ -35,9 +35,8 @@ MOST_LINES_HERE = 2_000
 _TIMES_WHILE_WAITING = 10
 # One worker parses this much, which leaves a processor free.
 _FEW_LINES = 20_000
-# Linking takes about 0.5 GB for a million lines. A repository with more is linked in slices.
-MOST_LINES_WHOLE = 10_000_000
-_MOST_SLICES_AT_ONCE = 2
+# A repository that is too large to link whole gets this many workers, which bounds the memory.
+_WORKERS_IF_HUGE = 2
 
 
 class Run(NamedTuple):
@@ -62,7 +61,7 @@ def build_graphs(trees: Sequence[SourceTree], run: Run) -> list[Graph]:
         if needed:
             run.progress("linking", 0, 0)
         if any(build.is_huge for build in builds):
-            pool.shrink(_MOST_SLICES_AT_ONCE)
+            pool.shrink(_WORKERS_IF_HUGE)
         _send_to_workers(needed, pool)
         pool.close()
         for build in builds:
@@ -106,8 +105,8 @@ class _Build:
         self._idle_work = iter([lambda: self._manifests, self._read_templates, *run.idle_work])
         self._inventory = take_inventory(tree, run.settings, languages.Conventions())
         files = self._inventory.files
-        excess = [] if run.complete else beyond_the_limit(files, run.settings.focus)
-        self._outlined = set() if run.complete else {*outlined_by_role(files), *excess}
+        excess = [] if run.complete else outlining.beyond_the_limit(files, run.settings.focus)
+        self._outlined = set() if run.complete else {*outlining.outlined_by_role(files), *excess}
         extractor = Extractor(tree, files, self._outlined, run.cache, pool)
 
         from cartographer.manifests.deployments import read_deployments
@@ -119,7 +118,7 @@ class _Build:
         lines: Counter[str] = Counter()
         for file in files:
             lines[_folder_of(file.language)] += 0 if file.path in self._outlined else file.lines
-        self.is_huge = lines.total() > MOST_LINES_WHOLE
+        self.is_huge = lines.total() > outlining.MOST_LINES
         _prepare_a_worker(pool, lines)
         if lines.total() <= _FEW_LINES:
             self.work_while_waiting()

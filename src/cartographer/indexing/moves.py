@@ -104,7 +104,7 @@ def moved(part: Part, edits: Sequence[Moves]) -> Part | None:
         return None
     files = tuple(by_path[each.path].file if each.path in by_path else each for each in graph.files)
     arms = graph.arms | {path: moves.arms for path, moves in by_path.items()}
-    arms = {path: own for path, own in arms.items() if own}
+    arms = {file.path: arms[file.path] for file in files if arms.get(file.path)}
     return replace(rest, graph=replace(rest.graph, files=files, symbols=symbols, arms=arms))
 
 

@@ -7,8 +7,10 @@ from posixpath import normpath
 from cartographer import languages
 from cartographer.records.files import GUEST_ROLES, File
 
-# The graph and its analysis take about 0.2 GB for a million lines.
-MOST_LINES = 40_000_000
+# Linking takes about 0.5 GB for a million lines of dense code.
+MOST_LINES = 10_000_000
+# A line that can be linked in a slice takes this share of that.
+_SHARE_IF_SLICED = 0.25
 
 
 def outlined_by_role(files: Sequence[File]) -> list[str]:
@@ -25,5 +27,10 @@ def beyond_the_limit(files: Sequence[File], focus: str) -> list[str]:
     prefix = f"{normpath(focus).strip('/')}/"
     own = [file for file in files if file.role not in GUEST_ROLES and not _is_repeat(file)]
     own.sort(key=lambda file: (not file.path.startswith(prefix), file.path.count("/")))
-    totals = accumulate(file.lines for file in own)
+    totals = accumulate(map(_weight, own))
     return [file.path for file, total in zip(own, totals, strict=True) if total > MOST_LINES]
+
+
+def _weight(file: File) -> float:
+    is_sliced = languages.load(file.language).compiles_separately
+    return file.lines * (_SHARE_IF_SLICED if is_sliced else 1)

@@ -1,7 +1,9 @@
-"""Cuts a dialect of a huge repository into slices, each of which is linked by itself.
+"""Cuts the C and C++ of a huge repository into slices, each of which is linked by itself.
 
 A slice borrows the files that define what it names, so a call into another slice is still found.
 What another slice passes to it or derives from it, such as a callback or a subclass, is not.
+Other languages are never cut: a file's imports lead to most of the rest, and a slice that lacked a
+namesake or the place where a router is mounted would state false calls and routes.
 """
 
 from collections import defaultdict
@@ -12,6 +14,7 @@ from posixpath import commonpath, dirname
 from sys import intern
 from typing import NamedTuple
 
+from cartographer import languages
 from cartographer.extraction.lowering import decode_facts
 from cartographer.indexing.dialects import Inputs, survey
 from cartographer.records import expressions as form
@@ -19,22 +22,24 @@ from cartographer.records.facts import Class, Facts, Namespace
 from cartographer.records.files import File
 from cartographer.records.layout import Layout
 
-# A slice borrows about as many lines again, and takes about 2 GB to link.
+# In Linux, such a slice borrows about as much again, and takes 2 GB to link.
 MOST_LINES_IN_A_SLICE = 2_500_000
 
 
 class _Needs(NamedTuple):
-    """What one file takes from others."""
+    """The names through which one file depends on others."""
 
     modules: Sequence[str] = ()
     names: Sequence[str] = ()  # Those that it calls, mentions or offers to users.
     bases: Sequence[str] = ()  # Those that its classes extend.
+    classes: Sequence[str] = ()  # Those whose methods another file may define.
 
 
 def sliced(dialect: Inputs, outlined: Container[str]) -> Iterator[Inputs]:
-    """The dialect itself if it fits in one slice, and otherwise its slices."""
+    """A dialect's slices, or the dialect itself if it fits in one or cannot be cut."""
     lines = {file.path: 0 if file.path in outlined else file.lines for file in dialect.files}
-    if sum(lines.values()) <= MOST_LINES_IN_A_SLICE:
+    can_be_cut = languages.load(dialect.files[0].language).compiles_separately
+    if not can_be_cut or sum(lines.values()) <= MOST_LINES_IN_A_SLICE:
         yield dialect
         return
     lenders = _Lenders(dialect)
@@ -80,6 +85,8 @@ class _Lenders:
         # Both are by a name that files can use without importing it.
         self._definers: dict[str, list[str]] = defaultdict(list)
         self._aliased: dict[str, set[str]] = defaultdict(set)
+        # By a method's or constructor's name: each class that has it, with the file of its body.
+        self._bodies: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for path, encoded in dialect.facts.items():
             with suppress(RecursionError):  # Linking will report it.
                 facts = decode_facts(encoded)
@@ -90,10 +97,17 @@ class _Lenders:
         """The files that define a name that these use, and all that any of them builds on."""
         used = chain.from_iterable(self._needs[path].names for path in own)
         names = _closure(used, lambda name: self._aliased.get(name, ()))
-        return frozenset(_closure(chain(own, self._defining(names)), self._foundations) - own)
+        found = _closure(chain(own, self._defining(names)), self._foundations)
+        classes = set(chain.from_iterable(self._needs[path].classes for path in found))
+        bodies = chain.from_iterable(self._bodies.get(name, ()) for name in names)
+        found.update(path for owner, path in bodies if owner in classes)
+        return frozenset(_closure(found, self._foundations) - own)
 
     def _add_definitions(self, path: str, facts: Facts) -> None:
         for scope in facts.scopes:
+            if type(scope) is Class and scope.extends:
+                for name in (scope.name, *scope.variables):
+                    self._bodies[name].append((form.last_name(scope.extends), path))
             is_shared = type(scope) is Namespace and scope.shared is not None
             for name, variable in scope.variables.items() if is_shared else ():
                 if not variable.private and not variable.needs_include:
@@ -102,7 +116,7 @@ class _Lenders:
                     self._aliased[name] |= aliased
 
     def _foundations(self, path: str) -> Iterator[str]:
-        modules, _, bases = self._needs[path]
+        modules, _, bases, _ = self._needs[path]
         return chain(filter(self._needs.__contains__, modules), self._defining(bases))
 
     def _defining(self, names: Iterable[str]) -> Iterator[str]:
@@ -110,22 +124,19 @@ class _Lenders:
 
 
 def _needs_of(path: str, facts: Facts, layout: Layout, *, is_public: bool) -> _Needs:
-    modules: set[str | None] = set()
-    for fact in facts.imports:
-        if key := layout.locate(path, fact.module):
-            modules |= {key, fact.member and layout.child(key, fact.member)}
-    names = {fact.member for fact in facts.imports}
-    if is_public and type(top := facts.scopes[0]) is Namespace:
-        names.update(top.exported or ())
+    modules = {layout.locate(path, fact.module) for fact in facts.imports}
+    top = facts.scopes[0]
+    names = set(top.exported or ()) if is_public and type(top) is Namespace else set()
     callees = (site.callee for site in facts.sites)
     for named in chain(callees, (mention.expression for mention in facts.mentions)):
         while type(named) is form.Attribute or type(named) is form.Applied:
             names.add(form.last_name(named))
             named = named.of
         names.add(form.last_name(named))
-    classes = (scope for scope in facts.scopes if type(scope) is Class)
+    classes = [scope for scope in facts.scopes if type(scope) is Class]
     bases = {form.last_name(base) for each in classes for base in each.bases}
-    return _Needs([*filter(None, modules)], [*map(intern, filter(None, names))], [*bases])
+    used = [*map(intern, filter(None, names))]
+    return _Needs([*filter(None, modules)], used, [*bases], [each.name for each in classes])
 
 
 def _closure(start: Iterable[str], following: Callable[[str], Iterable[str]]) -> set[str]:

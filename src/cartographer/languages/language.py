@@ -33,6 +33,8 @@ class Language:
     repeats: re.Pattern[str] | None = None
     # The file that makes its folder an importable package.
     package_marker: str = ""
+    # Whether each file is compiled by itself, against headers. Such code can be linked in slices.
+    compiles_separately: bool = False
 
     def lower(self, suffix: str, text: str) -> Facts:
         """A file's facts, which may depend on nothing but its suffix and text."""

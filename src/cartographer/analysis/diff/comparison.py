@@ -105,6 +105,10 @@ def _notes(head: Codebase, paths: Sequence[str], words: Wording) -> Iterator[str
                 "`{file}` could not be read whole, so this may miss or misstate its changes.",
                 file=problem.path,
             )
+    if any(problem.cause == "linked in slices" for problem in head.graph.problems):
+        yield words.say(
+            "The code was linked in slices, so this may miss or misstate what a callback reaches."
+        )
     if unsupported := sum(file.path in touched for file in head.graph.unsupported):
         yield words.count(
             unsupported,

@@ -20,4 +20,5 @@ LANGUAGE = Language(
             r"|(^|/)(windows|linux)/(runner/|flutter/|my_application\.)"
         ),
     },
+    compiles_separately=True,
 )
