@@ -108,9 +108,10 @@ class Map(MapData, frozen=True, dict=True):
             compared = origin.with_differences(remote, self) if remote else None
             return rendering.render(self, format, replace(options, remote=compared))
 
-        if format != "html" or origin.tree is None:
+        # Loading Jinja and Pygments, or fitting a budget, takes as long as the rest of a warm run.
+        is_slow = format == "html" or budget is not None
+        if not is_slow or origin.tree is None:
             return render()
-        # Loading Jinja and Pygments would take longer than the rest of an unchanged run.
         with Cache(self._storage) as cache:
             inputs = key_of(fingerprint(), self, options)
             return Memo(cache, origin.tree).recall(str, inputs, render)
