@@ -76,6 +76,7 @@ class Pipeline:
             partial(import_module, m) for m in _NEEDED_LATER
         ]
         self._kept_codebase: Codebase | None = None
+        self._kept_map: MapData | None = None
 
     def over(self, tree: sources.SourceTree, settings: Settings | None = None) -> "Pipeline":
         """The same settings and cache for other files. Only those that differ are parsed again."""
@@ -84,9 +85,8 @@ class Pipeline:
             return self
         other = copy(self)
         other.tree, other.settings = tree, settings
-        other._kept_codebase = None
-        for kept in ("knowledge", "_plain_map"):
-            vars(other).pop(kept, None)
+        other._kept_codebase = other._kept_map = None
+        vars(other).pop("knowledge", None)
         return other
 
     def complete_graph(self) -> Graph:
@@ -94,7 +94,12 @@ class Pipeline:
             return self._graph(memo, complete=True)
 
     def map_data(self, task: str | None = None, history: bool = False) -> MapData:
-        data = self._plain_map
+        if self._kept_map is None:
+            with self._memo() as memo:
+                name = git.remote_name(self.tree.root)
+                inputs = (fingerprint(), self.settings, name)
+                self._kept_map = memo.recall(MapData, inputs, partial(self._analyse, memo, name))
+        data = self._kept_map
         if task is not None:
             from cartographer.analysis.queries.task_map import map_for_task
 
@@ -120,13 +125,6 @@ class Pipeline:
 
         with self._memo() as memo:
             return Knowledge(self._codebase(memo), self.settings, self.words, self._recall)
-
-    @cached_property
-    def _plain_map(self) -> MapData:
-        with self._memo() as memo:
-            name = git.remote_name(self.tree.root)
-            inputs = (fingerprint(), self.settings, name)
-            return memo.recall(MapData, inputs, partial(self._analyse, memo, name))
 
     def _recall(self, kind: type[_Table], compute: Callable[[], _Table]) -> _Table:
         with self._memo() as memo:
