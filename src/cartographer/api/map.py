@@ -113,7 +113,7 @@ class Map(MapData, frozen=True, dict=True):
         if not is_slow or origin.tree is None:
             return render()
         with Cache(self._storage) as cache:
-            inputs = key_of(fingerprint(), self, options)
+            inputs = key_of(fingerprint(), self, format, options)
             return Memo(cache, origin.tree).recall(str, inputs, render)
 
 
