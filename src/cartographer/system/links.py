@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from functools import cache, partial
 from posixpath import basename, commonpath
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from cartographer.frameworks.patterns import PatternTable
 from cartographer.records.endpoints import (
@@ -21,7 +21,7 @@ from cartographer.records.endpoints import (
 from cartographer.records.files import folders_above
 from cartographer.records.graph import Graph, file_of
 from cartographer.records.spelling import folded, letters
-from cartographer.system.route_table import Hit, RouteTable, fixed_words, segments_of
+from cartographer.system.route_table import Hit, RouteTable, fixed_words, segments_of, tied_for_best
 
 # When more handlers than this fit equally, most of the links would be false.
 _MOST_TIED = 3
@@ -30,7 +30,6 @@ _MOST_SENDERS = 60
 # One package may hold both a server and its client, in folders of such names.
 _SIDE = re.compile(r"^(?:src/)?(server|backend|client|frontend)/")
 
-_Item = TypeVar("_Item")
 _Base = tuple[str, ...]  # The segments that a route has in front of an address.
 
 
@@ -123,7 +122,7 @@ class _Matcher:
                 for hit in hits
                 if votes[self._base(hit)] >= votes[None] or not self._is_own(use, hit)
             ]
-        routes = [hit.route for hit in _best(hits, rank)]
+        routes = [hit.route for hit in tied_for_best(hits, rank)]
         return self._nearest(use, self._with_method(use, routes))
 
     def _only_socket(self, use: Endpoint) -> Sequence[int]:
@@ -223,14 +222,8 @@ class _Matcher:
                 len(commonpath([use.file, file])),
             )
 
-        tied = _best(routes, closeness)
+        tied = tied_for_best(routes, closeness)
         return tied if len({self._endpoints[index].symbol for index in tied}) <= _MOST_TIED else []
-
-
-def _best(items: Sequence[_Item], rank: Callable[[_Item], tuple[object, ...]]) -> list[_Item]:
-    ranks = list(map(rank, items))
-    best = max(ranks, default=None)
-    return [item for item, each in zip(items, ranks, strict=True) if each == best]
 
 
 def _readings(use: Endpoint) -> Iterator[_Reading]:

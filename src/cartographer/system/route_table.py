@@ -1,13 +1,15 @@
 """Finds the routes that an address can mean."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from cartographer.frameworks.patterns import matches_glob
 from cartographer.records.endpoints import UNKNOWN
+
+_Item = TypeVar("_Item")
 
 _PARAMETER = re.compile(r"\{[^{}]*\}")
 _JOINED_PREFIX = re.compile(rf"^/{UNKNOWN}(?=[A-Za-z])")
@@ -120,3 +122,12 @@ def _variants(segments: list[str]) -> list[list[str]]:
         is_optional = segment.endswith("?}") and len(variants) < 2**_MOST_OPTIONAL
         variants = [[*each, segment] for each in variants] + (variants if is_optional else [])
     return variants
+
+
+def tied_for_best(
+    items: Sequence[_Item], rank: Callable[[_Item], tuple[object, ...]]
+) -> list[_Item]:
+    """All the items that have the highest rank, in their order."""
+    ranks = list(map(rank, items))
+    best = max(ranks, default=None)
+    return [item for item, each in zip(items, ranks, strict=True) if each == best]

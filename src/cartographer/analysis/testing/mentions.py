@@ -17,7 +17,7 @@ from cartographer.analysis.names import short_name
 from cartographer.analysis.testing.suite import Suite
 from cartographer.records.endpoints import ORIGIN, UNKNOWN, is_foreign
 from cartographer.records.graph import Symbol
-from cartographer.system.route_table import RouteTable, fixed_words, segments_of
+from cartographer.system.route_table import RouteTable, fixed_words, segments_of, tied_for_best
 
 _SEPARATORS = punctuation.replace("_", "").encode()
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
@@ -133,9 +133,8 @@ class RequestReader:
             and (fixed_words(hit) or (method and not segments))
             and (not hit.missing or has_base or method)
         ]
-        ranks = [(not hit.missing, hit.closeness, -hit.missing) for hit in hits]
-        top = max(ranks, default=None)
-        best = [hit.route for hit, rank in zip(hits, ranks, strict=True) if rank == top]
+        closest = tied_for_best(hits, lambda hit: (not hit.missing, hit.closeness, -hit.missing))
+        best = [hit.route for hit in closest]
         return best if len({self._endpoints[each].key for each in best}) <= _MOST_TIED else []
 
     def _takes(self, route: int, method: str) -> bool:
